@@ -1,0 +1,1 @@
+//! Fanjet's JavaScript standard library.

@@ -1,0 +1,1 @@
+//! Compiles JavaScript source to Fanjet's register bytecode.

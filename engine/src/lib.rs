@@ -1,0 +1,1 @@
+//! A JavaScript engine with a speculative optimizing compiler.

@@ -1,0 +1,1 @@
+//! A sea-of-nodes graph and optimization passes for languages with closures.

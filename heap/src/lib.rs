@@ -1,0 +1,1 @@
+//! Fanjet's generational, non-moving garbage collector.

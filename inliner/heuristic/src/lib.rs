@@ -1,0 +1,1 @@
+//! Chooses which calls to inline, by frequency and budget.

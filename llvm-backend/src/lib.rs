@@ -1,0 +1,1 @@
+//! Turns a scheduled machine-level graph into native code with LLVM.

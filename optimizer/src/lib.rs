@@ -1,0 +1,1 @@
+//! Turns JavaScript bytecode and feedback into an optimized machine-level graph.

@@ -1,0 +1,1 @@
+//! An interruptible ECMAScript regular expression matcher.

@@ -1,0 +1,1 @@
+//! Fanjet's values, objects, inline caches and interpreter.

@@ -1,0 +1,1 @@
+//! Type feedback by AST id, and the oracle that a compiler asks.
