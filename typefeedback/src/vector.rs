@@ -1,0 +1,53 @@
+//! The feedback of one function.
+
+use crate::{CallSlot, OperandSlot, PropertySlot, ShapeId, SiteTable, SlotFamily, Word};
+
+/// Tells feedback which of its referents the collector kept.
+pub trait WeakVisitor {
+    /// Whether `shape` survives.
+    fn shape_is_live(&mut self, shape: ShapeId) -> bool;
+    /// Whether `word`, which is not `NONE`, survives.
+    fn word_is_live(&mut self, word: Word) -> bool;
+}
+
+/// One slot for each site of a [`SiteTable`], in an array per [`SlotFamily`]. The arrays never move.
+#[derive(Clone, Debug)]
+pub struct FeedbackVector {
+    /// How often the function was called.
+    pub invocations: u32,
+    /// The slots of loads and stores.
+    pub properties: Box<[PropertySlot]>,
+    /// The slots of calls and constructs.
+    pub calls: Box<[CallSlot]>,
+    /// The slots of arithmetic, comparisons and tests.
+    pub operands: Box<[OperandSlot]>,
+    /// The slots of closure and cache sites. Held strongly.
+    pub words: Box<[Word]>,
+}
+
+impl FeedbackVector {
+    /// A vector in which nothing has run.
+    pub fn new(sites: &SiteTable) -> Self {
+        fn slots<T: Default>(count: usize) -> Box<[T]> {
+            std::iter::repeat_with(T::default).take(count).collect()
+        }
+        Self {
+            invocations: 0,
+            properties: slots(sites.slot_count(SlotFamily::Property)),
+            calls: slots(sites.slot_count(SlotFamily::Call)),
+            operands: slots(sites.slot_count(SlotFamily::Operand)),
+            words: slots(sites.slot_count(SlotFamily::Word)),
+        }
+    }
+
+    /// The words that the collector must keep.
+    pub fn strong_words(&self) -> impl Iterator<Item = Word> {
+        self.words.iter().copied().chain(self.calls.iter().map(|call| call.companion)).filter(|word| !word.is_none())
+    }
+
+    /// Forgets what the collector is about to free.
+    pub fn clear_dead(&mut self, visitor: &mut impl WeakVisitor) {
+        self.properties.iter_mut().for_each(|slot| slot.clear_dead(visitor));
+        self.calls.iter_mut().for_each(|slot| slot.clear_dead(visitor));
+    }
+}
