@@ -1,0 +1,234 @@
+//! A compiled function and the tables that its instructions index.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fanjet_typefeedback::SiteTable;
+
+use crate::{EvalScope, Label, LineColumn, NameId, Op, Source, Span, Text};
+
+/// The bytecode of one function, script, module body or `eval`.
+///
+/// Only the compiler makes one, and the interpreter relies on that: every register, label and index is in range,
+/// and the last instruction does not fall through.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct FunctionCode {
+    /// The `name` property; empty if there is none.
+    pub name: Text,
+    pub kind: FunctionKind,
+    pub flavor: Flavor,
+    pub strict: bool,
+    /// A built-in written in JavaScript, which must look native.
+    pub self_hosted: bool,
+    /// The `length` property.
+    pub length: u16,
+    /// How many registers are filled from the arguments.
+    pub parameter_count: u16,
+    /// How many registers a frame has, the fixed ones and the parameters included.
+    pub register_count: u16,
+    /// How many distinct properties the code assigns to `this`, or its class declares as fields.
+    pub expected_properties: u16,
+    pub not_optimizable: Option<NotOptimizable>,
+    pub ops: Box<[Op]>,
+    /// Property and global names.
+    pub names: Box<[Text]>,
+    pub constants: Box<[Constant]>,
+    pub children: Box<[Arc<FunctionCode>]>,
+    pub layouts: Box<[ObjectLayout]>,
+    pub jump_tables: Box<[JumpTable]>,
+    /// Inner handlers come before those around them.
+    pub handlers: Box<[Handler]>,
+    pub sites: Arc<SiteTable>,
+    /// Sorted by instruction.
+    pub positions: Box<[SourcePosition]>,
+    pub source: Arc<Source>,
+    /// The text that `toString` gives.
+    pub span: Span,
+}
+
+impl FunctionCode {
+    /// The handler for an exception thrown by the instruction at `pc`.
+    pub fn handler_for(&self, pc: u32) -> Option<Label> {
+        self.handlers.iter().find(|handler| (handler.start..handler.end).contains(&pc)).map(|handler| handler.target)
+    }
+
+    /// Visits the instructions that can follow the one at `pc` when it does not throw.
+    pub fn for_each_successor(&self, pc: u32, mut visit: impl FnMut(Label)) {
+        let op = &self.ops[pc as usize];
+        if op.falls_through() {
+            visit(Label(pc + 1));
+        }
+        match op {
+            Op::Switch { table, .. } => self.jump_tables[table.index()].targets.iter().copied().for_each(visit),
+            _ => op.target().into_iter().for_each(visit),
+        }
+    }
+
+    /// The source of the instruction at `pc`.
+    pub fn position(&self, pc: u32) -> SourcePosition {
+        let after = self.positions.partition_point(|position| position.pc <= pc);
+        let whole = SourcePosition { pc: 0, span: self.span, focus: self.span.start };
+        after.checked_sub(1).map_or(whole, |index| self.positions[index])
+    }
+
+    /// The line and column that a stack trace shows for the instruction at `pc`.
+    pub fn line_column(&self, pc: u32) -> LineColumn {
+        self.source.line_column(self.position(pc).focus)
+    }
+
+    /// Whether `new` may be applied to the function.
+    pub fn is_constructor(&self) -> bool {
+        self.kind.is_class_constructor() || (self.kind == FunctionKind::Normal && self.flavor == Flavor::Plain)
+    }
+}
+
+/// What kind of code a function's body is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FunctionKind {
+    /// Made with the `function` keyword.
+    Normal,
+    Arrow,
+    /// A method, an accessor, a class's field initializer or a self-hosted built-in.
+    Method,
+    BaseConstructor,
+    DerivedConstructor,
+    Script,
+    Eval,
+    Module,
+}
+
+impl FunctionKind {
+    /// Whether the function is a class.
+    pub fn is_class_constructor(self) -> bool {
+        matches!(self, Self::BaseConstructor | Self::DerivedConstructor)
+    }
+}
+
+/// Whether and how a function suspends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavor {
+    Plain,
+    Generator,
+    Async,
+    AsyncGenerator,
+}
+
+impl Flavor {
+    /// The flavor of a function with these marks.
+    pub fn new(is_async: bool, is_generator: bool) -> Self {
+        match (is_async, is_generator) {
+            (false, false) => Self::Plain,
+            (false, true) => Self::Generator,
+            (true, false) => Self::Async,
+            (true, true) => Self::AsyncGenerator,
+        }
+    }
+
+    /// Whether the body may `await`.
+    pub fn is_async(self) -> bool {
+        matches!(self, Self::Async | Self::AsyncGenerator)
+    }
+
+    /// Whether the body may `yield`.
+    pub fn is_generator(self) -> bool {
+        matches!(self, Self::Generator | Self::AsyncGenerator)
+    }
+}
+
+/// Why a function stays in the interpreter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotOptimizable {
+    With,
+    DirectEval,
+}
+
+impl fmt::Display for NotOptimizable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::With => "it has a `with` statement",
+            Self::DirectEval => "it calls `eval` directly",
+        })
+    }
+}
+
+/// An entry of a function's constant table. `LoadConstant` names only the first six kinds.
+#[derive(Clone, Debug)]
+pub enum Constant {
+    Number(f64),
+    String(Text),
+    /// Decimal digits.
+    BigInt(Box<str>),
+    /// `Symbol.iterator`.
+    IteratorSymbol,
+    /// The native function that self-hosted code calls `$name`.
+    Helper(Text),
+    /// The elements of an array literal, each a `Number` or a `String`.
+    Array(Box<[Constant]>),
+    RegExp {
+        pattern: Text,
+        flags: Text,
+    },
+    /// A tagged template's strings. A cooked one is missing if it has an invalid escape.
+    Template {
+        cooked: Box<[Option<Text>]>,
+        raw: Box<[Text]>,
+    },
+    Declarations(Box<Declarations>),
+    EvalScope(Arc<EvalScope>),
+}
+
+/// The global bindings that a script or an `eval` declares.
+#[derive(Clone, Debug, Default)]
+pub struct Declarations {
+    pub variables: Vec<Text>,
+    pub functions: Vec<Text>,
+    /// Functions in blocks that also get a variable, if no lexical global has their name (B.3.2.2).
+    pub hoisted: Vec<Text>,
+    pub lets: Vec<Text>,
+    pub constants: Vec<Text>,
+    /// Whether `delete` can remove the variables, as it can those of an `eval`.
+    pub deletable: bool,
+}
+
+/// The shape with which an object literal starts.
+#[derive(Clone, Debug)]
+pub struct ObjectLayout {
+    /// Distinct names, none an array index.
+    pub keys: Box<[NameId]>,
+    /// How many properties the whole literal has; at least as many as `keys`.
+    pub capacity: u32,
+}
+
+/// The targets of a `Switch` for the integers from `low` up. All lie ahead of it.
+#[derive(Clone, Debug)]
+pub struct JumpTable {
+    pub low: i32,
+    pub targets: Box<[Label]>,
+}
+
+impl JumpTable {
+    /// Where `value` goes.
+    #[inline]
+    pub fn target(&self, value: i32) -> Option<Label> {
+        self.targets.get(value.wrapping_sub(self.low) as u32 as usize).copied()
+    }
+}
+
+/// Sends exceptions of the instructions `start..end` to `target`, a `Catch` that lies after them.
+#[derive(Clone, Copy, Debug)]
+pub struct Handler {
+    pub start: u32,
+    pub end: u32,
+    pub target: Label,
+}
+
+/// The source of the instructions from `pc` up to the next entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SourcePosition {
+    pub pc: u32,
+    /// The expression or statement. For a call it is the callee, which an error message may quote.
+    pub span: Span,
+    /// The offset that a stack trace shows, such as that of the property's name in `a.b()`.
+    pub focus: u32,
+}
