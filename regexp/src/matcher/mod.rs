@@ -1,0 +1,127 @@
+//! Running a compiled pattern over a subject.
+
+mod machine;
+mod text;
+
+use std::ops::Range;
+
+pub use text::Unit;
+
+use crate::Regex;
+use machine::{Frame, Machine};
+
+/// What a register holds until it is first written.
+const UNSET: u32 = u32::MAX;
+
+/// The most backtracking frames that a matcher keeps room for between searches (64 KB).
+const RETAINED_FRAMES: usize = 1 << 12;
+
+/// The text to search, which must be shorter than 2³² - 1 units.
+#[derive(Clone, Copy, Debug)]
+pub enum Subject<'a> {
+    /// One byte for each code unit.
+    Latin1(&'a [u8]),
+    /// UTF-16 code units, not always in well-formed pairs.
+    Utf16(&'a [u16]),
+}
+
+/// Why a search ended without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MatchError {
+    /// The caller's poll asked it to stop.
+    #[error("the search was interrupted")]
+    Interrupted,
+    /// The backtracking stack reached its bound.
+    #[error("the regular expression needs too much backtracking")]
+    StackExhausted,
+}
+
+/// The bounds of each group of a match.
+#[derive(Clone, Copy, Debug)]
+pub struct Captures<'a>(&'a [u32]);
+
+impl<'a> Captures<'a> {
+    /// Views bounds that were copied from [`Captures::bounds`].
+    #[inline]
+    pub fn from_bounds(bounds: &'a [u32]) -> Self {
+        Self(bounds)
+    }
+
+    /// The start and end of each group in turn, for keeping a match while the matcher is used again.
+    #[inline]
+    pub fn bounds(self) -> &'a [u32] {
+        self.0
+    }
+
+    /// The number of groups, counting the whole match.
+    #[inline]
+    pub fn group_count(self) -> usize {
+        self.0.len() / 2
+    }
+
+    /// The whole match.
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.0[0] as usize..self.0[1] as usize
+    }
+
+    /// What a group matched, if it exists and took part.
+    #[inline]
+    pub fn group(self, index: usize) -> Option<Range<usize>> {
+        match *self.0.get(2 * index..2 * index + 2)? {
+            [start, end] if start != UNSET && end != UNSET => Some(start as usize..end as usize),
+            _ => None,
+        }
+    }
+}
+
+/// The working memory of searches. Keep one and reuse it, for any patterns.
+#[derive(Debug, Default)]
+pub struct Matcher {
+    registers: Vec<u32>,
+    stack: Vec<Frame>,
+}
+
+impl Matcher {
+    /// Finds the first match that begins at or after `start`, or exactly there if the pattern is sticky.
+    ///
+    /// A long search calls `interrupted` every so often, and stops if it returns true.
+    #[inline]
+    pub fn find(
+        &mut self,
+        regex: &Regex,
+        subject: Subject,
+        start: usize,
+        interrupted: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<Captures<'_>>, MatchError> {
+        let found = match subject {
+            Subject::Latin1(text) => self.find_in_latin1(regex, text, start, interrupted),
+            Subject::Utf16(text) => self.find_in_utf16(regex, text, start, interrupted),
+        };
+        if self.stack.capacity() > RETAINED_FRAMES {
+            self.stack = Vec::new();
+        }
+        Ok(found?.then(|| Captures(&self.registers[..2 * regex.group_count])))
+    }
+
+    // These two keep the machine's code in this crate, compiled once.
+    fn find_in_latin1(
+        &mut self,
+        regex: &Regex,
+        text: &[u8],
+        start: usize,
+        interrupted: &mut dyn FnMut() -> bool,
+    ) -> Result<bool, MatchError> {
+        Machine::new(self, regex, text, interrupted).search(start)
+    }
+
+    fn find_in_utf16(
+        &mut self,
+        regex: &Regex,
+        text: &[u16],
+        start: usize,
+        interrupted: &mut dyn FnMut() -> bool,
+    ) -> Result<bool, MatchError> {
+        Machine::new(self, regex, text, interrupted).search(start)
+    }
+}
