@@ -1,0 +1,329 @@
+//! The one place that threads effects and control. Every node is reduced and numbered as it is added.
+
+use smallvec::SmallVec;
+
+use crate::graph::Inputs;
+use crate::reducer::reduce_node;
+use crate::{BranchHint, Graph, Language, NodeId, Op, Origin, Reduction, Rep, SpeculationId, Traits, typer};
+
+/// The open end of a path, or nothing if the path cannot run.
+#[derive(Debug)]
+#[must_use = "a path must be continued or ended"]
+pub struct Edge(Option<NodeId>);
+
+impl Edge {
+    /// Whether the path can run.
+    pub fn is_reachable(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub(crate) fn into_end(self) -> Option<NodeId> {
+        self.0
+    }
+}
+
+/// A place that paths lead to, each with the same number of values.
+#[derive(Debug, Default)]
+pub struct Label {
+    paths: Vec<(NodeId, Inputs)>,
+}
+
+impl Label {
+    /// Whether any path leads here.
+    pub fn is_reachable(&self) -> bool {
+        !self.paths.is_empty()
+    }
+}
+
+/// A loop whose back edge is still to come.
+#[derive(Debug)]
+#[must_use = "a loop must be ended"]
+pub struct LoopHeader {
+    node: Option<NodeId>,
+    /// The loop's variables.
+    pub phis: Vec<NodeId>,
+}
+
+/// Adds nodes at a cursor. Where the cursor cannot be reached, fixed nodes are dropped and give [`Graph::NOTHING`].
+pub struct Builder<'a> {
+    /// The graph being built.
+    pub graph: &'a mut Graph,
+    /// The client.
+    pub language: &'a dyn Language,
+    /// Given to each new node.
+    pub origin: Origin,
+    /// Where exceptions go. With none, they leave the function.
+    pub handler: Option<Label>,
+    cursor: Option<NodeId>,
+}
+
+impl<'a> Builder<'a> {
+    /// A builder at the entry of an empty graph, or one for editing a finished graph.
+    pub fn new(graph: &'a mut Graph, language: &'a dyn Language) -> Self {
+        let cursor = graph.next(Graph::START).is_none().then_some(Graph::START);
+        Self { graph, language, origin: Origin::default(), handler: None, cursor }
+    }
+
+    /// Whether the cursor can be reached.
+    pub fn is_reachable(&self) -> bool {
+        self.cursor.is_some()
+    }
+
+    /// The fixed node that the next one will follow.
+    pub fn last_fixed(&self) -> Option<NodeId> {
+        self.cursor
+    }
+
+    /// Adds a node, or finds one with the same value.
+    pub fn add(&mut self, op: Op, rep: Rep, inputs: &[NodeId]) -> NodeId {
+        self.add_speculative(op, rep, inputs, SpeculationId::default())
+    }
+
+    /// Adds a node that tests `speculation`. Its last input is the state that it exits to.
+    pub fn add_speculative(&mut self, op: Op, rep: Rep, inputs: &[NodeId], speculation: SpeculationId) -> NodeId {
+        let floats = op.floats();
+        if floats && let Some(equal) = self.graph.find_equal(&op, rep, inputs) {
+            return equal;
+        }
+        if self.cursor.is_none() && (!floats || (!op.is(Traits::STATE) && inputs.contains(&Graph::NOTHING))) {
+            return Graph::NOTHING;
+        }
+        let node = self.graph.create(op, rep, inputs, self.origin);
+        self.graph.nodes[node.index()].speculation = speculation;
+        typer::narrow(self.graph, self.language, node);
+        match reduce_node(self, node) {
+            Reduction::Replace(value) => {
+                self.graph.kill(node);
+                return value;
+            }
+            Reduction::AlwaysExits => self.append_exit(node),
+            Reduction::Unchanged if floats => self.graph.number(node),
+            Reduction::Unchanged => self.append(node),
+        }
+        if floats || self.cursor.is_some() { node } else { Graph::NOTHING }
+    }
+
+    fn append(&mut self, node: NodeId) {
+        let Some(cursor) = self.cursor else { return self.graph.kill(node) };
+        self.graph.insert_after(cursor, node);
+        let op = *self.graph.op(node);
+        self.cursor = (!op.is(Traits::ENDS_BLOCK)).then_some(node);
+        if op.is(Traits::THROWS) && self.handler.is_some() {
+            let (threw, returned) = self.split(Op::Catch, &[]);
+            self.resume(threw);
+            self.throw();
+            self.resume(returned);
+        }
+    }
+
+    fn append_exit(&mut self, node: NodeId) {
+        self.append(node);
+        if self.graph.next(node).is_some() {
+            // In the middle of a block, the caller still holds nodes that the exit would remove.
+            self.graph.touched.push(node);
+        } else if self.cursor.take().is_some() {
+            self.graph.always_exit(node);
+        }
+    }
+
+    /// Leaves the current path open, to go on with later.
+    pub fn suspend(&mut self) -> Edge {
+        Edge(self.cursor.take())
+    }
+
+    /// Goes on with `edge`. The current path must have ended.
+    pub fn resume(&mut self, edge: Edge) {
+        debug_assert!(self.cursor.is_none(), "a path was left open");
+        self.cursor = edge.0;
+    }
+
+    /// Ends the current path with a branch, and gives its true and false paths.
+    pub fn branch(&mut self, condition: NodeId, hint: BranchHint) -> (Edge, Edge) {
+        match *self.graph.op(condition) {
+            Op::Constant(0) => (Edge(None), self.suspend()),
+            Op::Constant(_) => (self.suspend(), Edge(None)),
+            Op::Not => {
+                let (if_true, if_false) = self.branch(self.graph.input(condition, 0), hint.reversed());
+                (if_false, if_true)
+            }
+            _ => self.split(Op::Branch(hint), &[condition]),
+        }
+    }
+
+    fn split(&mut self, op: Op, inputs: &[NodeId]) -> (Edge, Edge) {
+        let Some(cursor) = self.cursor.take() else { return (Edge(None), Edge(None)) };
+        let split = self.graph.create(op, Rep::None, inputs, self.origin);
+        self.graph.link(cursor, split);
+        let successors = [Op::IfTrue, Op::IfFalse].map(|op| {
+            let successor = self.graph.create(op, Rep::None, &[], self.origin);
+            self.graph.nodes[successor.index()].previous = Some(split);
+            Some(successor)
+        });
+        self.graph.nodes[split.index()].next = successors;
+        (Edge(successors[0]), Edge(successors[1]))
+    }
+
+    /// Ends the current path at `label`.
+    pub fn goto(&mut self, label: &mut Label, values: &[NodeId]) {
+        label.paths.extend(self.cursor.take().map(|cursor| (cursor, Inputs::from_slice(values))));
+    }
+
+    /// Goes to `label` if `condition` holds, and otherwise goes on.
+    pub fn goto_if(&mut self, condition: NodeId, hint: BranchHint, label: &mut Label, values: &[NodeId]) {
+        let (if_true, if_false) = self.branch(condition, hint);
+        self.resume(if_true);
+        self.goto(label, values);
+        self.resume(if_false);
+    }
+
+    /// Goes on if `condition` holds, and otherwise goes to `label`. The hint is for `condition`.
+    pub fn goto_unless(&mut self, condition: NodeId, hint: BranchHint, label: &mut Label, values: &[NodeId]) {
+        let negated = self.not(condition);
+        self.goto_if(negated, hint.reversed(), label, values);
+    }
+
+    /// Goes on at `label`, and gives the merged values: none if no path leads there. A value that is
+    /// [`Graph::NOTHING`] on one path is nothing after the merge. The current path must have ended.
+    pub fn bind(&mut self, mut label: Label) -> SmallVec<[NodeId; 4]> {
+        if label.paths.len() <= 1 {
+            let (cursor, values) = label.paths.pop().unzip();
+            self.resume(Edge(cursor));
+            return values.unwrap_or_default();
+        }
+        let merge = self.graph.create(Op::Merge, Rep::None, &[], self.origin);
+        label.paths.iter().for_each(|&(end, _)| self.lead_into(end, merge));
+        self.resume(Edge(Some(merge)));
+        let column = |index: usize| label.paths.iter().map(|(_, values)| values[index]).collect::<Inputs>();
+        (0..label.paths[0].1.len()).map(|index| self.phi(merge, &column(index))).collect()
+    }
+
+    /// Like [`bind`](Self::bind), for a label with one value.
+    pub fn bind_value(&mut self, label: Label) -> NodeId {
+        self.bind(label).first().copied().unwrap_or(Graph::NOTHING)
+    }
+
+    /// The value that is `values[i]` when `merge` is reached through its predecessor `i`.
+    pub fn phi(&mut self, merge: NodeId, values: &[NodeId]) -> NodeId {
+        if values.contains(&Graph::NOTHING) {
+            return Graph::NOTHING;
+        }
+        if values.iter().all(|&value| value == values[0]) {
+            return values[0];
+        }
+        let inputs: Inputs = std::iter::once(merge).chain(values.iter().copied()).collect();
+        let phi = self.graph.create(Op::Phi, self.graph.rep(values[0]), &inputs, self.graph.origin(merge));
+        typer::narrow(self.graph, self.language, phi);
+        phi
+    }
+
+    /// A phi of `merge` whose values are itself until they are set, so that they can depend on it.
+    pub fn open_phi(&mut self, merge: NodeId, rep: Rep) -> NodeId {
+        let phi = self.graph.create(Op::Phi, rep, &[merge], self.graph.origin(merge));
+        (0..self.graph.inputs(merge).len()).for_each(|_| self.graph.push_input(phi, phi));
+        phi
+    }
+
+    fn lead_into(&mut self, end: NodeId, merge: NodeId) {
+        let goto = self.graph.create(Op::Goto, Rep::None, &[], self.origin);
+        self.graph.link(end, goto);
+        self.graph.nodes[goto.index()].next[0] = Some(merge);
+        self.graph.push_input(merge, goto);
+    }
+
+    /// Starts a loop whose variables begin as `values`.
+    pub fn begin_loop(&mut self, values: &[NodeId]) -> LoopHeader {
+        let Some(cursor) = self.cursor else { return LoopHeader { node: None, phis: values.to_vec() } };
+        let node = self.graph.create(Op::Loop, Rep::None, &[], self.origin);
+        self.lead_into(cursor, node);
+        self.cursor = Some(node);
+        let mut phi = |value: NodeId| self.graph.create(Op::Phi, self.graph.rep(value), &[node, value], self.origin);
+        LoopHeader { node: Some(node), phis: values.iter().map(|&value| phi(value)).collect() }
+    }
+
+    /// Ends the current path with the loop's back edge. If there is none, the reducers remove the loop.
+    pub fn end_loop(&mut self, header: LoopHeader, values: &[NodeId]) {
+        if let (Some(node), Some(cursor)) = (header.node, self.cursor.take()) {
+            self.lead_into(cursor, node);
+            header.phis.iter().zip(values).for_each(|(&phi, &value)| self.graph.push_input(phi, value));
+        }
+    }
+
+    /// Ends the current path by passing the pending exception on.
+    pub fn throw(&mut self) {
+        match self.handler.take() {
+            Some(mut handler) => {
+                self.goto(&mut handler, &[]);
+                self.handler = Some(handler);
+            }
+            None => _ = self.add(Op::Unwind, Rep::None, &[]),
+        }
+    }
+
+    /// Runs `build` with the cursor just before the fixed `node`. It may add no control flow.
+    pub fn before<T>(&mut self, node: NodeId, build: impl FnOnce(&mut Self) -> T) -> T {
+        let saved = (self.cursor, self.origin, self.handler.take());
+        (self.cursor, self.origin) = (self.graph.previous(node), self.graph.origin(node));
+        let result = build(self);
+        (self.cursor, self.origin, self.handler) = saved;
+        result
+    }
+
+    /// Replaces the fixed `node` with whatever `build` adds, and its value with the one that `build` gives.
+    /// Exceptions go where those of `node` went.
+    pub fn splice(&mut self, node: NodeId, build: impl FnOnce(&mut Self) -> NodeId) {
+        let (after_throw, after_return) = match self.graph.catch_of(node) {
+            Some(catch) => {
+                let rest = self.graph.nodes[catch.index()].next.map(|successor| {
+                    let rest = self.graph.cut_after(successor?);
+                    self.graph.kill(successor?);
+                    rest
+                });
+                self.graph.kill(catch);
+                rest.into()
+            }
+            None => (None, self.graph.cut_after(node)),
+        };
+        self.cursor = self.graph.previous(node);
+        self.graph.cut_after(self.cursor.expect("a fixed node has a predecessor"));
+        self.origin = self.graph.origin(node);
+        self.handler = after_throw.map(|_| Label::default());
+
+        let value = build(self);
+
+        let returned = self.cursor.take();
+        let handler = self.handler.take().unwrap_or_default();
+        self.bind(handler);
+        let ends = [(returned, after_return), (self.cursor.take(), after_throw)];
+        if returned.is_some() {
+            self.graph.replace_uses(node, value);
+        }
+        self.graph.kill(node);
+        // Both paths are joined before either is removed, because removing one can rewrite the other.
+        for (end, rest) in ends {
+            if let (Some(end), Some(rest)) = (end, rest) {
+                self.graph.link(end, rest);
+            }
+        }
+        for (end, rest) in ends {
+            if let (None, Some(rest)) = (end, rest) {
+                self.graph.kill_path(rest);
+            }
+        }
+    }
+
+    /// Moves the cursor to the open end `node`.
+    pub(crate) fn resume_after(&mut self, node: NodeId) {
+        self.resume(Edge(Some(node)));
+    }
+}
+
+impl BranchHint {
+    /// The hint for the negated condition.
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::None => Self::None,
+            Self::Likely => Self::Unlikely,
+            Self::Unlikely => Self::Likely,
+        }
+    }
+}

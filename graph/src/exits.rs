@@ -1,0 +1,85 @@
+//! What an exit must rebuild, in terms that name no back end and no language.
+
+use crate::{FrameInfo, Graph, Layout, NodeId, Op, Rep};
+
+/// Where an exit finds one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueSource {
+    /// These bits.
+    Constant(Rep, u64),
+    /// The live value with this index, which the back end reads from the machine.
+    Live(Rep, u32),
+    /// The rebuilt object with this index.
+    Object(u32),
+}
+
+/// One interpreter frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FrameDescription {
+    /// Where it stands.
+    pub info: FrameInfo,
+    /// Its frame state's values.
+    pub values: Box<[ValueSource]>,
+}
+
+/// An object that the compiled code never allocated. Objects can refer to each other in cycles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ObjectDescription {
+    /// Its memory, which [`Graph::layout`] gave.
+    pub layout: std::sync::Arc<Layout>,
+    /// One value for each field.
+    pub values: Box<[ValueSource]>,
+}
+
+/// All that one exit rebuilds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ExitDescription {
+    /// The frames, outermost first.
+    pub frames: Vec<FrameDescription>,
+    /// The removed objects.
+    pub objects: Vec<ObjectDescription>,
+}
+
+impl ExitDescription {
+    /// Describes the exit through `state`, and gives the nodes whose values it needs, in the order of their indices.
+    pub fn new(graph: &Graph, state: NodeId) -> (Self, Vec<NodeId>) {
+        let (frame, objects) = match graph.op(state) {
+            Op::ExitState => (graph.input(state, 0), &graph.inputs(state)[1..]),
+            _ => (state, &[][..]),
+        };
+        let mut live = Vec::new();
+        let mut values_of = |node: NodeId| {
+            let source = |&value: &NodeId| match *graph.op(value) {
+                Op::Constant(bits) => ValueSource::Constant(graph.rep(value), bits),
+                Op::Nothing => ValueSource::Constant(Rep::None, 0),
+                Op::VirtualObject(_) => {
+                    let index = objects.iter().position(|&object| graph.input(object, 0) == value);
+                    ValueSource::Object(index.expect("an exit describes each of its objects") as u32)
+                }
+                _ => {
+                    let index = live.iter().position(|&known| known == value).unwrap_or_else(|| {
+                        live.push(value);
+                        live.len() - 1
+                    });
+                    ValueSource::Live(graph.rep(value), index as u32)
+                }
+            };
+            graph.inputs(node)[1..].iter().map(source).collect()
+        };
+        let mut description = Self::default();
+        let mut frame = frame;
+        while let Op::FrameState(info) = *graph.op(frame) {
+            description.frames.push(FrameDescription { info, values: values_of(frame) });
+            frame = graph.input(frame, 0);
+        }
+        description.frames.reverse();
+        for &object in objects {
+            if let Op::ObjectState(layout) = *graph.op(object) {
+                description
+                    .objects
+                    .push(ObjectDescription { layout: graph.shared_layout(layout), values: values_of(object) });
+            }
+        }
+        (description, live)
+    }
+}

@@ -1,0 +1,168 @@
+//! Machine operations, and their results on constants.
+
+/// An operation on two integers of one representation. Results wrap; shift counts are taken modulo the width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the names are the description")]
+pub enum IntOp {
+    Add,
+    /// An addition that is known not to overflow wherever its result is used.
+    ExactAdd,
+    Sub,
+    /// A subtraction that is known not to overflow wherever its result is used.
+    ExactSub,
+    Mul,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightUnsigned,
+    /// The four divisions are fixed nodes: the client first rules out a zero divisor and overflow.
+    Div,
+    Rem,
+    DivUnsigned,
+    RemUnsigned,
+}
+
+impl IntOp {
+    /// Whether the operands can be swapped.
+    pub const fn is_commutative(self) -> bool {
+        matches!(self, Self::Add | Self::ExactAdd | Self::Mul | Self::And | Self::Or | Self::Xor)
+    }
+
+    /// The operation for operands that are known not to overflow it.
+    pub const fn exact(self) -> Self {
+        match self {
+            Self::Add => Self::ExactAdd,
+            Self::Sub => Self::ExactSub,
+            other => other,
+        }
+    }
+
+    /// Whether the processor traps on some operands.
+    pub const fn is_division(self) -> bool {
+        matches!(self, Self::Div | Self::Rem | Self::DivUnsigned | Self::RemUnsigned)
+    }
+
+    /// The result on sign-extended operands of `width` bits, before it is narrowed. None if it would trap.
+    pub(crate) fn evaluate(self, a: i64, b: i64, width: u32) -> Option<i64> {
+        let unsigned = |value: i64| value as u64 & u64::MAX >> (64 - width);
+        let count = b as u32 % width;
+        Some(match self {
+            Self::Add | Self::ExactAdd => a.wrapping_add(b),
+            Self::Sub | Self::ExactSub => a.wrapping_sub(b),
+            Self::Mul => a.wrapping_mul(b),
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::ShiftLeft => a << count,
+            Self::ShiftRight => a >> count,
+            Self::ShiftRightUnsigned => (unsigned(a) >> count) as i64,
+            Self::Div => a.checked_div(b)?,
+            Self::Rem => a.checked_rem(b)?,
+            Self::DivUnsigned => unsigned(a).checked_div(unsigned(b))? as i64,
+            Self::RemUnsigned => unsigned(a).checked_rem(unsigned(b))? as i64,
+        })
+    }
+}
+
+/// A comparison. On floats it is false if either operand is NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Condition {
+    /// The same bits, or for floats the same number.
+    Equal,
+    /// Signed `<`.
+    Less,
+    /// Signed `<=`.
+    LessOrEqual,
+    /// Unsigned `<`.
+    Below,
+}
+
+/// An IEEE 754 operation on two floats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the names are the description")]
+pub enum FloatOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    /// The remainder of the division rounded toward zero, with the dividend's sign.
+    Rem,
+    /// NaN if either operand is; -0 is below 0.
+    Min,
+    /// NaN if either operand is; 0 is above -0.
+    Max,
+}
+
+impl FloatOp {
+    pub(crate) fn evaluate(self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => a * b,
+            Self::Div => a / b,
+            Self::Rem => a % b,
+            Self::Min | Self::Max if a.is_nan() || b.is_nan() => f64::NAN,
+            Self::Min => std::cmp::min_by(a, b, f64::total_cmp),
+            Self::Max => std::cmp::max_by(a, b, f64::total_cmp),
+        }
+    }
+}
+
+/// An IEEE 754 operation on one float.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the names are the description")]
+pub enum FloatUnary {
+    Negate,
+    Abs,
+    Sqrt,
+    Floor,
+    Ceil,
+    Trunc,
+    /// The nearest integer; ties go to the even one.
+    RoundEven,
+    /// The nearest 32-bit float.
+    RoundToFloat32,
+}
+
+impl FloatUnary {
+    pub(crate) fn evaluate(self, a: f64) -> f64 {
+        match self {
+            Self::Negate => -a,
+            Self::Abs => a.abs(),
+            Self::Sqrt => a.sqrt(),
+            Self::Floor => a.floor(),
+            Self::Ceil => a.ceil(),
+            Self::Trunc => a.trunc(),
+            Self::RoundEven => a.round_ties_even(),
+            Self::RoundToFloat32 => f64::from(a as f32),
+        }
+    }
+}
+
+/// A change of representation. The node's own representation is the target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Conversion {
+    /// Widens an integer, keeping its sign.
+    SignExtend,
+    /// Widens an integer or a bit with zeros.
+    ZeroExtend,
+    /// Keeps an integer's low bits.
+    Truncate,
+    /// The same 64 bits as a word, float or tagged value.
+    Reinterpret,
+    /// A signed integer as a float.
+    SignedToFloat,
+    /// An unsigned integer as a float.
+    UnsignedToFloat,
+    /// A float rounded toward zero. If that does not fit, the result is some integer.
+    FloatToSigned,
+    /// A float as [`wrap_to_int32`] converts it.
+    WrapFloat,
+}
+
+/// `value` rounded toward zero, modulo 2^32. NaN and the infinities give 0.
+pub extern "C" fn wrap_to_int32(value: f64) -> i32 {
+    (value % 4_294_967_296.0) as i64 as i32
+}

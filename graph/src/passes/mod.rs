@@ -1,0 +1,25 @@
+//! Language-neutral passes over a finished graph. Each leaves it reduced and free of dead code.
+
+mod dead_code;
+mod escape;
+mod facts;
+mod hoist;
+mod known_memory;
+mod predication;
+mod redundancy;
+mod tail_duplication;
+
+pub use dead_code::remove_dead_code;
+pub use escape::{EscapeReport, KeptAllocation, remove_allocations};
+pub use hoist::hoist_invariants;
+pub use predication::predicate_loops;
+pub use redundancy::eliminate_redundancy;
+pub use tail_duplication::duplicate_tails;
+
+use crate::{Builder, reduce};
+
+/// Runs the reducers, then removes what they left unused.
+pub fn clean_up(builder: &mut Builder) {
+    reduce(builder);
+    remove_dead_code(builder.graph);
+}

@@ -1,0 +1,240 @@
+//! Copies a short block into its predecessors when the merge before it hides the outcome of the branch that ends it.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::graph::Inputs;
+use crate::{BlockId, Builder, Cfg, Graph, Label, NodeId, Op, Traits};
+
+/// Longer blocks cost more code than a branch saves.
+const MAX_COPIED_NODES: usize = 12;
+/// Conditions and states are shallow; a deeper expression is left alone rather than risk the stack.
+const MAX_DEPENDENTS: usize = 400;
+/// One copy often shows the next, but each round finds the blocks again.
+const MAX_ROUNDS: usize = 12;
+
+/// Threads each path past the branches whose outcome it already knows. Returns whether it changed anything.
+pub fn duplicate_tails(builder: &mut Builder) -> bool {
+    let mut changed = false;
+    for _ in 0..MAX_ROUNDS {
+        let cfg = Cfg::new(builder.graph);
+        // A copy changes the blocks from its merge to the last use of its values. The others are still as found.
+        let mut stale = FixedBitSet::with_capacity(cfg.ids().len());
+        for block in cfg.ids() {
+            if let Some(tail) = (!stale.contains(block.index())).then(|| Tail::find(builder, &cfg, block)).flatten()
+                && !tail.touched(&cfg).any(|other| stale.contains(other))
+            {
+                stale.extend(tail.touched(&cfg));
+                if tail.duplicate(builder, &cfg) == Paths::SomeRemoved {
+                    break;
+                }
+            }
+        }
+        super::clean_up(builder);
+        if stale.is_clear() {
+            break;
+        }
+        changed = true;
+    }
+    changed
+}
+
+/// Removing a path can change blocks anywhere.
+#[derive(PartialEq, Eq)]
+enum Paths {
+    AllKept,
+    SomeRemoved,
+}
+
+/// A block from a merge to a branch.
+struct Tail {
+    block: BlockId,
+    merge: NodeId,
+    branch: NodeId,
+    body: Vec<NodeId>,
+    /// The phis and the body's values.
+    values: Vec<NodeId>,
+    /// The floating nodes that depend on those.
+    dependents: FxHashSet<NodeId>,
+    /// The fixed nodes and phis outside the block that use either, with the block in which each input is used.
+    users: Vec<(NodeId, usize, BlockId)>,
+}
+
+impl Tail {
+    fn find(builder: &mut Builder, cfg: &Cfg, block: BlockId) -> Option<Self> {
+        let graph = &*builder.graph;
+        let (merge, branch) = (cfg[block].head, cfg[block].end);
+        if *graph.op(merge) != Op::Merge || !matches!(graph.op(branch), Op::Branch(_)) || graph.uses(merge).is_empty() {
+            return None;
+        }
+        let nodes = cfg.fixed_nodes(graph, block);
+        let body = nodes[1..nodes.len() - 1].to_vec();
+        if body.len() * graph.inputs(merge).len() > 2 * MAX_COPIED_NODES
+            || body.iter().any(|&node| graph.op(node).is(Traits::THROWS))
+        {
+            return None;
+        }
+        let values = graph
+            .phis(merge)
+            .into_iter()
+            .chain(body.iter().copied().filter(|&node| !graph.uses(node).is_empty()))
+            .collect();
+        let mut tail = Self { block, merge, branch, body, values, dependents: FxHashSet::default(), users: Vec::new() };
+        tail.find_users(graph, cfg)?;
+        let condition = graph.input(branch, 0);
+        let is_decided = |index: usize| {
+            let mut copies = tail.inputs_from(builder.graph, index);
+            let condition = tail.copy(builder, condition, &mut copies, &mut |_, value| value);
+            builder.graph.constant(condition).is_some()
+        };
+        (0..cfg[block].predecessors.len()).any(is_decided).then_some(tail)
+    }
+
+    fn find_users(&mut self, graph: &Graph, cfg: &Cfg) -> Option<()> {
+        let mut pending = self.values.clone();
+        while let Some(value) = pending.pop() {
+            for &user in graph.uses(value) {
+                if graph.op(user).floats() {
+                    pending.extend(self.dependents.insert(user).then_some(user));
+                    continue;
+                }
+                for (index, _) in graph.inputs(user).iter().enumerate().filter(|&(_, &input)| input == value) {
+                    let place = match graph.op(user) {
+                        Op::Phi => graph.input(graph.input(user, 0), index - 1),
+                        _ => user,
+                    };
+                    // A user with no block was added in this round.
+                    self.users.push((user, index, cfg.block_of(place)?));
+                }
+            }
+            if self.dependents.len() > MAX_DEPENDENTS {
+                return None;
+            }
+        }
+        self.users.retain(|&(.., block)| block != self.block);
+        self.users.sort_unstable();
+        self.users.dedup();
+        Some(())
+    }
+
+    fn touched(&self, cfg: &Cfg) -> impl Iterator<Item = usize> + use<> {
+        let own = &cfg[self.block];
+        let last = self.users.iter().map(|&(.., block)| block).max().unwrap_or(self.block);
+        let neighbours: Vec<usize> =
+            own.predecessors.iter().chain(&own.successors).map(|block| block.index()).collect();
+        (self.block.index()..=last.index()).chain(neighbours)
+    }
+
+    fn inputs_from(&self, graph: &Graph, predecessor: usize) -> FxHashMap<NodeId, NodeId> {
+        graph.phis(self.merge).into_iter().map(|phi| (phi, graph.input(phi, predecessor + 1))).collect()
+    }
+
+    /// `node` with each of the block's values replaced: by its entry in `copies`, or else by `lookup`.
+    fn copy(
+        &self,
+        builder: &mut Builder,
+        node: NodeId,
+        copies: &mut FxHashMap<NodeId, NodeId>,
+        lookup: &mut dyn FnMut(&mut Builder, NodeId) -> NodeId,
+    ) -> NodeId {
+        if let Some(&copy) = copies.get(&node) {
+            return copy;
+        }
+        let copy = match self.dependents.contains(&node) {
+            true => self.copy_node(builder, node, copies, lookup),
+            false if self.values.contains(&node) => lookup(builder, node),
+            false => return node,
+        };
+        copies.insert(node, copy);
+        copy
+    }
+
+    fn copy_node(
+        &self,
+        builder: &mut Builder,
+        node: NodeId,
+        copies: &mut FxHashMap<NodeId, NodeId>,
+        lookup: &mut dyn FnMut(&mut Builder, NodeId) -> NodeId,
+    ) -> NodeId {
+        let old = Inputs::from_slice(builder.graph.inputs(node));
+        let inputs: Inputs = old.iter().map(|&input| self.copy(builder, input, copies, lookup)).collect();
+        let graph = &*builder.graph;
+        builder.origin = graph.origin(node);
+        builder.add_speculative(*graph.op(node), graph.rep(node), &inputs, graph.speculation(node))
+    }
+
+    fn duplicate(self, builder: &mut Builder, cfg: &Cfg) -> Paths {
+        let Op::Branch(hint) = *builder.graph.op(self.branch) else { return Paths::AllKept };
+        let mut sides = [Label::default(), Label::default()];
+        for (index, goto) in builder.graph.inputs(self.merge).to_vec().into_iter().enumerate() {
+            let mut copies = self.inputs_from(builder.graph, index);
+            let end = builder.graph.previous(goto).expect("a goto has a predecessor");
+            builder.graph.cut_after(end);
+            builder.resume_after(end);
+            for &node in &self.body {
+                let copy = self.copy_node(builder, node, &mut copies, &mut |_, value| value);
+                copies.insert(node, copy);
+            }
+            let condition = self.copy(builder, builder.graph.input(self.branch, 0), &mut copies, &mut |_, value| value);
+            let values: Vec<NodeId> = self.values.iter().map(|value| copies[value]).collect();
+            let edges: [_; 2] = builder.branch(condition, hint).into();
+            for (edge, side) in edges.into_iter().zip(&mut sides) {
+                builder.resume(edge);
+                builder.goto(side, &values);
+            }
+        }
+
+        let mut repair = Repair { cfg, tail: &self, known: FxHashMap::default() };
+        let mut unreachable = Vec::new();
+        for (side, &successor) in sides.into_iter().zip(&cfg[self.block].successors) {
+            let rest = builder.graph.cut_after(cfg[successor].head).expect("a block has an end");
+            let mut values = builder.bind(side);
+            match builder.suspend().into_end() {
+                Some(end) => builder.graph.link(end, rest),
+                None => {
+                    unreachable.push(rest);
+                    values = Inputs::from_slice(&self.values);
+                }
+            }
+            repair.known.extend(self.values.iter().map(|&value| (value, successor)).zip(values));
+        }
+        for &(user, index, block) in &self.users {
+            let lookup = &mut |builder: &mut Builder, value| repair.value_in(builder, value, block);
+            let copy = self.copy(builder, builder.graph.input(user, index), &mut FxHashMap::default(), lookup);
+            builder.graph.set_input(user, index, copy);
+        }
+
+        let paths = if unreachable.is_empty() { Paths::AllKept } else { Paths::SomeRemoved };
+        unreachable.into_iter().for_each(|rest| builder.graph.kill_path(rest));
+        let graph = &mut *builder.graph;
+        let edges = graph.inputs(self.merge).iter().copied().chain(graph.successors(self.branch));
+        let old: Vec<NodeId> =
+            edges.chain(graph.phis(self.merge)).chain(self.body).chain([self.merge, self.branch]).collect();
+        old.into_iter().for_each(|node| graph.kill(node));
+        paths
+    }
+}
+
+/// Finds the copy of a value that reaches a block, adding phis where both sides of the branch meet.
+struct Repair<'a> {
+    cfg: &'a Cfg,
+    tail: &'a Tail,
+    known: FxHashMap<(NodeId, BlockId), NodeId>,
+}
+
+impl Repair<'_> {
+    fn value_in(&mut self, builder: &mut Builder, value: NodeId, mut block: BlockId) -> NodeId {
+        while self.cfg[block].dominator != self.tail.block {
+            block = self.cfg[block].dominator;
+        }
+        if let Some(&known) = self.known.get(&(value, block)) {
+            return known;
+        }
+        let cfg = self.cfg;
+        let values: Inputs =
+            cfg[block].predecessors.iter().map(|&predecessor| self.value_in(builder, value, predecessor)).collect();
+        let phi = builder.phi(cfg[block].head, &values);
+        self.known.insert((value, block), phi);
+        phi
+    }
+}
