@@ -4,13 +4,17 @@
 #![forbid(unsafe_code)]
 
 mod code;
+mod codegen;
+mod compile;
 mod disassemble;
-mod eval_scope;
+mod error;
 mod liveness;
 mod module;
 mod op;
 mod operand;
+mod parse;
 mod runtime_fn;
+mod scope;
 mod source;
 mod text;
 mod views;
@@ -19,7 +23,10 @@ pub use code::{
     Constant, Declarations, Flavor, FunctionCode, FunctionKind, Handler, JumpTable, NotOptimizable, ObjectLayout,
     SourcePosition,
 };
-pub use eval_scope::EvalScope;
+pub use compile::{
+    Compiled, Goal, Language, compile, compile_eval, compile_function, compile_script, compile_self_hosted,
+};
+pub use error::SyntaxError;
 pub use liveness::Liveness;
 pub use module::{ImportEntry, ImportName, IndirectExport, LocalExport, ModuleCode, ModuleRequest};
 pub use op::Op;
@@ -27,7 +34,9 @@ pub use operand::{
     BinaryOp, ChildId, CompareOp, ConstantId, ErrorKind, Label, LayoutId, Literal, Mutability, NameId, Reg, Regs,
     TableId, Test, UnaryOp,
 };
+pub use parse::{MAX_BRACKET_DEPTH, MAX_CHAIN_LENGTH};
 pub use runtime_fn::{MethodKind, ResumeMode, RuntimeFn};
+pub use scope::EvalScope;
 pub use source::{LineColumn, Source, Span};
 pub use text::Text;
 pub use views::{Binary, CompareJump, RegOrInt, Unary};

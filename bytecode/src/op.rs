@@ -96,8 +96,8 @@ instructions! {
 
     /// ToString, for a template's substitution. Its feedback is that of a unary operator.
     ToString { dst: Reg, src: Reg, slot: Slot },
-    /// Leaves a primitive as it is, since converting it later has no effects, and gives ToPropertyKey of an object.
-    ToKey { dst: Reg, src: Reg },
+    /// ToPropertyKey if `src` is an object and `base` is not nullish; else `src`, which converts later with no effects.
+    ToKey { dst: Reg, src: Reg, base: Reg },
     /// ToObject.
     ToObject { dst: Reg, src: Reg },
     /// The `this` of a sloppy function: the global `this` for a nullish `src`, else ToObject.

@@ -1,0 +1,141 @@
+//! The five loop statements.
+
+use oxc_ast::ast::*;
+
+use super::Generator;
+use crate::scope::{Name, ScopeId, node};
+use crate::{Label, Op, Reg, RuntimeFn, Test};
+
+impl<'a> Generator<'a> {
+    /// `names` are the labels by which `continue` may name the loop.
+    pub fn loop_statement(&mut self, statement: &Statement<'a>, names: Vec<Name>) {
+        self.reset_completion();
+        let mark = self.b.mark();
+        self.breakable(None, |g, exit| match statement {
+            Statement::WhileStatement(it) => g.repeat(at!(it), |g| {
+                g.branch(&it.test, false, exit);
+                g.continuable(names, |g| g.statement(&it.body));
+            }),
+            Statement::DoWhileStatement(it) => g.repeat(at!(it), |g| {
+                g.continuable(names, |g| g.statement(&it.body));
+                g.branch(&it.test, false, exit);
+            }),
+            Statement::ForStatement(it) => g.for_statement(it, names),
+            Statement::ForInStatement(it) => g.for_in(it, names, exit),
+            Statement::ForOfStatement(it) => g.for_of(it, names, exit),
+            _ => {}
+        });
+        self.b.release(mark);
+    }
+
+    /// Generates a loop around what `body` makes.
+    pub fn repeat(&mut self, at: super::At, body: impl FnOnce(&mut Self)) {
+        self.b.at = at;
+        let header = self.b.begin_loop();
+        self.with_temps(body);
+        self.b.at = at;
+        self.b.end_loop(header);
+    }
+
+    fn for_statement(&mut self, it: &ForStatement<'a>, names: Vec<Name>) {
+        let declaration = if let Some(ForStatementInit::VariableDeclaration(d)) = &it.init { Some(&**d) } else { None };
+        let is_let = declaration.is_some_and(|declaration| declaration.kind == VariableDeclarationKind::Let);
+        let copied = self.scopes.opened_by(node!(it)).filter(|_| is_let);
+        self.in_scope(node!(it), |g| {
+            g.with_resources(declaration, |g| {
+                let functions_before = g.b.children.len();
+                declaration.into_iter().for_each(|declaration| g.variable_declaration(declaration));
+                it.init.iter().filter_map(ForStatementInit::as_expression).for_each(|init| g.effect(init));
+                // Only a closure made by the initializer could tell its context from the first iteration's.
+                let may_be_captured = g.b.children.len() > functions_before || g.calls_eval();
+                copied.filter(|_| may_be_captured).into_iter().for_each(|scope| g.copy_loop_context(scope));
+                let done = g.b.label();
+                g.repeat(at!(it), |g| {
+                    it.test.iter().for_each(|test| g.branch(test, false, done));
+                    g.continuable(names, |g| g.statement(&it.body));
+                    copied.into_iter().for_each(|scope| g.copy_loop_context(scope));
+                    it.update.iter().for_each(|update| g.effect(update));
+                });
+                g.b.bind(done);
+            });
+        });
+    }
+
+    fn calls_eval(&self) -> bool {
+        self.scopes[self.scopes[self.scope].function].not_optimizable.is_some()
+    }
+
+    /// Evaluates what a loop goes over, while the loop's own names are in view but not initialized.
+    fn loop_subject(&mut self, node: u32, subject: &Expression<'a>) -> Reg {
+        let dst = self.b.temp();
+        let sees_names =
+            |scope: ScopeId| self.scopes[scope].bindings.iter().any(|&binding| self.scopes[binding].needs_hole);
+        let has_context = |scope: ScopeId| self.scopes[scope].context_length > 0;
+        // A function in the subject counts contexts as if the loop's own were there.
+        if self.scopes.opened_by(node).is_some_and(|scope| sees_names(scope) || has_context(scope)) {
+            self.in_scope(node, |g| g.expression(subject, dst));
+        } else {
+            self.expression(subject, dst);
+        }
+        dst
+    }
+
+    /// One iteration: binds `value` and runs the body.
+    fn iteration(&mut self, node: u32, left: &ForStatementLeft<'a>, value: Reg, body: &Statement<'a>) {
+        let declaration = if let ForStatementLeft::VariableDeclaration(it) = left { Some(&**it) } else { None };
+        self.in_scope(node, |g| {
+            g.with_resources(declaration, |g| {
+                let pattern = match declaration {
+                    Some(it) => {
+                        g.add_resource(it.kind, value, at!(it));
+                        g.binding_pattern(&it.declarations[0].id, !it.kind.is_var())
+                    }
+                    None => g.assignment_pattern(left.to_assignment_target()),
+                };
+                g.assign_pattern(&pattern, value, at!(left));
+                g.statement(body);
+            });
+        });
+    }
+
+    fn for_in(&mut self, it: &ForInStatement<'a>, names: Vec<Name>, exit: Label) {
+        // B.3.5: the `var` of a sloppy loop may have an initializer.
+        if let ForStatementLeft::VariableDeclaration(declaration) = &it.left
+            && declaration.has_init()
+        {
+            self.variable_declaration(declaration);
+        }
+        let enumerator = self.loop_subject(node!(it), &it.right);
+        self.b.at = at!(it.right);
+        self.runtime(RuntimeFn::ForInStart, &[enumerator.into()], enumerator);
+        self.repeat(at!(it), |g| {
+            let key = g.b.temp();
+            g.runtime(RuntimeFn::ForInNext, &[enumerator.into()], key);
+            g.jump_if(Test::Undefined, true, key, exit);
+            g.continuable(names, |g| g.iteration(node!(it), &it.left, key, &it.body));
+        });
+    }
+
+    fn for_of(&mut self, it: &ForOfStatement<'a>, names: Vec<Name>, exit: Label) {
+        let subject = self.loop_subject(node!(it), &it.right);
+        let at = at!(it.right);
+        let iterator =
+            if it.r#await { self.open_async_iterator(subject, at) } else { self.open_fast_iterator(subject, at) };
+        let mut handler = exit;
+        let finally = self.intercept_exits(|g| {
+            g.repeat(at!(it), |g| {
+                let value = g.b.temp();
+                g.step(iterator, Some(value), exit);
+                let start = g.b.pc();
+                g.continuable(names, |g| g.iteration(node!(it), &it.left, value, &it.body));
+                handler = g.b.protect(start);
+            });
+        });
+        self.b.catch(handler, finally.value);
+        self.close_quietly(iterator);
+        self.b.emit(Op::Throw { rethrow: true, src: finally.value });
+        self.b.bind(finally.entry);
+        self.close(iterator);
+        self.resume_exits(&finally);
+    }
+}

@@ -1,0 +1,320 @@
+//! Turns a resolved syntax tree into bytecode, in one pass.
+//!
+//! An expression is compiled into a destination register. If that register holds a variable, it is written once, by
+//! the last instruction; any other destination may be used for partial results.
+
+/// The place of a syntax node.
+macro_rules! at {
+    ($node:expr) => {{
+        use oxc_span::GetSpan;
+        $crate::codegen::builder::At::new($crate::scope::node!($node), $node.span())
+    }};
+}
+
+mod assignment;
+mod builder;
+mod call;
+mod class;
+mod condition;
+mod control;
+mod expression;
+mod function;
+mod iteration;
+mod literal;
+mod loops;
+mod module;
+mod pattern;
+mod program;
+mod reference;
+mod self_hosted;
+mod statement;
+mod suspend;
+mod using;
+mod variable;
+
+use std::sync::Arc;
+
+use fanjet_typefeedback::{AstId, SiteKind, Slot};
+use rustc_hash::FxHashSet;
+
+use builder::{At, Builder};
+use control::Control;
+pub(crate) use module::declared_names;
+
+use crate::compile::Unit;
+use crate::error::Problem;
+use crate::parse::Parsed;
+use crate::scope::{EvalScopeCache, Name, ScopeId, Scopes, node};
+use crate::{
+    Constant, ConstantId, ErrorKind, Flavor, FunctionCode, Label, Literal, ModuleCode, NameId, Op, Reg, Regs,
+    RuntimeFn, Source, Test, Text,
+};
+
+/// How much source text an error message quotes.
+const MAX_QUOTE_LENGTH: usize = 60;
+
+pub(crate) fn generate<'a>(
+    source: &Arc<Source>,
+    parsed: &Parsed<'a>,
+    scopes: Scopes<'a>,
+    unit: Unit<'_>,
+) -> Result<(Arc<FunctionCode>, Option<ModuleCode>), Problem> {
+    let program = parsed.program;
+    let top = scopes.opened_by(node!(program)).ok_or_else(|| Problem::new("The program has no scope", program.span))?;
+    let mut generator = Generator {
+        source: source.clone(),
+        registers: vec![Reg::CALLEE; scopes.binding_count()],
+        site_counts: vec![0; parsed.node_count as usize + 1],
+        scopes,
+        scope: top,
+        b: Builder::default(),
+        f: FunctionState::new(Flavor::Plain, false, 0),
+        eval_scopes: EvalScopeCache::default(),
+        self_hosted: matches!(unit, Unit::SelfHosted),
+        problem: None,
+    };
+    let body = generator.program(program, top, unit);
+    let module = matches!(unit, Unit::Module).then(|| generator.module_record(program, top, body.clone()));
+    generator.problem.map_or(Ok((body, module)), Err)
+}
+
+struct Generator<'a> {
+    source: Arc<Source>,
+    scopes: Scopes<'a>,
+    scope: ScopeId,
+    b: Builder,
+    f: FunctionState,
+    /// By binding: its register, while its scope is open.
+    registers: Vec<Reg>,
+    /// By node: how many feedback sites it has, which is the role of its next.
+    site_counts: Vec<u32>,
+    eval_scopes: EvalScopeCache,
+    self_hosted: bool,
+    problem: Option<Problem>,
+}
+
+/// What is open in the function being generated.
+struct FunctionState {
+    flavor: Flavor,
+    strict: bool,
+    /// How many contexts are in the chain that the function closes over.
+    outer_contexts: u32,
+    contexts: Vec<(ScopeId, Reg)>,
+    controls: Vec<Control>,
+    /// Where `return` puts its value and jumps, if there is more to do than to return.
+    epilogue: Option<(Reg, Label)>,
+    /// The generator object, or the state of an async call.
+    generator: Reg,
+    /// The completion value of a script or `eval`.
+    completion: Option<Reg>,
+    /// The list that `using` adds to.
+    resources: Option<Reg>,
+    /// Where the optional chain being generated goes when it meets a nullish value.
+    chain_exit: Option<Label>,
+    this_properties: FxHashSet<Name>,
+}
+
+impl FunctionState {
+    fn new(flavor: Flavor, strict: bool, outer_contexts: u32) -> Self {
+        Self {
+            flavor,
+            strict,
+            outer_contexts,
+            contexts: Vec::new(),
+            controls: Vec::new(),
+            epilogue: None,
+            generator: Reg::CALLEE,
+            completion: None,
+            resources: None,
+            chain_exit: None,
+            this_properties: FxHashSet::default(),
+        }
+    }
+}
+
+/// An argument of a runtime operation.
+#[derive(Clone, Copy)]
+enum Arg {
+    Reg(Reg),
+    Int(i32),
+    Bool(bool),
+    /// The name as a string.
+    Name(Name),
+}
+
+impl From<Reg> for Arg {
+    fn from(reg: Reg) -> Self {
+        Self::Reg(reg)
+    }
+}
+
+impl From<ConstantId> for Arg {
+    fn from(constant: ConstantId) -> Self {
+        Self::Int(constant.0 as i32)
+    }
+}
+
+impl Generator<'_> {
+    fn refuse(&mut self, message: &str, at: At) {
+        self.problem.get_or_insert_with(|| Problem::new(message, at.span));
+    }
+
+    /// Frees the registers that `generate` takes.
+    fn with_temps<T>(&mut self, generate: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.b.mark();
+        let result = generate(self);
+        self.b.release(mark);
+        result
+    }
+
+    /// Adds a feedback site to a node, which becomes the place of the next instructions.
+    fn site(&mut self, at: At, kind: SiteKind) -> Slot {
+        self.b.at = at;
+        let count = &mut self.site_counts[at.node as usize];
+        *count += 1;
+        self.b.sites.add(AstId::new(at.node, *count - 1), kind)
+    }
+
+    fn name_id(&mut self, name: Name) -> NameId {
+        *self.b.name_ids.entry(name).or_insert_with(|| {
+            self.b.names.push(self.scopes.names.text(name));
+            NameId(self.b.names.len() as u32 - 1)
+        })
+    }
+
+    fn string_constant(&mut self, string: Name) -> ConstantId {
+        *self.b.string_ids.entry(string).or_insert_with(|| {
+            self.b.constants.push(Constant::String(self.scopes.names.text(string)));
+            ConstantId(self.b.constants.len() as u32 - 1)
+        })
+    }
+
+    fn load_string(&mut self, string: Name, dst: Reg) {
+        let constant = self.string_constant(string);
+        self.b.emit(Op::LoadConstant { dst, constant });
+    }
+
+    fn load_constant(&mut self, constant: Constant, dst: Reg) {
+        let constant = self.b.constant(constant);
+        self.b.emit(Op::LoadConstant { dst, constant });
+    }
+
+    fn load_literal(&mut self, literal: Literal, dst: Reg) {
+        self.b.emit(Op::LoadLiteral { literal, dst });
+    }
+
+    fn load_bool(&mut self, value: bool, dst: Reg) {
+        self.load_literal(if value { Literal::True } else { Literal::False }, dst);
+    }
+
+    fn load_int(&mut self, value: i32, dst: Reg) {
+        self.b.emit(Op::LoadInt { dst, value });
+    }
+
+    /// A new register that holds `undefined`.
+    fn undefined(&mut self) -> Reg {
+        let reg = self.b.temp();
+        self.load_literal(Literal::Undefined, reg);
+        reg
+    }
+
+    fn load_named(&mut self, object: Reg, name: Name, dst: Reg, at: At) {
+        let (name, slot) = (self.name_id(name), self.site(at, SiteKind::Load));
+        self.b.emit(Op::LoadNamed { dst, object, name, slot });
+    }
+
+    fn load_keyed(&mut self, object: Reg, key: Reg, dst: Reg, at: At) {
+        let slot = self.site(at, SiteKind::KeyedLoad);
+        self.b.emit(Op::LoadKeyed { dst, object, key, slot });
+    }
+
+    fn call_method(&mut self, callee: Reg, this: Reg, args: Regs, dst: Reg, at: At) {
+        let slot = self.site(at, SiteKind::Call);
+        self.b.emit(Op::CallMethod { dst, callee, this, args, slot });
+    }
+
+    fn jump_if(&mut self, test: Test, when: bool, src: Reg, target: Label) {
+        self.b.emit(match (test, when) {
+            (Test::Truthy, true) => Op::JumpIfTrue { src, target },
+            (Test::Truthy, false) => Op::JumpIfFalse { src, target },
+            _ => Op::JumpIf { test, when, src, target },
+        });
+    }
+
+    /// Runs what `generate` makes only if `test(src) == when`.
+    fn only_if(&mut self, test: Test, when: bool, src: Reg, generate: impl FnOnce(&mut Self)) {
+        let skip = self.b.label();
+        self.jump_if(test, !when, src, skip);
+        self.with_temps(generate);
+        self.b.bind(skip);
+    }
+
+    /// Runs what `then` makes if `test(src)`, and else what `otherwise` makes.
+    fn either(&mut self, test: Test, src: Reg, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
+        let end = self.b.label();
+        self.only_if(test, true, src, |g| {
+            then(g);
+            g.b.jump(end);
+        });
+        self.with_temps(otherwise);
+        self.b.bind(end);
+    }
+
+    fn throw_error(&mut self, kind: ErrorKind, message: &str, at: At) {
+        let message = self.scopes.names.intern_copy(message);
+        let message = self.string_constant(message);
+        self.b.at = at;
+        self.b.emit(Op::ThrowError { kind, message });
+    }
+
+    /// Throws a TypeError unless `test(src) == expected`.
+    fn require(&mut self, test: Test, expected: bool, src: Reg, message: &str, at: At) {
+        self.only_if(test, !expected, src, |g| g.throw_error(ErrorKind::Type, message, at));
+    }
+
+    fn runtime(&mut self, function: RuntimeFn, arguments: &[Arg], dst: Reg) {
+        self.with_temps(|g| {
+            let args = match arguments {
+                [Arg::Reg(only)] => Regs::from(*only),
+                _ => g.b.temps(arguments.len()),
+            };
+            for (&argument, reg) in arguments.iter().zip(args.iter()) {
+                match argument {
+                    Arg::Reg(src) => g.b.mov(reg, src),
+                    Arg::Int(value) => g.load_int(value, reg),
+                    Arg::Bool(value) => g.load_bool(value, reg),
+                    Arg::Name(name) => g.load_string(name, reg),
+                }
+            }
+            g.b.emit(Op::Runtime { function, dst, args });
+        });
+    }
+
+    /// Runs a runtime operation whose result is of no use.
+    fn runtime_effect(&mut self, function: RuntimeFn, arguments: &[Arg]) {
+        self.with_temps(|g| {
+            let ignored = g.b.temp();
+            g.runtime(function, arguments, ignored);
+        });
+    }
+
+    /// The source of an expression, for an error message.
+    fn quote(&self, at: At) -> &str {
+        let text = self.source.slice(at.span);
+        if text.len() > MAX_QUOTE_LENGTH || text.contains('\n') || self.self_hosted { "The value" } else { text }
+    }
+}
+
+/// The code units of a literal's value. With `lone_surrogates`, the parser spells each as U+FFFD and four hex digits.
+fn literal_text(value: &str, lone_surrogates: bool) -> Text {
+    if !lone_surrogates {
+        return Text::from(value);
+    }
+    let mut parts = value.split('\u{FFFD}');
+    let mut units: Vec<u16> = parts.next().unwrap_or_default().encode_utf16().collect();
+    for (digits, rest) in parts.filter_map(|part| part.split_at_checked(4)) {
+        units.extend(u16::from_str_radix(digits, 16));
+        units.extend(rest.encode_utf16());
+    }
+    Text::from_units(&units)
+}

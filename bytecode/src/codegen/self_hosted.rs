@@ -1,0 +1,59 @@
+//! The `$name(...)` calls of self-hosted built-ins that are instructions.
+
+use fanjet_typefeedback::SiteKind;
+use oxc_ast::ast::{Argument, CallExpression};
+
+use super::Generator;
+use super::call::Callee;
+use super::reference::Key;
+use crate::{ErrorKind, Literal, Op, Reg, Test, UnaryOp};
+
+impl<'a> Generator<'a> {
+    /// Generates the call if it is one of them.
+    pub fn intrinsic(&mut self, it: &CallExpression<'a>, dst: Reg) -> Option<()> {
+        let name = it.callee.get_identifier_reference()?.name.as_str().strip_prefix('$')?;
+        let at = at!(it);
+        let mut operand = |index: usize| Some(self.operand(it.arguments.get(index)?.as_expression()?));
+        let op = match name {
+            "call" => {
+                let callee = Callee { function: operand(0)?, this: Some(operand(1)?), at };
+                let arguments = self.arguments(&it.arguments[2..], at);
+                self.emit_call(callee, arguments, dst);
+                return Some(());
+            }
+            "toNumber" => {
+                let src = operand(0)?;
+                self.unary(UnaryOp::ToNumber, src, dst, at);
+                return Some(());
+            }
+            "typeError" | "rangeError" => {
+                let Argument::StringLiteral(message) = it.arguments.first()? else { return None };
+                let kind = if name == "typeError" { ErrorKind::Type } else { ErrorKind::Range };
+                self.throw_error(kind, &message.value, at);
+                return Some(());
+            }
+            "define" => {
+                let (object, key, value) = (operand(0)?, operand(1)?, operand(2)?);
+                self.define_property(object, Key::Value(key), value, at);
+                Op::LoadLiteral { literal: Literal::Undefined, dst }
+            }
+            "storePrivate" => {
+                let (object, key, src) = (operand(0)?, operand(1)?, operand(2)?);
+                let slot = self.site(at, SiteKind::KeyedStore);
+                self.b.emit(Op::StorePrivate { object, key, src, slot });
+                Op::LoadLiteral { literal: Literal::Undefined, dst }
+            }
+            "loadPrivate" => {
+                Op::LoadPrivate { dst, object: operand(0)?, key: operand(1)?, slot: self.site(at, SiteKind::KeyedLoad) }
+            }
+            "toObject" => Op::ToObject { dst, src: operand(0)? },
+            "toString" => Op::ToString { dst, src: operand(0)?, slot: self.site(at, SiteKind::Test) },
+            "isObject" => Op::Test { test: Test::Object, when: true, dst, src: operand(0)? },
+            "isCallable" => Op::Test { test: Test::Callable, when: true, dst, src: operand(0)? },
+            "isFastArray" => Op::IsFastArray { dst, src: operand(0)?, slot: self.site(at, SiteKind::Test) },
+            _ => return None,
+        };
+        self.b.emit(op);
+        Some(())
+    }
+}

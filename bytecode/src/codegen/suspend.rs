@@ -1,0 +1,131 @@
+//! `await`, `yield` and `yield*`.
+//!
+//! A generator suspends with the result object that `next` gives. An async generator suspends with the yielded value,
+//! and the runtime tells that from an `await`, which it was asked to arrange.
+
+use oxc_ast::ast::YieldExpression;
+
+use super::Generator;
+use super::builder::At;
+use super::control::Exit;
+use crate::scope::Name;
+use crate::{ErrorKind, Label, Literal, Op, Reg, ResumeMode, RuntimeFn, Test};
+
+impl<'a> Generator<'a> {
+    /// Suspends. On resuming, `mode` and `dst` hold how and with what.
+    fn suspend(&mut self, value: Reg, mode: Reg, dst: Reg, at: At) {
+        let generator = self.f.generator;
+        self.b.at = at;
+        self.b.emit(Op::Suspend { generator, value });
+        self.b.emit(Op::ResumeMode { dst: mode, generator });
+        self.b.emit(Op::ResumeValue { dst, generator });
+    }
+
+    /// Awaits `value`, and leaves the outcome in `mode` and `dst`.
+    fn await_outcome(&mut self, value: Reg, mode: Reg, dst: Reg, at: At) {
+        self.b.at = at;
+        self.runtime(RuntimeFn::Await, &[self.f.generator.into(), value.into()], mode);
+        self.suspend(mode, mode, dst, at);
+    }
+
+    /// `dst` must not hold a variable.
+    pub fn await_value(&mut self, value: Reg, dst: Reg, at: At) {
+        self.with_temps(|g| {
+            let mode = g.b.temp();
+            g.await_outcome(value, mode, dst, at);
+            g.only_if(Test::Truthy, true, mode, |g| g.b.emit(Op::Throw { rethrow: false, src: dst }));
+        });
+    }
+
+    /// Goes on for `Next`, and jumps for the other modes.
+    fn switch_on_mode(&mut self, mode: Reg) -> (Label, Label) {
+        let (thrown, returned) = (self.b.label(), self.b.label());
+        self.b.switch(mode, ResumeMode::Throw as i32, vec![thrown, returned]);
+        (thrown, returned)
+    }
+
+    pub fn yield_expression(&mut self, it: &YieldExpression<'a>, dst: Reg) {
+        let at = at!(it);
+        let result = self.b.temps(2);
+        let (value, mode) = (result.first, result.at(1));
+        match &it.argument {
+            Some(argument) => self.expression(argument, value),
+            None => self.load_literal(Literal::Undefined, value),
+        }
+        if it.delegate {
+            return self.yield_all(value, mode, dst, it.argument.as_ref().map_or(at, |argument| at!(argument)));
+        }
+        if self.f.flavor.is_async() {
+            self.await_value(value, value, at);
+        } else {
+            self.load_bool(false, mode);
+            self.create_object(&[Name::VALUE, Name::DONE], result, 2, value);
+        }
+        self.suspend(value, mode, dst, at);
+        self.only_if(Test::Truthy, true, mode, |g| {
+            let (thrown, returned) = g.switch_on_mode(mode);
+            g.b.bind(thrown);
+            g.b.emit(Op::Throw { rethrow: false, src: dst });
+            g.b.bind(returned);
+            if g.f.flavor.is_async() {
+                g.await_value(dst, dst, at);
+            }
+            g.leave(Exit::Return, dst);
+        });
+    }
+
+    /// 15.5.5, `yield*`: passes each way of resuming on to the inner iterator.
+    fn yield_all(&mut self, iterable: Reg, mode: Reg, received: Reg, at: At) {
+        let is_async = self.f.flavor.is_async();
+        let iterator = if is_async { self.open_async_iterator(iterable, at) } else { self.open_iterator(iterable, at) };
+        let (method, result) = (self.b.temp(), self.b.temp());
+        let [finished, cannot_throw, cannot_return, leave, end] = [(); 5].map(|()| self.b.label());
+        self.load_int(ResumeMode::Next as i32, mode);
+        self.load_literal(Literal::Undefined, received);
+        self.repeat(at, |g| {
+            let (call, (thrown, returned)) = (g.b.label(), g.switch_on_mode(mode));
+            g.b.mov(method, iterator.next);
+            for (label, name, missing) in [(thrown, Name::THROW, cannot_throw), (returned, Name::RETURN, cannot_return)]
+            {
+                g.b.jump(call);
+                g.b.bind(label);
+                g.load_named(iterator.object, name, method, at);
+                g.jump_if(Test::Nullish, true, method, missing);
+            }
+            g.b.bind(call);
+            g.call_iterator(iterator, method, received.into(), result);
+            g.load_named(result, Name::DONE, method, at);
+            g.jump_if(Test::Truthy, true, method, finished);
+            if is_async {
+                g.load_named(result, Name::VALUE, result, at);
+            }
+            g.suspend(result, mode, received, at);
+            if is_async {
+                g.await_returned_value(mode, received, at);
+            }
+        });
+        self.b.bind(cannot_throw);
+        self.close(iterator);
+        self.throw_error(ErrorKind::Type, "The iterator does not provide a 'throw' method", at);
+        self.b.bind(cannot_return);
+        if is_async {
+            self.await_value(received, received, at);
+        }
+        self.b.jump(leave);
+        self.b.bind(finished);
+        self.load_named(result, Name::VALUE, received, at);
+        self.b.switch(mode, ResumeMode::Next as i32, vec![end, end]);
+        self.b.bind(leave);
+        self.leave(Exit::Return, received);
+        self.b.bind(end);
+    }
+
+    /// AsyncGeneratorUnwrapYieldResumption: a return awaits its value, and becomes a throw if that is rejected.
+    fn await_returned_value(&mut self, mode: Reg, value: Reg, at: At) {
+        let end = self.b.label();
+        self.b.switch(mode, ResumeMode::Next as i32, vec![end, end]);
+        self.await_outcome(value, mode, value, at);
+        self.only_if(Test::Truthy, false, mode, |g| g.load_int(ResumeMode::Return as i32, mode));
+        self.b.bind(end);
+    }
+}

@@ -1,0 +1,137 @@
+//! The compiler's entry points: bound the nesting, parse, resolve variables, generate.
+
+use std::sync::Arc;
+
+use oxc_allocator::Allocator;
+use oxc_ast::ast::{Expression, Program, Statement};
+
+use crate::error::Problem;
+use crate::{EvalScope, Flavor, FunctionCode, ModuleCode, Source, SyntaxError, codegen, parse, scope};
+
+/// What a source is to be read as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Script,
+    Module,
+    /// A module if it has `import` or `export` statements, else a script.
+    ScriptOrModule,
+    /// The body of a function of `exports`, `require`, `module`, `__filename` and `__dirname`.
+    CommonJs,
+    /// A module if it has `import` or `export` statements, else CommonJS.
+    CommonJsOrModule,
+}
+
+/// The language that a source is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    #[default]
+    JavaScript,
+    TypeScript,
+}
+
+/// A compiled source.
+#[derive(Clone, Debug)]
+pub enum Compiled {
+    /// A script, to be called with the global `this`, or a CommonJS module's function.
+    Function(Arc<FunctionCode>),
+    Module(Arc<ModuleCode>),
+}
+
+/// What the top level of a compilation is.
+#[derive(Clone, Copy)]
+pub(crate) enum Unit<'a> {
+    Script,
+    Module,
+    CommonJs,
+    /// `eval` code, and the scopes around it if the call is direct.
+    Eval(Option<&'a EvalScope>),
+    /// A script that is one function expression, whose name is not bound.
+    DynamicFunction {
+        body_start: u32,
+    },
+    SelfHosted,
+}
+
+/// Compiles a file.
+pub fn compile(source: &Arc<Source>, goal: Goal, language: Language) -> Result<Compiled, SyntaxError> {
+    let (unit, may_be_module) = match goal {
+        Goal::Script => (Unit::Script, false),
+        Goal::Module => (Unit::Module, false),
+        Goal::ScriptOrModule => (Unit::Script, true),
+        Goal::CommonJs => (Unit::CommonJs, false),
+        Goal::CommonJsOrModule => (Unit::CommonJs, true),
+    };
+    let (body, module) = compile_unit(source, unit, language, may_be_module)?;
+    Ok(module.map_or(Compiled::Function(body), |module| Compiled::Module(Arc::new(module))))
+}
+
+/// Compiles a classic script. Called with the global `this`, it returns its completion value.
+pub fn compile_script(source: &Arc<Source>) -> Result<Arc<FunctionCode>, SyntaxError> {
+    compile_javascript(source, Unit::Script)
+}
+
+/// Compiles `eval` code. That of a direct call must be closed over the context of the call.
+pub fn compile_eval(source: &Arc<Source>, scope: Option<&EvalScope>) -> Result<Arc<FunctionCode>, SyntaxError> {
+    compile_javascript(source, Unit::Eval(scope))
+}
+
+/// Compiles the source that `new Function` and its relatives make (CreateDynamicFunction).
+pub fn compile_function(
+    name: Arc<str>,
+    flavor: Flavor,
+    parameters: &str,
+    body: &str,
+) -> Result<Arc<FunctionCode>, SyntaxError> {
+    let prefix = if flavor.is_async() { "async " } else { "" };
+    let star = if flavor.is_generator() { "*" } else { "" };
+    let head = format!("({prefix}function{star} anonymous({parameters}\n) ");
+    let source = Source::new(name, format!("{head}{{\n{body}\n}})"));
+    let script = compile_javascript(&source, Unit::DynamicFunction { body_start: head.len() as u32 })?;
+    Ok(script.children[0].clone())
+}
+
+/// Compiles a built-in that is written as one function declaration. It is strict, and no constructor.
+///
+/// These calls become instructions: `$call(f, this, ...args)`, `$toObject(v)`, `$toNumber(v)`, `$toString(v)`,
+/// `$isObject(v)`, `$isCallable(v)`, `$isFastArray(v)`, `$define(object, key, value)`, `$loadPrivate(object, key)`,
+/// `$storePrivate(object, key, value)`, `$typeError("text")` and `$rangeError("text")`. Any other free `$name` is a
+/// [`Constant::Helper`](crate::Constant::Helper), spelled without the `$`.
+pub fn compile_self_hosted(source: &Arc<Source>) -> Result<Arc<FunctionCode>, SyntaxError> {
+    let script = compile_javascript(source, Unit::SelfHosted)?;
+    let missing = || Problem::new("A built-in must be a function", crate::Span::default()).within(source);
+    script.children.first().cloned().ok_or_else(missing)
+}
+
+fn compile_javascript(source: &Arc<Source>, unit: Unit<'_>) -> Result<Arc<FunctionCode>, SyntaxError> {
+    Ok(compile_unit(source, unit, Language::JavaScript, false)?.0)
+}
+
+fn compile_unit(
+    source: &Arc<Source>,
+    unit: Unit<'_>,
+    language: Language,
+    may_be_module: bool,
+) -> Result<(Arc<FunctionCode>, Option<ModuleCode>), SyntaxError> {
+    let compiled = parse::with_enough_stack(source.text(), || {
+        let allocator = Allocator::default();
+        let parsed = parse::parse(&allocator, source, unit, language, may_be_module)?;
+        let unit = if parsed.program.source_type.is_module() { Unit::Module } else { unit };
+        if let Unit::DynamicFunction { body_start } = unit {
+            check_dynamic_function(parsed.program, body_start)?;
+        }
+        let scopes = scope::analyze(&allocator, parsed.program, unit)?;
+        codegen::generate(source, &parsed, scopes, unit)
+    });
+    compiled.map_err(|problem| problem.within(source))
+}
+
+/// The parameters and the body must each be valid alone: neither may close what the other opens.
+fn check_dynamic_function(program: &Program<'_>, body_start: u32) -> Result<(), Problem> {
+    if let [Statement::ExpressionStatement(statement)] = program.body.as_slice()
+        && let Expression::FunctionExpression(function) = statement.expression.without_parentheses()
+        && function.body.as_ref().is_some_and(|body| body.span.start == body_start)
+    {
+        return Ok(());
+    }
+    Err(Problem::new("The function's parameters or body are not complete on their own", program.span))
+}

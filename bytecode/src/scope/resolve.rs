@@ -1,0 +1,202 @@
+//! Binds references once all declarations are known, and gives captured variables their slots.
+
+use super::collect::{Access, Collector, Reference};
+use super::{BindingId, BindingKind, FunctionId, Name, NestedWrite, ScopeId, ScopeKind, Scopes, VarHome};
+use crate::Mutability;
+use crate::error::Problem;
+
+/// Variables past this many in one function live in contexts, which keeps registers within 16 bits and frames small.
+const MAX_REGISTER_VARIABLES: u32 = 8_000;
+
+impl<'a> Collector<'a> {
+    pub fn resolve(mut self) -> Result<Scopes<'a>, Problem> {
+        for (scope, name, node) in std::mem::take(&mut self.block_functions) {
+            self.hoist_block_function(scope, name, node);
+        }
+        let functions = (0..self.scopes.functions.len() as u32).map(FunctionId);
+        functions.clone().for_each(|function| self.scopes.declare_implicit_names(function));
+        for &name in &self.exported {
+            if let Some(binding) = self.scopes.declared_in(self.top, name) {
+                let binding = &mut self.scopes[binding];
+                binding.boxed = true;
+                // An importer would take the hole of a `var` for a binding that is not initialized.
+                if binding.kind == BindingKind::Var {
+                    binding.note_assignment();
+                }
+            }
+        }
+        for (scope, name, span) in std::mem::take(&mut self.private_uses) {
+            self.scopes.look_from(scope);
+            if self.scopes.lookup(name).is_none() {
+                let name = self.scopes.names.spelling(name);
+                self.refuse(format!("Private name '{name}' must be declared in an enclosing class"), span);
+            }
+        }
+        if let Some(problem) = self.problem {
+            return Err(problem);
+        }
+        self.references.iter().for_each(|reference| self.scopes.bind(reference));
+        let own_scopes = (self.top.0..self.scopes.scopes.len() as u32).map(ScopeId);
+        own_scopes.clone().for_each(|scope| self.scopes.note_hidden_uses(scope));
+        functions.for_each(|function| self.scopes.decide_arguments_aliasing(function));
+        if self.is_module {
+            self.scopes[self.top].context_length = 1;
+        }
+        self.scopes.assign_slots(own_scopes);
+        Ok(self.scopes)
+    }
+
+    /// B.3.2: a function in a sloppy block also gets a `var`, unless that would be an error or hide a parameter.
+    fn hoist_block_function(&mut self, block: ScopeId, name: Name, node: u32) {
+        let scope = self.own_variable_scope(block);
+        let scopes = &mut self.scopes;
+        if scopes[block].parent.is_some_and(|parent| scopes.blocks_var(parent, name)) {
+            return;
+        }
+        let home = if matches!(scopes[scope].kind, ScopeKind::Global | ScopeKind::SloppyEval) {
+            scopes.outer_declarations.hoisted.push(name);
+            scopes.var_home(scope, name)
+        } else {
+            let parameter = scopes.declared_in(scopes[scope].host, name);
+            if name == Name::ARGUMENTS || parameter.is_some_and(|p| scopes[p].kind == BindingKind::Parameter) {
+                return;
+            }
+            let binding = scopes.ensure_binding(scope, name, BindingKind::Var);
+            scopes[binding].note_assignment();
+            VarHome::Binding(binding)
+        };
+        scopes.hoisted_functions.insert(node, home);
+    }
+}
+
+impl Scopes<'_> {
+    /// Whether a `var` called `name`, hoisted from `from`, would pass a lexical declaration of that name.
+    pub(super) fn blocks_var(&self, from: ScopeId, name: Name) -> bool {
+        let last = self.variable_scope(from);
+        for scope in self.chain(from) {
+            let conflicts = |binding: BindingId| match self[binding].kind {
+                BindingKind::Let | BindingKind::Const => true,
+                BindingKind::Parameter | BindingKind::Arguments => self[scope].kind == ScopeKind::Parameters,
+                _ => false,
+            };
+            if self.declared_in(scope, name).is_some_and(conflicts) {
+                return true;
+            }
+            if Some(scope) == last {
+                break;
+            }
+        }
+        false
+    }
+
+    /// Declares `arguments` and a function expression's own name, where no declaration hides them.
+    fn declare_implicit_names(&mut self, function: FunctionId) {
+        let scope = self[function].scope;
+        if self[function].mentions_arguments {
+            let binding = self.ensure_binding(scope, Name::ARGUMENTS, BindingKind::Arguments);
+            if self[binding].kind == BindingKind::Var {
+                (self[binding].kind, self[binding].mutability) = (BindingKind::Arguments, Mutability::Mutable);
+            }
+        }
+        if let Some(name) = self[function].own_name {
+            self.ensure_binding(scope, name, BindingKind::Callee);
+        }
+    }
+
+    fn bind(&mut self, reference: &Reference) {
+        let &Reference { name, scope, node, root, access } = reference;
+        self.look_from(scope);
+        let function = self[scope].function;
+        let found = self.lookup(name);
+        if access != Access::Internal && !self.visible.dynamic.is_empty() {
+            for object in self.objects_before(found).collect::<Vec<_>>() {
+                self[object].captured |= self[self[object].scope].function != function;
+            }
+        }
+        let Some(id) = found else { return };
+        let is_outer = self[self[id].scope].function != function;
+        let needs_hole = self[id].needs_hole || self.may_be_uninitialized(id, function, node);
+        let binding = &mut self[id];
+        (binding.used, binding.needs_hole) = (true, needs_hole);
+        binding.captured |= is_outer;
+        binding.escapes |= access != Access::Peek;
+        let is_first_initializer = access == Access::WriteOnce
+            && binding.kind == BindingKind::Var
+            && !is_outer
+            && !std::mem::replace(&mut binding.has_initializer, true);
+        if matches!(access, Access::Write | Access::WriteOnce) && !is_first_initializer {
+            binding.note_assignment();
+            // The target of an outermost assignment is its first child: nothing is read before it.
+            if node > root + 1 && !is_outer {
+                binding.nested_writes.push(NestedWrite { node, root });
+            }
+        }
+    }
+
+    /// Accounts for what `eval` may do, and for a body's variables that start with a parameter's value.
+    fn note_hidden_uses(&mut self, scope: ScopeId) {
+        let (host, visible_to_eval) = (self[scope].host, self[scope].visible_to_eval);
+        for index in 0..self[scope].bindings.len() {
+            let id = self[scope].bindings[index];
+            let copies_parameter = self[scope].kind == ScopeKind::Body && self.initial_value_of(id).is_some();
+            if copies_parameter && let Some(parameter) = self.declared_in(host, self[id].name) {
+                (self[parameter].used, self[parameter].escapes) = (true, true);
+            }
+            let binding = &mut self[id];
+            if visible_to_eval {
+                (binding.used, binding.captured, binding.escapes, binding.needs_hole) = (true, true, true, true);
+            }
+            if visible_to_eval || copies_parameter {
+                binding.note_assignment();
+            }
+        }
+    }
+
+    /// The parameter whose value a `var` of a separate function body starts with.
+    pub fn initial_value_of(&self, variable: BindingId) -> Option<BindingId> {
+        let (binding, scope) = (&self[variable], self[variable].scope);
+        let host = self[scope].host;
+        let outer = self.declared_in(host, binding.name).filter(|_| host != scope && binding.kind == BindingKind::Var);
+        outer.filter(|&outer| matches!(self[outer].kind, BindingKind::Parameter | BindingKind::Arguments))
+    }
+
+    /// Aliasing shows only if a parameter is assigned, or if the object may be written to.
+    fn decide_arguments_aliasing(&mut self, function: FunctionId) {
+        let scope = self[function].scope;
+        if !(self[function].may_map_arguments && self[function].mentions_arguments) {
+            return;
+        }
+        let arguments = self.declared_in(scope, Name::ARGUMENTS).filter(|&b| self[b].kind == BindingKind::Arguments);
+        let Some(arguments) = arguments else { return };
+        let is_parameter = |&binding: &BindingId| self[binding].kind == BindingKind::Parameter;
+        let parameters: Vec<BindingId> = self[scope].bindings.iter().copied().filter(is_parameter).collect();
+        if self[arguments].escapes || parameters.iter().any(|&p| self[p].mutability == Mutability::Mutable) {
+            self[function].maps_arguments = !parameters.is_empty();
+            for parameter in parameters {
+                self[parameter].captured = true;
+                self[parameter].note_assignment();
+            }
+        }
+    }
+
+    fn assign_slots(&mut self, own_scopes: impl Iterator<Item = ScopeId> + Clone) {
+        let mut register_variables = vec![0; self.functions.len()];
+        for scope in own_scopes.clone() {
+            let (host, function) = (self[scope].host, self[scope].function);
+            for index in 0..self[scope].bindings.len() {
+                let id = self[scope].bindings[index];
+                let count = &mut register_variables[function.0 as usize];
+                if self[id].captured || self[id].boxed || *count >= MAX_REGISTER_VARIABLES {
+                    let slot = self[host].context_length.max(1);
+                    (self[id].slot, self[host].context_length) = (Some(slot), slot + 1);
+                } else {
+                    *count += 1;
+                }
+            }
+        }
+        for scope in own_scopes {
+            let outer = self[scope].parent.map_or(0, |parent| self[parent].context_depth);
+            self[scope].context_depth = outer + u32::from(self[scope].context_length > 0);
+        }
+    }
+}
