@@ -1,1 +1,108 @@
 //! Chooses which calls to inline, by frequency and budget.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod budgets;
+
+use std::cmp::Ordering;
+
+pub use budgets::{Allowance, Budgets};
+use fanjet_inliner::{Acceptance, Candidate, Policy, Refusal, Verdict};
+
+/// How eagerly to inline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Never.
+    Off,
+    /// By frequency, within the budgets.
+    #[default]
+    General,
+    /// Within the same budgets, but in the order the calls were built. For measuring what frequencies buy.
+    SourceOrder,
+    /// All that the absolute limits allow. For testing.
+    Stress,
+    /// By a coin, tossed from this seed. For testing.
+    Random(u64),
+}
+
+/// Highest frequency first, unknown last, ties by node id. The order is total, so every build makes the same choices.
+pub fn by_frequency(a: &Candidate, b: &Candidate) -> Ordering {
+    b.frequency.cmp(&a.frequency).then(a.node.cmp(&b.node))
+}
+
+/// The inlining policy of one compilation.
+#[derive(Clone, Debug)]
+pub struct Heuristic {
+    mode: Mode,
+    budgets: Budgets,
+    coin: fastrand::Rng,
+    /// Spent on calls that unlock nothing.
+    spent_plainly: u32,
+    /// Spent on all calls, tiny ones included.
+    spent: u32,
+}
+
+impl Heuristic {
+    /// A heuristic that has spent nothing.
+    pub fn new(mode: Mode, budgets: Budgets) -> Self {
+        let seed = if let Mode::Random(seed) = mode { seed } else { 0 };
+        Self { mode, budgets, coin: fastrand::Rng::with_seed(seed), spent_plainly: 0, spent: 0 }
+    }
+
+    fn weigh(&mut self, candidate: &Candidate) -> Result<Acceptance, Refusal> {
+        let Budgets { max_targets, max_depth, absolute, always_inline, plain, unlocking } = self.budgets;
+        let &Candidate { size, largest, depth, targets, recursion, unlocks, .. } = candidate;
+        let unlocking = unlocking.filter(|_| unlocks.any());
+        // Passing an object on is what most recursion does, so only closures earn more copies.
+        let max_recursion = unlocking.filter(|_| unlocks.function_argument).unwrap_or(plain).max_recursion;
+        require(self.mode != Mode::Off, Refusal::Disabled)?;
+        require(targets <= max_targets, Refusal::TooManyTargets { count: targets, limit: max_targets })?;
+        require(depth <= max_depth, Refusal::TooDeep { depth, limit: max_depth })?;
+        require(recursion <= max_recursion, Refusal::Recursive { copies: recursion, limit: max_recursion })?;
+        require(self.spent + size <= absolute, Refusal::OverBudget { size, spent: self.spent, budget: absolute })?;
+        match self.mode {
+            Mode::Stress => return Ok(Acceptance::Forced),
+            Mode::Random(_) => return require(self.coin.bool(), Refusal::Skipped).map(|()| Acceptance::Forced),
+            _ if largest <= always_inline => return Ok(Acceptance::Tiny { size: largest, limit: always_inline }),
+            _ => {}
+        }
+        let Allowance { max_callee, cumulative: budget, min_frequency: minimum, .. } = unlocking.unwrap_or(plain);
+        require(largest <= max_callee, Refusal::TooLarge { size: largest, limit: max_callee })?;
+        if let Some(frequency) = candidate.frequency.value() {
+            require(frequency >= minimum, Refusal::TooCold { frequency, minimum })?;
+        }
+        let spent = if unlocking.is_some() { self.spent } else { self.spent_plainly };
+        require(spent + size <= budget, Refusal::OverBudget { size, spent, budget })?;
+        Ok(match unlocking {
+            Some(_) => Acceptance::Unlocks { size, spent, budget },
+            None => Acceptance::WithinBudget { size, spent, budget },
+        })
+    }
+}
+
+fn require(condition: bool, otherwise: Refusal) -> Result<(), Refusal> {
+    if condition { Ok(()) } else { Err(otherwise) }
+}
+
+impl Policy for Heuristic {
+    fn sort(&self, candidates: &mut [Candidate]) {
+        match self.mode {
+            Mode::SourceOrder => candidates.sort_by_key(|candidate| candidate.node),
+            _ => candidates.sort_by(by_frequency),
+        }
+    }
+
+    fn judge(&mut self, candidate: &Candidate) -> Verdict {
+        match self.weigh(candidate) {
+            Ok(acceptance) => {
+                self.spent += candidate.size;
+                if matches!(acceptance, Acceptance::WithinBudget { .. }) {
+                    self.spent_plainly += candidate.size;
+                }
+                Verdict::Inlined(acceptance)
+            }
+            Err(refusal) => Verdict::Refused(refusal),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The limits that the heuristic works within. Sizes are in bytecode bytes.
+
+/// The limits for one class of calls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Allowance {
+    /// The largest callee.
+    pub max_callee: u32,
+    /// The most that the class may add to one graph.
+    pub cumulative: u32,
+    /// Colder calls stay calls. A call of unknown frequency is not held to this, but comes last.
+    pub min_frequency: f32,
+    /// How many copies of a function with one context may be around another.
+    pub max_recursion: u32,
+}
+
+/// The limits of one policy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Budgets {
+    /// For calls where inlining saves only the call.
+    pub plain: Allowance,
+    /// For calls where it lets a closure or object go. With none, they count as plain.
+    pub unlocking: Option<Allowance>,
+    /// A callee this small costs no more than calling it.
+    pub always_inline: u32,
+    /// The most that all calls together may add, which bounds compile time.
+    pub absolute: u32,
+    /// The most bodies at one call.
+    pub max_targets: u32,
+    /// The deepest nest, which bounds the size of every exit.
+    pub max_depth: u32,
+}
+
+impl Budgets {
+    /// V8's numbers. A pipeline of closures runs out of them before its last stage, and then nothing can be removed.
+    pub const V8: Self = Self {
+        plain: Allowance { max_callee: 460, cumulative: 920, min_frequency: 0.15, max_recursion: 0 },
+        unlocking: None,
+        always_inline: 27,
+        absolute: 4600,
+        max_targets: 4,
+        max_depth: 50,
+    };
+
+    /// Fanjet's own. One call left in a pipeline makes all of its closures escape, so those calls get more room, and
+    /// may be colder.
+    pub const FANJET: Self = Self {
+        plain: Allowance { max_recursion: 1, ..Self::V8.plain },
+        unlocking: Some(Allowance { max_callee: 920, cumulative: 4600, min_frequency: 0.01, max_recursion: 3 }),
+        absolute: 6000,
+        max_depth: 24,
+        ..Self::V8
+    };
+}
+
+impl Default for Budgets {
+    fn default() -> Self {
+        Self::FANJET
+    }
+}

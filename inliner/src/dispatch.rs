@@ -1,0 +1,73 @@
+//! Replaces a call with a test of its target and a body for each one.
+
+use fanjet_graph::{BranchHint, Builder, Label, NodeId, Op};
+
+use crate::target::Targets;
+use crate::{CallSite, Callee, Evidence, Program, Target};
+
+/// A target that is to be inlined.
+pub(crate) struct Arm {
+    pub target: Target,
+    pub inlining: u32,
+    /// Its context, if that is a constant.
+    pub context: Option<u64>,
+}
+
+/// Splices in `arms`, which are some or all of `targets`. Returns the call that takes every other target, if any.
+pub(crate) fn splice(
+    builder: &mut Builder,
+    program: &impl Program,
+    call: &CallSite,
+    targets: &Targets,
+    arms: &[Arm],
+) -> Option<NodeId> {
+    let covers_all = arms.len() == targets.list.len();
+    let is_certain = covers_all && targets.evidence == Evidence::Graph;
+    let speculation = (covers_all && !is_certain).then(|| program.speculate(call, &targets.list)).flatten();
+    let mut fallback = None;
+    builder.splice(call.node, |builder| {
+        let mut done = Label::default();
+        for (index, arm) in arms.iter().enumerate() {
+            let is_last = index + 1 == arms.len();
+            let mut other_target = Label::default();
+            if !(is_last && is_certain) {
+                let matches = match arm.target {
+                    Target::Function(function) => builder.is(call.target, function.0),
+                    Target::ClosureOf(cell) => program.is_closure_of(builder, call.target, cell),
+                };
+                match speculation.filter(|_| is_last) {
+                    Some(speculation) => builder.guard(matches, call.before, speculation),
+                    None => builder.goto_unless(matches, BranchHint::None, &mut other_target, &[]),
+                }
+            }
+            if builder.is_reachable() {
+                let callee = callee(builder, program, call, arm);
+                let result = program.build(builder, call, &callee);
+                builder.origin = call.origin;
+                builder.goto(&mut done, &[result]);
+            }
+            builder.bind(other_target);
+        }
+        if builder.is_reachable() {
+            let result = call.emit(builder);
+            fallback = Some(result);
+            builder.goto(&mut done, &[result]);
+        }
+        builder.bind_value(done)
+    });
+    fallback
+}
+
+fn callee(builder: &mut Builder, program: &impl Program, call: &CallSite, arm: &Arm) -> Callee {
+    let rep = builder.graph.rep(call.target);
+    let closure = match arm.target {
+        Target::Function(function) => builder.constant(rep, function.0),
+        Target::ClosureOf(_) => call.target,
+    };
+    let context = match (arm.context, builder.graph.op(closure)) {
+        (Some(bits), _) => builder.constant(rep, bits),
+        (None, Op::CreateClosure(..)) => builder.graph.input(closure, 0),
+        (None, _) => builder.load(program.context_field(), closure),
+    };
+    Callee { inlining: arm.inlining, target: arm.target, closure, context }
+}

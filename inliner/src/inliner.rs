@@ -1,0 +1,277 @@
+//! The rounds: one candidate is inlined, the reducers run, and the calls are looked at again.
+
+use std::collections::BTreeMap;
+
+use fanjet_graph::{Builder, Graph, NodeId, Op, Origin, likely_value, reduce};
+use fanjet_typefeedback::{CallFrequency, Word};
+
+use crate::dispatch::{self, Arm};
+use crate::target::{self, Targets};
+use crate::{CallSite, Candidate, Evidence, FunctionSummary, Policy, Program, Refusal, Target, Unlocks, Verdict};
+
+/// No more is inlined into a graph that has given out this many ids, whatever the policy says.
+const MAX_NODES: u32 = 40_000;
+
+/// Tells closures of one function apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum ContextIdentity {
+    Constant(Word),
+    Fresh(NodeId),
+    Unknown,
+}
+
+/// One copy of a function's body in the graph. Its index is the `inlining` of its nodes' origins.
+#[derive(Clone, Copy, Debug)]
+pub struct Instance {
+    /// Its feedback cell.
+    pub cell: Word,
+    /// The call that it replaced. The function being compiled has none.
+    pub call: Option<Origin>,
+    context: ContextIdentity,
+}
+
+/// What became of one call.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    /// Where it is.
+    pub origin: Origin,
+    /// How often it runs.
+    pub frequency: CallFrequency,
+    /// The functions it is known to reach.
+    pub targets: Vec<Target>,
+    /// How they are known.
+    pub evidence: Option<Evidence>,
+    /// The outcome.
+    pub verdict: Verdict,
+}
+
+/// A call that is still in the graph.
+struct OpenCall {
+    targets: Result<Targets, Refusal>,
+    unlocks: Unlocks,
+    /// None while it waits for the policy.
+    refusal: Option<Refusal>,
+}
+
+/// A target that nothing rules out.
+struct Viable {
+    target: Target,
+    cell: Word,
+    context: ContextIdentity,
+    summary: FunctionSummary,
+}
+
+/// Inlines into one graph.
+pub struct Inliner<'a, P> {
+    program: &'a P,
+    policy: &'a mut dyn Policy,
+    realm: Word,
+    instances: Vec<Instance>,
+    open: BTreeMap<NodeId, OpenCall>,
+    scanned: usize,
+    inlined: Vec<Decision>,
+}
+
+impl<'a, P: Program> Inliner<'a, P> {
+    /// For the graph of a function with this feedback cell and realm, and this context if it is a constant.
+    pub fn new(program: &'a P, policy: &'a mut dyn Policy, cell: Word, realm: Word, context: Option<Word>) -> Self {
+        let root =
+            Instance { cell, call: None, context: context.map_or(ContextIdentity::Unknown, ContextIdentity::Constant) };
+        Self { program, policy, realm, instances: vec![root], open: BTreeMap::new(), scanned: 0, inlined: Vec::new() }
+    }
+
+    /// Inlines until no candidate is left. Returns whether it inlined anything. It can run again after other passes.
+    pub fn run(&mut self, builder: &mut Builder) -> bool {
+        let inlined_before = self.inlined.len();
+        loop {
+            reduce(builder);
+            self.program.after_round(builder);
+            let mut candidates = self.candidates(builder.graph);
+            self.policy.sort(&mut candidates);
+            if log::log_enabled!(target: "inline", log::Level::Debug) && !candidates.is_empty() {
+                log::debug!(target: "inline", "{} candidates:", candidates.len());
+                for Candidate { node, frequency, size, targets, .. } in &candidates {
+                    log::debug!(target: "inline", "  {node}: frequency {frequency}, size {size}, {targets} target(s)");
+                }
+            }
+            if !candidates.iter().any(|candidate| self.judge(builder, candidate)) {
+                return self.inlined.len() > inlined_before;
+            }
+        }
+    }
+
+    /// The copies of function bodies, the function being compiled first.
+    pub fn instances(&self) -> &[Instance] {
+        &self.instances
+    }
+
+    /// The inlined calls in the order they were inlined, then each call that is still in `graph`.
+    pub fn decisions(&self, graph: &Graph) -> Vec<Decision> {
+        let refused = self.open.iter().filter_map(|(&node, open)| {
+            Some(decision(&CallSite::of(graph, node)?, open.targets.as_ref().ok(), Verdict::Refused(open.refusal?)))
+        });
+        self.inlined.iter().cloned().chain(refused).collect()
+    }
+
+    /// A refused call is looked at again when its targets, or what it unlocks, have changed.
+    fn candidates(&mut self, graph: &Graph) -> Vec<Candidate> {
+        let new_calls =
+            graph.nodes_from(self.scanned).filter(|&node| matches!(graph.op(node), Op::Call(_) | Op::Construct(_)));
+        let calls: Vec<NodeId> =
+            self.open.keys().copied().chain(new_calls.filter(|node| !self.open.contains_key(node))).collect();
+        self.scanned = graph.id_count();
+        let mut candidates = Vec::new();
+        for node in calls {
+            let previous = self.open.remove(&node);
+            let Some(call) = CallSite::of(graph, node) else { continue };
+            let targets = target::find(graph, self.program, &call);
+            let unlocks = self.unlocked_by_operands(graph, &call);
+            let stands = |open: &OpenCall| {
+                open.refusal == Some(Refusal::Fallback) || (open.targets == targets && open.unlocks == unlocks)
+            };
+            let mut refusal = previous.filter(stands).and_then(|open| open.refusal);
+            if refusal.is_none() {
+                match targets
+                    .as_ref()
+                    .map_err(|refusal| *refusal)
+                    .and_then(|targets| self.viable(graph, &call, targets))
+                {
+                    Ok(viable) => candidates.push(self.candidate(graph, &call, &viable, unlocks)),
+                    Err(reason) => refusal = Some(reason),
+                }
+            }
+            self.open.insert(node, OpenCall { targets, unlocks, refusal });
+        }
+        candidates
+    }
+
+    /// The targets that could be inlined, or the reason of the first if none could.
+    fn viable(&self, graph: &Graph, call: &CallSite, targets: &Targets) -> Result<Vec<Viable>, Refusal> {
+        let examine = |&target: &Target| {
+            let (cell, context) = match target {
+                Target::Function(function) => {
+                    let function = self.program.constant_function(function)?;
+                    (function.cell, ContextIdentity::Constant(function.context))
+                }
+                Target::ClosureOf(cell) => (cell, context_of(graph, likely_value(graph, call.target))),
+            };
+            let summary = self.program.summary(cell, call)?;
+            match target {
+                _ if summary.realm != self.realm => Err(Refusal::OtherRealm),
+                Target::ClosureOf(_) if !summary.has_vector => Err(Refusal::EmptyFeedbackCell),
+                _ => Ok(Viable { target, cell, context, summary }),
+            }
+        };
+        let viable: Vec<Viable> = targets.list.iter().flat_map(examine).collect();
+        if viable.is_empty() { examine(&targets.list[0]).map(|only| vec![only]) } else { Ok(viable) }
+    }
+
+    fn unlocked_by_operands(&self, graph: &Graph, call: &CallSite) -> Unlocks {
+        let mut unlocks = Unlocks::default();
+        let receiver = (!call.constructs).then_some(&call.receiver);
+        for value in call.arguments.iter().chain(receiver).map(|&value| likely_value(graph, value)) {
+            match *graph.op(value) {
+                Op::CreateClosure(..) => unlocks.function_argument = true,
+                Op::Constant(bits) => {
+                    unlocks.function_argument |=
+                        value != call.receiver && self.program.constant_function(Word(bits)).is_ok()
+                }
+                Op::Allocate(_) => unlocks.fresh_argument = true,
+                _ => {}
+            }
+        }
+        unlocks.fresh_target = matches!(graph.op(likely_value(graph, call.target)), Op::CreateClosure(..));
+        unlocks
+    }
+
+    fn candidate(&self, graph: &Graph, call: &CallSite, viable: &[Viable], mut unlocks: Unlocks) -> Candidate {
+        let around =
+            || std::iter::successors(Some(call.origin), |origin| self.instances[origin.inlining as usize].call);
+        let copies = |target: &Viable| {
+            let is_copy = |instance: &Instance| {
+                instance.cell == target.cell
+                    && (instance.context == target.context || target.context == ContextIdentity::Unknown)
+            };
+            around().filter(|origin| is_copy(&self.instances[origin.inlining as usize])).count() as u32
+        };
+        let is_passed_on =
+            graph.uses(call.node).iter().any(|&user| matches!(graph.op(user), Op::Call(_) | Op::Construct(_)));
+        unlocks.fresh_result = is_passed_on && viable.iter().any(|target| target.summary.makes_closures);
+        unlocks.constant_captures = viable
+            .iter()
+            .any(|target| matches!(target.target, Target::Function(_)) && target.summary.has_many_closures);
+        let sizes = viable.iter().map(|target| target.summary.size);
+        Candidate {
+            node: call.node,
+            frequency: call.info.frequency,
+            targets: viable.len() as u32,
+            size: sizes.clone().sum(),
+            largest: sizes.max().unwrap_or(0),
+            depth: around().count() as u32,
+            recursion: viable.iter().map(copies).max().unwrap_or(0),
+            unlocks,
+        }
+    }
+
+    /// Returns whether the candidate was inlined.
+    fn judge(&mut self, builder: &mut Builder, candidate: &Candidate) -> bool {
+        let nodes = builder.graph.id_count() as u32;
+        let verdict = match nodes > MAX_NODES {
+            true => Verdict::Refused(Refusal::GraphTooLarge { nodes, limit: MAX_NODES }),
+            false => self.policy.judge(candidate),
+        };
+        log::debug!(target: "inline", "{} {verdict}", candidate.node);
+        let (Some(open), Some(call)) =
+            (self.open.get_mut(&candidate.node), CallSite::of(builder.graph, candidate.node))
+        else {
+            return false;
+        };
+        match (verdict, open.targets.clone()) {
+            (Verdict::Inlined(_), Ok(targets)) => {
+                self.inlined.push(decision(&call, Some(&targets), verdict));
+                self.inline(builder, &call, targets);
+                true
+            }
+            (Verdict::Refused(refusal), _) | (_, Err(refusal)) => {
+                open.refusal = Some(refusal);
+                false
+            }
+        }
+    }
+
+    fn inline(&mut self, builder: &mut Builder, call: &CallSite, targets: Targets) {
+        let mut arms = Vec::new();
+        for Viable { target, cell, context, summary } in self.viable(builder.graph, call, &targets).unwrap_or_default()
+        {
+            if !summary.has_vector {
+                self.program.create_vector(cell);
+            }
+            let constant = match (target, context) {
+                (Target::Function(_), ContextIdentity::Constant(context)) => Some(context.0),
+                _ => None,
+            };
+            arms.push(Arm { target, inlining: self.instances.len() as u32, context: constant });
+            self.instances.push(Instance { cell, call: Some(call.origin), context });
+        }
+        if let Some(fallback) = dispatch::splice(builder, self.program, call, &targets, &arms) {
+            let open = OpenCall { targets: Ok(targets), unlocks: Unlocks::default(), refusal: Some(Refusal::Fallback) };
+            self.open.insert(fallback, open);
+        }
+    }
+}
+
+fn context_of(graph: &Graph, closure: NodeId) -> ContextIdentity {
+    let Op::CreateClosure(..) = graph.op(closure) else { return ContextIdentity::Unknown };
+    let context = likely_value(graph, graph.input(closure, 0));
+    graph.constant(context).map_or(ContextIdentity::Fresh(context), |bits| ContextIdentity::Constant(Word(bits)))
+}
+
+fn decision(call: &CallSite, targets: Option<&Targets>, verdict: Verdict) -> Decision {
+    Decision {
+        origin: call.origin,
+        frequency: call.info.frequency,
+        targets: targets.map(|targets| targets.list.to_vec()).unwrap_or_default(),
+        evidence: targets.map(|targets| targets.evidence),
+        verdict,
+    }
+}

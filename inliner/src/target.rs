@@ -1,0 +1,72 @@
+//! Finds the functions that a call can reach.
+
+use fanjet_graph::{Graph, NodeId, Op, likely_value};
+use fanjet_typefeedback::{CallTargets, MAX_CALL_TARGETS, Word};
+use smallvec::{SmallVec, smallvec};
+
+use crate::{CallSite, Program, Refusal};
+
+/// One function that a call can reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    /// This very function. Its context is a constant.
+    Function(Word),
+    /// Some closure of this feedback cell. Its context is a value of the graph.
+    ClosureOf(Word),
+}
+
+/// How a call's targets are known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    /// The target is a constant or a `CreateClosure`, or a phi of those. No other is possible.
+    Graph,
+    /// The graph stores it into the field that the call loads. That needs a guard, which usually folds later.
+    Memory,
+    /// The site's feedback saw it. That needs a guard.
+    Feedback,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Targets {
+    pub list: SmallVec<[Target; MAX_CALL_TARGETS]>,
+    pub evidence: Evidence,
+}
+
+/// What the graph shows comes first, because the feedback of a shared helper mixes all its callers.
+pub(crate) fn find(graph: &Graph, program: &impl Program, call: &CallSite) -> Result<Targets, Refusal> {
+    let likely = likely_value(graph, call.target);
+    if let Some(list) = visible(graph, likely) {
+        return Ok(Targets { list, evidence: if likely == call.target { Evidence::Graph } else { Evidence::Memory } });
+    }
+    let list: SmallVec<_> = match program.feedback(call).ok_or(Refusal::UnknownTarget)? {
+        CallTargets::Closures(closures) => closures.into_iter().map(Target::Function).collect(),
+        CallTargets::Cells(cells) => cells.into_iter().map(Target::ClosureOf).collect(),
+        CallTargets::Megamorphic => return Err(Refusal::Megamorphic),
+    };
+    if list.is_empty() { Err(Refusal::UnknownTarget) } else { Ok(Targets { list, evidence: Evidence::Feedback }) }
+}
+
+/// The functions that `value` plainly is.
+pub(crate) fn visible(graph: &Graph, value: NodeId) -> Option<SmallVec<[Target; MAX_CALL_TARGETS]>> {
+    /// Bounds the search through nested phis.
+    const MAX_VISITS: usize = 16;
+    let mut targets = SmallVec::new();
+    let mut values: SmallVec<[NodeId; 8]> = smallvec![value];
+    let mut next = 0;
+    while let Some(&value) = values.get(next) {
+        next += 1;
+        let target = match *graph.op(value) {
+            Op::Constant(bits) => Target::Function(Word(bits)),
+            Op::CreateClosure(_, cell) => Target::ClosureOf(cell),
+            Op::Phi if values.len() < MAX_VISITS => {
+                for &input in &graph.inputs(value)[1..] {
+                    values.extend((!values.contains(&input)).then_some(input));
+                }
+                continue;
+            }
+            _ => return None,
+        };
+        targets.extend((!targets.contains(&target)).then_some(target));
+    }
+    (1..=MAX_CALL_TARGETS).contains(&targets.len()).then_some(targets)
+}

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Builds, runs, tests and measures Fanjet. With LLVM 22 installed, plain cargo works too.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+conda_llvm=${XDG_CACHE_HOME:-$HOME/.cache}/fanjet/llvm-22
+packages=(llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev)
+
+usage() {
+  cat <<EOF
+Usage: ./x COMMAND [ARG...]
+  setup            install LLVM 22 if it is missing
+  build            build target/release/fanjet
+  run FILE...      build, then run scripts
+  test             run all tests
+  lint             check formatting and run clippy
+EOF
+}
+
+find_llvm() {
+  [[ -n ${LLVM_SYS_221_PREFIX:-} ]] || command -v llvm-config-22 >/dev/null && return
+  [[ $(llvm-config --version 2>/dev/null) == 22.* ]] && return
+  [[ -x $conda_llvm/bin/llvm-config ]] || return 1
+  export LLVM_SYS_221_PREFIX=$conda_llvm
+  export RUSTFLAGS="${RUSTFLAGS:-} -L$conda_llvm/lib -Clink-arg=-Wl,-rpath,$conda_llvm/lib"
+}
+
+install_from_debian() {
+  local sudo=()
+  ((EUID == 0)) || sudo=(sudo)
+  command -v apt-get >/dev/null && command -v "${sudo[0]:-true}" >/dev/null || return 1
+  echo "LLVM 22 is missing. Installing with apt-get: ${packages[*]}"
+  "${sudo[@]}" apt-get update -qq && "${sudo[@]}" apt-get install -y -qq --no-install-recommends "${packages[@]}"
+}
+
+install_from_conda() {
+  command -v micromamba >/dev/null || return 1
+  echo "LLVM 22 is missing. Installing conda-forge's llvmdev into $conda_llvm"
+  micromamba create -y -q -p "$conda_llvm" -c conda-forge 'llvmdev=22' zlib zstd libxml2-devel
+}
+
+setup() {
+  find_llvm || { { install_from_debian || install_from_conda; } >&2 && find_llvm; } || {
+    echo "Fanjet needs LLVM 22. On Debian, run: sudo apt-get install ${packages[*]}" >&2
+    echo "Elsewhere, install it and set LLVM_SYS_221_PREFIX to its folder." >&2
+    exit 1
+  }
+}
+
+in_root() { (cd "$root" && "$@"); }
+build() { setup && in_root cargo build --release --locked -p fanjet-driver; }
+fanjet=${CARGO_TARGET_DIR:-$root/target}/release/fanjet
+
+command=${1:-help}
+shift || true
+case $command in
+  setup | build) "$command" ;;
+  run) build && exec "$fanjet" run "$@" ;;
+  test) setup && in_root cargo test --workspace --locked "$@" ;;
+  lint) setup && in_root cargo fmt --check && in_root cargo clippy --workspace --all-targets --locked -- -D warnings ;;
+  help | -h | --help) usage ;;
+  *) usage >&2 && exit 2 ;;
+esac
