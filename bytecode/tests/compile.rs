@@ -1,0 +1,156 @@
+//! The compiler's limits, its errors, and the rules that its output keeps.
+
+use std::sync::Arc;
+
+use fanjet_bytecode::{
+    Flavor, FunctionCode, Liveness, MAX_BRACKET_DEPTH, Mutability, Op, Reg, Source, SyntaxError, compile_function,
+    compile_script,
+};
+
+fn compile(text: &str) -> Result<Arc<FunctionCode>, SyntaxError> {
+    compile_script(&Source::new("test.js", text))
+}
+
+fn first_function(text: &str) -> Arc<FunctionCode> {
+    compile(text).unwrap().children[0].clone()
+}
+
+/// Checks what the interpreter and the optimizer take for granted.
+fn verify(code: &FunctionCode) {
+    let loop_around = |pc: u32| {
+        let covers = |&header: &u32| matches!(code.ops[header as usize], Op::LoopHeader { end } if pc < end);
+        (0..pc).rev().find(covers)
+    };
+    let check_edge = |from: u32, to: u32| {
+        assert!((to as usize) < code.ops.len(), "{from} leaves the code in\n{code}");
+        assert!(loop_around(to).is_none_or(|header| header <= from), "{from} enters a loop in\n{code}");
+    };
+    for (op, pc) in code.ops.iter().zip(0..) {
+        op.for_each_read(|reg| assert!(reg.0 < code.register_count));
+        assert!(op.writes().is_none_or(|reg| reg.0 < code.register_count));
+        assert!(op.writes().is_none_or(|reg| reg == Reg::THIS || reg >= Reg::FIRST_PARAMETER), "at {pc} in\n{code}");
+        match *op {
+            Op::Loop { header } => assert_eq!(code.ops[header.index()], Op::LoopHeader { end: pc + 1 }),
+            _ => code.for_each_successor(pc, |next| {
+                assert!(next.0 > pc, "{pc} jumps back in\n{code}");
+                check_edge(pc, next.0);
+            }),
+        }
+    }
+    for handler in &code.handlers {
+        assert!(handler.end <= handler.target.0 && matches!(code.ops[handler.target.index()], Op::Catch { .. }));
+        check_edge(handler.start, handler.target.0);
+    }
+    code.children.iter().for_each(|child| verify(child));
+}
+
+#[test]
+fn control_flow_is_structured_in_every_case() {
+    let mut count = 0;
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "js") {
+            verify(&compile(&std::fs::read_to_string(path).unwrap()).unwrap());
+            count += 1;
+        }
+    }
+    assert!(count > 0);
+    let tangled = "async function* f(a) { x: for await (const [b, ...c] of a) try { await using d = yield* b; \
+                   if (c) continue x; return d } finally { if (b) break } }";
+    verify(&compile(tangled).unwrap());
+}
+
+#[test]
+fn a_counted_loop_takes_four_instructions_a_turn() {
+    let code = first_function("function sum(n) { let s = 0; for (let i = 0; i < n; i++) s += i; return s }");
+    let expected = "\
+function sum (1 parameters, 7 registers)
+    0  r5 = LoadInt value=0
+    1  r6 = LoadInt value=0
+    2  LoopHeader end=7
+    3  JumpLess when=false r6 r4 -> 7 [0]
+    4  r5 = Add r5 r6 [1]
+    5  r6 = Increment r6 [2]
+    6  Loop -> 2
+    7  Return r5
+";
+    assert_eq!(code.to_string(), expected);
+    assert_eq!(Liveness::new(&code).before(3).collect::<Vec<_>>(), [Reg(4), Reg(5), Reg(6)]);
+    assert_eq!(Liveness::new(&code).before(7).collect::<Vec<_>>(), [Reg(5)]);
+}
+
+#[test]
+fn any_assignment_makes_a_captured_variable_mutable() {
+    let mutability = |body: &str| {
+        let reader = first_function(&format!("function f(o) {{ g(() => x); {body} }}")).children[0].clone();
+        reader
+            .ops
+            .iter()
+            .find_map(|op| if let Op::LoadContext { mutability, .. } = op { Some(*mutability) } else { None })
+    };
+    assert_eq!(mutability("let x = 1"), Some(Mutability::Immutable));
+    assert_eq!(mutability("var x = 1"), Some(Mutability::ImmutableVar));
+    for body in [
+        "let x; [x] = o",
+        "let x; ({ x } = o)",
+        "let x; for (x in o);",
+        "let x; x++",
+        "let x; () => eval(o)",
+        "var x = 1; var x = 2",
+        "while (o) { var x = 1 }",
+        "{ function x() {} }",
+    ] {
+        assert_eq!(mutability(body), Some(Mutability::Mutable), "{body}");
+    }
+}
+
+#[test]
+fn only_uses_that_may_come_early_are_checked() {
+    let is_checked = |body: &str| {
+        let code = first_function(&format!("function f() {{ {body} }}"));
+        code.children.iter().chain([&code]).flat_map(|c| &c.ops).any(|op| matches!(op, Op::CheckInitialized { .. }))
+    };
+    assert!(!is_checked("let x = 1; return () => x"));
+    assert!(!is_checked("const g = () => g()"));
+    assert!(is_checked("g(); let x = 1; function g() { return x }"));
+    assert!(is_checked("switch (g()) { case 0: let x; case 1: x }"));
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    for opening in ["[", "(", "{", "function f(){", "(a=", "!", "a=", "a=>", "if(a)", "`${", "a?b:", "if(a)b,c;else "] {
+        let error = compile(&opening.repeat(100_000)).unwrap_err();
+        assert_eq!(error.message, "The source is nested too deeply", "{opening}");
+    }
+    assert!(compile(&format!("/{}/", "(".repeat(100_000))).is_err());
+}
+
+#[test]
+fn nesting_within_the_limits_compiles_on_a_small_stack() {
+    let depth = MAX_BRACKET_DEPTH;
+    let sources = [
+        format!("{}{}", "[".repeat(depth), "]".repeat(depth)),
+        format!("{}{}", "function f(){".repeat(depth - 1), "}".repeat(depth - 1)),
+        format!("a{}", "+a".repeat(25_000)),
+        format!("{}a", "!".repeat(50_000)),
+        format!("{};", "if(a)b;else ".repeat(5_000)),
+        "a = b\n".repeat(40_000),
+    ];
+    let compile_all = move || sources.iter().for_each(|source| assert!(compile(source).is_ok(), "{}", &source[..20]));
+    std::thread::Builder::new().stack_size(1 << 20).spawn(compile_all).unwrap().join().unwrap();
+}
+
+#[test]
+fn proposals_are_refused() {
+    for source in ["@d class A {}", "class A { accessor x }", "import.defer('a')"] {
+        assert!(compile(source).is_err(), "{source}");
+    }
+}
+
+#[test]
+fn a_dynamic_function_cannot_be_split_across_its_parts() {
+    let compile = |parameters, body| compile_function("anonymous".into(), Flavor::Plain, parameters, body);
+    assert_eq!(compile("a, b // c", "return a").unwrap().length, 2);
+    assert!(compile("/*", "*/) {").is_err());
+    assert!(compile("", "}); (function () {").is_err());
+}
