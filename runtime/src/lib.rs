@@ -1,1 +1,49 @@
-//! Fanjet's values, objects, inline caches and interpreter.
+//! Fanjet's values, objects, realms, inline caches and interpreter.
+//!
+//! Everything hangs off a [`Vm`]. Handles such as [`Object`] and [`JsString`] are plain pointers, which the collector
+//! finds on the native stack. So a handle may sit in a local variable, a [`ValueList`] or [traced data](Trace), but
+//! never only in a `Vec` or `Box` while anything allocates.
+
+mod bigint;
+mod cell;
+mod error;
+mod function;
+mod gc;
+pub mod ic;
+pub mod interpreter;
+mod key;
+pub mod layout;
+mod list;
+mod object;
+pub mod ops;
+mod realm;
+mod shape;
+mod string;
+mod symbol;
+mod value;
+mod vm;
+mod watch;
+
+pub use bigint::BigInt;
+pub use cell::CellKind;
+pub use error::{ErrorType, JsResult, StackFrame, Throw};
+pub use fanjet_heap::{Collection, HeapStats};
+pub use fanjet_typefeedback::ShapeId;
+pub use function::{
+    Args, Builtin, ClosureCount, Context, Entry, FeedbackCell, Function, Intrinsic, Linked, MAX_ARGUMENTS, NativeFn,
+};
+pub use gc::{Gc, Host, Root, Sweeper, Trace, Tracer};
+pub use key::{IntoKey, PropertyKey};
+pub use list::{KeyList, List, ValueList};
+pub use object::{
+    Accessor, Array, ArrayBuffer, ElementType, IntegrityLevel, Namespace, Object, Property, PropertyDescriptor,
+    PropertyFlags, Proxy, TypedArray,
+};
+pub use ops::{Hint, IteratorRecord, MAX_SAFE_INTEGER};
+pub use realm::{Definition, Library, Member, Realm, RealmShapes, Standard};
+pub use shape::{Place, Shape};
+pub use string::{Chars, JsString, StringBuilder, is_whitespace};
+pub use symbol::Symbol;
+pub use value::Value;
+pub use vm::{FrameRecord, InterruptHandle, Job, Names, Symbols, Termination, Tiering, Vm};
+pub use watch::{Assumption, Protector, Watchpoint};

@@ -45,15 +45,17 @@ pub struct CallSlot {
 
 impl CallSlot {
     /// Counts a call of `closure`. `cell` gives its feedback cell, or `NONE` if it shares code with no other function.
+    /// Returns whether the site remembers something new.
     #[inline]
-    pub fn record(&mut self, closure: Word, cell: impl FnOnce() -> Word) {
+    pub fn record(&mut self, closure: Word, cell: impl FnOnce() -> Word) -> bool {
         self.count = self.count.saturating_add(1);
         if self.first.closure != closure && self.precision != Precision::Megamorphic {
             let cell = cell();
             if self.precision != Precision::Cells || self.first.cell != cell || cell.is_none() {
-                self.learn(Target { closure, cell });
+                return self.learn(Target { closure, cell });
             }
         }
+        false
     }
 
     /// Counts a call of something that is not worth remembering, such as a value that cannot be called.
@@ -77,20 +79,25 @@ impl CallSlot {
         }
     }
 
-    fn learn(&mut self, target: Target) {
+    fn learn(&mut self, target: Target) -> bool {
         if self.precision == Precision::Closures {
-            if self.all().any(|known| known.closure == target.closure) || self.add(target) {
-                return;
+            if self.all().any(|known| known.closure == target.closure) {
+                return false;
+            }
+            if self.add(target) {
+                return true;
             }
             self.widen_to_cells();
         }
-        let remembered = self.precision == Precision::Cells
-            && !target.cell.is_none()
-            && (self.all().any(|known| known.cell == target.cell)
-                || self.add(Target { closure: Word::NONE, ..target }));
-        if !remembered {
+        let has_cell = self.precision == Precision::Cells && !target.cell.is_none();
+        if has_cell && self.all().any(|known| known.cell == target.cell) {
+            return false;
+        }
+        let added = has_cell && self.add(Target { closure: Word::NONE, ..target });
+        if !added {
             self.give_up();
         }
+        added
     }
 
     fn add(&mut self, target: Target) -> bool {

@@ -1,0 +1,252 @@
+//! Allocation, the write barrier, and the start and end of a collection.
+
+use crate::arena::Arena;
+use crate::block::Block;
+use crate::cell::{REMEMBERED, YOUNG};
+use crate::large::LargeSpace;
+use crate::policy::Policy;
+use crate::{CellPtr, Collection, HeapStats, Marker, SizeClass};
+
+/// A block with less than one free cell in this many is not worth sweeping.
+const MIN_FREE_FRACTION: usize = 8;
+/// In stress mode a run is cut to this many cells, so that the slow path gets its chances to collect.
+const STRESS_RUN_CELLS: usize = 4;
+
+/// The zeroed free cells that one size class bump-allocates from.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Run {
+    /// The next free cell.
+    pub cursor: usize,
+    /// The end of the run.
+    pub limit: usize,
+}
+
+/// The blocks of one size class.
+#[derive(Default)]
+struct Blocks {
+    /// Allocated from since the last collection. The run is in the last one.
+    used: Vec<Block>,
+    /// With free cells, and no young ones.
+    available: Vec<Block>,
+    /// With too few free cells to be worth using.
+    crowded: Vec<Block>,
+}
+
+impl Blocks {
+    fn all(&self) -> impl Iterator<Item = Block> {
+        self.used.iter().chain(&self.available).chain(&self.crowded).copied()
+    }
+}
+
+/// One engine's cells. It starts with a [`Run`] per [`SizeClass`], for compiled code to allocate from.
+#[repr(C)]
+pub struct Heap {
+    runs: [Run; SizeClass::COUNT],
+    blocks: [Blocks; SizeClass::COUNT],
+    arena: Arena,
+    large: LargeSpace,
+    remembered: Vec<CellPtr>,
+    tenured: Vec<CellPtr>,
+    policy: Policy,
+}
+
+impl Default for Heap {
+    fn default() -> Self {
+        Self {
+            runs: Default::default(),
+            blocks: Default::default(),
+            arena: Arena::default(),
+            large: LargeSpace::default(),
+            remembered: Vec::new(),
+            tenured: Vec::new(),
+            policy: Policy::new(),
+        }
+    }
+}
+
+impl Heap {
+    /// A zeroed cell from the current run, if it has one.
+    #[inline(always)]
+    pub fn try_allocate(&mut self, class: SizeClass) -> Option<CellPtr> {
+        let run = &mut self.runs[class.index()];
+        let cell = run.cursor;
+        if cell == run.limit {
+            return None;
+        }
+        run.cursor += class.size();
+        // SAFETY: a run consists of whole free cells.
+        Some(unsafe { CellPtr::from_address(cell) })
+    }
+
+    /// A zeroed cell, from a new run if need be. Never collects: ask [`Self::collection_due`] first.
+    pub fn allocate(&mut self, class: SizeClass) -> CellPtr {
+        loop {
+            if let Some(cell) = self.try_allocate(class) {
+                return cell;
+            }
+            self.refill(class);
+        }
+    }
+
+    fn refill(&mut self, class: SizeClass) {
+        let blocks = &mut self.blocks[class.index()];
+        let (block, mut run) = loop {
+            if let Some(&block) = blocks.used.last()
+                && let Some(run) = block.next_free_run()
+            {
+                break (block, run);
+            }
+            let block = blocks.available.pop().unwrap_or_else(|| self.arena.take());
+            block.assign(Some(class));
+            blocks.used.push(block);
+        };
+        if self.policy.stress {
+            run.end = run.end.min(run.start + STRESS_RUN_CELLS * class.size());
+        }
+        block.set_allocated_end(run.end);
+        // SAFETY: the run's cells are free.
+        unsafe { (run.start as *mut u8).write_bytes(0, run.len()) };
+        self.policy.young += run.len();
+        self.runs[class.index()] = Run { cursor: run.start, limit: run.end };
+    }
+
+    /// A zeroed cell of any size, unless the system refuses. Never collects.
+    pub fn allocate_large(&mut self, size: usize) -> Option<CellPtr> {
+        self.large.allocate(size).inspect(|_| self.policy.young += size)
+    }
+
+    /// Counts memory outside the heap that a cell owns.
+    #[inline]
+    pub fn charge(&mut self, bytes: usize) {
+        self.policy.young_external += bytes;
+    }
+
+    /// The external bytes charged since the last collection.
+    pub fn recently_charged(&self) -> usize {
+        self.policy.young_external
+    }
+
+    /// The slow path of the write barrier: the next minor collection traces `owner` again.
+    #[cold]
+    pub fn remember(&mut self, owner: CellPtr) {
+        owner.header().gc.set(REMEMBERED);
+        self.remembered.push(owner);
+    }
+
+    /// Keeps `cell` until the next full collection, so that minor ones need not visit a weak table that names it.
+    #[inline]
+    pub fn tenure(&mut self, cell: CellPtr) {
+        if cell.header().gc.get() == YOUNG {
+            cell.header().gc.set(REMEMBERED);
+            self.tenured.push(cell);
+        }
+    }
+
+    /// The collection that should precede further allocation.
+    #[inline]
+    pub fn collection_due(&self) -> Option<Collection> {
+        self.policy.due()
+    }
+
+    /// Whether `bytes` more would stay within the limit.
+    #[inline]
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        self.policy.in_use().saturating_add(bytes) <= self.policy.limit
+    }
+
+    /// The most bytes that may be in use. The client enforces it, through [`Self::has_room_for`].
+    pub fn limit(&self) -> usize {
+        self.policy.limit
+    }
+
+    /// Changes the limit.
+    pub fn set_limit(&mut self, bytes: usize) {
+        self.policy.limit = bytes;
+    }
+
+    /// In stress mode, collections are due very often and freed cells are poisoned.
+    pub fn set_stress(&mut self, stress: bool) {
+        self.policy.set_stress(stress);
+    }
+
+    /// Whether stress mode is on.
+    pub fn is_stressed(&self) -> bool {
+        self.policy.stress
+    }
+
+    /// What the heap has done so far.
+    pub fn stats(&self) -> HeapStats {
+        self.policy.stats()
+    }
+
+    /// Starts a collection. Any of `words` that points into a cell, or just past its end, keeps it.
+    pub fn begin_collection(&mut self, collection: Collection, words: impl Iterator<Item = usize>) -> Marker {
+        let full = collection == Collection::Full;
+        for (run, blocks) in self.runs.iter_mut().zip(&self.blocks) {
+            if let Some(block) = blocks.used.last() {
+                block.set_allocated_end(run.cursor);
+                self.policy.young -= run.limit - run.cursor;
+            }
+            *run = Run::default();
+        }
+        self.large.begin_collection(full);
+        // The old marks tell which cells are allocated, so words are resolved before those are cleared.
+        let mut roots = Vec::new();
+        for word in words {
+            roots.extend([word, word.wrapping_sub(1)].into_iter().filter_map(|address| self.find_cell(address)));
+        }
+        let mut marker = Marker { collection, pending: Vec::new(), marked_bytes: 0, rescanned_bytes: 0 };
+        if full {
+            self.blocks.iter().flat_map(Blocks::all).for_each(Block::clear_marks);
+            self.remembered.clear();
+            self.tenured.clear();
+        }
+        marker.pending.append(&mut self.remembered);
+        roots.into_iter().chain(self.tenured.drain(..)).for_each(|cell| marker.mark(cell));
+        marker
+    }
+
+    fn find_cell(&self, address: usize) -> Option<CellPtr> {
+        match self.arena.find_block(address) {
+            Some(block) => block.find_cell(address),
+            None => self.large.find_cell(address),
+        }
+    }
+
+    /// Every marked cell, for a verifier.
+    pub fn marked_cells(&self) -> impl Iterator<Item = CellPtr> {
+        self.blocks.iter().flat_map(Blocks::all).flat_map(Block::marked_cells).chain(self.large.marked_cells())
+    }
+
+    /// Frees what `marker` did not reach. `surviving_external` is the external memory that outlives the collection:
+    /// all of it after a full one, and the recently charged part after a minor one.
+    pub fn finish_collection(&mut self, marker: Marker, surviving_external: usize) {
+        debug_assert!(marker.pending.is_empty());
+        let full = marker.collection == Collection::Full;
+        for blocks in &mut self.blocks {
+            if full {
+                blocks.used.append(&mut blocks.available);
+                blocks.used.append(&mut blocks.crowded);
+            }
+            for block in blocks.used.drain(..) {
+                block.set_allocated_end(block.address());
+                if self.policy.stress {
+                    block.poison_unmarked();
+                }
+                match block.marked_count() {
+                    0 => self.arena.give_back(block),
+                    live if (block.capacity() - live) * MIN_FREE_FRACTION < block.capacity() => {
+                        blocks.crowded.push(block);
+                    }
+                    _ => blocks.available.push(block),
+                }
+            }
+        }
+        self.large.sweep();
+        self.policy.collected(&marker, surviving_external);
+        if full {
+            self.arena.trim(self.policy.expected_growth());
+        }
+    }
+}

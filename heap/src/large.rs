@@ -1,0 +1,90 @@
+//! Cells too large for a block. Each is one allocation of the system allocator.
+
+use std::alloc::{Layout, alloc_zeroed, dealloc};
+use std::cell::Cell;
+
+use crate::CellPtr;
+use crate::size_class::GRANULE;
+
+/// The distance from the allocation to the cell, which puts the cell half a granule off the grid.
+const PREFIX: usize = GRANULE + GRANULE / 2;
+
+/// What precedes a large cell.
+#[repr(C)]
+pub(crate) struct LargeHeader {
+    pub(crate) size: usize,
+    pub(crate) marked: Cell<bool>,
+}
+
+impl LargeHeader {
+    #[inline]
+    pub(crate) fn of<'a>(cell: CellPtr) -> &'a Self {
+        debug_assert!(cell.is_large());
+        // SAFETY: `LargeCell::new` wrote a header at this distance before every large cell.
+        unsafe { &*((cell.address() - PREFIX) as *const Self) }
+    }
+}
+
+/// Owns a large cell's memory.
+struct LargeCell(CellPtr);
+
+impl LargeCell {
+    fn layout(size: usize) -> Option<Layout> {
+        Layout::from_size_align(size.checked_add(PREFIX)?, GRANULE).ok()
+    }
+
+    fn new(size: usize) -> Option<Self> {
+        let layout = Self::layout(size)?;
+        // SAFETY: the layout is not empty, and the header is written only if the allocation succeeded.
+        unsafe {
+            let start = alloc_zeroed(layout).cast::<LargeHeader>();
+            start.as_mut()?.size = size;
+            Some(Self(CellPtr::from_address(start as usize + PREFIX)))
+        }
+    }
+}
+
+impl Drop for LargeCell {
+    fn drop(&mut self) {
+        let layout = Self::layout(self.0.size()).expect("the cell was allocated with this layout");
+        // SAFETY: this is the allocation that `new` made, and the cell is unreachable.
+        unsafe { dealloc((self.0.address() - PREFIX) as *mut u8, layout) };
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct LargeSpace {
+    old: Vec<LargeCell>,
+    /// The cells that the next collection may free.
+    candidates: Vec<LargeCell>,
+}
+
+impl LargeSpace {
+    pub(crate) fn allocate(&mut self, size: usize) -> Option<CellPtr> {
+        let cell = LargeCell::new(size)?;
+        Some(self.candidates.push_mut(cell).0)
+    }
+
+    /// Prepares for [`Self::find_cell`]. A full collection makes every cell a candidate.
+    pub(crate) fn begin_collection(&mut self, full: bool) {
+        if full {
+            self.old.iter().for_each(|cell| LargeHeader::of(cell.0).marked.set(false));
+            self.candidates.append(&mut self.old);
+        }
+        self.candidates.sort_unstable_by_key(|cell| cell.0);
+    }
+
+    /// The candidate that `address` points into.
+    pub(crate) fn find_cell(&self, address: usize) -> Option<CellPtr> {
+        let after = self.candidates.partition_point(|cell| cell.0.address() <= address);
+        Some(self.candidates[after.checked_sub(1)?].0).filter(|cell| address < cell.address() + cell.size())
+    }
+
+    pub(crate) fn marked_cells(&self) -> impl Iterator<Item = CellPtr> {
+        self.old.iter().chain(&self.candidates).map(|cell| cell.0).filter(|cell| cell.is_marked())
+    }
+
+    pub(crate) fn sweep(&mut self) {
+        self.old.extend(self.candidates.drain(..).filter(|cell| cell.0.is_marked()));
+    }
+}

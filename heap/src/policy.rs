@@ -1,0 +1,126 @@
+//! Decides when to collect, and how much.
+
+use crate::Marker;
+
+const MB: usize = 1024 * 1024;
+/// A new heap collects early, so that a short-lived engine touches few pages.
+const FIRST_NURSERY: usize = MB;
+/// A nursery of this size mostly stays in the processor's caches.
+const USUAL_NURSERY: usize = 4 * MB;
+/// Survivors grow the nursery up to this size, to give them time to die.
+const MAX_NURSERY: usize = 32 * MB;
+/// The program may allocate this many bytes for each byte that the last minor collection worked on.
+const ALLOCATION_PER_WORK: usize = 4;
+/// A full collection is due when the old generation has doubled and grown by at least this much.
+const MIN_OLD_GROWTH: usize = 8 * MB;
+/// In stress mode, one collection in this many is full.
+const STRESS_FULL_PERIOD: u64 = 8;
+/// In stress mode the nursery starts empty and grows by this much per collection, so that long programs end.
+const STRESS_NURSERY_STEP: usize = 64;
+
+/// How much of the heap a collection looks at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collection {
+    /// Only the cells allocated since the last collection.
+    Minor,
+    /// Every cell.
+    Full,
+}
+
+/// What a heap has done so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HeapStats {
+    /// All bytes ever allocated, external ones included.
+    pub bytes_allocated: u64,
+    /// The bytes in use now, garbage that has not been collected included.
+    pub bytes_in_use: usize,
+    /// The number of minor collections.
+    pub minor_collections: u64,
+    /// The number of full collections.
+    pub full_collections: u64,
+}
+
+pub(crate) struct Policy {
+    pub(crate) limit: usize,
+    pub(crate) stress: bool,
+    /// Cell bytes handed out since the last collection.
+    pub(crate) young: usize,
+    /// External bytes charged since the last collection.
+    pub(crate) young_external: usize,
+    old: usize,
+    nursery: usize,
+    full_threshold: usize,
+    stats: HeapStats,
+}
+
+impl Policy {
+    pub(crate) fn new() -> Self {
+        Self {
+            limit: usize::MAX,
+            stress: false,
+            young: 0,
+            young_external: 0,
+            old: 0,
+            nursery: FIRST_NURSERY,
+            full_threshold: MIN_OLD_GROWTH,
+            stats: HeapStats::default(),
+        }
+    }
+
+    pub(crate) fn set_stress(&mut self, stress: bool) {
+        (self.stress, self.nursery) = (stress, if stress { 0 } else { FIRST_NURSERY });
+    }
+
+    pub(crate) fn in_use(&self) -> usize {
+        self.old + self.young + self.young_external
+    }
+
+    pub(crate) fn stats(&self) -> HeapStats {
+        let bytes_allocated = self.stats.bytes_allocated + (self.young + self.young_external) as u64;
+        HeapStats { bytes_allocated, bytes_in_use: self.in_use(), ..self.stats }
+    }
+
+    /// The memory that the program will want again before the next full collection.
+    pub(crate) fn expected_growth(&self) -> usize {
+        self.full_threshold - self.old + self.nursery
+    }
+
+    fn collections(&self) -> u64 {
+        self.stats.minor_collections + self.stats.full_collections
+    }
+
+    #[inline]
+    pub(crate) fn due(&self) -> Option<Collection> {
+        if self.young + self.young_external < self.nursery {
+            return None;
+        }
+        let full = self.old >= self.full_threshold.min(self.limit)
+            || (self.stress && self.collections() % STRESS_FULL_PERIOD == STRESS_FULL_PERIOD - 1);
+        Some(if full { Collection::Full } else { Collection::Minor })
+    }
+
+    pub(crate) fn collected(&mut self, marker: &Marker, surviving_external: usize) {
+        self.stats = self.stats();
+        (self.young, self.young_external) = (0, 0);
+        let survivors = marker.marked_bytes + surviving_external;
+        match marker.collection {
+            Collection::Minor => {
+                self.stats.minor_collections += 1;
+                self.old += survivors;
+                let wanted = (marker.marked_bytes * ALLOCATION_PER_WORK).clamp(USUAL_NURSERY, MAX_NURSERY);
+                self.nursery = wanted.min(self.nursery * 2).max(self.nursery / 2).max(marker.rescanned_bytes);
+            }
+            Collection::Full => {
+                self.stats.full_collections += 1;
+                self.old = survivors;
+                self.full_threshold = survivors + survivors.max(MIN_OLD_GROWTH);
+            }
+        }
+        self.nursery = if self.stress {
+            // Verifying costs as much as the heap is large.
+            self.collections() as usize * STRESS_NURSERY_STEP + self.old / 32
+        } else {
+            self.nursery.min(FIRST_NURSERY.max(self.limit / 8))
+        };
+    }
+}

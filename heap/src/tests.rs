@@ -1,0 +1,121 @@
+//! Tests of the collector on cells that hold one pointer each.
+
+use crate::{CellPtr, Collection, Heap, MAX_SMALL_SIZE, SizeClass, with_native_stack};
+
+const SIZE: usize = 32;
+
+fn link<'a>(cell: CellPtr) -> &'a std::cell::Cell<Option<CellPtr>> {
+    // SAFETY: every test cell has a zeroed word after its header.
+    unsafe { &*((cell.address() + 8) as *const _) }
+}
+
+fn allocate(heap: &mut Heap) -> CellPtr {
+    heap.allocate(SizeClass::of(SIZE).unwrap())
+}
+
+/// Collects, and returns the size of what was newly marked.
+fn collect(heap: &mut Heap, collection: Collection, roots: &[usize]) -> usize {
+    let mut marker = heap.begin_collection(collection, roots.iter().copied());
+    while let Some(cell) = marker.pop() {
+        link(cell).get().into_iter().for_each(|next| marker.mark(next));
+    }
+    let marked = marker.marked_bytes();
+    heap.finish_collection(marker, 0);
+    marked
+}
+
+#[test]
+fn every_small_size_gets_the_smallest_class_that_fits() {
+    for size in 1..=MAX_SMALL_SIZE {
+        let class = SizeClass::of(size).unwrap();
+        let smaller = class.index().checked_sub(1).and_then(SizeClass::from_index);
+        assert!(class.size() >= size && smaller.is_none_or(|smaller| smaller.size() < size));
+    }
+    assert_eq!(SizeClass::of(MAX_SMALL_SIZE + 1), None);
+}
+
+#[test]
+fn freed_cells_are_reused_zeroed_and_kept_ones_are_skipped() {
+    let mut heap = Heap::default();
+    let [first, kept, third] = [(); 3].map(|()| allocate(&mut heap));
+    link(first).set(Some(third));
+    collect(&mut heap, Collection::Minor, &[kept.address() + 8]);
+    assert_eq!([allocate(&mut heap), allocate(&mut heap)], [first, third]);
+    assert_eq!(link(first).get(), None);
+}
+
+#[test]
+fn interior_and_end_pointers_keep_cells() {
+    for size in [SIZE, 100_000] {
+        for offset in [0, 9, size] {
+            let mut heap = Heap::default();
+            let cell = if size == SIZE { allocate(&mut heap) } else { heap.allocate_large(size).unwrap() };
+            assert_eq!(collect(&mut heap, Collection::Full, &[cell.address() + offset]), size);
+        }
+    }
+}
+
+#[test]
+fn stale_and_wild_words_keep_nothing() {
+    let mut heap = Heap::default();
+    let [kept, _, dead] = [(); 3].map(|()| allocate(&mut heap));
+    collect(&mut heap, Collection::Minor, &[kept.address()]);
+    let words = [dead.address(), dead.address() + 10 * SIZE, dead.address() + 100_000, 0, 1, usize::MAX];
+    assert_eq!(collect(&mut heap, Collection::Full, &words), 0);
+}
+
+#[test]
+fn a_remembered_owner_keeps_its_young_target() {
+    let mut heap = Heap::default();
+    let owner = allocate(&mut heap);
+    assert!(!owner.needs_barrier());
+    collect(&mut heap, Collection::Minor, &[owner.address()]);
+    assert!(owner.needs_barrier());
+    let target = allocate(&mut heap);
+    link(owner).set(Some(target));
+    heap.remember(owner);
+    collect(&mut heap, Collection::Minor, &[]);
+    assert!(target.is_marked() && owner.needs_barrier());
+}
+
+#[test]
+fn a_tenured_cell_lasts_until_a_full_collection() {
+    let mut heap = Heap::default();
+    let cell = allocate(&mut heap);
+    heap.tenure(cell);
+    assert_eq!(collect(&mut heap, Collection::Minor, &[]), SIZE);
+    assert_eq!(collect(&mut heap, Collection::Full, &[]), 0);
+    assert_eq!(heap.stats().bytes_in_use, 0);
+}
+
+#[test]
+fn garbage_does_not_grow_the_heap() {
+    let mut heap = Heap::default();
+    heap.set_limit(8 << 20);
+    for _ in 0..2_000_000 {
+        if let Some(collection) = heap.collection_due() {
+            collect(&mut heap, collection, &[]);
+        }
+        allocate(&mut heap);
+        assert!(heap.has_room_for(0));
+    }
+    assert!(heap.stats().bytes_allocated >= 2_000_000 * SIZE as u64);
+    assert!(!heap.has_room_for(9 << 20));
+}
+
+#[test]
+fn stress_mode_poisons_freed_cells() {
+    let mut heap = Heap::default();
+    heap.set_stress(true);
+    let [kept, _, dead] = [(); 3].map(|()| allocate(&mut heap));
+    collect(&mut heap, Collection::Minor, &[kept.address()]);
+    assert_eq!((kept.header().kind.get(), dead.header().kind.get()), (0, 0xDB));
+}
+
+#[test]
+fn the_native_stack_shows_a_callers_locals() {
+    let locals = std::hint::black_box([0x5EED_CE11_usize; 2]);
+    // SAFETY: the end of `locals` is in this frame.
+    let found = unsafe { with_native_stack(locals.as_ptr_range().end as usize, |_, stack| stack.contains(&locals[0])) };
+    assert!(found);
+}

@@ -1,0 +1,58 @@
+//! Arbitrary-precision integers as cells.
+
+use num_bigint::BigInt as Integer;
+
+use crate::cell::handle;
+use crate::gc::DataCell;
+use crate::{CellKind, JsResult, Throw, Trace, Tracer, Vm};
+
+handle! {
+    /// An immutable big integer.
+    pub BigInt => DataCell<Integer>
+}
+
+impl BigInt {
+    /// The most bits that a value may have. A single multiplication or division cannot be interrupted, and at this
+    /// size it takes about a second.
+    pub const MAX_BITS: u64 = 1 << 24;
+
+    /// The integer.
+    #[inline]
+    pub fn get(&self) -> &Integer {
+        self.fields().data()
+    }
+
+    /// The integer modulo 2^64.
+    pub fn to_u64_wrapping(self) -> u64 {
+        let low = self.get().iter_u64_digits().next().unwrap_or(0);
+        if self.get().sign() == num_bigint::Sign::Minus { low.wrapping_neg() } else { low }
+    }
+}
+
+impl Trace for Integer {
+    fn trace(&self, _: &mut Tracer) {}
+
+    fn external_size(&self) -> usize {
+        self.bits().div_ceil(8) as usize
+    }
+}
+
+impl Vm {
+    /// A big integer that is known to be within [`BigInt::MAX_BITS`].
+    pub fn new_bigint(&mut self, value: impl Into<Integer>) -> BigInt {
+        BigInt(self.allocate_data(CellKind::BigInt, value.into()))
+    }
+
+    /// A big integer, or a RangeError if it is too large.
+    pub fn try_new_bigint(&mut self, value: Integer) -> JsResult<BigInt> {
+        if value.bits() > BigInt::MAX_BITS {
+            return Err(self.bigint_too_large());
+        }
+        Ok(self.new_bigint(value))
+    }
+
+    /// Throws the error for a result beyond [`BigInt::MAX_BITS`].
+    pub fn bigint_too_large(&mut self) -> Throw {
+        self.range_error("Maximum BigInt size exceeded")
+    }
+}

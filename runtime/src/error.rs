@@ -1,0 +1,210 @@
+//! Throwing, catching, and making error objects with their stack.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fanjet_bytecode::FunctionCode;
+
+use crate::{CellKind, FeedbackCell, List, Object, PropertyFlags, Standard, Value, Vm};
+
+/// How many frames an error records, unless `Error.stackTraceLimit` says otherwise.
+const DEFAULT_STACK_TRACE_LIMIT: usize = 10;
+/// Room for the stack, the message and two more, such as `cause` or `code`.
+const ERROR_INLINE_SLOTS: u8 = 4;
+/// Strings that an error message quotes are cut to this many characters.
+const MAX_QUOTED_LENGTH: usize = 100;
+
+/// Says that an exception is pending in the [`Vm`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Throw;
+
+/// The result of anything that can throw.
+pub type JsResult<T> = Result<T, Throw>;
+
+/// The errors that the runtime itself can make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum ErrorType {
+    Error,
+    Aggregate,
+    Eval,
+    Range,
+    Reference,
+    Suppressed,
+    Syntax,
+    Type,
+    Uri,
+}
+
+impl ErrorType {
+    /// The prototype of such errors.
+    pub const fn prototype(self) -> Standard {
+        match self {
+            Self::Error => Standard::ErrorPrototype,
+            Self::Aggregate => Standard::AggregateErrorPrototype,
+            Self::Eval => Standard::EvalErrorPrototype,
+            Self::Range => Standard::RangeErrorPrototype,
+            Self::Reference => Standard::ReferenceErrorPrototype,
+            Self::Suppressed => Standard::SuppressedErrorPrototype,
+            Self::Syntax => Standard::SyntaxErrorPrototype,
+            Self::Type => Standard::TypeErrorPrototype,
+            Self::Uri => Standard::UriErrorPrototype,
+        }
+    }
+}
+
+/// One line of a stack trace.
+#[derive(Clone, Debug)]
+pub struct StackFrame {
+    /// The function.
+    pub code: Arc<FunctionCode>,
+    /// The index of its instruction.
+    pub pc: u32,
+}
+
+impl fmt::Display for StackFrame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (file, place) = (self.code.source.name(), self.code.line_column(self.pc));
+        if self.code.name.is_empty() {
+            write!(f, "{file}:{}:{}", place.line, place.column)
+        } else {
+            write!(f, "{} ({file}:{}:{})", self.code.name, place.line, place.column)
+        }
+    }
+}
+
+macro_rules! throwers {
+    ($($name:ident $type:ident,)*) => {$(
+        #[doc = concat!("Throws a new ", stringify!($type), "Error.")]
+        #[cold]
+        pub fn $name(&mut self, message: impl AsRef<str>) -> Throw {
+            self.throw_error(ErrorType::$type, message.as_ref())
+        }
+    )*};
+}
+
+impl Vm {
+    /// Makes `value` the pending exception.
+    #[inline]
+    pub fn throw(&mut self, value: impl Into<Value>) -> Throw {
+        self.exception = value.into();
+        Throw
+    }
+
+    /// Takes the pending exception. A termination cannot be caught, and goes on.
+    #[inline]
+    pub fn catch(&mut self) -> JsResult<Value> {
+        if self.is_terminating() {
+            return Err(Throw);
+        }
+        Ok(std::mem::replace(&mut self.exception, Value::HOLE).or_undefined())
+    }
+
+    /// Turns an exception that `run` throws into an inner `Err` with its value.
+    #[inline]
+    pub fn attempt<T>(&mut self, run: impl FnOnce(&mut Self) -> JsResult<T>) -> JsResult<Result<T, Value>> {
+        run(self).map(Ok).or_else(|Throw| self.catch().map(Err))
+    }
+
+    throwers! {
+        type_error Type,
+        range_error Range,
+        reference_error Reference,
+        syntax_error Syntax,
+        uri_error Uri,
+    }
+
+    /// Throws a TypeError that says "`value` `complaint`", such as "3 is not a function".
+    #[cold]
+    pub fn value_error(&mut self, value: impl Into<Value>, complaint: &str) -> Throw {
+        let message = format!("{} {complaint}", self.describe(value.into()));
+        self.type_error(message)
+    }
+
+    /// Throws a new error.
+    #[cold]
+    pub fn throw_error(&mut self, error_type: ErrorType, message: &str) -> Throw {
+        let error = self.new_error(error_type, message);
+        self.throw(error)
+    }
+
+    /// An error with the current stack.
+    pub fn new_error(&mut self, error_type: ErrorType, message: &str) -> Object {
+        let prototype = self.standard(error_type.prototype());
+        let error = self.new_blank_error(prototype, None);
+        let message = self.new_string(message);
+        error.insert(self, self.names.message, message, PropertyFlags::HIDDEN);
+        error
+    }
+
+    /// An error with the current stack and no message. The stack starts at the caller of `below`, if that is running.
+    pub fn new_blank_error(&mut self, prototype: Object, below: Option<FeedbackCell>) -> Object {
+        let shape = self.root_shape(Some(prototype), CellKind::Error, ERROR_INLINE_SLOTS);
+        let error = self.new_object_with_shape(shape, &[]);
+        self.capture_stack(error, below);
+        error
+    }
+
+    /// Records the current stack in `object`, from the caller of `below` if that is running.
+    pub fn capture_stack(&mut self, object: Object, below: Option<FeedbackCell>) {
+        let limit = self.standard_if_made(Standard::Error).and_then(|error| error.peek(self, "stackTraceLimit"));
+        let limit = limit.map_or(DEFAULT_STACK_TRACE_LIMIT, |limit| limit.as_number().unwrap_or(0.0) as usize);
+        let below = below.and_then(|below| self.frames().position(|(cell, _)| cell.family() == below.family()));
+        let callers = self.frames().skip(below.map_or(0, |index| index + 1));
+        let visible = callers.filter(|(cell, _)| cell.builtin().is_none()).take(limit);
+        // The cells belong to running functions, so they outlive this vector.
+        let frames: Vec<Value> = visible.flat_map(|(cell, pc)| [cell.into(), pc.into()]).collect();
+        let frames = self.new_list(&frames);
+        object.insert(self, self.symbols.stack_frames, frames, PropertyFlags::HIDDEN);
+    }
+
+    /// The stack that was recorded in `object`, innermost frame first.
+    pub fn recorded_stack(&mut self, object: Object) -> Option<Vec<StackFrame>> {
+        let frames = List::from_value(object.named_property(self, self.symbols.stack_frames)?.value)?;
+        let frame = |pair: &[Value]| {
+            let code = Arc::clone(FeedbackCell::from_value(pair[0])?.code()?);
+            Some(StackFrame { code, pc: pair[1].as_int()? as u32 })
+        };
+        frames.values().chunks_exact(2).map(frame).collect()
+    }
+
+    /// A short description of `value` for an error message. It runs no script.
+    pub fn describe(&mut self, value: Value) -> String {
+        if let Some(string) = value.as_string() {
+            let quoted = string.chars(self).slice(0..string.len().min(MAX_QUOTED_LENGTH));
+            format!("\"{quoted}{}\"", if string.len() > MAX_QUOTED_LENGTH { "..." } else { "" })
+        } else if let Some(symbol) = value.as_symbol() {
+            symbol.to_string()
+        } else if let Some(bigint) = value.as_bigint() {
+            format!("{}n", bigint.get())
+        } else if let Some(function) = value.as_function() {
+            format!("function {}", self.name_of(*function).unwrap_or_else(|| "(anonymous)".into()))
+        } else if let Some(object) = value.as_object() {
+            let constructor = object.peek(self, self.names.constructor).and_then(Value::as_object);
+            format!("#<{}>", constructor.and_then(|class| self.name_of(class)).unwrap_or_else(|| "Object".into()))
+        } else {
+            format!("{value:?}")
+        }
+    }
+
+    fn name_of(&mut self, function: Object) -> Option<String> {
+        Some(function.peek(self, self.names.name)?.as_string().filter(|name| !name.is_empty())?.to_string())
+    }
+
+    /// An AggregateError of `errors`, as `Promise.any` makes it.
+    pub fn new_aggregate_error(&mut self, errors: &[Value], message: &str) -> Object {
+        let errors = self.new_array_from(errors);
+        let error = self.new_error(ErrorType::Aggregate, message);
+        error.insert(self, "errors", errors, PropertyFlags::HIDDEN);
+        error
+    }
+
+    /// A SuppressedError: `error` was thrown while `suppressed` was pending.
+    pub fn new_suppressed_error(&mut self, error: Value, suppressed: Value) -> Object {
+        let combined = self.new_error(ErrorType::Suppressed, "An error was suppressed during disposal");
+        combined.insert(self, "error", error, PropertyFlags::HIDDEN);
+        combined.insert(self, "suppressed", suppressed, PropertyFlags::HIDDEN);
+        combined
+    }
+}

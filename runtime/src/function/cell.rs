@@ -1,0 +1,301 @@
+//! Feedback cells: what the closures made at one place share.
+
+use std::cell::{Cell, UnsafeCell};
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use fanjet_bytecode::FunctionCode;
+use fanjet_heap::Header;
+use fanjet_typefeedback::ShapeId;
+
+use super::{Builtin, Entry, Function, Linked};
+use crate::cell::handle;
+use crate::{Assumption, CellKind, Realm, Sweeper, Trace, Tracer, Value, Vm, Watchpoint};
+
+/// How many closures a cell has had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+#[allow(missing_docs)]
+pub enum ClosureCount {
+    None,
+    One,
+    Many,
+}
+
+#[repr(C)]
+pub(crate) struct CellFields {
+    header: Header,
+    pub(crate) entry: Cell<Entry>,
+    pub(crate) family: FeedbackCell,
+    /// Owned by the family's `Owned`.
+    linked: Cell<Option<NonNull<Linked>>>,
+    pub(crate) budget: Cell<i32>,
+    pub(crate) tier_data: Cell<u32>,
+    pub(crate) realm: Realm,
+    /// The shape and header flags that its functions start with.
+    pub(super) function_shape: ShapeId,
+    pub(super) function_flags: u8,
+    pub(crate) closures: Cell<ClosureCount>,
+    builtin: Option<&'static Builtin>,
+    code: Option<Arc<FunctionCode>>,
+    owned: UnsafeCell<Owned>,
+}
+
+/// The part of a cell that the collector traces, sweeps and drops.
+struct Owned {
+    cell: FeedbackCell,
+    /// Held weakly.
+    sole_closure: Option<Function>,
+}
+
+impl Owned {
+    fn linked(&self) -> Option<NonNull<Linked>> {
+        self.cell.fields().linked.get().filter(|_| self.cell.family() == self.cell)
+    }
+}
+
+impl Trace for Owned {
+    fn trace(&self, tracer: &mut Tracer) {
+        // SAFETY: the cell owns its linked code, which is not being changed during a collection.
+        self.linked().into_iter().for_each(|linked| unsafe { linked.as_ref() }.trace(tracer));
+        if tracer.is_full() {
+            tracer.sweep_later();
+        }
+    }
+
+    fn sweep(&mut self, sweeper: &mut Sweeper<'_>) {
+        self.sole_closure = self.sole_closure.filter(|&closure| sweeper.is_live(closure));
+        // SAFETY: as above. Code that holds a pointer to a slot reads it anew after anything that can collect.
+        self.linked().into_iter().for_each(|mut linked| unsafe { linked.as_mut() }.vector.clear_dead(sweeper));
+    }
+
+    fn external_size(&self) -> usize {
+        // SAFETY: as above.
+        self.linked().map_or(0, |linked| unsafe { linked.as_ref() }.external_size())
+    }
+}
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        // SAFETY: the cell is dead, so neither is used again. `linked` came from a `Box` that the family owns.
+        unsafe {
+            self.linked().into_iter().for_each(|linked| drop(Box::from_raw(linked.as_ptr())));
+            (&raw mut (*(self.cell.0.address() as *mut CellFields)).code).drop_in_place();
+        }
+    }
+}
+
+handle! {
+    /// The code, feedback and entry point of the functions made at one place.
+    pub FeedbackCell => CellFields
+}
+
+/// What a new cell stands for.
+pub(super) struct CellSource {
+    pub(super) entry: Entry,
+    pub(super) realm: Realm,
+    pub(super) function_shape: ShapeId,
+    pub(super) function_flags: u8,
+    pub(super) builtin: Option<&'static Builtin>,
+    pub(super) code: Option<Arc<FunctionCode>>,
+}
+
+impl FeedbackCell {
+    /// The cell that `value` is.
+    #[inline]
+    pub fn from_value(value: Value) -> Option<Self> {
+        value.cell_of_kind(CellKind::FeedbackCell).map(Self)
+    }
+
+    /// Where calls go.
+    #[inline(always)]
+    pub fn entry(self) -> Entry {
+        self.fields().entry.get()
+    }
+
+    /// Sends calls to `entry`.
+    pub fn set_entry(self, entry: Entry) {
+        self.fields().entry.set(entry);
+    }
+
+    /// The cell that this one was [specialized](Vm::specialize_closure) from, or itself.
+    #[inline(always)]
+    pub fn family(self) -> Self {
+        self.fields().family
+    }
+
+    /// The bytecode, unless the function is native, bound or a proxy.
+    #[inline(always)]
+    pub fn code<'a>(self) -> Option<&'a Arc<FunctionCode>> {
+        self.fields().code.as_ref()
+    }
+
+    /// The built-in that this is, native or self-hosted.
+    #[inline(always)]
+    pub fn builtin(self) -> Option<&'static Builtin> {
+        self.fields().builtin
+    }
+
+    /// The realm that its functions belong to.
+    #[inline(always)]
+    pub fn realm(self) -> Realm {
+        self.fields().realm
+    }
+
+    /// What is left to spend before the function is hot. It starts at zero, so that the first call asks for one.
+    #[inline(always)]
+    pub fn budget(self) -> i32 {
+        self.fields().budget.get()
+    }
+
+    /// Sets the budget.
+    #[inline(always)]
+    pub fn set_budget(self, budget: i32) {
+        self.fields().budget.set(budget);
+    }
+
+    /// A word that belongs to the optimizing tier.
+    #[inline(always)]
+    pub fn tier_data(self) -> u32 {
+        self.fields().tier_data.get()
+    }
+
+    /// Sets that word. The next collection calls [`Tiering::trace_code`](crate::Tiering::trace_code) with it.
+    pub fn set_tier_data(self, vm: &mut Vm, data: u32) {
+        self.fields().tier_data.set(data);
+        vm.write_barrier(self.0);
+    }
+
+    /// How many closures have been made. Native code may make one inline only once there are many.
+    #[inline]
+    pub fn closure_count(self) -> ClosureCount {
+        self.fields().closures.get()
+    }
+
+    /// The only closure so far, if it is alive, with the watchpoint that fires when a second is made.
+    pub fn sole_closure(self, vm: &mut Vm) -> Option<(Function, Watchpoint)> {
+        // SAFETY: `owned` is only borrowed for the length of one of this type's methods, or by the collector.
+        let closure = unsafe { &*self.fields().owned.get() }.sole_closure?;
+        Some((closure, vm.watch(Assumption::OneClosure(self))))
+    }
+
+    /// Declares that the cell has many closures, before code that makes them unseen is compiled.
+    pub fn allow_many_closures(self, vm: &mut Vm) {
+        self.set_closures(ClosureCount::Many, None);
+        vm.fire(Assumption::OneClosure(self));
+    }
+
+    fn set_closures(self, count: ClosureCount, sole: Option<Function>) {
+        self.fields().closures.set(count);
+        // SAFETY: as in `sole_closure`.
+        unsafe { &mut *self.fields().owned.get() }.sole_closure = sole;
+    }
+
+    #[cold]
+    pub(super) fn count_closure(self, vm: &mut Vm, closure: Function) {
+        if self.closure_count() != ClosureCount::None {
+            return self.allow_many_closures(vm);
+        }
+        self.set_closures(ClosureCount::One, Some(closure));
+        vm.tenure(closure);
+    }
+
+    /// The header word that its functions start with.
+    pub fn function_header(self) -> u64 {
+        crate::layout::header_word(self.fields().function_shape, CellKind::Closure, self.fields().function_flags)
+    }
+
+    /// The feedback and constants, if the function has been [linked](Self::link).
+    ///
+    /// They never move, and live as long as the cell. A store of a cell into them needs [`Self::write_barrier`].
+    #[inline(always)]
+    pub fn linked_ptr(self) -> Option<NonNull<Linked>> {
+        self.fields().linked.get()
+    }
+
+    /// The feedback and constants, if the function has been [linked](Self::link).
+    #[inline]
+    pub fn linked(self, _vm: &Vm) -> Option<&Linked> {
+        // SAFETY: they are changed only while the `Vm` is borrowed mutably.
+        self.linked_ptr().map(|linked| unsafe { linked.as_ref() })
+    }
+
+    /// The feedback and constants for changing, linked first if need be. Includes the write barrier.
+    pub fn linked_mut(self, vm: &mut Vm) -> &mut Linked {
+        let mut linked = self.link(vm);
+        self.write_barrier(vm);
+        // SAFETY: the `Vm` is borrowed exclusively.
+        unsafe { linked.as_mut() }
+    }
+
+    /// Makes the feedback vector and constants of a cell with bytecode, unless it has them.
+    #[inline]
+    pub fn link(self, vm: &mut Vm) -> NonNull<Linked> {
+        self.linked_ptr().unwrap_or_else(|| self.link_now(vm))
+    }
+
+    #[cold]
+    fn link_now(self, vm: &mut Vm) -> NonNull<Linked> {
+        let code = self.code().expect("only a function with bytecode is linked");
+        let linked = vm.in_realm(self.realm(), |vm| Linked::new(vm, code));
+        vm.heap.charge(linked.external_size());
+        let linked = NonNull::from(Box::leak(Box::new(linked)));
+        self.fields().linked.set(Some(linked));
+        self.write_barrier(vm);
+        linked
+    }
+
+    /// Must follow a store of a strongly held word into the feedback vector.
+    #[inline]
+    pub fn write_barrier(self, vm: &mut Vm) {
+        vm.write_barrier(self.family().0);
+    }
+
+    pub(crate) fn owned_data(self) -> *mut dyn Trace {
+        self.fields().owned.get()
+    }
+
+    pub(crate) fn trace_contents(self, vm: &Vm, tracer: &mut Tracer) {
+        (self.family(), self.fields().function_shape).trace(tracer);
+        if self.tier_data() != 0 {
+            vm.tiering.trace_code(self.tier_data(), tracer);
+        }
+    }
+
+    /// What a fresh copy of this cell, which has bytecode, stands for.
+    pub(super) fn source(self) -> CellSource {
+        let CellFields { realm, function_shape, function_flags, builtin, .. } = *self.fields();
+        let (entry, code) = (crate::interpreter::entry, self.code().cloned());
+        CellSource { entry, realm, function_shape, function_flags, builtin, code }
+    }
+}
+
+impl Vm {
+    pub(super) fn allocate_cell(&mut self, source: CellSource, family: Option<FeedbackCell>) -> FeedbackCell {
+        let cell = FeedbackCell(self.allocate(size_of::<CellFields>(), CellKind::FeedbackCell, 0));
+        let has_code = source.code.is_some();
+        if has_code {
+            self.finalizers.add(cell.0);
+        }
+        let place = cell.0.address() as *mut CellFields;
+        // SAFETY: the cell is new and large enough, and its header is moved back into place unchanged.
+        unsafe {
+            place.write(CellFields {
+                header: place.cast::<Header>().read(),
+                entry: Cell::new(source.entry),
+                family: family.unwrap_or(cell),
+                linked: Cell::new(family.and_then(FeedbackCell::linked_ptr)),
+                budget: Cell::new(0),
+                tier_data: Cell::new(0),
+                realm: source.realm,
+                function_shape: source.function_shape,
+                function_flags: source.function_flags,
+                closures: Cell::new(if has_code { ClosureCount::None } else { ClosureCount::Many }),
+                builtin: source.builtin,
+                code: source.code,
+                owned: UnsafeCell::new(Owned { cell, sole_closure: None }),
+            });
+        }
+        cell
+    }
+}

@@ -1,0 +1,94 @@
+//! One engine's side of a function's bytecode: its feedback, and its names and constants as values.
+
+use fanjet_bytecode::{Constant, FunctionCode, Text};
+use fanjet_typefeedback::{FeedbackVector, ShapeId};
+
+use crate::{Chars, JsString, PropertyKey, Standard, Trace, Tracer, Value, ValueList, Vm};
+
+/// Made on a function's first call. Its tables are indexed like the bytecode's.
+pub struct Linked {
+    /// The feedback.
+    pub vector: FeedbackVector,
+    /// The keys for the names.
+    pub names: Box<[PropertyKey]>,
+    /// Numbers, atoms, big integers, symbols and helpers as values, and an array literal's elements as a
+    /// [`List`](crate::List). The others start as holes, and their users may keep what they like there.
+    pub constants: Box<[Value]>,
+    /// The shapes of the object literals.
+    pub shapes: Box<[ShapeId]>,
+}
+
+impl Linked {
+    pub(super) fn new(vm: &mut Vm, code: &FunctionCode) -> Self {
+        let mut names = ValueList::new();
+        for name in &code.names {
+            let key = vm.key_from_chars(name.into());
+            names.push(vm, key.0);
+        }
+        let constants = link_constants(vm, &code.constants);
+        let shapes = code.layouts.iter().map(|layout| {
+            let keys: Vec<_> = layout.keys.iter().map(|name| PropertyKey(names[name.index()])).collect();
+            vm.literal_shape(&keys, layout.capacity as usize)
+        });
+        Self {
+            shapes: shapes.collect(),
+            vector: FeedbackVector::new(&code.sites),
+            names: names.iter().map(|&name| PropertyKey(name)).collect(),
+            constants: constants.iter().copied().collect(),
+        }
+    }
+}
+
+fn link_constants(vm: &mut Vm, constants: &[Constant]) -> ValueList {
+    let mut values = ValueList::new();
+    for constant in constants {
+        let value = match constant {
+            Constant::Number(number) => Value::number(*number),
+            Constant::String(text) => vm.atom_from_text(text).into(),
+            Constant::BigInt(digits) => vm.new_bigint(digits.parse::<num_bigint::BigInt>().unwrap_or_default()).into(),
+            Constant::IteratorSymbol => vm.symbols.iterator.0,
+            Constant::Helper(name) => {
+                let (helpers, name) = (vm.standard(Standard::Helpers), vm.key_from_chars(name.into()));
+                helpers.peek(vm, name).unwrap_or_else(|| panic!("the library defines no helper `{name}`"))
+            }
+            Constant::Array(elements) => {
+                let elements = link_constants(vm, elements);
+                vm.new_list(&elements).into()
+            }
+            _ => Value::HOLE,
+        };
+        values.push(vm, value);
+    }
+    values
+}
+
+impl Trace for Linked {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.names.trace(tracer);
+        self.constants.trace(tracer);
+        self.shapes.trace(tracer);
+        self.vector.strong_words().for_each(|word| Value::from(word).trace(tracer));
+    }
+
+    fn external_size(&self) -> usize {
+        let FeedbackVector { properties, calls, operands, words, .. } = &self.vector;
+        let feedback = size_of_val(&**properties) + size_of_val(&**calls) + size_of_val(&**operands);
+        size_of::<Self>() + feedback + (words.len() + self.names.len() + self.constants.len()) * size_of::<Value>()
+    }
+}
+
+impl<'a> From<&'a Text> for Chars<'a> {
+    fn from(text: &'a Text) -> Self {
+        match text {
+            Text::Latin1(bytes) => Self::Latin1(bytes),
+            Text::Utf16(units) => Self::Utf16(units),
+        }
+    }
+}
+
+impl Vm {
+    /// The atom for a name or string of the bytecode.
+    pub fn atom_from_text(&mut self, text: &Text) -> JsString {
+        self.atom_from_chars(text.into())
+    }
+}

@@ -1,0 +1,190 @@
+//! Functions written in Rust, and the static descriptions of built-ins.
+
+use super::cell::CellSource;
+use super::{CONSTRUCTOR, Entry, Function, Intrinsic};
+use crate::{CellKind, FeedbackCell, JsResult, Value, Vm, interpreter};
+
+/// The body of a native function.
+pub type NativeFn = fn(&mut Vm, &Args<'_>) -> JsResult<Value>;
+
+/// What a native function was called with.
+#[derive(Clone, Copy)]
+pub struct Args<'a> {
+    /// The function itself.
+    pub callee: Function,
+    /// The receiver, unconverted. Undefined under `new`.
+    pub this: Value,
+    /// `new.target`, which is undefined in a call.
+    pub new_target: Value,
+    /// The arguments.
+    pub values: &'a [Value],
+}
+
+impl<'a> Args<'a> {
+    /// The argument at `index`, or `undefined`.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Value {
+        self.values.get(index).copied().unwrap_or(Value::UNDEFINED)
+    }
+
+    /// The arguments from `index` on.
+    #[inline]
+    pub fn rest(&self, index: usize) -> &'a [Value] {
+        self.values.get(index..).unwrap_or_default()
+    }
+
+    /// The number of arguments.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Whether there are no arguments.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// The value that [`Vm::new_native_closure`] was given.
+    #[inline]
+    pub fn captured(&self) -> Value {
+        self.callee.context()
+    }
+
+    /// Throws unless the function was called with `new`.
+    pub fn require_new(&self, vm: &mut Vm) -> JsResult<()> {
+        if self.new_target.is_undefined() {
+            let name = self.callee.cell().builtin().map_or("", |builtin| builtin.name);
+            return Err(vm.type_error(format!("Constructor {name} requires 'new'")));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Body {
+    Native(NativeFn),
+    Script(&'static str),
+}
+
+/// A built-in function.
+#[derive(Clone, Copy)]
+pub struct Builtin {
+    /// Its `name` property.
+    pub name: &'static str,
+    /// Its `length` property.
+    pub length: u8,
+    /// What an optimizer knows it as.
+    pub intrinsic: Option<Intrinsic>,
+    body: Body,
+    flags: u8,
+}
+
+impl Builtin {
+    /// A function that is no constructor.
+    pub const fn new(name: &'static str, length: u8, body: NativeFn) -> Self {
+        Self { name, length, intrinsic: None, body: Body::Native(body), flags: 0 }
+    }
+
+    /// A function that `new` can be applied to.
+    pub const fn constructor(name: &'static str, length: u8, body: NativeFn) -> Self {
+        Self { flags: CONSTRUCTOR, ..Self::new(name, length, body) }
+    }
+
+    /// A function written in JavaScript. `source` is one function expression, and `$name` in it is the member `name`
+    /// of [`Standard::Helpers`](crate::Standard::Helpers).
+    pub const fn script(name: &'static str, length: u8, source: &'static str) -> Self {
+        Self { name, length, intrinsic: None, body: Body::Script(source), flags: 0 }
+    }
+
+    /// The same function, known to optimizers as `intrinsic`.
+    pub const fn intrinsic(self, intrinsic: Intrinsic) -> Self {
+        Self { intrinsic: Some(intrinsic), ..self }
+    }
+}
+
+/// Turns the machine-level arguments of an [`Entry`] into a call of `body`.
+///
+/// # Safety
+/// The arguments follow the calling convention.
+#[inline(always)]
+pub(crate) unsafe fn enter_native(
+    vm: *mut Vm,
+    [callee, this, new_target]: [Value; 3],
+    count: usize,
+    values: *const Value,
+    body: NativeFn,
+) -> Value {
+    // SAFETY: by the convention, `vm` is the running engine, `callee` is callable, and `values` has `count` values.
+    let (vm, callee, values) = unsafe {
+        let values = if count == 0 { &[] } else { std::slice::from_raw_parts(values, count) };
+        (&mut *vm, callee.as_function().unwrap_unchecked(), values)
+    };
+    let args = Args { callee, this, new_target, values };
+    vm.check_stack().and_then(|()| body(vm, &args)).unwrap_or(Value::EXCEPTION)
+}
+
+/// Declares an [`Entry`] that runs a [`NativeFn`].
+macro_rules! native_entry {
+    ($body:expr) => {{
+        unsafe extern "C" fn entry(
+            vm: *mut $crate::Vm,
+            callee: $crate::Value,
+            this: $crate::Value,
+            new_target: $crate::Value,
+            count: usize,
+            values: *const $crate::Value,
+        ) -> $crate::Value {
+            let body: $crate::NativeFn = $body;
+            // SAFETY: an entry's caller follows the calling convention.
+            unsafe { $crate::function::enter_native(vm, [callee, this, new_target], count, values, body) }
+        }
+        entry as $crate::Entry
+    }};
+}
+pub(crate) use native_entry;
+
+#[inline(always)]
+fn run_builtin(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
+    let cell = args.callee.cell();
+    match cell.builtin().map(|builtin| builtin.body) {
+        Some(Body::Native(body)) => vm.in_realm(cell.realm(), |vm| body(vm, args)),
+        _ => unreachable!("only native built-ins have this entry"),
+    }
+}
+
+impl Vm {
+    /// A function for `builtin` in the current realm.
+    pub fn new_builtin(&mut self, builtin: &'static Builtin) -> Function {
+        let cell = self.builtin_cell(builtin);
+        self.new_closure(cell, Value::UNDEFINED)
+    }
+
+    /// A function for `builtin` that can read `captured` through [`Args::captured`]. To capture several values, or
+    /// to change them, pass a [`Gc`](crate::Gc) or a [`List`](crate::List).
+    pub fn new_native_closure(&mut self, builtin: &'static Builtin, captured: impl Into<Value>) -> Function {
+        let (captured, key) = (captured.into(), std::ptr::from_ref(builtin) as usize);
+        let cell = self.shared_cell(key, |vm| vm.builtin_cell(builtin));
+        self.new_closure(cell, captured)
+    }
+
+    fn builtin_cell(&mut self, builtin: &'static Builtin) -> FeedbackCell {
+        let (entry, code) = match builtin.body {
+            Body::Native(_) => (native_entry!(run_builtin), None),
+            Body::Script(source) => (interpreter::entry as Entry, Some(interpreter::compile_builtin(source))),
+        };
+        let kind = if code.is_some() { CellKind::Closure } else { CellKind::Native };
+        let function_shape = self.lazy_function_shape(crate::Standard::FunctionPrototype, kind);
+        let (realm, function_flags, builtin) = (self.realm, builtin.flags, Some(builtin));
+        self.allocate_cell(CellSource { entry, realm, function_shape, function_flags, builtin, code }, None)
+    }
+
+    /// The one cell of all bound functions, or of all callable proxies.
+    pub(crate) fn exotic_cell(&mut self, kind: CellKind, entry: Entry) -> FeedbackCell {
+        self.shared_cell(kind as usize, |vm| {
+            let (realm, function_shape) = (vm.realm, vm.root_shape(None, kind, 0));
+            let source = CellSource { entry, realm, function_shape, function_flags: 0, builtin: None, code: None };
+            vm.allocate_cell(source, None)
+        })
+    }
+}

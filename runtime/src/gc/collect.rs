@@ -1,0 +1,182 @@
+//! One collection, from the roots to the finalizers.
+
+use fanjet_heap::{CellPtr, Collection, with_native_stack};
+use fanjet_typefeedback::ShapeId;
+
+use super::data::erased_data;
+use crate::cell::trailing_values;
+use crate::{CellKind, FeedbackCell, JsString, List, Object, Sweeper, Symbol, Trace, Tracer, Vm, object};
+
+/// The cells that own Rust data with a destructor.
+#[derive(Default)]
+pub(crate) struct Finalizers {
+    young: Vec<CellPtr>,
+    old: Vec<CellPtr>,
+}
+
+/// The Rust data in `cell`.
+fn contents(cell: CellPtr) -> *mut dyn Trace {
+    match CellKind::of(cell) {
+        CellKind::FeedbackCell => FeedbackCell(cell).owned_data(),
+        _ => erased_data(cell),
+    }
+}
+
+impl Finalizers {
+    #[inline]
+    pub(crate) fn add(&mut self, cell: CellPtr) {
+        self.young.push(cell);
+    }
+
+    /// Drops the data of dead cells. Returns the external size of the dead ones and of the survivors that it saw.
+    fn run(&mut self, collection: Collection) -> (usize, usize) {
+        if collection == Collection::Full {
+            self.young.append(&mut self.old);
+        }
+        let (mut freed, mut kept) = (0, 0);
+        for cell in self.young.drain(..) {
+            let data = contents(cell);
+            // SAFETY: the data is initialized, and nothing borrows it mutably during a collection.
+            let size = unsafe { &*data }.external_size();
+            if cell.is_marked() {
+                kept += size;
+                self.old.push(cell);
+            } else {
+                freed += size;
+                // SAFETY: the cell is dead, and is listed only once.
+                unsafe { data.drop_in_place() };
+            }
+        }
+        (freed, kept)
+    }
+}
+
+impl Drop for Finalizers {
+    fn drop(&mut self) {
+        // SAFETY: the engine is going away, and its heap is dropped after this.
+        self.young.iter().chain(&self.old).for_each(|&cell| unsafe { contents(cell).drop_in_place() });
+    }
+}
+
+impl Vm {
+    /// Collects garbage now. Outside [`Self::enter`] it does nothing, because the stack's extent is unknown.
+    #[inline(never)]
+    pub fn collect(&mut self, collection: Collection) {
+        if self.stack_base == 0 {
+            return;
+        }
+        // SAFETY: `enter` is one of the callers, and `stack_base` is in its frame.
+        let mut tracer = unsafe {
+            with_native_stack(self.stack_base, |registers, stack| {
+                self.begin_tracing(collection, registers.iter().chain(stack).copied())
+            })
+        };
+        self.trace_roots(&mut tracer);
+        self.trace_to_fixpoint(&mut tracer);
+        self.sweep_weak(&tracer);
+        if self.heap.is_stressed() && collection == Collection::Minor {
+            self.verify(&mut tracer);
+        }
+        let (freed, kept) = self.finalizers.run(collection);
+        let external = match collection {
+            Collection::Minor => self.heap.recently_charged().saturating_sub(freed),
+            Collection::Full => kept + self.shapes.external_size(),
+        };
+        self.heap.finish_collection(tracer.marker, external);
+    }
+
+    fn begin_tracing(&mut self, collection: Collection, stack: impl Iterator<Item = usize> + Clone) -> Tracer {
+        let mut marker = self.heap.begin_collection(collection, stack.clone());
+        marker.count_rescan(stack.clone().count() * size_of::<usize>());
+        let mut tracer = Tracer {
+            marker,
+            live_shapes: Vec::new(),
+            pending_shapes: Vec::new(),
+            ephemerons: Vec::new(),
+            current: None,
+            to_sweep: Vec::new(),
+        };
+        if collection == Collection::Full {
+            tracer.live_shapes = vec![false; self.shapes.len()];
+            // A shape id in a local variable is a root like any handle.
+            let halves = stack.flat_map(|word| [word as u32, (word >> 32) as u32]).map(ShapeId);
+            halves.filter(|&shape| self.shapes.is_in_use(shape)).for_each(|shape| tracer.shape(shape));
+        }
+        tracer
+    }
+
+    fn trace_to_fixpoint(&self, tracer: &mut Tracer) {
+        loop {
+            while let Some(cell) = tracer.marker.pop() {
+                self.trace_cell(cell, tracer);
+            }
+            if let Some(shape) = tracer.pending_shapes.pop() {
+                self.shapes[shape].trace(tracer);
+                continue;
+            }
+            let waiting = tracer.ephemerons.len();
+            for (key, value) in std::mem::take(&mut tracer.ephemerons) {
+                tracer.ephemeron(key.into(), value);
+            }
+            if tracer.ephemerons.len() == waiting {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn trace_cell(&self, cell: CellPtr, tracer: &mut Tracer) {
+        let trace_data = |tracer: &mut Tracer| {
+            tracer.current = Some(cell);
+            // SAFETY: nothing borrows the data mutably during a collection.
+            unsafe { &*contents(cell) }.trace(tracer);
+        };
+        assert!(cell.header().kind.get() <= CellKind::LAST as u8, "a live cell refers to a freed one");
+        match CellKind::of(cell) {
+            CellKind::Blank | CellKind::BigInt => {}
+            CellKind::String => JsString(cell).trace_contents(tracer),
+            CellKind::Symbol => Symbol(cell).description().trace(tracer),
+            CellKind::Accessor | CellKind::Context => trailing_values(cell, size_of::<u64>()).trace(tracer),
+            CellKind::Storage | CellKind::Elements => object::trace_unowned_buffer(cell, tracer),
+            CellKind::List => List(cell).values().trace(tracer),
+            CellKind::Data => trace_data(tracer),
+            CellKind::FeedbackCell => {
+                FeedbackCell(cell).trace_contents(self, tracer);
+                trace_data(tracer);
+            }
+            kind => {
+                Object(cell).trace_contents(tracer);
+                if kind == CellKind::Host {
+                    trace_data(tracer);
+                }
+            }
+        }
+    }
+
+    fn sweep_weak(&mut self, tracer: &Tracer) {
+        let sweeper = &mut Sweeper { live_shapes: &tracer.live_shapes, jobs: &mut self.jobs };
+        // SAFETY: nothing else borrows the data during a collection.
+        tracer.to_sweep.iter().for_each(|&cell| unsafe { &mut *contents(cell) }.sweep(sweeper));
+        self.atoms.sweep(tracer.marker.collection());
+        self.tiering.sweep(sweeper);
+        if tracer.is_full() {
+            self.symbol_registry.retain(|_, symbol| sweeper.is_live(*symbol));
+            self.watchpoints.sweep(sweeper);
+            self.caches.sweep(sweeper);
+            self.shapes.sweep(sweeper);
+        }
+    }
+
+    /// Traces every survivor again. A cell that only this finds was stored without a write barrier.
+    fn verify(&self, tracer: &mut Tracer) {
+        for cell in self.heap.marked_cells() {
+            let (marked, kind) = (tracer.marker.marked_bytes(), CellKind::of(cell));
+            self.trace_cell(cell, tracer);
+            assert!(
+                tracer.marker.marked_bytes() == marked,
+                "missing write barrier or root: an old {kind:?} refers to an unmarked cell of kind {:?}",
+                tracer.marker.pop().map(|lost| lost.header().kind.get())
+            );
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Rust data that lives in a cell, on its own or as an object's internal slots.
+//!
+//! The data is borrowed through the [`Vm`]. While it is borrowed mutably nothing can allocate, so one write barrier
+//! at the start covers every store, and its fields can be plain values and `Vec`s.
+
+use std::any::TypeId;
+use std::cell::UnsafeCell;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use fanjet_heap::{CellPtr, SizeClass};
+
+use crate::object::ObjectCell;
+use crate::{CellKind, Object, Trace, Tracer, Value, Vm};
+
+struct DataType {
+    id: TypeId,
+    erase: fn(CellPtr) -> *mut dyn Trace,
+}
+
+#[repr(C)]
+pub(crate) struct DataCell<T> {
+    object: ObjectCell,
+    data_type: &'static DataType,
+    data: UnsafeCell<T>,
+}
+
+impl<T> DataCell<T> {
+    #[inline(always)]
+    fn of<'a>(cell: CellPtr) -> &'a Self {
+        // SAFETY: callers pass a data cell, whose type is `T` unless they only read `data_type`.
+        unsafe { &*(cell.address() as *const Self) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn data(&self) -> &T {
+        // SAFETY: a mutable borrow holds the `Vm` exclusively, and readers of mutable data hold it shared.
+        unsafe { &*self.data.get() }
+    }
+}
+
+/// The data of a cell that [`Vm::allocate_data`] made, whatever its type.
+pub(super) fn erased_data(cell: CellPtr) -> *mut dyn Trace {
+    (DataCell::<()>::of(cell).data_type.erase)(cell)
+}
+
+/// A collected `T`. It fits in a [`Value`], but scripts must never see it.
+#[repr(transparent)]
+pub struct Gc<T>(pub(crate) CellPtr, PhantomData<T>);
+
+impl<T: 'static> Gc<T> {
+    /// The `Gc<T>` that `value` is.
+    #[inline]
+    pub fn from_value(value: Value) -> Option<Self> {
+        Self::checked(value.cell_of_kind(CellKind::Data)?)
+    }
+
+    #[inline]
+    fn checked(cell: CellPtr) -> Option<Self> {
+        (DataCell::<()>::of(cell).data_type.id == TypeId::of::<T>()).then_some(Self(cell, PhantomData))
+    }
+
+    /// The data.
+    #[inline]
+    pub fn data(self, _vm: &Vm) -> &T {
+        DataCell::of(self.0).data()
+    }
+
+    /// The data, for changing. Includes the write barrier.
+    #[inline]
+    pub fn data_mut(self, vm: &mut Vm) -> &mut T {
+        vm.write_barrier(self.0);
+        self.plain_data_mut(vm)
+    }
+
+    /// The data, for changes that store no value or handle.
+    #[inline]
+    pub fn plain_data_mut(self, _vm: &mut Vm) -> &mut T {
+        // SAFETY: every other borrow of the data would hold the `Vm` too.
+        unsafe { &mut *DataCell::of(self.0).data.get() }
+    }
+}
+
+/// An ordinary object whose internal slots are a `T`. It dereferences to [`Object`].
+#[repr(transparent)]
+pub struct Host<T>(Object, PhantomData<T>);
+
+impl<T: 'static> Host<T> {
+    #[inline]
+    fn gc(self) -> Gc<T> {
+        Gc(self.0.0, PhantomData)
+    }
+
+    /// The data.
+    #[inline]
+    pub fn data(self, vm: &Vm) -> &T {
+        self.gc().data(vm)
+    }
+
+    /// The data, for changing. Includes the write barrier.
+    #[inline]
+    pub fn data_mut(self, vm: &mut Vm) -> &mut T {
+        self.gc().data_mut(vm)
+    }
+
+    /// The data, for changes that store no value or handle.
+    #[inline]
+    pub fn plain_data_mut(self, vm: &mut Vm) -> &mut T {
+        self.gc().plain_data_mut(vm)
+    }
+}
+
+impl<T> Deref for Host<T> {
+    type Target = Object;
+
+    #[inline]
+    fn deref(&self) -> &Object {
+        &self.0
+    }
+}
+
+impl<T> From<Host<T>> for Object {
+    #[inline]
+    fn from(host: Host<T>) -> Self {
+        host.0
+    }
+}
+
+macro_rules! generic_handle {
+    ($($name:ident)*) => {$(
+        impl<T> Clone for $name<T> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T> Copy for $name<T> {}
+
+        impl<T> PartialEq for $name<T> {
+            fn eq(&self, other: &Self) -> bool {
+                self.0 == other.0
+            }
+        }
+
+        impl<T> Eq for $name<T> {}
+
+        impl<T> From<$name<T>> for Value {
+            #[inline]
+            fn from(handle: $name<T>) -> Self {
+                handle.0.into()
+            }
+        }
+
+        impl<T> Trace for $name<T> {
+            #[inline]
+            fn trace(&self, tracer: &mut Tracer) {
+                Value::from(*self).trace(tracer);
+            }
+        }
+    )*};
+}
+
+generic_handle!(Gc Host);
+
+impl Value {
+    /// This value, if it is an object that carries a `T`.
+    #[inline]
+    pub fn as_host<T: 'static>(self) -> Option<Host<T>> {
+        Gc::<T>::checked(self.cell_of_kind(CellKind::Host)?).map(|data| Host(Object(data.0), PhantomData))
+    }
+}
+
+impl Object {
+    /// This object, if it carries a `T`.
+    #[inline]
+    pub fn as_host<T: 'static>(self) -> Option<Host<T>> {
+        Value::from(self).as_host()
+    }
+}
+
+impl Vm {
+    /// Moves `data` into a cell.
+    #[inline]
+    pub fn new_gc<T: Trace + Send + 'static>(&mut self, data: T) -> Gc<T> {
+        Gc(self.allocate_data(CellKind::Data, data), PhantomData)
+    }
+
+    /// An ordinary object that carries `data`.
+    #[inline]
+    pub fn new_host<T: Trace + Send + 'static>(&mut self, prototype: Object, data: T) -> Host<T> {
+        let cell = self.allocate_data(CellKind::Host, data);
+        cell.header().shape.set(self.root_shape(Some(prototype), CellKind::Host, 0).0);
+        Host(Object(cell), PhantomData)
+    }
+
+    #[inline]
+    pub(crate) fn allocate_data<T: Trace + Send + 'static>(&mut self, kind: CellKind, data: T) -> CellPtr {
+        const { assert!(align_of::<T>() <= align_of::<Value>(), "cells are only aligned for words") };
+        let (size, external) = (size_of::<DataCell<T>>(), data.external_size());
+        let quick = SizeClass::of(size)
+            .filter(|_| external == 0 || self.heap.collection_due().is_none())
+            .and_then(|class| self.heap.try_allocate(class));
+        let cell = quick.unwrap_or_else(|| self.with_root(&data, |vm| vm.allocate_blank(size)));
+        cell.header().kind.set(kind as u8);
+        if std::mem::needs_drop::<T>() {
+            self.heap.charge(external);
+            self.finalizers.add(cell);
+        }
+        let data_type = const { &DataType { id: TypeId::of::<T>(), erase: |cell| DataCell::<T>::of(cell).data.get() } };
+        let place = cell.address() as *mut DataCell<T>;
+        // SAFETY: the cell is new, and large enough.
+        unsafe {
+            (&raw mut (*place).data_type).write(data_type);
+            (&raw mut (*place).data).write(UnsafeCell::new(data));
+        }
+        cell
+    }
+}

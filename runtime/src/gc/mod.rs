@@ -1,0 +1,113 @@
+//! The runtime's side of garbage collection: allocating, tracing each kind of cell, and weak tables.
+
+mod collect;
+mod data;
+mod roots;
+mod tracer;
+
+use std::alloc::{Layout, handle_alloc_error};
+
+use fanjet_heap::{CellPtr, Collection, HeapStats, SizeClass};
+
+pub(crate) use self::collect::Finalizers;
+pub(crate) use self::data::DataCell;
+pub use self::data::{Gc, Host};
+pub use self::roots::Root;
+pub(crate) use self::roots::Roots;
+pub use self::tracer::{Sweeper, Trace, Tracer};
+use crate::{CellKind, JsResult, Termination, Value, Vm};
+
+impl Vm {
+    /// A zeroed cell. It never fails: passing the heap limit ends the script at its next poll.
+    #[inline(always)]
+    pub(crate) fn allocate(&mut self, size: usize, kind: CellKind, flags: u8) -> CellPtr {
+        let quick = SizeClass::of(size).and_then(|class| self.heap.try_allocate(class));
+        let cell = quick.unwrap_or_else(|| self.allocate_blank(size));
+        cell.header().kind.set(kind as u8);
+        cell.header().flags.set(flags);
+        cell
+    }
+
+    /// The slow path of allocation: a cell of at least `size` zero bytes, whose header the caller writes.
+    #[inline(never)]
+    pub fn allocate_blank(&mut self, size: usize) -> CellPtr {
+        self.collect_if_due();
+        match SizeClass::of(size) {
+            Some(class) => self.heap.allocate(class),
+            None => self.heap.allocate_large(size).unwrap_or_else(|| handle_alloc_error(Layout::new::<u8>())),
+        }
+    }
+
+    #[inline]
+    fn collect_if_due(&mut self) {
+        if let Some(collection) = self.heap.collection_due() {
+            self.collect(collection);
+            if !self.make_room(0) {
+                self.request_termination(Termination::HeapLimit);
+            }
+        }
+    }
+
+    #[inline]
+    fn make_room(&mut self, bytes: usize) -> bool {
+        self.heap.has_room_for(bytes) || {
+            self.collect(Collection::Full);
+            self.heap.has_room_for(bytes)
+        }
+    }
+
+    /// Ends the script unless `bytes` more fit within the heap limit. May collect.
+    #[inline]
+    pub fn ensure_room(&mut self, bytes: usize) -> JsResult<()> {
+        if self.make_room(bytes) { Ok(()) } else { Err(self.terminate(Termination::HeapLimit)) }
+    }
+
+    /// Accounts for `bytes` by which traced data is about to grow outside the heap; it must report them in its
+    /// [`Trace::external_size`]. May collect, and ends the script if they do not fit.
+    pub fn charge(&mut self, bytes: usize) -> JsResult<()> {
+        self.collect_if_due();
+        self.ensure_room(bytes)?;
+        self.heap.charge(bytes);
+        Ok(())
+    }
+
+    /// Must follow each store of a pointer into `owner`, unless nothing was allocated since `owner` was.
+    #[inline(always)]
+    pub fn write_barrier(&mut self, owner: CellPtr) {
+        if owner.needs_barrier() {
+            self.heap.remember(owner);
+        }
+    }
+
+    /// [`Self::write_barrier`] for the store of one value.
+    #[inline(always)]
+    pub fn write_barrier_for(&mut self, owner: CellPtr, stored: Value) {
+        if owner.needs_barrier() && stored.is_cell() {
+            self.heap.remember(owner);
+        }
+    }
+
+    /// Keeps `value` until the next full collection. Feedback and shapes are swept only then, so what they name
+    /// must be tenured.
+    #[inline]
+    pub fn tenure(&mut self, value: impl Into<Value>) {
+        if let Some(cell) = value.into().as_cell() {
+            self.heap.tenure(cell);
+        }
+    }
+
+    /// Sets the most bytes that the heap, with the memory that its cells own, may take.
+    pub fn set_heap_limit(&mut self, bytes: usize) {
+        self.heap.set_limit(bytes);
+    }
+
+    /// Collects very often, poisons freed cells and verifies the heap each time.
+    pub fn set_gc_stress(&mut self, stress: bool) {
+        self.heap.set_stress(stress);
+    }
+
+    /// What the heap has done so far.
+    pub fn heap_stats(&self) -> HeapStats {
+        self.heap.stats()
+    }
+}

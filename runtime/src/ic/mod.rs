@@ -1,0 +1,39 @@
+//! Inline caches for the interpreter, and the plans that an optimizer gets from the same lookups.
+//!
+//! A cache entry maps a shape to an [action](entry::Action). One that looks past the receiver's own shape holds only
+//! in the epoch in which it was made. Sites that overflow share the stub caches, keyed by shape and name.
+//!
+//! Each function here updates its feedback slot before it runs a script, and does not touch the slot afterwards.
+
+mod call;
+mod entry;
+mod for_in;
+mod global;
+mod keyed;
+mod lookup;
+mod named;
+mod plan;
+mod stub_cache;
+
+pub use self::call::{instance_of, record_call, record_target};
+pub use self::for_in::{for_in_next, for_in_start};
+pub use self::global::{load_global, store_global};
+pub use self::keyed::{define_keyed, define_private, has_keyed, load_keyed, load_private, store_keyed, store_private};
+pub use self::named::{define_named, load_named, load_super, store_named};
+pub use self::plan::{GlobalPlan, LoadPlan, Plan, StorePlan};
+use self::stub_cache::StubCache;
+use crate::Sweeper;
+
+#[derive(Default)]
+pub(crate) struct Caches {
+    pub(crate) epoch: u32,
+    loads: StubCache,
+    stores: StubCache,
+}
+
+impl Caches {
+    pub(crate) fn sweep(&mut self, sweeper: &mut Sweeper<'_>) {
+        self.loads.sweep(sweeper);
+        self.stores.sweep(sweeper);
+    }
+}

@@ -1,0 +1,208 @@
+//! Loads, stores and definitions of a property whose name the site fixes.
+
+use fanjet_typefeedback::{CacheEntry, Observed, PropertySlot};
+
+use super::entry;
+use super::lookup::{Lookup, Write};
+use crate::shape::Growth;
+use crate::{JsResult, Object, PropertyKey, Value, Vm};
+
+/// The entry of `slot` for `object`, if it can be carried out.
+#[inline(always)]
+fn hit(vm: &Vm, slot: &PropertySlot, object: Object) -> Option<CacheEntry> {
+    slot.find(object.shape()).filter(|entry| entry::is_valid(vm, entry)).copied()
+}
+
+/// `receiver.key`
+#[inline(always)]
+pub fn load_named(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: PropertyKey) -> JsResult<Value> {
+    // No entry has the shape of a cell that is no object, so a match also proves the kind.
+    if let Some(object) = receiver.as_cell().map(Object)
+        && slot.first.shape == object.shape()
+    {
+        if entry::is_own_data(&slot.first) {
+            return Ok(object.slot(entry::place(&slot.first)).get());
+        }
+        if entry::is_valid(vm, &slot.first)
+            && let Some(value) = entry::load_data(&slot.first, object)
+        {
+            return Ok(value);
+        }
+    }
+    load_super(vm, slot, receiver, receiver, key)
+}
+
+/// Looks `key` up from `start`, and gives getters `receiver`.
+#[inline(never)]
+pub fn load_super(
+    vm: &mut Vm,
+    slot: &mut PropertySlot,
+    start: Value,
+    receiver: Value,
+    key: PropertyKey,
+) -> JsResult<Value> {
+    let Some(object) = start.as_object() else {
+        entry::note_primitive(slot, start);
+        return vm.get_cached(start, key);
+    };
+    match load_entry(vm, slot, object, key) {
+        Some(entry) => entry::load(vm, &entry, object, receiver),
+        None => object.get_for(vm, key, receiver),
+    }
+}
+
+/// The valid entry for a load of `key` from `object`, made if need be.
+#[inline(always)]
+pub(super) fn load_entry(vm: &mut Vm, slot: &mut PropertySlot, object: Object, key: PropertyKey) -> Option<CacheEntry> {
+    match hit(vm, slot, object) {
+        None if slot.observed.contains(Observed::MEGAMORPHIC) => vm.shared_load_entry(object, key),
+        None => learn_load(vm, slot, object, key),
+        found => found,
+    }
+}
+
+/// Makes the property `key` of `object` if it is lazy. A site that keeps meeting lazy functions cannot be specialized.
+fn materialize(vm: &mut Vm, slot: &mut PropertySlot, object: Object, key: PropertyKey) -> Option<Value> {
+    let shape = object.shape();
+    let own = object.named_property(vm, key);
+    if object.shape() != shape && !slot.observed.is_empty() {
+        slot.observed |= Observed::UNCACHEABLE;
+    }
+    own.map(|property| property.value)
+}
+
+#[cold]
+fn learn_load(vm: &mut Vm, slot: &mut PropertySlot, object: Object, key: PropertyKey) -> Option<CacheEntry> {
+    let own = materialize(vm, slot, object, key);
+    // An optimizer will want a constructor's or namespace's functions as constants. Watching may change the shape,
+    // so it is done before feedback names one.
+    let is_namespace = object.as_function().is_some() || vm.shapes[object.shape()].is_unique();
+    if slot.shapes().next().is_none() && is_namespace && own.is_some_and(Value::is_callable) {
+        object.watch(vm);
+    }
+    let found = vm.plan_load_entry(object, key);
+    slot.observed |= if found.is_some() { Observed::RAN } else { Observed::RAN | Observed::UNCACHEABLE };
+    entry::remember(vm, slot, found.unwrap_or(entry::seen(object.shape())));
+    found
+}
+
+impl Vm {
+    fn plan_load_entry(&mut self, object: Object, key: PropertyKey) -> Option<CacheEntry> {
+        let shape = object.shape();
+        let load = Lookup::for_cache(self, key).load(shape)?;
+        entry::for_load(self, shape, load)
+    }
+
+    #[inline(always)]
+    fn shared_load_entry(&mut self, object: Object, key: PropertyKey) -> Option<CacheEntry> {
+        let known = self.caches.loads.find(object.shape(), key).filter(|entry| entry::is_valid(self, entry));
+        known.copied().or_else(|| self.share_load_entry(object, key))
+    }
+
+    #[inline(never)]
+    fn share_load_entry(&mut self, object: Object, key: PropertyKey) -> Option<CacheEntry> {
+        let entry = self.plan_load_entry(object, key)?;
+        self.tenure(key.0);
+        self.caches.loads.insert(key, entry);
+        Some(entry)
+    }
+
+    /// GetV (7.3.3) through the stub cache: faster than [`Value::get`] for a fixed name that is often inherited.
+    #[inline]
+    pub fn get_cached(&mut self, receiver: Value, key: PropertyKey) -> JsResult<Value> {
+        let object = match (receiver.as_object(), receiver.as_string(), receiver.primitive_prototype()) {
+            (Some(object), ..) => object,
+            (_, Some(string), _) if key == self.names.length => return Ok(string.len().into()),
+            (.., Some(prototype)) if key.as_index().is_none() => self.standard(prototype),
+            _ => return receiver.get(self, key),
+        };
+        match self.shared_load_entry(object, key) {
+            Some(entry) => entry::load(self, &entry, object, receiver),
+            None => object.get_for(self, key, receiver),
+        }
+    }
+}
+
+/// Tries the site's first entry.
+#[inline(always)]
+fn store_quickly(vm: &mut Vm, slot: &PropertySlot, receiver: Value, value: Value) -> bool {
+    receiver.as_cell().map(Object).is_some_and(|object| {
+        slot.first.shape == object.shape()
+            && entry::is_valid(vm, &slot.first)
+            && entry::store_data(vm, &slot.first, object, value)
+    })
+}
+
+/// `receiver.key = value`
+#[inline(always)]
+pub fn store_named(
+    vm: &mut Vm,
+    slot: &mut PropertySlot,
+    receiver: Value,
+    key: PropertyKey,
+    value: Value,
+    strict: bool,
+) -> JsResult<()> {
+    if store_quickly(vm, slot, receiver, value) || store_cached(vm, slot, receiver, key, value, Write::Assign)? {
+        return Ok(());
+    }
+    receiver.put(vm, key, value, strict)
+}
+
+/// CreateDataPropertyOrThrow (7.3.6). `object` is an object.
+#[inline(always)]
+pub fn define_named(
+    vm: &mut Vm,
+    slot: &mut PropertySlot,
+    object: Value,
+    key: PropertyKey,
+    value: Value,
+) -> JsResult<()> {
+    if store_quickly(vm, slot, object, value) || store_cached(vm, slot, object, key, value, Write::Define)? {
+        return Ok(());
+    }
+    object.require_object(vm)?.create_data_property(vm, key, value)
+}
+
+/// Stores through an entry, which is made if need be. Returns false, having stored nothing, if there can be none.
+#[inline(never)]
+pub(super) fn store_cached(
+    vm: &mut Vm,
+    slot: &mut PropertySlot,
+    receiver: Value,
+    key: PropertyKey,
+    value: Value,
+    write: Write,
+) -> JsResult<bool> {
+    let Some(object) = receiver.as_object() else {
+        slot.observed |= Observed::RAN | Observed::UNCACHEABLE;
+        return Ok(false);
+    };
+    let shared = |vm: &Vm| {
+        let shares = write == Write::Assign && slot.observed.contains(Observed::MEGAMORPHIC);
+        shares.then(|| vm.caches.stores.find(object.shape(), key))?.filter(|entry| entry::is_valid(vm, entry)).copied()
+    };
+    match hit(vm, slot, object).or_else(|| shared(vm)).or_else(|| learn_store(vm, slot, object, key, write)) {
+        Some(entry) => entry::store(vm, entry, object, value),
+        None => Ok(false),
+    }
+}
+
+#[cold]
+fn learn_store(
+    vm: &mut Vm,
+    slot: &mut PropertySlot,
+    object: Object,
+    key: PropertyKey,
+    write: Write,
+) -> Option<CacheEntry> {
+    materialize(vm, slot, object, vm.names.name);
+    let shape = object.shape();
+    let found = Lookup::for_cache(vm, key).store(shape, write, Growth::Named);
+    let found = found.and_then(|store| entry::for_store(vm, shape, store));
+    if !entry::remember(vm, slot, found.unwrap_or(entry::seen(shape))) && write == Write::Assign {
+        vm.tenure(key.0);
+        vm.caches.stores.insert(key, found?);
+    }
+    found
+}

@@ -1,0 +1,121 @@
+//! Every offset, size and flag that native code needs. Tags are constants of [`Value`](crate::Value).
+
+use std::mem::offset_of;
+
+use fanjet_heap::{Header, Run};
+pub use fanjet_heap::{MAX_SMALL_SIZE, NEEDS_BARRIER, SizeClass};
+use fanjet_typefeedback::ShapeId;
+
+pub use crate::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
+use crate::function::{CellFields, ContextCell, FunctionCell};
+use crate::object::{ArrayCell, ObjectCell, StorageCell, TypedArrayCell};
+pub use crate::object::{HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELEMENTS};
+use crate::string::StringCell;
+pub use crate::string::{ATOM, INDEX_ATOM, TWO_BYTE};
+use crate::vm::Interrupts;
+use crate::{CellKind, FrameRecord, Vm};
+
+macro_rules! offsets {
+    ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
+        $($(#[$doc])* pub const $name: usize = $value;)*
+    };
+}
+
+offsets! {
+    /// A cell's shape id (u32). It is 0 in all but objects.
+    HEADER_SHAPE = offset_of!(Header, shape);
+    /// A cell's [`CellKind`] (u8).
+    HEADER_KIND = offset_of!(Header, kind);
+    /// A cell's flags (u8).
+    HEADER_FLAGS = offset_of!(Header, flags);
+    /// A cell's barrier state (u8); see [`NEEDS_BARRIER`].
+    HEADER_GC = offset_of!(Header, gc);
+
+    /// An object's pointer to its out-of-line slots, or null.
+    OBJECT_STORAGE = offset_of!(ObjectCell, storage);
+    /// An ordinary object's first inline slot.
+    OBJECT_SLOTS = size_of::<ObjectCell>();
+    /// The first out-of-line slot. The words between it and the header are zero in new storage.
+    STORAGE_SLOTS = size_of::<StorageCell>();
+    /// The elements pointer of an object that is not laid out as an array.
+    STORAGE_ELEMENTS = offset_of!(StorageCell, indexed.elements);
+    /// The capacity of those elements (u32).
+    STORAGE_CAPACITY = offset_of!(StorageCell, indexed.capacity);
+
+    /// An array's pointer to its elements, which may be null if the capacity is 0. Only the runtime replaces it.
+    ARRAY_ELEMENTS = offset_of!(ArrayCell, indexed.elements);
+    /// An array's length (u32).
+    ARRAY_LENGTH = offset_of!(ArrayCell, indexed.length);
+    /// How many elements an array has room for (u32).
+    ARRAY_CAPACITY = offset_of!(ArrayCell, indexed.capacity);
+    /// The size of an array.
+    ARRAY_SIZE = size_of::<ArrayCell>();
+    /// The first value in a cell of elements.
+    ELEMENTS_VALUES = size_of::<Header>();
+    /// The size of an `arguments` object: an array, then `length`, `callee`, `Symbol.iterator` and a zero word.
+    ARGUMENTS_SIZE = ARRAY_SIZE + 4 * size_of::<u64>();
+
+    /// A callable object's feedback cell.
+    FUNCTION_CELL = offset_of!(FunctionCell, cell);
+    /// A closure's context.
+    FUNCTION_CONTEXT = offset_of!(FunctionCell, context);
+    /// The size of a closure.
+    FUNCTION_SIZE = size_of::<FunctionCell>();
+    /// A feedback cell's [`Entry`](crate::Entry).
+    CELL_ENTRY = offset_of!(CellFields, entry);
+    /// A feedback cell's family.
+    CELL_FAMILY = offset_of!(CellFields, family);
+    /// A feedback cell's budget (i32).
+    CELL_BUDGET = offset_of!(CellFields, budget);
+    /// A feedback cell's word for the optimizing tier (u32).
+    CELL_TIER_DATA = offset_of!(CellFields, tier_data);
+    /// A feedback cell's realm (u32).
+    CELL_REALM = offset_of!(CellFields, realm);
+    /// A context's slot 0.
+    CONTEXT_SLOTS = offset_of!(ContextCell, parent);
+
+    /// A string's length (u32).
+    STRING_LENGTH = offset_of!(StringCell, length);
+    /// A string's hash (u32), or 0.
+    STRING_HASH = offset_of!(StringCell, hash);
+    /// The address of a string's code units, or null in a rope.
+    STRING_DATA = offset_of!(StringCell, data);
+
+    /// The address of a typed array's first element.
+    TYPED_ARRAY_DATA = offset_of!(TypedArrayCell, data);
+    /// A typed array's length (u64). It fits an int32.
+    TYPED_ARRAY_LENGTH = offset_of!(TypedArrayCell, length);
+
+    /// The lowest allowed stack pointer, or all ones when an interrupt waits.
+    VM_STACK_LIMIT = offset_of!(Vm, interrupts) + offset_of!(Interrupts, stack_limit);
+    /// The innermost [`FrameRecord`].
+    VM_TOP_FRAME = offset_of!(Vm, top_frame);
+    /// The pending exception.
+    VM_EXCEPTION = offset_of!(Vm, exception);
+    /// The current realm (u32).
+    VM_REALM = offset_of!(Vm, realm);
+    /// The atoms of the 256 Latin-1 characters.
+    VM_SINGLE_CHARACTERS = offset_of!(Vm, single_characters);
+
+    /// A frame record's link to its caller's.
+    FRAME_PREVIOUS = offset_of!(FrameRecord, previous);
+    /// A frame record's code word.
+    FRAME_CODE = offset_of!(FrameRecord, code);
+    /// A frame record's site (u32).
+    FRAME_SITE = offset_of!(FrameRecord, site);
+}
+
+/// The offset in the [`Vm`] of the next free cell of `class`. Free cells are already zero.
+pub const fn vm_cursor(class: SizeClass) -> usize {
+    offset_of!(Vm, heap) + class.index() * size_of::<Run>() + offset_of!(Run, cursor)
+}
+
+/// The offset in the [`Vm`] of the end of the free cells of `class`.
+pub const fn vm_limit(class: SizeClass) -> usize {
+    vm_cursor(class) - offset_of!(Run, cursor) + offset_of!(Run, limit)
+}
+
+/// The first word of a new cell.
+pub const fn header_word(shape: ShapeId, kind: CellKind, flags: u8) -> u64 {
+    (shape.0 as u64) << (8 * HEADER_SHAPE) | (kind as u64) << (8 * HEADER_KIND) | (flags as u64) << (8 * HEADER_FLAGS)
+}

@@ -1,0 +1,180 @@
+//! Sequences of values that the collector can see.
+
+use std::cell::Cell;
+use std::ops::Deref;
+
+use fanjet_heap::Header;
+
+use crate::cell::handle;
+use crate::{CellKind, PropertyKey, Value, Vm};
+
+/// A [`ValueList`] holds this many values itself, so that short ones allocate nothing.
+const INLINE_VALUES: usize = 8;
+
+#[repr(C)]
+pub(crate) struct ListCell {
+    header: Header,
+    pub(crate) length: Cell<usize>,
+    pub(crate) values: [Value; 0],
+}
+
+handle! {
+    /// A collected sequence of values of fixed length. It fits in a [`Value`], but scripts must never see it.
+    pub List => ListCell
+}
+
+impl List {
+    /// The list that `value` is.
+    #[inline]
+    pub fn from_value(value: Value) -> Option<Self> {
+        value.cell_of_kind(CellKind::List).map(Self)
+    }
+
+    #[inline]
+    fn start(self) -> *mut Value {
+        (self.0.address() + size_of::<ListCell>()) as *mut Value
+    }
+
+    /// The values.
+    #[inline]
+    pub fn values<'a>(self) -> &'a [Value] {
+        // SAFETY: `length` values follow the fields. A pointer into the cell keeps it alive.
+        unsafe { std::slice::from_raw_parts(self.start(), self.fields().length.get()) }
+    }
+
+    /// Replaces the value at `index`.
+    #[inline]
+    pub fn set(self, vm: &mut Vm, index: usize, value: Value) {
+        assert!(index < self.fields().length.get());
+        // SAFETY: the index is in bounds.
+        unsafe { self.start().add(index).write(value) };
+        vm.write_barrier(self.0);
+    }
+}
+
+impl Vm {
+    /// A list of `values`.
+    pub fn new_list(&mut self, values: &[Value]) -> List {
+        self.list_with_room(values, values.len())
+    }
+
+    /// A list of `values`, followed by holes up to `length`.
+    pub fn list_with_room(&mut self, values: &[Value], length: usize) -> List {
+        assert!(values.len() <= length);
+        let list = List(self.allocate(size_of::<ListCell>() + length * size_of::<Value>(), CellKind::List, 0));
+        list.fields().length.set(length);
+        // SAFETY: the new cell has room for `length` values.
+        unsafe { list.start().copy_from_nonoverlapping(values.as_ptr(), values.len()) };
+        list
+    }
+}
+
+/// A growable sequence of values for use in a local variable. Unlike a `Vec`, it keeps them alive.
+#[derive(Default)]
+pub struct ValueList {
+    inline: [Value; INLINE_VALUES],
+    spilled: Option<List>,
+    length: usize,
+}
+
+impl ValueList {
+    /// An empty list.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A copy of `values`.
+    pub fn from_slice(vm: &mut Vm, values: &[Value]) -> Self {
+        let mut list = Self::new();
+        list.extend(vm, values);
+        list
+    }
+
+    /// Makes room for `additional` more values.
+    #[inline]
+    pub fn reserve(&mut self, vm: &mut Vm, additional: usize) {
+        if self.length + additional > self.spilled.map_or(INLINE_VALUES, |list| list.values().len()) {
+            self.spilled = Some(vm.list_with_room(self, (self.length + additional).max(self.length * 2)));
+        }
+    }
+
+    /// Appends `value`.
+    #[inline]
+    pub fn push(&mut self, vm: &mut Vm, value: impl Into<Value>) {
+        self.reserve(vm, 1);
+        self.length += 1;
+        self.set(vm, self.length - 1, value.into());
+    }
+
+    /// Appends `values`.
+    pub fn extend(&mut self, vm: &mut Vm, values: &[Value]) {
+        self.reserve(vm, values.len());
+        values.iter().for_each(|&value| self.push(vm, value));
+    }
+
+    /// Replaces the value at `index`.
+    #[inline]
+    pub fn set(&mut self, vm: &mut Vm, index: usize, value: Value) {
+        match self.spilled {
+            Some(list) => list.set(vm, index, value),
+            None => self.inline[index] = value,
+        }
+    }
+
+    /// Removes the last value.
+    #[inline]
+    pub fn pop(&mut self) -> Option<Value> {
+        self.last().copied().inspect(|_| self.length -= 1)
+    }
+
+    /// Shortens the list to at most `length` values.
+    pub fn truncate(&mut self, length: usize) {
+        self.length = self.length.min(length);
+    }
+
+    /// The values, for reordering. Storing a new one needs [`Self::set`].
+    pub fn reorder(&mut self) -> &mut [Value] {
+        match self.spilled {
+            // SAFETY: this list is the cell's only user, and the cell holds at least `length` values.
+            Some(list) => unsafe { std::slice::from_raw_parts_mut(list.start(), self.length) },
+            None => &mut self.inline[..self.length],
+        }
+    }
+}
+
+impl Deref for ValueList {
+    type Target = [Value];
+
+    #[inline]
+    fn deref(&self) -> &[Value] {
+        &self.spilled.map_or(&self.inline[..], List::values)[..self.length]
+    }
+}
+
+/// A growable sequence of property keys that keeps them alive.
+#[derive(Default)]
+pub struct KeyList(ValueList);
+
+impl KeyList {
+    /// Appends `key`.
+    #[inline]
+    pub fn push(&mut self, vm: &mut Vm, key: PropertyKey) {
+        self.0.push(vm, key.0);
+    }
+
+    /// The keys, in order.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = PropertyKey> + ExactSizeIterator {
+        self.0.iter().map(|&value| PropertyKey(value))
+    }
+
+    /// The number of keys.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there are no keys.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

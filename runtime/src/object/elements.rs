@@ -1,0 +1,324 @@
+//! The storage of indexed properties: a dense buffer with holes, or a sorted map.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use fanjet_heap::CellPtr;
+
+use super::{ABANDONED, Array, IntegrityLevel, Object, Property, PropertyFlags};
+use crate::cell::trailing_values;
+use crate::shape::{ShapeFlags, Transition};
+use crate::{CellKind, Gc, JsResult, Protector, Trace, Tracer, Value, Vm, layout};
+
+/// An array may hold numbers in the floating-point encoding.
+pub const MAY_HOLD_DOUBLES: u8 = 1;
+/// An array may hold values other than numbers. Without this flag the collector does not look at its elements.
+pub const MAY_HOLD_NON_NUMBERS: u8 = 2;
+/// An array may have holes below its length.
+pub const HOLEY: u8 = 4;
+/// The object is a realm's `Array.prototype` or `Object.prototype`.
+const BASE_PROTOTYPE: u8 = 8;
+/// The dense elements are not configurable.
+const SEALED: u8 = 0x10;
+/// The dense elements are not writable.
+const FROZEN: u8 = 0x20;
+/// An array's `length` is not writable.
+pub(super) const FIXED_LENGTH: u8 = 0x40;
+/// Elements cannot be stored, added or removed without checks. The object's shape says so too.
+pub const SLOW_ELEMENTS: u8 = 0x80;
+
+/// A store this far past the end of the buffer makes the elements sparse.
+const MAX_GAP: u32 = 1024;
+/// Sparse elements become dense again when one index in this many is in use.
+const DENSE_FRACTION: usize = 8;
+/// The most elements in a dense buffer, so that every index in it is an int32.
+pub(super) const MAX_DENSE_LENGTH: u32 = 1 << 30;
+/// About what a B-tree takes per entry.
+const SPARSE_ENTRY_BYTES: usize = 40;
+
+#[derive(Default)]
+pub(super) struct Sparse(pub(super) BTreeMap<u32, Property>);
+
+impl Trace for Sparse {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.values().for_each(|property| property.trace(tracer));
+    }
+
+    fn external_size(&self) -> usize {
+        self.0.len() * SPARSE_ENTRY_BYTES
+    }
+}
+
+/// The fields that lead to an object's indexed properties.
+#[repr(C)]
+pub(crate) struct Indexed {
+    /// A dense buffer or, with a capacity of zero, nothing or a [`Sparse`].
+    pub(crate) elements: Cell<Option<CellPtr>>,
+    /// An array's length. In other objects, no element lies at or past it.
+    pub(crate) length: Cell<u32>,
+    pub(crate) capacity: Cell<u32>,
+}
+
+impl Indexed {
+    /// The dense buffer. It holds holes from the length on.
+    #[inline(always)]
+    pub(crate) fn buffer<'a>(&self) -> &'a [Cell<Value>] {
+        let start = self.elements.get().map_or(0, CellPtr::address) + layout::ELEMENTS_VALUES;
+        // SAFETY: a buffer has room for `capacity` values. With none, the address is still aligned and not null.
+        unsafe { std::slice::from_raw_parts(start as *const _, self.capacity.get() as usize) }
+    }
+
+    /// The dense buffer, up to the length.
+    #[inline(always)]
+    pub(crate) fn dense<'a>(&self) -> &'a [Cell<Value>] {
+        &self.buffer()[..self.length.get().min(self.capacity.get()) as usize]
+    }
+
+    pub(super) fn sparse(&self) -> Option<Gc<Sparse>> {
+        Gc::from_value(self.elements.get()?.into())
+    }
+
+    pub(super) fn copy_from(&self, other: &Self) {
+        self.elements.set(other.elements.get());
+        self.length.set(other.length.get());
+        self.capacity.set(other.capacity.get());
+    }
+
+    #[inline]
+    pub(super) fn trace(&self, tracer: &mut Tracer, may_hold_cells: bool) {
+        match self.elements.get() {
+            Some(sparse) if CellKind::of(sparse) == CellKind::Data => tracer.cell(sparse),
+            Some(buffer) => tracer.owned_cell(buffer),
+            None => {}
+        }
+        if may_hold_cells {
+            self.dense().trace(tracer);
+        }
+    }
+
+    fn replace(&self, elements: CellPtr, capacity: usize) {
+        let old = self.elements.replace(Some(elements));
+        old.into_iter().for_each(|old| old.header().flags.set(ABANDONED));
+        self.capacity.set(capacity as u32);
+    }
+}
+
+/// The element-kind flags that an array needs in order to hold `value`.
+#[inline(always)]
+pub(crate) fn kind_flags(value: Value) -> u8 {
+    match value {
+        _ if value.is_int() => 0,
+        _ if value.is_number() => MAY_HOLD_DOUBLES,
+        Value::HOLE => HOLEY,
+        _ => MAY_HOLD_NON_NUMBERS,
+    }
+}
+
+impl Object {
+    /// The fields of the indexed properties, unless the object has never had a place for them.
+    #[inline(always)]
+    pub(crate) fn indexed<'a>(self) -> Option<&'a Indexed> {
+        if self.kind().has_array_layout() {
+            return Some(&Array(self).fields().indexed);
+        }
+        self.fields().storage.get().map(|storage| &storage.fields().indexed)
+    }
+
+    /// The value of the own dense element `index`, which is a data property.
+    #[inline(always)]
+    pub fn dense_element(self, index: usize) -> Option<Value> {
+        let value = self.indexed()?.buffer().get(index)?.get();
+        (!value.is_hole() && self.kind() != CellKind::MappedArguments).then_some(value)
+    }
+
+    /// Whether the object may have stored indexed properties. A string's or typed array's own ones do not count.
+    #[inline]
+    pub fn may_have_elements(self) -> bool {
+        self.indexed().is_some_and(|indexed| indexed.length.get() != 0)
+    }
+
+    /// Whether no object on the prototype chain has an indexed property, so that a hole reads as `undefined`.
+    #[inline]
+    pub fn inherits_no_elements(mut self, vm: &Vm) -> bool {
+        while let Some(prototype) = self.direct_prototype(vm) {
+            if prototype.flags() & BASE_PROTOTYPE != 0 && vm.holds(Protector::NoPrototypeElements) {
+                break;
+            }
+            if prototype.may_have_elements()
+                || (CellKind::StringWrapper..=CellKind::CallableProxy).contains(&prototype.kind())
+            {
+                return false;
+            }
+            self = prototype;
+        }
+        true
+    }
+
+    pub(crate) fn is_base_prototype(self) -> bool {
+        self.flags() & BASE_PROTOTYPE != 0
+    }
+
+    pub(crate) fn mark_base_prototype(self, vm: &mut Vm) {
+        self.slow_down_elements(vm, BASE_PROTOTYPE);
+        vm.guard(self, crate::PropertyKey::NONE, Protector::NoPrototypeElements);
+    }
+
+    /// Sets [`SLOW_ELEMENTS`] and the header flags in `reason`.
+    pub(super) fn slow_down_elements(self, vm: &mut Vm, reason: u8) {
+        if self.flags() & SLOW_ELEMENTS == 0 {
+            self.change_shape(vm, Transition::Set(ShapeFlags::SLOW_ELEMENTS));
+        }
+        self.set_flags(self.flags() | SLOW_ELEMENTS | reason);
+    }
+
+    fn dense_flags(self) -> PropertyFlags {
+        match self.flags() & (SEALED | FROZEN) {
+            0 => PropertyFlags::DEFAULT,
+            SEALED => PropertyFlags::DEFAULT - PropertyFlags::CONFIGURABLE,
+            _ => PropertyFlags::ENUMERABLE,
+        }
+    }
+
+    #[inline]
+    pub(super) fn element(self, vm: &Vm, index: u32) -> Option<Property> {
+        let indexed = self.indexed()?;
+        match indexed.buffer().get(index as usize) {
+            Some(slot) => (!slot.get().is_hole()).then(|| Property::new(slot.get(), self.dense_flags())),
+            None => indexed.sparse()?.data(vm).0.get(&index).copied(),
+        }
+    }
+
+    /// The indices in use, ascending.
+    pub(super) fn element_indices(self, vm: &Vm) -> Vec<u32> {
+        let Some(indexed) = self.indexed() else { return Vec::new() };
+        match indexed.sparse() {
+            Some(sparse) => sparse.data(vm).0.keys().copied().collect(),
+            None => (0..).zip(indexed.dense()).filter(|(_, slot)| !slot.get().is_hole()).map(|(at, _)| at).collect(),
+        }
+    }
+
+    /// Stores into `slot` of this object's dense buffer.
+    #[inline(always)]
+    pub(crate) fn store_dense(self, vm: &mut Vm, slot: &Cell<Value>, value: Value) {
+        slot.set(value);
+        if !value.is_int() {
+            self.note_kinds(kind_flags(value));
+            vm.write_barrier_for(self.0, value);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_kinds(self, flags: u8) {
+        if self.kind().has_array_layout() {
+            self.set_flags(self.flags() | flags);
+        }
+    }
+
+    fn indexed_for_adding<'a>(self, vm: &mut Vm) -> &'a Indexed {
+        if !self.kind().has_array_layout() && !vm.shapes[self.shape()].has_separate_elements() {
+            self.materialize_function(vm);
+            self.grow_storage(vm, 0);
+            self.change_shape(vm, Transition::Set(ShapeFlags::HAS_ELEMENTS));
+        }
+        self.indexed().expect("the object has storage now")
+    }
+
+    /// Creates or replaces the element `index` without any check. An array's length grows to include it.
+    pub(super) fn put_element(self, vm: &mut Vm, index: u32, property: Property) -> JsResult<()> {
+        if self.is_base_prototype() {
+            vm.break_protector(Protector::NoPrototypeElements);
+        }
+        let indexed = self.indexed_for_adding(vm);
+        let near = index < MAX_DENSE_LENGTH && index.saturating_sub(indexed.capacity.get()) < MAX_GAP;
+        if indexed.sparse().is_none() && near && property.flags == self.dense_flags() {
+            self.reserve_elements(vm, index as usize + 1)?;
+            self.note_kinds(if index > indexed.length.get() { HOLEY } else { 0 });
+            self.store_dense(vm, &indexed.buffer()[index as usize], property.value);
+            indexed.length.set(indexed.length.get().max(index + 1));
+            return Ok(());
+        }
+        let sparse = self.make_sparse(vm, indexed)?;
+        vm.charge(SPARSE_ENTRY_BYTES)?;
+        indexed.length.set(indexed.length.get().max(index + 1));
+        let map = &mut sparse.data_mut(vm).0;
+        // Trying only at powers of two keeps the cost of a failed attempt amortized.
+        if map.insert(index, property).is_none() && map.len().is_power_of_two() {
+            self.try_make_dense(vm, indexed, sparse)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the dense buffer hold at least `needed` elements, with room to grow.
+    #[inline]
+    pub(super) fn reserve_elements(self, vm: &mut Vm, needed: usize) -> JsResult<()> {
+        match self.indexed().filter(|indexed| indexed.buffer().len() < needed) {
+            Some(indexed) => {
+                let capacity = needed.max(indexed.buffer().len() * 2 + 1).clamp(3, MAX_DENSE_LENGTH as usize);
+                vm.ensure_room(capacity * size_of::<Value>())?;
+                if capacity < needed {
+                    return Err(vm.range_error("Invalid array length"));
+                }
+                self.reallocate_elements(vm, indexed, capacity);
+                Ok(())
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Moves the dense elements to a buffer with room for at least `capacity`.
+    #[inline]
+    pub(super) fn reallocate_elements(self, vm: &mut Vm, indexed: &Indexed, capacity: usize) {
+        let cell = vm.allocate(layout::ELEMENTS_VALUES + capacity * size_of::<Value>(), CellKind::Elements, 0);
+        let buffer = trailing_values(cell, layout::ELEMENTS_VALUES);
+        buffer.iter().zip(indexed.dense()).for_each(|(new, old)| new.set(old.get()));
+        indexed.replace(cell, buffer.len());
+        vm.write_barrier(self.0);
+    }
+
+    pub(super) fn make_sparse(self, vm: &mut Vm, indexed: &Indexed) -> JsResult<Gc<Sparse>> {
+        if let Some(sparse) = indexed.sparse() {
+            return Ok(sparse);
+        }
+        let indices = self.element_indices(vm);
+        vm.ensure_room(indices.len() * SPARSE_ENTRY_BYTES)?;
+        let map = indices.into_iter().filter_map(|index| Some((index, self.element(vm, index)?))).collect();
+        let sparse = vm.new_gc(Sparse(map));
+        indexed.replace(sparse.0, 0);
+        vm.write_barrier(self.0);
+        self.slow_down_elements(vm, 0);
+        self.note_kinds(HOLEY | MAY_HOLD_NON_NUMBERS);
+        Ok(sparse)
+    }
+
+    fn try_make_dense(self, vm: &mut Vm, indexed: &Indexed, sparse: Gc<Sparse>) -> JsResult<()> {
+        let (map, length) = (&sparse.data(vm).0, indexed.length.get());
+        let plain = self.flags() & (BASE_PROTOTYPE | FIXED_LENGTH) == 0 && vm.shapes[self.shape()].is_extensible();
+        let full = map.len() * DENSE_FRACTION >= length as usize && length <= MAX_DENSE_LENGTH;
+        if !plain || !full || map.values().any(|property| property.flags != PropertyFlags::DEFAULT) {
+            return Ok(());
+        }
+        self.reserve_elements(vm, length as usize)?;
+        sparse.data(vm).0.iter().for_each(|(&index, property)| indexed.buffer()[index as usize].set(property.value));
+        self.note_kinds(MAY_HOLD_DOUBLES);
+        self.set_flags(self.flags() & !SLOW_ELEMENTS);
+        self.change_shape(vm, Transition::Clear(ShapeFlags::SLOW_ELEMENTS));
+        Ok(())
+    }
+
+    pub(super) fn remove_element(self, vm: &mut Vm, index: u32) {
+        let Some(indexed) = self.indexed() else { return };
+        match (indexed.sparse(), indexed.buffer().get(index as usize)) {
+            (Some(sparse), _) => _ = sparse.plain_data_mut(vm).0.remove(&index),
+            (_, Some(slot)) => self.store_dense(vm, slot, Value::HOLE),
+            _ => {}
+        }
+    }
+
+    pub(super) fn restrict_elements(self, vm: &mut Vm, level: IntegrityLevel) {
+        let frozen = if self.kind() == CellKind::Array { SEALED | FROZEN | FIXED_LENGTH } else { SEALED | FROZEN };
+        self.slow_down_elements(vm, if level == IntegrityLevel::Sealed { SEALED } else { frozen });
+        if let Some(sparse) = self.indexed().and_then(Indexed::sparse) {
+            sparse.plain_data_mut(vm).0.values_mut().for_each(|property| property.flags -= level.forbidden());
+        }
+    }
+}

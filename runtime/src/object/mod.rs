@@ -1,0 +1,223 @@
+//! Objects: their layout, their properties, and the internal methods of each kind.
+
+mod arguments;
+mod array;
+mod buffer;
+mod descriptor;
+mod element_type;
+mod elements;
+mod methods;
+mod named;
+mod namespace;
+mod operations;
+mod ordinary;
+mod proxy;
+mod typed_array;
+mod wrapper;
+
+use std::cell::Cell;
+
+use fanjet_heap::{CellPtr, Header};
+use fanjet_typefeedback::ShapeId;
+
+pub use self::array::Array;
+pub(crate) use self::array::ArrayCell;
+pub use self::buffer::ArrayBuffer;
+pub use self::descriptor::{Accessor, IntegrityLevel, Property, PropertyDescriptor, PropertyFlags};
+pub use self::element_type::ElementType;
+pub(crate) use self::elements::Indexed;
+pub use self::elements::{HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELEMENTS};
+pub use self::namespace::Namespace;
+pub use self::proxy::Proxy;
+pub use self::typed_array::TypedArray;
+pub(crate) use self::typed_array::TypedArrayCell;
+use crate::cell::{handle, trailing_values};
+use crate::{CellKind, Place, Trace, Tracer, Value, Vm, layout};
+
+/// A header flag of storage and elements that were replaced by larger ones. What they hold may have been freed.
+const ABANDONED: u8 = 1;
+
+#[repr(C)]
+pub(crate) struct ObjectCell {
+    header: Header,
+    pub(crate) storage: Cell<Option<Storage>>,
+}
+
+#[repr(C)]
+pub(crate) struct StorageCell {
+    header: Header,
+    /// Unused by objects that are laid out as arrays.
+    pub(crate) indexed: Indexed,
+}
+
+handle! {
+    /// An object's out-of-line slots. The object takes the write barrier for them, and traces them.
+    pub(crate) Storage => StorageCell
+}
+
+handle! {
+    /// Any object.
+    pub Object => ObjectCell
+}
+
+impl Storage {
+    #[inline]
+    fn slots<'a>(self) -> &'a [Cell<Value>] {
+        trailing_values(self.0, size_of::<StorageCell>())
+    }
+
+    fn trace_contents(self, tracer: &mut Tracer) {
+        self.fields().indexed.trace(tracer, true);
+        self.slots().trace(tracer);
+    }
+}
+
+/// How many out-of-line slots are allocated when `slots` are in use. With the fields, these fill their cells.
+#[inline]
+pub(crate) fn storage_capacity_for(slots: usize) -> usize {
+    if slots == 0 { 0 } else { (slots + 1).next_power_of_two().max(4) - 1 }
+}
+
+/// Traces storage or elements that were found on the stack, and may have no owner yet.
+pub(crate) fn trace_unowned_buffer(cell: CellPtr, tracer: &mut Tracer) {
+    match CellKind::of(cell) {
+        _ if cell.header().flags.get() & ABANDONED != 0 => {}
+        CellKind::Storage => Storage(cell).trace_contents(tracer),
+        _ => trailing_values(cell, layout::ELEMENTS_VALUES).trace(tracer),
+    }
+}
+
+impl Object {
+    /// What kind of object this is.
+    #[inline(always)]
+    pub fn kind(self) -> CellKind {
+        CellKind::of(self.0)
+    }
+
+    /// The object's shape.
+    #[inline(always)]
+    pub fn shape(self) -> ShapeId {
+        ShapeId(self.0.header().shape.get())
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_shape(self, shape: ShapeId) {
+        self.0.header().shape.set(shape.0);
+    }
+
+    /// The header's flags; see [`layout`].
+    #[inline(always)]
+    pub fn flags(self) -> u8 {
+        self.0.header().flags.get()
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_flags(self, flags: u8) {
+        self.0.header().flags.set(flags);
+    }
+
+    /// The slot at `place`, which must come from this object's shape, or from one that it has made room for.
+    #[inline(always)]
+    pub(crate) fn slot<'a>(self, place: Place) -> &'a Cell<Value> {
+        let address = match place {
+            Place::Inline(offset) => self.0.address() + offset as usize,
+            Place::OutOfLine(offset) => {
+                self.fields().storage.get().map_or(0, |storage| storage.0.address()) + offset as usize
+            }
+        };
+        // SAFETY: an object has every slot that its shape has.
+        unsafe { &*(address as *const Cell<Value>) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(self, vm: &mut Vm, place: Place, value: Value) {
+        self.slot(place).set(value);
+        vm.write_barrier_for(self.0, value);
+    }
+
+    /// Makes sure that the slot at `place` exists.
+    #[inline]
+    pub(crate) fn reserve(self, vm: &mut Vm, place: Place) {
+        if let Place::OutOfLine(offset) = place {
+            let slots = (offset as usize - layout::STORAGE_SLOTS) / size_of::<Value>() + 1;
+            if self.fields().storage.get().is_none_or(|storage| storage.slots().len() < storage_capacity_for(slots)) {
+                self.grow_storage(vm, storage_capacity_for(slots));
+            }
+        }
+    }
+
+    /// Gives the object room for at least `capacity` out-of-line slots. Native code must not replace storage itself.
+    pub fn grow_storage(self, vm: &mut Vm, capacity: usize) {
+        let old = self.fields().storage.get();
+        if old.is_some_and(|old| old.slots().len() >= capacity) {
+            return;
+        }
+        let new = Storage(vm.allocate(layout::STORAGE_SLOTS + capacity * size_of::<Value>(), CellKind::Storage, 0));
+        if let Some(old) = old {
+            new.fields().indexed.copy_from(&old.fields().indexed);
+            new.slots().iter().zip(old.slots()).for_each(|(new, old)| new.set(old.get()));
+            old.0.header().flags.set(ABANDONED);
+        }
+        self.fields().storage.set(Some(new));
+        vm.write_barrier(self.0);
+    }
+
+    #[inline]
+    pub(crate) fn trace_contents(self, tracer: &mut Tracer) {
+        tracer.shape(self.shape());
+        if let Some(storage) = self.fields().storage.get() {
+            tracer.owned_cell(storage.0);
+            storage.trace_contents(tracer);
+        }
+        let values_start = match self.kind() {
+            CellKind::Host => return,
+            kind if kind.is_typed_array() => return TypedArray(self).buffer().trace(tracer),
+            kind if kind.has_array_layout() => {
+                Array(self).fields().indexed.trace(tracer, self.flags() & MAY_HOLD_NON_NUMBERS != 0);
+                layout::ARRAY_SIZE
+            }
+            _ => layout::OBJECT_SLOTS,
+        };
+        trailing_values(self.0, values_start).trace(tracer);
+    }
+}
+
+impl Vm {
+    #[inline(always)]
+    pub(crate) fn allocate_object(&mut self, size: usize, kind: CellKind, shape: ShapeId, flags: u8) -> Object {
+        let object = Object(self.allocate(size, kind, flags));
+        object.set_shape(shape);
+        object
+    }
+
+    /// `{}`
+    #[inline]
+    pub fn new_object(&mut self) -> Object {
+        self.new_object_with_shape(self.realm_shapes().object, &[])
+    }
+
+    /// OrdinaryObjectCreate (10.1.12)
+    pub fn new_object_with_prototype(&mut self, prototype: Option<Object>) -> Object {
+        let shape = self.empty_shape(prototype);
+        self.new_object_with_shape(shape, &[])
+    }
+
+    /// An ordinary object with a shared shape, such as one from [`Self::literal_shape`], and a value for each slot.
+    #[inline]
+    pub fn new_object_with_shape(&mut self, shape: ShapeId, values: &[Value]) -> Object {
+        let layout = &self.shapes[shape];
+        let (kind, size, inline) = (layout.kind, layout.object_size(), layout.inline_capacity());
+        assert!(values.len() == layout.slot_count() && matches!(kind, CellKind::Object | CellKind::Error));
+        let object = self.allocate_object(size, kind, shape, 0);
+        let (first, rest) = values.split_at(inline.min(values.len()));
+        for (index, &value) in first.iter().enumerate() {
+            object.slot(Place::Inline((layout::OBJECT_SLOTS + index * size_of::<Value>()) as u32)).set(value);
+        }
+        if !rest.is_empty() {
+            object.grow_storage(self, storage_capacity_for(rest.len()));
+            let slots = object.fields().storage.get().map_or(&[][..], Storage::slots);
+            slots.iter().zip(rest).for_each(|(slot, &value)| slot.set(value));
+        }
+        object
+    }
+}

@@ -1,0 +1,110 @@
+//! The storage of named properties, below the checks of the internal methods.
+
+use super::{Object, Property, PropertyFlags};
+use crate::shape::Transition;
+use crate::{IntoKey, PropertyKey, Value, Vm};
+
+impl Object {
+    /// The slot number and flags of the named property `key`, which is made first if it is lazy.
+    #[inline]
+    pub(crate) fn find_named(self, vm: &mut Vm, key: PropertyKey) -> Option<(usize, PropertyFlags)> {
+        if self.as_function().is_some() && vm.is_lazy_function_key(key) {
+            self.materialize_function(vm);
+        }
+        let (index, flags) = vm.shapes[self.shape()].find(key)?;
+        if flags.contains(PropertyFlags::LAZY) {
+            self.make_lazy_property(vm, index, flags);
+        }
+        Some((index, flags.difference(PropertyFlags::LAZY)))
+    }
+
+    #[cold]
+    fn make_lazy_property(self, vm: &mut Vm, index: usize, flags: PropertyFlags) {
+        let place = vm.shapes[self.shape()].place(index);
+        let value = vm.lazy_value(self.slot(place).get());
+        self.store(vm, place, value);
+        vm.shapes[self.shape()].set_hidden_flags(index, flags.difference(PropertyFlags::LAZY));
+    }
+
+    /// The own property `key` that is stored under a name or a private name, whatever kind of object this is.
+    #[inline]
+    pub fn named_property(self, vm: &mut Vm, key: PropertyKey) -> Option<Property> {
+        let (index, flags) = self.find_named(vm, key)?;
+        Some(Property::new(self.value_at(vm, index), flags & PropertyFlags::all()))
+    }
+
+    /// What slot number `index` holds. Only a [shared](crate::Shape::is_unique) shape's slots all hold real values.
+    #[inline]
+    pub fn value_at(self, vm: &Vm, index: usize) -> Value {
+        let shape = &vm.shapes[self.shape()];
+        assert!(index < shape.slot_count());
+        self.slot(shape.place(index)).get()
+    }
+
+    /// The value of the named data property `key`, own or inherited, if it can be found without running a script.
+    pub fn peek(mut self, vm: &mut Vm, key: impl IntoKey) -> Option<Value> {
+        let key = key.into_key(vm);
+        loop {
+            match self.named_property(vm, key) {
+                Some(property) => return property.accessor().is_none().then_some(property.value),
+                None => self = self.direct_prototype(vm)?,
+            }
+        }
+    }
+
+    /// Adds a named property that the object does not have.
+    #[inline]
+    pub(crate) fn add_property(self, vm: &mut Vm, key: PropertyKey, value: Value, flags: PropertyFlags) {
+        self.materialize_function(vm);
+        let shape = &vm.shapes[self.shape()];
+        let place = shape.place(shape.slot_count());
+        self.reserve(vm, place);
+        self.store(vm, place, value);
+        self.change_shape(vm, Transition::Add(key, flags));
+    }
+
+    /// Stores into the existing named property `key`, which has this slot number and these flags.
+    #[inline]
+    pub(crate) fn overwrite(self, vm: &mut Vm, key: PropertyKey, index: usize, flags: PropertyFlags, value: Value) {
+        let shape = &vm.shapes[self.shape()];
+        let place = shape.place(index);
+        if shape.is_watched() && !flags.contains(PropertyFlags::MUTABLE) {
+            // A declared variable is undefined or a hole at first. Giving it a value leaves it constant.
+            let old = self.slot(place).get();
+            let initializes = old.or_undefined().is_undefined() && old != value;
+            vm.value_changed(self, key);
+            if !initializes {
+                vm.shapes[self.shape()].set_hidden_flags(index, flags | PropertyFlags::MUTABLE);
+            }
+        }
+        self.store(vm, place, value);
+    }
+
+    /// Creates or replaces a named property without any check, as when an object is being set up.
+    pub fn insert(self, vm: &mut Vm, key: impl IntoKey, value: impl Into<Value>, flags: PropertyFlags) {
+        let (value, key) = (value.into(), key.into_key(vm));
+        assert!(key.as_index().is_none(), "an index is not a named property");
+        match self.find_named(vm, key) {
+            None => self.add_property(vm, key, value, flags),
+            Some((index, old)) if old & PropertyFlags::all() == flags => self.overwrite(vm, key, index, old, value),
+            Some((index, _)) => {
+                self.change_shape(vm, Transition::Reconfigure(key, flags));
+                self.store(vm, vm.shapes[self.shape()].place(index), value);
+            }
+        }
+    }
+
+    /// The prototype in the object's shape. For a proxy it is none.
+    #[inline]
+    pub fn direct_prototype(self, vm: &Vm) -> Option<Self> {
+        vm.shapes[self.shape()].prototype
+    }
+
+    /// Changes the prototype without any check, as when an object is being set up.
+    pub fn replace_prototype(self, vm: &mut Vm, prototype: Option<Self>) {
+        if prototype != self.direct_prototype(vm) {
+            self.materialize_function(vm);
+            self.change_shape(vm, Transition::Prototype(prototype));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Arithmetic and bitwise operators on any values (13.15.3, 6.1.6).
+
+use fanjet_bytecode::{BinaryOp, UnaryOp};
+use num_bigint::BigInt as Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
+
+use super::{Hint, power, remainder, to_int32};
+use crate::{BigInt, JsResult, Value, Vm};
+
+/// ApplyStringOrNumericBinaryOperator (13.15.3)
+pub fn binary(vm: &mut Vm, op: BinaryOp, mut left: Value, mut right: Value) -> JsResult<Value> {
+    if op == BinaryOp::Add {
+        (left, right) = (left.to_primitive(vm, Hint::Default)?, right.to_primitive(vm, Hint::Default)?);
+        if left.is_string() || right.is_string() {
+            let (left, right) = (left.to_string(vm)?, right.to_string(vm)?);
+            return left.concat(vm, right).map(Value::from);
+        }
+    }
+    let (left, right) = (left.to_numeric(vm)?, right.to_numeric(vm)?);
+    match (left.as_number().zip(right.as_number()), left.as_bigint().zip(right.as_bigint())) {
+        (Some((left, right)), _) => Ok(on_numbers(op, left, right)),
+        (_, Some((left, right))) => {
+            let result = on_bigints(vm, op, left.get(), right.get())?;
+            vm.try_new_bigint(result).map(Value::from)
+        }
+        _ => Err(vm.type_error("Cannot mix BigInt and other types, use explicit conversions")),
+    }
+}
+
+fn on_numbers(op: BinaryOp, left: f64, right: f64) -> Value {
+    let bits = |apply: fn(i32, i32) -> i32| Value::int(apply(to_int32(left), to_int32(right)));
+    match op {
+        BinaryOp::Add => Value::number(left + right),
+        BinaryOp::Sub => Value::number(left - right),
+        BinaryOp::Mul => Value::number(left * right),
+        BinaryOp::Div => Value::number(left / right),
+        BinaryOp::Mod => Value::number(remainder(left, right)),
+        BinaryOp::Exp => Value::number(power(left, right)),
+        BinaryOp::BitAnd => bits(|left, right| left & right),
+        BinaryOp::BitOr => bits(|left, right| left | right),
+        BinaryOp::BitXor => bits(|left, right| left ^ right),
+        BinaryOp::Shl => bits(|left, right| left.wrapping_shl(right as u32)),
+        BinaryOp::Sar => bits(|left, right| left.wrapping_shr(right as u32)),
+        BinaryOp::Shr => (to_int32(left) as u32).wrapping_shr(to_int32(right) as u32).into(),
+    }
+}
+
+fn on_bigints(vm: &mut Vm, op: BinaryOp, left: &Integer, right: &Integer) -> JsResult<Integer> {
+    let count = || right.magnitude().to_u64().unwrap_or(u64::MAX);
+    let too_large = |bits: u64| bits > BigInt::MAX_BITS;
+    Ok(match op {
+        BinaryOp::Add => left + right,
+        BinaryOp::Sub => left - right,
+        BinaryOp::Mul => left * right,
+        BinaryOp::Div | BinaryOp::Mod if right.is_zero() => return Err(vm.range_error("Division by zero")),
+        BinaryOp::Div => left / right,
+        BinaryOp::Mod => left % right,
+        BinaryOp::BitAnd => left & right,
+        BinaryOp::BitOr => left | right,
+        BinaryOp::BitXor => left ^ right,
+        BinaryOp::Exp if right.is_negative() => return Err(vm.range_error("Exponent must be non-negative")),
+        // The powers of -1, 0 and 1 depend only on whether the exponent is zero, odd or even.
+        BinaryOp::Exp if left.bits() <= 1 => left.pow(if right.is_zero() { 0 } else { 2 + u32::from(right.bit(0)) }),
+        BinaryOp::Exp if too_large((left.bits() - 1).saturating_mul(count())) => return Err(vm.bigint_too_large()),
+        BinaryOp::Exp => left.pow(count() as u32),
+        BinaryOp::Shl | BinaryOp::Sar if (op == BinaryOp::Sar) != right.is_negative() => {
+            left >> count().min(left.bits())
+        }
+        BinaryOp::Shl | BinaryOp::Sar if left.is_zero() => Integer::ZERO,
+        BinaryOp::Shl | BinaryOp::Sar if too_large(count()) => return Err(vm.bigint_too_large()),
+        BinaryOp::Shl | BinaryOp::Sar => left << count(),
+        BinaryOp::Shr => return Err(vm.type_error("BigInts have no unsigned right shift, use >> instead")),
+    })
+}
+
+/// Any numeric operator with one operand.
+pub fn unary(vm: &mut Vm, op: UnaryOp, value: Value) -> JsResult<Value> {
+    let value = value.to_numeric(vm)?;
+    let Some(bigint) = value.as_bigint().filter(|_| op != UnaryOp::ToNumber) else {
+        let number = value.to_number(vm)?;
+        return Ok(match op {
+            UnaryOp::Increment => Value::number(number + 1.0),
+            UnaryOp::Decrement => Value::number(number - 1.0),
+            UnaryOp::Negate => Value::number(-number),
+            UnaryOp::BitNot => Value::int(!to_int32(number)),
+            UnaryOp::ToNumber | UnaryOp::ToNumeric => value,
+        });
+    };
+    let result = match op {
+        UnaryOp::Increment => bigint.get() + 1,
+        UnaryOp::Decrement => bigint.get() - 1,
+        UnaryOp::Negate => -bigint.get(),
+        UnaryOp::BitNot => !bigint.get(),
+        UnaryOp::ToNumber | UnaryOp::ToNumeric => return Ok(value),
+    };
+    vm.try_new_bigint(result).map(Value::from)
+}

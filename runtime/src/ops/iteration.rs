@@ -1,0 +1,136 @@
+//! Operations on iterator objects (7.4).
+
+use crate::{Array, Function, JsResult, Object, Standard, Throw, Value, ValueList, Vm};
+
+/// An iterator with its `next` method.
+#[derive(Clone, Copy)]
+pub struct IteratorRecord {
+    /// The iterator.
+    pub iterator: Object,
+    /// What its `next` property was, which may not be callable.
+    pub next: Value,
+}
+
+crate::trace_fields!(IteratorRecord: iterator, next);
+
+impl IteratorRecord {
+    /// GetIteratorDirect (7.4.2)
+    pub fn direct(vm: &mut Vm, iterator: Object) -> JsResult<Self> {
+        Ok(Self { iterator, next: vm.get_cached(iterator.into(), vm.names.next)? })
+    }
+
+    /// GetIteratorFromMethod (7.4.3)
+    pub fn from_method(vm: &mut Vm, iterable: Value, method: Function) -> JsResult<Self> {
+        let iterator = method.call(vm, iterable, &[])?;
+        let iterator = iterator.as_object().ok_or_else(|| vm.value_error(iterator, "is not an iterator"))?;
+        Self::direct(vm, iterator)
+    }
+
+    /// GetIterator (7.4.4), for synchronous iteration.
+    pub fn of(vm: &mut Vm, iterable: Value) -> JsResult<Self> {
+        let method = if iterable.is_nullish() { iterable } else { vm.get_cached(iterable, vm.symbols.iterator)? };
+        let method = method.as_function().ok_or_else(|| vm.value_error(iterable, "is not iterable"))?;
+        Self::from_method(vm, iterable, method)
+    }
+
+    /// IteratorStep (7.4.9): the next result object, unless the iterator is done.
+    pub fn step(self, vm: &mut Vm) -> JsResult<Option<Value>> {
+        let result = self.next.call(vm, self.iterator, &[])?;
+        if !result.is_object() {
+            return Err(vm.value_error(result, "is not an iterator result object"));
+        }
+        Ok((!vm.get_cached(result, vm.names.done)?.to_boolean()).then_some(result))
+    }
+
+    /// IteratorStepValue (7.4.10)
+    pub fn step_value(self, vm: &mut Vm) -> JsResult<Option<Value>> {
+        self.step(vm)?.map(|result| vm.get_cached(result, vm.names.value)).transpose()
+    }
+
+    /// IteratorClose (7.4.11), after a normal completion.
+    pub fn close(self, vm: &mut Vm) -> JsResult<()> {
+        let Some(method) = Value::from(self.iterator).get_method(vm, vm.names.return_)? else { return Ok(()) };
+        let result = method.call(vm, self.iterator, &[])?;
+        if result.is_object() { Ok(()) } else { Err(vm.value_error(result, "is not an iterator result object")) }
+    }
+
+    /// IteratorClose, while an exception is pending. That exception wins over any that closing throws.
+    pub fn close_abruptly(self, vm: &mut Vm) -> Throw {
+        let Ok(pending) = vm.catch() else { return Throw };
+        vm.attempt(|vm| self.close(vm)).map_or(Throw, |_| vm.throw(pending))
+    }
+
+    /// IfAbruptCloseIterator (7.4.12)
+    #[inline]
+    pub fn close_on_error<T>(self, vm: &mut Vm, result: JsResult<T>) -> JsResult<T> {
+        result.map_err(|Throw| self.close_abruptly(vm))
+    }
+
+    /// Visits the remaining values, and closes the iterator if `visit` throws.
+    pub fn for_each(self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, Value) -> JsResult<()>) -> JsResult<()> {
+        while let Some(value) = self.step_value(vm)? {
+            let result = visit(vm, value);
+            self.close_on_error(vm, result)?;
+        }
+        Ok(())
+    }
+}
+
+impl Vm {
+    /// Visits the values of `iterable`, and closes its iterator if `visit` throws.
+    pub fn iterate(
+        &mut self,
+        iterable: Value,
+        mut visit: impl FnMut(&mut Self, Value) -> JsResult<()>,
+    ) -> JsResult<()> {
+        let Some(array) = iterable.as_array().filter(|array| array.iterates_plainly(self)) else {
+            return IteratorRecord::of(self, iterable)?.for_each(self, visit);
+        };
+        (0..).take_while(|&index| index < array.len()).try_for_each(|index| {
+            self.poll()?;
+            let value = array.get_element(self, index.into())?;
+            visit(self, value)
+        })
+    }
+
+    /// The values of `iterable`: GetIterator, then IteratorToList (7.4.16).
+    pub fn iterable_to_list(&mut self, iterable: Value) -> JsResult<ValueList> {
+        let mut list = ValueList::new();
+        self.iterate(iterable, |vm, value| {
+            list.push(vm, value);
+            Ok(())
+        })?;
+        Ok(list)
+    }
+
+    /// CreateIteratorResultObject (7.4.14)
+    #[inline]
+    pub fn iterator_result(&mut self, value: impl Into<Value>, done: bool) -> Value {
+        self.new_object_with_shape(self.realm_shapes().iterator_result, &[value.into(), done.into()]).into()
+    }
+
+    /// An array iterator over `source` that goes on at `index`. It gives keys, values or entries for a `mode` of 0, 1
+    /// or 2. Its state is in the private properties that [`Symbols`](crate::Symbols) names, for a self-hosted `next`.
+    pub fn new_array_iterator(&mut self, source: Object, index: Value, mode: i32) -> Object {
+        struct IteratorShape(crate::ShapeId);
+        crate::trace_fields!(IteratorShape: 0);
+        let shape = self.realm_state(|vm| {
+            let (prototype, symbols) = (vm.standard(Standard::ArrayIteratorPrototype), vm.symbols);
+            let root = vm.empty_shape(Some(prototype));
+            IteratorShape(vm.extended_shape(root, &[symbols.iterated, symbols.next_index, symbols.iteration_mode]))
+        });
+        self.new_object_with_shape(shape.data(self).0, &[source.into(), index, mode.into()])
+    }
+}
+
+impl Array {
+    /// Appends the values of `iterable` to an array with fast elements that no script has seen.
+    pub fn append_iterable(self, vm: &mut Vm, iterable: Value) -> JsResult<()> {
+        match iterable.as_array().filter(|source| source.iterates_plainly(vm)) {
+            Some(source) if !source.elements(vm).contains(&Value::HOLE) => {
+                self.append_from(vm, source, 0..source.len() as usize)
+            }
+            _ => vm.iterate(iterable, |vm, value| self.push(vm, value)),
+        }
+    }
+}

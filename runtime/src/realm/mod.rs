@@ -1,0 +1,192 @@
+//! Realms: a global object and a set of standard objects. A realm lives as long as its engine.
+
+mod definition;
+mod globals;
+mod instantiate;
+mod standard;
+
+use std::any::TypeId;
+
+use fanjet_typefeedback::ShapeId;
+use rustc_hash::FxHashMap;
+
+pub use self::definition::{Definition, Library, Member};
+use self::instantiate::LazyProperty;
+pub use self::standard::Standard;
+use crate::{CellKind, FeedbackCell, Gc, Object, Trace, Tracer, Value, Vm};
+
+/// Names a realm of an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Realm(pub(crate) u32);
+
+impl Realm {
+    /// The realm that an engine starts with.
+    pub const FIRST: Self = Self(0);
+
+    /// The number that stands for this realm at [`layout::VM_REALM`](crate::layout::VM_REALM).
+    pub const fn index(self) -> u32 {
+        self.0
+    }
+}
+
+/// The shapes of the objects that a realm makes most.
+#[derive(Clone, Copy, Debug)]
+pub struct RealmShapes {
+    /// `{}`
+    pub object: ShapeId,
+    /// An ordinary array.
+    pub array: ShapeId,
+    /// `{ value, done }`
+    pub iterator_result: ShapeId,
+}
+
+struct RealmData {
+    standards: [Option<Object>; Standard::COUNT],
+    shapes: RealmShapes,
+    /// The shapes of strict and of sloppy `arguments` objects, with the strict one's `callee` accessor.
+    arguments: Option<([ShapeId; 2], Value)>,
+    /// Holds the global `let`, `const` and `class` bindings.
+    lexicals: Option<Object>,
+    shared_cells: FxHashMap<usize, FeedbackCell>,
+    states: FxHashMap<TypeId, Value>,
+}
+
+pub(crate) struct Realms {
+    library: Library,
+    all: Vec<RealmData>,
+    lazy: Vec<LazyProperty>,
+}
+
+impl Realms {
+    pub(crate) fn new(library: Library) -> Self {
+        Self { library, all: Vec::new(), lazy: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn data(&self, realm: Realm) -> &RealmData {
+        &self.all[realm.0 as usize]
+    }
+
+    fn data_mut(&mut self, realm: Realm) -> &mut RealmData {
+        &mut self.all[realm.0 as usize]
+    }
+}
+
+impl Trace for Realms {
+    fn trace(&self, tracer: &mut Tracer) {
+        for realm in &self.all {
+            let RealmShapes { object, array, iterator_result } = realm.shapes;
+            [object, array, iterator_result].trace(tracer);
+            realm.standards.trace(tracer);
+            realm.arguments.trace(tracer);
+            realm.lexicals.trace(tracer);
+            realm.shared_cells.values().for_each(|cell| cell.trace(tracer));
+            realm.states.values().for_each(|state| state.trace(tracer));
+        }
+        self.lazy.iter().for_each(|property| property.value.trace(tracer));
+    }
+}
+
+impl Vm {
+    /// Adds a realm. The current one stays current.
+    pub fn new_realm(&mut self) -> Realm {
+        let realm = Realm(self.realms.all.len() as u32);
+        self.realms.all.push(RealmData {
+            standards: [None; Standard::COUNT],
+            shapes: RealmShapes { object: ShapeId::NONE, array: ShapeId::NONE, iterator_result: ShapeId::NONE },
+            arguments: None,
+            lexicals: None,
+            shared_cells: FxHashMap::default(),
+            states: FxHashMap::default(),
+        });
+        self.in_realm(realm, |vm| {
+            let [object, _, array, global] =
+                [Standard::ObjectPrototype, Standard::FunctionPrototype, Standard::ArrayPrototype, Standard::Global]
+                    .map(|id| vm.standard(id));
+            [object, array].into_iter().for_each(|prototype| prototype.mark_base_prototype(vm));
+            let lexicals = vm.new_object_with_prototype(None);
+            [global, lexicals].into_iter().for_each(|object| object.watch(vm));
+            vm.realms.data_mut(realm).lexicals = Some(lexicals);
+            vm.realms.data_mut(realm).shapes = RealmShapes {
+                object: vm.empty_shape(Some(object)),
+                array: vm.root_shape(Some(array), CellKind::Array, 0),
+                iterator_result: vm.literal_shape(&[vm.names.value, vm.names.done], 0),
+            };
+        });
+        realm
+    }
+
+    /// The realm of the running function.
+    #[inline(always)]
+    pub fn realm(&self) -> Realm {
+        self.realm
+    }
+
+    /// Runs `run` with `realm` as the current one.
+    #[inline(always)]
+    pub fn in_realm<R>(&mut self, realm: Realm, run: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.realm, realm);
+        let result = run(self);
+        self.realm = outer;
+        result
+    }
+
+    /// The current realm's common shapes.
+    #[inline(always)]
+    pub fn realm_shapes(&self) -> RealmShapes {
+        self.realms.data(self.realm).shapes
+    }
+
+    /// A standard object of the current realm.
+    #[inline]
+    pub fn standard(&mut self, id: Standard) -> Object {
+        self.standard_if_made(id).unwrap_or_else(|| self.instantiate(id))
+    }
+
+    /// A standard object of `realm`.
+    pub fn standard_in(&mut self, realm: Realm, id: Standard) -> Object {
+        self.in_realm(realm, |vm| vm.standard(id))
+    }
+
+    /// A standard object of the current realm, if anything has needed it yet.
+    #[inline]
+    pub fn standard_if_made(&self, id: Standard) -> Option<Object> {
+        self.realms.data(self.realm).standards[id as usize]
+    }
+
+    /// Whether `value` is the current realm's object `id`.
+    #[inline]
+    pub fn is_standard(&self, value: impl Into<Value>, id: Standard) -> bool {
+        self.standard_if_made(id).map(Value::from) == Some(value.into())
+    }
+
+    /// The current realm's one `T`, which `make` makes on first use. Built-ins keep their caches in such.
+    pub fn realm_state<T: Trace + Send + 'static>(&mut self, make: impl FnOnce(&mut Self) -> T) -> Gc<T> {
+        let known = self.realms.data(self.realm).states.get(&TypeId::of::<T>()).copied();
+        known.and_then(Gc::from_value).unwrap_or_else(|| {
+            let state = make(self);
+            let state = self.new_gc(state);
+            self.realms.data_mut(self.realm).states.insert(TypeId::of::<T>(), state.into());
+            state
+        })
+    }
+
+    /// The current realm's cell for `key`, which `make` makes on first use.
+    pub(crate) fn shared_cell(&mut self, key: usize, make: impl FnOnce(&mut Self) -> FeedbackCell) -> FeedbackCell {
+        self.realms.data(self.realm).shared_cells.get(&key).copied().unwrap_or_else(|| {
+            let cell = make(self);
+            self.realms.data_mut(self.realm).shared_cells.insert(key, cell);
+            cell
+        })
+    }
+
+    /// The shapes of strict and of sloppy `arguments` objects, and the strict one's `callee` accessor.
+    #[inline]
+    pub(crate) fn arguments_template(&mut self) -> ([ShapeId; 2], Value) {
+        self.realms.data(self.realm).arguments.unwrap_or_else(|| {
+            let template = self.make_arguments_template();
+            *self.realms.data_mut(self.realm).arguments.insert(template)
+        })
+    }
+}

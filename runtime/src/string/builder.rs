@@ -1,0 +1,125 @@
+//! Builds a string piece by piece.
+
+use super::{Chars, JsString};
+use crate::{JsResult, Vm};
+
+/// A growing string that stays Latin-1 for as long as it can.
+///
+/// [`Self::push_string`] and [`Self::finish`] enforce the length limit. A loop that adds an unbounded amount in
+/// another way must call [`Vm::check_string_length`] itself.
+#[derive(Default)]
+pub struct StringBuilder {
+    narrow: Vec<u8>,
+    /// Once it is not empty, it holds everything.
+    wide: Vec<u16>,
+}
+
+impl StringBuilder {
+    /// An empty builder.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty builder with room for `length` Latin-1 code units.
+    pub fn with_capacity(length: usize) -> Self {
+        Self { narrow: Vec::with_capacity(length), wide: Vec::new() }
+    }
+
+    /// The number of code units so far.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.narrow.len() + self.wide.len()
+    }
+
+    /// Whether nothing has been added.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The code units so far.
+    #[inline]
+    pub fn chars(&self) -> Chars<'_> {
+        if self.wide.is_empty() { Chars::Latin1(&self.narrow) } else { Chars::Utf16(&self.wide) }
+    }
+
+    /// Keeps only the first `length` code units.
+    pub fn truncate(&mut self, length: usize) {
+        self.narrow.truncate(length);
+        self.wide.truncate(length);
+    }
+
+    /// Adds one code unit.
+    #[inline]
+    pub fn push_unit(&mut self, unit: u16) {
+        match u8::try_from(unit) {
+            Ok(byte) if self.wide.is_empty() => self.narrow.push(byte),
+            _ => self.widened().push(unit),
+        }
+    }
+
+    /// Adds a code point, which may be a lone surrogate.
+    pub fn push_code_point(&mut self, code_point: u32) {
+        match char::from_u32(code_point) {
+            Some(char) => self.push(char),
+            None => self.push_unit(code_point as u16),
+        }
+    }
+
+    /// Adds a character.
+    #[inline]
+    pub fn push(&mut self, char: char) {
+        char.encode_utf16(&mut [0; 2]).iter().for_each(|&unit| self.push_unit(unit));
+    }
+
+    /// Adds `text`.
+    #[inline]
+    pub fn push_str(&mut self, text: &str) {
+        if text.is_ascii() {
+            self.push_chars(Chars::Latin1(text.as_bytes()));
+        } else {
+            text.encode_utf16().for_each(|unit| self.push_unit(unit));
+        }
+    }
+
+    /// Adds `chars`.
+    #[inline]
+    pub fn push_chars(&mut self, chars: Chars<'_>) {
+        match chars {
+            Chars::Latin1(bytes) if self.wide.is_empty() => self.narrow.extend_from_slice(bytes),
+            Chars::Latin1(bytes) => self.wide.extend(bytes.iter().map(|&byte| u16::from(byte))),
+            Chars::Utf16(units) if self.wide.is_empty() && chars.fits_latin1() => {
+                self.narrow.extend(units.iter().map(|&unit| unit as u8));
+            }
+            Chars::Utf16(units) => self.widened().extend_from_slice(units),
+        }
+    }
+
+    /// Adds `string`, unless the result would be too long.
+    #[inline]
+    pub fn push_string(&mut self, vm: &mut Vm, string: JsString) -> JsResult<()> {
+        vm.check_string_length(self.len() + string.len())?;
+        self.push_chars(string.chars(vm));
+        Ok(())
+    }
+
+    /// The string, unless it is too long.
+    pub fn finish(&self, vm: &mut Vm) -> JsResult<JsString> {
+        vm.check_string_length(self.len())?;
+        Ok(vm.string_from_chars(self.chars()))
+    }
+
+    #[inline]
+    fn widened(&mut self) -> &mut Vec<u16> {
+        if !self.narrow.is_empty() {
+            self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(u16::from));
+        }
+        &mut self.wide
+    }
+}
+
+impl std::fmt::Write for StringBuilder {
+    fn write_str(&mut self, text: &str) -> std::fmt::Result {
+        self.push_str(text);
+        Ok(())
+    }
+}

@@ -1,0 +1,326 @@
+//! Strings: Latin-1 or UTF-16, held inline, as a slice of another string, or as a rope that is flattened on demand.
+
+mod atoms;
+mod builder;
+mod chars;
+
+use std::cell::Cell;
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::Range;
+
+use fanjet_heap::Header;
+use smallvec::{SmallVec, smallvec};
+
+pub(crate) use self::atoms::Atoms;
+pub use self::builder::StringBuilder;
+pub use self::chars::{Chars, is_whitespace};
+use crate::cell::handle;
+use crate::{CellKind, JsResult, Throw, Trace, Tracer, Vm};
+
+/// The code units are 16 bits wide. They may still all fit in Latin-1, except in an atom.
+pub const TWO_BYTE: u8 = 1;
+/// The string is in the atom table.
+pub const ATOM: u8 = 2;
+/// The string is an atom that spells an array index.
+pub const INDEX_ATOM: u8 = 4;
+/// The string has links instead of inline code units.
+const LINKED: u8 = 8;
+
+/// Shorter results of concatenation and slicing are copied: that takes no more room than the links would.
+const MIN_LINKED_LENGTH: usize = 24;
+
+#[repr(C)]
+pub(crate) struct StringCell {
+    header: Header,
+    pub(crate) length: Cell<u32>,
+    /// Zero until it is computed.
+    pub(crate) hash: Cell<u32>,
+    /// Null in a rope.
+    pub(crate) data: Cell<*const u8>,
+}
+
+/// What follows the fields of a rope (its halves) or of a slice (the string that owns the code units, and nothing).
+type Links = [Cell<Option<JsString>>; 2];
+
+handle! {
+    /// An immutable sequence of UTF-16 code units. `==` compares identity; see [`JsString::equals`].
+    pub JsString => StringCell
+}
+
+impl JsString {
+    /// The most code units that a string may have. Its size in bytes and its length both fit an int32.
+    pub const MAX_LENGTH: usize = (1 << 29) - 24;
+
+    /// The number of code units.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.fields().length.get() as usize
+    }
+
+    /// Whether there are no code units.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    fn flags(self) -> u8 {
+        self.0.header().flags.get()
+    }
+
+    /// Whether the code units are 16 bits wide.
+    #[inline]
+    pub fn is_two_byte(self) -> bool {
+        self.flags() & TWO_BYTE != 0
+    }
+
+    /// Whether this is the one interned string with its text.
+    #[inline]
+    pub fn is_atom(self) -> bool {
+        self.flags() & ATOM != 0
+    }
+
+    /// Whether this string is itself a property key.
+    #[inline(always)]
+    pub(crate) fn is_name(self) -> bool {
+        self.flags() & (ATOM | INDEX_ATOM) == ATOM
+    }
+
+    #[inline]
+    fn tail(self) -> *mut u8 {
+        (self.0.address() + size_of::<StringCell>()) as *mut u8
+    }
+
+    #[inline]
+    fn links<'a>(self) -> Option<&'a Links> {
+        // SAFETY: a linked string was allocated with links after its fields.
+        (self.flags() & LINKED != 0).then(|| unsafe { &*self.tail().cast::<Links>() })
+    }
+
+    /// The code units, unless this is a rope.
+    #[inline(always)]
+    pub fn flat_chars<'a>(self) -> Option<Chars<'a>> {
+        let data = self.fields().data.get();
+        // SAFETY: `data` points at `length` immutable units inside a cell, which a pointer into it keeps alive.
+        (!data.is_null()).then(|| unsafe {
+            if self.is_two_byte() {
+                Chars::Utf16(std::slice::from_raw_parts(data.cast(), self.len()))
+            } else {
+                Chars::Latin1(std::slice::from_raw_parts(data, self.len()))
+            }
+        })
+    }
+
+    /// The code units. Like a handle, they stay valid while they are held in a local variable.
+    #[inline(always)]
+    pub fn chars<'a>(self, vm: &mut Vm) -> Chars<'a> {
+        self.flat_chars().unwrap_or_else(|| self.flatten(vm))
+    }
+
+    #[cold]
+    fn flatten<'a>(self, vm: &mut Vm) -> Chars<'a> {
+        let flat = vm.join_pieces(self.len(), self.is_two_byte(), || self.pieces_reversed());
+        let [owner, right] = self.links().expect("a string with no data is a rope");
+        owner.set(Some(flat));
+        right.set(None);
+        self.fields().data.set(flat.tail());
+        vm.write_barrier(self.0);
+        flat.chars(vm)
+    }
+
+    /// The flat pieces from last to first: ropes mostly lean left, so this order needs the least stack.
+    fn pieces_reversed<'a>(self) -> impl Iterator<Item = Chars<'a>> {
+        let mut pending: SmallVec<[Self; 16]> = smallvec![self];
+        std::iter::from_fn(move || {
+            let mut string = pending.pop()?;
+            loop {
+                if let Some(chars) = string.flat_chars() {
+                    return Some(chars);
+                }
+                let [left, right] = string.links()?;
+                pending.extend(left.get());
+                string = right.get()?;
+            }
+        })
+    }
+
+    /// The code unit at `index`, if there is one.
+    #[inline]
+    pub fn unit_at(self, vm: &mut Vm, index: usize) -> Option<u16> {
+        self.chars(vm).get(index)
+    }
+
+    /// This string followed by `right`.
+    #[inline]
+    pub fn concat(self, vm: &mut Vm, right: Self) -> JsResult<Self> {
+        if self.is_empty() || right.is_empty() {
+            return Ok(if self.is_empty() { right } else { self });
+        }
+        let (length, width) = (self.len() + right.len(), (self.flags() | right.flags()) & TWO_BYTE);
+        if length < MIN_LINKED_LENGTH {
+            let pieces = [right.chars(vm), self.chars(vm)];
+            return Ok(vm.join_pieces(length, width != 0, || pieces.into_iter()));
+        }
+        vm.check_string_length(length)?;
+        Ok(vm.linked_string(length, width, [Some(self), Some(right)]))
+    }
+
+    /// The code units in `range`, which must be in bounds.
+    pub fn substring(self, vm: &mut Vm, range: Range<usize>) -> Self {
+        if range.len() == self.len() {
+            return self;
+        }
+        let chars = self.chars(vm).slice(range);
+        if chars.len() < MIN_LINKED_LENGTH {
+            return vm.string_from_chars(chars);
+        }
+        let owner = self.links().map_or(Some(self), |[owner, _]| owner.get());
+        let slice = vm.linked_string(chars.len(), self.flags() & TWO_BYTE, [owner, None]);
+        slice.fields().data.set(match chars {
+            Chars::Latin1(bytes) => bytes.as_ptr(),
+            Chars::Utf16(units) => units.as_ptr().cast(),
+        });
+        slice
+    }
+
+    /// Whether both have the same code units.
+    #[inline]
+    pub fn equals(self, vm: &mut Vm, other: Self) -> bool {
+        self == other
+            || (self.len() == other.len()
+                && self.flags() & other.flags() & ATOM == 0
+                && self.chars(vm) == other.chars(vm))
+    }
+
+    /// The order of the two by code units.
+    pub fn compare(self, vm: &mut Vm, other: Self) -> Ordering {
+        self.chars(vm).cmp(&other.chars(vm))
+    }
+
+    /// A hash of the code units, whatever their width. It is computed once.
+    #[inline]
+    pub fn hash_code(self, vm: &mut Vm) -> u32 {
+        let hash = &self.fields().hash;
+        if hash.get() == 0 {
+            hash.set(self.chars(vm).hash_code());
+        }
+        hash.get()
+    }
+
+    #[inline]
+    pub(crate) fn trace_contents(self, tracer: &mut Tracer) {
+        self.links().into_iter().flatten().for_each(|link| link.get().trace(tracer));
+    }
+}
+
+/// Writes the text, with U+FFFD for each lone surrogate.
+impl fmt::Display for JsString {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(chars) = self.flat_chars() {
+            return chars.fmt(f);
+        }
+        let mut units: Vec<u16> = self.pieces_reversed().flat_map(|piece| piece.iter().rev()).collect();
+        units.reverse();
+        Chars::Utf16(&units).fmt(f)
+    }
+}
+
+impl Vm {
+    /// A string of `text`.
+    pub fn new_string(&mut self, text: &str) -> JsString {
+        if text.is_ascii() {
+            return self.string_from_latin1(text.as_bytes());
+        }
+        self.string_from_utf16(&text.encode_utf16().collect::<Vec<_>>())
+    }
+
+    /// A string of Latin-1 `bytes`.
+    #[inline]
+    pub fn string_from_latin1(&mut self, bytes: &[u8]) -> JsString {
+        self.string_from_chars(Chars::Latin1(bytes))
+    }
+
+    /// A string of UTF-16 `units`, narrowed if they allow it.
+    #[inline]
+    pub fn string_from_utf16(&mut self, units: &[u16]) -> JsString {
+        self.string_from_chars(Chars::Utf16(units))
+    }
+
+    /// A copy of `chars`, narrowed if they allow it.
+    pub fn string_from_chars(&mut self, chars: Chars<'_>) -> JsString {
+        match chars.len() {
+            0 => self.empty_string(),
+            1 => self.unit_string(chars.at(0)),
+            _ => self.copy_chars(chars),
+        }
+    }
+
+    /// The string with no code units.
+    #[inline]
+    pub fn empty_string(&self) -> JsString {
+        self.names.empty.as_atom().expect("the empty name is an atom")
+    }
+
+    /// The string of one code unit.
+    #[inline]
+    pub fn unit_string(&mut self, unit: u16) -> JsString {
+        match self.single_characters.get(usize::from(unit)).and_then(|atom| atom.as_string()) {
+            Some(atom) => atom,
+            None => self.copy_chars(Chars::Utf16(&[unit])),
+        }
+    }
+
+    /// Fails if a string of `length` code units would be too long, or could never fit the heap.
+    #[inline]
+    pub fn check_string_length(&mut self, length: usize) -> JsResult<()> {
+        if length > JsString::MAX_LENGTH.min(self.heap.limit()) { Err(self.string_too_long(length)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn string_too_long(&mut self, length: usize) -> Throw {
+        if length > JsString::MAX_LENGTH {
+            self.range_error("Invalid string length")
+        } else {
+            self.terminate(crate::Termination::HeapLimit)
+        }
+    }
+
+    fn copy_chars(&mut self, chars: Chars<'_>) -> JsString {
+        self.join_pieces(chars.len(), !chars.fits_latin1(), || std::iter::once(chars))
+    }
+
+    /// An inline string of pieces that come last to first and have `length` units in all.
+    #[inline]
+    fn join_pieces<'a, I>(&mut self, length: usize, two_byte: bool, pieces: impl FnOnce() -> I) -> JsString
+    where
+        I: Iterator<Item = Chars<'a>>,
+    {
+        let size = size_of::<StringCell>() + (length << usize::from(two_byte));
+        let string = JsString(self.allocate(size, CellKind::String, if two_byte { TWO_BYTE } else { 0 }));
+        string.fields().length.set(length as u32);
+        string.fields().data.set(string.tail());
+        let mut end = length;
+        for piece in pieces() {
+            let range = end - piece.len()..end;
+            end = range.start;
+            if two_byte {
+                // SAFETY: the new cell has room for `length` units, and nothing else refers to it.
+                piece.copy_wide(&mut unsafe { std::slice::from_raw_parts_mut(string.tail().cast(), length) }[range]);
+            } else {
+                // SAFETY: as above.
+                piece.copy_narrow(&mut unsafe { std::slice::from_raw_parts_mut(string.tail(), length) }[range]);
+            }
+        }
+        string
+    }
+
+    #[inline]
+    fn linked_string(&mut self, length: usize, width: u8, links: [Option<JsString>; 2]) -> JsString {
+        let size = size_of::<StringCell>() + size_of::<Links>();
+        let string = JsString(self.allocate(size, CellKind::String, width | LINKED));
+        string.fields().length.set(length as u32);
+        string.links().into_iter().flatten().zip(links).for_each(|(place, link)| place.set(link));
+        string
+    }
+}

@@ -1,0 +1,201 @@
+//! The stack limit, and requests from other threads.
+//!
+//! One word serves both: a request raises the limit above any stack pointer, so the next check takes the slow path.
+
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU8, AtomicUsize};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::{JsResult, Throw, Value, Vm};
+
+/// Room for about ten thousand interpreted calls, which programs written for other engines expect.
+pub(super) const DEFAULT_MAX_STACK: usize = 6 << 20;
+/// What is left below the limit for the runtime's own calls, such as making the RangeError or collecting.
+const STACK_RESERVE: usize = 128 << 10;
+const SERVICE_REQUEST: u8 = 1 << 7;
+
+/// Why a script was ended. No `catch` or `finally` sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Termination {
+    /// The host cancelled it.
+    Interrupted = 1,
+    /// Its time ran out.
+    TimeLimit = 2,
+    /// Its heap is full.
+    HeapLimit = 4,
+}
+
+/// The part of an engine that other threads may write.
+#[derive(Default)]
+#[repr(C)]
+pub(crate) struct Interrupts {
+    pub(crate) stack_limit: AtomicUsize,
+    requests: AtomicU8,
+    real_limit: usize,
+    /// The address of this struct, once a handle exists and until the engine is dropped.
+    shared: Arc<Mutex<usize>>,
+}
+
+impl Interrupts {
+    fn request(&self, bits: u8) {
+        self.requests.fetch_or(bits, SeqCst);
+        self.stack_limit.store(usize::MAX, SeqCst);
+    }
+
+    fn set_limit(&mut self, limit: usize) {
+        self.real_limit = limit;
+        self.stack_limit.store(limit, SeqCst);
+        if self.requests.load(SeqCst) != 0 {
+            self.stack_limit.store(usize::MAX, SeqCst);
+        }
+    }
+}
+
+impl Drop for Interrupts {
+    fn drop(&mut self) {
+        *self.shared.lock().unwrap_or_else(PoisonError::into_inner) = 0;
+    }
+}
+
+/// Reaches a running engine from any thread. It does nothing once the engine is dropped.
+#[derive(Clone, Debug)]
+pub struct InterruptHandle(Arc<Mutex<usize>>);
+
+impl InterruptHandle {
+    /// Ends the running script, or the next one, at its next poll.
+    pub fn terminate(&self, reason: Termination) {
+        self.request(reason as u8);
+    }
+
+    /// Has [`Tiering::service`](crate::Tiering::service) called at the next poll.
+    pub fn request_service(&self) {
+        self.request(SERVICE_REQUEST);
+    }
+
+    fn request(&self, bits: u8) {
+        let address = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: the engine does not move, and clears the address under this lock before it is freed.
+        if let Some(interrupts) = unsafe { (*address as *const Interrupts).as_ref() } {
+            interrupts.request(bits);
+        }
+    }
+}
+
+#[inline(always)]
+fn stack_pointer() -> usize {
+    let marker = 0_u8;
+    (&raw const marker) as usize
+}
+
+impl Vm {
+    /// Runs `run` with the stack known to the collector and its limit set. All work on values belongs inside.
+    ///
+    /// Only the local variables of `run` and its callees are roots. Use [`Self::root`] for what outlives the call.
+    #[inline(never)]
+    pub fn enter<R>(&mut self, run: impl FnOnce(&mut Self) -> R) -> R {
+        /// Keeps the locals of `run` in a frame below the base.
+        #[inline(never)]
+        fn below<R>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> R) -> R {
+            run(vm)
+        }
+        struct Entered<'a>(&'a mut Vm);
+        impl Drop for Entered<'_> {
+            fn drop(&mut self) {
+                (self.0.stack_base, self.0.top_frame) = (0, std::ptr::null());
+            }
+        }
+        if self.stack_base != 0 {
+            return run(self);
+        }
+        let available = stacker::remaining_stack().map_or(self.max_stack, |size| size.saturating_sub(STACK_RESERVE));
+        self.stack_base = stack_pointer() & !(size_of::<usize>() - 1);
+        self.interrupts.set_limit(self.stack_base.saturating_sub(available.min(self.max_stack)));
+        below(Entered(self).0, run)
+    }
+
+    /// Sets the most stack that scripts may use. They get less if the thread has less.
+    pub fn set_stack_limit(&mut self, bytes: usize) {
+        self.max_stack = bytes;
+    }
+
+    /// A handle for other threads.
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        let shared = &self.interrupts.shared;
+        *shared.lock().unwrap_or_else(PoisonError::into_inner) = &raw const self.interrupts as usize;
+        InterruptHandle(Arc::clone(shared))
+    }
+
+    /// Throws a RangeError if the stack is nearly full, and serves interrupts. Every recursion calls this.
+    #[inline(always)]
+    pub fn check_stack(&mut self) -> JsResult<()> {
+        self.check_stack_for(0)
+    }
+
+    /// [`Self::check_stack`], for a function that is about to take `bytes` more.
+    #[inline(always)]
+    pub fn check_stack_for(&mut self, bytes: usize) -> JsResult<()> {
+        let fits = stack_pointer() - bytes >= self.interrupts.stack_limit.load(Relaxed);
+        if fits { Ok(()) } else { self.stack_check_failed(bytes) }
+    }
+
+    /// Serves interrupts. Every loop that a script can make long calls this.
+    #[inline(always)]
+    pub fn poll(&mut self) -> JsResult<()> {
+        if self.is_interrupted() { self.serve_interrupts() } else { Ok(()) }
+    }
+
+    /// Whether [`Self::poll`] has something to do.
+    #[inline(always)]
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupts.stack_limit.load(Relaxed) == usize::MAX
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn stack_check_failed(&mut self, bytes: usize) -> JsResult<()> {
+        self.poll()?;
+        if stack_pointer() - bytes < self.interrupts.real_limit { Err(self.stack_overflow()) } else { Ok(()) }
+    }
+
+    /// Throws the RangeError for a full stack.
+    pub fn stack_overflow(&mut self) -> Throw {
+        self.range_error("Maximum call stack size exceeded")
+    }
+
+    #[cold]
+    fn serve_interrupts(&mut self) -> JsResult<()> {
+        let requests = self.interrupts.requests.swap(0, SeqCst);
+        self.interrupts.set_limit(self.interrupts.real_limit);
+        if requests & SERVICE_REQUEST != 0 {
+            self.tiering.clone().service(self);
+        }
+        let reasons = [Termination::HeapLimit, Termination::TimeLimit, Termination::Interrupted];
+        match reasons.into_iter().find(|&reason| requests & reason as u8 != 0) {
+            Some(reason) => Err(self.terminate(reason)),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn request_termination(&mut self, reason: Termination) {
+        self.interrupts.request(reason as u8);
+    }
+
+    /// Ends the script now. Every poll fails until [`Self::take_termination`].
+    pub fn terminate(&mut self, reason: Termination) -> Throw {
+        self.termination.get_or_insert(reason);
+        self.request_termination(reason);
+        self.throw(Value::UNDEFINED)
+    }
+
+    /// Whether the pending exception is a termination, which handlers must not see.
+    #[inline]
+    pub fn is_terminating(&self) -> bool {
+        self.termination.is_some()
+    }
+
+    /// Why the script was ended, if it was. Drops requests to end it, so the engine can run again.
+    pub fn take_termination(&mut self) -> Option<Termination> {
+        self.interrupts.requests.fetch_and(SERVICE_REQUEST, SeqCst);
+        self.termination.take()
+    }
+}

@@ -1,0 +1,42 @@
+//! The queue of jobs (9.5), such as promise reactions.
+
+use crate::{JsResult, Value, Vm};
+
+/// Work to do once the running script has finished.
+#[derive(Clone, Copy)]
+pub struct Job {
+    /// What to run.
+    pub run: fn(&mut Vm, [Value; 3]) -> JsResult<()>,
+    /// What to give it.
+    pub values: [Value; 3],
+}
+
+crate::trace_fields!(Job: values);
+
+impl Vm {
+    /// Adds `job` to the end of the queue.
+    #[inline]
+    pub fn enqueue_job(&mut self, job: Job) {
+        self.jobs.push_back(job);
+    }
+
+    /// Whether any job is waiting.
+    pub fn has_jobs(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    /// Runs jobs until none is left, or one throws.
+    pub fn run_jobs(&mut self) -> JsResult<()> {
+        while let Some(job) = self.jobs.pop_front() {
+            self.check_stack()?;
+            (job.run)(self, job.values)?;
+        }
+        self.roots.kept_for_job.clear();
+        Ok(())
+    }
+
+    /// Drops the waiting jobs, as after a termination.
+    pub fn clear_jobs(&mut self) {
+        self.jobs.clear();
+    }
+}

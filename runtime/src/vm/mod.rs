@@ -1,0 +1,125 @@
+//! One engine's whole state.
+
+mod frames;
+mod interrupt;
+mod jobs;
+mod names;
+mod tiering;
+
+use std::collections::VecDeque;
+use std::marker::PhantomPinned;
+use std::rc::Rc;
+
+use fanjet_heap::Heap;
+use rustc_hash::FxHashMap;
+
+pub use self::frames::FrameRecord;
+pub(crate) use self::interrupt::Interrupts;
+pub use self::interrupt::{InterruptHandle, Termination};
+pub use self::jobs::Job;
+pub use self::names::{Names, Symbols};
+pub use self::tiering::Tiering;
+use crate::gc::{Finalizers, Roots};
+use crate::ic::Caches;
+use crate::ops::NumberStrings;
+use crate::realm::Realms;
+use crate::shape::Shapes;
+use crate::string::Atoms;
+use crate::watch::Watchpoints;
+use crate::{Chars, JsString, Library, Realm, Symbol, Trace, Tracer, Value, interpreter};
+
+/// As much as a 64-bit Node allows itself on a large machine.
+const DEFAULT_HEAP_LIMIT: usize = 4 << 30;
+
+/// A heap, its realms, and the state of the script that is running. It must stay in its box.
+#[repr(C)]
+pub struct Vm {
+    pub(crate) interrupts: Interrupts,
+    /// The innermost running function's record, or null.
+    pub(crate) top_frame: *const FrameRecord,
+    pub(crate) exception: Value,
+    pub(crate) realm: Realm,
+    /// Declared before the heap, so that it is dropped while the cells are still there.
+    pub(crate) finalizers: Finalizers,
+    pub(crate) tiering: Rc<dyn Tiering>,
+    pub(crate) heap: Heap,
+    pub(crate) shapes: Shapes,
+    pub(crate) caches: Caches,
+    pub(crate) watchpoints: Watchpoints,
+    pub(crate) realms: Realms,
+    pub(crate) interpreter: interpreter::State,
+    /// The keys of common property names.
+    pub names: Names,
+    /// The keys of the well-known symbols.
+    pub symbols: Symbols,
+    pub(crate) single_characters: [Value; 256],
+    pub(crate) atoms: Atoms,
+    pub(crate) number_strings: NumberStrings,
+    pub(crate) symbol_registry: FxHashMap<JsString, Symbol>,
+    pub(crate) roots: Roots,
+    pub(crate) jobs: VecDeque<Job>,
+    pub(crate) termination: Option<Termination>,
+    /// Zero outside [`Self::enter`].
+    pub(crate) stack_base: usize,
+    pub(crate) max_stack: usize,
+    _pinned: PhantomPinned,
+}
+
+// SAFETY: the raw pointers and `Rc`s refer only to what this engine owns, and none of the `Rc`s leaves it.
+unsafe impl Send for Vm {}
+
+impl Vm {
+    /// An engine with one realm, whose standard objects come from `library`.
+    pub fn new(library: Library) -> Box<Self> {
+        let mut vm = Box::new(Self {
+            interrupts: Interrupts::default(),
+            top_frame: std::ptr::null(),
+            exception: Value::HOLE,
+            realm: Realm::FIRST,
+            finalizers: Finalizers::default(),
+            tiering: Rc::new(tiering::InterpreterOnly),
+            heap: Heap::default(),
+            shapes: Shapes::new(),
+            caches: Caches::default(),
+            watchpoints: Watchpoints::default(),
+            realms: Realms::new(library),
+            interpreter: interpreter::State::default(),
+            names: Names::UNSET,
+            symbols: Symbols::UNSET,
+            single_characters: [Value::HOLE; 256],
+            atoms: Atoms::new(),
+            number_strings: NumberStrings::default(),
+            symbol_registry: FxHashMap::default(),
+            roots: Roots::default(),
+            jobs: VecDeque::new(),
+            termination: None,
+            stack_base: 0,
+            max_stack: interrupt::DEFAULT_MAX_STACK,
+            _pinned: PhantomPinned,
+        });
+        vm.heap.set_limit(DEFAULT_HEAP_LIMIT);
+        for byte in 0..=u8::MAX {
+            vm.single_characters[usize::from(byte)] = vm.atom_from_chars(Chars::Latin1(&[byte])).into();
+        }
+        vm.names = Names::new(&mut vm);
+        vm.symbols = Symbols::new(&mut vm);
+        vm.new_realm();
+        vm
+    }
+
+    pub(crate) fn trace_roots(&mut self, tracer: &mut Tracer) {
+        self.exception.trace(tracer);
+        self.names.trace(tracer);
+        self.symbols.trace(tracer);
+        self.single_characters.trace(tracer);
+        self.realms.trace(tracer);
+        self.roots.trace(tracer);
+        self.jobs.trace(tracer);
+        self.interpreter.trace(tracer);
+        self.tiering.trace_roots(tracer);
+        if tracer.is_full() {
+            self.watchpoints.keys().for_each(|key| key.trace(tracer));
+        }
+        self.number_strings.clear();
+    }
+}

@@ -1,0 +1,45 @@
+//! The hooks through which the runtime reaches an optimizing compiler.
+
+use std::rc::Rc;
+
+use crate::{FeedbackCell, Function, Sweeper, Tracer, Vm, Watchpoint};
+
+/// What an optimizing tier is told and asked. The hooks nest, since one that allocates may start a collection.
+pub trait Tiering: Send {
+    /// The budget of `function`'s cell ran out on entry. The hook sets a new budget, and may set a new entry.
+    fn function_is_hot(&self, _vm: &mut Vm, function: Function) {
+        function.cell().set_budget(i32::MAX);
+    }
+
+    /// A watchpoint that was [depended on](Vm::depend_on) has fired. The hook must not run scripts or allocate cells.
+    fn invalidate(&self, _vm: &mut Vm, _watchpoint: Watchpoint) {}
+
+    /// [`InterruptHandle::request_service`](crate::InterruptHandle::request_service) was called.
+    fn service(&self, _vm: &mut Vm) {}
+
+    /// Shows the values and shapes that must survive whatever else dies.
+    fn trace_roots(&self, _tracer: &mut Tracer) {}
+
+    /// Shows the values and shapes that the code of a live cell with this non-zero `tier_data` needs.
+    fn trace_code(&self, _tier_data: u32, _tracer: &mut Tracer) {}
+
+    /// Marking is over: forgets what is dead.
+    fn sweep(&self, _sweeper: &mut Sweeper<'_>) {}
+
+    /// The functions that a native [`FrameRecord`](crate::FrameRecord) stands for, innermost first, each with the
+    /// index of its current instruction.
+    fn expand_frame(&self, _code: usize, _site: u32) -> Vec<(FeedbackCell, u32)> {
+        Vec::new()
+    }
+}
+
+pub(super) struct InterpreterOnly;
+
+impl Tiering for InterpreterOnly {}
+
+impl Vm {
+    /// Plugs in an optimizing tier.
+    pub fn set_tiering(&mut self, tiering: impl Tiering + 'static) {
+        self.tiering = Rc::new(tiering);
+    }
+}

@@ -1,0 +1,236 @@
+//! Assumptions that compiled code and inline caches make, and what happens when one stops holding.
+//!
+//! Compiled code depends on a [`Watchpoint`] for each [`Assumption`]. Inline caches are coarser and allocate nothing:
+//! each watched object summarizes the keys that caches rely on, and a change to one of those starts a new cache epoch.
+
+use std::fmt;
+
+use fanjet_typefeedback::ShapeId;
+use rustc_hash::FxHashMap;
+
+use crate::{FeedbackCell, Object, PropertyKey, Sweeper, Vm};
+
+/// An engine-wide fact that holds until a script does something unusual, and then never again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Protector {
+    /// `Array.prototype[Symbol.iterator]` and the array iterator's `next` are untouched, and it has no `return`.
+    ArrayIteration,
+    /// `Array.prototype.constructor` and `Array[Symbol.species]` are untouched.
+    ArraySpecies,
+    /// `Array.prototype` and `Object.prototype` have no indexed properties, and the first inherits from the second.
+    NoPrototypeElements,
+    /// No array buffer was detached or resized.
+    FixedBuffers,
+    /// The guarded methods and accessors of regular expressions are untouched.
+    RegExp,
+    /// The guarded methods of promises are untouched.
+    Promise,
+    /// The guarded methods and iterators of maps and sets are untouched.
+    Collections,
+    /// The guarded methods and accessors of typed arrays are untouched.
+    TypedArrays,
+    /// The iterator of strings is untouched.
+    StringIteration,
+}
+
+impl Protector {
+    const fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
+/// Something that is true now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Assumption {
+    /// A property of a watched object keeps its value, or its getter and setter.
+    Value(Object, PropertyKey),
+    /// A property of a watched object keeps its place and attributes, or stays absent.
+    Layout(Object, PropertyKey),
+    /// A watched object keeps its prototype.
+    Prototype(Object),
+    /// No object leaves the shape.
+    StableShape(ShapeId),
+    /// The cell gets no second closure.
+    OneClosure(FeedbackCell),
+    /// The protector holds.
+    Protector(Protector),
+}
+
+impl fmt::Display for Assumption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value(_, key) => write!(f, "`{key}` keeps its value"),
+            Self::Layout(_, key) => write!(f, "`{key}` is not added, removed or redefined"),
+            Self::Prototype(_) => f.write_str("a prototype chain stays as it is"),
+            Self::StableShape(_) => f.write_str("no object leaves a shape"),
+            Self::OneClosure(_) => f.write_str("a function has only one closure"),
+            Self::Protector(protector) => write!(f, "the {protector:?} protector holds"),
+        }
+    }
+}
+
+/// Names an [`Assumption`] that is being watched. Ids are never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Watchpoint(pub u32);
+
+impl fmt::Display for Watchpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "watch{}", self.0)
+    }
+}
+
+struct Watched {
+    assumption: Assumption,
+    depended_on: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Watchpoints {
+    broken_protectors: u16,
+    ids: FxHashMap<Assumption, Watchpoint>,
+    intact: FxHashMap<Watchpoint, Watched>,
+    next: u32,
+    /// The protectors that a change to a property breaks. With no key, a change of prototype breaks them.
+    guards: FxHashMap<(Object, Option<PropertyKey>), Vec<Protector>>,
+}
+
+impl Watchpoints {
+    pub(crate) fn sweep(&mut self, sweeper: &Sweeper<'_>) {
+        // What is dead cannot change, so code that depends on it stays right.
+        self.ids.retain(|assumption, id| {
+            let live = match *assumption {
+                Assumption::Value(object, _) | Assumption::Layout(object, _) | Assumption::Prototype(object) => {
+                    sweeper.is_live(object)
+                }
+                Assumption::StableShape(shape) => sweeper.keeps_shape(shape),
+                Assumption::OneClosure(cell) => sweeper.is_live(cell),
+                Assumption::Protector(_) => true,
+            };
+            live || self.intact.remove(id).is_none()
+        });
+    }
+
+    /// The keys that are assumed absent. They are roots: one that died could come back at another address.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = PropertyKey> {
+        let assumed = self.ids.keys().filter_map(|assumption| match *assumption {
+            Assumption::Layout(_, key) => Some(key),
+            _ => None,
+        });
+        assumed.chain(self.guards.keys().filter_map(|&(_, key)| key))
+    }
+}
+
+/// The bit that stands for `key` in a watched object's summary.
+pub(crate) fn summary_bit(key: PropertyKey) -> u64 {
+    1 << (key.hash_code() >> 58)
+}
+
+impl Vm {
+    /// Whether `protector` still holds.
+    #[inline(always)]
+    pub fn holds(&self, protector: Protector) -> bool {
+        self.watchpoints.broken_protectors & protector.bit() == 0
+    }
+
+    /// Ends `protector` for good.
+    pub fn break_protector(&mut self, protector: Protector) {
+        if self.holds(protector) {
+            self.watchpoints.broken_protectors |= protector.bit();
+            self.fire(Assumption::Protector(protector));
+        }
+    }
+
+    /// Makes any change to `object`'s own `key`, or to its prototype, break `protector`.
+    pub(crate) fn guard(&mut self, object: Object, key: PropertyKey, protector: Protector) {
+        object.watch(self);
+        self.tenure(key.0);
+        for key in [Some(key), None] {
+            self.watchpoints.guards.entry((object, key)).or_default().push(protector);
+        }
+    }
+
+    /// The watchpoint for `protector`, if it still holds.
+    pub fn watch_protector(&mut self, protector: Protector) -> Option<Watchpoint> {
+        self.holds(protector).then(|| self.watch(Assumption::Protector(protector)))
+    }
+
+    /// The watchpoint for "no object leaves `shape`", if none has.
+    pub fn watch_stable_shape(&mut self, shape: ShapeId) -> Option<Watchpoint> {
+        self.shapes[shape].is_stable().then(|| self.watch(Assumption::StableShape(shape)))
+    }
+
+    /// The watchpoint for an assumption that the caller knows to be true.
+    pub(crate) fn watch(&mut self, assumption: Assumption) -> Watchpoint {
+        match assumption {
+            Assumption::Layout(_, key) => self.tenure(key.0),
+            Assumption::OneClosure(cell) => self.tenure(cell),
+            _ => {}
+        }
+        let Watchpoints { ids, intact, next, .. } = &mut self.watchpoints;
+        *ids.entry(assumption).or_insert_with(|| {
+            *next += 1;
+            intact.insert(Watchpoint(*next), Watched { assumption, depended_on: false });
+            Watchpoint(*next)
+        })
+    }
+
+    /// What `watchpoint` stands for, while it is intact.
+    pub fn assumption(&self, watchpoint: Watchpoint) -> Option<Assumption> {
+        self.watchpoints.intact.get(&watchpoint).map(|watched| watched.assumption)
+    }
+
+    /// Whether the assumption still holds.
+    pub fn is_intact(&self, watchpoint: Watchpoint) -> bool {
+        self.watchpoints.intact.contains_key(&watchpoint)
+    }
+
+    /// Asks for [`Tiering::invalidate`](crate::Tiering::invalidate) when `watchpoint` fires. The assumption can still
+    /// be looked up during that call.
+    pub fn depend_on(&mut self, watchpoint: Watchpoint) {
+        self.watchpoints.intact.entry(watchpoint).and_modify(|watched| watched.depended_on = true);
+    }
+
+    /// Ends `assumption`.
+    pub(crate) fn fire(&mut self, assumption: Assumption) {
+        let Some(id) = self.watchpoints.ids.remove(&assumption) else { return };
+        if self.watchpoints.intact[&id].depended_on {
+            self.tiering.clone().invalidate(self, id);
+        }
+        self.watchpoints.intact.remove(&id);
+    }
+
+    /// A watched object's `key` gets another value.
+    pub(crate) fn value_changed(&mut self, object: Object, key: PropertyKey) {
+        self.break_guards(object, Some(key));
+        self.fire(Assumption::Value(object, key));
+    }
+
+    /// A watched object's `key` is added, removed, moved or redefined.
+    pub(crate) fn layout_changed(&mut self, object: Object, key: PropertyKey) {
+        self.value_changed(object, key);
+        self.flush_caches_on(object, summary_bit(key));
+        self.fire(Assumption::Layout(object, key));
+    }
+
+    /// A watched object gets another prototype.
+    pub(crate) fn prototype_changed(&mut self, object: Object) {
+        self.break_guards(object, None);
+        self.flush_caches_on(object, u64::MAX);
+        self.fire(Assumption::Prototype(object));
+    }
+
+    fn break_guards(&mut self, object: Object, key: Option<PropertyKey>) {
+        for protector in self.watchpoints.guards.remove(&(object, key)).into_iter().flatten() {
+            self.break_protector(protector);
+        }
+    }
+
+    /// Starts a new cache epoch if caches rely on any of `object`'s keys in `summary`.
+    fn flush_caches_on(&mut self, object: Object, summary: u64) {
+        let relied_on = &mut self.shapes[object.shape()].relied_on;
+        if *relied_on & summary != 0 {
+            *relied_on = 0;
+            self.caches.epoch = self.caches.epoch.wrapping_add(1);
+        }
+    }
+}
