@@ -53,8 +53,6 @@ pub enum RuntimeFn {
     StoreHoistedGlobal,
     /// `(name)`: `delete` of a global variable.
     DeleteGlobal,
-    /// `()`: the realm's global `this`.
-    GlobalThis,
     /// `(object, name)`: whether a `with` object has a binding for `name`.
     WithHas,
     /// `(object, name, strict)`: GetBindingValue of an object environment.

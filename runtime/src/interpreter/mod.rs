@@ -1,34 +1,145 @@
-//! The entry of functions with bytecode.
+//! Runs bytecode, and fills feedback vectors as it goes.
+//!
+//! Each activation is one native call, whose registers lie on the native stack, where the collector finds them.
+//! The interpreter trusts the compiler: it checks no register, label, slot or table index.
 
-use std::sync::Arc;
+mod arithmetic;
+mod calls;
+mod declarations;
+mod deoptimize;
+mod dispatch;
+mod eval;
+mod frame;
+mod operations;
+mod rare;
+mod report;
 
-use fanjet_bytecode::{FunctionCode, Source};
+use std::mem::MaybeUninit;
 
-use crate::{Value, Vm};
+pub use self::calls::{not_callable, spread_arguments};
+pub use self::deoptimize::{Completion, RebuiltFrame, Resume, deoptimize};
+pub(crate) use self::eval::compile_builtin;
+pub use self::frame::Frame;
+pub use self::operations::{Operation, operation};
+use self::deoptimize::OsrExit;
+use crate::{FeedbackCell, Function, JsResult, ModuleLoader, Promise, Throw, Value, Vm, trace_fields};
 
-#[derive(Default)]
-pub(crate) struct State {}
-
-crate::trace_fields!(State);
-
-/// The [`Entry`](crate::Entry) of a function that has no native code.
+/// Native code that takes over an interpreted activation at a loop header, or where a generator goes on.
 ///
-/// # Safety
-/// The arguments follow the calling convention.
-pub unsafe extern "C" fn entry(
-    vm: *mut Vm,
-    f: Value,
-    this: Value,
-    new: Value,
-    argc: usize,
-    argv: *const Value,
-) -> Value {
-    // SAFETY: the caller's promise.
-    unsafe {
-        crate::function::enter_native(vm, [f, this, new], argc, argv, |vm, _| Err(vm.type_error("Cannot run bytecode")))
-    }
+/// It is given the activation's registers, and links a frame record of its own. It returns the function's result,
+/// [`Value::EXCEPTION`], or the [`Value::OSR_EXIT`] that [`deoptimize`] gave it.
+pub type OsrEntry = unsafe extern "C" fn(*mut Vm, *mut Value) -> Value;
+
+/// Nearly all functions have no more registers than this, and take the shortest way in.
+const COMMON_REGISTERS: usize = 24;
+
+/// What the interpreter keeps for each engine.
+#[derive(Default)]
+pub(crate) struct State {
+    pub(crate) loader: Option<Box<dyn ModuleLoader>>,
+    /// The promises that had no handler when they were rejected.
+    pub(crate) rejected: Vec<Promise>,
+    /// The latest value of a `throw` statement, and the place of that.
+    last_throw: Option<(Value, FeedbackCell)>,
+    last_throw_pc: u32,
+    osr_exit: Option<OsrExit>,
 }
 
-pub(crate) fn compile_builtin(source: &'static str) -> Arc<FunctionCode> {
-    fanjet_bytecode::compile_self_hosted(&Source::new("native", source)).expect("a built-in is valid")
+trace_fields!(State: rejected, last_throw);
+
+/// The [`Entry`](crate::Entry) of every function that has no native code.
+///
+/// # Safety
+/// The arguments follow the calling convention, and `callee` has bytecode.
+pub unsafe extern "C" fn entry(
+    vm: *mut Vm,
+    callee: Value,
+    this: Value,
+    new_target: Value,
+    count: usize,
+    arguments: *const Value,
+) -> Value {
+    // SAFETY: the caller's promise.
+    let (vm, function) = unsafe { (&mut *vm, Function::from_value_unchecked(callee)) };
+    let cell = function.cell();
+    let frame = Frame::new(vm, cell, std::ptr::slice_from_raw_parts(arguments, count));
+    frame.count_invocation();
+    if frame.spend(frame.code().ops.len()) && is_compiled_now(vm, function) {
+        // SAFETY: the arguments are passed on as they came.
+        return unsafe { function.cell().entry()(vm, callee, this, new_target, count, arguments) };
+    }
+    let fixed = [callee, this, new_target, function.context()];
+    if usize::from(frame.code().register_count) > COMMON_REGISTERS {
+        return enter_large(vm, frame, fixed);
+    }
+    if vm.check_stack().is_err() {
+        return Value::EXCEPTION;
+    }
+    let mut registers = [Value::UNDEFINED; COMMON_REGISTERS];
+    // SAFETY: the array is large enough, and outlives the frame.
+    let frame = unsafe { frame.with_registers(registers.as_mut_ptr()) };
+    frame.take_arguments(fixed);
+    frame.linked_while(vm, |vm| dispatch::run(vm, &frame, 0))
+}
+
+/// Tells the tiering hooks that `function` is hot. Returns whether they gave it another entry.
+#[cold]
+fn is_compiled_now(vm: &mut Vm, function: Function) -> bool {
+    let before = function.cell().entry();
+    vm.tiering.clone().function_is_hot(vm, function);
+    !std::ptr::fn_addr_eq(before, function.cell().entry())
+}
+
+#[inline(never)]
+fn enter_large(vm: &mut Vm, frame: Frame, fixed: [Value; 4]) -> Value {
+    with_frame(vm, frame, &[], &mut |vm, frame| {
+        frame.take_arguments(fixed);
+        frame.linked_while(vm, |vm| dispatch::run(vm, frame, 0))
+    })
+}
+
+type Activation<'a> = &'a mut dyn FnMut(&mut Vm, &Frame) -> Value;
+
+/// Gives `frame` registers on the stack, which start with `values` and then hold `undefined`, and runs `run`.
+#[inline]
+fn with_frame(vm: &mut Vm, frame: Frame, values: &[Value], run: Activation<'_>) -> Value {
+    #[inline(never)]
+    fn with_room<const N: usize>(vm: &mut Vm, frame: Frame, values: &[Value], run: Activation<'_>) -> Value {
+        let mut room = [const { MaybeUninit::<Value>::uninit() }; N];
+        let registers = &mut room[..frame.code().register_count.into()];
+        let (given, others) = registers.split_at_mut(values.len());
+        given.write_copy_of_slice(values);
+        others.fill(MaybeUninit::new(Value::UNDEFINED));
+        // SAFETY: as many values as the code has registers are initialized, and they outlive the frame.
+        run(vm, &unsafe { frame.with_registers(registers.as_mut_ptr().cast()) })
+    }
+    macro_rules! smallest_of {
+        ($($size:literal)*) => {
+            match frame.code().register_count {
+                $(count if usize::from(count) <= $size => {
+                    vm.check_stack_for($size * size_of::<Value>()).map(|()| with_room::<$size>(vm, frame, values, run))
+                })*
+                _ => unreachable!("the last size holds any u16"),
+            }
+        };
+    }
+    smallest_of!(24 48 96 256 1024 8192 65536).unwrap_or(Value::EXCEPTION)
+}
+
+/// Continues a generator or async function at `pc`, with the registers that it saved.
+pub(crate) fn resume(vm: &mut Vm, function: Function, pc: u32, registers: &[Value]) -> JsResult<Value> {
+    let cell = function.cell();
+    let frame = Frame::new(vm, cell, &[]);
+    let result = with_frame(vm, frame, registers, &mut |vm, frame| {
+        frame.set_pc(pc);
+        frame.linked_while(vm, |vm| {
+            let is_hot = frame.spend(frame.code().ops.len());
+            let native = if is_hot || cell.tier_data() != 0 { vm.tiering.clone().resume_entry(vm, frame) } else { None };
+            match native.map(|native| deoptimize::enter_native(vm, frame, native)) {
+                None => dispatch::run(vm, frame, pc),
+                Some(next) => next.finish(vm, frame),
+            }
+        })
+    });
+    if result == Value::EXCEPTION { Err(Throw) } else { Ok(result) }
 }

@@ -1,1 +1,0 @@
-//! The fanjet command.

@@ -1,0 +1,81 @@
+//! Finds and loads modules in the file system, by Node's rules.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use fanjet::{Goal, ImportKind, LoadError, ModuleLoader, ModuleSource, Source, compile};
+use oxc_resolver::{ResolveError, ResolveOptions, Resolver};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::files;
+
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'@');
+
+/// Names each module by its real, absolute path.
+pub struct FileLoader {
+    imports: Resolver,
+    requires: Resolver,
+    /// How to read a file whose extension does not say.
+    default_goal: Goal,
+}
+
+impl FileLoader {
+    pub fn new(default_goal: Goal) -> Self {
+        let imports = Resolver::new(options("import"));
+        let requires = imports.clone_with_options(options("require"));
+        Self { imports, requires, default_goal }
+    }
+
+    /// The `type` of the package that a file is in.
+    fn package_goal(&self, path: &Path) -> Option<Goal> {
+        let resolution = self.imports.resolve(path.parent()?, path.to_str()?).ok()?;
+        (resolution.module_type()? == oxc_resolver::ModuleType::Module).then_some(Goal::Module)
+    }
+}
+
+fn options(condition: &str) -> ResolveOptions {
+    let strings = |items: &[&str]| items.iter().map(ToString::to_string).collect::<Vec<_>>();
+    // TypeScript files name each other by what they would be compiled to.
+    let aliases = [(".js", ".ts"), (".mjs", ".mts"), (".cjs", ".cts")];
+    ResolveOptions {
+        condition_names: strings(&[condition]),
+        extensions: strings(&[".js", ".json", ".mjs", ".cjs", ".ts"]),
+        extension_alias: aliases.map(|(compiled, source)| (compiled.into(), strings(&[compiled, source]))).into(),
+        builtin_modules: true,
+        module_type: true,
+        ..ResolveOptions::default()
+    }
+}
+
+impl ModuleLoader for FileLoader {
+    fn resolve(&mut self, specifier: &str, referrer: &str, kind: ImportKind) -> Result<Arc<str>, LoadError> {
+        let resolver = if kind == ImportKind::Import { &self.imports } else { &self.requires };
+        let referrer_path = std::path::absolute(referrer).map_err(|error| error.to_string())?;
+        match resolver.resolve(referrer_path.parent().unwrap_or(&referrer_path), specifier) {
+            Ok(resolution) => Ok(resolution.path().to_string_lossy().into()),
+            Err(ResolveError::Builtin { resolved, .. }) => {
+                Err(format!("Fanjet does not have Node's built-in module '{resolved}', which {referrer} needs").into())
+            }
+            Err(ResolveError::NotFound(_) | ResolveError::ExtensionAlias(..)) => {
+                Err(format!("Cannot find module '{specifier}' from {referrer}").into())
+            }
+            Err(error) => Err(format!("Cannot resolve '{specifier}' from {referrer}: {error}").into()),
+        }
+    }
+
+    fn load(&mut self, name: &Arc<str>) -> Result<ModuleSource, LoadError> {
+        let path = Path::new(&**name);
+        let text = files::read_text(path)?;
+        if files::extension(path) == "json" {
+            return Ok(ModuleSource::Json(text));
+        }
+        let goal = files::fixed_goal(path).or_else(|| self.package_goal(path)).unwrap_or(self.default_goal);
+        Ok(ModuleSource::Code(compile(&Source::new(name.clone(), text), goal, files::language(path))?))
+    }
+
+    fn import_meta(&mut self, name: &str) -> Vec<(&'static str, String)> {
+        let folder = Path::new(name).parent().map(|folder| folder.to_string_lossy().into_owned());
+        let url = format!("file://{}", utf8_percent_encode(name, ESCAPED_IN_PATHS));
+        vec![("dirname", folder.unwrap_or_default()), ("filename", name.into()), ("url", url)]
+    }
+}

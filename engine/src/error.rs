@@ -1,0 +1,134 @@
+//! What a host learns when a script fails.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fanjet_bytecode::{LineColumn, Source, Span, SyntaxError};
+use fanjet_runtime::{JsResult, StackFrame, Termination, Throw, Value, Vm};
+
+/// How many characters of a source line an excerpt shows on each side of the place. Minified lines have thousands.
+const EXCERPT_REACH: usize = 80;
+
+/// Why a script did not run to its end.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// It threw, or did not compile.
+    #[error("{0}")]
+    Exception(Box<Report>),
+    /// It was ended from outside, or passed a limit.
+    #[error("{}", match .0 {
+        Termination::Interrupted => "The script was interrupted",
+        Termination::TimeLimit => "The script passed its time limit",
+        Termination::HeapLimit => "The script passed its heap limit",
+    })]
+    Terminated(Termination),
+}
+
+/// An uncaught exception. It prints as its summary, an excerpt of its source, and its stack.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// The error's name, such as `TypeError`; `Uncaught` for a value that has none.
+    pub name: String,
+    /// The error's message, or a description of the value.
+    pub message: String,
+    /// Where it arose.
+    pub location: Option<Location>,
+    /// The functions that were running when the error was made, innermost first.
+    pub stack: Vec<StackFrame>,
+}
+
+/// A place in a source.
+#[derive(Clone, Debug)]
+pub struct Location {
+    /// The source.
+    pub source: Arc<Source>,
+    /// The text to underline. Its start is the place.
+    pub span: Span,
+}
+
+impl Location {
+    /// The line and column.
+    pub fn line_column(&self) -> LineColumn {
+        self.source.line_column(self.span.start)
+    }
+}
+
+impl From<&StackFrame> for Location {
+    fn from(frame: &StackFrame) -> Self {
+        let position = frame.code.position(frame.pc);
+        Self { source: frame.code.source.clone(), span: Span { start: position.focus, ..position.span } }
+    }
+}
+
+impl From<SyntaxError> for Error {
+    fn from(SyntaxError { message, source_text: source, span }: SyntaxError) -> Self {
+        let location = Some(Location { source, span });
+        Self::Exception(Box::new(Report { name: "SyntaxError".into(), message, location, stack: Vec::new() }))
+    }
+}
+
+impl Error {
+    /// Takes the pending exception, and leaves the engine ready to run again.
+    pub(crate) fn pending(vm: &mut Vm) -> Self {
+        let report = vm.catch().and_then(|value| Report::new(vm, value));
+        report.map(Box::new).map(Self::Exception).unwrap_or_else(|Throw| {
+            vm.clear_jobs();
+            Self::Terminated(vm.take_termination().unwrap_or(Termination::Interrupted))
+        })
+    }
+}
+
+impl Report {
+    fn new(vm: &mut Vm, value: Value) -> JsResult<Self> {
+        let mut stack = value.as_object().and_then(|error| vm.recorded_stack(error)).unwrap_or_default();
+        if stack.is_empty() {
+            stack.extend(vm.throw_site(value));
+        }
+        let location = vm.error_location(value).map(|(source, span)| Location { source, span });
+        let location = location.or_else(|| stack.first().map(Location::from));
+        let class = vm.attempt(|vm| value.as_object().map(|object| object.get(vm, "constructor")).transpose())?;
+        let name = match text_property(vm, value, "name")? {
+            None if let Ok(Some(class)) = class => text_property(vm, class, "name")?,
+            name => name,
+        };
+        let (name, message) = match (name, text_property(vm, value, "message")?) {
+            (Some(name), Some(message)) => (name, message),
+            _ => ("Uncaught".into(), vm.describe(value)),
+        };
+        Ok(Self { name, message, location, stack })
+    }
+}
+
+/// A property that is a string. A getter that throws gives none.
+fn text_property(vm: &mut Vm, value: Value, key: &str) -> JsResult<Option<String>> {
+    let Some(object) = value.as_object() else { return Ok(None) };
+    Ok(vm.attempt(|vm| object.get(vm, key))?.ok().and_then(Value::as_string).map(|text| text.to_string()))
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        if !self.message.is_empty() {
+            write!(f, ": {}", self.message)?;
+        }
+        self.location.iter().try_for_each(|location| write!(f, "\n{location}"))?;
+        self.stack.iter().try_for_each(|frame| write!(f, "\n    at {frame}"))
+    }
+}
+
+/// The file, line and column, and then the line with the place underlined.
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = self.line_column();
+        let line = self.source.line_span(place.line);
+        let before = self.source.slice(Span { end: self.span.start, ..line });
+        let before = &before[before.char_indices().nth_back(EXCERPT_REACH).map_or(0, |(index, _)| index)..];
+        let after: String = self.source.slice(Span { start: self.span.start, ..line }).chars().take(EXCERPT_REACH).collect();
+        let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
+        let marked = self.source.slice(self.span).chars().take(after.chars().count()).count().max(1);
+        let margin = " ".repeat(place.line.to_string().len());
+        writeln!(f, "{margin}--> {}:{place}", self.source.name())?;
+        writeln!(f, "{} | {before}{after}", place.line)?;
+        write!(f, "{margin} | {indent}{}", "^".repeat(marked))
+    }
+}

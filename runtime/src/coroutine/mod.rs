@@ -1,0 +1,177 @@
+//! The suspended activations of generators, async functions and async generators.
+
+mod async_from_sync;
+mod async_generator;
+
+use std::mem::offset_of;
+
+use fanjet_bytecode::{Flavor, ResumeMode};
+
+pub use self::async_from_sync::AsyncFromSync;
+use crate::cell::handle;
+use crate::gc::DataCell;
+use crate::{
+    Function, Gc, JsResult, List, Outcome, Promise, PromiseSlots, Standard, Value, Vm, interpreter, trace_fields,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Suspended before the first statement.
+    Start,
+    Suspended,
+    Running,
+    Awaiting,
+    Done,
+}
+
+#[repr(C)]
+pub(crate) struct Slots {
+    mode: Value,
+    value: Value,
+    registers: List,
+    /// Where to go on. Zero while it runs, so that an activation which leaves it so has finished.
+    pc: u32,
+    phase: Phase,
+    flavor: Flavor,
+    function: Function,
+    /// An async call's promise, or an async generator's queue.
+    extra: Value,
+}
+
+trace_fields!(Slots: value, registers, function, extra);
+
+handle! {
+    /// A generator object, an async generator object, or the state of an async function's call.
+    pub Coroutine => DataCell<Slots>
+}
+
+impl Coroutine {
+    /// The offset of the value that `ResumeMode` loads.
+    pub const MODE_OFFSET: usize = DataCell::<Slots>::DATA_OFFSET + offset_of!(Slots, mode);
+    /// The offset of the value that `ResumeValue` loads.
+    pub const VALUE_OFFSET: usize = DataCell::<Slots>::DATA_OFFSET + offset_of!(Slots, value);
+    /// The offset of the `u32` in which `Suspend` stores the index of the next instruction.
+    pub const PC_OFFSET: usize = DataCell::<Slots>::DATA_OFFSET + offset_of!(Slots, pc);
+    /// The offset of the [`List`], one value per register, that `Suspend` fills. Its write barrier goes on the list.
+    pub const REGISTERS_OFFSET: usize = DataCell::<Slots>::DATA_OFFSET + offset_of!(Slots, registers);
+
+    /// The coroutine that `value` is.
+    #[inline]
+    pub fn from_value(value: Value) -> Option<Self> {
+        let is_one = value.as_host::<Slots>().is_some() || Gc::<Slots>::from_value(value).is_some();
+        value.as_cell().filter(|_| is_one).map(Self)
+    }
+
+    /// The generator or async generator that `value` is, if it has this flavor.
+    #[inline]
+    pub fn of_flavor(value: Value, flavor: Flavor) -> Option<Self> {
+        Self::from_value(value).filter(|coroutine| coroutine.slots().flavor == flavor)
+    }
+
+    /// The state of a call of `function`, whose bytecode is running.
+    pub(crate) fn create(vm: &mut Vm, function: Function) -> JsResult<Value> {
+        let (flavor, count) = function.code().map_or((Flavor::Async, 0), |code| (code.flavor, code.register_count));
+        let registers = vm.list_with_room(&[], count.into());
+        let (mode, value, phase) = (Value::int(ResumeMode::Next as i32), Value::UNDEFINED, Phase::Start);
+        let slots = |extra| Slots { mode, value, registers, pc: 0, phase, flavor, function, extra };
+        let (fallback, extra) = match flavor {
+            Flavor::Generator => (Standard::GeneratorPrototype, Value::UNDEFINED),
+            Flavor::AsyncGenerator => (Standard::AsyncGeneratorPrototype, async_generator::new_queue(vm)),
+            _ => {
+                let promise = vm.new_promise();
+                return Ok(vm.new_gc(slots(promise.into())).into());
+            }
+        };
+        let prototype = vm.prototype_from_constructor(function.into(), fallback)?;
+        Ok(vm.new_host(prototype, slots(extra)).into())
+    }
+
+    #[inline]
+    fn slots<'a>(self) -> &'a Slots {
+        self.fields().data()
+    }
+
+    /// The slots, for changes that store no new pointer.
+    #[inline]
+    fn slots_mut(self, vm: &mut Vm) -> &mut Slots {
+        Gc::<Slots>::from_cell(self.0).plain_data_mut(vm)
+    }
+
+    /// What `Suspend` does: saves the registers, and the index of the next instruction.
+    #[inline]
+    pub fn suspend(self, vm: &mut Vm, next_pc: u32, registers: &[Value]) {
+        self.slots().registers.copy_from(vm, registers);
+        self.slots_mut(vm).pc = next_pc;
+    }
+
+    /// What `ResumeMode` and `ResumeValue` load.
+    #[inline]
+    pub fn resumption(self) -> (Value, Value) {
+        (self.slots().mode, self.slots().value)
+    }
+
+    /// Runs until the next `Suspend` or the end. Afterwards the phase says which it was.
+    fn run(self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<Value> {
+        let slots = self.slots_mut(vm);
+        (slots.mode, slots.value, slots.phase) = (Value::int(mode as i32), value, Phase::Running);
+        let (function, registers, pc) = (slots.function, slots.registers, std::mem::take(&mut slots.pc));
+        vm.write_barrier_for(self.0, value);
+        let result = interpreter::resume(vm, function, pc, registers.values());
+        let slots = self.slots_mut(vm);
+        match (slots.pc, slots.phase) {
+            (0, _) => slots.phase = Phase::Done,
+            (_, Phase::Running) => slots.phase = Phase::Suspended,
+            _ => {}
+        }
+        result
+    }
+
+    /// GeneratorResume and GeneratorResumeAbrupt (27.5.3). Gives an iterator result.
+    pub fn resume_generator(self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<Value> {
+        let last = match (self.slots().phase, mode) {
+            (Phase::Running, _) => return Err(vm.type_error("Generator is already running")),
+            (Phase::Suspended, _) | (Phase::Start, ResumeMode::Next) => {
+                let result = self.run(vm, mode, value)?;
+                if self.slots().phase == Phase::Suspended {
+                    return Ok(result);
+                }
+                Ok(result)
+            }
+            (_, ResumeMode::Next) => Ok(Value::UNDEFINED),
+            (_, ResumeMode::Return) => Ok(value),
+            (_, ResumeMode::Throw) => Err(vm.throw(value)),
+        };
+        self.slots_mut(vm).phase = Phase::Done;
+        Ok(vm.iterator_result(last?, true))
+    }
+
+    /// An async call's promise.
+    pub(crate) fn promise(self) -> Option<Promise> {
+        self.slots().extra.as_host::<PromiseSlots>()
+    }
+
+    /// Settles an async call's promise, and gives it.
+    pub(crate) fn end_call(self, vm: &mut Vm, outcome: Outcome) -> JsResult<Value> {
+        self.promise().map(|promise| promise.settle(vm, outcome)).transpose().map(|_| self.slots().extra)
+    }
+
+    /// Arranges to go on when `value` is settled.
+    pub(crate) fn begin_await(self, vm: &mut Vm, value: Value) -> JsResult<()> {
+        vm.await_value(self, value)?;
+        let slots = self.slots_mut(vm);
+        if slots.phase != Phase::Done {
+            slots.phase = Phase::Awaiting;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish_await(self, vm: &mut Vm, outcome: Outcome) -> JsResult<()> {
+        let (mode, value) = outcome.map_or_else(|reason| (ResumeMode::Throw, reason), |v| (ResumeMode::Next, v));
+        if self.slots().flavor == Flavor::AsyncGenerator {
+            return self.continue_request(vm, mode, value);
+        }
+        // The body catches all that it throws, but the stack may be too full for it to start.
+        let outcome = vm.attempt(|vm| self.run(vm, mode, value))?;
+        if outcome.is_err() { self.end_call(vm, outcome).map(drop) } else { Ok(()) }
+    }
+}

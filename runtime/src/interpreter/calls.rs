@@ -1,0 +1,93 @@
+//! The instructions that call, construct, and make closures.
+
+use fanjet_bytecode::{ChildId, Span};
+use fanjet_typefeedback::{CallSlot, Slot};
+
+use super::Frame;
+use crate::{FeedbackCell, Function, JsResult, MAX_ARGUMENTS, Throw, Value, ValueList, Vm, ic};
+
+/// An error message quotes a callee's source if that is no longer than this.
+const MAX_QUOTED_CALLEE: usize = 80;
+
+#[inline(always)]
+pub(super) fn call_slot<'a>(frame: &Frame, slot: Slot) -> &'a mut CallSlot {
+    // SAFETY: the slot belongs to the running function, and its users let go of it before they call anything.
+    unsafe { &mut *frame.call_slot(slot) }
+}
+
+/// Counts a call, and gives the function to enter.
+#[inline(always)]
+pub(super) fn callee(vm: &mut Vm, frame: &Frame, slot: Slot, callee: Value) -> JsResult<Function> {
+    let slot = call_slot(frame, slot);
+    match callee.as_function() {
+        Some(function) => Ok(ic::record_call(vm, frame.cell(), slot, function)),
+        None => Err(refuse(vm, slot, callee, "function")),
+    }
+}
+
+/// Counts a `new`, and gives the constructor.
+#[inline(always)]
+pub(super) fn constructor(vm: &mut Vm, frame: &Frame, slot: Slot, callee: Value) -> JsResult<Function> {
+    let slot = call_slot(frame, slot);
+    let function = callee.as_constructor().ok_or_else(|| refuse(vm, slot, callee, "constructor"))?;
+    ic::record_target(vm, slot, function);
+    Ok(function)
+}
+
+#[cold]
+fn refuse(vm: &mut Vm, slot: &mut CallSlot, callee: Value, wanted: &str) -> Throw {
+    slot.record_unknown();
+    not_callable(vm, callee, wanted)
+}
+
+/// Throws the TypeError of the running instruction, whose callee is no `"function"` or no `"constructor"`.
+#[cold]
+pub fn not_callable(vm: &mut Vm, callee: Value, wanted: &str) -> Throw {
+    let quoted = vm.frames().next().filter(|(cell, _)| cell.builtin().is_none()).and_then(|(cell, pc)| {
+        let code = cell.code()?;
+        let position = code.position(pc);
+        let (whole, last) = (position.span, Span { start: position.focus.max(position.span.start), ..position.span });
+        let fits = |span: &Span| (span.end.saturating_sub(span.start) as usize) <= MAX_QUOTED_CALLEE;
+        [whole, last].into_iter().filter(fits).map(|span| code.source.slice(span)).find(|text| !text.contains('\n'))
+    });
+    let name = quoted.map_or_else(|| vm.describe(callee), String::from);
+    vm.type_error(format!("{name} is not a {wanted}"))
+}
+
+/// The arguments of `CallSpread` or `ConstructSpread`, whose last value is an array of the remaining ones.
+pub fn spread_arguments(vm: &mut Vm, values: &[Value]) -> JsResult<ValueList> {
+    let (array, leading) = values.split_last().and_then(|(last, leading)| Some((last.as_array()?, leading))).expect("an array is last");
+    if array.len() as usize > MAX_ARGUMENTS {
+        return Err(vm.range_error("Too many arguments in function call"));
+    }
+    let mut list = ValueList::from_slice(vm, leading);
+    list.reserve(vm, array.len() as usize);
+    for index in 0..array.len() as usize {
+        list.push(vm, array.dense_element(index).unwrap_or_default());
+    }
+    Ok(list)
+}
+
+#[inline(never)]
+pub(super) fn construct(vm: &mut Vm, function: Function, new_target: Value, arguments: &[Value]) -> JsResult<Value> {
+    function.construct(vm, arguments, new_target).map(Value::from)
+}
+
+#[inline(never)]
+pub(super) fn create_closure(vm: &mut Vm, frame: &Frame, child: ChildId, slot: Slot, context: Value) -> Function {
+    let cell = FeedbackCell::from_value(frame.linked().vector.words[slot.index()].into());
+    let cell = cell.unwrap_or_else(|| frame.cell().child_cell(vm, child, slot));
+    vm.new_closure(cell, context)
+}
+
+impl FeedbackCell {
+    /// The cell of the closures that a `CreateClosure` of this cell's function makes. It is made if it is missing.
+    pub fn child_cell(self, vm: &mut Vm, child: ChildId, slot: Slot) -> Self {
+        Self::from_value(self.linked_mut(vm).vector.words[slot.index()].into()).unwrap_or_else(|| {
+            let code = self.code().expect("a linked cell has bytecode").children[child.index()].clone();
+            let cell = vm.in_realm(self.realm(), |vm| vm.new_feedback_cell(code));
+            self.linked_mut(vm).vector.words[slot.index()] = Value::from(cell).into();
+            cell
+        })
+    }
+}

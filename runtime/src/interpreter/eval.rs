@@ -1,0 +1,88 @@
+//! Runs code that is compiled while the engine runs: scripts, `eval`, and the `Function` constructors.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use fanjet_bytecode::{EvalScope, Flavor, FunctionCode, Source, compile_eval, compile_function, compile_self_hosted};
+
+use crate::{Args, Function, JsResult, JsString, Standard, Value, Vm};
+
+/// The bytecode of a built-in that is written in JavaScript.
+pub(crate) fn compile_builtin(source: &'static str) -> Arc<FunctionCode> {
+    compile_self_hosted(&Source::new("native", source)).unwrap_or_else(|error| panic!("{error}, in the built-in {source}"))
+}
+
+/// A string as source text. UTF-8 cannot hold a lone surrogate, so one becomes the escape that means the same in a
+/// string, template or pattern.
+fn source_text(vm: &mut Vm, string: JsString) -> String {
+    let chars = string.chars(vm);
+    if chars.fits_latin1() {
+        return chars.to_string();
+    }
+    let mut text = String::with_capacity(chars.len());
+    for decoded in char::decode_utf16(chars.iter()) {
+        match decoded {
+            Ok(c) => text.push(c),
+            Err(lone) => {
+                // After a backslash, the surrogate is escaped already.
+                let backslashes = text.bytes().rev().take_while(|&byte| byte == b'\\').count();
+                text.truncate(text.len() - backslashes % 2);
+                _ = write!(text, "\\u{:04X}", lone.unpaired_surrogate());
+            }
+        }
+    }
+    text
+}
+
+impl Vm {
+    /// A function of the current realm that runs `code` over `context`.
+    pub fn instantiate_code(&mut self, code: Arc<FunctionCode>, context: Value) -> Function {
+        // The collector must hear of the bytecode, or a loop of `eval` would hardly ever start one.
+        self.heap.charge(code.source.text().len() + size_of_val(&*code.ops));
+        let cell = self.new_feedback_cell(code);
+        self.new_closure(cell, context)
+    }
+
+    /// ScriptEvaluation (16.1.6). Gives the script's completion value.
+    pub fn run_script(&mut self, code: Arc<FunctionCode>) -> JsResult<Value> {
+        let (script, this) = (self.instantiate_code(code, Value::UNDEFINED), self.global_object());
+        script.call(self, this, &[])
+    }
+
+    /// The name for code that the running function makes. It keeps that function's folder, for `import()`.
+    fn generated_name(&self, maker: &str) -> Arc<str> {
+        let caller = self.frames().find(|(cell, _)| cell.builtin().is_none()).and_then(|(cell, _)| cell.code());
+        let name = caller.map_or("", |code| code.source.name());
+        let file = name.strip_suffix(" [eval]").or_else(|| name.strip_suffix(" [Function]")).unwrap_or(name);
+        format!("{file} [{maker}]").into()
+    }
+
+    /// PerformEval (19.2.1.1). A direct call gives the scope and the context of its caller.
+    pub fn evaluate(&mut self, source: Value, caller: Option<(&EvalScope, Value)>) -> JsResult<Value> {
+        let Some(string) = source.as_string() else { return Ok(source) };
+        let source = Source::new(self.generated_name("eval"), source_text(self, string));
+        let code = compile_eval(&source, caller.map(|(scope, _)| scope)).map_err(|error| self.throw_syntax_error(&error))?;
+        let context = caller.map_or(Value::UNDEFINED, |(_, context)| context);
+        let (function, this) = (self.instantiate_code(code, context), self.global_object());
+        function.call(self, this, &[])
+    }
+
+    /// CreateDynamicFunction (20.2.1.1.1), for the `Function` constructor and its three relatives.
+    pub fn create_dynamic_function(&mut self, flavor: Flavor, args: &Args<'_>) -> JsResult<Value> {
+        let texts = args.values.iter().map(|value| value.to_string(self).map(|text| source_text(self, text)));
+        let mut texts = texts.collect::<JsResult<Vec<String>>>()?;
+        let body = texts.pop().unwrap_or_default();
+        let code = compile_function(self.generated_name("Function"), flavor, &texts.join(","), &body);
+        let code = code.map_err(|error| self.throw_syntax_error(&error))?;
+        let fallback = match flavor {
+            Flavor::Plain => Standard::FunctionPrototype,
+            Flavor::Generator => Standard::GeneratorFunctionPrototype,
+            Flavor::Async => Standard::AsyncFunctionPrototype,
+            Flavor::AsyncGenerator => Standard::AsyncGeneratorFunctionPrototype,
+        };
+        let prototype = self.prototype_from_constructor(args.new_target, fallback)?;
+        let function = self.instantiate_code(code, Value::UNDEFINED);
+        function.set_prototype_of(self, Some(prototype))?;
+        Ok(function.into())
+    }
+}

@@ -1,0 +1,181 @@
+//! Evaluates a graph of modules, with cycles and top-level `await` (16.2.1.6.1.3).
+
+use super::{Body, Module, Status, common_js, registry};
+use crate::{Args, Builtin, JsResult, Promise, PromiseSlots, Value, Vm, trace_fields};
+
+/// The fields of a Cyclic Module Record that evaluation uses.
+#[derive(Default)]
+pub(super) struct Progress {
+    error: Option<Value>,
+    ancestor_index: usize,
+    cycle_root: Option<Module>,
+    /// Its place among the modules that evaluate asynchronously, until it has ended.
+    async_order: Option<u32>,
+    promise: Option<Promise>,
+    async_parents: Vec<Module>,
+    pending_dependencies: usize,
+}
+
+trace_fields!(Progress: error, cycle_root, promise, async_parents);
+
+static FULFILLED: Builtin = Builtin::new("", 0, |vm, args| with_module(args, |module| async_fulfilled(vm, module)));
+static REJECTED: Builtin =
+    Builtin::new("", 0, |vm, args| with_module(args, |module| async_rejected(vm, module, args.get(0))));
+
+fn with_module(args: &Args<'_>, run: impl FnOnce(Module) -> JsResult<()>) -> JsResult<Value> {
+    Module::from_value(args.captured()).map(run).transpose().map(|_| Value::UNDEFINED)
+}
+
+impl Module {
+    fn progress(self, vm: &mut Vm) -> &mut Progress {
+        &mut self.data_mut(vm).evaluation
+    }
+
+    fn root(self, vm: &Vm) -> Self {
+        self.data(vm).evaluation.cycle_root.unwrap_or(self)
+    }
+
+    fn awaits(self, vm: &Vm) -> bool {
+        matches!(&self.data(vm).body, Body::Source(code) if code.body.flavor.is_async())
+    }
+
+    /// ExecuteModule. If the module awaits, the result is a promise.
+    fn execute(self, vm: &mut Vm) -> JsResult<Value> {
+        match self.data(vm).function {
+            Some(body) => body.call(vm, Value::UNDEFINED, &[Value::FALSE]),
+            None => common_js::evaluate(vm, self).map(|()| Value::UNDEFINED),
+        }
+    }
+
+    fn finish(self, vm: &mut Vm, error: Option<Value>) -> JsResult<()> {
+        let record = self.data_mut(vm);
+        (record.status, record.evaluation.error, record.evaluation.async_order) = (Status::Evaluated, error, None);
+        let promise = record.evaluation.promise;
+        promise.map_or(Ok(()), |promise| promise.settle(vm, error.map_or(Ok(Value::UNDEFINED), Err)))
+    }
+}
+
+/// Evaluate
+pub(super) fn evaluate(vm: &mut Vm, module: Module) -> JsResult<Promise> {
+    if module.data(vm).status == Status::Evaluating {
+        return Err(vm.type_error(format!("{} is required while it is being evaluated", module.data(vm).name)));
+    }
+    let module = module.root(vm);
+    if let Some(promise) = module.progress(vm).promise {
+        return Ok(promise);
+    }
+    let (promise, mut stack) = (vm.new_promise(), Vec::new());
+    let result = vm.attempt(|vm| evaluate_inner(vm, module, &mut stack))?;
+    for failed in stack {
+        failed.finish(vm, result.err())?;
+    }
+    module.progress(vm).promise = Some(promise);
+    if result.is_err() || module.data(vm).status == Status::Evaluated {
+        promise.settle(vm, result.map(|()| Value::UNDEFINED))?;
+    }
+    Ok(promise)
+}
+
+/// InnerModuleEvaluation. A module's place on the stack serves as its depth-first index.
+fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsResult<()> {
+    vm.check_stack()?;
+    if module.data(vm).status != Status::Linked {
+        return module.progress(vm).error.map_or(Ok(()), |error| Err(vm.throw(error)));
+    }
+    let index = stack.len();
+    module.plain_data_mut(vm).status = Status::Evaluating;
+    module.progress(vm).ancestor_index = index;
+    stack.push(module);
+    for mut required in module.data(vm).requested.clone() {
+        evaluate_inner(vm, required, stack)?;
+        if required.data(vm).status == Status::Evaluating {
+            // Under `require`, it may be on the stack of an evaluation further out.
+            let ancestor = if stack.contains(&required) { required.progress(vm).ancestor_index } else { index };
+            let own = &mut module.progress(vm).ancestor_index;
+            *own = ancestor.min(*own);
+        } else {
+            required = required.root(vm);
+            required.progress(vm).error.map_or(Ok(()), |error| Err(vm.throw(error)))?;
+        }
+        if required.progress(vm).async_order.is_some() {
+            module.progress(vm).pending_dependencies += 1;
+            required.progress(vm).async_parents.push(module);
+        }
+    }
+    let is_waiting = module.progress(vm).pending_dependencies > 0;
+    if is_waiting || module.awaits(vm) {
+        let count = &mut registry(vm).plain_data_mut(vm).async_count;
+        *count += 1;
+        module.progress(vm).async_order = Some(*count);
+    }
+    if !is_waiting {
+        start(vm, module)?;
+    }
+    if module.progress(vm).ancestor_index == index {
+        for member in stack.drain(index..) {
+            let record = member.data_mut(vm);
+            record.status = if record.evaluation.async_order.is_some() { Status::EvaluatingAsync } else { Status::Evaluated };
+            record.evaluation.cycle_root = Some(module);
+        }
+    }
+    Ok(())
+}
+
+/// ExecuteModule, or ExecuteAsyncModule for one that awaits.
+fn start(vm: &mut Vm, module: Module) -> JsResult<()> {
+    if let Some(promise) = module.execute(vm)?.as_host::<PromiseSlots>() {
+        let [fulfilled, rejected] = [&FULFILLED, &REJECTED].map(|builtin| vm.new_native_closure(builtin, module).into());
+        promise.then(vm, fulfilled, rejected, None);
+    }
+    Ok(())
+}
+
+/// AsyncModuleExecutionFulfilled
+fn async_fulfilled(vm: &mut Vm, module: Module) -> JsResult<()> {
+    if module.data(vm).status == Status::Evaluated {
+        return Ok(());
+    }
+    module.finish(vm, None)?;
+    for ready in available_ancestors(vm, module) {
+        if ready.data(vm).status == Status::Evaluated {
+            continue;
+        }
+        match vm.attempt(|vm| start(vm, ready))? {
+            Err(error) => async_rejected(vm, ready, error)?,
+            Ok(()) if ready.awaits(vm) => {}
+            Ok(()) => ready.finish(vm, None)?,
+        }
+    }
+    Ok(())
+}
+
+/// GatherAvailableAncestors, in the order in which they are to run.
+fn available_ancestors(vm: &mut Vm, module: Module) -> Vec<Module> {
+    let (mut ready, mut finished) = (Vec::new(), vec![module]);
+    while let Some(module) = finished.pop() {
+        for parent in module.progress(vm).async_parents.clone() {
+            if parent.root(vm).progress(vm).error.is_some() {
+                continue;
+            }
+            parent.progress(vm).pending_dependencies -= 1;
+            if parent.progress(vm).pending_dependencies == 0 {
+                ready.push(parent);
+                finished.extend((!parent.awaits(vm)).then_some(parent));
+            }
+        }
+    }
+    ready.sort_by_key(|module| module.data(vm).evaluation.async_order);
+    ready
+}
+
+/// AsyncModuleExecutionRejected
+fn async_rejected(vm: &mut Vm, module: Module, error: Value) -> JsResult<()> {
+    let mut pending = vec![module];
+    while let Some(module) = pending.pop() {
+        if module.data(vm).status != Status::Evaluated {
+            module.finish(vm, Some(error))?;
+            pending.extend(module.progress(vm).async_parents.iter().rev());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,234 @@
+//! Loads a module's graph, resolves its imports to boxes, and makes namespace objects (16.2.1.6).
+
+use std::sync::Arc;
+
+use fanjet_bytecode::{ImportName, ModuleCode, Span};
+use rustc_hash::FxHashSet;
+
+use super::{Body, Module, Status, blame, common_js, import};
+use crate::{Context, Function, JsResult, JsString, Value, ValueList, Vm};
+
+const BOX_SLOT: usize = ModuleCode::BOX_SLOT as usize;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Resolution {
+    Found(Context),
+    Missing,
+    Ambiguous,
+}
+
+pub(super) fn new_box(vm: &mut Vm) -> Context {
+    vm.new_context(Value::UNDEFINED, BOX_SLOT + 1)
+}
+
+pub(super) fn fill_box(vm: &mut Vm, export: Context, value: Value) {
+    export.set(vm, BOX_SLOT, value);
+}
+
+/// The closure of a module's body, over a new context.
+pub(super) fn create_body(vm: &mut Vm, code: &ModuleCode) -> Function {
+    let context = vm.new_context(Value::UNDEFINED, code.context_length as usize);
+    vm.instantiate_code(code.body.clone(), context.into())
+}
+
+/// The code and context of an ES module.
+fn source_of(vm: &Vm, module: Module) -> Option<(Arc<ModuleCode>, Context)> {
+    let record = module.data(vm);
+    let Body::Source(code) = &record.body else { return None };
+    Some((code.clone(), Context::from_value(record.function?.context())?))
+}
+
+/// Makes the boxes of what the module itself exports.
+pub(super) fn export_locals(vm: &mut Vm, module: Module) {
+    let Some((code, context)) = source_of(vm, module) else {
+        let (name, export) = (vm.atom("default"), new_box(vm));
+        fill_box(vm, export, module.data(vm).value.unwrap_or(Value::HOLE));
+        module.data_mut(vm).exports.insert(name, export);
+        return;
+    };
+    for local in &code.local_exports {
+        let export = Context::from_value(context.get(local.slot as usize)).unwrap_or_else(|| new_box(vm));
+        context.set(vm, local.slot as usize, export.into());
+        let name = vm.atom_from_text(&local.name);
+        module.data_mut(vm).exports.insert(name, export);
+    }
+}
+
+/// LoadRequestedModules and Link. If anything fails, no module of the graph has changed its status.
+pub(super) fn link(vm: &mut Vm, root: Module) -> JsResult<()> {
+    let (mut graph, mut seen) = (Vec::new(), FxHashSet::default());
+    load_graph(vm, root, &mut graph, &mut seen)?;
+    let mut linker = Linker::default();
+    graph.iter().try_for_each(|&module| linker.bind_imports(vm, module))?;
+    linker.create_namespaces(vm)?;
+    for module in graph {
+        // A CommonJS module that had to run early may have required it.
+        if module.data(vm).status == Status::Unlinked {
+            module.plain_data_mut(vm).status = Status::Linked;
+            module.data(vm).function.map(|body| body.call(vm, Value::UNDEFINED, &[Value::TRUE])).transpose()?;
+        }
+    }
+    Ok(())
+}
+
+/// Lists the modules that are not linked yet, each after those that it requests.
+fn load_graph(vm: &mut Vm, module: Module, graph: &mut Vec<Module>, seen: &mut FxHashSet<Value>) -> JsResult<()> {
+    vm.check_stack()?;
+    if module.data(vm).status != Status::Unlinked || !seen.insert(module.into()) {
+        return Ok(());
+    }
+    if let Some((code, _)) = source_of(vm, module) {
+        let source = &code.body.source;
+        let requested = code.requests.iter().map(|request| {
+            import(vm, &request.specifier, source.name(), &request.attributes).map_err(|_| blame(vm, source, request.span))
+        });
+        let requested = requested.collect::<JsResult<Vec<Module>>>()?;
+        module.data_mut(vm).requested.clone_from(&requested);
+        requested.into_iter().try_for_each(|dependency| load_graph(vm, dependency, graph, seen))?;
+    }
+    graph.push(module);
+    Ok(())
+}
+
+/// GetModuleNamespace, of a module that is linked.
+pub(super) fn namespace(vm: &mut Vm, module: Module) -> JsResult<Value> {
+    let mut linker = Linker::default();
+    let namespace = linker.namespace_box(vm, module);
+    linker.create_namespaces(vm)?;
+    Ok(namespace.get(BOX_SLOT).or_undefined())
+}
+
+#[derive(Default)]
+struct Linker {
+    /// The modules whose namespace boxes are wanted and empty.
+    wanted_namespaces: Vec<Module>,
+}
+
+impl Linker {
+    /// InitializeEnvironment, up to the declarations.
+    fn bind_imports(&mut self, vm: &mut Vm, module: Module) -> JsResult<()> {
+        let Some((code, context)) = source_of(vm, module) else { return Ok(()) };
+        let mut find = |vm: &mut Vm, request: usize, name: &ImportName, span: Span| {
+            let (exporter, specifier) = (module.data(vm).requested[request], &code.requests[request].specifier);
+            let fault = match self.resolve_import(vm, exporter, name, &mut Vec::new())? {
+                Resolution::Found(export) => return Ok(export),
+                Resolution::Missing => "does not provide an export",
+                Resolution::Ambiguous => "has conflicting star exports",
+            };
+            let name = if let ImportName::Named(name) = name { name.to_string() } else { String::new() };
+            _ = vm.syntax_error(format!("The module '{specifier}' {fault} named '{name}'"));
+            Err(blame(vm, &code.body.source, span))
+        };
+        for export in &code.indirect_exports {
+            find(vm, export.request, &export.import, export.span)?;
+        }
+        for import in &code.imports {
+            let export = find(vm, import.request, &import.name, import.span)?;
+            context.set(vm, import.slot as usize, export.into());
+        }
+        Ok(())
+    }
+
+    fn resolve_import(
+        &mut self,
+        vm: &mut Vm,
+        exporter: Module,
+        name: &ImportName,
+        visited: &mut Vec<(Module, JsString)>,
+    ) -> JsResult<Resolution> {
+        let ImportName::Named(name) = name else { return Ok(Resolution::Found(self.namespace_box(vm, exporter))) };
+        let name = vm.atom_from_text(name);
+        // What a CommonJS module exports is known only when it has run, and is checked then.
+        if common_js::has_not_run(vm, exporter) && !exporter.data(vm).exports.contains_key(&name) {
+            let export = new_box(vm);
+            exporter.data_mut(vm).exports.insert(name, export);
+        }
+        self.resolve_export(vm, exporter, name, visited)
+    }
+
+    /// ResolveExport (16.2.1.7.2.2)
+    fn resolve_export(
+        &mut self,
+        vm: &mut Vm,
+        module: Module,
+        name: JsString,
+        visited: &mut Vec<(Module, JsString)>,
+    ) -> JsResult<Resolution> {
+        vm.check_stack()?;
+        if let Some(&export) = module.data(vm).exports.get(&name) {
+            return Ok(Resolution::Found(export));
+        }
+        let Some((code, _)) = source_of(vm, module).filter(|_| !visited.contains(&(module, name))) else {
+            return Ok(Resolution::Missing);
+        };
+        visited.push((module, name));
+        let chars = name.chars(vm);
+        if let Some(export) = code.indirect_exports.iter().find(|export| chars == (&export.name).into()) {
+            return self.resolve_import(vm, module.data(vm).requested[export.request], &export.import, visited);
+        }
+        let mut found = Resolution::Missing;
+        let is_default = Some(name) == vm.names.default.as_atom();
+        for &request in code.star_exports.iter().filter(|_| !is_default) {
+            let exporter = star_exporter(vm, module, request)?;
+            found = match (found, self.resolve_export(vm, exporter, name, visited)?) {
+                (one, Resolution::Missing) | (Resolution::Missing, one) => one,
+                (one, other) if one == other => one,
+                _ => Resolution::Ambiguous,
+            };
+        }
+        Ok(found)
+    }
+
+    fn namespace_box(&mut self, vm: &mut Vm, module: Module) -> Context {
+        let namespace = module.data(vm).namespace_box.unwrap_or_else(|| new_box(vm));
+        module.data_mut(vm).namespace_box = Some(namespace);
+        if namespace.get(BOX_SLOT).is_hole() && !common_js::has_not_run(vm, module) {
+            self.wanted_namespaces.push(module);
+        }
+        namespace
+    }
+
+    fn create_namespaces(&mut self, vm: &mut Vm) -> JsResult<()> {
+        while let Some(module) = self.wanted_namespaces.pop() {
+            let Some(namespace) = module.data(vm).namespace_box.filter(|it| it.get(BOX_SLOT).is_hole()) else { continue };
+            let (object, mut names) = (vm.new_namespace(), ValueList::new());
+            exported_names(vm, module, &mut names, &mut Vec::new())?;
+            for name in names.iter().filter_map(|name| name.as_string()) {
+                if let Resolution::Found(export) = self.resolve_export(vm, module, name, &mut Vec::new())? {
+                    object.add_export(vm, name, export, BOX_SLOT);
+                }
+            }
+            fill_box(vm, namespace, object.into());
+        }
+        Ok(())
+    }
+}
+
+/// The module of an `export *`. A CommonJS one has to run now, to tell its names.
+fn star_exporter(vm: &mut Vm, module: Module, request: usize) -> JsResult<Module> {
+    let exporter = module.data(vm).requested[request];
+    if common_js::has_not_run(vm, exporter) {
+        common_js::evaluate(vm, exporter)?;
+    }
+    Ok(exporter)
+}
+
+/// GetExportedNames, with repeats, and with any `default` of a star export, which then does not resolve.
+fn exported_names(vm: &mut Vm, module: Module, names: &mut ValueList, visited: &mut Vec<Module>) -> JsResult<()> {
+    vm.check_stack()?;
+    if visited.contains(&module) {
+        return Ok(());
+    }
+    visited.push(module);
+    let own: Vec<Value> = module.data(vm).exports.keys().map(|&name| name.into()).collect();
+    names.extend(vm, &own);
+    let Some((code, _)) = source_of(vm, module) else { return Ok(()) };
+    for export in &code.indirect_exports {
+        let name = vm.atom_from_text(&export.name);
+        names.push(vm, name);
+    }
+    code.star_exports.iter().try_for_each(|&request| {
+        let exporter = star_exporter(vm, module, request)?;
+        exported_names(vm, exporter, names, visited)
+    })
+}

@@ -1,0 +1,307 @@
+//! Modules (16.2): their records, and loading them through the host.
+//!
+//! An exported binding is a box, a context whose one slot holds the value. Linking hands the exporter's boxes to the
+//! importers, so two names resolve to the same binding exactly when they have the same box.
+
+mod common_js;
+mod evaluate;
+mod link;
+
+use std::sync::Arc;
+
+use fanjet_bytecode::{Compiled, FunctionCode, ModuleCode, Source, Span, SyntaxError};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Builtin, Context, ErrorType, Function, Gc, Job, JsResult, JsString, Object, Promise, PromiseSlots, PropertyFlags,
+    Standard, Throw, Trace, Tracer, Value, ValueList, Vm, trace_fields,
+};
+
+/// How a module was asked for. Packages may offer a different file for each way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImportKind {
+    /// `import`
+    Import,
+    /// `require`
+    Require,
+}
+
+/// What a loader found.
+pub enum ModuleSource {
+    /// An ES module, or the function of a CommonJS module.
+    Code(Compiled),
+    /// JSON text.
+    Json(String),
+}
+
+/// Why a loader could not give a module.
+#[derive(Debug)]
+pub enum LoadError {
+    /// It does not compile.
+    Syntax(SyntaxError),
+    /// Any other reason, as an error's message.
+    Message(String),
+}
+
+impl From<String> for LoadError {
+    fn from(message: String) -> Self {
+        Self::Message(message)
+    }
+}
+
+impl From<SyntaxError> for LoadError {
+    fn from(error: SyntaxError) -> Self {
+        Self::Syntax(error)
+    }
+}
+
+/// The host's way to find modules. An engine with none cannot import anything.
+pub trait ModuleLoader: Send {
+    /// The name of the module that `specifier` means in the source called `referrer`. A name is loaded only once.
+    fn resolve(&mut self, specifier: &str, referrer: &str, kind: ImportKind) -> Result<Arc<str>, LoadError>;
+
+    /// The module called `name`. Its [`Source`] must have that name.
+    fn load(&mut self, name: &Arc<str>) -> Result<ModuleSource, LoadError>;
+
+    /// The properties of the module's `import.meta`. CommonJS takes `__dirname` from `dirname`.
+    fn import_meta(&mut self, _name: &str) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+}
+
+#[derive(Clone)]
+enum Body {
+    Source(Arc<ModuleCode>),
+    CommonJs(Arc<FunctionCode>),
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Unlinked,
+    Linked,
+    Evaluating,
+    EvaluatingAsync,
+    Evaluated,
+}
+
+struct Record {
+    name: Arc<str>,
+    body: Body,
+    status: Status,
+    /// The closure of an ES module's body; its context holds the module's variables.
+    function: Option<Function>,
+    /// The modules that it requests, once all are loaded.
+    requested: Vec<Module>,
+    /// The boxes of the exports that have been resolved, by atom.
+    exports: FxHashMap<JsString, Context>,
+    namespace_box: Option<Context>,
+    meta: Option<Object>,
+    /// The `module` object of CommonJS, or the value of JSON.
+    value: Option<Value>,
+    /// Whether a CommonJS module's boxes have been filled.
+    has_exported: bool,
+    evaluation: evaluate::Progress,
+}
+
+impl Trace for Record {
+    fn trace(&self, tracer: &mut Tracer) {
+        ((self.function, self.namespace_box), (self.meta, self.value)).trace(tracer);
+        self.requested.trace(tracer);
+        self.exports.iter().for_each(|(&name, &export)| (name, export).trace(tracer));
+        self.evaluation.trace(tracer);
+    }
+}
+
+/// A realm keeps each of its modules alive, so they may sit in a `Vec`.
+type Module = Gc<Record>;
+
+#[derive(Default)]
+struct Registry {
+    modules: FxHashMap<Arc<str>, Module>,
+    /// How many modules have started to evaluate asynchronously.
+    async_count: u32,
+}
+
+impl Trace for Registry {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.modules.values().for_each(|module| module.trace(tracer));
+    }
+}
+
+fn registry(vm: &mut Vm) -> Gc<Registry> {
+    vm.realm_state(|_| Registry::default())
+}
+
+fn registered(vm: &mut Vm, name: &str) -> Option<Module> {
+    registry(vm).data(vm).modules.get(name).copied()
+}
+
+fn register(vm: &mut Vm, name: Arc<str>, source: ModuleSource) -> JsResult<Module> {
+    let (body, function, value) = match source {
+        ModuleSource::Code(Compiled::Module(code)) => (Body::Source(code.clone()), Some(link::create_body(vm, &code)), None),
+        ModuleSource::Code(Compiled::Function(code)) => (Body::CommonJs(code), None, None),
+        ModuleSource::Json(text) => {
+            let (json, text) = (Value::from(vm.standard(Standard::Json)), vm.new_string(&text).into());
+            (Body::Json, None, Some(json.invoke(vm, "parse", &[text])?))
+        }
+    };
+    let module = vm.new_gc(Record {
+        name: name.clone(),
+        body,
+        status: Status::Unlinked,
+        function,
+        requested: Vec::new(),
+        exports: FxHashMap::default(),
+        namespace_box: None,
+        meta: None,
+        value,
+        has_exported: false,
+        evaluation: evaluate::Progress::default(),
+    });
+    registry(vm).data_mut(vm).modules.insert(name, module);
+    link::export_locals(vm, module);
+    Ok(module)
+}
+
+fn with_loader<T>(vm: &mut Vm, ask: impl FnOnce(&mut dyn ModuleLoader) -> Result<T, LoadError>) -> JsResult<T> {
+    let no_loader = || Err(String::from("This engine has no module loader").into());
+    vm.interpreter.loader.as_deref_mut().map_or_else(no_loader, |loader| ask(loader)).map_err(|error| match error {
+        LoadError::Syntax(error) => vm.throw_syntax_error(&error),
+        LoadError::Message(message) => vm.throw_error(ErrorType::Error, &message),
+    })
+}
+
+fn load(vm: &mut Vm, specifier: &str, referrer: &str, kind: ImportKind) -> JsResult<Module> {
+    let name = with_loader(vm, |loader| loader.resolve(specifier, referrer, kind))?;
+    if let Some(module) = registered(vm, &name) {
+        return Ok(module);
+    }
+    let source = with_loader(vm, |loader| loader.load(&name))?;
+    register(vm, name, source)
+}
+
+/// HostLoadImportedModule, with the check of the import's attributes.
+fn import(vm: &mut Vm, specifier: &str, referrer: &str, attributes: &[(String, String)]) -> JsResult<Module> {
+    if let Some((key, _)) = attributes.iter().find(|(key, _)| key != "type") {
+        return Err(vm.syntax_error(format!("The import attribute '{key}' is not supported")));
+    }
+    let module = load(vm, specifier, referrer, ImportKind::Import)?;
+    match (attributes.first().map(|(_, value)| value.as_str()), &module.data(vm).body) {
+        (Some("json"), Body::Json) | (None, Body::Source(_) | Body::CommonJs(_)) => Ok(module),
+        (None, _) => Err(vm.type_error(format!("Importing '{specifier}' needs `with {{ type: \"json\" }}`"))),
+        (Some(kind), _) => Err(vm.type_error(format!("'{specifier}' is not a module of type '{kind}'"))),
+    }
+}
+
+/// Says where in a module the pending exception arose, unless it knows better.
+fn blame(vm: &mut Vm, source: &Arc<Source>, span: Span) -> Throw {
+    vm.locate_error(vm.exception, source, span);
+    Throw
+}
+
+fn link_and_evaluate(vm: &mut Vm, module: Module) -> JsResult<Promise> {
+    link::link(vm, module)?;
+    evaluate::evaluate(vm, module)
+}
+
+/// What `import()` was given, until its job runs.
+struct DynamicImport {
+    specifier: String,
+    referrer: Arc<str>,
+    attributes: Vec<(String, String)>,
+}
+
+trace_fields!(DynamicImport);
+
+static GIVE_NAMESPACE: Builtin = Builtin::new("", 0, |vm, args| match Module::from_value(args.captured()) {
+    Some(module) => link::namespace(vm, module),
+    None => Ok(Value::UNDEFINED),
+});
+
+/// ContinueDynamicImport (13.3.10.3)
+fn finish_import(vm: &mut Vm, [promise, request, _]: [Value; 3]) -> JsResult<()> {
+    let Some((promise, request)) = promise.as_host::<PromiseSlots>().zip(Gc::<DynamicImport>::from_value(request)) else {
+        return Ok(());
+    };
+    let DynamicImport { specifier, referrer, attributes } = request.data(vm);
+    let (specifier, referrer, attributes) = (specifier.clone(), referrer.clone(), attributes.clone());
+    let started = vm.attempt(|vm| {
+        let module = import(vm, &specifier, &referrer, &attributes)?;
+        let give_namespace = vm.new_native_closure(&GIVE_NAMESPACE, module).into();
+        link_and_evaluate(vm, module)?.then(vm, give_namespace, Value::UNDEFINED, Some(promise.into()));
+        Ok(())
+    });
+    started?.or_else(|error| promise.settle(vm, Err(error)))
+}
+
+fn import_attributes(vm: &mut Vm, options: Value) -> JsResult<Vec<(String, String)>> {
+    let with = options.defined().map(|options| options.require_object(vm)?.get(vm, "with")).transpose()?;
+    let Some(with) = with.and_then(Value::defined) else { return Ok(Vec::new()) };
+    let (with, mut keys, mut values) = (with.require_object(vm)?, Vec::new(), ValueList::new());
+    for key in with.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
+        if with.get_own_property(vm, key)?.is_some_and(|property| property.is_enumerable()) {
+            let value = with.get(vm, key)?;
+            keys.push(key.to_string());
+            values.push(vm, value);
+        }
+    }
+    let text = |&value: &Value| value.as_string().map(|text| text.to_string());
+    let values: Option<Vec<String>> = values.iter().map(text).collect();
+    let values = values.ok_or_else(|| vm.type_error("The values of import attributes must be strings"))?;
+    Ok(keys.into_iter().zip(values).collect())
+}
+
+/// EvaluateImportCall (13.3.10.2)
+pub(crate) fn dynamic_import(vm: &mut Vm, referrer: Arc<str>, specifier: Value, options: Value) -> JsResult<Value> {
+    let promise = vm.new_promise();
+    let request = vm.attempt(|vm| {
+        let specifier = specifier.to_string(vm)?.to_string();
+        Ok(DynamicImport { specifier, referrer, attributes: import_attributes(vm, options)? })
+    });
+    match request? {
+        Ok(request) => {
+            let request = vm.new_gc(request).into();
+            vm.enqueue_job(Job { run: finish_import, values: [promise.into(), request, Value::UNDEFINED] });
+        }
+        Err(error) => promise.settle(vm, Err(error))?,
+    }
+    Ok(promise.into())
+}
+
+fn meta_properties(vm: &mut Vm, name: &str) -> Vec<(&'static str, String)> {
+    vm.interpreter.loader.as_mut().map(|loader| loader.import_meta(name)).unwrap_or_default()
+}
+
+/// The `import.meta` of the module called `name`.
+pub(crate) fn import_meta(vm: &mut Vm, name: &str) -> Value {
+    let Some(module) = registered(vm, name) else { return Value::UNDEFINED };
+    if let Some(meta) = module.data(vm).meta {
+        return meta.into();
+    }
+    let meta = vm.new_object_with_prototype(None);
+    for (key, text) in meta_properties(vm, name) {
+        let text = vm.new_string(&text);
+        meta.insert(vm, key, text, PropertyFlags::DEFAULT);
+    }
+    module.data_mut(vm).meta = Some(meta);
+    meta.into()
+}
+
+impl Vm {
+    /// Lets scripts and modules import through `loader`.
+    pub fn set_module_loader(&mut self, loader: impl ModuleLoader + 'static) {
+        self.interpreter.loader = Some(Box::new(loader));
+    }
+
+    /// Links and evaluates an ES or CommonJS module under the name of its source, unless one of that name has been.
+    /// Gives a promise that is settled when the evaluation ends.
+    pub fn run_module(&mut self, code: Compiled) -> JsResult<Promise> {
+        let name = match &code {
+            Compiled::Module(module) => module.body.source.name().clone(),
+            Compiled::Function(function) => function.source.name().clone(),
+        };
+        let module = registered(self, &name).map_or_else(|| register(self, name, ModuleSource::Code(code)), Ok)?;
+        link_and_evaluate(self, module)
+    }
+}

@@ -1,0 +1,288 @@
+//! Promises (27.2): their states, reactions and jobs. The `Promise` constructor and its methods build on this.
+
+use crate::coroutine::Coroutine;
+use crate::{Args, Builtin, ErrorType, Function, Gc, Host, Job, JsResult, Object, Standard, Value, Vm, trace_fields};
+
+/// The outcome of a promise or a call: a value, or the reason for a failure.
+pub type Outcome = Result<Value, Value>;
+
+/// The internal slots of a promise.
+#[derive(Default)]
+pub struct PromiseSlots {
+    state: State,
+    result: Value,
+    /// The latest reaction, which links to the earlier ones.
+    reactions: Option<Gc<Reaction>>,
+    is_handled: bool,
+}
+
+trace_fields!(PromiseSlots: result, reactions);
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    Pending,
+    Fulfilled,
+    Rejected,
+}
+
+/// A promise object.
+pub type Promise = Host<PromiseSlots>;
+
+/// A handler that is not callable passes the outcome on. `target` is a capability, a coroutine or `undefined`.
+#[derive(Clone, Copy)]
+struct Reaction {
+    on_fulfilled: Value,
+    on_rejected: Value,
+    target: Value,
+    link: Option<Gc<Reaction>>,
+}
+
+trace_fields!(Reaction: on_fulfilled, on_rejected, target, link);
+
+/// A promise and the way to settle it (27.2.1.1). One of this realm's own needs no functions for that.
+#[derive(Clone, Copy)]
+pub struct Capability {
+    /// The promise.
+    pub promise: Object,
+    functions: Option<[Value; 2]>,
+}
+
+trace_fields!(Capability: promise, functions);
+
+/// Shared by a pair of resolving functions. It holds the promise until either has been called.
+struct Unresolved(Option<Promise>);
+
+trace_fields!(Unresolved: 0);
+
+/// What a foreign constructor has passed to its executor.
+struct ExecutorArguments([Value; 2]);
+
+trace_fields!(ExecutorArguments: 0);
+
+static RESOLVE: Builtin = Builtin::new("", 1, |vm, args| settle_once(vm, args, Ok(args.get(0))));
+static REJECT: Builtin = Builtin::new("", 1, |vm, args| settle_once(vm, args, Err(args.get(0))));
+
+/// GetCapabilitiesExecutor
+static EXECUTOR: Builtin = Builtin::new("", 2, |vm, args| {
+    let Some(shared) = Gc::<ExecutorArguments>::from_value(args.captured()) else { return Ok(Value::UNDEFINED) };
+    if shared.data(vm).0 != [Value::UNDEFINED; 2] {
+        return Err(vm.type_error("Promise executor has already been invoked with non-undefined arguments"));
+    }
+    shared.data_mut(vm).0 = [args.get(0), args.get(1)];
+    Ok(Value::UNDEFINED)
+});
+
+fn settle_once(vm: &mut Vm, args: &Args<'_>, outcome: Outcome) -> JsResult<Value> {
+    if let Some(promise) = Gc::<Unresolved>::from_value(args.captured()).and_then(|it| it.plain_data_mut(vm).0.take()) {
+        promise.settle(vm, outcome)?;
+    }
+    Ok(Value::UNDEFINED)
+}
+
+impl Promise {
+    /// How it was settled, if it was.
+    pub fn outcome(self, vm: &Vm) -> Option<Outcome> {
+        let slots = self.data(vm);
+        match slots.state {
+            State::Pending => None,
+            State::Fulfilled => Some(Ok(slots.result)),
+            State::Rejected => Some(Err(slots.result)),
+        }
+    }
+
+    /// Keeps a rejection from being reported as unhandled.
+    pub fn mark_handled(self, vm: &mut Vm) {
+        self.plain_data_mut(vm).is_handled = true;
+    }
+
+    /// CreateResolvingFunctions (27.2.1.3): `resolve`, then `reject`.
+    pub fn resolving_functions(self, vm: &mut Vm) -> [Value; 2] {
+        let shared = vm.new_gc(Unresolved(Some(self)));
+        [&RESOLVE, &REJECT].map(|builtin| vm.new_native_closure(builtin, shared).into())
+    }
+
+    /// Resolves or rejects a promise that nothing has resolved before. It fails only if the script is being ended.
+    pub fn settle(self, vm: &mut Vm, outcome: Outcome) -> JsResult<()> {
+        let outcome = match outcome.ok().and_then(Value::as_object) {
+            None => outcome,
+            Some(object) if object == *self => Err(vm.new_error(ErrorType::Type, "Chaining cycle detected for promise").into()),
+            Some(object) => match vm.attempt(|vm| object.get(vm, vm.names.then))? {
+                Ok(then) if then.is_callable() => {
+                    vm.enqueue_job(Job { run: resolve_thenable, values: [self.into(), object.into(), then] });
+                    return Ok(());
+                }
+                then => then.and(outcome),
+            },
+        };
+        self.complete(vm, outcome);
+        Ok(())
+    }
+
+    /// FulfillPromise and RejectPromise
+    fn complete(self, vm: &mut Vm, outcome: Outcome) {
+        let slots = self.data_mut(vm);
+        (slots.state, slots.result) = outcome.map_or_else(|reason| (State::Rejected, reason), |v| (State::Fulfilled, v));
+        let mut latest = slots.reactions.take();
+        if outcome.is_err() && !slots.is_handled {
+            vm.note_rejection(self);
+        }
+        let first = vm.jobs.len();
+        while let Some(reaction) = latest.map(|reaction| *reaction.data(vm)) {
+            vm.enqueue_job(reaction.job(outcome));
+            latest = reaction.link;
+        }
+        let end = vm.jobs.len();
+        (0..(end - first) / 2).for_each(|offset| vm.jobs.swap(first + offset, end - 1 - offset));
+    }
+
+    /// PerformPromiseThen (27.2.5.4.1)
+    pub fn then(self, vm: &mut Vm, on_fulfilled: Value, on_rejected: Value, result: Option<Capability>) {
+        let target = match result {
+            None => Value::UNDEFINED,
+            Some(Capability { promise, functions: None }) => promise.into(),
+            Some(foreign) => vm.new_gc(foreign).into(),
+        };
+        self.react(vm, Reaction { on_fulfilled, on_rejected, target, link: None });
+    }
+
+    fn react(self, vm: &mut Vm, reaction: Reaction) {
+        self.mark_handled(vm);
+        match self.outcome(vm) {
+            Some(outcome) => vm.enqueue_job(reaction.job(outcome)),
+            None => {
+                let reaction = vm.new_gc(Reaction { link: self.data(vm).reactions, ..reaction });
+                self.data_mut(vm).reactions = Some(reaction);
+            }
+        }
+    }
+}
+
+impl Reaction {
+    fn job(self, outcome: Outcome) -> Job {
+        match outcome {
+            Ok(value) => Job { run: |vm, [h, v, t]| run_reaction(vm, h, Ok(v), t), values: [self.on_fulfilled, value, self.target] },
+            Err(reason) => Job { run: |vm, [h, v, t]| run_reaction(vm, h, Err(v), t), values: [self.on_rejected, reason, self.target] },
+        }
+    }
+}
+
+/// NewPromiseReactionJob (27.2.2.1)
+fn run_reaction(vm: &mut Vm, handler: Value, outcome: Outcome, target: Value) -> JsResult<()> {
+    let outcome = match (handler.as_function(), outcome) {
+        (Some(handler), Ok(argument) | Err(argument)) => vm.attempt(|vm| handler.call(vm, Value::UNDEFINED, &[argument]))?,
+        (None, _) => outcome,
+    };
+    if let Some(coroutine) = Coroutine::from_value(target) {
+        coroutine.finish_await(vm, outcome)
+    } else if let Some(promise) = target.as_host::<PromiseSlots>() {
+        promise.settle(vm, outcome)
+    } else {
+        Gc::<Capability>::from_value(target).map_or(Ok(()), |foreign| foreign.data(vm).settle(vm, outcome))
+    }
+}
+
+/// NewPromiseResolveThenableJob (27.2.2.2)
+fn resolve_thenable(vm: &mut Vm, [promise, thenable, then]: [Value; 3]) -> JsResult<()> {
+    let Some(promise) = promise.as_host::<PromiseSlots>() else { return Ok(()) };
+    let functions = promise.resolving_functions(vm);
+    if let Err(reason) = vm.attempt(|vm| then.call(vm, thenable, &functions))? {
+        functions[1].call(vm, Value::UNDEFINED, &[reason])?;
+    }
+    Ok(())
+}
+
+impl Capability {
+    /// NewPromiseCapability (27.2.1.5). The result may be settled only once.
+    pub fn new(vm: &mut Vm, constructor: Value) -> JsResult<Self> {
+        if vm.is_standard(constructor, Standard::Promise) {
+            return Ok(vm.new_promise().into());
+        }
+        let constructor: Function = constructor.require_constructor(vm)?;
+        let shared = vm.new_gc(ExecutorArguments([Value::UNDEFINED; 2]));
+        let executor = vm.new_native_closure(&EXECUTOR, shared);
+        let promise = constructor.construct(vm, &[executor.into()], constructor)?;
+        let functions = shared.data(vm).0;
+        if !functions.iter().all(|function| function.is_callable()) {
+            return Err(vm.type_error("Promise resolve or reject function is not callable"));
+        }
+        Ok(Self { promise, functions: Some(functions) })
+    }
+
+    /// The `resolve` and `reject` functions. From now on the capability may be settled any number of times.
+    pub fn functions(&mut self, vm: &mut Vm) -> [Value; 2] {
+        let own = self.promise.as_host::<PromiseSlots>();
+        *self.functions.get_or_insert_with(|| own.map(|promise| promise.resolving_functions(vm)).unwrap_or_default())
+    }
+
+    /// Calls `resolve` or `reject`, or does what they would.
+    pub fn settle(self, vm: &mut Vm, outcome: Outcome) -> JsResult<()> {
+        match (self.functions, outcome) {
+            (Some([function, _]), Ok(value)) | (Some([_, function]), Err(value)) => {
+                function.call(vm, Value::UNDEFINED, &[value]).map(drop)
+            }
+            (None, _) => self.promise.as_host::<PromiseSlots>().map_or(Ok(()), |promise| promise.settle(vm, outcome)),
+        }
+    }
+}
+
+impl From<Promise> for Capability {
+    fn from(promise: Promise) -> Self {
+        Self { promise: *promise, functions: None }
+    }
+}
+
+impl Vm {
+    /// A pending promise.
+    pub fn new_promise(&mut self) -> Promise {
+        let prototype = self.standard(Standard::PromisePrototype);
+        self.new_host(prototype, PromiseSlots::default())
+    }
+
+    /// A promise that is resolved or rejected with `outcome`.
+    pub fn settled_promise(&mut self, outcome: Outcome) -> JsResult<Promise> {
+        let promise = self.new_promise();
+        promise.settle(self, outcome).map(|()| promise)
+    }
+
+    /// `value`, if it is a promise whose `constructor` is `constructor`.
+    pub fn promise_of_class(&mut self, value: Value, constructor: Value) -> JsResult<Option<Promise>> {
+        let Some(promise) = value.as_host::<PromiseSlots>() else { return Ok(None) };
+        Ok((promise.get(self, self.names.constructor)? == constructor).then_some(promise))
+    }
+
+    /// PromiseResolve (27.2.4.7.1), for this realm's `Promise`.
+    pub fn promise_resolve(&mut self, value: Value) -> JsResult<Promise> {
+        let constructor = self.standard(Standard::Promise).into();
+        self.promise_of_class(value, constructor)?.map_or_else(|| self.settled_promise(Ok(value)), Ok)
+    }
+
+    /// Await (27.7.5.3): has `coroutine` go on when `value` is settled.
+    pub(crate) fn await_value(&mut self, coroutine: Coroutine, value: Value) -> JsResult<()> {
+        let (on_fulfilled, on_rejected) = (Value::UNDEFINED, Value::UNDEFINED);
+        let reaction = Reaction { on_fulfilled, on_rejected, target: coroutine.into(), link: None };
+        if value.is_object() {
+            self.promise_resolve(value)?.react(self, reaction);
+        } else {
+            self.enqueue_job(reaction.job(Ok(value)));
+        }
+        Ok(())
+    }
+
+    fn note_rejection(&mut self, promise: Promise) {
+        let mut rejected = std::mem::take(&mut self.interpreter.rejected);
+        // Most are handled a moment later. Dropping those when the list is full keeps it short.
+        if rejected.len() == rejected.capacity() {
+            rejected.retain(|earlier| !earlier.data(self).is_handled);
+            rejected.reserve(rejected.len());
+        }
+        rejected.push(promise);
+        self.interpreter.rejected = rejected;
+    }
+
+    /// The reason of the first promise that was rejected since the last call and still has no handler.
+    pub fn take_unhandled_rejection(&mut self) -> Option<Value> {
+        let rejected = std::mem::take(&mut self.interpreter.rejected);
+        rejected.into_iter().map(|promise| promise.data(self)).find(|slots| !slots.is_handled).map(|slots| slots.result)
+    }
+}
