@@ -8,7 +8,9 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
         Standard::AsyncIteratorPrototype,
         &[
             Member::method("[Symbol.asyncIterator]", 0, |_, args| Ok(args.this)),
-            Member::method("[Symbol.asyncDispose]", 0, |vm, args| promise_to(vm, |vm, promise| dispose(vm, args.this, promise))),
+            Member::method("[Symbol.asyncDispose]", 0, |vm, args| {
+                promise_to(vm, |vm, promise| dispose(vm, args.this, promise))
+            }),
         ],
     ),
     Definition::object(
@@ -42,7 +44,9 @@ fn promise_to(vm: &mut Vm, start: impl FnOnce(&mut Vm, Promise) -> JsResult<()>)
 }
 
 fn dispose(vm: &mut Vm, iterator: Value, promise: Promise) -> JsResult<()> {
-    let Some(method) = iterator.get_method(vm, vm.names.return_)? else { return promise.settle(vm, Ok(Value::UNDEFINED)) };
+    let Some(method) = iterator.get_method(vm, vm.names.return_)? else {
+        return promise.settle(vm, Ok(Value::UNDEFINED));
+    };
     let result = method.call(vm, iterator, &[])?;
     let ignore = vm.new_native_closure(&IGNORE, Value::UNDEFINED).into();
     vm.promise_resolve(result)?.then(vm, ignore, Value::UNDEFINED, Some(promise.into()));
@@ -51,7 +55,8 @@ fn dispose(vm: &mut Vm, iterator: Value, promise: Promise) -> JsResult<()> {
 
 /// The three methods of %AsyncFromSyncIteratorPrototype%, with AsyncFromSyncIteratorContinuation.
 fn forward(vm: &mut Vm, args: &Args<'_>, mode: ResumeMode, promise: Promise) -> JsResult<()> {
-    let wrapper = args.this.as_host::<AsyncFromSync>().ok_or_else(|| vm.value_error(args.this, "is not an iterator"))?;
+    let wrapper =
+        args.this.as_host::<AsyncFromSync>().ok_or_else(|| vm.value_error(args.this, "is not an iterator"))?;
     let record = wrapper.data(vm).0;
     let iterator = Value::from(record.iterator);
     let method = match mode {
@@ -71,7 +76,8 @@ fn forward(vm: &mut Vm, args: &Args<'_>, mode: ResumeMode, promise: Promise) -> 
     let done = result.get(vm, vm.names.done)?.to_boolean();
     let value = result.get(vm, vm.names.value)?;
     let closes = !done && mode != ResumeMode::Return;
-    let settled = vm.promise_resolve(value).map_err(|thrown| if closes { record.close_abruptly(vm) } else { thrown })?;
+    let settled =
+        vm.promise_resolve(value).map_err(|thrown| if closes { record.close_abruptly(vm) } else { thrown })?;
     let on_fulfilled = vm.new_native_closure(&WRAP_RESULT, done).into();
     let on_rejected = if closes { vm.new_native_closure(&CLOSE_AND_THROW, wrapper).into() } else { Value::UNDEFINED };
     settled.then(vm, on_fulfilled, on_rejected, Some(promise.into()));

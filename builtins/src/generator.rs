@@ -1,7 +1,9 @@
 //! Generators, async generators and async functions: their constructors and prototypes (27.3 to 27.7).
 
 use fanjet_bytecode::{Flavor, ResumeMode};
-use fanjet_runtime::{Args, Builtin, Coroutine, Definition, ErrorType, JsResult, Member, PropertyFlags, Standard, Value, Vm};
+use fanjet_runtime::{
+    Args, Builtin, Coroutine, Definition, ErrorType, JsResult, Member, PropertyFlags, Standard, Value, Vm,
+};
 
 /// A link between two of these objects, which is read-only.
 const fn link(name: &'static str, target: Standard) -> Member {
@@ -20,7 +22,9 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
     ),
     constructor(
         Standard::AsyncGeneratorFunction,
-        Builtin::constructor("AsyncGeneratorFunction", 1, |vm, args| vm.create_dynamic_function(Flavor::AsyncGenerator, args)),
+        Builtin::constructor("AsyncGeneratorFunction", 1, |vm, args| {
+            vm.create_dynamic_function(Flavor::AsyncGenerator, args)
+        }),
         Standard::AsyncGeneratorFunctionPrototype,
     ),
     constructor(

@@ -58,7 +58,9 @@ impl Engine {
     /// Runs a script or a module, and then the jobs that it queues. A module may still be awaiting afterwards.
     pub fn run(&mut self, code: &Compiled) -> Result<(), Error> {
         let evaluation = self.with_vm(|vm| match code {
-            Compiled::Function(script) if script.kind == FunctionKind::Script => vm.run_script(script.clone()).map(|_| None),
+            Compiled::Function(script) if script.kind == FunctionKind::Script => {
+                vm.run_script(script.clone()).map(|_| None)
+            }
             _ => {
                 let promise = vm.run_module(code.clone())?;
                 promise.mark_handled(vm);

@@ -123,7 +123,8 @@ impl fmt::Display for Location {
         let line = self.source.line_span(place.line);
         let before = self.source.slice(Span { end: self.span.start, ..line });
         let before = &before[before.char_indices().nth_back(EXCERPT_REACH).map_or(0, |(index, _)| index)..];
-        let after: String = self.source.slice(Span { start: self.span.start, ..line }).chars().take(EXCERPT_REACH).collect();
+        let after: String =
+            self.source.slice(Span { start: self.span.start, ..line }).chars().take(EXCERPT_REACH).collect();
         let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
         let marked = self.source.slice(self.span).chars().take(after.chars().count()).count().max(1);
         let margin = " ".repeat(place.line.to_string().len());

@@ -6,6 +6,7 @@
 
 mod bigint;
 mod cell;
+mod coroutine;
 mod error;
 mod function;
 mod gc;
@@ -14,8 +15,10 @@ pub mod interpreter;
 mod key;
 pub mod layout;
 mod list;
+mod module;
 mod object;
 pub mod ops;
+mod promise;
 mod realm;
 mod shape;
 mod string;
@@ -26,6 +29,7 @@ mod watch;
 
 pub use bigint::BigInt;
 pub use cell::CellKind;
+pub use coroutine::{AsyncFromSync, Coroutine};
 pub use error::{ErrorType, JsResult, StackFrame, Throw};
 pub use fanjet_heap::{Collection, HeapStats};
 pub use fanjet_typefeedback::ShapeId;
@@ -35,11 +39,13 @@ pub use function::{
 pub use gc::{Gc, Host, Root, Sweeper, Trace, Tracer};
 pub use key::{IntoKey, PropertyKey};
 pub use list::{KeyList, List, ValueList};
+pub use module::{ImportKind, LoadError, ModuleLoader, ModuleSource};
 pub use object::{
     Accessor, Array, ArrayBuffer, ElementType, IntegrityLevel, Namespace, Object, Property, PropertyDescriptor,
     PropertyFlags, Proxy, TypedArray,
 };
 pub use ops::{Hint, IteratorRecord, MAX_SAFE_INTEGER};
+pub use promise::{Capability, Outcome, Promise, PromiseSlots};
 pub use realm::{Definition, Library, Member, Realm, RealmShapes, Standard};
 pub use shape::{Place, Shape};
 pub use string::{Chars, JsString, StringBuilder, is_whitespace};

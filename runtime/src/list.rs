@@ -42,6 +42,15 @@ impl List {
         unsafe { std::slice::from_raw_parts(self.start(), self.fields().length.get()) }
     }
 
+    /// Replaces all the values.
+    #[inline]
+    pub fn copy_from(self, vm: &mut Vm, values: &[Value]) {
+        assert!(values.len() == self.fields().length.get());
+        // SAFETY: the list has that many values.
+        unsafe { self.start().copy_from(values.as_ptr(), values.len()) };
+        vm.write_barrier(self.0);
+    }
+
     /// Replaces the value at `index`.
     #[inline]
     pub fn set(self, vm: &mut Vm, index: usize, value: Value) {

@@ -106,7 +106,9 @@ impl Promise {
     pub fn settle(self, vm: &mut Vm, outcome: Outcome) -> JsResult<()> {
         let outcome = match outcome.ok().and_then(Value::as_object) {
             None => outcome,
-            Some(object) if object == *self => Err(vm.new_error(ErrorType::Type, "Chaining cycle detected for promise").into()),
+            Some(object) if object == *self => {
+                Err(vm.new_error(ErrorType::Type, "Chaining cycle detected for promise").into())
+            }
             Some(object) => match vm.attempt(|vm| object.get(vm, vm.names.then))? {
                 Ok(then) if then.is_callable() => {
                     vm.enqueue_job(Job { run: resolve_thenable, values: [self.into(), object.into(), then] });
@@ -122,7 +124,8 @@ impl Promise {
     /// FulfillPromise and RejectPromise
     fn complete(self, vm: &mut Vm, outcome: Outcome) {
         let slots = self.data_mut(vm);
-        (slots.state, slots.result) = outcome.map_or_else(|reason| (State::Rejected, reason), |v| (State::Fulfilled, v));
+        (slots.state, slots.result) =
+            outcome.map_or_else(|reason| (State::Rejected, reason), |v| (State::Fulfilled, v));
         let mut latest = slots.reactions.take();
         if outcome.is_err() && !slots.is_handled {
             vm.note_rejection(self);
@@ -161,8 +164,14 @@ impl Promise {
 impl Reaction {
     fn job(self, outcome: Outcome) -> Job {
         match outcome {
-            Ok(value) => Job { run: |vm, [h, v, t]| run_reaction(vm, h, Ok(v), t), values: [self.on_fulfilled, value, self.target] },
-            Err(reason) => Job { run: |vm, [h, v, t]| run_reaction(vm, h, Err(v), t), values: [self.on_rejected, reason, self.target] },
+            Ok(value) => Job {
+                run: |vm, [h, v, t]| run_reaction(vm, h, Ok(v), t),
+                values: [self.on_fulfilled, value, self.target],
+            },
+            Err(reason) => Job {
+                run: |vm, [h, v, t]| run_reaction(vm, h, Err(v), t),
+                values: [self.on_rejected, reason, self.target],
+            },
         }
     }
 }
@@ -170,7 +179,9 @@ impl Reaction {
 /// NewPromiseReactionJob (27.2.2.1)
 fn run_reaction(vm: &mut Vm, handler: Value, outcome: Outcome, target: Value) -> JsResult<()> {
     let outcome = match (handler.as_function(), outcome) {
-        (Some(handler), Ok(argument) | Err(argument)) => vm.attempt(|vm| handler.call(vm, Value::UNDEFINED, &[argument]))?,
+        (Some(handler), Ok(argument) | Err(argument)) => {
+            vm.attempt(|vm| handler.call(vm, Value::UNDEFINED, &[argument]))?
+        }
         (None, _) => outcome,
     };
     if let Some(coroutine) = Coroutine::from_value(target) {

@@ -78,7 +78,9 @@ fn count_down(vm: &mut Vm, gathering: Gc<Gathering>) -> Option<Outcome> {
     (remaining == 0).then(|| match combinator {
         Combinator::Any => {
             let mut errors = ValueList::new();
-            (0..results.len() as usize).filter_map(|index| results.dense_element(index)).for_each(|e| errors.push(vm, e));
+            (0..results.len() as usize)
+                .filter_map(|index| results.dense_element(index))
+                .for_each(|e| errors.push(vm, e));
             Err(vm.new_aggregate_error(&errors, "All promises were rejected").into())
         }
         _ => Ok(results.into()),

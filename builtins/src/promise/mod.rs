@@ -30,7 +30,9 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
         Standard::Promise,
         &[
             Member::method("then", 2, then),
-            Member::method("catch", 1, |vm, args| args.this.invoke(vm, vm.names.then, &[Value::UNDEFINED, args.get(0)])),
+            Member::method("catch", 1, |vm, args| {
+                args.this.invoke(vm, vm.names.then, &[Value::UNDEFINED, args.get(0)])
+            }),
             Member::method("finally", 1, finally),
             Member::tag("Promise"),
         ],

@@ -18,6 +18,7 @@ fn console(vm: &mut Vm) -> Value {
 fn print(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     let texts = args.values.iter().map(|value| Ok(value.to_string(vm)?.to_string()));
     let line = texts.collect::<JsResult<Vec<_>>>()?.join(" ");
-    writeln!(std::io::stdout(), "{line}").map_err(|error| vm.type_error(format!("Cannot write the output: {error}")))?;
+    writeln!(std::io::stdout(), "{line}")
+        .map_err(|error| vm.type_error(format!("Cannot write the output: {error}")))?;
     Ok(Value::UNDEFINED)
 }

@@ -4,7 +4,8 @@ use fanjet::Source;
 use fanjet_bytecode::compile_script;
 use fanjet_runtime::{Args, Builtin, Collection, Definition, JsResult, Member, PropertyFlags, Standard, Value, Vm};
 
-pub const DEFINITIONS: &[Definition] = &[Definition::extend(Standard::Global, &[Member::computed("$262", host_object)])];
+pub const DEFINITIONS: &[Definition] =
+    &[Definition::extend(Standard::Global, &[Member::computed("$262", host_object)])];
 
 static METHODS: [Builtin; 4] = [
     Builtin::new("createRealm", 0, create_realm),

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant, SystemTime};
 
 use fanjet_runtime::{
-    Args, Builtin, Definition, Function, Gc, Job, JsResult, List, Member, PropertyFlags, Realm, Standard, Trace, Tracer,
-    Value, Vm,
+    Args, Builtin, Definition, Function, Gc, Job, JsResult, List, Member, PropertyFlags, Realm, Standard, Trace,
+    Tracer, Value, Vm,
 };
 
 /// As in Node, a delay outside this range becomes the shortest.
@@ -102,7 +102,10 @@ pub fn run_next_timer(vm: &mut Vm) -> JsResult<bool> {
 
 fn queue_microtask(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     let callback = args.get(0).require_function(vm)?.into();
-    vm.enqueue_job(Job { run: |vm, [callback, ..]| callback.call(vm, Value::UNDEFINED, &[]).map(drop), values: [callback; 3] });
+    vm.enqueue_job(Job {
+        run: |vm, [callback, ..]| callback.call(vm, Value::UNDEFINED, &[]).map(drop),
+        values: [callback; 3],
+    });
     Ok(Value::UNDEFINED)
 }
 

@@ -26,6 +26,8 @@ pub(crate) struct DataCell<T> {
 }
 
 impl<T> DataCell<T> {
+    pub(crate) const DATA_OFFSET: usize = std::mem::offset_of!(Self, data);
+
     #[inline(always)]
     fn of<'a>(cell: CellPtr) -> &'a Self {
         // SAFETY: callers pass a data cell, whose type is `T` unless they only read `data_type`.
@@ -53,6 +55,12 @@ impl<T: 'static> Gc<T> {
     #[inline]
     pub fn from_value(value: Value) -> Option<Self> {
         Self::checked(value.cell_of_kind(CellKind::Data)?)
+    }
+
+    /// `cell` must hold a `T`.
+    #[inline]
+    pub(crate) fn from_cell(cell: CellPtr) -> Self {
+        Self(cell, PhantomData)
     }
 
     #[inline]

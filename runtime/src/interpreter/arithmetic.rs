@@ -72,7 +72,12 @@ pub(super) fn quick_binary(op: BinaryOp, left: Value, right: Value, site: Site) 
 
 /// Records the operands first, so that the site has run even if it throws.
 #[inline(always)]
-fn with_feedback(site: Site, left: Value, right: OperandTypes, run: impl FnOnce() -> JsResult<Value>) -> JsResult<Value> {
+fn with_feedback(
+    site: Site,
+    left: Value,
+    right: OperandTypes,
+    run: impl FnOnce() -> JsResult<Value>,
+) -> JsResult<Value> {
     site.record(left.operand_type(), right, NONE);
     run().inspect(|result| site.record(NONE, NONE, result.operand_type()))
 }

@@ -56,7 +56,8 @@ pub fn not_callable(vm: &mut Vm, callee: Value, wanted: &str) -> Throw {
 
 /// The arguments of `CallSpread` or `ConstructSpread`, whose last value is an array of the remaining ones.
 pub fn spread_arguments(vm: &mut Vm, values: &[Value]) -> JsResult<ValueList> {
-    let (array, leading) = values.split_last().and_then(|(last, leading)| Some((last.as_array()?, leading))).expect("an array is last");
+    let (array, leading) =
+        values.split_last().and_then(|(last, leading)| Some((last.as_array()?, leading))).expect("an array is last");
     if array.len() as usize > MAX_ARGUMENTS {
         return Err(vm.range_error("Too many arguments in function call"));
     }

@@ -33,7 +33,11 @@ pub(super) fn declare_globals(vm: &mut Vm, declared: &Declarations) -> JsResult<
         let key = key_of(vm, name);
         let is_wanted = seen.insert(name) && !vm.has_global_lexical(key);
         if is_wanted && !global.has_own_property(vm, key)? && global.is_extensible(vm)? {
-            global.define_property(vm, key, PropertyDescriptor::data(Value::UNDEFINED, variable_flags(declared.deletable)))?;
+            global.define_property(
+                vm,
+                key,
+                PropertyDescriptor::data(Value::UNDEFINED, variable_flags(declared.deletable)),
+            )?;
         }
     }
     Ok(())

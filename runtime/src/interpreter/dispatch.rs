@@ -106,7 +106,10 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
             }
             macro_rules! branch {
                 ($op:ident, $when:ident, $left:ident, $right:expr, $target:ident, $slot:ident) => {
-                    jump_if!(operator!(quick_compare, compare, $slot, CompareOp::$op, r.get($left), $right) == $when, $target)
+                    jump_if!(
+                        operator!(quick_compare, compare, $slot, CompareOp::$op, r.get($left), $right) == $when,
+                        $target
+                    )
                 };
             }
             macro_rules! cache {
@@ -163,26 +166,56 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 Op::IsFastArray { dst, src, slot } => {
                     let is_fast = r.get(src).as_array().is_some_and(|array| array.iterates_plainly(vm));
                     let seen = if is_fast { OperandTypes::OBJECT } else { OperandTypes::BOOLEAN };
-                    Site(operands.wrapping_add(slot.index())).record(seen, OperandTypes::empty(), OperandTypes::empty());
+                    Site(operands.wrapping_add(slot.index())).record(
+                        seen,
+                        OperandTypes::empty(),
+                        OperandTypes::empty(),
+                    );
                     r.set(dst, is_fast);
                 }
 
                 Op::Jump { target } => jump!(target.0),
                 Op::JumpIfTrue { src, target } => jump_if!(arithmetic::is_truthy(r.get(src)), target),
                 Op::JumpIfFalse { src, target } => jump_if!(!arithmetic::is_truthy(r.get(src)), target),
-                Op::JumpIf { test, when, src, target } => jump_if!(arithmetic::passes(test, r.get(src)) == when, target),
-                Op::JumpEqual { when, left, right, target, slot } => branch!(Equal, when, left, r.get(right), target, slot),
-                Op::JumpStrictEqual { when, left, right, target, slot } => branch!(StrictEqual, when, left, r.get(right), target, slot),
-                Op::JumpLess { when, left, right, target, slot } => branch!(Less, when, left, r.get(right), target, slot),
-                Op::JumpLessEqual { when, left, right, target, slot } => branch!(LessEqual, when, left, r.get(right), target, slot),
-                Op::JumpGreater { when, left, right, target, slot } => branch!(Greater, when, left, r.get(right), target, slot),
-                Op::JumpGreaterEqual { when, left, right, target, slot } => branch!(GreaterEqual, when, left, r.get(right), target, slot),
-                Op::JumpEqualInt { when, left, right, target, slot } => branch!(Equal, when, left, Value::int(right), target, slot),
-                Op::JumpStrictEqualInt { when, left, right, target, slot } => branch!(StrictEqual, when, left, Value::int(right), target, slot),
-                Op::JumpLessInt { when, left, right, target, slot } => branch!(Less, when, left, Value::int(right), target, slot),
-                Op::JumpLessEqualInt { when, left, right, target, slot } => branch!(LessEqual, when, left, Value::int(right), target, slot),
-                Op::JumpGreaterInt { when, left, right, target, slot } => branch!(Greater, when, left, Value::int(right), target, slot),
-                Op::JumpGreaterEqualInt { when, left, right, target, slot } => branch!(GreaterEqual, when, left, Value::int(right), target, slot),
+                Op::JumpIf { test, when, src, target } => {
+                    jump_if!(arithmetic::passes(test, r.get(src)) == when, target)
+                }
+                Op::JumpEqual { when, left, right, target, slot } => {
+                    branch!(Equal, when, left, r.get(right), target, slot)
+                }
+                Op::JumpStrictEqual { when, left, right, target, slot } => {
+                    branch!(StrictEqual, when, left, r.get(right), target, slot)
+                }
+                Op::JumpLess { when, left, right, target, slot } => {
+                    branch!(Less, when, left, r.get(right), target, slot)
+                }
+                Op::JumpLessEqual { when, left, right, target, slot } => {
+                    branch!(LessEqual, when, left, r.get(right), target, slot)
+                }
+                Op::JumpGreater { when, left, right, target, slot } => {
+                    branch!(Greater, when, left, r.get(right), target, slot)
+                }
+                Op::JumpGreaterEqual { when, left, right, target, slot } => {
+                    branch!(GreaterEqual, when, left, r.get(right), target, slot)
+                }
+                Op::JumpEqualInt { when, left, right, target, slot } => {
+                    branch!(Equal, when, left, Value::int(right), target, slot)
+                }
+                Op::JumpStrictEqualInt { when, left, right, target, slot } => {
+                    branch!(StrictEqual, when, left, Value::int(right), target, slot)
+                }
+                Op::JumpLessInt { when, left, right, target, slot } => {
+                    branch!(Less, when, left, Value::int(right), target, slot)
+                }
+                Op::JumpLessEqualInt { when, left, right, target, slot } => {
+                    branch!(LessEqual, when, left, Value::int(right), target, slot)
+                }
+                Op::JumpGreaterInt { when, left, right, target, slot } => {
+                    branch!(Greater, when, left, Value::int(right), target, slot)
+                }
+                Op::JumpGreaterEqualInt { when, left, right, target, slot } => {
+                    branch!(GreaterEqual, when, left, Value::int(right), target, slot)
+                }
                 Op::Switch { src, table } => {
                     let table = &frame.code().jump_tables[table.index()];
                     if let Some(target) = arithmetic::switch_value(r.get(src)).and_then(|value| table.target(value)) {
@@ -202,7 +235,14 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 Op::LoadContext { mutability, dst, context, depth, index } => {
                     // SAFETY: the compiler names only slots that are there.
                     let value = unsafe { ancestor(r.get(context), depth).slot_unchecked(index as usize) }.get();
-                    r.set(dst, if value.is_hole() && mutability == Mutability::ImmutableVar { Value::UNDEFINED } else { value });
+                    r.set(
+                        dst,
+                        if value.is_hole() && mutability == Mutability::ImmutableVar {
+                            Value::UNDEFINED
+                        } else {
+                            value
+                        },
+                    );
                 }
                 Op::StoreContext { src, context, depth, index, .. } => {
                     let (context, value) = (ancestor(r.get(context), depth), r.get(src));
@@ -211,35 +251,55 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                     vm.write_barrier_for(context.cell(), value);
                 }
                 Op::CheckInitialized { src, .. } if !r.get(src).is_hole() => {}
-                Op::LoadGlobal { for_typeof, dst, name, slot } => r.set(dst, attempt!(ic::load_global(vm, cache!(slot), frame.name(name), for_typeof))),
-                Op::StoreGlobal { strict, src, name, slot } => attempt!(ic::store_global(vm, cache!(slot), frame.name(name), r.get(src), strict)),
-                Op::LoadNamed { dst, object, name, slot } => r.set(dst, attempt!(ic::load_named(vm, cache!(slot), r.get(object), frame.name(name)))),
-                Op::StoreNamed { strict, object, src, name, slot } => attempt!(ic::store_named(vm, cache!(slot), r.get(object), frame.name(name), r.get(src), strict)),
-                Op::LoadKeyed { dst, object, key, slot } => r.set(dst, attempt!(ic::load_keyed(vm, cache!(slot), r.get(object), r.get(key)))),
-                Op::StoreKeyed { strict, object, key, src, slot } => attempt!(ic::store_keyed(vm, cache!(slot), r.get(object), r.get(key), r.get(src), strict)),
-                Op::LoadPrivate { dst, object, key, slot } => r.set(dst, attempt!(ic::load_private(vm, cache!(slot), r.get(object), r.get(key)))),
-                Op::StorePrivate { object, key, src, slot } => attempt!(ic::store_private(vm, cache!(slot), r.get(object), r.get(key), r.get(src))),
+                Op::LoadGlobal { for_typeof, dst, name, slot } => {
+                    r.set(dst, attempt!(ic::load_global(vm, cache!(slot), frame.name(name), for_typeof)))
+                }
+                Op::StoreGlobal { strict, src, name, slot } => {
+                    attempt!(ic::store_global(vm, cache!(slot), frame.name(name), r.get(src), strict))
+                }
+                Op::LoadNamed { dst, object, name, slot } => {
+                    r.set(dst, attempt!(ic::load_named(vm, cache!(slot), r.get(object), frame.name(name))))
+                }
+                Op::StoreNamed { strict, object, src, name, slot } => {
+                    attempt!(ic::store_named(vm, cache!(slot), r.get(object), frame.name(name), r.get(src), strict))
+                }
+                Op::LoadKeyed { dst, object, key, slot } => {
+                    r.set(dst, attempt!(ic::load_keyed(vm, cache!(slot), r.get(object), r.get(key))))
+                }
+                Op::StoreKeyed { strict, object, key, src, slot } => {
+                    attempt!(ic::store_keyed(vm, cache!(slot), r.get(object), r.get(key), r.get(src), strict))
+                }
+                Op::LoadPrivate { dst, object, key, slot } => {
+                    r.set(dst, attempt!(ic::load_private(vm, cache!(slot), r.get(object), r.get(key))))
+                }
+                Op::StorePrivate { object, key, src, slot } => {
+                    attempt!(ic::store_private(vm, cache!(slot), r.get(object), r.get(key), r.get(src)))
+                }
 
                 Op::CreateObject { dst, values, layout } => {
                     r.set(dst, vm.new_object_with_shape(frame.linked().shapes[layout.index()], r.slice(values)));
                 }
                 Op::CreateArray { dst, values } => r.set(dst, vm.new_array_from(r.slice(values))),
                 Op::CreateContext { dst, parent, length } => r.set(dst, vm.new_context(r.get(parent), length as usize)),
-                Op::CreateClosure { dst, context, child, slot } => r.set(dst, calls::create_closure(vm, frame, child, slot, r.get(context))),
+                Op::CreateClosure { dst, context, child, slot } => {
+                    r.set(dst, calls::create_closure(vm, frame, child, slot, r.get(context)))
+                }
 
                 Op::Call { dst, callee, args, slot } => {
                     let function = attempt!(calls::callee(vm, frame, slot, r.get(callee)));
- r.set(dst, check!(function.call(vm, Value::UNDEFINED, r.slice(args))));
+                    r.set(dst, check!(function.call(vm, Value::UNDEFINED, r.slice(args))));
                 }
                 Op::CallMethod { dst, callee, this, args, slot } => {
                     let function = attempt!(calls::callee(vm, frame, slot, r.get(callee)));
- r.set(dst, check!(function.call(vm, r.get(this), r.slice(args))));
+                    r.set(dst, check!(function.call(vm, r.get(this), r.slice(args))));
                 }
                 Op::Construct { dst, callee, new_target, args, slot } => {
                     let function = attempt!(calls::constructor(vm, frame, slot, r.get(callee)));
                     r.set(dst, check!(calls::construct(vm, function, r.get(new_target), r.slice(args))));
                 }
-                Op::Runtime { function, dst, args } => r.set(dst, attempt!(super::operation(function)(vm, r.slice(args)))),
+                Op::Runtime { function, dst, args } => {
+                    r.set(dst, attempt!(super::operation(function)(vm, r.slice(args))))
+                }
                 Op::Return { src } => return r.get(src),
                 Op::Suspend { generator, value } => {
                     save_pc!();

@@ -9,7 +9,8 @@ use crate::{Args, Function, JsResult, JsString, Standard, Value, Vm};
 
 /// The bytecode of a built-in that is written in JavaScript.
 pub(crate) fn compile_builtin(source: &'static str) -> Arc<FunctionCode> {
-    compile_self_hosted(&Source::new("native", source)).unwrap_or_else(|error| panic!("{error}, in the built-in {source}"))
+    compile_self_hosted(&Source::new("native", source))
+        .unwrap_or_else(|error| panic!("{error}, in the built-in {source}"))
 }
 
 /// A string as source text. UTF-8 cannot hold a lone surrogate, so one becomes the escape that means the same in a
@@ -61,7 +62,8 @@ impl Vm {
     pub fn evaluate(&mut self, source: Value, caller: Option<(&EvalScope, Value)>) -> JsResult<Value> {
         let Some(string) = source.as_string() else { return Ok(source) };
         let source = Source::new(self.generated_name("eval"), source_text(self, string));
-        let code = compile_eval(&source, caller.map(|(scope, _)| scope)).map_err(|error| self.throw_syntax_error(&error))?;
+        let code =
+            compile_eval(&source, caller.map(|(scope, _)| scope)).map_err(|error| self.throw_syntax_error(&error))?;
         let context = caller.map_or(Value::UNDEFINED, |(_, context)| context);
         let (function, this) = (self.instantiate_code(code, context), self.global_object());
         function.call(self, this, &[])

@@ -17,11 +17,11 @@ mod report;
 use std::mem::MaybeUninit;
 
 pub use self::calls::{not_callable, spread_arguments};
+use self::deoptimize::OsrExit;
 pub use self::deoptimize::{Completion, RebuiltFrame, Resume, deoptimize};
 pub(crate) use self::eval::compile_builtin;
 pub use self::frame::Frame;
 pub use self::operations::{Operation, operation};
-use self::deoptimize::OsrExit;
 use crate::{FeedbackCell, Function, JsResult, ModuleLoader, Promise, Throw, Value, Vm, trace_fields};
 
 /// Native code that takes over an interpreted activation at a loop header, or where a generator goes on.
@@ -60,7 +60,7 @@ pub unsafe extern "C" fn entry(
     arguments: *const Value,
 ) -> Value {
     // SAFETY: the caller's promise.
-    let (vm, function) = unsafe { (&mut *vm, Function::from_value_unchecked(callee)) };
+    let (vm, function) = unsafe { (&mut *vm, callee.as_function().unwrap_unchecked()) };
     let cell = function.cell();
     let frame = Frame::new(vm, cell, std::ptr::slice_from_raw_parts(arguments, count));
     frame.count_invocation();
@@ -134,7 +134,8 @@ pub(crate) fn resume(vm: &mut Vm, function: Function, pc: u32, registers: &[Valu
         frame.set_pc(pc);
         frame.linked_while(vm, |vm| {
             let is_hot = frame.spend(frame.code().ops.len());
-            let native = if is_hot || cell.tier_data() != 0 { vm.tiering.clone().resume_entry(vm, frame) } else { None };
+            let native =
+                if is_hot || cell.tier_data() != 0 { vm.tiering.clone().resume_entry(vm, frame) } else { None };
             match native.map(|native| deoptimize::enter_native(vm, frame, native)) {
                 None => dispatch::run(vm, frame, pc),
                 Some(next) => next.finish(vm, frame),

@@ -8,8 +8,8 @@ use fanjet_bytecode::{Constant, MethodKind, RuntimeFn, Text};
 
 use super::declarations::{declare_global_function, declare_globals, still_has, with_has};
 use crate::{
-    Array, Builtin, Coroutine, Function, IntegrityLevel, JsResult, KeyList, List, Object, PropertyDescriptor, PropertyFlags,
-    PropertyKey, Standard, Value, ValueList, Vm, ic, module,
+    Array, Builtin, Coroutine, Function, IntegrityLevel, JsResult, KeyList, List, Object, PropertyDescriptor,
+    PropertyFlags, PropertyKey, Standard, Value, ValueList, Vm, ic, module,
 };
 
 /// What runs a [`RuntimeFn`].
@@ -36,7 +36,9 @@ pub fn operation(function: RuntimeFn) -> Operation {
         RuntimeFn::CreateClass => create_class,
         RuntimeFn::CreatePrivateName => |vm, args| args[0].to_string(vm).map(|name| vm.new_private_name(name).into()),
         RuntimeFn::HasPrivate => |vm, args| {
-            let object = args[0].as_object().ok_or_else(|| vm.value_error(args[0], "is not an object, so 'in' cannot search it"))?;
+            let object = args[0]
+                .as_object()
+                .ok_or_else(|| vm.value_error(args[0], "is not an object, so 'in' cannot search it"))?;
             let key = args[1].to_key(vm)?;
             Ok(object.named_property(vm, key).is_some().into())
         },
@@ -55,14 +57,18 @@ pub fn operation(function: RuntimeFn) -> Operation {
         RuntimeFn::ForInStart => |vm, args| ic::for_in_start(vm, args[0]),
         RuntimeFn::ForInNext => |vm, args| ic::for_in_next(vm, args[0]),
         RuntimeFn::GetAsyncIterator => |vm, args| args[0].async_iterator(vm).map(Value::from),
-        RuntimeFn::CreateArrayIterator => |vm, args| Ok(vm.new_array_iterator(object(args[0]), args[1], ITERATE_VALUES).into()),
+        RuntimeFn::CreateArrayIterator => {
+            |vm, args| Ok(vm.new_array_iterator(object(args[0]), args[1], ITERATE_VALUES).into())
+        }
         RuntimeFn::AppendSpread => |vm, args| array(args[0]).append_iterable(vm, args[1]).map(done),
 
         RuntimeFn::DeclareGlobals => |vm, args| match constant(args) {
             Constant::Declarations(declared) => declare_globals(vm, declared).map(done),
             other => unreachable!("{other} declares nothing"),
         },
-        RuntimeFn::DeclareGlobalFunction => |vm, args| declare_global_function(vm, name(args[0]), args[1], args[2] == Value::TRUE).map(done),
+        RuntimeFn::DeclareGlobalFunction => {
+            |vm, args| declare_global_function(vm, name(args[0]), args[1], args[2] == Value::TRUE).map(done)
+        }
         RuntimeFn::InitializeGlobal => |vm, args| Ok(done(vm.initialize_global_lexical(name(args[0]), args[1]))),
         RuntimeFn::StoreHoistedGlobal => |vm, args| {
             let key = name(args[0]);
@@ -194,7 +200,8 @@ fn template_object(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
 /// 13.5.1.2
 fn delete_property(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
     let (object, key) = (args[0].to_object(vm)?, args[1].to_key(vm)?);
-    if args[2] == Value::TRUE { object.delete_or_throw(vm, key).map(|()| true) } else { object.delete(vm, key) }.map(Value::from)
+    if args[2] == Value::TRUE { object.delete_or_throw(vm, key).map(|()| true) } else { object.delete(vm, key) }
+        .map(Value::from)
 }
 
 fn copy_data_properties(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {

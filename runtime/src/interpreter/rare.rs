@@ -12,7 +12,8 @@ impl Vm {
     #[cold]
     pub fn dead_zone_error(&mut self, name: PropertyKey) -> Throw {
         if name == self.key("this") {
-            return self.reference_error("Must call super constructor in derived class before accessing 'this' or returning");
+            return self
+                .reference_error("Must call super constructor in derived class before accessing 'this' or returning");
         }
         self.uninitialized_error(name)
     }
@@ -56,9 +57,15 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
         Op::In { dst, key, object, slot } => r.set(dst, ic::has_keyed(vm, cache(slot), r.get(object), r.get(key))?),
         Op::CheckInitialized { name, .. } => return Err(vm.dead_zone_error(frame.name(name))),
 
-        Op::DefineNamed { object, src, name, slot } => ic::define_named(vm, cache(slot), r.get(object), frame.name(name), r.get(src))?,
-        Op::DefineKeyed { object, key, src, slot } => ic::define_keyed(vm, cache(slot), r.get(object), r.get(key), r.get(src))?,
-        Op::DefinePrivate { object, key, src, slot } => ic::define_private(vm, cache(slot), r.get(object), r.get(key), r.get(src))?,
+        Op::DefineNamed { object, src, name, slot } => {
+            ic::define_named(vm, cache(slot), r.get(object), frame.name(name), r.get(src))?
+        }
+        Op::DefineKeyed { object, key, src, slot } => {
+            ic::define_keyed(vm, cache(slot), r.get(object), r.get(key), r.get(src))?
+        }
+        Op::DefinePrivate { object, key, src, slot } => {
+            ic::define_private(vm, cache(slot), r.get(object), r.get(key), r.get(src))?
+        }
         Op::LoadSuper { dst, object, receiver, name, slot } => {
             r.set(dst, ic::load_super(vm, cache(slot), r.get(object), r.get(receiver), frame.name(name))?);
         }
@@ -70,14 +77,19 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
         Op::CreateConstantArray { dst, constant } => {
             r.set(dst, vm.new_array_from(List::from_value(frame.constant(constant)).map_or(&[], List::values)));
         }
-        Op::AppendElement { array, src } => r.get(array).as_array().map_or(Ok(()), |array| array.push(vm, r.get(src)))?,
+        Op::AppendElement { array, src } => {
+            r.get(array).as_array().map_or(Ok(()), |array| array.push(vm, r.get(src)))?
+        }
         Op::CreateArguments { sloppy, dst } => {
             r.set(dst, vm.new_arguments(frame.arguments(), r.get(Reg::CALLEE).as_function().filter(|_| sloppy)));
         }
-        Op::CreateRest { dst, skip } => r.set(dst, vm.new_array_from(frame.arguments().get(skip.into()..).unwrap_or_default())),
+        Op::CreateRest { dst, skip } => {
+            r.set(dst, vm.new_array_from(frame.arguments().get(skip.into()..).unwrap_or_default()))
+        }
 
         Op::CallSpread { dst, callee, this, args, slot } => {
-            let (function, arguments) = (calls::callee(vm, frame, slot, r.get(callee))?, calls::spread_arguments(vm, r.slice(args))?);
+            let (function, arguments) =
+                (calls::callee(vm, frame, slot, r.get(callee))?, calls::spread_arguments(vm, r.slice(args))?);
             r.set(dst, function.call(vm, r.get(this), &arguments)?);
         }
         Op::ConstructSpread { dst, callee, new_target, args, slot } => {

@@ -43,7 +43,8 @@ fn exports(vm: &mut Vm, module: Module) -> JsResult<Value> {
         return Ok(module.data(vm).value.unwrap_or_default());
     };
     // As in Node, a module that throws is run again when it is next required.
-    let object = value.map_or_else(|| run(vm, module, code).inspect_err(|_| module.plain_data_mut(vm).value = None), Ok)?;
+    let object =
+        value.map_or_else(|| run(vm, module, code).inspect_err(|_| module.plain_data_mut(vm).value = None), Ok)?;
     object.get(vm, "exports")
 }
 
@@ -82,7 +83,8 @@ pub(super) fn evaluate(vm: &mut Vm, module: Module) -> JsResult<()> {
     let mut boxes: Vec<_> = module.data(vm).exports.iter().map(|(&name, &export)| (name, export)).collect();
     boxes.sort_by(|(a, _), (b, _)| a.compare(vm, *b));
     for (name, export) in boxes {
-        let value = if Some(name) == vm.names.default.as_atom() { value } else { named_export(vm, module, value, name)? };
+        let value =
+            if Some(name) == vm.names.default.as_atom() { value } else { named_export(vm, module, value, name)? };
         link::fill_box(vm, export, value);
     }
     module.plain_data_mut(vm).has_exported = true;

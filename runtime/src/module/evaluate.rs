@@ -114,7 +114,8 @@ fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsRes
     if module.progress(vm).ancestor_index == index {
         for member in stack.drain(index..) {
             let record = member.data_mut(vm);
-            record.status = if record.evaluation.async_order.is_some() { Status::EvaluatingAsync } else { Status::Evaluated };
+            record.status =
+                if record.evaluation.async_order.is_some() { Status::EvaluatingAsync } else { Status::Evaluated };
             record.evaluation.cycle_root = Some(module);
         }
     }
@@ -124,7 +125,8 @@ fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsRes
 /// ExecuteModule, or ExecuteAsyncModule for one that awaits.
 fn start(vm: &mut Vm, module: Module) -> JsResult<()> {
     if let Some(promise) = module.execute(vm)?.as_host::<PromiseSlots>() {
-        let [fulfilled, rejected] = [&FULFILLED, &REJECTED].map(|builtin| vm.new_native_closure(builtin, module).into());
+        let [fulfilled, rejected] =
+            [&FULFILLED, &REJECTED].map(|builtin| vm.new_native_closure(builtin, module).into());
         promise.then(vm, fulfilled, rejected, None);
     }
     Ok(())

@@ -80,7 +80,8 @@ fn load_graph(vm: &mut Vm, module: Module, graph: &mut Vec<Module>, seen: &mut F
     if let Some((code, _)) = source_of(vm, module) {
         let source = &code.body.source;
         let requested = code.requests.iter().map(|request| {
-            import(vm, &request.specifier, source.name(), &request.attributes).map_err(|_| blame(vm, source, request.span))
+            import(vm, &request.specifier, source.name(), &request.attributes)
+                .map_err(|_| blame(vm, source, request.span))
         });
         let requested = requested.collect::<JsResult<Vec<Module>>>()?;
         module.data_mut(vm).requested.clone_from(&requested);
@@ -163,7 +164,7 @@ impl Linker {
         };
         visited.push((module, name));
         let chars = name.chars(vm);
-        if let Some(export) = code.indirect_exports.iter().find(|export| chars == (&export.name).into()) {
+        if let Some(export) = code.indirect_exports.iter().find(|export| chars == crate::Chars::from(&export.name)) {
             return self.resolve_import(vm, module.data(vm).requested[export.request], &export.import, visited);
         }
         let mut found = Resolution::Missing;
@@ -190,7 +191,9 @@ impl Linker {
 
     fn create_namespaces(&mut self, vm: &mut Vm) -> JsResult<()> {
         while let Some(module) = self.wanted_namespaces.pop() {
-            let Some(namespace) = module.data(vm).namespace_box.filter(|it| it.get(BOX_SLOT).is_hole()) else { continue };
+            let Some(namespace) = module.data(vm).namespace_box.filter(|it| it.get(BOX_SLOT).is_hole()) else {
+                continue;
+            };
             let (object, mut names) = (vm.new_namespace(), ValueList::new());
             exported_names(vm, module, &mut names, &mut Vec::new())?;
             for name in names.iter().filter_map(|name| name.as_string()) {

@@ -139,7 +139,9 @@ fn registered(vm: &mut Vm, name: &str) -> Option<Module> {
 
 fn register(vm: &mut Vm, name: Arc<str>, source: ModuleSource) -> JsResult<Module> {
     let (body, function, value) = match source {
-        ModuleSource::Code(Compiled::Module(code)) => (Body::Source(code.clone()), Some(link::create_body(vm, &code)), None),
+        ModuleSource::Code(Compiled::Module(code)) => {
+            (Body::Source(code.clone()), Some(link::create_body(vm, &code)), None)
+        }
         ModuleSource::Code(Compiled::Function(code)) => (Body::CommonJs(code), None, None),
         ModuleSource::Json(text) => {
             let (json, text) = (Value::from(vm.standard(Standard::Json)), vm.new_string(&text).into());
@@ -221,7 +223,8 @@ static GIVE_NAMESPACE: Builtin = Builtin::new("", 0, |vm, args| match Module::fr
 
 /// ContinueDynamicImport (13.3.10.3)
 fn finish_import(vm: &mut Vm, [promise, request, _]: [Value; 3]) -> JsResult<()> {
-    let Some((promise, request)) = promise.as_host::<PromiseSlots>().zip(Gc::<DynamicImport>::from_value(request)) else {
+    let Some((promise, request)) = promise.as_host::<PromiseSlots>().zip(Gc::<DynamicImport>::from_value(request))
+    else {
         return Ok(());
     };
     let DynamicImport { specifier, referrer, attributes } = request.data(vm);

@@ -8,7 +8,7 @@ use crate::{FeedbackCell, Value, Vm};
 pub struct FrameRecord {
     /// The caller's record, or null.
     pub previous: *const FrameRecord,
-    /// In the interpreter, the bits of the running function. In native code, any word with [`Self::NATIVE_TAG`].
+    /// In the interpreter, the running function's cell. In native code, any word with [`Self::NATIVE_TAG`].
     pub code: usize,
     /// In the interpreter, the index of the current instruction. In native code, the index of the call site.
     pub site: u32,
@@ -33,8 +33,8 @@ impl Vm {
             if frame.code & FrameRecord::NATIVE_TAG != 0 {
                 return None.into_iter().chain(self.tiering.expand_frame(frame.code, frame.site));
             }
-            let function = Value::from_bits(frame.code as u64).as_function();
-            function.map(|function| (function.cell(), frame.site)).into_iter().chain(Vec::new())
+            let cell = FeedbackCell::from_value(Value::from_bits(frame.code as u64));
+            cell.map(|cell| (cell, frame.site)).into_iter().chain(Vec::new())
         })
     }
 }

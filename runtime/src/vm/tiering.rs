@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::interpreter::{Frame, OsrEntry};
 use crate::{FeedbackCell, Function, Sweeper, Tracer, Vm, Watchpoint};
 
 /// What an optimizing tier is told and asked. The hooks nest, since one that allocates may start a collection.
@@ -9,6 +10,20 @@ pub trait Tiering: Send {
     /// The budget of `function`'s cell ran out on entry. The hook sets a new budget, and may set a new entry.
     fn function_is_hot(&self, _vm: &mut Vm, function: Function) {
         function.cell().set_budget(i32::MAX);
+    }
+
+    /// The budget of `frame`'s cell ran out in the loop whose header the frame is at. The hook sets a new budget,
+    /// and may give native code that takes the frame over from there.
+    fn loop_is_hot(&self, _vm: &mut Vm, frame: &Frame) -> Option<OsrEntry> {
+        frame.cell().set_budget(i32::MAX);
+        None
+    }
+
+    /// Like [`Self::loop_is_hot`], for a generator or async function that is about to go on. It is asked when the
+    /// budget is negative or the cell has `tier_data`.
+    fn resume_entry(&self, _vm: &mut Vm, frame: &Frame) -> Option<OsrEntry> {
+        frame.cell().set_budget(i32::MAX);
+        None
     }
 
     /// A watchpoint that was [depended on](Vm::depend_on) has fired. The hook must not run scripts or allocate cells.
