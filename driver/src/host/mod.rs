@@ -1,15 +1,27 @@
 //! The globals that the command adds to the standard ones.
 
 mod console;
+mod encoding;
+mod inspect;
+mod structured_clone;
+mod table;
 mod test262;
 mod timers;
 
 use fanjet::{Library, Options};
+use fanjet_runtime::{ErrorType, PropertyFlags, Throw, Vm};
 pub use timers::run_next_timer;
 
 pub fn library(is_test_host: bool) -> Library {
     let mut families = Options::default().library.to_vec();
-    families.extend([console::DEFINITIONS, timers::DEFINITIONS]);
+    families.extend([console::DEFINITIONS, encoding::DEFINITIONS, structured_clone::DEFINITIONS, timers::DEFINITIONS]);
     families.extend(is_test_host.then_some(test262::DEFINITIONS));
     families.leak()
+}
+
+/// Throws an `Error` with the `name` that the web platform gives its `DOMException`.
+fn named_error(vm: &mut Vm, name: &str, message: &str) -> Throw {
+    let (error, name) = (vm.new_error(ErrorType::Error, message), vm.new_string(name));
+    error.insert(vm, vm.names.name, name, PropertyFlags::HIDDEN);
+    vm.throw(error)
 }

@@ -75,6 +75,17 @@ impl ArrayBuffer {
         &mut self.0.plain_data_mut(vm).bytes
     }
 
+    /// Copies the bytes in `range` to offset `at` of `target`, which may be this buffer. Both must be in bounds.
+    pub fn copy_to(self, vm: &mut Vm, range: std::ops::Range<usize>, target: Self, at: usize) {
+        if self == target {
+            return self.bytes_mut(vm).copy_within(range, at);
+        }
+        // Moving the vector leaves its contents, which the views point at, where they are.
+        let bytes = std::mem::take(&mut self.0.plain_data_mut(vm).bytes);
+        target.bytes_mut(vm)[at..at + range.len()].copy_from_slice(&bytes[range]);
+        self.0.plain_data_mut(vm).bytes = bytes;
+    }
+
     /// The current size.
     #[inline]
     pub fn byte_length(self, vm: &Vm) -> usize {

@@ -41,6 +41,14 @@ impl Object {
         self.slot(shape.place(index)).get()
     }
 
+    /// Stores into slot number `index`, which holds a writable data property. The object's shape must be shared.
+    #[inline]
+    pub fn set_value_at(self, vm: &mut Vm, index: usize, value: Value) {
+        let shape = &vm.shapes[self.shape()];
+        assert!(index < shape.slot_count() && !shape.is_unique());
+        self.store(vm, shape.place(index), value);
+    }
+
     /// The value of the named data property `key`, own or inherited, if it can be found without running a script.
     pub fn peek(mut self, vm: &mut Vm, key: impl IntoKey) -> Option<Value> {
         let key = key.into_key(vm);

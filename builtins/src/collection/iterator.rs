@@ -1,0 +1,127 @@
+//! Iteration over a `Map` or a `Set`.
+//!
+//! `next` and `forEach` are JavaScript, so that an optimizer can inline the callback and remove the result object.
+//! They take each step with one call of a helper.
+
+use fanjet_runtime::{Args, Host, JsResult, Member, Standard, Trace, Tracer, Value, Vm};
+
+use super::{Collection, Cursor, MAP, SET};
+use crate::support::receiver;
+
+macro_rules! scripts {
+    ($next:ident, $for_each:ident, $kind:literal, $key:literal) => {
+        pub const $next: &str = concat!(
+            "function next() {
+                const value = $step",
+            $kind,
+            "(this);
+                return { value, done: value === undefined && $finished",
+            $kind,
+            "(this) };
+            }"
+        );
+        pub const $for_each: &str = concat!(
+            "function forEach(callback, thisArg) {
+                const steps = $visit",
+            $kind,
+            "(this, callback);
+                for (;;) {
+                    const value = $step",
+            $kind,
+            "(steps);
+                    if (value === undefined && $finished",
+            $kind,
+            "(steps)) return;
+                    $call(callback, thisArg, value, ",
+            $key,
+            ", this);
+                }
+            }"
+        );
+    };
+}
+
+scripts!(MAP_NEXT, MAP_FOR_EACH, "Map", "$currentKey(steps)");
+scripts!(SET_NEXT, SET_FOR_EACH, "Set", "value");
+
+pub const HELPERS: &[Member] = &[
+    Member::method("visitMap", 2, visit::<MAP>),
+    Member::method("visitSet", 2, visit::<SET>),
+    Member::method("stepMap", 1, step::<MAP>),
+    Member::method("stepSet", 1, step::<SET>),
+    Member::method("finishedMap", 1, finished::<MAP>),
+    Member::method("finishedSet", 1, finished::<SET>),
+    Member::method("currentKey", 1, |vm, args| Ok(iterator::<MAP>(vm, args)?.data(vm).key)),
+];
+
+/// What an iterator gives for each entry.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Keys,
+    Values,
+    Entries,
+}
+
+#[derive(Clone, Copy)]
+struct Steps<const IS_MAP: bool> {
+    /// Absent once it is finished, which it then stays.
+    collection: Option<Host<Collection<IS_MAP>>>,
+    cursor: Cursor,
+    part: Part,
+    /// The key of the latest entry.
+    key: Value,
+}
+
+impl<const IS_MAP: bool> Trace for Steps<IS_MAP> {
+    fn trace(&self, tracer: &mut Tracer) {
+        (self.collection, self.key).trace(tracer);
+    }
+}
+
+/// 24.1.5.1 CreateMapIterator and 24.2.6.1 CreateSetIterator
+pub fn iterate<const IS_MAP: bool>(vm: &mut Vm, args: &Args, part: Part) -> JsResult<Value> {
+    let collection = receiver::<Collection<IS_MAP>>(vm, args)?;
+    Ok(new_iterator(vm, collection, part))
+}
+
+fn new_iterator<const IS_MAP: bool>(vm: &mut Vm, collection: Host<Collection<IS_MAP>>, part: Part) -> Value {
+    let prototype = vm.standard(if IS_MAP { Standard::MapIteratorPrototype } else { Standard::SetIteratorPrototype });
+    let steps = Steps { collection: Some(collection), cursor: Cursor::default(), part, key: Value::UNDEFINED };
+    vm.new_host(prototype, steps).into()
+}
+
+/// `(collection, callback)`: checks the operands of `forEach`, and gives an iterator of the values.
+fn visit<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let complaint = if IS_MAP { "is not a Map" } else { "is not a Set" };
+    let collection = args.get(0).as_host().ok_or_else(|| vm.value_error(args.get(0), complaint))?;
+    args.get(1).require_function(vm)?;
+    Ok(new_iterator::<IS_MAP>(vm, collection, Part::Values))
+}
+
+#[inline]
+fn iterator<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Host<Steps<IS_MAP>>> {
+    let complaint = if IS_MAP { "is not a Map iterator" } else { "is not a Set iterator" };
+    args.get(0).as_host().ok_or_else(|| vm.value_error(args.get(0), complaint))
+}
+
+/// `(iterator)`: the next item, which is also undefined at the end.
+fn step<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let iterator = iterator::<IS_MAP>(vm, args)?;
+    let Steps { collection, mut cursor, part, .. } = *iterator.data(vm);
+    let Some((key, value)) = collection.and_then(|collection| collection.data(vm).0.next(&mut cursor)) else {
+        iterator.plain_data_mut(vm).collection = None;
+        return Ok(Value::UNDEFINED);
+    };
+    let steps = iterator.data_mut(vm);
+    (steps.cursor, steps.key) = (cursor, key);
+    Ok(match part {
+        Part::Keys => key,
+        Part::Values => value,
+        Part::Entries => vm.new_array_from(&[key, value]).into(),
+    })
+}
+
+/// `(iterator)`: whether the latest step found the end.
+fn finished<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    Ok(iterator::<IS_MAP>(vm, args)?.data(vm).collection.is_none().into())
+}

@@ -1,0 +1,130 @@
+//! Compiled patterns, the cache that shares them, and the one way in which they are run.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fanjet_regexp::{Captures, Flags, MatchError, Matcher, Regex, Subject};
+use fanjet_runtime::{Chars, Gc, JsResult, JsString, Trace, Tracer, Value, Vm, trace_fields};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// The cache is emptied when its patterns take more than this. Large programs need about a megabyte.
+const MAX_CACHED_BYTES: usize = 4 << 20;
+
+/// What a realm's regular expressions share.
+#[derive(Default)]
+pub struct Shared {
+    /// Absent while it is in use.
+    matcher: Option<Box<Matcher>>,
+    /// The subject and groups of the latest match, for `RegExp.$1` and its like.
+    pub last_subject: Option<JsString>,
+    pub last_bounds: Vec<u32>,
+    /// `RegExp.input`, which scripts may also write.
+    pub input: Option<JsString>,
+}
+
+trace_fields!(Shared: last_subject, input);
+
+impl Shared {
+    pub fn of_realm(vm: &mut Vm) -> Gc<Self> {
+        vm.realm_state(|_| Self::default())
+    }
+}
+
+/// A pattern and its flags.
+pub struct Compiled {
+    pub source: JsString,
+    pub regex: Arc<Regex>,
+    shared: Gc<Shared>,
+}
+
+impl Trace for Compiled {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.source.trace(tracer);
+        self.shared.trace(tracer);
+    }
+
+    fn external_size(&self) -> usize {
+        self.regex.size_in_bytes()
+    }
+}
+
+#[derive(Default)]
+struct Cache {
+    /// By the atom of the source, which the pattern keeps alive.
+    patterns: FxHashMap<(JsString, Flags), Gc<Compiled>>,
+    bytes: usize,
+}
+
+impl Trace for Cache {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.patterns.values().for_each(|compiled| compiled.trace(tracer));
+    }
+}
+
+/// Compiles `source`, or finds it in the cache.
+pub fn compile(vm: &mut Vm, source: JsString, flags: Flags) -> JsResult<Gc<Compiled>> {
+    let (source, cache) = (source.intern(vm), vm.realm_state(|_| Cache::default()));
+    if let Some(&compiled) = cache.data(vm).patterns.get(&(source, flags)) {
+        return Ok(compiled);
+    }
+    let regex = Regex::new(&source.chars(vm).iter().collect::<Vec<_>>(), flags)
+        .map_err(|error| vm.syntax_error(format!("Invalid regular expression: /{source}/{flags}: {error}")))?;
+    let (bytes, shared) = (regex.size_in_bytes(), Shared::of_realm(vm));
+    let compiled = vm.new_gc(Compiled { source, regex: Arc::new(regex), shared });
+    let cache = cache.data_mut(vm);
+    if cache.bytes > MAX_CACHED_BYTES {
+        *cache = Cache::default();
+    }
+    cache.bytes += bytes;
+    cache.patterns.insert((source, flags), compiled);
+    Ok(compiled)
+}
+
+/// The groups of one match.
+pub struct Match {
+    pub subject: JsString,
+    bounds: SmallVec<[u32; 20]>,
+}
+
+impl Match {
+    #[inline]
+    pub fn captures(&self) -> Captures<'_> {
+        Captures::from_bounds(&self.bounds)
+    }
+
+    #[inline]
+    pub fn range(&self) -> Range<usize> {
+        self.captures().range()
+    }
+
+    /// What a group matched, or `undefined`.
+    #[inline]
+    pub fn group(&self, vm: &mut Vm, index: usize) -> Value {
+        self.captures().group(index).map_or(Value::UNDEFINED, |range| self.subject.substring(vm, range).into())
+    }
+}
+
+/// The first match at or after `from`, or exactly there if the pattern is sticky.
+#[inline]
+pub fn search(vm: &mut Vm, compiled: Gc<Compiled>, subject: JsString, from: usize) -> JsResult<Option<Match>> {
+    let text = match subject.chars(vm) {
+        Chars::Latin1(bytes) => Subject::Latin1(bytes),
+        Chars::Utf16(units) => Subject::Utf16(units),
+    };
+    let (regex, shared) = (Arc::clone(&compiled.data(vm).regex), compiled.data(vm).shared);
+    let mut matcher = shared.plain_data_mut(vm).matcher.take().unwrap_or_default();
+    let found = match matcher.find(&regex, text, from, &mut || vm.poll().is_err()) {
+        Ok(found) => found.map(|captures| Match { subject, bounds: SmallVec::from_slice(captures.bounds()) }),
+        Err(MatchError::Interrupted) => return Err(fanjet_runtime::Throw),
+        Err(MatchError::StackExhausted) => return Err(vm.range_error("Regular expression needs too much backtracking")),
+    };
+    let shared = shared.data_mut(vm);
+    shared.matcher = Some(matcher);
+    if let Some(found) = &found {
+        (shared.last_subject, shared.input) = (Some(subject), Some(subject));
+        shared.last_bounds.clear();
+        shared.last_bounds.extend_from_slice(&found.bounds);
+    }
+    Ok(found)
+}

@@ -1,0 +1,147 @@
+//! Running a regular expression once, and the arrays that describe a match.
+
+use std::sync::Arc;
+
+use fanjet_regexp::{Flags, GroupName};
+use fanjet_runtime::{Args, Gc, JsResult, JsString, Object, PropertyFlags, Value, ValueList, Vm};
+
+use super::compiled::{Compiled, Match, search};
+use super::{RegExp, this_object, this_regexp};
+use crate::string::code_point;
+
+/// 22.2.7.2 RegExpBuiltinExec, short of making the array.
+#[inline]
+pub fn find(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<Match>> {
+    let last_index = regexp.last_index(vm)?;
+    let resumes = regexp.flags(vm).intersects(Flags::GLOBAL | Flags::STICKY);
+    let found = search(vm, regexp.compiled(vm), subject, if resumes { last_index } else { 0 })?;
+    if resumes {
+        regexp.set_last_index(vm, found.as_ref().map_or(0, |found| found.range().end))?;
+    }
+    Ok(found)
+}
+
+/// Calls `visit` with each match of a pristine global regular expression.
+#[inline]
+pub fn for_each_match(
+    vm: &mut Vm,
+    regexp: RegExp,
+    subject: JsString,
+    mut visit: impl FnMut(&mut Vm, &Match) -> JsResult<()>,
+) -> JsResult<()> {
+    let (compiled, unicode) = (regexp.compiled(vm), regexp.flags(vm).is_unicode());
+    regexp.set_last_index(vm, 0)?;
+    let mut from = 0;
+    while let Some(found) = search(vm, compiled, subject, from)? {
+        let range = found.range();
+        from = if range.is_empty() { advance(vm, subject, range.end, unicode) } else { range.end };
+        visit(vm, &found)?;
+        vm.poll()?;
+    }
+    Ok(())
+}
+
+/// 22.2.7.3 AdvanceStringIndex
+pub fn advance(vm: &mut Vm, subject: JsString, index: usize, unicode: bool) -> usize {
+    index + if unicode && index < subject.len() { code_point(subject.chars(vm), index).1 } else { 1 }
+}
+
+/// Moves `lastIndex` on if `result` is an empty match. Returns the matched text.
+pub fn step_past(vm: &mut Vm, regexp: Object, result: Object, subject: JsString, unicode: bool) -> JsResult<JsString> {
+    let matched = result.get(vm, 0_u32)?.to_string(vm)?;
+    if matched.is_empty() {
+        let index = regexp.get(vm, vm.names.last_index)?.to_length(vm)?;
+        let next = advance(vm, subject, index as usize, unicode);
+        regexp.set(vm, vm.names.last_index, next)?;
+    }
+    vm.poll()?;
+    Ok(matched)
+}
+
+/// The `flags` property, as text and as the flags that appear in it.
+pub fn read_flags(vm: &mut Vm, regexp: Object) -> JsResult<(JsString, Flags)> {
+    let letters = regexp.get(vm, vm.names.flags)?.to_string(vm)?;
+    Ok((letters, letters.chars(vm).iter().filter_map(|letter| Flags::parse([letter])).collect()))
+}
+
+/// 22.2.7.1 RegExpExec
+pub fn generic_exec(vm: &mut Vm, object: Object, subject: JsString) -> JsResult<Option<Object>> {
+    if let Some(regexp) = RegExp::pristine(vm, object.into()) {
+        return builtin_exec(vm, regexp, subject);
+    }
+    match (object.get(vm, vm.names.exec)?.as_function(), RegExp::of(object.into())) {
+        (Some(exec), _) => {
+            let result = exec.call(vm, object, &[subject.into()])?;
+            if result.is_null() { Ok(None) } else { result.require_object(vm).map(Some) }
+        }
+        (None, Some(regexp)) => builtin_exec(vm, regexp, subject),
+        (None, None) => Err(vm.value_error(object, "is not a RegExp")),
+    }
+}
+
+fn builtin_exec(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<Object>> {
+    let Some(found) = find(vm, regexp, subject)? else { return Ok(None) };
+    let compiled = regexp.compiled(vm);
+    let values = collect(vm, &found, |vm, index| found.group(vm, index));
+    let (array, groups) = (*vm.new_array_from(&values), named_groups(vm, compiled, &values));
+    array.insert(vm, vm.names.index, found.range().start, PropertyFlags::DEFAULT);
+    array.insert(vm, vm.names.input, subject, PropertyFlags::DEFAULT);
+    array.insert(vm, vm.names.groups, groups, PropertyFlags::DEFAULT);
+    if regexp.flags(vm).contains(Flags::HAS_INDICES) {
+        let indices = indices(vm, compiled, &found);
+        array.insert(vm, vm.names.indices, indices, PropertyFlags::DEFAULT);
+    }
+    Ok(Some(array))
+}
+
+/// A value for each group.
+#[inline]
+pub fn collect(vm: &mut Vm, found: &Match, value: impl Fn(&mut Vm, usize) -> Value) -> ValueList {
+    let mut values = ValueList::new();
+    for index in 0..found.captures().group_count() {
+        let value = value(vm, index);
+        values.push(vm, value);
+    }
+    values
+}
+
+/// The `groups` object, which takes the value of each named group from `values`. Undefined if none has a name.
+#[inline]
+pub fn named_groups(vm: &mut Vm, compiled: Gc<Compiled>, values: &[Value]) -> Value {
+    if compiled.data(vm).regex.names().is_empty() {
+        return Value::UNDEFINED;
+    }
+    let (regex, object) = (Arc::clone(&compiled.data(vm).regex), vm.new_object_with_prototype(None));
+    for GroupName { name, groups } in regex.names() {
+        let value = groups.iter().find_map(|&group| values[group as usize].defined()).unwrap_or(Value::UNDEFINED);
+        let key = vm.key(name);
+        object.insert(vm, key, value, PropertyFlags::DEFAULT);
+    }
+    object.into()
+}
+
+/// 22.2.7.8 MakeMatchIndicesIndexPairArray
+fn indices(vm: &mut Vm, compiled: Gc<Compiled>, found: &Match) -> Object {
+    let pairs = collect(vm, found, |vm, index| match found.captures().group(index) {
+        Some(range) => vm.new_array_from(&[range.start.into(), range.end.into()]).into(),
+        None => Value::UNDEFINED,
+    });
+    let (array, groups) = (*vm.new_array_from(&pairs), named_groups(vm, compiled, &pairs));
+    array.insert(vm, vm.names.groups, groups, PropertyFlags::DEFAULT);
+    array
+}
+
+/// 22.2.6.2 RegExp.prototype.exec
+pub fn exec(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (regexp, subject) = (this_regexp(vm, args)?, args.get(0).to_string(vm)?);
+    Ok(builtin_exec(vm, regexp, subject)?.map_or(Value::NULL, Value::from))
+}
+
+/// 22.2.6.16 RegExp.prototype.test
+pub fn test(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (object, subject) = (this_object(vm, args)?, args.get(0).to_string(vm)?);
+    Ok(Value::from(match RegExp::pristine(vm, args.this) {
+        Some(regexp) => find(vm, regexp, subject)?.is_some(),
+        None => generic_exec(vm, object, subject)?.is_some(),
+    }))
+}

@@ -1,0 +1,229 @@
+//! Replacing what a pattern or a plain string matched.
+
+use fanjet_regexp::Flags;
+use fanjet_runtime::{Args, Chars, Function, JsResult, JsString, Object, StringBuilder, Value, ValueList, Vm};
+
+use super::compiled::Match;
+use super::exec::{collect, find, for_each_match, generic_exec, named_groups, read_flags, step_past};
+use super::{RegExp, this_object};
+use crate::string::search::index_of;
+
+/// A match to replace.
+pub enum Found<'a> {
+    /// From the matcher. No strings are made for its groups unless a function wants them.
+    Ranges(&'a Match),
+    /// From a script, or from a search for a plain string. Each group is a string or undefined.
+    Values { matched: JsString, position: usize, groups: &'a [Value] },
+}
+
+impl Found<'_> {
+    fn position_and_length(&self) -> (usize, usize) {
+        match *self {
+            Self::Ranges(found) => (found.range().start, found.range().len()),
+            Self::Values { matched, position, .. } => (position, matched.len()),
+        }
+    }
+
+    /// Counts the whole match as group 0.
+    fn group_count(&self) -> usize {
+        match self {
+            Self::Ranges(found) => found.captures().group_count(),
+            Self::Values { groups, .. } => groups.len() + 1,
+        }
+    }
+
+    fn group(&self, vm: &mut Vm, index: usize) -> Value {
+        match *self {
+            Self::Ranges(found) => found.group(vm, index),
+            Self::Values { matched, groups, .. } => index.checked_sub(1).map_or(matched.into(), |index| groups[index]),
+        }
+    }
+
+    fn group_chars<'a>(&self, vm: &mut Vm, index: usize) -> Option<Chars<'a>> {
+        match self {
+            Self::Ranges(found) => Some(found.subject.chars(vm).slice(found.captures().group(index)?)),
+            Self::Values { .. } => Some(self.group(vm, index).as_string()?.chars(vm)),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Replacement {
+    Function(Function),
+    /// Text with no `$` in it.
+    Plain(JsString),
+    Template(JsString),
+}
+
+/// Builds a copy of a string in which each match is replaced.
+pub struct Replacer {
+    subject: JsString,
+    replacement: Replacement,
+    /// Absent until there is a match.
+    result: Option<StringBuilder>,
+    /// How much of the subject has been dealt with.
+    consumed: usize,
+}
+
+impl Replacer {
+    /// `replacement` is a function, or is converted to a template.
+    pub fn new(vm: &mut Vm, subject: JsString, replacement: Value) -> JsResult<Self> {
+        let replacement = match replacement.as_function() {
+            Some(function) => Replacement::Function(function),
+            None => match replacement.to_string(vm)? {
+                text if text.chars(vm).iter().any(|unit| unit == u16::from(b'$')) => Replacement::Template(text),
+                text => Replacement::Plain(text),
+            },
+        };
+        Ok(Self { subject, replacement, result: None, consumed: 0 })
+    }
+
+    /// Replaces one match. One that overlaps an earlier match is evaluated, but left out.
+    pub fn replace(&mut self, vm: &mut Vm, found: &Found, named: Value) -> JsResult<()> {
+        let ((position, length), subject) = (found.position_and_length(), self.subject);
+        let result =
+            self.result.get_or_insert_with(|| StringBuilder::with_capacity(subject.len() + subject.len() / 8 + 16));
+        let before = result.len();
+        result.push_chars(subject.chars(vm).slice(self.consumed.min(position)..position));
+        match self.replacement {
+            Replacement::Plain(text) => result.push_string(vm, text)?,
+            Replacement::Template(template) => expand(vm, result, template, subject, found, named)?,
+            Replacement::Function(function) => {
+                let mut arguments = ValueList::new();
+                for index in 0..found.group_count() {
+                    let group = found.group(vm, index);
+                    arguments.push(vm, group);
+                }
+                arguments.extend(vm, &[position.into(), subject.into()]);
+                arguments.extend(vm, named.defined().as_slice());
+                let text = function.call(vm, Value::UNDEFINED, &arguments)?.to_string(vm)?;
+                result.push_string(vm, text)?;
+            }
+        }
+        if position < self.consumed {
+            result.truncate(before);
+        } else {
+            self.consumed = position + length;
+        }
+        vm.poll()
+    }
+
+    /// The resulting string.
+    pub fn finish(self, vm: &mut Vm) -> JsResult<Value> {
+        let Some(mut result) = self.result else { return Ok(self.subject.into()) };
+        let length = self.subject.len();
+        result.push_chars(self.subject.chars(vm).slice(self.consumed.min(length)..length));
+        Ok(result.finish(vm)?.into())
+    }
+}
+
+/// 22.1.3.19.1 GetSubstitution
+fn expand(
+    vm: &mut Vm,
+    result: &mut StringBuilder,
+    template: JsString,
+    subject: JsString,
+    found: &Found,
+    named: Value,
+) -> JsResult<()> {
+    let (template, subject) = (template.chars(vm), subject.chars(vm));
+    let (position, length) = found.position_and_length();
+    let byte = |index| template.get(index).and_then(|unit| u8::try_from(unit).ok());
+    let digit = |index| byte(index).filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0'));
+    let named = if named.is_undefined() { None } else { Some(named.to_object(vm)?) };
+    let mut at = 0;
+    while at < template.len() {
+        let itself = Some(template.slice(at..at + 1));
+        let (text, next) = match (byte(at), byte(at + 1)) {
+            (Some(b'$'), Some(b'$')) => (itself, at + 2),
+            (Some(b'$'), Some(b'&')) => (found.group_chars(vm, 0), at + 2),
+            (Some(b'$'), Some(b'`')) => (Some(subject.slice(0..position)), at + 2),
+            (Some(b'$'), Some(b'\'')) => {
+                (Some(subject.slice(subject.len().min(position + length)..subject.len())), at + 2)
+            }
+            (Some(b'$'), Some(first @ b'0'..=b'9')) => {
+                let one = usize::from(first - b'0');
+                let two = digit(at + 2).map(|second| one * 10 + second).filter(|&two| two < found.group_count());
+                match two.map_or((one, at + 2), |two| (two, at + 3)) {
+                    (index, next) if (1..found.group_count()).contains(&index) => (found.group_chars(vm, index), next),
+                    _ => (itself, at + 1),
+                }
+            }
+            (Some(b'$'), Some(b'<')) => {
+                match named.and_then(|named| Some((named, index_of(template, Chars::Latin1(b">"), at)?))) {
+                    Some((named, end)) => {
+                        let name = vm.key_from_chars(template.slice(at + 2..end));
+                        let group = named.get(vm, name)?.defined().map(|group| group.to_string(vm)).transpose()?;
+                        (group.map(|group| group.chars(vm)), end + 1)
+                    }
+                    None => (itself, at + 1),
+                }
+            }
+            _ => (itself, at + 1),
+        };
+        if let Some(text) = text {
+            vm.check_string_length(result.len() + text.len())?;
+            result.push_chars(text);
+        }
+        at = next;
+    }
+    Ok(())
+}
+
+/// 22.2.6.11 RegExp.prototype\[Symbol.replace]
+pub fn replace(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (object, subject) = (this_object(vm, args)?, args.get(0).to_string(vm)?);
+    let mut replacer = Replacer::new(vm, subject, args.get(1))?;
+    match RegExp::pristine(vm, args.this) {
+        Some(regexp) => replace_directly(vm, regexp, &mut replacer)?,
+        None => replace_observably(vm, object, &mut replacer)?,
+    }
+    replacer.finish(vm)
+}
+
+fn replace_directly(vm: &mut Vm, regexp: RegExp, replacer: &mut Replacer) -> JsResult<()> {
+    let (subject, compiled) = (replacer.subject, regexp.compiled(vm));
+    let has_names = !compiled.data(vm).regex.names().is_empty();
+    let mut replace = |vm: &mut Vm, found: &Match| {
+        let mut named = Value::UNDEFINED;
+        if has_names {
+            let groups = collect(vm, found, |vm, index| found.group(vm, index));
+            named = named_groups(vm, compiled, &groups);
+        }
+        replacer.replace(vm, &Found::Ranges(found), named)
+    };
+    if regexp.flags(vm).contains(Flags::GLOBAL) {
+        return for_each_match(vm, regexp, subject, replace);
+    }
+    find(vm, regexp, subject)?.map_or(Ok(()), |found| replace(vm, &found))
+}
+
+fn replace_observably(vm: &mut Vm, regexp: Object, replacer: &mut Replacer) -> JsResult<()> {
+    let (subject, flags) = (replacer.subject, read_flags(vm, regexp)?.1);
+    if flags.contains(Flags::GLOBAL) {
+        regexp.set(vm, vm.names.last_index, Value::int(0))?;
+    }
+    let mut results = ValueList::new();
+    while let Some(result) = generic_exec(vm, regexp, subject)? {
+        results.push(vm, result);
+        if !flags.contains(Flags::GLOBAL) {
+            break;
+        }
+        step_past(vm, regexp, result, subject, flags.is_unicode())?;
+    }
+    for result in results.iter().filter_map(|result| result.as_object()) {
+        let length = result.length_of_array_like(vm)?;
+        let matched = result.get(vm, 0_u32)?.to_string(vm)?;
+        let position = (result.get(vm, vm.names.index)?.to_integer_or_infinity(vm)? as usize).min(subject.len());
+        let mut groups = ValueList::new();
+        for index in 1..length {
+            let group = result.get(vm, index)?;
+            let group = if group.is_undefined() { group } else { group.to_string(vm)?.into() };
+            groups.push(vm, group);
+            vm.poll()?;
+        }
+        let named = result.get(vm, vm.names.groups)?;
+        replacer.replace(vm, &Found::Values { matched, position, groups: &groups }, named)?;
+    }
+    Ok(())
+}

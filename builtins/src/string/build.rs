@@ -1,0 +1,130 @@
+//! The functions that make a string out of pieces.
+
+use fanjet_runtime::{Args, JsResult, JsString, StringBuilder, Value, Vm};
+
+use super::this_string;
+
+/// 22.1.2.1 String.fromCharCode
+pub fn from_char_code(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if let [code] = args.values {
+        let unit = code.to_int32(vm)? as u16;
+        return Ok(vm.unit_string(unit).into());
+    }
+    let mut result = StringBuilder::with_capacity(args.values.len());
+    for code in args.values {
+        result.push_unit(code.to_int32(vm)? as u16);
+    }
+    Ok(result.finish(vm)?.into())
+}
+
+/// 22.1.2.2 String.fromCodePoint
+pub fn from_code_point(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let mut result = StringBuilder::new();
+    for code in args.values {
+        let number = code.to_number(vm)?;
+        if f64::from(number as u32) != number || number as u32 > char::MAX.into() {
+            let number = vm.number_to_string(number);
+            return Err(vm.range_error(format!("Invalid code point {number}")));
+        }
+        result.push_code_point(number as u32);
+    }
+    Ok(result.finish(vm)?.into())
+}
+
+/// 22.1.2.4 String.raw
+pub fn raw(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let literals = args.get(0).to_object(vm)?.get(vm, "raw")?.to_object(vm)?;
+    let mut result = StringBuilder::new();
+    for index in 0..literals.length_of_array_like(vm)? {
+        vm.poll()?;
+        if let Some(substitution) = args.values.get(index as usize).filter(|_| index > 0) {
+            let substitution = substitution.to_string(vm)?;
+            result.push_string(vm, substitution)?;
+        }
+        let literal = literals.get(vm, index)?.to_string(vm)?;
+        result.push_string(vm, literal)?;
+    }
+    Ok(result.finish(vm)?.into())
+}
+
+/// 22.1.3.5 String.prototype.concat
+pub fn concat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let mut result = this_string(vm, args)?;
+    for value in args.values {
+        let piece = value.to_string(vm)?;
+        result = result.concat(vm, piece)?;
+    }
+    Ok(result.into())
+}
+
+/// `piece` over and over, cut off at `length`. It is a rope of doublings, so nothing is copied until it is read.
+fn repeated(vm: &mut Vm, mut piece: JsString, length: usize) -> JsResult<JsString> {
+    vm.check_string_length(length)?;
+    let mut count = length / piece.len();
+    let mut result = piece.substring(vm, 0..length % piece.len());
+    while count > 0 {
+        if count % 2 == 1 {
+            result = piece.concat(vm, result)?;
+        }
+        count /= 2;
+        if count > 0 {
+            piece = piece.concat(vm, piece)?;
+        }
+    }
+    Ok(result)
+}
+
+/// 22.1.3.17.1 StringPaddingBuiltinsImpl
+pub fn pad<const AT_START: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let string = this_string(vm, args)?;
+    let missing = (args.get(0).to_length(vm)? as usize).saturating_sub(string.len());
+    if missing == 0 {
+        return Ok(string.into());
+    }
+    let filler = match args.get(1).defined() {
+        Some(filler) => filler.to_string(vm)?,
+        None => vm.unit_string(b' '.into()),
+    };
+    if filler.is_empty() {
+        return Ok(string.into());
+    }
+    let padding = repeated(vm, filler, missing)?;
+    Ok(if AT_START { padding.concat(vm, string) } else { string.concat(vm, padding) }?.into())
+}
+
+/// 22.1.3.18 String.prototype.repeat
+pub fn repeat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let string = this_string(vm, args)?;
+    let count = args.get(0).to_integer_or_infinity(vm)?;
+    if !(0.0..f64::INFINITY).contains(&count) {
+        let count = vm.number_to_string(count);
+        return Err(vm.range_error(format!("Invalid count value: {count}")));
+    }
+    if string.is_empty() {
+        return Ok(string.into());
+    }
+    Ok(repeated(vm, string, string.len().saturating_mul(count as usize))?.into())
+}
+
+/// B.2.2.2.1 CreateHTML
+pub fn html(vm: &mut Vm, args: &Args, tag: &str, attribute: Option<&str>) -> JsResult<Value> {
+    let string = this_string(vm, args)?;
+    let mut result = StringBuilder::new();
+    result.push_str(&format!("<{tag}"));
+    if let Some(attribute) = attribute {
+        result.push_str(&format!(" {attribute}=\""));
+        for unit in args.get(0).to_string(vm)?.chars(vm).iter() {
+            if unit == u16::from(b'"') {
+                result.push_str("&quot;")
+            } else {
+                result.push_unit(unit)
+            }
+            vm.check_string_length(result.len())?;
+        }
+        result.push('"');
+    }
+    result.push('>');
+    result.push_string(vm, string)?;
+    result.push_str(&format!("</{tag}>"));
+    Ok(result.finish(vm)?.into())
+}

@@ -1,0 +1,114 @@
+//! The methods of `String.prototype` that take a pattern: a string, or an object that does the work itself.
+
+use fanjet_runtime::{Args, JsResult, JsString, PropertyKey, Value, ValueList, Vm};
+
+use super::coercible_this;
+use super::search::index_of;
+use crate::regexp::{self, Found, Replacer, is_regexp, split_limit};
+
+/// Calls the first argument's method `symbol` with the receiver and `extra`, if it is an object that has one.
+#[inline]
+fn delegate(vm: &mut Vm, args: &Args, symbol: PropertyKey, extra: Option<Value>) -> JsResult<Option<Value>> {
+    let (this, pattern) = (coercible_this(vm, args)?, args.get(0));
+    if !pattern.is_object() {
+        return Ok(None);
+    }
+    let arguments = &[this, extra.unwrap_or_default()][..1 + usize::from(extra.is_some())];
+    let method = vm.get_cached(pattern, symbol)?;
+    (!method.is_nullish()).then(|| method.call(vm, pattern, arguments)).transpose()
+}
+
+/// Delegates to the first argument, or else to a regular expression that is made from it.
+fn delegate_or_compile(vm: &mut Vm, args: &Args, symbol: PropertyKey, flags: Value) -> JsResult<Value> {
+    if let Some(result) = delegate(vm, args, symbol, None)? {
+        return Ok(result);
+    }
+    let string = args.this.to_string(vm)?;
+    Value::from(regexp::create(vm, args.get(0), flags)?).invoke(vm, symbol, &[string.into()])
+}
+
+/// Refuses a first argument that is a regular expression without the `g` flag.
+fn require_global(vm: &mut Vm, args: &Args) -> JsResult<()> {
+    coercible_this(vm, args)?;
+    if is_regexp(vm, args.get(0))? {
+        let flags = args.get(0).get(vm, vm.names.flags)?;
+        if flags.is_nullish() || !flags.to_string(vm)?.chars(vm).iter().any(|flag| flag == u16::from(b'g')) {
+            let name = args.callee.initial_length_and_name(vm).1;
+            return Err(vm.type_error(format!("{name} must be called with a global RegExp")));
+        }
+    }
+    Ok(())
+}
+
+/// 22.1.3.13 String.prototype.match
+pub fn match_(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    delegate_or_compile(vm, args, vm.symbols.match_, Value::UNDEFINED)
+}
+
+/// 22.1.3.14 String.prototype.matchAll
+pub fn match_all(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    require_global(vm, args)?;
+    let flags = vm.unit_string(b'g'.into()).into();
+    delegate_or_compile(vm, args, vm.symbols.match_all, flags)
+}
+
+/// 22.1.3.21 String.prototype.search
+pub fn search(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    delegate_or_compile(vm, args, vm.symbols.search, Value::UNDEFINED)
+}
+
+/// 22.1.3.19 String.prototype.replace and 22.1.3.20 replaceAll
+pub fn replace<const ALL: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if ALL {
+        require_global(vm, args)?;
+    }
+    if let Some(result) = delegate(vm, args, vm.symbols.replace, Some(args.get(1)))? {
+        return Ok(result);
+    }
+    let (string, needle) = (args.this.to_string(vm)?, args.get(0).to_string(vm)?);
+    let mut replacer = Replacer::new(vm, string, args.get(1))?;
+    let mut from = 0;
+    while let Some(position) = index_of(string.chars(vm), needle.chars(vm), from) {
+        replacer.replace(vm, &Found::Values { matched: needle, position, groups: &[] }, Value::UNDEFINED)?;
+        if !ALL {
+            break;
+        }
+        from = position + needle.len().max(1);
+    }
+    replacer.finish(vm)
+}
+
+/// 22.1.3.23 String.prototype.split
+pub fn split(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if let Some(result) = delegate(vm, args, vm.symbols.split, Some(args.get(1)))? {
+        return Ok(result);
+    }
+    let (string, limit) = (args.this.to_string(vm)?, split_limit(vm, args.get(1))?);
+    let separator = args.get(0).to_string(vm)?;
+    let mut pieces = ValueList::new();
+    if args.get(0).is_undefined() {
+        pieces.push(vm, string);
+    } else if separator.is_empty() {
+        for unit in string.chars(vm).iter().take(limit) {
+            let piece = vm.unit_string(unit);
+            pieces.push(vm, piece);
+            vm.poll()?;
+        }
+    } else {
+        split_at(vm, string, separator, limit, &mut pieces)?;
+    }
+    pieces.truncate(limit);
+    Ok(vm.new_array_from(&pieces).into())
+}
+
+fn split_at(vm: &mut Vm, string: JsString, separator: JsString, limit: usize, pieces: &mut ValueList) -> JsResult<()> {
+    let mut start = 0;
+    while pieces.len() < limit && start <= string.len() {
+        let end = index_of(string.chars(vm), separator.chars(vm), start).unwrap_or(string.len());
+        let piece = string.substring(vm, start..end);
+        pieces.push(vm, piece);
+        start = end + separator.len();
+        vm.poll()?;
+    }
+    Ok(())
+}

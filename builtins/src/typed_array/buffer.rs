@@ -1,0 +1,109 @@
+//! `ArrayBuffer` (25.1).
+
+use fanjet_runtime::{Args, ArrayBuffer, Builtin, Definition, JsResult, Member, Standard, Value, Vm};
+
+use super::{DataView, optional_index};
+use crate::support::{incompatible_receiver, option, relative_index};
+
+pub const CONSTRUCTOR: Definition = Definition::constructor(
+    Standard::ArrayBuffer,
+    Builtin::constructor("ArrayBuffer", 1, constructor),
+    Standard::ArrayBufferPrototype,
+    &[Member::method("isView", 1, is_view), Member::species()],
+);
+
+pub const PROTOTYPE: Definition = Definition::prototype(
+    Standard::ArrayBufferPrototype,
+    Standard::ArrayBuffer,
+    &[
+        Member::getter("byteLength", |vm, args| Ok(this_buffer(vm, args)?.byte_length(vm).into())),
+        Member::getter("detached", |vm, args| Ok(this_buffer(vm, args)?.is_detached(vm).into())),
+        Member::getter("maxByteLength", max_byte_length),
+        Member::getter("resizable", |vm, args| Ok(this_buffer(vm, args)?.max_byte_length(vm).is_some().into())),
+        Member::method("resize", 1, resize),
+        Member::method("slice", 2, slice),
+        Member::method("transfer", 0, transfer::<true>),
+        Member::method("transferToFixedLength", 0, transfer::<false>),
+        Member::tag("ArrayBuffer"),
+    ],
+);
+
+fn this_buffer(vm: &mut Vm, args: &Args) -> JsResult<ArrayBuffer> {
+    args.this.as_array_buffer().ok_or_else(|| incompatible_receiver(vm, args))
+}
+
+/// The length of `buffer`, which must not be detached.
+pub fn attached_length(vm: &mut Vm, buffer: ArrayBuffer) -> JsResult<usize> {
+    if buffer.is_detached(vm) { Err(vm.type_error("The ArrayBuffer is detached")) } else { Ok(buffer.byte_length(vm)) }
+}
+
+fn check_length(vm: &mut Vm, length: usize, max: Option<usize>) -> JsResult<()> {
+    if max.is_some_and(|max| length > max) { Err(vm.range_error("Invalid array buffer length")) } else { Ok(()) }
+}
+
+/// 25.1.4.1 ArrayBuffer
+fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    args.require_new(vm)?;
+    let length = args.get(0).to_index(vm)? as usize;
+    let max = option(vm, args.get(1).as_object(), "maxByteLength").and_then(|max| optional_index(vm, max))?;
+    check_length(vm, length, max)?;
+    let prototype = vm.prototype_from_constructor(args.new_target, Standard::ArrayBufferPrototype)?;
+    Ok(vm.new_array_buffer(prototype, length, max)?.into())
+}
+
+/// 25.1.5.1 ArrayBuffer.isView
+fn is_view(_: &mut Vm, args: &Args) -> JsResult<Value> {
+    Ok((args.get(0).as_typed_array().is_some() || args.get(0).as_host::<DataView>().is_some()).into())
+}
+
+/// 25.1.6.4 get ArrayBuffer.prototype.maxByteLength
+fn max_byte_length(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let buffer = this_buffer(vm, args)?;
+    Ok(buffer.max_byte_length(vm).filter(|_| !buffer.is_detached(vm)).unwrap_or(buffer.byte_length(vm)).into())
+}
+
+/// 25.1.6.6 ArrayBuffer.prototype.resize
+fn resize(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let buffer = this_buffer(vm, args)?;
+    let max = buffer.max_byte_length(vm).ok_or_else(|| vm.type_error("The ArrayBuffer is not resizable"))?;
+    let length = args.get(0).to_index(vm)? as usize;
+    attached_length(vm, buffer)?;
+    check_length(vm, length, Some(max))?;
+    buffer.resize(vm, length).map(|()| Value::UNDEFINED)
+}
+
+/// 25.1.6.7 ArrayBuffer.prototype.slice
+fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let buffer = this_buffer(vm, args)?;
+    let length = attached_length(vm, buffer)?;
+    let start = relative_index(vm, args.get(0), length, 0)?;
+    let count = relative_index(vm, args.get(1), length, length)?.saturating_sub(start);
+    let constructor = buffer.species_constructor(vm, Standard::ArrayBuffer)?;
+    let result = Value::from(constructor.construct(vm, &[count.into()], constructor)?);
+    let copy = result.as_array_buffer().ok_or_else(|| vm.value_error(result, "is not an ArrayBuffer"))?;
+    if attached_length(vm, copy)? < count || copy == buffer {
+        return Err(vm.type_error("The species constructor must give a new ArrayBuffer that is long enough"));
+    }
+    let end = attached_length(vm, buffer)?.min(start + count);
+    buffer.copy_to(vm, start.min(end)..end, copy, 0);
+    Ok(result)
+}
+
+/// 25.1.3.3 ArrayBufferCopyAndDetach. The contents move, and are copied only if they must grow.
+fn transfer<const KEEP_RESIZABLE: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let buffer = this_buffer(vm, args)?;
+    let length = optional_index(vm, args.get(0))?.unwrap_or(buffer.byte_length(vm));
+    let (old_length, max) = (attached_length(vm, buffer)?, buffer.max_byte_length(vm).filter(|_| KEEP_RESIZABLE));
+    check_length(vm, length, max)?;
+    let prototype = vm.standard(Standard::ArrayBufferPrototype);
+    if length > old_length {
+        let larger = vm.new_array_buffer(prototype, length, max)?;
+        buffer.copy_to(vm, 0..old_length, larger, 0);
+        buffer.detach(vm);
+        return Ok(larger.into());
+    }
+    let mut bytes = buffer.detach(vm);
+    bytes.truncate(length);
+    bytes.shrink_to_fit();
+    Ok(vm.array_buffer_from(prototype, bytes, max).into())
+}

@@ -1,0 +1,166 @@
+//! Making typed arrays.
+
+use fanjet_runtime::{
+    Args, ArrayBuffer, ElementType, IteratorRecord, JsResult, Object, Standard, TypedArray, Value, Vm,
+};
+
+use super::buffer::attached_length;
+use super::write::{copy_array_like, copy_elements, require_same_content};
+use super::{in_bounds, optional_index, this_array, valid_this, validate};
+use crate::support::relative_index;
+
+/// 23.2.5.1.1 AllocateTypedArray, with a buffer of its own.
+fn allocate(vm: &mut Vm, prototype: Object, element: ElementType, length: usize) -> JsResult<TypedArray> {
+    let buffer_prototype = vm.standard(Standard::ArrayBufferPrototype);
+    let buffer = vm.new_array_buffer(buffer_prototype, length.saturating_mul(element.size()), None)?;
+    Ok(vm.new_typed_array(prototype, element, buffer, 0, Some(length)))
+}
+
+/// A `Uint8Array` that takes over `bytes`.
+pub fn new_uint8_array(vm: &mut Vm, bytes: Vec<u8>) -> JsResult<TypedArray> {
+    vm.ensure_room(bytes.len())?;
+    let [buffer_prototype, prototype] =
+        [Standard::ArrayBufferPrototype, Standard::Uint8ArrayPrototype].map(|id| vm.standard(id));
+    let (length, buffer) = (bytes.len(), vm.array_buffer_from(buffer_prototype, bytes, None));
+    Ok(vm.new_typed_array(prototype, ElementType::Uint8, buffer, 0, Some(length)))
+}
+
+/// 23.2.4.3 TypedArrayCreateSameType: `length` elements, the first of which are those of `array`.
+pub fn duplicate(vm: &mut Vm, array: TypedArray, length: usize) -> JsResult<TypedArray> {
+    let prototype = vm.standard(array.element_type().prototype());
+    let copy = allocate(vm, prototype, array.element_type(), length)?;
+    copy_elements(vm, array, 0..length.min(array.len()), copy, 0)?;
+    Ok(copy)
+}
+
+/// 23.2.5.1 TypedArray
+pub fn construct(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Value> {
+    args.require_new(vm)?;
+    let first = args.get(0);
+    let length = if first.is_object() { 0 } else { first.to_index(vm)? as usize };
+    let prototype = vm.prototype_from_constructor(args.new_target, element.prototype())?;
+    let array = if let Some(buffer) = first.as_array_buffer() {
+        view(vm, args, prototype, element, buffer)?
+    } else if let Some(source) = first.as_typed_array() {
+        let length = in_bounds(vm, source)?.len();
+        let array = allocate(vm, prototype, element, length)?;
+        require_same_content(vm, source, array)?;
+        copy_elements(vm, source, 0..length, array, 0).map(|()| array)?
+    } else if first.is_object() {
+        let (source, length) = array_like(vm, first)?;
+        let array = allocate(vm, prototype, element, length)?;
+        copy_array_like(vm, source, length, array, 0).map(|()| array)?
+    } else {
+        allocate(vm, prototype, element, length)?
+    };
+    Ok(array.into())
+}
+
+/// An array-like object with the values of `source`, which may be iterable instead, and its length.
+fn array_like(vm: &mut Vm, source: Value) -> JsResult<(Object, usize)> {
+    let object = if source.as_array().is_some_and(|array| array.iterates_plainly(vm)) {
+        let values = vm.new_array();
+        values.append_iterable(vm, source).map(|()| *values)?
+    } else if let Some(method) = source.get_method(vm, vm.symbols.iterator)? {
+        let values = vm.new_array();
+        IteratorRecord::from_method(vm, source, method)?.for_each(vm, |vm, value| values.push(vm, value))?;
+        *values
+    } else {
+        source.to_object(vm)?
+    };
+    Ok((object, object.length_of_array_like(vm)? as usize))
+}
+
+/// 23.2.5.1.3 InitializeTypedArrayFromArrayBuffer
+fn view(
+    vm: &mut Vm,
+    args: &Args,
+    prototype: Object,
+    element: ElementType,
+    buffer: ArrayBuffer,
+) -> JsResult<TypedArray> {
+    let (name, size, offset) = (element.name(), element.size(), args.get(1).to_index(vm)? as usize);
+    if offset % size != 0 {
+        return Err(vm.range_error(format!("The start offset of {name} should be a multiple of {size}")));
+    }
+    let mut length = optional_index(vm, args.get(2))?;
+    let available = attached_length(vm, buffer)?;
+    if offset + length.unwrap_or(0) * size > available {
+        return Err(vm.range_error(format!("The {name} does not fit its buffer")));
+    }
+    if length.is_none() && buffer.max_byte_length(vm).is_none() {
+        if available % size != 0 {
+            return Err(vm.range_error(format!("The byte length of {name} should be a multiple of {size}")));
+        }
+        length = Some((available - offset) / size);
+    }
+    Ok(vm.new_typed_array(prototype, element, buffer, offset, length))
+}
+
+/// 23.2.4.2 TypedArrayCreateFromCtor. A sole argument is the least length.
+fn create(vm: &mut Vm, constructor: Value, arguments: &[Value]) -> JsResult<TypedArray> {
+    let array = constructor.construct(vm, arguments).and_then(|result| validate(vm, result.into()))?;
+    match arguments {
+        [length] if length.as_number() > Some(array.len() as f64) => {
+            Err(vm.type_error("The new typed array is too short"))
+        }
+        _ => Ok(array),
+    }
+}
+
+/// 23.2.4.1 TypedArraySpeciesCreate
+pub fn species_create(vm: &mut Vm, exemplar: TypedArray, arguments: &[Value]) -> JsResult<TypedArray> {
+    let constructor = exemplar.species_constructor(vm, exemplar.element_type().constructor())?;
+    let array = create(vm, constructor.into(), arguments)?;
+    require_same_content(vm, exemplar, array).map(|()| array)
+}
+
+/// 23.2.2.1 %TypedArray%.from
+pub fn from(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    args.this.require_constructor(vm)?;
+    let map = args.get(1).defined().map(|map| map.require_function(vm)).transpose()?;
+    let (source, length) = array_like(vm, args.get(0))?;
+    let array = create(vm, args.this, &[length.into()])?;
+    let Some(map) = map else { return copy_array_like(vm, source, length, array, 0).map(|()| array.into()) };
+    for index in 0..length {
+        let value = source.get_element(vm, index as u64)?;
+        let value = map.call(vm, args.get(2), &[value, index.into()])?;
+        array.set_at(vm, index, value)?;
+    }
+    Ok(array.into())
+}
+
+/// 23.2.2.2 %TypedArray%.of
+pub fn of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let array = create(vm, args.this, &[args.len().into()])?;
+    args.values.iter().enumerate().try_for_each(|(index, &value)| array.set_at(vm, index, value))?;
+    Ok(array.into())
+}
+
+/// 23.2.3.27 %TypedArray%.prototype.slice
+pub fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let array = valid_this(vm, args)?;
+    let length = array.len();
+    let (start, end) = (relative_index(vm, args.get(0), length, 0)?, relative_index(vm, args.get(1), length, length)?);
+    let copy = species_create(vm, array, &[end.saturating_sub(start).into()])?;
+    if start < end {
+        let end = end.min(in_bounds(vm, array)?.len()).min(start + copy.len());
+        // Within one buffer, elements are copied one by one in ascending order, and so may be read again.
+        let stride = if copy.buffer() == array.buffer() { 1 } else { length };
+        for from in (start..end).step_by(stride) {
+            copy_elements(vm, array, from..end.min(from + stride), copy, from - start)?;
+        }
+    }
+    Ok(copy.into())
+}
+
+/// 23.2.3.30 %TypedArray%.prototype.subarray
+pub fn subarray(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let array = this_array(vm, args)?;
+    let length = array.len();
+    let (start, end) = (relative_index(vm, args.get(0), length, 0)?, relative_index(vm, args.get(1), length, length)?);
+    let offset = array.byte_offset() + start * array.element_type().size();
+    let arguments = [array.buffer().into(), offset.into(), end.saturating_sub(start).into()];
+    let count = if array.tracks_length() && args.get(1).is_undefined() { 2 } else { 3 };
+    Ok(species_create(vm, array, &arguments[..count])?.into())
+}

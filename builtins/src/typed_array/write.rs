@@ -1,0 +1,155 @@
+//! The methods that store into a typed array, or into a copy of it.
+
+use std::ops::Range;
+
+use fanjet_runtime::{Args, ElementType, JsResult, Object, TypedArray, Value, Vm};
+
+use super::create::duplicate;
+use super::{in_bounds, this_array, valid_this};
+use crate::support::relative_index;
+
+/// Evaluates `$body` with `$elements` as a slice of byte arrays, one for each element of `$array`.
+macro_rules! with_elements {
+    ($vm:expr, $array:expr, |$elements:ident| $body:expr) => {
+        with_elements!($vm, $array, |$elements| $body, 1 2 4 8)
+    };
+    ($vm:expr, $array:expr, |$elements:ident| $body:expr, $($size:literal)*) => {
+        match $array.element_type().size() {
+            $($size => {
+                let $elements = $array.bytes_mut($vm).as_chunks_mut::<$size>().0;
+                $body
+            })*
+            _ => unreachable!("elements have one of these sizes"),
+        }
+    };
+}
+pub(super) use with_elements;
+
+pub fn require_same_content(vm: &mut Vm, left: TypedArray, right: TypedArray) -> JsResult<()> {
+    if left.element_type().is_bigint() != right.element_type().is_bigint() {
+        return Err(vm.type_error("Cannot mix BigInt and other types in typed arrays"));
+    }
+    Ok(())
+}
+
+/// Whether converting an element leaves its bytes as they are.
+fn keeps_bytes(from: ElementType, to: ElementType) -> bool {
+    use ElementType::{Float16, Float32, Float64, Int8, Uint8Clamped};
+    let is_integer = |element| !matches!(element, Float16 | Float32 | Float64);
+    from == to || (from.size() == to.size() && is_integer(from) && is_integer(to) && (from, to) != (Int8, Uint8Clamped))
+}
+
+/// Copies `range` of `source` to index `at` of `target`, as if through a copy. Both ranges are in bounds.
+pub fn copy_elements(
+    vm: &mut Vm,
+    mut source: TypedArray,
+    mut range: Range<usize>,
+    target: TypedArray,
+    at: usize,
+) -> JsResult<()> {
+    let (from, to) = (source.element_type(), target.element_type());
+    if range.is_empty() {
+        return Ok(());
+    }
+    if keeps_bytes(from, to) {
+        let byte = |array: TypedArray, index| array.byte_offset() + index * from.size();
+        source.buffer().copy_to(
+            vm,
+            byte(source, range.start)..byte(source, range.end),
+            target.buffer(),
+            byte(target, at),
+        );
+        return Ok(());
+    }
+    if source.buffer() == target.buffer() && range.len() > 1 {
+        source = duplicate(vm, source, range.end)?;
+    }
+    let start = range.start;
+    range.try_for_each(|index| {
+        let value = source.element_at(vm, index).unwrap_or_default();
+        target.set_at(vm, at + index - start, value)?;
+        vm.poll()
+    })
+}
+
+/// Copies the first `length` values of `source` to index `at` of `target`.
+pub fn copy_array_like(vm: &mut Vm, source: Object, length: usize, target: TypedArray, at: usize) -> JsResult<()> {
+    (0..length).try_for_each(|index| {
+        let value = source.get_element(vm, index as u64)?;
+        target.set_at(vm, at + index, value)?;
+        vm.poll()
+    })
+}
+
+/// 23.2.3.26 %TypedArray%.prototype.set
+pub fn set(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (target, offset) = (this_array(vm, args)?, args.get(1).to_integer_or_infinity(vm)?);
+    let check_fit =
+        |vm: &mut Vm, fits: bool| if fits { Ok(()) } else { Err(vm.range_error("The offset is out of bounds")) };
+    check_fit(vm, offset >= 0.0)?;
+    let room = in_bounds(vm, target)?.len() as f64 - offset;
+    if let Some(source) = args.get(0).as_typed_array() {
+        in_bounds(vm, source)?;
+        require_same_content(vm, source, target)?;
+        check_fit(vm, source.len() as f64 <= room)?;
+        copy_elements(vm, source, 0..source.len(), target, offset as usize)?;
+    } else {
+        let source = args.get(0).to_object(vm)?;
+        let length = source.length_of_array_like(vm)?;
+        check_fit(vm, length as f64 <= room)?;
+        copy_array_like(vm, source, length as usize, target, offset as usize)?;
+    }
+    Ok(Value::UNDEFINED)
+}
+
+/// 23.2.3.6 %TypedArray%.prototype.copyWithin
+pub fn copy_within(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let array = valid_this(vm, args)?;
+    let length = array.len();
+    let (to, from) = (relative_index(vm, args.get(0), length, 0)?, relative_index(vm, args.get(1), length, 0)?);
+    let count = relative_index(vm, args.get(2), length, length)?.saturating_sub(from).min(length - to);
+    if count > 0 {
+        let count = count.min(in_bounds(vm, array)?.len().saturating_sub(to.max(from)));
+        copy_elements(vm, array, from..from + count, array, to)?;
+    }
+    Ok(args.this)
+}
+
+/// 23.2.3.9 %TypedArray%.prototype.fill
+pub fn fill(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let array = valid_this(vm, args)?;
+    let length = array.len();
+    let bytes = array.element_type().encode(vm, args.get(0))?.to_le_bytes();
+    let (start, end) = (relative_index(vm, args.get(1), length, 0)?, relative_index(vm, args.get(2), length, length)?);
+    let end = end.min(in_bounds(vm, array)?.len());
+    with_elements!(vm, array, |elements| elements[start.min(end)..end].fill(std::array::from_fn(|index| bytes[index])));
+    Ok(args.this)
+}
+
+/// 23.2.3.25 %TypedArray%.prototype.reverse
+pub fn reverse(vm: &mut Vm, array: TypedArray) -> Value {
+    with_elements!(vm, array, |elements| elements.reverse());
+    array.into()
+}
+
+/// 23.2.3.32 %TypedArray%.prototype.toReversed
+pub fn to_reversed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let array = valid_this(vm, args)?;
+    duplicate(vm, array, array.len()).map(|copy| reverse(vm, copy))
+}
+
+/// 23.2.3.36 %TypedArray%.prototype.with
+pub fn with(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let array = valid_this(vm, args)?;
+    let (length, index) = (array.len(), args.get(0).to_integer_or_infinity(vm)?);
+    let index = if index < 0.0 { index + length as f64 } else { index };
+    let raw = array.element_type().encode(vm, args.get(1))?;
+    if !(0.0..array.len() as f64).contains(&index) {
+        return Err(vm.range_error("Invalid typed array index"));
+    }
+    let copy = duplicate(vm, array, length)?;
+    // The conversions may have shortened the array.
+    (array.len()..length).try_for_each(|lost| copy.set_at(vm, lost, Value::UNDEFINED))?;
+    copy.set_raw_at(vm, index as usize, raw);
+    Ok(copy.into())
+}

@@ -1,0 +1,82 @@
+//! The built-ins that hold values without keeping them alive.
+
+mod collection;
+mod reference;
+
+use fanjet_runtime::{Builtin, Definition, JsResult, Member, Standard, Value, Vm};
+
+use self::collection::{MAP, SET};
+pub use self::collection::{WeakMap, WeakSet};
+pub use self::reference::WeakRef;
+
+pub const DEFINITIONS: &[Definition] = &[
+    Definition::constructor(
+        Standard::WeakMap,
+        Builtin::constructor("WeakMap", 0, collection::constructor::<MAP>),
+        Standard::WeakMapPrototype,
+        &[],
+    ),
+    Definition::prototype(
+        Standard::WeakMapPrototype,
+        Standard::WeakMap,
+        &[
+            Member::method("get", 1, collection::get),
+            Member::method("set", 2, collection::set::<MAP>),
+            Member::method("has", 1, collection::has::<MAP>),
+            Member::method("delete", 1, collection::delete::<MAP>),
+            Member::method("getOrInsert", 2, collection::get_or_insert::<false>),
+            Member::method("getOrInsertComputed", 2, collection::get_or_insert::<true>),
+            Member::tag("WeakMap"),
+        ],
+    ),
+    Definition::constructor(
+        Standard::WeakSet,
+        Builtin::constructor("WeakSet", 0, collection::constructor::<SET>),
+        Standard::WeakSetPrototype,
+        &[],
+    ),
+    Definition::prototype(
+        Standard::WeakSetPrototype,
+        Standard::WeakSet,
+        &[
+            Member::method("add", 1, collection::set::<SET>),
+            Member::method("has", 1, collection::has::<SET>),
+            Member::method("delete", 1, collection::delete::<SET>),
+            Member::tag("WeakSet"),
+        ],
+    ),
+    Definition::constructor(
+        Standard::WeakRef,
+        Builtin::constructor("WeakRef", 1, reference::new_weak_ref),
+        Standard::WeakRefPrototype,
+        &[],
+    ),
+    Definition::prototype(
+        Standard::WeakRefPrototype,
+        Standard::WeakRef,
+        &[Member::method("deref", 0, reference::deref), Member::tag("WeakRef")],
+    ),
+    Definition::constructor(
+        Standard::FinalizationRegistry,
+        Builtin::constructor("FinalizationRegistry", 1, reference::new_registry),
+        Standard::FinalizationRegistryPrototype,
+        &[],
+    ),
+    Definition::prototype(
+        Standard::FinalizationRegistryPrototype,
+        Standard::FinalizationRegistry,
+        &[
+            Member::method("register", 2, reference::register),
+            Member::method("unregister", 1, reference::unregister),
+            Member::tag("FinalizationRegistry"),
+        ],
+    ),
+];
+
+/// `value`, if it can be held weakly (9.13 CanBeHeldWeakly).
+fn weak_target(vm: &mut Vm, value: Value) -> JsResult<Value> {
+    if value.is_object() || value.as_symbol().is_some_and(|symbol| !symbol.is_registered()) {
+        return Ok(value);
+    }
+    Err(vm.value_error(value, "cannot be held weakly"))
+}

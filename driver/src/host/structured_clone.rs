@@ -1,0 +1,153 @@
+//! `structuredClone` (HTML 2.7).
+
+use fanjet_builtins::{Collection, Cursor, DataView, Date, Key, Map, RegExp, option, options_object};
+use fanjet_runtime::{
+    Args, ArrayBuffer, CellKind, Definition, ErrorType, Host, JsResult, Member, Object, PropertyFlags, Standard, Throw,
+    Value, ValueList, Vm,
+};
+
+use super::named_error;
+
+pub const DEFINITIONS: &[Definition] =
+    &[Definition::extend(Standard::Global, &[Member::method("structuredClone", 1, structured_clone)])];
+
+/// The errors whose class survives cloning.
+const ERROR_TYPES: [(&str, Standard); 6] = [
+    ("EvalError", Standard::EvalErrorPrototype),
+    ("RangeError", Standard::RangeErrorPrototype),
+    ("ReferenceError", Standard::ReferenceErrorPrototype),
+    ("SyntaxError", Standard::SyntaxErrorPrototype),
+    ("TypeError", Standard::TypeErrorPrototype),
+    ("URIError", Standard::UriErrorPrototype),
+];
+
+fn structured_clone(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let &value = args.values.first().ok_or_else(|| vm.type_error("An argument is required"))?;
+    let options = if args.get(1).is_null() { None } else { options_object(vm, args.get(1))? };
+    let transferred = option(vm, options, "transfer")?
+        .defined()
+        .map(|list| vm.iterable_to_list(list))
+        .transpose()?
+        .unwrap_or_default();
+    for (index, &buffer) in transferred.iter().enumerate() {
+        if buffer.as_array_buffer().is_none_or(|buffer| buffer.is_detached(vm))
+            || transferred[..index].contains(&buffer)
+        {
+            return Err(refuse(vm, buffer, "transferred"));
+        }
+    }
+    let copy = Cloner { copies: Map::default().into_object(vm) }.value(vm, value)?;
+    transferred.iter().filter_map(|buffer| buffer.as_array_buffer()).for_each(|buffer| drop(buffer.detach(vm)));
+    Ok(copy)
+}
+
+fn refuse(vm: &mut Vm, value: Value, verb: &str) -> Throw {
+    let message = format!("{} could not be {verb}", vm.describe(value));
+    named_error(vm, "DataCloneError", &message)
+}
+
+#[derive(Clone, Copy)]
+struct Cloner {
+    /// From each object that was met to its copy.
+    copies: Host<Map>,
+}
+
+impl Cloner {
+    fn value(self, vm: &mut Vm, value: Value) -> JsResult<Value> {
+        vm.check_stack()?;
+        let Some(object) = value.as_object() else {
+            return if value.is_symbol() { Err(refuse(vm, value, "cloned")) } else { Ok(value) };
+        };
+        let key = Key::new(vm, value);
+        if let Some(copy) = self.copies.data(vm).0.get(key) {
+            return Ok(copy);
+        }
+        let copy = self.shell(vm, object)?.ok_or_else(|| refuse(vm, value, "cloned"))?;
+        Map::insert(vm, self.copies, value, copy)?;
+        if let Some(copy) = copy.as_object() {
+            self.fill(vm, object, copy)?;
+        }
+        Ok(copy)
+    }
+
+    /// A copy of `object` without the values inside it, which may lead back to it. None if it cannot be cloned.
+    fn shell(self, vm: &mut Vm, object: Object) -> JsResult<Option<Value>> {
+        let value = Value::from(object);
+        Ok(Some(if object.kind() == CellKind::Object {
+            vm.new_object().into()
+        } else if let Some(array) = object.as_array() {
+            vm.new_array_with_length(array.len().into())?.into()
+        } else if object.kind() == CellKind::Error {
+            error_shell(vm, object)?.into()
+        } else if let Some(primitive) = object.wrapped().filter(|primitive| !primitive.is_symbol()) {
+            primitive.to_object(vm)?.into()
+        } else if let Some(date) = object.as_host::<Date>() {
+            date.data(vm).to_object(vm).into()
+        } else if let Some(regexp) = RegExp::of(value) {
+            regexp.duplicate(vm).into()
+        } else if object.as_host::<Collection<true>>().is_some() {
+            Collection::<true>::default().into_object(vm).into()
+        } else if object.as_host::<Collection<false>>().is_some() {
+            Collection::<false>::default().into_object(vm).into()
+        } else if let Some(buffer) = value.as_array_buffer().filter(|buffer| !buffer.is_detached(vm)) {
+            let (prototype, length) = (vm.standard(Standard::ArrayBufferPrototype), buffer.byte_length(vm));
+            let copy = vm.new_array_buffer(prototype, length, buffer.max_byte_length(vm))?;
+            buffer.copy_to(vm, 0..length, copy, 0);
+            copy.into()
+        } else if let Some(array) = object.as_typed_array().filter(|array| !array.is_out_of_bounds()) {
+            let (element, buffer) = (array.element_type(), self.buffer(vm, array.buffer())?);
+            let (prototype, length) = (vm.standard(element.prototype()), (!array.tracks_length()).then(|| array.len()));
+            vm.new_typed_array(prototype, element, buffer, array.byte_offset(), length).into()
+        } else if let Some(view) =
+            object.as_host::<DataView>().map(|view| *view.data(vm)).filter(|view| view.range(vm).is_some())
+        {
+            let (buffer, prototype) = (self.buffer(vm, view.buffer)?, vm.standard(Standard::DataViewPrototype));
+            vm.new_host(prototype, DataView { buffer, ..view }).into()
+        } else {
+            return Ok(None);
+        }))
+    }
+
+    fn buffer(self, vm: &mut Vm, buffer: ArrayBuffer) -> JsResult<ArrayBuffer> {
+        Ok(self.value(vm, buffer.into())?.as_array_buffer().expect("a buffer's copy is a buffer"))
+    }
+
+    fn fill(self, vm: &mut Vm, object: Object, copy: Object) -> JsResult<()> {
+        match object.kind() {
+            CellKind::Object | CellKind::Array => object.for_each_enumerable(
+                vm,
+                |key| !key.is_symbol(),
+                |vm, key, value| self.value(vm, value).and_then(|value| copy.create_data_property(vm, key, value)),
+            ),
+            CellKind::Error => [vm.names.stack, vm.names.message, vm.names.cause].into_iter().try_for_each(|key| {
+                if key == vm.names.stack || object.has_own_property(vm, key)? {
+                    let value = object.get(vm, key).and_then(|value| self.value(vm, value))?;
+                    copy.insert(vm, key, value, PropertyFlags::HIDDEN);
+                }
+                Ok(())
+            }),
+            _ => self.entries::<true>(vm, object, copy).and_then(|()| self.entries::<false>(vm, object, copy)),
+        }
+    }
+
+    /// Copies the entries, if both objects are that kind of collection.
+    fn entries<const IS_MAP: bool>(self, vm: &mut Vm, object: Object, copy: Object) -> JsResult<()> {
+        let Some((source, copy)) = object.as_host::<Collection<IS_MAP>>().zip(copy.as_host()) else { return Ok(()) };
+        // Getters that run on the way may change the source.
+        let (mut snapshot, mut cursor) = (ValueList::new(), Cursor::default());
+        while let Some(entry) = source.data(vm).0.next(&mut cursor) {
+            snapshot.extend(vm, &<[Value; 2]>::from(entry));
+        }
+        snapshot.as_chunks().0.iter().try_for_each(|&[key, value]| {
+            let (key, value) = (self.value(vm, key)?, self.value(vm, value)?);
+            Collection::<IS_MAP>::insert(vm, copy, key, value)
+        })
+    }
+}
+
+fn error_shell(vm: &mut Vm, error: Object) -> JsResult<Object> {
+    let name = error.get(vm, vm.names.name)?.as_string().map(|name| name.to_string());
+    let known = ERROR_TYPES.iter().find(|(known, _)| Some(*known) == name.as_deref());
+    let prototype = vm.standard(known.map_or(ErrorType::Error.prototype(), |&(_, prototype)| prototype));
+    Ok(vm.new_blank_error(prototype, None))
+}
