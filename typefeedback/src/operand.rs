@@ -44,6 +44,8 @@ pub struct OperandSlot {
     pub right: OperandTypes,
     /// The result's types. `DOUBLE` from two `INT32` operands means overflow, a fraction or negative zero.
     pub result: OperandTypes,
+    /// Always empty. With no padding, a slot can be updated as one 32-bit word.
+    pub spare: OperandTypes,
 }
 
 impl OperandSlot {

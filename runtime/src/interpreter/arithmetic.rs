@@ -15,8 +15,9 @@ pub(super) struct Site(pub(super) *mut OperandSlot);
 impl Site {
     #[inline(always)]
     pub(super) fn record(self, left: OperandTypes, right: OperandTypes, result: OperandTypes) {
-        // SAFETY: the slot belongs to a running function, and is borrowed only here.
-        unsafe { &mut *self.0 }.record(left, right, result);
+        let seen = OperandSlot { left, right, result, spare: NONE };
+        // SAFETY: the slot belongs to a running function. It is an aligned word, of which any bits are valid.
+        unsafe { *self.0.cast::<u32>() |= std::mem::transmute::<OperandSlot, u32>(seen) };
     }
 }
 

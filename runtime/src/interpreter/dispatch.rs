@@ -119,7 +119,8 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 };
             }
             // SAFETY: see above.
-            match unsafe { *ip } {
+            let op = unsafe { &*ip };
+            match *op {
                 Op::Move { dst, src } => r.set(dst, r.get(src)),
                 Op::LoadInt { dst, value } => r.set(dst, value),
                 Op::LoadLiteral { literal, dst } => r.set(dst, literal_value(literal)),
@@ -308,7 +309,29 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 }
                 Op::ResumeMode { dst, generator } => r.set(dst, coroutine(r.get(generator)).resumption().0),
                 Op::ResumeValue { dst, generator } => r.set(dst, coroutine(r.get(generator)).resumption().1),
-                _ => attempt!(rare::run(vm, frame)),
+                // Naming them all spares the jump table its range check.
+                Op::ToString { .. }
+                | Op::ToKey { .. }
+                | Op::ToObject { .. }
+                | Op::ConvertReceiver { .. }
+                | Op::TypeOf { .. }
+                | Op::InstanceOf { .. }
+                | Op::In { .. }
+                | Op::CheckInitialized { .. }
+                | Op::DefineNamed { .. }
+                | Op::DefineKeyed { .. }
+                | Op::DefinePrivate { .. }
+                | Op::LoadSuper { .. }
+                | Op::GetPrototype { .. }
+                | Op::CreateConstantArray { .. }
+                | Op::AppendElement { .. }
+                | Op::CreateArguments { .. }
+                | Op::CreateRest { .. }
+                | Op::CallSpread { .. }
+                | Op::ConstructSpread { .. }
+                | Op::Throw { .. }
+                | Op::ThrowError { .. }
+                | Op::Catch { .. } => attempt!(rare::run(vm, frame)),
             }
             ip = ip.wrapping_add(1);
             continue 'next;
