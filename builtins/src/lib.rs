@@ -1,18 +1,26 @@
 //! Fanjet's JavaScript standard library.
 #![forbid(unsafe_code)]
 
+mod array;
 mod async_iterator;
 mod bigint;
+mod boolean;
 mod collection;
 mod date;
 mod disposable;
+mod error;
+mod function;
 mod generator;
+mod global;
 mod iterator;
 mod json;
+mod number;
+mod object;
 mod promise;
 mod regexp;
 mod string;
 mod support;
+mod symbol;
 mod typed_array;
 mod weak;
 
@@ -27,17 +35,27 @@ pub use self::weak::{WeakMap, WeakRef, WeakSet};
 
 /// Every standard object.
 pub const LIBRARY: Library = &[
+    array::DEFINITIONS,
     async_iterator::DEFINITIONS,
     bigint::DEFINITIONS,
+    boolean::DEFINITIONS,
     collection::DEFINITIONS,
     date::DEFINITIONS,
     disposable::DEFINITIONS,
+    error::DEFINITIONS,
+    function::DEFINITIONS,
+    generator::DEFINITIONS,
+    global::DEFINITIONS,
     iterator::DEFINITIONS,
     json::DEFINITIONS,
+    number::DEFINITIONS,
+    number::math::DEFINITIONS,
+    object::DEFINITIONS,
+    object::reflect::DEFINITIONS,
+    promise::DEFINITIONS,
     regexp::DEFINITIONS,
     string::DEFINITIONS,
+    symbol::DEFINITIONS,
     typed_array::DEFINITIONS,
     weak::DEFINITIONS,
-    generator::DEFINITIONS,
-    promise::DEFINITIONS,
 ];

@@ -7,8 +7,6 @@ use fanjet_bytecode::FunctionCode;
 
 use crate::{CellKind, FeedbackCell, List, Object, PropertyFlags, Standard, Value, Vm};
 
-/// How many frames an error records, unless `Error.stackTraceLimit` says otherwise.
-const DEFAULT_STACK_TRACE_LIMIT: usize = 10;
 /// Room for the stack, the message and two more, such as `cause` or `code`.
 const ERROR_INLINE_SLOTS: u8 = 4;
 /// Strings that an error message quotes are cut to this many characters.
@@ -85,6 +83,9 @@ macro_rules! throwers {
 }
 
 impl Vm {
+    /// How many frames an error records, unless `Error.stackTraceLimit` says otherwise.
+    pub const DEFAULT_STACK_TRACE_LIMIT: usize = 10;
+
     /// Makes `value` the pending exception.
     #[inline]
     pub fn throw(&mut self, value: impl Into<Value>) -> Throw {
@@ -149,7 +150,7 @@ impl Vm {
     /// Records the current stack in `object`, from the caller of `below` if that is running.
     pub fn capture_stack(&mut self, object: Object, below: Option<FeedbackCell>) {
         let limit = self.standard_if_made(Standard::Error).and_then(|error| error.peek(self, "stackTraceLimit"));
-        let limit = limit.map_or(DEFAULT_STACK_TRACE_LIMIT, |limit| limit.as_number().unwrap_or(0.0) as usize);
+        let limit = limit.map_or(Self::DEFAULT_STACK_TRACE_LIMIT, |limit| limit.as_number().unwrap_or(0.0) as usize);
         let below = below.and_then(|below| self.frames().position(|(cell, _)| cell.family() == below.family()));
         let callers = self.frames().skip(below.map_or(0, |index| index + 1));
         let visible = callers.filter(|(cell, _)| cell.builtin().is_none()).take(limit);

@@ -17,9 +17,10 @@ impl Function {
         Some((list[0].as_function()?, list[1], &list[FIRST_ARGUMENT..]))
     }
 
-    pub(super) fn bound_length_and_name(self) -> Option<(Value, JsString)> {
+    pub(super) fn bound_length_and_name(self, vm: &mut Vm) -> Option<(Value, JsString)> {
         let list = self.bound_list()?;
-        Some((list[2], list[3].as_string()?))
+        let (prefix, name) = (vm.atom("bound "), list[3].as_string()?);
+        Some((list[2], vm.attempt(|vm| prefix.concat(vm, name)).ok()?.unwrap_or(prefix)))
     }
 }
 
@@ -41,7 +42,7 @@ fn call_bound(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
 }
 
 impl Vm {
-    /// BoundFunctionCreate (10.4.1.3). `prototype` is the target's, and `length` and `name` are the new function's.
+    /// BoundFunctionCreate (10.4.1.3). `prototype` and `name` are the target's, and `length` is the new function's.
     pub fn new_bound_function(
         &mut self,
         target: Function,

@@ -150,7 +150,7 @@ impl Function {
 
     /// The `length` and `name` that the function was made with.
     pub fn initial_length_and_name(self, vm: &mut Vm) -> (Value, JsString) {
-        match (self.cell().builtin(), self.code(), self.bound_length_and_name()) {
+        match (self.cell().builtin(), self.code(), self.bound_length_and_name(vm)) {
             (Some(builtin), ..) => (Value::int(builtin.length.into()), vm.atom(builtin.name)),
             (_, Some(code), _) => (Value::int(code.length.into()), vm.atom_from_text(&code.name)),
             (.., bound) => bound.unwrap_or((Value::int(0), vm.empty_string())),

@@ -107,6 +107,21 @@ impl Vm {
         Some(entry)
     }
 
+    /// Set (7.3.4) through the stub cache: faster than [`Object::set`] for names that are often added.
+    pub fn set_cached(&mut self, object: Object, key: PropertyKey, value: Value) -> JsResult<()> {
+        let shape = object.shape();
+        let known = self.caches.stores.find(shape, key).filter(|entry| entry::is_valid(self, entry)).copied();
+        let found = known.or_else(|| {
+            let shared = !self.shapes[shape].is_unique();
+            let store =
+                shared.then(|| Lookup::for_cache(self, key).store(shape, Write::Assign, Growth::Computed))??;
+            self.tenure(key.0);
+            entry::for_store(self, shape, store).inspect(|&entry| self.caches.stores.insert(key, entry))
+        });
+        let stored = found.map_or(Ok(false), |found| entry::store(self, found, object, value))?;
+        if stored { Ok(()) } else { object.set(self, key, value) }
+    }
+
     /// GetV (7.3.3) through the stub cache: faster than [`Value::get`] for a fixed name that is often inherited.
     #[inline]
     pub fn get_cached(&mut self, receiver: Value, key: PropertyKey) -> JsResult<Value> {

@@ -81,6 +81,13 @@ impl Array {
         self.store_dense(vm, &self.fields().indexed.dense()[index], value);
     }
 
+    /// Stores `value` throughout `range` of an array with fast elements.
+    pub fn fill(self, vm: &mut Vm, range: Range<usize>, value: Value) {
+        self.reorder(vm)[range].fill(value);
+        self.note_kinds(kind_flags(value));
+        vm.write_barrier_for(self.0.0, value);
+    }
+
     /// Appends a value or a hole to an array with fast elements, such as a new one.
     #[inline]
     pub fn push(self, vm: &mut Vm, value: impl Into<Value>) -> JsResult<()> {

@@ -157,6 +157,8 @@ pub struct PropertyDescriptor {
     pub configurable: Option<bool>,
 }
 
+crate::trace_fields!(PropertyDescriptor: value, get, set);
+
 impl From<Property> for PropertyDescriptor {
     fn from(property: Property) -> Self {
         let accessor = property.accessor();

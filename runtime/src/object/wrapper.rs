@@ -1,7 +1,7 @@
 //! Objects that wrap a primitive, String exotic objects (10.4.3) among them.
 
 use super::{Object, Property, PropertyFlags};
-use crate::{CellKind, JsString, Place, PropertyKey, Value, Vm, layout};
+use crate::{Args, CellKind, JsResult, JsString, Place, PropertyKey, Standard, Value, Vm, layout};
 
 const PRIMITIVE_PLACE: Place = Place::Inline(layout::OBJECT_SLOTS as u32);
 
@@ -13,6 +13,15 @@ impl Vm {
         let wrapper = self.allocate_object(layout::OBJECT_SLOTS + size_of::<Value>(), kind, shape, 0);
         wrapper.slot(PRIMITIVE_PLACE).set(primitive);
         wrapper
+    }
+
+    /// What a primitive's constructor returns: `primitive` from a call, and a wrapper under `new`.
+    pub fn wrap_if_constructing(&mut self, args: &Args<'_>, fallback: Standard, primitive: Value) -> JsResult<Value> {
+        if args.new_target.is_undefined() {
+            return Ok(primitive);
+        }
+        let prototype = self.prototype_from_constructor(args.new_target, fallback)?;
+        Ok(self.new_wrapper(prototype, primitive).into())
     }
 }
 

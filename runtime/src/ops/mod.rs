@@ -4,6 +4,7 @@ mod arithmetic;
 mod compare;
 mod convert;
 mod iteration;
+pub mod math;
 mod number;
 
 pub use self::arithmetic::{binary, unary};

@@ -56,6 +56,6 @@ keys! {
     has_instance "Symbol.hasInstance" is_concat_spreadable "Symbol.isConcatSpreadable" iterator "Symbol.iterator"
     match_ "Symbol.match" match_all "Symbol.matchAll" replace "Symbol.replace" search "Symbol.search"
     species "Symbol.species" split "Symbol.split" to_primitive "Symbol.toPrimitive" to_string_tag "Symbol.toStringTag"
-    unscopables "Symbol.unscopables" stack_frames "#stack" error_location "#location" iterated "#iterated" next_index "#nextIndex"
+    unscopables "Symbol.unscopables" stack_frames "#stack" stack_text "#stackText" error_location "#location" iterated "#iterated" next_index "#nextIndex"
     iteration_mode "#iterationMode"
 }

@@ -1,0 +1,53 @@
+//! Array iterators (23.1.5). Their state is in private properties, so that an optimizer can remove them.
+
+use fanjet_runtime::{Args, Definition, Intrinsic, JsResult, Member, Protector, Standard, Value, Vm};
+
+pub const PROTOTYPE: Definition = Definition::object(
+    Standard::ArrayIteratorPrototype,
+    &[
+        Member::script("next", 0, NEXT),
+        Member::tag("Array Iterator"),
+        Member::guard("next", Protector::ArrayIteration),
+        Member::guard("return", Protector::ArrayIteration),
+    ],
+)
+.inherits(Standard::IteratorPrototype);
+
+pub const HELPERS: &[Member] = &[
+    Member::computed("iterated", |vm| vm.symbols.iterated.to_value(vm)),
+    Member::computed("nextIndex", |vm| vm.symbols.next_index.to_value(vm)),
+    Member::computed("iterationMode", |vm| vm.symbols.iteration_mode.to_value(vm)),
+    Member::method("iteratedLength", 1, iterated_length).intrinsic(Intrinsic::IteratedLength),
+];
+
+/// 23.1.5.2.1
+const NEXT: &str = "function next() {
+    const source = $loadPrivate(this, $iterated);
+    let value, done = true;
+    if (source !== undefined) {
+        const index = $loadPrivate(this, $nextIndex), mode = $loadPrivate(this, $iterationMode);
+        done = index >= ($isFastArray(source) ? source.length : $iteratedLength(source));
+        if (done) $storePrivate(this, $iterated, undefined);
+        else {
+            $storePrivate(this, $nextIndex, index + 1);
+            value = mode === 1 ? source[index] : mode === 0 ? index : [index, source[index]];
+        }
+    }
+    return { value, done };
+}";
+
+/// `keys`, `values` and `entries`, by the mode that [`Vm::new_array_iterator`] takes.
+pub fn create<const MODE: i32>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let source = args.this.to_object(vm)?;
+    Ok(vm.new_array_iterator(source, Value::int(0), MODE).into())
+}
+
+fn iterated_length(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    match args.get(0).as_typed_array() {
+        Some(view) if view.is_out_of_bounds() => {
+            Err(vm.type_error("The typed array's buffer is detached or too short"))
+        }
+        Some(view) => Ok(view.len().into()),
+        None => args.get(0).to_object(vm)?.length_of_array_like(vm).map(Value::from),
+    }
+}

@@ -1,0 +1,64 @@
+//! The methods that read or look for one element.
+
+use fanjet_runtime::{Args, JsResult, Value, Vm};
+
+use super::ArrayLike;
+
+/// 23.1.3.1
+pub fn at(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let this = ArrayLike::this(vm, args)?;
+    this.position(vm, args.get(0))?.map_or(Ok(Value::UNDEFINED), |index| this.get(vm, index))
+}
+
+/// The first of `indices` whose element exists and is strictly equal to `wanted`.
+#[inline]
+fn find(vm: &mut Vm, this: ArrayLike, mut indices: impl Iterator<Item = u64>, wanted: Value) -> JsResult<Option<u64>> {
+    if let Some(array) = this.fast(vm).filter(|_| !wanted.is_string() && !wanted.is_bigint()) {
+        let elements = array.elements(vm);
+        return Ok(match wanted.as_number() {
+            Some(number) => indices.find(|&index| elements[index as usize].as_number() == Some(number)),
+            None => indices.find(|&index| elements[index as usize] == wanted),
+        });
+    }
+    for index in indices {
+        if this.get_present(vm, index)?.is_some_and(|value| value.strictly_equals(vm, wanted)) {
+            return Ok(Some(index));
+        }
+    }
+    Ok(None)
+}
+
+/// Where a forward search starts. For an empty receiver the argument is not converted.
+fn start(vm: &mut Vm, this: ArrayLike, from: Value) -> JsResult<u64> {
+    if this.length == 0 { Ok(0) } else { from.to_relative_index(vm, this.length, 0) }
+}
+
+/// 23.1.3.17
+pub fn index_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let this = ArrayLike::this(vm, args)?;
+    let start = start(vm, this, args.get(1))?;
+    Ok(find(vm, this, start..this.length, args.get(0))?.map_or(Value::int(-1), Value::from))
+}
+
+/// 23.1.3.20
+pub fn last_index_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let this = ArrayLike::this(vm, args)?;
+    let from = if args.len() > 1 && this.length > 0 { args.get(1).to_integer_or_infinity(vm)? } else { -1.0 };
+    let end = if from < 0.0 { this.length as f64 + from + 1.0 } else { from + 1.0 } as u64;
+    Ok(find(vm, this, (0..end.min(this.length)).rev(), args.get(0))?.map_or(Value::int(-1), Value::from))
+}
+
+/// 23.1.3.16
+pub fn includes(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (this, wanted) = (ArrayLike::this(vm, args)?, args.get(0));
+    let indices = start(vm, this, args.get(1))?..this.length;
+    if this.fast(vm).is_some() && !wanted.is_undefined() && !wanted.as_number().is_some_and(f64::is_nan) {
+        return Ok(find(vm, this, indices, wanted)?.is_some().into());
+    }
+    for index in indices {
+        if this.get(vm, index)?.same_value_zero(vm, wanted) {
+            return Ok(Value::TRUE);
+        }
+    }
+    Ok(Value::FALSE)
+}

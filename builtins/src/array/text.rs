@@ -1,0 +1,53 @@
+//! The methods that turn an array into a string.
+
+use fanjet_runtime::{Args, JsResult, JsString, Object, Standard, StringBuilder, Value, Vm, trace_fields};
+
+use super::ArrayLike;
+
+/// The objects being joined. One that contains itself reads as empty there, as in every other engine.
+struct Joining(Vec<Object>);
+trace_fields!(Joining: 0);
+
+fn join_with(
+    vm: &mut Vm,
+    this: ArrayLike,
+    separator: JsString,
+    text: fn(&mut Vm, Value) -> JsResult<JsString>,
+) -> JsResult<Value> {
+    let joining = vm.realm_state(|_| Joining(Vec::new()));
+    if joining.data(vm).0.contains(&this.object) {
+        return Ok(vm.empty_string().into());
+    }
+    vm.check_string_length((this.length.saturating_sub(1) as usize).saturating_mul(separator.len()))?;
+    joining.data_mut(vm).0.push(this.object);
+    let mut joined = StringBuilder::new();
+    let outcome = (0..this.length).try_for_each(|index| {
+        if index > 0 && !separator.is_empty() {
+            joined.push_string(vm, separator)?;
+        }
+        let element = this.get(vm, index)?;
+        if element.is_nullish() { Ok(()) } else { text(vm, element).and_then(|text| joined.push_string(vm, text)) }
+    });
+    joining.plain_data_mut(vm).0.pop();
+    outcome.and_then(|()| joined.finish(vm)).map(Value::from)
+}
+
+/// 23.1.3.18
+pub fn join(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (this, comma) = (ArrayLike::this(vm, args)?, vm.unit_string(b','.into()));
+    let separator = args.get(0).defined().map_or(Ok(comma), |separator| separator.to_string(vm))?;
+    join_with(vm, this, separator, |vm, element| element.to_string(vm))
+}
+
+/// 23.1.3.32
+pub fn to_locale_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (this, comma) = (ArrayLike::this(vm, args)?, vm.unit_string(b','.into()));
+    join_with(vm, this, comma, |vm, element| element.invoke(vm, "toLocaleString", &[])?.to_string(vm))
+}
+
+/// 23.1.3.36
+pub fn to_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let this = args.this.to_object(vm)?;
+    let join = this.get(vm, vm.names.join)?;
+    if join.is_callable() { join } else { vm.standard(Standard::ObjectToString).into() }.call(vm, this, &[])
+}

@@ -1,0 +1,77 @@
+//! `Math` (21.3).
+
+use std::f64::consts;
+
+use fanjet_runtime::ops::{f16_to_f64, f64_to_f16, math, power};
+use fanjet_runtime::{Args, Definition, Intrinsic, JsResult, Member, Standard, Value, Vm};
+
+/// A method that applies a function to one number.
+macro_rules! unary {
+    ($name:literal, $function:expr $(, $intrinsic:ident)?) => {
+        Member::method($name, 1, |vm, args| args.get(0).to_number(vm).map($function).map(Value::number))
+            $(.intrinsic(Intrinsic::$intrinsic))?
+    };
+}
+
+pub const DEFINITIONS: &[Definition] = &[Definition::object(Standard::Math, MEMBERS).global("Math")];
+
+const MEMBERS: &[Member] = &[
+    unary!("abs", f64::abs, MathAbs),
+    unary!("acos", math::acos, MathAcos),
+    unary!("acosh", libm::acosh),
+    unary!("asin", math::asin, MathAsin),
+    unary!("asinh", libm::asinh),
+    unary!("atan", math::atan, MathAtan),
+    unary!("atanh", libm::atanh),
+    Member::method("atan2", 2, |vm, args| binary(vm, args, math::atan2)).intrinsic(Intrinsic::MathAtan2),
+    unary!("cbrt", libm::cbrt),
+    unary!("ceil", f64::ceil, MathCeil),
+    Member::method("clz32", 1, |vm, args| Ok(args.get(0).to_uint32(vm)?.leading_zeros().into()))
+        .intrinsic(Intrinsic::MathClz32),
+    unary!("cos", math::cos, MathCos),
+    unary!("cosh", libm::cosh),
+    unary!("exp", math::exp, MathExp),
+    unary!("expm1", libm::expm1),
+    unary!("f16round", |number| f16_to_f64(f64_to_f16(number))),
+    unary!("floor", f64::floor, MathFloor),
+    unary!("fround", |number| f64::from(number as f32), MathFround),
+    Member::method("hypot", 2, |vm, args| fold(vm, args, 0.0, libm::hypot)),
+    Member::method("imul", 2, |vm, args| Ok(args.get(0).to_int32(vm)?.wrapping_mul(args.get(1).to_int32(vm)?).into()))
+        .intrinsic(Intrinsic::MathImul),
+    unary!("log", math::log, MathLog),
+    unary!("log1p", libm::log1p),
+    unary!("log2", math::log2, MathLog2),
+    unary!("log10", math::log10, MathLog10),
+    Member::method("max", 2, |vm, args| fold(vm, args, f64::NEG_INFINITY, math::max)).intrinsic(Intrinsic::MathMax),
+    Member::method("min", 2, |vm, args| fold(vm, args, f64::INFINITY, math::min)).intrinsic(Intrinsic::MathMin),
+    Member::method("pow", 2, |vm, args| binary(vm, args, power)).intrinsic(Intrinsic::MathPow),
+    Member::method("random", 0, |vm, _| Ok(Value::double(vm.random()))).intrinsic(Intrinsic::MathRandom),
+    unary!("round", math::round, MathRound),
+    unary!("sign", |number| if number == 0.0 { number } else { number.signum() }, MathSign),
+    unary!("sin", math::sin, MathSin),
+    unary!("sinh", libm::sinh),
+    unary!("sqrt", f64::sqrt, MathSqrt),
+    Member::method("sumPrecise", 1, super::sum::sum_precise),
+    unary!("tan", math::tan, MathTan),
+    unary!("tanh", libm::tanh),
+    unary!("trunc", f64::trunc, MathTrunc),
+    Member::number("E", consts::E),
+    Member::number("LN10", consts::LN_10),
+    Member::number("LN2", consts::LN_2),
+    Member::number("LOG10E", consts::LOG10_E),
+    Member::number("LOG2E", consts::LOG2_E),
+    Member::number("PI", consts::PI),
+    Member::number("SQRT1_2", consts::FRAC_1_SQRT_2),
+    Member::number("SQRT2", consts::SQRT_2),
+    Member::tag("Math"),
+];
+
+#[inline]
+fn binary(vm: &mut Vm, args: &Args, apply: fn(f64, f64) -> f64) -> JsResult<Value> {
+    Ok(apply(args.get(0).to_number(vm)?, args.get(1).to_number(vm)?).into())
+}
+
+#[inline]
+fn fold(vm: &mut Vm, args: &Args, start: f64, combine: fn(f64, f64) -> f64) -> JsResult<Value> {
+    args.values.iter().try_fold(start, |total, value| Ok(combine(total, value.to_number(vm)?))).map(Value::number)
+}

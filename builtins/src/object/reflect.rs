@@ -1,0 +1,90 @@
+//! `Reflect` and `Proxy` (28.1, 28.2).
+
+use fanjet_runtime::{
+    Args, Builtin, Definition, Intrinsic, JsResult, Member, Object, PropertyDescriptor, PropertyKey, Proxy, Standard,
+    Value, Vm,
+};
+
+use super::statics::key_array;
+use super::{describe, prototype_of, to_prototype};
+
+pub const DEFINITIONS: &[Definition] = &[
+    Definition::object(Standard::Reflect, REFLECT).global("Reflect"),
+    Definition::function(
+        Standard::Proxy,
+        Builtin::constructor("Proxy", 2, |vm, args| {
+            args.require_new(vm).and_then(|()| new_proxy(vm, args)).map(Value::from)
+        }),
+        &[Member::method("revocable", 2, revocable)],
+    )
+    .global("Proxy"),
+];
+
+const REFLECT: &[Member] = &[
+    Member::method("apply", 3, |vm, args| {
+        let (function, list) = (args.get(0).require_function(vm)?, args.get(2).to_argument_list(vm)?);
+        function.call(vm, args.get(1), &list)
+    })
+    .intrinsic(Intrinsic::ReflectApply),
+    Member::method("construct", 2, |vm, args| {
+        let constructor = args.get(0).require_constructor(vm)?;
+        let new_target = args.values.get(2).map_or(Ok(constructor), |target| target.require_constructor(vm))?;
+        let list = args.get(1).to_argument_list(vm)?;
+        constructor.construct(vm, &list, new_target).map(Value::from)
+    }),
+    Member::method("defineProperty", 3, |vm, args| {
+        let ((target, key), descriptor) = (target_and_key(vm, args)?, PropertyDescriptor::from_value(vm, args.get(2))?);
+        target.define_own_property(vm, key, descriptor).map(Value::from)
+    }),
+    Member::method("deleteProperty", 2, |vm, args| {
+        target_and_key(vm, args).and_then(|(target, key)| target.delete(vm, key)).map(Value::from)
+    }),
+    Member::method("get", 2, |vm, args| {
+        let (target, key) = target_and_key(vm, args)?;
+        target.get_for(vm, key, args.values.get(2).copied().unwrap_or(target.into()))
+    }),
+    Member::method("getOwnPropertyDescriptor", 2, |vm, args| {
+        target(vm, args).and_then(|target| describe(vm, target, args.get(1)))
+    }),
+    Member::method("getPrototypeOf", 1, |vm, args| target(vm, args).and_then(|target| prototype_of(vm, target))),
+    Member::method("has", 2, |vm, args| {
+        target_and_key(vm, args).and_then(|(target, key)| target.has_property(vm, key)).map(Value::from)
+    }),
+    Member::method("isExtensible", 1, |vm, args| target(vm, args)?.is_extensible(vm).map(Value::from)),
+    Member::method("ownKeys", 1, |vm, args| target(vm, args)?.own_keys(vm).map(|keys| key_array(vm, &keys))),
+    Member::method("preventExtensions", 1, |vm, args| target(vm, args)?.prevent_extensions(vm).map(Value::from)),
+    Member::method("set", 3, |vm, args| {
+        let (target, key) = target_and_key(vm, args)?;
+        target.set_for(vm, key, args.get(2), args.values.get(3).copied().unwrap_or(target.into())).map(Value::from)
+    }),
+    Member::method("setPrototypeOf", 2, |vm, args| {
+        let (target, prototype) = (target(vm, args)?, to_prototype(vm, args.get(1))?);
+        target.set_prototype_of(vm, prototype).map(Value::from)
+    }),
+    Member::tag("Reflect"),
+];
+
+fn target(vm: &mut Vm, args: &Args) -> JsResult<Object> {
+    args.get(0).require_object(vm)
+}
+
+fn target_and_key(vm: &mut Vm, args: &Args) -> JsResult<(Object, PropertyKey)> {
+    Ok((target(vm, args)?, args.get(1).to_key(vm)?))
+}
+
+fn new_proxy(vm: &mut Vm, args: &Args) -> JsResult<Proxy> {
+    let (target, handler) = (target(vm, args)?, args.get(1).require_object(vm)?);
+    Ok(vm.new_proxy(target, handler))
+}
+
+/// 28.2.2.1
+fn revocable(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    static REVOKE: Builtin = Builtin::new("", 0, |_, args| {
+        args.captured().as_object().and_then(Object::as_proxy).into_iter().for_each(Proxy::revoke);
+        Ok(Value::UNDEFINED)
+    });
+    let (proxy, result) = (new_proxy(vm, args)?, vm.new_object());
+    let revoke = vm.new_native_closure(&REVOKE, proxy);
+    result.create_data_property(vm, "proxy", proxy)?;
+    result.create_data_property(vm, "revoke", revoke).map(|()| result.into())
+}

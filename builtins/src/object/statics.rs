@@ -1,0 +1,200 @@
+//! The `Object` constructor and its methods (20.1.1, 20.1.2).
+
+use fanjet_runtime::{
+    Args, IntegrityLevel, Intrinsic, JsResult, KeyList, Member, Object, PropertyDescriptor, PropertyKey, Standard,
+    Value, Vm, trace_fields,
+};
+
+use super::{change_prototype, describe, prototype_of, to_prototype};
+
+pub const MEMBERS: &[Member] = &[
+    Member::method("assign", 2, assign),
+    Member::method("create", 2, create).intrinsic(Intrinsic::ObjectCreate),
+    Member::method("defineProperties", 2, |vm, args| {
+        let object = args.get(0).require_object(vm)?;
+        define_properties(vm, object, args.get(1))
+    }),
+    Member::method("defineProperty", 3, define_property),
+    Member::method("entries", 1, list::<true>),
+    Member::method("freeze", 1, |vm, args| restrict(vm, args.get(0), IntegrityLevel::Frozen)),
+    Member::method("fromEntries", 1, from_entries),
+    Member::method("getOwnPropertyDescriptor", 2, |vm, args| {
+        args.get(0).to_object(vm).and_then(|object| describe(vm, object, args.get(1)))
+    }),
+    Member::method("getOwnPropertyDescriptors", 1, get_own_property_descriptors),
+    Member::method("getOwnPropertyNames", 1, own_keys::<false>),
+    Member::method("getOwnPropertySymbols", 1, own_keys::<true>),
+    Member::method("getPrototypeOf", 1, |vm, args| {
+        args.get(0).to_object(vm).and_then(|object| prototype_of(vm, object))
+    })
+    .intrinsic(Intrinsic::ObjectGetPrototypeOf),
+    Member::method("groupBy", 2, group_by),
+    Member::method("hasOwn", 2, has_own).intrinsic(Intrinsic::ObjectHasOwn),
+    Member::method("is", 2, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into()))
+        .intrinsic(Intrinsic::ObjectIs),
+    Member::method("isExtensible", 1, |vm, args| {
+        args.get(0).as_object().map_or(Ok(false), |object| object.is_extensible(vm)).map(Value::from)
+    }),
+    Member::method("isFrozen", 1, |vm, args| is_restricted(vm, args.get(0), IntegrityLevel::Frozen)),
+    Member::method("isSealed", 1, |vm, args| is_restricted(vm, args.get(0), IntegrityLevel::Sealed)),
+    Member::method("keys", 1, keys),
+    Member::method("preventExtensions", 1, prevent_extensions),
+    Member::method("seal", 1, |vm, args| restrict(vm, args.get(0), IntegrityLevel::Sealed)),
+    Member::method("setPrototypeOf", 2, set_prototype_of),
+    Member::method("values", 1, list::<false>),
+];
+
+/// 20.1.1.1
+pub fn construct(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let object = match args.get(0) {
+        _ if !args.new_target.is_undefined() && !vm.is_standard(args.new_target, Standard::Object) => {
+            vm.new_instance(args.new_target)?
+        }
+        value if value.is_nullish() => vm.new_object(),
+        value => value.to_object(vm)?,
+    };
+    Ok(object.into())
+}
+
+/// 20.1.2.1
+fn assign(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let target = args.get(0).to_object(vm)?;
+    for source in args.rest(1).iter().filter(|source| !source.is_nullish()) {
+        source.to_object(vm)?.for_each_enumerable(vm, |_| true, |vm, key, value| vm.set_cached(target, key, value))?;
+    }
+    Ok(target.into())
+}
+
+/// 20.1.2.2
+fn create(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let prototype = to_prototype(vm, args.get(0))?;
+    let object = vm.new_object_with_prototype(prototype);
+    args.get(1).defined().map_or(Ok(object.into()), |properties| define_properties(vm, object, properties))
+}
+
+/// ObjectDefineProperties (20.1.2.3.1)
+fn define_properties(vm: &mut Vm, object: Object, properties: Value) -> JsResult<Value> {
+    struct Pending(Vec<(PropertyKey, PropertyDescriptor)>);
+    trace_fields!(Pending: 0);
+    let pending = vm.new_gc(Pending(Vec::new()));
+    properties.to_object(vm)?.for_each_enumerable(
+        vm,
+        |_| true,
+        |vm, key, value| {
+            PropertyDescriptor::from_value(vm, value).map(|found| pending.data_mut(vm).0.push((key, found)))
+        },
+    )?;
+    for index in 0..pending.data(vm).0.len() {
+        let (key, descriptor) = pending.data(vm).0[index];
+        object.define_property(vm, key, descriptor)?;
+    }
+    Ok(object.into())
+}
+
+/// 20.1.2.4
+fn define_property(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (object, key) = (args.get(0).require_object(vm)?, args.get(1).to_key(vm)?);
+    let descriptor = PropertyDescriptor::from_value(vm, args.get(2))?;
+    object.define_property(vm, key, descriptor).map(|()| object.into())
+}
+
+/// `entries` and `values` (20.1.2.5, 20.1.2.24)
+fn list<const ENTRIES: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (object, list) = (args.get(0).to_object(vm)?, vm.new_array());
+    let add = |vm: &mut Vm, key: PropertyKey, mut value: Value| {
+        if ENTRIES {
+            let name = key.to_value(vm);
+            value = vm.new_array_from(&[name, value]).into();
+        }
+        list.push(vm, value)
+    };
+    object.for_each_enumerable(vm, |key| !key.is_symbol(), add).map(|()| list.into())
+}
+
+/// 20.1.2.19
+fn keys(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let object = args.get(0).to_object(vm)?;
+    match object.cached_own_keys(vm) {
+        Some(keys) => Ok(vm.new_array_from(keys.values()).into()),
+        None => object.enumerable_keys(vm).map(|keys| key_array(vm, &keys)),
+    }
+}
+
+pub(super) fn key_array(vm: &mut Vm, keys: &KeyList) -> Value {
+    let names = keys.to_values(vm);
+    vm.new_array_from(&names).into()
+}
+
+/// GetOwnPropertyKeys (20.1.2.11.1)
+fn own_keys<const SYMBOLS: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (all, mut keys) = (args.get(0).to_object(vm)?.own_keys(vm)?, KeyList::default());
+    all.iter().filter(|key| key.is_symbol() == SYMBOLS).for_each(|key| keys.push(vm, key));
+    Ok(key_array(vm, &keys))
+}
+
+/// 20.1.2.7
+fn from_entries(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let object = vm.new_object();
+    vm.iterate(args.get(0), |vm, entry| {
+        let entry = entry.require_object(vm)?;
+        let (name, value) = (entry.get_element(vm, 0)?, entry.get_element(vm, 1)?);
+        name.to_key(vm).and_then(|key| object.create_data_property(vm, key, value))
+    })?;
+    Ok(object.into())
+}
+
+/// 20.1.2.9
+fn get_own_property_descriptors(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (object, descriptors) = (args.get(0).to_object(vm)?, vm.new_object());
+    for key in object.own_keys(vm)?.iter() {
+        if let Some(property) = object.get_own_property(vm, key)? {
+            let descriptor = PropertyDescriptor::from(property).to_object(vm);
+            descriptors.create_data_property(vm, key, descriptor)?;
+        }
+    }
+    Ok(descriptors.into())
+}
+
+/// 20.1.2.13
+fn group_by(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (callback, groups, mut index) = (args.get(1).require_function(vm)?, vm.new_object_with_prototype(None), 0_u64);
+    vm.iterate(args.get(0), |vm, value| {
+        let key = callback.call(vm, Value::UNDEFINED, &[value, index.into()])?.to_key(vm)?;
+        index += 1;
+        if let Some(group) = groups.get(vm, key)?.as_array() {
+            return group.push(vm, value);
+        }
+        let group = vm.new_array_from(&[value]);
+        groups.create_data_property(vm, key, group)
+    })?;
+    Ok(groups.into())
+}
+
+/// 20.1.2.14
+fn has_own(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let (object, key) = (args.get(0).to_object(vm)?, args.get(1).to_key(vm)?);
+    object.has_own_property(vm, key).map(Value::from)
+}
+
+/// `freeze` and `seal` (20.1.2.6, 20.1.2.22)
+fn restrict(vm: &mut Vm, value: Value, level: IntegrityLevel) -> JsResult<Value> {
+    let done = value.as_object().map_or(Ok(true), |object| object.set_integrity_level(vm, level))?;
+    if done { Ok(value) } else { Err(vm.value_error(value, "cannot be made non-extensible")) }
+}
+
+fn is_restricted(vm: &mut Vm, value: Value, level: IntegrityLevel) -> JsResult<Value> {
+    value.as_object().map_or(Ok(true), |object| object.test_integrity_level(vm, level)).map(Value::from)
+}
+
+/// 20.1.2.20
+fn prevent_extensions(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let done = args.get(0).as_object().map_or(Ok(true), |object| object.prevent_extensions(vm))?;
+    if done { Ok(args.get(0)) } else { Err(vm.value_error(args.get(0), "cannot be made non-extensible")) }
+}
+
+/// 20.1.2.23
+fn set_prototype_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    args.get(0).to_object(vm)?;
+    let prototype = to_prototype(vm, args.get(1))?;
+    args.get(0).as_object().map_or(Ok(()), |object| change_prototype(vm, object, prototype)).map(|()| args.get(0))
+}
