@@ -153,7 +153,7 @@ impl Vm {
         let limit = limit.map_or(Self::DEFAULT_STACK_TRACE_LIMIT, |limit| limit.as_number().unwrap_or(0.0) as usize);
         let below = below.and_then(|below| self.frames().position(|(cell, _)| cell.family() == below.family()));
         let callers = self.frames().skip(below.map_or(0, |index| index + 1));
-        let visible = callers.filter(|(cell, _)| cell.builtin().is_none()).take(limit);
+        let visible = callers.filter(|(cell, _)| cell.is_user_code()).take(limit);
         // The cells belong to running functions, so they outlive this vector.
         let frames: Vec<Value> = visible.flat_map(|(cell, pc)| [cell.into(), pc.into()]).collect();
         let frames = self.new_list(&frames);

@@ -61,20 +61,18 @@ impl<'a> Generator<'a> {
         src
     }
 
-    /// Gives a register that holds the new value if `gives_new`, else the old.
-    pub fn update(&mut self, it: &UpdateExpression<'a>, gives_new: bool) -> Reg {
+    /// Leaves the expression's value in `dst`, if that is wanted.
+    pub fn update(&mut self, it: &UpdateExpression<'a>, dst: Option<Reg>) {
         let op = if it.operator == UpdateOperator::Increment { UnaryOp::Increment } else { UnaryOp::Decrement };
         let mut reference = self.target_reference(&it.argument);
         self.settle_key(&mut reference);
         let value = self.plain_register(reference).map_or_else(|| self.b.temp(), |(_, reg)| reg);
         self.load_reference(reference, value);
-        let result = if gives_new { value } else { self.b.temp() };
-        if !gives_new {
-            self.unary(UnaryOp::ToNumeric, value, result, at!(it));
-        }
-        self.unary(op, result, value, at!(it));
+        let old = dst.filter(|_| !it.prefix).map(|dst| self.b.scratch(dst));
+        old.into_iter().for_each(|old| self.unary(UnaryOp::ToNumeric, value, old, at!(it)));
+        self.unary(op, old.unwrap_or(value), value, at!(it));
         self.store_reference(reference, value);
-        result
+        dst.into_iter().for_each(|dst| self.b.mov(dst, old.unwrap_or(value)));
     }
 
     /// The variable and its register, if storing through the reference only writes that register.

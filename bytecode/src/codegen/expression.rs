@@ -69,7 +69,7 @@ impl<'a> Generator<'a> {
         let mark = self.b.mark();
         match expression.without_parentheses() {
             Expression::AssignmentExpression(it) => _ = self.assignment(it),
-            Expression::UpdateExpression(it) => _ = self.update(it, true),
+            Expression::UpdateExpression(it) => self.update(it, None),
             Expression::SequenceExpression(it) => it.expressions.iter().for_each(|part| self.effect(part)),
             Expression::LogicalExpression(it) if !it.operator.is_coalesce() => {
                 let end = self.b.label();
@@ -150,10 +150,7 @@ impl<'a> Generator<'a> {
                 let value = self.assignment(it);
                 self.b.mov(dst, value);
             }
-            Expression::UpdateExpression(it) => {
-                let value = self.update(it, it.prefix);
-                self.b.mov(dst, value);
-            }
+            Expression::UpdateExpression(it) => self.update(it, Some(dst)),
             Expression::BinaryExpression(it) => self.binary_expression(it, dst),
             Expression::UnaryExpression(it) => self.unary_expression(it, dst),
             Expression::LogicalExpression(it) => self.build_into(dst, |g, dst| {

@@ -136,6 +136,11 @@ impl FeedbackCell {
         self.fields().builtin
     }
 
+    /// Whether its code is the program's own, which stack traces show, and no part of a built-in.
+    pub fn is_user_code(self) -> bool {
+        self.code().is_some_and(|code| !code.self_hosted)
+    }
+
     /// The realm that its functions belong to.
     #[inline(always)]
     pub fn realm(self) -> Realm {

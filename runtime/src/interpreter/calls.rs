@@ -43,7 +43,7 @@ fn refuse(vm: &mut Vm, slot: &mut CallSlot, callee: Value, wanted: &str) -> Thro
 /// Throws the TypeError of the running instruction, whose callee is no `"function"` or no `"constructor"`.
 #[cold]
 pub fn not_callable(vm: &mut Vm, callee: Value, wanted: &str) -> Throw {
-    let quoted = vm.frames().next().filter(|(cell, _)| cell.builtin().is_none()).and_then(|(cell, pc)| {
+    let quoted = vm.frames().next().filter(|(cell, _)| cell.is_user_code()).and_then(|(cell, pc)| {
         let code = cell.code()?;
         let position = code.position(pc);
         let (whole, last) = (position.span, Span { start: position.focus.max(position.span.start), ..position.span });

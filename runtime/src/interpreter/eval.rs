@@ -52,7 +52,7 @@ impl Vm {
 
     /// The name for code that the running function makes. It keeps that function's folder, for `import()`.
     fn generated_name(&self, maker: &str) -> Arc<str> {
-        let caller = self.frames().find(|(cell, _)| cell.builtin().is_none()).and_then(|(cell, _)| cell.code());
+        let caller = self.frames().find(|(cell, _)| cell.is_user_code()).and_then(|(cell, _)| cell.code());
         let name = caller.map_or("", |code| code.source.name());
         let file = name.strip_suffix(" [eval]").or_else(|| name.strip_suffix(" [Function]")).unwrap_or(name);
         format!("{file} [{maker}]").into()

@@ -168,14 +168,17 @@ fn once_per_site(vm: &mut Vm, args: &[Value], make: impl FnOnce(&mut Vm) -> JsRe
     make(vm).inspect(|&made| cell.linked_mut(vm).constants[index] = made)
 }
 
+/// Each site compiles its pattern once, into an object that no script sees, and the library copies that.
 fn create_regexp(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
     let Constant::RegExp { pattern, flags } = constant(args) else { unreachable!("the constant is a pattern") };
-    let texts = once_per_site(vm, args, |vm| {
+    let copier = once_per_site(vm, args, |vm| {
         let texts = [pattern, flags].map(|text| vm.atom_from_text(text).into());
-        Ok(vm.new_list(&texts).into())
+        let original = Value::from(vm.standard(Standard::RegExp)).construct(vm, &texts)?;
+        let duplicate = vm.standard(Standard::Helpers).get(vm, "duplicateRegExp")?;
+        Ok(vm.new_list(&[duplicate, original.into()]).into())
     })?;
-    let texts = List::from_value(texts).map_or(&[][..], List::values);
-    Value::from(vm.standard(Standard::RegExp)).construct(vm, texts).map(Value::from)
+    let Some(&[duplicate, original]) = List::from_value(copier).map(List::values) else { unreachable!("it is a pair") };
+    duplicate.call(vm, original, &[])
 }
 
 /// GetTemplateObject (13.2.8.4)
