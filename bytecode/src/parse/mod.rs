@@ -55,7 +55,10 @@ pub(crate) fn parse<'a>(
     let program = allocator.alloc(parsed.program);
     if matches!(unit, Unit::Eval(Some(scope)) if scope.strict) {
         let mut directive = Parser::new(allocator, "'use strict'", SourceType::script()).parse();
-        directive.program.directives.iter_mut().for_each(|directive| directive.span = oxc_span::SPAN);
+        // Its spans would point into the other text.
+        for directive in &mut directive.program.directives {
+            (directive.span, directive.expression.span) = (oxc_span::SPAN, oxc_span::SPAN);
+        }
         program.directives.append(&mut directive.program.directives);
     }
     if language == Language::TypeScript {
