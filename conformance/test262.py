@@ -151,7 +151,7 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="how many tests run at once")
     parser.add_argument("--timeout", type=float, default=60, help="seconds after which a run counts as a hang")
     parser.add_argument("--prune", action="store_true", help="remove tests that pass from the known failures")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
 
     runner = Runner(options.checkout.resolve(), shlex.split(options.engine), options.timeout)
     try:

@@ -143,3 +143,12 @@ namespace N { export const k: number = 3 }\nprint(Color[1], new Point(N.k).x as 
     assert_eq!(outcome.stdout, "Blue 3\n");
     assert!(outcome.stderr.starts_with("TypeError") && outcome.stderr.contains("a.ts:6:24"), "{}", outcome.stderr);
 }
+
+#[test]
+fn the_library_programs_print_what_they_should() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/library");
+    for name in ["console", "fast-paths", "limits"] {
+        let Outcome { stdout, stderr, .. } = run_in(&folder, &[&format!("{name}.js")]);
+        assert_eq!(stdout + &stderr, std::fs::read_to_string(folder.join(format!("{name}.out"))).unwrap(), "{name}");
+    }
+}

@@ -28,7 +28,7 @@ mod unicode;
 
 pub use flags::Flags;
 pub use matcher::{Captures, MatchError, Matcher, Subject};
-pub use syntax::{GroupName, MAX_NESTING, PatternError, check_nesting};
+pub use syntax::{GroupName, MAX_NESTING, PatternError};
 
 use program::Program;
 

@@ -1,11 +1,18 @@
 //! From JSON text to values.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use fanjet_runtime::{Chars, JsResult, JsString, PropertyKey, Throw, Value, ValueList, Vm};
+use fanjet_runtime::{
+    Chars, Gc, JsResult, JsString, Object, PropertyKey, Shape, ShapeId, Throw, Value, ValueList, Vm, trace_fields,
+};
+use rustc_hash::FxHasher;
 
 use super::check_depth;
 use super::scanner::{Contents, Scanner, Unexpected};
+
+/// Few enough that a realm's table takes half a kilobyte.
+const RECENT_SHAPES: usize = 64;
 
 /// Learns of each value once it has been parsed.
 pub trait Observer {
@@ -38,8 +45,8 @@ impl From<Throw> for Failure {
 pub fn parse(vm: &mut Vm, text: JsString, observer: &mut impl Observer) -> JsResult<Value> {
     let chars = text.chars(vm);
     let result = match chars {
-        Chars::Latin1(bytes) => Parser::new(chars, bytes, observer).document(vm),
-        Chars::Utf16(units) => Parser::new(chars, units, observer).document(vm),
+        Chars::Latin1(bytes) => Parser::new(vm, chars, bytes, observer).document(vm),
+        Chars::Utf16(units) => Parser::new(vm, chars, units, observer).document(vm),
     };
     result.map_err(|failure| match failure {
         Failure::Thrown(throw) => throw,
@@ -57,14 +64,24 @@ struct Parser<'a, U, O> {
     chars: Chars<'a>,
     scanner: Scanner<'a, U>,
     unescaped: Vec<u16>,
-    /// The members of every array and object that is still open. An object's are keys and values in turn.
+    /// The members of every array and object that is still open.
     pending: ValueList,
+    pending_keys: ValueList,
+    shapes: Gc<RecentShapes>,
     observer: &'a mut O,
 }
 
 impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
-    fn new(chars: Chars<'a>, units: &'a [U], observer: &'a mut O) -> Self {
-        Self { chars, scanner: Scanner::new(units), unescaped: Vec::new(), pending: ValueList::new(), observer }
+    fn new(vm: &mut Vm, chars: Chars<'a>, units: &'a [U], observer: &'a mut O) -> Self {
+        Self {
+            chars,
+            scanner: Scanner::new(units),
+            unescaped: Vec::new(),
+            pending: ValueList::new(),
+            pending_keys: ValueList::new(),
+            shapes: vm.realm_state(|_| RecentShapes([None; RECENT_SHAPES])),
+            observer,
+        }
     }
 
     fn document(mut self, vm: &mut Vm) -> Result<Value, Failure> {
@@ -132,21 +149,48 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
     }
 
     fn object(&mut self, vm: &mut Vm, depth: usize) -> Result<Value, Failure> {
+        let first_key = self.pending_keys.len();
         let base = self.members(vm, depth, *b"{}", |parser, vm| {
             let key = vm.key_from_chars(parser.string()?);
-            parser.pending.push(vm, Value::from(key.word()));
+            parser.pending_keys.push(vm, key.word());
             parser.scanner.expect_token(b':')?;
             parser.value(vm, depth + 1)
         })?;
-        let pairs = self.pending[base..].as_chunks().0.iter();
-        let pairs = pairs.map(|&[key, value]| (PropertyKey::from_word(key.into()), value));
-        let shape = vm.literal_shape(&[], pairs.len());
-        let object = vm.new_object_with_shape(shape, &[]);
-        for (key, value) in pairs.clone() {
-            object.create_data_property(vm, key, value)?;
-        }
-        self.observer.parsed(vm, object.into(), 0..0, pairs.map(|(key, _)| key));
+        let keys = self.pending_keys[first_key..].iter().map(|&key| PropertyKey::from_word(key.into()));
+        let object = new_record(vm, self.shapes, keys.clone(), &self.pending[base..])?.into();
+        self.observer.parsed(vm, object, 0..0, keys);
         self.pending.truncate(base);
-        Ok(object.into())
+        self.pending_keys.truncate(first_key);
+        Ok(object)
     }
+}
+
+/// The shapes of objects that were parsed lately, by a hash of their keys. Documents repeat a few of them.
+struct RecentShapes([Option<ShapeId>; RECENT_SHAPES]);
+
+trace_fields!(RecentShapes: 0);
+
+fn new_record(
+    vm: &mut Vm,
+    recent: Gc<RecentShapes>,
+    keys: impl Iterator<Item = PropertyKey> + Clone,
+    values: &[Value],
+) -> JsResult<Object> {
+    let mut hasher = FxHasher::default();
+    keys.clone().for_each(|key| key.hash(&mut hasher));
+    let place = hasher.finish() as usize % RECENT_SHAPES;
+    let has_keys = |shape: &Shape| {
+        shape.slot_count() == values.len()
+            && keys.clone().enumerate().all(|(index, key)| shape.property_at(index).is_some_and(|(own, _)| own == key))
+    };
+    if let Some(shape) = recent.data(vm).0[place].filter(|&shape| has_keys(vm.shape(shape))) {
+        return Ok(vm.new_object_with_shape(shape, values));
+    }
+    let empty = vm.literal_shape(&[], values.len());
+    let object = vm.new_object_with_shape(empty, &[]);
+    keys.zip(values).try_for_each(|(key, &value)| object.create_data_property(vm, key, value))?;
+    if object.is_plain_record(vm) {
+        recent.data_mut(vm).0[place] = Some(object.shape());
+    }
+    Ok(object)
 }

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use fanjet_runtime::{
-    Args, Chars, Function, IntoKey, JsResult, JsString, KeyList, Object, PropertyKey, StringBuilder, Value, ValueList,
-    Vm,
+    Args, Chars, Function, IntoKey, JsResult, JsString, KeyList, Object, PropertyFlags, PropertyKey, StringBuilder,
+    Value, ValueList, Vm,
 };
 use rustc_hash::FxHashSet;
 
@@ -134,6 +134,8 @@ impl Writer<'_> {
             self.elements(vm, object)?;
         } else if let Some(keys) = self.allowed {
             self.properties(vm, object, keys)?;
+        } else if object.is_plain_record(vm) {
+            self.record(vm, object)?;
         } else {
             let keys = object.enumerable_keys(vm)?;
             self.properties(vm, object, &keys)?;
@@ -161,19 +163,38 @@ impl Writer<'_> {
     /// 25.5.2.5 SerializeJSONObject
     fn properties(&mut self, vm: &mut Vm, object: Object, keys: &KeyList) -> JsResult<()> {
         let start = self.out.len();
-        for key in keys.iter() {
-            let value = vm.get_cached(object.into(), key)?;
-            let Some(value) = self.prepare(vm, object, key, value)? else { continue };
-            self.begin_member(vm, self.out.len() == start)?;
-            let name = key.to_value(vm);
-            self.value(vm, name)?;
-            self.out.push_unit(b':'.into());
-            if !self.gap.is_empty() {
-                self.out.push_unit(b' '.into());
+        keys.iter()
+            .try_for_each(|key| object.get(vm, key).and_then(|value| self.property(vm, object, key, value, start)))
+    }
+
+    /// The same for a plain record, whose shape lists its keys. While it keeps that shape, it also has the values.
+    fn record(&mut self, vm: &mut Vm, object: Object) -> JsResult<()> {
+        let (shape, start) = (object.shape(), self.out.len());
+        for index in 0..vm.shape(shape).slot_count() {
+            let property = vm.shape(shape).property_at(index);
+            if let Some((key, flags)) =
+                property.filter(|(key, flags)| flags.contains(PropertyFlags::ENUMERABLE) && !key.is_symbol())
+            {
+                let is_stored = object.shape() == shape && !flags.contains(PropertyFlags::ACCESSOR);
+                let value = if is_stored { object.value_at(vm, index) } else { object.get(vm, key)? };
+                self.property(vm, object, key, value, start)?;
             }
-            self.value(vm, value)?;
         }
         Ok(())
+    }
+
+    /// Writes one property of the object whose members began at `start`, unless it has no JSON form.
+    #[inline]
+    fn property(&mut self, vm: &mut Vm, object: Object, key: PropertyKey, value: Value, start: usize) -> JsResult<()> {
+        let Some(value) = self.prepare(vm, object, key, value)? else { return Ok(()) };
+        self.begin_member(vm, self.out.len() == start)?;
+        let name = key.to_value(vm);
+        self.value(vm, name)?;
+        self.out.push_unit(b':'.into());
+        if !self.gap.is_empty() {
+            self.out.push_unit(b' '.into());
+        }
+        self.value(vm, value)
     }
 
     #[inline]

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use fanjet_regexp::{Flags, GroupName};
-use fanjet_runtime::{Args, Gc, JsResult, JsString, Object, PropertyFlags, Value, ValueList, Vm};
+use fanjet_runtime::{
+    Args, Gc, JsResult, JsString, Object, PropertyFlags, ShapeId, Value, ValueList, Vm, trace_fields,
+};
 
 use super::compiled::{Compiled, Match, search};
 use super::{RegExp, this_object, this_regexp};
@@ -79,14 +81,19 @@ pub fn generic_exec(vm: &mut Vm, object: Object, subject: JsString) -> JsResult<
     }
 }
 
+/// The shape of a realm's match arrays.
+struct MatchShape(ShapeId);
+
+trace_fields!(MatchShape: 0);
+
 fn builtin_exec(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<Object>> {
     let Some(found) = find(vm, regexp, subject)? else { return Ok(None) };
     let compiled = regexp.compiled(vm);
     let values = collect(vm, &found, |vm, index| found.group(vm, index));
     let (array, groups) = (*vm.new_array_from(&values), named_groups(vm, compiled, &values));
-    array.insert(vm, vm.names.index, found.range().start, PropertyFlags::DEFAULT);
-    array.insert(vm, vm.names.input, subject, PropertyFlags::DEFAULT);
-    array.insert(vm, vm.names.groups, groups, PropertyFlags::DEFAULT);
+    let keys = [vm.names.index, vm.names.input, vm.names.groups];
+    let shape = vm.realm_state(|vm| MatchShape(vm.extended_shape(array.shape(), &keys))).data(vm).0;
+    array.extend_to(vm, shape, &[found.range().start.into(), subject.into(), groups]);
     if regexp.flags(vm).contains(Flags::HAS_INDICES) {
         let indices = indices(vm, compiled, &found);
         array.insert(vm, vm.names.indices, indices, PropertyFlags::DEFAULT);

@@ -86,8 +86,11 @@ impl Replacer {
         let before = result.len();
         result.push_chars(subject.chars(vm).slice(self.consumed.min(position)..position));
         match self.replacement {
-            Replacement::Plain(text) => result.push_string(vm, text)?,
-            Replacement::Template(template) => expand(vm, result, template, subject, found, named)?,
+            // A template needs `named` to be convertible to an object, even if it has no `$`.
+            Replacement::Plain(text) if !named.is_null() => result.push_string(vm, text)?,
+            Replacement::Plain(template) | Replacement::Template(template) => {
+                expand(vm, result, template, subject, found, named)?
+            }
             Replacement::Function(function) => {
                 let mut arguments = ValueList::new();
                 for index in 0..found.group_count() {

@@ -7,7 +7,6 @@ use fanjet_runtime::{Builtin, Definition, JsResult, Member, Standard, Value, Vm}
 
 use self::collection::{MAP, SET};
 pub use self::collection::{WeakMap, WeakSet};
-pub use self::reference::WeakRef;
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(

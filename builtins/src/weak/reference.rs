@@ -6,7 +6,7 @@ use super::weak_target;
 use crate::support::{construct, receiver};
 
 /// The internal slot of a `WeakRef`: its target, or undefined once that has been collected.
-pub struct WeakRef(pub Value);
+struct WeakRef(Value);
 
 impl Trace for WeakRef {
     fn trace(&self, tracer: &mut Tracer) {

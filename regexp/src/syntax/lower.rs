@@ -14,7 +14,8 @@ const MAX_WEIGHT: usize = 1 << 21;
 pub fn lower(pattern: &ast::Pattern, flags: Flags) -> Result<Pattern, PatternError> {
     let mut groups = Groups { count: 1, names: Vec::new() };
     groups.visit_pattern(pattern);
-    let root = Lowering { groups: &groups, next_group: 1, weight: 0 }.disjunction(&pattern.body, flags)?;
+    let root = Lowering { groups: &groups, next_group: 1, weight: 0, taken_names: Vec::new() }
+        .disjunction(&pattern.body, flags)?;
     Ok(Pattern { root, group_count: groups.count, names: groups.names })
 }
 
@@ -58,11 +59,14 @@ struct Lowering<'g> {
     groups: &'g Groups,
     next_group: u32,
     weight: usize,
+    /// The names of the groups so far that can take part in one match with the next.
+    taken_names: Vec<String>,
 }
 
 impl Lowering<'_> {
     fn disjunction(&mut self, disjunction: &ast::Disjunction, flags: Flags) -> Result<Node, PatternError> {
         let mut choices = Vec::with_capacity(disjunction.body.len());
+        let (outer_names, mut inner_names) = (self.taken_names.len(), Vec::new());
         for alternative in &disjunction.body {
             let mut items = Vec::with_capacity(alternative.body.len());
             for term in &alternative.body {
@@ -72,7 +76,9 @@ impl Lowering<'_> {
                 }
             }
             choices.push(Node::sequence(items));
+            inner_names.extend(self.taken_names.drain(outer_names..));
         }
+        self.taken_names.append(&mut inner_names);
         Ok(Node::alternatives(choices))
     }
 
@@ -92,6 +98,7 @@ impl Lowering<'_> {
             },
             Term::Quantifier(quantifier) => self.quantifier(quantifier, flags)?,
             Term::CapturingGroup(group) => {
+                self.take_name(group.name.as_deref())?;
                 let index = self.next_group;
                 self.next_group += 1;
                 Node::Group { index, body: Box::new(self.disjunction(&group.body, flags)?) }
@@ -103,6 +110,16 @@ impl Lowering<'_> {
             Term::IndexedReference(reference) => self.indexed_reference(reference.index, flags)?,
             Term::NamedReference(reference) => self.named_reference(&reference.name, flags)?,
         })
+    }
+
+    /// oxc lets some duplicates through.
+    fn take_name(&mut self, spelling: Option<&str>) -> Result<(), PatternError> {
+        let name = spelling.map(decode_name);
+        if name.as_ref().is_some_and(|name| self.taken_names.contains(name)) {
+            return Err(PatternError::Syntax("Duplicate capture group name".into()));
+        }
+        self.taken_names.extend(name);
+        Ok(())
     }
 
     fn class(&mut self, class: Class, flags: Flags) -> Result<Node, PatternError> {

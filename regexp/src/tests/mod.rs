@@ -50,6 +50,8 @@ fn known_answers() {
         (r"[\q{abc|ab|}x]", "v", "abx", Some("ab")),
         (r"\p{RGI_Emoji}", "v", "a👍🏽", Some("👍🏽")),
         (r"\p{scx=Greek}", "u", "aβ", Some("β")),
+        (r"[\cA-\cZ]\cj", "u", "c\n\u{1}\n", Some("\u{1}\n")),
+        (r"[\c1][\c]+\c1", "", "\u{11}c\\\\c1", Some("\u{11}c\\\\c1")),
         (r"b", "y", "ab", None),
     ] {
         assert_eq!(exec(pattern, letters, text).as_deref(), expected, "/{pattern}/{letters} on {text:?}");
@@ -69,6 +71,15 @@ fn patterns_may_hold_lone_surrogates() {
         let mut matcher = Matcher::default();
         let found = matcher.find(&regex, Subject::Utf16(&[0x61, 0xD800]), 0, &mut || false).unwrap();
         assert_eq!(found.map(|captures| captures.range()), Some(1..2));
+    }
+}
+
+#[test]
+fn bad_patterns_are_refused() {
+    for (pattern, letters) in
+        [(r"[\c]", "u"), (r"(?<a>.)(?<\u0061>.)", ""), ("(?<a>x)(y|(?<a>z))", ""), (r"(?i:a)\1", "u")]
+    {
+        assert!(matches!(compile(pattern, letters), Err(PatternError::Syntax(_))), "{pattern}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Object, Property, PropertyFlags};
 use crate::shape::Transition;
-use crate::{IntoKey, PropertyKey, Value, Vm};
+use crate::{IntoKey, PropertyKey, ShapeId, Value, Vm};
 
 impl Object {
     /// The slot number and flags of the named property `key`, which is made first if it is lazy.
@@ -39,6 +39,20 @@ impl Object {
         let shape = &vm.shapes[self.shape()];
         assert!(index < shape.slot_count());
         self.slot(shape.place(index)).get()
+    }
+
+    /// Gives a new object, which has no named properties, those of `shape`: an [extension](Vm::extended_shape) of its
+    /// own shape with one property for each of `values`.
+    #[inline]
+    pub fn extend_to(self, vm: &mut Vm, shape: ShapeId, values: &[Value]) {
+        let (old, new) = (&vm.shapes[self.shape()], &vm.shapes[shape]);
+        assert!(old.slot_count() == 0 && new.slot_count() == values.len() && !new.is_unique());
+        assert!(old.kind() == new.kind() && old.inline_capacity() == new.inline_capacity());
+        if let Some(last) = values.len().checked_sub(1) {
+            self.reserve(vm, vm.shapes[shape].place(last));
+        }
+        values.iter().enumerate().for_each(|(index, &value)| self.store(vm, vm.shapes[shape].place(index), value));
+        self.move_to_shape(vm, shape);
     }
 
     /// Stores into slot number `index`, which holds a writable data property. The object's shape must be shared.

@@ -37,9 +37,9 @@ impl Inspector {
         let Some(object) = value.as_object() else { return Ok(primitives::describe(vm, value, self.indent)) };
         if let Some(proxy) = object.as_proxy() {
             // Showing the target runs no trap.
-            return proxy
-                .target_and_handler()
-                .map_or(Ok("<Revoked Proxy>".into()), |(target, _)| self.value(vm, target.into()));
+            return proxy.target_and_handler().map_or(Ok("<Revoked Proxy>".into()), |(target, _)| {
+                Ok(format!("Proxy({})", self.value(vm, target.into())?))
+            });
         }
         if self.open.contains(&value) {
             if !self.circular.contains(&value) {

@@ -1,6 +1,6 @@
 //! What each kind of object shows besides its properties.
 
-use fanjet_builtins::{Cursor, DataView, Date, Map, RegExp, Set, Table, WeakMap, WeakRef, WeakSet};
+use fanjet_builtins::{Cursor, DataView, Date, Map, RegExp, Set, Table, WeakMap, WeakSet};
 use fanjet_runtime::{
     ArrayBuffer, CellKind, Function, JsResult, KeyList, Object, Outcome, PromiseSlots, Property, PropertyKey,
     TypedArray, Value, Vm,
@@ -12,7 +12,7 @@ use super::{Inspector, primitives};
 #[derive(Clone, Copy)]
 pub enum Contents {
     None,
-    /// An array, or `arguments`, with its length.
+    /// An array, with its length.
     Elements(Object, usize),
     Typed(TypedArray),
     /// A `Map` or a `Set`.
@@ -20,7 +20,6 @@ pub enum Contents {
     Bytes(ArrayBuffer),
     View(DataView),
     Outcome(Option<Outcome>),
-    Target(Value),
     Unknown,
 }
 
@@ -59,7 +58,7 @@ fn constructor_name(vm: &mut Vm, object: Object) -> JsResult<Option<String>> {
 impl Contents {
     fn of(vm: &mut Vm, object: Object) -> JsResult<Self> {
         let value = Value::from(object);
-        Ok(if object.kind().has_array_layout() {
+        Ok(if object.kind() == CellKind::Array {
             Self::Elements(object, object.length_of_array_like(vm)? as usize)
         } else if table(vm, object).is_some() {
             Self::Entries(object)
@@ -72,7 +71,6 @@ impl Contents {
                 .or(value
                     .as_host::<PromiseSlots>()
                     .map(|promise| Self::Outcome(fanjet_runtime::Promise::outcome(promise, vm))))
-                .or(value.as_host::<WeakRef>().map(|reference| Self::Target(reference.data(vm).0)))
                 .unwrap_or(Self::None)
         })
     }
@@ -248,7 +246,7 @@ impl Inspector {
                 ]
             }
             Contents::Outcome(None) => vec!["<pending>".into()],
-            Contents::Outcome(Some(Ok(value))) | Contents::Target(value) => vec![self.nested(vm, value)?],
+            Contents::Outcome(Some(Ok(value))) => vec![self.nested(vm, value)?],
             Contents::Outcome(Some(Err(reason))) => vec![format!("<rejected> {}", self.nested(vm, reason)?)],
             Contents::Unknown => vec!["<items unknown>".into()],
         })
