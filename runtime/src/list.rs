@@ -119,7 +119,10 @@ impl ValueList {
     /// Appends `values`.
     pub fn extend(&mut self, vm: &mut Vm, values: &[Value]) {
         self.reserve(vm, values.len());
-        values.iter().for_each(|&value| self.push(vm, value));
+        self.length += values.len();
+        let start = self.length - values.len();
+        self.reorder()[start..].copy_from_slice(values);
+        self.spilled.into_iter().for_each(|list| vm.write_barrier(list.0));
     }
 
     /// Replaces the value at `index`.

@@ -32,3 +32,4 @@ for (let round = 0; round < 200; round++) {
     if (round % 199 === 0) console.log(name + " " + result);
   }
 }
+console.log((function () { var b = 1; return (this.b = 2); }).call({}));

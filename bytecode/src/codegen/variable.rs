@@ -270,7 +270,8 @@ impl<'a> Generator<'a> {
                 self.register_of(self.scopes.lookup(Name::THIS)?).map(|_| self.this_operand(at!(it)))
             }
             Expression::AssignmentExpression(it) => {
-                let name = self.intern(it.left.get_identifier_name()?);
+                let oxc_ast::ast::AssignmentTarget::AssignmentTargetIdentifier(target) = &it.left else { return None };
+                let name = self.intern(target.name);
                 let binding = self.plain_target(name, at!(it.left))?;
                 let reg = self.register_of(binding)?;
                 (!self.scopes[binding].is_overwritten_after(node!(it.left))).then(|| {

@@ -117,6 +117,12 @@ fn load_keyed_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key:
         entry::note_shape(vm, slot, object.shape());
         return Ok(value);
     }
+    if let (Some(string), Some(index)) = (receiver.as_string(), key.as_int())
+        && let Some(unit) = string.unit_at(vm, index as usize)
+    {
+        slot.observed |= Observed::RAN | Observed::INDEX_KEY | Observed::STRING;
+        return Ok(vm.unit_string(unit).into());
+    }
     if receiver.is_nullish() {
         return Err(nullish_error(vm, slot, receiver, key, ["read", "reading"]));
     }
@@ -127,7 +133,19 @@ fn load_keyed_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key:
 }
 
 /// `key in object`
+#[inline]
 pub fn has_keyed(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> JsResult<bool> {
+    match known_element(slot, receiver, key) {
+        Some((object, index)) if object.dense_element(index).is_some() => {
+            note_index(slot, object);
+            Ok(true)
+        }
+        _ => has_keyed_slowly(vm, slot, receiver, key),
+    }
+}
+
+#[inline(never)]
+fn has_keyed_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> JsResult<bool> {
     let Some(object) = receiver.as_object() else {
         slot.observed |= Observed::RAN | Observed::UNCACHEABLE;
         let message =

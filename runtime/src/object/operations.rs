@@ -1,6 +1,6 @@
 //! Operations on objects (7.3).
 
-use super::{IntegrityLevel, Object, Property, PropertyDescriptor, PropertyFlags};
+use super::{IntegrityLevel, Object, Property, PropertyDescriptor, PropertyFlags, SLOW_ELEMENTS};
 use crate::shape::Transition;
 use crate::{CellKind, Function, IntoKey, JsResult, KeyList, PropertyKey, Standard, Throw, Value, ValueList, Vm};
 
@@ -38,12 +38,16 @@ impl Object {
         self.define_own_property(vm, key, PropertyDescriptor::data(value, PropertyFlags::DEFAULT))
     }
 
-    /// Stores within or just past the elements of an array, if they are fast.
+    /// Stores an element of an array or an ordinary object, if its elements can be changed and added freely.
     #[inline]
     fn store_own_dense(self, vm: &mut Vm, key: PropertyKey, value: Value) -> JsResult<bool> {
-        match (self.as_array().filter(|array| array.has_fast_elements()), key.as_index()) {
-            (Some(array), Some(index)) if index < array.len() => array.set_dense(vm, index as usize, value),
-            (Some(array), Some(index)) if index == array.len() => array.push(vm, value)?,
+        let Some(index) = key.as_index().filter(|_| self.flags() & SLOW_ELEMENTS == 0) else { return Ok(false) };
+        match self.as_array() {
+            Some(array) if index < array.len() => array.set_dense(vm, index as usize, value),
+            Some(array) if index == array.len() => array.push(vm, value)?,
+            _ if matches!(self.kind(), CellKind::Object | CellKind::Array) => {
+                self.put_element(vm, index, Property::new(value, PropertyFlags::DEFAULT))?;
+            }
             _ => return Ok(false),
         }
         Ok(true)
@@ -135,7 +139,7 @@ impl Object {
     pub fn length_of_array_like(self, vm: &mut Vm) -> JsResult<u64> {
         match self.as_array() {
             Some(array) => Ok(array.len().into()),
-            None => self.get(vm, vm.names.length)?.to_length(vm),
+            None => vm.get_cached(self.into(), vm.names.length)?.to_length(vm),
         }
     }
 

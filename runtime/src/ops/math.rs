@@ -1,8 +1,14 @@
 //! The functions of `Math` that both tiers call. They are portable ones, so results are the same on every system.
 
-pub use libm::{acos, asin, atan, atan2, cos, exp, log, log2, log10, sin, tan};
+pub use libm::{acos, asin, atan, atan2, cos, log, log2, log10, sin, tan};
 
 use crate::Vm;
+
+/// Math.exp (21.3.2.14). The portable function is one unit off at 1, where programs compare it with `Math.E`.
+#[inline]
+pub fn exp(number: f64) -> f64 {
+    if number == 1.0 { std::f64::consts::E } else { libm::exp(number) }
+}
 
 /// Math.round (21.3.2.29): halves go up, and the sign of a zero result is kept.
 #[inline]
