@@ -157,6 +157,7 @@ pub enum Test {
 
 /// An arithmetic or bitwise operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum BinaryOp {
     Add,
     Sub,
@@ -176,6 +177,7 @@ pub enum BinaryOp {
 
 /// A numeric operator with one operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum UnaryOp {
     /// ToNumeric, then plus one.
     Increment,
@@ -190,6 +192,7 @@ pub enum UnaryOp {
 
 /// A comparison. `!=` and `!==` are the equalities with `when: false`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum CompareOp {
     Equal,
     StrictEqual,
@@ -201,6 +204,7 @@ pub enum CompareOp {
 
 /// The errors that [`Op::ThrowError`](crate::Op::ThrowError) makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum ErrorKind {
     Type,
     Reference,

@@ -1,12 +1,15 @@
 //! The `fanjet` command.
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "jit")]
+mod dump;
 mod files;
 mod host;
 mod loader;
 mod run;
-
-use std::process::ExitCode;
+mod stats;
+#[cfg(feature = "jit")]
+mod tuning;
 
 use clap::Parser;
 
@@ -19,20 +22,27 @@ const THREAD_STACK: usize = 64 << 20;
 enum Command {
     /// Runs scripts and modules, in order, in one realm.
     Run(run::RunArgs),
+    /// Runs files, then prints one function at a stage of the compiler.
+    #[cfg(feature = "jit")]
+    Dump(dump::DumpArgs),
 }
 
-fn main() -> ExitCode {
+fn main() {
     let command = Command::parse();
+    env_logger::Builder::from_default_env().format_timestamp(None).init();
     let work = move || match command {
         Command::Run(args) => run::run(&args),
+        #[cfg(feature = "jit")]
+        Command::Dump(args) => dump::dump(&args),
     };
     let finished = std::thread::Builder::new().stack_size(THREAD_STACK).spawn(work).map(|thread| thread.join());
     let failure = match finished {
-        Ok(Ok(Ok(()))) => return ExitCode::SUCCESS,
+        // Output is written line by line, so there is nothing to flush, and no reason to wait for the compiler.
+        Ok(Ok(Ok(()))) => fanjet::exit_now(0),
         Ok(Ok(Err(failure))) => failure.to_string(),
         Ok(Err(panic)) => std::panic::resume_unwind(panic),
         Err(error) => format!("Cannot start a thread: {error}"),
     };
     eprintln!("{failure}");
-    ExitCode::FAILURE
+    fanjet::exit_now(1)
 }

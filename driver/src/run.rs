@@ -1,10 +1,12 @@
 //! `fanjet run`: runs the files, and then the event loop.
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use fanjet::{Compiled, Engine, Goal, Options, Source, compile};
 
 use crate::loader::FileLoader;
+use crate::stats::{self, Times};
 use crate::{files, host};
 
 /// How much of the thread's stack scripts may use: enough for about 30,000 interpreted calls.
@@ -27,19 +29,48 @@ pub struct RunArgs {
     /// Be a host for test262: add $262, take no file for a module by its content, and leave rejections alone
     #[arg(long)]
     test_host: bool,
+    /// At the end, print counts of compilations, exits and collections, and the time by phase
+    #[arg(long)]
+    stats: bool,
+    /// Only interpret
+    #[arg(long, help_heading = "Compiler")]
+    no_jit: bool,
+    #[cfg(feature = "jit")]
+    #[command(flatten, next_help_heading = "Compiler")]
+    tuning: crate::tuning::Tuning,
+}
+
+impl RunArgs {
+    pub fn options(&self) -> Options {
+        Options {
+            library: host::library(self.test_host),
+            gc_stress: self.gc_stress,
+            stack_limit: Some(SCRIPT_STACK),
+            #[cfg(feature = "jit")]
+            jit: self.tuning.options(self.no_jit),
+        }
+    }
+
+    /// The process ends after this engine's one run, which frees its heap faster than it could.
+    pub fn engine(&self, options: &Options) -> ManuallyDrop<Engine> {
+        let mut engine = Engine::new(options);
+        engine.set_module_loader(FileLoader::new(if self.test_host { Goal::Module } else { Goal::CommonJsOrModule }));
+        ManuallyDrop::new(engine)
+    }
 }
 
 pub fn run(args: &RunArgs) -> Result<(), Failure> {
-    let library = host::library(args.test_host);
-    let mut engine = Engine::new(&Options { library, gc_stress: args.gc_stress, stack_limit: Some(SCRIPT_STACK) });
-    engine.set_module_loader(FileLoader::new(if args.test_host { Goal::Module } else { Goal::CommonJsOrModule }));
-    let result = run_to_end(&mut engine, args);
-    // The process is about to end, which frees the heap faster than its owner can.
-    std::mem::forget(engine);
-    result
+    let mut times = Times::start();
+    let mut engine = args.engine(&args.options());
+    let result = run_to_end(&mut engine, args, &mut times);
+    match (result, args.stats.then(|| stats::report(&engine, &times))) {
+        // An error's name stays on the first line.
+        (Err(failure), Some(stats)) => Err(format!("{failure}\n{stats}").into()),
+        (result, stats) => result.inspect(|()| stats.iter().for_each(|stats| eprintln!("{stats}"))),
+    }
 }
 
-fn run_to_end(engine: &mut Engine, args: &RunArgs) -> Result<(), Failure> {
+pub fn run_to_end(engine: &mut Engine, args: &RunArgs, times: &mut Times) -> Result<(), Failure> {
     let check_rejections = |engine: &mut Engine| if args.test_host { Ok(()) } else { engine.check_rejections() };
     for (index, path) in args.files.iter().enumerate() {
         let goal = match files::fixed_goal(path) {
@@ -48,7 +79,7 @@ fn run_to_end(engine: &mut Engine, args: &RunArgs) -> Result<(), Failure> {
             None if args.test_host => Goal::Script,
             None => Goal::ScriptOrModule,
         };
-        engine.run(&compile_file(path, goal)?)?;
+        engine.run(&times.parsing(|| compile_file(path, goal))?)?;
         check_rejections(engine)?;
     }
     while engine.with_vm(host::run_next_timer)? {

@@ -1,9 +1,11 @@
 //! An engine: one heap, with the scripts and modules that have run in it.
 
 use fanjet_bytecode::{Compiled, FunctionKind, Source, compile_script};
-use fanjet_runtime::{JsResult, Library, ModuleLoader, PromiseSlots, Root, Throw, Vm};
+use fanjet_runtime::{HeapStats, JsResult, Library, ModuleLoader, PromiseSlots, Root, Throw, Vm};
 
 use crate::Error;
+#[cfg(feature = "jit")]
+use crate::jit::{Jit, JitObserver, JitOptions, JitStats};
 
 /// How to set an engine up.
 #[derive(Clone)]
@@ -14,11 +16,20 @@ pub struct Options {
     pub gc_stress: bool,
     /// The most stack that scripts may use, in bytes. They get less if the thread has less.
     pub stack_limit: Option<usize>,
+    /// When and how to compile to native code.
+    #[cfg(feature = "jit")]
+    pub jit: JitOptions,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { library: fanjet_builtins::LIBRARY, gc_stress: false, stack_limit: None }
+        Self {
+            library: fanjet_builtins::LIBRARY,
+            gc_stress: false,
+            stack_limit: None,
+            #[cfg(feature = "jit")]
+            jit: JitOptions::default(),
+        }
     }
 }
 
@@ -27,7 +38,13 @@ pub struct Engine {
     vm: Box<Vm>,
     /// The promises of the modules that were run and have not ended.
     evaluations: Vec<Root>,
+    #[cfg(feature = "jit")]
+    pub(crate) jit: std::rc::Rc<Jit>,
 }
+
+// SAFETY: the only other clone of the `Rc` is inside `vm`, so both move together.
+#[cfg(feature = "jit")]
+unsafe impl Send for Engine {}
 
 impl Engine {
     /// A new engine.
@@ -35,7 +52,29 @@ impl Engine {
         let mut vm = Vm::new(options.library);
         vm.set_gc_stress(options.gc_stress);
         options.stack_limit.into_iter().for_each(|limit| vm.set_stack_limit(limit));
-        Self { vm, evaluations: Vec::new() }
+        Self {
+            #[cfg(feature = "jit")]
+            jit: Jit::attach(&mut vm, options.jit),
+            vm,
+            evaluations: Vec::new(),
+        }
+    }
+
+    /// What the heap has done so far.
+    pub fn heap_stats(&self) -> HeapStats {
+        self.vm.heap_stats()
+    }
+
+    /// What the optimizing tier has done so far.
+    #[cfg(feature = "jit")]
+    pub fn jit_stats(&self) -> JitStats {
+        self.jit.stats()
+    }
+
+    /// Tells `observer` what the optimizing tier does from now on.
+    #[cfg(feature = "jit")]
+    pub fn set_jit_observer(&mut self, observer: impl JitObserver + 'static) {
+        self.jit.set_observer(Box::new(observer));
     }
 
     /// Lets code import modules through `loader`.

@@ -97,7 +97,7 @@ bitflags::bitflags! {
 
 /// A place at an offset from an object. For element access, the place of element 0.
 ///
-/// Two fields overlap only if their regions, keys and offsets are equal.
+/// Two fields overlap only if their regions and offsets are equal, and their keys match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     /// For printing.
@@ -108,7 +108,7 @@ pub struct Field {
     pub storage: Storage,
     /// The part of memory it is in.
     pub region: Region,
-    /// Divides the region further, for instance by property name.
+    /// Divides the region further, for instance by property name. Zero matches every key.
     pub key: u32,
     /// What passes may assume.
     pub flags: FieldFlags,
@@ -137,9 +137,10 @@ impl Field {
         Self { offset: self.offset + index * self.storage.size(), ..self }
     }
 
-    /// Whether both name the same place of an object.
+    /// Whether both can name the same place of an object.
     pub fn overlaps(&self, other: &Self) -> bool {
-        (self.region, self.key, self.offset) == (other.region, other.key, other.offset)
+        (self.region, self.offset) == (other.region, other.offset)
+            && (self.key == other.key || self.key.min(other.key) == 0)
     }
 }
 

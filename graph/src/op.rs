@@ -28,6 +28,8 @@ bitflags::bitflags! {
         const COLLECTS = 1 | 1 << 7;
         /// It describes an exit, and makes no code.
         const STATE = 1 << 8;
+        /// It reads through an operand, so like a load it is safe only after the tests of that operand.
+        const DEREFERENCES = 1 << 9;
         /// A test of its operands alone, which can be repeated or moved out of a loop.
         const CHECK = Self::EXITS.bits() | Self::REPEATABLE.bits();
         /// A call of unknown code.
@@ -175,6 +177,8 @@ pub enum Op {
 
     /// `(object)`
     Load(Field),
+    /// `(address)` A load that floats: the address is always valid, and what is there never changes.
+    Read(Field),
     /// `(object, value)`
     Store(Field),
     /// `(object, index)` The index is not negative.

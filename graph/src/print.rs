@@ -133,7 +133,9 @@ impl<'a> Printer<'a> {
             Op::CallNative(function) => function.name.into(),
             Op::Parameter(number) | Op::VirtualObject(number) | Op::StackSlot(number, _) => number.to_string(),
             Op::HasType(types) => format!("{:#x}", types.0),
-            Op::Load(field) | Op::Store(field) | Op::LoadElement(field) | Op::StoreElement(field) => field.to_string(),
+            Op::Load(field) | Op::Read(field) | Op::Store(field) | Op::LoadElement(field) | Op::StoreElement(field) => {
+                field.to_string()
+            }
             Op::Allocate(layout) | Op::CreateClosure(layout, _) | Op::ObjectState(layout) => {
                 self.graph.layout(*layout).name.into()
             }

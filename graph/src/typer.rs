@@ -152,7 +152,7 @@ fn compute(graph: &Graph, language: &dyn Language, node: NodeId) -> Type {
         Op::LeadingZeros => Type::range(0, 64),
         Op::Float(op) if input(0).is_exact_integer() && input(1).is_exact_integer() => float(op, input(0), input(1)),
         Op::Convert(conversion) => convert(conversion, graph.rep(graph.input(node, 0)), input(0)),
-        Op::Load(field) | Op::LoadElement(field) => loaded(&field),
+        Op::Load(field) | Op::Read(field) | Op::LoadElement(field) => loaded(&field),
         Op::Allocate(layout) | Op::CreateClosure(layout, _) => Type::tagged(graph.layout(layout).types),
         Op::Custom(operator, _) | Op::CallNative(operator) => Type::tagged(operator.types),
         _ => Type::ANY,

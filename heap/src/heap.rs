@@ -180,6 +180,11 @@ impl Heap {
         self.policy.stats()
     }
 
+    /// Adds to the time that collections took.
+    pub fn count_time(&mut self, spent: std::time::Duration) {
+        self.policy.stats.collection_time += spent;
+    }
+
     /// Starts a collection. Any of `words` that points into a cell, or just past its end, keeps it.
     pub fn begin_collection(&mut self, collection: Collection, words: impl Iterator<Item = usize>) -> Marker {
         let full = collection == Collection::Full;

@@ -38,6 +38,8 @@ pub struct HeapStats {
     pub minor_collections: u64,
     /// The number of full collections.
     pub full_collections: u64,
+    /// The time that collections took, without the sweeping that allocation does later.
+    pub collection_time: std::time::Duration,
 }
 
 pub(crate) struct Policy {
@@ -50,7 +52,7 @@ pub(crate) struct Policy {
     old: usize,
     nursery: usize,
     full_threshold: usize,
-    stats: HeapStats,
+    pub(crate) stats: HeapStats,
 }
 
 impl Policy {

@@ -30,15 +30,17 @@ pub(crate) fn splice(
         for (index, arm) in arms.iter().enumerate() {
             let is_last = index + 1 == arms.len();
             let mut other_target = Label::default();
-            if !(is_last && is_certain) {
-                let matches = match arm.target {
-                    Target::Function(function) => builder.is(call.target, function.0),
-                    Target::ClosureOf(cell) => program.is_closure_of(builder, call.target, cell),
-                };
-                match speculation.filter(|_| is_last) {
-                    Some(speculation) => builder.guard(matches, call.before, speculation),
-                    None => builder.goto_unless(matches, BranchHint::None, &mut other_target, &[]),
+            let mut require = |builder: &mut Builder, condition| match speculation.filter(|_| is_last) {
+                Some(speculation) => builder.guard(condition, call.before, speculation),
+                None => builder.goto_unless(condition, BranchHint::None, &mut other_target, &[]),
+            };
+            match arm.target {
+                _ if is_last && is_certain => {}
+                Target::Function(function) => {
+                    let matches = builder.is(call.target, function.0);
+                    require(builder, matches);
                 }
+                Target::ClosureOf(cell) => program.require_closure(builder, call.target, cell, &mut require),
             }
             if builder.is_reachable() {
                 let callee = callee(builder, program, call, arm);

@@ -113,8 +113,14 @@ pub trait Program {
     /// Names the guess that `call` only calls `targets`. None if it must not be made, having failed before.
     fn speculate(&self, call: &CallSite, targets: &[Target]) -> Option<SpeculationId>;
 
-    /// Builds the test of whether `value`, which can be anything, is a closure of `cell`.
-    fn is_closure_of(&self, builder: &mut Builder, value: NodeId, cell: Word) -> NodeId;
+    /// Tests that `value`, which can be anything, is a closure of `cell`. After `require`, its condition holds.
+    fn require_closure(
+        &self,
+        builder: &mut Builder,
+        value: NodeId,
+        cell: Word,
+        require: &mut dyn FnMut(&mut Builder, NodeId),
+    );
 
     /// The field of a closure that holds its context.
     fn context_field(&self) -> Field;

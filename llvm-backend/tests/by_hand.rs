@@ -43,7 +43,7 @@ impl Program for Adder {
         None
     }
 
-    fn is_closure_of(&self, _: &mut Builder, _: NodeId, _: Word) -> NodeId {
+    fn require_closure(&self, _: &mut Builder, _: NodeId, _: Word, _: &mut dyn FnMut(&mut Builder, NodeId)) {
         panic!("a fresh closure needs no test");
     }
 

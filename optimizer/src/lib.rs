@@ -1,1 +1,30 @@
 //! Turns JavaScript bytecode and feedback into an optimized machine-level graph.
+//!
+//! [`optimize`] runs on the engine's thread, because it reads the heap. What it gives back can go to any back end on
+//! any thread.
+
+#![forbid(unsafe_code)]
+
+mod build;
+mod compilation;
+mod emit;
+mod fields;
+mod frame;
+mod lower;
+mod naming;
+mod natives;
+mod passes;
+mod pipeline;
+mod program;
+mod reducers;
+mod request;
+mod speculation;
+mod types;
+mod values;
+
+pub use fanjet_heuristic::{Budgets, Mode as InliningMode};
+pub use frame::Resume;
+pub use naming::function as function_name;
+pub use pipeline::optimize;
+pub use request::{CodeStatus, EntryPoint, Inlined, MegamorphicSite, Observer, Optimized, Options, Report, Request};
+pub use speculation::{Failures, Guess, Speculation};

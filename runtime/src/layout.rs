@@ -74,6 +74,9 @@ offsets! {
     /// A context's slot 0.
     CONTEXT_SLOTS = offset_of!(ContextCell, parent);
 
+    /// The first value of a [`List`](crate::List).
+    LIST_VALUES = offset_of!(crate::list::ListCell, values);
+
     /// A string's length (u32).
     STRING_LENGTH = offset_of!(StringCell, length);
     /// A string's hash (u32), or 0.

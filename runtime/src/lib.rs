@@ -16,6 +16,7 @@ mod key;
 pub mod layout;
 mod list;
 mod module;
+pub mod native_calls;
 mod object;
 pub mod ops;
 mod promise;

@@ -108,6 +108,7 @@ fn try_move(builder: &mut Builder, scope: &mut LoopScope, writes: &Writes, node:
                 return false;
             }
         }
+        (op, _) if op.is(Traits::DEREFERENCES) && movable != Movable::Everything => return false,
         (op, _) if op.is(Traits::CHECK) && movable >= Movable::ChecksOnly => {
             let Some(speculation) = builder.language.hoisted(graph.speculation(node)) else { return false };
             graph.nodes[node.index()].speculation = speculation;

@@ -137,7 +137,7 @@ impl<'c> Translator<'c, '_> {
             Op::Store(field) | Op::StoreElement(field) => self.store(node, field)?,
             Op::CallNative(callee) => return self.call(node, callee),
             Op::Parameter(index) => return Ok(self.function.get_nth_param(index)),
-            Op::Load(field) | Op::LoadElement(field) => return self.load(node, field).map(Some),
+            Op::Load(field) | Op::Read(field) | Op::LoadElement(field) => return self.load(node, field).map(Some),
             Op::StackSlot(size, _) => return self.stack_slot(size).map(Some),
             Op::Phi => {
                 let phi = self.ir.build_phi(type_of(self.context, graph.rep(node)), "")?;

@@ -36,6 +36,7 @@ pub(crate) struct CellFields {
     pub(super) function_shape: ShapeId,
     pub(super) function_flags: u8,
     pub(crate) closures: Cell<ClosureCount>,
+    was_called: Cell<bool>,
     builtin: Option<&'static Builtin>,
     code: Option<Arc<FunctionCode>>,
     owned: UnsafeCell<Owned>,
@@ -157,6 +158,11 @@ impl FeedbackCell {
     #[inline(always)]
     pub fn set_budget(self, budget: i32) {
         self.fields().budget.set(budget);
+    }
+
+    /// Notes that the optimizing tier has met the function, and says whether this is the first time.
+    pub fn mark_called(self) -> bool {
+        !self.fields().was_called.replace(true)
     }
 
     /// A word that belongs to the optimizing tier.
@@ -296,6 +302,7 @@ impl Vm {
                 function_shape: source.function_shape,
                 function_flags: source.function_flags,
                 closures: Cell::new(if has_code { ClosureCount::None } else { ClosureCount::Many }),
+                was_called: Cell::new(false),
                 builtin: source.builtin,
                 code: source.code,
                 owned: UnsafeCell::new(Owned { cell, sole_closure: None }),

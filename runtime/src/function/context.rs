@@ -48,6 +48,11 @@ impl Context {
         trailing_values(self.0, size_of::<Header>())[index].get()
     }
 
+    /// The value in slot `index`, if there is one.
+    pub fn try_get(self, index: usize) -> Option<Value> {
+        trailing_values(self.0, size_of::<Header>()).get(index).map(Cell::get)
+    }
+
     /// Stores into slot `index`.
     #[inline]
     pub fn set(self, vm: &mut Vm, index: usize, value: Value) {

@@ -59,16 +59,27 @@ impl Drop for Finalizers {
 }
 
 impl Vm {
+    /// Runs `run` with no collection, so that it may keep values anywhere. It must allocate little, and run no script.
+    pub fn without_collection<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let was_paused = std::mem::replace(&mut self.collection_paused, true);
+        let result = run(self);
+        self.collection_paused = was_paused;
+        result
+    }
+
     /// Collects garbage now. Outside [`Self::enter`] it does nothing, because the stack's extent is unknown.
     #[inline(never)]
     pub fn collect(&mut self, collection: Collection) {
-        if self.stack_base == 0 {
+        if self.stack_base == 0 || self.collection_paused {
             return;
         }
+        let start = std::time::Instant::now();
         // SAFETY: `enter` is one of the callers, and `stack_base` is in its frame.
         let mut tracer = unsafe {
             with_native_stack(self.stack_base, |registers, stack| {
-                self.begin_tracing(collection, registers.iter().chain(stack).copied())
+                let mut tracer = self.begin_tracing(collection, registers.iter().chain(stack).copied());
+                self.tiering.trace_stack(stack, &mut tracer);
+                tracer
             })
         };
         self.trace_roots(&mut tracer);
@@ -83,6 +94,7 @@ impl Vm {
             Collection::Full => kept + self.shapes.external_size(),
         };
         self.heap.finish_collection(tracer.marker, external);
+        self.heap.count_time(start.elapsed());
     }
 
     fn begin_tracing(&mut self, collection: Collection, stack: impl Iterator<Item = usize> + Clone) -> Tracer {

@@ -220,6 +220,8 @@ fn store_keyed_slowly(
             entry::note_shape(vm, slot, object.shape());
             if !value.is_number() && !view.element_type().is_bigint() {
                 slot.observed |= Observed::ANY_ELEMENTS;
+            } else if !value.is_int() {
+                slot.observed |= Observed::DOUBLE_ELEMENTS;
             }
             return view.set_at(vm, index, value);
         } else if let Some(array) = object.as_array().filter(|array| index <= array.len() as usize && array.is_fast(vm))

@@ -180,6 +180,15 @@ impl Vm {
         })
     }
 
+    /// The prototype of `object`, or `null`.
+    pub fn plan_prototype(&mut self, object: Object) -> Option<Plan<Value>> {
+        self.plan(PropertyKey::NONE, |lookup| {
+            object.as_proxy().is_none().then(|| object.watch(lookup.vm))?;
+            lookup.assume(Assumption::Prototype(object));
+            Some(object.direct_prototype(lookup.vm).map_or(Value::NULL, Value::from))
+        })
+    }
+
     /// Whether `prototype` is on the prototype chain of objects of `shape`.
     pub fn plan_inherits(&mut self, shape: ShapeId, prototype: Object) -> Option<Plan<bool>> {
         let fixed = !self.shapes[shape].kind.is_proxy() && self.pin_fact(shape, crate::shape::Fact::Presence);

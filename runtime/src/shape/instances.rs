@@ -98,6 +98,23 @@ impl Vm {
         instances.shape
     }
 
+    /// The shape of new instances of `prototype`, once that no longer changes.
+    pub(crate) fn settled_instance_shape(&self, prototype: Object) -> Option<ShapeId> {
+        self.shapes[prototype.shape()]
+            .instances
+            .filter(|instances| instances.tracked == 0)
+            .map(|instances| instances.shape)
+    }
+
+    /// The shape that instances of `prototype` have when their constructor is done, if they all go one way.
+    pub fn instance_shapes(&self, prototype: Object) -> Vec<ShapeId> {
+        let only_successor = |&shape: &ShapeId| {
+            let mut targets = self.shapes[shape].transitions.targets().into_iter();
+            targets.next().filter(|_| targets.next().is_none())
+        };
+        std::iter::successors(self.settled_instance_shape(prototype), only_successor).last().into_iter().collect()
+    }
+
     /// The shape that all further instances of `prototype` get.
     pub(crate) fn final_instance_shape(&mut self, prototype: Object, expected_slots: usize) -> ShapeId {
         (0..TRACKED_INSTANCES).fold(ShapeId::NONE, |_, _| self.instance_shape(prototype, |_| expected_slots))

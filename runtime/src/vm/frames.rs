@@ -25,6 +25,15 @@ impl Vm {
         self.top_frame
     }
 
+    /// Takes the innermost record off the chain.
+    ///
+    /// # Safety
+    /// There is one, and its function will not unlink it itself.
+    pub unsafe fn unlink_top_frame(&mut self) {
+        // SAFETY: the caller's promise.
+        self.top_frame = unsafe { (*self.top_frame).previous };
+    }
+
     /// The running functions, inlined ones included, innermost first, each with its current instruction.
     pub fn frames(&self) -> impl Iterator<Item = (FeedbackCell, u32)> {
         // SAFETY: a record is unlinked before its activation ends, and no activation ends while `self` is borrowed.

@@ -63,6 +63,7 @@ pub struct Vm {
     /// Zero outside [`Self::enter`].
     pub(crate) stack_base: usize,
     pub(crate) max_stack: usize,
+    pub(crate) collection_paused: bool,
     _pinned: PhantomPinned,
 }
 
@@ -96,6 +97,7 @@ impl Vm {
             jobs: VecDeque::new(),
             termination: None,
             stack_base: 0,
+            collection_paused: false,
             max_stack: interrupt::DEFAULT_MAX_STACK,
             _pinned: PhantomPinned,
         });

@@ -32,6 +32,9 @@ pub trait Tiering: Send {
     /// [`InterruptHandle::request_service`](crate::InterruptHandle::request_service) was called.
     fn service(&self, _vm: &mut Vm) {}
 
+    /// Shows what the code needs that these words of the native stack return into.
+    fn trace_stack(&self, _stack: &[usize], _tracer: &mut Tracer) {}
+
     /// Shows the values and shapes that must survive whatever else dies.
     fn trace_roots(&self, _tracer: &mut Tracer) {}
 

@@ -1,0 +1,54 @@
+//! `fanjet dump`: one function at one stage of the compiler.
+
+use std::io::Write;
+
+use fanjet::jit::JitMode;
+use fanjet::{Inspector, Stage};
+
+use crate::run::{Failure, RunArgs, run_to_end};
+use crate::stats::Times;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum StageName {
+    Bytecode,
+    Feedback,
+    Decisions,
+    Graph,
+    Dot,
+    Llvm,
+    Asm,
+}
+
+#[derive(clap::Args)]
+pub struct DumpArgs {
+    /// What to print
+    #[arg(long, value_enum)]
+    stage: StageName,
+    /// The function, which must be called. An anonymous one is named "<anonymous LINE:COLUMN>"
+    #[arg(long, value_name = "NAME")]
+    function: String,
+    /// For graph and dot: the pass after which to print [default: the last before lowering]
+    #[arg(long, value_name = "PASS")]
+    after: Option<String>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+/// The program is only interpreted, so that the feedback is the same on every run.
+pub fn dump(args: &DumpArgs) -> Result<(), Failure> {
+    let mut options = args.run.options();
+    options.jit.mode = JitMode::Off;
+    let mut engine = args.run.engine(&options);
+    let inspector = Inspector::new(&mut engine, &args.function);
+    run_to_end(&mut engine, &args.run, &mut Times::start())?;
+    let stage = match args.stage {
+        StageName::Bytecode => Stage::Bytecode,
+        StageName::Feedback => Stage::Feedback,
+        StageName::Decisions => Stage::Decisions,
+        StageName::Graph => Stage::Graph(args.after.clone()),
+        StageName::Dot => Stage::Dot(args.after.clone()),
+        StageName::Llvm => Stage::Llvm,
+        StageName::Asm => Stage::Assembly,
+    };
+    Ok(writeln!(std::io::stdout(), "{}", inspector.show(&mut engine, &stage)?.trim_end())?)
+}

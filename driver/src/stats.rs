@@ -1,0 +1,65 @@
+//! What `--stats` prints.
+
+use std::time::{Duration, Instant};
+
+use fanjet::Engine;
+
+/// The phases that the command itself times.
+pub struct Times {
+    start: Instant,
+    parsing: Duration,
+}
+
+impl Times {
+    pub fn start() -> Self {
+        Self { start: Instant::now(), parsing: Duration::ZERO }
+    }
+
+    pub fn parsing<T>(&mut self, parse: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let parsed = parse();
+        self.parsing += start.elapsed();
+        parsed
+    }
+}
+
+fn time(phase: &str, spent: Duration) -> String {
+    format!("time {phase}: {:.1} ms", spent.as_secs_f64() * 1000.0)
+}
+
+pub fn report(engine: &Engine, times: &Times) -> String {
+    let heap = engine.heap_stats();
+    let mut lines = vec![
+        format!("collections: {} young, {} full", heap.minor_collections, heap.full_collections),
+        format!("bytes allocated: {}", heap.bytes_allocated),
+        time("in all", times.start.elapsed()),
+        time("parsing", times.parsing),
+        time("collecting", heap.collection_time),
+    ];
+    lines.extend(compiler_lines(engine));
+    lines.join("\n")
+}
+
+#[cfg(feature = "jit")]
+fn compiler_lines(engine: &Engine) -> Vec<String> {
+    let jit = engine.jit_stats();
+    vec![
+        time("optimizing", jit.graph_time),
+        time("in LLVM", jit.llvm_time),
+        format!(
+            "compilations: {} ({} entered at a loop, {} more discarded)",
+            jit.compilations, jit.osr_compilations, jit.discarded
+        ),
+        format!("code bytes: {}", jit.code_bytes),
+        format!("inlined calls: {}", jit.inlined_calls),
+        format!("inlined closures: {}", jit.inlined_closures),
+        format!("removed allocations: {}", jit.removed_allocations),
+        format!("exits: {}", jit.exits),
+        format!("deoptimizations: {}", jit.deoptimizations),
+    ]
+}
+
+#[cfg(not(feature = "jit"))]
+fn compiler_lines(_: &Engine) -> Vec<String> {
+    Vec::new()
+}

@@ -1,0 +1,77 @@
+//! The flags that steer the optimizing tier.
+
+use fanjet::jit::{Budgets, InliningMode, JitMode, JitOptions};
+
+/// A prime, so that it does not fall in step with a loop.
+const NEEDLESS_EXIT_PERIOD: u32 = 37;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Policy {
+    /// By frequency, with more room for calls that let a closure or object go
+    #[default]
+    Fanjet,
+    /// By frequency, within V8's plain budgets. An approximation of what Node does
+    V8,
+    /// Fanjet's budgets, spent in source order
+    SourceOrder,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Tuning {
+    /// Inline nothing
+    #[arg(long)]
+    no_inline: bool,
+    /// Inline no function that has more than one closure
+    #[arg(long)]
+    no_closure_inlining: bool,
+    /// Remove no allocations
+    #[arg(long)]
+    no_escape_analysis: bool,
+    /// How to choose the calls to inline
+    #[arg(long, value_enum, default_value_t)]
+    policy: Policy,
+    /// Name native code in /tmp/perf-PID.map, for perf
+    #[arg(long)]
+    perf_map: bool,
+    /// Compile after a few runs, wait for the compiler, and inline all that can be
+    #[arg(long, conflicts_with = "no_jit")]
+    jit_stress: bool,
+    /// Compile every function at its first call
+    #[arg(long, conflicts_with_all = ["no_jit", "jit_stress"])]
+    jit_always: bool,
+    /// Take exits that need not be taken. Implies --jit-stress
+    #[arg(long, conflicts_with = "no_jit")]
+    deopt_stress: bool,
+    /// Choose the calls to inline at random, from this seed
+    #[arg(long, value_name = "SEED", conflicts_with = "no_inline")]
+    inline_seed: Option<u64>,
+}
+
+impl Tuning {
+    pub fn options(&self, no_jit: bool) -> JitOptions {
+        let modes = [
+            (no_jit, JitMode::Off),
+            (self.jit_always, JitMode::Always),
+            (self.jit_stress || self.deopt_stress, JitMode::Stress),
+        ];
+        let mut options =
+            JitOptions::new(modes.into_iter().find(|&(chosen, _)| chosen).map_or(JitMode::Normal, |(_, mode)| mode));
+        options.perf_map = self.perf_map;
+        let optimizer = &mut options.optimizer;
+        match self.policy {
+            Policy::Fanjet => {}
+            Policy::V8 => optimizer.budgets = Budgets::V8,
+            Policy::SourceOrder => optimizer.inlining = InliningMode::SourceOrder,
+        }
+        optimizer.inlining = if self.no_inline {
+            InliningMode::Off
+        } else {
+            self.inline_seed.map_or(optimizer.inlining, InliningMode::Random)
+        };
+        optimizer.inline_closures = !self.no_closure_inlining;
+        optimizer.escape_analysis = !self.no_escape_analysis;
+        optimizer.needless_exit_period = self.deopt_stress.then_some(NEEDLESS_EXIT_PERIOD);
+        options
+    }
+}

@@ -1,0 +1,162 @@
+//! Shows one function at each stage of the compiler, with the feedback that a run has left.
+
+use std::fmt::Write;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use fanjet_graph::Printer;
+use fanjet_inliner::Target;
+use fanjet_llvm_backend::{Cpu, Format, emit};
+use fanjet_optimizer::{CodeStatus, EntryPoint, Failures, Optimized, Request, function_name, optimize};
+use fanjet_runtime::{FeedbackCell, Root, Value, Vm};
+use fanjet_typefeedback::{Answer, CallFrequency, CallTargets, Oracle, SlotFamily, Word};
+
+use crate::Engine;
+use crate::jit::{JitObserver, OptimizerOptions};
+
+/// What to show of a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Its instructions.
+    Bytecode,
+    /// What each site has seen.
+    Feedback,
+    /// The verdict on each call.
+    Decisions,
+    /// The graph as text, after the last run of the named pass, or else just before lowering.
+    Graph(Option<String>),
+    /// That graph for Graphviz.
+    Dot(Option<String>),
+    /// LLVM IR for any x86-64 processor.
+    Llvm,
+    /// Assembly for this processor.
+    Assembly,
+}
+
+/// Finds the first function of one name that an engine calls.
+#[derive(Clone)]
+pub struct Inspector {
+    name: String,
+    found: Arc<Mutex<Option<Root>>>,
+}
+
+impl JitObserver for Inspector {
+    fn first_call(&mut self, vm: &mut Vm, cell: FeedbackCell) {
+        if cell.builtin().is_none() && function_name(cell) == self.name {
+            self.found.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| vm.root(cell.into()));
+        }
+    }
+}
+
+impl Inspector {
+    /// Watches `engine` for a function called `name`. An anonymous one is called `<anonymous LINE:COLUMN>`.
+    pub fn new(engine: &mut Engine, name: &str) -> Self {
+        let inspector = Self { name: name.into(), found: Arc::default() };
+        engine.set_jit_observer(inspector.clone());
+        inspector
+    }
+
+    /// The function at `stage`, or what stands in the way.
+    pub fn show(&self, engine: &mut Engine, stage: &Stage) -> Result<String, String> {
+        let options = engine.jit.options().optimizer;
+        let found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let show = |vm: &mut Vm| {
+            let cell = found.as_ref().and_then(|root| FeedbackCell::from_value(vm.rooted(root)));
+            Ok(cell
+                .ok_or_else(|| format!("No function named `{}` was called", self.name))
+                .and_then(|cell| show(vm, cell, options, stage)))
+        };
+        engine.with_vm(show).unwrap_or_else(|error| Err(error.to_string()))
+    }
+}
+
+fn show(vm: &mut Vm, cell: FeedbackCell, options: OptimizerOptions, stage: &Stage) -> Result<String, String> {
+    let code = cell.code().ok_or("The function has no bytecode")?;
+    match (stage, code.not_optimizable) {
+        (Stage::Bytecode, _) => return Ok(code.to_string()),
+        (Stage::Feedback, _) => return Ok(feedback(vm, cell)),
+        (_, Some(reason)) => return Err(format!("The function stays in the interpreter, because {reason}")),
+        _ => {}
+    }
+    let mut printed = None;
+    let observer = &mut |pass: &'static str, graph: &Printer| match stage {
+        Stage::Graph(after) | Stage::Dot(after) if after.as_ref().map_or(pass != "lower", |after| after == pass) => {
+            printed = Some(if matches!(stage, Stage::Dot(_)) { graph.dot() } else { graph.text() });
+        }
+        _ => {}
+    };
+    let (failures, status) = (&Failures::default(), &CodeStatus::default());
+    let optimized = optimize(vm, &Request { cell, entry: EntryPoint::Call, options, failures, status }, Some(observer));
+    let (cpu, format) = match stage {
+        Stage::Decisions => return Ok(decisions(&optimized)),
+        Stage::Llvm => (Cpu::Generic, Format::Ir),
+        Stage::Assembly => (Cpu::Host, Format::Assembly),
+        _ => return printed.ok_or_else(|| "No pass of that name ran".into()),
+    };
+    let options = fanjet_llvm_backend::Options { cpu, vectorize: optimized.has_vector_loop };
+    let text = emit(&optimized.graph, "compiled", options, format).map_err(|error| error.to_string())?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+/// The name of a function or feedback cell.
+fn name(word: Word) -> String {
+    let cell = Value::from(word)
+        .as_function()
+        .map(|function| function.cell())
+        .or_else(|| FeedbackCell::from_value(word.into()));
+    cell.map(function_name).unwrap_or_default()
+}
+
+fn feedback(vm: &mut Vm, cell: FeedbackCell) -> String {
+    let Some(code) = cell.code() else { return String::new() };
+    let vector = cell.linked_mut(vm).vector.clone();
+    let oracle = Oracle::new(&code.sites, &vector);
+    let mut text = format!("{}: {} invocations\n", function_name(cell), oracle.invocations());
+    for site in code.sites.sites() {
+        let names = |words: &[Word]| words.iter().copied().map(name).collect::<Vec<_>>().join(", ");
+        let seen = match site.kind.family() {
+            SlotFamily::Operand => oracle.operand_types(site.id).seen().map(|seen| {
+                let [left, right, result] = [seen.left, seen.right, seen.result]
+                    .map(|types| types.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join("|"));
+                format!("({left}, {right}) -> {result}").to_lowercase()
+            }),
+            SlotFamily::Call => oracle.call_targets(site.id).seen().map(|targets| {
+                let frequency = oracle.call_frequency(site.id, CallFrequency::ONCE);
+                match targets {
+                    CallTargets::Closures(closures) => format!("frequency {frequency}, calls {}", names(&closures)),
+                    CallTargets::Cells(cells) => format!("frequency {frequency}, calls closures of {}", names(&cells)),
+                    CallTargets::Megamorphic => format!("frequency {frequency}, megamorphic"),
+                }
+            }),
+            SlotFamily::Property => matches!(oracle.keys(site.id), Answer::Seen(_)).then(|| {
+                let slot = &vector.properties[site.slot.index()];
+                let notes = slot
+                    .observed
+                    .iter_names()
+                    .skip(1)
+                    .map(|(note, _)| format!(", {}", note.replace('_', " ")))
+                    .collect::<String>();
+                format!("{:?}{notes}", slot.state()).to_lowercase()
+            }),
+            SlotFamily::Word => oracle.word(site.id).seen().map(name),
+        };
+        _ = writeln!(text, "{} {:?}: {}", site.id, site.kind, seen.as_deref().unwrap_or("never ran"));
+    }
+    text
+}
+
+fn decisions(optimized: &Optimized) -> String {
+    let mut text = String::new();
+    for call in &optimized.report.calls {
+        let caller = optimized.inlined[call.origin.inlining as usize].cell;
+        let place = caller.code().map(|code| code.line_column(call.origin.position).to_string()).unwrap_or_default();
+        let target = |target: &Target| match *target {
+            Target::Function(function) => name(function),
+            Target::ClosureOf(cell) => format!("a closure of {}", name(cell)),
+        };
+        let targets =
+            Some(call.targets.iter().map(target).collect::<Vec<_>>().join(" or ")).filter(|names| !names.is_empty());
+        let (caller, targets) = (function_name(caller), targets.as_deref().unwrap_or("?"));
+        _ = writeln!(text, "{caller} at {place} calls {targets}, frequency {}: {}", call.frequency, call.verdict);
+    }
+    text
+}

@@ -1,0 +1,77 @@
+//! One compilation, from its graph's hand-over until no frame runs its code.
+
+use std::cell::{Cell, OnceCell};
+
+use fanjet_bytecode::Op;
+use fanjet_graph::Origin;
+use fanjet_llvm_backend::NativeCode;
+use fanjet_optimizer::{CodeStatus, EntryPoint, Inlined, Speculation};
+use fanjet_runtime::interpreter::RebuiltFrame;
+use fanjet_runtime::{FeedbackCell, Function, ShapeId, Trace, Tracer, Value, Watchpoint};
+
+use super::CompilationId;
+
+/// Native code, and what the engine needs in order to leave it, walk it and keep it valid.
+pub(super) struct Code {
+    pub id: CompilationId,
+    pub cell: FeedbackCell,
+    pub entry: EntryPoint,
+    /// Boxed, because the code has its address.
+    pub status: Box<CodeStatus>,
+    pub links_frame: bool,
+    pub inlined: Vec<Inlined>,
+    pub speculations: Vec<Speculation>,
+    pub call_sites: Vec<Origin>,
+    pub watchpoints: Vec<Watchpoint>,
+    pub constants: Vec<Value>,
+    pub shapes: Vec<ShapeId>,
+    pub worth_specializing: Vec<Function>,
+    pub inlined_calls: u32,
+    pub inlined_closures: u32,
+    pub removed_allocations: u32,
+    pub native: OnceCell<NativeCode>,
+    /// How often it has left its loop for code that never ran.
+    pub harmless_exits: Cell<u32>,
+    /// Whether the last collection found a return address into it on the stack.
+    pub is_running: Cell<bool>,
+}
+
+impl Code {
+    /// The functions that are active at `origin`, innermost first, each with its current instruction.
+    pub fn frames_at(&self, origin: Origin) -> impl Iterator<Item = (FeedbackCell, u32)> {
+        let instance = |origin: &Origin| &self.inlined[origin.inlining as usize];
+        std::iter::successors(Some(origin), move |origin| instance(origin).call)
+            .map(move |origin| (instance(&origin).cell, origin.position))
+    }
+
+    /// Whether the code was entered at a loop, and `origin` lies outside that loop.
+    pub fn is_outside_its_loop(&self, origin: Origin) -> bool {
+        let (EntryPoint::Middle(header), Some((_, pc)), Some(bytecode)) =
+            (self.entry, self.frames_at(origin).last(), self.cell.code())
+        else {
+            return false;
+        };
+        matches!(bytecode.ops[header as usize], Op::LoopHeader { end } if !(header..end).contains(&pc))
+    }
+
+    /// The operands of the instruction at `origin`, if the innermost of `frames` is about to run it.
+    pub fn operands(&self, origin: Origin, frames: &[RebuiltFrame]) -> Vec<Value> {
+        let mut operands = Vec::new();
+        let is_there =
+            |frame: &&RebuiltFrame| frame.pc == origin.position && frames.len() == self.frames_at(origin).count();
+        if let Some((frame, bytecode)) =
+            frames.last().filter(is_there).and_then(|frame| Some((frame, frame.cell.code()?)))
+        {
+            bytecode.ops[frame.pc as usize].for_each_read(|reg| operands.push(frame.registers[reg.index()]));
+        }
+        operands
+    }
+}
+
+impl Trace for Code {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.cell.trace(tracer);
+        self.constants.trace(tracer);
+        self.shapes.trace(tracer);
+    }
+}

@@ -1,0 +1,40 @@
+//! When and how an engine compiles.
+
+pub use fanjet_optimizer::{Budgets, InliningMode, Options as OptimizerOptions};
+
+/// When functions are compiled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum JitMode {
+    /// Never.
+    Off,
+    /// When they are hot, in the background.
+    #[default]
+    Normal,
+    /// For testing: after a few runs, and the script waits for it.
+    Stress,
+    /// For testing: at their first call, with generic code where there is no feedback.
+    Always,
+}
+
+/// The settings of the optimizing tier.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct JitOptions {
+    /// When to compile.
+    pub mode: JitMode,
+    /// What the optimizer may do.
+    pub optimizer: OptimizerOptions,
+    /// Whether to name native code in `/tmp/perf-PID.map`, where `perf` looks.
+    pub perf_map: bool,
+}
+
+impl JitOptions {
+    /// The usual settings for `mode`.
+    pub fn new(mode: JitMode) -> Self {
+        let mut optimizer =
+            OptimizerOptions { exit_where_never_ran: mode != JitMode::Always, ..OptimizerOptions::default() };
+        if mode == JitMode::Stress {
+            (optimizer.inlining, optimizer.verify) = (InliningMode::Stress, true);
+        }
+        Self { mode, optimizer, perf_map: false }
+    }
+}

@@ -1,0 +1,84 @@
+//! The hooks by which the runtime reaches the optimizing tier.
+
+use std::rc::Rc;
+
+use fanjet_optimizer::EntryPoint;
+use fanjet_runtime::interpreter::{Frame, OsrEntry};
+use fanjet_runtime::{FeedbackCell, FrameRecord, Function, Sweeper, Tiering, Trace, Tracer, Vm, Watchpoint};
+
+use super::Jit;
+
+pub(super) struct Hooks(pub Rc<Jit>);
+
+// SAFETY: every clone of the `Rc` belongs to one engine, which moves between threads as a whole.
+unsafe impl Send for Hooks {}
+
+impl Hooks {
+    fn entry_for(&self, vm: &mut Vm, frame: &Frame) -> Option<OsrEntry> {
+        let address = self.0.code_for(vm, frame.cell(), EntryPoint::Middle(frame.pc()))?;
+        // SAFETY: code for the middle of a function is compiled with this signature.
+        Some(unsafe { std::mem::transmute::<usize, OsrEntry>(address) })
+    }
+}
+
+impl Tiering for Hooks {
+    fn function_is_hot(&self, vm: &mut Vm, function: Function) {
+        self.0.code_for(vm, function.cell(), EntryPoint::Call);
+    }
+
+    fn loop_is_hot(&self, vm: &mut Vm, frame: &Frame) -> Option<OsrEntry> {
+        self.entry_for(vm, frame)
+    }
+
+    fn resume_entry(&self, vm: &mut Vm, frame: &Frame) -> Option<OsrEntry> {
+        self.entry_for(vm, frame)
+    }
+
+    fn invalidate(&self, vm: &mut Vm, watchpoint: Watchpoint) {
+        self.0.invalidate(vm, watchpoint);
+    }
+
+    fn trace_stack(&self, stack: &[usize], tracer: &mut Tracer) {
+        let mut state = self.0.state.borrow_mut();
+        state.is_full_collection = tracer.is_full();
+        state.retired.iter().for_each(|code| code.is_running.set(false));
+        let Some((&lowest, _)) = state.by_address.first_key_value() else { return };
+        for &word in stack.iter().filter(|&&word| word >= lowest) {
+            let inside = |(start, code): &(&usize, &Rc<super::Code>)| {
+                code.native.get().is_some_and(|native| word <= *start + native.size())
+            };
+            if let Some((_, code)) = state.by_address.range(..=word).next_back().filter(inside) {
+                code.is_running.set(true);
+                code.trace(tracer);
+            }
+        }
+    }
+
+    fn trace_roots(&self, tracer: &mut Tracer) {
+        for code in &self.0.state.borrow().pending {
+            code.trace(tracer);
+            code.worth_specializing.trace(tracer);
+        }
+    }
+
+    fn trace_code(&self, tier_data: u32, tracer: &mut Tracer) {
+        self.0
+            .state
+            .borrow()
+            .functions
+            .get(&tier_data)
+            .into_iter()
+            .flat_map(|function| &function.codes)
+            .for_each(|code| code.trace(tracer));
+    }
+
+    fn sweep(&self, sweeper: &mut Sweeper<'_>) {
+        self.0.state.borrow_mut().sweep(|cell| sweeper.is_live(cell));
+    }
+
+    fn expand_frame(&self, code: usize, site: u32) -> Vec<(FeedbackCell, u32)> {
+        let state = self.0.state.borrow();
+        let code = state.by_status.get(&(code & !FrameRecord::NATIVE_TAG));
+        code.and_then(|code| Some(code.frames_at(*code.call_sites.get(site as usize)?).collect())).unwrap_or_default()
+    }
+}

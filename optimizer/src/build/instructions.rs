@@ -1,0 +1,278 @@
+//! What each instruction builds.
+
+use fanjet_bytecode::{JumpTable, Literal, Op as Instruction, Reg, RegOrInt, Regs, Test};
+use fanjet_graph::{BranchHint, Condition, Conversion, Graph, Label, NodeId, Rep};
+use fanjet_runtime::native_calls::Store;
+use fanjet_runtime::{Value, interpreter};
+
+use super::registers::Values;
+use super::{Arguments, Walker};
+use crate::speculation::Guess;
+use crate::values::{JsGraph, JsValues};
+use crate::{fields, natives, types};
+
+impl Walker<'_, '_, '_> {
+    fn operand(&mut self, operand: RegOrInt) -> NodeId {
+        match operand {
+            RegOrInt::Reg(reg) => self.registers.get(reg),
+            RegOrInt::Int(int) => self.b.value(int),
+        }
+    }
+
+    fn all(&self, regs: Regs) -> Values {
+        self.registers.get_all(regs.iter())
+    }
+
+    /// Gives the value for the instruction's destination, if it has one.
+    pub(super) fn instruction(&mut self, pc: u32, instruction: Instruction) -> NodeId {
+        if let Some(binary) = instruction.as_binary() {
+            let (left, right, truncated) =
+                (self.registers.get(binary.left), self.operand(binary.right), self.is_truncated(pc, binary.dst));
+            return self.site().binary(binary.op, left, right, binary.slot, truncated);
+        }
+        if let Some(unary) = instruction.as_unary() {
+            let value = self.registers.get(unary.src);
+            return self.site().unary(unary.op, value, unary.slot);
+        }
+        if instruction.writes().is_some() {
+            return self.value(instruction);
+        }
+        match instruction.as_compare_jump() {
+            Some(jump) => {
+                let (left, right) = (self.registers.get(jump.left), self.operand(jump.right));
+                let outcome = self.site().compare(jump.op, true, left, right, jump.slot);
+                self.jump_when(outcome, jump.when, jump.target);
+            }
+            None => self.effect(pc, instruction),
+        }
+        Graph::NOTHING
+    }
+
+    fn jump_when(&mut self, condition: NodeId, when: bool, target: fanjet_bytecode::Label) {
+        let condition = if when { condition } else { self.b.not(condition) };
+        self.jump_if(condition, target);
+    }
+
+    /// The registers that the instruction reads, in the order of its fields.
+    fn reads(&self, instruction: Instruction) -> Values {
+        let mut values = Values::new();
+        instruction.for_each_read(|reg| values.push(self.registers.get(reg)));
+        values
+    }
+
+    fn value(&mut self, instruction: Instruction) -> NodeId {
+        let (cx, function, undefined) = (self.cx, self.function, self.b.undefined());
+        let reads = self.reads(instruction);
+        let name = |name: fanjet_bytecode::NameId| cx.linked(function, |linked| linked.names[name.index()]);
+        let constant =
+            |constant: fanjet_bytecode::ConstantId| cx.linked(function, |linked| linked.constants[constant.index()]);
+        let bit = match instruction {
+            Instruction::Test { test, when, .. } => {
+                let outcome = self.site().test(test, reads[0]);
+                if when { outcome } else { self.b.not(outcome) }
+            }
+            Instruction::Compare { op, when, slot, .. } => self.site().compare(op, when, reads[0], reads[1], slot),
+            Instruction::IsFastArray { slot, .. } => self.site().is_fast_array(reads[0], slot),
+            Instruction::InstanceOf { slot, .. } => self.site().instance_of(reads[0], reads[1], slot),
+            Instruction::In { slot, .. } => self.site().has_property(reads[0], reads[1], slot),
+            Instruction::Move { .. } => reads[0],
+            Instruction::LoadInt { value, .. } => self.b.value(value),
+            Instruction::LoadLiteral { literal, .. } => self.b.value(literal_value(literal)),
+            Instruction::LoadConstant { constant: id, .. } => self.b.value(constant(id)),
+            Instruction::ToString { slot, .. } => self.site().to_string(reads[0], slot),
+            Instruction::ToKey { .. } => {
+                self.site().convert_unless(reads[0], types::VALUE.without(types::OBJECT), &natives::TO_KEY, &reads)
+            }
+            Instruction::ToObject { .. } => {
+                self.site().convert_unless(reads[0], types::OBJECT, &natives::TO_OBJECT, &reads)
+            }
+            Instruction::ConvertReceiver { .. } => self.site().convert_receiver(reads[0]),
+            Instruction::TypeOf { .. } => self.site().type_of(reads[0]),
+
+            Instruction::LoadContext { mutability, depth, index, .. } => {
+                let next = function.code.ops[self.registers.pc as usize + 1];
+                let is_checked = matches!(
+                    next,
+                    Instruction::CheckInitialized { .. }
+                        | Instruction::JumpIf { test: Test::Hole, .. }
+                        | Instruction::StoreContext { .. }
+                );
+                self.site().load_variable(reads[0], depth, index, mutability, is_checked)
+            }
+            Instruction::LoadGlobal { for_typeof, name: id, slot, .. } => {
+                self.site().load_global(name(id), for_typeof, slot)
+            }
+            Instruction::LoadNamed { name: id, slot, .. } => self.site().load_named(reads[0], reads[0], name(id), slot),
+            Instruction::LoadSuper { name: id, slot, .. } => self.site().load_named(reads[0], reads[1], name(id), slot),
+            Instruction::LoadKeyed { slot, .. } => self.site().load_keyed(reads[0], reads[1], slot),
+            Instruction::LoadPrivate { slot, .. } => self.site().load_private(reads[0], reads[1], slot),
+            Instruction::GetPrototype { .. } => self.site().prototype_of(reads[0]),
+
+            Instruction::CreateObject { layout, .. } => {
+                self.site().create_object(cx.linked(function, |linked| linked.shapes[layout.index()]), &reads)
+            }
+            Instruction::CreateArray { .. } => self.site().create_array(&reads),
+            Instruction::CreateConstantArray { constant: id, .. } => self.site().create_constant_array(constant(id)),
+            Instruction::CreateClosure { child, slot, .. } => self.site().create_closure(child, slot, reads[0]),
+            Instruction::CreateContext { length, .. } => self.site().create_context(reads[0], length),
+            Instruction::CreateArguments { sloppy, .. } => self.create_arguments(sloppy),
+            Instruction::CreateRest { skip, .. } => self.create_rest(skip.into()),
+
+            Instruction::Call { slot, .. } => self.site().call_function(reads[0], undefined, &reads[1..], slot),
+            Instruction::CallMethod { slot, .. } => self.site().call_function(reads[0], reads[1], &reads[2..], slot),
+            Instruction::Construct { slot, .. } => self.site().construct(reads[0], reads[1], &reads[2..], slot),
+            Instruction::CallSpread { slot, .. } => {
+                self.site().call_spread(reads[0], reads[1], &reads[2..], slot, false)
+            }
+            Instruction::ConstructSpread { slot, .. } => {
+                self.site().call_spread(reads[0], reads[1], &reads[2..], slot, true)
+            }
+            Instruction::Runtime { function, args, .. } => {
+                let (operation, arguments) =
+                    (cx.named_address(self.b, interpreter::operation(function) as usize, "operation"), self.all(args));
+                self.site().call_with_list(&natives::RUN_OPERATION, &[operation], &arguments)
+            }
+
+            Instruction::Catch { .. } => {
+                let caught = self.site().call(&natives::CATCH, &[]);
+                let is_terminating = self.b.is_value(caught, Value::EXCEPTION);
+                self.b.when(is_terminating, BranchHint::Unlikely, |b| b.throw());
+                caught
+            }
+            Instruction::ResumeMode { .. } => self.b.load(fields::RESUME_MODE, reads[0]),
+            Instruction::ResumeValue { .. } => self.b.load(fields::RESUME_VALUE, reads[0]),
+            other => unreachable!("{} is arithmetic, or writes no register", other.name()),
+        };
+        self.b.boxed(bit)
+    }
+
+    fn effect(&mut self, pc: u32, instruction: Instruction) {
+        let (cx, function) = (self.cx, self.function);
+        let reads = self.reads(instruction);
+        let name = |name: fanjet_bytecode::NameId| cx.linked(function, |linked| linked.names[name.index()]);
+        match instruction {
+            Instruction::Jump { target } => self.jump(target),
+            Instruction::JumpIfTrue { target, .. } | Instruction::JumpIfFalse { target, .. } => {
+                let is_truthy = self.b.truthy(reads[0]);
+                self.jump_when(is_truthy, matches!(instruction, Instruction::JumpIfTrue { .. }), target);
+            }
+            Instruction::JumpIf { test, when, target, .. } => {
+                let outcome = self.site().test(test, reads[0]);
+                self.jump_when(outcome, when, target);
+            }
+            Instruction::Switch { table, .. } => self.switch(reads[0], &function.code.jump_tables[table.index()]),
+
+            Instruction::StoreContext { mutability, depth, index, .. } => {
+                self.site().store_variable(reads[1], depth, index, mutability, reads[0])
+            }
+            Instruction::CheckInitialized { name: id, .. } => self.site().check_initialized(reads[0], name(id)),
+            Instruction::StoreGlobal { strict, name: id, slot, .. } => {
+                self.site().store_global(name(id), reads[0], strict, slot)
+            }
+            Instruction::StoreNamed { strict, name: id, slot, .. } => {
+                self.site().store_named(Store::assign(strict), reads[0], name(id), reads[1], slot)
+            }
+            Instruction::DefineNamed { name: id, slot, .. } => {
+                self.site().store_named(Store::Define, reads[0], name(id), reads[1], slot)
+            }
+            Instruction::StoreKeyed { strict, slot, .. } => {
+                self.site().store_keyed(Store::assign(strict), reads[0], reads[1], reads[2], slot)
+            }
+            Instruction::DefineKeyed { slot, .. } => {
+                self.site().store_keyed(Store::Define, reads[0], reads[1], reads[2], slot)
+            }
+            Instruction::StorePrivate { slot, .. } => {
+                self.site().store_keyed(Store::AssignPrivate, reads[0], reads[1], reads[2], slot)
+            }
+            Instruction::DefinePrivate { slot, .. } => {
+                self.site().store_keyed(Store::DefinePrivate, reads[0], reads[1], reads[2], slot)
+            }
+            Instruction::AppendElement { .. } => _ = self.site().call(&natives::APPEND, &reads),
+
+            Instruction::Return { .. } => self.b.goto(&mut self.returns, &reads),
+            Instruction::Suspend { .. } => self.suspend(pc, reads[0], reads[1]),
+            Instruction::Throw { rethrow, .. } => {
+                self.site().throw_with(if rethrow { &natives::RETHROW } else { &natives::THROW }, &reads)
+            }
+            Instruction::ThrowError { kind, message } => {
+                let arguments = [
+                    self.b.int32(kind as i32),
+                    self.b.value(cx.linked(function, |linked| linked.constants[message.index()])),
+                ];
+                let mut site = self.site();
+                if site.attempt(Guess::NeverRuns) {
+                    site.exit(Guess::NeverRuns)
+                } else {
+                    site.throw_with(&natives::THROW_ERROR, &arguments)
+                }
+            }
+            other => unreachable!("{} is a loop's, compares, or writes a register", other.name()),
+        }
+    }
+
+    fn create_arguments(&mut self, sloppy: bool) -> NodeId {
+        let callee = sloppy.then(|| self.registers.get(Reg::CALLEE));
+        match self.arguments.clone() {
+            Arguments::Known(values) => self.site().create_arguments(&values, callee),
+            Arguments::Native { count, pointer } => {
+                let callee = callee.unwrap_or_else(|| self.b.undefined());
+                self.site().call(&natives::NEW_ARGUMENTS, &[callee, count, pointer])
+            }
+        }
+    }
+
+    fn create_rest(&mut self, skip: usize) -> NodeId {
+        match self.arguments.clone() {
+            Arguments::Known(values) => self.site().create_array(values.get(skip..).unwrap_or_default()),
+            Arguments::Native { count, pointer } => {
+                let skip = self.b.word(skip as u64);
+                self.site().call(&natives::NEW_REST, &[skip, count, pointer])
+            }
+        }
+    }
+
+    fn suspend(&mut self, pc: u32, generator: NodeId, value: NodeId) {
+        let saved = self.b.load(fields::SAVED_REGISTERS, generator);
+        for reg in self.function.liveness.after(pc) {
+            self.b.store(fields::SAVED_REGISTER.at(reg.0.into()), saved, self.registers.get(reg));
+        }
+        self.b.barrier(saved, generator);
+        let next = self.b.int32(pc as i32 + 1);
+        self.b.store(fields::RESUME_PC, generator, next);
+        self.b.goto(&mut self.returns, &[value]);
+    }
+
+    /// A row of equality tests, which the back end makes a jump table of.
+    fn switch(&mut self, value: NodeId, table: &JumpTable) {
+        let mut no_case = Label::default();
+        let mut site = self.site();
+        let key = if site.attempt(types::INT32) && site.b.graph.can_be(value, types::NUMBER) {
+            site.require_int32(value)
+        } else {
+            let b = &mut *self.b;
+            let (is_number, number) = (b.has_type(value, types::NUMBER), b.unbox_number(value));
+            b.goto_unless(is_number, BranchHint::None, &mut no_case, &[]);
+            let key = b.convert(Conversion::FloatToSigned, Rep::Int32, number);
+            let back = b.convert(Conversion::SignedToFloat, Rep::Float64, key);
+            let is_integer = b.compare(Condition::Equal, back, number);
+            b.goto_unless(is_integer, BranchHint::None, &mut no_case, &[]);
+            key
+        };
+        for (&target, offset) in table.targets.iter().zip(0..) {
+            let is_case = self.b.is(key, table.low.wrapping_add(offset) as u64);
+            self.jump_if(is_case, target);
+        }
+        self.b.goto(&mut no_case, &[]);
+        self.b.bind(no_case);
+    }
+}
+
+fn literal_value(literal: Literal) -> Value {
+    match literal {
+        Literal::Undefined => Value::UNDEFINED,
+        Literal::Null => Value::NULL,
+        Literal::True => Value::TRUE,
+        Literal::False => Value::FALSE,
+        Literal::Hole => Value::HOLE,
+    }
+}

@@ -1,0 +1,187 @@
+//! Walks a function's bytecode in order and builds its graph. This file has the control flow; `instructions` the rest.
+//!
+//! An entry in the middle of loops is built by walking on to the end of each loop around it and only then going back
+//! to that loop's header, so every loop of the graph still has one way in.
+
+mod instructions;
+mod registers;
+
+use std::collections::BTreeMap;
+
+use fanjet_bytecode::{BinaryOp, Label as Target, Op as Instruction, Reg, UnaryOp};
+use fanjet_graph::{BranchHint, Builder, Label, LoopHeader, NodeId, Op, Origin, Regions, Rep, Traits};
+pub use registers::{Arguments, Registers};
+
+use crate::compilation::{Compilation, FunctionData};
+use crate::emit::{Site, States};
+use crate::fields;
+use crate::speculation::Guess;
+
+/// Builds the function of `registers` from `entry` on, and gives what it returns.
+pub fn build<'c>(
+    cx: &Compilation<'c>,
+    b: &mut Builder,
+    registers: Registers<'c>,
+    arguments: Arguments,
+    entry: u32,
+) -> NodeId {
+    let function = registers.function;
+    let mut walker = Walker {
+        cx,
+        b,
+        function,
+        registers,
+        arguments,
+        jumps: BTreeMap::new(),
+        loops: Vec::new(),
+        returns: Label::default(),
+    };
+    let mut pc = entry;
+    while (pc as usize) < function.code.ops.len() {
+        pc = walker.step(pc);
+    }
+    walker.b.bind_value(walker.returns)
+}
+
+struct OpenLoop {
+    pc: u32,
+    end: u32,
+    header: LoopHeader,
+    variables: Vec<Reg>,
+}
+
+struct Walker<'w, 'g, 'c> {
+    cx: &'w Compilation<'c>,
+    b: &'w mut Builder<'g>,
+    function: &'c FunctionData,
+    registers: Registers<'c>,
+    arguments: Arguments,
+    /// The paths that wait for each instruction, with the registers that are live there.
+    jumps: BTreeMap<u32, Label>,
+    loops: Vec<OpenLoop>,
+    returns: Label,
+}
+
+impl<'g, 'c> Walker<'_, 'g, 'c> {
+    fn site(&mut self) -> Site<'_, 'g, 'c> {
+        Site::new(self.cx, self.b, &mut self.registers)
+    }
+
+    /// Builds one instruction, and gives the next.
+    fn step(&mut self, pc: u32) -> u32 {
+        self.b.origin = Origin { inlining: self.registers.inlining, position: pc };
+        self.registers.pc = pc;
+        if let Some(mut label) = self.jumps.remove(&pc) {
+            self.b.goto(&mut label, &self.registers.live_at(pc));
+            let values = self.b.bind(label);
+            self.registers.restore(pc, &values);
+        }
+        match self.function.code.ops[pc as usize] {
+            Instruction::Loop { header } => return self.end_loop(header, pc),
+            _ if !self.b.is_reachable() => {}
+            Instruction::LoopHeader { end } => self.begin_loop(pc, end),
+            instruction => self.guarded(pc, instruction),
+        }
+        pc + 1
+    }
+
+    /// Builds an instruction, and sends its exceptions to its handler.
+    fn guarded(&mut self, pc: u32, instruction: Instruction) {
+        let first_new = self.b.graph.id_count();
+        let handler = self.function.code.handler_for(pc);
+        let outer = handler.map(|_| self.b.handler.replace(Label::default()));
+        let result = self.instruction(pc, instruction);
+        if let (Some(handler), Some(outer)) = (handler, outer) {
+            let thrown = std::mem::replace(&mut self.b.handler, outer).unwrap_or_default();
+            let rest = self.b.suspend();
+            self.b.bind(thrown);
+            self.jump(handler);
+            self.b.resume(rest);
+        }
+        if let Some(dst) = instruction.writes() {
+            self.registers.set(dst, result);
+        }
+        if self.b.graph.nodes_from(first_new).any(|node| has_effect(self.b.graph.op(node))) {
+            self.registers.forget_checkpoint();
+        }
+    }
+
+    fn jump(&mut self, target: Target) {
+        if self.b.is_reachable() {
+            self.b.goto(self.jumps.entry(target.0).or_default(), &self.registers.live_at(target.0));
+        }
+    }
+
+    fn jump_if(&mut self, condition: NodeId, target: Target) {
+        let (taken, not_taken) = self.b.branch(condition, BranchHint::None);
+        self.b.resume(taken);
+        self.jump(target);
+        self.b.resume(not_taken);
+    }
+
+    fn begin_loop(&mut self, pc: u32, end: u32) {
+        self.registers.forget_checkpoint();
+        let state = self.registers.before(self.b);
+        self.b.add(Op::Checkpoint, Rep::None, &[state]);
+
+        let mut variables: Vec<Reg> =
+            self.function.code.ops[pc as usize..end as usize].iter().filter_map(Instruction::writes).collect();
+        variables.retain(|&reg| self.function.liveness.is_live_before(pc, reg));
+        variables.sort_unstable();
+        variables.dedup();
+        let header = self.b.begin_loop(&self.registers.get_all(variables.iter().copied()));
+        variables.iter().zip(&header.phis).for_each(|(&reg, &phi)| self.registers.set(reg, phi));
+        self.registers.forget_checkpoint();
+        self.loops.push(OpenLoop { pc, end, header, variables });
+
+        // The interpreter answers the interrupt, so the loop has no call in it.
+        let vm = self.b.parameter(0);
+        let limit = self.b.load(fields::STACK_LIMIT, vm);
+        let is_quiet = self.b.is_not(limit, u64::MAX);
+        self.site().guard(is_quiet, Guess::NotInterrupted);
+    }
+
+    fn end_loop(&mut self, header: Target, pc: u32) -> u32 {
+        match self.loops.pop_if(|open| open.pc == header.0) {
+            Some(open) => {
+                debug_assert_eq!(open.end, pc + 1);
+                self.b.end_loop(open.header, &self.registers.get_all(open.variables.into_iter()));
+                pc + 1
+            }
+            None if self.b.is_reachable() => header.0,
+            None => pc + 1,
+        }
+    }
+
+    /// Whether the value that `pc` writes to `reg` only goes on, through sums, into a bitwise operator.
+    fn is_truncated(&self, pc: u32, mut reg: Reg) -> bool {
+        /// The operands of one expression are seldom further apart.
+        const LOOKAHEAD: usize = 48;
+        let following = self.function.code.ops.iter().zip(0..).skip(pc as usize + 1).take(LOOKAHEAD);
+        for (instruction, at) in
+            following.take_while(|(instruction, _)| instruction.falls_through() && instruction.target().is_none())
+        {
+            let mut is_read = false;
+            instruction.for_each_read(|read| is_read |= read == reg);
+            if !is_read {
+                continue;
+            }
+            if instruction.writes() != Some(reg) && self.function.liveness.is_live_after(at, reg) {
+                return false;
+            }
+            match instruction.as_binary() {
+                Some(sum) if matches!(sum.op, BinaryOp::Add | BinaryOp::Sub) => reg = sum.dst,
+                Some(other) => {
+                    return !matches!(other.op, BinaryOp::Mul | BinaryOp::Div | BinaryOp::Mod | BinaryOp::Exp);
+                }
+                None => return instruction.as_unary().is_some_and(|unary| unary.op == UnaryOp::BitNot),
+            }
+        }
+        false
+    }
+}
+
+/// Whether running the operator a second time, from an earlier state, could be seen.
+fn has_effect(op: &Op) -> bool {
+    matches!(op, Op::Store(_) | Op::StoreElement(_)) || op.is(Traits::THROWS) || op.clobbers() != Regions::NONE
+}

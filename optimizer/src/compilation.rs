@@ -1,0 +1,291 @@
+//! What one compilation knows besides its graph: the engine, the functions in it, and all that it has assumed.
+
+use std::cell::{RefCell, RefMut};
+use std::hash::Hash;
+use std::sync::Arc;
+
+use fanjet_bytecode::{FunctionCode, Liveness};
+use fanjet_graph::{Builder, Field, FieldFlags, Graph, Language, NodeId, Origin, Reduction, SpeculationId, TypeBits};
+use fanjet_runtime::ic::Plan;
+use fanjet_runtime::{
+    ClosureCount, Context, FeedbackCell, Function, Linked, PropertyKey, Protector, Shape, ShapeId, Value, Vm,
+    Watchpoint,
+};
+use fanjet_typefeedback::{CallFrequency, Oracle};
+use rustc_hash::FxHashMap;
+use typed_arena::Arena;
+
+use crate::emit::{CallFeedback, PropertySite};
+use crate::lower::Lowered;
+use crate::request::{Inlined, Optimized, Options, Report, Request};
+use crate::speculation::{Evidence, Failures, Guess, Speculation};
+use crate::values::JsGraph;
+use crate::{fields, reducers, types};
+
+/// One function's bytecode and feedback. All its inlined copies share it.
+pub struct FunctionData {
+    pub cell: FeedbackCell,
+    pub code: Arc<FunctionCode>,
+    pub liveness: Arc<Liveness>,
+    pub oracle: Oracle,
+}
+
+/// One copy of a function's body.
+#[derive(Clone, Copy)]
+pub struct Unit<'c> {
+    pub function: &'c FunctionData,
+    /// How often it runs for each run of the root.
+    pub frequency: CallFrequency,
+    call: Option<Origin>,
+    path: Evidence,
+}
+
+#[derive(Default)]
+struct Dependencies {
+    watchpoints: Vec<Watchpoint>,
+    values: Vec<Value>,
+    shapes: Vec<ShapeId>,
+}
+
+pub struct Compilation<'c> {
+    pub options: Options,
+    vm: RefCell<&'c mut Vm>,
+    failures: &'c Failures,
+    arena: &'c Arena<FunctionData>,
+    functions: RefCell<FxHashMap<FeedbackCell, &'c FunctionData>>,
+    units: RefCell<Vec<Option<Unit<'c>>>>,
+    speculations: RefCell<Vec<Speculation>>,
+    dependencies: RefCell<Dependencies>,
+    keys: RefCell<FxHashMap<PropertyKey, u32>>,
+    /// By the `site` of a call's operator.
+    pub calls: RefCell<Vec<CallFeedback>>,
+    /// By the parameter of a generic load.
+    pub loads: RefCell<Vec<PropertySite>>,
+    /// The generic loads that may yet learn their receiver's shape.
+    pub open_loads: RefCell<Vec<NodeId>>,
+    pub worth_specializing: RefCell<Vec<Function>>,
+    pub address_names: RefCell<FxHashMap<u64, &'static str>>,
+}
+
+impl<'c> Compilation<'c> {
+    pub fn new(vm: &'c mut Vm, request: &Request<'c>, arena: &'c Arena<FunctionData>) -> Self {
+        let (
+            functions,
+            units,
+            speculations,
+            dependencies,
+            keys,
+            calls,
+            loads,
+            open_loads,
+            worth_specializing,
+            address_names,
+        ) = Default::default();
+        let (options, failures, vm) = (request.options, request.failures, RefCell::new(vm));
+        Self {
+            options,
+            vm,
+            failures,
+            arena,
+            functions,
+            units,
+            speculations,
+            dependencies,
+            keys,
+            calls,
+            loads,
+            open_loads,
+            worth_specializing,
+            address_names,
+        }
+    }
+
+    /// The builder asks about constants, so this must be let go before a node is added.
+    pub fn vm(&self) -> RefMut<'_, Vm> {
+        RefMut::map(self.vm.borrow_mut(), |vm| &mut **vm)
+    }
+
+    pub fn shape<T>(&self, shape: ShapeId, read: impl FnOnce(&Shape) -> T) -> T {
+        self.keep_shape(shape);
+        read(self.vm().shape(shape))
+    }
+
+    pub fn linked<T>(&self, function: &FunctionData, read: impl FnOnce(&Linked) -> T) -> T {
+        read(function.cell.linked(&self.vm()).expect("a function is linked before its graph is built"))
+    }
+
+    /// Takes the snapshot of a function that has bytecode.
+    pub fn function(&self, cell: FeedbackCell) -> &'c FunctionData {
+        let cell = cell.family();
+        *self.functions.borrow_mut().entry(cell).or_insert_with(|| {
+            let code = Arc::clone(cell.code().expect("only bytecode is compiled"));
+            let oracle = Oracle::new(&code.sites, &cell.linked_mut(&mut self.vm()).vector);
+            self.arena.alloc(FunctionData { cell, liveness: Arc::new(Liveness::new(&code)), code, oracle })
+        })
+    }
+
+    pub fn add_unit(&self, inlining: u32, function: &'c FunctionData, call: Option<Origin>, frequency: CallFrequency) {
+        let path = Evidence::of((call.map(|call| self.site(call)), function.code.span));
+        let mut units = self.units.borrow_mut();
+        units.resize(inlining as usize, None);
+        units.push(Some(Unit { function, frequency, call, path }));
+    }
+
+    pub fn unit(&self, inlining: u32) -> Unit<'c> {
+        self.units.borrow()[inlining as usize].expect("a body with nodes has a unit")
+    }
+
+    fn site(&self, origin: Origin) -> Evidence {
+        Evidence::of((self.unit(origin.inlining).path, origin.position))
+    }
+
+    /// The evidence for a guess on `grounds`, unless one on those grounds has failed at this place.
+    pub fn untried(&self, origin: Origin, grounds: impl Hash) -> Option<Evidence> {
+        Some(Evidence::of(grounds)).filter(|&evidence| !self.failures.has_failed(self.site(origin), evidence))
+    }
+
+    pub fn speculate(&self, origin: Origin, guess: Guess, evidence: Evidence) -> SpeculationId {
+        self.add_speculation(Speculation { guess, origin, hoisted: false, site: self.site(origin), evidence })
+    }
+
+    fn add_speculation(&self, speculation: Speculation) -> SpeculationId {
+        let mut speculations = self.speculations.borrow_mut();
+        if speculations.last() != Some(&speculation) {
+            speculations.push(speculation);
+        }
+        SpeculationId(speculations.len() as u32 - 1)
+    }
+
+    pub fn speculation(&self, id: SpeculationId) -> Speculation {
+        self.speculations.borrow()[id.0 as usize]
+    }
+
+    pub fn depend_on(&self, watchpoints: impl IntoIterator<Item = Watchpoint>) {
+        self.dependencies.borrow_mut().watchpoints.extend(watchpoints);
+    }
+
+    /// Whether `protector` holds. If so, the code now depends on it.
+    pub fn relies_on(&self, protector: Protector) -> bool {
+        let watchpoint = self.vm().watch_protector(protector);
+        self.depend_on(watchpoint);
+        watchpoint.is_some()
+    }
+
+    /// The answer of one of the runtime's planners, on which the code now depends.
+    pub fn plan<T>(&self, ask: impl FnOnce(&mut Vm) -> Option<Plan<T>>) -> Option<T> {
+        let plan = ask(&mut self.vm())?;
+        self.depend_on(plan.watchpoints);
+        Some(plan.action)
+    }
+
+    /// A small number for `key`, which tells its fields apart from those of other names.
+    pub fn alias_key(&self, key: PropertyKey) -> u32 {
+        let mut keys = self.keys.borrow_mut();
+        let next = keys.len() as u32 + 1;
+        *keys.entry(key).or_insert(next)
+    }
+
+    pub fn keep_shape(&self, shape: ShapeId) {
+        self.dependencies.borrow_mut().shapes.push(shape);
+    }
+
+    /// Whether objects of `shape` keep it. If so, the code now depends on that.
+    pub fn relies_on_stable(&self, shape: ShapeId) -> bool {
+        let watchpoint = self.vm().watch_stable_shape(shape);
+        self.depend_on(watchpoint);
+        watchpoint.inspect(|_| self.keep_shape(shape)).is_some()
+    }
+
+    /// A constant address, which prints as `name`.
+    pub fn named_address(&self, b: &mut Builder, address: usize, name: &'static str) -> NodeId {
+        self.address_names.borrow_mut().insert(address as u64, name);
+        b.word(address as u64)
+    }
+
+    pub fn finish(self, graph: Graph, report: Report, lowered: Lowered, has_vector_loop: bool) -> Optimized {
+        let root = self.unit(0);
+        let units = self.units.into_inner().into_iter().map(|unit| unit.unwrap_or(root));
+        let inlined: Vec<Inlined> = units
+            .map(|unit| Inlined {
+                cell: unit.function.cell,
+                call: unit.call,
+                liveness: Arc::clone(&unit.function.liveness),
+            })
+            .collect();
+        let Dependencies { mut watchpoints, values: mut constants, mut shapes } = self.dependencies.into_inner();
+        constants.extend(graph.nodes().filter_map(|node| graph.known_value(node)).filter(|value| value.is_cell()));
+        constants.extend(inlined.iter().map(|inlined| Value::from(inlined.cell)));
+        let mut seen = rustc_hash::FxHashSet::default();
+        watchpoints.retain(|&watchpoint| seen.insert(watchpoint));
+        shapes.sort_unstable();
+        shapes.dedup();
+        Optimized {
+            graph,
+            has_vector_loop,
+            links_frame: lowered.links_frame,
+            inlined,
+            speculations: self.speculations.into_inner(),
+            call_sites: lowered.call_sites,
+            watchpoints,
+            constants,
+            shapes,
+            worth_specializing: self.worth_specializing.into_inner(),
+            report,
+        }
+    }
+}
+
+impl Language for Compilation<'_> {
+    fn reduce(&self, b: &mut Builder, node: NodeId) -> Reduction {
+        Reduction::first_of(&[&reducers::Boxing], b, node)
+    }
+
+    fn constant_type(&self, bits: u64) -> TypeBits {
+        types::of(Value::from_bits(bits))
+    }
+
+    /// Guards may not have folded yet on a path that cannot run, so the object can be anything.
+    fn constant_field(&self, object: u64, field: &Field) -> Option<u64> {
+        if field.region == fields::ENGINE {
+            return None;
+        }
+        let object = Value::from_bits(object);
+        let typed = || object.as_object()?.as_typed_array().filter(|_| field.flags.contains(FieldFlags::IMMUTABLE));
+        Some(match *field {
+            fields::SHAPE => {
+                object.as_object().map(|object| object.shape()).filter(|&shape| self.relies_on_stable(shape))?.0.into()
+            }
+            fields::KIND => object.cell_kind()? as u64,
+            fields::STRING_LENGTH => object.as_string()?.len() as u64,
+            fields::FUNCTION_CONTEXT => object.as_function()?.context().bits(),
+            fields::CELL_FAMILY => Value::from(FeedbackCell::from_value(object)?.family()).bits(),
+            // One of many closures may yet be given a cell, and code, of its own.
+            fields::FUNCTION_CELL => {
+                let cell = object.as_function()?.cell();
+                (cell.closure_count() != ClosureCount::Many || cell.code().is_none())
+                    .then(|| Value::from(cell).bits())?
+            }
+            _ if field.region == fields::VARIABLES && field.flags.contains(FieldFlags::WRITE_ONCE) => {
+                let index = (field.offset - fields::CONTEXT_SLOT.offset) / 8;
+                Context::from_value(object)?.try_get(index as usize).filter(|value| !value.is_hole())?.bits()
+            }
+            _ if field.name == fields::TYPED_LENGTH.name => typed()?.len() as u64,
+            _ if field.name == fields::TYPED_DATA.name => {
+                self.dependencies.borrow_mut().values.push(typed()?.into());
+                self.address_names.borrow_mut().insert(typed()?.data_address() as u64, "typed array data");
+                typed()?.data_address() as u64
+            }
+            _ => return None,
+        })
+    }
+
+    fn is_final_value(&self, field: &Field, bits: u64) -> bool {
+        *field == fields::SHAPE && self.relies_on_stable(ShapeId(bits as u32))
+    }
+
+    fn hoisted(&self, id: SpeculationId) -> Option<SpeculationId> {
+        let speculation = self.speculation(id);
+        (!self.failures.has_failed_hoisted(speculation.site))
+            .then(|| self.add_speculation(Speculation { hoisted: true, ..speculation }))
+    }
+}

@@ -1,0 +1,196 @@
+//! Objects, arrays, closures, contexts and `arguments`, each as plain memory that escape analysis can remove.
+
+use fanjet_bytecode::ChildId;
+use fanjet_graph::{Builder, Conversion, Field, IntOp, Layout, LayoutId, NodeId, Op, Rep, Storage};
+use fanjet_runtime::{CellKind, ClosureCount, FeedbackCell, List, ShapeId, Value, layout};
+use fanjet_typefeedback::{Slot, SlotFamily};
+
+use super::Site;
+use crate::compilation::Compilation;
+use crate::values::{JsGraph, JsValues};
+use crate::{fields, natives, types};
+
+/// Larger literals and contexts are made by the runtime, whose loop is shorter than their stores.
+const MAX_INLINE_VALUES: usize = 32;
+
+/// A cell under construction.
+struct Cell {
+    layout: Layout,
+    values: Vec<NodeId>,
+}
+
+impl Cell {
+    fn new(b: &mut Builder, name: &'static str, size: usize, shape: ShapeId, kind: CellKind, flags: NodeId) -> Self {
+        let layout = Layout {
+            name,
+            size: size as u32,
+            fields: vec![fields::SHAPE, fields::KIND, fields::FLAGS],
+            types: types::of_kind(kind),
+        };
+        Self { layout, values: vec![b.int32(shape.0 as i32), b.int32(kind as i32), flags] }
+    }
+
+    fn internal(b: &mut Builder, name: &'static str, kind: CellKind, first: Field, values: &[NodeId]) -> NodeId {
+        let no_flags = b.int32(0);
+        let mut cell = Self::new(b, name, first.offset as usize + 8 * values.len(), ShapeId(0), kind, no_flags);
+        values.iter().zip(0..).for_each(|(&value, index)| cell.set(first.at(index), value));
+        cell.allocate(b, Op::Allocate)
+    }
+
+    fn set(&mut self, field: Field, value: NodeId) {
+        self.layout.fields.push(field);
+        self.values.push(value);
+    }
+
+    fn allocate(self, b: &mut Builder, op: impl FnOnce(LayoutId) -> Op) -> NodeId {
+        let id = b.graph.add_layout(self.layout);
+        b.add(op(id), Rep::Tagged, &self.values)
+    }
+}
+
+/// An ordinary object whose first inline slots hold `values`.
+pub fn new_object(cx: &Compilation, b: &mut Builder, shape: ShapeId, values: &[NodeId]) -> NodeId {
+    let (size, no_flags, empty) = (cx.shape(shape, |shape| shape.object_size()), b.int32(0), b.value(Value::HOLE));
+    let mut cell = Cell::new(b, "object", size, shape, CellKind::Object, no_flags);
+    cell.set(fields::STORAGE, empty);
+    for (index, offset) in (layout::OBJECT_SLOTS..size).step_by(8).enumerate() {
+        cell.set(
+            Field::new("property", offset, Storage::Tagged, fields::PROPERTIES),
+            values.get(index).copied().unwrap_or(empty),
+        );
+    }
+    cell.allocate(b, Op::Allocate)
+}
+
+/// The element-kind flags that an array needs in order to hold `value`, which is a hole only if it is that constant.
+pub fn element_kind(b: &mut Builder, value: NodeId) -> NodeId {
+    if b.graph.known_value(value) == Some(Value::HOLE) {
+        return b.int32(layout::HOLEY.into());
+    }
+    let [is_double, is_number] = [types::DOUBLE, types::NUMBER].map(|types| b.has_type(value, types));
+    let [doubles, others] = [(is_double, layout::MAY_HOLD_DOUBLES), (b.not(is_number), layout::MAY_HOLD_NON_NUMBERS)]
+        .map(|(bit, flag)| {
+            let bit = b.convert(Conversion::ZeroExtend, Rep::Int32, bit);
+            b.int_with(IntOp::Mul, bit, flag.into())
+        });
+    b.int(IntOp::Or, doubles, others)
+}
+
+impl Site<'_, '_, '_> {
+    pub fn create_object(&mut self, shape: ShapeId, values: &[NodeId]) -> NodeId {
+        if values.len() <= MAX_INLINE_VALUES.min(self.cx.shape(shape, |shape| shape.inline_capacity())) {
+            return new_object(self.cx, self.b, shape, values);
+        }
+        self.cx.keep_shape(shape);
+        let shape = self.b.int32(shape.0 as i32);
+        self.call_with_list(&natives::NEW_OBJECT, &[shape], values)
+    }
+
+    pub fn create_array(&mut self, values: &[NodeId]) -> NodeId {
+        if values.len() > MAX_INLINE_VALUES {
+            return self.call_with_list(&natives::NEW_ARRAY, &[], values);
+        }
+        let length = self.b.int32(values.len() as i32);
+        let flags = self.kind_of_all(values);
+        self.array(length, flags, values)
+    }
+
+    fn kind_of_all(&mut self, values: &[NodeId]) -> NodeId {
+        values.iter().fold(self.b.int32(0), |flags, &value| {
+            let needed = element_kind(self.b, value);
+            self.b.int(IntOp::Or, flags, needed)
+        })
+    }
+
+    /// An array whose buffer holds `buffer`, holes after its length included.
+    pub(super) fn array(&mut self, length: NodeId, flags: NodeId, buffer: &[NodeId]) -> NodeId {
+        let shape = self.cx.vm().realm_shapes().array;
+        self.indexed(("array", layout::ARRAY_SIZE, shape, CellKind::Array), length, flags, buffer)
+            .allocate(self.b, Op::Allocate)
+    }
+
+    fn indexed(
+        &mut self,
+        (name, size, shape, kind): (&'static str, usize, ShapeId, CellKind),
+        length: NodeId,
+        flags: NodeId,
+        buffer: &[NodeId],
+    ) -> Cell {
+        self.cx.keep_shape(shape);
+        let b = &mut *self.b;
+        let null = b.value(Value::HOLE);
+        let elements = if buffer.is_empty() {
+            null
+        } else {
+            Cell::internal(b, "elements", CellKind::Elements, fields::ELEMENT, buffer)
+        };
+        let mut cell = Cell::new(b, name, size, shape, kind, flags);
+        cell.set(fields::STORAGE, null);
+        cell.set(fields::ARRAY_ELEMENTS, elements);
+        cell.set(fields::ARRAY_LENGTH, length);
+        cell.set(fields::ARRAY_CAPACITY, b.int32(buffer.len() as i32));
+        cell
+    }
+
+    /// An unmapped `arguments` object. A sloppy one has a `callee`.
+    pub fn create_arguments(&mut self, values: &[NodeId], callee: Option<NodeId>) -> NodeId {
+        let (shape, [thrower, iterator]) = self.cx.vm().arguments_layout(callee.is_some());
+        let (length, flags) = (self.b.int32(values.len() as i32), self.kind_of_all(values));
+        let mut cell =
+            self.indexed(("arguments", layout::ARGUMENTS_SIZE, shape, CellKind::Arguments), length, flags, values);
+        let slots = [self.b.boxed(length), callee.unwrap_or_else(|| self.b.value(thrower)), self.b.value(iterator)];
+        for (value, index) in slots.into_iter().zip(0..) {
+            cell.set(Field::new("property", layout::ARRAY_SIZE, Storage::Tagged, fields::PROPERTIES).at(index), value);
+        }
+        cell.allocate(self.b, Op::Allocate)
+    }
+
+    pub fn create_constant_array(&mut self, list: Value) -> NodeId {
+        let values = List::from_value(list).map_or(&[][..], List::values);
+        if values.len() > MAX_INLINE_VALUES {
+            let list = self.b.value(list);
+            return self.call(&natives::COPY_LIST, &[list]);
+        }
+        let values: Vec<NodeId> = values.iter().map(|&value| self.b.value(value)).collect();
+        self.create_array(&values)
+    }
+
+    pub fn create_context(&mut self, parent: NodeId, length: u32) -> NodeId {
+        if length as usize > MAX_INLINE_VALUES {
+            let length = self.b.word(length.into());
+            return self.call(&natives::NEW_CONTEXT, &[parent, length]);
+        }
+        let mut slots = vec![self.b.value(Value::HOLE); length.max(1) as usize];
+        slots[0] = parent;
+        Cell::internal(self.b, "context", CellKind::Context, fields::CONTEXT_SLOT, &slots)
+    }
+
+    pub fn create_closure(&mut self, child: ChildId, slot: Slot, context: NodeId) -> NodeId {
+        let function = self.unit.function;
+        let made = function.oracle.word(function.oracle.id_of(SlotFamily::Word, slot));
+        let cell = match self.seen(made).and_then(|word| FeedbackCell::from_value(word.into())) {
+            Some(cell) => cell,
+            None if self.b.is_reachable() => function.cell.child_cell(&mut self.cx.vm(), child, slot),
+            None => return context,
+        };
+        if cell.closure_count() != ClosureCount::Many {
+            cell.allow_many_closures(&mut self.cx.vm());
+        }
+        let [s0, s1, s2, s3, _, flags, ..] = cell.function_header().to_le_bytes();
+        let b = &mut *self.b;
+        let flags = b.int32(flags.into());
+        let mut closure = Cell::new(
+            b,
+            "closure",
+            layout::FUNCTION_SIZE,
+            ShapeId(u32::from_le_bytes([s0, s1, s2, s3])),
+            CellKind::Closure,
+            flags,
+        );
+        closure.layout.fields.insert(0, fields::FUNCTION_CONTEXT);
+        closure.values.insert(0, context);
+        closure.set(fields::STORAGE, b.value(Value::HOLE));
+        closure.set(fields::FUNCTION_CELL, b.value(cell));
+        closure.allocate(b, |layout| Op::CreateClosure(layout, Value::from(cell).into()))
+    }
+}

@@ -1,0 +1,256 @@
+//! Calls and constructs: as nodes for the inliner, and as what they become when they are not inlined.
+
+use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, NodeId, Op, Rep, likely_field, likely_value};
+use fanjet_inliner::CallSite;
+use fanjet_runtime::{ClosureCount, Function, Value};
+use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily};
+
+use super::Site;
+use super::allocation::new_object;
+use crate::frame::Resume;
+use crate::natives::ENTER;
+use crate::speculation::Guess;
+use crate::values::{JsGraph, JsValues};
+use crate::{fields, natives, types};
+
+/// A longer list is passed as a list, even if its length is known.
+const MAX_SPREAD_ARGUMENTS: i64 = 16;
+
+/// What is known of a call besides its operands.
+#[derive(Clone, Debug)]
+pub struct CallFeedback {
+    pub targets: Option<CallTargets>,
+    pub frequency: CallFrequency,
+    /// The site's own copy of a built-in that is written in JavaScript.
+    companion: Option<Function>,
+}
+
+impl CallFeedback {
+    /// For a call that is made on the way, such as the one that `f.call(...)` stands for.
+    pub(super) fn indirect(frequency: CallFrequency) -> Self {
+        Self { targets: None, frequency, companion: None }
+    }
+}
+
+/// What a construct gives, when its base constructor has returned `result`.
+pub fn construct_result(b: &mut Builder, result: NodeId, this: NodeId) -> NodeId {
+    let is_object = b.has_type(result, types::OBJECT);
+    b.choose(is_object, BranchHint::Unlikely, |_| result, |_| this)
+}
+
+impl Site<'_, '_, '_> {
+    pub(super) fn call_feedback(&mut self, slot: Slot) -> CallFeedback {
+        let oracle = &self.unit.function.oracle;
+        let id = oracle.id_of(SlotFamily::Call, slot);
+        let companion = oracle.call_companion(id).and_then(|word| Value::from(word).as_function());
+        CallFeedback {
+            targets: self.seen(oracle.call_targets(id)),
+            frequency: oracle.call_frequency(id, self.unit.frequency),
+            companion,
+        }
+    }
+
+    /// The one function that `callee` is expected to be.
+    pub(super) fn likely_function(&self, callee: NodeId, feedback: &CallFeedback) -> Option<Function> {
+        let likely = likely_value(self.b.graph, callee);
+        match (self.b.graph.known_value(likely), &feedback.targets) {
+            (Some(constant), _) => constant.as_function(),
+            _ if self.b.graph.op(likely).allocates().is_some() => None,
+            (None, Some(CallTargets::Closures(closures))) if closures.len() == 1 => {
+                Value::from(closures[0]).as_function()
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn require_function(&mut self, callee: NodeId, function: Function) {
+        let is_function = self.b.is_value(callee, function.into());
+        self.guard(is_function, Guess::Target);
+    }
+
+    pub fn call_function(&mut self, callee: NodeId, this: NodeId, arguments: &[NodeId], slot: Slot) -> NodeId {
+        let feedback = self.call_feedback(slot);
+        self.call_value(callee, this, arguments, feedback)
+    }
+
+    /// No counter stands behind the call of a getter or setter.
+    pub(super) fn call_accessor(&mut self, accessor: Function, this: NodeId, arguments: &[NodeId]) -> NodeId {
+        let accessor = self.b.value(accessor);
+        self.call_node(false, accessor, this, arguments, CallFeedback::indirect(CallFrequency::UNKNOWN))
+    }
+
+    /// Sees through built-ins and bound functions, and leaves the rest to the inliner.
+    pub(super) fn call_value(
+        &mut self,
+        mut callee: NodeId,
+        this: NodeId,
+        arguments: &[NodeId],
+        feedback: CallFeedback,
+    ) -> NodeId {
+        let is_special = |function: &Function| {
+            let is_at_home = function.cell().realm() == self.unit.function.cell.realm();
+            is_at_home
+                && (function.intrinsic().is_some() || function.is_self_hosted() || function.bound_parts().is_some())
+        };
+        let special = self.likely_function(callee, &feedback).filter(is_special).filter(|_| self.b.is_reachable());
+        if let Some(function) = special.filter(|&function| self.attempt(Value::from(function))) {
+            self.require_function(callee, function);
+            if let Some((target, this, bound)) =
+                function.bound_parts().filter(|(target, ..)| target.bound_parts().is_none())
+            {
+                let all: Vec<NodeId> =
+                    bound.iter().map(|&value| self.b.value(value)).chain(arguments.iter().copied()).collect();
+                let (target, this) = (self.b.value(target), self.b.value(this));
+                return self.call_value(target, this, &all, CallFeedback::indirect(feedback.frequency));
+            }
+            if let Some(result) = function
+                .intrinsic()
+                .and_then(|intrinsic| self.intrinsic(intrinsic, this, arguments, feedback.frequency))
+            {
+                return self.b.boxed(result);
+            }
+            let code = |function: Function| function.code().map(std::sync::Arc::as_ptr);
+            let copy =
+                feedback.companion.filter(|&copy| code(copy) == code(function) && copy.context() == function.context());
+            callee = self.b.value(copy.unwrap_or(function));
+        }
+        self.call_node(false, callee, this, arguments, feedback)
+    }
+
+    pub fn construct(&mut self, callee: NodeId, new_target: NodeId, arguments: &[NodeId], slot: Slot) -> NodeId {
+        let feedback = self.call_feedback(slot);
+        let builtin = self
+            .likely_function(callee, &feedback)
+            .filter(|function| callee == new_target && function.cell().realm() == self.unit.function.cell.realm());
+        match builtin.and_then(|function| self.intrinsic_constructor(function, callee, arguments)) {
+            Some(result) => result,
+            None => self.call_node(true, callee, new_target, arguments, feedback),
+        }
+    }
+
+    fn call_node(
+        &mut self,
+        constructs: bool,
+        target: NodeId,
+        receiver: NodeId,
+        arguments: &[NodeId],
+        feedback: CallFeedback,
+    ) -> NodeId {
+        if !self.b.is_reachable() {
+            return Graph::NOTHING;
+        }
+        let info = CallInfo { frequency: feedback.frequency, site: self.cx.calls.borrow().len() as u32 };
+        self.cx.calls.borrow_mut().push(feedback);
+        let inputs =
+            [&[target, receiver], arguments, &[self.states.before(self.b), self.states.waiting(self.b)]].concat();
+        self.b.add(if constructs { Op::Construct(info) } else { Op::Call(info) }, Rep::Tagged, &inputs)
+    }
+
+    /// The last of `arguments` is an array of the others.
+    pub fn call_spread(
+        &mut self,
+        callee: NodeId,
+        receiver: NodeId,
+        arguments: &[NodeId],
+        slot: Slot,
+        constructs: bool,
+    ) -> NodeId {
+        let feedback = self.call_feedback(slot);
+        let spread =
+            arguments.split_last().and_then(|(&list, leading)| Some([leading, &self.likely_elements(list)?].concat()));
+        match spread {
+            Some(all) if constructs => self.call_node(true, callee, receiver, &all, feedback),
+            Some(all) => self.call_value(callee, receiver, &all, feedback),
+            None => self.call_with_list(
+                if constructs { &natives::CONSTRUCT_SPREAD } else { &natives::CALL_SPREAD },
+                &[callee, receiver],
+                arguments,
+            ),
+        }
+    }
+
+    /// The elements of an array or `arguments` object that this graph makes. The guards fold unless it is changed.
+    pub(super) fn likely_elements(&mut self, list: NodeId) -> Option<Vec<NodeId>> {
+        let graph = &*self.b.graph;
+        let length = graph
+            .int_constant(likely_field(graph, list, &fields::ARRAY_LENGTH)?)
+            .filter(|&length| length <= MAX_SPREAD_ARGUMENTS)?;
+        let &[shape] = &Self::likely_shapes(graph, list)?[..] else { return None };
+        let length_key = self.cx.vm().names.length;
+        let is_fast = self.cx.shape(shape, |shape| shape.has_fast_elements());
+        let plan =
+            self.cx.plan(|vm| vm.plan_load(shape, length_key)).filter(|_| is_fast && self.attempt((shape, length)))?;
+        self.require_shape(list, shape);
+        let mut lengths = vec![self.b.load(fields::ARRAY_LENGTH, list)];
+        if let fanjet_runtime::ic::LoadPlan::Own(place) = plan {
+            let property = self.load_slot(list, place, length_key);
+            lengths.push(self.require_int32(property));
+        }
+        for actual in lengths {
+            let is_as_made = self.b.is(actual, length as u64);
+            self.guard(is_as_made, Guess::InBounds);
+        }
+        let buffer = self.b.load(fields::ARRAY_ELEMENTS, list);
+        let element = |index: i64| {
+            let index = self.b.int32(index as i32);
+            let value = self.b.load_element(fields::ELEMENT, buffer, index);
+            self.require_no_hole(value);
+            value
+        };
+        Some((0..length).map(element).collect())
+    }
+
+    /// The `this` of a base constructor, and the caller's state while that constructor runs.
+    pub fn new_instance(&mut self, new_target: NodeId) -> (NodeId, NodeId) {
+        let class = self.b.graph.known_value(new_target).and_then(Value::as_function);
+        let this = match class.and_then(|class| self.cx.plan(|vm| vm.plan_construct(class))) {
+            Some(shape) => new_object(self.cx, self.b, shape, &[]),
+            None => {
+                self.attempt(Guess::Shape);
+                let this = self.call(&natives::NEW_INSTANCE, &[new_target]);
+                let was_made = self.b.is_not(this, Value::HOLE.bits());
+                self.guard(was_made, Guess::Shape);
+                this
+            }
+        };
+        let waiting = self.states.waiting(self.b);
+        let (Op::FrameState(info), [caller, values @ ..]) = (*self.b.graph.op(waiting), self.b.graph.inputs(waiting))
+        else {
+            unreachable!("calls are settled before any state gets objects")
+        };
+        let (caller, values) = (*caller, [values, &[this]].concat());
+        (this, self.b.frame_state(FrameInfo { resume: Resume::Constructed as u32, ..info }, caller, &values))
+    }
+
+    /// A call or construct that the inliner left.
+    pub fn uninlined(&mut self, call: &CallSite) -> NodeId {
+        let known = self.b.graph.known_value(call.target).and_then(Value::as_function);
+        self.cx.worth_specializing.borrow_mut().extend(
+            known.filter(|function| function.code().is_some() && function.cell().closure_count() == ClosureCount::Many),
+        );
+        let enter = |b: &mut Builder, callee, this, new_target, state| {
+            b.custom(&ENTER, 0, &[&[callee, this, new_target], &call.arguments[..], &[state]].concat())
+        };
+        if !call.constructs {
+            let undefined = self.b.undefined();
+            return enter(self.b, call.target, call.receiver, undefined, call.waiting);
+        }
+        let feedback = self.cx.calls.borrow()[call.info.site as usize].clone();
+        let is_usual = |function: &Function| {
+            function.is_base_constructor() && self.cx.untried(call.origin, Guess::Shape).is_some()
+        };
+        let Some(class) = self
+            .likely_function(call.target, &feedback)
+            .filter(is_usual)
+            .filter(|&class| self.attempt(Value::from(class)))
+        else {
+            return self.call_with_list(&natives::CONSTRUCT, &[call.target, call.receiver], &call.arguments);
+        };
+        self.require_function(call.target, class);
+        let class = self.b.value(class);
+        let new_target = if call.receiver == call.target { class } else { call.receiver };
+        let (this, waiting) = self.new_instance(new_target);
+        let result = enter(self.b, class, this, new_target, waiting);
+        construct_result(self.b, result, this)
+    }
+}

@@ -1,0 +1,368 @@
+//! Access by index: arrays, `arguments`, typed arrays, strings and objects with dense elements.
+
+use fanjet_graph::{
+    BranchHint, Condition, Conversion, Field, FieldFlags, FloatUnary, Graph, IntOp, Label, NodeId, Rep, TypeBits,
+};
+use fanjet_runtime::native_calls::Store;
+use fanjet_runtime::{CellKind, ElementType, Protector, ShapeId, Value, layout};
+use fanjet_typefeedback::{Observed, OracleHost, Receivers, Slot};
+
+use super::Site;
+use super::allocation::element_kind;
+use super::dispatch::Cases;
+use crate::speculation::Guess;
+use crate::values::{BOX_NUMBER, JsGraph, JsValues, UNBOX_INT32};
+use crate::{fields, natives, types};
+
+const UNPLANNED: Observed = Observed::MEGAMORPHIC
+    .union(Observed::UNCACHEABLE)
+    .union(Observed::NAME_KEY)
+    .union(Observed::NUMBER)
+    .union(Observed::BOOLEAN);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Elements {
+    /// `plain_holes`: nothing shows through a hole or past the end. `grows`: it is an array, with a `length` to raise.
+    Dense {
+        plain_holes: bool,
+        grows: bool,
+    },
+    Separate,
+    Typed(ElementType, Field),
+    String,
+}
+
+impl Site<'_, '_, '_> {
+    fn elements_of(&self, shape: ShapeId) -> Option<Elements> {
+        if let Some(element) = self.cx.typed_array_kind(shape) {
+            return fields::typed_element(element).map(|field| Elements::Typed(element, field));
+        }
+        self.cx.shape(shape, |shape| match shape.kind() {
+            kind if shape.has_fast_elements() => {
+                Some(Elements::Dense { plain_holes: shape.has_plain_holes(), grows: kind == CellKind::Array })
+            }
+            CellKind::Object if shape.has_separate_elements() => Some(Elements::Separate),
+            _ => None,
+        })
+    }
+
+    /// The arms for an access by index, and the index. None if the site is better left generic.
+    fn element_cases(
+        &mut self,
+        receiver: NodeId,
+        key: NodeId,
+        seen: &Receivers,
+        can_do: impl Fn(Elements) -> bool,
+    ) -> Option<(Cases<Elements>, NodeId, Observed)> {
+        let mut receivers = self.narrowed(seen, receiver);
+        // Negative indices count as uncacheable, whatever the receiver.
+        receivers.observed |= seen.observed & Observed::UNCACHEABLE;
+        if receivers.observed.intersects(UNPLANNED) || !self.trusts(&receivers) {
+            return None;
+        }
+        let mut cases = Cases::new(true);
+        receivers
+            .shapes
+            .iter()
+            .for_each(|&shape| cases.add_shape(shape, self.elements_of(shape).filter(|&elements| can_do(elements))));
+        if receivers.observed.contains(Observed::STRING) {
+            cases.add_type(types::STRING, Some(Elements::String).filter(|&string| can_do(string)));
+        }
+        if cases.len() == 0 {
+            return None;
+        }
+        let key = match receivers.observed.contains(Observed::DOUBLE_KEY) {
+            true => {
+                let number = self.require_number(key, types::NUMBER);
+                self.b.boxed(number)
+            }
+            false => key,
+        };
+        Some((cases, self.require_int32(key), receivers.observed))
+    }
+
+    pub(super) fn require_below(&mut self, index: NodeId, length: NodeId) {
+        let is_inside = self.b.compare(Condition::Below, index, length);
+        self.guard(is_inside, Guess::InBounds);
+    }
+
+    /// Builds `inside` for an index below `length`. Past it, the value is `outside` if there is one.
+    pub(super) fn bounded(
+        &mut self,
+        index: NodeId,
+        length: NodeId,
+        outside: Option<NodeId>,
+        inside: impl FnOnce(&mut Self) -> NodeId,
+    ) -> NodeId {
+        let Some(outside) = outside else {
+            self.require_below(index, length);
+            return inside(self);
+        };
+        let (is_inside, mut done) = (self.b.compare(Condition::Below, index, length), Label::default());
+        self.b.goto_unless(is_inside, BranchHint::Likely, &mut done, &[outside]);
+        let value = inside(self);
+        self.b.goto(&mut done, &[value]);
+        self.b.bind_value(done)
+    }
+
+    fn require_not_negative(&mut self, index: NodeId) {
+        let zero = self.b.int32(0);
+        let is_index = self.b.compare(Condition::LessOrEqual, zero, index);
+        self.guard(is_index, Guess::InBounds);
+    }
+
+    pub(super) fn require_no_hole(&mut self, value: NodeId) {
+        let is_there = self.b.is_not(value, Value::HOLE.bits());
+        self.guard(is_there, Guess::ElementKind);
+    }
+
+    pub(super) fn load_element(&mut self, receiver: NodeId, key: NodeId, slot: Slot, seen: &Receivers) -> NodeId {
+        let generic = |emit: &mut Self| emit.call_cached(&natives::LOAD_KEYED, slot, &[receiver, key]);
+        let misses = seen.observed.intersects(Observed::OUT_OF_BOUNDS | Observed::HOLE);
+        let holes_are_plain = misses && self.cx.relies_on(Protector::NoPrototypeElements);
+        let can_do = |elements| match elements {
+            Elements::Dense { plain_holes, .. } => !misses || (plain_holes && holes_are_plain),
+            Elements::Separate | Elements::String => !misses,
+            Elements::Typed(..) => true,
+        };
+        let Some((cases, index, observed)) = self.element_cases(receiver, key, seen, can_do) else {
+            return generic(self);
+        };
+        let outside = observed.contains(Observed::OUT_OF_BOUNDS).then(|| self.b.undefined());
+        let arm = |emit: &mut Self, elements| match elements {
+            Elements::Dense { .. } => {
+                outside.inspect(|_| emit.require_not_negative(index));
+                let length = emit.b.load(fields::ARRAY_LENGTH, receiver);
+                emit.bounded(index, length, outside, |emit| emit.dense_element(receiver, index, observed))
+            }
+            Elements::Typed(element, field) => {
+                let (length, data) = (emit.typed_length(receiver), emit.typed_data(receiver));
+                emit.bounded(index, length, outside, |emit| {
+                    let raw = emit.b.load_element(field, data, index);
+                    let is_unsigned = element == ElementType::Uint32;
+                    let number =
+                        if is_unsigned { emit.b.convert(Conversion::UnsignedToFloat, Rep::Float64, raw) } else { raw };
+                    if is_unsigned { emit.b.custom(&BOX_NUMBER, 0, &[number]) } else { emit.b.boxed(number) }
+                })
+            }
+            Elements::Separate => {
+                let storage = emit.b.load(fields::STORAGE, receiver);
+                let has_storage = emit.b.is_not(storage, 0);
+                emit.guard(has_storage, Guess::InBounds);
+                let capacity = emit.b.load(fields::STORAGE_CAPACITY, storage);
+                emit.require_below(index, capacity);
+                let buffer = emit.b.load(fields::STORAGE_ELEMENTS, storage);
+                let value = emit.b.load_element(fields::ELEMENT, buffer, index);
+                emit.require_no_hole(value);
+                value
+            }
+            Elements::String => {
+                let unit = emit.code_unit(receiver, index);
+                emit.unit_string(unit)
+            }
+        };
+        self.dispatch(receiver, cases, arm, generic)
+    }
+
+    /// An element below the length. One test of the array's kind, which can leave a loop, saves a test of each element.
+    fn dense_element(&mut self, array: NodeId, index: NodeId, observed: Observed) -> NodeId {
+        let buffer = self.b.load(fields::ARRAY_ELEMENTS, array);
+        if observed.intersects(Observed::ANY_ELEMENTS | Observed::HOLEY_ELEMENTS | Observed::HOLE) {
+            let value = self.b.load_element(fields::ELEMENT, buffer, index);
+            if observed.contains(Observed::HOLE) {
+                return self.b.or_undefined(value);
+            }
+            self.require_no_hole(value);
+            return value;
+        }
+        let has_doubles = observed.contains(Observed::DOUBLE_ELEMENTS);
+        let forbidden =
+            layout::MAY_HOLD_NON_NUMBERS | layout::HOLEY | if has_doubles { 0 } else { layout::MAY_HOLD_DOUBLES };
+        let is_wider = fields::has_flag(self.b, fields::FLAGS, array, forbidden);
+        let is_as_seen = self.b.not(is_wider);
+        self.guard(is_as_seen, Guess::ElementKind);
+        if has_doubles {
+            return self.b.load_element(fields::ELEMENT.holding(types::NUMBER), buffer, index);
+        }
+        let value = self.b.load_element(fields::ELEMENT, buffer, index);
+        let int = self.b.custom(&UNBOX_INT32, 0, &[value]);
+        self.b.boxed(int)
+    }
+
+    pub(super) fn has_element(
+        &mut self,
+        object: NodeId,
+        key: NodeId,
+        seen: &Receivers,
+        generic: impl FnOnce(&mut Self) -> NodeId,
+    ) -> NodeId {
+        let misses = seen.observed.intersects(Observed::OUT_OF_BOUNDS | Observed::HOLE);
+        let holes_are_plain = misses && self.cx.relies_on(Protector::NoPrototypeElements);
+        let can_do = |elements| matches!(elements, Elements::Dense { plain_holes, .. } if !misses || (plain_holes && holes_are_plain));
+        let Some((cases, index, observed)) = self.element_cases(object, key, seen, can_do) else {
+            return generic(self);
+        };
+        let arm = |emit: &mut Self, _| {
+            let (length, outside) = (emit.b.load(fields::ARRAY_LENGTH, object), misses.then(|| emit.b.value(false)));
+            outside.inspect(|_| emit.require_not_negative(index));
+            emit.bounded(index, length, outside, |emit| {
+                if !misses {
+                    emit.dense_element(object, index, observed);
+                    return emit.b.value(true);
+                }
+                let buffer = emit.b.load(fields::ARRAY_ELEMENTS, object);
+                let value = emit.b.load_element(fields::ELEMENT, buffer, index);
+                let is_there = emit.b.is_not(value, Value::HOLE.bits());
+                emit.b.boxed(is_there)
+            })
+        };
+        self.dispatch(object, cases, arm, generic)
+    }
+
+    fn typed_field(&mut self, field: Field, array: NodeId) -> NodeId {
+        let is_fixed = self.cx.relies_on(Protector::FixedBuffers);
+        self.b.load(if is_fixed { field.with(FieldFlags::IMMUTABLE) } else { field }, array)
+    }
+
+    pub(super) fn typed_length(&mut self, array: NodeId) -> NodeId {
+        self.typed_field(fields::TYPED_LENGTH, array)
+    }
+
+    fn typed_data(&mut self, array: NodeId) -> NodeId {
+        self.typed_field(fields::TYPED_DATA, array)
+    }
+
+    pub(super) fn store_element(
+        &mut self,
+        how: Store,
+        receiver: NodeId,
+        key: NodeId,
+        value: NodeId,
+        seen: &Receivers,
+        generic: impl FnOnce(&mut Self) -> NodeId,
+    ) {
+        let (observed, defines) = (seen.observed, how == Store::Define);
+        let adds = observed.intersects(Observed::APPEND | Observed::HOLE);
+        let may_add = defines || (adds && self.cx.relies_on(Protector::NoPrototypeElements));
+        let can_do = |elements| match elements {
+            Elements::Dense { plain_holes, grows } => {
+                !observed.contains(Observed::OUT_OF_BOUNDS) && (!adds || (may_add && grows && (plain_holes || defines)))
+            }
+            Elements::Typed(..) => !defines,
+            Elements::Separate | Elements::String => false,
+        };
+        let Some((cases, index, _)) = self.element_cases(receiver, key, seen, can_do) else {
+            generic(self);
+            return;
+        };
+        let arm = |emit: &mut Self, elements| {
+            match elements {
+                Elements::Typed(element, field) => emit.store_typed(element, field, receiver, index, value, observed),
+                _ => emit.store_dense(receiver, index, value, observed),
+            }
+            Graph::NOTHING
+        };
+        self.dispatch(receiver, cases, arm, generic);
+    }
+
+    fn store_dense(&mut self, array: NodeId, index: NodeId, mut value: NodeId, observed: Observed) {
+        let is_known = self.b.graph.is_always(value, types::NUMBER) || !self.b.graph.can_be(value, types::NUMBER);
+        if !is_known && !observed.contains(Observed::ANY_ELEMENTS) {
+            if observed.contains(Observed::DOUBLE_ELEMENTS) {
+                self.require_type(value, types::NUMBER);
+            } else {
+                let int = self.require_int32(value);
+                value = self.b.boxed(int);
+            }
+        }
+        let length = self.b.load(fields::ARRAY_LENGTH, array);
+        if observed.contains(Observed::APPEND) {
+            let (is_end, mut ready) = (self.b.compare(Condition::Equal, index, length), Label::default());
+            let (at_end, elsewhere) = self.b.branch(is_end, BranchHint::None);
+            self.b.resume(elsewhere);
+            self.require_below(index, length);
+            self.b.goto(&mut ready, &[]);
+            self.b.resume(at_end);
+            self.lengthen(array, length);
+            self.b.goto(&mut ready, &[]);
+            self.b.bind(ready);
+        } else {
+            self.require_below(index, length);
+            if !observed.contains(Observed::HOLE) {
+                self.dense_element(array, index, observed | Observed::ANY_ELEMENTS);
+            }
+        }
+        self.write_element(array, index, value);
+    }
+
+    /// Adds one to the length of an array with fast elements. The caller must then write the new element.
+    pub(super) fn lengthen(&mut self, array: NodeId, length: NodeId) -> NodeId {
+        let capacity = self.b.load(fields::ARRAY_CAPACITY, array);
+        let (has_room, mut ready) = (self.b.compare(Condition::Less, length, capacity), Label::default());
+        self.b.goto_if(has_room, BranchHint::Likely, &mut ready, &[]);
+        let grew = self.call(&natives::GROW_ELEMENTS, &[array]);
+        let grew = self.b.is_not(grew, 0);
+        self.guard(grew, Guess::InBounds);
+        self.b.goto(&mut ready, &[]);
+        self.b.bind(ready);
+        let longer = self.b.int_with(IntOp::ExactAdd, length, 1);
+        self.b.store(fields::ARRAY_LENGTH, array, longer);
+        longer
+    }
+
+    pub(super) fn write_element(&mut self, array: NodeId, index: NodeId, value: NodeId) {
+        let needed = element_kind(self.b, value);
+        if self.b.graph.constant(needed) != Some(0) {
+            let flags = self.b.load(fields::FLAGS, array);
+            let widened = self.b.int(IntOp::Or, flags, needed);
+            let is_same = self.b.compare(Condition::Equal, widened, flags);
+            let widens = self.b.not(is_same);
+            self.b.when(widens, BranchHint::Unlikely, |b| b.store(fields::FLAGS, array, widened));
+        }
+        let buffer = self.b.load(fields::ARRAY_ELEMENTS, array);
+        self.b.store_element(fields::ELEMENT, buffer, index, value);
+        self.barrier(array, value);
+    }
+
+    fn store_typed(
+        &mut self,
+        element: ElementType,
+        field: Field,
+        array: NodeId,
+        index: NodeId,
+        value: NodeId,
+        observed: Observed,
+    ) {
+        let is_float = field.storage.rep() == Rep::Float64;
+        let expected: TypeBits = match observed.contains(Observed::ANY_ELEMENTS) {
+            true => types::NUMBER | types::ODDBALL,
+            false if is_float || observed.contains(Observed::DOUBLE_ELEMENTS) => types::NUMBER,
+            false => types::INT32,
+        };
+        let number = self.require_number(value, expected);
+        let raw = match element {
+            _ if is_float => number,
+            ElementType::Uint8Clamped => self.clamp(number),
+            _ => self.b.convert(Conversion::WrapFloat, Rep::Int32, number),
+        };
+        let (length, data) = (self.typed_length(array), self.typed_data(array));
+        let outside = observed.contains(Observed::OUT_OF_BOUNDS).then_some(Graph::NOTHING);
+        self.bounded(index, length, outside, |emit| {
+            emit.b.store_element(field, data, index, raw);
+            Graph::NOTHING
+        });
+    }
+
+    /// ToUint8Clamp (7.1.12)
+    fn clamp(&mut self, number: NodeId) -> NodeId {
+        let b = &mut *self.b;
+        let (low, high) = (b.float64(0.0), b.float64(255.0));
+        let (is_positive, is_small) =
+            (b.compare(Condition::Less, low, number), b.compare(Condition::Less, number, high));
+        let rounded = b.float_unary(FloatUnary::RoundEven, number);
+        let [low, high, rounded] =
+            [low, high, rounded].map(|float| b.convert(Conversion::FloatToSigned, Rep::Int32, float));
+        let capped = b.select(is_small, rounded, high);
+        b.select(is_positive, capped, low)
+    }
+}

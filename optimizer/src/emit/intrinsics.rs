@@ -1,0 +1,167 @@
+//! Built-in functions as inline code. Each gives nothing if it declines, before it has had any effect.
+
+use fanjet_graph::{BranchHint, Condition, Conversion, IntOp, Label, NodeId, Rep};
+use fanjet_runtime::native_calls::MAX_HOLES;
+use fanjet_runtime::{CellKind, Function, Intrinsic, Protector, Value};
+use fanjet_typefeedback::CallFrequency;
+
+use super::Site;
+use super::calls::CallFeedback;
+use crate::speculation::Guess;
+use crate::values::{JsGraph, JsValues};
+use crate::{fields, natives, types};
+
+/// The room in an array that is made empty in order to be filled. With its header it fills a size class.
+const FIRST_CAPACITY: usize = 7;
+
+impl Site<'_, '_, '_> {
+    pub(super) fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        this: NodeId,
+        arguments: &[NodeId],
+        frequency: CallFrequency,
+    ) -> Option<NodeId> {
+        let undefined = self.b.undefined();
+        let argument = |index: usize| arguments.get(index).copied().unwrap_or(undefined);
+        let indirect = CallFeedback::indirect(frequency);
+        match intrinsic {
+            Intrinsic::FunctionCall => {
+                Some(self.call_value(this, argument(0), arguments.get(1..).unwrap_or_default(), indirect))
+            }
+            Intrinsic::FunctionApply => {
+                let spread = if self.b.graph.is_always(argument(1), types::NULLISH) {
+                    Vec::new()
+                } else {
+                    self.likely_elements(argument(1))?
+                };
+                Some(self.call_value(this, argument(0), &spread, indirect))
+            }
+            Intrinsic::BooleanConstructor => Some(self.b.truthy(argument(0))),
+            Intrinsic::ArrayIsArray => self.is_array(argument(0)),
+            Intrinsic::ArrayPush if arguments.len() == 1 => self.push(this, argument(0)),
+            Intrinsic::ArrayPop => self.pop(this),
+            Intrinsic::ArraySpeciesCreate => self.species_array(argument(0), argument(1)),
+            Intrinsic::ToLength => self.attempt(intrinsic).then(|| {
+                let (int, zero) = (self.require_int32(argument(0)), self.b.int32(0));
+                let is_length = self.b.compare(Condition::LessOrEqual, zero, int);
+                self.guard(is_length, Guess::IntegerResult);
+                int
+            }),
+            Intrinsic::StringCharCodeAt | Intrinsic::StringCharAt => self.character(intrinsic, this, argument(0)),
+            Intrinsic::StringFromCharCode if arguments.len() == 1 => self.attempt(intrinsic).then(|| {
+                let code = self.require_int32(argument(0));
+                let unit = self.b.int_with(IntOp::And, code, 0xFFFF);
+                self.unit_string(unit)
+            }),
+            _ => self.math(intrinsic, arguments),
+        }
+    }
+
+    pub(super) fn intrinsic_constructor(
+        &mut self,
+        function: Function,
+        callee: NodeId,
+        arguments: &[NodeId],
+    ) -> Option<NodeId> {
+        if function.intrinsic() != Some(Intrinsic::ArrayConstructor) || !self.attempt(Intrinsic::ArrayConstructor) {
+            return None;
+        }
+        self.require_function(callee, function);
+        Some(match arguments {
+            &[length] => self.array_of_holes(length),
+            _ => self.create_array(arguments),
+        })
+    }
+
+    fn array_of_holes(&mut self, length: NodeId) -> NodeId {
+        let (length, limit) = (self.require_int32(length), self.b.int32(MAX_HOLES as i32));
+        self.require_below(length, limit);
+        let (is_short, mut done) =
+            (self.b.compare_with(Condition::Below, length, FIRST_CAPACITY as u64 + 1), Label::default());
+        let (short, long) = self.b.branch(is_short, BranchHint::None);
+        self.b.resume(short);
+        let (has_holes, hole) = (self.b.is_not(length, 0), self.b.value(Value::HOLE));
+        let has_holes = self.b.convert(Conversion::ZeroExtend, Rep::Int32, has_holes);
+        let flags = self.b.int_with(IntOp::Mul, has_holes, fanjet_runtime::layout::HOLEY.into());
+        let array = self.array(length, flags, &[hole; FIRST_CAPACITY]);
+        self.b.goto(&mut done, &[array]);
+        self.b.resume(long);
+        let array = self.call(&natives::NEW_ARRAY_OF_HOLES, &[length]);
+        self.b.goto(&mut done, &[array]);
+        self.b.bind_value(done)
+    }
+
+    /// Guards that `value` is an ordinary array, if that may be guessed and `protector` holds.
+    fn require_array(&mut self, value: NodeId, protector: Protector) -> Option<()> {
+        let shape = self.cx.vm().realm_shapes().array;
+        (self.attempt(shape) && self.cx.relies_on(protector)).then(|| self.require_shape(value, shape))
+    }
+
+    fn species_array(&mut self, original: NodeId, length: NodeId) -> Option<NodeId> {
+        self.require_array(original, Protector::ArraySpecies)?;
+        Some(self.array_of_holes(length))
+    }
+
+    fn push(&mut self, array: NodeId, value: NodeId) -> Option<NodeId> {
+        self.require_array(array, Protector::NoPrototypeElements)?;
+        let length = self.b.load(fields::ARRAY_LENGTH, array);
+        let longer = self.lengthen(array, length);
+        self.write_element(array, length, value);
+        Some(longer)
+    }
+
+    fn pop(&mut self, array: NodeId) -> Option<NodeId> {
+        self.require_array(array, Protector::NoPrototypeElements)?;
+        let (length, undefined, hole) =
+            (self.b.load(fields::ARRAY_LENGTH, array), self.b.undefined(), self.b.value(Value::HOLE));
+        let is_empty = self.b.is(length, 0);
+        Some(self.b.choose(
+            is_empty,
+            BranchHint::Unlikely,
+            |_| undefined,
+            |b| {
+                let (last, buffer) = (b.int_with(IntOp::ExactSub, length, 1), b.load(fields::ARRAY_ELEMENTS, array));
+                let value = b.load_element(fields::ELEMENT, buffer, last);
+                b.store_element(fields::ELEMENT, buffer, last, hole);
+                b.store(fields::ARRAY_LENGTH, array, last);
+                b.or_undefined(value)
+            },
+        ))
+    }
+
+    fn is_array(&mut self, value: NodeId) -> Option<NodeId> {
+        self.attempt(Intrinsic::ArrayIsArray).then(|| {
+            let (is_cell, no, mut done) =
+                (self.b.has_type(value, types::CELL), self.b.boolean(false), Label::default());
+            self.b.goto_unless(is_cell, BranchHint::None, &mut done, &[no]);
+            let kind = self.b.load(fields::KIND, value);
+            for proxy in [CellKind::Proxy, CellKind::CallableProxy] {
+                let is_no_proxy = self.b.is_not(kind, proxy as u64);
+                self.guard(is_no_proxy, Guess::Shape);
+            }
+            let is_array = self.b.is(kind, CellKind::Array as u64);
+            self.b.goto(&mut done, &[is_array]);
+            self.b.bind_value(done)
+        })
+    }
+
+    /// `charCodeAt` and `charAt`. Scanners read past the end once per input, so that is the second guess.
+    fn character(&mut self, intrinsic: Intrinsic, string: NodeId, index: NodeId) -> Option<NodeId> {
+        let stays_inside = self.attempt((intrinsic, Guess::InBounds));
+        if !stays_inside && !self.attempt(intrinsic) {
+            return None;
+        }
+        self.require_type(string, types::STRING);
+        let index =
+            if self.b.graph.is_always(index, types::UNDEFINED) { self.b.int32(0) } else { self.require_int32(index) };
+        let (length, gives_code) =
+            (self.b.load(fields::STRING_LENGTH, string), intrinsic == Intrinsic::StringCharCodeAt);
+        let outside = if gives_code { Value::NAN } else { self.cx.vm().empty_string().into() };
+        let outside = (!stays_inside).then(|| self.b.value(outside));
+        Some(self.bounded(index, length, outside, |emit| {
+            let unit = emit.code_unit_within(string, index);
+            if gives_code { emit.b.boxed(unit) } else { emit.unit_string(unit) }
+        }))
+    }
+}

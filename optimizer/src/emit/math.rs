@@ -1,0 +1,112 @@
+//! `Math` and the tests of numbers, as inline code. A call has no feedback on its arguments, so these guess.
+
+use fanjet_graph::{Condition, Conversion, FloatOp, FloatUnary, IntOp, NodeId, Op, Operator, Regions, Rep, Traits};
+use fanjet_runtime::{Intrinsic, native_calls};
+
+use super::Site;
+use crate::natives;
+use crate::speculation::Guess;
+use crate::types::{INT32, NUMBER};
+use crate::values::{BOX_NUMBER, JsGraph};
+
+/// A function of one float that the library implements.
+static FLOAT_FUNCTION: Operator =
+    Operator::fixed("float function", Rep::Float64, Traits::REMOVABLE.union(Traits::REPEATABLE), Regions::NONE);
+
+impl Site<'_, '_, '_> {
+    pub(super) fn math(&mut self, intrinsic: Intrinsic, arguments: &[NodeId]) -> Option<NodeId> {
+        use Intrinsic::*;
+        let are_integers = arguments.iter().all(|&argument| self.b.graph.is_always(argument, INT32));
+        Some(match (intrinsic, arguments) {
+            (MathFloor | MathCeil | MathTrunc | MathRound | NumberConstructor, &[x]) if are_integers => x,
+            (MathFloor | MathCeil | MathTrunc | MathRound, &[x]) => {
+                let expects_int32 = self.attempt((intrinsic, Guess::IntegerResult));
+                let x = if expects_int32 { self.require_number(x, NUMBER) } else { self.number(intrinsic, x)? };
+                let rounded = self.round(intrinsic, x);
+                if expects_int32 { self.as_expected(rounded, INT32) } else { self.b.custom(&BOX_NUMBER, 0, &[rounded]) }
+            }
+            (MathAbs, &[x]) if are_integers && self.attempt((intrinsic, INT32)) => {
+                let (x, zero) = (self.require_int32(x), self.b.int32(0));
+                let negated = self.checked(Op::Checked(IntOp::Sub), &[zero, x], Guess::IntegerResult);
+                let is_negative = self.b.compare(Condition::Less, x, zero);
+                self.b.select(is_negative, negated, x)
+            }
+            (MathMin | MathMax, &[x, y]) if are_integers => {
+                let (x, y) = (self.require_int32(x), self.require_int32(y));
+                let is_less = self.b.compare(Condition::Less, x, y);
+                if intrinsic == MathMin { self.b.select(is_less, x, y) } else { self.b.select(is_less, y, x) }
+            }
+            (MathMin | MathMax, [first, rest @ ..]) => {
+                let op = if intrinsic == MathMin { FloatOp::Min } else { FloatOp::Max };
+                let first = self.number(intrinsic, *first)?;
+                let extreme = rest.iter().fold(first, |extreme, &next| {
+                    let next = self.require_number(next, NUMBER);
+                    self.b.float(op, extreme, next)
+                });
+                self.b.custom(&BOX_NUMBER, 0, &[extreme])
+            }
+            (MathAbs | MathSqrt | MathFround, &[x]) => {
+                let (x, may_be_integer) =
+                    (self.number(intrinsic, x)?, intrinsic == MathAbs && self.b.graph.can_be(x, INT32));
+                let op = [(MathAbs, FloatUnary::Abs), (MathSqrt, FloatUnary::Sqrt)]
+                    .into_iter()
+                    .find(|&(name, _)| name == intrinsic);
+                let result = self.b.float_unary(op.map_or(FloatUnary::RoundToFloat32, |(_, op)| op), x);
+                if may_be_integer { self.b.custom(&BOX_NUMBER, 0, &[result]) } else { result }
+            }
+            (MathPow, &[x, y]) => {
+                let (x, y) = (self.number(intrinsic, x)?, self.require_number(y, NUMBER));
+                let power = self.power(x, y);
+                self.b.custom(&BOX_NUMBER, 0, &[power])
+            }
+            (MathImul, &[x, y]) => {
+                let seen = [INT32, NUMBER].into_iter().find(|&seen| self.attempt((intrinsic, seen)))?;
+                let (x, y) = (self.truncate(x, seen), self.truncate(y, seen));
+                self.b.int(IntOp::Mul, x, y)
+            }
+            (MathClz32, &[x]) => {
+                let x = self.number(intrinsic, x)?;
+                let bits = self.b.convert(Conversion::WrapFloat, Rep::Int32, x);
+                self.b.add(Op::LeadingZeros, Rep::Int32, &[bits])
+            }
+            (GlobalIsNaN | NumberIsNaN, &[x]) => {
+                let x = self.number(intrinsic, x)?;
+                let is_ordered = self.b.compare(Condition::Equal, x, x);
+                self.b.not(is_ordered)
+            }
+            (GlobalIsFinite | NumberIsFinite, &[x]) => {
+                let (x, infinity) = (self.number(intrinsic, x)?, self.b.float64(f64::INFINITY));
+                let magnitude = self.b.float_unary(FloatUnary::Abs, x);
+                self.b.compare(Condition::Less, magnitude, infinity)
+            }
+            (MathRandom, _) => self.call(&natives::RANDOM, &[]),
+            (_, &[x]) => {
+                let address = native_calls::float_function(intrinsic)?;
+                let (x, address) =
+                    (self.number(intrinsic, x)?, self.cx.named_address(self.b, address, "float function"));
+                self.b.call_native(&FLOAT_FUNCTION, address, &[x])
+            }
+            _ => return None,
+        })
+    }
+
+    fn number(&mut self, intrinsic: Intrinsic, value: NodeId) -> Option<NodeId> {
+        self.attempt(intrinsic).then(|| self.require_number(value, NUMBER))
+    }
+
+    fn round(&mut self, intrinsic: Intrinsic, x: NodeId) -> NodeId {
+        let b = &mut *self.b;
+        match intrinsic {
+            Intrinsic::MathFloor => b.float_unary(FloatUnary::Floor, x),
+            Intrinsic::MathCeil => b.float_unary(FloatUnary::Ceil, x),
+            Intrinsic::MathTrunc => b.float_unary(FloatUnary::Trunc, x),
+            // Going down from the ceiling keeps negative zero, and adds nothing that could round.
+            _ => {
+                let (up, half, one) = (b.float_unary(FloatUnary::Ceil, x), b.float64(0.5), b.float64(1.0));
+                let (middle, down) = (b.float(FloatOp::Sub, up, half), b.float(FloatOp::Sub, up, one));
+                let is_nearer_down = b.compare(Condition::Less, x, middle);
+                b.select(is_nearer_down, down, up)
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The operators and conversions that look at an operand's type: `typeof`, `instanceof`, and their like.
+
+use fanjet_graph::{BranchHint, Label, NodeId, TypeBits};
+use fanjet_runtime::{Object, Protector, Value};
+use fanjet_typefeedback::{OperandTypes, Slot, SlotFamily};
+
+use super::Site;
+use crate::natives::Native;
+use crate::speculation::Guess;
+use crate::values::{JsGraph, JsValues};
+use crate::{fields, natives, types};
+
+impl Site<'_, '_, '_> {
+    /// `value` if it has one of `unchanged`, which it nearly always does, and otherwise what `convert` gives.
+    pub fn convert_unless(
+        &mut self,
+        value: NodeId,
+        unchanged: TypeBits,
+        convert: &'static Native,
+        arguments: &[NodeId],
+    ) -> NodeId {
+        if self.b.graph.can_be(value, unchanged) && self.attempt(unchanged) {
+            self.require_type(value, unchanged);
+            return value;
+        }
+        let (is_unchanged, mut done) = (self.b.has_type(value, unchanged), Label::default());
+        self.b.goto_if(is_unchanged, BranchHint::Likely, &mut done, &[value]);
+        let converted = self.call(convert, arguments);
+        self.b.goto(&mut done, &[converted]);
+        self.b.bind_value(done)
+    }
+
+    /// The `this` of a sloppy function. Inlining stays within one realm, so the global object is the callee's.
+    pub fn convert_receiver(&mut self, this: NodeId) -> NodeId {
+        if !self.b.graph.is_always(this, types::NULLISH) {
+            return self.convert_unless(this, types::OBJECT, &natives::CONVERT_RECEIVER, &[this]);
+        }
+        let global = self.cx.vm().global_object();
+        self.b.value(global)
+    }
+
+    pub fn type_of(&mut self, value: NodeId) -> NodeId {
+        let graph = &*self.b.graph;
+        let examples = [
+            (types::NUMBER, Value::int(0)),
+            (types::BOOLEAN, Value::TRUE),
+            (types::UNCALLABLE | types::NULL, Value::NULL),
+        ];
+        let example =
+            examples.into_iter().find(|&(types, _)| graph.is_always(value, types)).map(|(_, example)| example);
+        match example.or(graph.known_value(value)).map(|example| example.type_of(&self.cx.vm())) {
+            Some(name) => self.b.value(name),
+            None => self.call(&natives::TYPE_OF, &[value]),
+        }
+    }
+
+    pub fn prototype_of(&mut self, object: NodeId) -> NodeId {
+        let constant = self.b.graph.known_value(object).and_then(Value::as_object);
+        match constant.and_then(|object| self.cx.plan(|vm| vm.plan_prototype(object))) {
+            Some(prototype) => self.b.value(prototype),
+            None => self.call(&natives::PROTOTYPE_OF, &[object]),
+        }
+    }
+
+    pub fn is_fast_array(&mut self, value: NodeId, slot: Slot) -> NodeId {
+        let oracle = &self.unit.function.oracle;
+        let seen = self.seen(oracle.operand_types(oracle.id_of(SlotFamily::Operand, slot))).map(|seen| seen.left);
+        // The generic way is right for anything, and is the only one that has feedback.
+        if seen == Some(OperandTypes::BOOLEAN)
+            || !self.cx.relies_on(Protector::ArrayIteration)
+            || !self.cx.relies_on(Protector::NoPrototypeElements)
+        {
+            return self.b.boolean(false);
+        }
+        let shape = self.cx.vm().realm_shapes().array;
+        if seen == Some(OperandTypes::OBJECT) && self.attempt(shape) {
+            self.require_shape(value, shape);
+            return self.b.boolean(true);
+        }
+        let (is_cell, no) = (self.b.has_type(value, types::CELL), self.b.boolean(false));
+        let has_shape = |b: &mut fanjet_graph::Builder| {
+            let own = b.load(fields::SHAPE, value);
+            b.is(own, shape.0.into())
+        };
+        self.b.choose(is_cell, BranchHint::Likely, has_shape, |_| no)
+    }
+
+    pub fn instance_of(&mut self, value: NodeId, constructor: NodeId, slot: Slot) -> NodeId {
+        let feedback = self.call_feedback(slot);
+        let planned = self
+            .likely_function(constructor, &feedback)
+            .and_then(|function| Some((function, self.cx.plan(|vm| vm.plan_instance_of(function))?)));
+        match planned {
+            Some((function, prototype)) if self.attempt(Value::from(function)) => {
+                self.require_function(constructor, function);
+                self.inherits(value, prototype)
+            }
+            _ => self.call(&natives::INSTANCE_OF, &[value, constructor]),
+        }
+    }
+
+    /// Compares with the shapes at hand before it asks the runtime to walk the chain.
+    fn inherits(&mut self, value: NodeId, prototype: Object) -> NodeId {
+        let mut shapes = Self::likely_shapes(self.b.graph, value).unwrap_or_default().to_vec();
+        if shapes.is_empty() {
+            shapes = self.cx.vm().instance_shapes(prototype);
+        }
+        let (is_object, no, mut done) =
+            (self.b.has_type(value, types::OBJECT), self.b.boolean(false), Label::default());
+        self.b.goto_unless(is_object, BranchHint::None, &mut done, &[no]);
+        let own = self.b.load(fields::SHAPE, value);
+        for shape in shapes {
+            if let Some(answer) = self.cx.plan(|vm| vm.plan_inherits(shape, prototype)) {
+                self.cx.keep_shape(shape);
+                let (matches, answer) = (self.b.is(own, shape.0.into()), self.b.boolean(answer));
+                self.b.goto_if(matches, BranchHint::None, &mut done, &[answer]);
+            }
+        }
+        let prototype = self.b.value(prototype);
+        let answer = self.call(&natives::INHERITS, &[value, prototype]);
+        let met_no_proxy = self.b.is_not(answer, u64::MAX);
+        self.guard(met_no_proxy, Guess::Shape);
+        let answer = self.b.is_not(answer, 0);
+        self.b.goto(&mut done, &[answer]);
+        self.b.bind_value(done)
+    }
+}

@@ -1,0 +1,239 @@
+//! Loads of properties by name.
+
+use fanjet_graph::{Field, Graph, NodeId, Operator, Regions, Rep, Storage, Traits};
+use fanjet_runtime::ic::LoadPlan;
+use fanjet_runtime::{Intrinsic, Place, PropertyKey, ShapeId, Value};
+use fanjet_typefeedback::{
+    BuiltinLoad, CallCheck, IcState, KeyFeedback, Observed, OracleHost, PrimitiveKind, Receivers, Slot, SlotFamily,
+};
+
+use super::Site;
+use super::dispatch::Cases;
+use crate::speculation::Guess;
+use crate::values::{JsGraph, JsValues};
+use crate::{fields, natives, types};
+
+/// `(receiver, state before, waiting state)` A megamorphic load, which inlining may yet specialize.
+pub static GENERIC_LOAD: Operator =
+    Operator::fixed("GenericLoad", Rep::Tagged, Traits::CALL, Regions::ALL).giving(types::VALUE);
+
+/// Testing more of the stub cache's shapes than this is slower than asking it.
+const MAX_HINTS: usize = 8;
+
+/// How the runtime does a load that compiled code does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    Named,
+    Keyed,
+    Private,
+}
+
+/// One load of a known key.
+#[derive(Clone, Debug)]
+pub struct PropertySite {
+    key: PropertyKey,
+    slot: Slot,
+    form: Form,
+    pub receivers: Receivers,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Load {
+    Planned(LoadPlan),
+    StringLength,
+    TypedLength,
+}
+
+impl Site<'_, '_, '_> {
+    /// The object or storage that holds the slot at `place`, and the slot as its field.
+    pub(super) fn locate(&mut self, object: NodeId, place: Place, key: PropertyKey) -> (NodeId, Field) {
+        let (base, offset) = match place {
+            Place::Inline(offset) => (object, offset),
+            Place::OutOfLine(offset) => (self.b.load(fields::STORAGE, object), offset),
+        };
+        let field = Field::new("property", offset as usize, Storage::Tagged, fields::PROPERTIES).holding(types::VALUE);
+        (base, Field { key: self.cx.alias_key(key), ..field })
+    }
+
+    pub(super) fn load_slot(&mut self, object: NodeId, place: Place, key: PropertyKey) -> NodeId {
+        let (base, field) = self.locate(object, place, key);
+        self.b.load(field, base)
+    }
+
+    pub(super) fn key(&mut self, key: PropertyKey) -> NodeId {
+        self.b.value(Value::from(key.word()))
+    }
+
+    /// Looks `key` up from `start`, and gives getters `receiver`.
+    pub fn load_named(&mut self, start: NodeId, receiver: NodeId, key: PropertyKey, slot: Slot) -> NodeId {
+        let receivers = self.receivers(slot, Some(key)).unwrap_or_else(unknown_receivers);
+        self.load_site(PropertySite { key, slot, form: Form::Named, receivers }, start, receiver)
+    }
+
+    pub fn load_private(&mut self, receiver: NodeId, key: NodeId, slot: Slot) -> NodeId {
+        let receivers = self.receivers(slot, None);
+        match receivers.and_then(|receivers| Some((self.known_key(key, slot)?, receivers))) {
+            Some((key, receivers)) => {
+                self.load_site(PropertySite { key, slot, form: Form::Private, receivers }, receiver, receiver)
+            }
+            None => self.call_cached(&natives::LOAD_PRIVATE, slot, &[receiver, key]),
+        }
+    }
+
+    pub fn load_keyed(&mut self, receiver: NodeId, key: NodeId, slot: Slot) -> NodeId {
+        let Some(receivers) = self.receivers(slot, None) else {
+            return self.call_cached(&natives::LOAD_KEYED, slot, &[receiver, key]);
+        };
+        match self.known_key(key, slot) {
+            Some(key) => self.load_site(PropertySite { key, slot, form: Form::Keyed, receivers }, receiver, receiver),
+            None => self.load_element(receiver, key, slot, &receivers),
+        }
+    }
+
+    /// The name that `key` is, by the graph, or else by feedback and a guard.
+    pub(super) fn known_key(&mut self, key: NodeId, slot: Slot) -> Option<PropertyKey> {
+        let oracle = &self.unit.function.oracle;
+        let name = |value: Value| PropertyKey::from_value(value).filter(|key| key.as_index().is_none());
+        let likely = self.b.graph.known_value(fanjet_graph::likely_value(self.b.graph, key)).and_then(name);
+        let seen = match oracle.keys(oracle.id_of(SlotFamily::Property, slot)).seen() {
+            Some(KeyFeedback::Name(word)) => Some(PropertyKey::from_word(word)),
+            _ => None,
+        };
+        let name = likely.or(seen).filter(|name| self.attempt(name.word()))?;
+        let is_name = self.b.is(key, name.word().0);
+        self.guard(is_name, Guess::Key);
+        Some(name)
+    }
+
+    pub(super) fn call_cached(&mut self, native: &'static natives::Native, slot: Slot, arguments: &[NodeId]) -> NodeId {
+        let cache = self.slot_address(slot);
+        self.call(native, &[&[cache], arguments].concat())
+    }
+
+    fn load_site(&mut self, site: PropertySite, start: NodeId, receiver: NodeId) -> NodeId {
+        let stays_open = site.receivers.state == IcState::Megamorphic
+            && start == receiver
+            && Self::likely_shapes(self.b.graph, start).is_none();
+        if !self.b.is_reachable() {
+            return Graph::NOTHING;
+        } else if !stays_open {
+            return self.load_property(&site, start, receiver);
+        }
+        let index = self.cx.loads.borrow().len();
+        self.cx.loads.borrow_mut().push(site);
+        let inputs = [receiver, self.states.before(self.b), self.states.waiting(self.b)];
+        let load = self.b.custom(&GENERIC_LOAD, index as u64, &inputs);
+        self.cx.open_loads.borrow_mut().push(load);
+        load
+    }
+
+    pub fn load_property(&mut self, site: &PropertySite, start: NodeId, receiver: NodeId) -> NodeId {
+        let constant =
+            self.b.graph.known_value(start).and_then(Value::as_object).filter(|_| site.form != Form::Private);
+        if let Some(value) = constant.and_then(|object| self.cx.plan(|vm| vm.plan_constant_property(object, site.key)))
+        {
+            return self.b.value(value);
+        }
+        let receivers = self.narrowed(&site.receivers, start);
+        self.load_cases(site, &receivers, start, receiver)
+    }
+
+    /// The load of a site that stayed megamorphic.
+    pub fn load_through_cache(&mut self, site: &PropertySite, receiver: NodeId) -> NodeId {
+        self.load_cases(site, &site.receivers, receiver, receiver)
+    }
+
+    fn load_cases(&mut self, site: &PropertySite, receivers: &Receivers, start: NodeId, receiver: NodeId) -> NodeId {
+        let is_megamorphic = receivers.state == IcState::Megamorphic;
+        let mut cases = Cases::new(
+            !is_megamorphic && !receivers.observed.contains(Observed::UNCACHEABLE) && self.trusts(receivers),
+        );
+        for &shape in receivers.shapes.iter().filter(|_| receivers.shapes.len() <= MAX_HINTS) {
+            // A hint is not worth a call of its own.
+            let plan = self
+                .plan_load(shape, site)
+                .filter(|plan| !is_megamorphic || !matches!(plan, Load::Planned(LoadPlan::Getter(_))));
+            cases.add_shape(shape, plan);
+        }
+        let primitives = [
+            (Observed::STRING, PrimitiveKind::String, types::STRING),
+            (Observed::NUMBER, PrimitiveKind::Number, types::NUMBER),
+            (Observed::BOOLEAN, PrimitiveKind::Boolean, types::BOOLEAN),
+        ];
+        for (_, kind, types) in primitives.into_iter().filter(|&(seen, ..)| receivers.observed.contains(seen)) {
+            let prototype = self.cx.primitive_prototype(kind);
+            let is_length = self.cx.builtin_load(CallCheck::Primitive { kind, prototype }, site.key.word())
+                == Some(BuiltinLoad::StringLength);
+            let planned = || {
+                self.cx.plan(|vm| vm.plan_load_from(Value::from(prototype).as_object()?, site.key)).map(Load::Planned)
+            };
+            cases.add_type(types, if is_length { Some(Load::StringLength) } else { planned() });
+        }
+        let generic = |emit: &mut Self| {
+            let key = emit.key(site.key);
+            match site.form {
+                Form::Named if start != receiver => {
+                    emit.call_cached(&natives::LOAD_SUPER, site.slot, &[start, key, receiver])
+                }
+                Form::Named => emit.call_cached(&natives::LOAD_NAMED, site.slot, &[receiver, key]),
+                Form::Keyed => emit.call_cached(&natives::LOAD_KEYED, site.slot, &[receiver, key]),
+                Form::Private => emit.call_cached(&natives::LOAD_PRIVATE, site.slot, &[receiver, key]),
+            }
+        };
+        self.dispatch(start, cases, |emit, load| emit.planned_load(load, site.key, start, receiver), generic)
+    }
+
+    fn plan_load(&mut self, shape: ShapeId, site: &PropertySite) -> Option<Load> {
+        let (is_typed, is_fast) =
+            self.cx.shape(shape, |shape| (shape.kind().is_typed_array(), shape.has_fast_elements()));
+        match self.cx.plan(|vm| vm.plan_load(shape, site.key))? {
+            LoadPlan::Missing if site.form == Form::Private => None,
+            // A sparse array's length need not fit an int32.
+            LoadPlan::ArrayLength if !is_fast => None,
+            LoadPlan::Getter(getter) if is_typed && getter.intrinsic() == Some(Intrinsic::TypedArrayLength) => {
+                Some(Load::TypedLength)
+            }
+            plan => Some(Load::Planned(plan)),
+        }
+    }
+
+    fn planned_load(&mut self, load: Load, key: PropertyKey, start: NodeId, receiver: NodeId) -> NodeId {
+        let value = match load {
+            Load::StringLength => self.b.load(fields::STRING_LENGTH, start),
+            Load::TypedLength if start == receiver => self.typed_length(start),
+            Load::TypedLength => {
+                self.exit(Guess::Shape);
+                Graph::NOTHING
+            }
+            Load::Planned(LoadPlan::ArrayLength) => self.b.load(fields::ARRAY_LENGTH, start),
+            Load::Planned(LoadPlan::Own(place)) => self.load_slot(start, place, key),
+            Load::Planned(LoadPlan::Constant(value)) => self.b.value(value),
+            Load::Planned(LoadPlan::Missing) => self.b.undefined(),
+            Load::Planned(LoadPlan::Getter(getter)) => self.call_accessor(getter, receiver, &[]),
+            Load::Planned(LoadPlan::Holder(holder, place)) => {
+                let holder = self.b.value(holder);
+                self.load_slot(holder, place, key)
+            }
+        };
+        self.b.boxed(value)
+    }
+
+    /// `key in object`
+    pub fn has_property(&mut self, key: NodeId, object: NodeId, slot: Slot) -> NodeId {
+        let generic = |emit: &mut Self| emit.call_cached(&natives::HAS_KEYED, slot, &[object, key]);
+        let usable =
+            |receivers: &Receivers| !receivers.observed.intersects(Observed::MEGAMORPHIC | Observed::UNCACHEABLE);
+        let Some(receivers) = self.receivers(slot, None).filter(usable) else { return generic(self) };
+        let Some(name) = self.known_key(key, slot) else { return self.has_element(object, key, &receivers, generic) };
+        let mut cases = Cases::new(self.trusts(&receivers));
+        for &shape in &receivers.shapes {
+            cases.add_shape(shape, self.cx.plan(|vm| vm.plan_load(shape, name)).map(|plan| plan != LoadPlan::Missing));
+        }
+        self.dispatch(object, cases, |emit, is_there| emit.b.value(is_there), generic)
+    }
+}
+
+/// For a site that is compiled though it never ran.
+pub(super) fn unknown_receivers() -> Receivers {
+    Receivers { shapes: Default::default(), state: IcState::Shapeless, observed: Observed::UNCACHEABLE }
+}

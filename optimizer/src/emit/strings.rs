@@ -1,0 +1,44 @@
+//! The characters of strings.
+
+use fanjet_graph::{BranchHint, Condition, NodeId, Op, Rep};
+use fanjet_runtime::layout;
+
+use super::Site;
+use crate::natives::FLAT_STRING;
+use crate::speculation::Guess;
+use crate::{fields, natives};
+
+impl Site<'_, '_, '_> {
+    /// The code unit at `index`, after a guard that there is one.
+    pub(super) fn code_unit(&mut self, string: NodeId, index: NodeId) -> NodeId {
+        let length = self.b.load(fields::STRING_LENGTH, string);
+        self.require_below(index, length);
+        self.code_unit_within(string, index)
+    }
+
+    pub(super) fn code_unit_within(&mut self, string: NodeId, index: NodeId) -> NodeId {
+        let (state, speculation) = (self.states.before(self.b), self.speculation(Guess::InBounds));
+        let b = &mut *self.b;
+        let flat = b.add_speculative(Op::Custom(&FLAT_STRING, 0), Rep::Tagged, &[string, state], speculation);
+        let (data, is_wide) =
+            (b.load(fields::STRING_DATA, flat), fields::has_flag(b, fields::STRING_FLAGS, flat, layout::TWO_BYTE));
+        b.choose(
+            is_wide,
+            BranchHint::None,
+            |b| b.load_element(fields::UTF16_UNIT, data, index),
+            |b| b.load_element(fields::LATIN1_UNIT, data, index),
+        )
+    }
+
+    /// The string of one code unit.
+    pub(super) fn unit_string(&mut self, unit: NodeId) -> NodeId {
+        let (cx, b) = (self.cx, &mut *self.b);
+        let (vm, is_latin1) = (b.parameter(0), b.compare_with(Condition::Below, unit, 256));
+        b.choose(
+            is_latin1,
+            BranchHint::Likely,
+            |b| b.load_element(fields::SINGLE_CHARACTERS, vm, unit),
+            |b| natives::UNIT_STRING.call(cx, b, &[unit]),
+        )
+    }
+}

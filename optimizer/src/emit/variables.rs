@@ -1,0 +1,109 @@
+//! Captured and global variables.
+
+use fanjet_bytecode::Mutability;
+use fanjet_graph::{BranchHint, Field, FieldFlags, Label, NodeId, Op};
+use fanjet_runtime::ic::GlobalPlan;
+use fanjet_runtime::{PropertyKey, Value};
+use fanjet_typefeedback::Slot;
+
+use super::Site;
+use crate::speculation::Guess;
+use crate::values::JsValues;
+use crate::{fields, natives};
+
+fn slot_field(index: u32, mutability: Mutability) -> Field {
+    let field = fields::CONTEXT_SLOT.at(index);
+    if mutability == Mutability::Mutable { field } else { field.with(FieldFlags::WRITE_ONCE) }
+}
+
+impl Site<'_, '_, '_> {
+    fn context_at(&mut self, context: NodeId, depth: u16) -> NodeId {
+        (0..depth).fold(context, |context, _| self.b.load(fields::CONTEXT_PARENT, context))
+    }
+
+    /// `is_checked`: the next instruction tests for the hole. If not, the compiler has proved that it is not there.
+    pub fn load_variable(
+        &mut self,
+        context: NodeId,
+        depth: u16,
+        index: u32,
+        mutability: Mutability,
+        is_checked: bool,
+    ) -> NodeId {
+        let (context, field) = (self.context_at(context, depth), slot_field(index, mutability));
+        let is_written = mutability == Mutability::Immutable && !is_checked;
+        let value = self.b.load(if is_written { field.with(FieldFlags::IMMUTABLE) } else { field }, context);
+        if mutability != Mutability::ImmutableVar {
+            return value;
+        }
+        if self.b.graph.constant(value).is_none() && self.attempt(Guess::Initialized) {
+            let is_set = self.b.is_not(value, Value::HOLE.bits());
+            self.guard(is_set, Guess::Initialized);
+            return value;
+        }
+        self.b.or_undefined(value)
+    }
+
+    pub fn store_variable(&mut self, context: NodeId, depth: u16, index: u32, mutability: Mutability, value: NodeId) {
+        let (context, field) = (self.context_at(context, depth), slot_field(index, mutability));
+        if !self.initialize_in_place(context, field, value) {
+            self.b.store(field, context, value);
+            self.barrier(context, value);
+        }
+    }
+
+    /// Folds a store into the allocation just before it, so that captured parameters are inputs of their context.
+    fn initialize_in_place(&mut self, context: NodeId, field: Field, value: NodeId) -> bool {
+        let (Op::Allocate(layout), true) = (*self.b.graph.op(context), self.b.last_fixed() == Some(context)) else {
+            return false;
+        };
+        let graph = &mut *self.b.graph;
+        let is_unseen = graph.uses(context).is_empty() && value != context;
+        graph
+            .layout(layout)
+            .position(&field)
+            .filter(|_| is_unseen)
+            .map(|position| graph.set_input(context, position, value))
+            .is_some()
+    }
+
+    pub fn check_initialized(&mut self, value: NodeId, name: PropertyKey) {
+        let is_set = self.b.is_not(value, Value::HOLE.bits());
+        if self.attempt(Guess::Initialized) {
+            return self.guard(is_set, Guess::Initialized);
+        }
+        let (name, mut done) = (self.key(name), Label::default());
+        self.b.goto_if(is_set, BranchHint::Likely, &mut done, &[]);
+        self.throw_with(&natives::THROW_UNINITIALIZED, &[name]);
+        self.b.bind(done);
+    }
+
+    fn plan_global(&mut self, key: PropertyKey, slot: Slot) -> Option<GlobalPlan> {
+        self.receivers(slot, None);
+        let realm = self.unit.function.cell.realm();
+        self.b.is_reachable().then(|| self.cx.plan(|vm| vm.plan_global(realm, key)))?
+    }
+
+    pub fn load_global(&mut self, key: PropertyKey, for_typeof: bool, slot: Slot) -> NodeId {
+        match self.plan_global(key, slot) {
+            Some(GlobalPlan::Constant(value)) => self.b.value(value),
+            Some(GlobalPlan::Slot { holder, place, .. }) => {
+                let holder = self.b.value(holder);
+                self.load_slot(holder, place, key)
+            }
+            None => {
+                let arguments = [self.key(key), self.b.int32(for_typeof.into())];
+                self.call_cached(&natives::LOAD_GLOBAL, slot, &arguments)
+            }
+        }
+    }
+
+    pub fn store_global(&mut self, key: PropertyKey, value: NodeId, strict: bool, slot: Slot) {
+        if let Some(GlobalPlan::Slot { holder, place, writable: true }) = self.plan_global(key, slot) {
+            let holder = self.b.value(holder);
+            return self.store_slot(holder, place, key, value);
+        }
+        let arguments = [self.key(key), value, self.b.int32(strict.into())];
+        self.call_cached(&natives::STORE_GLOBAL, slot, &arguments);
+    }
+}

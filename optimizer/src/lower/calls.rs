@@ -1,0 +1,122 @@
+//! Calls, the frame record that lets the runtime walk the stack, and the ways out of the function.
+
+use fanjet_graph::{BranchHint, Builder, Condition, FrameInfo, NodeId, Op, Operator, Origin, Regions, Rep, Traits};
+use fanjet_runtime::{FrameRecord, Value};
+
+use crate::compilation::Compilation;
+use crate::frame::Resume;
+use crate::request::{EntryPoint, Request};
+use crate::speculation::{Evidence, Guess};
+use crate::values::JsValues;
+use crate::{fields, natives, types};
+
+/// A call whose exception and invalidation are tested by the nodes after it.
+static CHECKED_CALL: Operator =
+    Operator::fixed("call", Rep::Tagged, Traits::FIXED.union(Traits::COLLECTS), Regions::ALL);
+
+const RECORD_SLOT: u32 = 0;
+const ARGUMENTS_SLOT: u32 = 1;
+
+/// The calls of one function.
+pub struct Calls<'a, 'c> {
+    pub cx: &'a Compilation<'c>,
+    pub request: &'a Request<'a>,
+    /// A function without calls links no record and checks no limit.
+    pub links_frame: bool,
+    /// Every call passes its arguments in one place, of this many values.
+    pub most_arguments: usize,
+    pub sites: Vec<Origin>,
+}
+
+impl Calls<'_, '_> {
+    fn record(b: &mut Builder) -> NodeId {
+        b.add(Op::StackSlot(size_of::<FrameRecord>() as u32, RECORD_SLOT), Rep::Word, &[])
+    }
+
+    /// Leaves a full stack, an interrupt or a change of realm to the interpreter, and links the record.
+    pub fn prologue(&self, b: &mut Builder) {
+        if !self.links_frame {
+            return;
+        }
+        let (vm, record) = (b.parameter(0), Self::record(b));
+        if self.request.entry == EntryPoint::Call {
+            let (limit, realm) = (b.load(fields::STACK_LIMIT, vm), b.load(fields::CURRENT_REALM, vm));
+            let is_full = b.compare(Condition::Below, record, limit);
+            let is_abroad = b.is_not(realm, self.request.cell.realm().index().into());
+            let mut interpret = fanjet_graph::Label::default();
+            [is_full, is_abroad]
+                .into_iter()
+                .for_each(|condition| b.goto_if(condition, BranchHint::Unlikely, &mut interpret, &[]));
+            let rest = b.suspend();
+            b.bind(interpret);
+            let arguments = [1, 2, 3, 4, 5].map(|index| b.parameter(index));
+            let result = natives::INTERPRET.call(self.cx, b, &arguments);
+            b.ret(result);
+            b.resume(rest);
+        }
+        let (previous, code) = (
+            b.load(fields::TOP_FRAME, vm),
+            self.cx.named_address(b, self.request.status.address() | FrameRecord::NATIVE_TAG, "this code"),
+        );
+        b.store(fields::RECORD_PREVIOUS, record, previous);
+        b.store(fields::RECORD_CODE, record, code);
+        b.store(fields::TOP_FRAME, vm, record);
+    }
+
+    pub fn leave(&self, b: &mut Builder, result: NodeId) {
+        if self.links_frame {
+            let (vm, record) = (b.parameter(0), Self::record(b));
+            let previous = b.load(fields::RECORD_PREVIOUS, record);
+            b.store(fields::TOP_FRAME, vm, previous);
+        }
+        b.ret(result);
+    }
+
+    /// Puts `values` in consecutive memory, and gives their address.
+    pub fn spill(&self, b: &mut Builder, values: &[NodeId]) -> NodeId {
+        let slot = b.add(Op::StackSlot(8 * self.most_arguments.max(1) as u32, ARGUMENTS_SLOT), Rep::Word, &[]);
+        values.iter().zip(0..).for_each(|(&value, index)| b.store(fields::STACK_VALUES.at(index), slot, value));
+        slot
+    }
+
+    /// `(callee, this, new target, arguments..., state)`
+    pub fn enter(&mut self, b: &mut Builder, node: NodeId) -> NodeId {
+        let operands = b.graph.operands(node).to_vec();
+        let (callee, arguments) = (operands[0], &operands[3..]);
+        let is_callable = b.has_type(callee, types::CALLABLE);
+        let own_entry = |b: &mut Builder| {
+            let cell = b.load(fields::FUNCTION_CELL, callee);
+            b.load(fields::CELL_ENTRY, cell)
+        };
+        let entry = b.choose(is_callable, BranchHint::Likely, own_entry, |b| natives::NOT_CALLABLE.address(self.cx, b));
+        let (vm, count, pointer) = (b.parameter(0), b.word(arguments.len() as u64), self.spill(b, arguments));
+        self.call(b, node, entry, &[vm, callee, operands[1], operands[2], count, pointer])
+    }
+
+    /// Makes the call that `node` stands for, and then deals with what it may have done.
+    pub fn call(&mut self, b: &mut Builder, node: NodeId, address: NodeId, arguments: &[NodeId]) -> NodeId {
+        let (record, site) = (Self::record(b), b.int32(self.sites.len() as i32));
+        self.sites.push(b.origin);
+        b.store(fields::RECORD_SITE, record, site);
+        let result = b.call_native(&CHECKED_CALL, address, arguments);
+
+        if b.graph.op(node).clobbers() == Regions::ALL {
+            let flag = self.cx.named_address(b, self.request.status.address(), "status");
+            let flag = b.load(fields::INVALIDATED, flag);
+            let (is_valid, state) = (b.is(flag, 0), with_result(b, b.graph.state(node), result));
+            b.guard(is_valid, state, self.cx.speculate(b.origin, Guess::StillValid, Evidence::default()));
+        }
+        let threw = b.is_value(result, Value::EXCEPTION);
+        b.when(threw, BranchHint::Unlikely, Builder::throw);
+        result
+    }
+}
+
+/// `waiting`, with one more frame that stands for a callee which has already given `result`.
+fn with_result(b: &mut Builder, waiting: NodeId, result: NodeId) -> NodeId {
+    let mut parts =
+        if *b.graph.op(waiting) == Op::ExitState { b.graph.inputs(waiting).to_vec() } else { vec![waiting] };
+    parts[0] =
+        b.frame_state(FrameInfo { inlining: 0, position: 0, resume: Resume::Returned as u32 }, parts[0], &[result]);
+    if let [frame] = parts[..] { frame } else { b.add(Op::ExitState, Rep::None, &parts) }
+}

@@ -1,0 +1,172 @@
+//! Replaces every operator that a back end does not know with machine operations.
+
+mod calls;
+mod memory;
+mod nans;
+mod values;
+
+use calls::Calls;
+use fanjet_graph::{
+    BranchHint, Builder, Graph, IntOp, NodeId, Op, Operator, Origin, Regions, Rep, Schedule, Traits, passes,
+};
+use fanjet_runtime::Value;
+
+use crate::compilation::Compilation;
+use crate::fields;
+use crate::natives::{self, ENTER, FLAT_STRING, SPILL};
+use crate::request::Request;
+use crate::speculation::{Evidence, Guess};
+use crate::values::{CHECK_INT32, JsGraph, JsValues, TRUTHY};
+
+/// Holds a place in the chain for what is spliced in next.
+static PLACE: Operator = Operator::fixed("Place", Rep::Bool, Traits::FIXED, Regions::NONE);
+
+/// What the engine must know of the lowered code.
+pub struct Lowered {
+    pub links_frame: bool,
+    pub call_sites: Vec<Origin>,
+}
+
+pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
+    for barrier in
+        select(b.graph, |graph, node| *graph.op(node) == Op::Barrier && memory::is_needless_barrier(graph, node))
+    {
+        b.graph.remove(barrier);
+    }
+    if let Some(period) = cx.options.needless_exit_period {
+        add_needless_exits(cx, b, request, period);
+    }
+    pin_truth_tests(cx, b);
+
+    let graph = &*b.graph;
+    let passed_values = |node: NodeId| {
+        if graph.is_op(node, &ENTER) || graph.is_op(node, &SPILL) { graph.inputs(node).len() } else { 0 }
+    };
+    let links_frame = graph.nodes().any(|node| graph.op(node).is(Traits::THROWS));
+    let mut calls = Calls {
+        cx,
+        request,
+        links_frame,
+        most_arguments: graph.nodes().map(passed_values).max().unwrap_or(0),
+        sites: Vec::new(),
+    };
+    for node in select(b.graph, |graph, node| graph.op(node).is(Traits::FIXED)) {
+        lower_fixed(&mut calls, b, node);
+    }
+    for node in select(b.graph, |graph, node| matches!(graph.op(node), Op::Return | Op::Unwind)) {
+        let result = b.graph.inputs(node).first().copied().unwrap_or_else(|| b.value(Value::EXCEPTION));
+        b.splice(node, |b| {
+            calls.leave(b, result);
+            Graph::NOTHING
+        });
+    }
+    if let Some(first) = b.graph.next(Graph::START) {
+        insert(b, first, |b| {
+            calls.prologue(b);
+            Graph::NOTHING
+        });
+    }
+    fanjet_graph::reduce(b);
+
+    // An exit boxes for itself, so that boxing stays off the fast path.
+    for state in select(b.graph, |graph, node| graph.op(node).is(Traits::STATE)) {
+        for index in 0..b.graph.inputs(state).len() {
+            if let Some(unboxed) = b.graph.unboxed(b.graph.input(state, index)) {
+                b.graph.set_input(state, index, unboxed);
+            }
+        }
+    }
+    passes::clean_up(b);
+    let impure = nans::floats_from_memory(b.graph);
+    // Users first, while their inputs still have JavaScript types.
+    for node in select(b.graph, |graph, node| graph.op(node).floats()).into_iter().rev() {
+        b.origin = b.graph.origin(node);
+        if let Some(lowered) = values::lower_pure(b, node, &impure) {
+            b.graph.replace(node, lowered);
+        }
+    }
+    passes::clean_up(b);
+    Lowered { links_frame, call_sites: calls.sites }
+}
+
+fn select(graph: &Graph, wanted: impl Fn(&Graph, NodeId) -> bool) -> Vec<NodeId> {
+    graph.nodes().filter(|&node| wanted(graph, node)).collect()
+}
+
+/// Builds control flow just before `node`.
+fn insert(b: &mut Builder, node: NodeId, build: impl FnOnce(&mut Builder) -> NodeId) {
+    let place = b.before(node, |b| b.custom(&PLACE, 0, &[]));
+    b.splice(place, build);
+}
+
+fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
+    let (cx, operands) = (calls.cx, b.graph.operands(node).to_vec());
+    match *b.graph.op(node) {
+        Op::Checkpoint => b.graph.remove(node),
+        Op::Allocate(_) | Op::CreateClosure(..) => b.splice(node, |b| memory::allocate(cx, b, node)),
+        Op::Barrier => b.splice(node, |b| memory::barrier(cx, b, node)),
+        Op::CallNative(native) if native.traits.contains(Traits::THROWS) => {
+            b.splice(node, |b| calls.call(b, node, operands[0], &operands[1..]))
+        }
+        Op::Custom(operator, _) if operator == &ENTER => b.splice(node, |b| calls.enter(b, node)),
+        Op::Custom(operator, _) if operator == &SPILL => b.splice(node, |b| calls.spill(b, &operands)),
+        Op::Custom(operator, _) if operator == &FLAT_STRING => b.splice(node, |b| {
+            let data = b.load(fields::STRING_DATA, operands[0]);
+            let is_rope = b.is(data, 0);
+            b.when(is_rope, BranchHint::Unlikely, |b| _ = natives::FLATTEN.call(cx, b, &operands));
+            operands[0]
+        }),
+        Op::Custom(operator, _) if operator == &CHECK_INT32 => b.splice(node, |b| {
+            let is_int32 = values::is_int32(b, operands[0]);
+            b.guard(is_int32, b.graph.state(node), b.graph.speculation(node));
+            values::low_bits(b, operands[0])
+        }),
+        _ => {}
+    }
+}
+
+/// ToBoolean floats while it may still fold. Its lowering has branches, which go where the scheduler would put it.
+fn pin_truth_tests(cx: &Compilation, b: &mut Builder) {
+    if !b.graph.nodes().any(|node| b.graph.is_op(node, &TRUTHY)) {
+        return;
+    }
+    let schedule = Schedule::new(b.graph);
+    let mut places = Vec::new();
+    for nodes in schedule.cfg.ids().map(|block| schedule.nodes(block)) {
+        for (index, &test) in
+            nodes.iter().enumerate().filter(|&(_, &node)| b.graph.is_op(node, &TRUTHY)).collect::<Vec<_>>()
+        {
+            let graph = &*b.graph;
+            let next = nodes[index..]
+                .iter()
+                .copied()
+                .find(|&node| graph.op(node).is(Traits::FIXED))
+                .expect("a block has an end");
+            let next = if *graph.op(next) == Op::Catch { graph.previous(next).unwrap_or(next) } else { next };
+            let place = b.before(next, |b| b.custom(&PLACE, 0, &[b.graph.input(test, 0)]));
+            b.graph.replace(test, place);
+            places.push(place);
+        }
+    }
+    for place in places {
+        b.splice(place, |b| values::truthy(cx, b, b.graph.input(place, 0)));
+    }
+}
+
+/// For testing: before each exit, takes it anyway when a counter comes round.
+fn add_needless_exits(cx: &Compilation, b: &mut Builder, request: &Request, period: u32) {
+    let mut states =
+        select(b.graph, |graph, node| graph.op(node).is(Traits::CHECK) || *graph.op(node) == Op::Checkpoint);
+    states.dedup_by_key(|node| b.graph.state(*node));
+    for node in states {
+        b.before(node, |b| {
+            let status = cx.named_address(b, request.status.address(), "status");
+            let count = b.load(fields::EXIT_COUNTER, status);
+            let count = b.int_with(IntOp::Add, count, 1);
+            b.store(fields::EXIT_COUNTER, status, count);
+            let phase = b.int_with(IntOp::RemUnsigned, count, period.into());
+            let goes_on = b.is_not(phase, 0);
+            b.guard(goes_on, b.graph.state(node), cx.speculate(b.origin, Guess::NotInterrupted, Evidence::default()));
+        });
+    }
+}

@@ -1,0 +1,121 @@
+//! Gives a phi of boxed numbers or booleans an unboxed representation.
+//!
+//! It starts from the best case and widens. A loop variable that is a number on every back edge but comes in as an
+//! unknown value is checked once, at the loop's checkpoint.
+
+use fanjet_graph::{Builder, Graph, NodeId, Op, Rep, TypeBits, passes};
+use fanjet_runtime::Value;
+use rustc_hash::FxHashMap;
+
+use crate::compilation::Compilation;
+use crate::speculation::{Evidence, Guess};
+use crate::types;
+use crate::values::{BOX_NUMBER, CHECK_INT32, JsGraph, JsValues, UNBOX_INT32};
+
+/// None: no input has been seen yet.
+type Choices = FxHashMap<NodeId, Option<Rep>>;
+
+pub fn unbox_phis(cx: &Compilation, b: &mut Builder) {
+    let phis: Vec<NodeId> =
+        b.graph.nodes().filter(|&node| *b.graph.op(node) == Op::Phi && b.graph.rep(node) == Rep::Tagged).collect();
+    let mut choices: Choices = phis.iter().map(|&phi| (phi, None)).collect();
+    // Phis that are still undecided only pass unknown values around. They are tagged, which may widen others.
+    for fallback in [None, Some(Rep::Tagged)] {
+        choices.values_mut().for_each(|choice| *choice = choice.or(fallback));
+        while phis.iter().fold(false, |changed, &phi| {
+            let old = choices[&phi];
+            let new = join(old, choose(cx, b.graph, &choices, phi));
+            choices.insert(phi, new);
+            changed | (new != old)
+        }) {}
+    }
+
+    let mut unboxed = Vec::new();
+    for phi in phis {
+        let Some(rep) = choices[&phi].filter(|&rep| rep != Rep::Tagged) else { continue };
+        let (merge, values) = (b.graph.input(phi, 0), b.graph.inputs(phi)[1..].to_vec());
+        // A sum that starts at 0 and goes on in doubles is not mixed.
+        let starts_a_loop = *b.graph.op(merge) == Op::Loop && b.graph.constant(values[0]).is_some();
+        let is_mixed = rep == Rep::Float64
+            && values.iter().skip(starts_a_loop.into()).any(|&value| b.graph.can_be(value, types::INT32));
+        let replacement = b.open_phi(merge, rep);
+        for (index, value) in values.into_iter().enumerate() {
+            let value = match checkpoint_of(b.graph, phi)
+                .filter(|_| index == 0 && natural_rep(b.graph, &choices, value) == Some(Rep::Tagged))
+            {
+                Some(checkpoint) => check_on_entry(cx, b, checkpoint, value, rep),
+                None => unbox(b, value, rep),
+            };
+            b.graph.set_input(replacement, index + 1, value);
+        }
+        unboxed.push((phi, replacement, is_mixed));
+    }
+    for (phi, replacement, is_mixed) in unboxed {
+        let boxed = if is_mixed { b.custom(&BOX_NUMBER, 0, &[replacement]) } else { b.boxed(replacement) };
+        b.graph.replace(phi, boxed);
+    }
+    passes::clean_up(b);
+}
+
+fn choose(cx: &Compilation, graph: &Graph, choices: &Choices, phi: NodeId) -> Option<Rep> {
+    let mut reps = graph.inputs(phi)[1..].iter().map(|&value| natural_rep(graph, choices, value));
+    let first = reps.next().flatten();
+    let rest = reps.fold(None, join);
+    let can_check = |rep: Rep| {
+        let checkpoint = checkpoint_of(graph, phi);
+        let is_possible = graph.can_be(graph.input(phi, 1), types::NUMBER);
+        is_possible && checkpoint.is_some_and(|checkpoint| cx.untried(graph.origin(checkpoint), rep).is_some())
+    };
+    match (first, rest) {
+        (Some(Rep::Tagged), None) if checkpoint_of(graph, phi).is_some() => None,
+        (Some(Rep::Tagged), Some(Rep::Int32)) if can_check(Rep::Int32) => rest,
+        (Some(Rep::Tagged), Some(Rep::Float64)) if can_check(Rep::Float64) => rest,
+        _ => join(first, rest),
+    }
+}
+
+fn natural_rep(graph: &Graph, choices: &Choices, value: NodeId) -> Option<Rep> {
+    let reps = [(types::INT32, Rep::Int32), (types::NUMBER, Rep::Float64), (types::BOOLEAN, Rep::Bool)];
+    let by_type =
+        || reps.into_iter().find(|&(types, _)| graph.is_always(value, types)).map_or(Rep::Tagged, |(_, rep)| rep);
+    choices.get(&value).copied().unwrap_or_else(|| Some(by_type()))
+}
+
+fn join(a: Option<Rep>, b: Option<Rep>) -> Option<Rep> {
+    match (a, b) {
+        (None, other) | (other, None) => other,
+        _ if a == b => a,
+        (Some(Rep::Int32 | Rep::Float64), Some(Rep::Int32 | Rep::Float64)) => Some(Rep::Float64),
+        _ => Some(Rep::Tagged),
+    }
+}
+
+fn types_of(rep: Rep) -> TypeBits {
+    if rep == Rep::Int32 { types::INT32 } else { types::NUMBER }
+}
+
+fn checkpoint_of(graph: &Graph, phi: NodeId) -> Option<NodeId> {
+    let merge = Some(graph.input(phi, 0)).filter(|&merge| *graph.op(merge) == Op::Loop)?;
+    graph.previous(graph.input(merge, 0)).filter(|&node| *graph.op(node) == Op::Checkpoint)
+}
+
+fn check_on_entry(cx: &Compilation, b: &mut Builder, checkpoint: NodeId, value: NodeId, rep: Rep) -> NodeId {
+    let speculation = cx.speculate(b.graph.origin(checkpoint), Guess::Type(types_of(rep)), Evidence::of(rep));
+    let state = b.graph.state(checkpoint);
+    b.before(checkpoint, |b| {
+        if rep == Rep::Int32 {
+            return b.add_speculative(Op::Custom(&CHECK_INT32, 0), rep, &[value, state], speculation);
+        }
+        let is_number = b.has_type(value, types::NUMBER);
+        b.guard(is_number, state, speculation);
+        b.unbox_number(value)
+    })
+}
+
+fn unbox(b: &mut Builder, value: NodeId, rep: Rep) -> NodeId {
+    match rep {
+        Rep::Int32 => b.custom(&UNBOX_INT32, 0, &[value]),
+        Rep::Float64 => b.unbox_number(value),
+        _ => b.is_value(value, Value::TRUE),
+    }
+}

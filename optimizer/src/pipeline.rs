@@ -1,0 +1,102 @@
+//! The list of passes.
+
+use fanjet_graph::{Builder, Graph, Printer, Rep, passes as neutral, verify};
+use fanjet_heuristic::Heuristic;
+use fanjet_inliner::Inliner;
+use fanjet_runtime::{Value, Vm};
+use typed_arena::Arena;
+
+use crate::compilation::Compilation;
+use crate::request::{EntryPoint, Observer, Optimized, Report, Request};
+use crate::{lower, naming, passes, program};
+
+/// Forwarded loads can show new targets, and inlining those shows new loads. This many turns reach the end in practice.
+const INLINING_TURNS: usize = 3;
+
+/// Builds and optimizes one function. No collection runs meanwhile, so the caller can root the result's constants.
+pub fn optimize(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> Optimized {
+    vm.without_collection(|vm| {
+        let functions = Arena::new();
+        let cx = Compilation::new(vm, request, &functions);
+        let mut graph = Graph::new(match request.entry {
+            EntryPoint::Call => &[Rep::Word, Rep::Tagged, Rep::Tagged, Rep::Tagged, Rep::Word, Rep::Word],
+            EntryPoint::Middle(_) => &[Rep::Word, Rep::Word],
+        });
+        let mut pipeline = Pipeline { cx: &cx, b: Builder::new(&mut graph, &cx), observer };
+        let (report, lowered, has_vector_loop) = pipeline.run(request);
+        cx.finish(graph, report, lowered, has_vector_loop)
+    })
+}
+
+struct Pipeline<'p, 'c, 'o> {
+    cx: &'p Compilation<'c>,
+    b: Builder<'p>,
+    observer: Option<Observer<'o>>,
+}
+
+impl Pipeline<'_, '_, '_> {
+    fn run(&mut self, request: &Request) -> (Report, lower::Lowered, bool) {
+        let cx = self.cx;
+        let context = self.pass("build", |b| program::build_root(cx, b, request));
+
+        let mut policy = Heuristic::new(cx.options.inlining, cx.options.budgets);
+        let cell = Value::from(request.cell.family()).into();
+        let mut inliner = Inliner::new(cx, &mut policy, cell, program::realm_word(request.cell), context);
+        for turn in 0..INLINING_TURNS {
+            if !self.pass("inline", |b| inliner.run(b)) && turn > 0 {
+                break;
+            }
+            self.simplify();
+        }
+        let mut report = Report { calls: inliner.decisions(self.b.graph), ..Report::default() };
+        report.megamorphic = self.pass("settle", |b| passes::settle_generic_operations(cx, b));
+
+        if cx.options.escape_analysis {
+            report.allocations = self.pass("escape", neutral::remove_allocations);
+            if !report.allocations.removed.is_empty() && self.simplify() && !report.allocations.kept.is_empty() {
+                let again = self.pass("escape", neutral::remove_allocations);
+                report.allocations.removed.extend(again.removed);
+                report.allocations.kept = again.kept;
+            }
+        }
+        self.pass("unbox", |b| passes::unbox_phis(cx, b));
+        self.pass("redundancy", neutral::eliminate_redundancy);
+
+        let mut has_vector_loop = false;
+        if passes::has_loop(self.b.graph) {
+            self.pass("hoist", neutral::hoist_invariants);
+            self.pass("redundancy", neutral::eliminate_redundancy);
+            let bounded = self.pass("predicate", neutral::predicate_loops);
+            has_vector_loop = self.pass("polls", |b| passes::remove_polls(cx, b, &bounded));
+        }
+        let lowered = self.pass("lower", |b| lower::lower(cx, b, request));
+        (report, lowered, has_vector_loop)
+    }
+
+    /// Returns whether anything changed.
+    fn simplify(&mut self) -> bool {
+        let forwarded = self.pass("redundancy", neutral::eliminate_redundancy);
+        let duplicated = self.pass("duplicate", neutral::duplicate_tails);
+        if duplicated {
+            self.pass("redundancy", neutral::eliminate_redundancy);
+        }
+        forwarded || duplicated
+    }
+
+    fn pass<T>(&mut self, name: &'static str, run: impl FnOnce(&mut Builder) -> T) -> T {
+        let result = run(&mut self.b);
+        let (cx, graph) = (self.cx, &*self.b.graph);
+        let describe = |node| naming::describe(cx, graph, node);
+        if cx.options.verify
+            && let Err(error) = verify(graph)
+        {
+            panic!("the graph is broken after `{name}`: {error}\n{}", Printer::new(graph, &describe).text());
+        }
+        log::debug!(target: name, "{} nodes", graph.nodes().count());
+        log::trace!(target: name, "\n{}", Printer::new(graph, &describe).text());
+        if let Some(observer) = &mut self.observer {
+            observer(name, &Printer::new(graph, &describe));
+        }
+        result
+    }
+}

@@ -1,0 +1,165 @@
+//! JavaScript functions as the inliner sees them, and the entry of the function being compiled.
+
+use fanjet_bytecode::{Flavor, FunctionKind, Op as Instruction, Reg};
+use fanjet_graph::{Builder, Condition, Field, Graph, IntOp, NodeId, Op, Rep, SpeculationId};
+use fanjet_inliner::{CallSite, Callee, ConstantFunction, FunctionSummary, Program, Refusal, Target};
+use fanjet_runtime::{ClosureCount, FeedbackCell, Value};
+use fanjet_typefeedback::{CallFrequency, CallTargets, Word};
+
+use crate::build::{self, Arguments, Registers};
+use crate::compilation::Compilation;
+use crate::emit::{KnownStates, Site, construct_result};
+use crate::request::{EntryPoint, Request};
+use crate::speculation::Guess;
+use crate::values::JsValues;
+use crate::{fields, passes, types};
+
+/// The budgets are in V8's bytecode bytes, of which one instruction here does the work of about this many.
+const BYTES_PER_INSTRUCTION: u32 = 4;
+
+pub fn realm_word(cell: FeedbackCell) -> Word {
+    Word(cell.realm().index().into())
+}
+
+/// Builds the function being compiled. Gives its context, if that is a constant.
+pub fn build_root(cx: &Compilation, b: &mut Builder, request: &Request) -> Option<Word> {
+    let function = cx.function(request.cell);
+    cx.add_unit(0, function, None, CallFrequency::ONCE);
+    let sole = request.cell.sole_closure(&mut cx.vm());
+    cx.depend_on(sole.map(|(_, watchpoint)| watchpoint));
+    let sole = sole.map(|(closure, _)| closure);
+
+    let mut registers = Registers::new(function, 0, Graph::NOTHING, b.undefined());
+    let (entry, arguments) = match request.entry {
+        EntryPoint::Call => {
+            let [callee, this, new_target, count, pointer] = [1, 2, 3, 4, 5].map(|index| b.parameter(index));
+            let context = b.load(fields::FUNCTION_CONTEXT, callee);
+            let parameters: Vec<NodeId> =
+                (0..function.code.parameter_count).map(|index| argument(cx, b, count, pointer, index)).collect();
+            registers.enter([callee, this, new_target, context], &parameters);
+            (0, Arguments::Native { count, pointer })
+        }
+        EntryPoint::Middle(pc) => {
+            let frame = b.parameter(1);
+            function
+                .liveness
+                .before(pc)
+                .for_each(|reg| registers.set(reg, b.load(fields::STACK_VALUES.at(reg.0.into()), frame)));
+            (pc, Arguments::Known(Vec::new()))
+        }
+    };
+    if let Some(closure) = sole {
+        registers.set(Reg::CALLEE, b.value(closure));
+        registers.set(Reg::CONTEXT, b.value(closure.context()));
+    }
+    let result = build::build(cx, b, registers, arguments, entry);
+    b.ret(result);
+    sole.map(|closure| closure.context().into())
+}
+
+/// Arguments do not change during the call, so the load can wait until the value is needed.
+fn argument(cx: &Compilation, b: &mut Builder, count: NodeId, pointer: NodeId, index: u16) -> NodeId {
+    static MISSING: u64 = Value::UNDEFINED.bits();
+    let (position, missing) = (b.word(index.into()), cx.named_address(b, &raw const MISSING as usize, "undefined"));
+    let (is_given, given) =
+        (b.compare(Condition::Below, position, count), b.int_with(IntOp::Add, pointer, 8 * i64::from(index)));
+    let address = b.select(is_given, given, missing);
+    b.add(Op::Read(fields::STACK_VALUES.holding(types::VALUE)), Rep::Tagged, &[address])
+}
+
+fn cell_of(word: Word) -> FeedbackCell {
+    FeedbackCell::from_value(word.into()).expect("the inliner passes back the cells that it was given")
+}
+
+impl Program for Compilation<'_> {
+    fn constant_function(&self, function: Word) -> Result<ConstantFunction, Refusal> {
+        let function = Value::from(function).as_function().ok_or(Refusal::UnknownTarget)?;
+        function.code().ok_or(Refusal::Native)?;
+        Ok(ConstantFunction { cell: Value::from(function.cell().family()).into(), context: function.context().into() })
+    }
+
+    fn summary(&self, cell: Word, call: &CallSite) -> Result<FunctionSummary, Refusal> {
+        let cell = cell_of(cell);
+        let code = cell.code().ok_or(Refusal::Native)?;
+        let unsupported = if code.not_optimizable.is_some() {
+            "the callee uses `with` or direct `eval`"
+        } else if code.flavor != Flavor::Plain {
+            "the callee is a generator or async function"
+        } else if call.constructs && !code.is_constructor() {
+            "the callee is not a constructor"
+        } else if call.constructs && self.untried(call.origin, Guess::Shape).is_none() {
+            "the new object's prototype keeps changing"
+        } else if !self.options.inline_closures && cell.closure_count() == ClosureCount::Many {
+            "inlining of closures is off"
+        } else {
+            return Ok(FunctionSummary {
+                size: code.ops.len() as u32 * BYTES_PER_INSTRUCTION,
+                realm: realm_word(cell),
+                has_vector: cell.linked_ptr().is_some(),
+                makes_closures: code.ops.iter().any(|op| matches!(op, Instruction::CreateClosure { .. })),
+                has_many_closures: cell.closure_count() == ClosureCount::Many,
+            });
+        };
+        Err(Refusal::Unsupported(unsupported))
+    }
+
+    fn create_vector(&self, cell: Word) {
+        cell_of(cell).link(&mut self.vm());
+    }
+
+    fn feedback(&self, call: &CallSite) -> Option<CallTargets> {
+        self.calls.borrow()[call.info.site as usize].targets.clone()
+    }
+
+    fn speculate(&self, call: &CallSite, targets: &[Target]) -> Option<SpeculationId> {
+        self.untried(call.origin, targets).map(|evidence| self.speculate(call.origin, Guess::Target, evidence))
+    }
+
+    fn require_closure(
+        &self,
+        b: &mut Builder,
+        value: NodeId,
+        cell: Word,
+        require: &mut dyn FnMut(&mut Builder, NodeId),
+    ) {
+        let is_function = b.has_type(value, types::CALLABLE);
+        require(b, is_function);
+        let own = b.load(fields::FUNCTION_CELL, value);
+        let family = b.load(fields::CELL_FAMILY, own);
+        let is_of_family = b.is(family, cell.0);
+        require(b, is_of_family);
+    }
+
+    fn context_field(&self) -> Field {
+        fields::FUNCTION_CONTEXT
+    }
+
+    fn build(&self, b: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId {
+        let function = self.function(cell_of(match callee.target {
+            Target::Function(function) => self.constant_function(function).map_or(Word::NONE, |function| function.cell),
+            Target::ClosureOf(cell) => cell,
+        }));
+        self.add_unit(callee.inlining, function, Some(call.origin), call.info.frequency);
+        let (undefined, mut caller) = (b.undefined(), call.waiting);
+        let new_target = if call.receiver == call.target { callee.closure } else { call.receiver };
+        let allocates_this = call.constructs && function.code.kind != FunctionKind::DerivedConstructor;
+        let (this, new_target) = match (call.constructs, allocates_this) {
+            (false, _) => (call.receiver, undefined),
+            (true, false) => (b.value(Value::HOLE), new_target),
+            (true, true) => {
+                let states = &mut KnownStates { before: call.before, waiting: call.waiting };
+                let this;
+                (this, caller) = Site::new(self, b, states).new_instance(new_target);
+                (this, new_target)
+            }
+        };
+        let mut registers = Registers::new(function, callee.inlining, caller, undefined);
+        registers.enter([callee.closure, this, new_target, callee.context], &call.arguments);
+        let result = build::build(self, b, registers, Arguments::Known(call.arguments.clone()), 0);
+        if allocates_this { construct_result(b, result, this) } else { result }
+    }
+
+    fn after_round(&self, b: &mut Builder) {
+        passes::specialize_late(self, b);
+    }
+}

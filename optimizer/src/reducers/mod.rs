@@ -1,0 +1,5 @@
+//! The reducers that know JavaScript.
+
+mod boxing;
+
+pub use boxing::{Boxing, as_int32};

@@ -1,0 +1,97 @@
+//! The guesses that compiled code makes, and the record of those that failed.
+
+use std::fmt;
+use std::hash::{BuildHasher, Hash};
+
+use fanjet_graph::{Origin, TypeBits};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::types;
+
+/// What a guard expects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Guess {
+    /// Code that had never run does not run.
+    NeverRuns,
+    /// A value has one of these types.
+    Type(TypeBits),
+    /// An integer result does not overflow, and is neither a fraction nor negative zero.
+    IntegerResult,
+    /// An object has a shape that the site has seen.
+    Shape,
+    /// An index is within bounds.
+    InBounds,
+    /// An array has the element kind that the site has seen, and no hole at the index.
+    ElementKind,
+    /// A keyed access has the key that the site has seen.
+    Key,
+    /// A call has a target that the site has seen.
+    Target,
+    /// A binding is initialized.
+    Initialized,
+    /// Nobody has asked the engine to stop. Failing this is no fault of the code.
+    NotInterrupted,
+    /// No assumption of the code was broken during a call.
+    StillValid,
+}
+
+impl fmt::Display for Guess {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NeverRuns => f.write_str("code that had never run was reached"),
+            Self::Type(expected) => write!(f, "expected {}", types::describe(*expected)),
+            Self::IntegerResult => f.write_str("expected a 32-bit integer result"),
+            Self::Shape => f.write_str("expected an object of a shape seen before"),
+            Self::InBounds => f.write_str("expected an index within bounds"),
+            Self::ElementKind => f.write_str("expected the kind of elements seen before"),
+            Self::Key => f.write_str("expected the key seen before"),
+            Self::Target => f.write_str("expected a call target seen before"),
+            Self::Initialized => f.write_str("expected an initialized binding"),
+            Self::NotInterrupted => f.write_str("the engine was interrupted"),
+            Self::StillValid => f.write_str("an assumption was broken during a call"),
+        }
+    }
+}
+
+/// A hash of what a guess rests on. New feedback makes a new guess.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Evidence(u64);
+
+impl Evidence {
+    pub fn of(grounds: impl Hash) -> Self {
+        Self(FxBuildHasher.hash_one(grounds))
+    }
+}
+
+/// One guess at one place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Speculation {
+    /// What it expects.
+    pub guess: Guess,
+    /// The instruction that it was made for.
+    pub origin: Origin,
+    /// Whether it is tested before its loop.
+    pub hoisted: bool,
+    /// The inlining path and instruction, as a hash that is the same in every compilation of one function.
+    pub(crate) site: Evidence,
+    pub(crate) evidence: Evidence,
+}
+
+/// The guesses of one function's code that have failed, and are not made again.
+#[derive(Clone, Debug, Default)]
+pub struct Failures(FxHashSet<(Evidence, Option<Evidence>)>);
+
+impl Failures {
+    /// Notes a failure. A hoisted guess may have been right where it stood, so only its hoisting is given up.
+    pub fn record(&mut self, speculation: &Speculation) {
+        self.0.insert((speculation.site, (!speculation.hoisted).then_some(speculation.evidence)));
+    }
+
+    pub(crate) fn has_failed(&self, site: Evidence, evidence: Evidence) -> bool {
+        self.0.contains(&(site, Some(evidence)))
+    }
+
+    pub(crate) fn has_failed_hoisted(&self, site: Evidence) -> bool {
+        self.0.contains(&(site, None))
+    }
+}
