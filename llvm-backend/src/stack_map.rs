@@ -68,7 +68,8 @@ impl Reader<'_> {
         match kind {
             1 => Ok(Location::Register(register)),
             2 => Ok(Location::Address(register, number)),
-            3 if size <= 8 => Ok(Location::Memory(register, number, size)),
+            // A float can be spilled with its whole vector register.
+            3 => Ok(Location::Memory(register, number, size.min(8))),
             4 => Ok(Location::Constant(number as u64)),
             5 => constants
                 .get(number as usize)
