@@ -104,7 +104,7 @@ impl Vm {
             marker,
             live_shapes: Vec::new(),
             pending_shapes: Vec::new(),
-            ephemerons: Vec::new(),
+            ephemerons: Default::default(),
             current: None,
             to_sweep: Vec::new(),
         };
@@ -121,18 +121,12 @@ impl Vm {
         loop {
             while let Some(cell) = tracer.marker.pop() {
                 self.trace_cell(cell, tracer);
+                if !tracer.ephemerons.is_empty() {
+                    tracer.ephemerons.remove(&cell).into_iter().flatten().for_each(|value| value.trace(tracer));
+                }
             }
-            if let Some(shape) = tracer.pending_shapes.pop() {
-                self.shapes[shape].trace(tracer);
-                continue;
-            }
-            let waiting = tracer.ephemerons.len();
-            for (key, value) in std::mem::take(&mut tracer.ephemerons) {
-                tracer.ephemeron(key.into(), value);
-            }
-            if tracer.ephemerons.len() == waiting {
-                return;
-            }
+            let Some(shape) = tracer.pending_shapes.pop() else { return };
+            self.shapes[shape].trace(tracer);
         }
     }
 

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use fanjet_heap::{CellPtr, Collection, Marker};
 use fanjet_typefeedback::{ShapeId, WeakVisitor, Word};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::{Job, Value};
 
@@ -27,7 +29,8 @@ pub struct Tracer {
     /// One flag per shape in a full collection. A minor one keeps every shape, and leaves this empty.
     pub(super) live_shapes: Vec<bool>,
     pub(super) pending_shapes: Vec<ShapeId>,
-    pub(super) ephemerons: Vec<(CellPtr, Value)>,
+    /// The values that wait for each unmarked key.
+    pub(super) ephemerons: FxHashMap<CellPtr, SmallVec<[Value; 1]>>,
     pub(super) current: Option<CellPtr>,
     pub(super) to_sweep: Vec<CellPtr>,
 }
@@ -62,7 +65,7 @@ impl Tracer {
     /// Keeps `value` for as long as something else keeps `key`.
     pub fn ephemeron(&mut self, key: Value, value: Value) {
         match key.as_cell().filter(|key| !key.is_marked()) {
-            Some(key) => self.ephemerons.push((key, value)),
+            Some(key) => self.ephemerons.entry(key).or_default().push(value),
             None => value.trace(self),
         }
     }
