@@ -37,7 +37,7 @@ pub struct FunctionCode {
     pub children: Box<[Arc<FunctionCode>]>,
     pub layouts: Box<[ObjectLayout]>,
     pub jump_tables: Box<[JumpTable]>,
-    /// Inner handlers come before those around them.
+    /// Sorted by `end`. Inner handlers come before those around them.
     pub handlers: Box<[Handler]>,
     pub sites: Arc<SiteTable>,
     /// Sorted by instruction.
@@ -50,7 +50,8 @@ pub struct FunctionCode {
 impl FunctionCode {
     /// The handler for an exception thrown by the instruction at `pc`.
     pub fn handler_for(&self, pc: u32) -> Option<Label> {
-        self.handlers.iter().find(|handler| (handler.start..handler.end).contains(&pc)).map(|handler| handler.target)
+        let unfinished = &self.handlers[self.handlers.partition_point(|handler| handler.end <= pc)..];
+        unfinished.iter().find(|handler| handler.start <= pc).map(|handler| handler.target)
     }
 
     /// Visits the instructions that can follow the one at `pc` when it does not throw.

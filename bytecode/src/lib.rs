@@ -34,7 +34,7 @@ pub use operand::{
     BinaryOp, ChildId, CompareOp, ConstantId, ErrorKind, Label, LayoutId, Literal, Mutability, NameId, Reg, Regs,
     TableId, Test, UnaryOp,
 };
-pub use parse::{MAX_BRACKET_DEPTH, MAX_CHAIN_LENGTH};
+pub use parse::{MAX_BRACKET_DEPTH, MAX_CHAIN_LENGTH, MAX_PARAMETERS};
 pub use runtime_fn::{MethodKind, ResumeMode, RuntimeFn};
 pub use scope::EvalScope;
 pub use source::{LineColumn, Source, Span};

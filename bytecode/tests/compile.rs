@@ -135,9 +135,18 @@ fn nesting_within_the_limits_compiles_on_a_small_stack() {
         format!("{}a", "!".repeat(50_000)),
         format!("{};", "if(a)b;else ".repeat(5_000)),
         "a = b\n".repeat(40_000),
+        "a++\n".repeat(40_000),
+        format!("switch (a) {{ {} }}", "case 'k':".repeat(30_000)),
     ];
     let compile_all = move || sources.iter().for_each(|source| assert!(compile(source).is_ok(), "{}", &source[..20]));
     std::thread::Builder::new().stack_size(1 << 20).spawn(compile_all).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_long_list_is_refused_only_as_parameters() {
+    let list: String = (0..20_000).map(|index| format!("a{index},")).collect();
+    assert_eq!(compile(&format!("({list}) => 1")).unwrap_err().message, "The function has too many parameters");
+    assert!(compile(&format!("f({list}); ({list} 1)")).is_ok());
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::loader::FileLoader;
 use crate::stats::{self, Times};
 use crate::{files, host};
 
-/// How much of the thread's stack scripts may use: enough for about 30,000 interpreted calls.
+/// How much of the thread's stack scripts may use: enough for over 20,000 interpreted calls.
 const SCRIPT_STACK: usize = 16 << 20;
 
 /// Why the command failed, as it is printed.

@@ -80,8 +80,8 @@ fn a_file_that_is_not_utf8_is_named() {
 #[test]
 fn stack_overflow_can_be_caught() {
     let source =
-        b"for (const f of [function f() { f() }, function g() { [...(function* () { g() })()] }, () => eval('f()')])
-        try { globalThis.f = f; f() } catch (e) { print(e.name) }";
+        b"for (const recurse of [function f() { f() }, function g() { [...(function* () { g() })()] }, function h() { eval('h()') }])
+        try { recurse() } catch (e) { print(e.name) }";
     assert_prints(&[("a.js", source)], &"RangeError\n".repeat(3));
 }
 
@@ -97,10 +97,10 @@ fn jobs_run_before_timers_and_timers_by_their_delays() {
 fn modules_have_cycles_live_bindings_await_and_json() {
     let main = b"import { count, bump } from './b.js'; import data from './d.json' with { type: 'json' };
         export function early() { return 'hoisted' }
-        bump(); print(count, data.n, (await import('./b.js')).count, import.meta.url.endsWith('/a.js'))";
+        bump(); print(count, data.n, (await import('./d.json', { with: { type: 'json' } })).default === data, import.meta.url.endsWith('/a.js'))";
     let other = b"import { early } from './a.js'; await new Promise(r => setTimeout(r)); print(early());
         export let count = 1; export const bump = () => count++";
-    assert_prints(&[("a.js", main), ("b.js", other), ("d.json", b"{\"n\": 7}")], "hoisted\n2 7 2 true\n");
+    assert_prints(&[("a.js", main), ("b.js", other), ("d.json", b"{\"n\": 7}")], "hoisted\n2 7 true true\n");
 }
 
 #[test]

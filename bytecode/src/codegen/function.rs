@@ -69,7 +69,8 @@ impl<'a> Generator<'a> {
     pub fn function_code(&mut self, signature: Signature, generate: impl FnOnce(&mut Self)) -> Arc<FunctionCode> {
         let Signature { name, kind, flavor, strict, length, parameter_count, fields, scope, at } = signature;
         let around = scope.map_or(Some(self.scope), |scope| self.scopes[scope].parent);
-        let state = FunctionState::new(flavor, strict, around.map_or(0, |around| self.scopes[around].context_depth));
+        let state =
+            FunctionState::new(name, flavor, strict, around.map_or(0, |around| self.scopes[around].context_depth));
         let outer_scope = self.scope;
         let outer_state = std::mem::replace(&mut self.f, state);
         let outer_builder = std::mem::replace(&mut self.b, Builder::new(parameter_count));
@@ -80,7 +81,7 @@ impl<'a> Generator<'a> {
         let mut b = std::mem::replace(&mut self.b, outer_builder);
         b.resolve_labels();
         let register_count = u16::try_from(b.register_count).unwrap_or_else(|_| {
-            self.refuse("The function has too many parameters, arguments or pending values", at);
+            self.refuse("The function has too many arguments or other pending values", at);
             0
         });
         let sites = b.sites.finish().unwrap_or_else(|duplicate| {
@@ -88,7 +89,7 @@ impl<'a> Generator<'a> {
             Default::default()
         });
         Arc::new(FunctionCode {
-            name,
+            name: state.name,
             kind,
             flavor,
             strict,
@@ -290,7 +291,9 @@ impl<'a> Generator<'a> {
     }
 
     pub fn require_new(&mut self, at: At) {
-        self.require(Test::Undefined, false, Reg::NEW_TARGET, "Class constructor cannot be invoked without 'new'", at);
+        let space = if self.f.name.is_empty() { "" } else { " " };
+        let message = format!("Class constructor{space}{} cannot be invoked without 'new'", self.f.name);
+        self.require(Test::Undefined, false, Reg::NEW_TARGET, &message, at);
     }
 
     /// Generates a body, and what an async function or a derived constructor does with its result.

@@ -68,7 +68,7 @@ pub(crate) fn generate<'a>(
         scopes,
         scope: top,
         b: Builder::default(),
-        f: FunctionState::new(Flavor::Plain, false, 0),
+        f: FunctionState::new(Text::default(), Flavor::Plain, false, 0),
         eval_scopes: EvalScopeCache::default(),
         self_hosted: matches!(unit, Unit::SelfHosted),
         problem: None,
@@ -95,6 +95,7 @@ struct Generator<'a> {
 
 /// What is open in the function being generated.
 struct FunctionState {
+    name: Text,
     flavor: Flavor,
     strict: bool,
     /// How many contexts are in the chain that the function closes over.
@@ -115,8 +116,9 @@ struct FunctionState {
 }
 
 impl FunctionState {
-    fn new(flavor: Flavor, strict: bool, outer_contexts: u32) -> Self {
+    fn new(name: Text, flavor: Flavor, strict: bool, outer_contexts: u32) -> Self {
         Self {
+            name,
             flavor,
             strict,
             outer_contexts,

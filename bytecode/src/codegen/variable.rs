@@ -1,7 +1,7 @@
 //! Opens scopes, and reads and writes variables wherever they live.
 
 use fanjet_typefeedback::SiteKind;
-use oxc_ast::ast::{Expression, Statement};
+use oxc_ast::ast::{AssignmentTarget, Expression, Statement};
 
 use super::builder::At;
 use super::function::Naming;
@@ -270,7 +270,7 @@ impl<'a> Generator<'a> {
                 self.register_of(self.scopes.lookup(Name::THIS)?).map(|_| self.this_operand(at!(it)))
             }
             Expression::AssignmentExpression(it) => {
-                let oxc_ast::ast::AssignmentTarget::AssignmentTargetIdentifier(target) = &it.left else { return None };
+                let AssignmentTarget::AssignmentTargetIdentifier(target) = &it.left else { return None };
                 let name = self.intern(target.name);
                 let binding = self.plain_target(name, at!(it.left))?;
                 let reg = self.register_of(binding)?;

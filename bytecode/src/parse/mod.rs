@@ -13,7 +13,7 @@ use oxc_span::SourceType;
 use oxc_transformer::{TransformOptions, Transformer};
 
 pub(crate) use nesting::with_enough_stack;
-pub use nesting::{MAX_BRACKET_DEPTH, MAX_CHAIN_LENGTH};
+pub use nesting::{MAX_BRACKET_DEPTH, MAX_CHAIN_LENGTH, MAX_PARAMETERS};
 
 use crate::compile::Unit;
 use crate::error::Problem;

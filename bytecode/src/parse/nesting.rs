@@ -12,6 +12,9 @@ pub const MAX_BRACKET_DEPTH: usize = 1_000;
 /// How many tokens the open statements and expressions may have, as in `a + b + ...` or a chain of `else if`.
 pub const MAX_CHAIN_LENGTH: usize = 60_000;
 
+/// How many parameters a function may have. The parser's checks take time that grows with the square of their number.
+pub const MAX_PARAMETERS: usize = 10_000;
+
 /// The most stack that any pass needs for one token of a chain.
 const STACK_PER_TOKEN: usize = 4 << 10;
 /// The stack that compiling a flat program needs.
@@ -49,7 +52,7 @@ enum After {
     HeaderKeyword,
     Semicolon,
     Brace,
-    /// `++`, `--`, `yield`, `await` or `of`, which may or may not end an operand.
+    /// `yield`, `await` or `of`, which may or may not end an operand.
     Either,
 }
 
@@ -58,6 +61,7 @@ struct Level {
     statement: usize,
     expression: usize,
     chain: usize,
+    commas: usize,
 }
 
 struct Scanner<'a> {
@@ -99,7 +103,16 @@ impl<'a> Scanner<'a> {
         }
         while self.skip_space() {
             let start = self.at as u32;
+            let ends_long_list = self.peek(0) == b')'
+                && self
+                    .levels
+                    .last()
+                    .is_some_and(|level| level.bracket != Bracket::Header && level.commas >= MAX_PARAMETERS);
             self.token();
+            if ends_long_list && self.skip_space() && ["{", "=>", ":"].iter().any(|next| self.rest().starts_with(next))
+            {
+                return Err(Problem::new("The function has too many parameters", Span { start, end: start + 1 }));
+            }
             deepest = deepest.max(self.chain);
             allowance = (allowance + AVERAGE_GROUPS).saturating_sub(self.groups);
             if self.levels.len() > MAX_BRACKET_DEPTH || self.chain > MAX_CHAIN_LENGTH || allowance == 0 {
@@ -163,7 +176,8 @@ impl<'a> Scanner<'a> {
         self.at += length;
         let may_start_statement =
             matches!(self.after, After::Semicolon | After::Brace) || (self.after == After::Operand && self.on_new_line);
-        if may_start_statement && !matches!(word, "else" | "while" | "catch" | "finally" | "in" | "instanceof") {
+        let continues = matches!(word, "else" | "while" | "catch" | "finally" | "in" | "instanceof");
+        if (may_start_statement && !continues) || (word == "case" && self.after != After::Dot) {
             self.end_statement();
         }
         self.chain += 1;
@@ -211,6 +225,7 @@ impl<'a> Scanner<'a> {
             b';' => After::Semicolon,
             b',' => {
                 self.chain = self.expression;
+                self.levels.last_mut().into_iter().for_each(|level| level.commas += 1);
                 After::Operator
             }
             b'.' if self.rest().starts_with("..") => {
@@ -220,7 +235,8 @@ impl<'a> Scanner<'a> {
             b'.' => After::Dot,
             b'+' | b'-' if self.peek(0) == byte => {
                 self.at += 1;
-                After::Either
+                let is_postfix = !self.on_new_line && matches!(self.after, After::Operand | After::Either);
+                if is_postfix { After::Operand } else { After::Operator }
             }
             b'"' | b'\'' => self.quoted(byte),
             b'`' => self.template(),
@@ -230,7 +246,13 @@ impl<'a> Scanner<'a> {
     }
 
     fn open(&mut self, bracket: Bracket) -> After {
-        self.levels.push(Level { bracket, statement: self.statement, expression: self.expression, chain: self.chain });
+        self.levels.push(Level {
+            bracket,
+            statement: self.statement,
+            expression: self.expression,
+            chain: self.chain,
+            commas: 0,
+        });
         self.groups += usize::from(bracket == Bracket::Group);
         self.chain += 1;
         (self.statement, self.expression) = (self.chain, self.chain);

@@ -21,7 +21,10 @@ pub fn operation(function: RuntimeFn) -> Operation {
     match function {
         RuntimeFn::CreateRegExp => create_regexp,
         RuntimeFn::TemplateObject => template_object,
-        RuntimeFn::MapArguments => |vm, args| Ok(done(object(args[0]).map_arguments(vm, &args[1..]))),
+        RuntimeFn::MapArguments => |vm, args| {
+            object(args[0]).map_arguments(vm, &args[1..]);
+            Ok(Value::UNDEFINED)
+        },
         RuntimeFn::DeleteProperty => delete_property,
         RuntimeFn::CopyDataProperties => copy_data_properties,
         RuntimeFn::SetLiteralPrototype => |vm, args| {
@@ -69,7 +72,10 @@ pub fn operation(function: RuntimeFn) -> Operation {
         RuntimeFn::DeclareGlobalFunction => {
             |vm, args| declare_global_function(vm, name(args[0]), args[1], args[2] == Value::TRUE).map(done)
         }
-        RuntimeFn::InitializeGlobal => |vm, args| Ok(done(vm.initialize_global_lexical(name(args[0]), args[1]))),
+        RuntimeFn::InitializeGlobal => |vm, args| {
+            vm.initialize_global_lexical(name(args[0]), args[1]);
+            Ok(Value::UNDEFINED)
+        },
         RuntimeFn::StoreHoistedGlobal => |vm, args| {
             let key = name(args[0]);
             (!vm.has_global_lexical(key)).then(|| vm.store_global(key, args[1], false)).transpose().map(done)

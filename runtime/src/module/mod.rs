@@ -168,7 +168,7 @@ fn register(vm: &mut Vm, name: Arc<str>, source: ModuleSource) -> JsResult<Modul
 
 fn with_loader<T>(vm: &mut Vm, ask: impl FnOnce(&mut dyn ModuleLoader) -> Result<T, LoadError>) -> JsResult<T> {
     let no_loader = || Err(String::from("This engine has no module loader").into());
-    vm.interpreter.loader.as_deref_mut().map_or_else(no_loader, |loader| ask(loader)).map_err(|error| match error {
+    vm.interpreter.loader.as_mut().map_or_else(no_loader, |loader| ask(&mut **loader)).map_err(|error| match error {
         LoadError::Syntax(error) => vm.throw_syntax_error(&error),
         LoadError::Message(message) => vm.throw_error(ErrorType::Error, &message),
     })
