@@ -25,12 +25,6 @@ pub enum Protector {
     RegExp,
     /// The guarded methods of promises are untouched.
     Promise,
-    /// The guarded methods and iterators of maps and sets are untouched.
-    Collections,
-    /// The guarded methods and accessors of typed arrays are untouched.
-    TypedArrays,
-    /// The iterator of strings is untouched.
-    StringIteration,
 }
 
 impl Protector {

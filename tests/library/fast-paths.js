@@ -23,6 +23,7 @@ for (const source of ["", "a*", "(?<x>a)|(b)", "\\b", "(?=a)", ".", "$", "a*?", 
 }
 show(comparisons, differences);
 
+show(new RegExp("\\\n/[/]").source);
 const frozen = Object.freeze(/a/g);
 try { "a".replace(frozen, "b"); } catch (error) { show(error.name); }
 const shadowed = /a/;
@@ -54,4 +55,6 @@ console.log(Float32Array.of(NaN, 1, 0, -0, -Infinity, -2).sort().join(), BigInt6
 show([...Int16Array.of(3, -1, 2, 5, 4).sort((a, b) => b - a)]);
 
 show(JSON.parse('{"b":1,"0":2,"b":3,"__proto__":[1e2,-0,"\\ud800é€"]}'), "ab".padStart(7, "xyz"), "ΑΣ İ ß".toLowerCase(), "ÿßµ".toUpperCase());
+const changing = { a: { toJSON() { delete changing.b; changing.c = 4; changing.d = 5; } }, b: 2, c: 3 };
+show(changing, JSON.parse('[{"a":1,"b":2},{"a":3,"b":4},{"b":5,"a":6},{"a":7,"a":8}]'));
 show(["b", "A", "é", "a", "Z", "e", "10", "9"].sort((a, b) => a.localeCompare(b)));

@@ -57,5 +57,5 @@ pub fn escape_source(vm: &mut Vm, source: JsString) -> JsResult<JsString> {
         }
         after_backslash = c == '\\' && !after_backslash;
     }
-    if result.len() == source.len() { Ok(source) } else { result.finish(vm) }
+    result.finish(vm)
 }

@@ -4,6 +4,9 @@ use fanjet_runtime::{Args, JsResult, JsString, StringBuilder, Value, Vm};
 
 use super::this_string;
 
+/// Padding and indentation are mostly shorter than this, and cheaper to write out than to link.
+const SHORT_LENGTH: usize = 64;
+
 /// 22.1.2.1 String.fromCharCode
 pub fn from_char_code(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if let [code] = args.values {
@@ -57,8 +60,13 @@ pub fn concat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(result.into())
 }
 
-/// `piece` over and over, cut off at `length`. It is a rope of doublings, so nothing is copied until it is read.
+/// `piece` over and over, cut off at `length`. A long result is a rope of doublings, which copies nothing yet.
 fn repeated(vm: &mut Vm, mut piece: JsString, length: usize) -> JsResult<JsString> {
+    if length <= SHORT_LENGTH {
+        let mut units = [0; SHORT_LENGTH];
+        units[..length].iter_mut().zip(piece.chars(vm).iter().cycle()).for_each(|(place, unit)| *place = unit);
+        return Ok(vm.string_from_utf16(&units[..length]));
+    }
     vm.check_string_length(length)?;
     let mut count = length / piece.len();
     let mut result = piece.substring(vm, 0..length % piece.len());

@@ -12,6 +12,7 @@ use super::this_string;
 
 /// Maps each well-formed stretch of `string`, and keeps the lone surrogates between them.
 fn map_text(vm: &mut Vm, string: JsString, map: impl Fn(&str) -> Cow<str>) -> JsResult<Value> {
+    vm.ensure_room(string.len() * size_of::<char>())?;
     let (mut result, mut stretch) = (StringBuilder::new(), String::new());
     for decoded in char::decode_utf16(string.chars(vm).iter()) {
         match decoded {

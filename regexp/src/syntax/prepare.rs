@@ -1,4 +1,4 @@
-//! Makes a pattern fit for oxc's parser, which reads UTF-8, recurses without a limit, and misreads `\c` in a class.
+//! Makes a pattern fit for oxc's parser, which reads UTF-8, recurses without a limit, and misreads some escapes.
 
 use std::fmt::Write;
 
@@ -46,6 +46,7 @@ pub fn prepare(source: &[u16], flags: Flags) -> Result<String, PatternError> {
             (_, Some(Err(_))) if flags.is_unicode() => return invalid_escape(),
             (Err(lone), _) if flags.is_unicode() => write!(text, "\\u{{{lone:X}}}"),
             (Err(lone), _) | (_, Some(Err(lone))) => write!(text, "\\u{lone:X}"),
+            (Ok('\\'), None) => return Err(PatternError::Syntax("\\ at end of pattern".into())),
             (Ok(c), None) => text.write_char(c),
         };
     }

@@ -77,7 +77,7 @@ fn patterns_may_hold_lone_surrogates() {
 #[test]
 fn bad_patterns_are_refused() {
     for (pattern, letters) in
-        [(r"[\c]", "u"), (r"(?<a>.)(?<\u0061>.)", ""), ("(?<a>x)(y|(?<a>z))", ""), (r"(?i:a)\1", "u")]
+        [(r"[\c]", "u"), ("a\\", "u"), (r"(?<a>.)(?<\u0061>.)", ""), ("(?<a>x)(y|(?<a>z))", ""), (r"(?i:a)\1", "u")]
     {
         assert!(matches!(compile(pattern, letters), Err(PatternError::Syntax(_))), "{pattern}");
     }
