@@ -185,7 +185,8 @@ pub enum Op {
     LoadElement(Field),
     /// `(object, index, value)`
     StoreElement(Field),
-    /// `(owner, value)` Tells the collector that `owner` now refers to `value`. The client lowers it.
+    /// `(owner, value, part)` Tells the collector that `owner` now refers to `value`, from `part`, which is `owner` or a
+    /// buffer of it. If the owner is never allocated, the part becomes the owner. The client lowers it.
     Barrier,
     /// `(fields...)` A new object, such as a context. The client lowers it.
     Allocate(LayoutId),

@@ -109,8 +109,8 @@ impl Builder<'_> {
         self.add(Op::StoreElement(field), Rep::None, &[object, index, value]);
     }
 
-    pub fn barrier(&mut self, owner: NodeId, value: NodeId) {
-        self.add(Op::Barrier, Rep::None, &[owner, value]);
+    pub fn barrier(&mut self, owner: NodeId, value: NodeId, part: NodeId) {
+        self.add(Op::Barrier, Rep::None, &[owner, value, part]);
     }
 
     pub fn frame_state(&mut self, info: FrameInfo, caller: NodeId, values: &[NodeId]) -> NodeId {

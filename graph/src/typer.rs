@@ -148,6 +148,7 @@ fn compute(graph: &Graph, language: &dyn Language, node: NodeId) -> Type {
         Op::Select => input(1).union(input(2)),
         Op::Int(op) if rep == Rep::Int32 => int32(op, input(0), input(1)).or_any_unless(Type::fits_int32),
         Op::Int(op) if rep == Rep::Word => Type::arithmetic(op, input(0), input(1)),
+        Op::Checked(IntOp::Mul) if graph.input(node, 0) == graph.input(node, 1) => Type::range(0, i64::MAX),
         Op::Checked(op) => Type::arithmetic(op, input(0), input(1)),
         Op::LeadingZeros => Type::range(0, 64),
         Op::Float(op) if input(0).is_exact_integer() && input(1).is_exact_integer() => float(op, input(0), input(1)),

@@ -86,7 +86,7 @@ impl<'a, P: Program> Inliner<'a, P> {
         loop {
             reduce(builder);
             self.program.after_round(builder);
-            let mut candidates = self.candidates(builder.graph);
+            let (mut candidates, some_wait) = self.candidates(builder.graph);
             self.policy.sort(&mut candidates);
             if log::log_enabled!(target: "inline", log::Level::Debug) && !candidates.is_empty() {
                 log::debug!(target: "inline", "{} candidates:", candidates.len());
@@ -94,7 +94,7 @@ impl<'a, P: Program> Inliner<'a, P> {
                     log::debug!(target: "inline", "  {node}: frequency {frequency}, size {size}, {targets} target(s)");
                 }
             }
-            if !candidates.iter().any(|candidate| self.judge(builder, candidate)) {
+            if !candidates.iter().any(|candidate| self.judge(builder, candidate)) && !some_wait {
                 return self.inlined.len() > inlined_before;
             }
         }
@@ -114,7 +114,10 @@ impl<'a, P: Program> Inliner<'a, P> {
     }
 
     /// A refused call is looked at again when its targets, or what it unlocks, have changed.
-    fn candidates(&mut self, graph: &Graph) -> Vec<Candidate> {
+    ///
+    /// A guess waits while its target comes out of another candidate, which may show the target for certain. The flag
+    /// says whether any is waiting.
+    fn candidates(&mut self, graph: &Graph) -> (Vec<Candidate>, bool) {
         let new_calls =
             graph.nodes_from(self.scanned).filter(|&node| matches!(graph.op(node), Op::Call(_) | Op::Construct(_)));
         let calls: Vec<NodeId> =
@@ -142,7 +145,17 @@ impl<'a, P: Program> Inliner<'a, P> {
             }
             self.open.insert(node, OpenCall { targets, unlocks, refusal });
         }
-        candidates
+        let waits = |candidate: &Candidate| {
+            let is_guess =
+                self.open[&candidate.node].targets.as_ref().is_ok_and(|targets| targets.evidence == Evidence::Feedback);
+            let is_candidate =
+                |call: NodeId| call != candidate.node && candidates.iter().any(|other| other.node == call);
+            is_guess && target::source_call(graph, graph.input(candidate.node, 0)).is_some_and(is_candidate)
+        };
+        let ready: Vec<Candidate> = candidates.iter().copied().filter(|candidate| !waits(candidate)).collect();
+        (ready.len() < candidates.len() && !ready.is_empty())
+            .then_some(ready)
+            .map_or((candidates, false), |ready| (ready, true))
     }
 
     /// The targets that could be inlined, or the reason of the first if none could.

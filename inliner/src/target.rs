@@ -46,6 +46,19 @@ pub(crate) fn find(graph: &Graph, program: &impl Program, call: &CallSite) -> Re
     if list.is_empty() { Err(Refusal::UnknownTarget) } else { Ok(Targets { list, evidence: Evidence::Feedback }) }
 }
 
+/// The call whose result `value` is, or is loaded from.
+pub(crate) fn source_call(graph: &Graph, value: NodeId) -> Option<NodeId> {
+    /// Bounds the walk through loads and phis.
+    const MAX_STEPS: usize = 12;
+    let source = |&node: &NodeId| match graph.op(node) {
+        Op::Load(_) | Op::Custom(..) => graph.inputs(node).first().map(|&object| likely_value(graph, object)),
+        Op::Phi => graph.inputs(node).last().copied(),
+        _ => None,
+    };
+    let mut chain = std::iter::successors(Some(likely_value(graph, value)), source).take(MAX_STEPS);
+    chain.find(|&node| matches!(graph.op(node), Op::Call(_) | Op::Construct(_)))
+}
+
 /// The functions that `value` plainly is.
 pub(crate) fn visible(graph: &Graph, value: NodeId) -> Option<SmallVec<[Target; MAX_CALL_TARGETS]>> {
     /// Bounds the search through nested phis.

@@ -11,6 +11,8 @@ use crate::types::{self, BOOLEAN, STRING, UNCALLABLE, VALUE};
 pub static ENTER: Operator = Operator::fixed("Enter", Rep::Tagged, Traits::CALL, Regions::ALL).giving(VALUE);
 /// `(values...)` Puts values in the native frame for the next call, and gives their address.
 pub static SPILL: Operator = Operator::fixed("Spill", Rep::Word, Traits::FIXED, Regions::NONE);
+/// `(capacity)` A buffer of holes, for an odd number of elements.
+pub static NEW_ELEMENTS: Operator = allocates("NewElements", types::INTERNAL);
 /// `(string, state)` Gives the string once it is no rope. It never exits; it has a state so that it can leave a loop.
 pub static FLAT_STRING: Operator = Operator::fixed(
     "FlatString",
@@ -120,11 +122,11 @@ natives! {
     ALLOCATE = acts(runtime::allocate, Rep::Word, NO_WRITES);
     REMEMBER = bookkeeping(runtime::remember);
     GROW_STORAGE = acts(runtime::grow_storage, Rep::None, NO_WRITES.with(fields::STORAGES));
-    GROW_ELEMENTS = acts(runtime::grow_elements, Rep::Int32, NO_WRITES.with(fields::CAPACITIES));
+    GROW_ELEMENTS = acts(runtime::grow_elements, Rep::Tagged, NO_WRITES);
     NEW_OBJECT = allocates(runtime::new_object, UNCALLABLE);
     NEW_INSTANCE = allocates(runtime::new_instance, UNCALLABLE.or(types::HOLE));
     NEW_ARRAY = allocates(runtime::new_array, UNCALLABLE);
-    NEW_ARRAY_OF_HOLES = allocates(runtime::new_array_of_holes, UNCALLABLE);
+
     COPY_LIST = allocates(runtime::copy_list, UNCALLABLE);
     NEW_ARGUMENTS = allocates(runtime::new_arguments, UNCALLABLE);
     NEW_REST = allocates(runtime::new_rest, UNCALLABLE);

@@ -60,7 +60,7 @@ impl Pipeline<'_, '_, '_> {
             }
         }
         self.pass("unbox", |b| passes::unbox_phis(cx, b));
-        self.pass("redundancy", neutral::eliminate_redundancy);
+        self.simplify();
 
         let mut has_vector_loop = false;
         if passes::has_loop(self.b.graph) {

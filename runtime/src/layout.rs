@@ -42,7 +42,7 @@ offsets! {
     /// The capacity of those elements (u32).
     STORAGE_CAPACITY = offset_of!(StorageCell, indexed.capacity);
 
-    /// An array's pointer to its elements, which may be null if the capacity is 0. Only the runtime replaces it.
+    /// An array's pointer to its elements, which may be null if the capacity is 0.
     ARRAY_ELEMENTS = offset_of!(ArrayCell, indexed.elements);
     /// An array's length (u32).
     ARRAY_LENGTH = offset_of!(ArrayCell, indexed.length);

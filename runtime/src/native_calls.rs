@@ -218,9 +218,9 @@ pub extern "C" fn grow_storage(vm: &mut Vm, object: Object, capacity: usize) {
     object.grow_storage(vm, capacity);
 }
 
-/// Makes room for one more element, and says whether that worked.
-pub extern "C" fn grow_elements(vm: &mut Vm, array: Array) -> u32 {
-    array.reserve_capacity(vm, array.len() as usize + 1).is_ok().into()
+/// A larger copy of the first `length` of `old`, which must not be used again. The hole if it does not fit.
+pub extern "C" fn grow_elements(vm: &mut Vm, old: Value, length: u32, capacity: u32) -> Value {
+    vm.larger_elements(old.as_cell(), length as usize, capacity).map_or(Value::HOLE, Value::from)
 }
 
 pub extern "C" fn new_object(vm: &mut Vm, shape: ShapeId, values: Spilled) -> Object {
@@ -236,13 +236,6 @@ pub extern "C" fn new_instance(vm: &mut Vm, new_target: Value) -> Value {
 
 pub extern "C" fn new_array(vm: &mut Vm, values: Spilled) -> Array {
     vm.new_array_from(values.values())
-}
-
-/// The most holes that [`new_array_of_holes`] makes. So few always fit, or end the script at its next poll.
-pub const MAX_HOLES: u32 = 1 << 16;
-
-pub extern "C" fn new_array_of_holes(vm: &mut Vm, length: u32) -> Array {
-    vm.new_array_with_length(length.into()).unwrap_or_else(|_| vm.new_array())
 }
 
 pub extern "C" fn copy_list(vm: &mut Vm, list: List) -> Array {

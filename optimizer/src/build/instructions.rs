@@ -1,6 +1,6 @@
 //! What each instruction builds.
 
-use fanjet_bytecode::{JumpTable, Literal, Op as Instruction, Reg, RegOrInt, Regs, Test};
+use fanjet_bytecode::{JumpTable, Literal, Op as Instruction, Reg, RegOrInt, Regs, RuntimeFn, Test};
 use fanjet_graph::{BranchHint, Condition, Conversion, Graph, Label, NodeId, Rep};
 use fanjet_runtime::native_calls::Store;
 use fanjet_runtime::{Value, interpreter};
@@ -127,6 +127,11 @@ impl Walker<'_, '_, '_> {
             Instruction::ConstructSpread { slot, .. } => {
                 self.site().call_spread(reads[0], reads[1], &reads[2..], slot, true)
             }
+            Instruction::Runtime { function: RuntimeFn::SetFunctionName, .. }
+                if self.site().has_name_already(&reads) =>
+            {
+                undefined
+            }
             Instruction::Runtime { function, args, .. } => {
                 let (operation, arguments) =
                     (cx.named_address(self.b, interpreter::operation(function) as usize, "operation"), self.all(args));
@@ -236,7 +241,7 @@ impl Walker<'_, '_, '_> {
         for reg in self.function.liveness.after(pc) {
             self.b.store(fields::SAVED_REGISTER.at(reg.0.into()), saved, self.registers.get(reg));
         }
-        self.b.barrier(saved, generator);
+        self.b.barrier(saved, generator, saved);
         let next = self.b.int32(pc as i32 + 1);
         self.b.store(fields::RESUME_PC, generator, next);
         self.b.goto(&mut self.returns, &[value]);

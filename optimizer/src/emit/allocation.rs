@@ -1,6 +1,7 @@
 //! Objects, arrays, closures, contexts and `arguments`, each as plain memory that escape analysis can remove.
 
-use fanjet_bytecode::ChildId;
+use crate::speculation::Guess;
+use fanjet_bytecode::{ChildId, MethodKind};
 use fanjet_graph::{Builder, Conversion, Field, IntOp, Layout, LayoutId, NodeId, Op, Rep, Storage};
 use fanjet_runtime::{CellKind, ClosureCount, FeedbackCell, List, ShapeId, Value, layout};
 use fanjet_typefeedback::{Slot, SlotFamily};
@@ -12,6 +13,8 @@ use crate::{fields, natives, types};
 
 /// Larger literals and contexts are made by the runtime, whose loop is shorter than their stores.
 const MAX_INLINE_VALUES: usize = 32;
+
+const METHOD: Value = Value::int(MethodKind::Method as i32);
 
 /// A cell under construction.
 struct Cell {
@@ -90,9 +93,8 @@ impl Site<'_, '_, '_> {
         if values.len() > MAX_INLINE_VALUES {
             return self.call_with_list(&natives::NEW_ARRAY, &[], values);
         }
-        let length = self.b.int32(values.len() as i32);
-        let flags = self.kind_of_all(values);
-        self.array(length, flags, values)
+        let (flags, buffer) = (self.kind_of_all(values), self.buffer_of(values));
+        self.array(flags, buffer)
     }
 
     fn kind_of_all(&mut self, values: &[NodeId]) -> NodeId {
@@ -102,42 +104,41 @@ impl Site<'_, '_, '_> {
         })
     }
 
-    /// An array whose buffer holds `buffer`, holes after its length included.
-    pub(super) fn array(&mut self, length: NodeId, flags: NodeId, buffer: &[NodeId]) -> NodeId {
-        let shape = self.cx.vm().realm_shapes().array;
-        self.indexed(("array", layout::ARRAY_SIZE, shape, CellKind::Array), length, flags, buffer)
-            .allocate(self.b, Op::Allocate)
+    /// The elements pointer, length and capacity for exactly `values`.
+    fn buffer_of(&mut self, values: &[NodeId]) -> [NodeId; 3] {
+        let b = &mut *self.b;
+        let (null, count) = (b.value(Value::HOLE), b.int32(values.len() as i32));
+        [
+            if values.is_empty() {
+                null
+            } else {
+                Cell::internal(b, "elements", CellKind::Elements, fields::ELEMENT, values)
+            },
+            count,
+            count,
+        ]
     }
 
-    fn indexed(
-        &mut self,
-        (name, size, shape, kind): (&'static str, usize, ShapeId, CellKind),
-        length: NodeId,
-        flags: NodeId,
-        buffer: &[NodeId],
-    ) -> Cell {
-        self.cx.keep_shape(shape);
-        let b = &mut *self.b;
-        let null = b.value(Value::HOLE);
-        let elements = if buffer.is_empty() {
-            null
-        } else {
-            Cell::internal(b, "elements", CellKind::Elements, fields::ELEMENT, buffer)
-        };
-        let mut cell = Cell::new(b, name, size, shape, kind, flags);
-        cell.set(fields::STORAGE, null);
-        cell.set(fields::ARRAY_ELEMENTS, elements);
-        cell.set(fields::ARRAY_LENGTH, length);
-        cell.set(fields::ARRAY_CAPACITY, b.int32(buffer.len() as i32));
+    pub(super) fn array(&mut self, flags: NodeId, buffer: [NodeId; 3]) -> NodeId {
+        let shape = self.cx.vm().realm_shapes().array;
+        let cell = Cell::new(self.b, "array", layout::ARRAY_SIZE, shape, CellKind::Array, flags);
+        self.with_buffer(cell, buffer).allocate(self.b, Op::Allocate)
+    }
+
+    /// The realm keeps the shapes of these objects alive.
+    fn with_buffer(&mut self, mut cell: Cell, buffer: [NodeId; 3]) -> Cell {
+        cell.set(fields::STORAGE, self.b.value(Value::HOLE));
+        let places = [fields::ARRAY_ELEMENTS, fields::ARRAY_LENGTH, fields::ARRAY_CAPACITY];
+        places.into_iter().zip(buffer).for_each(|(field, value)| cell.set(field, value));
         cell
     }
 
     /// An unmapped `arguments` object. A sloppy one has a `callee`.
     pub fn create_arguments(&mut self, values: &[NodeId], callee: Option<NodeId>) -> NodeId {
         let (shape, [thrower, iterator]) = self.cx.vm().arguments_layout(callee.is_some());
-        let (length, flags) = (self.b.int32(values.len() as i32), self.kind_of_all(values));
-        let mut cell =
-            self.indexed(("arguments", layout::ARGUMENTS_SIZE, shape, CellKind::Arguments), length, flags, values);
+        let (flags, buffer @ [_, length, _]) = (self.kind_of_all(values), self.buffer_of(values));
+        let cell = Cell::new(self.b, "arguments", layout::ARGUMENTS_SIZE, shape, CellKind::Arguments, flags);
+        let mut cell = self.with_buffer(cell, buffer);
         let slots = [self.b.boxed(length), callee.unwrap_or_else(|| self.b.value(thrower)), self.b.value(iterator)];
         for (value, index) in slots.into_iter().zip(0..) {
             cell.set(Field::new("property", layout::ARRAY_SIZE, Storage::Tagged, fields::PROPERTIES).at(index), value);
@@ -163,6 +164,24 @@ impl Site<'_, '_, '_> {
         let mut slots = vec![self.b.value(Value::HOLE); length.max(1) as usize];
         slots[0] = parent;
         Cell::internal(self.b, "context", CellKind::Context, fields::CONTEXT_SLOT, &slots)
+    }
+
+    /// For `SetFunctionName(closure, key, kind)`: guards that the key is the one that the closure's cell names it after.
+    pub fn has_name_already(&mut self, operands: &[NodeId]) -> bool {
+        let graph = &*self.b.graph;
+        let (Op::CreateClosure(_, cell), Some(METHOD)) = (*graph.op(operands[0]), graph.known_value(operands[2]))
+        else {
+            return false;
+        };
+        let usual = FeedbackCell::from_value(cell.into())
+            .and_then(FeedbackCell::name_key)
+            .filter(|key| self.attempt(key.word()));
+        usual
+            .inspect(|key| {
+                let is_usual = self.b.is(operands[1], key.word().0);
+                self.guard(is_usual, Guess::Key);
+            })
+            .is_some()
     }
 
     pub fn create_closure(&mut self, child: ChildId, slot: Slot, context: NodeId) -> NodeId {

@@ -265,16 +265,25 @@ impl Site<'_, '_, '_> {
         self.dispatch(receiver, cases, arm, generic);
     }
 
-    fn store_dense(&mut self, array: NodeId, index: NodeId, mut value: NodeId, observed: Observed) {
-        let is_known = self.b.graph.is_always(value, types::NUMBER) || !self.b.graph.can_be(value, types::NUMBER);
-        if !is_known && !observed.contains(Observed::ANY_ELEMENTS) {
-            if observed.contains(Observed::DOUBLE_ELEMENTS) {
-                self.require_type(value, types::NUMBER);
-            } else {
-                let int = self.require_int32(value);
-                value = self.b.boxed(int);
-            }
-        }
+    /// `value`, and the element kind that it needs. An unknown value is taken to be of the kind that the site has seen.
+    fn as_element(&mut self, value: NodeId, observed: Observed) -> (NodeId, NodeId) {
+        let graph = &*self.b.graph;
+        let (value, flags) = if graph.is_always(value, types::INT32) || !graph.can_be(value, types::NUMBER) {
+            return (value, element_kind(self.b, value));
+        } else if observed.contains(Observed::ANY_ELEMENTS) && !graph.is_always(value, types::NUMBER) {
+            (value, layout::MAY_HOLD_DOUBLES | layout::MAY_HOLD_NON_NUMBERS)
+        } else if observed.intersects(Observed::DOUBLE_ELEMENTS | Observed::ANY_ELEMENTS) {
+            self.require_type(value, types::NUMBER);
+            (value, layout::MAY_HOLD_DOUBLES)
+        } else {
+            let int = self.require_int32(value);
+            (self.b.boxed(int), 0)
+        };
+        (value, self.b.int32(flags.into()))
+    }
+
+    fn store_dense(&mut self, array: NodeId, index: NodeId, value: NodeId, observed: Observed) {
+        let (value, needed) = self.as_element(value, observed);
         let length = self.b.load(fields::ARRAY_LENGTH, array);
         if observed.contains(Observed::APPEND) {
             let (is_end, mut ready) = (self.b.compare(Condition::Equal, index, length), Label::default());
@@ -292,7 +301,7 @@ impl Site<'_, '_, '_> {
                 self.dense_element(array, index, observed | Observed::ANY_ELEMENTS);
             }
         }
-        self.write_element(array, index, value);
+        self.write_element(array, index, value, needed);
     }
 
     /// Adds one to the length of an array with fast elements. The caller must then write the new element.
@@ -300,9 +309,17 @@ impl Site<'_, '_, '_> {
         let capacity = self.b.load(fields::ARRAY_CAPACITY, array);
         let (has_room, mut ready) = (self.b.compare(Condition::Less, length, capacity), Label::default());
         self.b.goto_if(has_room, BranchHint::Likely, &mut ready, &[]);
-        let grew = self.call(&natives::GROW_ELEMENTS, &[array]);
-        let grew = self.b.is_not(grew, 0);
+        // The runtime is not shown the array, so that it need not exist.
+        let old = self.b.load(fields::ARRAY_ELEMENTS, array);
+        let doubled = self.b.int(IntOp::Add, capacity, capacity);
+        let wanted = self.b.int_with(IntOp::Add, doubled, 1);
+        let wanted = self.b.int_with(IntOp::Or, wanted, 3);
+        let new = self.call(&natives::GROW_ELEMENTS, &[old, length, wanted]);
+        let grew = self.b.is_not(new, 0);
         self.guard(grew, Guess::InBounds);
+        self.b.store(fields::ARRAY_ELEMENTS, array, new);
+        self.b.store(fields::ARRAY_CAPACITY, array, wanted);
+        self.b.barrier(array, new, new);
         self.b.goto(&mut ready, &[]);
         self.b.bind(ready);
         let longer = self.b.int_with(IntOp::ExactAdd, length, 1);
@@ -310,8 +327,7 @@ impl Site<'_, '_, '_> {
         longer
     }
 
-    pub(super) fn write_element(&mut self, array: NodeId, index: NodeId, value: NodeId) {
-        let needed = element_kind(self.b, value);
+    pub(super) fn write_element(&mut self, array: NodeId, index: NodeId, value: NodeId, needed: NodeId) {
         if self.b.graph.constant(needed) != Some(0) {
             let flags = self.b.load(fields::FLAGS, array);
             let widened = self.b.int(IntOp::Or, flags, needed);
@@ -321,7 +337,7 @@ impl Site<'_, '_, '_> {
         }
         let buffer = self.b.load(fields::ARRAY_ELEMENTS, array);
         self.b.store_element(fields::ELEMENT, buffer, index, value);
-        self.barrier(array, value);
+        self.barrier(array, value, buffer);
     }
 
     fn store_typed(

@@ -1,18 +1,20 @@
 //! Built-in functions as inline code. Each gives nothing if it declines, before it has had any effect.
 
 use fanjet_graph::{BranchHint, Condition, Conversion, IntOp, Label, NodeId, Rep};
-use fanjet_runtime::native_calls::MAX_HOLES;
-use fanjet_runtime::{CellKind, Function, Intrinsic, Protector, Value};
+use fanjet_runtime::{CellKind, ElementType, Function, Intrinsic, Protector, Value, layout};
 use fanjet_typefeedback::CallFrequency;
 
 use super::Site;
+use super::allocation::element_kind;
 use super::calls::CallFeedback;
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
 use crate::{fields, natives, types};
 
-/// The room in an array that is made empty in order to be filled. With its header it fills a size class.
-const FIRST_CAPACITY: usize = 7;
+/// A longer array is made by the runtime, which first checks that it fits in the heap.
+const MAX_HOLES: i32 = 1 << 16;
+/// The most room that is set aside for elements that may not come.
+const MAX_SPARE_ROOM: i32 = 31;
 
 impl Site<'_, '_, '_> {
     pub(super) fn intrinsic(
@@ -48,6 +50,7 @@ impl Site<'_, '_, '_> {
                 self.guard(is_length, Guess::IntegerResult);
                 int
             }),
+            Intrinsic::IteratedLength => self.attempt(intrinsic).then(|| self.iterated_length(argument(0))),
             Intrinsic::StringCharCodeAt | Intrinsic::StringCharAt => self.character(intrinsic, this, argument(0)),
             Intrinsic::StringFromCharCode if arguments.len() == 1 => self.attempt(intrinsic).then(|| {
                 let code = self.require_int32(argument(0));
@@ -69,27 +72,27 @@ impl Site<'_, '_, '_> {
         }
         self.require_function(callee, function);
         Some(match arguments {
-            &[length] => self.array_of_holes(length),
+            &[length] => {
+                let length = self.require_int32(length);
+                self.array_of_holes(length, length)
+            }
             _ => self.create_array(arguments),
         })
     }
 
-    fn array_of_holes(&mut self, length: NodeId) -> NodeId {
-        let (length, limit) = (self.require_int32(length), self.b.int32(MAX_HOLES as i32));
+    /// An array of `length` holes, with room for at least `room` elements.
+    fn array_of_holes(&mut self, length: NodeId, room: NodeId) -> NodeId {
+        let limit = self.b.int32(MAX_HOLES);
         self.require_below(length, limit);
-        let (is_short, mut done) =
-            (self.b.compare_with(Condition::Below, length, FIRST_CAPACITY as u64 + 1), Label::default());
-        let (short, long) = self.b.branch(is_short, BranchHint::None);
-        self.b.resume(short);
-        let (has_holes, hole) = (self.b.is_not(length, 0), self.b.value(Value::HOLE));
-        let has_holes = self.b.convert(Conversion::ZeroExtend, Rep::Int32, has_holes);
-        let flags = self.b.int_with(IntOp::Mul, has_holes, fanjet_runtime::layout::HOLEY.into());
-        let array = self.array(length, flags, &[hole; FIRST_CAPACITY]);
-        self.b.goto(&mut done, &[array]);
-        self.b.resume(long);
-        let array = self.call(&natives::NEW_ARRAY_OF_HOLES, &[length]);
-        self.b.goto(&mut done, &[array]);
-        self.b.bind_value(done)
+        let b = &mut *self.b;
+        let has_holes = b.is_not(length, 0);
+        let has_holes = b.convert(Conversion::ZeroExtend, Rep::Int32, has_holes);
+        let (flags, is_roomy) =
+            (b.int_with(IntOp::Mul, has_holes, layout::HOLEY.into()), b.compare(Condition::Less, length, room));
+        let capacity = b.select(is_roomy, room, length);
+        let capacity = b.int_with(IntOp::Or, capacity, 1);
+        let buffer = b.custom(&natives::NEW_ELEMENTS, 0, &[capacity]);
+        self.array(flags, [buffer, length, capacity])
     }
 
     /// Guards that `value` is an ordinary array, if that may be guessed and `protector` holds.
@@ -100,14 +103,20 @@ impl Site<'_, '_, '_> {
 
     fn species_array(&mut self, original: NodeId, length: NodeId) -> Option<NodeId> {
         self.require_array(original, Protector::ArraySpecies)?;
-        Some(self.array_of_holes(length))
+        // What is made empty will be filled from the original.
+        let (length, expected, most) =
+            (self.require_int32(length), self.b.load(fields::ARRAY_LENGTH, original), self.b.int32(MAX_SPARE_ROOM));
+        let is_short = self.b.compare(Condition::Less, expected, most);
+        let room = self.b.select(is_short, expected, most);
+        Some(self.array_of_holes(length, room))
     }
 
     fn push(&mut self, array: NodeId, value: NodeId) -> Option<NodeId> {
         self.require_array(array, Protector::NoPrototypeElements)?;
         let length = self.b.load(fields::ARRAY_LENGTH, array);
         let longer = self.lengthen(array, length);
-        self.write_element(array, length, value);
+        let needed = element_kind(self.b, value);
+        self.write_element(array, length, value, needed);
         Some(longer)
     }
 
@@ -128,6 +137,19 @@ impl Site<'_, '_, '_> {
                 b.or_undefined(value)
             },
         ))
+    }
+
+    /// The length of a typed array. One that is out of bounds has none, and is left to the runtime like any empty one.
+    fn iterated_length(&mut self, array: NodeId) -> NodeId {
+        self.require_type(array, types::CELL);
+        let kind = self.b.load(fields::KIND, array);
+        let rank = self.b.int_with(IntOp::Sub, kind, CellKind::Int8Array as i64);
+        let is_typed = self.b.compare_with(Condition::Below, rank, ElementType::ALL.len() as u64);
+        self.guard(is_typed, Guess::Shape);
+        let length = self.typed_length(array);
+        let is_in_bounds = self.b.is_not(length, 0);
+        self.guard(is_in_bounds, Guess::InBounds);
+        length
     }
 
     fn is_array(&mut self, value: NodeId) -> Option<NodeId> {

@@ -92,12 +92,12 @@ impl Site<'_, '_, '_> {
     pub(super) fn store_slot(&mut self, object: NodeId, place: Place, key: PropertyKey, value: NodeId) {
         let (base, field) = self.locate(object, place, key);
         self.b.store(field, base, value);
-        self.barrier(object, value);
+        self.barrier(object, value, base);
     }
 
-    pub(super) fn barrier(&mut self, owner: NodeId, value: NodeId) {
+    pub(super) fn barrier(&mut self, owner: NodeId, value: NodeId, part: NodeId) {
         if self.b.graph.can_be(value, types::CELL) {
-            self.b.barrier(owner, value);
+            self.b.barrier(owner, value, part);
         }
     }
 }

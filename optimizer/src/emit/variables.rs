@@ -48,7 +48,7 @@ impl Site<'_, '_, '_> {
         let (context, field) = (self.context_at(context, depth), slot_field(index, mutability));
         if !self.initialize_in_place(context, field, value) {
             self.b.store(field, context, value);
-            self.barrier(context, value);
+            self.barrier(context, value, context);
         }
     }
 

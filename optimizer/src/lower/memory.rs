@@ -1,7 +1,9 @@
 //! Inline allocation and the write barrier.
 
-use fanjet_graph::{BranchHint, Builder, Condition, Conversion, Field, Graph, IntOp, NodeId, Rep, Storage, Traits};
-use fanjet_runtime::layout;
+use fanjet_graph::{
+    BranchHint, Builder, Condition, Conversion, Field, Graph, IntOp, Label, NodeId, Rep, Storage, Traits,
+};
+use fanjet_runtime::{CellKind, ShapeId, layout};
 
 use crate::compilation::Compilation;
 use crate::values::JsGraph;
@@ -9,6 +11,8 @@ use crate::{fields, natives, types};
 
 /// How far back to look for the allocation of a barrier's owner.
 const LOOKBEHIND: usize = 32;
+
+const HEADER: Field = Field { name: "header", storage: Storage::Word, ..fields::SHAPE };
 
 /// Bumps the cursor of the size class. Free memory is zero, so zeros are not stored.
 pub fn allocate(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
@@ -41,14 +45,43 @@ pub fn allocate(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
         }
     }
     let header = b.word(header);
-    b.store(Field { name: "header", storage: Storage::Word, ..fields::SHAPE }, address, header);
+    b.store(HEADER, address, header);
     stores.into_iter().for_each(|(field, value)| b.store(field, address, value));
     b.convert(Conversion::Reinterpret, b.graph.rep(node), address)
 }
 
+/// A buffer whose size is known only at run time. Small size classes are one granule apart, so it picks its own.
+pub fn elements(cx: &Compilation, b: &mut Builder, capacity: NodeId) -> NodeId {
+    const GRANULE: i64 = 16;
+    const MAX_CAPACITY: u64 = 31;
+    let (vm, mut done, mut slow) = (b.parameter(0), Label::default(), Label::default());
+    let capacity = b.convert(Conversion::ZeroExtend, Rep::Word, capacity);
+    let values = b.int_with(IntOp::Mul, capacity, 8);
+    let size = b.int_with(IntOp::Add, values, layout::ELEMENTS_VALUES as i64);
+    if let Some(smallest) = fields::allocator(GRANULE as u32) {
+        let is_small = b.compare_with(Condition::Below, capacity, MAX_CAPACITY + 1);
+        b.goto_unless(is_small, BranchHint::Likely, &mut slow, &[]);
+        // A run is two words, as a granule is.
+        let first_word = b.int_with(IntOp::Sub, capacity, 1);
+        let (cursor, limit) =
+            (b.load_element(smallest.cursor, vm, first_word), b.load_element(smallest.limit, vm, first_word));
+        let (has_room, next) = (b.compare(Condition::Below, cursor, limit), b.int(IntOp::Add, cursor, size));
+        b.goto_unless(has_room, BranchHint::Likely, &mut slow, &[]);
+        b.store_element(smallest.cursor, vm, first_word, next);
+        b.goto(&mut done, &[cursor]);
+    }
+    b.goto(&mut slow, &[]);
+    b.bind(slow);
+    let address = natives::ALLOCATE.call(cx, b, &[size]);
+    b.goto(&mut done, &[address]);
+    let (address, header) = (b.bind_value(done), b.word(layout::header_word(ShapeId(0), CellKind::Elements, 0)));
+    b.store(HEADER, address, header);
+    b.convert(Conversion::Reinterpret, Rep::Tagged, address)
+}
+
 /// Whether the stored value cannot be a cell, or its owner is still young.
 pub fn is_needless_barrier(graph: &Graph, barrier: NodeId) -> bool {
-    let &[owner, value] = graph.inputs(barrier) else { return false };
+    let &[owner, value, _] = graph.inputs(barrier) else { return false };
     let earlier = std::iter::successors(graph.previous(barrier), |&node| graph.previous(node));
     let last_collection = earlier.take(LOOKBEHIND).find(|&node| graph.op(node).is(Traits::COLLECTS));
     !graph.can_be(value, types::CELL) || (last_collection == Some(owner) && graph.op(owner).allocates().is_some())

@@ -110,6 +110,9 @@ fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
         }
         Op::Custom(operator, _) if operator == &ENTER => b.splice(node, |b| calls.enter(b, node)),
         Op::Custom(operator, _) if operator == &SPILL => b.splice(node, |b| calls.spill(b, &operands)),
+        Op::Custom(operator, _) if operator == &natives::NEW_ELEMENTS => {
+            b.splice(node, |b| memory::elements(cx, b, operands[0]))
+        }
         Op::Custom(operator, _) if operator == &FLAT_STRING => b.splice(node, |b| {
             let data = b.load(fields::STRING_DATA, operands[0]);
             let is_rope = b.is(data, 0);

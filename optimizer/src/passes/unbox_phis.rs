@@ -37,7 +37,9 @@ pub fn unbox_phis(cx: &Compilation, b: &mut Builder) {
         // A sum that starts at 0 and goes on in doubles is not mixed.
         let starts_a_loop = *b.graph.op(merge) == Op::Loop && b.graph.constant(values[0]).is_some();
         let is_mixed = rep == Rep::Float64
-            && values.iter().skip(starts_a_loop.into()).any(|&value| b.graph.can_be(value, types::INT32));
+            && values.iter().skip(starts_a_loop.into()).any(|&value| {
+                choices.get(&value).map_or(b.graph.can_be(value, types::INT32), |&rep| rep == Some(Rep::Int32))
+            });
         let replacement = b.open_phi(merge, rep);
         for (index, value) in values.into_iter().enumerate() {
             let value = match checkpoint_of(b.graph, phi)

@@ -10,7 +10,7 @@ use fanjet_typefeedback::ShapeId;
 
 use super::{Builtin, Entry, Function, Linked};
 use crate::cell::handle;
-use crate::{Assumption, CellKind, Realm, Sweeper, Trace, Tracer, Value, Vm, Watchpoint};
+use crate::{Assumption, CellKind, PropertyKey, Realm, Sweeper, Trace, Tracer, Value, Vm, Watchpoint};
 
 /// How many closures a cell has had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub(crate) struct CellFields {
     pub(super) function_flags: u8,
     pub(crate) closures: Cell<ClosureCount>,
     was_called: Cell<bool>,
+    /// The computed key that its first closure was named after, or the hole.
+    name_key: Cell<Value>,
     builtin: Option<&'static Builtin>,
     code: Option<Arc<FunctionCode>>,
     owned: UnsafeCell<Owned>,
@@ -160,6 +162,20 @@ impl FeedbackCell {
         self.fields().budget.set(budget);
     }
 
+    /// The computed key that its closures are named after, unless they have been given another name.
+    pub fn name_key(self) -> Option<PropertyKey> {
+        PropertyKey::from_value(self.family().fields().name_key.get())
+    }
+
+    /// Makes `key` that name if there is none yet. Says whether it is the name.
+    pub(crate) fn share_name(self, vm: &mut Vm, key: PropertyKey) -> bool {
+        if self.closure_count() == ClosureCount::One && key.as_index().is_none() {
+            self.fields().name_key.set(key.0);
+            self.write_barrier(vm);
+        }
+        self.name_key() == Some(key)
+    }
+
     /// Notes that the optimizing tier has met the function, and says whether this is the first time.
     pub fn mark_called(self) -> bool {
         !self.fields().was_called.replace(true)
@@ -268,6 +284,7 @@ impl FeedbackCell {
 
     pub(crate) fn trace_contents(self, vm: &Vm, tracer: &mut Tracer) {
         (self.family(), self.fields().function_shape).trace(tracer);
+        self.fields().name_key.trace(tracer);
         if self.tier_data() != 0 {
             vm.tiering.trace_code(self.tier_data(), tracer);
         }
@@ -303,6 +320,7 @@ impl Vm {
                 function_flags: source.function_flags,
                 closures: Cell::new(if has_code { ClosureCount::None } else { ClosureCount::Many }),
                 was_called: Cell::new(false),
+                name_key: Cell::new(Value::HOLE),
                 builtin: source.builtin,
                 code: source.code,
                 owned: UnsafeCell::new(Owned { cell, sole_closure: None }),

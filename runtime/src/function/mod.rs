@@ -132,19 +132,10 @@ impl Function {
 
     /// SetFunctionName (10.2.9). `prefix` is empty, or like `"get "`.
     pub fn set_name(self, vm: &mut Vm, key: PropertyKey, prefix: &str) -> JsResult<()> {
-        let mut name = crate::StringBuilder::new();
-        name.push_str(prefix);
-        let (text, brackets) = match key.as_symbol() {
-            Some(symbol) => (symbol.description(), !symbol.is_private()),
-            None => (key.to_value(vm).as_string(), false),
-        };
-        if let Some(text) = text {
-            name.push_str(if brackets { "[" } else { "" });
-            name.push_string(vm, text)?;
-            name.push_str(if brackets { "]" } else { "" });
+        if !(prefix.is_empty() && self.is_pristine(vm) && self.cell().share_name(vm, key)) {
+            let name = name_for(vm, key, prefix)?;
+            self.insert(vm, vm.names.name, name, PropertyFlags::CONFIGURABLE);
         }
-        let name = name.finish(vm)?;
-        self.insert(vm, vm.names.name, name, PropertyFlags::CONFIGURABLE);
         Ok(())
     }
 
@@ -152,7 +143,10 @@ impl Function {
     pub fn initial_length_and_name(self, vm: &mut Vm) -> (Value, JsString) {
         match (self.cell().builtin(), self.code(), self.bound_length_and_name(vm)) {
             (Some(builtin), ..) => (Value::int(builtin.length.into()), vm.atom(builtin.name)),
-            (_, Some(code), _) => (Value::int(code.length.into()), vm.atom_from_text(&code.name)),
+            (_, Some(code), _) => {
+                let computed = self.cell().name_key().and_then(|key| name_for(vm, key, "").ok());
+                (Value::int(code.length.into()), computed.unwrap_or_else(|| vm.atom_from_text(&code.name)))
+            }
             (.., bound) => bound.unwrap_or((Value::int(0), vm.empty_string())),
         }
     }
@@ -184,6 +178,21 @@ impl Function {
         self.add_property(vm, vm.names.prototype, prototype.into(), PropertyFlags::WRITABLE);
         self.note_prototype_place(vm);
     }
+}
+
+fn name_for(vm: &mut Vm, key: PropertyKey, prefix: &str) -> JsResult<JsString> {
+    let mut name = crate::StringBuilder::new();
+    name.push_str(prefix);
+    let (text, brackets) = match key.as_symbol() {
+        Some(symbol) => (symbol.description(), !symbol.is_private()),
+        None => (key.to_value(vm).as_string(), false),
+    };
+    if let Some(text) = text {
+        name.push_str(if brackets { "[" } else { "" });
+        name.push_string(vm, text)?;
+        name.push_str(if brackets { "]" } else { "" });
+    }
+    name.finish(vm)
 }
 
 impl Object {

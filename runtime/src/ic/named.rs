@@ -77,7 +77,10 @@ fn learn_load(vm: &mut Vm, slot: &mut PropertySlot, object: Object, key: Propert
     // An optimizer will want a constructor's or namespace's functions as constants. Watching may change the shape,
     // so it is done before feedback names one.
     let is_namespace = object.as_function().is_some() || vm.shapes[object.shape()].is_unique();
-    if slot.shapes().next().is_none() && is_namespace && own.is_some_and(Value::is_callable) {
+    if slot.shapes().next().is_none()
+        && is_namespace
+        && own.is_some_and(|value| value.is_callable() || value.is_symbol())
+    {
         object.watch(vm);
     }
     let found = vm.plan_load_entry(object, key);

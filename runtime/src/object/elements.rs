@@ -322,3 +322,18 @@ impl Object {
         }
     }
 }
+
+impl Vm {
+    /// A buffer for `capacity` elements, for compiled code to put in place of `old`, whose first `length` it takes.
+    pub(crate) fn larger_elements(&mut self, old: Option<CellPtr>, length: usize, capacity: u32) -> Option<CellPtr> {
+        let size = layout::ELEMENTS_VALUES + capacity as usize * size_of::<Value>();
+        (capacity <= MAX_DENSE_LENGTH && self.heap.has_room_for(size)).then_some(())?;
+        let new = self.allocate(size, CellKind::Elements, 0);
+        if let Some(old) = old {
+            let [from, to] = [old, new].map(|cell| &trailing_values(cell, layout::ELEMENTS_VALUES)[..length]);
+            to.iter().zip(from).for_each(|(new, old)| new.set(old.get()));
+            old.header().flags.set(ABANDONED);
+        }
+        Some(new)
+    }
+}

@@ -142,7 +142,7 @@ impl<'a, 'g> Walk<'a, 'g> {
     fn visit(&mut self, state: &mut State, node: NodeId) {
         let op = *self.builder.graph.op(node);
         let operands = Inputs::from_slice(self.builder.graph.operands(node));
-        let operands: Inputs = operands.into_iter().map(|operand| self.resolve(state, operand)).collect();
+        let mut operands: Inputs = operands.into_iter().map(|operand| self.resolve(state, operand)).collect();
         if let Some(layout) = op.allocates() {
             self.allocations.push(node);
             let name = node.index() as Name;
@@ -151,6 +151,10 @@ impl<'a, 'g> Walk<'a, 'g> {
                 state.insert(node, Standing::Virtual(Rc::new(operands.to_vec())));
                 return self.edits.push(Edit::Remove(node));
             }
+        }
+        if op == Op::Barrier && matches!(state.get(&operands[0]), Some(Standing::Virtual(_))) {
+            operands[0] = operands[2];
+            self.edits.push(Edit::SetInput(node, 0, operands[2]));
         }
         if self.access(state, node, &operands).is_some() {
             return;
@@ -258,9 +262,9 @@ impl<'a, 'g> Walk<'a, 'g> {
                 self.allocate(state, owner, place, &mut Vec::new()),
                 self.allocate(state, target, place, &mut Vec::new()),
             );
-            for op in [Op::Store(field), Op::Barrier] {
-                self.insert(op, Rep::None, &[owner, target], place, self.builder.graph.origin(place));
-            }
+            let origin = self.builder.graph.origin(place);
+            self.insert(Op::Store(field), Rep::None, &[owner, target], place, origin);
+            self.insert(Op::Barrier, Rep::None, &[owner, target, owner], place, origin);
         }
         real
     }
