@@ -86,8 +86,8 @@ bitflags::bitflags! {
         const IMMUTABLE = 1 | 1 << 1;
         /// Tests of this field decide which other fields exist, as a shape does. Test it with `Equal` or `Below`.
         const DESCRIBES_LAYOUT = 1 << 2;
-        /// The integer is never negative.
-        const NON_NEGATIVE = 1 << 3;
+        /// The integer counts things that are in memory, so it is never negative.
+        const COUNT = 1 << 3;
         /// The pointer is valid only while the object that holds it is alive.
         const BORROWED = 1 << 4;
         /// Another thread writes it, so every load must happen.

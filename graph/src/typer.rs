@@ -260,7 +260,7 @@ fn loaded(field: &Field) -> Type {
         Storage::Int16 => Type::range(i16::MIN.into(), i16::MAX.into()),
         Storage::Uint16 => Type::range(0, u16::MAX.into()),
         Storage::Tagged => Type::tagged(field.types),
-        _ if field.flags.contains(FieldFlags::NON_NEGATIVE) => Type::range(0, i64::MAX),
+        _ if field.flags.contains(FieldFlags::COUNT) => Type::range(0, i64::MAX),
         _ => Type::ANY,
     }
 }

@@ -24,7 +24,7 @@ pub const ENGINE: Region = Region(10);
 const COROUTINES: Region = Region(11);
 
 const IMMUTABLE: FieldFlags = FieldFlags::IMMUTABLE;
-const COUNT: FieldFlags = FieldFlags::NON_NEGATIVE;
+const COUNT: FieldFlags = FieldFlags::COUNT;
 
 const fn internal(name: &'static str, offset: usize, storage: Storage) -> Field {
     Field::new(name, offset, storage, INTERNALS)
