@@ -11,12 +11,21 @@ const FANJET: &str = env!("CARGO_BIN_EXE_fanjet");
 
 fn check_cases(flags: &[&str]) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/cases");
-    let scripts: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|end| end == "js")).collect();
+    let scripts: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|end| end == "js"))
+        .collect();
     assert!(scripts.len() >= 48);
     for script in scripts {
         let output = Command::new(FANJET).arg("run").args(flags).arg(&script).output().unwrap();
         assert!(output.status.success(), "{}: {}", script.display(), String::from_utf8_lossy(&output.stderr));
-        assert_eq!(String::from_utf8_lossy(&output.stdout), fs::read_to_string(script.with_extension("out")).unwrap(), "{}", script.display());
+        assert_eq!(
+            String::from_utf8_lossy(&output.stdout),
+            fs::read_to_string(script.with_extension("out")).unwrap(),
+            "{}",
+            script.display()
+        );
     }
 }
 

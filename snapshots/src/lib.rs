@@ -19,7 +19,8 @@ impl Subject {
 
     /// Lets `prepare` set the engine up, and then runs `source`.
     pub fn with(optimizer: OptimizerOptions, prepare: impl FnOnce(&mut Engine), source: &str) -> Self {
-        let jit = JitOptions { optimizer: OptimizerOptions { verify: true, ..optimizer }, ..JitOptions::new(JitMode::Off) };
+        let jit =
+            JitOptions { optimizer: OptimizerOptions { verify: true, ..optimizer }, ..JitOptions::new(JitMode::Off) };
         let mut engine = Engine::new(&Options { jit, ..Options::default() });
         let inspector = Inspector::new(&mut engine, "f");
         prepare(&mut engine);
@@ -46,8 +47,16 @@ impl Subject {
         while let Some(index) = lines.iter().position(|line| is_plumbing(line, &lines)) {
             lines.remove(index);
         }
-        let shapes: Vec<String> = lines.iter().filter(|line| line.contains("Load[shape")).map(|line| format!("Equal {},", defined(line))).collect();
-        let tidy = |line: &&str| match (shapes.iter().find_map(|test| Some(line.find(test)? + test.len())), line.find("= Read"), line.find("= Allocate")) {
+        let shapes: Vec<String> = lines
+            .iter()
+            .filter(|line| line.contains("Load[shape"))
+            .map(|line| format!("Equal {},", defined(line)))
+            .collect();
+        let tidy = |line: &&str| match (
+            shapes.iter().find_map(|test| Some(line.find(test)? + test.len())),
+            line.find("= Read"),
+            line.find("= Allocate"),
+        ) {
             (Some(end), ..) => format!("{} <shape>", &line[..end]),
             (_, Some(start), _) => format!("{}= argument", &line[..start]),
             (.., Some(_)) => format!("{}]", line.split(']').next().unwrap_or_default()),

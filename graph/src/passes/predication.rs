@@ -4,7 +4,9 @@
 //! so its two ends bound it. What is left has no exits, and the back end can vectorize it.
 
 use super::hoist::LoopScope;
-use crate::{BlockId, Builder, Cfg, Condition, Conversion, FieldFlags, Graph, IntOp, Loop, NodeId, Op, Rep, SpeculationId};
+use crate::{
+    BlockId, Builder, Cfg, Condition, Conversion, FieldFlags, Graph, IntOp, Loop, NodeId, Op, Rep, SpeculationId,
+};
 
 /// Sums deeper than this are left checked.
 const MAX_DEPTH: u32 = 8;
@@ -17,10 +19,13 @@ pub fn predicate_loops(builder: &mut Builder) -> Vec<NodeId> {
     for body in cfg.loops().iter().rev() {
         let Some(mut scope) = LoopScope::new(builder.graph, &cfg, body) else { continue };
         let Some(counter) = Counter::find(builder.graph, &cfg, body, &mut scope) else { continue };
-        if matches!(builder.graph.op(counter.limit), Op::Load(field) if field.flags.contains(FieldFlags::COUNT)) && counter.rises && builder.graph.ty(counter.first).min >= 0 {
-bounded.push(cfg[body.header].head);
-}
-let mut predicator = Predicator { builder, scope, counter };
+        if matches!(builder.graph.op(counter.limit), Op::Load(field) if field.flags.contains(FieldFlags::COUNT))
+            && counter.rises
+            && builder.graph.ty(counter.first).min >= 0
+        {
+            bounded.push(cfg[body.header].head);
+        }
+        let mut predicator = Predicator { builder, scope, counter };
         // A check that some iterations skip may be skipped for the very values that would fail it.
         let back_edge = cfg[body.header].predecessors[1];
         let always_runs = |block: &&BlockId| cfg.dominates(counter.body, **block) && cfg.dominates(**block, back_edge);

@@ -19,7 +19,7 @@ pub fn unbox_phis(cx: &Compilation, b: &mut Builder) {
     let phis: Vec<NodeId> =
         b.graph.nodes().filter(|&node| *b.graph.op(node) == Op::Phi && b.graph.rep(node) == Rep::Tagged).collect();
     use_checked_values(b, &phis);
-let mut choices: Choices = phis.iter().map(|&phi| (phi, None)).collect();
+    let mut choices: Choices = phis.iter().map(|&phi| (phi, None)).collect();
     // Phis that are still undecided only pass unknown values around. They are tagged, which may widen others.
     for fallback in [None, Some(Rep::Tagged)] {
         choices.values_mut().for_each(|choice| *choice = choice.or(fallback));
@@ -66,12 +66,15 @@ fn use_checked_values(b: &mut Builder, phis: &[NodeId]) {
     for &phi in phis {
         let graph = &*b.graph;
         let checked = |(&value, &goto): (&NodeId, &NodeId)| {
-            let comes_first = |check: NodeId| cfg.block_of(check).zip(cfg.block_of(goto)).is_some_and(|(a, b)| cfg.dominates(a, b));
+            let comes_first =
+                |check: NodeId| cfg.block_of(check).zip(cfg.block_of(goto)).is_some_and(|(a, b)| cfg.dominates(a, b));
             graph.uses(value).iter().copied().find(|&user| graph.is_op(user, &CHECK_INT32) && comes_first(user))
         };
         let values = &graph.inputs(phi)[1..];
         let checks: Vec<Option<NodeId>> = values.iter().zip(graph.inputs(graph.input(phi, 0))).map(checked).collect();
-        let may_unbox = |(&value, check): (&NodeId, &Option<NodeId>)| check.is_some() || graph.is_always(value, types::NUMBER) || *graph.op(value) == Op::Phi;
+        let may_unbox = |(&value, check): (&NodeId, &Option<NodeId>)| {
+            check.is_some() || graph.is_always(value, types::NUMBER) || *graph.op(value) == Op::Phi
+        };
         if values.iter().zip(&checks).all(may_unbox) {
             for (index, check) in checks.into_iter().enumerate().filter_map(|(index, check)| Some((index, check?))) {
                 let boxed = b.boxed(check);

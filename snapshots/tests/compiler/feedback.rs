@@ -18,7 +18,8 @@ fn a_compound_assignment_has_three_sites() {
 
 #[test]
 fn each_case_has_a_site_and_some_never_ran() {
-    let source = "function f(k, o) { switch (k) { case 'a': return o.length; case 'b': return o[0]; } } f('a', 'text');";
+    let source =
+        "function f(k, o) { switch (k) { case 'a': return o.length; case 'b': return o[0]; } } f('a', 'text');";
     assert_snapshot!(Subject::new(source).show(Stage::Feedback));
 }
 

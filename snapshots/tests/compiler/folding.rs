@@ -23,7 +23,8 @@ fn a_remainder_keeps_its_test_for_negative_zero() {
 
 #[test]
 fn a_load_is_forwarded_past_another_name_but_not_past_its_own() {
-    let source = "function f(o, p) { const first = o.x; p.y = 0; const second = o.x; p.x = 0; return first ^ second ^ o.x; }
+    let source =
+        "function f(o, p) { const first = o.x; p.y = 0; const second = o.x; p.x = 0; return first ^ second ^ o.x; }
         f({ x: 1, y: 2 }, { x: 3, y: 4 });";
     assert_snapshot!(Subject::new(source).graph(None));
 }

@@ -39,7 +39,9 @@ fn a_getter_has_no_counter_so_it_and_its_calls_are_unknown_and_come_last() {
 
 #[test]
 fn ties_go_to_the_earlier_node() {
-    assert_snapshot!(decisions("const a = () => 1, b = () => 2, c = () => 3; function f() { return c() + a() + b(); } f();"));
+    assert_snapshot!(decisions(
+        "const a = () => 1, b = () => 2, c = () => 3; function f() { return c() + a() + b(); } f();"
+    ));
 }
 
 #[test]
@@ -50,8 +52,10 @@ fn the_hot_site_wins_the_budget_though_it_comes_last() {
         f(1);";
     let mut budgets = Budgets::V8;
     budgets.plain.cumulative = 60;
-    let [by_frequency, in_source_order] = [InliningMode::General, InliningMode::SourceOrder]
-        .map(|inlining| Subject::with(OptimizerOptions { inlining, budgets, ..OptimizerOptions::default() }, |_| {}, source).show(Stage::Decisions));
+    let [by_frequency, in_source_order] = [InliningMode::General, InliningMode::SourceOrder].map(|inlining| {
+        Subject::with(OptimizerOptions { inlining, budgets, ..OptimizerOptions::default() }, |_| {}, source)
+            .show(Stage::Decisions)
+    });
     assert_snapshot!(format!("by frequency:\n{by_frequency}\nin source order:\n{in_source_order}"));
 }
 

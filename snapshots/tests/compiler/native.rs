@@ -11,7 +11,9 @@ fn guards_with_one_state_share_one_patch_point() {
     let body = ir.lines().skip_while(|line| !line.starts_with("define")).take_while(|line| *line != "}");
     // The address of the missing argument differs from run to run.
     let is_address = |word: &str| word.parse::<u64>().is_ok_and(|number| (1 << 32..1 << 47).contains(&number));
-    let tidy = |line: &str| line.split(' ').map(|word| if is_address(word) { "<address>" } else { word }).collect::<Vec<_>>().join(" ");
+    let tidy = |line: &str| {
+        line.split(' ').map(|word| if is_address(word) { "<address>" } else { word }).collect::<Vec<_>>().join(" ")
+    };
     assert_snapshot!(body.map(tidy).collect::<Vec<_>>().join("\n"));
 }
 
