@@ -3,6 +3,8 @@
 
 #[cfg(feature = "jit")]
 mod dump;
+#[cfg(feature = "jit")]
+mod explain;
 mod files;
 mod host;
 mod loader;
@@ -22,6 +24,9 @@ const THREAD_STACK: usize = 64 << 20;
 enum Command {
     /// Runs scripts and modules, in order, in one realm.
     Run(run::RunArgs),
+    /// Runs files, then says where the time went, what the compiler decided, and what to change.
+    #[cfg(feature = "jit")]
+    Explain(explain::ExplainArgs),
     /// Runs files, then prints one function at a stage of the compiler.
     #[cfg(feature = "jit")]
     Dump(dump::DumpArgs),
@@ -32,6 +37,8 @@ fn main() {
     env_logger::Builder::from_default_env().format_timestamp(None).init();
     let work = move || match command {
         Command::Run(args) => run::run(&args),
+        #[cfg(feature = "jit")]
+        Command::Explain(args) => explain::explain(&args),
         #[cfg(feature = "jit")]
         Command::Dump(args) => dump::dump(&args),
     };

@@ -10,6 +10,8 @@
 mod engine;
 mod error;
 #[cfg(feature = "jit")]
+pub mod explain;
+#[cfg(feature = "jit")]
 mod inspect;
 #[cfg(feature = "jit")]
 pub mod jit;

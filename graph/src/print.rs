@@ -26,6 +26,11 @@ impl<'a> Printer<'a> {
         Self { graph, schedule, numbers, name }
     }
 
+    /// The graph that is printed.
+    pub fn graph(&self) -> &Graph {
+        self.graph
+    }
+
     /// The schedule that is printed.
     pub fn schedule(&self) -> &Schedule {
         &self.schedule

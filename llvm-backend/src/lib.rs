@@ -8,6 +8,7 @@
 mod code;
 mod exit;
 mod keep_alive;
+mod listing;
 mod memory;
 mod session;
 pub mod stack_map;
@@ -16,6 +17,7 @@ mod x86_64;
 
 pub use code::NativeCode;
 pub use exit::{Exit, ExitHandler};
+pub use listing::{Listing, listing};
 pub use session::{Cpu, Format, Options, compile, emit};
 
 /// Why there is no code.

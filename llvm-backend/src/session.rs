@@ -61,7 +61,7 @@ pub enum Format {
 /// Compiles `graph` for this process. A failed guard calls `handler`.
 pub fn compile(graph: &Graph, options: Options, handler: ExitHandler) -> Result<NativeCode, Error> {
     const NAME: &str = "compiled";
-    with_module(graph, NAME, options, |module, _, exits| {
+    with_module(graph, NAME, options, false, |module, _, exits| {
         let mut exits = Box::new(ExitTable::new(handler, exits));
         let sections = Rc::new(RefCell::new(Sections::default()));
         let manager = Manager(Rc::clone(&sections));
@@ -95,7 +95,18 @@ pub fn compile(graph: &Graph, options: Options, handler: ExitHandler) -> Result<
 
 /// Compiles `graph` to a function called `name`, for reading or for linking elsewhere.
 pub fn emit(graph: &Graph, name: &str, options: Options, format: Format) -> Result<Vec<u8>, Error> {
-    with_module(graph, name, options, |module, machine, _| {
+    write(graph, name, options, format, false)
+}
+
+/// With `numbered`, each instruction has the index of its node, plus 1, as its line in the debug information.
+pub(crate) fn write(
+    graph: &Graph,
+    name: &str,
+    options: Options,
+    format: Format,
+    numbered: bool,
+) -> Result<Vec<u8>, Error> {
+    with_module(graph, name, options, numbered, |module, machine, _| {
         let file_type = match format {
             Format::Ir => return Ok(module.to_string().into_bytes()),
             Format::Assembly => FileType::Assembly,
@@ -113,6 +124,7 @@ fn with_module<T>(
     graph: &Graph,
     name: &str,
     options: Options,
+    numbered: bool,
     finish: impl FnOnce(&Module, &TargetMachine, Vec<ExitDescription>) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let machine = target_machine(options.cpu)?;
@@ -125,7 +137,7 @@ fn with_module<T>(
     let module = context.create_module("fanjet");
     module.set_triple(&machine.get_triple());
     module.set_data_layout(&machine.get_target_data().get_data_layout());
-    let exits = translate::function(&context, &module, &machine, graph, name, options.vectorize)?;
+    let exits = translate::function(&context, &module, &machine, graph, name, options.vectorize, numbered)?;
     if cfg!(debug_assertions) {
         module.verify()?;
     }

@@ -41,6 +41,8 @@ enum Stream {
 
 #[derive(Default)]
 struct State {
+    /// Whether all output goes to the error stream.
+    is_diverted: bool,
     open_groups: usize,
     counts: HashMap<String, u64>,
     timers: HashMap<String, Instant>,
@@ -50,6 +52,13 @@ trace_fields!(State);
 
 fn state(vm: &mut Vm) -> &mut State {
     vm.realm_state(|_| State::default()).plain_data_mut(vm)
+}
+
+/// Sends what the program prints to the error stream, to leave the output to a report.
+#[cfg(feature = "jit")]
+pub fn divert_output(vm: &mut Vm) -> JsResult<()> {
+    state(vm).is_diverted = true;
+    Ok(())
 }
 
 fn console(vm: &mut Vm) -> Value {
@@ -65,8 +74,8 @@ fn console(vm: &mut Vm) -> Value {
 
 fn write_line(vm: &mut Vm, stream: Stream, line: &str) -> JsResult<Value> {
     let written = match stream {
-        Stream::Output => writeln!(std::io::stdout(), "{line}"),
-        Stream::Errors => writeln!(std::io::stderr(), "{line}"),
+        Stream::Output if !state(vm).is_diverted => writeln!(std::io::stdout(), "{line}"),
+        _ => writeln!(std::io::stderr(), "{line}"),
     };
     written.map(|()| Value::UNDEFINED).map_err(|error| vm.type_error(format!("Cannot write the output: {error}")))
 }

@@ -8,6 +8,8 @@ mod table;
 mod test262;
 mod timers;
 
+#[cfg(feature = "jit")]
+pub use console::divert_output;
 use fanjet::{Library, Options};
 use fanjet_runtime::{ErrorType, PropertyFlags, Throw, Vm};
 pub use timers::run_next_timer;

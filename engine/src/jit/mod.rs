@@ -24,6 +24,7 @@ use fanjet_runtime::interpreter::RebuiltFrame;
 use fanjet_runtime::{ClosureCount, Entry, FeedbackCell, Vm, Watchpoint};
 pub use observer::{CompilationId, JitObserver};
 pub use options::{Budgets, InliningMode, JitMode, JitOptions, OptimizerOptions};
+pub(crate) use policy::MAX_INSTRUCTIONS;
 use pool::{Finished, Inbox, Job};
 use state::State;
 pub use stats::JitStats;
@@ -122,13 +123,16 @@ impl Jit {
         let failures = function.failures.clone();
         drop(state);
 
+        self.observe(|observer| observer.compiling());
         let wants_passes = self.observer.borrow().as_ref().is_some_and(|observer| observer.wants_passes(cell));
         let show_pass =
             &mut |name, graph: &fanjet_graph::Printer| self.observe(|observer| observer.pass(id, name, graph));
         let observer = wants_passes.then_some(show_pass as fanjet_optimizer::Observer);
         log::debug!(target: "tier", "compilation {id}: {} at {entry:?}", function_name(cell));
-        let optimized = optimize(vm, &Request { cell, entry, options, failures: &failures, status: &status }, observer);
+        let mut optimized =
+            optimize(vm, &Request { cell, entry, options, failures: &failures, status: &status }, observer);
         self.observe(|observer| observer.optimized(vm, id, entry, &optimized));
+        self.observe(|observer| observer.instrument(&mut optimized, &status));
 
         let Optimized {
             graph,

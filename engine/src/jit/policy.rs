@@ -13,7 +13,7 @@ const STRESS_RUNS: i64 = 5;
 const WAIT: i64 = 20_000;
 
 /// Longer functions stay in the interpreter: their graphs would stall the script's own thread.
-pub(super) const MAX_INSTRUCTIONS: usize = 12_000;
+pub(crate) const MAX_INSTRUCTIONS: usize = 12_000;
 /// After this many failures, code that never ran is compiled generic.
 pub(super) const CAUTIOUS_AFTER: u32 = 12;
 /// After this many, the function stays in the interpreter.

@@ -38,6 +38,13 @@ impl Tiering for Hooks {
         self.0.invalidate(vm, watchpoint);
     }
 
+    fn service(&self, vm: &mut Vm) {
+        // A poll can come from inside the tier or its observer, which then cannot walk the stack.
+        if self.0.state.try_borrow_mut().is_ok() && self.0.observer.try_borrow_mut().is_ok() {
+            self.0.observe(|observer| observer.service(vm));
+        }
+    }
+
     fn trace_stack(&self, stack: &[usize], tracer: &mut Tracer) {
         let mut state = self.0.state.borrow_mut();
         state.is_full_collection = tracer.is_full();

@@ -21,6 +21,7 @@ use inkwell::values::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::listing::Numbering;
 use crate::{Error, keep_alive};
 
 /// What the code refers to by name.
@@ -39,6 +40,7 @@ pub(crate) fn function<'c>(
     graph: &Graph,
     name: &str,
     vectorize: bool,
+    numbered: bool,
 ) -> Result<Vec<ExitDescription>, Error> {
     let schedule = Schedule::new(graph);
     let function = module.add_function(name, signature(context, Rep::Word, graph.parameters().iter().copied()), None);
@@ -59,6 +61,7 @@ pub(crate) fn function<'c>(
         graph,
         schedule: &schedule,
         vectorize,
+        numbering: numbered.then(|| Numbering::new(context, module, function)),
         values: vec![None; graph.id_count()],
         ends: starts.clone(),
         starts,
@@ -101,6 +104,7 @@ struct Translator<'c, 'a> {
     graph: &'a Graph,
     schedule: &'a Schedule,
     vectorize: bool,
+    numbering: Option<Numbering<'c>>,
     values: Vec<Option<BasicValueEnum<'c>>>,
     /// Guards split a block of the graph into several of LLVM's. These are the first and the last.
     starts: Vec<BasicBlock<'c>>,
@@ -117,6 +121,7 @@ impl<'c> Translator<'c, '_> {
         self.ir.position_at_end(self.starts[block.index()]);
         for &node in &self.schedule.nodes(block)[1..] {
             if !self.graph.op(node).is(Traits::STATE) {
+                self.numbering.iter().for_each(|numbering| numbering.mark(self.context, &self.ir, node));
                 self.values[node.index()] = self.node(block, node)?;
             }
         }

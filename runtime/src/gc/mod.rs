@@ -32,10 +32,12 @@ impl Vm {
     #[inline(never)]
     pub fn allocate_blank(&mut self, size: usize) -> CellPtr {
         self.collect_if_due();
-        match SizeClass::of(size) {
+        let cell = match SizeClass::of(size) {
             Some(class) => self.heap.allocate(class),
             None => self.heap.allocate_large(size).unwrap_or_else(|| handle_alloc_error(Layout::new::<u8>())),
-        }
+        };
+        self.note_allocation();
+        cell
     }
 
     #[inline]
@@ -68,6 +70,7 @@ impl Vm {
         self.collect_if_due();
         self.ensure_room(bytes)?;
         self.heap.charge(bytes);
+        self.note_allocation();
         Ok(())
     }
 

@@ -36,14 +36,32 @@ impl Vm {
 
     /// The running functions, inlined ones included, innermost first, each with its current instruction.
     pub fn frames(&self) -> impl Iterator<Item = (FeedbackCell, u32)> {
+        self.activations().flat_map(|(_, frames)| frames)
+    }
+
+    /// [`Self::frames`], grouped by the record that stands for them, each group with whether it is native code.
+    pub fn activations(&self) -> impl Iterator<Item = (bool, impl Iterator<Item = (FeedbackCell, u32)>)> {
         // SAFETY: a record is unlinked before its activation ends, and no activation ends while `self` is borrowed.
         let record = |pointer: *const FrameRecord| unsafe { pointer.as_ref() };
-        std::iter::successors(record(self.top_frame), move |frame| record(frame.previous)).flat_map(|frame| {
+        std::iter::successors(record(self.top_frame), move |frame| record(frame.previous)).map(|frame| {
             if frame.code & FrameRecord::NATIVE_TAG != 0 {
-                return None.into_iter().chain(self.tiering.expand_frame(frame.code, frame.site));
+                return (true, None.into_iter().chain(self.tiering.expand_frame(frame.code, frame.site)));
             }
             let cell = FeedbackCell::from_value(Value::from_bits(frame.code as u64));
-            cell.map(|cell| (cell, frame.site)).into_iter().chain(Vec::new())
+            (false, cell.map(|cell| (cell, frame.site)).into_iter().chain(Vec::new()))
         })
+    }
+
+    /// Serves a request for service from native code that stands at `site` of `code`. `own` is that code's record,
+    /// which need not be linked, or null. Other requests wait for the next poll.
+    pub extern "C" fn serve_native(&mut self, own: *const FrameRecord, code: usize, site: u32) {
+        let top = self.top_frame;
+        // SAFETY: the top record is valid, as in `activations`.
+        let own = unsafe { top.as_ref() }.filter(|_| top == own);
+        let record = FrameRecord { previous: own.map_or(top, |own| own.previous), code, site };
+        self.top_frame = &raw const record;
+        self.tiering.clone().service(self);
+        self.top_frame = top;
+        self.interrupts.drop_service_request();
     }
 }

@@ -32,6 +32,8 @@ pub(crate) struct Interrupts {
     pub(crate) stack_limit: AtomicUsize,
     requests: AtomicU8,
     real_limit: usize,
+    /// Service is requested when this many bytes have been allocated.
+    service_at_bytes: Option<u64>,
     /// The address of this struct, once a handle exists and until the engine is dropped.
     shared: Arc<Mutex<usize>>,
 }
@@ -40,6 +42,11 @@ impl Interrupts {
     fn request(&self, bits: u8) {
         self.requests.fetch_or(bits, SeqCst);
         self.stack_limit.store(usize::MAX, SeqCst);
+    }
+
+    pub(super) fn drop_service_request(&mut self) {
+        self.requests.fetch_and(!SERVICE_REQUEST, SeqCst);
+        self.set_limit(self.real_limit);
     }
 
     fn set_limit(&mut self, limit: usize) {
@@ -123,6 +130,18 @@ impl Vm {
         let shared = &self.interrupts.shared;
         *shared.lock().unwrap_or_else(PoisonError::into_inner) = &raw const self.interrupts as usize;
         InterruptHandle(Arc::clone(shared))
+    }
+
+    /// Requests service whenever the slow path of allocation finds that `bytes` have been allocated in all.
+    pub fn request_service_at(&mut self, bytes: Option<u64>) {
+        self.interrupts.service_at_bytes = bytes;
+    }
+
+    #[inline]
+    pub(crate) fn note_allocation(&self) {
+        if self.interrupts.service_at_bytes.is_some_and(|bytes| self.heap.stats().bytes_allocated >= bytes) {
+            self.interrupts.request(SERVICE_REQUEST);
+        }
     }
 
     /// Throws a RangeError if the stack is nearly full, and serves interrupts. Every recursion calls this.

@@ -1,0 +1,56 @@
+//! `fanjet explain`: where the time went, what the compiler decided, and what to change.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use fanjet::explain::{Explainer, ListingsOf};
+
+use crate::host;
+use crate::run::{Failure, RunArgs, run_to_end};
+use crate::stats::Times;
+
+#[derive(clap::Args)]
+pub struct ExplainArgs {
+    /// Show every decision in this function. An anonymous one is named "<anonymous LINE:COLUMN>"
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Print the whole record as JSON. The program's own output goes to stderr
+    #[arg(long)]
+    json: bool,
+    /// Also write the record as one web page, with the graphs and code of --function or the hottest functions
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+/// A program that throws still gets its report.
+pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
+    let mut engine = args.run.engine(&args.run.options());
+    if args.json {
+        engine.with_vm(host::divert_output)?;
+    }
+    let listings = match (&args.html, &args.function) {
+        (None, _) => ListingsOf::Nothing,
+        (Some(_), None) => ListingsOf::Hottest,
+        (Some(_), Some(name)) => ListingsOf::Function(name.clone()),
+    };
+    let explainer = Explainer::start(&mut engine, listings)?;
+    let outcome = run_to_end(&mut engine, &args.run, &mut Times::start());
+    let record = explainer.finish(&mut engine);
+    if record.sources.is_empty() && outcome.is_err() {
+        return outcome;
+    }
+    let text = match &args.function {
+        _ if args.json => Ok(record.json() + "\n"),
+        Some(name) => record.text_of(name).ok_or_else(|| format!("No function named `{name}` was sampled or compiled")),
+        None => Ok(record.text()),
+    };
+    if let Ok(text) = &text {
+        std::io::stdout().write_all(text.as_bytes())?;
+    }
+    if let Some(path) = &args.html {
+        std::fs::write(path, record.html()).map_err(|error| format!("Cannot write {}: {error}", path.display()))?;
+    }
+    outcome.and(text.map(drop).map_err(Failure::from))
+}

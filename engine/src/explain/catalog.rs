@@ -1,0 +1,110 @@
+//! Numbers the program's functions, and turns their instructions into places in the source.
+
+use std::sync::Arc;
+
+use fanjet_bytecode::{FunctionCode, FunctionKind, Source};
+use fanjet_explain::{Function, Place, SourceFile, Tier};
+use fanjet_optimizer::function_name;
+use fanjet_runtime::FeedbackCell;
+use rustc_hash::FxHashMap;
+
+use crate::jit::MAX_INSTRUCTIONS;
+
+/// An index into the catalog.
+pub type FunctionId = u32;
+
+/// The functions that the record names. It holds their bytecode but no cell, so the collector need not know of it.
+#[derive(Default)]
+pub struct Catalog {
+    pub functions: Vec<Function>,
+    codes: Vec<Arc<FunctionCode>>,
+    /// By the address of the bytecode.
+    ids: FxHashMap<usize, FunctionId>,
+    /// The name of each of the program's sources, by its address. Sources that share a name get numbers.
+    files: FxHashMap<usize, String>,
+    name_counts: FxHashMap<Arc<str>, u32>,
+    sources: Vec<(String, Arc<Source>)>,
+}
+
+/// The name by which a report knows a function.
+pub fn name(cell: FeedbackCell) -> String {
+    match cell.code().map(|code| code.kind) {
+        Some(FunctionKind::Script | FunctionKind::Module) => "<top level>".into(),
+        _ => function_name(cell),
+    }
+}
+
+impl Catalog {
+    /// The id of a function that has run or been compiled.
+    pub fn id(&mut self, cell: FeedbackCell) -> FunctionId {
+        let code = cell.code().expect("only bytecode runs in frames");
+        if let Some(&id) = self.ids.get(&Arc::as_ptr(code).addr()) {
+            return id;
+        }
+        let id = self.functions.len() as FunctionId;
+        self.ids.insert(Arc::as_ptr(code).addr(), id);
+        self.codes.push(Arc::clone(code));
+        if !code.self_hosted {
+            self.add_source(&code.source);
+        }
+        let too_long = (code.ops.len() > MAX_INSTRUCTIONS).then(|| "it is too long".into());
+        self.functions.push(Function {
+            id,
+            name: name(cell),
+            place: self.place_of_offset(id, code.span.start),
+            last_line: code.source.line_column(code.span.end).line,
+            tier: Tier::Interpreted,
+            not_optimizable: code.not_optimizable.map(|reason| reason.to_string()).or(too_long),
+            time_ms: 0.0,
+            interpreted_ms: 0.0,
+            inlined_ms: 0.0,
+            allocated_bytes: 0,
+        });
+        id
+    }
+
+    fn add_source(&mut self, source: &Arc<Source>) {
+        self.files.entry(Arc::as_ptr(source).addr()).or_insert_with(|| {
+            let count = self.name_counts.entry(Arc::clone(source.name())).and_modify(|count| *count += 1).or_insert(1);
+            let file = if *count == 1 { source.name().to_string() } else { format!("{} ({count})", source.name()) };
+            self.sources.push((file.clone(), Arc::clone(source)));
+            file
+        });
+    }
+
+    pub fn code(&self, id: FunctionId) -> &Arc<FunctionCode> {
+        &self.codes[id as usize]
+    }
+
+    pub fn name(&self, id: FunctionId) -> String {
+        self.functions[id as usize].name.clone()
+    }
+
+    /// Notes that a function has reached `tier`.
+    pub fn promote(&mut self, id: FunctionId, tier: Tier) {
+        let function = &mut self.functions[id as usize];
+        function.tier = function.tier.max(tier);
+    }
+
+    pub fn place(&self, id: FunctionId, pc: u32) -> Place {
+        self.place_of_offset(id, self.code(id).position(pc).focus)
+    }
+
+    fn place_of_offset(&self, id: FunctionId, offset: u32) -> Place {
+        let source = &self.code(id).source;
+        let file = self.files.get(&Arc::as_ptr(source).addr()).map_or("<built-in>", String::as_str).into();
+        let place = source.line_column(offset);
+        Place { file, line: place.line, column: place.column }
+    }
+
+    pub fn sources(&self) -> Vec<SourceFile> {
+        let file = |(name, source): &(String, Arc<Source>)| {
+            let last = source.line_column(source.text().len() as u32).line;
+            SourceFile {
+                name: name.clone(),
+                lines: (1..=last).map(|line| source.slice(source.line_span(line)).into()).collect(),
+            }
+        };
+        self.sources.iter().map(file).collect()
+    }
+}

@@ -1,0 +1,212 @@
+//! The observer that fills a record.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use fanjet_bytecode::FunctionKind;
+use fanjet_explain::{Compilation, Deopt, DeoptKind, Place, Record, Tier, VERSION};
+use fanjet_graph::Printer;
+use fanjet_optimizer::{CodeStatus, EntryPoint, Optimized, Speculation};
+use fanjet_runtime::{Assumption, FeedbackCell, Value, Vm};
+use rustc_hash::FxHashMap;
+
+use super::catalog::{self, Catalog, FunctionId};
+use super::decisions::{self, Bodies};
+use super::listings::Stages;
+use super::profile::Profile;
+use super::{ListingsOf, calls, deopts, sample_points};
+use crate::jit::{CompilationId, JitObserver};
+
+/// With no function named, graphs are kept until they have this many lines, which is about 15 MB.
+const MAX_LISTED_LINES: usize = 200_000;
+/// The record then has the listings of this many compilations.
+const MAX_LISTINGS: usize = 12;
+
+pub struct Recorder {
+    start: Instant,
+    record: Record,
+    catalog: Catalog,
+    profile: Profile,
+    /// The index in the record of each compilation, and its bodies.
+    compilations: FxHashMap<CompilationId, (usize, Bodies)>,
+    /// For each function that has lost its code, the index of that deoptimization.
+    without_code: FxHashMap<FunctionId, usize>,
+    listings_of: ListingsOf,
+    listed_lines: usize,
+    stages: FxHashMap<CompilationId, Stages>,
+}
+
+// SAFETY: its cells are read only in the observer's hooks, on the thread that then runs the engine.
+unsafe impl Send for Recorder {}
+
+impl Recorder {
+    pub fn new(vm: &mut Vm, is_due: Arc<AtomicBool>, listings_of: ListingsOf) -> Self {
+        Self {
+            start: Instant::now(),
+            record: Record::default(),
+            catalog: Catalog::default(),
+            profile: Profile::new(vm, is_due),
+            compilations: FxHashMap::default(),
+            without_code: FxHashMap::default(),
+            listings_of,
+            listed_lines: 0,
+            stages: FxHashMap::default(),
+        }
+    }
+
+    fn now_ms(&self) -> f64 {
+        self.start.elapsed().as_secs_f64() * 1e3
+    }
+
+    fn add_compilation(&mut self, vm: &mut Vm, id: CompilationId, entry: EntryPoint, optimized: &Optimized) {
+        let bodies = Bodies::new(&mut self.catalog, optimized);
+        let (catalog, function_id) = (&self.catalog, bodies.0[0].function);
+        let graph_ms = self.profile.resume();
+        self.record.compile_ms += graph_ms;
+        self.without_code.get(&function_id).inspect(|&&deopt| self.record.deopts[deopt].lost_ms += graph_ms);
+        self.stages.entry(id).and_modify(|stages| stages.add_result(optimized));
+        self.record.compilations.push(Compilation {
+            id,
+            function: catalog.name(function_id),
+            function_id,
+            entry_line: if let EntryPoint::Middle(pc) = entry {
+                Some(catalog.place(function_id, pc).line)
+            } else {
+                None
+            },
+            started_ms: (self.now_ms() - graph_ms).max(0.0),
+            installed_ms: None,
+            calls: calls::calls(vm, catalog, &bodies, entry, optimized),
+            allocations: decisions::allocations(catalog, &bodies, optimized),
+            megamorphic: decisions::megamorphic_sites(vm, catalog, &bodies, optimized),
+            listings: None,
+        });
+        self.compilations.insert(id, (self.record.compilations.len() - 1, bodies));
+    }
+
+    fn add_deopt(
+        &mut self,
+        compilation: CompilationId,
+        function_id: FunctionId,
+        place: Place,
+        kind: DeoptKind,
+        reason: String,
+    ) {
+        let (function, at_ms) = (self.catalog.name(function_id), self.now_ms());
+        self.without_code.insert(function_id, self.record.deopts.len());
+        self.record.deopts.push(Deopt { function, function_id, compilation, place, kind, reason, at_ms, lost_ms: 0.0 });
+    }
+
+    pub fn finish(&mut self, policy: String) -> Record {
+        let mut record =
+            Record { version: VERSION, policy, sources: self.catalog.sources(), ..std::mem::take(&mut self.record) };
+        self.profile.report(&mut self.catalog, &mut record);
+        let time = |compilation: &Compilation| self.catalog.functions[compilation.function_id as usize].time_ms;
+        let mut listed: Vec<_> =
+            record.compilations.iter_mut().rev().filter(|it| self.stages.contains_key(&it.id)).collect();
+        listed.sort_by(|a, b| time(b).total_cmp(&time(a)));
+        for compilation in listed.into_iter().take(MAX_LISTINGS) {
+            let (stages, (_, bodies)) = (self.stages.remove(&compilation.id), &self.compilations[&compilation.id]);
+            compilation.listings = stages.map(|stages| stages.into_listings(&self.catalog, bodies));
+        }
+        record.functions = std::mem::take(&mut self.catalog.functions);
+        record.functions.sort_by(|a, b| b.time_ms.total_cmp(&a.time_ms).then(b.inlined_ms.total_cmp(&a.inlined_ms)));
+        record.rank_findings();
+        record
+    }
+}
+
+/// The recorder, as both the engine and the [`Explainer`](super::Explainer) hold it.
+#[derive(Clone)]
+pub struct SharedRecorder(Arc<Mutex<Recorder>>);
+
+impl SharedRecorder {
+    pub fn new(recorder: Recorder) -> Self {
+        Self(Arc::new(Mutex::new(recorder)))
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Recorder> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl JitObserver for SharedRecorder {
+    fn first_call(&mut self, _: &mut Vm, cell: FeedbackCell) {
+        if cell.code().is_some_and(|code| matches!(code.kind, FunctionKind::Script | FunctionKind::Module)) {
+            let mut recorder = self.lock();
+            recorder.catalog.id(cell);
+            // Reading and parsing the file are not the time of its first statement.
+            recorder.profile.resume();
+        }
+    }
+
+    fn compiling(&mut self) {
+        self.lock().profile.pause();
+    }
+
+    fn wants_passes(&self, cell: FeedbackCell) -> bool {
+        let recorder = self.lock();
+        match &recorder.listings_of {
+            ListingsOf::Nothing => false,
+            ListingsOf::Hottest => recorder.listed_lines < MAX_LISTED_LINES,
+            ListingsOf::Function(name) => catalog::name(cell) == *name,
+        }
+    }
+
+    fn pass(&mut self, id: CompilationId, name: &'static str, graph: &Printer) {
+        let recorder = &mut *self.lock();
+        recorder.listed_lines += recorder.stages.entry(id).or_default().add_pass(name, graph);
+    }
+
+    fn optimized(&mut self, vm: &mut Vm, id: CompilationId, entry: EntryPoint, optimized: &Optimized) {
+        self.lock().add_compilation(vm, id, entry, optimized);
+    }
+
+    fn instrument(&mut self, optimized: &mut Optimized, status: &CodeStatus) {
+        sample_points::add(optimized, status);
+        self.lock().profile.resume();
+    }
+
+    fn installed(&mut self, id: CompilationId) {
+        let recorder = &mut *self.lock();
+        let Some((index, bodies)) = recorder.compilations.get(&id) else { return };
+        recorder.record.compilations[*index].installed_ms = Some(recorder.now_ms());
+        recorder.without_code.remove(&bodies.0[0].function);
+        for body in &bodies.0 {
+            recorder.catalog.promote(body.function, if body.call.is_some() { Tier::Inlined } else { Tier::Optimized });
+        }
+    }
+
+    fn service(&mut self, vm: &mut Vm) {
+        let Recorder { profile, catalog, without_code, record, .. } = &mut *self.lock();
+        let Some((path, time)) = profile.sample(vm, catalog) else { return };
+        let mut interpreted = path.iter().take_while(|step| step.tier == Tier::Interpreted);
+        if let Some(&deopt) = interpreted.find_map(|step| without_code.get(&step.function)) {
+            record.deopts[deopt].lost_ms += time;
+        }
+    }
+
+    fn guess_failed(&mut self, vm: &mut Vm, id: CompilationId, speculation: &Speculation, operands: &[Value]) {
+        let recorder = &mut *self.lock();
+        let Some((_, bodies)) = recorder.compilations.get(&id) else { return };
+        let reason = deopts::reason(vm, &recorder.catalog, bodies, speculation, operands);
+        let place = bodies.place(&recorder.catalog, speculation.origin);
+        recorder.add_deopt(id, bodies.0[0].function, place, deopts::kind(speculation.guess), reason);
+    }
+
+    fn invalidated(&mut self, vm: &mut Vm, id: CompilationId, assumption: Assumption) {
+        let recorder = &mut *self.lock();
+        let Recorder { compilations, catalog, .. } = recorder;
+        let Some(function) = compilations.get(&id).map(|(_, bodies)| bodies.0[0].function) else { return };
+        // With no frame of the program's, the host made the write.
+        let write = vm.frames().find(|(cell, _)| cell.is_user_code());
+        let (writer, pc) = write.map_or((function, 0), |(cell, pc)| (catalog.id(cell), pc));
+        let reason = format!(
+            "the code assumed that {assumption}, and {} changed that",
+            write.map_or("the host".into(), |_| catalog.name(writer))
+        );
+        let place = catalog.place(writer, pc);
+        recorder.add_deopt(id, function, place, DeoptKind::Invalidated, reason);
+    }
+}

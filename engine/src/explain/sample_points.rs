@@ -1,0 +1,116 @@
+//! Lets native code say where it stands without leaving for the interpreter.
+//!
+//! The points go into the finished graph, so they change no decision. Each tests the word that a request raises, and
+//! charges the stretch of code that has just ended. A stretch is an inlined body, or one instruction that calls out.
+
+use fanjet_graph::{
+    BranchHint, Builder, Cfg, Field, FieldFlags, Graph, NodeId, Op, Operator, Origin, PlainLanguage, Region, Regions,
+    Rep, Storage, Traits,
+};
+use fanjet_optimizer::{CodeStatus, Optimized};
+use fanjet_runtime::{FrameRecord, Vm, layout};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+static SAMPLE: Operator = Operator::fixed("sample", Rep::None, Traits::FIXED, Regions::NONE);
+/// Holds a place in the chain for the point that is spliced in.
+static PLACE: Operator = Operator::fixed("Place", Rep::Bool, Traits::FIXED, Regions::NONE);
+
+const STACK_LIMIT: Field =
+    Field::new("stack limit", layout::VM_STACK_LIMIT, Storage::Word, Region(0)).with(FieldFlags::VOLATILE);
+/// A site that stands for no frame, so that the caller's call is charged.
+const CALLER: u32 = u32::MAX;
+
+/// The origins of the instructions that call the runtime or another function.
+pub fn calling_origins(graph: &Graph) -> FxHashSet<Origin> {
+    graph.nodes().filter(|&node| matches!(graph.op(node), Op::CallNative(_))).map(|node| graph.origin(node)).collect()
+}
+
+pub fn add(optimized: &mut Optimized, status: &CodeStatus) {
+    let Optimized { graph, call_sites, has_vector_loop, .. } = optimized;
+    let (ends, polls) = (stretch_ends(graph, *has_vector_loop), select(graph, is_poll));
+    let code = status.address() | FrameRecord::NATIVE_TAG;
+    let record = graph.nodes().find_map(|node| record_linked_by(graph, node));
+    let mut sites = FxHashMap::default();
+    let mut site = |origin| {
+        *sites.entry(origin).or_insert_with(|| {
+            call_sites.push(origin);
+            call_sites.len() as u32 - 1
+        })
+    };
+    let first = graph.next(Graph::START).map(|node| (node, CALLER));
+    let ends: Vec<(NodeId, u32)> =
+        first.into_iter().chain(ends.into_iter().map(|(node, origin)| (node, site(origin)))).collect();
+    let b = &mut Builder::new(graph, &PlainLanguage);
+    let point = |b: &mut Builder, site: u32| {
+        let vm = b.parameter(0);
+        let limit = b.load(STACK_LIMIT, vm);
+        let is_raised = b.is(limit, u64::MAX);
+        let sample = |b: &mut Builder| {
+            let arguments = [vm, record.unwrap_or_else(|| b.word(0)), b.word(code as u64), b.int32(site as i32)];
+            let address = b.word(Vm::serve_native as *const () as u64);
+            b.call_native(&SAMPLE, address, &arguments);
+            b.load(STACK_LIMIT, vm)
+        };
+        b.choose(is_raised, BranchHint::Unlikely, sample, |_| limit)
+    };
+    for (node, site) in ends {
+        let place = b.before(node, |b| b.custom(&PLACE, 0, &[]));
+        b.splice(place, |b| {
+            point(b, site);
+            Graph::NOTHING
+        });
+    }
+    // A poll sees the limit only once the sample is taken, so it exits for other requests alone.
+    for poll in polls {
+        let site = site(b.graph.origin(poll));
+        b.splice(poll, |b| point(b, site));
+    }
+}
+
+fn select(graph: &Graph, wanted: fn(&Graph, NodeId) -> bool) -> Vec<NodeId> {
+    graph.nodes().filter(|&node| wanted(graph, node)).collect()
+}
+
+fn is_engine_field(graph: &Graph, node: NodeId, field: &Field, offset: usize) -> bool {
+    field.offset as usize == offset && *graph.op(graph.input(node, 0)) == Op::Parameter(0)
+}
+
+fn is_poll(graph: &Graph, node: NodeId) -> bool {
+    matches!(graph.op(node), Op::Load(field) if is_engine_field(graph, node, field, layout::VM_STACK_LIMIT))
+}
+
+/// The frame record that `node` makes the top one.
+fn record_linked_by(graph: &Graph, node: NodeId) -> Option<NodeId> {
+    let is_link =
+        matches!(graph.op(node), Op::Store(field) if is_engine_field(graph, node, field, layout::VM_TOP_FRAME));
+    is_link.then(|| graph.input(node, 1)).filter(|&record| matches!(graph.op(record), Op::StackSlot(..)))
+}
+
+/// The nodes before which a stretch ends, each with the origin of that stretch's last node.
+fn stretch_ends(graph: &Graph, has_vector_loop: bool) -> Vec<(NodeId, Origin)> {
+    let (cfg, calling) = (Cfg::new(graph), calling_origins(graph));
+    let stretch = |origin: Origin| (origin.inlining, calling.contains(&origin).then_some(origin.position));
+    let nodes = |block| cfg.fixed_nodes(graph, block);
+    // A point would keep the vectorizer from a loop that has no poll.
+    let spared: FxHashSet<_> = cfg
+        .loops()
+        .iter()
+        .filter(|body| {
+            has_vector_loop && !body.blocks.iter().flat_map(|&block| nodes(block)).any(|node| is_poll(graph, node))
+        })
+        .flat_map(|body| body.blocks.iter().copied())
+        .collect();
+    let mut ends = Vec::new();
+    for block in cfg.ids().filter(|block| !spared.contains(block)) {
+        for pair in nodes(block).windows(2).filter(|pair| pair[0] != Graph::START || *graph.op(pair[1]) == Op::Return) {
+            let (last, next) = (graph.origin(pair[0]), graph.origin(pair[1]));
+            match graph.op(pair[1]) {
+                Op::Exit => {}
+                Op::Return if pair[0] == Graph::START => ends.push((pair[1], next)),
+                op if *op == Op::Return || stretch(last) != stretch(next) => ends.push((pair[1], last)),
+                _ => {}
+            }
+        }
+    }
+    ends
+}

@@ -1,0 +1,180 @@
+//! The decisions of one compilation.
+
+use serde::Serialize;
+
+use crate::Place;
+
+/// One function, compiled once.
+#[derive(Clone, Debug, Serialize)]
+pub struct Compilation {
+    /// Compilations count from 0.
+    pub id: u32,
+    /// The function's name.
+    pub function: String,
+    /// Its [`Function::id`](crate::Function::id).
+    pub function_id: u32,
+    /// The line at which the code takes over from the interpreter, unless it is entered by a call.
+    pub entry_line: Option<u32>,
+    /// When it began, by the wall clock, since recording began.
+    pub started_ms: f64,
+    /// When its code came into use, if it did.
+    pub installed_ms: Option<f64>,
+    /// Every call site of the function and of the bodies inlined into it. The calls of a body follow its own call.
+    pub calls: Vec<Call>,
+    /// The allocations, removed and kept.
+    pub allocations: Vec<Allocation>,
+    /// The property accesses that stay generic.
+    pub megamorphic: Vec<MegamorphicSite>,
+    /// Its graphs and code, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub listings: Option<Listings>,
+}
+
+/// What became of a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// The callee's work is done in place.
+    Inlined,
+    /// It is not.
+    Refused,
+}
+
+/// The refusals that a report treats apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Obstacle {
+    /// The callee is too large.
+    TooLarge,
+    /// Hotter calls used up the budget.
+    OverBudget,
+    /// The site calls too many functions.
+    Megamorphic,
+    /// The compiled code has no such call: it never ran, or cannot be reached.
+    Absent,
+}
+
+/// One call site, on one inlining path.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Call {
+    /// The function that makes the call.
+    pub caller: String,
+    /// The functions that it is known to reach, or else the text of the callee.
+    pub callee: String,
+    /// Where it is. A call inside a built-in is placed at the call of that built-in.
+    #[serde(flatten)]
+    pub place: Place,
+    /// How many inlined calls are around it.
+    pub depth: u32,
+    /// How often it runs for each run of the compiled function, if that is known.
+    pub frequency: Option<f32>,
+    /// What became of it.
+    pub verdict: Verdict,
+    /// Why, with the arithmetic of the budget.
+    pub reason: String,
+    /// The kind of reason, for some refusals.
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why an object has to exist.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EscapeKind {
+    /// It is passed to a call that was not inlined.
+    Passed,
+    /// It is stored in an object that exists.
+    Stored,
+    /// It is the function's result.
+    Returned,
+    /// It meets other values, where paths join or a loop turns.
+    Merged,
+    /// Another operation needs its address, such as an access at an index that varies.
+    Used,
+}
+
+impl EscapeKind {
+    pub(crate) fn phrase(self) -> &'static str {
+        match self {
+            Self::Passed => "is passed to a call that is not inlined",
+            Self::Stored => "is stored in the heap",
+            Self::Returned => "is returned",
+            Self::Merged => "meets other values where paths join",
+            Self::Used => "is needed as a real object",
+        }
+    }
+}
+
+/// One place where an object escapes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Escape {
+    /// How.
+    pub kind: EscapeKind,
+    /// Where.
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+/// One place that makes objects, on one inlining path.
+#[derive(Clone, Debug, Serialize)]
+pub struct Allocation {
+    /// What it makes, such as `closure`, `context`, `object` or `array`.
+    pub what: String,
+    /// Where.
+    #[serde(flatten)]
+    pub place: Place,
+    /// Whether the code makes no such object.
+    pub removed: bool,
+    /// Where a kept one escapes.
+    pub escapes: Vec<Escape>,
+}
+
+/// A property access that has seen too many shapes to specialize.
+#[derive(Clone, Debug, Serialize)]
+pub struct MegamorphicSite {
+    /// The access in words, such as "load of `x`".
+    pub access: String,
+    /// Where it is.
+    #[serde(flatten)]
+    pub place: Place,
+    /// The shapes that the engine has seen with that property, each as its list of keys.
+    pub shapes: Vec<String>,
+}
+
+/// A compilation at each of its stages.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Listings {
+    /// The places that the lines come from.
+    pub places: Vec<Place>,
+    /// The graph after each pass.
+    pub passes: Vec<Pass>,
+    /// The LLVM IR.
+    pub llvm: Vec<ListedLine>,
+    /// The assembly.
+    pub assembly: Vec<ListedLine>,
+}
+
+/// A line of a listing, and the index in [`Listings::places`] of the source that it comes from.
+#[derive(Clone, Debug, Serialize)]
+pub struct ListedLine(pub String, pub Option<u32>);
+
+/// The graph after one pass.
+#[derive(Clone, Debug, Serialize)]
+pub struct Pass {
+    /// The pass.
+    pub name: String,
+    /// In reverse postorder.
+    pub blocks: Vec<Block>,
+}
+
+/// A basic block.
+#[derive(Clone, Debug, Serialize)]
+pub struct Block {
+    /// Its name and kind.
+    pub heading: String,
+    /// How many loops it is in.
+    pub loop_depth: u32,
+    /// The indices of the blocks that can follow it.
+    pub successors: Vec<usize>,
+    /// Its nodes, as scheduled.
+    pub nodes: Vec<ListedLine>,
+}

@@ -1,0 +1,20 @@
+//! The record as one web page that needs no other file.
+
+use crate::Record;
+
+impl Record {
+    /// The page. The record is in it as data, and the page's script only ever shows that as text.
+    pub fn html(&self) -> String {
+        let data = serde_json::to_string(&(self, &self.sources)).expect("a record's parts cannot fail to serialize");
+        // In JSON a `<` can only be inside a string, and without one nothing can end the script element.
+        let data = data.replace('<', "\\u003c");
+        let (style, body) = (include_str!("page.css"), include_str!("body.html"));
+        let script = concat!(include_str!("listings.js"), include_str!("page.js"));
+        format!(
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width\">\n<title>fanjet explain</title>\n\
+             <style>\n{style}</style>\n{body}<script id=\"data\" type=\"application/json\">{data}</script>\n\
+             <script>\n{script}</script>\n</html>\n"
+        )
+    }
+}
