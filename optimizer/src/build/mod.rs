@@ -71,6 +71,8 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
     fn step(&mut self, pc: u32) -> u32 {
         self.b.origin = Origin { inlining: self.registers.inlining, position: pc };
         self.registers.pc = pc;
+        // A loop that never repeats has no backward jump. The reducers remove its header.
+        while self.loops.pop_if(|open| open.end <= pc).is_some() {}
         if let Some(mut label) = self.jumps.remove(&pc) {
             self.b.goto(&mut label, &self.registers.live_at(pc));
             let values = self.b.bind(label);
@@ -144,7 +146,6 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
     fn end_loop(&mut self, header: Target, pc: u32) -> u32 {
         match self.loops.pop_if(|open| open.pc == header.0) {
             Some(open) => {
-                debug_assert_eq!(open.end, pc + 1);
                 self.b.end_loop(open.header, &self.registers.get_all(open.variables.into_iter()));
                 pc + 1
             }
