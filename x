@@ -12,6 +12,7 @@ Usage: ./x COMMAND [ARG...]
   build            build target/release/fanjet
   run FILE...      build, then run scripts
   test             run all tests
+  dist             make an archive in target/dist, whose binary needs no LLVM
   lint             check formatting and run clippy
 EOF
 }
@@ -50,12 +51,36 @@ in_root() { (cd "$root" && "$@"); }
 build() { setup && in_root cargo build --release --locked -p fanjet-driver; }
 fanjet=${CARGO_TARGET_DIR:-$root/target}/release/fanjet
 
+run_tests() {
+  cargo test --workspace --locked "$@"
+  (($#)) || for example in engine/examples/*.rs; do
+    "${CARGO_TARGET_DIR:-target}/debug/examples/$(basename "$example" .rs)"
+  done
+}
+
+dist() {
+  if ldd "$fanjet" | grep -E "libLLVM|$conda_llvm"; then
+    echo "The binary needs these libraries of the build. Use an LLVM with static libraries, such as Debian's." >&2
+    exit 1
+  fi
+  local name folder
+  name=$("$fanjet" --version | tr ' ' -)-$(rustc --print host-tuple)
+  folder=${fanjet%/release/fanjet}/dist
+  rm -rf "${folder:?}/$name"
+  mkdir -p "$folder/$name"
+  strip -o "$folder/$name/fanjet" "$fanjet"
+  cp -r "$root"/{LICENSE,docs} "$root/README.md" "$folder/$name"
+  tar -C "$folder" -czf "$folder/$name.tar.gz" "$name"
+  echo "$folder/$name.tar.gz"
+}
+
 command=${1:-help}
 shift || true
 case $command in
   setup | build) "$command" ;;
   run) build && exec "$fanjet" run "$@" ;;
-  test) setup && in_root cargo test --workspace --locked "$@" ;;
+  test) setup && in_root run_tests "$@" ;;
+  dist) build && dist ;;
   lint) setup && in_root cargo fmt --check && in_root cargo clippy --workspace --all-targets --locked -- -D warnings ;;
   help | -h | --help) usage ;;
   *) usage >&2 && exit 2 ;;

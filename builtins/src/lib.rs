@@ -28,6 +28,7 @@ use fanjet_runtime::Library;
 
 pub use self::collection::{Collection, Cursor, Key, Map, Set, Table};
 pub use self::date::Date;
+pub use self::json::{Records, parse_json, stringify_json};
 pub use self::regexp::RegExp;
 pub use self::support::{construct, option, options_object, receiver};
 pub use self::typed_array::{DataView, Decoded, LastChunk, from_base64, new_uint8_array};

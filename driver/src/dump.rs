@@ -1,7 +1,5 @@
 //! `fanjet dump`: one function at one stage of the compiler.
 
-use std::io::Write;
-
 use fanjet::jit::JitMode;
 use fanjet::{Inspector, Stage};
 
@@ -31,14 +29,14 @@ pub struct DumpArgs {
     #[arg(long, value_name = "PASS")]
     after: Option<String>,
     #[command(flatten)]
-    run: RunArgs,
+    pub run: RunArgs,
 }
 
 /// The program is only interpreted, so that the feedback is the same on every run.
 pub fn dump(args: &DumpArgs) -> Result<(), Failure> {
-    let mut options = args.run.options();
+    let mut options = args.run.engine.options();
     options.jit.mode = JitMode::Off;
-    let mut engine = args.run.engine(&options);
+    let mut engine = args.run.engine.engine(&options)?;
     let inspector = Inspector::new(&mut engine, &args.function);
     run_to_end(&mut engine, &args.run, &mut Times::start())?;
     let stage = match args.stage {
@@ -50,5 +48,6 @@ pub fn dump(args: &DumpArgs) -> Result<(), Failure> {
         StageName::Llvm => Stage::Llvm,
         StageName::Asm => Stage::Assembly,
     };
-    Ok(writeln!(std::io::stdout(), "{}", inspector.show(&mut engine, &stage)?.trim_end())?)
+    crate::host::write_line(fanjet::Level::Info, inspector.show(&mut engine, &stage)?.trim_end());
+    Ok(())
 }

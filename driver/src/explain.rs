@@ -1,8 +1,8 @@
 //! `fanjet explain`: where the time went, what the compiler decided, and what to change.
 
-use std::io::Write;
 use std::path::PathBuf;
 
+use fanjet::Level;
 use fanjet::explain::{Explainer, ListingsOf};
 
 use crate::host;
@@ -21,14 +21,14 @@ pub struct ExplainArgs {
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
     #[command(flatten)]
-    run: RunArgs,
+    pub run: RunArgs,
 }
 
 /// A program that throws still gets its report.
 pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
-    let mut engine = args.run.engine(&args.run.options());
+    let mut engine = args.run.engine.engine(&args.run.engine.options())?;
     if args.json {
-        engine.with_vm(host::divert_output)?;
+        engine.set_console(|_, line| host::write_line(Level::Error, line));
     }
     let listings = match (&args.html, &args.function) {
         (None, _) => ListingsOf::Nothing,
@@ -47,7 +47,7 @@ pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
         None => Ok(record.text()),
     };
     if let Ok(text) = &text {
-        std::io::stdout().write_all(text.as_bytes())?;
+        host::write_line(Level::Info, text.strip_suffix('\n').unwrap_or(text));
     }
     if let Some(path) = &args.html {
         std::fs::write(path, record.html()).map_err(|error| format!("Cannot write {}: {error}", path.display()))?;

@@ -7,14 +7,23 @@ use fanjet::{Goal, Language};
 
 /// The text of a file, without its byte order mark.
 pub fn read_text(path: &Path) -> Result<String, String> {
-    let mut text = std::fs::read_to_string(path).map_err(|error| match error.kind() {
-        ErrorKind::InvalidData => format!("Cannot read {}: the file is not UTF-8", path.display()),
-        _ => format!("Cannot read {}: {error}", path.display()),
-    })?;
+    let mut text = std::fs::read_to_string(path).map_err(|error| unreadable(path, &error))?;
     if text.starts_with('\u{FEFF}') {
         text.remove(0);
     }
     Ok(text)
+}
+
+pub fn read_stdin() -> Result<String, String> {
+    std::io::read_to_string(std::io::stdin()).map_err(|error| unreadable(Path::new("standard input"), &error))
+}
+
+/// The message for a failure to read `path`.
+pub fn unreadable(path: &Path, error: &std::io::Error) -> String {
+    match error.kind() {
+        ErrorKind::InvalidData => format!("Cannot read {}: the file is not UTF-8", path.display()),
+        _ => format!("Cannot read {}: {error}", path.display()),
+    }
 }
 
 pub fn extension(path: &Path) -> &str {

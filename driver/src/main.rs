@@ -7,23 +7,43 @@ mod dump;
 mod explain;
 mod files;
 mod host;
+mod limits;
 mod loader;
+mod repl;
 mod run;
 mod stats;
 #[cfg(feature = "jit")]
 mod tuning;
 
+use std::io::Write;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
 use clap::Parser;
+use fanjet::Termination;
 
 /// The stack of the thread that runs scripts. Pages that are never touched cost nothing.
 const THREAD_STACK: usize = 64 << 20;
 
+/// What any Rust program exits with when it panics.
+const PANIC_STATUS: u8 = 101;
+
+const EXAMPLES: &str = "\
+Examples:
+  fanjet run app.js -- input.txt              Run a script, with arguments
+  fanjet run --timeout 5 --max-heap 64 a.js   Run it within limits
+  fanjet -e 'console.log(6 * 7)'              Run code
+  fanjet - < app.js                           Run standard input
+  fanjet                                      Start the REPL";
+
 /// A JavaScript engine with a speculative optimizing compiler.
 #[derive(Parser)]
-#[command(name = "fanjet", version)]
+#[command(name = "fanjet", version, after_help = EXAMPLES)]
 enum Command {
     /// Runs scripts and modules, in order, in one realm.
     Run(run::RunArgs),
+    /// Reads statements, runs them and prints their values. --timeout applies to each.
+    Repl(run::EngineArgs),
     /// Runs files, then says where the time went, what the compiler decided, and what to change.
     #[cfg(feature = "jit")]
     Explain(explain::ExplainArgs),
@@ -32,24 +52,58 @@ enum Command {
     Dump(dump::DumpArgs),
 }
 
+impl Command {
+    /// With no arguments the command is `repl`, and `-e` or `-` implies `run`.
+    fn from_arguments() -> Self {
+        let mut arguments: Vec<_> = std::env::args_os().collect();
+        match arguments.get(1) {
+            None => arguments.push("repl".into()),
+            Some(first) if first == "-e" || first == "--eval" || first == "-" => arguments.insert(1, "run".into()),
+            Some(_) => {}
+        }
+        Self::parse_from(arguments)
+    }
+
+    /// The limits on the whole process.
+    fn limits(&self) -> Option<limits::Limits> {
+        match self {
+            Self::Run(args) => Some(args.engine.limits),
+            Self::Repl(_) => None,
+            #[cfg(feature = "jit")]
+            Self::Explain(args) => Some(args.run.engine.limits),
+            #[cfg(feature = "jit")]
+            Self::Dump(args) => Some(args.run.engine.limits),
+        }
+    }
+
+    fn execute(&self) -> Result<(), run::Failure> {
+        match self {
+            Self::Run(args) => run::run(args),
+            Self::Repl(args) => repl::repl(args),
+            #[cfg(feature = "jit")]
+            Self::Explain(args) => explain::explain(args),
+            #[cfg(feature = "jit")]
+            Self::Dump(args) => dump::dump(args),
+        }
+    }
+}
+
+/// This thread keeps the time, so that `--timeout` also covers waiting for a timer or for input.
 fn main() {
-    let command = Command::parse();
+    let command = Command::from_arguments();
     env_logger::Builder::from_default_env().format_timestamp(None).init();
-    let work = move || match command {
-        Command::Run(args) => run::run(&args),
-        #[cfg(feature = "jit")]
-        Command::Explain(args) => explain::explain(&args),
-        #[cfg(feature = "jit")]
-        Command::Dump(args) => dump::dump(&args),
-    };
-    let finished = std::thread::Builder::new().stack_size(THREAD_STACK).spawn(work).map(|thread| thread.join());
-    let failure = match finished {
+    let (limits, (sender, receiver)) = (command.limits(), channel());
+    let thread = std::thread::Builder::new().stack_size(THREAD_STACK).spawn(move || _ = sender.send(command.execute()));
+    let timeout = limits.and_then(|limits| limits.timeout).unwrap_or(Duration::MAX);
+    let failure = match thread.map(|_| receiver.recv_timeout(timeout)) {
         // Output is written line by line, so there is nothing to flush, and no reason to wait for the compiler.
         Ok(Ok(Ok(()))) => fanjet::exit_now(0),
-        Ok(Ok(Err(failure))) => failure.to_string(),
-        Ok(Err(panic)) => std::panic::resume_unwind(panic),
-        Err(error) => format!("Cannot start a thread: {error}"),
+        Ok(Ok(Err(failure))) => failure,
+        Ok(Err(RecvTimeoutError::Timeout)) => fanjet::Error::Terminated(Termination::TimeLimit).into(),
+        Ok(Err(RecvTimeoutError::Disconnected)) => fanjet::exit_now(PANIC_STATUS),
+        Err(error) => format!("Cannot start a thread: {error}").into(),
     };
-    eprintln!("{failure}");
+    let failure = limits.into_iter().fold(failure, |failure, limits| limits.explain(failure));
+    _ = writeln!(std::io::stderr(), "{failure}");
     fanjet::exit_now(1)
 }

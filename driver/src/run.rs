@@ -3,8 +3,9 @@
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use fanjet::{Compiled, Engine, Goal, Options, Source, compile};
+use fanjet::{Compiled, Engine, Goal, Language, Options, Source, compile};
 
+use crate::limits::Limits;
 use crate::loader::FileLoader;
 use crate::stats::{self, Times};
 use crate::{files, host};
@@ -17,21 +18,38 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(clap::Args)]
 pub struct RunArgs {
-    /// JavaScript or TypeScript files. One is a module if it ends in .mjs or .mts, or has import or export statements
-    #[arg(required = true, value_name = "FILE")]
+    /// JavaScript or TypeScript files, or - for standard input. One is a module if it ends in .mjs or .mts, or has
+    /// import or export statements
+    #[arg(required_unless_present = "eval", value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Run the last file as a module
+    /// Run this code, after any files
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
+    eval: Option<String>,
+    /// Run the last file, or the code, as a module
     #[arg(long)]
     module: bool,
+    /// At the end, print counts of compilations, exits and collections, and the time by phase
+    #[arg(long)]
+    stats: bool,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+}
+
+/// The flags of every command that runs scripts.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct EngineArgs {
+    /// What the script finds in Fanjet.args
+    #[arg(last = true, value_name = "ARG")]
+    arguments: Vec<String>,
+    #[command(flatten)]
+    pub limits: Limits,
     /// Collect garbage very often and verify the heap, to find faults in the engine
     #[arg(long)]
     gc_stress: bool,
     /// Be a host for test262: add $262, take no file for a module by its content, and leave rejections alone
     #[arg(long)]
     test_host: bool,
-    /// At the end, print counts of compilations, exits and collections, and the time by phase
-    #[arg(long)]
-    stats: bool,
     /// Only interpret
     #[arg(long, help_heading = "Compiler")]
     no_jit: bool,
@@ -40,10 +58,12 @@ pub struct RunArgs {
     tuning: crate::tuning::Tuning,
 }
 
-impl RunArgs {
+impl EngineArgs {
     pub fn options(&self) -> Options {
         Options {
             library: host::library(self.test_host),
+            heap_limit: self.limits.heap_bytes(),
+            time_limit: None,
             gc_stress: self.gc_stress,
             stack_limit: Some(SCRIPT_STACK),
             #[cfg(feature = "jit")]
@@ -52,17 +72,19 @@ impl RunArgs {
     }
 
     /// The process ends after this engine's one run, which frees its heap faster than it could.
-    pub fn engine(&self, options: &Options) -> ManuallyDrop<Engine> {
+    pub fn engine(&self, options: &Options) -> Result<ManuallyDrop<Engine>, Failure> {
         let mut engine = Engine::new(options);
         engine.set_module_loader(FileLoader::new(if self.test_host { Goal::Module } else { Goal::CommonJsOrModule }));
-        ManuallyDrop::new(engine)
+        engine.set_console(host::write_line);
+        host::process::install(&mut engine, &self.arguments)?;
+        Ok(ManuallyDrop::new(engine))
     }
 }
 
 pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let mut times = Times::start();
-    let mut engine = args.engine(&args.options());
-    let result = run_to_end(&mut engine, args, &mut times);
+    let mut engine = args.engine.engine(&args.engine.options())?;
+    let result = run_to_end(&mut engine, args, &mut times).map_err(|failure| args.engine.limits.explain(failure));
     match (result, args.stats.then(|| stats::report(&engine, &times))) {
         // An error's name stays on the first line.
         (Err(failure), Some(stats)) => Err(format!("{failure}\n{stats}").into()),
@@ -71,25 +93,47 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
 }
 
 pub fn run_to_end(engine: &mut Engine, args: &RunArgs, times: &mut Times) -> Result<(), Failure> {
-    let check_rejections = |engine: &mut Engine| if args.test_host { Ok(()) } else { engine.check_rejections() };
-    for (index, path) in args.files.iter().enumerate() {
-        let goal = match files::fixed_goal(path) {
-            _ if args.module && index + 1 == args.files.len() => Goal::Module,
+    let (is_test_host, count) = (args.engine.test_host, args.files.len() + args.eval.iter().len());
+    for index in 0..count {
+        let path = args.files.get(index);
+        let goal = match path.and_then(|path| files::fixed_goal(path)) {
+            _ if args.module && index + 1 == count => Goal::Module,
             Some(goal) => goal,
-            None if args.test_host => Goal::Script,
+            None if is_test_host => Goal::Script,
             None => Goal::ScriptOrModule,
         };
-        engine.run(&times.parsing(|| compile_file(path, goal))?)?;
-        check_rejections(engine)?;
+        let code = times.parsing(|| match path {
+            Some(path) if path == "-" => compile_text("[stdin]", files::read_stdin()?, goal),
+            Some(path) => compile_file(path, goal),
+            None => compile_text("[eval]", args.eval.clone().unwrap_or_default(), goal),
+        });
+        engine.run(&code?)?;
+        if !is_test_host {
+            engine.check_rejections()?;
+        }
     }
-    while engine.with_vm(host::run_next_timer)? {
-        engine.run_jobs()?;
-        check_rejections(engine)?;
-    }
+    run_event_loop(engine, !is_test_host)?;
     if engine.is_awaiting() {
         return Err("Error: A top-level await is waiting for a promise that nothing can settle".into());
     }
     Ok(())
+}
+
+/// Runs timers until none is left.
+pub fn run_event_loop(engine: &mut Engine, checks_rejections: bool) -> Result<(), Failure> {
+    loop {
+        if checks_rejections {
+            engine.check_rejections()?;
+        }
+        if !engine.with_vm(host::run_next_timer)? {
+            return Ok(());
+        }
+        engine.run_jobs()?;
+    }
+}
+
+fn compile_text(name: &str, text: String, goal: Goal) -> Result<Compiled, Failure> {
+    Ok(compile(&Source::new(name, text), goal, Language::JavaScript).map_err(fanjet::Error::from)?)
 }
 
 /// A script keeps the name that it was given. A module takes its real path, by which imports know it.

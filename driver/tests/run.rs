@@ -1,7 +1,8 @@
 //! `fanjet run`, as a user meets it.
 
+use std::io::Write;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 struct Outcome {
     stdout: String,
@@ -151,4 +152,54 @@ fn the_library_programs_print_what_they_should() {
         let Outcome { stdout, stderr, .. } = run_in(&folder, &[&format!("{name}.js")]);
         assert_eq!(stdout + &stderr, std::fs::read_to_string(folder.join(format!("{name}.out"))).unwrap(), "{name}");
     }
+}
+
+/// Runs the command with `input` on its standard input. Gives its output, its errors and its exit code.
+fn command(arguments: &[&str], input: &str) -> (String, String, Option<i32>) {
+    let mut child = spawn(arguments);
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap(), output.status.code())
+}
+
+fn spawn(arguments: &[&str]) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fanjet"));
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn a_script_reaches_its_arguments_input_files_and_exit_code() {
+    let code = "print(Fanjet.args, Fanjet.readStdin(), Fanjet.readText('Cargo.toml')[1], Fanjet.readBytes('Cargo.toml')[0]); Fanjet.exit(3)";
+    assert_eq!(command(&["-e", code, "--", "a", "--b"], "in"), ("a,--b in p 91\n".into(), String::new(), Some(3)));
+    assert_eq!(command(&["run", "-", "-e", "print(x)"], "var x = 5").0, "5\n");
+    assert!(command(&["-e", "Fanjet.readText('absent')"], "").1.starts_with("Error: Cannot read absent"));
+}
+
+#[test]
+fn a_limit_is_named() {
+    for (code, flag, value, limit) in [
+        ("for (;;);", "--timeout", "0.2", "time"),
+        ("setTimeout(print, 1e7)", "--timeout", "0.2", "time"),
+        ("for (const a = [];;) a.push({})", "--max-heap", "8", "heap"),
+    ] {
+        let message = format!("The script passed its {limit} limit ({flag} {value})\n");
+        assert_eq!(command(&["run", flag, value, "-e", code], ""), (String::new(), message, Some(1)));
+    }
+    assert_eq!(command(&["-e", "1", "--timeout", "0"], "").2, Some(2));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    let mut child = spawn(&["-e", "for (;;) try { console.log(1) } catch {}"]);
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.stderr, output.status.code()), (Vec::new(), Some(0)));
+}
+
+#[test]
+fn the_repl_takes_several_lines_and_survives_errors() {
+    let input = "function f(x) {\n  return `${x}\n!`\n}\nnull.a\n1 +* 2\nfor (;;);\n{ a: f(1) }\n";
+    let (output, errors, code) = command(&["repl", "--timeout", "0.5"], input);
+    assert_eq!((output.as_str(), code), ("undefined\n{ a: '1\\n!' }\n", Some(0)));
+    assert!(["TypeError", "SyntaxError", "(--timeout 0.5)"].iter().all(|part| errors.contains(part)), "{errors}");
 }

@@ -1,41 +1,23 @@
 //! An engine: one heap, with the scripts and modules that have run in it.
 
-use fanjet_bytecode::{Compiled, FunctionKind, Source, compile_script};
-use fanjet_runtime::{HeapStats, JsResult, Library, ModuleLoader, PromiseSlots, Root, Throw, Vm};
+use std::ops::{Deref, DerefMut};
+use std::time::Duration;
 
-use crate::Error;
+use fanjet_bytecode::{Compiled, FunctionKind};
+use fanjet_runtime::{ModuleLoader, PromiseSlots, Root, Vm};
+
+use crate::host::GuardedLoader;
 #[cfg(feature = "jit")]
-use crate::jit::{Jit, JitObserver, JitOptions, JitStats};
-
-/// How to set an engine up.
-#[derive(Clone)]
-pub struct Options {
-    /// The definitions of the global objects: the standard ones, and any that the host adds.
-    pub library: Library,
-    /// Collects very often and verifies the heap, to find faults in the engine.
-    pub gc_stress: bool,
-    /// The most stack that scripts may use, in bytes. They get less if the thread has less.
-    pub stack_limit: Option<usize>,
-    /// When and how to compile to native code.
-    #[cfg(feature = "jit")]
-    pub jit: JitOptions,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            library: fanjet_builtins::LIBRARY,
-            gc_stress: false,
-            stack_limit: None,
-            #[cfg(feature = "jit")]
-            jit: JitOptions::default(),
-        }
-    }
-}
+use crate::jit::{Jit, JitObserver, JitStats};
+use crate::state::State;
+use crate::{CancelHandle, Class, Level, Options, Result, Scope, Script};
 
 /// Runs JavaScript in one realm. It can reach nothing outside itself but what its host gives it.
+///
+/// It is `Send`, and dereferences to [`Scope`], which has the methods for running code. After any error it can run
+/// again. Dropping it frees its heap and native code, and never waits for the compiler.
 pub struct Engine {
-    vm: Box<Vm>,
+    pub(crate) vm: Box<Vm>,
     /// The promises of the modules that were run and have not ended.
     evaluations: Vec<Root>,
     #[cfg(feature = "jit")]
@@ -46,11 +28,34 @@ pub struct Engine {
 #[cfg(feature = "jit")]
 unsafe impl Send for Engine {}
 
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new(&Options::default())
+    }
+}
+
+impl Deref for Engine {
+    type Target = Scope;
+
+    fn deref(&self) -> &Scope {
+        Scope::of_shared(&self.vm)
+    }
+}
+
+impl DerefMut for Engine {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Scope {
+        Scope::of(&mut self.vm)
+    }
+}
+
 impl Engine {
-    /// A new engine.
+    /// A new engine with the standard globals and a `console` that discards its output.
     pub fn new(options: &Options) -> Self {
         let mut vm = Vm::new(options.library);
+        vm.embedder = Box::new(State::new(&vm, options.time_limit));
         vm.set_gc_stress(options.gc_stress);
+        vm.set_heap_limit(options.heap_limit);
         options.stack_limit.into_iter().for_each(|limit| vm.set_stack_limit(limit));
         Self {
             #[cfg(feature = "jit")]
@@ -60,9 +65,29 @@ impl Engine {
         }
     }
 
-    /// What the heap has done so far.
-    pub fn heap_stats(&self) -> HeapStats {
-        self.vm.heap_stats()
+    /// Changes [`Options::time_limit`] for later calls.
+    pub fn set_time_limit(&mut self, limit: Option<Duration>) {
+        State::of(&mut self.vm).time_limit = limit;
+    }
+
+    /// A handle that cancels this engine's calls from any thread.
+    pub fn cancel_handle(&mut self) -> CancelHandle {
+        State::of(&mut self.vm).cancel.clone()
+    }
+
+    /// Gives `write` each message of `console`, formatted as Node would, with no line break at the end.
+    pub fn set_console(&mut self, write: impl FnMut(Level, &str) + Send + 'static) {
+        State::of(&mut self.vm).console = Some(Box::new(write));
+    }
+
+    /// Lets code import modules through `loader`.
+    pub fn set_module_loader(&mut self, loader: impl ModuleLoader + 'static) {
+        self.vm.set_module_loader(GuardedLoader(loader));
+    }
+
+    /// Makes `class` a global, and lets Rust pass its values to scripts as an [`Instance`](crate::Instance).
+    pub fn register_class<T: Send + 'static>(&mut self, class: &Class<T>) -> Result<()> {
+        self.with_vm(|vm| class.install(vm))
     }
 
     /// What the optimizing tier has done so far.
@@ -73,29 +98,24 @@ impl Engine {
 
     /// Tells `observer` what the optimizing tier does from now on.
     #[cfg(feature = "jit")]
+    #[doc(hidden)]
     pub fn set_jit_observer(&mut self, observer: impl JitObserver + 'static) {
         self.jit.set_observer(Box::new(observer));
     }
+}
 
-    /// Lets code import modules through `loader`.
-    pub fn set_module_loader(&mut self, loader: impl ModuleLoader + 'static) {
-        self.vm.set_module_loader(loader);
-    }
-
-    /// Runs `run` on the runtime itself, and reports what it throws. Values must not outlive the call.
-    pub fn with_vm<T>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T, Error> {
-        self.vm.enter(|vm| run(vm).map_err(|Throw| Error::pending(vm)))
-    }
-
+/// For a host that has an event loop of its own, as the command does.
+#[doc(hidden)]
+impl Engine {
     /// Runs a script and the jobs that it queues, and gives its completion value as a string.
-    pub fn evaluate(&mut self, name: &str, text: &str) -> Result<String, Error> {
-        let code = compile_script(&Source::new(name, text))?;
-        let result = self.with_vm(|vm| Ok(vm.run_script(code)?.to_string(vm)?.to_string()))?;
+    pub fn evaluate(&mut self, name: &str, text: &str) -> Result<String> {
+        let script = Script::new(name, text)?;
+        let result = self.with_vm(|vm| Ok(script.start(vm)?.to_string(vm)?.to_string()))?;
         self.run_jobs().map(|()| result)
     }
 
     /// Runs a script or a module, and then the jobs that it queues. A module may still be awaiting afterwards.
-    pub fn run(&mut self, code: &Compiled) -> Result<(), Error> {
+    pub fn run(&mut self, code: &Compiled) -> Result<()> {
         let evaluation = self.with_vm(|vm| match code {
             Compiled::Function(script) if script.kind == FunctionKind::Script => {
                 vm.run_script(script.clone()).map(|_| None)
@@ -115,7 +135,7 @@ impl Engine {
     }
 
     /// Runs queued jobs, such as promise reactions, until none is left. Fails if a module's evaluation then has.
-    pub fn run_jobs(&mut self) -> Result<(), Error> {
+    pub fn run_jobs(&mut self) -> Result<()> {
         self.with_vm(Vm::run_jobs)?;
         let outcome = |vm: &Vm, root: &Root| vm.rooted(root).as_host::<PromiseSlots>()?.outcome(vm);
         while let Some(index) = self.evaluations.iter().position(|root| outcome(&self.vm, root).is_some()) {
@@ -132,10 +152,5 @@ impl Engine {
     /// Whether a module that was run is still waiting at a top-level `await`.
     pub fn is_awaiting(&self) -> bool {
         !self.evaluations.is_empty()
-    }
-
-    /// Fails if a promise was rejected since the last check, and still has no handler.
-    pub fn check_rejections(&mut self) -> Result<(), Error> {
-        self.with_vm(|vm| vm.take_unhandled_rejection().map_or(Ok(()), |reason| Err(vm.throw(reason))))
     }
 }

@@ -4,13 +4,22 @@ use std::fmt;
 use std::sync::Arc;
 
 use fanjet_bytecode::{LineColumn, Source, Span, SyntaxError};
-use fanjet_runtime::{JsResult, StackFrame, Termination, Throw, Value, Vm};
+use fanjet_runtime::{ErrorType, PropertyFlags};
+use fanjet_runtime::{JsResult, StackFrame, Termination, Throw, Value as Raw, Vm};
+
+use crate::Value;
+use crate::awaiting::abandon_work;
+use crate::state::State;
+
+/// The result of anything that a script can make fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// How many characters of a source line an excerpt shows on each side of the place. Minified lines have thousands.
 const EXCERPT_REACH: usize = 80;
 
 /// Why a script did not run to its end.
 #[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// It threw, or did not compile.
     #[error("{0}")]
@@ -22,6 +31,12 @@ pub enum Error {
         Termination::HeapLimit => "The script passed its heap limit",
     })]
     Terminated(Termination),
+    /// A host function panicked, with this message. No script can catch that.
+    #[error("A host function panicked: {0}")]
+    Panic(String),
+    /// The promise that the call awaits is pending, and nothing is left that could settle it.
+    #[error("The script is waiting for a promise that nothing can settle")]
+    Stalled,
 }
 
 /// An uncaught exception. It prints as its summary, an excerpt of its source, and its stack.
@@ -35,6 +50,8 @@ pub struct Report {
     pub location: Option<Location>,
     /// The functions that were running when the error was made, innermost first.
     pub stack: Vec<StackFrame>,
+    /// What the script threw. A host function that passes the error on throws this again.
+    pub value: Option<Value>,
 }
 
 /// A place in a source.
@@ -63,23 +80,103 @@ impl From<&StackFrame> for Location {
 impl From<SyntaxError> for Error {
     fn from(SyntaxError { message, source_text: source, span }: SyntaxError) -> Self {
         let location = Some(Location { source, span });
-        Self::Exception(Box::new(Report { name: "SyntaxError".into(), message, location, stack: Vec::new() }))
+        Self::Exception(Box::new(Report {
+            name: "SyntaxError".into(),
+            message,
+            location,
+            stack: Vec::new(),
+            value: None,
+        }))
+    }
+}
+
+impl From<String> for Error {
+    fn from(message: String) -> Self {
+        Self::new(message)
+    }
+}
+
+impl From<&str> for Error {
+    fn from(message: &str) -> Self {
+        Self::new(message)
     }
 }
 
 impl Error {
-    /// Takes the pending exception, and leaves the engine ready to run again.
+    /// An error for a host function to return. The script sees an `Error` with this message.
+    pub fn new(message: impl ToString) -> Self {
+        Self::named("Error", message)
+    }
+
+    /// Like [`Self::new`], with another `name`. A standard one, such as `RangeError`, also picks the class.
+    pub fn named(name: &str, message: impl ToString) -> Self {
+        let (name, message) = (name.into(), message.to_string());
+        Self::Exception(Box::new(Report { name, message, location: None, stack: Vec::new(), value: None }))
+    }
+
+    /// The name, message and stack, if this is an exception.
+    pub fn report(&self) -> Option<&Report> {
+        if let Self::Exception(report) = self { Some(report) } else { None }
+    }
+
+    /// The limit or cancellation that ended the script, if one did.
+    pub fn termination(&self) -> Option<Termination> {
+        if let Self::Terminated(reason) = *self { Some(reason) } else { None }
+    }
+
+    /// Takes the pending exception. A termination goes on.
+    #[cold]
     pub(crate) fn pending(vm: &mut Vm) -> Self {
         let report = vm.catch().and_then(|value| Report::new(vm, value));
-        report.map(Box::new).map(Self::Exception).unwrap_or_else(|Throw| {
-            vm.clear_jobs();
-            Self::Terminated(vm.take_termination().unwrap_or(Termination::Interrupted))
+        report.map(Box::new).map(Self::Exception).unwrap_or_else(|Throw| match State::of(vm).panic.clone() {
+            Some(message) => Self::Panic(message),
+            None => Self::Terminated(vm.termination().unwrap_or(Termination::Interrupted)),
         })
+    }
+
+    /// Takes the pending exception or termination, and leaves the engine ready to run again.
+    #[cold]
+    pub(crate) fn ending_call(vm: &mut Vm) -> Self {
+        let error = Self::pending(vm);
+        if let Some(reason) = vm.take_termination() {
+            State::of(vm).heap_was_full |= reason == Termination::HeapLimit;
+            State::of(vm).panic = None;
+            abandon_work(vm);
+        }
+        error
+    }
+
+    /// Throws what a host function has returned.
+    #[cold]
+    pub(crate) fn throw(self, vm: &mut Vm) -> Throw {
+        let report = match self {
+            Self::Exception(report) => report,
+            Self::Terminated(reason) => return vm.terminate(reason),
+            _ if vm.is_terminating() => return Throw,
+            other => return vm.throw_error(ErrorType::Error, &other.to_string()),
+        };
+        if let Some(Ok(Ok(value))) = report.value.map(|value| vm.attempt(|vm| value.raw(vm))) {
+            return vm.throw(value);
+        }
+        let error_type = match &*report.name {
+            "RangeError" => ErrorType::Range,
+            "ReferenceError" => ErrorType::Reference,
+            "SyntaxError" => ErrorType::Syntax,
+            "TypeError" => ErrorType::Type,
+            "URIError" => ErrorType::Uri,
+            _ => ErrorType::Error,
+        };
+        let error = vm.new_error(error_type, &report.message);
+        if error_type == ErrorType::Error && report.name != "Error" {
+            let name = vm.new_string(&report.name);
+            error.insert(vm, vm.names.name, name, PropertyFlags::HIDDEN);
+        }
+        vm.throw(error)
     }
 }
 
 impl Report {
-    fn new(vm: &mut Vm, value: Value) -> JsResult<Self> {
+    fn new(vm: &mut Vm, value: Raw) -> JsResult<Self> {
         let mut stack = value.as_object().and_then(|error| vm.recorded_stack(error)).unwrap_or_default();
         if stack.is_empty() {
             stack.extend(vm.throw_site(value));
@@ -95,14 +192,14 @@ impl Report {
             (Some(name), Some(message)) => (name, message),
             _ => ("Uncaught".into(), vm.describe(value)),
         };
-        Ok(Self { name, message, location, stack })
+        Ok(Self { name, message, location, stack, value: Some(Value::new(vm, value)) })
     }
 }
 
 /// A property that is a string. A getter that throws gives none.
-fn text_property(vm: &mut Vm, value: Value, key: &str) -> JsResult<Option<String>> {
+fn text_property(vm: &mut Vm, value: Raw, key: &str) -> JsResult<Option<String>> {
     let Some(object) = value.as_object() else { return Ok(None) };
-    Ok(vm.attempt(|vm| object.get(vm, key))?.ok().and_then(Value::as_string).map(|text| text.to_string()))
+    Ok(vm.attempt(|vm| object.get(vm, key))?.ok().and_then(Raw::as_string).map(|text| text.to_string()))
 }
 
 impl fmt::Display for Report {

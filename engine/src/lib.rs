@@ -1,32 +1,70 @@
-//! A JavaScript engine with a speculative optimizing compiler.
+//! A JavaScript engine with a speculative optimizing compiler, made to run other people's scripts inside a service.
 //!
 //! ```
 //! use fanjet::{Engine, Options};
 //!
 //! let mut engine = Engine::new(&Options::default());
-//! assert_eq!(engine.evaluate("sum.js", "[1, 2, 3].length * 14").unwrap(), "42");
+//! engine.register("tax", |price: f64| Ok(price * 0.25))?;
+//! engine.eval::<()>("function total(prices) { return prices.reduce((sum, p) => sum + p + tax(p), 0) }")?;
+//! let total: f64 = engine.call("total", (vec![8.0, 12.0],))?;
+//! assert_eq!(total, 25.0);
+//! # Ok::<(), fanjet::Error>(())
 //! ```
+//!
+//! - An [`Engine`] is one heap and one realm, within the limits of its [`Options`]. It can reach nothing but what it
+//!   is given. Most of its methods are those of [`Scope`], which host functions get too.
+//! - A [`Script`] is compiled once, for any number of engines.
+//! - Data crosses through serde, or as [`Json`], [`Bytes`] or a [`Value`] handle.
+//! - A [`Function`] or a [`Class`] makes Rust code callable.
+//! - A [`SealedEngine`] forgets each request's changes, and keeps its native code.
+#![warn(missing_docs)]
 
+mod awaiting;
+mod console;
+mod convert;
 mod engine;
 mod error;
 #[cfg(feature = "jit")]
 pub mod explain;
+mod host;
 #[cfg(feature = "jit")]
 mod inspect;
 #[cfg(feature = "jit")]
 pub mod jit;
+mod limits;
+mod options;
+mod scope;
+mod script;
+mod sealed;
+mod state;
+mod value;
 
-pub use engine::{Engine, Options};
-pub use error::{Error, Location, Report};
+pub use console::Level;
+#[doc(hidden)]
+pub use console::write_line as write_to_console;
+pub use convert::{Bytes, Callee, FromJs, IntoArguments, IntoJs, Json};
+pub use engine::Engine;
+pub use error::{Error, Location, Report, Result};
 pub use fanjet_bytecode::{Compiled, Goal, Language, Source, SyntaxError, compile};
-pub use fanjet_runtime::{
-    HeapStats, ImportKind, Library, LoadError, ModuleLoader, ModuleSource, StackFrame, Termination,
-};
+#[doc(hidden)]
+pub use fanjet_runtime::Library;
+pub use fanjet_runtime::{HeapStats, ImportKind, LoadError, ModuleLoader, ModuleSource, StackFrame, Termination};
+pub use host::{Callback, Class, Function, Instance};
 #[cfg(feature = "jit")]
 pub use inspect::{Inspector, Stage};
+pub use limits::CancelHandle;
+pub use options::Options;
+pub use scope::Scope;
+pub use script::Script;
+pub use sealed::{Request, SealedEngine};
+pub use value::Value;
 
 /// Ends the process without waiting for compilations, and without flushing or destroying anything.
 pub fn exit_now(status: u8) -> ! {
     // SAFETY: it has no preconditions.
     unsafe { libc::_exit(status.into()) }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Guide;

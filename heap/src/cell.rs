@@ -26,7 +26,8 @@ pub struct Header {
     pub flags: Cell<u8>,
     /// The state of the write barrier.
     pub gc: Cell<u8>,
-    spare: u8,
+    /// More bits for the client, whose meaning does not depend on the kind.
+    pub marks: Cell<u8>,
 }
 
 /// A pointer to a cell. It is valid while the cell is reachable, and the native stack counts as a root.

@@ -6,6 +6,7 @@
 
 mod bigint;
 mod cell;
+mod checkpoint;
 mod coroutine;
 mod error;
 mod function;
@@ -30,6 +31,7 @@ mod watch;
 
 pub use bigint::BigInt;
 pub use cell::CellKind;
+pub use checkpoint::{Backup, Irreversible};
 pub use coroutine::{AsyncFromSync, Coroutine};
 pub use error::{ErrorType, JsResult, StackFrame, Throw};
 pub use fanjet_heap::{Collection, HeapStats};

@@ -46,6 +46,7 @@ impl List {
     #[inline]
     pub fn copy_from(self, vm: &mut Vm, values: &[Value]) {
         assert!(values.len() == self.fields().length.get());
+        vm.note_write(self.0);
         // SAFETY: the list has that many values.
         unsafe { self.start().copy_from(values.as_ptr(), values.len()) };
         vm.write_barrier(self.0);
@@ -55,6 +56,7 @@ impl List {
     #[inline]
     pub fn set(self, vm: &mut Vm, index: usize, value: Value) {
         assert!(index < self.fields().length.get());
+        vm.note_write(self.0);
         // SAFETY: the index is in bounds.
         unsafe { self.start().add(index).write(value) };
         vm.write_barrier(self.0);

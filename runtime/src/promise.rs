@@ -7,7 +7,7 @@ use crate::{Args, Builtin, ErrorType, Function, Gc, Host, Job, JsResult, Object,
 pub type Outcome = Result<Value, Value>;
 
 /// The internal slots of a promise.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PromiseSlots {
     state: State,
     result: Value,
@@ -16,7 +16,7 @@ pub struct PromiseSlots {
     is_handled: bool,
 }
 
-trace_fields!(PromiseSlots: result, reactions);
+trace_fields!(PromiseSlots: result, reactions => copy);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum State {
@@ -51,9 +51,10 @@ pub struct Capability {
 trace_fields!(Capability: promise, functions);
 
 /// Shared by a pair of resolving functions. It holds the promise until either has been called.
+#[derive(Clone)]
 struct Unresolved(Option<Promise>);
 
-trace_fields!(Unresolved: 0);
+trace_fields!(Unresolved: 0 => copy);
 
 /// What a foreign constructor has passed to its executor.
 struct ExecutorArguments([Value; 2]);

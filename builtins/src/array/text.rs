@@ -6,7 +6,7 @@ use super::ArrayLike;
 
 /// The objects being joined. One that contains itself reads as empty there, as in every other engine.
 struct Joining(Vec<Object>);
-trace_fields!(Joining: 0);
+trace_fields!(Joining: 0 => needless);
 
 fn join_with(
     vm: &mut Vm,

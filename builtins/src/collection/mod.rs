@@ -6,7 +6,8 @@ mod map;
 mod table;
 
 use fanjet_runtime::{
-    Args, Builtin, Definition, Function, Host, Intrinsic, JsResult, Member, Object, Standard, Trace, Tracer, Value, Vm,
+    Args, Backup, Builtin, Definition, Function, Host, Intrinsic, JsResult, Member, Object, Standard, Trace, Tracer,
+    Value, Vm,
 };
 
 use self::iterator::{Part, iterate};
@@ -32,6 +33,10 @@ impl<const IS_MAP: bool> Trace for Collection<IS_MAP> {
 
     fn external_size(&self) -> usize {
         self.0.external_size()
+    }
+
+    fn backup(&self) -> Backup<Self> {
+        Backup::copy(self)
     }
 }
 

@@ -86,7 +86,7 @@ const PROTOTYPE: &[Member] = &[
 #[derive(Clone, Copy)]
 pub struct Date(f64);
 
-trace_fields!(Date);
+trace_fields!(Date => copy);
 
 impl Date {
     /// A `Date` object for this time.

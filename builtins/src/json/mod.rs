@@ -5,7 +5,11 @@ mod revive;
 mod scanner;
 mod stringify;
 
-use fanjet_runtime::{Args, Definition, IntegrityLevel, JsResult, JsString, Member, Standard, Value, Vm, trace_fields};
+use fanjet_runtime::{
+    Args, Builtin, Definition, IntegrityLevel, JsResult, JsString, Member, Standard, Value, Vm, trace_fields,
+};
+
+pub use self::parse::Records;
 
 /// How deeply JSON may nest, when read or written. A small stack may run out sooner, with the same RangeError.
 const MAX_DEPTH: usize = 4000;
@@ -23,8 +27,14 @@ pub const DEFINITIONS: &[Definition] = &[Definition::object(
 .global("JSON")];
 
 /// The value that the JSON `text` spells, or a SyntaxError.
-fn parse_json(vm: &mut Vm, text: JsString) -> JsResult<Value> {
+pub fn parse_json(vm: &mut Vm, text: JsString) -> JsResult<Value> {
     parse::parse(vm, text, &mut ())
+}
+
+/// What the standard `JSON.stringify(value)` gives, whatever scripts have put in its place.
+pub fn stringify_json(vm: &mut Vm, value: Value) -> JsResult<Value> {
+    static STRINGIFY: Builtin = Builtin::new("stringify", 3, stringify::stringify);
+    vm.new_native_closure(&STRINGIFY, Value::UNDEFINED).call(vm, Value::UNDEFINED, &[value])
 }
 
 /// Guards one more level of nesting, and serves interrupts.

@@ -67,7 +67,7 @@ struct Parser<'a, U, O> {
     /// The members of every array and object that is still open.
     pending: ValueList,
     pending_keys: ValueList,
-    shapes: Gc<RecentShapes>,
+    records: Records,
     observer: &'a mut O,
 }
 
@@ -79,7 +79,7 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
             unescaped: Vec::new(),
             pending: ValueList::new(),
             pending_keys: ValueList::new(),
-            shapes: vm.realm_state(|_| RecentShapes([None; RECENT_SHAPES])),
+            records: Records::of_realm(vm),
             observer,
         }
     }
@@ -157,7 +157,7 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
             parser.value(vm, depth + 1)
         })?;
         let keys = self.pending_keys[first_key..].iter().map(|&key| PropertyKey::from_word(key.into()));
-        let object = new_record(vm, self.shapes, keys.clone(), &self.pending[base..])?.into();
+        let object = self.records.create(vm, keys.clone(), &self.pending[base..])?.into();
         self.observer.parsed(vm, object, 0..0, keys);
         self.pending.truncate(base);
         self.pending_keys.truncate(first_key);
@@ -168,29 +168,44 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
 /// The shapes of objects that were parsed lately, by a hash of their keys. Documents repeat a few of them.
 struct RecentShapes([Option<ShapeId>; RECENT_SHAPES]);
 
-trace_fields!(RecentShapes: 0);
+trace_fields!(RecentShapes: 0 => needless);
 
-fn new_record(
-    vm: &mut Vm,
-    recent: Gc<RecentShapes>,
-    keys: impl Iterator<Item = PropertyKey> + Clone,
-    values: &[Value],
-) -> JsResult<Object> {
-    let mut hasher = FxHasher::default();
-    keys.clone().for_each(|key| key.hash(&mut hasher));
-    let place = hasher.finish() as usize % RECENT_SHAPES;
-    let has_keys = |shape: &Shape| {
-        shape.slot_count() == values.len()
-            && keys.clone().enumerate().all(|(index, key)| shape.property_at(index).is_some_and(|(own, _)| own == key))
-    };
-    if let Some(shape) = recent.data(vm).0[place].filter(|&shape| has_keys(vm.shape(shape))) {
-        return Ok(vm.new_object_with_shape(shape, values));
+/// Makes ordinary objects from keys that are data, and is quick when the same keys come again.
+#[derive(Clone, Copy)]
+pub struct Records(Gc<RecentShapes>);
+
+impl Records {
+    /// The current realm's.
+    pub fn of_realm(vm: &mut Vm) -> Self {
+        Self(vm.realm_state(|_| RecentShapes([None; RECENT_SHAPES])))
     }
-    let empty = vm.literal_shape(&[], values.len());
-    let object = vm.new_object_with_shape(empty, &[]);
-    keys.zip(values).try_for_each(|(key, &value)| object.create_data_property(vm, key, value))?;
-    if object.is_plain_record(vm) {
-        recent.data_mut(vm).0[place] = Some(object.shape());
+
+    /// An object with one of `values` for each of `keys`.
+    pub fn create(
+        self,
+        vm: &mut Vm,
+        keys: impl Iterator<Item = PropertyKey> + Clone,
+        values: &[Value],
+    ) -> JsResult<Object> {
+        let mut hasher = FxHasher::default();
+        keys.clone().for_each(|key| key.hash(&mut hasher));
+        let place = hasher.finish() as usize % RECENT_SHAPES;
+        let has_keys = |shape: &Shape| {
+            shape.slot_count() == values.len()
+                && keys
+                    .clone()
+                    .enumerate()
+                    .all(|(index, key)| shape.property_at(index).is_some_and(|(own, _)| own == key))
+        };
+        if let Some(shape) = self.0.data(vm).0[place].filter(|&shape| has_keys(vm.shape(shape))) {
+            return Ok(vm.new_object_with_shape(shape, values));
+        }
+        let empty = vm.literal_shape(&[], values.len());
+        let object = vm.new_object_with_shape(empty, &[]);
+        keys.zip(values).try_for_each(|(key, &value)| object.create_data_property(vm, key, value))?;
+        if object.is_plain_record(vm) {
+            self.0.data_mut(vm).0[place] = Some(object.shape());
+        }
+        Ok(object)
     }
-    Ok(object)
 }

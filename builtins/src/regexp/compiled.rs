@@ -3,13 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fanjet_regexp::{Captures, Flags, MatchError, Matcher, Regex, Subject};
-use fanjet_runtime::{Chars, Gc, JsResult, JsString, Trace, Tracer, Value, Vm, trace_fields};
+use fanjet_regexp::{Captures, Flags, MAX_NESTING, MatchError, Matcher, Regex, Subject};
+use fanjet_runtime::{Backup, Chars, Gc, JsResult, JsString, Trace, Tracer, Value, Vm};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// The cache is emptied when its patterns take more than this. Large programs need about a megabyte.
 const MAX_CACHED_BYTES: usize = 4 << 20;
+/// The most stack that compiling takes for each level of nesting, with room to spare. The parser does not check it.
+const STACK_PER_LEVEL: usize = 3 << 9;
 
 /// What a realm's regular expressions share.
 #[derive(Default)]
@@ -23,7 +25,15 @@ pub struct Shared {
     pub input: Option<JsString>,
 }
 
-trace_fields!(Shared: last_subject, input);
+impl Trace for Shared {
+    fn trace(&self, tracer: &mut Tracer) {
+        (self.last_subject, self.input).trace(tracer);
+    }
+
+    fn backup(&self) -> Backup<Self> {
+        Backup::Copy(Self { matcher: None, last_bounds: self.last_bounds.clone(), ..*self })
+    }
+}
 
 impl Shared {
     pub fn of_realm(vm: &mut Vm) -> Gc<Self> {
@@ -60,6 +70,10 @@ impl Trace for Cache {
     fn trace(&self, tracer: &mut Tracer) {
         self.patterns.values().for_each(|compiled| compiled.trace(tracer));
     }
+
+    fn backup(&self) -> Backup<Self> {
+        Backup::Needless
+    }
 }
 
 /// Compiles `source`, or finds it in the cache.
@@ -68,6 +82,7 @@ pub fn compile(vm: &mut Vm, source: JsString, flags: Flags) -> JsResult<Gc<Compi
     if let Some(&compiled) = cache.data(vm).patterns.get(&(source, flags)) {
         return Ok(compiled);
     }
+    vm.check_stack_for(source.len().min(MAX_NESTING) * STACK_PER_LEVEL)?;
     let regex = Regex::new(&source.chars(vm).iter().collect::<Vec<_>>(), flags)
         .map_err(|error| vm.syntax_error(format!("Invalid regular expression: /{source}/{flags}: {error}")))?;
     let (bytes, shared) = (regex.size_in_bytes(), Shared::of_realm(vm));

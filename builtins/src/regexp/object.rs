@@ -7,13 +7,14 @@ use fanjet_runtime::{
 
 use super::compiled::{Compiled, compile};
 
+#[derive(Clone)]
 pub struct Slots {
     pub compiled: Gc<Compiled>,
     /// The shape it was made with. While it has that, its only own property is a writable `lastIndex`.
     pub initial_shape: ShapeId,
 }
 
-trace_fields!(Slots: compiled, initial_shape);
+trace_fields!(Slots: compiled, initial_shape => copy);
 
 /// An object with a \[\[RegExpMatcher]] slot.
 #[derive(Clone, Copy)]

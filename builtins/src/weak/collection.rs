@@ -1,6 +1,6 @@
 //! `WeakMap` (24.3) and `WeakSet` (24.4).
 
-use fanjet_runtime::{Args, Host, JsResult, Standard, Sweeper, Trace, Tracer, Value, Vm};
+use fanjet_runtime::{Args, Backup, Host, JsResult, Standard, Sweeper, Trace, Tracer, Value, Vm};
 use rustc_hash::FxHashMap;
 
 use super::weak_target;
@@ -11,7 +11,7 @@ pub const MAP: bool = true;
 pub const SET: bool = false;
 
 /// Values that live as long as their keys do. Cells never move, so a key's address is its identity.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ephemerons<const IS_MAP: bool>(FxHashMap<Value, Value>);
 
 /// The internal slot of a `WeakMap`.
@@ -32,6 +32,10 @@ impl<const IS_MAP: bool> Trace for Ephemerons<IS_MAP> {
 
     fn external_size(&self) -> usize {
         self.0.capacity() * size_of::<(Value, Value)>()
+    }
+
+    fn backup(&self) -> Backup<Self> {
+        Backup::copy(self)
     }
 }
 

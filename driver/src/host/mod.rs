@@ -1,22 +1,20 @@
 //! The globals that the command adds to the standard ones.
 
-mod console;
 mod encoding;
-mod inspect;
+mod output;
+pub mod process;
 mod structured_clone;
-mod table;
 mod test262;
 mod timers;
 
-#[cfg(feature = "jit")]
-pub use console::divert_output;
 use fanjet::{Library, Options};
 use fanjet_runtime::{ErrorType, PropertyFlags, Throw, Vm};
+pub use output::write_line;
 pub use timers::run_next_timer;
 
 pub fn library(is_test_host: bool) -> Library {
     let mut families = Options::default().library.to_vec();
-    families.extend([console::DEFINITIONS, encoding::DEFINITIONS, structured_clone::DEFINITIONS, timers::DEFINITIONS]);
+    families.extend([output::DEFINITIONS, encoding::DEFINITIONS, structured_clone::DEFINITIONS, timers::DEFINITIONS]);
     families.extend(is_test_host.then_some(test262::DEFINITIONS));
     families.leak()
 }

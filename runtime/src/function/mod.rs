@@ -207,6 +207,7 @@ impl Object {
     pub(crate) fn materialize_function(self, vm: &mut Vm) {
         if let Some(function) = self.as_function().filter(|function| function.is_pristine(vm)) {
             function.materialize(vm);
+            vm.note_materialized(self);
         }
     }
 

@@ -84,7 +84,11 @@ impl Vm {
         };
         self.trace_roots(&mut tracer);
         self.trace_to_fixpoint(&mut tracer);
+        let job_count = self.jobs.len();
         self.sweep_weak(&tracer);
+        if self.checkpoint.is_some() {
+            self.jobs.truncate(job_count);
+        }
         if self.heap.is_stressed() && collection == Collection::Minor {
             self.verify(&mut tracer);
         }

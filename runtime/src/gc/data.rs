@@ -11,11 +11,38 @@ use std::ops::Deref;
 use fanjet_heap::{CellPtr, SizeClass};
 
 use crate::object::ObjectCell;
-use crate::{CellKind, Object, Trace, Tracer, Value, Vm};
+use crate::{Backup, CellKind, Object, Trace, Tracer, Value, Vm};
 
 struct DataType {
     id: TypeId,
     erase: fn(CellPtr) -> *mut dyn Trace,
+    back_up: fn(CellPtr) -> Backup<Box<dyn DataCopy>>,
+}
+
+/// The data that a cell once held.
+pub(crate) trait DataCopy {
+    /// Replaces the data of the cell that this was copied from, which nothing is borrowing.
+    fn put_back(self: Box<Self>, cell: CellPtr);
+}
+
+impl<T: Trace> DataCopy for T {
+    fn put_back(self: Box<Self>, cell: CellPtr) {
+        // SAFETY: the cell holds a `T`, and the caller holds the `Vm` exclusively.
+        unsafe { *DataCell::<T>::of(cell).data.get() = *self };
+    }
+}
+
+/// What would undo a change to the data of a cell that [`Vm::allocate_data`] made.
+pub(crate) fn back_up(cell: CellPtr) -> Backup<Box<dyn DataCopy>> {
+    (DataCell::<()>::of(cell).data_type.back_up)(cell)
+}
+
+fn back_up_as<T: Trace + 'static>(cell: CellPtr) -> Backup<Box<dyn DataCopy>> {
+    match DataCell::<T>::of(cell).data().backup() {
+        Backup::Needless => Backup::Needless,
+        Backup::Copy(copy) => Backup::Copy(Box::new(copy)),
+        Backup::Impossible => Backup::Impossible,
+    }
 }
 
 #[repr(C)]
@@ -83,7 +110,8 @@ impl<T: 'static> Gc<T> {
 
     /// The data, for changes that store no value or handle.
     #[inline]
-    pub fn plain_data_mut(self, _vm: &mut Vm) -> &mut T {
+    pub fn plain_data_mut(self, vm: &mut Vm) -> &mut T {
+        vm.note_write(self.0);
         // SAFETY: every other borrow of the data would hold the `Vm` too.
         unsafe { &mut *DataCell::of(self.0).data.get() }
     }
@@ -214,7 +242,13 @@ impl Vm {
             self.heap.charge(external);
             self.finalizers.add(cell);
         }
-        let data_type = const { &DataType { id: TypeId::of::<T>(), erase: |cell| DataCell::<T>::of(cell).data.get() } };
+        let data_type = const {
+            &DataType {
+                id: TypeId::of::<T>(),
+                erase: |cell| DataCell::<T>::of(cell).data.get(),
+                back_up: back_up_as::<T>,
+            }
+        };
         let place = cell.address() as *mut DataCell<T>;
         // SAFETY: the cell is new, and large enough.
         unsafe {

@@ -10,7 +10,7 @@ use std::alloc::{Layout, handle_alloc_error};
 use fanjet_heap::{CellPtr, Collection, HeapStats, SizeClass};
 
 pub(crate) use self::collect::Finalizers;
-pub(crate) use self::data::DataCell;
+pub(crate) use self::data::{DataCell, DataCopy, back_up};
 pub use self::data::{Gc, Host};
 pub use self::roots::Root;
 pub(crate) use self::roots::Roots;
@@ -102,6 +102,11 @@ impl Vm {
     /// Sets the most bytes that the heap, with the memory that its cells own, may take.
     pub fn set_heap_limit(&mut self, bytes: usize) {
         self.heap.set_limit(bytes);
+    }
+
+    /// The most bytes that the heap may take.
+    pub fn heap_limit(&self) -> usize {
+        self.heap.limit()
     }
 
     /// Collects very often, poisons freed cells and verifies the heap each time.

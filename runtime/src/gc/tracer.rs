@@ -21,6 +21,14 @@ pub trait Trace {
     fn external_size(&self) -> usize {
         0
     }
+
+    /// What [`Vm::rewind`](crate::Vm::rewind) needs to undo the changes that are about to be made.
+    fn backup(&self) -> crate::Backup<Self>
+    where
+        Self: Sized,
+    {
+        crate::Backup::Impossible
+    }
 }
 
 /// Keeps what it is shown alive.
@@ -163,13 +171,19 @@ trace_items! {
 }
 
 /// Implements [`Trace`] for a struct by tracing the listed fields: `trace_fields!(Pair: left, right);`
+///
+/// `=> copy` or `=> needless` at the end gives its [`Backup`](crate::Backup).
 #[macro_export]
 macro_rules! trace_fields {
-    ($type:ty $(: $($field:tt),+)?) => {
+    ($type:ty $(: $($field:tt),+)? $(=> $backup:ident)?) => {
         impl $crate::Trace for $type {
             fn trace(&self, _tracer: &mut $crate::Tracer) {
                 $($($crate::Trace::trace(&self.$field, _tracer);)+)?
             }
+
+            $(fn backup(&self) -> $crate::Backup<Self> {
+                $crate::Backup::$backup(self)
+            })?
         }
     };
 }

@@ -47,6 +47,13 @@ pub(crate) struct State {
 
 trace_fields!(State: rejected, last_throw);
 
+impl State {
+    pub(crate) fn forget_failures(&mut self) {
+        self.rejected.clear();
+        self.last_throw = None;
+    }
+}
+
 /// The [`Entry`](crate::Entry) of every function that has no native code.
 ///
 /// # Safety

@@ -199,6 +199,7 @@ fn template_object(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
     }
     let Constant::Template { cooked, raw } = constant(args) else { unreachable!("the constant is a template") };
     once_per_site(vm, args, |vm| {
+        vm.note_template(closure(args[0]).cell(), integer(args[1]));
         let (cooked, raw) = (strings(vm, cooked.iter().map(Option::as_ref)), strings(vm, raw.iter().map(Some)));
         cooked.insert(vm, vm.names.raw, raw, PropertyFlags::empty());
         raw.set_integrity_level(vm, IntegrityLevel::Frozen)?;

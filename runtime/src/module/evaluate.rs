@@ -4,7 +4,7 @@ use super::{Body, Module, Status, common_js, registry};
 use crate::{Args, Builtin, JsResult, Promise, PromiseSlots, Value, Vm, trace_fields};
 
 /// The fields of a Cyclic Module Record that evaluation uses.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Progress {
     error: Option<Value>,
     ancestor_index: usize,

@@ -13,8 +13,8 @@ use fanjet_bytecode::{Compiled, FunctionCode, ModuleCode, Source, Span, SyntaxEr
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Builtin, Context, ErrorType, Function, Gc, Job, JsResult, JsString, Object, Promise, PromiseSlots, PropertyFlags,
-    Standard, Throw, Trace, Tracer, Value, ValueList, Vm, trace_fields,
+    Backup, Builtin, Context, ErrorType, Function, Gc, Job, JsResult, JsString, Object, Promise, PromiseSlots,
+    PropertyFlags, Standard, Throw, Trace, Tracer, Value, ValueList, Vm, trace_fields,
 };
 
 /// How a module was asked for. Packages may offer a different file for each way.
@@ -74,6 +74,8 @@ enum Body {
     Source(Arc<ModuleCode>),
     CommonJs(Arc<FunctionCode>),
     Json,
+    /// The host gave its exports.
+    Host,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,6 +87,7 @@ enum Status {
     Evaluated,
 }
 
+#[derive(Clone)]
 struct Record {
     name: Arc<str>,
     body: Body,
@@ -111,12 +114,16 @@ impl Trace for Record {
         self.exports.iter().for_each(|(&name, &export)| (name, export).trace(tracer));
         self.evaluation.trace(tracer);
     }
+
+    fn backup(&self) -> Backup<Self> {
+        Backup::copy(self)
+    }
 }
 
 /// A realm keeps each of its modules alive, so they may sit in a `Vec`.
 type Module = Gc<Record>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Registry {
     modules: FxHashMap<Arc<str>, Module>,
     /// How many modules have started to evaluate asynchronously.
@@ -126,6 +133,10 @@ struct Registry {
 impl Trace for Registry {
     fn trace(&self, tracer: &mut Tracer) {
         self.modules.values().for_each(|module| module.trace(tracer));
+    }
+
+    fn backup(&self) -> Backup<Self> {
+        Backup::copy(self)
     }
 }
 
@@ -148,6 +159,10 @@ fn register(vm: &mut Vm, name: Arc<str>, source: ModuleSource) -> JsResult<Modul
             (Body::Json, None, Some(json.invoke(vm, "parse", &[text])?))
         }
     };
+    Ok(add_record(vm, name, body, function, value))
+}
+
+fn add_record(vm: &mut Vm, name: Arc<str>, body: Body, function: Option<Function>, value: Option<Value>) -> Module {
     let module = vm.new_gc(Record {
         name: name.clone(),
         body,
@@ -163,7 +178,7 @@ fn register(vm: &mut Vm, name: Arc<str>, source: ModuleSource) -> JsResult<Modul
     });
     registry(vm).data_mut(vm).modules.insert(name, module);
     link::export_locals(vm, module);
-    Ok(module)
+    module
 }
 
 fn with_loader<T>(vm: &mut Vm, ask: impl FnOnce(&mut dyn ModuleLoader) -> Result<T, LoadError>) -> JsResult<T> {
@@ -175,6 +190,9 @@ fn with_loader<T>(vm: &mut Vm, ask: impl FnOnce(&mut dyn ModuleLoader) -> Result
 }
 
 fn load(vm: &mut Vm, specifier: &str, referrer: &str, kind: ImportKind) -> JsResult<Module> {
+    if let Some(module) = registered(vm, specifier).filter(|module| matches!(module.data(vm).body, Body::Host)) {
+        return Ok(module);
+    }
     let name = with_loader(vm, |loader| loader.resolve(specifier, referrer, kind))?;
     if let Some(module) = registered(vm, &name) {
         return Ok(module);
@@ -190,7 +208,7 @@ fn import(vm: &mut Vm, specifier: &str, referrer: &str, attributes: &[(String, S
     }
     let module = load(vm, specifier, referrer, ImportKind::Import)?;
     match (attributes.first().map(|(_, value)| value.as_str()), &module.data(vm).body) {
-        (Some("json"), Body::Json) | (None, Body::Source(_) | Body::CommonJs(_)) => Ok(module),
+        (Some("json"), Body::Json) | (None, Body::Source(_) | Body::CommonJs(_) | Body::Host) => Ok(module),
         (None, _) => Err(vm.type_error(format!("Importing '{specifier}' needs `with {{ type: \"json\" }}`"))),
         (Some(kind), _) => Err(vm.type_error(format!("'{specifier}' is not a module of type '{kind}'"))),
     }
@@ -221,6 +239,12 @@ static GIVE_NAMESPACE: Builtin = Builtin::new("", 0, |vm, args| match Module::fr
     None => Ok(Value::UNDEFINED),
 });
 
+fn resolve_with_namespace(vm: &mut Vm, module: Module, promise: Promise) -> JsResult<()> {
+    let give_namespace = vm.new_native_closure(&GIVE_NAMESPACE, module).into();
+    link_and_evaluate(vm, module)?.then(vm, give_namespace, Value::UNDEFINED, Some(promise.into()));
+    Ok(())
+}
+
 /// ContinueDynamicImport (13.3.10.3)
 fn finish_import(vm: &mut Vm, [promise, request, _]: [Value; 3]) -> JsResult<()> {
     let Some((promise, request)) = promise.as_host::<PromiseSlots>().zip(Gc::<DynamicImport>::from_value(request))
@@ -231,9 +255,7 @@ fn finish_import(vm: &mut Vm, [promise, request, _]: [Value; 3]) -> JsResult<()>
     let (specifier, referrer, attributes) = (specifier.clone(), referrer.clone(), attributes.clone());
     let started = vm.attempt(|vm| {
         let module = import(vm, &specifier, &referrer, &attributes)?;
-        let give_namespace = vm.new_native_closure(&GIVE_NAMESPACE, module).into();
-        link_and_evaluate(vm, module)?.then(vm, give_namespace, Value::UNDEFINED, Some(promise.into()));
-        Ok(())
+        resolve_with_namespace(vm, module, promise)
     });
     started?.or_else(|error| promise.settle(vm, Err(error)))
 }
@@ -300,11 +322,39 @@ impl Vm {
     /// Links and evaluates an ES or CommonJS module under the name of its source, unless one of that name has been.
     /// Gives a promise that is settled when the evaluation ends.
     pub fn run_module(&mut self, code: Compiled) -> JsResult<Promise> {
+        let module = self.module_of(code)?;
+        link_and_evaluate(self, module)
+    }
+
+    /// Like [`Self::run_module`], but the promise is for the module's namespace.
+    pub fn import_code(&mut self, code: Compiled) -> JsResult<Promise> {
+        let (module, promise) = (self.module_of(code)?, self.new_promise());
+        resolve_with_namespace(self, module, promise).map(|()| promise)
+    }
+
+    /// A promise for the namespace of the module that `specifier` means to the host, whose own name is empty.
+    pub fn import_module(&mut self, specifier: &str) -> JsResult<Promise> {
+        let (module, promise) = (load(self, specifier, "", ImportKind::Import)?, self.new_promise());
+        resolve_with_namespace(self, module, promise).map(|()| promise)
+    }
+
+    /// Makes `name` mean a module that exports the enumerable properties of `exports`, and that object as `default`
+    /// unless it has such a property.
+    pub fn define_module(&mut self, name: &str, exports: Object) -> JsResult<()> {
+        let module = add_record(self, name.into(), Body::Host, None, Some(exports.into()));
+        for key in exports.enumerable_keys(self)?.iter() {
+            let (value, export) = (exports.get(self, key)?, link::new_box(self));
+            link::fill_box(self, export, value);
+            module.data_mut(self).exports.extend(key.as_atom().map(|name| (name, export)));
+        }
+        Ok(())
+    }
+
+    fn module_of(&mut self, code: Compiled) -> JsResult<Module> {
         let name = match &code {
             Compiled::Module(module) => module.body.source.name().clone(),
             Compiled::Function(function) => function.source.name().clone(),
         };
-        let module = registered(self, &name).map_or_else(|| register(self, name, ModuleSource::Code(code)), Ok)?;
-        link_and_evaluate(self, module)
+        registered(self, &name).map_or_else(|| register(self, name, ModuleSource::Code(code)), Ok)
     }
 }

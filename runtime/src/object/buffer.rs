@@ -6,7 +6,7 @@ use std::ops::Deref;
 use smallvec::SmallVec;
 
 use super::{Object, TypedArray};
-use crate::{Host, JsResult, Protector, Sweeper, Trace, Tracer, Value, Vm};
+use crate::{Backup, Host, JsResult, Protector, Sweeper, Trace, Tracer, Value, Vm};
 
 struct BufferData {
     bytes: Vec<u8>,
@@ -27,6 +27,11 @@ impl Trace for BufferData {
 
     fn external_size(&self) -> usize {
         self.bytes.capacity()
+    }
+
+    fn backup(&self) -> Backup<Self> {
+        // A checkpoint compares the bytes itself, and hears of a change of size.
+        Backup::Needless
     }
 }
 
@@ -128,6 +133,7 @@ impl ArrayBuffer {
 
     fn refresh_views(self, vm: &mut Vm) {
         vm.break_protector(Protector::FixedBuffers);
+        vm.note_irreversible(*self);
         let data = self.0.plain_data_mut(vm);
         data.views.iter().for_each(|view| view.refresh((!data.detached).then_some(&mut data.bytes)));
     }

@@ -8,7 +8,7 @@ use fanjet_heap::CellPtr;
 use super::{ABANDONED, Array, IntegrityLevel, Object, Property, PropertyFlags};
 use crate::cell::trailing_values;
 use crate::shape::{ShapeFlags, Transition};
-use crate::{CellKind, Gc, JsResult, Protector, Trace, Tracer, Value, Vm, layout};
+use crate::{CellKind, Gc, Irreversible, JsResult, Protector, Trace, Tracer, Value, Vm, layout};
 
 /// An array may hold numbers in the floating-point encoding.
 pub const MAY_HOLD_DOUBLES: u8 = 1;
@@ -312,6 +312,41 @@ impl Object {
             (_, Some(slot)) => self.store_dense(vm, slot, Value::HOLE),
             _ => {}
         }
+    }
+
+    /// Gives the object back the `length` and the dense `elements` that it had when its header had `flags`.
+    pub(crate) fn restore_elements(
+        self,
+        vm: &mut Vm,
+        flags: u8,
+        length: u32,
+        elements: &[Value],
+    ) -> Result<(), Irreversible> {
+        let restrictions = |flags: u8| flags & (SEALED | FROZEN | FIXED_LENGTH);
+        if restrictions(flags) != restrictions(self.flags()) {
+            return Err(Irreversible);
+        }
+        let Some(indexed) = self.indexed() else { return Ok(()) };
+        let is_same =
+            indexed.length.get() == length && indexed.dense().iter().map(Cell::get).eq(elements.iter().copied());
+        if flags & SLOW_ELEMENTS != 0 {
+            return if is_same { Ok(()) } else { Err(Irreversible) };
+        }
+        if self.flags() & SLOW_ELEMENTS != 0 {
+            self.set_flags(self.flags() & !SLOW_ELEMENTS);
+            self.change_shape(vm, Transition::Clear(ShapeFlags::SLOW_ELEMENTS));
+        } else if is_same && indexed.buffer().len() <= elements.len() * 2 + MAX_GAP as usize {
+            return Ok(());
+        }
+        indexed.dense().iter().for_each(|slot| slot.set(Value::HOLE));
+        indexed.length.set(0);
+        let fitting = elements.len()..=elements.len() * 2 + MAX_GAP as usize;
+        if indexed.sparse().is_some() || !fitting.contains(&indexed.buffer().len()) {
+            self.reallocate_elements(vm, indexed, elements.len());
+        }
+        indexed.buffer().iter().zip(elements).for_each(|(slot, &value)| self.store_dense(vm, slot, value));
+        indexed.length.set(length);
+        Ok(())
     }
 
     pub(super) fn restrict_elements(self, vm: &mut Vm, level: IntegrityLevel) {

@@ -21,6 +21,7 @@ impl Object {
     #[cold]
     fn make_lazy_property(self, vm: &mut Vm, index: usize, flags: PropertyFlags) {
         let place = vm.shapes[self.shape()].place(index);
+        self.note_reshaping();
         let value = vm.lazy_value(self.slot(place).get());
         self.store(vm, place, value);
         vm.shapes[self.shape()].set_hidden_flags(index, flags.difference(PropertyFlags::LAZY));

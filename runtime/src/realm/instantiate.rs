@@ -62,6 +62,7 @@ impl Vm {
         if id == Standard::ThrowTypeError {
             object.restrict(self, crate::IntegrityLevel::Frozen);
         }
+        self.adopt(object.into());
         object
     }
 
@@ -126,6 +127,7 @@ impl Vm {
                 Source::Standard(id) => vm.standard(id).into(),
                 Source::Member(member) => vm.member_value(member),
             });
+            self.adopt(self.realms.lazy[index].value);
         }
         self.realms.lazy[index].value
     }

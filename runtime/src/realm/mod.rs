@@ -167,6 +167,7 @@ impl Vm {
         known.and_then(Gc::from_value).unwrap_or_else(|| {
             let state = make(self);
             let state = self.new_gc(state);
+            self.adopt(state.into());
             self.realms.data_mut(self.realm).states.insert(TypeId::of::<T>(), state.into());
             state
         })

@@ -230,6 +230,14 @@ impl Shape {
         table.find(key).filter(|&index| index < self.slot_count()).map(|index| (index, table.entries()[index].flags))
     }
 
+    /// Frees the slots at the end whose properties were deleted, so that adding and deleting one never moves others.
+    pub(crate) fn drop_trailing_gaps(&mut self) {
+        while self.entries().last().is_some_and(|entry| entry.key == PropertyKey::NONE) {
+            self.table.borrow_mut().pop_gap();
+            self.count -= 1;
+        }
+    }
+
     /// Changes flags that scripts cannot see, in a unique shape.
     pub(crate) fn set_hidden_flags(&self, index: usize, flags: PropertyFlags) {
         self.table.borrow_mut().set_flags(index, flags);

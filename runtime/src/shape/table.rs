@@ -71,6 +71,12 @@ impl PropertyTable {
         self.deleted += 1;
     }
 
+    /// Removes the last entry, which is a gap.
+    pub(crate) fn pop_gap(&mut self) {
+        self.entries.pop();
+        self.deleted -= 1;
+    }
+
     /// Whether closing the gaps would pay for itself.
     pub(crate) fn is_mostly_gaps(&self) -> bool {
         self.deleted > MAX_LINEAR && self.deleted * 2 > self.entries.len()

@@ -79,6 +79,7 @@ impl Object {
     }
 
     pub(super) fn change_unique_shape(self, vm: &mut Vm, transition: Transition) {
+        self.note_reshaping();
         self.make_unique(vm);
         self.renew_shape(vm, if transition.added_key().is_some() { Fact::Absence } else { Fact::Presence });
         let shape = &mut vm.shapes[self.shape()];
@@ -109,6 +110,7 @@ impl Object {
 
     /// Removes the named property in slot number `index`.
     pub(crate) fn remove_property(self, vm: &mut Vm, key: PropertyKey, index: usize) {
+        self.note_reshaping();
         let shape = &vm.shapes[self.shape()];
         self.slot(shape.place(index)).set(Value::HOLE);
         // The parent's layout may say that there is no storage, and native code may rely on that.

@@ -212,6 +212,17 @@ impl Vm {
         self.termination.is_some()
     }
 
+    /// Why the script is being ended, if it is.
+    pub fn termination(&self) -> Option<Termination> {
+        self.termination
+    }
+
+    /// Whether this is inside [`Self::enter`].
+    #[inline]
+    pub fn is_entered(&self) -> bool {
+        self.stack_base != 0
+    }
+
     /// Why the script was ended, if it was. Drops requests to end it, so the engine can run again.
     pub fn take_termination(&mut self) -> Option<Termination> {
         self.interrupts.requests.fetch_and(SERVICE_REQUEST, SeqCst);

@@ -6,6 +6,7 @@ mod jobs;
 mod names;
 mod tiering;
 
+use std::any::Any;
 use std::collections::VecDeque;
 use std::marker::PhantomPinned;
 use std::rc::Rc;
@@ -19,6 +20,7 @@ pub use self::interrupt::{InterruptHandle, Termination};
 pub use self::jobs::Job;
 pub use self::names::{Names, Symbols};
 pub use self::tiering::Tiering;
+use crate::checkpoint::Checkpoint;
 use crate::gc::{Finalizers, Roots};
 use crate::ic::Caches;
 use crate::ops::NumberStrings;
@@ -64,6 +66,9 @@ pub struct Vm {
     pub(crate) stack_base: usize,
     pub(crate) max_stack: usize,
     pub(crate) collection_paused: bool,
+    pub(crate) checkpoint: Option<Box<Checkpoint>>,
+    /// Whatever the host wants its native functions to reach.
+    pub embedder: Box<dyn Any + Send>,
     _pinned: PhantomPinned,
 }
 
@@ -99,6 +104,8 @@ impl Vm {
             stack_base: 0,
             collection_paused: false,
             max_stack: interrupt::DEFAULT_MAX_STACK,
+            checkpoint: None,
+            embedder: Box::new(()),
             _pinned: PhantomPinned,
         });
         vm.heap.set_limit(DEFAULT_HEAP_LIMIT);
@@ -119,6 +126,7 @@ impl Vm {
         self.realms.trace(tracer);
         self.roots.trace(tracer);
         self.jobs.trace(tracer);
+        self.checkpoint.iter().for_each(|checkpoint| checkpoint.trace(tracer));
         self.interpreter.trace(tracer);
         self.tiering.trace_roots(tracer);
         if tracer.is_full() {

@@ -1,23 +1,26 @@
-//! `print` and `console`.
+//! `console`, whose messages go to the host.
+
+mod inspect;
+mod table;
 
 use std::collections::HashMap;
-use std::io::Write;
 use std::time::Instant;
 
-use fanjet_runtime::{Args, Builtin, Definition, JsResult, Member, PropertyFlags, Standard, Value, Vm, trace_fields};
+use fanjet_runtime::{
+    Args, Backup, Builtin, Definition, JsResult, Member, PropertyFlags, Standard, Trace, Tracer, Value, Vm,
+};
 
-use super::inspect::{DEFAULT_DEPTH, format_values, inspect};
-use super::table;
+use self::inspect::{DEFAULT_DEPTH, format_values, inspect};
+use crate::host::guarded;
 
-pub const DEFINITIONS: &[Definition] =
-    &[Definition::extend(Standard::Global, &[Member::method("print", 1, print), Member::computed("console", console)])];
+pub const DEFINITIONS: &[Definition] = &[Definition::extend(Standard::Global, &[Member::computed("console", console)])];
 
 static METHODS: [Builtin; 18] = [
-    Builtin::new("log", 0, |vm, args| log(vm, Stream::Output, args.values)),
-    Builtin::new("info", 0, |vm, args| log(vm, Stream::Output, args.values)),
-    Builtin::new("debug", 0, |vm, args| log(vm, Stream::Output, args.values)),
-    Builtin::new("warn", 0, |vm, args| log(vm, Stream::Errors, args.values)),
-    Builtin::new("error", 0, |vm, args| log(vm, Stream::Errors, args.values)),
+    Builtin::new("log", 0, |vm, args| log(vm, Level::Info, args.values)),
+    Builtin::new("info", 0, |vm, args| log(vm, Level::Info, args.values)),
+    Builtin::new("debug", 0, |vm, args| log(vm, Level::Debug, args.values)),
+    Builtin::new("warn", 0, |vm, args| log(vm, Level::Warn, args.values)),
+    Builtin::new("error", 0, |vm, args| log(vm, Level::Error, args.values)),
     Builtin::new("dir", 0, dir),
     Builtin::new("table", 0, table),
     Builtin::new("trace", 0, trace),
@@ -33,22 +36,51 @@ static METHODS: [Builtin; 18] = [
     Builtin::new("clear", 0, |_, _| Ok(Value::UNDEFINED)),
 ];
 
-#[derive(Clone, Copy)]
-enum Stream {
-    Output,
-    Errors,
+/// How deeply groups indent. Each one lengthens every later line.
+const MAX_INDENTED_GROUPS: usize = 64;
+
+/// Which of the methods of `console` wrote a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Level {
+    /// `debug`
+    Debug,
+    /// `log`, `info`, and the others whose output Node sends to standard output.
+    Info,
+    /// `warn`
+    Warn,
+    /// `error`, `trace`, and a failed `assert`.
+    Error,
 }
 
-#[derive(Default)]
+pub(crate) type Sink = Box<dyn FnMut(Level, &str) + Send>;
+
+/// `value` as it is shown inside an array.
+pub(crate) fn describe(vm: &mut Vm, value: Value) -> JsResult<String> {
+    inspect(vm, value, DEFAULT_DEPTH)
+}
+
+#[derive(Clone, Default)]
 struct State {
-    /// Whether all output goes to the error stream.
-    is_diverted: bool,
     open_groups: usize,
     counts: HashMap<String, u64>,
     timers: HashMap<String, Instant>,
 }
 
-trace_fields!(State);
+impl Trace for State {
+    fn trace(&self, _: &mut Tracer) {}
+
+    fn external_size(&self) -> usize {
+        self.counts.keys().chain(self.timers.keys()).map(|label| label_size(label)).sum()
+    }
+
+    fn backup(&self) -> Backup<Self> {
+        Backup::copy(self)
+    }
+}
+
+fn label_size(label: &str) -> usize {
+    label.len() + size_of::<(String, Instant)>()
+}
 
 fn state(vm: &mut Vm) -> &mut State {
     vm.realm_state(|_| State::default()).plain_data_mut(vm)
@@ -56,11 +88,6 @@ fn state(vm: &mut Vm) -> &mut State {
 
 /// Sends what the program prints to the error stream, to leave the output to a report.
 #[cfg(feature = "jit")]
-pub fn divert_output(vm: &mut Vm) -> JsResult<()> {
-    state(vm).is_diverted = true;
-    Ok(())
-}
-
 fn console(vm: &mut Vm) -> Value {
     let console = vm.new_object();
     for builtin in &METHODS {
@@ -72,30 +99,24 @@ fn console(vm: &mut Vm) -> Value {
     console.into()
 }
 
-fn write_line(vm: &mut Vm, stream: Stream, line: &str) -> JsResult<Value> {
-    let written = match stream {
-        Stream::Output if !state(vm).is_diverted => writeln!(std::io::stdout(), "{line}"),
-        _ => writeln!(std::io::stderr(), "{line}"),
-    };
-    written.map(|()| Value::UNDEFINED).map_err(|error| vm.type_error(format!("Cannot write the output: {error}")))
+/// Gives `line` to the host.
+#[doc(hidden)]
+pub fn write_line(vm: &mut Vm, level: Level, line: &str) -> JsResult<Value> {
+    guarded(vm, |vm| {
+        crate::state::State::of(vm).console.iter_mut().for_each(|write| write(level, line));
+        Ok(Value::UNDEFINED)
+    })
 }
 
 /// Writes `text` at the indentation of the open groups.
-fn emit(vm: &mut Vm, stream: Stream, text: &str) -> JsResult<Value> {
-    let indent = "  ".repeat(state(vm).open_groups);
-    write_line(vm, stream, &format!("{indent}{}", text.replace('\n', &format!("\n{indent}"))))
+fn emit(vm: &mut Vm, level: Level, text: &str) -> JsResult<Value> {
+    let indent = "  ".repeat(state(vm).open_groups.min(MAX_INDENTED_GROUPS));
+    write_line(vm, level, &format!("{indent}{}", text.replace('\n', &format!("\n{indent}"))))
 }
 
-/// Writes its arguments as strings, as the shells of other engines do.
-fn print(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let texts = args.values.iter().map(|value| Ok(value.to_string(vm)?.to_string()));
-    let line = texts.collect::<JsResult<Vec<_>>>()?.join(" ");
-    write_line(vm, Stream::Output, &line)
-}
-
-fn log(vm: &mut Vm, stream: Stream, values: &[Value]) -> JsResult<Value> {
+fn log(vm: &mut Vm, level: Level, values: &[Value]) -> JsResult<Value> {
     let text = format_values(vm, values)?;
-    emit(vm, stream, &text)
+    emit(vm, level, &text)
 }
 
 /// `heading`, followed by `separator` and the formatted `values` if there are any.
@@ -110,20 +131,20 @@ fn dir(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         depth => depth.to_number(vm)? as isize,
     };
     let text = inspect(vm, args.get(0), depth)?;
-    emit(vm, Stream::Output, &text)
+    emit(vm, Level::Info, &text)
 }
 
 fn table(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let Some(rows) = args.get(0).as_object() else { return log(vm, Stream::Output, args.values) };
+    let Some(rows) = args.get(0).as_object() else { return log(vm, Level::Info, args.values) };
     let text = table::render(vm, rows, args.get(1))?;
-    emit(vm, Stream::Output, &text)
+    emit(vm, Level::Info, &text)
 }
 
 fn trace(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let (mut text, holder) = (headed(vm, "Trace", ": ", args.values)?, vm.new_object());
     vm.capture_stack(holder, None);
     text.extend(vm.recorded_stack(holder).into_iter().flatten().map(|frame| format!("\n    at {frame}")));
-    emit(vm, Stream::Errors, &text)
+    emit(vm, Level::Error, &text)
 }
 
 fn assert(vm: &mut Vm, args: &Args) -> JsResult<Value> {
@@ -131,12 +152,12 @@ fn assert(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         return Ok(Value::UNDEFINED);
     }
     let text = headed(vm, "Assertion failed", if args.get(1).is_string() { ": " } else { " " }, args.rest(1))?;
-    emit(vm, Stream::Errors, &text)
+    emit(vm, Level::Error, &text)
 }
 
 fn group(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if !args.is_empty() {
-        log(vm, Stream::Output, args.values)?;
+        log(vm, Level::Info, args.values)?;
     }
     state(vm).open_groups += 1;
     Ok(Value::UNDEFINED)
@@ -149,13 +170,15 @@ fn group_end(vm: &mut Vm, _: &Args) -> JsResult<Value> {
 }
 
 fn label(vm: &mut Vm, args: &Args) -> JsResult<String> {
-    args.get(0).defined().map_or(Ok("default".into()), |label| Ok(label.to_string(vm)?.to_string()))
+    let label: String =
+        args.get(0).defined().map_or(Ok("default".into()), |label| Ok(label.to_string(vm)?.to_string()))?;
+    vm.charge(label_size(&label)).map(|()| label)
 }
 
 fn count(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let label = label(vm, args)?;
     let count = *state(vm).counts.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1);
-    emit(vm, Stream::Output, &format!("{label}: {count}"))
+    emit(vm, Level::Info, &format!("{label}: {count}"))
 }
 
 fn count_reset(vm: &mut Vm, args: &Args) -> JsResult<Value> {
@@ -174,12 +197,12 @@ fn report_time<const END: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let label = label(vm, args)?;
     let timers = &mut state(vm).timers;
     let Some(start) = (if END { timers.remove(&label) } else { timers.get(&label).copied() }) else {
-        return write_line(vm, Stream::Errors, &format!("Warning: No such label '{label}'"));
+        return write_line(vm, Level::Error, &format!("Warning: No such label '{label}'"));
     };
     let heading = match start.elapsed().as_secs_f64() {
         seconds @ 1.0.. => format!("{label}: {seconds:.3}s"),
         seconds => format!("{label}: {:.3}ms", seconds * 1000.0),
     };
     let text = headed(vm, &heading, " ", if END { &[] } else { args.rest(1) })?;
-    emit(vm, Stream::Output, &text)
+    emit(vm, Level::Info, &text)
 }

@@ -1,0 +1,245 @@
+//! How Rust values become JavaScript values, and back.
+
+mod from_js;
+mod into_js;
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use fanjet_runtime::{ArrayBuffer, JsResult, Throw, Value as Raw, Vm};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Value;
+
+/// How deeply converted data may nest. It stops cycles, and data that would overflow the stack when Rust drops it.
+const MAX_DEPTH: usize = 256;
+
+/// What can be given to a script: all that implements [`Serialize`], and [`Value`], `&Value`, [`Json`], [`Bytes`],
+/// [`Function`](crate::Function) and [`Instance`](crate::Instance).
+///
+/// Data takes the form that `serde_json` would give it, but a lone `()` is `undefined`, bytes are a `Uint8Array`, and an
+/// integer that a number cannot hold exactly is a `BigInt`.
+pub trait IntoJs {
+    #[doc(hidden)]
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw>;
+}
+
+/// What can be taken from a script: all that implements [`DeserializeOwned`], and [`Value`], [`Json`] and [`Bytes`].
+///
+/// Nothing is coerced: a value of another type is a `TypeError` that names its place. `()` accepts any value.
+pub trait FromJs: Sized {
+    #[doc(hidden)]
+    fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self>;
+}
+
+impl<T: Serialize> IntoJs for T {
+    #[inline]
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
+        into_js::convert(vm, &self).map_err(|failure| failure.throw(vm))
+    }
+}
+
+impl<T: DeserializeOwned> FromJs for T {
+    #[inline]
+    fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
+        from_js::convert(vm, value).map_err(|failure| failure.throw(vm))
+    }
+}
+
+impl IntoJs for &Value {
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
+        self.raw(vm)
+    }
+}
+
+impl IntoJs for Value {
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
+        self.raw(vm)
+    }
+}
+
+impl FromJs for Value {
+    fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
+        Ok(Self::new(vm, value))
+    }
+}
+
+/// JSON text, which scripts see as the value that it spells. It saves a pass through Rust types.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Json<T = String>(pub T);
+
+impl<T: AsRef<str>> IntoJs for Json<T> {
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
+        let text = new_string(vm, self.0.as_ref())?;
+        fanjet_builtins::parse_json(vm, text)
+    }
+}
+
+impl FromJs for Json {
+    fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
+        refuse_promise(value).map_err(|failure| failure.throw(vm))?;
+        let text = fanjet_builtins::stringify_json(vm, value)?.as_string();
+        Ok(Self(text.map_or_else(|| "null".into(), |text| text.to_string())))
+    }
+}
+
+/// Bytes that become a `Uint8Array` without being copied, or a copy of any typed array or `ArrayBuffer`.
+///
+/// [`Scope::bytes`](crate::Scope::bytes) reaches a script's bytes in place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bytes(pub Vec<u8>);
+
+impl IntoJs for Bytes {
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
+        if self.0.len() > ArrayBuffer::MAX_BYTE_LENGTH {
+            return Err(vm.range_error("Too many bytes for a typed array"));
+        }
+        fanjet_builtins::new_uint8_array(vm, self.0).map(Raw::from)
+    }
+}
+
+impl FromJs for Bytes {
+    fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
+        byte_range(vm, value).map(|(buffer, range)| Self(buffer.bytes(vm)[range].to_vec()))
+    }
+}
+
+/// Where the bytes of a typed array or an `ArrayBuffer` are.
+pub(crate) fn byte_range(vm: &mut Vm, value: Raw) -> JsResult<(ArrayBuffer, Range<usize>)> {
+    match (value.as_array_buffer(), value.as_typed_array()) {
+        (Some(buffer), _) => Ok((buffer, 0..buffer.byte_length(vm))),
+        (_, Some(array)) if array.is_empty() => Ok((array.buffer(), 0..0)),
+        (_, Some(array)) => Ok((array.buffer(), array.byte_offset()..array.byte_offset() + array.bytes(vm).len())),
+        _ => Err(vm.value_error(value, "is not a typed array or an ArrayBuffer")),
+    }
+}
+
+fn new_string(vm: &mut Vm, text: &str) -> JsResult<fanjet_runtime::JsString> {
+    vm.check_string_length(text.len()).map(|()| vm.new_string(text))
+}
+
+/// A promise has no properties, so it would pass for an empty object.
+fn refuse_promise(value: Raw) -> Result<(), Failure> {
+    match value.as_host::<fanjet_runtime::PromiseSlots>() {
+        Some(_) => Err(Failure::mismatch("a promise has no value yet: await it, or use `call_async` or `resolve`")),
+        None => Ok(()),
+    }
+}
+
+/// The function to call: a global's name, or a [`Value`].
+pub trait Callee {
+    #[doc(hidden)]
+    fn find(self, vm: &mut Vm) -> JsResult<Raw>;
+}
+
+impl Callee for &str {
+    fn find(self, vm: &mut Vm) -> JsResult<Raw> {
+        let key = vm.key(self);
+        vm.load_global(key, false)
+    }
+}
+
+impl Callee for &Value {
+    #[inline]
+    fn find(self, vm: &mut Vm) -> JsResult<Raw> {
+        self.raw(vm)
+    }
+}
+
+/// The arguments of a call: a tuple of up to eight [`IntoJs`] values, such as `()`, `(a,)` or `(a, b)`.
+pub trait IntoArguments {
+    #[doc(hidden)]
+    fn apply(self, function: Raw, this: Raw, vm: &mut Vm) -> JsResult<Raw>;
+}
+
+/// Applies `$each` to every list of type parameters that arguments may have.
+macro_rules! for_each_arity {
+    ($each:ident) => {
+        $each!();
+        $each!(A 0);
+        $each!(A 0 B 1);
+        $each!(A 0 B 1 C 2);
+        $each!(A 0 B 1 C 2 D 3);
+        $each!(A 0 B 1 C 2 D 3 E 4);
+        $each!(A 0 B 1 C 2 D 3 E 4 F 5);
+        $each!(A 0 B 1 C 2 D 3 E 4 F 5 G 6);
+        $each!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7);
+    };
+}
+
+pub(crate) use for_each_arity;
+
+macro_rules! into_arguments {
+    ($($type:ident $index:tt)*) => {
+        impl<$($type: IntoJs),*> IntoArguments for ($($type,)*) {
+            #[inline]
+            fn apply(self, function: Raw, this: Raw, vm: &mut Vm) -> JsResult<Raw> {
+                let arguments = [$(self.$index.into_js(vm)?),*];
+                function.call(vm, this, &arguments)
+            }
+        }
+    };
+}
+
+for_each_arity!(into_arguments);
+
+/// Why a conversion failed.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("an exception was thrown")]
+    Thrown,
+    /// What is wrong, and the path to the place.
+    #[error("{}", .0.0)]
+    Mismatch(Box<(String, String)>),
+}
+
+impl Failure {
+    #[cold]
+    fn mismatch(message: impl Display) -> Self {
+        Self::Mismatch(Box::new((message.to_string(), String::new())))
+    }
+
+    #[cold]
+    fn inside(mut self, step: impl Display) -> Self {
+        if let Self::Mismatch(mismatch) = &mut self {
+            mismatch.1.insert_str(0, &step.to_string());
+        }
+        self
+    }
+
+    #[cold]
+    fn throw(self, vm: &mut Vm) -> Throw {
+        let Self::Mismatch(mismatch) = self else { return Throw };
+        match *mismatch {
+            (message, path) if path.is_empty() => vm.type_error(message),
+            (message, path) => vm.type_error(format!("{message}, at {}", path.trim_start_matches('.'))),
+        }
+    }
+}
+
+/// Guards one more level of nesting, and serves interrupts.
+fn check_depth(vm: &mut Vm, depth: usize) -> JsResult<()> {
+    if depth >= MAX_DEPTH {
+        return Err(vm.range_error(format!("The data is circular, or nests more than {MAX_DEPTH} deep")));
+    }
+    vm.check_stack()
+}
+
+impl From<Throw> for Failure {
+    fn from(_: Throw) -> Self {
+        Self::Thrown
+    }
+}
+
+impl serde::ser::Error for Failure {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::mismatch(message)
+    }
+}
+
+impl serde::de::Error for Failure {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::mismatch(message)
+    }
+}

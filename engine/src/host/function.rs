@@ -1,0 +1,145 @@
+//! Rust closures as JavaScript functions.
+
+use std::sync::Arc;
+
+use fanjet_runtime::{Args, Builtin, Gc, JsResult, PropertyFlags, Value as Raw, Vm, trace_fields};
+
+use super::{Collected, guarded};
+use crate::convert::for_each_arity;
+use crate::{FromJs, IntoJs, Result, Scope, awaiting};
+
+/// A closure with up to eight [`FromJs`] parameters, which may follow one of type `&mut Receiver` or `&Receiver`.
+///
+/// The receiver is a [`Scope`] for a function, and the Rust value for a method. `Form` is inferred. A missing argument
+/// is `undefined`, so an `Option` makes one optional.
+pub trait Callback<Receiver: ?Sized, Form>: Send + Sync + 'static {
+    /// What the closure returns.
+    type Output;
+    #[doc(hidden)]
+    type Arguments;
+    #[doc(hidden)]
+    const CHANGES_RECEIVER: bool;
+
+    #[doc(hidden)]
+    fn arguments(vm: &mut Vm, args: &Args<'_>) -> JsResult<Self::Arguments>;
+    #[doc(hidden)]
+    fn invoke(&self, receiver: &mut Receiver, arguments: Self::Arguments) -> Self::Output;
+}
+
+macro_rules! callback {
+    ($form:ty, $changes:literal, $receiver:pat => [$($first:expr)?] $($first_type:ty)?; $($type:ident $index:tt)*) => {
+        impl<Receiver: ?Sized, Body, Output, $($type: FromJs),*> Callback<Receiver, ($form, ($($type,)*))> for Body
+        where
+            Body: Fn($($first_type,)? $($type),*) -> Output + Send + Sync + 'static,
+        {
+            type Output = Output;
+            type Arguments = ($($type,)*);
+            const CHANGES_RECEIVER: bool = $changes;
+
+            fn arguments(_vm: &mut Vm, _args: &Args<'_>) -> JsResult<Self::Arguments> {
+                Ok(($($type::from_js(_vm, _args.get($index))?,)*))
+            }
+
+            fn invoke(&self, $receiver: &mut Receiver, _arguments: Self::Arguments) -> Output {
+                self($($first,)? $(_arguments.$index),*)
+            }
+        }
+    };
+}
+
+macro_rules! callbacks {
+    ($($parameters:tt)*) => {
+        callback!((), false, _ => []; $($parameters)*);
+        callback!(&'static (), false, receiver => [receiver] &Receiver; $($parameters)*);
+        callback!(&'static mut (), true, receiver => [receiver] &mut Receiver; $($parameters)*);
+    };
+}
+
+for_each_arity!(callbacks);
+
+type Body = Arc<dyn Fn(&mut Vm, &Args<'_>) -> JsResult<Raw> + Send + Sync>;
+
+struct Captured(Collected<Body>);
+
+trace_fields!(Captured);
+
+static FUNCTION: Builtin = Builtin::new("", 0, run);
+static CONSTRUCTOR: Builtin = Builtin::constructor("", 0, run);
+
+fn run(vm: &mut Vm, args: &Args<'_>) -> JsResult<Raw> {
+    let captured = Gc::<Captured>::from_value(args.captured()).expect("a host function captures its body");
+    let body = Arc::clone(&captured.data(vm).0.0);
+    guarded(vm, |vm| body(vm, args))
+}
+
+/// A Rust closure that scripts can call. It belongs to no engine, is cheap to clone, and is passed like any value.
+#[derive(Clone)]
+pub struct Function {
+    name: Arc<str>,
+    body: Body,
+}
+
+impl Function {
+    /// A function that converts its arguments, runs `body`, and converts its result or throws its error.
+    ///
+    /// A panic in `body` ends the whole call with [`Error::Panic`](crate::Error::Panic).
+    ///
+    /// ```
+    /// use fanjet::{Function, Scope, Value};
+    ///
+    /// let shout = Function::new("shout", |text: String| Ok(text.to_uppercase()));
+    /// let twice = Function::new("twice", |scope: &mut Scope, f: Value, x: f64| {
+    ///     let once: f64 = scope.call(&f, (x,))?;
+    ///     scope.call::<f64>(&f, (once,))
+    /// });
+    /// ```
+    pub fn new<M, R: IntoJs, F: Callback<Scope, M, Output = Result<R>>>(name: &str, body: F) -> Self {
+        Self::from_body(name, move |vm, args| {
+            let arguments = F::arguments(vm, args)?;
+            body.invoke(Scope::of(vm), arguments).map_err(|error| error.throw(vm))?.into_js(vm)
+        })
+    }
+
+    /// A function that returns a promise for the result of the future that `body` returns.
+    ///
+    /// The future runs while the host awaits [`call_async`](crate::Engine::call_async) or
+    /// [`resolve`](crate::Engine::resolve), and is dropped if that call is cancelled.
+    pub fn new_async<M, R, F>(name: &str, body: F) -> Self
+    where
+        R: IntoJs + Send + 'static,
+        F: Callback<Scope, M, Output: Future<Output = Result<R>> + Send + 'static>,
+    {
+        Self::from_body(name, move |vm, args| match vm.attempt(|vm| F::arguments(vm, args))? {
+            Ok(arguments) => {
+                let future = body.invoke(Scope::of(vm), arguments);
+                Ok(awaiting::spawn(vm, future))
+            }
+            Err(error) => vm.settled_promise(Err(error)).map(Raw::from),
+        })
+    }
+
+    pub(super) fn from_body(
+        name: &str,
+        body: impl Fn(&mut Vm, &Args<'_>) -> JsResult<Raw> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name: name.into(), body: Arc::new(body) }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(super) fn instantiate(&self, vm: &mut Vm, is_constructor: bool) -> fanjet_runtime::Function {
+        let captured = vm.new_gc(Captured(Collected::new(Arc::clone(&self.body))));
+        let function = vm.new_native_closure(if is_constructor { &CONSTRUCTOR } else { &FUNCTION }, captured);
+        let name = vm.new_string(&self.name);
+        function.insert(vm, vm.names.name, name, PropertyFlags::CONFIGURABLE);
+        function
+    }
+}
+
+impl IntoJs for Function {
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
+        Ok(self.instantiate(vm, false).into())
+    }
+}

@@ -1,0 +1,60 @@
+//! An engine's limits and settings.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use fanjet_runtime::{Definition, Library};
+
+#[cfg(feature = "jit")]
+use crate::jit::{JitMode, JitOptions};
+
+/// Room for large libraries and their data, yet a few runaway scripts at once do not exhaust a small server.
+const DEFAULT_HEAP_LIMIT: usize = 256 << 20;
+
+static LIBRARY: LazyLock<Vec<&[Definition]>> =
+    LazyLock::new(|| [fanjet_builtins::LIBRARY, &[crate::console::DEFINITIONS]].concat());
+
+/// How to set an engine up. Name the fields that matter, and end with `..Options::default()`.
+#[derive(Clone)]
+pub struct Options {
+    /// The most bytes that a script's objects, strings, buffers and big integers may take. The default is 256 MiB.
+    pub heap_limit: usize,
+    /// The most stack that scripts may use, in bytes; 6 MiB if none is given. They get less if the thread has less.
+    pub stack_limit: Option<usize>,
+    /// How long each call into the engine may take by the clock. The default is no limit.
+    pub time_limit: Option<Duration>,
+    /// When and how to compile to native code.
+    #[cfg(feature = "jit")]
+    pub jit: JitOptions,
+    /// Collects very often and verifies the heap, to find faults in the engine.
+    pub gc_stress: bool,
+    /// The definitions of the global objects.
+    #[doc(hidden)]
+    pub library: Library,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            heap_limit: DEFAULT_HEAP_LIMIT,
+            stack_limit: None,
+            time_limit: None,
+            #[cfg(feature = "jit")]
+            jit: JitOptions::default(),
+            gc_stress: false,
+            library: &LIBRARY,
+        }
+    }
+}
+
+impl Options {
+    /// The same options for an engine that only interprets.
+    #[must_use]
+    pub fn without_jit(self) -> Self {
+        Self {
+            #[cfg(feature = "jit")]
+            jit: JitOptions::new(JitMode::Off),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Handles by which the host keeps values of an engine.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use fanjet_runtime::{JsResult, Root, Value as Raw, Vm};
+
+use crate::state::State;
+
+/// Stands for one engine, and outlives it for as long as any of its handles does.
+#[derive(Default)]
+pub(crate) struct Owner {
+    /// The roots of handles that were dropped, on whatever thread.
+    released: Mutex<Vec<Root>>,
+}
+
+impl Owner {
+    fn released(&self) -> MutexGuard<'_, Vec<Root>> {
+        self.released.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Lets the collector have the values whose handles have been dropped.
+pub(crate) fn release_dropped(vm: &mut Vm) {
+    let released = std::mem::take(&mut *State::of(vm).owner.released());
+    released.into_iter().for_each(|root| vm.unroot(root));
+}
+
+struct Handle {
+    root: Option<Root>,
+    owner: Arc<Owner>,
+    request: u64,
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        self.owner.released().extend(self.root.take());
+    }
+}
+
+/// Keeps any JavaScript value alive, without converting it.
+///
+/// It is `Send + Sync` and cheap to clone. Giving it to another engine is a `TypeError`, and so is using it after the
+/// [request](crate::Request) that made it.
+#[derive(Clone)]
+pub struct Value(Arc<Handle>);
+
+impl Value {
+    pub(crate) fn new(vm: &mut Vm, value: Raw) -> Self {
+        release_dropped(vm);
+        let root = Some(vm.root(value));
+        let state = State::of(vm);
+        Self(Arc::new(Handle { root, owner: Arc::clone(&state.owner), request: state.request }))
+    }
+
+    #[inline]
+    pub(crate) fn raw(&self, vm: &mut Vm) -> JsResult<Raw> {
+        let (Handle { root, owner, request }, state) = (&*self.0, State::of(vm));
+        match root {
+            Some(_) if !Arc::ptr_eq(owner, &state.owner) => Err(vm.type_error("The value belongs to another engine")),
+            Some(root) if *request == 0 || *request == state.request => Ok(vm.rooted(root)),
+            _ => Err(vm.type_error("The value belongs to a request that has ended")),
+        }
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Value").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,133 @@
+//! Host functions, classes, modules and the console.
+
+use std::sync::{Arc, Mutex};
+
+use fanjet::{
+    Class, Engine, Error, Function, ImportKind, Instance, Level, LoadError, ModuleLoader, ModuleSource, Result, Scope,
+    Script, Value,
+};
+
+use crate::{assert_throws, stressed};
+
+#[test]
+fn arguments_are_typed_and_errors_are_thrown() {
+    let mut engine = stressed();
+    let divide = |a: f64, b: Option<f64>| match b.unwrap_or(2.0) {
+        0.0 => Err(Error::named("RangeError", "by zero")),
+        b => Ok(a / b),
+    };
+    engine.register("divide", divide).unwrap();
+    assert_eq!(
+        engine.eval::<(f64, f64, String)>("[divide(1), divide(1, 4), divide.name]").unwrap(),
+        (0.5, 0.25, "divide".into())
+    );
+    assert!(engine.eval::<bool>("try { divide(1, 0) } catch (e) { e instanceof RangeError }").unwrap());
+    assert_throws(engine.eval::<f64>("divide('1')"), "TypeError", "expected f64");
+}
+
+#[test]
+fn an_exception_passes_through_the_host_unchanged() {
+    let mut engine = stressed();
+    engine.register("relay", |scope: &mut Scope, f: Value| scope.call::<Value>(&f, ())).unwrap();
+    assert!(engine.eval::<bool>("const o = {}; try { relay(() => { throw o }) } catch (e) { e === o }").unwrap());
+    assert_throws(engine.eval::<()>("(function f() { relay(f) })()"), "RangeError", "call stack");
+}
+
+#[test]
+fn a_panic_ends_the_call_and_nothing_else() {
+    let mut engine = Engine::default();
+    engine.register("check", |n: u32| if n < 300_000 { Ok(n) } else { panic!("too many") }).unwrap();
+    let error = engine.eval::<()>("try { for (let i = 0;; i++) check(i) } finally { globalThis.ran = true }");
+    assert!(matches!(error, Err(Error::Panic(message)) if message == "too many"));
+    assert_eq!(engine.eval::<(Option<bool>, u32)>("[globalThis.ran, check(1)]").unwrap(), (None, 1));
+}
+
+#[test]
+fn state_is_lent_for_one_call() {
+    let (mut engine, mut log) = (stressed(), Vec::<String>::new());
+    engine
+        .register("note", |scope: &mut Scope, text: String| scope.state::<Vec<String>>().map(|log| log.push(text)))
+        .unwrap();
+    engine.lend(&mut log, |scope| scope.eval::<()>("note('a'); note('b')")).unwrap();
+    assert_eq!(log, ["a", "b"]);
+    assert_throws(engine.eval::<()>("note('c')"), "Error", "has given no");
+}
+
+struct Account {
+    balance: i32,
+    _alive: Arc<()>,
+}
+
+#[test]
+fn a_rust_type_is_a_class() {
+    let alive = Arc::new(());
+    let token = Arc::clone(&alive);
+    let open = move |balance: i32| Ok(Account { balance, _alive: Arc::clone(&token) });
+    let empty = open.clone();
+    let class = Class::new("Account")
+        .constructor(open)
+        .method("deposit", |account: &mut Account, amount: i32| {
+            account.balance += amount;
+            Ok(())
+        })
+        .getter("balance", |account: &Account| Ok(account.balance))
+        .setter("balance", |account: &mut Account, balance: i32| {
+            account.balance = balance;
+            Ok(())
+        })
+        .static_function(Function::new("empty", move || empty(0).map(Instance)));
+    let mut engine = stressed();
+    engine.register_class(&class).unwrap();
+    let source = "class Savings extends Account { grow() { this.deposit(this.balance) } }
+        const s = new Savings(1); s.balance = 21; s.grow(); s";
+    let savings: Value = engine.eval(source).unwrap();
+    assert_eq!(engine.instance::<Account>(&savings).unwrap().balance, 42);
+    assert!(engine.eval::<bool>("Account.empty() instanceof Account").unwrap());
+    assert_throws(engine.eval::<()>("s.deposit.call({}, 1)"), "TypeError", "is not an instance of Account");
+    assert_throws(engine.eval::<()>("Account(1)"), "TypeError", "requires 'new'");
+    drop((engine, class));
+    assert_eq!(Arc::strong_count(&alive), 1);
+}
+
+struct Loader;
+
+impl ModuleLoader for Loader {
+    fn resolve(&mut self, specifier: &str, _: &str, _: ImportKind) -> Result<Arc<str>, LoadError> {
+        Ok(specifier.into())
+    }
+
+    fn load(&mut self, name: &Arc<str>) -> Result<ModuleSource, LoadError> {
+        assert_eq!(&**name, "area", "no such module");
+        Ok(Script::module(name, "import { square, pi } from 'host:math'; export default r => pi * square(r)")
+            .unwrap()
+            .into())
+    }
+}
+
+#[test]
+fn modules_come_only_from_the_host() {
+    let mut engine = stressed();
+    assert_throws(engine.import::<()>("area"), "Error", "no module loader");
+    assert_eq!(
+        engine.eval::<String>("[typeof require, typeof fetch, typeof Fanjet].join()").unwrap(),
+        ["undefined"; 3].join(",")
+    );
+    let math = engine.object().unwrap();
+    engine.set(&math, "pi", 3).unwrap();
+    engine.set(&math, "square", Function::new("square", |x: f64| Ok(x * x))).unwrap();
+    engine.register_module("host:math", math).unwrap();
+    assert_eq!(engine.eval::<u8>("import('host:math').then(math => math.pi)").unwrap(), 3);
+    engine.set_module_loader(Loader);
+    let area: Value = engine.import("area").unwrap();
+    assert_eq!(engine.call_method::<u8>(&area, "default", (2,)).unwrap(), 12);
+    assert_throws(engine.eval::<()>("import('volume')"), "Error", "loader panicked");
+}
+
+#[test]
+fn the_console_is_captured() {
+    let (mut engine, lines) = (stressed(), Arc::new(Mutex::new(Vec::new())));
+    let sink = Arc::clone(&lines);
+    engine.set_console(move |level, line| sink.lock().unwrap().push((level, line.to_owned())));
+    engine.eval::<()>("console.log('%d:', 1, { a: ['b'] }); console.warn('careful')").unwrap();
+    assert_eq!(*lines.lock().unwrap(), [(Level::Info, "1: { a: [ 'b' ] }".into()), (Level::Warn, "careful".into())]);
+}

@@ -1,0 +1,168 @@
+//! One object's part of a checkpoint.
+//!
+//! A copy of its memory shows quickly that it is unchanged. If it is not, what scripts can see of it is put back
+//! through the usual write paths, so that watchpoints fire. What they cannot see, such as a new shape, stays.
+
+use std::cell::Cell;
+
+use super::{Irreversible, RESHAPED, marks};
+use crate::cell::trailing_values;
+use crate::{CellKind, Object, PropertyFlags, PropertyKey, ShapeId, Trace, Tracer, Value, Vm, layout};
+
+#[derive(Clone, Copy)]
+pub(super) struct SavedProperty {
+    pub(super) key: PropertyKey,
+    flags: PropertyFlags,
+    /// The ticket, if the property is lazy.
+    pub(super) value: Value,
+}
+
+impl SavedProperty {
+    fn at(vm: &Vm, object: Object, index: usize) -> Option<Self> {
+        let entry = vm.shapes[object.shape()].entries()[index];
+        let (flags, value) = (entry.flags.difference(PropertyFlags::MUTABLE), object.value_at(vm, index));
+        (entry.key != PropertyKey::NONE).then_some(Self { key: entry.key, flags, value })
+    }
+
+    pub(super) fn all(vm: &Vm, object: Object) -> impl Iterator<Item = Self> {
+        (0..vm.shapes[object.shape()].slot_count()).filter_map(move |index| Self::at(vm, object, index))
+    }
+
+    fn is_lazy(self) -> bool {
+        self.flags.contains(PropertyFlags::LAZY)
+    }
+
+    fn is_like(self, other: Self) -> bool {
+        self.key == other.key && self.flags & PropertyFlags::all() == other.flags & PropertyFlags::all()
+    }
+}
+
+/// What scripts can see of an object.
+struct Contents {
+    prototype: Option<Object>,
+    is_extensible: bool,
+    is_revoked: bool,
+    /// Absent for a function that has made none yet.
+    properties: Option<Box<[SavedProperty]>>,
+    flags: u8,
+    length: u32,
+    elements: Box<[Value]>,
+}
+
+pub(super) struct SavedObject {
+    object: Object,
+    shape: ShapeId,
+    flags: u8,
+    /// A copy of [`memory`].
+    words: Vec<Value>,
+    contents: Box<Contents>,
+}
+
+impl Trace for SavedObject {
+    fn trace(&self, tracer: &mut Tracer) {
+        // The id must not come to mean another shape.
+        self.shape.trace(tracer);
+    }
+}
+
+/// The words of the object, of its storage and of its dense elements, without headers.
+fn memory<'a>(object: Object) -> [&'a [Cell<Value>]; 3] {
+    let words = |cell| trailing_values(cell, size_of::<fanjet_heap::Header>());
+    let own = words(object.0);
+    let own = match object.kind() {
+        CellKind::Host => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
+        // The rest follows from the buffer.
+        kind if kind.is_typed_array() => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
+        _ => own,
+    };
+    let storage = object.fields().storage.get().map_or(&[][..], |storage| words(storage.0));
+    [own, storage, object.indexed().map_or(&[], |indexed| indexed.dense())]
+}
+
+fn is_revoked(object: Object) -> bool {
+    object.as_proxy().is_some_and(|proxy| proxy.target_and_handler().is_none())
+}
+
+impl SavedObject {
+    pub(super) fn of(vm: &Vm, object: Object) -> Self {
+        let is_pristine = object.as_function().is_some_and(|function| function.is_pristine(vm));
+        let contents = Box::new(Contents {
+            prototype: object.direct_prototype(vm),
+            is_extensible: vm.shapes[object.shape()].is_extensible(),
+            is_revoked: is_revoked(object),
+            properties: (!is_pristine).then(|| SavedProperty::all(vm, object).collect()),
+            flags: object.flags(),
+            length: object.indexed().map_or(0, |indexed| indexed.length.get()),
+            elements: memory(object)[2].iter().map(Cell::get).collect(),
+        });
+        let mut saved = Self { object, shape: ShapeId::NONE, flags: 0, words: Vec::new(), contents };
+        saved.copy_memory();
+        saved
+    }
+
+    fn copy_memory(&mut self) {
+        let parts = memory(self.object);
+        (self.shape, self.flags) = (self.object.shape(), self.object.flags());
+        self.words.clear();
+        self.words.reserve_exact(parts.iter().map(|part| part.len()).sum());
+        parts.into_iter().for_each(|part| self.words.extend(part.iter().map(Cell::get)));
+        marks(self.object.0).update(|marks| marks & !RESHAPED);
+    }
+
+    pub(super) fn has_changed(&self) -> bool {
+        let (object, mut rest) = (self.object, &self.words[..]);
+        let is_same = |part: &[Cell<Value>]| {
+            let differences = |copy: &[Value]| {
+                part.iter().zip(copy).fold(0, |bits, (word, copied)| bits | word.get().bits() ^ copied.bits())
+            };
+            rest.split_off(..part.len()).is_some_and(|copy| differences(copy) == 0)
+        };
+        (object.shape(), object.flags(), marks(object.0).get() & RESHAPED) != (self.shape, self.flags, 0)
+            || !memory(object).into_iter().all(is_same)
+    }
+
+    pub(super) fn restore(&mut self, vm: &mut Vm) -> Result<(), Irreversible> {
+        let (object, saved) = (self.object, &mut *self.contents);
+        if (vm.shapes[object.shape()].is_extensible(), is_revoked(object)) != (saved.is_extensible, saved.is_revoked) {
+            return Err(Irreversible);
+        }
+        object.replace_prototype(vm, saved.prototype);
+        object.restore_elements(vm, saved.flags, saved.length, &saved.elements)?;
+        saved.properties = saved.properties.take().or_else(|| vm.checkpoint().materialized.remove(&object));
+        saved.properties.iter_mut().try_for_each(|properties| restore_properties(vm, object, properties))?;
+        self.copy_memory();
+        Ok(())
+    }
+}
+
+/// Keeps the properties that are still in their order, and replaces all from the first that is not.
+fn restore_properties(vm: &mut Vm, object: Object, saved: &mut [SavedProperty]) -> Result<(), Irreversible> {
+    let (mut matched, mut surplus) = (0, Vec::new());
+    for index in 0..vm.shapes[object.shape()].slot_count() {
+        let Some(current) = SavedProperty::at(vm, object, index) else { continue };
+        let Some(wanted) = saved.get_mut(matched).filter(|wanted| surplus.is_empty() && wanted.is_like(current)) else {
+            surplus.push(current);
+            continue;
+        };
+        if wanted.is_lazy() && !current.is_lazy() {
+            (wanted.value, wanted.flags) = (vm.lazy_value(wanted.value), current.flags);
+        }
+        if wanted.value != current.value {
+            let flags = vm.shapes[object.shape()].entries()[index].flags;
+            object.overwrite(vm, current.key, index, flags, wanted.value);
+        }
+        matched += 1;
+    }
+    // Variables may go, since all that relies on one watches it. Other permanent properties are taken at their word.
+    let holds_variables = object == vm.global_object() || object == vm.global_lexicals();
+    for property in surplus.into_iter().rev() {
+        if !holds_variables && !property.key.is_private() && !property.flags.contains(PropertyFlags::CONFIGURABLE) {
+            return Err(Irreversible);
+        }
+        let (index, _) = vm.shapes[object.shape()].find(property.key).ok_or(Irreversible)?;
+        object.remove_property(vm, property.key, index);
+        vm.shapes[object.shape()].drop_trailing_gaps();
+    }
+    saved[matched..].iter().for_each(|property| object.add_property(vm, property.key, property.value, property.flags));
+    Ok(())
+}
