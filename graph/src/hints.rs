@@ -8,6 +8,9 @@ use crate::{Field, Graph, NodeId, Op};
 /// Bounds the chain of objects that one guess follows.
 const MAX_DEPTH: u32 = 24;
 
+/// Beyond the end of any allocation that has its elements as inputs.
+const MAX_INDEX: u64 = 256;
+
 /// The node that `node` probably equals: itself, unless it is loaded from an object that this graph allocates.
 pub fn likely_value(graph: &Graph, node: NodeId) -> NodeId {
     follow(graph, node, MAX_DEPTH)
@@ -21,7 +24,11 @@ pub fn likely_field(graph: &Graph, object: NodeId, field: &Field) -> Option<Node
 }
 
 fn follow(graph: &Graph, node: NodeId, depth: u32) -> NodeId {
-    let (Op::Load(field), 1..) = (graph.op(node), depth) else { return node };
+    let field = &match (graph.op(node), graph.inputs(node).get(1).and_then(|&index| graph.constant(index)), depth) {
+        (Op::Load(field), _, 1..) => *field,
+        (Op::LoadElement(field), Some(index @ 0..MAX_INDEX), 1..) => field.at(index as u32),
+        _ => return node,
+    };
     let object = follow(graph, graph.input(node, 0), depth - 1);
     let Some(initial) = graph.initial_value(object, field) else { return node };
     let mut stored = stores(graph, object, field).map(|store| graph.input(store, 1));

@@ -25,11 +25,6 @@ impl Unlocks {
     pub fn closures(self) -> bool {
         self.fresh_target || self.function_argument || self.fresh_result || self.constant_captures
     }
-
-    /// Whether there is any gain besides the call.
-    pub fn any(self) -> bool {
-        self.closures() || self.fresh_argument
-    }
 }
 
 /// A call that could be inlined.

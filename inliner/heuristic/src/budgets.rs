@@ -18,8 +18,12 @@ pub struct Allowance {
 pub struct Budgets {
     /// For calls where inlining saves only the call.
     pub plain: Allowance,
-    /// For calls where it lets a closure or object go. With none, they count as plain.
+    /// For calls that are passed an object which may then go. With none, they count as plain.
+    pub passing_objects: Option<Allowance>,
+    /// For calls where inlining lets a closure go. With none, they count as plain.
     pub unlocking: Option<Allowance>,
+    /// Unrolling recursion only saves calls, which a larger function does not feel.
+    pub max_recursive_callee: u32,
     /// A callee this small costs no more than calling it.
     pub always_inline: u32,
     /// The most that all calls together may add, which bounds compile time.
@@ -34,7 +38,9 @@ impl Budgets {
     /// V8's numbers. A pipeline of closures runs out of them before its last stage, and then nothing can be removed.
     pub const V8: Self = Self {
         plain: Allowance { max_callee: 460, cumulative: 920, min_frequency: 0.15, max_recursion: 0 },
+        passing_objects: None,
         unlocking: None,
+        max_recursive_callee: 120,
         always_inline: 27,
         absolute: 4600,
         max_targets: 4,
@@ -45,6 +51,7 @@ impl Budgets {
     /// may be colder.
     pub const FANJET: Self = Self {
         plain: Allowance { max_recursion: 1, ..Self::V8.plain },
+        passing_objects: Some(Allowance { cumulative: 1840, ..Self::V8.plain }),
         unlocking: Some(Allowance { max_callee: 920, cumulative: 4600, min_frequency: 0.01, max_recursion: 3 }),
         absolute: 6000,
         max_depth: 24,

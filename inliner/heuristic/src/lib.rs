@@ -51,11 +51,29 @@ impl Heuristic {
     }
 
     fn weigh(&mut self, candidate: &Candidate) -> Result<Acceptance, Refusal> {
-        let Budgets { max_targets, max_depth, absolute, always_inline, plain, unlocking } = self.budgets;
+        let Budgets {
+            max_targets,
+            max_depth,
+            absolute,
+            always_inline,
+            plain,
+            passing_objects,
+            unlocking,
+            max_recursive_callee,
+        } = self.budgets;
         let &Candidate { size, largest, depth, targets, recursion, unlocks, .. } = candidate;
-        let unlocking = unlocking.filter(|_| unlocks.any());
+        let unlocking = if unlocks.closures() { unlocking } else { passing_objects.filter(|_| unlocks.fresh_argument) };
         // Passing an object on is what most recursion does, so only closures earn more copies.
-        let max_recursion = unlocking.filter(|_| unlocks.function_argument).unwrap_or(plain).max_recursion;
+        let max_recursion = match unlocking.filter(|_| unlocks.function_argument) {
+            Some(allowance) => allowance.max_recursion,
+            None => {
+                if largest <= max_recursive_callee {
+                    plain.max_recursion
+                } else {
+                    0
+                }
+            }
+        };
         require(self.mode != Mode::Off, Refusal::Disabled)?;
         require(targets <= max_targets, Refusal::TooManyTargets { count: targets, limit: max_targets })?;
         require(depth <= max_depth, Refusal::TooDeep { depth, limit: max_depth })?;

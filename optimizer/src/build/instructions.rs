@@ -132,6 +132,11 @@ impl Walker<'_, '_, '_> {
             {
                 undefined
             }
+            Instruction::Runtime { function: RuntimeFn::AppendSpread, .. }
+                if self.extend_literal(reads[0], |site| site.likely_iteration(reads[1])).is_some() =>
+            {
+                undefined
+            }
             Instruction::Runtime { function, args, .. } => {
                 let (operation, arguments) =
                     (cx.named_address(self.b, interpreter::operation(function) as usize, "operation"), self.all(args));
@@ -192,6 +197,7 @@ impl Walker<'_, '_, '_> {
             Instruction::DefinePrivate { slot, .. } => {
                 self.site().store_keyed(Store::DefinePrivate, reads[0], reads[1], reads[2], slot)
             }
+            Instruction::AppendElement { .. } if self.extend_literal(reads[0], |_| Some(vec![reads[1]])).is_some() => {}
             Instruction::AppendElement { .. } => _ = self.site().call(&natives::APPEND, &reads),
 
             Instruction::Return { .. } => self.b.goto(&mut self.returns, &reads),

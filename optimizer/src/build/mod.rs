@@ -10,12 +10,14 @@ use std::collections::BTreeMap;
 
 use fanjet_bytecode::{BinaryOp, Label as Target, Op as Instruction, Reg, UnaryOp};
 use fanjet_graph::{BranchHint, Builder, Label, LoopHeader, NodeId, Op, Origin, Regions, Rep, Traits};
+use fanjet_runtime::Value;
 pub use registers::{Arguments, Registers};
 
 use crate::compilation::{Compilation, FunctionData};
 use crate::emit::{Site, States};
 use crate::fields;
 use crate::speculation::Guess;
+use crate::values::JsGraph;
 
 /// Builds the function of `registers` from `entry` on, and gives what it returns.
 pub fn build<'c>(
@@ -34,6 +36,7 @@ pub fn build<'c>(
         arguments,
         jumps: BTreeMap::new(),
         loops: Vec::new(),
+        unrolled: 0,
         returns: Label::default(),
     };
     let mut pc = entry;
@@ -59,6 +62,8 @@ struct Walker<'w, 'g, 'c> {
     /// The paths that wait for each instruction, with the registers that are live there.
     jumps: BTreeMap<u32, Label>,
     loops: Vec<OpenLoop>,
+    /// How many instructions have been built again for unrolled loops.
+    unrolled: u32,
     returns: Label,
 }
 
@@ -81,6 +86,7 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         match self.function.code.ops[pc as usize] {
             Instruction::Loop { header } => return self.end_loop(header, pc),
             _ if !self.b.is_reachable() => {}
+            Instruction::LoopHeader { end } if self.unrolls(pc, end) => {}
             Instruction::LoopHeader { end } => self.begin_loop(pc, end),
             instruction => self.guarded(pc, instruction),
         }
@@ -119,6 +125,51 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         self.b.resume(taken);
         self.jump(target);
         self.b.resume(not_taken);
+    }
+
+    /// Whether to build one turn of the loop as straight code. Its backward jump then leads here again.
+    fn unrolls(&mut self, pc: u32, end: u32) -> bool {
+        /// Bounds the copies of one function's loops, in instructions.
+        const MAX_UNROLLED: u32 = 400;
+        let body = &self.function.code.ops[pc as usize..end as usize];
+        let calls = body
+            .iter()
+            .any(|instruction| matches!(instruction, Instruction::Call { .. } | Instruction::CallMethod { .. }));
+        let steps_through_a_list = |instruction: &Instruction| {
+            let &Instruction::LoadKeyed { object, key, .. } = instruction else { return false };
+            let (array, index) =
+                (self.registers.get(object), self.b.graph.known_value(self.registers.get(key)).and_then(Value::as_int));
+            let is_live = [object, key].into_iter().all(|reg| self.function.liveness.is_live_before(pc, reg));
+            let list = is_live.then(|| self.site().function_list(array)).flatten();
+            list.zip(index).is_some_and(|(list, index)| (-1..=list.len() as i32).contains(&index))
+        };
+        let unrolls = calls && body.iter().any(steps_through_a_list) && self.unrolled + end - pc <= MAX_UNROLLED;
+        self.unrolled += if unrolls { end - pc } else { 0 };
+        unrolls
+    }
+
+    /// The elements of an array literal that is still being built and has been shown to nobody.
+    fn literal_so_far(&self, array: NodeId) -> Option<Vec<NodeId>> {
+        let graph = &*self.b.graph;
+        let buffer = graph.initial_value(array, &fields::ARRAY_ELEMENTS)?;
+        let length = graph.constant(graph.initial_value(array, &fields::ARRAY_LENGTH)?)?;
+        let is_untouched = graph.uses(array).iter().all(|&user| graph.op(user).is(Traits::STATE));
+        (0..length as u32)
+            .map(|index| graph.initial_value(buffer, &fields::ELEMENT.at(index)))
+            .collect::<Option<_>>()
+            .filter(|_| is_untouched)
+    }
+
+    /// Appends to an array literal by making a longer one in its place, if `more` can say what to append.
+    fn extend_literal(&mut self, array: NodeId, more: impl FnOnce(&mut Site) -> Option<Vec<NodeId>>) -> Option<()> {
+        // Inside a loop the literal could be extended many times, which its node would not show.
+        let made_at = self.b.graph.origin(array);
+        let is_straight = made_at.inlining == self.b.origin.inlining
+            && self.loops.last().is_none_or(|open| open.pc < made_at.position);
+        let all = [self.literal_so_far(array).filter(|_| is_straight)?, more(&mut self.site())?].concat();
+        let longer = self.site().create_array(&all);
+        self.registers.substitute(array, longer);
+        Some(())
     }
 
     fn begin_loop(&mut self, pc: u32, end: u32) {

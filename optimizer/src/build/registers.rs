@@ -61,6 +61,11 @@ impl<'c> Registers<'c> {
         self.values[reg.index()] = value;
     }
 
+    /// Puts `new` in every register that holds `old`.
+    pub fn substitute(&mut self, old: NodeId, new: NodeId) {
+        self.values.iter_mut().filter(|value| **value == old).for_each(|value| *value = new);
+    }
+
     pub fn live_at(&self, pc: u32) -> Values {
         self.get_all(self.function.liveness.before(pc))
     }

@@ -2,7 +2,7 @@
 
 use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, NodeId, Op, Rep, likely_field, likely_value};
 use fanjet_inliner::CallSite;
-use fanjet_runtime::{ClosureCount, Function, Value};
+use fanjet_runtime::{ClosureCount, Function, Protector, Value};
 use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily};
 
 use super::Site;
@@ -198,6 +198,13 @@ impl Site<'_, '_, '_> {
             value
         };
         Some((0..length).map(element).collect())
+    }
+
+    /// What iterating over `list` gives, if it is an ordinary array that this graph makes.
+    pub fn likely_iteration(&mut self, list: NodeId) -> Option<Vec<NodeId>> {
+        let array_shape = self.cx.vm().realm_shapes().array;
+        let is_array = Self::likely_shapes(self.b.graph, list)?[..] == [array_shape];
+        (is_array && self.cx.relies_on(Protector::ArrayIteration)).then(|| self.likely_elements(list))?
     }
 
     /// The `this` of a base constructor, and the caller's state while that constructor runs.

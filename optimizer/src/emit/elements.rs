@@ -133,7 +133,9 @@ impl Site<'_, '_, '_> {
             Elements::Dense { .. } => {
                 outside.inspect(|_| emit.require_not_negative(index));
                 let length = emit.b.load(fields::ARRAY_LENGTH, receiver);
-                emit.bounded(index, length, outside, |emit| emit.dense_element(receiver, index, observed))
+                let element =
+                    emit.bounded(index, length, outside, |emit| emit.dense_element(receiver, index, observed));
+                emit.pin_element(receiver, index, element)
             }
             Elements::Typed(element, field) => {
                 let (length, data) = (emit.typed_length(receiver), emit.typed_data(receiver));

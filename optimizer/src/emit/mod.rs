@@ -6,6 +6,7 @@ mod calls;
 mod comparison;
 mod dispatch;
 mod elements;
+mod function_lists;
 mod intrinsics;
 mod math;
 mod operators;

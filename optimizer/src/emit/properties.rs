@@ -205,7 +205,10 @@ impl Site<'_, '_, '_> {
                 self.exit(Guess::Shape);
                 Graph::NOTHING
             }
-            Load::Planned(LoadPlan::ArrayLength) => self.b.load(fields::ARRAY_LENGTH, start),
+            Load::Planned(LoadPlan::ArrayLength) => {
+                let length = self.b.load(fields::ARRAY_LENGTH, start);
+                self.pin_length(start, length)
+            }
             Load::Planned(LoadPlan::Own(place)) => self.load_slot(start, place, key),
             Load::Planned(LoadPlan::Constant(value)) => self.b.value(value),
             Load::Planned(LoadPlan::Missing) => self.b.undefined(),

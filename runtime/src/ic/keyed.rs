@@ -123,6 +123,9 @@ fn load_keyed_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key:
         slot.observed |= Observed::RAN | Observed::INDEX_KEY | Observed::STRING;
         return Ok(vm.unit_string(unit).into());
     }
+    if let Some((object, key)) = by_many_names(vm, slot, receiver, key) {
+        return vm.get_cached(object.into(), key);
+    }
     if receiver.is_nullish() {
         return Err(nullish_error(vm, slot, receiver, key, ["read", "reading"]));
     }
@@ -130,6 +133,17 @@ fn load_keyed_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key:
         (key, true) => load_named(vm, slot, receiver, key),
         (key, false) => receiver.get(vm, key),
     }
+}
+
+/// The receiver and name of an access that a site with many names can take to the stub cache. Objects with a shape
+/// of their own are tables, whose keys would only crowd it.
+#[inline]
+fn by_many_names(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> Option<(Object, PropertyKey)> {
+    let object = receiver.as_object().filter(|_| slot.observed.contains(Observed::MANY_NAMES))?;
+    let key = PropertyKey::from_value(key)
+        .filter(|key| key.as_index().is_none() && !vm.shapes[object.shape()].is_unique())?;
+    entry::note_shape(vm, slot, object.shape());
+    Some((object, key))
 }
 
 /// `key in object`
