@@ -8,6 +8,8 @@ use crate::{Allocation, Call, Deopt, DeoptKind, Escape, EscapeKind, Obstacle, Pa
 
 /// Below this percentage of the run, a cost is within the noise of sampling.
 const MIN_PERCENT: f64 = 1.0;
+/// A place that allocates less in each of its milliseconds spends them on something else.
+const MIN_BYTES_PER_MS: f64 = 500_000.0;
 /// Enough shapes to show how they differ.
 const SHOWN_SHAPES: usize = 4;
 
@@ -21,6 +23,8 @@ pub enum FindingKind {
     Deoptimization,
     /// An allocation could not be removed.
     Escape,
+    /// A built-in or an operator allocates much.
+    Allocation,
     /// A hot call was not inlined.
     NotInlined,
     /// A hot function cannot be optimized.
@@ -59,6 +63,7 @@ impl Record {
         search.refused_calls();
         search.escapes();
         search.deopts();
+        search.other_allocations();
         search.interpreted_functions();
         let mut findings: Vec<Finding> = search.found.into_values().collect();
         findings.retain(|finding| self.percent(finding.cost_ms) >= MIN_PERCENT);
@@ -175,7 +180,8 @@ impl<'a> Search<'a> {
     fn deopts(&mut self) {
         for deopt in &self.record.deopts {
             // After a failed guess, the place is compiled to slower code that covers both cases.
-            let stays_slower = !matches!(deopt.kind, DeoptKind::NewCode | DeoptKind::Invalidated);
+            let stays_slower =
+                !matches!(deopt.kind, DeoptKind::NewCode | DeoptKind::SecondClosure | DeoptKind::Invalidated);
             let time = stays_slower.then(|| self.claim(&deopt.place)).flatten().map_or(0.0, |(time, _)| time);
             let title = format!("the code of {} was thrown away here", deopt.function);
             let key = (FindingKind::Deoptimization, &deopt.place);
@@ -184,6 +190,20 @@ impl<'a> Search<'a> {
             if !finding.details.contains(&deopt.reason) {
                 finding.details.push(deopt.reason.clone());
             }
+        }
+    }
+
+    /// Arrays and strings whose size is known only at run time, which escape analysis cannot remove.
+    fn other_allocations(&mut self) {
+        for place in self.paths.keys().copied().collect::<Vec<_>>() {
+            let is_heavy = |&(time, bytes): &(f64, u64)| bytes as f64 >= MIN_BYTES_PER_MS * time;
+            let Some((time, bytes)) = self.claim(place).filter(is_heavy) else { continue };
+            let (title, blame) = (format!("{} are allocated here", crate::text::size(bytes)), self.blame(place));
+            let advice =
+                "If the result only feeds the next step, do both in one loop. Or fill one array again and again.";
+            let finding = self.finding((FindingKind::Allocation, place), || (place, title, advice.into()));
+            finding.cost_ms += time;
+            finding.details.extend(blame);
         }
     }
 
@@ -199,7 +219,7 @@ impl<'a> Search<'a> {
 }
 
 /// The first few of `all`, with their number.
-pub(crate) fn shapes(all: &[String]) -> String {
+fn shapes(all: &[String]) -> String {
     let more = if all.len() > SHOWN_SHAPES { ", ..." } else { "" };
     format!("{} shapes seen: {}{more}", all.len(), all[..all.len().min(SHOWN_SHAPES)].join(", "))
 }
@@ -236,6 +256,7 @@ fn deopt_advice(deopt: &Deopt) -> &'static str {
         DeoptKind::Shape => "Give the objects that reach this line the same properties, in the same order.",
         DeoptKind::Elements => "Stay within the array's length, leave no holes, and keep its elements to one type.",
         DeoptKind::Target => "Call the same function here throughout, or give the new one a call of its own.",
+        DeoptKind::SecondClosure => "Make the function once, and pass it what varies as arguments.",
         DeoptKind::Invalidated => "Make this change before the hot code first runs, or keep what varies in a local.",
     }
 }

@@ -123,6 +123,8 @@ pub enum DeoptKind {
     Elements,
     /// A call had a new target.
     Target,
+    /// A function whose captures were taken for constants got a second closure.
+    SecondClosure,
     /// A write elsewhere broke an assumption.
     Invalidated,
 }

@@ -1,9 +1,9 @@
 //! The record for a terminal: short, unless one function is asked for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Write};
 
-use crate::{Call, Compilation, Finding, Function, Obstacle, Path, Place, Record, Tier, Verdict, findings, source};
+use crate::{Call, Compilation, Finding, Function, Obstacle, Path, Place, Record, Tier, Verdict, source};
 
 /// What the short report shows: this many findings, functions, and lines of each kind under a function.
 const FINDINGS: usize = 3;
@@ -63,7 +63,9 @@ impl fmt::Display for Report<'_> {
         if record.samples < MIN_SAMPLES {
             writeln!(f, "The run was short ({}), so the shares are rough.", count(record.samples as usize, "sample"))?;
         }
-        let is_shown = |function: &&Function| self.only.map_or(function.time_ms > 0.0, |name| name == function.name);
+        let is_shown = |function: &&Function| {
+            self.only.map_or(record.percent(function.time_ms) >= 1.0, |name| name == function.name)
+        };
         let functions: Vec<_> = record.functions.iter().filter(is_shown).take(self.limit(FUNCTIONS)).collect();
         let is_inside = |Finding { place, .. }: &&Finding| {
             let holds = |function: &&Function| {
@@ -161,8 +163,14 @@ impl Report<'_> {
         let unused = if compilation.installed_ms.is_none() { ", never used" } else { "" };
         let inlined = calls.iter().filter(|call| call.verdict == Verdict::Inlined).count();
         let removed = allocations.iter().filter(|allocation| allocation.removed).count();
-        let (of_calls, of_allocations) = (count(calls.len(), "call"), count(allocations.len(), "allocation"));
-        let summary = format!("{inlined} of {of_calls} inlined, {removed} of {of_allocations} removed");
+        let present = calls.iter().filter(|call| call.obstacle != Some(Obstacle::Absent)).count();
+        let mut summary = match present {
+            0 => "no calls".into(),
+            _ => format!("{inlined} of {} inlined", count(present, "call")),
+        };
+        if !allocations.is_empty() {
+            write!(summary, ", {removed} of {} removed", count(allocations.len(), "allocation"))?;
+        }
         line(f, 8, format_args!("compilation {id}{entry}{unused}: {summary}"))?;
 
         let is_deep = self.only.is_some();
@@ -170,6 +178,8 @@ impl Report<'_> {
         let mut shown: Vec<&Call> = calls.iter().filter(|call| is_deep || is_left(call)).collect();
         if !is_deep {
             shown.sort_by(|a, b| b.frequency.unwrap_or(0.0).total_cmp(&a.frequency.unwrap_or(0.0)));
+            let mut places = HashSet::new();
+            shown.retain(|call| places.insert(&call.place));
         }
         for call in shown.into_iter().take(self.limit(LINES)) {
             line(f, 10 + if is_deep { 2 * call.depth as usize } else { 0 }, call_line(function, call))?;
@@ -183,11 +193,12 @@ impl Report<'_> {
                 if allocation.removed { "removed".into() } else { format!("kept: it {}", escapes.join(", and ")) };
             line(f, 10, format_args!("{} {} {fate}", near(function, &allocation.place), allocation.what))?;
         }
-        for site in megamorphic.iter().take(self.limit(LINES)) {
+        let mut places = HashSet::new();
+        for site in megamorphic.iter().filter(|site| places.insert(&site.place)).take(self.limit(LINES)) {
             let shapes = match &site.shapes[..] {
                 [] => String::new(),
                 all if is_deep => format!(": {}", all.join(", ")),
-                all => format!(": {}", findings::shapes(all)),
+                all => format!(", {}", count(all.len(), "shape")),
             };
             line(f, 10, format_args!("{} megamorphic {}{shapes}", near(function, &site.place), site.access))?;
         }

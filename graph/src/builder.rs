@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use crate::graph::Inputs;
 use crate::reducer::reduce_node;
-use crate::{BranchHint, Graph, Language, NodeId, Op, Origin, Reduction, Rep, SpeculationId, Traits, typer};
+use crate::{
+    BranchHint, Graph, Language, NodeId, Op, Operator, Origin, Reduction, Regions, Rep, SpeculationId, Traits, typer,
+};
 
 /// The open end of a path, or nothing if the path cannot run.
 #[derive(Debug)]
@@ -266,6 +268,17 @@ impl<'a> Builder<'a> {
         let result = build(self);
         (self.cursor, self.origin, self.handler) = saved;
         result
+    }
+
+    /// Builds control flow just before the fixed `node`.
+    pub fn insert(&mut self, node: NodeId, build: impl FnOnce(&mut Self)) {
+        /// Holds a place in the chain for what is spliced in.
+        static PLACE: Operator = Operator::fixed("Place", Rep::Bool, Traits::FIXED, Regions::NONE);
+        let place = self.before(node, |builder| builder.custom(&PLACE, 0, &[]));
+        self.splice(place, |builder| {
+            build(builder);
+            Graph::NOTHING
+        });
     }
 
     /// Replaces the fixed `node` with whatever `build` adds, and its value with the one that `build` gives.

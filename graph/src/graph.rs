@@ -35,6 +35,7 @@ pub struct Graph {
     numbering: HashTable<(u64, NodeId)>,
     layouts: Vec<Arc<Layout>>,
     parameters: Vec<Rep>,
+    pub(crate) unused_allocations: Vec<(&'static str, Origin)>,
 }
 
 impl Graph {
@@ -51,6 +52,7 @@ impl Graph {
             numbering: HashTable::new(),
             layouts: Vec::new(),
             parameters: parameters.to_vec(),
+            unused_allocations: Vec::new(),
         };
         graph.create(Op::Start, Rep::None, &[], Origin::default());
         graph.create(Op::Nothing, Rep::None, &[], Origin::default());
@@ -60,6 +62,11 @@ impl Graph {
     /// The native function's parameters.
     pub fn parameters(&self) -> &[Rep] {
         &self.parameters
+    }
+
+    /// The layout's name and the origin of each allocation that went as dead code, with no need for escape analysis.
+    pub fn unused_allocations(&self) -> &[(&'static str, Origin)] {
+        &self.unused_allocations
     }
 
     /// How many ids have been given out, those of dead nodes included.

@@ -1,6 +1,7 @@
 //! Replaces a call with a test of its target and a body for each one.
 
 use fanjet_graph::{BranchHint, Builder, Label, NodeId, Op};
+use fanjet_typefeedback::Word;
 
 use crate::target::Targets;
 use crate::{CallSite, Callee, Evidence, Program, Target};
@@ -8,6 +9,7 @@ use crate::{CallSite, Callee, Evidence, Program, Target};
 /// A target that is to be inlined.
 pub(crate) struct Arm {
     pub target: Target,
+    pub cell: Word,
     pub inlining: u32,
     /// Its context, if that is a constant.
     pub context: Option<u64>,
@@ -71,5 +73,5 @@ fn callee(builder: &mut Builder, program: &impl Program, call: &CallSite, arm: &
         (None, Op::CreateClosure(..)) => builder.graph.input(closure, 0),
         (None, _) => builder.load(program.context_field(), closure),
     };
-    Callee { inlining: arm.inlining, target: arm.target, closure, context }
+    Callee { inlining: arm.inlining, cell: arm.cell, closure, context }
 }

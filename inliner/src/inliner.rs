@@ -263,7 +263,7 @@ impl<'a, P: Program> Inliner<'a, P> {
                 (Target::Function(_), ContextIdentity::Constant(context)) => Some(context.0),
                 _ => None,
             };
-            arms.push(Arm { target, inlining: self.instances.len() as u32, context: constant });
+            arms.push(Arm { target, cell, inlining: self.instances.len() as u32, context: constant });
             self.instances.push(Instance { cell, call: Some(call.origin), context });
         }
         if let Some(fallback) = dispatch::splice(builder, self.program, call, &targets, &arms) {

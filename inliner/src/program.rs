@@ -87,8 +87,8 @@ pub struct FunctionSummary {
 pub struct Callee {
     /// The number that its nodes must carry in their origin.
     pub inlining: u32,
-    /// Which function it is.
-    pub target: Target,
+    /// The feedback cell of its function.
+    pub cell: Word,
     /// The closure being called.
     pub closure: NodeId,
     /// That closure's context.
@@ -104,8 +104,8 @@ pub trait Program {
     /// Describes the function behind `cell`, or says why `call` cannot inline it.
     fn summary(&self, cell: Word, call: &CallSite) -> Result<FunctionSummary, Refusal>;
 
-    /// Gives `cell` an empty feedback vector.
-    fn create_vector(&self, cell: Word);
+    /// Gives `cell` an empty feedback vector. It is asked only where a summary says that there is none.
+    fn create_vector(&self, _cell: Word) {}
 
     /// What the call's feedback has seen, if it has any.
     fn feedback(&self, call: &CallSite) -> Option<CallTargets>;

@@ -31,10 +31,6 @@ impl Program for Adder {
         })
     }
 
-    fn create_vector(&self, _: Word) {
-        panic!("the cell has a vector");
-    }
-
     fn feedback(&self, _: &CallSite) -> Option<CallTargets> {
         None
     }

@@ -135,10 +135,7 @@ impl Program for Compilation<'_> {
     }
 
     fn build(&self, b: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId {
-        let function = self.function(cell_of(match callee.target {
-            Target::Function(function) => self.constant_function(function).map_or(Word::NONE, |function| function.cell),
-            Target::ClosureOf(cell) => cell,
-        }));
+        let function = self.function(cell_of(callee.cell));
         self.add_unit(callee.inlining, function, Some(call.origin), call.info.frequency);
         let (undefined, mut caller) = (b.undefined(), call.waiting);
         let new_target = if call.receiver == call.target { callee.closure } else { call.receiver };

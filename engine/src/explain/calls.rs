@@ -143,7 +143,7 @@ impl Tree<'_> {
 }
 
 /// The cell of a function, or the cell itself.
-fn cell_of(word: Word) -> Option<FeedbackCell> {
+pub fn cell_of(word: Word) -> Option<FeedbackCell> {
     let value = Value::from(word);
     value.as_function().map(|function| function.cell()).or_else(|| FeedbackCell::from_value(value))
 }

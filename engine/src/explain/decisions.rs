@@ -6,14 +6,14 @@ use fanjet_bytecode::Op as Instruction;
 use fanjet_explain::{Allocation, Escape, EscapeKind, MegamorphicSite, Place};
 use fanjet_graph::{Op, Origin};
 use fanjet_optimizer::{Optimized, function_name};
-use fanjet_runtime::{FeedbackCell, ShapeId, Vm};
+use fanjet_runtime::{FeedbackCell, PropertyKey, ShapeId, Vm};
 use fanjet_typefeedback::IcState;
 
 use super::catalog::{Catalog, FunctionId};
 use super::sample_points::calling_origins;
 
-/// Enough keys to tell shapes apart.
-const SHOWN_KEYS: usize = 8;
+/// A large shape shows this many keys from each end. Shapes of one class mostly differ in their last keys.
+const SHOWN_KEYS: usize = 3;
 
 /// One copy of a function's body in a compilation.
 pub struct Body {
@@ -52,7 +52,7 @@ impl Bodies {
 pub fn allocations(catalog: &Catalog, bodies: &Bodies, optimized: &Optimized) -> Vec<Allocation> {
     let report = &optimized.report.allocations;
     let mut escapes: BTreeMap<(u32, u32, &str), Vec<Escape>> = BTreeMap::new();
-    for &(what, origin) in &report.removed {
+    for &(what, origin) in report.removed.iter().chain(optimized.graph.unused_allocations()) {
         escapes.entry((origin.inlining, origin.position, what)).or_default();
     }
     for kept in &report.kept {
@@ -99,7 +99,13 @@ pub fn megamorphic_sites(
             _ => listed.map(|_| "load".into())?,
         };
         let state = body.cell.linked(vm)?.vector.properties[instruction.slot()?.index()].state();
-        let mut shapes: Vec<String> = listed.iter().flat_map(|site| &site.shapes).map(|&id| shape(vm, id)).collect();
+        let mut ids: Vec<ShapeId> = listed.iter().flat_map(|site| &site.shapes).copied().collect();
+        // The stub cache also knows the shapes to which a store has added the name.
+        if let Instruction::LoadNamed { name, .. } = instruction {
+            let key = body.cell.linked(vm)?.names[name.index()];
+            ids.retain(|&id| has_property(vm, id, key));
+        }
+        let mut shapes: Vec<String> = ids.into_iter().map(|id| shape(vm, id)).collect();
         shapes.sort();
         (state == IcState::Megamorphic).then(|| MegamorphicSite {
             access,
@@ -110,12 +116,22 @@ pub fn megamorphic_sites(
     origins.into_iter().filter_map(site).collect()
 }
 
+fn has_property(vm: &mut Vm, id: ShapeId, key: PropertyKey) -> bool {
+    let shape = vm.shape(id);
+    let is_own = (0..shape.slot_count()).filter_map(|index| shape.property_at(index)).any(|(own, _)| own == key);
+    // An inherited getter cannot be seen without running it, so only the plainest objects are ruled out.
+    is_own || shape.prototype().is_some_and(|prototype| vm.shape(prototype.shape()).prototype().is_some())
+}
+
 /// A shape as its class and keys, such as `Point {x, y}`.
 pub fn shape(vm: &mut Vm, id: ShapeId) -> String {
     let shape = vm.shape(id);
     let keys = (0..shape.slot_count()).filter_map(|index| shape.property_at(index));
-    let mut keys: Vec<String> = keys.take(SHOWN_KEYS + 1).map(|(key, _)| key.to_string()).collect();
-    keys.iter_mut().skip(SHOWN_KEYS).for_each(|key| *key = "...".into());
+    let mut keys: Vec<String> = keys.map(|(key, _)| key.to_string()).collect();
+    if keys.len() > 2 * SHOWN_KEYS + 1 {
+        let middle = SHOWN_KEYS..keys.len() - SHOWN_KEYS;
+        keys.splice(middle.clone(), [format!("({} more)", middle.len())]);
+    }
     let prototype = shape.prototype();
     let class = vm.without_collection(|vm| prototype?.peek(vm, vm.names.constructor)?.as_function());
     let class = class.map(|class| function_name(class.cell())).filter(|name| name != "Object");

@@ -73,7 +73,7 @@ impl Explainer {
         impl JitObserver for Nobody {}
         engine.set_jit_observer(Nobody);
         let stop = |vm: &mut fanjet_runtime::Vm| {
-            vm.request_service_at(None);
+            self.0.lock().stop(vm);
             Ok(())
         };
         _ = engine.with_vm(stop);

@@ -78,8 +78,8 @@ impl Profile {
         self.clock.lap()
     }
 
-    /// Charges the running code with what is due. Gives its path and its milliseconds.
-    pub fn sample(&mut self, vm: &mut Vm, catalog: &mut Catalog) -> Option<(Vec<Step>, f64)> {
+    /// Charges the running code with what is due. Gives its innermost frame and its milliseconds.
+    pub fn sample(&mut self, vm: &mut Vm, catalog: &mut Catalog) -> Option<(Step, f64)> {
         let (mut time, mut bytes) = (0.0, 0);
         if self.is_due.swap(false, Relaxed) {
             time = std::mem::take(&mut self.carried_ms) + self.clock.lap();
@@ -92,9 +92,9 @@ impl Profile {
             vm.request_service_at(Some(self.next_allocation_sample()));
         }
         let path = (time > 0.0 || bytes > 0).then(|| path(vm, catalog)).filter(|path| !path.is_empty())?;
-        let cost = self.costs.entry(path.clone()).or_default();
+        let (innermost, cost) = (path[0], self.costs.entry(path).or_default());
         *cost = (cost.0 + time, cost.1 + bytes);
-        Some((path, time))
+        Some((innermost, time))
     }
 
     /// Moves the samples into the record's paths and totals, and into the catalog's functions.

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::catalog::{self, Catalog, FunctionId};
 use super::decisions::{self, Bodies};
 use super::listings::Stages;
-use super::profile::Profile;
+use super::profile::{Profile, Step};
 use super::{ListingsOf, calls, deopts, sample_points};
 use crate::jit::{CompilationId, JitObserver};
 
@@ -32,6 +32,8 @@ pub struct Recorder {
     compilations: FxHashMap<CompilationId, (usize, Bodies)>,
     /// For each function that has lost its code, the index of that deoptimization.
     without_code: FxHashMap<FunctionId, usize>,
+    /// The deoptimizations that wait for feedback, by their index.
+    unexplained: Vec<(usize, deopts::Unexplained)>,
     listings_of: ListingsOf,
     listed_lines: usize,
     stages: FxHashMap<CompilationId, Stages>,
@@ -49,6 +51,7 @@ impl Recorder {
             profile: Profile::new(vm, is_due),
             compilations: FxHashMap::default(),
             without_code: FxHashMap::default(),
+            unexplained: Vec::new(),
             listings_of,
             listed_lines: 0,
             stages: FxHashMap::default(),
@@ -65,6 +68,10 @@ impl Recorder {
         let graph_ms = self.profile.resume();
         self.record.compile_ms += graph_ms;
         self.without_code.get(&function_id).inspect(|&&deopt| self.record.deopts[deopt].lost_ms += graph_ms);
+        let all = &mut self.record.deopts;
+        let of_function: Vec<_> =
+            self.unexplained.extract_if(.., |(index, _)| all[*index].function_id == function_id).collect();
+        of_function.into_iter().for_each(|(index, failure)| failure.explain(vm, &mut all[index]));
         self.stages.entry(id).and_modify(|stages| stages.add_result(optimized));
         self.record.compilations.push(Compilation {
             id,
@@ -96,6 +103,12 @@ impl Recorder {
         let (function, at_ms) = (self.catalog.name(function_id), self.now_ms());
         self.without_code.insert(function_id, self.record.deopts.len());
         self.record.deopts.push(Deopt { function, function_id, compilation, place, kind, reason, at_ms, lost_ms: 0.0 });
+    }
+
+    /// Lets go of the engine.
+    pub fn stop(&mut self, vm: &mut Vm) {
+        vm.request_service_at(None);
+        self.unexplained.drain(..).for_each(|(index, failure)| failure.explain(vm, &mut self.record.deopts[index]));
     }
 
     pub fn finish(&mut self, policy: String) -> Record {
@@ -180,9 +193,9 @@ impl JitObserver for SharedRecorder {
 
     fn service(&mut self, vm: &mut Vm) {
         let Recorder { profile, catalog, without_code, record, .. } = &mut *self.lock();
-        let Some((path, time)) = profile.sample(vm, catalog) else { return };
-        let mut interpreted = path.iter().take_while(|step| step.tier == Tier::Interpreted);
-        if let Some(&deopt) = interpreted.find_map(|step| without_code.get(&step.function)) {
+        if let Some((Step { function, tier: Tier::Interpreted, .. }, time)) = profile.sample(vm, catalog)
+            && let Some(&deopt) = without_code.get(&function)
+        {
             record.deopts[deopt].lost_ms += time;
         }
     }
@@ -190,7 +203,8 @@ impl JitObserver for SharedRecorder {
     fn guess_failed(&mut self, vm: &mut Vm, id: CompilationId, speculation: &Speculation, operands: &[Value]) {
         let recorder = &mut *self.lock();
         let Some((_, bodies)) = recorder.compilations.get(&id) else { return };
-        let reason = deopts::reason(vm, &recorder.catalog, bodies, speculation, operands);
+        let (reason, unexplained) = deopts::reason(vm, bodies.of(speculation.origin).cell, speculation, operands);
+        recorder.unexplained.extend(unexplained.map(|failure| (recorder.record.deopts.len(), failure)));
         let place = bodies.place(&recorder.catalog, speculation.origin);
         recorder.add_deopt(id, bodies.0[0].function, place, deopts::kind(speculation.guess), reason);
     }
@@ -202,11 +216,14 @@ impl JitObserver for SharedRecorder {
         // With no frame of the program's, the host made the write.
         let write = vm.frames().find(|(cell, _)| cell.is_user_code());
         let (writer, pc) = write.map_or((function, 0), |(cell, pc)| (catalog.id(cell), pc));
-        let reason = format!(
-            "the code assumed that {assumption}, and {} changed that",
-            write.map_or("the host".into(), |_| catalog.name(writer))
-        );
-        let place = catalog.place(writer, pc);
-        recorder.add_deopt(id, function, place, DeoptKind::Invalidated, reason);
+        let (place, writer) = (catalog.place(writer, pc), write.map_or("the host".into(), |_| catalog.name(writer)));
+        let (kind, reason) = match assumption {
+            Assumption::OneClosure(cell) => (
+                DeoptKind::SecondClosure,
+                format!("{} has one closure, and {writer} made a second", catalog::name(cell)),
+            ),
+            _ => (DeoptKind::Invalidated, format!("{assumption}, and {writer} changed that")),
+        };
+        recorder.add_deopt(id, function, place, kind, format!("the code assumed that {reason}"));
     }
 }

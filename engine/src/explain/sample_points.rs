@@ -8,21 +8,20 @@ use fanjet_graph::{
     Rep, Storage, Traits,
 };
 use fanjet_optimizer::{CodeStatus, Optimized};
-use fanjet_runtime::{FrameRecord, Vm, layout};
+use fanjet_runtime::{FrameRecord, Value, Vm, layout};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 static SAMPLE: Operator = Operator::fixed("sample", Rep::None, Traits::FIXED, Regions::NONE);
-/// Holds a place in the chain for the point that is spliced in.
-static PLACE: Operator = Operator::fixed("Place", Rep::Bool, Traits::FIXED, Regions::NONE);
 
 const STACK_LIMIT: Field =
     Field::new("stack limit", layout::VM_STACK_LIMIT, Storage::Word, Region(0)).with(FieldFlags::VOLATILE);
 /// A site that stands for no frame, so that the caller's call is charged.
 const CALLER: u32 = u32::MAX;
 
-/// The origins of the instructions that call the runtime or another function.
+/// The origins of the instructions that call another function, or the runtime for more than a write barrier.
 pub fn calling_origins(graph: &Graph) -> FxHashSet<Origin> {
-    graph.nodes().filter(|&node| matches!(graph.op(node), Op::CallNative(_))).map(|node| graph.origin(node)).collect()
+    let is_call = |&node: &NodeId| matches!(graph.op(node), Op::CallNative(callee) if callee.rep != Rep::None);
+    graph.nodes().filter(is_call).map(|node| graph.origin(node)).collect()
 }
 
 pub fn add(optimized: &mut Optimized, status: &CodeStatus) {
@@ -41,7 +40,7 @@ pub fn add(optimized: &mut Optimized, status: &CodeStatus) {
     let ends: Vec<(NodeId, u32)> =
         first.into_iter().chain(ends.into_iter().map(|(node, origin)| (node, site(origin)))).collect();
     let b = &mut Builder::new(graph, &PlainLanguage);
-    let point = |b: &mut Builder, site: u32| {
+    let point = |b: &mut Builder, site: u32, is_poll: bool| {
         let vm = b.parameter(0);
         let limit = b.load(STACK_LIMIT, vm);
         let is_raised = b.is(limit, u64::MAX);
@@ -49,21 +48,17 @@ pub fn add(optimized: &mut Optimized, status: &CodeStatus) {
             let arguments = [vm, record.unwrap_or_else(|| b.word(0)), b.word(code as u64), b.int32(site as i32)];
             let address = b.word(Vm::serve_native as *const () as u64);
             b.call_native(&SAMPLE, address, &arguments);
-            b.load(STACK_LIMIT, vm)
+            if is_poll { b.load(STACK_LIMIT, vm) } else { limit }
         };
         b.choose(is_raised, BranchHint::Unlikely, sample, |_| limit)
     };
     for (node, site) in ends {
-        let place = b.before(node, |b| b.custom(&PLACE, 0, &[]));
-        b.splice(place, |b| {
-            point(b, site);
-            Graph::NOTHING
-        });
+        b.insert(node, |b| _ = point(b, site, false));
     }
     // A poll sees the limit only once the sample is taken, so it exits for other requests alone.
     for poll in polls {
         let site = site(b.graph.origin(poll));
-        b.splice(poll, |b| point(b, site));
+        b.splice(poll, |b| point(b, site, true));
     }
 }
 
@@ -106,6 +101,7 @@ fn stretch_ends(graph: &Graph, has_vector_loop: bool) -> Vec<(NodeId, Origin)> {
             let (last, next) = (graph.origin(pair[0]), graph.origin(pair[1]));
             match graph.op(pair[1]) {
                 Op::Exit => {}
+                Op::Return if graph.constant(graph.input(pair[1], 0)) == Some(Value::EXCEPTION.bits()) => {}
                 Op::Return if pair[0] == Graph::START => ends.push((pair[1], next)),
                 op if *op == Op::Return || stretch(last) != stretch(next) => ends.push((pair[1], last)),
                 _ => {}

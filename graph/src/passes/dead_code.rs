@@ -21,6 +21,9 @@ pub fn remove_dead_code(graph: &mut Graph) {
         if *is_needed {
             graph.nodes[index].uses.retain(|user| needed[user.index()]);
         } else if !matches!(graph.op(node), Op::Dead | Op::Constant(_)) {
+            if let Some(layout) = graph.op(node).allocates() {
+                graph.unused_allocations.push((graph.layout(layout).name, graph.origin(node)));
+            }
             graph.unlink(node);
             graph.nodes[index].inputs.clear();
             graph.nodes[index].uses.clear();

@@ -61,10 +61,7 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
         });
     }
     if let Some(first) = b.graph.next(Graph::START) {
-        insert(b, first, |b| {
-            calls.prologue(b);
-            Graph::NOTHING
-        });
+        b.insert(first, |b| calls.prologue(b));
     }
     fanjet_graph::reduce(b);
 
@@ -91,12 +88,6 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
 
 fn select(graph: &Graph, wanted: impl Fn(&Graph, NodeId) -> bool) -> Vec<NodeId> {
     graph.nodes().filter(|&node| wanted(graph, node)).collect()
-}
-
-/// Builds control flow just before `node`.
-fn insert(b: &mut Builder, node: NodeId, build: impl FnOnce(&mut Builder) -> NodeId) {
-    let place = b.before(node, |b| b.custom(&PLACE, 0, &[]));
-    b.splice(place, build);
 }
 
 fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {

@@ -1,0 +1,42 @@
+//! The language-neutral crates stand alone.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::{output, repository};
+
+const NEUTRAL: [&str; 5] =
+    ["fanjet-graph", "fanjet-heuristic", "fanjet-inliner", "fanjet-llvm-backend", "fanjet-typefeedback"];
+
+#[test]
+fn the_compiler_depends_on_no_javascript_crate() {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(repository()).args(["tree", "--edges", "normal,build", "--prefix", "none"]);
+    let (tree, _) = output(cargo.args(NEUTRAL.map(|name| format!("--package={name}"))));
+    let names: Vec<&str> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert!(NEUTRAL.iter().all(|name| names.contains(name)), "{tree}");
+    let knows_javascript = |name: &&str| ["fanjet", "oxc", "icu", "ryu-js"].iter().any(|start| name.starts_with(start));
+    assert_eq!(names.into_iter().filter(knows_javascript).find(|name| !NEUTRAL.contains(name)), None);
+}
+
+#[test]
+fn the_example_toolchain_builds_outside_the_workspace_and_runs() {
+    let curry = |arguments: &[&str]| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(repository().join("examples/toolchain"));
+        cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join(".."));
+        output(cargo.args(["run", "--quiet", "--", "score.curry"]).args(arguments)).0
+    };
+    let report = curry(&["42", "3", "6000"]);
+    for expected in [
+        "cap(limit)(x), frequency 1.00, inlined",
+        "audit(x), frequency 0.00, refused: too cold",
+        "42: native code gives 48, the interpreter gives 48\n3: native code gives 8, the interpreter gives 8\n",
+        "exit in program(n) > compose(f)(g)(x) > cap(limit)(x): expected an arm that ran before",
+        "6000: native code gives 5012, the interpreter gives 5012\n",
+    ] {
+        assert!(report.contains(expected), "{expected}\n{report}");
+    }
+    assert!(curry(&["--ir"]).contains("define i64 @program(i64"));
+    assert!(curry(&["--object"]).starts_with("\x7fELF"));
+}
