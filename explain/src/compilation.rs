@@ -86,7 +86,7 @@ pub enum EscapeKind {
     Stored,
     /// It is the function's result.
     Returned,
-    /// It meets other values, where paths join or a loop turns.
+    /// It meets other values where paths join, or escapes inside a loop that begins there.
     Merged,
     /// Another operation needs its address, such as an access at an index that varies.
     Used,
@@ -98,7 +98,7 @@ impl EscapeKind {
             Self::Passed => "is passed to a call that is not inlined",
             Self::Stored => "is stored in the heap",
             Self::Returned => "is returned",
-            Self::Merged => "meets other values where paths join",
+            Self::Merged => "must exist where a loop begins or paths join",
             Self::Used => "is needed as a real object",
         }
     }

@@ -71,7 +71,11 @@ impl fmt::Display for Report<'_> {
             let holds = |function: &&Function| {
                 function.place.file == place.file && (function.place.line..=function.last_line).contains(&place.line)
             };
-            self.only.is_none() || functions.iter().any(holds)
+            let is_inlined_here = |path: &Path| {
+                let own = &path.frames[..=path.owner()];
+                own[0].place == *place && own.iter().any(|frame| Some(&*frame.function) == self.only)
+            };
+            self.only.is_none() || functions.iter().any(holds) || record.paths.iter().any(is_inlined_here)
         };
         let findings: Vec<_> = record.findings.iter().filter(is_inside).take(self.limit(FINDINGS)).collect();
         writeln!(f, "\n{}", if findings.is_empty() { "No finding costs 1% of the time." } else { "Findings" })?;
@@ -218,7 +222,9 @@ impl Report<'_> {
 }
 
 fn call_line(function: &Function, call: &Call) -> String {
-    let frequency = call.frequency.map_or("unknown".into(), |frequency| format!("{frequency:.2}"));
+    let frequency = call
+        .frequency
+        .map_or("unknown".into(), |frequency| format!("{frequency:.*}", if frequency < 100.0 { 2 } else { 0 }));
     let verdict = if call.verdict == Verdict::Inlined { "inlined" } else { "refused" };
     format!("{} {}, frequency {frequency}, {verdict}: {}", near(function, &call.place), call.callee, call.reason)
 }

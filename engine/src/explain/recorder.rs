@@ -18,10 +18,10 @@ use super::profile::{Profile, Step};
 use super::{ListingsOf, calls, deopts, sample_points};
 use crate::jit::{CompilationId, JitObserver};
 
-/// With no function named, graphs are kept until they have this many lines, which is about 15 MB.
-const MAX_LISTED_LINES: usize = 200_000;
+/// With no function named, graphs are kept until they have this many lines, which bounds the size of the page.
+const MAX_LISTED_LINES: usize = 100_000;
 /// The record then has the listings of this many compilations.
-const MAX_LISTINGS: usize = 12;
+const MAX_LISTINGS: usize = 8;
 
 pub struct Recorder {
     start: Instant,

@@ -36,7 +36,7 @@ function reveal(pane, target) {
 const lineKey = (place) => `${place.line} ${place.file}`;
 
 function listedLine(listings, [text, index]) {
-  const row = element("div", "", text);
+  const row = element("div", /^s\d+ = /.test(text) ? "state" : "", text);
   const place = listings.places[index];
   if (!place) return row;
   row.dataset.line = lineKey(place);

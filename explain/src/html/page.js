@@ -3,7 +3,7 @@
 const [record, sources] = JSON.parse(byId("data").textContent);
 // Only this much is in the document at once, which keeps a large program quick.
 const MAX_FUNCTIONS = 300, LINES_AROUND = 250, MAX_COLUMNS = 240, MAX_FINDINGS = 3, MAX_PATHS = 12, MAX_NOTES = 4;
-const ESCAPES = { passed: "passed to a call", stored: "stored", returned: "returned", merged: "merged", used: "needed" };
+const ESCAPES = { passed: "passed to a call", stored: "stored", returned: "returned", merged: "needed in a loop or join", used: "needed" };
 
 const functions = new Map(record.functions.map((entry) => [entry.id, entry]));
 const chosen = { function: null, compilation: null, place: null };
@@ -13,7 +13,9 @@ const size = (bytes) => (bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(byt
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const dim = (text) => element("span", "dim", text);
 const ownFrames = (path) => path.frames.slice(0, path.frames.findIndex((frame) => frame.tier !== "inlined") + 1);
-const callStyle = (call) => (call.verdict === "inlined" ? "good" : call.obstacle === "absent" ? "dim" : "bad");
+const callStyle = (call) => (call.verdict === "inlined" ? "good" : call.obstacle === "absent" ? "dim" : call.obstacle ? "bad" : "");
+const totalTime = (entry) => entry.time_ms + entry.inlined_ms;
+record.functions.sort((a, b) => totalTime(b) - totalTime(a));
 
 function heated(made, ms) {
   made.classList.add("heat");
@@ -70,10 +72,10 @@ function showFunctions() {
   const wanted = byId("filter").value.toLowerCase();
   const matches = record.functions.filter((entry) => entry.name.toLowerCase().includes(wanted));
   const rows = matches.slice(0, MAX_FUNCTIONS).map((entry) => {
-    const time = entry.tier === "inlined" ? entry.time_ms + entry.inlined_ms : entry.time_ms;
+    const time = totalTime(entry);
     const row = element("div", entry === chosen.function ? "row chosen" : "row",
-      element("span", "share", percent(time)), element("b", "", entry.name), dim(entry.tier));
-    row.title = `${entry.name}\n${entry.file}:${entry.line}\n${size(entry.allocated_bytes)} allocated`;
+      element("span", "share", percent(time)), element("span", "name", entry.name), dim(entry.tier));
+    row.title = `${entry.name}\n${entry.file}:${entry.line}\n${percent(entry.time_ms)} in its own frames, ${percent(entry.inlined_ms)} inlined into others`;
     return link(heated(row, time), () => chooseFunction(entry));
   });
   if (matches.length > rows.length) rows.push(element("div", "row dim", `${matches.length - rows.length} more: use the filter`));
@@ -84,7 +86,7 @@ function showFunctions() {
 function decisions() {
   const { calls = [], allocations = [], megamorphic = [] } = chosen.compilation ?? {};
   const escapes = (made) => made.escapes.map((escape) => `${ESCAPES[escape.kind]} at line ${escape.line}`).join(", ");
-  const frequency = (call) => `frequency ${call.frequency?.toFixed(2) ?? "unknown"}`;
+  const frequency = (call) => `frequency ${call.frequency?.toFixed(call.frequency < 100 ? 2 : 0) ?? "unknown"}`;
   return {
     "Calls": calls.map((call) => [call, callStyle(call), `${call.callee} ${call.verdict}`, `${frequency(call)} · ${call.reason}`]),
     "Allocations": allocations.map((made) => [made, made.removed ? "good" : "bad", `${made.what} ${made.removed ? "removed" : "kept"}`, escapes(made)]),
@@ -167,9 +169,11 @@ byId("compilations").onchange = (event) => chooseFunction(chosen.function, Numbe
 showFindings();
 showTimeline();
 showListings(null);
-const listed = record.functions.find((entry) => record.compilations.some((c) => c.listings && c.function_id === entry.id));
-const opening = listed ?? record.functions[0];
+// The page opens on the code that ran longest, or on the hottest that has listings.
+const ownTime = (compilation) => functions.get(compilation.function_id).time_ms;
+const listed = record.compilations.filter((compilation) => compilation.listings).reverse().sort((a, b) => ownTime(b) - ownTime(a))[0];
+const opening = functions.get(listed?.function_id ?? record.paths[0]?.frames[0].function_id) ?? record.functions[0];
 if (opening) {
   const hottest = record.paths.find((path) => ownFrames(path).at(-1).function_id === opening.id);
-  chooseFunction(opening, undefined, hottest?.frames[0]);
+  chooseFunction(opening, listed?.id, hottest?.frames[0]);
 }

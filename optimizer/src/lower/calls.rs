@@ -38,6 +38,7 @@ impl Calls<'_, '_> {
         if !self.links_frame {
             return;
         }
+        b.origin = Origin::default();
         let (vm, record) = (b.parameter(0), Self::record(b));
         if self.request.entry == EntryPoint::Call {
             let (limit, realm) = (b.load(fields::STACK_LIMIT, vm), b.load(fields::CURRENT_REALM, vm));
