@@ -56,18 +56,23 @@ pub(crate) fn begin_call(vm: &mut Vm) {
     }
 }
 
-/// Collects all garbage. The stack is wiped first, since a word that an earlier call left there could
-/// keep a whole heap of it alive.
+/// Collects all garbage.
 #[cold]
 pub(crate) fn reclaim(vm: &mut Vm) {
+    State::of(vm).heap_was_full = false;
+    crate::value::release_dropped(vm);
+    collect(vm, Collection::Full);
+}
+
+/// The stack is wiped first, since a word that an earlier call left there could keep a whole heap of garbage alive.
+#[inline(never)]
+pub(crate) fn collect(vm: &mut Vm, collection: Collection) {
     #[inline(never)]
     fn wipe_stack() {
         std::hint::black_box(&mut [0_u8; COLLECTOR_STACK]);
     }
-    State::of(vm).heap_was_full = false;
-    crate::value::release_dropped(vm);
     wipe_stack();
-    vm.enter(|vm| vm.collect(Collection::Full));
+    vm.enter(|vm| vm.collect(collection));
 }
 
 #[inline]

@@ -5,7 +5,11 @@ use std::sync::Arc;
 
 use crate::awaiting::abandon_work;
 use crate::state::State;
-use crate::{Callee, CancelHandle, Engine, FromJs, IntoArguments, Options, Result, Scope, Value, value};
+use crate::{Callee, CancelHandle, Engine, FromJs, IntoArguments, Options, Result, Scope, Value, limits, value};
+
+/// How much garbage requests may leave. Collecting after one is cheap, since next to nothing survives, and it keeps
+/// each of many engines small and in the processor's caches.
+const GARBAGE_BETWEEN_REQUESTS: usize = 64 << 10;
 
 type SetUp = Arc<dyn Fn(&mut Engine) -> Result<()> + Send + Sync>;
 
@@ -124,5 +128,8 @@ impl Drop for Request<'_> {
         State::of(vm).owned.retain(|&(giver, _)| giver == 0);
         value::release_dropped(vm);
         self.0.is_clean = vm.enter(fanjet_runtime::Vm::rewind).is_ok();
+        if let Some(collection) = vm.collection_due_after(GARBAGE_BETWEEN_REQUESTS).filter(|_| self.0.is_clean) {
+            limits::collect(vm, collection);
+        }
     }
 }

@@ -146,7 +146,12 @@ impl Heap {
     /// The collection that should precede further allocation.
     #[inline]
     pub fn collection_due(&self) -> Option<Collection> {
-        self.policy.due()
+        self.policy.due(usize::MAX)
+    }
+
+    /// The collection that would be due if the nursery had no more than `bytes`.
+    pub fn collection_due_after(&self, bytes: usize) -> Option<Collection> {
+        self.policy.due(bytes)
     }
 
     /// Whether `bytes` more would stay within the limit.

@@ -92,8 +92,8 @@ impl Policy {
     }
 
     #[inline]
-    pub(crate) fn due(&self) -> Option<Collection> {
-        if self.young + self.young_external < self.nursery {
+    pub(crate) fn due(&self, max_nursery: usize) -> Option<Collection> {
+        if self.young + self.young_external < self.nursery.min(max_nursery) {
             return None;
         }
         let full = self.old >= self.full_threshold.min(self.limit)

@@ -83,10 +83,15 @@ fn start_all<T: Tenant>(script: &Script, order: &str, count: usize) -> (Vec<T>, 
     (tenants, resident_kb().saturating_sub(before) / count)
 }
 
-/// Gives each tenant one request, and the memory by which that grew each.
-fn rounds(tenants: &mut [impl Tenant], order: &str, count: usize, times: &mut Vec<Duration>) -> usize {
-    let before = resident_kb();
+/// Gives each tenant `count` requests, in turn.
+fn rounds(tenants: &mut [impl Tenant], order: &str, count: usize, times: &mut Vec<Duration>) {
     (0..count).for_each(|_| tenants.iter_mut().for_each(|tenant| drop(time(times, || tenant.decide(order)))));
+}
+
+/// Gives the memory by which each tenant grew.
+fn warm(tenants: &mut [impl Tenant], order: &str, round_count: usize) -> usize {
+    let before = resident_kb();
+    rounds(tenants, order, round_count, &mut Vec::new());
     resident_kb().saturating_sub(before) / tenants.len()
 }
 
@@ -152,11 +157,11 @@ fn main() {
     let (mut theirs, their_size) = start_all::<Context>(&script, order, count);
     println!("{count} tenants; {} bytes in, {} bytes out", order.len(), ours[0].decide(order).len());
     println!("KB for each idle engine after one call: Fanjet {our_size}, rquickjs {their_size}");
-    let our_size = our_size + rounds(&mut ours, order, warm_up, &mut Vec::new());
-    let their_size = their_size + rounds(&mut theirs, order, TIMED_ROUNDS, &mut Vec::new());
+    let our_size = our_size + warm(&mut ours, order, warm_up);
+    let their_size = their_size + warm(&mut theirs, order, TIMED_ROUNDS);
     println!("KB for each idle engine when warm: Fanjet {our_size}, rquickjs {their_size}");
-    let native = ours.iter().filter(|tenant| tenant.jit_stats().compilations > 0).count();
-    println!("engines with native code after {warm_up} calls each: {native}");
+    let compiled: f64 = ours.iter().map(|tenant| f64::from(tenant.jit_stats().compilations)).sum();
+    println!("compilations for each engine after {warm_up} calls: {:.1}", compiled / count as f64);
 
     println!("\n{:28} {:>19}   {:>19}   ratio", "microseconds: median, p99", "Fanjet", "rquickjs");
     warm_calls("warm call, tenants in turn", &mut ours, &mut theirs, order, 1);

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 
 use fanjet::Level;
-use fanjet_runtime::{Args, Definition, JsResult, Member, Standard, Value, Vm};
+use fanjet_runtime::{Args, Definition, JsResult, Member, Standard, StringBuilder, Value, Vm};
 
 pub const DEFINITIONS: &[Definition] = &[Definition::extend(Standard::Global, &[Member::method("print", 1, print)])];
 
@@ -23,7 +23,11 @@ pub fn write_line(level: Level, line: &str) {
 
 /// Writes its arguments as strings, as the shells of other engines do.
 fn print(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let texts = args.values.iter().map(|value| Ok(value.to_string(vm)?.to_string()));
-    let line = texts.collect::<JsResult<Vec<_>>>()?.join(" ");
-    fanjet::write_to_console(vm, Level::Info, &line)
+    let mut line = StringBuilder::new();
+    for (index, value) in args.values.iter().enumerate() {
+        let text = value.to_string(vm)?;
+        line.push_str(if index == 0 { "" } else { " " });
+        line.push_string(vm, text)?;
+    }
+    fanjet::write_to_console(vm, Level::Info, &line.chars().to_string())
 }

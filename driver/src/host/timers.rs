@@ -11,6 +11,9 @@ use fanjet_runtime::{
 /// As in Node, a delay outside this range becomes the shortest.
 const DELAYS_IN_MILLISECONDS: std::ops::RangeInclusive<f64> = 1.0..=i32::MAX as f64;
 
+/// About what a timer takes in both tables, with their spare room.
+const BYTES_PER_TIMER: usize = 192;
+
 pub const DEFINITIONS: &[Definition] = &[Definition::extend(
     Standard::Global,
     &[
@@ -48,6 +51,10 @@ impl Trace for Timers {
     fn trace(&self, tracer: &mut Tracer) {
         self.queue.values().for_each(|timer| (timer.callback, timer.arguments).trace(tracer));
     }
+
+    fn external_size(&self) -> usize {
+        self.queue.len() * BYTES_PER_TIMER
+    }
 }
 
 impl Timers {
@@ -74,6 +81,7 @@ fn set_timer(vm: &mut Vm, args: &Args<'_>, repeats: bool) -> JsResult<Value> {
     let callback = args.get(0).require_function(vm)?;
     let delay = Some(args.get(1).to_number(vm)?).filter(|delay| DELAYS_IN_MILLISECONDS.contains(delay));
     let delay = Duration::from_millis(delay.unwrap_or(*DELAYS_IN_MILLISECONDS.start()) as u64);
+    vm.charge(BYTES_PER_TIMER)?;
     let arguments = vm.new_list(args.rest(2));
     let timers = timers(vm).data_mut(vm);
     let id = timers.count + 1;
@@ -102,6 +110,7 @@ pub fn run_next_timer(vm: &mut Vm) -> JsResult<bool> {
 
 fn queue_microtask(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     let callback = args.get(0).require_function(vm)?.into();
+    vm.charge(size_of::<Job>())?;
     vm.enqueue_job(Job {
         run: |vm, [callback, ..]| callback.call(vm, Value::UNDEFINED, &[]).map(drop),
         values: [callback; 3],

@@ -12,34 +12,37 @@ pub fn render(vm: &mut Vm, rows: Object, wanted: Value) -> JsResult<String> {
     if wanted.is_object() {
         vm.iterate(wanted, |vm, name| name.to_string(vm).map(|name| _ = columns.insert(name.to_string(), Vec::new())))?;
     }
-    let mut primitives = Vec::new();
+    let (mut primitives, mut size) = (Vec::new(), 0);
     for (row, key) in rows.enumerable_keys(vm)?.iter().enumerate() {
-        let put = |column: &mut Vec<String>, text| {
+        let mut put = |vm: &mut Vm, column: &mut Vec<String>, text: String| {
+            size += (row + 1).saturating_sub(column.len()) * size_of::<String>() + text.len();
             column.resize(row, String::new());
             column.push(text);
+            vm.poll().and_then(|()| vm.ensure_room(size))
         };
-        put(&mut columns[0], key.to_string());
+        put(vm, &mut columns[0], key.to_string())?;
         let value = rows.get(vm, key)?;
         let Some(object) = value.as_object() else {
-            put(&mut primitives, inspect(vm, value, 0)?);
+            inspect(vm, value, 0).and_then(|text| put(vm, &mut primitives, text))?;
             continue;
         };
         for key in object.enumerable_keys(vm)?.iter() {
             if !wanted.is_object() || columns.contains_key(&key.to_string()) {
                 let text = object.get(vm, key).and_then(|cell| inspect(vm, cell, 0))?;
-                put(columns.entry(key.to_string()).or_default(), text);
+                put(vm, columns.entry(key.to_string()).or_default(), text)?;
             }
         }
     }
     columns.extend((!primitives.is_empty()).then(|| ("Values".into(), primitives)));
-    Ok(draw(&columns))
+    draw(vm, &columns)
 }
 
-fn draw(columns: &IndexMap<String, Vec<String>>) -> String {
+fn draw(vm: &mut Vm, columns: &IndexMap<String, Vec<String>>) -> JsResult<String> {
     let widths: Vec<usize> = columns
         .iter()
         .map(|(name, cells)| cells.iter().fold(name.width(), |most, cell| most.max(cell.width())))
         .collect();
+    vm.ensure_room(widths.iter().map(|width| width + " │ ".len()).sum::<usize>() * columns[0].len())?;
     let rule = |left, middle, right| {
         format!("{left}{}{right}", widths.iter().map(|width| "─".repeat(width + 2)).collect::<Vec<_>>().join(middle))
     };
@@ -53,5 +56,5 @@ fn draw(columns: &IndexMap<String, Vec<String>>) -> String {
         lines.push(line(columns.values().map(|cells| cells.get(row).map_or("", String::as_str)).collect()));
     }
     lines.push(rule("└", "┴", "┘"));
-    lines.join("\n")
+    Ok(lines.join("\n"))
 }

@@ -56,6 +56,10 @@ fn the_heap_fills_in_every_way() {
         "const a = []; for (;;) a.push(new Uint8Array(1e5))",
         "const a = []; for (let n = 1n << 100000n;; n++) a.push(n)",
         "new ArrayBuffer(2 ** 30)",
+        "Function(...Array(1e4).fill('x'.repeat(1e6)))",
+        "console.log(...Array(1e4).fill('x'.repeat(1e6)))",
+        "console.table(Array(100).fill({ ['x'.repeat(1e6)]: 1 }))",
+        "let a = []; for (let i = 0; i < 60; i++) a = [a, a]; console.dir(a, { depth: null })",
     ] {
         assert_ends(&mut engine, source, Termination::HeapLimit);
     }

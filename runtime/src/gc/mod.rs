@@ -104,6 +104,11 @@ impl Vm {
         self.heap.set_limit(bytes);
     }
 
+    /// The collection to make, if the host wants one after every `bytes` of allocation.
+    pub fn collection_due_after(&self, bytes: usize) -> Option<Collection> {
+        self.heap.collection_due_after(bytes)
+    }
+
     /// The most bytes that the heap may take.
     pub fn heap_limit(&self) -> usize {
         self.heap.limit()

@@ -7,6 +7,9 @@ use fanjet_bytecode::{EvalScope, Flavor, FunctionCode, Source, compile_eval, com
 
 use crate::{Args, Function, JsResult, JsString, Standard, Value, Vm};
 
+/// About what compiling takes for each character of source. A script may compile only what would fit in its heap.
+const COMPILER_BYTES_PER_CHARACTER: usize = 32;
+
 /// The bytecode of a built-in that is written in JavaScript.
 pub(crate) fn compile_builtin(source: &'static str) -> Arc<FunctionCode> {
     compile_self_hosted(&Source::new("native", source))
@@ -61,6 +64,7 @@ impl Vm {
     /// PerformEval (19.2.1.1). A direct call gives the scope and the context of its caller.
     pub fn evaluate(&mut self, source: Value, caller: Option<(&EvalScope, Value)>) -> JsResult<Value> {
         let Some(string) = source.as_string() else { return Ok(source) };
+        self.ensure_room(string.len() * COMPILER_BYTES_PER_CHARACTER)?;
         let source = Source::new(self.generated_name("eval"), source_text(self, string));
         let code =
             compile_eval(&source, caller.map(|(scope, _)| scope)).map_err(|error| self.throw_syntax_error(&error))?;
@@ -71,7 +75,12 @@ impl Vm {
 
     /// CreateDynamicFunction (20.2.1.1.1), for the `Function` constructor and its three relatives.
     pub fn create_dynamic_function(&mut self, flavor: Flavor, args: &Args<'_>) -> JsResult<Value> {
-        let texts = args.values.iter().map(|value| value.to_string(self).map(|text| source_text(self, text)));
+        let mut length = 0;
+        let texts = args.values.iter().map(|value| {
+            let text = value.to_string(self)?;
+            length += text.len();
+            self.ensure_room(length * COMPILER_BYTES_PER_CHARACTER).map(|()| source_text(self, text))
+        });
         let mut texts = texts.collect::<JsResult<Vec<String>>>()?;
         let body = texts.pop().unwrap_or_default();
         let code = compile_function(self.generated_name("Function"), flavor, &texts.join(","), &body);

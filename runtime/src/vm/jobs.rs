@@ -2,6 +2,9 @@
 
 use crate::{JsResult, Value, Vm};
 
+/// The room that an emptied queue keeps. The rest would count towards the heap limit.
+const IDLE_CAPACITY: usize = 256;
+
 /// Work to do once the running script has finished.
 #[derive(Clone, Copy)]
 pub struct Job {
@@ -38,5 +41,6 @@ impl Vm {
     /// Drops the waiting jobs, as after a termination.
     pub fn clear_jobs(&mut self) {
         self.jobs.clear();
+        self.jobs.shrink_to(IDLE_CAPACITY);
     }
 }

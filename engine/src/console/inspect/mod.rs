@@ -15,7 +15,7 @@ pub const DEFAULT_DEPTH: isize = 2;
 
 /// `value`, with the contents of objects down to `max_depth`.
 pub fn inspect(vm: &mut Vm, value: Value, max_depth: isize) -> JsResult<String> {
-    Inspector { max_depth, indent: 0, latest_depth: 0, open: ValueList::new(), circular: ValueList::new() }
+    Inspector { max_depth, indent: 0, latest_depth: 0, size: 0, open: ValueList::new(), circular: ValueList::new() }
         .value(vm, value)
 }
 
@@ -25,6 +25,8 @@ struct Inspector {
     indent: usize,
     /// The depth of the object that was entered last.
     latest_depth: usize,
+    /// The length of the entries made so far, which must fit within the heap limit.
+    size: usize,
     /// The objects that are being described, outermost first.
     open: ValueList,
     /// The objects that were found inside themselves.
@@ -59,7 +61,8 @@ impl Inspector {
         self.indent += 2;
         let text = self.value(vm, value);
         self.indent -= 2;
-        text
+        self.size += text.as_ref().map_or(0, String::len);
+        vm.ensure_room(self.size).and(text)
     }
 
     fn object(&mut self, vm: &mut Vm, object: Object) -> JsResult<String> {

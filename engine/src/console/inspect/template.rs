@@ -16,8 +16,11 @@ pub fn format_values(vm: &mut Vm, mut values: &[Value]) -> JsResult<String> {
         values = rest;
         parts.push(fill(vm, &template.to_string(), &mut values)?);
     }
+    let mut size = 0;
     for &value in values {
         parts.push(value.as_string().map_or_else(|| inspect(vm, value, DEFAULT_DEPTH), |text| Ok(text.to_string()))?);
+        size += parts.last().map_or(0, String::len);
+        vm.ensure_room(size)?;
     }
     Ok(parts.join(" "))
 }
@@ -29,7 +32,8 @@ fn fill(vm: &mut Vm, template: &str, values: &mut &[Value]) -> JsResult<String> 
         match characters.next_if(is_directive) {
             None | Some('%') => text.push(c),
             Some(directive) => {
-                text += &substitute(vm, directive, values.split_off_first().copied().unwrap_or_default())?
+                text += &substitute(vm, directive, values.split_off_first().copied().unwrap_or_default())?;
+                vm.ensure_room(text.len())?;
             }
         }
     }
