@@ -86,8 +86,6 @@ fn state(vm: &mut Vm) -> &mut State {
     vm.realm_state(|_| State::default()).plain_data_mut(vm)
 }
 
-/// Sends what the program prints to the error stream, to leave the output to a report.
-#[cfg(feature = "jit")]
 fn console(vm: &mut Vm) -> Value {
     let console = vm.new_object();
     for builtin in &METHODS {
