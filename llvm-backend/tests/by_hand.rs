@@ -106,3 +106,22 @@ fn the_same_graph_can_be_text_or_an_object_file() {
     assert!(String::from_utf8(output(Format::Ir)).unwrap().contains("@llvm.sadd.with.overflow.i32"));
     assert!(output(Format::Object).starts_with(b"\x7fELF"));
 }
+
+#[test]
+fn a_buffer_and_its_owner_stay_visible_across_a_call_that_can_collect() {
+    static COLLECT: Operator = Operator::fixed("collect", Rep::None, Traits::FIXED.union(Traits::COLLECTS), Regions::NONE);
+    const DATA: Field = Field::new("data", 8, Storage::Word, Region(0)).with(FieldFlags::BORROWED);
+    let kept_alive = |read_after_call: bool| {
+        let mut graph = Graph::new(&[Rep::Tagged, Rep::Int32, Rep::Word]);
+        let b = &mut Builder::new(&mut graph, &PlainLanguage);
+        let [owner, index, collect] = [0, 1, 2].map(|index| b.parameter(index));
+        let data = b.load(DATA, owner);
+        let read = |b: &mut Builder| b.load_element(Field::new("element", 0, Storage::Word, Region(1)), data, index);
+        let before = read(b);
+        b.call_native(&COLLECT, collect, &[]);
+        let result = if read_after_call { read(b) } else { before };
+        b.ret(result);
+        String::from_utf8(emit(&graph, "read", Options::default(), Format::Ir).unwrap()).unwrap().matches("asm sideeffect").count()
+    };
+    assert_eq!((kept_alive(true), kept_alive(false)), (2, 0));
+}

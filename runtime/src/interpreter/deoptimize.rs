@@ -2,7 +2,7 @@
 
 use fanjet_bytecode::Reg;
 
-use super::{Frame, OsrEntry, dispatch, with_frame};
+use super::{Frame, OsrEntry, Stack, dispatch, with_frame};
 use crate::{FeedbackCell, Value, Vm};
 
 /// An activation that native code stood for, as the interpreter would have had it.
@@ -58,7 +58,7 @@ pub(super) struct OsrExit {
 pub unsafe fn deoptimize(vm: &mut Vm, frames: &[RebuiltFrame<'_>], resume: Resume, is_osr: bool) -> Value {
     let Some((&rebuilt, inner)) = frames.split_first() else { return Value::UNDEFINED };
     let frame = Frame::new(vm, rebuilt.cell, rebuilt.arguments);
-    with_frame(vm, frame, rebuilt.registers, &mut |vm, frame| {
+    with_frame(vm, frame, rebuilt.registers, Stack::UseReserve, &mut |vm, frame| {
         frame.set_pc(rebuilt.pc);
         frame.linked_while(vm, |vm| {
             // SAFETY: the caller's promise.

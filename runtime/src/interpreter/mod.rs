@@ -99,7 +99,7 @@ fn is_compiled_now(vm: &mut Vm, function: Function) -> bool {
 
 #[inline(never)]
 fn enter_large(vm: &mut Vm, frame: Frame, fixed: [Value; 4]) -> Value {
-    with_frame(vm, frame, &[], &mut |vm, frame| {
+    with_frame(vm, frame, &[], Stack::Check, &mut |vm, frame| {
         frame.take_arguments(fixed);
         frame.linked_while(vm, |vm| dispatch::run(vm, frame, 0))
     })
@@ -107,9 +107,18 @@ fn enter_large(vm: &mut Vm, frame: Frame, fixed: [Value; 4]) -> Value {
 
 type Activation<'a> = &'a mut dyn FnMut(&mut Vm, &Frame) -> Value;
 
+/// Whether a new frame may be refused.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stack {
+    Check,
+    /// The function is already running, and refusing it would skip its handlers. The reserve below the limit holds
+    /// the deepest nest of inlined frames, unless one is huge.
+    UseReserve,
+}
+
 /// Gives `frame` registers on the stack, which start with `values` and then hold `undefined`, and runs `run`.
 #[inline]
-fn with_frame(vm: &mut Vm, frame: Frame, values: &[Value], run: Activation<'_>) -> Value {
+fn with_frame(vm: &mut Vm, frame: Frame, values: &[Value], stack: Stack, run: Activation<'_>) -> Value {
     #[inline(never)]
     fn with_room<const N: usize>(vm: &mut Vm, frame: Frame, values: &[Value], run: Activation<'_>) -> Value {
         let mut room = [const { MaybeUninit::<Value>::uninit() }; N];
@@ -124,7 +133,8 @@ fn with_frame(vm: &mut Vm, frame: Frame, values: &[Value], run: Activation<'_>) 
         ($($size:literal)*) => {
             match frame.code().register_count {
                 $(count if usize::from(count) <= $size => {
-                    vm.check_stack_for($size * size_of::<Value>()).map(|()| with_room::<$size>(vm, frame, values, run))
+                    let fits = if stack == Stack::UseReserve && $size <= 256 { Ok(()) } else { vm.check_stack_for($size * size_of::<Value>()) };
+                    fits.map(|()| with_room::<$size>(vm, frame, values, run))
                 })*
                 _ => unreachable!("the last size holds any u16"),
             }
@@ -137,7 +147,7 @@ fn with_frame(vm: &mut Vm, frame: Frame, values: &[Value], run: Activation<'_>) 
 pub(crate) fn resume(vm: &mut Vm, function: Function, pc: u32, registers: &[Value]) -> JsResult<Value> {
     let cell = function.cell();
     let frame = Frame::new(vm, cell, &[]);
-    let result = with_frame(vm, frame, registers, &mut |vm, frame| {
+    let result = with_frame(vm, frame, registers, Stack::Check, &mut |vm, frame| {
         frame.set_pc(pc);
         frame.linked_while(vm, |vm| {
             let is_hot = frame.spend(frame.code().ops.len());
