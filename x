@@ -12,6 +12,10 @@ Usage: ./x COMMAND [ARG...]
   build            build target/release/fanjet
   run FILE...      build, then run scripts
   test             run all tests
+  bench [SUITE...] measure beside the installed peers (node, jsc, qjs)
+  fuzz [FLAG...]   compare the tiers on generated programs; --help lists the flags
+  fuzz-target NAME run a coverage-guided target of fuzz/targets, with cargo-fuzz
+  test262 CHECKOUT run the conformance suite
   dist             make an archive in target/dist, whose binary needs no LLVM
   lint             check formatting and run clippy
 EOF
@@ -58,6 +62,22 @@ run_tests() {
   done
 }
 
+bench() {
+  local engines=(--engine "fanjet='$fanjet' run") peer
+  for peer in node jsc qjs; do
+    command -v $peer >/dev/null && engines+=(--engine "$peer=$peer")
+  done
+  (($#)) || set -- closures closure-styles kernels octane libraries
+  "$root/bench/compare.py" "${engines[@]}" "$@"
+}
+
+fuzz() {
+  local node=()
+  command -v node >/dev/null && node=(--node node)
+  in_root cargo build --release --locked -p fanjet-driver -p fanjet-difftest
+  "$fanjet-difftest" "$fanjet" "${node[@]}" "$@"
+}
+
 dist() {
   if ldd "$fanjet" | grep -E "libLLVM|$conda_llvm"; then
     echo "The binary needs these libraries of the build. Use an LLVM with static libraries, such as Debian's." >&2
@@ -80,6 +100,10 @@ case $command in
   setup | build) "$command" ;;
   run) build && exec "$fanjet" run "$@" ;;
   test) setup && in_root run_tests "$@" ;;
+  bench) build && bench "$@" ;;
+  fuzz) setup && fuzz "$@" ;;
+  fuzz-target) in_root cargo fuzz run --sanitizer none "$@" ;;
+  test262) build && "$root/conformance/test262.py" --engine "'$fanjet' run --test-host" "$@" ;;
   dist) build && dist ;;
   lint) setup && in_root cargo fmt --check && in_root cargo clippy --workspace --all-targets --locked -- -D warnings ;;
   help | -h | --help) usage ;;

@@ -25,6 +25,9 @@ struct Arguments {
     /// Run each program in every compiled mode, not only in the one that its seed picks
     #[arg(long)]
     all_modes: bool,
+    /// Save findings as they are
+    #[arg(long)]
+    no_shrink: bool,
     /// Stop after this many findings
     #[arg(long, default_value_t = 5)]
     max_findings: u32,
@@ -52,7 +55,7 @@ fn main() -> io::Result<ExitCode> {
                 seeds.next().filter(|_| tally.differences < arguments.max_findings)
             };
             let Some(seed) = next else { return Ok(()) };
-            if let Some(finding) = engines.check(seed, &mut done)?.map(|finding| engines.shrink(finding)) {
+            if let Some(finding) = engines.check(seed, &mut done)?.map(|finding| if arguments.no_shrink { finding } else { engines.shrink(finding) }) {
                 let path = arguments.out.join(format!("{seed}.js"));
                 fs::create_dir_all(&arguments.out)?;
                 fs::write(&path, finding.program.to_string())?;
