@@ -150,12 +150,13 @@ def main() -> int:
     parser.add_argument("--engine", default=DEFAULT_ENGINE, help="the command line to which files are appended")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="how many tests run at once")
     parser.add_argument("--timeout", type=float, default=60, help="seconds after which a run counts as a hang")
+    parser.add_argument("--sample", type=int, default=1, metavar="N", help="run every Nth test")
     parser.add_argument("--prune", action="store_true", help="remove tests that pass from the known failures")
     options = parser.parse_intermixed_args()
 
     runner = Runner(options.checkout.resolve(), shlex.split(options.engine), options.timeout)
     try:
-        tests = list(find_tests(runner.checkout, options.paths))
+        tests = list(find_tests(runner.checkout, options.paths))[:: options.sample]
         with ThreadPoolExecutor(options.jobs) as pool:
             results = list(pool.map(runner.run, tests))
     except OSError as error:
