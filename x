@@ -89,7 +89,7 @@ dist() {
   rm -rf "${folder:?}/$name"
   mkdir -p "$folder/$name"
   strip -o "$folder/$name/fanjet" "$fanjet"
-  cp -r "$root"/{LICENSE,docs} "$root/README.md" "$folder/$name"
+  cp -R "$root"/{LICENSE,docs} "$root/README.md" "$folder/$name"
   tar -C "$folder" -czf "$folder/$name.tar.gz" "$name"
   echo "$folder/$name.tar.gz"
 }

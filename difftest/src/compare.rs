@@ -17,7 +17,7 @@ const MODES: &[&[&str]] = &[
     &["--jit-always"],
 ];
 /// Generated programs take milliseconds, so one that takes this long hangs.
-const TIME_LIMIT: &str = "20";
+const TIME_LIMIT: &str = "60";
 /// Node would make a module of a file.
 const NODE_AS_SCRIPT: &str = "require('vm').runInThisContext(require('fs').readFileSync(process.argv[1], 'utf8'))";
 

@@ -141,10 +141,11 @@ const CHANGES: &[&str] = &[
 pub fn generate(seed: u64) -> Program {
     let mut generator =
         Generator { rng: Rng::with_seed(seed), scope: Vec::new(), functions: 0, loop_depth: 0, names: 0 };
-    let count = generator.rng.usize(1..=3);
+    // LLVM's time grows faster than a program, so many small ones find more than a few large ones.
+    let count = generator.pick(&[1, 1, 1, 1, 2, 2]);
     let mut pieces: Vec<Piece> = (0..count).map(|_| generator.function()).collect();
     pieces.push(generator.phase(12, 0));
-    for _ in 0..generator.rng.usize(2..=4) {
+    for _ in 0..generator.rng.usize(2..=3) {
         if generator.rng.bool() {
             pieces.push(Piece::line(format!("try {{ {} }} catch {{}}", generator.pick(CHANGES))));
         }
@@ -189,7 +190,7 @@ impl Generator {
             }
             let mut body: Vec<Piece> =
                 generator.one_in(3).then(|| Piece::line("\"use strict\";")).into_iter().collect();
-            body.extend((0..generator.rng.usize(2..=5)).map(|_| generator.statement(2)));
+            body.extend((0..generator.rng.usize(1..=3)).map(|index| generator.statement(2 - index.min(1) as u32)));
             let kind = generator.pick(&[Kind::Int, Kind::Number, Kind::Number]);
             body.push(Piece::line(format!("return {};", generator.expression(kind, 2))));
             body

@@ -55,7 +55,10 @@ fn main() -> io::Result<ExitCode> {
                 seeds.next().filter(|_| tally.differences < arguments.max_findings)
             };
             let Some(seed) = next else { return Ok(()) };
-            if let Some(finding) = engines.check(seed, &mut done)?.map(|finding| if arguments.no_shrink { finding } else { engines.shrink(finding) }) {
+            if let Some(finding) = engines
+                .check(seed, &mut done)?
+                .map(|finding| if arguments.no_shrink { finding } else { engines.shrink(finding) })
+            {
                 let path = arguments.out.join(format!("{seed}.js"));
                 fs::create_dir_all(&arguments.out)?;
                 fs::write(&path, finding.program.to_string())?;

@@ -70,7 +70,7 @@ impl Generator {
             Kind::Callback,
         ]);
         let (keyword, name, value) =
-            (self.pick(&["let", "let", "const", "var"]), self.fresh_name(), self.expression(kind, 3));
+            (self.pick(&["let", "let", "const", "var"]), self.fresh_name(), self.expression(kind, 2));
         self.declare(&name, kind, keyword != "const");
         Piece::line(format!("{keyword} {name} = {value};"))
     }
@@ -82,7 +82,7 @@ impl Generator {
     }
 
     fn body(&mut self, depth: u32) -> Vec<Piece> {
-        self.scoped(|generator| (0..generator.rng.usize(1..=3)).map(|_| generator.statement(depth - 1)).collect())
+        self.scoped(|generator| (0..generator.rng.usize(1..=2)).map(|_| generator.statement(depth - 1)).collect())
     }
 
     fn compound(&mut self, depth: u32, open: &str, closes: &[&str]) -> Piece {

@@ -109,7 +109,8 @@ fn the_same_graph_can_be_text_or_an_object_file() {
 
 #[test]
 fn a_buffer_and_its_owner_stay_visible_across_a_call_that_can_collect() {
-    static COLLECT: Operator = Operator::fixed("collect", Rep::None, Traits::FIXED.union(Traits::COLLECTS), Regions::NONE);
+    static COLLECT: Operator =
+        Operator::fixed("collect", Rep::None, Traits::FIXED.union(Traits::COLLECTS), Regions::NONE);
     const DATA: Field = Field::new("data", 8, Storage::Word, Region(0)).with(FieldFlags::BORROWED);
     let kept_alive = |read_after_call: bool| {
         let mut graph = Graph::new(&[Rep::Tagged, Rep::Int32, Rep::Word]);
@@ -121,7 +122,10 @@ fn a_buffer_and_its_owner_stay_visible_across_a_call_that_can_collect() {
         b.call_native(&COLLECT, collect, &[]);
         let result = if read_after_call { read(b) } else { before };
         b.ret(result);
-        String::from_utf8(emit(&graph, "read", Options::default(), Format::Ir).unwrap()).unwrap().matches("asm sideeffect").count()
+        String::from_utf8(emit(&graph, "read", Options::default(), Format::Ir).unwrap())
+            .unwrap()
+            .matches("asm sideeffect")
+            .count()
     };
     assert_eq!((kept_alive(true), kept_alive(false)), (2, 0));
 }

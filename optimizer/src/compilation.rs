@@ -117,7 +117,7 @@ impl<'c> Compilation<'c> {
     /// Takes the snapshot of a function that has bytecode.
     pub fn function(&self, cell: FeedbackCell) -> &'c FunctionData {
         let cell = cell.family();
-        *self.functions.borrow_mut().entry(cell).or_insert_with(|| {
+        self.functions.borrow_mut().entry(cell).or_insert_with(|| {
             let code = Arc::clone(cell.code().expect("only bytecode is compiled"));
             let oracle = Oracle::new(&code.sites, &cell.linked_mut(&mut self.vm()).vector);
             self.arena.alloc(FunctionData { cell, liveness: Arc::new(Liveness::new(&code)), code, oracle })

@@ -46,7 +46,7 @@ fn load(shapes: &[u32], observed: Observed) -> Oracle {
 
 fn targets(calls: &[(u64, u64)]) -> Answer<CallTargets> {
     let record = |vector: &mut FeedbackVector| {
-        calls.iter().for_each(|&(closure, cell)| vector.calls[0].record(Word(closure), || Word(cell)))
+        calls.iter().for_each(|&(closure, cell)| _ = vector.calls[0].record(Word(closure), || Word(cell)))
     };
     oracle(SiteKind::Call, record).call_targets(SITE)
 }

@@ -193,9 +193,8 @@ impl Pass<'_, '_> {
 
     fn learn(&mut self, place: Place, value: NodeId) {
         let (graph, storage) = (&*self.builder.graph, place.field.storage);
-        if !storage.is_lossless()
-            && !(storage.rep() == crate::Rep::Int32 && graph.ty(value).is_within(0, i8::MAX.into()))
-        {
+        let fits_any_integer = storage.rep() == crate::Rep::Int32 && graph.ty(value).is_within(0, i8::MAX.into());
+        if !storage.is_lossless() && !fits_any_integer {
             return;
         }
         if place.index.is_none()

@@ -79,7 +79,7 @@ impl Walker<'_, '_, '_> {
             Instruction::LoadInt { value, .. } => self.b.value(value),
             Instruction::LoadLiteral { literal, .. } => self.b.value(literal_value(literal)),
             Instruction::LoadConstant { constant: id, .. } => self.b.value(constant(id)),
-            Instruction::ToString { slot, .. } => self.site().to_string(reads[0], slot),
+            Instruction::ToString { slot, .. } => self.site().stringify(reads[0], slot),
             Instruction::ToKey { .. } => {
                 self.site().convert_unless(reads[0], types::VALUE.without(types::OBJECT), &natives::TO_KEY, &reads)
             }

@@ -117,7 +117,7 @@ impl Site<'_, '_, '_> {
     }
 
     /// ToString
-    pub fn to_string(&mut self, value: NodeId, slot: Slot) -> NodeId {
+    pub fn stringify(&mut self, value: NodeId, slot: Slot) -> NodeId {
         match self.expect(slot, value, value).map(|expected| expected.left) {
             Some(seen) if seen == STRING || seen.is_within(NUMBER) => self.require_text(value, seen),
             _ => self.call(&natives::TO_STRING, &[value]),
