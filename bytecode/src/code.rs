@@ -30,6 +30,8 @@ pub struct FunctionCode {
     /// How many distinct properties the code assigns to `this`, or its class declares as fields.
     pub expected_properties: u16,
     pub not_optimizable: Option<NotOptimizable>,
+    /// The functions of one source that have the same number here are written in the same function.
+    pub enclosing: u32,
     pub ops: Box<[Op]>,
     /// Property and global names.
     pub names: Box<[Text]>,

@@ -22,6 +22,10 @@ use std::time::Duration;
 use clap::Parser;
 use fanjet::Termination;
 
+/// The compilers make many small allocations on three threads, and spend a fifth of their time in the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The stack of the thread that runs scripts. Pages that are never touched cost nothing.
 const THREAD_STACK: usize = 64 << 20;
 

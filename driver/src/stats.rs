@@ -45,11 +45,13 @@ fn compiler_lines(engine: &Engine) -> Vec<String> {
     let jit = engine.jit_stats();
     vec![
         time("optimizing", jit.graph_time),
+        time("in Cranelift", jit.cranelift_time),
         time("in LLVM", jit.llvm_time),
         format!(
-            "compilations: {} ({} entered at a loop, {} more discarded)",
-            jit.compilations, jit.osr_compilations, jit.discarded
+            "compilations: {} ({} by LLVM, {} entered at a loop, {} more discarded)",
+            jit.compilations, jit.llvm_compilations, jit.osr_compilations, jit.discarded
         ),
+        format!("hot patterns: {}", jit.hot_patterns),
         format!("code bytes: {}", jit.code_bytes),
         format!("inlined calls: {}", jit.inlined_calls),
         format!("inlined closures: {}", jit.inlined_closures),

@@ -1,6 +1,6 @@
 //! The flags that steer the optimizing tier.
 
-use fanjet::jit::{Budgets, InliningMode, JitMode, JitOptions};
+use fanjet::jit::{Backend, Budgets, InliningMode, JitMode, JitOptions};
 
 /// A prime, so that it does not fall in step with a loop.
 const NEEDLESS_EXIT_PERIOD: u32 = 37;
@@ -14,6 +14,12 @@ enum Policy {
     V8,
     /// Fanjet's budgets, spent in source order
     SourceOrder,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BackendName {
+    Cranelift,
+    Llvm,
 }
 
 #[derive(clap::Args)]
@@ -31,6 +37,9 @@ pub struct Tuning {
     /// How to choose the calls to inline
     #[arg(long, value_enum, default_value_t)]
     policy: Policy,
+    /// Use only this back end [default: Cranelift, then LLVM for what stays hot]
+    #[arg(long, value_enum)]
+    backend: Option<BackendName>,
     /// Name native code in /tmp/perf-PID.map, for perf
     #[arg(long)]
     perf_map: bool,
@@ -58,6 +67,10 @@ impl Tuning {
         let mut options =
             JitOptions::new(modes.into_iter().find(|&(chosen, _)| chosen).map_or(JitMode::Normal, |(_, mode)| mode));
         options.perf_map = self.perf_map;
+        options.backend = self.backend.map(|name| match name {
+            BackendName::Cranelift => Backend::Cranelift,
+            BackendName::Llvm => Backend::Llvm,
+        });
         let optimizer = &mut options.optimizer;
         match self.policy {
             Policy::Fanjet => {}

@@ -147,7 +147,7 @@ fn feedback(vm: &mut Vm, cell: FeedbackCell) -> String {
 fn decisions(optimized: &Optimized) -> String {
     let mut text = String::new();
     for call in &optimized.report.calls {
-        let caller = optimized.inlined[call.origin.inlining as usize].cell;
+        let caller = optimized.tables.inlined[call.origin.inlining as usize].cell;
         let place = caller.code().map(|code| code.line_column(call.origin.position).to_string()).unwrap_or_default();
         let target = |target: &Target| match *target {
             Target::Function(function) => name(function),

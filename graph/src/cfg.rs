@@ -77,8 +77,7 @@ impl Cfg {
         for (head, end) in reverse_postorder(graph) {
             let id = BlockId(cfg.blocks.len() as u32);
             chain(graph, head).for_each(|node| cfg.block_of[node.index()] = Some(id));
-            let (predecessors, successors) = Default::default();
-            let (dominator, subtree) = Default::default();
+            let (predecessors, successors, dominator, subtree) = Default::default();
             cfg.blocks.push(Block {
                 head,
                 end,
@@ -140,9 +139,19 @@ impl Cfg {
 
     /// In a reducible graph back edges change no dominator, so one pass in order is enough.
     fn find_dominators(&mut self) {
+        let mut climbed_for = vec![BlockId::default(); self.blocks.len()];
         for id in self.ids().skip(1) {
             let forward = self[id].predecessors.iter().copied().filter(|&predecessor| predecessor < id);
-            self.blocks[id.index()].dominator = forward.reduce(|a, b| self.common_dominator(a, b)).unwrap_or_default();
+            // A climb ends early where an earlier one for this block has passed, or wide merges would be quadratic.
+            let meet = |mut found: BlockId, mut other: BlockId| {
+                while found != other && climbed_for[other.index()] != id {
+                    let lower = if found > other { &mut found } else { &mut other };
+                    climbed_for[lower.index()] = id;
+                    *lower = self[*lower].dominator;
+                }
+                found
+            };
+            self.blocks[id.index()].dominator = forward.reduce(meet).unwrap_or_default();
         }
         let mut sizes = vec![1; self.blocks.len()];
         for id in self.ids().skip(1).rev() {

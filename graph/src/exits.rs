@@ -41,14 +41,21 @@ pub struct ExitDescription {
 }
 
 impl ExitDescription {
-    /// Describes the exit through `state`, and gives the nodes whose values it needs, in the order of their indices.
+    /// Describes the exit through `state`, and gives the nodes whose values it needs, in the order of their indices,
+    /// which is that of their ids.
     pub fn new(graph: &Graph, state: NodeId) -> (Self, Vec<NodeId>) {
         let (frame, objects) = match graph.op(state) {
             Op::ExitState => (graph.input(state, 0), &graph.inputs(state)[1..]),
             _ => (state, &[][..]),
         };
-        let mut live = Vec::new();
-        let mut values_of = |node: NodeId| {
+        let outward = |&frame: &NodeId| Some(graph.input(frame, 0)).filter(|&caller| caller != Graph::NOTHING);
+        let frames: Vec<NodeId> = std::iter::successors(Some(frame), outward).collect();
+        let mut live: Vec<NodeId> =
+            frames.iter().chain(objects).flat_map(|&node| &graph.inputs(node)[1..]).copied().collect();
+        live.retain(|&value| !matches!(graph.op(value), Op::Constant(_) | Op::Nothing | Op::VirtualObject(_)));
+        live.sort_unstable();
+        live.dedup();
+        let values_of = |node: NodeId| {
             let source = |&value: &NodeId| match *graph.op(value) {
                 Op::Constant(bits) => ValueSource::Constant(graph.rep(value), bits),
                 Op::Nothing => ValueSource::Constant(Rep::None, 0),
@@ -56,23 +63,16 @@ impl ExitDescription {
                     let index = objects.iter().position(|&object| graph.input(object, 0) == value);
                     ValueSource::Object(index.expect("an exit describes each of its objects") as u32)
                 }
-                _ => {
-                    let index = live.iter().position(|&known| known == value).unwrap_or_else(|| {
-                        live.push(value);
-                        live.len() - 1
-                    });
-                    ValueSource::Live(graph.rep(value), index as u32)
-                }
+                _ => ValueSource::Live(graph.rep(value), live.partition_point(|&other| other < value) as u32),
             };
             graph.inputs(node)[1..].iter().map(source).collect()
         };
         let mut description = Self::default();
-        let mut frame = frame;
-        while let Op::FrameState(info) = *graph.op(frame) {
-            description.frames.push(FrameDescription { info, values: values_of(frame) });
-            frame = graph.input(frame, 0);
+        for &frame in frames.iter().rev() {
+            if let Op::FrameState(info) = *graph.op(frame) {
+                description.frames.push(FrameDescription { info, values: values_of(frame) });
+            }
         }
-        description.frames.reverse();
         for &object in objects {
             if let Op::ObjectState(layout) = *graph.op(object) {
                 description

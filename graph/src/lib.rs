@@ -11,6 +11,7 @@
 
 mod builder;
 mod cfg;
+mod code;
 mod control;
 mod exits;
 mod graph;
@@ -31,11 +32,12 @@ mod verifier;
 
 pub use builder::{Builder, Edge, Label, LoopHeader};
 pub use cfg::{Block, BlockId, Cfg, Loop};
+pub use code::{Exit, ExitHandler, NativeCode};
 pub use exits::{ExitDescription, FrameDescription, ObjectDescription, ValueSource};
 pub use graph::Graph;
 pub use hints::{likely_field, likely_value};
 pub use language::{Language, PlainLanguage};
-pub use machine::{Condition, Conversion, FloatOp, FloatUnary, IntOp, wrap_to_int32};
+pub use machine::{Condition, Conversion, FloatOp, FloatUnary, IntOp, float_remainder, wrap_to_int32};
 pub use memory::{Field, FieldFlags, Layout, LayoutId, Region, Regions, Storage};
 pub use node::{NodeId, Origin, Rep, SpeculationId};
 pub use op::{BranchHint, CallInfo, FrameInfo, Op, Operator, Traits};

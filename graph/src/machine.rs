@@ -166,3 +166,8 @@ pub enum Conversion {
 pub extern "C" fn wrap_to_int32(value: f64) -> i32 {
     (value % 4_294_967_296.0) as i64 as i32
 }
+
+/// [`FloatOp::Rem`], for which processors have no instruction.
+pub extern "C" fn float_remainder(dividend: f64, divisor: f64) -> f64 {
+    dividend % divisor
+}

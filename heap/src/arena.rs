@@ -3,10 +3,10 @@
 use std::alloc::{Layout, handle_alloc_error};
 use std::ops::Range;
 
-use crate::block::{BLOCK_SIZE, Block};
+use crate::block::{BLOCK_SIZE, Block, CHUNK_SIZE, FIRST_BLOCK};
 
-/// Blocks are mapped this many bytes at a time. Pages cost nothing until they are touched.
-const CHUNK_SIZE: usize = 2 * 1024 * 1024;
+/// Pages cost nothing until they are touched, so a small heap stays small. Past this many chunks, huge pages save more.
+const SMALL_CHUNKS: usize = 2;
 
 #[derive(Default)]
 pub(crate) struct Arena {
@@ -20,9 +20,8 @@ pub(crate) struct Arena {
     released: Vec<Block>,
 }
 
-/// The whole, aligned blocks of the mapping at `chunk`.
 fn blocks_of(chunk: usize) -> Range<usize> {
-    chunk.next_multiple_of(BLOCK_SIZE)..Block::containing(chunk + CHUNK_SIZE).address()
+    chunk + FIRST_BLOCK..chunk + CHUNK_SIZE
 }
 
 impl Arena {
@@ -42,11 +41,19 @@ impl Arena {
     fn map_chunk(&mut self) {
         let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
         // SAFETY: an anonymous mapping at an address of the kernel's choice disturbs nothing.
-        let start = unsafe { libc::mmap(std::ptr::null_mut(), CHUNK_SIZE, access, flags, -1, 0) };
+        let start = unsafe { libc::mmap(std::ptr::null_mut(), 2 * CHUNK_SIZE, access, flags, -1, 0) };
         if start == libc::MAP_FAILED {
             handle_alloc_error(Layout::new::<[u8; CHUNK_SIZE]>());
         }
-        let start = start as usize;
+        let (mapped, start) = (start as usize, (start as usize).next_multiple_of(CHUNK_SIZE));
+        // SAFETY: all three ranges lie in the new mapping, which nothing uses yet.
+        unsafe {
+            libc::munmap(mapped as _, start - mapped);
+            libc::munmap((start + CHUNK_SIZE) as _, mapped + CHUNK_SIZE - start);
+            if self.chunks.len() >= SMALL_CHUNKS {
+                libc::madvise(start as _, CHUNK_SIZE, libc::MADV_HUGEPAGE);
+            }
+        }
         self.chunks.insert(self.chunks.partition_point(|&chunk| chunk < start), start);
         self.untouched = blocks_of(start);
     }
@@ -62,7 +69,7 @@ impl Arena {
         let keep = self.free.len().min(spare_bytes / BLOCK_SIZE);
         self.free.sort_unstable_by_key(|block| block.address());
         for neighbours in self.free[keep..].chunk_by(|a, b| a.address() + BLOCK_SIZE == b.address()) {
-            // SAFETY: the blocks are mapped and hold no cell. They read as zero afterwards, which is an unused block.
+            // SAFETY: the blocks are mapped and hold no cell.
             unsafe { libc::madvise(neighbours[0].address() as _, neighbours.len() * BLOCK_SIZE, libc::MADV_DONTNEED) };
         }
         self.released.extend(self.free.drain(keep..));

@@ -12,7 +12,11 @@ use crate::size_class::{GRANULE, SizeClass};
 /// Small enough that an engine with one block per size class is cheap.
 pub(crate) const BLOCK_SIZE: usize = 16 * 1024;
 const MARK_WORDS: usize = BLOCK_SIZE / GRANULE / 64;
-const FIRST_CELL: usize = size_of::<BlockHeader>().next_multiple_of(GRANULE);
+/// Blocks are cut from aligned chunks, each one huge page.
+pub(crate) const CHUNK_SIZE: usize = 2 * 1024 * 1024;
+/// A chunk starts with the headers of its blocks. At the start of each block they would all compete for the same few
+/// sets of the processor's caches.
+pub(crate) const FIRST_BLOCK: usize = (CHUNK_SIZE / BLOCK_SIZE * size_of::<BlockHeader>()).next_multiple_of(BLOCK_SIZE);
 /// Fills freed cells in stress mode. It is no cell kind, and makes pointers and sizes absurd.
 const POISON: u8 = 0xDB;
 
@@ -20,7 +24,8 @@ const POISON: u8 = 0xDB;
 struct BlockHeader {
     marks: [Cell<u64>; MARK_WORDS],
     /// Zero in a block that is not in use.
-    cell_size: Cell<u32>,
+    cell_size: Cell<u16>,
+    capacity: Cell<u16>,
     allocated_end: Cell<u32>,
 }
 
@@ -42,12 +47,13 @@ impl Block {
     #[inline(always)]
     fn header<'a>(self) -> &'a BlockHeader {
         // SAFETY: blocks are mapped for as long as their heap lives, and zeroed memory is a valid header.
-        unsafe { &*(self.0 as *const BlockHeader) }
+        unsafe { &*((self.0 & !(CHUNK_SIZE - 1)) as *const BlockHeader).add(self.0 % CHUNK_SIZE / BLOCK_SIZE) }
     }
 
     /// Dedicates an empty block to `class`, or to nothing.
     pub(crate) fn assign(self, class: Option<SizeClass>) {
-        self.header().cell_size.set(class.map_or(0, |class| class.size() as u32));
+        self.header().cell_size.set(class.map_or(0, |class| class.size() as u16));
+        self.header().capacity.set(class.map_or(0, |class| (BLOCK_SIZE / class.size()) as u16));
     }
 
     #[inline(always)]
@@ -56,7 +62,7 @@ impl Block {
     }
 
     pub(crate) fn capacity(self) -> usize {
-        (BLOCK_SIZE - FIRST_CELL) / self.cell_size()
+        self.header().capacity.get().into()
     }
 
     #[inline(always)]
@@ -94,8 +100,8 @@ impl Block {
     /// The first run of free cells that the allocator has not taken yet.
     pub(crate) fn next_free_run(self) -> Option<Range<usize>> {
         let size = self.cell_size();
-        let end = self.0 + FIRST_CELL + self.capacity() * size;
-        let mut start = self.0 + FIRST_CELL.max(self.header().allocated_end.get() as usize);
+        let end = self.0 + self.capacity() * size;
+        let mut start = self.0 + self.header().allocated_end.get() as usize;
         while start < end && self.is_marked(start) {
             start += size;
         }
@@ -117,15 +123,15 @@ impl Block {
 
     /// The allocated cell that `address` points into.
     pub(crate) fn find_cell(self, address: usize) -> Option<CellPtr> {
-        let index = (address - self.0).checked_sub(FIRST_CELL)?.checked_div(self.cell_size())?;
-        let offset = FIRST_CELL + index * self.cell_size();
+        let index = (address - self.0).checked_div(self.cell_size())?;
+        let offset = index * self.cell_size();
         let allocated = offset < self.header().allocated_end.get() as usize || self.is_marked(self.0 + offset);
         // SAFETY: the offset is that of an allocated cell.
         allocated.then(|| unsafe { CellPtr::from_address(self.0 + offset) })
     }
 
     fn cell_addresses(self) -> impl Iterator<Item = usize> {
-        (0..self.capacity()).map(move |index| self.0 + FIRST_CELL + index * self.cell_size())
+        (0..self.capacity()).map(move |index| self.0 + index * self.cell_size())
     }
 
     pub(crate) fn marked_cells(self) -> impl Iterator<Item = CellPtr> {

@@ -84,6 +84,15 @@ impl CellPtr {
         self.header().gc.get() == NEEDS_BARRIER
     }
 
+    #[inline(always)]
+    pub(crate) fn prefetch(self) {
+        // SAFETY: a prefetch only hints.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(self.0.as_ptr().cast());
+        }
+    }
+
     /// Large cells sit half a granule off the grid, so that the address alone tells where the mark is.
     #[inline(always)]
     pub(crate) fn is_large(self) -> bool {

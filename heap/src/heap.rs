@@ -8,7 +8,7 @@ use crate::policy::Policy;
 use crate::{CellPtr, Collection, HeapStats, Marker, SizeClass};
 
 /// A block with less than one free cell in this many is not worth sweeping.
-const MIN_FREE_FRACTION: usize = 8;
+const MIN_FREE_FRACTION: usize = 3;
 /// In stress mode a run is cut to this many cells, so that the slow path gets its chances to collect.
 const STRESS_RUN_CELLS: usize = 4;
 
@@ -206,7 +206,7 @@ impl Heap {
         for word in words {
             roots.extend([word, word.wrapping_sub(1)].into_iter().filter_map(|address| self.find_cell(address)));
         }
-        let mut marker = Marker { collection, pending: Vec::new(), marked_bytes: 0, rescanned_bytes: 0 };
+        let mut marker = Marker::new(collection);
         if full {
             self.blocks.iter().flat_map(Blocks::all).for_each(Block::clear_marks);
             self.remembered.clear();

@@ -4,15 +4,27 @@ use crate::block::Block;
 use crate::large::LargeHeader;
 use crate::{CellPtr, Collection, NEEDS_BARRIER};
 
+/// How many cells are on their way into the cache while one is traced.
+const PREFETCHED: usize = 16;
+
 /// Marks cells, and hands out those whose contents are still to be traced.
 pub struct Marker {
     pub(crate) collection: Collection,
     pub(crate) pending: Vec<CellPtr>,
+    /// A ring of cells that have left `pending`, and the counts of those put in and taken out.
+    ring: [Option<CellPtr>; PREFETCHED],
+    entered: usize,
+    left: usize,
     pub(crate) marked_bytes: usize,
     pub(crate) rescanned_bytes: usize,
 }
 
 impl Marker {
+    pub(crate) fn new(collection: Collection) -> Self {
+        let (pending, ring) = Default::default();
+        Self { collection, pending, ring, entered: 0, left: 0, marked_bytes: 0, rescanned_bytes: 0 }
+    }
+
     /// Which collection this is.
     #[inline]
     pub fn collection(&self) -> Collection {
@@ -44,7 +56,17 @@ impl Marker {
     /// The next cell to trace.
     #[inline]
     pub fn pop(&mut self) -> Option<CellPtr> {
-        self.pending.pop().inspect(|cell| cell.header().gc.set(NEEDS_BARRIER))
+        while self.entered - self.left < PREFETCHED
+            && let Some(cell) = self.pending.pop()
+        {
+            cell.prefetch();
+            self.ring[self.entered % PREFETCHED] = Some(cell);
+            self.entered += 1;
+        }
+        let cell = self.ring[self.left % PREFETCHED].take()?;
+        self.left += 1;
+        cell.header().gc.set(NEEDS_BARRIER);
+        Some(cell)
     }
 
     /// Counts work on old memory, such as a big array that was written to. It lengthens the time to the next collection.

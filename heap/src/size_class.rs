@@ -5,8 +5,8 @@ pub(crate) const GRANULE: usize = 16;
 
 /// Every granule up to 256 bytes, then sizes that leave little of a block unused.
 const SIZES: [u16; 28] = [
-    16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224, 240, 256, 320, 384, 448, 544, 672, 800, 1072, 1344,
-    1616, 2016, 2704, 4048,
+    16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224, 240, 256, 320, 384, 448, 544, 672, 816, 1088, 1360,
+    1632, 2048, 2720, 4096,
 ];
 
 /// The largest cell that a block holds.

@@ -1,37 +1,10 @@
 //! What happens when a guard fails: the live values are read from the machine and handed to the client.
 
-use fanjet_graph::{ExitDescription, Rep, SpeculationId, ValueSource};
+use fanjet_graph::{Exit, ExitDescription, ExitHandler, SpeculationId};
 use smallvec::SmallVec;
 
 use crate::stack_map::{Location, Malformed, Record};
 use crate::x86_64::{PATCH_POINT_BYTES, SavedRegisters};
-
-/// Finishes the function that an exit has left, and gives its result. It must not unwind.
-pub type ExitHandler = Box<dyn Fn(&Exit) -> u64 + Send>;
-
-/// One exit being taken.
-#[derive(Debug)]
-pub struct Exit<'a> {
-    /// The frames and objects to rebuild.
-    pub description: &'a ExitDescription,
-    /// The guess that failed.
-    pub speculation: SpeculationId,
-    live: &'a [u64],
-}
-
-impl Exit<'_> {
-    /// The representation and bits of a value, or the index of the object that it is.
-    pub fn read(&self, source: ValueSource) -> Result<(Rep, u64), u32> {
-        match source {
-            ValueSource::Constant(rep, bits) => Ok((rep, bits)),
-            ValueSource::Live(rep @ (Rep::Bool | Rep::Int32), index) => {
-                Ok((rep, self.live[index as usize] as i32 as u64))
-            }
-            ValueSource::Live(rep, index) => Ok((rep, self.live[index as usize])),
-            ValueSource::Object(index) => Err(index),
-        }
-    }
-}
 
 /// The exits of one function.
 pub(crate) struct ExitTable {

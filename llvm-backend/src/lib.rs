@@ -5,7 +5,6 @@
 
 #![warn(missing_docs)]
 
-mod code;
 mod exit;
 mod keep_alive;
 mod listing;
@@ -15,8 +14,6 @@ pub mod stack_map;
 mod translate;
 mod x86_64;
 
-pub use code::NativeCode;
-pub use exit::{Exit, ExitHandler};
 pub use listing::{Listing, listing};
 pub use session::{Cpu, Format, Options, compile, emit};
 

@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use std::rc::Rc;
 use std::sync::Once;
 
-use fanjet_graph::{ExitDescription, Graph, wrap_to_int32};
+use fanjet_graph::{ExitDescription, ExitHandler, Graph, NativeCode, float_remainder, wrap_to_int32};
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -21,7 +21,7 @@ use llvm_sys::prelude::LLVMDiagnosticInfoRef;
 use crate::exit::ExitTable;
 use crate::memory::{Manager, Sections};
 use crate::translate::{self, symbol};
-use crate::{Error, ExitHandler, NativeCode, stack_map, x86_64};
+use crate::{Error, stack_map, x86_64};
 
 /// The graph is already optimized, and LLVM's longer lists cost far more time than they gain.
 const PLAIN_PASSES: &str = "function(early-cse,simplifycfg)";
@@ -75,7 +75,7 @@ pub fn compile(graph: &Graph, options: Options, handler: ExitHandler) -> Result<
         let helpers = [
             (symbol::EXIT, x86_64::trampoline()),
             (symbol::WRAP_TO_INT32, wrap_to_int32 as *const () as usize),
-            (symbol::REMAINDER, remainder as *const () as usize),
+            (symbol::REMAINDER, float_remainder as *const () as usize),
         ];
         for (name, address) in helpers {
             module.get_function(name).inspect(|function| engine.add_global_mapping(function, address));
@@ -89,7 +89,7 @@ pub fn compile(graph: &Graph, options: Options, handler: ExitHandler) -> Result<
         if let section @ [_, ..] = &sections.stack_map()[..] {
             exits.locate(entry, stack_map::parse(section)?)?;
         }
-        Ok(NativeCode { entry, size: sections.code_size, pages: sections.seal()?, exits })
+        Ok(NativeCode::new(entry, sections.code_size, (sections.seal()?, exits)))
     })
 }
 
@@ -116,10 +116,6 @@ pub(crate) fn write(
     })
 }
 
-extern "C" fn remainder(dividend: f64, divisor: f64) -> f64 {
-    dividend % divisor
-}
-
 fn with_module<T>(
     graph: &Graph,
     name: &str,
@@ -127,7 +123,7 @@ fn with_module<T>(
     numbered: bool,
     finish: impl FnOnce(&Module, &TargetMachine, Vec<ExitDescription>) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let machine = target_machine(options.cpu)?;
+    let machine = target_machine(options)?;
     let failure = RefCell::new(None::<String>);
     let context = Context::create();
     // SAFETY: `failure` is declared first, so it outlives the context, and the handler runs only on this thread.
@@ -164,14 +160,14 @@ extern "C" fn note_failure(diagnostic: LLVMDiagnosticInfoRef, failure: *mut c_vo
     }
 }
 
-fn target_machine(cpu: Cpu) -> Result<TargetMachine, Error> {
+fn target_machine(options: Options) -> Result<TargetMachine, Error> {
     static INITIALIZE: Once = Once::new();
     INITIALIZE.call_once(|| Target::initialize_x86(&InitializationConfig::default()));
     let text = |string: LLVMString| string.to_string();
-    let (name, features) = match cpu {
+    let (name, features) = match options.cpu {
         Cpu::Host => (
             text(TargetMachine::get_host_cpu_name()),
-            x86_64::usable_features(&text(TargetMachine::get_host_cpu_features())),
+            x86_64::usable_features(&text(TargetMachine::get_host_cpu_features()), options.vectorize),
         ),
         Cpu::Generic => Default::default(),
     };

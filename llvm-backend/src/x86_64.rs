@@ -77,6 +77,9 @@ pub(crate) fn trampoline() -> usize {
 }
 
 /// The host's features, without those that add registers which the trampoline does not save.
-pub(crate) fn usable_features(host: &str) -> String {
-    host.replace("+egpr", "-egpr")
+///
+/// With AVX-512, a choice between two floats goes through a mask register, where a branch would be predicted.
+pub(crate) fn usable_features(host: &str, vectorize: bool) -> String {
+    let features = host.replace("+egpr", "-egpr");
+    if vectorize { features } else { features + ",-avx512f" }
 }

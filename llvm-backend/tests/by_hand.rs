@@ -83,7 +83,7 @@ fn optimized() -> Graph {
 #[test]
 fn an_inlined_closure_runs_natively_and_exits_with_its_frames() {
     let (sender, exits) = mpsc::channel();
-    let handler = move |exit: &fanjet_llvm_backend::Exit| {
+    let handler = move |exit: &fanjet_graph::Exit| {
         let [outer, inner] = &exit.description.frames[..] else { return 0 };
         let context = &exit.description.objects[exit.read(inner.values[0]).unwrap_err() as usize];
         let [captured, argument] = [context.values[0], inner.values[1]].map(|source| exit.read(source).unwrap().1);

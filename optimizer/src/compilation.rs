@@ -17,7 +17,7 @@ use typed_arena::Arena;
 
 use crate::emit::{CallFeedback, PropertySite};
 use crate::lower::Lowered;
-use crate::request::{Inlined, Optimized, Options, Report, Request};
+use crate::request::{CodeTables, Inlined, Optimized, Options, Report, Request};
 use crate::speculation::{Evidence, Failures, Guess, Speculation};
 use crate::values::JsGraph;
 use crate::{fields, reducers, types};
@@ -69,34 +69,21 @@ pub struct Compilation<'c> {
 
 impl<'c> Compilation<'c> {
     pub fn new(vm: &'c mut Vm, request: &Request<'c>, arena: &'c Arena<FunctionData>) -> Self {
-        let (
-            functions,
-            units,
-            speculations,
-            dependencies,
-            keys,
-            calls,
-            loads,
-            open_loads,
-            worth_specializing,
-            address_names,
-        ) = Default::default();
-        let (options, failures, vm) = (request.options, request.failures, RefCell::new(vm));
         Self {
-            options,
-            vm,
-            failures,
+            options: request.options,
+            vm: RefCell::new(vm),
+            failures: request.failures,
             arena,
-            functions,
-            units,
-            speculations,
-            dependencies,
-            keys,
-            calls,
-            loads,
-            open_loads,
-            worth_specializing,
-            address_names,
+            functions: RefCell::default(),
+            units: RefCell::default(),
+            speculations: RefCell::default(),
+            dependencies: RefCell::default(),
+            keys: RefCell::default(),
+            calls: RefCell::default(),
+            loads: RefCell::default(),
+            open_loads: RefCell::default(),
+            worth_specializing: RefCell::default(),
+            address_names: RefCell::default(),
         }
     }
 
@@ -219,9 +206,7 @@ impl<'c> Compilation<'c> {
         watchpoints.retain(|&watchpoint| seen.insert(watchpoint));
         shapes.sort_unstable();
         shapes.dedup();
-        Optimized {
-            graph,
-            has_vector_loop,
+        let tables = CodeTables {
             links_frame: lowered.links_frame,
             inlined,
             speculations: self.speculations.into_inner(),
@@ -230,8 +215,8 @@ impl<'c> Compilation<'c> {
             constants,
             shapes,
             worth_specializing: self.worth_specializing.into_inner(),
-            report,
-        }
+        };
+        Optimized { graph, has_vector_loop, tables, report }
     }
 }
 

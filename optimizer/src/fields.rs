@@ -59,6 +59,7 @@ pub const FUNCTION_CELL: Field =
 pub const FUNCTION_CONTEXT: Field =
     internal("context", layout::FUNCTION_CONTEXT, Storage::Tagged).with(IMMUTABLE).holding(types::VALUE);
 pub const CELL_ENTRY: Field = internal("entry", layout::CELL_ENTRY, Storage::Word);
+pub const CELL_BUDGET: Field = engine("budget", layout::CELL_BUDGET, Storage::Int32);
 pub const CELL_FAMILY: Field =
     internal("family", layout::CELL_FAMILY, Storage::Tagged).with(IMMUTABLE).holding(types::INTERNAL);
 pub const CONTEXT_SLOT: Field = Field::new("slot", layout::CONTEXT_SLOTS, Storage::Tagged, VARIABLES);
@@ -94,9 +95,10 @@ pub const RECORD_CODE: Field = engine("code", layout::FRAME_CODE, Storage::Word)
 pub const RECORD_SITE: Field = engine("site", layout::FRAME_SITE, Storage::Int32);
 /// Arguments, and the registers of an interpreter frame.
 pub const STACK_VALUES: Field = engine("value", 0, Storage::Tagged);
-/// The two fields of a [`CodeStatus`](crate::CodeStatus).
+/// The fields of a [`CodeStatus`](crate::CodeStatus).
 pub const INVALIDATED: Field =
     engine("invalidated", std::mem::offset_of!(crate::CodeStatus, invalidated), Storage::Uint8);
+pub const FUEL: Field = engine("fuel", std::mem::offset_of!(crate::CodeStatus, fuel), Storage::Int32);
 pub const EXIT_COUNTER: Field =
     engine("exit counter", std::mem::offset_of!(crate::CodeStatus, exit_counter), Storage::Int32);
 

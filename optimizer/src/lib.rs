@@ -26,5 +26,7 @@ pub use fanjet_heuristic::{Budgets, Mode as InliningMode};
 pub use frame::Resume;
 pub use naming::function as function_name;
 pub use pipeline::optimize;
-pub use request::{CodeStatus, EntryPoint, Inlined, MegamorphicSite, Observer, Optimized, Options, Report, Request};
+pub use request::{
+    CodeStatus, CodeTables, EntryPoint, Inlined, MegamorphicSite, Observer, Optimized, Options, Report, Request,
+};
 pub use speculation::{Failures, Guess, Speculation};

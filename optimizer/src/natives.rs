@@ -9,6 +9,9 @@ use crate::types::{self, BOOLEAN, STRING, UNCALLABLE, VALUE};
 
 /// `(callee, this, new target, arguments..., state)` Enters a function, by the engine's one calling convention.
 pub static ENTER: Operator = Operator::fixed("Enter", Rep::Tagged, Traits::CALL, Regions::ALL).giving(VALUE);
+/// Likewise, for a built-in that runs no script and changes nothing that compiled code reads.
+pub static ENTER_QUIETLY: Operator =
+    Operator::fixed("EnterQuietly", Rep::Tagged, Traits::CALL, Regions::NONE).giving(VALUE);
 /// `(values...)` Puts values in the native frame for the next call, and gives their address.
 pub static SPILL: Operator = Operator::fixed("Spill", Rep::Word, Traits::FIXED, Regions::NONE);
 /// `(capacity)` A buffer of holes, for an odd number of elements.
@@ -109,6 +112,7 @@ natives! {
     CONVERT_RECEIVER = script(runtime::convert_receiver, types::OBJECT);
 
     LOAD_NAMED = script(runtime::load_named, VALUE);
+    LOAD_MEGAMORPHIC = script(runtime::load_megamorphic, VALUE);
     LOAD_SUPER = script(runtime::load_super, VALUE);
     LOAD_KEYED = script(runtime::load_keyed, VALUE);
     LOAD_PRIVATE = script(runtime::load_private, VALUE);

@@ -67,7 +67,8 @@ impl Pipeline<'_, '_, '_> {
             self.pass("hoist", neutral::hoist_invariants);
             self.pass("redundancy", neutral::eliminate_redundancy);
             let bounded = self.pass("predicate", neutral::predicate_loops);
-            has_vector_loop = self.pass("polls", |b| passes::remove_polls(cx, b, &bounded));
+            // Fuel is spent at the polls.
+            has_vector_loop = !cx.options.spends_fuel && self.pass("polls", |b| passes::remove_polls(cx, b, &bounded));
         }
         let lowered = self.pass("lower", |b| lower::lower(cx, b, request));
         (report, lowered, has_vector_loop)

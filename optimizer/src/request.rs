@@ -25,6 +25,8 @@ pub struct Options {
     pub escape_analysis: bool,
     /// Whether code that never ran becomes an exit, rather than generic code.
     pub exit_where_never_ran: bool,
+    /// Whether the code spends its [`CodeStatus::fuel`], and returns to the engine when that has run out.
+    pub spends_fuel: bool,
     /// For testing: takes about one in this many exits that need not be taken.
     pub needless_exit_period: Option<u32>,
     /// Whether the graph is verified after every pass.
@@ -39,6 +41,7 @@ impl Default for Options {
             inline_closures: true,
             escape_analysis: true,
             exit_where_never_ran: true,
+            spends_fuel: false,
             needless_exit_period: None,
             verify: cfg!(debug_assertions),
         }
@@ -60,6 +63,8 @@ pub enum EntryPoint {
 pub struct CodeStatus {
     /// Counts towards the next needless exit.
     pub(crate) exit_counter: Cell<u32>,
+    /// How much more work, in nodes, the code does before it asks to be compiled better.
+    pub fuel: Cell<i32>,
     /// Set when an assumption of the code breaks. The code then exits as soon as a call returns to it.
     pub invalidated: Cell<bool>,
 }
@@ -126,6 +131,15 @@ pub struct Optimized {
     pub graph: Graph,
     /// Whether it has a loop that a vectorizer could help.
     pub has_vector_loop: bool,
+    /// What its code will need.
+    pub tables: CodeTables,
+    /// Why it is as it is.
+    pub report: Report,
+}
+
+/// What the engine needs in order to leave a function's code, walk its frames and keep it valid.
+#[derive(Debug)]
+pub struct CodeTables {
     /// Whether the code links a frame record, which an exit has to unlink.
     pub links_frame: bool,
     /// The function bodies in it.
@@ -142,6 +156,4 @@ pub struct Optimized {
     pub shapes: Vec<ShapeId>,
     /// Closures that it calls without inlining them, and that would gain from code of their own.
     pub worth_specializing: Vec<Function>,
-    /// Why it is as it is.
-    pub report: Report,
 }

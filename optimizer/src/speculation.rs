@@ -29,7 +29,7 @@ pub enum Guess {
     Target,
     /// A binding is initialized.
     Initialized,
-    /// Nobody has asked the engine to stop. Failing this is no fault of the code.
+    /// Nobody has asked the engine to stop, and the code has fuel. Failing this is no fault of the code.
     NotInterrupted,
     /// No assumption of the code was broken during a call.
     StillValid,
@@ -82,9 +82,10 @@ pub struct Speculation {
 pub struct Failures(FxHashSet<(Evidence, Option<Evidence>)>);
 
 impl Failures {
-    /// Notes a failure. A hoisted guess may have been right where it stood, so only its hoisting is given up.
-    pub fn record(&mut self, speculation: &Speculation) {
-        self.0.insert((speculation.site, (!speculation.hoisted).then_some(speculation.evidence)));
+    /// Notes a failure, and returns whether it is new. A hoisted guess may have been right where it stood, so only its
+    /// hoisting is given up.
+    pub fn record(&mut self, speculation: &Speculation) -> bool {
+        self.0.insert((speculation.site, (!speculation.hoisted).then_some(speculation.evidence)))
     }
 
     pub(crate) fn has_failed(&self, site: Evidence, evidence: Evidence) -> bool {

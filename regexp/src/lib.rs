@@ -2,7 +2,8 @@
 //!
 //! A pattern goes from oxc's syntax tree to a small tree of sets and loops (`syntax`), then to instructions with
 //! look-ahead tables (`program`), which a backtracking machine runs (`matcher`). The machine's stack is bounded, it
-//! polls for interrupts, and it allocates nothing once its [`Matcher`] is warm.
+//! polls for interrupts, and it allocates nothing once its [`Matcher`] is warm. With the feature `graph`, a host can
+//! compile a hot pattern, and the machine then leaves its attempts to that code.
 //!
 //! ```
 //! use fanjet_regexp::{Flags, Matcher, Regex, Subject};
@@ -19,7 +20,10 @@
 
 mod char_set;
 mod flags;
+#[cfg(feature = "graph")]
+mod graph;
 mod matcher;
+mod native;
 mod program;
 mod syntax;
 #[cfg(test)]
@@ -27,7 +31,10 @@ mod tests;
 mod unicode;
 
 pub use flags::Flags;
+#[cfg(feature = "graph")]
+pub use graph::PatternGraph;
 pub use matcher::{Captures, MatchError, Matcher, Subject};
+pub use native::{Attempt, NativeAttempt, Width};
 pub use syntax::{GroupName, MAX_NESTING, PatternError};
 
 use program::Program;
@@ -39,6 +46,7 @@ pub struct Regex {
     flags: Flags,
     group_count: usize,
     names: Box<[GroupName]>,
+    tiers: [native::Tier; 2],
 }
 
 impl Regex {
@@ -46,7 +54,13 @@ impl Regex {
     pub fn new(source: &[u16], flags: Flags) -> Result<Self, PatternError> {
         let pattern = syntax::parse(source, flags)?;
         let program = Program::new(&pattern, flags)?;
-        Ok(Self { program, flags, group_count: pattern.group_count as usize, names: pattern.names.into() })
+        Ok(Self {
+            program,
+            flags,
+            group_count: pattern.group_count as usize,
+            names: pattern.names.into(),
+            tiers: Default::default(),
+        })
     }
 
     /// The flags it was compiled with.

@@ -132,8 +132,13 @@ pub extern "C" fn convert_receiver(vm: &mut Vm, this: Value) -> Value {
     returned(vm.convert_receiver(this))
 }
 
+#[inline(never)]
 pub extern "C" fn load_named(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: PropertyKey) -> Value {
     returned(ic::load_named(vm, slot, receiver, key))
+}
+
+pub extern "C" fn load_megamorphic(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: PropertyKey) -> Value {
+    vm.probe_load(receiver, key).unwrap_or_else(|| load_named(vm, slot, receiver, key))
 }
 
 pub extern "C" fn load_super(

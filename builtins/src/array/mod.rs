@@ -42,7 +42,7 @@ pub const DEFINITIONS: &[Definition] = &[
 ];
 
 const PROTOTYPE: &[Member] = &[
-    Member::method("at", 1, search::at).intrinsic(Intrinsic::ArrayAt),
+    Member::method("at", 1, search::at),
     Member::method("concat", 1, copy::concat),
     Member::method("copyWithin", 2, change::copy_within),
     Member::method("entries", 0, iterator::create::<2>),

@@ -26,12 +26,7 @@ pub const DEFINITIONS: &[Definition] = &[
     Definition::function(Standard::Eval, Builtin::new("eval", 1, |vm, args| vm.evaluate(args.get(0), None)), &[])
         .global("eval"),
     Definition::function(Standard::ParseFloat, Builtin::new("parseFloat", 1, parse_float), &[]).global("parseFloat"),
-    Definition::function(
-        Standard::ParseInt,
-        Builtin::new("parseInt", 2, parse_int).intrinsic(Intrinsic::ParseInt),
-        &[],
-    )
-    .global("parseInt"),
+    Definition::function(Standard::ParseInt, Builtin::new("parseInt", 2, parse_int), &[]).global("parseInt"),
 ];
 
 /// 19.2.4

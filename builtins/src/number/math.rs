@@ -23,7 +23,7 @@ const MEMBERS: &[Member] = &[
     unary!("asinh", libm::asinh),
     unary!("atan", math::atan, MathAtan),
     unary!("atanh", libm::atanh),
-    Member::method("atan2", 2, |vm, args| binary(vm, args, math::atan2)).intrinsic(Intrinsic::MathAtan2),
+    Member::method("atan2", 2, |vm, args| binary(vm, args, math::atan2)),
     unary!("cbrt", libm::cbrt),
     unary!("ceil", f64::ceil, MathCeil),
     Member::method("clz32", 1, |vm, args| Ok(args.get(0).to_uint32(vm)?.leading_zeros().into()))
@@ -47,7 +47,7 @@ const MEMBERS: &[Member] = &[
     Member::method("pow", 2, |vm, args| binary(vm, args, power)).intrinsic(Intrinsic::MathPow),
     Member::method("random", 0, |vm, _| Ok(Value::double(vm.random()))).intrinsic(Intrinsic::MathRandom),
     unary!("round", math::round, MathRound),
-    unary!("sign", |number| if number == 0.0 { number } else { number.signum() }, MathSign),
+    unary!("sign", |number| if number == 0.0 { number } else { number.signum() }),
     unary!("sin", math::sin, MathSin),
     unary!("sinh", libm::sinh),
     unary!("sqrt", f64::sqrt, MathSqrt),

@@ -22,8 +22,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::method("isNaN", 1, |_, args| test(args, f64::is_nan)).intrinsic(Intrinsic::NumberIsNaN),
             Member::method("isSafeInteger", 1, |_, args| {
                 test(args, |number| is_integer(number) && number.abs() <= MAX_SAFE)
-            })
-            .intrinsic(Intrinsic::NumberIsSafeInteger),
+            }),
             Member::standard("parseFloat", Standard::ParseFloat),
             Member::standard("parseInt", Standard::ParseInt),
             Member::number("MAX_VALUE", f64::MAX),

@@ -4,12 +4,12 @@ mod prototype;
 pub mod reflect;
 mod statics;
 
-use fanjet_runtime::{Builtin, Definition, Intrinsic, JsResult, Object, Standard, Value, Vm};
+use fanjet_runtime::{Builtin, Definition, JsResult, Object, Standard, Value, Vm};
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
         Standard::Object,
-        Builtin::constructor("Object", 1, statics::construct).intrinsic(Intrinsic::ObjectConstructor),
+        Builtin::constructor("Object", 1, statics::construct),
         Standard::ObjectPrototype,
         statics::MEMBERS,
     ),

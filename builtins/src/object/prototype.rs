@@ -1,8 +1,7 @@
 //! `Object.prototype` (20.1.3).
 
 use fanjet_runtime::{
-    Args, CellKind, Intrinsic, JsResult, Member, Object, Property, PropertyDescriptor, Standard, StringBuilder, Value,
-    Vm,
+    Args, CellKind, JsResult, Member, Object, Property, PropertyDescriptor, Standard, StringBuilder, Value, Vm,
 };
 
 use super::{change_prototype, prototype_of};
@@ -10,8 +9,7 @@ use super::{change_prototype, prototype_of};
 pub const MEMBERS: &[Member] = &[
     Member::method("__defineGetter__", 2, define_accessor::<true>),
     Member::method("__defineSetter__", 2, define_accessor::<false>),
-    Member::method("hasOwnProperty", 1, |vm, args| Ok(own_property(vm, args)?.is_some().into()))
-        .intrinsic(Intrinsic::ObjectHasOwnProperty),
+    Member::method("hasOwnProperty", 1, |vm, args| Ok(own_property(vm, args)?.is_some().into())),
     Member::method("__lookupGetter__", 1, lookup_accessor::<true>),
     Member::method("__lookupSetter__", 1, lookup_accessor::<false>),
     Member::method("isPrototypeOf", 1, is_prototype_of),

@@ -1,8 +1,7 @@
 //! `Reflect` and `Proxy` (28.1, 28.2).
 
 use fanjet_runtime::{
-    Args, Builtin, Definition, Intrinsic, JsResult, Member, Object, PropertyDescriptor, PropertyKey, Proxy, Standard,
-    Value, Vm,
+    Args, Builtin, Definition, JsResult, Member, Object, PropertyDescriptor, PropertyKey, Proxy, Standard, Value, Vm,
 };
 
 use super::statics::key_array;
@@ -24,8 +23,7 @@ const REFLECT: &[Member] = &[
     Member::method("apply", 3, |vm, args| {
         let (function, list) = (args.get(0).require_function(vm)?, args.get(2).to_argument_list(vm)?);
         function.call(vm, args.get(1), &list)
-    })
-    .intrinsic(Intrinsic::ReflectApply),
+    }),
     Member::method("construct", 2, |vm, args| {
         let constructor = args.get(0).require_constructor(vm)?;
         let new_target = args.values.get(2).map_or(Ok(constructor), |target| target.require_constructor(vm))?;

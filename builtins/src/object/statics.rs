@@ -9,7 +9,7 @@ use super::{change_prototype, describe, prototype_of, to_prototype};
 
 pub const MEMBERS: &[Member] = &[
     Member::method("assign", 2, assign),
-    Member::method("create", 2, create).intrinsic(Intrinsic::ObjectCreate),
+    Member::method("create", 2, create),
     Member::method("defineProperties", 2, |vm, args| {
         let object = args.get(0).require_object(vm)?;
         define_properties(vm, object, args.get(1))
@@ -26,12 +26,10 @@ pub const MEMBERS: &[Member] = &[
     Member::method("getOwnPropertySymbols", 1, own_keys::<true>),
     Member::method("getPrototypeOf", 1, |vm, args| {
         args.get(0).to_object(vm).and_then(|object| prototype_of(vm, object))
-    })
-    .intrinsic(Intrinsic::ObjectGetPrototypeOf),
+    }),
     Member::method("groupBy", 2, group_by),
-    Member::method("hasOwn", 2, has_own).intrinsic(Intrinsic::ObjectHasOwn),
-    Member::method("is", 2, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into()))
-        .intrinsic(Intrinsic::ObjectIs),
+    Member::method("hasOwn", 2, has_own),
+    Member::method("is", 2, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into())).intrinsic(Intrinsic::Quiet),
     Member::method("isExtensible", 1, |vm, args| {
         args.get(0).as_object().map_or(Ok(false), |object| object.is_extensible(vm)).map(Value::from)
     }),

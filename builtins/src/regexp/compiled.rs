@@ -134,6 +134,7 @@ pub fn search(vm: &mut Vm, compiled: Gc<Compiled>, subject: JsString, from: usiz
         Err(MatchError::Interrupted) => return Err(fanjet_runtime::Throw),
         Err(MatchError::StackExhausted) => return Err(vm.range_error("Regular expression needs too much backtracking")),
     };
+    regex.report_work(text.width(), |work| vm.pattern_has_run(&regex, text.width(), work));
     let shared = shared.data_mut(vm);
     shared.matcher = Some(matcher);
     if let Some(found) = &found {

@@ -99,6 +99,9 @@ impl<'a> Generator<'a> {
             register_count,
             expected_properties: u16::try_from(state.this_properties.len().max(fields)).unwrap_or(u16::MAX),
             not_optimizable: scope.and_then(|scope| self.scopes[self.scopes[scope].function].not_optimizable),
+            enclosing: scope
+                .and_then(|scope| self.scopes[self.scopes[scope].function].parent)
+                .map_or(0, |outer| outer.0),
             ops: b.ops.into(),
             names: b.names.into(),
             constants: b.constants.into(),

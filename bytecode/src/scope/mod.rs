@@ -188,7 +188,7 @@ pub(crate) struct FunctionInfo {
     pub maps_arguments: bool,
     /// Whether it has `await` outside any inner function.
     pub awaits: bool,
-    parent: Option<FunctionId>,
+    pub parent: Option<FunctionId>,
     scope: ScopeId,
     /// The function that binds `this`; none inside direct `eval` code.
     this_owner: Option<FunctionId>,
@@ -257,7 +257,7 @@ struct Visible {
 macro_rules! ids {
     ($($id:ident => $field:ident: $type:ty),*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(crate) struct $id(u32);
+        pub(crate) struct $id(pub u32);
 
         impl Index<$id> for Scopes<'_> {
             type Output = $type;

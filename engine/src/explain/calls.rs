@@ -26,7 +26,7 @@ pub fn is_call(instruction: Instruction) -> bool {
 /// The calls in source order, those of an inlined body directly after its own.
 pub fn calls(vm: &Vm, catalog: &Catalog, bodies: &Bodies, entry: EntryPoint, optimized: &Optimized) -> Vec<Call> {
     let (decisions, inlined_at) = Default::default();
-    let made = optimized.call_sites.iter().copied().collect();
+    let made = optimized.tables.call_sites.iter().copied().collect();
     let mut tree = Tree { vm, catalog, bodies, decisions, inlined_at, made, calls: Vec::new() };
     optimized
         .report

@@ -29,7 +29,7 @@ pub struct Bodies(pub Vec<Body>);
 
 impl Bodies {
     pub fn new(catalog: &mut Catalog, optimized: &Optimized) -> Self {
-        let bodies = optimized.inlined.iter();
+        let bodies = optimized.tables.inlined.iter();
         Self(bodies.map(|body| Body { function: catalog.id(body.cell), cell: body.cell, call: body.call }).collect())
     }
 

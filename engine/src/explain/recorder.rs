@@ -16,7 +16,7 @@ use super::decisions::{self, Bodies};
 use super::listings::Stages;
 use super::profile::{Profile, Step};
 use super::{ListingsOf, calls, deopts, sample_points};
-use crate::jit::{CompilationId, JitObserver};
+use crate::jit::{Backend, CompilationId, JitObserver};
 
 /// With no function named, graphs are kept until they have this many lines, which bounds the size of the page.
 const MAX_LISTED_LINES: usize = 100_000;
@@ -62,7 +62,14 @@ impl Recorder {
         self.start.elapsed().as_secs_f64() * 1e3
     }
 
-    fn add_compilation(&mut self, vm: &mut Vm, id: CompilationId, entry: EntryPoint, optimized: &Optimized) {
+    fn add_compilation(
+        &mut self,
+        vm: &mut Vm,
+        id: CompilationId,
+        entry: EntryPoint,
+        backend: Backend,
+        optimized: &Optimized,
+    ) {
         let bodies = Bodies::new(&mut self.catalog, optimized);
         let (catalog, function_id) = (&self.catalog, bodies.0[0].function);
         let graph_ms = self.profile.resume();
@@ -82,6 +89,7 @@ impl Recorder {
             } else {
                 None
             },
+            backend: backend.to_string(),
             started_ms: (self.now_ms() - graph_ms).max(0.0),
             installed_ms: None,
             calls: calls::calls(vm, catalog, &bodies, entry, optimized),
@@ -172,8 +180,15 @@ impl JitObserver for SharedRecorder {
         recorder.listed_lines += recorder.stages.entry(id).or_default().add_pass(name, graph);
     }
 
-    fn optimized(&mut self, vm: &mut Vm, id: CompilationId, entry: EntryPoint, optimized: &Optimized) {
-        self.lock().add_compilation(vm, id, entry, optimized);
+    fn optimized(
+        &mut self,
+        vm: &mut Vm,
+        id: CompilationId,
+        entry: EntryPoint,
+        backend: Backend,
+        optimized: &Optimized,
+    ) {
+        self.lock().add_compilation(vm, id, entry, backend, optimized);
     }
 
     fn instrument(&mut self, optimized: &mut Optimized, status: &CodeStatus) {
@@ -200,13 +215,24 @@ impl JitObserver for SharedRecorder {
         }
     }
 
-    fn guess_failed(&mut self, vm: &mut Vm, id: CompilationId, speculation: &Speculation, operands: &[Value]) {
+    fn guess_failed(
+        &mut self,
+        vm: &mut Vm,
+        id: CompilationId,
+        speculation: &Speculation,
+        operands: &[Value],
+        is_thrown_away: bool,
+    ) {
         let recorder = &mut *self.lock();
         let Some((_, bodies)) = recorder.compilations.get(&id) else { return };
         let (reason, unexplained) = deopts::reason(vm, bodies.of(speculation.origin).cell, speculation, operands);
         recorder.unexplained.extend(unexplained.map(|failure| (recorder.record.deopts.len(), failure)));
         let place = bodies.place(&recorder.catalog, speculation.origin);
-        recorder.add_deopt(id, bodies.0[0].function, place, deopts::kind(speculation.guess), reason);
+        let function = bodies.0[0].function;
+        recorder.add_deopt(id, function, place, deopts::kind(speculation.guess), reason);
+        if !is_thrown_away {
+            recorder.without_code.remove(&function);
+        }
     }
 
     fn invalidated(&mut self, vm: &mut Vm, id: CompilationId, assumption: Assumption) {

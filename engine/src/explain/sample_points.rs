@@ -7,7 +7,7 @@ use fanjet_graph::{
     BranchHint, Builder, Cfg, Field, FieldFlags, Graph, NodeId, Op, Operator, Origin, PlainLanguage, Region, Regions,
     Rep, Storage, Traits,
 };
-use fanjet_optimizer::{CodeStatus, Optimized};
+use fanjet_optimizer::{CodeStatus, CodeTables, Optimized};
 use fanjet_runtime::{FrameRecord, Value, Vm, layout};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,7 +25,7 @@ pub fn calling_origins(graph: &Graph) -> FxHashSet<Origin> {
 }
 
 pub fn add(optimized: &mut Optimized, status: &CodeStatus) {
-    let Optimized { graph, call_sites, has_vector_loop, .. } = optimized;
+    let Optimized { graph, tables: CodeTables { call_sites, .. }, has_vector_loop, .. } = optimized;
     let (ends, polls) = (stretch_ends(graph, *has_vector_loop), select(graph, is_poll));
     let code = status.address() | FrameRecord::NATIVE_TAG;
     let record = graph.nodes().find_map(|node| record_linked_by(graph, node));

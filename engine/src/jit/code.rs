@@ -3,13 +3,12 @@
 use std::cell::{Cell, OnceCell};
 
 use fanjet_bytecode::Op;
-use fanjet_graph::Origin;
-use fanjet_llvm_backend::NativeCode;
-use fanjet_optimizer::{CodeStatus, EntryPoint, Inlined, Speculation};
+use fanjet_graph::{NativeCode, Origin};
+use fanjet_optimizer::{CodeStatus, CodeTables, EntryPoint};
 use fanjet_runtime::interpreter::RebuiltFrame;
-use fanjet_runtime::{FeedbackCell, Function, ShapeId, Trace, Tracer, Value, Watchpoint};
+use fanjet_runtime::{FeedbackCell, Trace, Tracer, Value};
 
-use super::CompilationId;
+use super::{Backend, CompilationId};
 
 /// Native code, and what the engine needs in order to leave it, walk it and keep it valid.
 pub(super) struct Code {
@@ -18,14 +17,8 @@ pub(super) struct Code {
     pub entry: EntryPoint,
     /// Boxed, because the code has its address.
     pub status: Box<CodeStatus>,
-    pub links_frame: bool,
-    pub inlined: Vec<Inlined>,
-    pub speculations: Vec<Speculation>,
-    pub call_sites: Vec<Origin>,
-    pub watchpoints: Vec<Watchpoint>,
-    pub constants: Vec<Value>,
-    pub shapes: Vec<ShapeId>,
-    pub worth_specializing: Vec<Function>,
+    pub backend: Backend,
+    pub tables: CodeTables,
     pub inlined_calls: u32,
     pub inlined_closures: u32,
     pub removed_allocations: u32,
@@ -39,7 +32,7 @@ pub(super) struct Code {
 impl Code {
     /// The functions that are active at `origin`, innermost first, each with its current instruction.
     pub fn frames_at(&self, origin: Origin) -> impl Iterator<Item = (FeedbackCell, u32)> {
-        let instance = |origin: &Origin| &self.inlined[origin.inlining as usize];
+        let instance = |origin: &Origin| &self.tables.inlined[origin.inlining as usize];
         std::iter::successors(Some(origin), move |origin| instance(origin).call)
             .map(move |origin| (instance(&origin).cell, origin.position))
     }
@@ -71,7 +64,7 @@ impl Code {
 impl Trace for Code {
     fn trace(&self, tracer: &mut Tracer) {
         self.cell.trace(tracer);
-        self.constants.trace(tracer);
-        self.shapes.trace(tracer);
+        self.tables.constants.trace(tracer);
+        self.tables.shapes.trace(tracer);
     }
 }

@@ -1,7 +1,6 @@
 //! Rebuilds the objects and interpreter frames that native code stood for, and lets the interpreter finish them.
 
-use fanjet_graph::{ObjectDescription, Rep, Storage, ValueSource};
-use fanjet_llvm_backend::Exit;
+use fanjet_graph::{Exit, ObjectDescription, Rep, Storage, ValueSource};
 use fanjet_optimizer::{EntryPoint, Resume};
 use fanjet_runtime::interpreter::{self, Completion, RebuiltFrame};
 use fanjet_runtime::{Value, Vm};
@@ -54,7 +53,7 @@ impl<'a> Rebuilder<'a> {
 
 /// Gives what the native code is to return. Nothing collects until the interpreter has taken the rebuilt values.
 pub(super) fn leave(jit: &Jit, vm: &mut Vm, code: &Code, exit: &Exit) -> Value {
-    if code.links_frame {
+    if code.tables.links_frame {
         // SAFETY: the code linked the top record, and an exit is its last act.
         unsafe { vm.unlink_top_frame() };
     }
@@ -73,7 +72,7 @@ pub(super) fn leave(jit: &Jit, vm: &mut Vm, code: &Code, exit: &Exit) -> Value {
             };
             continue;
         }
-        let (function, pc) = (&code.inlined[frame.info.inlining as usize], frame.info.position);
+        let (function, pc) = (&code.tables.inlined[frame.info.inlining as usize], frame.info.position);
         let bytecode = function.cell.code().expect("a compiled function has bytecode");
         let mut registers = vec![Value::UNDEFINED; bytecode.register_count.into()];
         kind.registers(bytecode, &function.liveness, pc)
@@ -92,7 +91,7 @@ pub(super) fn leave(jit: &Jit, vm: &mut Vm, code: &Code, exit: &Exit) -> Value {
         .map(|&(cell, pc, ref registers, completion)| RebuiltFrame { cell, pc, registers, arguments: &[], completion })
         .collect();
     frames[0].cell = code.cell;
-    jit.note_exit(vm, code, &code.speculations[exit.speculation.0 as usize], &frames);
+    jit.note_exit(vm, code, &code.tables.speculations[exit.speculation.0 as usize], &frames);
     // SAFETY: the optimizer made these states from the functions' bytecode, and linked each function.
     unsafe { interpreter::deoptimize(vm, &frames, resume, code.entry != EntryPoint::Call) }
 }

@@ -4,6 +4,7 @@ mod code;
 mod deoptimize;
 mod observer;
 mod options;
+mod patterns;
 mod perf_map;
 mod policy;
 mod pool;
@@ -13,19 +14,18 @@ mod tiering;
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
-use std::sync::{Arc, PoisonError};
 use std::time::Instant;
 
 use code::Code;
+use fanjet_graph::{ExitHandler, NativeCode};
 use fanjet_inliner::{Target, Verdict};
-use fanjet_llvm_backend::ExitHandler;
 use fanjet_optimizer::{CodeStatus, EntryPoint, Guess, Optimized, Request, Speculation, function_name, optimize};
 use fanjet_runtime::interpreter::RebuiltFrame;
 use fanjet_runtime::{ClosureCount, Entry, FeedbackCell, Vm, Watchpoint};
 pub use observer::{CompilationId, JitObserver};
-pub use options::{Budgets, InliningMode, JitMode, JitOptions, OptimizerOptions};
+pub use options::{Backend, Budgets, InliningMode, JitMode, JitOptions, OptimizerOptions};
 pub(crate) use policy::MAX_INSTRUCTIONS;
-use pool::{Finished, Inbox, Job};
+use pool::{Finished, Job};
 use state::State;
 pub use stats::JitStats;
 
@@ -33,14 +33,12 @@ pub use stats::JitStats;
 pub(crate) struct Jit {
     options: JitOptions,
     state: RefCell<State>,
-    inbox: Arc<Inbox>,
     observer: RefCell<Option<Box<dyn JitObserver>>>,
 }
 
 impl Jit {
     pub fn attach(vm: &mut Vm, options: JitOptions) -> Rc<Self> {
-        let jit =
-            Rc::new(Self { options, state: RefCell::default(), inbox: Arc::default(), observer: RefCell::default() });
+        let jit = Rc::new(Self { options, state: RefCell::default(), observer: RefCell::default() });
         vm.set_tiering(tiering::Hooks(Rc::clone(&jit)));
         jit
     }
@@ -63,18 +61,30 @@ impl Jit {
         }
     }
 
-    /// The code for `entry`, if it is ready. If not, and the budget has run out, this moves it a step closer.
+    /// The code for `entry`, if it is ready. If a budget or its fuel has run out, this moves it a step further.
     fn code_for(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint) -> Option<usize> {
-        if cell.budget() < 0 {
+        let wants_more = || match self.state.borrow().code(cell, entry) {
+            Some(code) => code.status.fuel.get() < 0,
+            None => cell.budget() < 0,
+        };
+        if wants_more() {
             self.install_finished(vm);
-            if self.state.borrow().entry_address(cell, entry).is_none() {
-                self.heat(vm, cell, entry);
+        }
+        if wants_more() {
+            let code = self.state.borrow().code(cell, entry).cloned();
+            match code {
+                Some(code) => self.upgrade(vm, &code),
+                None => self.heat(vm, cell, entry),
             }
         }
-        let address = self.state.borrow().entry_address(cell, entry)?;
-        // A loop is entered at its first turn from now on, and the next call asks for the whole function.
-        cell.set_budget(0);
-        Some(address)
+        let address = self.state.borrow().code(cell, entry).and_then(|code| code.native.get().map(NativeCode::entry));
+        match entry {
+            EntryPoint::Call if address.is_some() => cell.set_budget(policy::wait(cell)),
+            // A loop is entered at its first turn from now on, and the next call asks for the whole function.
+            EntryPoint::Middle(_) if address.is_some() => cell.set_budget(0),
+            _ => {}
+        }
+        address
     }
 
     fn heat(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint) {
@@ -94,26 +104,45 @@ impl Jit {
         if mode == JitMode::Off || is_hopeless {
             return cell.set_budget(i32::MAX);
         }
-        if mode != JitMode::Normal {
-            cell.set_budget(policy::warm_up(mode, cell, failure_count));
-            let job = self.optimize(vm, cell, entry);
-            return self.install(vm, job.run());
-        }
-        cell.set_budget(policy::wait(cell));
-        let state = self.state.borrow();
-        let is_pending =
-            state.pending.iter().any(|code| code.cell == cell && (code.entry == entry || entry == EntryPoint::Call));
-        // One more than the threads, so that none idles while the next graph is built.
-        let has_room = state.pending.len() <= pool::thread_count();
-        drop(state);
-        if has_room && !is_pending {
-            pool::submit(self.optimize(vm, cell, entry), &self.inbox);
+        cell.set_budget(if mode == JitMode::Normal {
+            policy::wait(cell)
+        } else {
+            policy::warm_up(mode, cell, failure_count)
+        });
+        self.request(vm, cell, entry, self.options.backend.unwrap_or(Backend::Cranelift));
+    }
+
+    /// Asks LLVM for code to replace Cranelift's. Code that waits comes back as often as it runs, so the hottest is next.
+    fn upgrade(&self, vm: &mut Vm, code: &Code) {
+        let is_hopeless = self.state.borrow_mut().function(vm, code.cell).failure_count >= policy::MAX_FAILURES;
+        code.status.fuel.set(if is_hopeless { i32::MAX } else { policy::WAITING_FUEL });
+        if !is_hopeless {
+            self.request(vm, code.cell, code.entry, Backend::Llvm);
         }
     }
 
-    fn optimize(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint) -> Job {
+    fn request(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint, backend: Backend) {
+        let state = self.state.borrow();
+        let mut pending = state.pending.iter().map(|(code, _)| code).filter(|code| code.backend == backend);
+        let has_room = pending.clone().count() < policy::max_pending(backend);
+        if !has_room || pending.any(|code| code.cell == cell && (code.entry == entry || entry == EntryPoint::Call)) {
+            return;
+        }
+        drop(state);
+        let (code, job) = self.optimize(vm, cell, entry, backend);
+        match self.options.mode {
+            JitMode::Normal => self.state.borrow_mut().pending.push((code, job.submit())),
+            _ => self.install(vm, &code, job.run()),
+        }
+    }
+
+    fn optimize(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint, backend: Backend) -> (Rc<Code>, Job) {
         let (start, status, mut options) = (Instant::now(), Box::<CodeStatus>::default(), self.options.optimizer);
+        options.spends_fuel = backend == Backend::Cranelift && self.options.backend.is_none();
         let mut state = self.state.borrow_mut();
+        if options.spends_fuel && state.stats.code_bytes > policy::LARGE_PROGRAM {
+            options.budgets = options.budgets.lean();
+        }
         let id = state.next_compilation;
         state.next_compilation += 1;
         let function = state.function(vm, cell);
@@ -128,39 +157,22 @@ impl Jit {
         let show_pass =
             &mut |name, graph: &fanjet_graph::Printer| self.observe(|observer| observer.pass(id, name, graph));
         let observer = wants_passes.then_some(show_pass as fanjet_optimizer::Observer);
-        log::debug!(target: "tier", "compilation {id}: {} at {entry:?}", function_name(cell));
-        let mut optimized =
-            optimize(vm, &Request { cell, entry, options, failures: &failures, status: &status }, observer);
-        self.observe(|observer| observer.optimized(vm, id, entry, &optimized));
+        log::debug!(target: "tier", "compilation {id}: {} at {entry:?}, for {backend}", function_name(cell));
+        let request = Request { cell, entry, options, failures: &failures, status: &status };
+        let mut optimized = optimize(vm, &request, observer);
+        status.fuel.set(policy::fuel(self.options.mode, optimized.graph.nodes().count()));
+        self.observe(|observer| observer.optimized(vm, id, entry, backend, &optimized));
         self.observe(|observer| observer.instrument(&mut optimized, &status));
 
-        let Optimized {
-            graph,
-            has_vector_loop,
-            links_frame,
-            inlined,
-            speculations,
-            call_sites,
-            watchpoints,
-            constants,
-            shapes,
-            worth_specializing,
-            report,
-        } = optimized;
+        let Optimized { graph, has_vector_loop, tables, report } = optimized;
         let inlined_calls = report.calls.iter().filter(|call| matches!(call.verdict, Verdict::Inlined(_)));
         let code = Rc::new(Code {
             id,
             cell,
             entry,
             status,
-            links_frame,
-            inlined,
-            speculations,
-            call_sites,
-            watchpoints,
-            constants,
-            shapes,
-            worth_specializing,
+            backend,
+            tables,
             inlined_closures: inlined_calls
                 .clone()
                 .filter(|call| call.targets.iter().any(|target| matches!(target, Target::ClosureOf(_))))
@@ -172,15 +184,8 @@ impl Jit {
             is_running: Default::default(),
         });
         let handler = self.exit_handler(vm, &code);
-        let mut state = self.state.borrow_mut();
-        state.pending.push(code);
-        state.stats.graph_time += start.elapsed();
-        Job {
-            id,
-            graph,
-            options: fanjet_llvm_backend::Options { vectorize: has_vector_loop, ..Default::default() },
-            handler,
-        }
+        self.state.borrow_mut().stats.graph_time += start.elapsed();
+        (code, Job { graph, backend, vectorize: has_vector_loop, handler })
     }
 
     fn exit_handler(&self, vm: &mut Vm, code: &Rc<Code>) -> ExitHandler {
@@ -196,17 +201,24 @@ impl Jit {
     }
 
     fn install_finished(&self, vm: &mut Vm) {
-        let finished = std::mem::take(&mut *self.inbox.lock().unwrap_or_else(PoisonError::into_inner));
-        finished.into_iter().for_each(|finished| self.install(vm, finished));
+        let next = || {
+            let pending = &mut self.state.borrow_mut().pending;
+            let (index, finished) =
+                pending.iter().enumerate().find_map(|(index, (_, it))| Some((index, it.take()?)))?;
+            Some((pending.remove(index).0, finished))
+        };
+        std::iter::from_fn(next).for_each(|(code, finished)| self.install(vm, &code, finished));
     }
 
     /// Puts code to use, unless an assumption broke while it was being compiled.
-    fn install(&self, vm: &mut Vm, finished: Finished) {
+    fn install(&self, vm: &mut Vm, code: &Rc<Code>, finished: Finished) {
         let mut state = self.state.borrow_mut();
-        let Some(code) = state.pending.extract_if(.., |code| code.id == finished.id).next() else { return };
-        state.stats.llvm_time += finished.time;
+        match code.backend {
+            Backend::Cranelift => state.stats.cranelift_time += finished.time,
+            Backend::Llvm => state.stats.llvm_time += finished.time,
+        }
         let native = match finished.code {
-            Ok(native) if code.watchpoints.iter().all(|&watchpoint| vm.is_intact(watchpoint)) => {
+            Ok(native) if code.tables.watchpoints.iter().all(|&watchpoint| vm.is_intact(watchpoint)) => {
                 code.native.get_or_init(|| native)
             }
             outcome => {
@@ -219,13 +231,16 @@ impl Jit {
             }
         };
         log::debug!(target: "tier", "compilation {} is installed: {} bytes in {:?}", code.id, native.size(), finished.time);
-        for &watchpoint in &code.watchpoints {
+        for &watchpoint in &code.tables.watchpoints {
             vm.depend_on(watchpoint);
-            state.dependents.entry(watchpoint).or_default().push(Rc::downgrade(&code));
+            state.dependents.entry(watchpoint).or_default().push(Rc::downgrade(code));
         }
-        state.by_address.insert(native.entry(), Rc::clone(&code));
-        state.by_status.insert(code.status.address(), Rc::clone(&code));
-        state.function(vm, code.cell).codes.push(Rc::clone(&code));
+        state.by_address.insert(native.entry(), Rc::clone(code));
+        state.by_status.insert(code.status.address(), Rc::clone(code));
+        if let Some(replaced) = state.code(code.cell, code.entry).cloned() {
+            state.retire(&replaced);
+        }
+        state.function(vm, code.cell).codes.push(Rc::clone(code));
         state.stats.count(&code, native.size());
         drop(state);
         // This is the write barrier for the code's constants.
@@ -241,13 +256,13 @@ impl Jit {
             log::warn!(target: "tier", "cannot write the map for perf: {error}");
         }
         self.observe(|observer| observer.installed(code.id));
-        vm.without_collection(|vm| self.specialize_closures(vm, &code));
+        vm.without_collection(|vm| self.specialize_closures(vm, code));
     }
 
     /// Gives each constant closure that `code` calls a cell of its own, so that its code can treat captures as constants.
     fn specialize_closures(&self, vm: &mut Vm, code: &Code) {
         for &closure in
-            code.worth_specializing.iter().filter(|closure| closure.cell().closure_count() == ClosureCount::Many)
+            code.tables.worth_specializing.iter().filter(|closure| closure.cell().closure_count() == ClosureCount::Many)
         {
             let mut state = self.state.borrow_mut();
             let family = state.function(vm, closure.cell());
@@ -262,25 +277,27 @@ impl Jit {
     fn note_exit(&self, vm: &mut Vm, code: &Code, speculation: &Speculation, frames: &[RebuiltFrame]) {
         let mut state = self.state.borrow_mut();
         state.stats.exits += 1;
-        let leaves_its_loop = speculation.guess == Guess::NeverRuns && code.is_outside_its_loop(speculation.origin);
-        if matches!(speculation.guess, Guess::NotInterrupted | Guess::StillValid)
-            || (leaves_its_loop
-                && code.harmless_exits.replace(code.harmless_exits.get() + 1) < policy::MAX_HARMLESS_EXITS)
-        {
+        let never_ran = speculation.guess == Guess::NeverRuns;
+        let leaves_its_loop = never_ran && code.is_outside_its_loop(speculation.origin);
+        let is_tolerated = (leaves_its_loop || (never_ran && self.options.mode == JitMode::Normal))
+            && code.harmless_exits.replace(code.harmless_exits.get() + 1) < policy::MAX_HARMLESS_EXITS;
+        if matches!(speculation.guess, Guess::NotInterrupted | Guess::StillValid) || (is_tolerated && leaves_its_loop) {
             return;
         }
         let function = state.function(vm, code.cell);
-        function.failures.record(speculation);
+        let is_news = function.failures.record(speculation);
         let budget = policy::warm_up(self.options.mode, code.cell, function.failure_count + 1);
-        let was_in_use = state.retire(code);
+        let is_thrown_away = !is_tolerated && state.throw_away(code);
         drop(state);
-        if was_in_use {
+        if is_thrown_away {
             code.cell.set_budget(budget);
-            log::debug!(target: "tier", "compilation {} exits{} at {:?}: {}", code.id, if speculation.hoisted { " before its loop" } else { "" },
-                code.frames_at(speculation.origin).map(|(cell, pc)| format!("{} {pc}", function_name(cell))).collect::<Vec<_>>(), speculation.guess);
-            self.observe(|observer| {
-                observer.guess_failed(vm, code.id, speculation, &code.operands(speculation.origin, frames))
-            });
+        }
+        if is_thrown_away || (is_tolerated && is_news) {
+            let frames_there =
+                code.frames_at(speculation.origin).map(|(cell, pc)| format!("{} {pc}", function_name(cell)));
+            log::debug!(target: "tier", "compilation {} exits at {:?}: {}", code.id, frames_there.collect::<Vec<_>>(), speculation.guess);
+            let operands = code.operands(speculation.origin, frames);
+            self.observe(|observer| observer.guess_failed(vm, code.id, speculation, &operands, is_thrown_away));
         }
     }
 
@@ -288,7 +305,7 @@ impl Jit {
         let dependents = self.state.borrow_mut().dependents.remove(&watchpoint).unwrap_or_default();
         for code in dependents.iter().filter_map(Weak::upgrade) {
             code.status.invalidated.set(true);
-            let was_in_use = self.state.borrow_mut().retire(&code);
+            let was_in_use = self.state.borrow_mut().throw_away(&code);
             if let Some(assumption) = vm.assumption(watchpoint).filter(|_| was_in_use) {
                 code.cell.set_budget(policy::warm_up(self.options.mode, code.cell, 0));
                 log::debug!(target: "tier", "compilation {} assumed that {assumption}", code.id);

@@ -24,7 +24,15 @@ pub trait JitObserver: Send {
     fn pass(&mut self, _id: CompilationId, _name: &'static str, _graph: &Printer) {}
 
     /// A graph is finished, and goes to the back end.
-    fn optimized(&mut self, _vm: &mut Vm, _id: CompilationId, _entry: EntryPoint, _optimized: &Optimized) {}
+    fn optimized(
+        &mut self,
+        _vm: &mut Vm,
+        _id: CompilationId,
+        _entry: EntryPoint,
+        _backend: super::Backend,
+        _optimized: &Optimized,
+    ) {
+    }
 
     /// The last chance to add to that graph.
     fn instrument(&mut self, _optimized: &mut Optimized, _status: &CodeStatus) {}
@@ -35,8 +43,17 @@ pub trait JitObserver: Send {
     /// [`InterruptHandle::request_service`](fanjet_runtime::InterruptHandle::request_service) was called.
     fn service(&mut self, _vm: &mut Vm) {}
 
-    /// The code is thrown away because a guess failed. `operands` are those of the instruction, where the exit has them.
-    fn guess_failed(&mut self, _vm: &mut Vm, _id: CompilationId, _speculation: &Speculation, _operands: &[Value]) {}
+    /// A guess failed, and the code is thrown away unless the exit is rare.
+    /// `operands` are those of the instruction, where the exit has them.
+    fn guess_failed(
+        &mut self,
+        _vm: &mut Vm,
+        _id: CompilationId,
+        _speculation: &Speculation,
+        _operands: &[Value],
+        _is_thrown_away: bool,
+    ) {
+    }
 
     /// The code is thrown away because the running instruction broke an assumption.
     fn invalidated(&mut self, _vm: &mut Vm, _id: CompilationId, _assumption: Assumption) {}

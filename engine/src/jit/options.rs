@@ -16,11 +16,28 @@ pub enum JitMode {
     Always,
 }
 
+/// What turns an optimized graph into native code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// Compiles quickly.
+    Cranelift,
+    /// Makes the faster code.
+    Llvm,
+}
+
+impl std::fmt::Display for Backend {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if *self == Self::Llvm { "LLVM" } else { "Cranelift" })
+    }
+}
+
 /// The settings of the optimizing tier.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct JitOptions {
     /// When to compile.
     pub mode: JitMode,
+    /// The only back end to use. With none, code is made by Cranelift, and again by LLVM if it stays hot.
+    pub backend: Option<Backend>,
     /// What the optimizer may do.
     pub optimizer: OptimizerOptions,
     /// Whether to name native code in `/tmp/perf-PID.map`, where `perf` looks.
@@ -35,6 +52,6 @@ impl JitOptions {
         if mode == JitMode::Stress {
             (optimizer.inlining, optimizer.verify) = (InliningMode::Stress, true);
         }
-        Self { mode, optimizer, perf_map: false }
+        Self { mode, backend: None, optimizer, perf_map: false }
     }
 }

@@ -2,7 +2,7 @@
 
 use fanjet_runtime::FeedbackCell;
 
-use super::JitMode;
+use super::{Backend, JitMode};
 
 /// About a third of a millisecond in the interpreter, which is what a small graph costs the same thread.
 const HOT: i64 = 100_000;
@@ -12,13 +12,27 @@ const STRESS_RUNS: i64 = 5;
 /// How soon a function that is waiting for a compiler, or for its code, asks again.
 const WAIT: i64 = 20_000;
 
+/// Cranelift's code does this much work for each of its nodes before LLVM is asked. That takes about a twentieth of
+/// what LLVM then does, on a core that has nothing better to do.
+const FUEL_PER_NODE: i64 = 4_000;
+const STRESS_FUEL_PER_NODE: i64 = 4;
+/// How soon code that is waiting for LLVM asks again.
+pub(super) const WAITING_FUEL: i32 = 1_000_000;
+/// How many graphs may wait for Cranelift. It is quick, so they do not go stale.
+const CRANELIFT_BACKLOG: usize = 16;
+/// With this many bytes of code, a program has more warm functions than the compiler can keep up with. Cranelift's
+/// graphs then get lean budgets.
+pub(super) const LARGE_PROGRAM: usize = 400_000;
+/// The steps of a regular expression, about a tenth of a millisecond in all.
+pub(super) const HOT_PATTERN: u32 = 10_000;
 /// Longer functions stay in the interpreter: their graphs would stall the script's own thread.
 pub(crate) const MAX_INSTRUCTIONS: usize = 12_000;
 /// After this many failures, code that never ran is compiled generic.
 pub(super) const CAUTIOUS_AFTER: u32 = 12;
 /// After this many, the function stays in the interpreter.
 pub(super) const MAX_FAILURES: u32 = 40;
-/// A loop's code may run into code that never ran this often. After that the interpreter has feedback for it.
+/// Code may run into code that never ran this often, which costs less than compiling again. By then the interpreter
+/// has feedback for most such places.
 pub(super) const MAX_HARMLESS_EXITS: u32 = 100;
 /// How many closures of one function may get code of their own.
 pub(super) const MAX_SPECIALIZED_CLOSURES: u32 = 8;
@@ -44,4 +58,15 @@ pub(super) fn warm_up(mode: JitMode, cell: FeedbackCell, failures: u32) -> i32 {
 /// Functions that are waiting come back at the rate at which they run, so the hottest gets the next free compiler.
 pub(super) fn wait(cell: FeedbackCell) -> i32 {
     budget(WAIT + length(cell))
+}
+
+/// The work that Cranelift's code for a graph of `nodes` does before it asks for LLVM.
+pub(super) fn fuel(mode: JitMode, nodes: usize) -> i32 {
+    budget(nodes as i64 * if mode == JitMode::Stress { STRESS_FUEL_PER_NODE } else { FUEL_PER_NODE })
+}
+
+/// How many graphs of one engine may be with `backend`. For LLVM it is one more than the threads, so that none idles
+/// while the next graph is built.
+pub(super) fn max_pending(backend: Backend) -> usize {
+    super::pool::thread_count() + if backend == Backend::Llvm { 1 } else { CRANELIFT_BACKLOG }
 }

@@ -1,49 +1,104 @@
-//! The threads that run LLVM. All engines of a process share them.
+//! The threads that run the back ends. All engines of a process share them.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, RwLock, Weak};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use fanjet_graph::Graph;
-use fanjet_llvm_backend::{ExitHandler, NativeCode, Options, compile};
+use fanjet_graph::{ExitHandler, Graph, NativeCode};
 
-use super::CompilationId;
+use super::Backend;
 
-/// More threads than this would take cores from the scripts that they compile for.
+/// More threads than this for one back end would take cores from the scripts that they compile for.
 const MAX_THREADS: usize = 4;
 /// LLVM recurses on large functions.
 const THREAD_STACK: usize = 16 << 20;
+/// What LLVM compiles already has code, so where cores are short it gives way to scripts and to Cranelift.
+const LLVM_NICENESS: i32 = 8;
 
 /// One graph to compile.
 pub(super) struct Job {
-    pub id: CompilationId,
     pub graph: Graph,
-    pub options: Options,
+    pub backend: Backend,
+    pub vectorize: bool,
     pub handler: ExitHandler,
 }
 
 pub(super) struct Finished {
-    pub id: CompilationId,
     pub code: Result<NativeCode, String>,
     pub time: Duration,
 }
 
-/// Where one engine's results wait. Once it is dropped, that engine's jobs are skipped.
-pub(super) type Inbox = Mutex<Vec<Finished>>;
-
 impl Job {
     pub fn run(self) -> Finished {
-        let start = Instant::now();
-        let result = catch_unwind(AssertUnwindSafe(|| {
-            compile(&self.graph, self.options, self.handler).map_err(|error| error.to_string())
+        let (start, Self { graph, backend, vectorize, handler }) = (Instant::now(), self);
+        let options = fanjet_llvm_backend::Options { vectorize, ..Default::default() };
+        let result = catch_unwind(AssertUnwindSafe(|| match backend {
+            Backend::Cranelift => fanjet_cranelift_backend::compile(&graph, handler).map_err(|error| error.to_string()),
+            Backend::Llvm => fanjet_llvm_backend::compile(&graph, options, handler).map_err(|error| error.to_string()),
         }));
-        Finished {
-            id: self.id,
-            code: result.unwrap_or_else(|_| Err("the back end panicked".into())),
-            time: start.elapsed(),
+        Finished { code: result.unwrap_or_else(|_| Err("the back end panicked".into())), time: start.elapsed() }
+    }
+
+    pub fn submit(self) -> Ticket {
+        let ticket = Ticket::default();
+        let outcome = Arc::downgrade(&ticket.0);
+        spawn(self.backend, move || {
+            if let Some((finished, outcome)) = (outcome.strong_count() > 0).then(|| self.run()).zip(outcome.upgrade()) {
+                *outcome.lock().unwrap_or_else(PoisonError::into_inner) = Some(finished);
+            }
+        });
+        ticket
+    }
+}
+
+type Task = Box<dyn FnOnce() + Send>;
+
+/// Runs `task` on a thread of `backend`.
+pub(super) fn spawn(backend: Backend, task: impl FnOnce() + Send + 'static) {
+    static CRANELIFT: LazyLock<Sender<Task>> = LazyLock::new(|| start(Backend::Cranelift));
+    static LLVM: LazyLock<Sender<Task>> = LazyLock::new(|| start(Backend::Llvm));
+    _ = if backend == Backend::Llvm { &LLVM } else { &CRANELIFT }.send(Box::new(task));
+}
+
+/// Where a job's result arrives. Once it is dropped, the job is skipped.
+#[derive(Default)]
+pub(super) struct Ticket(Arc<Mutex<Option<Finished>>>);
+
+impl Ticket {
+    pub fn take(&self) -> Option<Finished> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+fn start(backend: Backend) -> Sender<Task> {
+    let (sender, receiver) = channel();
+    let receiver = Arc::new(Mutex::new(receiver));
+    for _ in 0..thread_count() {
+        let receiver = Arc::clone(&receiver);
+        let next = move || receiver.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+        let builder = thread::Builder::new().name(backend.to_string()).stack_size(THREAD_STACK);
+        // If no thread starts, nothing is compiled and scripts stay in the interpreter.
+        _ = builder.spawn(move || work(backend, next));
+    }
+    sender
+}
+
+fn work(backend: Backend, next: impl FnMut() -> Option<Task>) {
+    if backend == Backend::Cranelift {
+        return std::iter::from_fn(next).for_each(|task| task());
+    }
+    // SAFETY: it takes no pointer. On Linux it affects only this thread.
+    unsafe { libc::nice(LLVM_NICENESS) };
+    for (index, task) in std::iter::from_fn(next).enumerate() {
+        let _in_llvm = IN_LLVM.read();
+        // Exit handlers run newest first, and LLVM registers more of its own as it warms up.
+        if index == 0 || index.is_power_of_two() {
+            // SAFETY: the handler is a plain function that does not unwind.
+            unsafe { libc::atexit(wait_for_llvm) };
         }
+        task();
     }
 }
 
@@ -56,41 +111,9 @@ extern "C" fn wait_for_llvm() {
     DONE.call_once(|| std::mem::forget(IN_LLVM.write()));
 }
 
-static QUEUE: LazyLock<Sender<(Job, Weak<Inbox>)>> = LazyLock::new(|| {
-    let (sender, receiver) = channel();
-    let receiver = Arc::new(Mutex::new(receiver));
-    for _ in 0..thread_count() {
-        let receiver = Arc::clone(&receiver);
-        let next = move || receiver.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
-        // If no thread starts, nothing is compiled and scripts stay in the interpreter.
-        _ = thread::Builder::new().name("fanjet compiler".into()).stack_size(THREAD_STACK).spawn(move || work(next));
-    }
-    sender
-});
-
-fn work(next: impl FnMut() -> Option<(Job, Weak<Inbox>)>) {
-    for (index, (job, inbox)) in std::iter::from_fn(next).filter(|(_, inbox)| inbox.strong_count() > 0).enumerate() {
-        let in_llvm = IN_LLVM.read();
-        // Exit handlers run newest first, and LLVM registers more of its own as it warms up.
-        if index == 0 || index.is_power_of_two() {
-            // SAFETY: the handler is a plain function that does not unwind.
-            unsafe { libc::atexit(wait_for_llvm) };
-        }
-        let finished = job.run();
-        drop(in_llvm);
-        if let Some(inbox) = inbox.upgrade() {
-            inbox.lock().unwrap_or_else(PoisonError::into_inner).push(finished);
-        }
-    }
-}
-
-/// How many threads the pool has, or will have.
+/// How many threads each back end has, or will have.
 pub(super) fn thread_count() -> usize {
     static COUNT: LazyLock<usize> =
         LazyLock::new(|| thread::available_parallelism().map_or(1, |cores| cores.get() - 1).clamp(1, MAX_THREADS));
     *COUNT
-}
-
-pub(super) fn submit(job: Job, inbox: &Arc<Inbox>) {
-    _ = QUEUE.send((job, Arc::downgrade(inbox)));
 }

@@ -8,6 +8,7 @@ use fanjet_runtime::{FeedbackCell, Vm, Watchpoint, interpreter};
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
+use super::pool::Ticket;
 use super::{CompilationId, JitStats};
 
 /// A function that has been called. Its cell's `tier_data` is its key.
@@ -25,8 +26,8 @@ pub(super) struct State {
     pub functions: FxHashMap<u32, FunctionState>,
     last_key: u32,
     pub next_compilation: CompilationId,
-    /// With the back end.
-    pub pending: Vec<Rc<Code>>,
+    /// With a back end.
+    pub pending: Vec<(Rc<Code>, Ticket)>,
     /// No longer entered, but perhaps still running.
     pub retired: Vec<Rc<Code>>,
     /// All installed and retired code, by its first address and by that of its status.
@@ -55,17 +56,26 @@ impl State {
         self.functions.entry(cell.tier_data()).or_insert_with(new)
     }
 
-    pub fn entry_address(&self, cell: FeedbackCell, entry: EntryPoint) -> Option<usize> {
-        let code = self.functions.get(&cell.tier_data())?.codes.iter().find(|code| code.entry == entry)?;
-        code.native.get().map(|native| native.entry())
+    pub fn code(&self, cell: FeedbackCell, entry: EntryPoint) -> Option<&Rc<Code>> {
+        self.functions.get(&cell.tier_data())?.codes.iter().find(|code| code.entry == entry)
+    }
+
+    /// Retires code that turned out wrong. Returns false if it was retired before.
+    pub fn throw_away(&mut self, code: &Code) -> bool {
+        if !self.retire(code) {
+            return false;
+        }
+        self.stats.deoptimizations += 1;
+        self.functions.entry(code.cell.tier_data()).and_modify(|function| function.failure_count += 1);
+        // What was to replace it makes the same guesses.
+        self.pending.retain(|(other, _)| (other.cell, other.entry) != (code.cell, code.entry));
+        true
     }
 
     /// Stops `code` from being entered. Returns false if that was done before.
     pub fn retire(&mut self, code: &Code) -> bool {
         let Some(function) = self.functions.get_mut(&code.cell.tier_data()) else { return false };
         let Some(index) = function.codes.iter().position(|installed| installed.id == code.id) else { return false };
-        function.failure_count += 1;
-        self.stats.deoptimizations += 1;
         code.is_running.set(true);
         self.retired.push(function.codes.remove(index));
         if code.entry == EntryPoint::Call {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use fanjet_optimizer::EntryPoint;
 
+use super::Backend;
 use super::code::Code;
 
 /// What the optimizing tier has done so far.
@@ -13,8 +14,12 @@ pub struct JitStats {
     pub compilations: u32,
     /// Those of them that are entered in the middle of a function.
     pub osr_compilations: u32,
+    /// Those of them that LLVM made. Cranelift made the others.
+    pub llvm_compilations: u32,
     /// Compilations that were out of date when they were done, or that the back end refused.
     pub discarded: u32,
+    /// Regular expressions that were handed to a back end, once for each width of subject.
+    pub hot_patterns: u32,
     /// Calls inlined into installed code.
     pub inlined_calls: u32,
     /// Those of them whose target was a closure, rather than one constant function.
@@ -29,7 +34,9 @@ pub struct JitStats {
     pub deoptimizations: u32,
     /// Spent building and optimizing graphs, on the engine's thread.
     pub graph_time: Duration,
-    /// Spent in LLVM, normally on another thread.
+    /// Spent in Cranelift, normally on another thread.
+    pub cranelift_time: Duration,
+    /// Likewise, in LLVM.
     pub llvm_time: Duration,
 }
 
@@ -37,6 +44,7 @@ impl JitStats {
     pub(super) fn count(&mut self, code: &Code, size: usize) {
         self.compilations += 1;
         self.osr_compilations += u32::from(code.entry != EntryPoint::Call);
+        self.llvm_compilations += u32::from(code.backend == Backend::Llvm);
         self.inlined_calls += code.inlined_calls;
         self.inlined_closures += code.inlined_closures;
         self.removed_allocations += code.removed_allocations;

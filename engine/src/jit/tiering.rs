@@ -1,8 +1,10 @@
 //! The hooks by which the runtime reaches the optimizing tier.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use fanjet_optimizer::EntryPoint;
+use fanjet_regexp::{Regex, Width};
 use fanjet_runtime::interpreter::{Frame, OsrEntry};
 use fanjet_runtime::{FeedbackCell, FrameRecord, Function, Sweeper, Tiering, Trace, Tracer, Vm, Watchpoint};
 
@@ -34,6 +36,10 @@ impl Tiering for Hooks {
         self.entry_for(vm, frame)
     }
 
+    fn pattern_has_run(&self, regex: &Arc<Regex>, width: Width, work: u32) -> u32 {
+        self.0.pattern_has_run(regex, width, work)
+    }
+
     fn invalidate(&self, vm: &mut Vm, watchpoint: Watchpoint) {
         self.0.invalidate(vm, watchpoint);
     }
@@ -62,9 +68,9 @@ impl Tiering for Hooks {
     }
 
     fn trace_roots(&self, tracer: &mut Tracer) {
-        for code in &self.0.state.borrow().pending {
+        for (code, _) in &self.0.state.borrow().pending {
             code.trace(tracer);
-            code.worth_specializing.trace(tracer);
+            code.tables.worth_specializing.trace(tracer);
         }
     }
 
@@ -86,6 +92,7 @@ impl Tiering for Hooks {
     fn expand_frame(&self, code: usize, site: u32) -> Vec<(FeedbackCell, u32)> {
         let state = self.0.state.borrow();
         let code = state.by_status.get(&(code & !FrameRecord::NATIVE_TAG));
-        code.and_then(|code| Some(code.frames_at(*code.call_sites.get(site as usize)?).collect())).unwrap_or_default()
+        code.and_then(|code| Some(code.frames_at(*code.tables.call_sites.get(site as usize)?).collect()))
+            .unwrap_or_default()
     }
 }

@@ -14,7 +14,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use fanjet_inliner::Target;
-use fanjet_llvm_backend::{Exit, Format, Options, compile, emit};
+use fanjet_graph::Exit;
+use fanjet_llvm_backend::{Format, Options, compile, emit};
 use fanjet_typefeedback::Word;
 use pipeline::Optimized;
 use runtime::{Runtime, Value};

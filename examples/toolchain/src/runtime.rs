@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use fanjet_llvm_backend::Exit;
+use fanjet_graph::Exit;
 use fanjet_typefeedback::{FeedbackVector, OperandTypes, Word};
 
 use crate::syntax::{Binary, Function, Instruction};

@@ -57,6 +57,16 @@ impl Budgets {
         max_depth: 24,
         ..Self::V8
     };
+
+    /// These budgets, cut down for code that is warm but may never be hot.
+    pub fn lean(self) -> Self {
+        Self {
+            plain: Allowance { max_callee: 100, cumulative: 200, ..self.plain },
+            passing_objects: None,
+            absolute: 600,
+            ..self
+        }
+    }
 }
 
 impl Default for Budgets {

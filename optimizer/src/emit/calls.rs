@@ -1,14 +1,16 @@
 //! Calls and constructs: as nodes for the inliner, and as what they become when they are not inlined.
 
+use std::sync::Arc;
+
 use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, NodeId, Op, Rep, likely_field, likely_value};
 use fanjet_inliner::CallSite;
-use fanjet_runtime::{ClosureCount, Function, Protector, Value};
-use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily};
+use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Protector, Value};
+use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily, Word};
 
 use super::Site;
 use super::allocation::new_object;
 use crate::frame::Resume;
-use crate::natives::ENTER;
+use crate::natives::{ENTER, ENTER_QUIETLY};
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
 use crate::{fields, natives, types};
@@ -44,10 +46,36 @@ impl Site<'_, '_, '_> {
         let id = oracle.id_of(SlotFamily::Call, slot);
         let companion = oracle.call_companion(id).and_then(|word| Value::from(word).as_function());
         CallFeedback {
-            targets: self.seen(oracle.call_targets(id)),
+            targets: self.seen(oracle.call_targets(id)).map(|targets| self.generalized(targets)),
             frequency: oracle.call_frequency(id, self.unit.frequency),
             companion,
         }
+    }
+
+    /// Each run of a factory makes new closures that call each other. Once two runs have been seen, more will come.
+    fn generalized(&self, targets: CallTargets) -> CallTargets {
+        let CallTargets::Closures(closures) = &targets else { return targets };
+        let family =
+            |&word: &Word| Some(Value::from(word).as_function().filter(|it| it.code().is_some())?.cell().family());
+        match closures.iter().map(family).collect::<Option<Vec<_>>>().as_deref() {
+            Some([first, others @ ..])
+                if !others.is_empty()
+                    && others.iter().all(|other| other == first)
+                    && self.unit.function.cell.closure_count() == ClosureCount::Many
+                    && self.is_beside(*first) =>
+            {
+                CallTargets::Cells([Value::from(*first).into()].into_iter().collect())
+            }
+            _ => targets,
+        }
+    }
+
+    /// Whether one function makes the closures of both `other` and the function being built.
+    fn is_beside(&self, other: FeedbackCell) -> bool {
+        let own = &self.unit.function.code;
+        other.code().is_some_and(|other| {
+            !Arc::ptr_eq(other, own) && Arc::ptr_eq(&other.source, &own.source) && other.enclosing == own.enclosing
+        })
     }
 
     /// The one function that `callee` is expected to be.
@@ -109,7 +137,7 @@ impl Site<'_, '_, '_> {
             {
                 return self.b.boxed(result);
             }
-            let code = |function: Function| function.code().map(std::sync::Arc::as_ptr);
+            let code = |function: Function| function.code().map(Arc::as_ptr);
             let copy =
                 feedback.companion.filter(|&copy| code(copy) == code(function) && copy.context() == function.context());
             callee = self.b.value(copy.unwrap_or(function));
@@ -235,8 +263,10 @@ impl Site<'_, '_, '_> {
         self.cx.worth_specializing.borrow_mut().extend(
             known.filter(|function| function.code().is_some() && function.cell().closure_count() == ClosureCount::Many),
         );
+        let is_quiet = !call.constructs && known.and_then(Function::intrinsic) == Some(Intrinsic::Quiet);
+        let operator = if is_quiet { &ENTER_QUIETLY } else { &ENTER };
         let enter = |b: &mut Builder, callee, this, new_target, state| {
-            b.custom(&ENTER, 0, &[&[callee, this, new_target], &call.arguments[..], &[state]].concat())
+            b.custom(operator, 0, &[&[callee, this, new_target], &call.arguments[..], &[state]].concat())
         };
         if !call.constructs {
             let undefined = self.b.undefined();

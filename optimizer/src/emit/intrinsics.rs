@@ -52,6 +52,16 @@ impl Site<'_, '_, '_> {
             }),
             Intrinsic::IteratedLength => self.attempt(intrinsic).then(|| self.iterated_length(argument(0))),
             Intrinsic::StringCharCodeAt | Intrinsic::StringCharAt => self.character(intrinsic, this, argument(0)),
+            Intrinsic::StringCodePointAt => self.attempt(intrinsic).then(|| {
+                self.require_type(this, types::STRING);
+                let index = if arguments.is_empty() { self.b.int32(0) } else { self.require_int32(argument(0)) };
+                let unit = self.code_unit(this, index);
+                let high_bits = self.b.int_with(IntOp::And, unit, 0xFC00);
+                let starts_no_pair = self.b.is_not(high_bits, 0xD800);
+                self.guard(starts_no_pair, Guess::IntegerResult);
+                unit
+            }),
+            Intrinsic::StringConstructor if self.b.graph.is_always(argument(0), types::STRING) => Some(argument(0)),
             Intrinsic::StringFromCharCode if arguments.len() == 1 => self.attempt(intrinsic).then(|| {
                 let code = self.require_int32(argument(0));
                 let unit = self.b.int_with(IntOp::And, code, 0xFFFF);

@@ -79,6 +79,13 @@ impl Site<'_, '_, '_> {
                 let magnitude = self.b.float_unary(FloatUnary::Abs, x);
                 self.b.compare(Condition::Less, magnitude, infinity)
             }
+            (NumberIsInteger, &[x]) => {
+                // The difference is NaN for an infinity.
+                let (x, zero) = (self.number(intrinsic, x)?, self.b.float64(0.0));
+                let whole = self.b.float_unary(FloatUnary::Trunc, x);
+                let fraction = self.b.float(FloatOp::Sub, x, whole);
+                self.b.compare(Condition::Equal, fraction, zero)
+            }
             (MathRandom, _) => self.call(&natives::RANDOM, &[]),
             (_, &[x]) => {
                 let address = native_calls::float_function(intrinsic)?;

@@ -175,6 +175,9 @@ impl Site<'_, '_, '_> {
                 Form::Named if start != receiver => {
                     emit.call_cached(&natives::LOAD_SUPER, site.slot, &[start, key, receiver])
                 }
+                Form::Named if is_megamorphic => {
+                    emit.call_cached(&natives::LOAD_MEGAMORPHIC, site.slot, &[receiver, key])
+                }
                 Form::Named => emit.call_cached(&natives::LOAD_NAMED, site.slot, &[receiver, key]),
                 Form::Keyed => emit.call_cached(&natives::LOAD_KEYED, site.slot, &[receiver, key]),
                 Form::Private => emit.call_cached(&natives::LOAD_PRIVATE, site.slot, &[receiver, key]),

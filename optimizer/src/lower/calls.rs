@@ -1,6 +1,8 @@
 //! Calls, the frame record that lets the runtime walk the stack, and the ways out of the function.
 
-use fanjet_graph::{BranchHint, Builder, Condition, FrameInfo, NodeId, Op, Operator, Origin, Regions, Rep, Traits};
+use fanjet_graph::{
+    BranchHint, Builder, Condition, FrameInfo, Label, NodeId, Op, Operator, Origin, Regions, Rep, Traits,
+};
 use fanjet_runtime::{FrameRecord, Value};
 
 use crate::compilation::Compilation;
@@ -33,27 +35,37 @@ impl Calls<'_, '_> {
         b.add(Op::StackSlot(size_of::<FrameRecord>() as u32, RECORD_SLOT), Rep::Word, &[])
     }
 
-    /// Leaves a full stack, an interrupt or a change of realm to the interpreter, and links the record.
-    pub fn prologue(&self, b: &mut Builder) {
-        if !self.links_frame {
-            return;
-        }
+    /// Leaves a full stack, an interrupt, a change of realm or spent fuel to the interpreter, and links the record.
+    pub fn prologue(&self, b: &mut Builder, weight: Option<i64>) {
         b.origin = Origin::default();
-        let (vm, record) = (b.parameter(0), Self::record(b));
+        let (vm, record, mut interpret) = (b.parameter(0), Self::record(b), Label::default());
+        let has_fuel = weight.map(|weight| super::heat::charge(self.cx, b, self.request, weight, 0));
         if self.request.entry == EntryPoint::Call {
-            let (limit, realm) = (b.load(fields::STACK_LIMIT, vm), b.load(fields::CURRENT_REALM, vm));
-            let is_full = b.compare(Condition::Below, record, limit);
-            let is_abroad = b.is_not(realm, self.request.cell.realm().index().into());
-            let mut interpret = fanjet_graph::Label::default();
-            [is_full, is_abroad]
-                .into_iter()
-                .for_each(|condition| b.goto_if(condition, BranchHint::Unlikely, &mut interpret, &[]));
+            if let Some(has_fuel) = has_fuel {
+                let is_spent = b.not(has_fuel);
+                b.when(is_spent, BranchHint::Unlikely, |b| {
+                    // With no budget either, the interpreter asks the engine before it runs anything.
+                    let (cell, none) = (b.value(self.request.cell), b.int32(-1));
+                    b.store(fields::CELL_BUDGET, cell, none);
+                    b.goto(&mut interpret, &[]);
+                });
+            }
+            if self.links_frame {
+                let (limit, realm) = (b.load(fields::STACK_LIMIT, vm), b.load(fields::CURRENT_REALM, vm));
+                let is_full = b.compare(Condition::Below, record, limit);
+                let is_abroad = b.is_not(realm, self.request.cell.realm().index().into());
+                b.goto_if(is_full, BranchHint::Unlikely, &mut interpret, &[]);
+                b.goto_if(is_abroad, BranchHint::Unlikely, &mut interpret, &[]);
+            }
             let rest = b.suspend();
             b.bind(interpret);
             let arguments = [1, 2, 3, 4, 5].map(|index| b.parameter(index));
             let result = natives::INTERPRET.call(self.cx, b, &arguments);
             b.ret(result);
             b.resume(rest);
+        }
+        if !self.links_frame {
+            return;
         }
         let (previous, code) = (
             b.load(fields::TOP_FRAME, vm),
@@ -101,12 +113,10 @@ impl Calls<'_, '_> {
         b.store(fields::RECORD_SITE, record, site);
         let result = b.call_native(&CHECKED_CALL, address, arguments);
 
-        if b.graph.op(node).clobbers() == Regions::ALL {
-            let flag = self.cx.named_address(b, self.request.status.address(), "status");
-            let flag = b.load(fields::INVALIDATED, flag);
-            let (is_valid, state) = (b.is(flag, 0), with_result(b, b.graph.state(node), result));
-            b.guard(is_valid, state, self.cx.speculate(b.origin, Guess::StillValid, Evidence::default()));
-        }
+        let flag = self.cx.named_address(b, self.request.status.address(), "status");
+        let flag = b.load(fields::INVALIDATED, flag);
+        let (is_valid, state) = (b.is(flag, 0), with_result(b, b.graph.state(node), result));
+        b.guard(is_valid, state, self.cx.speculate(b.origin, Guess::StillValid, Evidence::default()));
         let threw = b.is_value(result, Value::EXCEPTION);
         b.when(threw, BranchHint::Unlikely, Builder::throw);
         result

@@ -1,6 +1,7 @@
 //! Replaces every operator that a back end does not know with machine operations.
 
 mod calls;
+mod heat;
 mod memory;
 mod nans;
 mod values;
@@ -13,7 +14,7 @@ use fanjet_runtime::Value;
 
 use crate::compilation::Compilation;
 use crate::fields;
-use crate::natives::{self, ENTER, FLAT_STRING, SPILL};
+use crate::natives::{self, ENTER, ENTER_QUIETLY, FLAT_STRING, SPILL};
 use crate::request::Request;
 use crate::speculation::{Evidence, Guess};
 use crate::values::{CHECK_INT32, JsGraph, JsValues, TRUTHY};
@@ -33,6 +34,7 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
     {
         b.graph.remove(barrier);
     }
+    let entry_weight = cx.options.spends_fuel.then(|| heat::charge_loops(cx, b, request));
     if let Some(period) = cx.options.needless_exit_period {
         add_needless_exits(cx, b, request, period);
     }
@@ -40,7 +42,11 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
 
     let graph = &*b.graph;
     let passed_values = |node: NodeId| {
-        if graph.is_op(node, &ENTER) || graph.is_op(node, &SPILL) { graph.inputs(node).len() } else { 0 }
+        if [&ENTER, &ENTER_QUIETLY, &SPILL].into_iter().any(|operator| graph.is_op(node, operator)) {
+            graph.inputs(node).len()
+        } else {
+            0
+        }
     };
     let links_frame = graph.nodes().any(|node| graph.op(node).is(Traits::THROWS));
     let mut calls = Calls {
@@ -61,7 +67,7 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
         });
     }
     if let Some(first) = b.graph.next(Graph::START) {
-        b.insert(first, |b| calls.prologue(b));
+        b.insert(first, |b| calls.prologue(b, entry_weight));
     }
     fanjet_graph::reduce(b);
 
@@ -99,7 +105,9 @@ fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
         Op::CallNative(native) if native.traits.contains(Traits::THROWS) => {
             b.splice(node, |b| calls.call(b, node, operands[0], &operands[1..]))
         }
-        Op::Custom(operator, _) if operator == &ENTER => b.splice(node, |b| calls.enter(b, node)),
+        Op::Custom(operator, _) if operator == &ENTER || operator == &ENTER_QUIETLY => {
+            b.splice(node, |b| calls.enter(b, node))
+        }
         Op::Custom(operator, _) if operator == &SPILL => b.splice(node, |b| calls.spill(b, &operands)),
         Op::Custom(operator, _) if operator == &natives::NEW_ELEMENTS => {
             b.splice(node, |b| memory::elements(cx, b, operands[0]))

@@ -6,6 +6,7 @@
 use super::text::{Text, Unit};
 use super::{Captures, MatchError, Matcher, UNSET};
 use crate::Regex;
+use crate::native::{Attempt, EXTRA_REGISTERS, FAILED, GAVE_UP, NativeAttempt, STACK_WORDS, Tier};
 use crate::program::{Instruction, Program, Viable};
 use crate::syntax::UNBOUNDED;
 
@@ -14,6 +15,9 @@ const MAX_FRAMES: usize = (64 << 20) / size_of::<Frame>();
 
 /// The work between polls for an interrupt, in backtracks and units scanned: well under a millisecond.
 const POLL_INTERVAL: isize = 1 << 15;
+
+/// The work after which compiled code gives an attempt up: a few milliseconds.
+const NATIVE_FUEL: u32 = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Frame {
@@ -51,6 +55,8 @@ pub struct Machine<'a, U> {
     unicode: bool,
     registers: &'a mut Vec<u32>,
     stack: &'a mut Vec<Frame>,
+    native_stack: &'a mut Vec<u32>,
+    tier: &'a Tier,
     fuel: isize,
     interrupted: &'a mut dyn FnMut() -> bool,
 }
@@ -63,9 +69,20 @@ impl<'a, U: Unit> Machine<'a, U> {
         text: &'a [U],
         interrupted: &'a mut dyn FnMut() -> bool,
     ) -> Self {
-        let Matcher { registers, stack } = matcher;
+        let Matcher { registers, stack, native_stack } = matcher;
         let unicode = regex.flags.is_unicode();
-        Self { program: &regex.program, text: Text(text), unicode, registers, stack, fuel: POLL_INTERVAL, interrupted }
+        let tier = &regex.tiers[usize::from(U::WIDE)];
+        Self {
+            program: &regex.program,
+            text: Text(text),
+            unicode,
+            registers,
+            stack,
+            native_stack,
+            tier,
+            fuel: POLL_INTERVAL,
+            interrupted,
+        }
     }
 
     /// Tries each candidate from `start` on. On success the registers hold the groups.
@@ -82,11 +99,24 @@ impl<'a, U: Unit> Machine<'a, U> {
                 continue;
             }
             if !std::mem::replace(&mut prepared, true) {
-                self.stack.clear();
-                self.registers.clear();
-                self.registers.resize(program.register_count as usize, UNSET);
+                self.reset();
             }
-            if let Some(end) = self.attempt(candidate)? {
+            let (candidate, end) = match self.tier.code.get() {
+                Some(code) => match self.search_natively(code, candidate)? {
+                    (next, FAILED) => {
+                        from = next;
+                        continue;
+                    }
+                    (start, GAVE_UP) => {
+                        self.reset();
+                        (start, self.attempt_and_count(start)?)
+                    }
+                    (start, end) => (start, Some(end as usize)),
+                },
+                None => (candidate, self.attempt_and_count(candidate)?),
+            };
+            from = candidate + 1;
+            if let Some(end) = end {
                 self.registers[..2].copy_from_slice(&[candidate as u32, end as u32]);
                 return Ok(true);
             }
@@ -97,6 +127,34 @@ impl<'a, U: Unit> Machine<'a, U> {
             }
         }
         Ok(false)
+    }
+
+    #[inline(always)]
+    fn reset(&mut self) {
+        self.stack.clear();
+        self.registers.clear();
+        self.registers.resize(self.program.register_count as usize + EXTRA_REGISTERS, UNSET);
+    }
+
+    /// Gives the start that the code got to, and its result.
+    #[inline(always)]
+    fn search_natively(&mut self, code: &NativeAttempt, position: usize) -> Result<(usize, u32), MatchError> {
+        let fuel = self.program.register_count as usize;
+        self.registers[fuel] = NATIVE_FUEL;
+        self.native_stack.resize(STACK_WORDS, 0);
+        let (text, length) = (self.text.0.as_ptr().cast(), self.text.0.len());
+        let end = code(Attempt { text, length, position, registers: self.registers, stack: self.native_stack });
+        self.fuel -= NATIVE_FUEL.wrapping_sub(self.registers[fuel]) as isize;
+        self.poll()?;
+        Ok((self.registers[0] as usize, end))
+    }
+
+    #[inline(never)]
+    fn attempt_and_count(&mut self, position: usize) -> Result<Option<usize>, MatchError> {
+        let (fuel, end) = (self.fuel, self.attempt(position));
+        // A poll refills the fuel, after that much work.
+        self.tier.add_work((fuel - self.fuel).rem_euclid(POLL_INTERVAL) as u32 + 1);
+        end
     }
 
     /// Runs the program at one position, and returns where the match ends.

@@ -80,6 +80,7 @@ impl<'a> Captures<'a> {
 pub struct Matcher {
     registers: Vec<u32>,
     stack: Vec<Frame>,
+    native_stack: Vec<u32>,
 }
 
 impl Matcher {

@@ -8,7 +8,6 @@ pub enum Intrinsic {
     MathAcos,
     MathAsin,
     MathAtan,
-    MathAtan2,
     MathCeil,
     MathClz32,
     MathCos,
@@ -24,7 +23,6 @@ pub enum Intrinsic {
     MathPow,
     MathRandom,
     MathRound,
-    MathSign,
     MathSin,
     MathSqrt,
     MathTan,
@@ -32,32 +30,20 @@ pub enum Intrinsic {
 
     GlobalIsNaN,
     GlobalIsFinite,
-    ParseInt,
     NumberConstructor,
     NumberIsNaN,
     NumberIsFinite,
     NumberIsInteger,
-    NumberIsSafeInteger,
     BooleanConstructor,
-
-    ObjectConstructor,
-    ObjectIs,
-    ObjectCreate,
-    ObjectGetPrototypeOf,
-    ObjectHasOwn,
-    ObjectHasOwnProperty,
 
     FunctionCall,
     FunctionApply,
-    FunctionBind,
     FunctionHasInstance,
-    ReflectApply,
 
     ArrayConstructor,
     ArrayIsArray,
     ArrayPush,
     ArrayPop,
-    ArrayAt,
 
     StringConstructor,
     StringCharAt,
@@ -65,14 +51,8 @@ pub enum Intrinsic {
     StringCodePointAt,
     StringFromCharCode,
 
-    MapGet,
-    MapSet,
-    MapHas,
-    MapSize,
-    SetAdd,
-    SetHas,
-    SetSize,
-
+    /// Any function that runs no script and changes no property, such as `Map.prototype.get`. It is still called.
+    Quiet,
     /// The `length` getter of typed arrays.
     TypedArrayLength,
 

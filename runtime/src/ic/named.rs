@@ -54,11 +54,10 @@ pub fn load_super(
 /// The valid entry for a load of `key` from `object`, made if need be.
 #[inline(always)]
 pub(super) fn load_entry(vm: &mut Vm, slot: &mut PropertySlot, object: Object, key: PropertyKey) -> Option<CacheEntry> {
-    match hit(vm, slot, object) {
-        None if slot.observed.contains(Observed::MEGAMORPHIC) => vm.shared_load_entry(object, key),
-        None => learn_load(vm, slot, object, key),
-        found => found,
+    if slot.observed.contains(Observed::MEGAMORPHIC) {
+        return vm.shared_load_entry(object, key);
     }
+    hit(vm, slot, object).or_else(|| learn_load(vm, slot, object, key))
 }
 
 /// Makes the property `key` of `object` if it is lazy. A site that keeps meeting lazy functions cannot be specialized.
@@ -108,6 +107,16 @@ impl Vm {
         self.tenure(key.0);
         self.caches.loads.insert(key, entry);
         Some(entry)
+    }
+
+    /// What the stub cache says that `receiver.key` is, if it knows and that needs no call.
+    #[inline(always)]
+    pub(crate) fn probe_load(&self, receiver: Value, key: PropertyKey) -> Option<Value> {
+        let object = Object(receiver.as_cell()?);
+        entry::load_data(
+            self.caches.loads.find(object.shape(), key).filter(|entry| entry::is_valid(self, entry))?,
+            object,
+        )
     }
 
     /// Set (7.3.4) through the stub cache: faster than [`Object::set`] for names that are often added.
@@ -200,7 +209,7 @@ pub(super) fn store_cached(
         let shares = write == Write::Assign && slot.observed.contains(Observed::MEGAMORPHIC);
         shares.then(|| vm.caches.stores.find(object.shape(), key))?.filter(|entry| entry::is_valid(vm, entry)).copied()
     };
-    match hit(vm, slot, object).or_else(|| shared(vm)).or_else(|| learn_store(vm, slot, object, key, write)) {
+    match shared(vm).or_else(|| hit(vm, slot, object)).or_else(|| learn_store(vm, slot, object, key, write)) {
         Some(entry) => entry::store(vm, entry, object, value),
         None => Ok(false),
     }

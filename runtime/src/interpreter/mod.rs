@@ -70,11 +70,11 @@ pub unsafe extern "C" fn entry(
     let (vm, function) = unsafe { (&mut *vm, callee.as_function().unwrap_unchecked()) };
     let cell = function.cell();
     let frame = Frame::new(vm, cell, std::ptr::slice_from_raw_parts(arguments, count));
-    frame.count_invocation();
     if frame.spend(frame.code().ops.len()) && is_compiled_now(vm, function) {
         // SAFETY: the arguments are passed on as they came.
         return unsafe { function.cell().entry()(vm, callee, this, new_target, count, arguments) };
     }
+    frame.count_invocation();
     let fixed = [callee, this, new_target, function.context()];
     if usize::from(frame.code().register_count) > COMMON_REGISTERS {
         return enter_large(vm, frame, fixed);
@@ -89,12 +89,11 @@ pub unsafe extern "C" fn entry(
     frame.linked_while(vm, |vm| dispatch::run(vm, &frame, 0))
 }
 
-/// Tells the tiering hooks that `function` is hot. Returns whether they gave it another entry.
+/// Tells the tiering hooks that `function` is hot. Returns whether it has native code.
 #[cold]
 fn is_compiled_now(vm: &mut Vm, function: Function) -> bool {
-    let before = function.cell().entry();
     vm.tiering.clone().function_is_hot(vm, function);
-    !std::ptr::fn_addr_eq(before, function.cell().entry())
+    !std::ptr::fn_addr_eq(entry as crate::Entry, function.cell().entry())
 }
 
 #[inline(never)]

@@ -88,7 +88,7 @@ impl Indexed {
     pub(super) fn trace(&self, tracer: &mut Tracer, may_hold_cells: bool) {
         match self.elements.get() {
             Some(sparse) if CellKind::of(sparse) == CellKind::Data => tracer.cell(sparse),
-            Some(buffer) => tracer.owned_cell(buffer),
+            Some(buffer) => tracer.owned_cell(whole_buffer(buffer)),
             None => {}
         }
         if may_hold_cells {
@@ -96,11 +96,31 @@ impl Indexed {
         }
     }
 
+    /// Drops the first of at least two dense elements without moving the others. Its slot becomes a stand-in for the
+    /// buffer's header, with the distance to the real one.
+    pub(super) fn drop_first(&self) {
+        let Some(start) = self.elements.get() else { return };
+        let dropped = (start.address() - whole_buffer(start).address()) / size_of::<Value>() + 1;
+        self.buffer()[0].set(Value::int(dropped as i32));
+        // SAFETY: the address is inside the buffer, and only `whole_buffer` reads a header there.
+        self.elements.set(Some(unsafe { CellPtr::from_address(start.address() + size_of::<Value>()) }));
+        self.length.update(|length| length - 1);
+        self.capacity.update(|capacity| capacity - 1);
+    }
+
     fn replace(&self, elements: CellPtr, capacity: usize) {
         let old = self.elements.replace(Some(elements));
-        old.into_iter().for_each(|old| old.header().flags.set(ABANDONED));
+        old.into_iter().for_each(|old| whole_buffer(old).header().flags.set(ABANDONED));
         self.capacity.set(capacity as u32);
     }
+}
+
+/// The cell that a pointer to elements leads into. An integer, read as a header, has the blank kind.
+#[inline]
+fn whole_buffer(start: CellPtr) -> CellPtr {
+    let dropped = if CellKind::of(start) == CellKind::Blank { start.header().shape.get() as usize } else { 0 };
+    // SAFETY: `drop_first` has counted the slots since the cell's start.
+    unsafe { CellPtr::from_address(start.address() - dropped * size_of::<Value>()) }
 }
 
 /// The element-kind flags that an array needs in order to hold `value`.
@@ -365,9 +385,13 @@ impl Vm {
         (capacity <= MAX_DENSE_LENGTH && self.heap.has_room_for(size)).then_some(())?;
         let new = self.allocate(size, CellKind::Elements, 0);
         if let Some(old) = old {
-            let [from, to] = [old, new].map(|cell| &trailing_values(cell, layout::ELEMENTS_VALUES)[..length]);
-            to.iter().zip(from).for_each(|(new, old)| new.set(old.get()));
-            old.header().flags.set(ABANDONED);
+            let whole = whole_buffer(old);
+            let from = trailing_values(whole, old.address() - whole.address() + layout::ELEMENTS_VALUES);
+            trailing_values(new, layout::ELEMENTS_VALUES)
+                .iter()
+                .zip(&from[..length])
+                .for_each(|(new, old)| new.set(old.get()));
+            whole.header().flags.set(ABANDONED);
         }
         Some(new)
     }

@@ -1,13 +1,17 @@
 //! The hooks through which the runtime reaches an optimizing compiler.
 
 use std::rc::Rc;
+use std::sync::Arc;
+
+use fanjet_regexp::{Regex, Width};
 
 use crate::interpreter::{Frame, OsrEntry};
 use crate::{FeedbackCell, Function, Sweeper, Tracer, Vm, Watchpoint};
 
 /// What an optimizing tier is told and asked. The hooks nest, since one that allocates may start a collection.
 pub trait Tiering: Send {
-    /// The budget of `function`'s cell ran out on entry. The hook sets a new budget, and may set a new entry.
+    /// The budget of `function`'s cell ran out on entry. The hook may set a new entry. It sets a budget that lasts
+    /// for at least one call, since native code can hand the call back.
     fn function_is_hot(&self, _vm: &mut Vm, function: Function) {
         function.cell().set_budget(i32::MAX);
     }
@@ -24,6 +28,11 @@ pub trait Tiering: Send {
     fn resume_entry(&self, _vm: &mut Vm, frame: &Frame) -> Option<OsrEntry> {
         frame.cell().set_budget(i32::MAX);
         None
+    }
+
+    /// A regular expression has been interpreted for `work` steps. Gives the work at which to be told again.
+    fn pattern_has_run(&self, _regex: &Arc<Regex>, _width: Width, _work: u32) -> u32 {
+        u32::MAX
     }
 
     /// A watchpoint that was [depended on](Vm::depend_on) has fired. The hook must not run scripts or allocate cells.
@@ -56,6 +65,12 @@ pub(super) struct InterpreterOnly;
 impl Tiering for InterpreterOnly {}
 
 impl Vm {
+    /// Calls [`Tiering::pattern_has_run`].
+    #[cold]
+    pub fn pattern_has_run(&self, regex: &Arc<Regex>, width: Width, work: u32) -> u32 {
+        self.tiering.pattern_has_run(regex, width, work)
+    }
+
     /// Plugs in an optimizing tier.
     pub fn set_tiering(&mut self, tiering: impl Tiering + 'static) {
         self.tiering = Rc::new(tiering);

@@ -1,0 +1,95 @@
+//! Exits as stores of their live values, and one call.
+//!
+//! Cranelift cannot say where values are, so they are stored, and stores would be most of the code. Each exit lists
+//! its values oldest first, and neighbouring exits differ only in their newest. So the lists form a tree by their common
+//! beginnings: an exit enters at its leaf, and stores each branch on its way to the root, which makes the call.
+
+use cranelift_codegen::ir::types::{I8, I32, I64};
+use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, StackSlot, Value};
+use fanjet_graph::{ExitDescription, NodeId};
+use rustc_hash::FxHashMap;
+
+use super::{ACCESS, Translator};
+use crate::exit::{Way, leave};
+
+/// A state's block, which takes the number of the way, and its live values.
+type Leaf = (Block, Vec<NodeId>);
+
+#[derive(Default)]
+pub(super) struct Exits {
+    by_state: FxHashMap<NodeId, usize>,
+    leaves: Vec<Leaf>,
+}
+
+impl Translator<'_> {
+    pub(super) fn exit(&mut self, node: NodeId) {
+        let (exit, way) = self.way_out(node);
+        self.ir.ins().jump(exit, &[way]);
+    }
+
+    pub(super) fn guard(&mut self, node: NodeId) {
+        let ((exit, way), rest) = (self.way_out(node), self.continuation());
+        self.branch(self.graph.input(node, 0), (rest, &[]), (exit, &[way]));
+        self.begin(rest);
+    }
+
+    pub(super) fn exit_if(&mut self, node: NodeId, condition: Value) {
+        let ((exit, way), rest) = (self.way_out(node), self.continuation());
+        self.ir.ins().brif(condition, exit, &[way], rest, &[]);
+        self.begin(rest);
+    }
+
+    fn way_out(&mut self, node: NodeId) -> (Block, BlockArg) {
+        let frame_state = self.graph.state(node);
+        let state = *self.exits.by_state.entry(frame_state).or_insert(self.exits.leaves.len());
+        if state == self.exits.leaves.len() {
+            let ((description, live), block) = (ExitDescription::new(self.graph, frame_state), self.exit_block());
+            self.table.descriptions.push((description, live.len()));
+            self.exits.leaves.push((block, live));
+        }
+        self.table.ways.push(Way { speculation: self.graph.speculation(node), state });
+        (self.exits.leaves[state].0, self.constant(I32, self.table.ways.len() as u64 - 1).into())
+    }
+
+    fn exit_block(&mut self) -> Block {
+        let block = self.cold_block();
+        self.ir.func.dfg.append_block_param(block, I32);
+        block
+    }
+
+    pub(super) fn finish_exits(&mut self) {
+        let mut leaves = std::mem::take(&mut self.exits.leaves);
+        let Some(most) = leaves.iter().map(|(_, live)| live.len()).max() else { return };
+        leaves.sort_by(|a, b| a.1.cmp(&b.1));
+        let (buffer, root) = (self.new_slot(8 * most.max(1) as u32), self.exit_block());
+        // Each item is some leaves, how many values they all begin with, and the block that stores those.
+        let mut pending = vec![(&leaves[..], 0, root)];
+        while let Some((leaves, stored, parent)) = pending.pop() {
+            for group in leaves.chunk_by(|a, b| a.1.get(stored).is_some_and(|next| b.1.get(stored) == Some(next))) {
+                let ((first_block, first), (_, last)) = (&group[0], &group[group.len() - 1]);
+                let common = first.iter().zip(last).take_while(|(a, b)| a == b).count();
+                let block = if group.len() == 1 { *first_block } else { self.exit_block() };
+                self.store_values(block, &first[..common], stored, buffer, parent);
+                pending.extend((group.len() > 1).then_some((group, common, block)));
+            }
+        }
+        self.begin(root);
+        let table = &raw const *self.table as u64;
+        let (way, table) = (self.ir.func.dfg.block_params(root)[0], self.constant(I64, table));
+        let live = self.ir.ins().stack_addr(I64, buffer, 0);
+        let result = self.call_helper(leave as *const (), &[table, way, live], I64);
+        self.ir.ins().return_(&[result]);
+    }
+
+    fn store_values(&mut self, block: Block, live: &[NodeId], first: usize, buffer: StackSlot, next: Block) {
+        self.begin(block);
+        for (index, &node) in live.iter().enumerate().skip(first) {
+            let value = self.value(node);
+            let value = if self.ir.func.dfg.value_type(value) == I8 { self.resize(value, I32, false) } else { value };
+            let address = self.ir.ins().stack_addr(I64, buffer, 0);
+            self.ir.ins().store(ACCESS, value, address, 8 * index as i32);
+        }
+        let way = self.ir.func.dfg.block_params(block)[0];
+        self.ir.ins().jump(next, &[way.into()]);
+    }
+}

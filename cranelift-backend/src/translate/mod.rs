@@ -1,0 +1,289 @@
+//! A scheduled graph as Cranelift's IR: blocks, memory and calls.
+
+mod arithmetic;
+mod exits;
+mod switch;
+
+use cranelift_codegen::cursor::{Cursor, FuncCursor};
+use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
+use cranelift_codegen::ir::{
+    AbiParam, Block, BlockArg, Function, InstBuilder, MemFlagsData, SigRef, Signature, StackSlot, StackSlotData,
+    StackSlotKind, Type, Value,
+};
+use cranelift_codegen::isa::CallConv;
+use fanjet_graph::{BlockId, BranchHint, Field, FieldFlags, Graph, NodeId, Op, Rep, Schedule, Storage, Traits};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::Error;
+use crate::exit::ExitTable;
+
+const ACCESS: MemFlagsData = MemFlagsData::new().with_notrap();
+
+type Values = SmallVec<[Value; 8]>;
+
+/// Translates `graph`, and fills `table`, whose address the code keeps.
+pub(crate) fn function(graph: &Graph, convention: CallConv, table: &mut ExitTable) -> Result<Function, Error> {
+    let schedule = Schedule::new(graph);
+    let mut function = Function::new();
+    function.signature = signature(convention, graph.parameters().iter().map(|&rep| type_of(rep)), Some(I64));
+    let mut translator = Translator {
+        starts: schedule.cfg.ids().map(|_| function.dfg.make_block()).collect(),
+        ir: FuncCursor::new(&mut function),
+        graph,
+        schedule: &schedule,
+        values: vec![None; graph.id_count()],
+        slots: FxHashMap::default(),
+        signatures: FxHashMap::default(),
+        absorbed: vec![false; schedule.cfg.ids().len()],
+        collects: graph.nodes().any(|node| graph.op(node).is(Traits::COLLECTS)),
+        exits: exits::Exits::default(),
+        table,
+    };
+    translator.declare_blocks();
+    schedule.cfg.ids().try_for_each(|block| translator.block(block))?;
+    translator.finish_exits();
+    Ok(function)
+}
+
+fn type_of(rep: Rep) -> Type {
+    match rep {
+        Rep::Bool => I8,
+        Rep::Int32 => I32,
+        Rep::Float64 => F64,
+        Rep::Word | Rep::Tagged | Rep::None => I64,
+    }
+}
+
+fn signature(convention: CallConv, parameters: impl Iterator<Item = Type>, result: Option<Type>) -> Signature {
+    let parameter = |ty| if ty == I8 { AbiParam::new(ty).uext() } else { AbiParam::new(ty) };
+    Signature {
+        params: parameters.map(parameter).collect(),
+        returns: result.map(AbiParam::new).into_iter().collect(),
+        call_conv: convention,
+    }
+}
+
+struct Translator<'a> {
+    ir: FuncCursor<'a>,
+    graph: &'a Graph,
+    schedule: &'a Schedule,
+    starts: Vec<Block>,
+    values: Vec<Option<Value>>,
+    slots: FxHashMap<NodeId, StackSlot>,
+    signatures: FxHashMap<(SmallVec<[Type; 8]>, Option<Type>), SigRef>,
+    /// The blocks whose test a jump table has taken over.
+    absorbed: Vec<bool>,
+    collects: bool,
+    exits: exits::Exits,
+    table: &'a mut ExitTable,
+}
+
+impl Translator<'_> {
+    fn phis(&self, block: BlockId) -> impl Iterator<Item = NodeId> + use<'_> {
+        self.schedule.nodes(block)[1..].iter().copied().take_while(|&node| *self.graph.op(node) == Op::Phi)
+    }
+
+    fn declare_blocks(&mut self) {
+        for &rep in self.graph.parameters() {
+            self.ir.func.dfg.append_block_param(self.starts[0], type_of(rep));
+        }
+        let cfg = &self.schedule.cfg;
+        for block in cfg.ids().skip(1) {
+            let start = self.starts[block.index()];
+            for phi in self.phis(block).collect::<SmallVec<[NodeId; 8]>>() {
+                self.values[phi.index()] =
+                    Some(self.ir.func.dfg.append_block_param(start, type_of(self.graph.rep(phi))));
+            }
+            let is_cold = |&from: &BlockId| {
+                let unlikely = match self.graph.op(cfg[from].end) {
+                    Op::Branch(BranchHint::Likely) => Some(cfg[from].successors[1]),
+                    Op::Branch(BranchHint::Unlikely) => Some(cfg[from].successors[0]),
+                    _ => None,
+                };
+                from >= block || unlikely == Some(block) || self.ir.func.layout.is_cold(self.starts[from.index()])
+            };
+            if *self.graph.op(cfg[block].end) == Op::Exit || cfg[block].predecessors.iter().all(is_cold) {
+                self.ir.func.layout.set_cold(start);
+            }
+        }
+    }
+
+    fn block(&mut self, block: BlockId) -> Result<(), Error> {
+        if self.absorbed[block.index()] {
+            return Ok(());
+        }
+        self.begin(self.starts[block.index()]);
+        for &node in &self.schedule.nodes(block)[1..] {
+            let op = self.graph.op(node);
+            if !op.is(Traits::STATE) && !matches!(op, Op::Phi | Op::StackSlot(..) | Op::Checkpoint) {
+                self.values[node.index()] = self.node(block, node)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, block: Block) {
+        self.ir.func.layout.append_block(block);
+        self.ir.goto_bottom(block);
+    }
+
+    /// A block for the rest of the current one.
+    fn continuation(&mut self) -> Block {
+        let block = self.ir.func.dfg.make_block();
+        if self.ir.current_block().is_some_and(|current| self.ir.func.layout.is_cold(current)) {
+            self.ir.func.layout.set_cold(block);
+        }
+        block
+    }
+
+    fn cold_block(&mut self) -> Block {
+        let block = self.ir.func.dfg.make_block();
+        self.ir.func.layout.set_cold(block);
+        block
+    }
+
+    fn node(&mut self, block: BlockId, node: NodeId) -> Result<Option<Value>, Error> {
+        match *self.graph.op(node) {
+            Op::Goto => self.goto(block),
+            Op::Branch(_) if self.switch(block) => {}
+            Op::Branch(_) => {
+                let [if_true, if_false] =
+                    [0, 1].map(|index| self.starts[self.schedule.cfg[block].successors[index].index()]);
+                self.branch(self.graph.input(node, 0), (if_true, &[]), (if_false, &[]));
+            }
+            Op::Return => {
+                let result = self.input(node, 0);
+                self.ir.ins().return_(&[result]);
+            }
+            Op::Exit => self.exit(node),
+            Op::Guard => self.guard(node),
+            Op::Store(field) | Op::StoreElement(field) => self.store(node, field),
+            Op::CallNative(callee) => {
+                let operands: Values = self.graph.operands(node).iter().map(|&operand| self.value(operand)).collect();
+                let result = (callee.rep != Rep::None).then(|| type_of(callee.rep));
+                return Ok(self.call(operands[0], &operands[1..], result));
+            }
+            Op::Parameter(index) => return Ok(Some(self.ir.func.dfg.block_params(self.starts[0])[index as usize])),
+            Op::Load(field) | Op::Read(field) | Op::LoadElement(field) => return Ok(Some(self.load(node, field))),
+            _ => return self.arithmetic(node).map(Some),
+        }
+        Ok(None)
+    }
+
+    fn goto(&mut self, block: BlockId) {
+        let (cfg, target) = (&self.schedule.cfg, self.schedule.cfg[block].successors[0]);
+        let edge = cfg[target].predecessors.iter().position(|&from| from == block).expect("edges go both ways");
+        let inputs: SmallVec<[NodeId; 8]> = self.phis(target).map(|phi| self.graph.input(phi, edge + 1)).collect();
+        let arguments: SmallVec<[BlockArg; 8]> = inputs.into_iter().map(|input| self.value(input).into()).collect();
+        self.ir.ins().jump(self.starts[target.index()], &arguments);
+    }
+
+    /// Cranelift fuses a comparison with its branch, but not through a negation.
+    fn branch(&mut self, condition: NodeId, if_true: (Block, &[BlockArg]), if_false: (Block, &[BlockArg])) {
+        if *self.graph.op(condition) == Op::Not {
+            return self.branch(self.graph.input(condition, 0), if_false, if_true);
+        }
+        let condition = self.value(condition);
+        self.ir.ins().brif(condition, if_true.0, if_true.1, if_false.0, if_false.1);
+    }
+
+    /// Constants and the addresses of slots are made anew for each use, so that they hold no register.
+    fn value(&mut self, node: NodeId) -> Value {
+        match (*self.graph.op(node), type_of(self.graph.rep(node))) {
+            (Op::Constant(bits), F64) => self.ir.ins().f64const(f64::from_bits(bits)),
+            (Op::Constant(bits), ty) => self.constant(ty, bits),
+            (Op::StackSlot(size, _), _) => {
+                let slot = self.slot(node, size);
+                self.ir.ins().stack_addr(I64, slot, 0)
+            }
+            _ => self.values[node.index()].expect("the schedule puts each value before its uses"),
+        }
+    }
+
+    fn constant(&mut self, ty: Type, bits: u64) -> Value {
+        self.ir.ins().iconst(ty, (bits & u64::MAX >> (64 - ty.bits())) as i64)
+    }
+
+    fn input(&mut self, node: NodeId, index: usize) -> Value {
+        self.value(self.graph.input(node, index))
+    }
+
+    fn new_slot(&mut self, size: u32) -> StackSlot {
+        self.ir.func.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3))
+    }
+
+    fn slot(&mut self, node: NodeId, size: u32) -> StackSlot {
+        let slot = self.slots.get(&node).copied().unwrap_or_else(|| self.new_slot(size));
+        *self.slots.entry(node).or_insert(slot)
+    }
+
+    fn address(&mut self, node: NodeId, field: Field) -> Value {
+        let base = self.input(node, 0);
+        if !matches!(self.graph.op(node), Op::LoadElement(_) | Op::StoreElement(_)) {
+            return base;
+        }
+        let (index, shift) = (self.input(node, 1), self.constant(I64, field.storage.size().ilog2().into()));
+        let index = self.resize(index, I64, false);
+        let distance = if field.storage.size() == 1 { index } else { self.ir.ins().ishl(index, shift) };
+        self.ir.ins().iadd(base, distance)
+    }
+
+    fn load(&mut self, node: NodeId, field: Field) -> Value {
+        let (address, offset) = (self.address(node, field), field.offset as i32);
+        if self.collects && field.flags.contains(FieldFlags::BORROWED) {
+            // A conservative collector finds the owner here for as long as the pointer can be in use.
+            let slot = self.slot(node, 8);
+            let place = self.ir.ins().stack_addr(I64, slot, 0);
+            self.ir.ins().store(ACCESS, address, place, 0);
+        }
+        let ir = self.ir.ins();
+        match field.storage {
+            Storage::Int8 => ir.sload8(I32, ACCESS, address, offset),
+            Storage::Uint8 => ir.uload8(I32, ACCESS, address, offset),
+            Storage::Int16 => ir.sload16(I32, ACCESS, address, offset),
+            Storage::Uint16 => ir.uload16(I32, ACCESS, address, offset),
+            Storage::Float32 => {
+                let single = ir.load(F32, ACCESS, address, offset);
+                self.ir.ins().fpromote(F64, single)
+            }
+            storage => ir.load(type_of(storage.rep()), ACCESS, address, offset),
+        }
+    }
+
+    fn store(&mut self, node: NodeId, field: Field) {
+        let value = self.input(node, self.graph.inputs(node).len() - 1);
+        let value = match field.storage {
+            Storage::Int8 | Storage::Uint8 => self.resize(value, I8, false),
+            Storage::Int16 | Storage::Uint16 => self.resize(value, I16, false),
+            Storage::Float32 => self.ir.ins().fdemote(F32, value),
+            storage => self.resize(value, type_of(storage.rep()), false),
+        };
+        let address = self.address(node, field);
+        self.ir.ins().store(ACCESS, value, address, field.offset as i32);
+    }
+
+    fn resize(&mut self, value: Value, ty: Type, signed: bool) -> Value {
+        match self.ir.func.dfg.value_type(value).bits().cmp(&ty.bits()) {
+            std::cmp::Ordering::Equal => value,
+            std::cmp::Ordering::Greater => self.ir.ins().ireduce(ty, value),
+            std::cmp::Ordering::Less if signed => self.ir.ins().sextend(ty, value),
+            std::cmp::Ordering::Less => self.ir.ins().uextend(ty, value),
+        }
+    }
+
+    fn call(&mut self, address: Value, arguments: &[Value], result: Option<Type>) -> Option<Value> {
+        let (convention, function) = (self.ir.func.signature.call_conv, &mut *self.ir.func);
+        let types = arguments.iter().map(|&argument| function.dfg.value_type(argument)).collect();
+        let signature = *self.signatures.entry((types, result)).or_insert_with_key(|(types, _)| {
+            function.import_signature(signature(convention, types.iter().copied(), result))
+        });
+        let call = self.ir.ins().call_indirect(signature, address, arguments);
+        self.ir.func.dfg.inst_results(call).first().copied()
+    }
+
+    fn call_helper(&mut self, helper: *const (), arguments: &[Value], result: Type) -> Value {
+        let address = self.constant(I64, helper as u64);
+        self.call(address, arguments, Some(result)).expect("the signature has a result")
+    }
+}

@@ -1,0 +1,52 @@
+//! Compiles hot regular expressions. Their graphs need no heap, so they are built on the compiler's thread too.
+
+use std::sync::{Arc, Mutex};
+
+use fanjet_regexp::{PatternGraph, Regex, Width};
+
+use super::pool::{self, Job};
+use super::{Backend, Jit, JitMode, policy};
+
+type Attempt = unsafe extern "C" fn(*const u8, u32, u32, *mut u32, *mut u32) -> u64;
+
+impl Jit {
+    /// Gives the work at which to be told of `regex` again.
+    pub(super) fn pattern_has_run(&self, regex: &Arc<Regex>, width: Width, work: u32) -> u32 {
+        // A pattern's graph has no redundancy for LLVM to find, and it has better things to do.
+        let backend = self.options.backend.unwrap_or(Backend::Cranelift);
+        match self.options.mode {
+            JitMode::Off => return u32::MAX,
+            JitMode::Normal if work < policy::HOT_PATTERN => return policy::HOT_PATTERN,
+            JitMode::Normal => {
+                let regex = Arc::downgrade(regex);
+                pool::spawn(backend, move || {
+                    regex.upgrade().and_then(|regex| compile(&regex, width, backend)).unwrap_or(())
+                });
+            }
+            JitMode::Stress | JitMode::Always => _ = compile(regex, width, backend),
+        }
+        self.state.borrow_mut().stats.hot_patterns += 1;
+        u32::MAX
+    }
+}
+
+fn compile(regex: &Regex, width: Width, backend: Backend) -> Option<()> {
+    let PatternGraph { graph, tables } = regex.graph(width)?;
+    let handler = Box::new(|_: &fanjet_graph::Exit| unreachable!("a pattern's graph has no guards"));
+    let finished = Job { graph, backend, vectorize: false, handler }.run();
+    let code =
+        finished.code.inspect_err(|error| log::warn!(target: "tier", "a pattern is not compiled: {error}")).ok()?;
+    log::debug!(target: "tier", "a pattern is compiled: {} bytes in {:?}", code.size(), finished.time);
+    // SAFETY: these are the graph's parameters.
+    let entry = unsafe { std::mem::transmute::<usize, Attempt>(code.entry()) };
+    let owned = Mutex::new((code, tables));
+    regex.install(
+        width,
+        Box::new(move |attempt| {
+            let (_alive, (text, length, position, registers, stack)) = (&owned, attempt.arguments());
+            // SAFETY: the matcher makes attempts for this pattern and width, and the closure owns the code.
+            unsafe { entry(text, length, position, registers, stack) as u32 }
+        }),
+    );
+    Some(())
+}
