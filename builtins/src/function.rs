@@ -19,7 +19,7 @@ pub const DEFINITIONS: &[Definition] = &[
             restricted("arguments"),
             restricted("caller"),
             Member::method("apply", 2, apply).intrinsic(Intrinsic::FunctionApply),
-            Member::method("bind", 1, bind),
+            Member::method("bind", 1, bind).intrinsic(Intrinsic::FunctionBind),
             Member::method("call", 1, |vm, args| args.this.call(vm, args.get(0), args.rest(1)))
                 .intrinsic(Intrinsic::FunctionCall),
             Member::method("toString", 0, to_string),

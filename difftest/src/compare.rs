@@ -10,11 +10,13 @@ use crate::{Program, generate};
 /// The ways to compile. `SEED` becomes the program's seed.
 const MODES: &[&[&str]] = &[
     &["--jit-stress"],
-    &["--jit-stress", "--deopt-stress"],
-    &["--jit-stress", "--inline-seed", "SEED"],
+    &["--deopt-stress", "--backend", "cranelift"],
+    &["--jit-stress", "--backend", "cranelift", "--inline-seed", "SEED"],
     &["--jit-stress", "--gc-stress"],
-    &["--jit-stress"],
+    &["--jit-stress", "--backend", "cranelift"],
     &["--jit-always"],
+    &["--deopt-stress"],
+    &["--jit-stress", "--backend", "llvm"],
 ];
 /// Generated programs take milliseconds, so one that takes this long hangs.
 const TIME_LIMIT: &str = "60";

@@ -42,6 +42,11 @@ pub(crate) const NUMBERS: &[&str] = &[
     "(([x, y = 5], { x: z }) => x + y + z)($L, $P)",
     "((o) => { let s = 0; for (const k in o) s += k.length; return s; })($P)",
     "((n) => new Map([[n, 2], [1, n]]).get(1) + new Set([n, 1]).size)($N)",
+    // A table of handlers, a function fresh from `bind`, and built-ins that are called without clobbering.
+    "((n, c) => ({ a: () => n + 1, b: () => n * 2 })[rare ? \"valueOf\" : c ? \"a\" : \"b\"]() | 0)($N, $B)",
+    "((g, n) => g.bind(null, n)(2))($F, $N)",
+    "((x) => Number.isInteger(x) + 2 * Number.isFinite(x) + 4 * Number.isNaN(x))(rare ? $T : $N)",
+    "((o, m) => o.x + m.set(1, o).get(1).x + m.size)($P, new Map())",
     // Views of one buffer.
     "(i32[1] = $I, u8[0] = $I, i32[1])",
     "(f32[2] = $N, f32[2])",

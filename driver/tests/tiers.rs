@@ -45,6 +45,11 @@ fn cases_compiled_early() {
 }
 
 #[test]
+fn cases_compiled_by_llvm_alone() {
+    check_cases(&["--jit-stress", "--backend", "llvm"]);
+}
+
+#[test]
 fn cases_with_needless_exits() {
     check_cases(&["--deopt-stress"]);
 }
@@ -52,6 +57,33 @@ fn cases_with_needless_exits() {
 #[test]
 fn cases_with_constant_collection() {
     check_cases(&["--gc-stress", "--jit-stress"]);
+}
+
+/// What a script prints, and its statistics.
+fn run(arguments: &[&str]) -> (String, String) {
+    let output = Command::new(FANJET).args(["run", "--stats"]).args(arguments).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(output.status.success(), "{stderr}");
+    (stdout, stderr)
+}
+
+#[test]
+fn compiled_patterns_match_as_interpreted_ones_do() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/random-patterns.js");
+    let (compiled, stats) = run(&["--jit-stress", script]);
+    let count = stats.lines().find_map(|line| line.strip_prefix("hot patterns: ")).unwrap();
+    assert!(count.parse::<u32>().unwrap() > 500, "{stats}");
+    assert_eq!(compiled, run(&["--no-jit", script]).0);
+}
+
+#[test]
+fn code_that_stays_hot_moves_from_cranelift_to_llvm() {
+    let stats = |calls: u32| {
+        let script = format!("const f = (x) => x + 1; {}", "f(1);".repeat(calls as usize));
+        run(&["--jit-stress", "-e", &script]).1
+    };
+    assert!(stats(8).contains("compilations: 1 (0 by LLVM"), "{}", stats(8));
+    assert!(stats(200).contains("compilations: 2 (1 by LLVM"), "{}", stats(200));
 }
 
 #[test]

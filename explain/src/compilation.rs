@@ -15,7 +15,7 @@ pub struct Compilation {
     pub function_id: u32,
     /// The line at which the code takes over from the interpreter, unless it is entered by a call.
     pub entry_line: Option<u32>,
-    /// `Cranelift`, or `LLVM` for code that stayed hot. The optimizer decides in the same way for both.
+    /// `Cranelift`, or `LLVM` for code that stayed hot.
     pub backend: String,
     /// When it began, by the wall clock, since recording began.
     pub started_ms: f64,

@@ -133,7 +133,10 @@ impl<'a> Search<'a> {
     }
 
     fn refused_calls(&mut self) {
-        for call in self.record.compilations.iter().rev().flat_map(|compilation| &compilation.calls) {
+        // Earlier code may have had leaner budgets.
+        let mut seen = std::collections::HashSet::new();
+        let latest = self.record.compilations.iter().rev().filter(|it| seen.insert((it.function_id, it.entry_line)));
+        for call in latest.flat_map(|compilation| &compilation.calls) {
             let Some(advice) = call_advice(call) else { continue };
             let (time, blame) = (self.claim(&call.place).map_or(0.0, |(time, _)| time), self.blame(&call.place));
             let title = format!("the call of {} is not inlined", call.callee);

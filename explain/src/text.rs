@@ -136,7 +136,7 @@ impl Report<'_> {
         let deopts = record.deopts.iter().filter(|deopt| deopt.function_id == function.id);
         for deopt in deopts.take(self.limit(LINES)) {
             let place = near(function, &deopt.place);
-            line(f, 8, format_args!("compilation {} was thrown away at {place}: {}", deopt.compilation, deopt.reason))?;
+            line(f, 8, format_args!("compilation {} was deoptimized at {place}: {}", deopt.compilation, deopt.reason))?;
         }
         Ok(())
     }
@@ -162,7 +162,7 @@ impl Report<'_> {
     }
 
     fn compilation(&self, f: &mut fmt::Formatter<'_>, function: &Function, compilation: &Compilation) -> fmt::Result {
-        let Compilation { id, calls, allocations, megamorphic, .. } = compilation;
+        let Compilation { id, backend, calls, allocations, megamorphic, .. } = compilation;
         let entry = compilation.entry_line.map(|line| format!(", entered at line {line}")).unwrap_or_default();
         let unused = if compilation.installed_ms.is_none() { ", never used" } else { "" };
         let inlined = calls.iter().filter(|call| call.verdict == Verdict::Inlined).count();
@@ -175,7 +175,7 @@ impl Report<'_> {
         if !allocations.is_empty() {
             write!(summary, ", {removed} of {} removed", count(allocations.len(), "allocation"))?;
         }
-        line(f, 8, format_args!("compilation {id}{entry}{unused}: {summary}"))?;
+        line(f, 8, format_args!("compilation {id} by {backend}{entry}{unused}: {summary}"))?;
 
         let is_deep = self.only.is_some();
         let is_left = |call: &&Call| call.verdict == Verdict::Refused && call.obstacle != Some(Obstacle::Absent);

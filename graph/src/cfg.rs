@@ -111,6 +111,7 @@ impl Cfg {
     }
 
     /// The block that a fixed node was in when the blocks were found.
+    #[inline]
     pub fn block_of(&self, node: NodeId) -> Option<BlockId> {
         self.block_of.get(node.index()).copied().flatten()
     }
@@ -121,6 +122,7 @@ impl Cfg {
     }
 
     /// Whether every path to `b` passes through `a`.
+    #[inline]
     pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
         (self[a].subtree.0..self[a].subtree.1).contains(&self[b].subtree.0)
     }

@@ -70,6 +70,7 @@ impl Graph {
     }
 
     /// How many ids have been given out, those of dead nodes included.
+    #[inline]
     pub fn id_count(&self) -> usize {
         self.nodes.len()
     }
@@ -85,26 +86,31 @@ impl Graph {
     }
 
     /// What `node` does.
+    #[inline]
     pub fn op(&self, node: NodeId) -> &Op {
         &self.nodes[node.index()].op
     }
 
     /// Whether `node` was removed.
+    #[inline]
     pub fn is_dead(&self, node: NodeId) -> bool {
         matches!(self.op(node), Op::Dead)
     }
 
     /// How its value is held.
+    #[inline]
     pub fn rep(&self, node: NodeId) -> Rep {
         self.nodes[node.index()].rep
     }
 
     /// What is known of its value, wherever it is used.
+    #[inline]
     pub fn ty(&self, node: NodeId) -> Type {
         self.nodes[node.index()].ty
     }
 
     /// Where it comes from.
+    #[inline]
     pub fn origin(&self, node: NodeId) -> Origin {
         self.nodes[node.index()].origin
     }
@@ -115,16 +121,19 @@ impl Graph {
     }
 
     /// Its inputs, as [`Op`] lists them.
+    #[inline]
     pub fn inputs(&self, node: NodeId) -> &[NodeId] {
         &self.nodes[node.index()].inputs
     }
 
     /// One of its inputs.
+    #[inline]
     pub fn input(&self, node: NodeId, index: usize) -> NodeId {
         self.inputs(node)[index]
     }
 
     /// Its inputs without the states that follow them.
+    #[inline]
     pub fn operands(&self, node: NodeId) -> &[NodeId] {
         let inputs = self.inputs(node);
         let is_state = |input: &&NodeId| **input == Self::NOTHING || self.op(**input).is(Traits::STATE);
@@ -133,6 +142,7 @@ impl Graph {
     }
 
     /// The state through which `node` exits.
+    #[inline]
     pub fn state(&self, node: NodeId) -> NodeId {
         debug_assert!(self.op(node).is(Traits::EXITS));
         self.inputs(node)[self.inputs(node).len() - 1]
@@ -140,21 +150,25 @@ impl Graph {
 
     /// The nodes that have it as an input, once per edge. Unused floating nodes count until dead code is removed.
     /// Always empty for a constant.
+    #[inline]
     pub fn uses(&self, node: NodeId) -> &[NodeId] {
         &self.nodes[node.index()].uses
     }
 
     /// The fixed node before it. A `Merge` or `Loop` has its inputs instead.
+    #[inline]
     pub fn previous(&self, node: NodeId) -> Option<NodeId> {
         self.nodes[node.index()].previous
     }
 
     /// The fixed node after it; for a branch, the `IfTrue`.
+    #[inline]
     pub fn next(&self, node: NodeId) -> Option<NodeId> {
         self.nodes[node.index()].next[0]
     }
 
     /// All fixed nodes directly after it.
+    #[inline]
     pub fn successors(&self, node: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
         self.nodes[node.index()].next.into_iter().flatten()
     }
@@ -167,6 +181,7 @@ impl Graph {
     }
 
     /// The bits of a constant.
+    #[inline]
     pub fn constant(&self, node: NodeId) -> Option<u64> {
         match self.op(node) {
             Op::Constant(bits) => Some(*bits),
@@ -175,6 +190,7 @@ impl Graph {
     }
 
     /// The value of an integer constant.
+    #[inline]
     pub fn int_constant(&self, node: NodeId) -> Option<i64> {
         self.constant(node).map(|bits| bits as i64)
     }

@@ -216,6 +216,7 @@ pub enum Op {
 
 impl Op {
     /// What passes may assume of the operator.
+    #[inline]
     pub fn traits(&self) -> Traits {
         match self {
             Self::Start | Self::Merge | Self::Loop | Self::IfTrue | Self::IfFalse => Traits::STARTS_BLOCK,
@@ -235,16 +236,19 @@ impl Op {
     }
 
     /// Whether the operator has all of `traits`.
+    #[inline]
     pub fn is(&self, traits: Traits) -> bool {
         self.traits().contains(traits)
     }
 
     /// Whether equal nodes of this operator are one node, wherever they stand.
+    #[inline]
     pub fn floats(&self) -> bool {
         !self.is(Traits::FIXED) && !matches!(self, Self::Phi | Self::Dead)
     }
 
     /// The memory that the operator can write, other than through a store's own field.
+    #[inline]
     pub fn clobbers(&self) -> Regions {
         match self {
             Self::Call(_) | Self::Construct(_) => Regions::ALL,
@@ -254,6 +258,7 @@ impl Op {
     }
 
     /// The layout of the object that the operator allocates.
+    #[inline]
     pub fn allocates(&self) -> Option<LayoutId> {
         match self {
             Self::Allocate(layout) | Self::CreateClosure(layout, _) => Some(*layout),

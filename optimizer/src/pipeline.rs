@@ -13,6 +13,9 @@ use crate::{lower, naming, passes, program};
 /// Forwarded loads can show new targets, and inlining those shows new loads. This many turns reach the end in practice.
 const INLINING_TURNS: usize = 3;
 
+/// Each copied tail costs time in proportion to the graph, so graphs with more ids than this keep their merges.
+const MAX_DUPLICATED_GRAPH: usize = 20_000;
+
 /// Builds and optimizes one function. No collection runs meanwhile, so the caller can root the result's constants.
 pub fn optimize(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> Optimized {
     vm.without_collection(|vm| {
@@ -77,7 +80,8 @@ impl Pipeline<'_, '_, '_> {
     /// Returns whether anything changed.
     fn simplify(&mut self) -> bool {
         let forwarded = self.pass("redundancy", neutral::eliminate_redundancy);
-        let duplicated = self.pass("duplicate", neutral::duplicate_tails);
+        let duplicated =
+            self.b.graph.id_count() <= MAX_DUPLICATED_GRAPH && self.pass("duplicate", neutral::duplicate_tails);
         if duplicated {
             self.pass("redundancy", neutral::eliminate_redundancy);
         }

@@ -16,8 +16,8 @@ const STACK_PER_LEVEL: usize = 3 << 9;
 /// What a realm's regular expressions share.
 #[derive(Default)]
 pub struct Shared {
-    /// Absent while it is in use.
-    matcher: Option<Box<Matcher>>,
+    /// With the latest pattern, to save counting references to it. Absent while it is in use.
+    matcher: Option<Box<(Matcher, Arc<Regex>)>>,
     /// The subject and groups of the latest match, for `RegExp.$1` and its like.
     pub last_subject: Option<JsString>,
     pub last_bounds: Vec<u32>,
@@ -127,16 +127,21 @@ pub fn search(vm: &mut Vm, compiled: Gc<Compiled>, subject: JsString, from: usiz
         Chars::Latin1(bytes) => Subject::Latin1(bytes),
         Chars::Utf16(units) => Subject::Utf16(units),
     };
-    let (regex, shared) = (Arc::clone(&compiled.data(vm).regex), compiled.data(vm).shared);
-    let mut matcher = shared.plain_data_mut(vm).matcher.take().unwrap_or_default();
-    let found = match matcher.find(&regex, text, from, &mut || vm.poll().is_err()) {
+    let shared = compiled.data(vm).shared;
+    let (last, wanted) = (shared.plain_data_mut(vm).matcher.take(), &compiled.data(vm).regex);
+    let mut pair = last.unwrap_or_else(|| Box::new((Matcher::default(), Arc::clone(wanted))));
+    let (matcher, regex) = &mut *pair;
+    if !Arc::ptr_eq(regex, wanted) {
+        *regex = Arc::clone(wanted);
+    }
+    let found = match matcher.find(regex, text, from, &mut || vm.poll().is_err()) {
         Ok(found) => found.map(|captures| Match { subject, bounds: SmallVec::from_slice(captures.bounds()) }),
         Err(MatchError::Interrupted) => return Err(fanjet_runtime::Throw),
         Err(MatchError::StackExhausted) => return Err(vm.range_error("Regular expression needs too much backtracking")),
     };
-    regex.report_work(text.width(), |work| vm.pattern_has_run(&regex, text.width(), work));
+    regex.report_work(text.width(), |work| vm.pattern_has_run(regex, text.width(), work));
     let shared = shared.data_mut(vm);
-    shared.matcher = Some(matcher);
+    shared.matcher = Some(pair);
     if let Some(found) = &found {
         (shared.last_subject, shared.input) = (Some(subject), Some(subject));
         shared.last_bounds.clear();

@@ -5,8 +5,14 @@ use std::process::Command;
 
 use crate::{output, repository};
 
-const NEUTRAL: [&str; 5] =
-    ["fanjet-graph", "fanjet-heuristic", "fanjet-inliner", "fanjet-llvm-backend", "fanjet-typefeedback"];
+const NEUTRAL: [&str; 6] = [
+    "fanjet-cranelift-backend",
+    "fanjet-graph",
+    "fanjet-heuristic",
+    "fanjet-inliner",
+    "fanjet-llvm-backend",
+    "fanjet-typefeedback",
+];
 
 #[test]
 fn the_compiler_depends_on_no_javascript_crate() {

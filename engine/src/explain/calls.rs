@@ -126,6 +126,8 @@ impl Tree<'_> {
         if names.is_empty() {
             let code = self.catalog.code(function);
             let quoted = code.source.slice(code.position(origin.position).span).lines().next_back().unwrap_or_default();
+            // The source of a built-in would mean nothing to the reader.
+            let quoted = if code.self_hosted { "the callback" } else { quoted };
             names.push(quoted.trim().chars().take(QUOTED_CALLEE).collect());
         }
         let (caller, place) = (self.catalog.name(function), self.bodies.place(self.catalog, origin));

@@ -140,7 +140,7 @@ impl Jit {
         let (start, status, mut options) = (Instant::now(), Box::<CodeStatus>::default(), self.options.optimizer);
         options.spends_fuel = backend == Backend::Cranelift && self.options.backend.is_none();
         let mut state = self.state.borrow_mut();
-        if options.spends_fuel && state.stats.code_bytes > policy::LARGE_PROGRAM {
+        if options.spends_fuel && policy::is_lean(cell, state.stats.code_bytes) {
             options.budgets = options.budgets.lean();
         }
         let id = state.next_compilation;
@@ -184,6 +184,7 @@ impl Jit {
             is_running: Default::default(),
         });
         let handler = self.exit_handler(vm, &code);
+        log::debug!(target: "tier", "compilation {id} has {} nodes after {:?}", graph.nodes().count(), start.elapsed());
         self.state.borrow_mut().stats.graph_time += start.elapsed();
         (code, Job { graph, backend, vectorize: has_vector_loop, handler })
     }

@@ -6,7 +6,8 @@ use super::{Backend, JitMode};
 
 /// About a third of a millisecond in the interpreter, which is what a small graph costs the same thread.
 const HOT: i64 = 100_000;
-/// A long function costs more to compile, and needs more runs before its feedback is complete.
+/// A long function needs more runs before its feedback is complete. Its graph also costs more for each instruction, so
+/// it runs once more for every two that it has.
 const HOT_RUNS: i64 = 150;
 const STRESS_RUNS: i64 = 5;
 /// How soon a function that is waiting for a compiler, or for its code, asks again.
@@ -20,9 +21,10 @@ const STRESS_FUEL_PER_NODE: i64 = 4;
 pub(super) const WAITING_FUEL: i32 = 1_000_000;
 /// How many graphs may wait for Cranelift. It is quick, so they do not go stale.
 const CRANELIFT_BACKLOG: usize = 16;
-/// With this many bytes of code, a program has more warm functions than the compiler can keep up with. Cranelift's
-/// graphs then get lean budgets.
-pub(super) const LARGE_PROGRAM: usize = 400_000;
+/// With this many bytes of code, a program has more warm functions than the compiler can keep up with.
+const LARGE_PROGRAM: usize = 400_000;
+/// Each round of inlining looks at every call, and a function of this many instructions has hundreds.
+const LARGE_FUNCTION: i64 = 1_500;
 /// The steps of a regular expression, about a tenth of a millisecond in all.
 pub(super) const HOT_PATTERN: u32 = 10_000;
 /// Longer functions stay in the interpreter: their graphs would stall the script's own thread.
@@ -49,7 +51,7 @@ fn budget(instructions: i64) -> i32 {
 pub(super) fn warm_up(mode: JitMode, cell: FeedbackCell, failures: u32) -> i32 {
     match mode {
         JitMode::Off => i32::MAX,
-        JitMode::Normal => budget((HOT + HOT_RUNS * length(cell)) * (1 + i64::from(failures / 2))),
+        JitMode::Normal => budget((HOT + (HOT_RUNS + length(cell) / 2) * length(cell)) * (1 + i64::from(failures / 2))),
         JitMode::Stress => budget(STRESS_RUNS * length(cell)),
         JitMode::Always => 0,
     }
@@ -69,4 +71,9 @@ pub(super) fn fuel(mode: JitMode, nodes: usize) -> i32 {
 /// while the next graph is built.
 pub(super) fn max_pending(backend: Backend) -> usize {
     super::pool::thread_count() + if backend == Backend::Llvm { 1 } else { CRANELIFT_BACKLOG }
+}
+
+/// Whether Cranelift's graph gets lean budgets, in an engine that has compiled `code_bytes`.
+pub(super) fn is_lean(cell: FeedbackCell, code_bytes: usize) -> bool {
+    code_bytes > LARGE_PROGRAM || length(cell) > LARGE_FUNCTION
 }

@@ -107,6 +107,12 @@ impl Site<'_, '_, '_> {
         self.call_node(false, accessor, this, arguments, CallFeedback::indirect(CallFrequency::UNKNOWN))
     }
 
+    /// The call of `bind` whose result `function` is.
+    fn bind_that_made(&self, function: NodeId) -> Option<CallSite> {
+        let call = CallSite::of(self.b.graph, function).filter(|call| !call.constructs)?;
+        (self.b.graph.known_value(call.target)?.as_function()?.intrinsic()? == Intrinsic::FunctionBind).then_some(call)
+    }
+
     /// Sees through built-ins and bound functions, and leaves the rest to the inliner.
     pub(super) fn call_value(
         &mut self,
@@ -115,6 +121,11 @@ impl Site<'_, '_, '_> {
         arguments: &[NodeId],
         feedback: CallFeedback,
     ) -> NodeId {
+        if let Some(bind) = self.bind_that_made(callee) {
+            let this = bind.arguments.first().copied().unwrap_or_else(|| self.b.undefined());
+            let all = [bind.arguments.get(1..).unwrap_or_default(), arguments].concat();
+            return self.call_value(bind.receiver, this, &all, CallFeedback::indirect(feedback.frequency));
+        }
         let is_special = |function: &Function| {
             let is_at_home = function.cell().realm() == self.unit.function.cell.realm();
             is_at_home

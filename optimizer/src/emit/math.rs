@@ -7,7 +7,7 @@ use super::Site;
 use crate::natives;
 use crate::speculation::Guess;
 use crate::types::{INT32, NUMBER};
-use crate::values::{BOX_NUMBER, JsGraph};
+use crate::values::{BOX_NUMBER, JsGraph, JsValues};
 
 /// A function of one float that the library implements.
 static FLOAT_FUNCTION: Operator =
@@ -69,22 +69,14 @@ impl Site<'_, '_, '_> {
                 let bits = self.b.convert(Conversion::WrapFloat, Rep::Int32, x);
                 self.b.add(Op::LeadingZeros, Rep::Int32, &[bits])
             }
-            (GlobalIsNaN | NumberIsNaN, &[x]) => {
+            (GlobalIsNaN | GlobalIsFinite, &[x]) => {
                 let x = self.number(intrinsic, x)?;
-                let is_ordered = self.b.compare(Condition::Equal, x, x);
-                self.b.not(is_ordered)
+                self.classify(intrinsic, x)
             }
-            (GlobalIsFinite | NumberIsFinite, &[x]) => {
-                let (x, infinity) = (self.number(intrinsic, x)?, self.b.float64(f64::INFINITY));
-                let magnitude = self.b.float_unary(FloatUnary::Abs, x);
-                self.b.compare(Condition::Less, magnitude, infinity)
-            }
-            (NumberIsInteger, &[x]) => {
-                // The difference is NaN for an infinity.
-                let (x, zero) = (self.number(intrinsic, x)?, self.b.float64(0.0));
-                let whole = self.b.float_unary(FloatUnary::Trunc, x);
-                let fraction = self.b.float(FloatOp::Sub, x, whole);
-                self.b.compare(Condition::Equal, fraction, zero)
+            (NumberIsNaN | NumberIsFinite | NumberIsInteger, &[x]) => {
+                let (is_number, x) = (self.b.has_type(x, NUMBER), self.b.unbox_number(x));
+                let passes = self.classify(intrinsic, x);
+                self.b.int(IntOp::And, is_number, passes)
             }
             (MathRandom, _) => self.call(&natives::RANDOM, &[]),
             (_, &[x]) => {
@@ -99,6 +91,18 @@ impl Site<'_, '_, '_> {
 
     fn number(&mut self, intrinsic: Intrinsic, value: NodeId) -> Option<NodeId> {
         self.attempt(intrinsic).then(|| self.require_number(value, NUMBER))
+    }
+
+    fn classify(&mut self, test: Intrinsic, x: NodeId) -> NodeId {
+        let b = &mut *self.b;
+        if matches!(test, Intrinsic::GlobalIsNaN | Intrinsic::NumberIsNaN) {
+            let is_ordered = b.compare(Condition::Equal, x, x);
+            return b.not(is_ordered);
+        }
+        // Either difference is NaN for an infinity.
+        let part = if test == Intrinsic::NumberIsInteger { b.float_unary(FloatUnary::Trunc, x) } else { x };
+        let (rest, zero) = (b.float(FloatOp::Sub, x, part), b.float64(0.0));
+        b.compare(Condition::Equal, rest, zero)
     }
 
     fn round(&mut self, intrinsic: Intrinsic, x: NodeId) -> NodeId {

@@ -1,6 +1,6 @@
 //! Loads of properties by name.
 
-use fanjet_graph::{Field, Graph, NodeId, Operator, Regions, Rep, Storage, Traits};
+use fanjet_graph::{BranchHint, Field, Graph, Label, NodeId, Operator, Regions, Rep, Storage, Traits};
 use fanjet_runtime::ic::LoadPlan;
 use fanjet_runtime::{Intrinsic, Place, PropertyKey, ShapeId, Value};
 use fanjet_typefeedback::{
@@ -19,6 +19,9 @@ pub static GENERIC_LOAD: Operator =
 
 /// Testing more of the stub cache's shapes than this is slower than asking it.
 const MAX_HINTS: usize = 8;
+
+/// With more keys than this, hashing one is quicker than comparing it with each.
+const MAX_TABLE_KEYS: usize = 8;
 
 /// How the runtime does a load that compiled code does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,8 +89,46 @@ impl Site<'_, '_, '_> {
         };
         match self.known_key(key, slot) {
             Some(key) => self.load_site(PropertySite { key, slot, form: Form::Keyed, receivers }, receiver, receiver),
-            None => self.load_element(receiver, key, slot, &receivers),
+            None => self
+                .load_from_table(receiver, key, slot, &receivers)
+                .unwrap_or_else(|| self.load_element(receiver, key, slot, &receivers)),
         }
+    }
+
+    /// `table[name]` on a small object of one shape, as a comparison with each of its keys. A fresh table of handlers
+    /// then need not exist.
+    fn load_from_table(&mut self, table: NodeId, name: NodeId, slot: Slot, seen: &Receivers) -> Option<NodeId> {
+        let receivers = self.narrowed(seen, table);
+        let is_by_name = receivers.observed == Observed::RAN | Observed::NAME_KEY | Observed::MANY_NAMES;
+        let (&[shape], true) = (&receivers.shapes[..], is_by_name) else { return None };
+        let keys: Vec<PropertyKey> = self.cx.shape(shape, |shape| {
+            let is_small = !shape.is_unique() && (1..=MAX_TABLE_KEYS).contains(&shape.slot_count());
+            is_small.then(|| (0..shape.slot_count()).filter_map(|index| Some(shape.property_at(index)?.0)).collect())
+        })?;
+        let own_place = |key: PropertyKey| match self.cx.plan(|vm| vm.plan_load(shape, key))? {
+            LoadPlan::Own(place) if !key.is_private() => Some((key, place)),
+            _ => None,
+        };
+        let cases: Vec<_> = keys.into_iter().filter_map(own_place).collect();
+        let is_complete = self.attempt((shape, Guess::Key));
+        if !is_complete && !self.attempt((shape, Guess::Shape)) {
+            return None;
+        }
+        self.require_shape(table, shape);
+        let mut done = Label::default();
+        for (key, place) in cases {
+            let (is_key, mut next) = (self.b.is(name, key.word().0), Label::default());
+            self.b.goto_unless(is_key, BranchHint::None, &mut next, &[]);
+            let value = self.load_slot(table, place, key);
+            self.b.goto(&mut done, &[value]);
+            self.b.bind(next);
+        }
+        if is_complete {
+            self.exit(Guess::Key);
+        }
+        let other = self.call_cached(&natives::LOAD_KEYED, slot, &[table, name]);
+        self.b.goto(&mut done, &[other]);
+        Some(self.b.bind_value(done))
     }
 
     /// The name that `key` is, by the graph, or else by feedback and a guard.

@@ -38,6 +38,7 @@ pub enum Intrinsic {
 
     FunctionCall,
     FunctionApply,
+    FunctionBind,
     FunctionHasInstance,
 
     ArrayConstructor,
