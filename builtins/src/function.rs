@@ -43,11 +43,11 @@ const fn restricted(name: &'static str) -> Member {
 }
 
 /// %ThrowTypeError% (10.2.4.1). Other engines give sloppy functions their own `caller` and `arguments`, and programs
-/// probe for those, so here they read as `null`.
+/// probe for those, so here they read as `undefined`: `null` would claim that no function called them.
 fn throw_type_error(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let code = args.this.as_function().and_then(Function::code);
     if code.is_some_and(|code| !code.strict && code.is_constructor()) {
-        return Ok(Value::NULL);
+        return Ok(Value::UNDEFINED);
     }
     Err(vm.type_error("'caller', 'callee' and 'arguments' cannot be accessed in strict code"))
 }
@@ -84,7 +84,10 @@ fn bind(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn to_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let function = args.this.require_function(vm)?;
     let text = match (function.cell().builtin(), function.code()) {
-        (None, Some(code)) => vm.new_string(code.source.slice(code.span)),
+        (None, Some(code)) => match code.source.with_lone_surrogates(code.span) {
+            Some(text) => vm.atom_from_text(&text),
+            None => vm.new_string(code.source.slice(code.span)),
+        },
         (builtin, _) => {
             let is_identifier =
                 |name: &&str| name.starts_with('[') || name.chars().all(|c| c.is_alphanumeric() || c == '_');

@@ -79,14 +79,16 @@ pub fn compile_eval(source: &Arc<Source>, scope: Option<&EvalScope>) -> Result<A
 pub fn compile_function(
     name: Arc<str>,
     flavor: Flavor,
-    parameters: &str,
-    body: &str,
+    parameters: &[u16],
+    body: &[u16],
 ) -> Result<Arc<FunctionCode>, SyntaxError> {
     let prefix = if flavor.is_async() { "async " } else { "" };
     let star = if flavor.is_generator() { "*" } else { "" };
-    let head = format!("({prefix}function{star} anonymous({parameters}\n) ");
-    let source = Source::new(name, format!("{head}{{\n{body}\n}})"));
-    let script = compile_javascript(&source, Unit::DynamicFunction { body_start: head.len() as u32 })?;
+    let opening = format!("({prefix}function{star} anonymous(");
+    let head = opening.encode_utf16().chain(parameters.iter().copied()).chain("\n) ".encode_utf16());
+    let body_start = Source::from_units(name.clone(), head.clone()).text().len() as u32;
+    let whole = head.chain("{\n".encode_utf16()).chain(body.iter().copied()).chain("\n})".encode_utf16());
+    let script = compile_javascript(&Source::from_units(name, whole), Unit::DynamicFunction { body_start })?;
     Ok(script.children[0].clone())
 }
 

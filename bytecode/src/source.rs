@@ -1,7 +1,9 @@
 //! Source text, and the way from byte offsets to lines and columns.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::sync::{Arc, OnceLock};
+
+use crate::Text;
 
 /// A range of byte offsets into a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,13 +33,48 @@ impl fmt::Display for LineColumn {
 pub struct Source {
     name: Arc<str>,
     text: Box<str>,
+    lone_surrogates: Box<[LoneSurrogate]>,
     line_starts: OnceLock<Box<[u32]>>,
+}
+
+/// UTF-8 cannot hold one, so the text has the escape that means the same in a string, template or pattern.
+struct LoneSurrogate {
+    /// The part of the escape that was not in the original.
+    spelling: Span,
+    unit: u16,
 }
 
 impl Source {
     /// A source called `name`, such as a file's path.
     pub fn new(name: impl Into<Arc<str>>, text: impl Into<Box<str>>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            lone_surrogates: [].into(),
+            line_starts: OnceLock::new(),
+        })
+    }
+
+    /// A source made of UTF-16 code units, such as a string that is passed to `eval`.
+    pub fn from_units(name: Arc<str>, units: impl Iterator<Item = u16>) -> Arc<Self> {
+        let (mut text, mut lone_surrogates) = (String::with_capacity(units.size_hint().0), Vec::new());
+        for decoded in char::decode_utf16(units) {
+            match decoded.map_err(|error| error.unpaired_surrogate()) {
+                Ok(c) => text.push(c),
+                Err(unit) => {
+                    let start = text.len() as u32;
+                    let is_escaped = text.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+                    _ = write!(text, "{}u{unit:04X}", if is_escaped { "" } else { "\\" });
+                    lone_surrogates.push(LoneSurrogate { spelling: Span { start, end: text.len() as u32 }, unit });
+                }
+            }
+        }
+        Arc::new(Self {
+            name,
+            text: text.into(),
+            lone_surrogates: lone_surrogates.into(),
+            line_starts: OnceLock::new(),
+        })
     }
 
     /// The name that errors and stack traces show, and against which imports resolve.
@@ -53,6 +90,20 @@ impl Source {
     /// The text of a span.
     pub fn slice(&self, span: Span) -> &str {
         self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
+    /// The text of a span as it was given, or `None` if that is just its [`slice`](Self::slice).
+    pub fn with_lone_surrogates(&self, span: Span) -> Option<Text> {
+        let before = |offset: u32| self.lone_surrogates.partition_point(|lone| lone.spelling.start < offset);
+        let (mut units, mut start) = (Vec::new(), span.start);
+        for lone in &self.lone_surrogates[before(span.start)..before(span.end)] {
+            units.extend(self.slice(Span { start, end: lone.spelling.start }).encode_utf16().chain([lone.unit]));
+            start = lone.spelling.end;
+        }
+        (!units.is_empty()).then(|| {
+            units.extend(self.slice(Span { start, end: span.end }).encode_utf16());
+            Text::from_units(&units)
+        })
     }
 
     /// The line and column of a byte offset. The first call indexes the lines.

@@ -158,7 +158,9 @@ fn proposals_are_refused() {
 
 #[test]
 fn a_dynamic_function_cannot_be_split_across_its_parts() {
-    let compile = |parameters, body| compile_function("anonymous".into(), Flavor::Plain, parameters, body);
+    let units = |text: &str| text.encode_utf16().collect::<Vec<_>>();
+    let compile =
+        |parameters, body| compile_function("anonymous".into(), Flavor::Plain, &units(parameters), &units(body));
     assert_eq!(compile("a, b // c", "return a").unwrap().length, 2);
     assert!(compile("/*", "*/) {").is_err());
     assert!(compile("", "}); (function () {").is_err());

@@ -7,7 +7,7 @@ use super::builder::At;
 use super::reference::Key;
 use super::{Arg, Generator, literal_text};
 use crate::scope::{Name, node};
-use crate::{Constant, LayoutId, Literal, MethodKind, ObjectLayout, Op, Reg, Regs, RuntimeFn};
+use crate::{Constant, LayoutId, Literal, MethodKind, ObjectLayout, Op, Reg, Regs, RuntimeFn, Span, Text};
 
 /// A literal's first values are gathered in registers, up to this many, and the rest are added one by one.
 const MAX_GATHERED_VALUES: usize = 64;
@@ -85,8 +85,10 @@ impl<'a> Generator<'a> {
     }
 
     pub fn regexp_literal(&mut self, it: &RegExpLiteral<'a>, dst: Reg) {
+        let (text, start) = (it.regex.pattern.text.as_str(), it.span.start + 1);
+        let original = self.source.with_lone_surrogates(Span { start, end: start + text.len() as u32 });
         let (pattern, flags) =
-            (it.regex.pattern.text.as_str().into(), it.regex.flags.to_inline_string().as_str().into());
+            (original.unwrap_or_else(|| text.into()), it.regex.flags.to_inline_string().as_str().into());
         let constant = self.b.constant(Constant::RegExp { pattern, flags });
         self.b.at = at!(it);
         self.runtime(RuntimeFn::CreateRegExp, &[Reg::CALLEE.into(), constant.into()], dst);
@@ -123,9 +125,25 @@ impl<'a> Generator<'a> {
     pub fn template_object(&mut self, it: &TemplateLiteral<'a>, dst: Reg) {
         let cooked =
             it.quasis.iter().map(|q| q.value.cooked.map(|text| literal_text(&text, q.lone_surrogates))).collect();
-        let raw = it.quasis.iter().map(|quasi| quasi.value.raw.as_str().into()).collect();
+        let raw = it.quasis.iter().map(|quasi| self.raw_text(quasi)).collect();
         let constant = self.b.constant(Constant::Template { cooked, raw });
         self.runtime(RuntimeFn::TemplateObject, &[Reg::CALLEE.into(), constant.into()], dst);
+    }
+
+    /// 12.9.6.2: as written, except that each line ends with a line feed.
+    fn raw_text(&self, quasi: &TemplateElement<'a>) -> Text {
+        let Some(original) = self.source.with_lone_surrogates(quasi.span.into()) else {
+            return quasi.value.raw.as_str().into();
+        };
+        let [cr, lf] = [b'\r', b'\n'].map(u16::from);
+        let mut units: Vec<u16> = original.units().collect();
+        let mut previous = 0;
+        units.retain_mut(|unit| {
+            let ends_pair = (std::mem::replace(&mut previous, *unit), *unit) == (cr, lf);
+            *unit = if *unit == cr { lf } else { *unit };
+            !ends_pair
+        });
+        Text::from_units(&units)
     }
 
     pub fn array_literal(&mut self, it: &ArrayExpression<'a>, dst: Reg) {

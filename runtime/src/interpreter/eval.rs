@@ -1,11 +1,10 @@
 //! Runs code that is compiled while the engine runs: scripts, `eval`, and the `Function` constructors.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use fanjet_bytecode::{EvalScope, Flavor, FunctionCode, Source, compile_eval, compile_function, compile_self_hosted};
 
-use crate::{Args, Function, JsResult, JsString, Standard, Value, Vm};
+use crate::{Args, Function, JsResult, Standard, Value, Vm};
 
 /// About what compiling takes for each character of source. A script may compile only what would fit in its heap.
 const COMPILER_BYTES_PER_CHARACTER: usize = 32;
@@ -14,28 +13,6 @@ const COMPILER_BYTES_PER_CHARACTER: usize = 32;
 pub(crate) fn compile_builtin(source: &'static str) -> Arc<FunctionCode> {
     compile_self_hosted(&Source::new("native", source))
         .unwrap_or_else(|error| panic!("{error}, in the built-in {source}"))
-}
-
-/// A string as source text. UTF-8 cannot hold a lone surrogate, so one becomes the escape that means the same in a
-/// string, template or pattern.
-fn source_text(vm: &mut Vm, string: JsString) -> String {
-    let chars = string.chars(vm);
-    if chars.fits_latin1() {
-        return chars.to_string();
-    }
-    let mut text = String::with_capacity(chars.len());
-    for decoded in char::decode_utf16(chars.iter()) {
-        match decoded {
-            Ok(c) => text.push(c),
-            Err(lone) => {
-                // After a backslash, the surrogate is escaped already.
-                let backslashes = text.bytes().rev().take_while(|&byte| byte == b'\\').count();
-                text.truncate(text.len() - backslashes % 2);
-                _ = write!(text, "\\u{:04X}", lone.unpaired_surrogate());
-            }
-        }
-    }
-    text
 }
 
 impl Vm {
@@ -65,7 +42,7 @@ impl Vm {
     pub fn evaluate(&mut self, source: Value, caller: Option<(&EvalScope, Value)>) -> JsResult<Value> {
         let Some(string) = source.as_string() else { return Ok(source) };
         self.ensure_room(string.len() * COMPILER_BYTES_PER_CHARACTER)?;
-        let source = Source::new(self.generated_name("eval"), source_text(self, string));
+        let source = Source::from_units(self.generated_name("eval"), string.chars(self).iter());
         let code =
             compile_eval(&source, caller.map(|(scope, _)| scope)).map_err(|error| self.throw_syntax_error(&error))?;
         let context = caller.map_or(Value::UNDEFINED, |(_, context)| context);
@@ -79,11 +56,11 @@ impl Vm {
         let texts = args.values.iter().map(|value| {
             let text = value.to_string(self)?;
             length += text.len();
-            self.ensure_room(length * COMPILER_BYTES_PER_CHARACTER).map(|()| source_text(self, text))
+            self.ensure_room(length * COMPILER_BYTES_PER_CHARACTER).map(|()| text.chars(self).iter().collect())
         });
-        let mut texts = texts.collect::<JsResult<Vec<String>>>()?;
+        let mut texts = texts.collect::<JsResult<Vec<Vec<u16>>>>()?;
         let body = texts.pop().unwrap_or_default();
-        let code = compile_function(self.generated_name("Function"), flavor, &texts.join(","), &body);
+        let code = compile_function(self.generated_name("Function"), flavor, &texts.join(&u16::from(b',')), &body);
         let code = code.map_err(|error| self.throw_syntax_error(&error))?;
         let fallback = match flavor {
             Flavor::Plain => Standard::FunctionPrototype,

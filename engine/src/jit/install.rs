@@ -1,0 +1,85 @@
+//! Puts finished code to use.
+
+use std::rc::Rc;
+
+use fanjet_optimizer::EntryPoint;
+use fanjet_runtime::{ClosureCount, Entry, Vm};
+
+use super::code::Code;
+use super::pool::Finished;
+use super::{Backend, Jit, perf_map, policy};
+
+impl Jit {
+    pub(super) fn install_finished(&self, vm: &mut Vm) {
+        let next = || {
+            let pending = &mut self.state.borrow_mut().pending;
+            let (index, finished) =
+                pending.iter().enumerate().find_map(|(index, (_, it))| Some((index, it.take()?)))?;
+            Some((pending.remove(index).0, finished))
+        };
+        std::iter::from_fn(next).for_each(|(code, finished)| self.install(vm, &code, finished));
+    }
+
+    /// Puts code to use, unless an assumption broke while it was being compiled.
+    pub(super) fn install(&self, vm: &mut Vm, code: &Rc<Code>, finished: Finished) {
+        let mut state = self.state.borrow_mut();
+        match code.backend {
+            Backend::Cranelift => state.stats.cranelift_time += finished.time,
+            Backend::Llvm => state.stats.llvm_time += finished.time,
+        }
+        let native = match finished.code {
+            Ok(native) if code.tables.watchpoints.iter().all(|&watchpoint| vm.is_intact(watchpoint)) => {
+                code.native.get_or_init(|| native)
+            }
+            outcome => {
+                log::debug!(target: "tier", "compilation {} is discarded: {}", code.id, outcome.as_ref().err().map_or("an assumption broke", |error| error));
+                assert!(outcome.is_ok() || !self.options.optimizer.verify, "the back end refused a graph: {outcome:?}");
+                state.stats.discarded += 1;
+                let function = state.function(vm, code.cell);
+                function.failure_count += if outcome.is_ok() { 1 } else { policy::MAX_FAILURES };
+                return code.cell.set_budget(policy::warm_up(self.options.mode, code.cell, function.failure_count));
+            }
+        };
+        log::debug!(target: "tier", "compilation {} is installed: {} bytes in {:?}", code.id, native.size(), finished.time);
+        for &watchpoint in &code.tables.watchpoints {
+            vm.depend_on(watchpoint);
+            state.dependents.entry(watchpoint).or_default().push(Rc::downgrade(code));
+        }
+        state.by_address.insert(native.entry(), Rc::clone(code));
+        state.by_status.insert(code.status.address(), Rc::clone(code));
+        if let Some(replaced) = state.code(code.cell, code.entry).cloned() {
+            state.retire(&replaced);
+        }
+        state.function(vm, code.cell).codes.push(Rc::clone(code));
+        state.stats.count(&code, native.size());
+        drop(state);
+        // This is the write barrier for the code's constants.
+        code.cell.set_tier_data(vm, code.cell.tier_data());
+        match code.entry {
+            // SAFETY: code for a call is compiled with this signature, and the entry is reset before it is freed.
+            EntryPoint::Call => code.cell.set_entry(unsafe { std::mem::transmute::<usize, Entry>(native.entry()) }),
+            EntryPoint::Middle(_) => code.cell.set_budget(0),
+        }
+        if self.options.perf_map
+            && let Err(error) = perf_map::announce(&code, native)
+        {
+            log::warn!(target: "tier", "cannot write the map for perf: {error}");
+        }
+        self.observe(|observer| observer.installed(code.id));
+        vm.without_collection(|vm| self.specialize_closures(vm, code));
+    }
+
+    /// Gives each constant closure that `code` calls a cell of its own, so that its code can treat captures as constants.
+    fn specialize_closures(&self, vm: &mut Vm, code: &Code) {
+        for &closure in
+            code.tables.worth_specializing.iter().filter(|closure| closure.cell().closure_count() == ClosureCount::Many)
+        {
+            let mut state = self.state.borrow_mut();
+            let family = state.function(vm, closure.cell());
+            if family.specialized_closures < policy::MAX_SPECIALIZED_CLOSURES {
+                family.specialized_closures += 1;
+                vm.specialize_closure(closure);
+            }
+        }
+    }
+}

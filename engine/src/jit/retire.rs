@@ -1,0 +1,53 @@
+//! Takes code out of use when a guess fails or an assumption breaks.
+
+use std::rc::Weak;
+
+use fanjet_optimizer::{Guess, Speculation, function_name};
+use fanjet_runtime::interpreter::RebuiltFrame;
+use fanjet_runtime::{Vm, Watchpoint};
+
+use super::code::Code;
+use super::{Jit, JitMode, policy};
+
+impl Jit {
+    /// Learns from an exit, and retires the code if it guessed wrong. Its other activations may go on: they have guards.
+    pub(super) fn note_exit(&self, vm: &mut Vm, code: &Code, speculation: &Speculation, frames: &[RebuiltFrame]) {
+        let mut state = self.state.borrow_mut();
+        state.stats.exits += 1;
+        let never_ran = speculation.guess == Guess::NeverRuns;
+        let leaves_its_loop = never_ran && code.is_outside_its_loop(speculation.origin);
+        let is_tolerated = (leaves_its_loop || (never_ran && self.options.mode == JitMode::Normal))
+            && code.harmless_exits.replace(code.harmless_exits.get() + 1) < policy::MAX_HARMLESS_EXITS;
+        if matches!(speculation.guess, Guess::NotInterrupted | Guess::StillValid) || (is_tolerated && leaves_its_loop) {
+            return;
+        }
+        let function = state.function(vm, code.cell);
+        let is_news = function.failures.record(speculation);
+        let budget = policy::warm_up(self.options.mode, code.cell, function.failure_count + 1);
+        let is_thrown_away = !is_tolerated && state.throw_away(code);
+        drop(state);
+        if is_thrown_away {
+            code.cell.set_budget(budget);
+        }
+        if is_thrown_away || (is_tolerated && is_news) {
+            let frames_there =
+                code.frames_at(speculation.origin).map(|(cell, pc)| format!("{} {pc}", function_name(cell)));
+            log::debug!(target: "tier", "compilation {} exits at {:?}: {}", code.id, frames_there.collect::<Vec<_>>(), speculation.guess);
+            let operands = code.operands(speculation.origin, frames);
+            self.observe(|observer| observer.guess_failed(vm, code.id, speculation, &operands, is_thrown_away));
+        }
+    }
+
+    pub(super) fn invalidate(&self, vm: &mut Vm, watchpoint: Watchpoint) {
+        let dependents = self.state.borrow_mut().dependents.remove(&watchpoint).unwrap_or_default();
+        for code in dependents.iter().filter_map(Weak::upgrade) {
+            code.status.invalidated.set(true);
+            let was_in_use = self.state.borrow_mut().throw_away(&code);
+            if let Some(assumption) = vm.assumption(watchpoint).filter(|_| was_in_use) {
+                code.cell.set_budget(policy::warm_up(self.options.mode, code.cell, 0));
+                log::debug!(target: "tier", "compilation {} assumed that {assumption}", code.id);
+                self.observe(|observer| observer.invalidated(vm, code.id, assumption));
+            }
+        }
+    }
+}
