@@ -51,7 +51,7 @@ impl Jit {
             state.retire(&replaced);
         }
         state.function(vm, code.cell).codes.push(Rc::clone(code));
-        state.stats.count(&code, native.size());
+        state.stats.count(code, native.size());
         drop(state);
         // This is the write barrier for the code's constants.
         code.cell.set_tier_data(vm, code.cell.tier_data());
@@ -61,7 +61,7 @@ impl Jit {
             EntryPoint::Middle(_) => code.cell.set_budget(0),
         }
         if self.options.perf_map
-            && let Err(error) = perf_map::announce(&code, native)
+            && let Err(error) = perf_map::announce(code, native)
         {
             log::warn!(target: "tier", "cannot write the map for perf: {error}");
         }
