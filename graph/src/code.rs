@@ -9,13 +9,13 @@ use crate::{ExitDescription, Rep, SpeculationId, ValueSource};
 pub struct NativeCode {
     entry: usize,
     size: usize,
-    _owned: Box<dyn Any + Send>,
+    owned: Box<dyn Any + Send>,
 }
 
 impl NativeCode {
     /// For a back end. `owned` is the code's memory, and all that the code has the address of.
     pub fn new(entry: usize, size: usize, owned: impl Any + Send) -> Self {
-        Self { entry, size, _owned: Box::new(owned) }
+        Self { entry, size, owned: Box::new(owned) }
     }
 
     /// The address of an `extern "C"` function that takes the graph's parameters and returns 64 bits.
@@ -26,6 +26,11 @@ impl NativeCode {
     /// The size of the instructions, in bytes.
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    /// Never frees the code, so that no other gets its addresses.
+    pub fn leak(&mut self) {
+        std::mem::forget(std::mem::replace(&mut self.owned, Box::new(())));
     }
 }
 

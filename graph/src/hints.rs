@@ -1,15 +1,18 @@
-//! Guesses at values that pass through memory, made without regard to order or aliasing.
+//! Guesses at values that pass through memory, made without regard to aliasing.
 //!
 //! A guess is only good for choosing what to speculate on. It breaks a circle: a call hides what a field holds until
 //! it is inlined, and it cannot be inlined until the field gives up its target.
 
-use crate::{Field, Graph, NodeId, Op};
+use crate::{Field, Graph, NodeId, Op, Regions};
 
 /// Bounds the chain of objects that one guess follows.
 const MAX_DEPTH: u32 = 24;
 
 /// Beyond the end of any allocation that has its elements as inputs.
 const MAX_INDEX: u64 = 256;
+
+/// Bounds the fixed nodes that one guess walks back over.
+const MAX_STEPS: usize = 400;
 
 /// The node that `node` probably equals: itself, unless it is loaded from an object that this graph allocates.
 pub fn likely_value(graph: &Graph, node: NodeId) -> NodeId {
@@ -21,6 +24,37 @@ pub fn likely_field(graph: &Graph, object: NodeId, field: &Field) -> Option<Node
     let object = likely_value(graph, object);
     let value = stores(graph, object, field).max().map(|store| graph.input(store, 1));
     graph.op(object).allocates().and(value.or_else(|| graph.initial_value(object, field)))
+}
+
+/// What a field was last given, on one way to some place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FieldAt {
+    /// The value that was stored, or that the object was made with.
+    pub value: NodeId,
+    /// Whether the object has been passed to a call since.
+    pub was_passed_on: bool,
+}
+
+/// What `field` of `object`, which this graph allocates, probably holds after the fixed node `place`.
+pub fn likely_field_at(graph: &Graph, object: NodeId, field: &Field, place: NodeId) -> Option<FieldAt> {
+    let object = likely_value(graph, object);
+    let initial = graph.initial_value(object, field)?;
+    let earlier = |&node: &NodeId| match graph.op(node) {
+        Op::Merge | Op::Loop => graph.inputs(node).first().copied(),
+        _ => graph.previous(node),
+    };
+    let mut was_passed_on = false;
+    std::iter::successors(Some(place), earlier).take(MAX_STEPS).find_map(|node| {
+        let value = match graph.op(node) {
+            _ if node == object => initial,
+            Op::Store(other) if other.offset == field.offset && graph.input(node, 0) == object => graph.input(node, 1),
+            op => {
+                was_passed_on |= op.clobbers() != Regions::NONE && graph.inputs(node).contains(&object);
+                return None;
+            }
+        };
+        Some(FieldAt { value, was_passed_on })
+    })
 }
 
 fn follow(graph: &Graph, node: NodeId, depth: u32) -> NodeId {

@@ -35,7 +35,7 @@ pub use cfg::{Block, BlockId, Cfg, Loop};
 pub use code::{Exit, ExitHandler, NativeCode};
 pub use exits::{ExitDescription, FrameDescription, ObjectDescription, ValueSource};
 pub use graph::Graph;
-pub use hints::{likely_field, likely_value};
+pub use hints::{FieldAt, likely_field, likely_field_at, likely_value};
 pub use language::{Language, PlainLanguage};
 pub use machine::{Condition, Conversion, FloatOp, FloatUnary, IntOp, float_remainder, wrap_to_int32};
 pub use memory::{Field, FieldFlags, Layout, LayoutId, Region, Regions, Storage};

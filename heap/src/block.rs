@@ -92,6 +92,13 @@ impl Block {
         self.header().marks.iter().map(|word| word.get().count_ones() as usize).sum()
     }
 
+    /// About how many runs of free cells follow marked ones. It misses the neighbours in another word of marks.
+    pub(crate) fn gap_count(self) -> usize {
+        let step = (self.cell_size() / GRANULE) as u32;
+        let gaps = |word: u64| (word & !word.checked_shr(step).unwrap_or(0)).count_ones() as usize;
+        self.header().marks.iter().map(|word| gaps(word.get())).sum()
+    }
+
     /// Records that every cell before `address` is in use.
     pub(crate) fn set_allocated_end(self, address: usize) {
         self.header().allocated_end.set((address - self.0) as u32);

@@ -9,6 +9,9 @@ use crate::{CellPtr, Collection, HeapStats, Marker, SizeClass};
 
 /// A block with less than one free cell in this many is not worth sweeping.
 const MIN_FREE_FRACTION: usize = 3;
+/// Nor is one whose free runs average fewer bytes than this, since each takes the slow path. That holds only from a
+/// quarter full, which bounds the waste, and a full collection gives such a block another turn.
+const MIN_MEAN_RUN: usize = 160;
 /// In stress mode a run is cut to this many cells, so that the slow path gets its chances to collect.
 const STRESS_RUN_CELLS: usize = 4;
 
@@ -244,12 +247,17 @@ impl Heap {
                 if self.policy.stress {
                     block.poison_unmarked();
                 }
-                match block.marked_count() {
-                    0 => self.arena.give_back(block),
-                    live if (block.capacity() - live) * MIN_FREE_FRACTION < block.capacity() => {
-                        blocks.crowded.push(block);
-                    }
-                    _ => blocks.available.push(block),
+                let live = block.marked_count();
+                let free = block.capacity() - live;
+                let is_splintered = || {
+                    !full && live * 4 >= block.capacity() && free * block.cell_size() < block.gap_count() * MIN_MEAN_RUN
+                };
+                if live == 0 {
+                    self.arena.give_back(block);
+                } else if free * MIN_FREE_FRACTION < block.capacity() || is_splintered() {
+                    blocks.crowded.push(block);
+                } else {
+                    blocks.available.push(block);
                 }
             }
         }

@@ -85,7 +85,8 @@ impl<'a> Generator<'a> {
                 let binding = &g.scopes[id];
                 // A frame's registers start undefined, and a function's own variables are the first to get them.
                 let is_ready = match binding.slot {
-                    Some(_) => binding.mutability == Mutability::ImmutableVar,
+                    // A hole stands for undefined until the one write. With none to come, compiled code would keep meeting it.
+                    Some(_) => binding.mutability == Mutability::ImmutableVar && binding.has_initializer,
                     None => kind == ScopeKind::Function,
                 };
                 if let Some(parameter) = g.scopes.initial_value_of(id) {

@@ -130,7 +130,7 @@ pub(crate) struct Binding {
     captured: bool,
     /// Whether it is used for more than reading `.length` or an element. Only `arguments` cares.
     escapes: bool,
-    has_initializer: bool,
+    pub has_initializer: bool,
     /// Code in later nodes of the same function runs after the initialization.
     ready_at: u32,
     /// The assignments inside larger expressions, in order.

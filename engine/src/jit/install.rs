@@ -7,7 +7,7 @@ use fanjet_runtime::{ClosureCount, Entry, Vm};
 
 use super::code::Code;
 use super::pool::Finished;
-use super::{Backend, Jit, perf_map, policy};
+use super::{Backend, Jit, policy};
 
 impl Jit {
     pub(super) fn install_finished(&self, vm: &mut Vm) {
@@ -59,11 +59,6 @@ impl Jit {
             // SAFETY: code for a call is compiled with this signature, and the entry is reset before it is freed.
             EntryPoint::Call => code.cell.set_entry(unsafe { std::mem::transmute::<usize, Entry>(native.entry()) }),
             EntryPoint::Middle(_) => code.cell.set_budget(0),
-        }
-        if self.options.perf_map
-            && let Err(error) = perf_map::announce(code, native)
-        {
-            log::warn!(target: "tier", "cannot write the map for perf: {error}");
         }
         self.observe(|observer| observer.installed(code.id));
         vm.without_collection(|vm| self.specialize_closures(vm, code));

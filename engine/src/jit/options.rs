@@ -40,7 +40,7 @@ pub struct JitOptions {
     pub backend: Option<Backend>,
     /// What the optimizer may do.
     pub optimizer: OptimizerOptions,
-    /// Whether to name native code in `/tmp/perf-PID.map`, where `perf` looks.
+    /// Whether to name native code in `/tmp/perf-PID.map`, where `perf` looks. Named code is never freed.
     pub perf_map: bool,
 }
 

@@ -14,26 +14,27 @@ impl Jit {
     pub(super) fn pattern_has_run(&self, regex: &Arc<Regex>, width: Width, work: u32) -> u32 {
         // A pattern's graph has no redundancy for LLVM to find, and it has better things to do.
         let backend = self.options.backend.unwrap_or(Backend::Cranelift);
+        let perf_name = self.options.perf_map.then(|| "regular expression".into());
         match self.options.mode {
             JitMode::Off => return u32::MAX,
             JitMode::Normal if work < policy::HOT_PATTERN => return policy::HOT_PATTERN,
             JitMode::Normal => {
                 let regex = Arc::downgrade(regex);
                 pool::spawn(backend, move || {
-                    regex.upgrade().and_then(|regex| compile(&regex, width, backend)).unwrap_or(())
+                    regex.upgrade().and_then(|regex| compile(&regex, width, backend, perf_name)).unwrap_or(())
                 });
             }
-            JitMode::Stress | JitMode::Always => _ = compile(regex, width, backend),
+            JitMode::Stress | JitMode::Always => _ = compile(regex, width, backend, perf_name),
         }
         self.state.borrow_mut().stats.hot_patterns += 1;
         u32::MAX
     }
 }
 
-fn compile(regex: &Regex, width: Width, backend: Backend) -> Option<()> {
+fn compile(regex: &Regex, width: Width, backend: Backend, perf_name: Option<String>) -> Option<()> {
     let PatternGraph { graph, tables } = regex.graph(width)?;
     let handler = Box::new(|_: &fanjet_graph::Exit| unreachable!("a pattern's graph has no guards"));
-    let finished = Job { graph, backend, vectorize: false, handler }.run();
+    let finished = Job { graph, backend, vectorize: false, handler, perf_name }.run();
     let code =
         finished.code.inspect_err(|error| log::warn!(target: "tier", "a pattern is not compiled: {error}")).ok()?;
     log::debug!(target: "tier", "a pattern is compiled: {} bytes in {:?}", code.size(), finished.time);

@@ -1,21 +1,28 @@
 //! Names native code for `perf`, which reads one line per function from a file named after the process.
 
 use std::fs::OpenOptions;
-use std::io::{self, Write};
+use std::io::Write;
 
 use fanjet_graph::NativeCode;
 use fanjet_optimizer::{EntryPoint, function_name};
 
+use super::Backend;
 use super::code::Code;
 
-pub(super) fn announce(code: &Code, native: &NativeCode) -> io::Result<()> {
+pub(super) fn name(code: &Code) -> String {
     let place = code.cell.code().map(|bytecode| {
         format!("{}:{}", bytecode.source.name(), bytecode.source.line_column(bytecode.span.start).line)
     });
     let kind = if code.entry == EntryPoint::Call { "" } else { " (loop)" };
-    let name = format!("{}{kind} {} [{}]", function_name(code.cell), place.unwrap_or_default(), code.backend)
-        .replace(['\n', '\r'], " ");
-    let mut file =
-        OpenOptions::new().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id()))?;
-    file.write_all(format!("{:x} {:x} {name}\n", native.entry(), native.size()).as_bytes())
+    format!("{}{kind} {}", function_name(code.cell), place.unwrap_or_default()).replace(['\n', '\r'], " ")
+}
+
+/// The file has no times, so an address must keep its name, and the code is never freed.
+pub(super) fn announce(name: &str, backend: Backend, native: &mut NativeCode) {
+    native.leak();
+    let line = format!("{:x} {:x} {name} [{backend}]\n", native.entry(), native.size());
+    let file = OpenOptions::new().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id()));
+    if let Err(error) = file.and_then(|mut file| file.write_all(line.as_bytes())) {
+        log::warn!(target: "tier", "cannot write the map for perf: {error}");
+    }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use fanjet_graph::{ExitHandler, Graph, NativeCode};
 
-use super::Backend;
+use super::{Backend, perf_map};
 
 /// More threads than this for one back end would take cores from the scripts that they compile for.
 const MAX_THREADS: usize = 4;
@@ -23,6 +23,8 @@ pub(super) struct Job {
     pub backend: Backend,
     pub vectorize: bool,
     pub handler: ExitHandler,
+    /// What to call the code in the map for `perf`, if that is wanted.
+    pub perf_name: Option<String>,
 }
 
 pub(super) struct Finished {
@@ -32,13 +34,17 @@ pub(super) struct Finished {
 
 impl Job {
     pub fn run(self) -> Finished {
-        let (start, Self { graph, backend, vectorize, handler }) = (Instant::now(), self);
+        let (start, Self { graph, backend, vectorize, handler, perf_name }) = (Instant::now(), self);
         let options = fanjet_llvm_backend::Options { vectorize, ..Default::default() };
         let result = catch_unwind(AssertUnwindSafe(|| match backend {
             Backend::Cranelift => fanjet_cranelift_backend::compile(&graph, handler).map_err(|error| error.to_string()),
             Backend::Llvm => fanjet_llvm_backend::compile(&graph, options, handler).map_err(|error| error.to_string()),
         }));
-        Finished { code: result.unwrap_or_else(|_| Err("the back end panicked".into())), time: start.elapsed() }
+        let mut code = result.unwrap_or_else(|_| Err("the back end panicked".into()));
+        if let (Some(name), Ok(native)) = (perf_name, &mut code) {
+            perf_map::announce(&name, backend, native);
+        }
+        Finished { code, time: start.elapsed() }
     }
 
     pub fn submit(self) -> Ticket {

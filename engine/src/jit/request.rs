@@ -10,7 +10,7 @@ use fanjet_runtime::{FeedbackCell, Vm};
 
 use super::code::Code;
 use super::pool::Job;
-use super::{Backend, Jit, JitMode, deoptimize, policy};
+use super::{Backend, Jit, JitMode, deoptimize, perf_map, policy};
 
 impl Jit {
     pub(super) fn request(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint, backend: Backend) {
@@ -78,7 +78,8 @@ impl Jit {
         let handler = self.exit_handler(vm, &code);
         log::debug!(target: "tier", "compilation {id} has {} nodes after {:?}", graph.nodes().count(), start.elapsed());
         self.state.borrow_mut().stats.graph_time += start.elapsed();
-        (code, Job { graph, backend, vectorize: has_vector_loop, handler })
+        let perf_name = self.options.perf_map.then(|| perf_map::name(&code));
+        (code, Job { graph, backend, vectorize: has_vector_loop, handler, perf_name })
     }
 
     fn exit_handler(&self, vm: &mut Vm, code: &Rc<Code>) -> ExitHandler {

@@ -1,6 +1,8 @@
 //! Tests a receiver's type or shape, and builds one arm for each case.
 
-use fanjet_graph::{BranchHint, Graph, IntOp, Label, NodeId, Op, TypeBits, likely_field, likely_value};
+use fanjet_graph::{
+    BranchHint, Graph, IntOp, Label, NodeId, Op, TypeBits, likely_field, likely_field_at, likely_value,
+};
 use fanjet_runtime::{PropertyKey, ShapeId, Standard, Value, Vm};
 use fanjet_typefeedback::{
     BuiltinLoad, CallCheck, IcState, MAX_POLYMORPHISM, OracleHost, PrimitiveKind, Receivers, Slot, SlotFamily, Word,
@@ -121,8 +123,30 @@ impl Site<'_, '_, '_> {
         Some(receivers)
     }
 
-    /// `receivers`, narrowed to this caller's if the graph shows which those are.
-    pub(super) fn narrowed(&mut self, receivers: &Receivers, receiver: NodeId) -> Receivers {
+    /// The shapes that the graph suggests for `value` here, where it may be about to get the property `stored`.
+    ///
+    /// A subclass's constructor is built before the call of its base is inlined. So the last store in the graph may be
+    /// yet to come, and those that matter may still be hidden in that call.
+    fn shapes_here(&self, value: NodeId, stored: Option<PropertyKey>) -> Option<Shapes> {
+        let graph = &*self.b.graph;
+        let last = self.b.last_fixed().and_then(|place| likely_field_at(graph, value, &fields::SHAPE, place));
+        let Some((last, bits)) = last.and_then(|last| Some((last, graph.constant(last.value)?))) else {
+            return Self::likely_shapes(graph, value);
+        };
+        let shape = ShapeId(bits as u32);
+        let later = stored.filter(|_| last.was_passed_on).map_or_else(Shapes::new, |key| {
+            self.cx.vm().shapes_before_adding(shape, key).take(MAX_POLYMORPHISM).collect()
+        });
+        Some(if later.is_empty() { smallvec![shape] } else { later })
+    }
+
+    /// `receivers`, narrowed to this caller's if the graph shows which those are. A store gives its key as `stored`.
+    pub(super) fn narrowed(
+        &mut self,
+        receivers: &Receivers,
+        receiver: NodeId,
+        stored: Option<PropertyKey>,
+    ) -> Receivers {
         use fanjet_typefeedback::Observed;
         let is_constant = self.b.graph.constant(receiver).is_some();
         let agrees = |shapes: &Shapes| {
@@ -132,7 +156,7 @@ impl Site<'_, '_, '_> {
         };
         let others =
             Observed::MEGAMORPHIC | Observed::STRING | Observed::NUMBER | Observed::BOOLEAN | Observed::UNCACHEABLE;
-        match Self::likely_shapes(self.b.graph, receiver).filter(agrees) {
+        match self.shapes_here(receiver, stored).filter(agrees) {
             Some(shapes)
                 if self.cx.untried(self.b.origin, (&shapes, (receivers.observed - others).bits())).is_some() =>
             {

@@ -54,7 +54,7 @@ impl Site<'_, '_, '_> {
         seen: &Receivers,
         can_do: impl Fn(Elements) -> bool,
     ) -> Option<(Cases<Elements>, NodeId, Observed)> {
-        let mut receivers = self.narrowed(seen, receiver);
+        let mut receivers = self.narrowed(seen, receiver, None);
         // Negative indices count as uncacheable, whatever the receiver.
         receivers.observed |= seen.observed & Observed::UNCACHEABLE;
         if receivers.observed.intersects(UNPLANNED) || !self.trusts(&receivers) {

@@ -98,7 +98,7 @@ impl Site<'_, '_, '_> {
     /// `table[name]` on a small object of one shape, as a comparison with each of its keys. A fresh table of handlers
     /// then need not exist.
     fn load_from_table(&mut self, table: NodeId, name: NodeId, slot: Slot, seen: &Receivers) -> Option<NodeId> {
-        let receivers = self.narrowed(seen, table);
+        let receivers = self.narrowed(seen, table, None);
         let is_by_name = receivers.observed == Observed::RAN | Observed::NAME_KEY | Observed::MANY_NAMES;
         let (&[shape], true) = (&receivers.shapes[..], is_by_name) else { return None };
         let keys: Vec<PropertyKey> = self.cx.shape(shape, |shape| {
@@ -175,7 +175,7 @@ impl Site<'_, '_, '_> {
         {
             return self.b.value(value);
         }
-        let receivers = self.narrowed(&site.receivers, start);
+        let receivers = self.narrowed(&site.receivers, start, None);
         self.load_cases(site, &receivers, start, receiver)
     }
 

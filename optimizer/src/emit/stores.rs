@@ -49,7 +49,7 @@ impl Site<'_, '_, '_> {
         seen: &Receivers,
         generic: impl FnOnce(&mut Self) -> NodeId,
     ) {
-        let receivers = self.narrowed(seen, receiver);
+        let receivers = self.narrowed(seen, receiver, Some(key));
         let unplanned =
             Observed::MEGAMORPHIC | Observed::UNCACHEABLE | Observed::STRING | Observed::NUMBER | Observed::BOOLEAN;
         let mut cases = Cases::new(!receivers.observed.intersects(unplanned) && self.trusts(&receivers));

@@ -42,7 +42,12 @@ impl Vm {
     pub fn evaluate(&mut self, source: Value, caller: Option<(&EvalScope, Value)>) -> JsResult<Value> {
         let Some(string) = source.as_string() else { return Ok(source) };
         self.ensure_room(string.len() * COMPILER_BYTES_PER_CHARACTER)?;
-        let source = Source::from_units(self.generated_name("eval"), string.chars(self).iter());
+        let (name, chars) = (self.generated_name("eval"), string.chars(self));
+        let source = if chars.fits_latin1() {
+            Source::new(name, chars.to_string())
+        } else {
+            Source::from_units(name, chars.iter())
+        };
         let code =
             compile_eval(&source, caller.map(|(scope, _)| scope)).map_err(|error| self.throw_syntax_error(&error))?;
         let context = caller.map_or(Value::UNDEFINED, |(_, context)| context);

@@ -3,6 +3,7 @@
 //! A prototype's first instances get spare inline slots. Once a few exist, the unused ones are taken off every shape
 //! in their tree, so that later instances are smaller and still share those shapes.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use fanjet_typefeedback::ShapeId;
@@ -18,6 +19,8 @@ const DEFAULT_INLINE_SLOTS: usize = 4;
 const SLACK_SLOTS: usize = 12;
 /// How many instances are made before their size is fixed.
 const TRACKED_INSTANCES: u8 = 8;
+/// Bounds the compiler's search of a tree. Few constructors add more properties.
+const MAX_SEARCHED_SHAPES: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Instances {
@@ -81,14 +84,24 @@ impl Vm {
         self.add_shape(Shape::new(Some(prototype), CellKind::Object, inline_capacity_for(slots), Rc::default()))
     }
 
+    /// `root` and the shapes that it leads to, nearest first.
+    fn shape_tree(&self, root: ShapeId) -> impl Iterator<Item = ShapeId> {
+        let mut pending = VecDeque::from([root]);
+        std::iter::from_fn(move || {
+            pending.pop_front().inspect(|&shape| pending.extend(self.shapes[shape].transitions.targets()))
+        })
+    }
+
+    /// The shapes to which `key` has been added, among the first few that `shape` leads to.
+    pub fn shapes_before_adding(&self, shape: ShapeId, key: PropertyKey) -> impl Iterator<Item = ShapeId> {
+        let step = Transition::Add(key, PropertyFlags::DEFAULT);
+        let near = self.shape_tree(shape).take(MAX_SEARCHED_SHAPES);
+        near.filter(move |&shape| self.shapes[shape].transitions.get(step).is_some())
+    }
+
     /// Shrinks the tree to the slots that it uses, or starts a roomier one if it overflowed.
     fn fit_instances(&mut self, prototype: Object, instances: Instances) -> ShapeId {
-        let mut tree = vec![instances.shape];
-        let mut next = 0;
-        while let Some(&shape) = tree.get(next) {
-            tree.extend(self.shapes[shape].transitions.targets());
-            next += 1;
-        }
+        let tree: Vec<_> = self.shape_tree(instances.shape).collect();
         let used = tree.iter().map(|&shape| self.shapes[shape].slot_count()).fold(1, usize::max);
         let capacity = inline_capacity_for(used).max(instances.expected_slots);
         if capacity > self.shapes[instances.shape].inline_capacity {

@@ -53,7 +53,7 @@ pub(super) enum Transitions {
 
 impl Transitions {
     #[inline]
-    fn get(&self, wanted: Transition) -> Option<ShapeId> {
+    pub(super) fn get(&self, wanted: Transition) -> Option<ShapeId> {
         match self {
             Self::None => None,
             Self::One(transition, target) => (*transition == wanted).then_some(*target),
