@@ -82,9 +82,10 @@ impl Policy {
         HeapStats { bytes_allocated, bytes_in_use: self.in_use(), ..self.stats }
     }
 
-    /// The memory that the program will want again before the next full collection.
+    /// The memory that the program may want again before the next full collection. It errs high, since fresh pages
+    /// are slow.
     pub(crate) fn expected_growth(&self) -> usize {
-        self.full_threshold - self.old + self.nursery
+        2 * (self.full_threshold - self.old + self.nursery)
     }
 
     fn collections(&self) -> u64 {

@@ -9,7 +9,7 @@ use crate::cell::handle;
 use crate::{CellKind, PropertyKey, Value, Vm};
 
 /// A [`ValueList`] holds this many values itself, so that short ones allocate nothing.
-const INLINE_VALUES: usize = 8;
+const INLINE_VALUES: usize = 16;
 
 #[repr(C)]
 pub(crate) struct ListCell {

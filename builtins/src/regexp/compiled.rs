@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fanjet_regexp::{Captures, Flags, MAX_NESTING, MatchError, Matcher, Regex, Subject};
-use fanjet_runtime::{Backup, Chars, Gc, JsResult, JsString, Trace, Tracer, Value, Vm};
+use fanjet_runtime::{Backup, Chars, Gc, JsResult, JsString, Trace, Tracer, Value, ValueList, Vm};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -96,13 +96,19 @@ pub fn compile(vm: &mut Vm, source: JsString, flags: Flags) -> JsResult<Gc<Compi
     Ok(compiled)
 }
 
-/// The groups of one match.
+/// The groups of the latest match in a subject. Searches fill it in place, since moving it costs more than most do.
 pub struct Match {
     pub subject: JsString,
-    bounds: SmallVec<[u32; 20]>,
+    bounds: SmallVec<[u32; 32]>,
 }
 
 impl Match {
+    /// One that has found nothing yet.
+    #[inline]
+    pub fn new(subject: JsString) -> Self {
+        Self { subject, bounds: SmallVec::new() }
+    }
+
     #[inline]
     pub fn captures(&self) -> Captures<'_> {
         Captures::from_bounds(&self.bounds)
@@ -118,11 +124,21 @@ impl Match {
     pub fn group(&self, vm: &mut Vm, index: usize) -> Value {
         self.captures().group(index).map_or(Value::UNDEFINED, |range| self.subject.substring(vm, range).into())
     }
+
+    /// Appends each group from number `first` on.
+    #[inline]
+    pub fn push_groups(&self, vm: &mut Vm, values: &mut ValueList, first: usize) {
+        for index in first..self.captures().group_count() {
+            let group = self.group(vm, index);
+            values.push(vm, group);
+        }
+    }
 }
 
-/// The first match at or after `from`, or exactly there if the pattern is sticky.
+/// Looks for the first match at or after `from`, or exactly there if the pattern is sticky.
 #[inline]
-pub fn search(vm: &mut Vm, compiled: Gc<Compiled>, subject: JsString, from: usize) -> JsResult<Option<Match>> {
+pub fn search(vm: &mut Vm, compiled: Gc<Compiled>, found: &mut Match, from: usize) -> JsResult<bool> {
+    let subject = found.subject;
     let text = match subject.chars(vm) {
         Chars::Latin1(bytes) => Subject::Latin1(bytes),
         Chars::Utf16(units) => Subject::Utf16(units),
@@ -134,18 +150,20 @@ pub fn search(vm: &mut Vm, compiled: Gc<Compiled>, subject: JsString, from: usiz
     if !Arc::ptr_eq(regex, wanted) {
         *regex = Arc::clone(wanted);
     }
-    let found = match matcher.find(regex, text, from, &mut || vm.poll().is_err()) {
-        Ok(found) => found.map(|captures| Match { subject, bounds: SmallVec::from_slice(captures.bounds()) }),
+    found.bounds.clear();
+    match matcher.find(regex, text, from, &mut || vm.poll().is_err()) {
+        Ok(None) => {}
+        Ok(Some(captures)) => found.bounds.extend(captures.bounds().iter().copied()),
         Err(MatchError::Interrupted) => return Err(fanjet_runtime::Throw),
         Err(MatchError::StackExhausted) => return Err(vm.range_error("Regular expression needs too much backtracking")),
-    };
+    }
     regex.report_work(text.width(), |work| vm.pattern_has_run(regex, text.width(), work));
     let shared = shared.data_mut(vm);
     shared.matcher = Some(pair);
-    if let Some(found) = &found {
+    if !found.bounds.is_empty() {
         (shared.last_subject, shared.input) = (Some(subject), Some(subject));
         shared.last_bounds.clear();
         shared.last_bounds.extend_from_slice(&found.bounds);
     }
-    Ok(found)
+    Ok(!found.bounds.is_empty())
 }

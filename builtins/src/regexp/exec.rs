@@ -13,14 +13,14 @@ use crate::string::code_point;
 
 /// 22.2.7.2 RegExpBuiltinExec, short of making the array.
 #[inline]
-pub fn find(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<Match>> {
+pub fn find(vm: &mut Vm, regexp: RegExp, found: &mut Match) -> JsResult<bool> {
     let last_index = regexp.last_index(vm)?;
     let resumes = regexp.flags(vm).intersects(Flags::GLOBAL | Flags::STICKY);
-    let found = search(vm, regexp.compiled(vm), subject, if resumes { last_index } else { 0 })?;
+    let is_found = search(vm, regexp.compiled(vm), found, if resumes { last_index } else { 0 })?;
     if resumes {
-        regexp.set_last_index(vm, found.as_ref().map_or(0, |found| found.range().end))?;
+        regexp.set_last_index(vm, if is_found { found.range().end } else { 0 })?;
     }
-    Ok(found)
+    Ok(is_found)
 }
 
 /// Calls `visit` with each match of a pristine global regular expression.
@@ -33,11 +33,11 @@ pub fn for_each_match(
 ) -> JsResult<()> {
     let (compiled, unicode) = (regexp.compiled(vm), regexp.flags(vm).is_unicode());
     regexp.set_last_index(vm, 0)?;
-    let mut from = 0;
-    while let Some(found) = search(vm, compiled, subject, from)? {
+    let (found, mut from) = (&mut Match::new(subject), 0);
+    while search(vm, compiled, found, from)? {
         let range = found.range();
         from = if range.is_empty() { advance(vm, subject, range.end, unicode) } else { range.end };
-        visit(vm, &found)?;
+        visit(vm, found)?;
         vm.poll()?;
     }
     Ok(())
@@ -87,29 +87,21 @@ struct MatchShape(ShapeId);
 trace_fields!(MatchShape: 0);
 
 fn builtin_exec(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<Object>> {
-    let Some(found) = find(vm, regexp, subject)? else { return Ok(None) };
+    let (found, mut values) = (&mut Match::new(subject), ValueList::new());
+    if !find(vm, regexp, found)? {
+        return Ok(None);
+    }
     let compiled = regexp.compiled(vm);
-    let values = collect(vm, &found, |vm, index| found.group(vm, index));
+    found.push_groups(vm, &mut values, 0);
     let (array, groups) = (*vm.new_array_from(&values), named_groups(vm, compiled, &values));
     let keys = [vm.names.index, vm.names.input, vm.names.groups];
     let shape = vm.realm_state(|vm| MatchShape(vm.extended_shape(array.shape(), &keys))).data(vm).0;
     array.extend_to(vm, shape, &[found.range().start.into(), subject.into(), groups]);
     if regexp.flags(vm).contains(Flags::HAS_INDICES) {
-        let indices = indices(vm, compiled, &found);
+        let indices = indices(vm, compiled, found);
         array.insert(vm, vm.names.indices, indices, PropertyFlags::DEFAULT);
     }
     Ok(Some(array))
-}
-
-/// A value for each group.
-#[inline]
-pub fn collect(vm: &mut Vm, found: &Match, value: impl Fn(&mut Vm, usize) -> Value) -> ValueList {
-    let mut values = ValueList::new();
-    for index in 0..found.captures().group_count() {
-        let value = value(vm, index);
-        values.push(vm, value);
-    }
-    values
 }
 
 /// The `groups` object, which takes the value of each named group from `values`. Undefined if none has a name.
@@ -129,10 +121,11 @@ pub fn named_groups(vm: &mut Vm, compiled: Gc<Compiled>, values: &[Value]) -> Va
 
 /// 22.2.7.8 MakeMatchIndicesIndexPairArray
 fn indices(vm: &mut Vm, compiled: Gc<Compiled>, found: &Match) -> Object {
-    let pairs = collect(vm, found, |vm, index| match found.captures().group(index) {
-        Some(range) => vm.new_array_from(&[range.start.into(), range.end.into()]).into(),
-        None => Value::UNDEFINED,
-    });
+    let mut pairs = ValueList::new();
+    for index in 0..found.captures().group_count() {
+        let pair = found.captures().group(index).map(|range| vm.new_array_from(&[range.start.into(), range.end.into()]));
+        pairs.push(vm, pair.map_or(Value::UNDEFINED, Value::from));
+    }
     let (array, groups) = (*vm.new_array_from(&pairs), named_groups(vm, compiled, &pairs));
     array.insert(vm, vm.names.groups, groups, PropertyFlags::DEFAULT);
     array
@@ -148,7 +141,7 @@ pub fn exec(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn test(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let (object, subject) = (this_object(vm, args)?, args.get(0).to_string(vm)?);
     Ok(Value::from(match RegExp::pristine(vm, args.this) {
-        Some(regexp) => find(vm, regexp, subject)?.is_some(),
+        Some(regexp) => find(vm, regexp, &mut Match::new(subject))?,
         None => generic_exec(vm, object, subject)?.is_some(),
     }))
 }

@@ -39,8 +39,9 @@ pub fn match_(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn search(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let (object, subject) = (this_object(vm, args)?, args.get(0).to_string(vm)?);
     if let Some(regexp) = RegExp::pristine(vm, args.this) {
-        let found = compiled::search(vm, regexp.compiled(vm), subject, 0)?;
-        return Ok(found.map_or(Value::int(-1), |found| found.range().start.into()));
+        let found = &mut compiled::Match::new(subject);
+        let is_found = compiled::search(vm, regexp.compiled(vm), found, 0)?;
+        return Ok(if is_found { found.range().start.into() } else { Value::int(-1) });
     }
     let replace_last_index = |vm: &mut Vm, wanted: Value| {
         let previous = object.get(vm, vm.names.last_index)?;

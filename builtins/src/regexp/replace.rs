@@ -4,7 +4,7 @@ use fanjet_regexp::Flags;
 use fanjet_runtime::{Args, Chars, Function, JsResult, JsString, Object, StringBuilder, Value, ValueList, Vm};
 
 use super::compiled::Match;
-use super::exec::{collect, find, for_each_match, generic_exec, named_groups, read_flags, step_past};
+use super::exec::{find, for_each_match, generic_exec, named_groups, read_flags, step_past};
 use super::{RegExp, this_object};
 use crate::string::search::index_of;
 
@@ -190,7 +190,8 @@ fn replace_directly(vm: &mut Vm, regexp: RegExp, replacer: &mut Replacer) -> JsR
     let mut replace = |vm: &mut Vm, found: &Match| {
         let mut named = Value::UNDEFINED;
         if has_names {
-            let groups = collect(vm, found, |vm, index| found.group(vm, index));
+            let mut groups = ValueList::new();
+            found.push_groups(vm, &mut groups, 0);
             named = named_groups(vm, compiled, &groups);
         }
         replacer.replace(vm, &Found::Ranges(found), named)
@@ -198,7 +199,8 @@ fn replace_directly(vm: &mut Vm, regexp: RegExp, replacer: &mut Replacer) -> JsR
     if regexp.flags(vm).contains(Flags::GLOBAL) {
         return for_each_match(vm, regexp, subject, replace);
     }
-    find(vm, regexp, subject)?.map_or(Ok(()), |found| replace(vm, &found))
+    let found = &mut Match::new(subject);
+    if find(vm, regexp, found)? { replace(vm, found) } else { Ok(()) }
 }
 
 fn replace_observably(vm: &mut Vm, regexp: Object, replacer: &mut Replacer) -> JsResult<()> {

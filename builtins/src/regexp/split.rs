@@ -5,7 +5,7 @@ use std::ops::Range;
 use fanjet_regexp::Flags;
 use fanjet_runtime::{Args, JsResult, JsString, Object, Standard, Value, ValueList, Vm};
 
-use super::compiled::search;
+use super::compiled::{Match, search};
 use super::exec::{advance, generic_exec, read_flags};
 use super::{RegExp, this_object};
 
@@ -65,25 +65,22 @@ pub fn split(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// Searches for each separator, where the specification tries one position at a time.
 fn split_directly(vm: &mut Vm, regexp: RegExp, mut pieces: Pieces) -> JsResult<Value> {
     let (subject, compiled, unicode) = (pieces.subject, regexp.compiled(vm), regexp.flags(vm).is_unicode());
-    if subject.is_empty() && search(vm, compiled, subject, 0)?.is_some() {
+    let found = &mut Match::new(subject);
+    if subject.is_empty() && search(vm, compiled, found, 0)? {
         pieces.limit = 0;
     }
     let mut from = 0;
     while from < subject.len() && !pieces.is_full() {
         vm.poll()?;
-        let Some(found) = search(vm, compiled, subject, from)?.filter(|found| found.range().start < subject.len())
-        else {
+        if !search(vm, compiled, found, from)? || found.range().start >= subject.len() {
             break;
-        };
+        }
         if found.range().end == pieces.start {
             from = advance(vm, subject, from, unicode);
             continue;
         }
         pieces.cut(vm, found.range());
-        for index in 1..found.captures().group_count() {
-            let group = found.group(vm, index);
-            pieces.values.push(vm, group);
-        }
+        found.push_groups(vm, &mut pieces.values, 1);
         from = pieces.start;
     }
     Ok(pieces.finish(vm))

@@ -15,8 +15,6 @@ const MAX_PREALLOCATED: u32 = 1 << 25;
 /// A buffer smaller than this is not worth replacing when its array shrinks.
 const MIN_SHRUNK_CAPACITY: usize = 1024;
 
-/// A longer array gives up the room of its first element instead, so that a queue takes linear time.
-const MAX_MOVED_BY_SHIFT: usize = 64;
 
 #[repr(C)]
 pub(crate) struct ArrayCell {
@@ -117,7 +115,7 @@ impl Array {
     /// Replaces `range` of an array with fast elements by `values`.
     pub fn splice(self, vm: &mut Vm, range: Range<usize>, values: &[Value]) -> JsResult<()> {
         let (indexed, old) = (&self.fields().indexed, self.len() as usize);
-        if range == (0..1) && values.is_empty() && old > MAX_MOVED_BY_SHIFT {
+        if range == (0..1) && values.is_empty() && old > super::elements::MAX_MOVED_BY_SHIFT {
             indexed.drop_first();
             return Ok(());
         }

@@ -27,6 +27,8 @@ pub(super) const FIXED_LENGTH: u8 = 0x40;
 /// Elements cannot be stored, added or removed without checks. The object's shape says so too.
 pub const SLOW_ELEMENTS: u8 = 0x80;
 
+/// A longer array gives up the room of its first element instead, so that a queue takes linear time.
+pub(super) const MAX_MOVED_BY_SHIFT: usize = 64;
 /// A store this far past the end of the buffer makes the elements sparse.
 const MAX_GAP: u32 = 1024;
 /// Sparse elements become dense again when one index in this many is in use.
@@ -87,6 +89,8 @@ impl Indexed {
     #[inline]
     pub(super) fn trace(&self, tracer: &mut Tracer, may_hold_cells: bool) {
         match self.elements.get() {
+            // This is neither sparse nor shifted, and not looking at the buffer saves a cache miss.
+            Some(buffer) if (1..MAX_MOVED_BY_SHIFT).contains(&(self.capacity.get() as usize)) => tracer.owned_cell(buffer),
             Some(sparse) if CellKind::of(sparse) == CellKind::Data => tracer.cell(sparse),
             Some(buffer) => tracer.owned_cell(whole_buffer(buffer)),
             None => {}
@@ -96,7 +100,8 @@ impl Indexed {
         }
     }
 
-    /// Drops the first of at least two dense elements without moving the others. Its slot becomes a stand-in for the
+    /// Drops the first of more than [`MAX_MOVED_BY_SHIFT`] dense elements without moving the others.
+    /// Its slot becomes a stand-in for the
     /// buffer's header, with the distance to the real one.
     pub(super) fn drop_first(&self) {
         let Some(start) = self.elements.get() else { return };
