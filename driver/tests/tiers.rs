@@ -87,6 +87,44 @@ fn code_that_stays_hot_moves_from_cranelift_to_llvm() {
 }
 
 #[test]
+fn steady_programs_settle_at_once() {
+    let subclasses = "function Base(id) { this.id = id; this.seen = false }
+        function A(id) { Base.call(this, id); this.a = 1; this.kind = 'a' }
+        function B(id) { Base.call(this, id); this.b = 2; this.kind = 'b' }
+        function Leaf(id) { A.call(this, id); this.leaf = true }
+        const make = (id) => [new Leaf(id), new A(id), new B(id)];
+        let sum = 0;
+        const turn = (id) => { for (const it of make(id)) sum += it.id };";
+    let unassigned = "let sum = 0;
+        const turn = (() => { var nothing; return (id) => { if (id !== nothing) sum += 3 * id } })();";
+    // Compiling `new A` gives the function `A` a shape of its own, which costs one exit.
+    for (program, deoptimizations) in [(subclasses, 1), (unassigned, 0)] {
+        let script = format!("{program} {} print(sum)", "turn(1);".repeat(300));
+        let (output, stats) = run(&["--jit-stress", "-e", &script]);
+        assert_eq!(output, "900\n");
+        assert!(
+            stats.contains(&format!("deoptimizations: {deoptimizations}\n")) && !stats.contains("compilations: 0"),
+            "{stats}"
+        );
+    }
+}
+
+/// Each list would take over 60 MB if a stale word on the stack kept one of its early nodes.
+#[test]
+fn the_dead_start_of_an_endless_list_is_freed() {
+    for script in [
+        "function f() { let n = {}; for (let i = 0; i < 2e6; i++) n = n.next = {}; return n } f()",
+        "let n = {}; for (let i = 0; i < 2e6; i++) n = n.next = {};",
+        "let n = {}; function f() { for (let j = 0; j < 1e3; j++) n = n.next = {} } for (let i = 0; i < 2e3; i++) f()",
+        "async function f() { let n = {}; for (let i = 0; i < 2e6; i++) { n = n.next = {}; await 0 } } f()",
+    ] {
+        for mode in ["--jit-stress", "--no-jit"] {
+            assert_eq!(run(&[mode, "--max-heap", "32", "-e", &format!("{script}; print('done')")]).0, "done\n");
+        }
+    }
+}
+
+#[test]
 fn generated_programs() {
     let (engines, mut tally) = (Engines { fanjet: FANJET.into(), node: None, all_modes: false }, Tally::default());
     for seed in 0..120 {

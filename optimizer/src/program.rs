@@ -45,6 +45,13 @@ pub fn build_root(cx: &Compilation, b: &mut Builder, request: &Request) -> Optio
                 .liveness
                 .before(pc)
                 .for_each(|reg| registers.set(reg, b.load(fields::STACK_VALUES.at(reg.0.into()), frame)));
+            // The frame waits for as long as the loop runs, and must not keep what its variables held at the start.
+            if matches!(function.code.ops[pc as usize], Instruction::LoopHeader { .. }) {
+                let undefined = b.undefined();
+                for index in Reg::FIRST_PARAMETER.0..function.code.register_count {
+                    b.store(fields::STACK_VALUES.at(index.into()), frame, undefined);
+                }
+            }
             (pc, Arguments::Known(Vec::new()))
         }
     };

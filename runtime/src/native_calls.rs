@@ -212,6 +212,9 @@ pub extern "C" fn append(vm: &mut Vm, array: Array, value: Value) -> Value {
 }
 
 pub extern "C" fn allocate(vm: &mut Vm, size: usize) -> usize {
+    if vm.heap.collection_due().is_some() {
+        crate::function::scrub_stack();
+    }
     vm.allocate_blank(size).address()
 }
 

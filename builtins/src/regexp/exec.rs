@@ -123,7 +123,8 @@ pub fn named_groups(vm: &mut Vm, compiled: Gc<Compiled>, values: &[Value]) -> Va
 fn indices(vm: &mut Vm, compiled: Gc<Compiled>, found: &Match) -> Object {
     let mut pairs = ValueList::new();
     for index in 0..found.captures().group_count() {
-        let pair = found.captures().group(index).map(|range| vm.new_array_from(&[range.start.into(), range.end.into()]));
+        let pair =
+            found.captures().group(index).map(|range| vm.new_array_from(&[range.start.into(), range.end.into()]));
         pairs.push(vm, pair.map_or(Value::UNDEFINED, Value::from));
     }
     let (array, groups) = (*vm.new_array_from(&pairs), named_groups(vm, compiled, &pairs));

@@ -3,7 +3,7 @@
 use fanjet_graph::{Exit, ObjectDescription, Rep, Storage, ValueSource};
 use fanjet_optimizer::{EntryPoint, Resume};
 use fanjet_runtime::interpreter::{self, Completion, RebuiltFrame};
-use fanjet_runtime::{Value, Vm};
+use fanjet_runtime::{CellKind, Value, Vm};
 
 use super::Jit;
 use super::code::Code;
@@ -24,6 +24,13 @@ impl<'a> Rebuilder<'a> {
         };
         let rebuilder = Self { exit, objects: vm.without_collection(allocate) };
         descriptions.iter().zip(&rebuilder.objects).for_each(|(object, &address)| rebuilder.fill(object, address));
+        // As where native code makes an array, a buffer that is older than its owner must be traced once more.
+        for (field, &source) in descriptions.iter().flat_map(|object| object.layout.fields.iter().zip(&object.values)) {
+            let cell = (field.storage == Storage::Tagged).then(|| rebuilder.value(source).as_cell()).flatten();
+            cell.filter(|&cell| CellKind::of(cell) == CellKind::Elements)
+                .into_iter()
+                .for_each(|it| vm.write_barrier(it));
+        }
         rebuilder
     }
 

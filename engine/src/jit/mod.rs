@@ -21,7 +21,7 @@ use std::rc::Rc;
 use code::Code;
 use fanjet_graph::NativeCode;
 use fanjet_optimizer::EntryPoint;
-use fanjet_runtime::{FeedbackCell, Vm};
+use fanjet_runtime::{FeedbackCell, IDLE_BUDGET, Vm};
 pub use observer::{CompilationId, JitObserver};
 pub use options::{Backend, Budgets, InliningMode, JitMode, JitOptions, OptimizerOptions};
 pub(crate) use policy::MAX_INSTRUCTIONS;
@@ -101,7 +101,7 @@ impl Jit {
             || bytecode.ops.len() > policy::MAX_INSTRUCTIONS
             || failure_count >= policy::MAX_FAILURES;
         if mode == JitMode::Off || is_hopeless {
-            return cell.set_budget(i32::MAX);
+            return cell.set_budget(IDLE_BUDGET);
         }
         cell.set_budget(if mode == JitMode::Normal {
             policy::wait(cell)

@@ -1,6 +1,6 @@
 //! When a function is hot. Budgets are in instructions: a call spends the function's length, a loop turn the loop's.
 
-use fanjet_runtime::FeedbackCell;
+use fanjet_runtime::{FeedbackCell, IDLE_BUDGET};
 
 use super::{Backend, JitMode};
 
@@ -50,7 +50,7 @@ fn budget(instructions: i64) -> i32 {
 /// The budget before a compilation. Each failure lengthens it, so that more feedback comes in.
 pub(super) fn warm_up(mode: JitMode, cell: FeedbackCell, failures: u32) -> i32 {
     match mode {
-        JitMode::Off => i32::MAX,
+        JitMode::Off => IDLE_BUDGET,
         JitMode::Normal => budget((HOT + (HOT_RUNS + length(cell) / 2) * length(cell)) * (1 + i64::from(failures / 2))),
         JitMode::Stress => budget(STRESS_RUNS * length(cell)),
         JitMode::Always => 0,

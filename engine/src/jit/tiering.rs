@@ -63,6 +63,7 @@ impl Tiering for Hooks {
             if let Some((_, code)) = state.by_address.range(..=word).next_back().filter(inside) {
                 code.is_running.set(true);
                 code.trace(tracer);
+                code.cell.scrub_before_next_call();
             }
         }
     }

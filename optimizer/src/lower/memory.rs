@@ -46,8 +46,23 @@ pub fn allocate(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
     }
     let header = b.word(header);
     b.store(HEADER, address, header);
-    stores.into_iter().for_each(|(field, value)| b.store(field, address, value));
-    b.convert(Conversion::Reinterpret, b.graph.rep(node), address)
+    stores.iter().for_each(|&(field, value)| b.store(field, address, value));
+    let object = b.convert(Conversion::Reinterpret, b.graph.rep(node), address);
+    if let Some(&(_, buffer)) = stores.iter().find(|(field, _)| *field == fields::ARRAY_ELEMENTS) {
+        adopt_buffer(cx, b, buffer);
+    }
+    object
+}
+
+/// A buffer can be older than its array. Stores into it tell only the array, so if that died young, the buffer would be
+/// left with pointers to freed cells, for a stale word on the stack to bring back.
+fn adopt_buffer(cx: &Compilation, b: &mut Builder, buffer: NodeId) {
+    let exists = b.is_not(buffer, 0);
+    b.when(exists, BranchHint::Likely, |b| {
+        let state = b.load(fields::GC_STATE, buffer);
+        let is_old = b.is(state, layout::NEEDS_BARRIER.into());
+        b.when(is_old, BranchHint::Unlikely, |b| _ = natives::REMEMBER.call(cx, b, &[buffer]));
+    });
 }
 
 /// A buffer whose size is known only at run time. Small size classes are one granule apart, so it picks its own.

@@ -74,6 +74,9 @@ impl Vm {
             return;
         }
         let start = std::time::Instant::now();
+        if collection == Collection::Full {
+            self.tidy_frames();
+        }
         // SAFETY: `enter` is one of the callers, and `stack_base` is in its frame.
         let mut tracer = unsafe {
             with_native_stack(self.stack_base, |registers, stack| {

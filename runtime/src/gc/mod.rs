@@ -43,6 +43,7 @@ impl Vm {
     #[inline]
     fn collect_if_due(&mut self) {
         if let Some(collection) = self.heap.collection_due().filter(|_| !self.collection_paused) {
+            crate::function::scrub_stack();
             self.collect(collection);
             if !self.make_room(0) {
                 self.request_termination(Termination::HeapLimit);

@@ -135,6 +135,10 @@ pub(super) fn loop_is_hot(vm: &mut Vm, frame: &Frame, header: u32) -> Next {
         return unwind(vm, frame);
     }
     frame.set_pc(header);
+    frame.finish_tidying();
     let native = if frame.cell().budget() < 0 { vm.tiering.clone().loop_is_hot(vm, frame) } else { None };
-    native.map_or(Next::Run(header), |native| enter_native(vm, frame, native))
+    native.map_or(Next::Run(header), |native| {
+        crate::function::scrub_stack();
+        enter_native(vm, frame, native)
+    })
 }

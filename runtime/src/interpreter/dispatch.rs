@@ -7,6 +7,7 @@ use super::arithmetic::{self, Site};
 use super::deoptimize::{Next, loop_is_hot, unwind};
 use super::operations::coroutine;
 use super::{Frame, calls, rare};
+use crate::function::scrub_stack;
 use crate::{Context, Throw, Value, Vm, ic};
 
 /// The context that is `depth` parents above `context`.
@@ -32,8 +33,38 @@ fn literal_value(literal: Literal) -> Value {
 }
 
 /// Runs `frame`, which is on top of the chain, from `pc` until it returns, throws or suspends.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn run(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
+    match run_stretch(vm, frame, pc) {
+        Value::OSR_EXIT => {
+            scrub_stack();
+            run_long_loops(vm, frame)
+        }
+        result => result,
+    }
+}
+
+/// Takes each loop's slow path between two stretches, so that no stale word in their native frames lasts for long.
+#[cold]
+#[inline(never)]
+fn run_long_loops(vm: &mut Vm, frame: &Frame) -> Value {
+    loop {
+        let Op::Loop { header } = frame.code().ops[frame.pc() as usize] else { unreachable!("only a loop pauses") };
+        let pc = match loop_is_hot(vm, frame, header.0) {
+            Next::Run(pc) => pc,
+            Next::End(result) => return result,
+        };
+        scrub_stack();
+        match run_stretch(vm, frame, pc) {
+            Value::OSR_EXIT => scrub_stack(),
+            result => return result,
+        }
+    }
+}
+
+/// Like [`run`], but it pauses with [`Value::OSR_EXIT`] at a backward jump that has to take the slow path.
+#[inline(never)]
+fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
     let (r, first) = (frame.cursor(), frame.code().ops.as_ptr());
     let (operands, properties) = (frame.operand_slots(), frame.property_slots());
     // The compiler's labels and slots are in range, and its last instruction does not fall through.
@@ -228,7 +259,7 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                     let length = (ip.addr() - first.addr()) / size_of::<Op>() - header.index();
                     if frame.spend(length) || vm.is_interrupted() {
                         save_pc!();
-                        follow!(loop_is_hot(vm, frame, header.0));
+                        return Value::OSR_EXIT;
                     }
                     jump!(header.index() + 1)
                 }

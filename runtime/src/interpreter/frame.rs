@@ -1,6 +1,6 @@
 //! One interpreted activation.
 
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 
 use fanjet_bytecode::{ConstantId, FunctionCode, NameId, Reg, Regs};
 use fanjet_typefeedback::{CallSlot, OperandSlot, PropertySlot, Slot};
@@ -8,6 +8,7 @@ use fanjet_typefeedback::{CallSlot, OperandSlot, PropertySlot, Slot};
 use crate::{FeedbackCell, FrameRecord, Linked, PropertyKey, Value, Vm};
 
 /// A running function: its code, its feedback, its registers and its place.
+#[repr(C)]
 pub struct Frame {
     record: UnsafeCell<FrameRecord>,
     cell: FeedbackCell,
@@ -15,6 +16,8 @@ pub struct Frame {
     linked: *mut Linked,
     registers: *mut Value,
     arguments: *const [Value],
+    /// What is left of the cell's budget, if that has been taken away to make this frame's loop pause.
+    pub(super) withheld_budget: Cell<i32>,
 }
 
 impl Frame {
@@ -25,7 +28,15 @@ impl Frame {
         // SAFETY: only a cell with bytecode can be linked.
         let code = std::sync::Arc::as_ptr(unsafe { cell.code().unwrap_unchecked() });
         let record = FrameRecord { previous: vm.top_frame, code: Value::from(cell).bits() as usize, site: 0 };
-        Self { record: UnsafeCell::new(record), cell, code, linked, registers: std::ptr::null_mut(), arguments }
+        Self {
+            record: UnsafeCell::new(record),
+            cell,
+            code,
+            linked,
+            registers: std::ptr::null_mut(),
+            arguments,
+            withheld_budget: Cell::new(0),
+        }
     }
 
     /// # Safety

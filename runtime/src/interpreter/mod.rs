@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod calls;
+mod dead_registers;
 mod declarations;
 mod deoptimize;
 mod dispatch;

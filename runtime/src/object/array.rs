@@ -15,7 +15,6 @@ const MAX_PREALLOCATED: u32 = 1 << 25;
 /// A buffer smaller than this is not worth replacing when its array shrinks.
 const MIN_SHRUNK_CAPACITY: usize = 1024;
 
-
 #[repr(C)]
 pub(crate) struct ArrayCell {
     object: ObjectCell,

@@ -90,7 +90,9 @@ impl Indexed {
     pub(super) fn trace(&self, tracer: &mut Tracer, may_hold_cells: bool) {
         match self.elements.get() {
             // This is neither sparse nor shifted, and not looking at the buffer saves a cache miss.
-            Some(buffer) if (1..MAX_MOVED_BY_SHIFT).contains(&(self.capacity.get() as usize)) => tracer.owned_cell(buffer),
+            Some(buffer) if (1..MAX_MOVED_BY_SHIFT).contains(&(self.capacity.get() as usize)) => {
+                tracer.owned_cell(buffer)
+            }
             Some(sparse) if CellKind::of(sparse) == CellKind::Data => tracer.cell(sparse),
             Some(buffer) => tracer.owned_cell(whole_buffer(buffer)),
             None => {}

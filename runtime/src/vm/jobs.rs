@@ -4,6 +4,8 @@ use crate::{JsResult, Value, Vm};
 
 /// The room that an emptied queue keeps. The rest would count towards the heap limit.
 const IDLE_CAPACITY: usize = 256;
+/// Jobs run at one depth, so the stack is scrubbed after this many.
+const JOBS_PER_SCRUB: usize = 1024;
 
 /// Work to do once the running script has finished.
 #[derive(Clone, Copy)]
@@ -30,11 +32,21 @@ impl Vm {
 
     /// Runs jobs until none is left, or one throws.
     pub fn run_jobs(&mut self) -> JsResult<()> {
-        while let Some(job) = self.jobs.pop_front() {
+        while !self.jobs.is_empty() {
+            crate::function::scrub_stack();
+            self.run_some_jobs()?;
+        }
+        self.roots.kept_for_job.clear();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn run_some_jobs(&mut self) -> JsResult<()> {
+        for _ in 0..JOBS_PER_SCRUB {
+            let Some(job) = self.jobs.pop_front() else { break };
             self.check_stack()?;
             (job.run)(self, job.values)?;
         }
-        self.roots.kept_for_job.clear();
         Ok(())
     }
 

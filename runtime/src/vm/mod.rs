@@ -19,7 +19,7 @@ pub(crate) use self::interrupt::Interrupts;
 pub use self::interrupt::{InterruptHandle, Termination};
 pub use self::jobs::Job;
 pub use self::names::{Names, Symbols};
-pub use self::tiering::Tiering;
+pub use self::tiering::{IDLE_BUDGET, Tiering};
 use crate::checkpoint::Checkpoint;
 use crate::gc::{Finalizers, Roots};
 use crate::ic::Caches;

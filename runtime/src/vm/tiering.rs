@@ -8,25 +8,28 @@ use fanjet_regexp::{Regex, Width};
 use crate::interpreter::{Frame, OsrEntry};
 use crate::{FeedbackCell, Function, Sweeper, Tracer, Vm, Watchpoint};
 
+/// The budget of a function that will not be compiled. Its loops still pause now and then, to scrub the stack.
+pub const IDLE_BUDGET: i32 = 1 << 22;
+
 /// What an optimizing tier is told and asked. The hooks nest, since one that allocates may start a collection.
 pub trait Tiering: Send {
     /// The budget of `function`'s cell ran out on entry. The hook may set a new entry. It sets a budget that lasts
     /// for at least one call, since native code can hand the call back.
     fn function_is_hot(&self, _vm: &mut Vm, function: Function) {
-        function.cell().set_budget(i32::MAX);
+        function.cell().set_budget(IDLE_BUDGET);
     }
 
     /// The budget of `frame`'s cell ran out in the loop whose header the frame is at. The hook sets a new budget,
     /// and may give native code that takes the frame over from there.
     fn loop_is_hot(&self, _vm: &mut Vm, frame: &Frame) -> Option<OsrEntry> {
-        frame.cell().set_budget(i32::MAX);
+        frame.cell().set_budget(IDLE_BUDGET);
         None
     }
 
     /// Like [`Self::loop_is_hot`], for a generator or async function that is about to go on. It is asked when the
     /// budget is negative or the cell has `tier_data`.
     fn resume_entry(&self, _vm: &mut Vm, frame: &Frame) -> Option<OsrEntry> {
-        frame.cell().set_budget(i32::MAX);
+        frame.cell().set_budget(IDLE_BUDGET);
         None
     }
 
