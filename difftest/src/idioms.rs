@@ -12,6 +12,10 @@ pub(crate) const NUMBERS: &[&str] = &[
     // Negative zero.
     "(1 / ($I % 2))",
     "(1 / ($I * 0))",
+    // These are integers while the numbers are small and positive.
+    "(1 / ((($I >>> 31) - 1) * -3))",
+    "(1 / ((($I + 1) & 15) * (($I & 3) - 4)))",
+    "(1 / (($I | 0) % 1))",
     "(1 / (0 / $I))",
     "(1 / new P(rare ? -0 : 0, 0).x)",
     "(1 / Math.round($N))",
@@ -28,6 +32,7 @@ pub(crate) const NUMBERS: &[&str] = &[
     "(rare ? $T : $L).length",
     // Identity of objects that escape late, or only at an exit.
     "((n) => { const o = { n }, q = { o, self: null }; q.self = q; if (rare) kept.push(q, o); o.n++; return q.self.o.n; })($N)",
+    "((n) => { let o = { n }, q = o; for (let i = 0; i < 2; i++) { q = o; o = { n }; } return +(o === q); })($N)",
     "((n, c) => { const o = { n }, q = c ? o : { n: 1 }; q.n++; return o.n + (o === q); })($N, $B)",
     "((n) => { let o = { n }, first = o; for (let i = 0; i < 3; i++) o = { n: o.n + n }; return rare ? first.n : o.n; })($N)",
     "((n) => { let o = { n }, q = { n: 1 }; for (let i = 0; i < 3; i++) { [o, q] = [q, o]; o.n += q.n; } return o.n; })($N)",

@@ -94,7 +94,7 @@ impl Generator {
     fn repetition(&mut self, depth: u32) -> Piece {
         let head = self.pick(&[
             "for (let @ = 0; @ < 5; @++) {",
-            "for (let @ = 0, @n = Math.min($I, 9) | 0; @ < @n; @++) { $Y[@ + 1] += $Y[@];",
+            "for (let @ = 0, @n = Math.min($I | 0, 9); @ < @n; @++) { $Y[@ + 1] += $Y[@];",
             "for (var @ = 7; @ >= 0; @ -= 2) { $V += $Y[@ - 1];",
             "for (let @ = 0; @ < list.length && @ < 6; @++) { $V += list[@];",
             "for (let @ = 2147483642; @ <= 2147483647; @++) {",
