@@ -12,10 +12,6 @@ pub(crate) const NUMBERS: &[&str] = &[
     // Negative zero.
     "(1 / ($I % 2))",
     "(1 / ($I * 0))",
-    // These are integers while the numbers are small and positive.
-    "(1 / ((($I >>> 31) - 1) * -3))",
-    "(1 / ((($I + 1) & 15) * (($I & 3) - 4)))",
-    "(1 / (($I | 0) % 1))",
     "(1 / (0 / $I))",
     "(1 / new P(rare ? -0 : 0, 0).x)",
     "(1 / Math.round($N))",
@@ -55,4 +51,20 @@ pub(crate) const NUMBERS: &[&str] = &[
     // Views of one buffer.
     "(i32[1] = $I, u8[0] = $I, i32[1])",
     "(f32[2] = $N, f32[2])",
+];
+
+/// Small integers that reach an edge case only after they have been compiled.
+pub(crate) const LATE_EDGES: &[&str] = &[
+    "see((late[0] - 1) * -3);",
+    "see((late[0] - 1) * (late[0] - 2));",
+    "see(2147483647 + late[0]);",
+    "see(-2147483648 - late[0]);",
+    "see(65535 * (32767 + late[0] * 2));",
+    "see((4 - 8 * late[0]) % 2);",
+    "see((4 + late[0]) / 2);",
+    "see(-(1 - late[0]));",
+    "see((1 - 2 * late[0]) >>> 0);",
+    "see(Math.abs(-2147483647 - late[0]));",
+    "see(Math.round(0.75 - late[0]));",
+    "see([1, 2][1 + late[0]]);",
 ];

@@ -1,5 +1,7 @@
 var trail = [], kept = [], rare = false, gi = 3, gd = 0.5;
 let li = 7;
+// It is 1 in a phase's last run, when the code is compiled, and no watchpoint or type tells of the change.
+const late = new Int32Array(1);
 function show(v, seen) {
   with ({}) {
     if (typeof v === "function") return "fn";
@@ -13,7 +15,7 @@ function show(v, seen) {
 function see(v) { with ({}) trail.push(show(v, [])); }
 function phase(runs, body) {
   with ({}) {
-    for (var i = 0; i < runs; i++) try { see(body(i)); } catch (e) { see(e); }
+    for (var i = 0; i < runs; i++) try { late[0] = i == runs - 1; see(body(i)); } catch (e) { see(e); }
     var text = trail.join() + show(kept, []), hash = 0;
     for (var i = 0; i < text.length; i++) hash = (hash * 31 + text.charCodeAt(i)) | 0;
     console.log(hash + " " + trail.slice(-1));

@@ -39,7 +39,7 @@ impl Generator {
             0..=2 => self.declaration(),
             3 => self.reassignment(),
             4..=6 => {
-                let template = self.pick(SIMPLE);
+                let template = if self.one_in(6) { self.pick(crate::idioms::LATE_EDGES) } else { self.pick(SIMPLE) };
                 Piece::line(self.fill(template, 2))
             }
             7 | 8 => self.compound(depth, "if ($B) {", &["}", "} else $V = $N;"]),
