@@ -17,6 +17,8 @@ const WAIT: i64 = 20_000;
 /// what LLVM then does, on a core that has nothing better to do.
 const FUEL_PER_NODE: i64 = 4_000;
 const STRESS_FUEL_PER_NODE: i64 = 4;
+/// Past this many bytes of code, stress mode gives the usual fuel, or a large program would wait many minutes for LLVM.
+const STRESS_CODE: usize = 1_000_000;
 /// How soon code that is waiting for LLVM asks again.
 pub(super) const WAITING_FUEL: i32 = 1_000_000;
 /// How many graphs may wait for Cranelift. It is quick, so they do not go stale.
@@ -63,8 +65,11 @@ pub(super) fn wait(cell: FeedbackCell) -> i32 {
 }
 
 /// The work that Cranelift's code for a graph of `nodes` does before it asks for LLVM.
-pub(super) fn fuel(mode: JitMode, nodes: usize) -> i32 {
-    budget(nodes as i64 * if mode == JitMode::Stress { STRESS_FUEL_PER_NODE } else { FUEL_PER_NODE })
+pub(super) fn fuel(mode: JitMode, nodes: usize, code_bytes: usize) -> i32 {
+    budget(
+        nodes as i64
+            * if mode == JitMode::Stress && code_bytes < STRESS_CODE { STRESS_FUEL_PER_NODE } else { FUEL_PER_NODE },
+    )
 }
 
 /// How many graphs of one engine may be with `backend`. For LLVM it is one more than the threads, so that none idles

@@ -52,7 +52,7 @@ impl Jit {
         log::debug!(target: "tier", "compilation {id}: {} at {entry:?}, for {backend}", function_name(cell));
         let request = Request { cell, entry, options, failures: &failures, status: &status };
         let mut optimized = optimize(vm, &request, observer);
-        status.fuel.set(policy::fuel(self.options.mode, optimized.graph.nodes().count()));
+        status.fuel.set(policy::fuel(self.options.mode, optimized.graph.nodes().count(), self.stats().code_bytes));
         self.observe(|observer| observer.optimized(vm, id, entry, backend, &optimized));
         self.observe(|observer| observer.instrument(&mut optimized, &status));
 

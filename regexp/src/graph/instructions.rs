@@ -1,6 +1,6 @@
 //! What each instruction builds. It does what the interpreting machine does.
 
-use fanjet_graph::{BranchHint, Condition, IntOp, Label, NodeId};
+use fanjet_graph::{BranchHint, Condition, IntOp, Label, LoopHeader, NodeId};
 
 use super::{Compiler, Entry};
 use crate::native::{EXTRA_REGISTERS, GAVE_UP};
@@ -218,10 +218,9 @@ impl Compiler<'_> {
         self.b.goto_if(is_viable, BranchHint::None, viable, &[self.position]);
     }
 
-    pub(super) fn run(&mut self, pc: u32, set: u32, min: u32, max: u32, gives_back: bool) -> Option<()> {
-        let (start, limit, mut stop) = (self.position, self.limit(max), Label::default());
-        let header = self.b.begin_loop(&[start]);
-        self.position = header.phis[0];
+    /// Ends a loop that began at `start`, and goes round again while a member of `set` stands before `limit`.
+    fn end_scan(&mut self, header: LoopHeader, set: u32, start: NodeId, limit: NodeId) -> Option<()> {
+        let mut stop = Label::default();
         let has_more = self.b.compare(Condition::Below, self.position, limit);
         self.b.goto_unless(has_more, BranchHint::None, &mut stop, &[]);
         self.test_member(set, self.position, false, &mut stop)?;
@@ -229,6 +228,14 @@ impl Compiler<'_> {
         self.b.end_loop(header, &[next]);
         self.b.bind(stop);
         self.charge_since(start);
+        Some(())
+    }
+
+    pub(super) fn run(&mut self, pc: u32, set: u32, min: u32, max: u32, gives_back: bool) -> Option<()> {
+        let (start, limit) = (self.position, self.limit(max));
+        let header = self.b.begin_loop(&[start]);
+        self.position = header.phis[0];
+        self.end_scan(header, set, start, limit)?;
         let shortest = self.b.int_with(IntOp::Add, start, min.min(MAX_COUNT).into());
         if min > 0 {
             let is_long_enough = self.b.compare(Condition::LessOrEqual, shortest, self.position);
@@ -260,17 +267,12 @@ impl Compiler<'_> {
         let lengthen = |this: &mut Self| this.require_member(set, this.position).map(|()| this.advance(1));
         let limit = self.limit(max);
         let (limit, mut viable) = (self.join_retry(pc, limit, lengthen)?, Label::default());
-        let (start, mut stop) = (self.position, Label::default());
+        let start = self.position;
         let header = self.b.begin_loop(&[start]);
         self.position = header.phis[0];
         self.leave_if_viable(pc + 1, &mut viable);
         let has_more = self.b.compare(Condition::Below, self.position, limit);
-        self.b.goto_unless(has_more, BranchHint::None, &mut stop, &[]);
-        self.test_member(set, self.position, false, &mut stop)?;
-        let next = self.b.int_with(IntOp::Add, self.position, 1);
-        self.b.end_loop(header, &[next]);
-        self.b.bind(stop);
-        self.charge_since(start);
+        self.end_scan(header, set, start, limit)?;
         self.b.goto(&mut self.failure, &[self.top]);
         self.b.bind(viable);
         self.charge_since(start);
