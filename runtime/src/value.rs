@@ -34,7 +34,7 @@ impl Value {
     pub const TRUE: Self = Self(0x7);
     /// What a function's entry returns when it threw.
     pub const EXCEPTION: Self = Self(0x12);
-    /// What native code that was entered in mid-function returns when the interpreter must go on.
+    /// Says that the activation is not over: native code that was entered in mid-function has left it, or a loop pauses.
     pub const OSR_EXIT: Self = Self(0x22);
     /// `NaN`
     pub const NAN: Self = Self::double(f64::NAN);
