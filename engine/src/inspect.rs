@@ -85,7 +85,8 @@ fn show(vm: &mut Vm, cell: FeedbackCell, options: OptimizerOptions, stage: &Stag
         _ => {}
     };
     let (failures, status) = (&Failures::default(), &CodeStatus::default());
-    let optimized = optimize(vm, &Request { cell, entry: EntryPoint::Call, options, failures, status }, Some(observer));
+    let optimized =
+        optimize(vm, &Request { cell, entry: EntryPoint::Call, options, failures, status }, Some(observer))?;
     let (cpu, format) = match stage {
         Stage::Decisions => return Ok(decisions(&optimized)),
         Stage::Llvm => (Cpu::Generic, Format::Ir),

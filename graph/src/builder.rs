@@ -57,13 +57,19 @@ pub struct Builder<'a> {
     /// Where exceptions go. With none, they leave the function.
     pub handler: Option<Label>,
     cursor: Option<NodeId>,
+    folds: bool,
 }
 
 impl<'a> Builder<'a> {
     /// A builder at the entry of an empty graph, or one for editing a finished graph.
     pub fn new(graph: &'a mut Graph, language: &'a dyn Language) -> Self {
         let cursor = graph.next(Graph::START).is_none().then_some(Graph::START);
-        Self { graph, language, origin: Origin::default(), handler: None, cursor }
+        Self { graph, language, origin: Origin::default(), handler: None, cursor, folds: true }
+    }
+
+    /// A builder that leaves its nodes for [`reduce`](crate::reduce), so that the folds can be tested against them.
+    pub fn verbatim(graph: &'a mut Graph, language: &'a dyn Language) -> Self {
+        Self { folds: false, ..Self::new(graph, language) }
     }
 
     /// Whether the cursor can be reached.
@@ -92,8 +98,14 @@ impl<'a> Builder<'a> {
         }
         let node = self.graph.create(op, rep, inputs, self.origin);
         self.graph.nodes[node.index()].speculation = speculation;
-        typer::narrow(self.graph, self.language, node);
-        match reduce_node(self, node) {
+        typer::retype(self.graph, self.language, node);
+        let reduction = if self.folds {
+            reduce_node(self, node)
+        } else {
+            self.graph.touched.push(node);
+            Reduction::Unchanged
+        };
+        match reduction {
             Reduction::Replace(value) => {
                 self.graph.kill(node);
                 return value;
@@ -214,7 +226,7 @@ impl<'a> Builder<'a> {
         }
         let inputs: Inputs = std::iter::once(merge).chain(values.iter().copied()).collect();
         let phi = self.graph.create(Op::Phi, self.graph.rep(values[0]), &inputs, self.graph.origin(merge));
-        typer::narrow(self.graph, self.language, phi);
+        typer::retype(self.graph, self.language, phi);
         phi
     }
 
@@ -311,17 +323,15 @@ impl<'a> Builder<'a> {
             self.graph.replace_uses(node, value);
         }
         self.graph.kill(node);
-        // Both paths are joined before either is removed, because removing one can rewrite the other.
-        for (end, rest) in ends {
-            if let (Some(end), Some(rest)) = (end, rest) {
-                self.graph.link(end, rest);
+        let mut cut_off = Vec::new();
+        for path in ends {
+            match path {
+                (Some(end), Some(rest)) => self.graph.link(end, rest),
+                (None, Some(rest)) => cut_off.push(rest),
+                (_, None) => {}
             }
         }
-        for (end, rest) in ends {
-            if let (None, Some(rest)) = (end, rest) {
-                self.graph.kill_path(rest);
-            }
-        }
+        self.graph.kill_paths(cut_off);
     }
 
     /// Moves the cursor to the open end `node`.

@@ -71,7 +71,7 @@ impl Index<BlockId> for Cfg {
 }
 
 impl Cfg {
-    /// Finds the blocks that can be reached.
+    /// Finds the blocks of a finished graph.
     pub fn new(graph: &Graph) -> Self {
         let mut cfg = Self { blocks: Vec::new(), loops: Vec::new(), block_of: vec![None; graph.id_count()] };
         for (head, end) in reverse_postorder(graph) {
@@ -92,7 +92,9 @@ impl Cfg {
         for index in 0..cfg.blocks.len() {
             let Block { head, end, .. } = cfg.blocks[index];
             let sources = graph.inputs(head).iter().copied().chain(graph.previous(head));
-            cfg.blocks[index].predecessors = sources.filter_map(|node| cfg.block_of(node)).collect();
+            // Skipping an edge would pair the phis' later values with the wrong predecessors.
+            let block_of = |node| cfg.block_of(node).expect("every predecessor can be reached");
+            cfg.blocks[index].predecessors = sources.map(block_of).collect();
             cfg.blocks[index].successors = graph.successors(end).filter_map(|node| cfg.block_of(node)).collect();
         }
         cfg.find_dominators();

@@ -58,7 +58,7 @@ impl Graph {
         };
         let (taken, other) = if outcome { (if_true, if_false) } else { (if_false, if_true) };
         self.bypass(branch, taken);
-        self.kill_path(other);
+        self.kill_paths([other]);
     }
 
     /// Turns a node that always exits into an `Exit`, and removes what followed it.
@@ -67,14 +67,16 @@ impl Graph {
             self.remove_input(node, 0);
         }
         self.nodes[node.index()].op = Op::Exit;
-        if let Some(next) = self.cut_after(node) {
-            self.kill_path(next);
-        }
+        let rest = self.cut_after(node);
+        self.kill_paths(rest);
     }
 
-    /// Removes `first` and all that only it leads to.
-    pub(crate) fn kill_path(&mut self, first: NodeId) {
-        let mut doomed = vec![first];
+    /// Removes the nodes `cut_off`, and all that only they lead to.
+    ///
+    /// Every path that an edit has cut off must go in one call. A merge that is left with one predecessor is joined to
+    /// it, and that must not be the end of a path that is still waiting to be removed.
+    pub(crate) fn kill_paths(&mut self, cut_off: impl IntoIterator<Item = NodeId>) {
+        let mut doomed: Vec<NodeId> = cut_off.into_iter().collect();
         let mut shrunk = Vec::new();
         while let Some(node) = doomed.pop() {
             match (*self.op(node), self.next(node)) {
@@ -114,9 +116,9 @@ impl Graph {
     /// Joins two blocks by removing the `end` of one and the `start` of the other.
     fn bypass(&mut self, end: NodeId, start: NodeId) {
         debug_assert!(self.op(end).is(Traits::ENDS_BLOCK) && self.op(start).is(Traits::STARTS_BLOCK));
-        if let (Some(previous), Some(next)) = (self.previous(end), self.next(start)) {
-            self.link(previous, next);
-        }
+        let previous = self.previous(end).expect("a path that was cut off is removed before it can be joined");
+        let next = self.next(start).expect("a finished block has an end");
+        self.link(previous, next);
         self.kill(start);
         self.kill(end);
     }

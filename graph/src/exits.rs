@@ -1,5 +1,7 @@
 //! What an exit must rebuild, in terms that name no back end and no language.
 
+use rustc_hash::FxHashMap;
+
 use crate::{FrameInfo, Graph, Layout, NodeId, Op, Rep};
 
 /// Where an exit finds one value.
@@ -55,14 +57,12 @@ impl ExitDescription {
         live.retain(|&value| !matches!(graph.op(value), Op::Constant(_) | Op::Nothing | Op::VirtualObject(_)));
         live.sort_unstable();
         live.dedup();
+        let indices: FxHashMap<NodeId, u32> = objects.iter().map(|&object| graph.input(object, 0)).zip(0..).collect();
         let values_of = |node: NodeId| {
             let source = |&value: &NodeId| match *graph.op(value) {
                 Op::Constant(bits) => ValueSource::Constant(graph.rep(value), bits),
                 Op::Nothing => ValueSource::Constant(Rep::None, 0),
-                Op::VirtualObject(_) => {
-                    let index = objects.iter().position(|&object| graph.input(object, 0) == value);
-                    ValueSource::Object(index.expect("an exit describes each of its objects") as u32)
-                }
+                Op::VirtualObject(_) => ValueSource::Object(indices[&value]),
                 _ => ValueSource::Live(graph.rep(value), live.partition_point(|&other| other < value) as u32),
             };
             graph.inputs(node)[1..].iter().map(source).collect()

@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::{Layout, LayoutId, NodeId, Op, Origin, Rep, SpeculationId, Traits, Type};
+use crate::{Layout, LayoutId, NodeId, Op, Origin, Rep, SpeculationId, Traits, Type, typer};
 
 pub(crate) type Inputs = SmallVec<[NodeId; 4]>;
 
@@ -62,6 +62,11 @@ impl Graph {
     /// The native function's parameters.
     pub fn parameters(&self) -> &[Rep] {
         &self.parameters
+    }
+
+    pub(crate) fn declare_parameter(&mut self, index: usize, rep: Rep) {
+        self.parameters.resize(self.parameters.len().max(index + 1), Rep::Word);
+        self.parameters[index] = rep;
     }
 
     /// The layout's name and the origin of each allocation that went as dead code, with no need for escape analysis.
@@ -223,8 +228,7 @@ impl Graph {
         let old = std::mem::replace(&mut self.nodes[node.index()].inputs[index], value);
         if old != value {
             self.forget_use(old, node);
-            self.note_use(value, node);
-            self.touched.push(node);
+            self.note_new_input(node, old, value);
         }
     }
 
@@ -238,9 +242,16 @@ impl Graph {
         for user in std::mem::take(&mut self.nodes[old.index()].uses) {
             if let Some(input) = self.nodes[user.index()].inputs.iter_mut().find(|input| **input == old) {
                 *input = new;
-                self.note_use(new, user);
-                self.touched.push(user);
+                self.note_new_input(user, old, new);
             }
+        }
+    }
+
+    fn note_new_input(&mut self, user: NodeId, old: NodeId, new: NodeId) {
+        self.note_use(new, user);
+        self.touched.push(user);
+        if !self.ty(old).contains(self.ty(new)) {
+            typer::widen(self, user);
         }
     }
 

@@ -5,8 +5,8 @@
 
 use crate::{Field, Graph, NodeId, Op, Regions};
 
-/// Bounds the chain of objects that one guess follows.
-const MAX_DEPTH: u32 = 24;
+/// Bounds the loads that one guess looks through.
+const MAX_LOADS: u32 = 96;
 
 /// Beyond the end of any allocation that has its elements as inputs.
 const MAX_INDEX: u64 = 256;
@@ -16,7 +16,8 @@ const MAX_STEPS: usize = 400;
 
 /// The node that `node` probably equals: itself, unless it is loaded from an object that this graph allocates.
 pub fn likely_value(graph: &Graph, node: NodeId) -> NodeId {
-    follow(graph, node, MAX_DEPTH)
+    let mut budget = MAX_LOADS;
+    follow(graph, node, &mut budget)
 }
 
 /// What `field` of `object` probably holds: the last value that this graph stores there.
@@ -57,18 +58,21 @@ pub fn likely_field_at(graph: &Graph, object: NodeId, field: &Field, place: Node
     })
 }
 
-fn follow(graph: &Graph, node: NodeId, depth: u32) -> NodeId {
-    let field = &match (graph.op(node), graph.inputs(node).get(1).and_then(|&index| graph.constant(index)), depth) {
-        (Op::Load(field), _, 1..) => *field,
-        (Op::LoadElement(field), Some(index @ 0..MAX_INDEX), 1..) => field.at(index as u32),
+fn follow(graph: &Graph, node: NodeId, budget: &mut u32) -> NodeId {
+    let index = graph.inputs(node).get(1).and_then(|&index| graph.constant(index));
+    let field = &match (graph.op(node), index) {
+        _ if *budget == 0 => return node,
+        (Op::Load(field), _) => *field,
+        (Op::LoadElement(field), Some(index @ 0..MAX_INDEX)) => field.at(index as u32),
         _ => return node,
     };
-    let object = follow(graph, graph.input(node, 0), depth - 1);
+    *budget -= 1;
+    let object = follow(graph, graph.input(node, 0), budget);
     let Some(initial) = graph.initial_value(object, field) else { return node };
     let mut stored = stores(graph, object, field).map(|store| graph.input(store, 1));
     match (stored.next(), stored.next()) {
-        (None, _) => follow(graph, initial, depth - 1),
-        (Some(value), None) if graph.constant(initial).is_some() => follow(graph, value, depth - 1),
+        (None, _) => follow(graph, initial, budget),
+        (Some(value), None) if graph.constant(initial).is_some() => follow(graph, value, budget),
         _ => node,
     }
 }

@@ -25,6 +25,25 @@ pub enum IntOp {
 }
 
 impl IntOp {
+    /// Every one of them.
+    pub const ALL: [Self; 15] = [
+        Self::Add,
+        Self::ExactAdd,
+        Self::Sub,
+        Self::ExactSub,
+        Self::Mul,
+        Self::And,
+        Self::Or,
+        Self::Xor,
+        Self::ShiftLeft,
+        Self::ShiftRight,
+        Self::ShiftRightUnsigned,
+        Self::Div,
+        Self::Rem,
+        Self::DivUnsigned,
+        Self::RemUnsigned,
+    ];
+
     /// Whether the operands can be swapped.
     pub const fn is_commutative(self) -> bool {
         matches!(self, Self::Add | Self::ExactAdd | Self::Mul | Self::And | Self::Or | Self::Xor)
@@ -35,6 +54,15 @@ impl IntOp {
         match self {
             Self::Add => Self::ExactAdd,
             Self::Sub => Self::ExactSub,
+            other => other,
+        }
+    }
+
+    /// The operation that wraps where this one must not overflow.
+    pub const fn wrapping(self) -> Self {
+        match self {
+            Self::ExactAdd => Self::Add,
+            Self::ExactSub => Self::Sub,
             other => other,
         }
     }
@@ -79,6 +107,11 @@ pub enum Condition {
     Below,
 }
 
+impl Condition {
+    /// Every one of them.
+    pub const ALL: [Self; 4] = [Self::Equal, Self::Less, Self::LessOrEqual, Self::Below];
+}
+
 /// An IEEE 754 operation on two floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "the names are the description")]
@@ -96,6 +129,9 @@ pub enum FloatOp {
 }
 
 impl FloatOp {
+    /// Every one of them.
+    pub const ALL: [Self; 7] = [Self::Add, Self::Sub, Self::Mul, Self::Div, Self::Rem, Self::Min, Self::Max];
+
     pub(crate) fn evaluate(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Add => a + b,
@@ -127,6 +163,18 @@ pub enum FloatUnary {
 }
 
 impl FloatUnary {
+    /// Every one of them.
+    pub const ALL: [Self; 8] = [
+        Self::Negate,
+        Self::Abs,
+        Self::Sqrt,
+        Self::Floor,
+        Self::Ceil,
+        Self::Trunc,
+        Self::RoundEven,
+        Self::RoundToFloat32,
+    ];
+
     pub(crate) fn evaluate(self, a: f64) -> f64 {
         match self {
             Self::Negate => -a,
@@ -160,6 +208,20 @@ pub enum Conversion {
     FloatToSigned,
     /// A float as [`wrap_to_int32`] converts it.
     WrapFloat,
+}
+
+impl Conversion {
+    /// Every one of them.
+    pub const ALL: [Self; 8] = [
+        Self::SignExtend,
+        Self::ZeroExtend,
+        Self::Truncate,
+        Self::Reinterpret,
+        Self::SignedToFloat,
+        Self::UnsignedToFloat,
+        Self::FloatToSigned,
+        Self::WrapFloat,
+    ];
 }
 
 /// `value` rounded toward zero, modulo 2^32. NaN and the infinities give 0.

@@ -84,11 +84,11 @@ bitflags::bitflags! {
         const WRITE_ONCE = 1;
         /// Write-once, and this access comes after the write.
         const IMMUTABLE = 1 | 1 << 1;
-        /// Tests of this field decide which other fields exist, as a shape does. Test it with `Equal` or `Below`.
+        /// It decides which other fields exist, as a shape does. The client is asked whether its value is final.
         const DESCRIBES_LAYOUT = 1 << 2;
         /// The integer counts things that are in memory, so it is never negative.
         const COUNT = 1 << 3;
-        /// The pointer is valid only while the object that holds it is alive.
+        /// The pointer is valid only while the object that holds it is alive. See [`KeepAlive`](crate::KeepAlive).
         const BORROWED = 1 << 4;
         /// Another thread writes it, so every load must happen.
         const VOLATILE = 1 << 5;

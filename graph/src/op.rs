@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use fanjet_typefeedback::{CallFrequency, Word};
 
-use crate::{Condition, Conversion, Field, FloatOp, FloatUnary, IntOp, LayoutId, Regions, Rep, TypeBits};
+use crate::{Claim, Condition, Conversion, Field, FloatOp, FloatUnary, IntOp, LayoutId, Regions, Rep, TypeBits};
 
 bitflags::bitflags! {
     /// What passes may assume of an operator. One with no traits is pure and floats.
@@ -28,7 +28,7 @@ bitflags::bitflags! {
         const COLLECTS = 1 | 1 << 7;
         /// It describes an exit, and makes no code.
         const STATE = 1 << 8;
-        /// It reads through an operand, so like a load it is safe only after the tests of that operand.
+        /// It reads through its first operand, so like a load it takes a [proof](Claim) as its second.
         const DEREFERENCES = 1 << 9;
         /// A test of its operands alone, which can be repeated or moved out of a loop.
         const CHECK = Self::EXITS.bits() | Self::REPEATABLE.bits();
@@ -175,7 +175,9 @@ pub enum Op {
     /// `(value)` Whether a tagged value has one of these types. The client lowers it.
     HasType(TypeBits),
 
-    /// `(object)`
+    /// `(value, constants...)` Stands where tests have shown the claim, and makes no code.
+    Proof(&'static Claim),
+    /// `(object)`, which stays where it is, or `(object, proof)`.
     Load(Field),
     /// `(address)` A load that floats: the address is always valid, and what is there never changes.
     Read(Field),
@@ -225,7 +227,7 @@ impl Op {
             Self::Guard | Self::Checked(_) => Traits::CHECK,
             Self::Checkpoint => Traits::EXITS,
             Self::Int(op) if op.is_division() => Traits::REPEATABLE | Traits::REMOVABLE,
-            Self::Load(_) | Self::LoadElement(_) => Traits::REMOVABLE,
+            Self::Proof(_) | Self::Load(_) | Self::LoadElement(_) => Traits::REMOVABLE,
             Self::Store(_) | Self::StoreElement(_) | Self::Barrier => Traits::FIXED,
             Self::Allocate(_) | Self::CreateClosure(..) => Traits::REMOVABLE | Traits::COLLECTS,
             Self::Call(_) | Self::Construct(_) => Traits::CALL,

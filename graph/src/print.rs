@@ -1,4 +1,5 @@
 //! Prints a graph as scheduled text or as DOT. Nodes are renumbered in order, so the text is the same on every run.
+//! [`parse`](crate::parse) reads it back.
 
 use std::fmt::Write;
 
@@ -113,7 +114,8 @@ impl<'a> Printer<'a> {
                 Rep::Bool => (*bits != 0).to_string(),
                 Rep::Int32 => (*bits as i32).to_string(),
                 Rep::Float64 => format!("{:?}", f64::from_bits(*bits)),
-                _ => format!("{bits:#x}"),
+                Rep::Tagged => format!("#{bits:#x}"),
+                Rep::Word | Rep::None => format!("{bits:#x}"),
             }),
             (Op::Nothing, _) => "_".into(),
             (op, Some(number)) => format!("{}{number}", if op.is(Traits::STATE) { 's' } else { 'v' }),
@@ -136,16 +138,18 @@ impl<'a> Printer<'a> {
                 return (operator.name.into(), (*parameter != 0).then(|| parameter.to_string()));
             }
             Op::CallNative(function) => function.name.into(),
-            Op::Parameter(number) | Op::VirtualObject(number) | Op::StackSlot(number, _) => number.to_string(),
+            Op::Proof(claim) => claim.name.into(),
+            Op::Parameter(number) | Op::VirtualObject(number) | Op::StackSlot(number, 0) => number.to_string(),
+            Op::StackSlot(size, number) => format!("{size}/{number}"),
             Op::HasType(types) => format!("{:#x}", types.0),
             Op::Load(field) | Op::Read(field) | Op::Store(field) | Op::LoadElement(field) | Op::StoreElement(field) => {
                 field.to_string()
             }
-            Op::Allocate(layout) | Op::CreateClosure(layout, _) | Op::ObjectState(layout) => {
-                self.graph.layout(*layout).name.into()
-            }
+            Op::Allocate(layout) | Op::ObjectState(layout) => self.graph.layout(*layout).name.into(),
+            Op::CreateClosure(layout, cell) => format!("{}/{}", self.graph.layout(*layout).name, cell.0),
             Op::Call(info) | Op::Construct(info) => format!("frequency {}", info.frequency),
-            Op::FrameState(info) => format!("{}@{}", info.inlining, info.position),
+            Op::FrameState(info) if info.resume == 0 => format!("{}@{}", info.inlining, info.position),
+            Op::FrameState(info) => format!("{}@{}/{}", info.inlining, info.position, info.resume),
             _ => return (variant, None),
         };
         (variant, Some(parameters))

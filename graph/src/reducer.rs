@@ -80,17 +80,17 @@ fn visit(builder: &mut Builder, node: NodeId) {
         _ if op.is(Traits::FIXED) && graph.previous(node).is_none() => return,
         _ => {}
     }
-    let narrowed = typer::narrow(graph, builder.language, node);
+    let retyped = typer::retype(graph, builder.language, node);
     match builder.before(node, |builder| reduce_node(builder, node)) {
         Reduction::Replace(value) if value != node => builder.graph.replace(node, value),
         Reduction::AlwaysExits => builder.graph.always_exit(node),
-        _ => renumber(builder.graph, node, narrowed),
+        _ => renumber(builder.graph, node, retyped),
     }
 }
 
-fn renumber(graph: &mut Graph, node: NodeId, narrowed: bool) {
+fn renumber(graph: &mut Graph, node: NodeId, retyped: bool) {
     let op = *graph.op(node);
-    let mut changed = narrowed;
+    let mut changed = retyped;
     if op.floats() {
         match graph.find_equal(&op, graph.rep(node), graph.inputs(node)) {
             Some(equal) if equal != node => return graph.replace(node, equal),

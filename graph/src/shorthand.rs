@@ -3,7 +3,7 @@
 use crate::graph::Inputs;
 use crate::{
     BranchHint, Builder, Condition, Conversion, Field, FloatOp, FloatUnary, FrameInfo, IntOp, Label, NodeId, Op,
-    Operator, Rep, SpeculationId, TypeBits,
+    Operator, Rep, SpeculationId, Storage, TypeBits,
 };
 
 #[allow(missing_docs, reason = "each adds the operator that it is named after")]
@@ -93,6 +93,7 @@ impl Builder<'_> {
         self.add(Op::HasType(types), Rep::Bool, &[value])
     }
 
+    /// A load that stays where it is.
     pub fn load(&mut self, field: Field, object: NodeId) -> NodeId {
         self.add(Op::Load(field), field.storage.rep(), &[object])
     }
@@ -107,6 +108,20 @@ impl Builder<'_> {
 
     pub fn store_element(&mut self, field: Field, object: NodeId, index: NodeId, value: NodeId) {
         self.add(Op::StoreElement(field), Rep::None, &[object, index, value]);
+    }
+
+    /// What a load gives after `value` was stored as `storage`.
+    pub fn as_stored(&mut self, storage: Storage, value: NodeId) -> NodeId {
+        let spare_bits = 32 - 8 * i64::from(storage.size().min(4));
+        match storage {
+            Storage::Float32 => self.float_unary(FloatUnary::RoundToFloat32, value),
+            Storage::Uint8 | Storage::Uint16 => self.int_with(IntOp::And, value, i64::from(u32::MAX) >> spare_bits),
+            Storage::Int8 | Storage::Int16 => {
+                let at_top = self.int_with(IntOp::ShiftLeft, value, spare_bits);
+                self.int_with(IntOp::ShiftRight, at_top, spare_bits)
+            }
+            Storage::Int32 | Storage::Word | Storage::Float64 | Storage::Tagged => value,
+        }
     }
 
     pub fn barrier(&mut self, owner: NodeId, value: NodeId, part: NodeId) {

@@ -1,10 +1,12 @@
 //! What is known of a node's value. The typer computes; it never rewrites.
 //!
-//! A type holds wherever the node is used, and only ever narrows.
+//! A phi's type only ever narrows. Any other node's follows from its operator and its inputs' types, and so widens when
+//! an input is replaced with a node of which less is known. It must, because equal nodes are shared: after
+//! `array.length = n`, the load of the length is known not to be negative, but `n` is so only on that path.
 
 use std::ops::{BitAnd, BitOr};
 
-use crate::{Conversion, Field, FieldFlags, FloatOp, Graph, IntOp, Language, NodeId, Op, Rep, Storage};
+use crate::{Conversion, Field, FieldFlags, FloatOp, Graph, IntOp, Language, NodeId, Op, Rep, Storage, Traits};
 
 /// A set of the client's types of tagged values, one bit each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -101,6 +103,15 @@ impl Type {
         self.is_within(-MAX_EXACT_FLOAT, MAX_EXACT_FLOAT)
     }
 
+    /// Whether every value of `other` is one of this type.
+    pub const fn contains(self, other: Self) -> bool {
+        other.bits.is_within(self.bits) && other.is_within(self.min, self.max)
+    }
+
+    fn is_empty(self) -> bool {
+        self.min > self.max || self.bits.0 == 0
+    }
+
     fn union(self, other: Self) -> Self {
         Self { bits: self.bits | other.bits, min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -127,24 +138,52 @@ impl Type {
     }
 }
 
-/// Narrows the type of `node` by what its inputs now imply. Returns whether it changed.
-pub(crate) fn narrow(graph: &mut Graph, language: &dyn Language, node: NodeId) -> bool {
+/// Gives `node` the type that its inputs now imply. Returns whether it changed.
+pub(crate) fn retype(graph: &mut Graph, language: &dyn Language, node: NodeId) -> bool {
     let old = graph.ty(node);
-    let new = old.intersect(compute(graph, language, node));
-    // An empty type belongs to code that cannot run. Nothing is gained by folding there.
-    let changed = new != old && new.min <= new.max && new.bits.0 != 0;
-    if changed {
-        graph.nodes[node.index()].ty = new;
+    let new = match *graph.op(node) {
+        Op::Constant(bits) => constant(language, graph.rep(node), bits),
+        Op::Phi => old.intersect(phi(graph, node)),
+        _ => implied(graph, node).unwrap_or(old),
+    };
+    if new == old || new.is_empty() {
+        return false;
     }
-    changed
+    graph.nodes[node.index()].ty = new;
+    true
 }
 
-fn compute(graph: &Graph, language: &dyn Language, node: NodeId) -> Type {
+/// Widens the types that rest on an input that `node` no longer has. This cannot wait for the reducers, because until
+/// then a new node could be given one of them as its equal.
+pub(crate) fn widen(graph: &mut Graph, node: NodeId) {
+    let mut pending = vec![node];
+    while let Some(node) = pending.pop() {
+        let old = graph.ty(node);
+        if let Some(implied) = implied(graph, node)
+            && !old.contains(implied)
+        {
+            graph.nodes[node.index()].ty = old.union(implied);
+            pending.extend(graph.uses(node));
+        }
+    }
+}
+
+/// The type that follows from the operator and inputs of `node`. None for the nodes whose type does not.
+pub(crate) fn implied(graph: &Graph, node: NodeId) -> Option<Type> {
+    let op = graph.op(node);
+    if matches!(op, Op::Phi | Op::Constant(_) | Op::Dead) || op.is(Traits::STATE) {
+        return None;
+    }
+    let all = Type::of(graph.rep(node));
+    let implied = all.intersect(compute(graph, node));
+    // An empty type belongs to code that cannot run. Nothing is gained by folding there.
+    Some(if implied.is_empty() { all } else { implied })
+}
+
+fn compute(graph: &Graph, node: NodeId) -> Type {
     let input = |index: usize| graph.ty(graph.input(node, index));
     let rep = graph.rep(node);
     match *graph.op(node) {
-        Op::Constant(bits) => constant(language, rep, bits),
-        Op::Phi => phi(graph, node),
         Op::Select => input(1).union(input(2)),
         Op::Int(op) if rep == Rep::Int32 => int32(op, input(0), input(1)).or_any_unless(Type::fits_int32),
         Op::Int(op) if rep == Rep::Word => Type::arithmetic(op, input(0), input(1)),
@@ -152,6 +191,7 @@ fn compute(graph: &Graph, language: &dyn Language, node: NodeId) -> Type {
         Op::Checked(op) => Type::arithmetic(op, input(0), input(1)),
         Op::LeadingZeros => Type::range(0, 64),
         Op::Float(op) if input(0).is_exact_integer() && input(1).is_exact_integer() => float(op, input(0), input(1)),
+        Op::Convert(_) if rep == Rep::Bool => Type::ANY,
         Op::Convert(conversion) => convert(conversion, graph.rep(graph.input(node, 0)), input(0)),
         Op::Load(field) | Op::Read(field) | Op::LoadElement(field) => loaded(&field),
         Op::Allocate(layout) | Op::CreateClosure(layout, _) => Type::tagged(graph.layout(layout).types),

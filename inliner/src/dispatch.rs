@@ -71,7 +71,7 @@ fn callee(builder: &mut Builder, program: &impl Program, call: &CallSite, arm: &
     let context = match (arm.context, builder.graph.op(closure)) {
         (Some(bits), _) => builder.constant(rep, bits),
         (None, Op::CreateClosure(..)) => builder.graph.input(closure, 0),
-        (None, _) => builder.load(program.context_field(), closure),
+        (None, _) => program.load_context(builder, closure, arm.cell),
     };
     Callee { inlining: arm.inlining, cell: arm.cell, closure, context }
 }

@@ -125,6 +125,11 @@ pub trait Program {
     /// The field of a closure that holds its context.
     fn context_field(&self) -> Field;
 
+    /// Loads the context of `closure`, which has been found to be of `cell`. The default load stays where it is.
+    fn load_context(&self, builder: &mut Builder, closure: NodeId, _cell: Word) -> NodeId {
+        builder.load(self.context_field(), closure)
+    }
+
     /// Builds the callee's body at the builder's cursor, and gives the call's result.
     ///
     /// Its frame states have `call.waiting` as their caller, its calls' frequencies are multiplied by the call's, and

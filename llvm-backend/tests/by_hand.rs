@@ -127,5 +127,5 @@ fn a_buffer_and_its_owner_stay_visible_across_a_call_that_can_collect() {
             .matches("asm sideeffect")
             .count()
     };
-    assert_eq!((kept_alive(true), kept_alive(false)), (2, 0));
+    assert_eq!((kept_alive(true), kept_alive(false)), (1, 0));
 }

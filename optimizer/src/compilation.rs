@@ -9,9 +9,9 @@ use fanjet_graph::{Builder, Field, FieldFlags, Graph, Language, NodeId, Origin, 
 use fanjet_runtime::ic::Plan;
 use fanjet_runtime::{
     ClosureCount, Context, FeedbackCell, Function, Linked, PropertyKey, Protector, Shape, ShapeId, Value, Vm,
-    Watchpoint,
+    Watchpoint, interpreter,
 };
-use fanjet_typefeedback::{CallFrequency, Oracle};
+use fanjet_typefeedback::{CallFrequency, Oracle, Word};
 use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
@@ -38,6 +38,8 @@ pub struct Unit<'c> {
     pub frequency: CallFrequency,
     call: Option<Origin>,
     path: Evidence,
+    /// The stack that the interpreter needs for its frame and for those of its inlined callers.
+    frames_bytes: usize,
 }
 
 #[derive(Default)]
@@ -56,7 +58,7 @@ pub struct Compilation<'c> {
     units: RefCell<Vec<Option<Unit<'c>>>>,
     speculations: RefCell<Vec<Speculation>>,
     dependencies: RefCell<Dependencies>,
-    keys: RefCell<FxHashMap<PropertyKey, u32>>,
+    keys: RefCell<FxHashMap<Word, u32>>,
     /// By the `site` of a call's operator.
     pub calls: RefCell<Vec<CallFeedback>>,
     /// By the parameter of a generic load.
@@ -113,9 +115,16 @@ impl<'c> Compilation<'c> {
 
     pub fn add_unit(&self, inlining: u32, function: &'c FunctionData, call: Option<Origin>, frequency: CallFrequency) {
         let path = Evidence::of((call.map(|call| self.site(call)), function.code.span));
+        let callers_bytes = call.map_or(0, |call| self.unit(call.inlining).frames_bytes);
+        let frames_bytes = callers_bytes + interpreter::frame_bytes(function.code.register_count);
         let mut units = self.units.borrow_mut();
         units.resize(inlining as usize, None);
-        units.push(Some(Unit { function, frequency, call, path }));
+        units.push(Some(Unit { function, frequency, call, path, frames_bytes }));
+    }
+
+    /// The most stack that the rebuilt frames of one exit can take.
+    pub fn deepest_frames_bytes(&self) -> usize {
+        self.units.borrow().iter().flatten().map(|unit| unit.frames_bytes).max().unwrap_or(0)
     }
 
     pub fn unit(&self, inlining: u32) -> Unit<'c> {
@@ -167,9 +176,21 @@ impl<'c> Compilation<'c> {
 
     /// A small number for `key`, which tells its fields apart from those of other names.
     pub fn alias_key(&self, key: PropertyKey) -> u32 {
+        self.number_of(key.word())
+    }
+
+    /// The field that holds the context of a closure of `cell`.
+    ///
+    /// Variables are loaded from a context with no test. So each function has its own key for this field, and a load
+    /// that follows the test for one function is never replaced with a load that does not.
+    pub fn context_field_of(&self, cell: FeedbackCell) -> Field {
+        Field { key: self.number_of(Value::from(cell.family()).into()), ..fields::FUNCTION_CONTEXT }
+    }
+
+    fn number_of(&self, word: Word) -> u32 {
         let mut keys = self.keys.borrow_mut();
         let next = keys.len() as u32 + 1;
-        *keys.entry(key).or_insert(next)
+        *keys.entry(word).or_insert(next)
     }
 
     pub fn keep_shape(&self, shape: ShapeId) {
@@ -208,6 +229,7 @@ impl<'c> Compilation<'c> {
         shapes.dedup();
         let tables = CodeTables {
             links_frame: lowered.links_frame,
+            stack_bytes: lowered.stack_bytes,
             inlined,
             speculations: self.speculations.into_inner(),
             call_sites: lowered.call_sites,
@@ -242,7 +264,9 @@ impl Language for Compilation<'_> {
             }
             fields::KIND => object.cell_kind()? as u64,
             fields::STRING_LENGTH => object.as_string()?.len() as u64,
-            fields::FUNCTION_CONTEXT => object.as_function()?.context().bits(),
+            _ if Field { key: 0, ..*field } == fields::FUNCTION_CONTEXT => {
+                object.as_function().filter(|closure| self.context_field_of(closure.cell()) == *field)?.context().bits()
+            }
             fields::CELL_FAMILY => Value::from(FeedbackCell::from_value(object)?.family()).bits(),
             // One of many closures may yet be given a cell, and code, of its own.
             fields::FUNCTION_CELL => {

@@ -4,6 +4,7 @@ use fanjet_graph::{Builder, Field, FieldFlags, IntOp, NodeId, Region, Storage};
 use fanjet_runtime::layout::{self, SizeClass};
 use fanjet_runtime::{Coroutine, ElementType};
 
+use crate::claims::Proved;
 use crate::types;
 
 pub const SHAPES: Region = Region(0);
@@ -133,12 +134,8 @@ pub fn allocator(size: u32) -> Option<Allocator> {
 }
 
 /// Whether any of `mask` is set in the flags `field` of `cell`.
-pub fn has_flag(b: &mut Builder, field: Field, cell: NodeId, mask: u8) -> NodeId {
-    let flags = b.load(field, cell);
+pub fn has_flag(b: &mut Builder, field: Field, cell: Proved, mask: u8) -> NodeId {
+    let flags = cell.load(b, field);
     let set = b.int_with(IntOp::And, flags, mask.into());
     b.is_not(set, 0)
-}
-
-pub fn is_atom(b: &mut Builder, string: NodeId) -> NodeId {
-    has_flag(b, STRING_FLAGS, string, layout::ATOM)
 }

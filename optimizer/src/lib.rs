@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod build;
+mod claims;
 mod compilation;
 mod emit;
 mod fields;
@@ -25,7 +26,7 @@ mod values;
 pub use fanjet_heuristic::{Budgets, Mode as InliningMode};
 pub use frame::Resume;
 pub use naming::function as function_name;
-pub use pipeline::optimize;
+pub use pipeline::{optimize, panic_message};
 pub use request::{
     CodeStatus, CodeTables, EntryPoint, Inlined, MegamorphicSite, Observer, Optimized, Options, Report, Request,
 };

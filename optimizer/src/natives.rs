@@ -16,7 +16,7 @@ pub static ENTER_QUIETLY: Operator =
 pub static SPILL: Operator = Operator::fixed("Spill", Rep::Word, Traits::FIXED, Regions::NONE);
 /// `(capacity)` A buffer of holes, for an odd number of elements.
 pub static NEW_ELEMENTS: Operator = allocates("NewElements", types::INTERNAL);
-/// `(string, state)` Gives the string once it is no rope. It never exits; it has a state so that it can leave a loop.
+/// `(string, proof, state)` Gives the string once it is no rope. It never exits; it has a state so that it can leave a loop.
 pub static FLAT_STRING: Operator = Operator::fixed(
     "FlatString",
     Rep::Tagged,

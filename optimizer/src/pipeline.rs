@@ -1,5 +1,8 @@
 //! The list of passes.
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use fanjet_graph::{Builder, Graph, Printer, Rep, passes as neutral, verify};
 use fanjet_heuristic::Heuristic;
 use fanjet_inliner::Inliner;
@@ -16,19 +19,38 @@ const INLINING_TURNS: usize = 3;
 /// Each copied tail costs time in proportion to the graph, so graphs with more ids than this keep their merges.
 const MAX_DUPLICATED_GRAPH: usize = 20_000;
 
+/// Every recursion of the passes is bounded, and fits in this much stack many times over. The script may have left less.
+const STACK: usize = 1 << 20;
+
 /// Builds and optimizes one function. No collection runs meanwhile, so the caller can root the result's constants.
-pub fn optimize(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> Optimized {
-    vm.without_collection(|vm| {
-        let functions = Arena::new();
-        let cx = Compilation::new(vm, request, &functions);
-        let mut graph = Graph::new(match request.entry {
-            EntryPoint::Call => &[Rep::Word, Rep::Tagged, Rep::Tagged, Rep::Tagged, Rep::Word, Rep::Word],
-            EntryPoint::Middle(_) => &[Rep::Word, Rep::Word],
-        });
-        let mut pipeline = Pipeline { cx: &cx, b: Builder::new(&mut graph, &cx), observer };
-        let (report, lowered, has_vector_loop) = pipeline.run(request);
-        cx.finish(graph, report, lowered, has_vector_loop)
-    })
+///
+/// A panic gives up the compilation, and its message is the error. With [`Options::verify`](crate::Options::verify) it
+/// is passed on, so that tests fail.
+pub fn optimize(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> Result<Optimized, String> {
+    // What the passes do to the engine, such as linking a function, is valid with or without the code.
+    let attempt = |vm: &mut Vm| {
+        catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(STACK, STACK, || run_passes(vm, request, observer))))
+    };
+    let outcome = vm.without_collection(|vm| vm.in_realm(request.cell.realm(), attempt));
+    outcome.map_err(|panic| if request.options.verify { resume_unwind(panic) } else { panic_message(&*panic).into() })
+}
+
+/// The text that `panic!` was given.
+pub fn panic_message(panic: &(dyn Any + Send)) -> &str {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    formatted.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic")
+}
+
+fn run_passes(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> Optimized {
+    let functions = Arena::new();
+    let cx = Compilation::new(vm, request, &functions);
+    let mut graph = Graph::new(match request.entry {
+        EntryPoint::Call => &[Rep::Word, Rep::Tagged, Rep::Tagged, Rep::Tagged, Rep::Word, Rep::Word],
+        EntryPoint::Middle(_) => &[Rep::Word, Rep::Word],
+    });
+    let mut pipeline = Pipeline { cx: &cx, b: Builder::new(&mut graph, &cx), observer };
+    let (report, lowered, has_vector_loop) = pipeline.run(request);
+    cx.finish(graph, report, lowered, has_vector_loop)
 }
 
 struct Pipeline<'p, 'c, 'o> {
@@ -95,7 +117,7 @@ impl Pipeline<'_, '_, '_> {
         if cx.options.verify
             && let Err(error) = verify(graph)
         {
-            panic!("the graph is broken after `{name}`: {error}\n{}", Printer::new(graph, &describe).text());
+            panic!("the graph of {} is broken after `{name}`: {error}", naming::function(cx.unit(0).function.cell));
         }
         log::debug!(target: name, "{} nodes", graph.nodes().count());
         log::trace!(target: name, "\n{}", Printer::new(graph, &describe).text());

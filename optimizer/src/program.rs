@@ -7,10 +7,11 @@ use fanjet_runtime::{ClosureCount, FeedbackCell, Value};
 use fanjet_typefeedback::{CallFrequency, CallTargets, Word};
 
 use crate::build::{self, Arguments, Registers};
+use crate::claims::{self, Proved};
 use crate::compilation::Compilation;
 use crate::emit::{KnownStates, Site, construct_result};
 use crate::request::{EntryPoint, Request};
-use crate::speculation::Guess;
+use crate::speculation::{Evidence, Guess};
 use crate::values::JsValues;
 use crate::{fields, passes, types};
 
@@ -33,7 +34,7 @@ pub fn build_root(cx: &Compilation, b: &mut Builder, request: &Request) -> Optio
     let (entry, arguments) = match request.entry {
         EntryPoint::Call => {
             let [callee, this, new_target, count, pointer] = [1, 2, 3, 4, 5].map(|index| b.parameter(index));
-            let context = b.load(fields::FUNCTION_CONTEXT, callee);
+            let context = b.load(cx.context_field_of(request.cell), callee);
             let parameters: Vec<NodeId> =
                 (0..function.code.parameter_count).map(|index| argument(cx, b, count, pointer, index)).collect();
             registers.enter([callee, this, new_target, context], &parameters);
@@ -131,14 +132,21 @@ impl Program for Compilation<'_> {
     ) {
         let is_function = b.has_type(value, types::CALLABLE);
         require(b, is_function);
-        let own = b.load(fields::FUNCTION_CELL, value);
-        let family = b.load(fields::CELL_FAMILY, own);
+        let speculation = self.speculate(b.origin, Guess::Target, Evidence::default());
+        let own = Proved::new(b, &claims::CALLABLE, value, &[], speculation).follow(b, fields::FUNCTION_CELL);
+        let family = own.load(b, fields::CELL_FAMILY);
         let is_of_family = b.is(family, cell.0);
         require(b, is_of_family);
     }
 
     fn context_field(&self) -> Field {
         fields::FUNCTION_CONTEXT
+    }
+
+    fn load_context(&self, b: &mut Builder, closure: NodeId, cell: Word) -> NodeId {
+        let speculation = self.speculate(b.origin, Guess::Target, Evidence::default());
+        let family = b.value(cell_of(cell).family());
+        Proved::new(b, &claims::FAMILY, closure, &[family], speculation).load(b, self.context_field_of(cell_of(cell)))
     }
 
     fn build(&self, b: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId {

@@ -29,7 +29,7 @@ pub struct Options {
     pub spends_fuel: bool,
     /// For testing: takes about one in this many exits that need not be taken.
     pub needless_exit_period: Option<u32>,
-    /// Whether the graph is verified after every pass.
+    /// Whether the graph is verified after every pass, and a compilation that fails is a panic.
     pub verify: bool,
 }
 
@@ -142,6 +142,8 @@ pub struct Optimized {
 pub struct CodeTables {
     /// Whether the code links a frame record, which an exit has to unlink.
     pub links_frame: bool,
+    /// The stack that it and the frames of its deepest exit can take. Code for a call tests for that itself.
+    pub stack_bytes: usize,
     /// The function bodies in it.
     pub inlined: Vec<Inlined>,
     /// Its guesses, by id.

@@ -11,7 +11,7 @@ use cranelift_codegen::ir::{
     StackSlotKind, Type, Value,
 };
 use cranelift_codegen::isa::CallConv;
-use fanjet_graph::{BlockId, BranchHint, Field, FieldFlags, Graph, NodeId, Op, Rep, Schedule, Storage, Traits};
+use fanjet_graph::{BlockId, BranchHint, Field, Graph, KeepAlive, Kept, NodeId, Op, Rep, Schedule, Storage, Traits};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -36,7 +36,8 @@ pub(crate) fn function(graph: &Graph, convention: CallConv, table: &mut ExitTabl
         slots: FxHashMap::default(),
         signatures: FxHashMap::default(),
         absorbed: vec![false; schedule.cfg.ids().len()],
-        collects: graph.nodes().any(|node| graph.op(node).is(Traits::COLLECTS)),
+        keep_alive: KeepAlive::new(graph, &schedule),
+        owner_slot: None,
         exits: exits::Exits::default(),
         table,
     };
@@ -74,7 +75,9 @@ struct Translator<'a> {
     signatures: FxHashMap<(SmallVec<[Type; 8]>, Option<Type>), SigRef>,
     /// The blocks whose test a jump table has taken over.
     absorbed: Vec<bool>,
-    collects: bool,
+    keep_alive: KeepAlive,
+    /// Where an owner is stored in order to use it. Nothing reads it.
+    owner_slot: Option<StackSlot>,
     exits: exits::Exits,
     table: &'a mut ExitTable,
 }
@@ -162,7 +165,9 @@ impl Translator<'_> {
             Op::CallNative(callee) => {
                 let operands: Values = self.graph.operands(node).iter().map(|&operand| self.value(operand)).collect();
                 let result = (callee.rep != Rep::None).then(|| type_of(callee.rep));
-                return Ok(self.call(operands[0], &operands[1..], result));
+                let result = self.call(operands[0], &operands[1..], result);
+                self.use_owners(node);
+                return Ok(result);
             }
             Op::Parameter(index) => return Ok(Some(self.ir.func.dfg.block_params(self.starts[0])[index as usize])),
             Op::Load(field) | Op::Read(field) | Op::LoadElement(field) => return Ok(Some(self.load(node, field))),
@@ -231,12 +236,6 @@ impl Translator<'_> {
 
     fn load(&mut self, node: NodeId, field: Field) -> Value {
         let (address, offset) = (self.address(node, field), field.offset as i32);
-        if self.collects && field.flags.contains(FieldFlags::BORROWED) {
-            // A conservative collector finds the owner here for as long as the pointer can be in use.
-            let slot = self.slot(node, 8);
-            let place = self.ir.ins().stack_addr(I64, slot, 0);
-            self.ir.ins().store(ACCESS, address, place, 0);
-        }
         let ir = self.ir.ins();
         match field.storage {
             Storage::Int8 => ir.sload8(I32, ACCESS, address, offset),
@@ -280,6 +279,20 @@ impl Translator<'_> {
         });
         let call = self.ir.ins().call_indirect(signature, address, arguments);
         self.ir.func.dfg.inst_results(call).first().copied()
+    }
+
+    /// Cranelift rewrites no address here, so an indexed base stays alive by itself.
+    fn use_owners(&mut self, call: NodeId) {
+        let kept = self.keep_alive.after(call).iter();
+        let owners: SmallVec<[NodeId; 4]> =
+            kept.filter(|(_, why)| *why == Kept::Owner).map(|&(owner, _)| owner).collect();
+        for owner in owners {
+            let slot = self.owner_slot.unwrap_or_else(|| self.new_slot(8));
+            self.owner_slot = Some(slot);
+            let owner = self.value(owner);
+            let place = self.ir.ins().stack_addr(I64, slot, 0);
+            self.ir.ins().store(ACCESS, owner, place, 0);
+        }
     }
 
     fn call_helper(&mut self, helper: *const (), arguments: &[Value], result: Type) -> Value {

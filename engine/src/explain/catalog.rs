@@ -8,7 +8,7 @@ use fanjet_optimizer::function_name;
 use fanjet_runtime::FeedbackCell;
 use rustc_hash::FxHashMap;
 
-use crate::jit::MAX_INSTRUCTIONS;
+use crate::jit::is_too_large;
 
 /// An index into the catalog.
 pub type FunctionId = u32;
@@ -47,7 +47,7 @@ impl Catalog {
         if !code.self_hosted {
             self.add_source(&code.source);
         }
-        let too_long = (code.ops.len() > MAX_INSTRUCTIONS).then(|| "it is too long".into());
+        let too_long = is_too_large(code).then(|| "it is too long".into());
         self.functions.push(Function {
             id,
             name: name(cell),

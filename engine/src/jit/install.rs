@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use fanjet_optimizer::EntryPoint;
-use fanjet_runtime::{ClosureCount, Entry, Vm};
+use fanjet_optimizer::{EntryPoint, function_name};
+use fanjet_runtime::{ClosureCount, Entry, FeedbackCell, Vm};
 
 use super::code::Code;
 use super::pool::Finished;
@@ -28,18 +28,20 @@ impl Jit {
             Backend::Llvm => state.stats.llvm_time += finished.time,
         }
         let native = match finished.code {
-            Ok(native) if code.tables.watchpoints.iter().all(|&watchpoint| vm.is_intact(watchpoint)) => {
-                code.native.get_or_init(|| native)
-            }
-            outcome => {
-                log::debug!(target: "tier", "compilation {} is discarded: {}", code.id, outcome.as_ref().err().map_or("an assumption broke", |error| error));
-                assert!(outcome.is_ok() || !self.options.optimizer.verify, "the back end refused a graph: {outcome:?}");
-                state.stats.discarded += 1;
-                let function = state.function(vm, code.cell);
-                function.failure_count += if outcome.is_ok() { 1 } else { policy::MAX_FAILURES };
-                return code.cell.set_budget(policy::warm_up(self.options.mode, code.cell, function.failure_count));
+            Ok(native) => native,
+            Err(error) => {
+                drop(state);
+                return self.give_up(vm, code.cell, &error);
             }
         };
+        if !code.tables.watchpoints.iter().all(|&watchpoint| vm.is_intact(watchpoint)) {
+            log::debug!(target: "tier", "compilation {} is discarded: an assumption broke", code.id);
+            state.stats.discarded += 1;
+            let function = state.function(vm, code.cell);
+            function.failure_count += 1;
+            return code.cell.set_budget(policy::warm_up(self.options.mode, code.cell, function.failure_count));
+        }
+        let native = code.native.get_or_init(|| native);
         log::debug!(target: "tier", "compilation {} is installed: {} bytes in {:?}", code.id, native.size(), finished.time);
         for &watchpoint in &code.tables.watchpoints {
             vm.depend_on(watchpoint);
@@ -62,6 +64,15 @@ impl Jit {
         }
         self.observe(|observer| observer.installed(code.id));
         vm.without_collection(|vm| self.specialize_closures(vm, code));
+    }
+
+    /// The optimizer or a back end has failed. The function keeps the tier that it has.
+    pub(super) fn give_up(&self, vm: &mut Vm, cell: FeedbackCell, error: &str) {
+        assert!(!self.options.optimizer.verify, "{} cannot be compiled: {error}", function_name(cell));
+        log::error!(target: "tier", "{} cannot be compiled: {error}", function_name(cell));
+        let mut state = self.state.borrow_mut();
+        state.stats.discarded += 1;
+        state.function(vm, cell).failure_count = policy::MAX_FAILURES;
     }
 
     /// Gives each constant closure that `code` calls a cell of its own, so that its code can treat captures as constants.

@@ -24,7 +24,7 @@ use fanjet_optimizer::EntryPoint;
 use fanjet_runtime::{FeedbackCell, IDLE_BUDGET, Vm};
 pub use observer::{CompilationId, JitObserver};
 pub use options::{Backend, Budgets, InliningMode, JitMode, JitOptions, OptimizerOptions};
-pub(crate) use policy::MAX_INSTRUCTIONS;
+pub(crate) use policy::is_too_large;
 use state::State;
 pub use stats::JitStats;
 
@@ -76,7 +76,9 @@ impl Jit {
                 None => self.heat(vm, cell, entry),
             }
         }
-        let address = self.state.borrow().code(cell, entry).and_then(|code| code.native.get().map(NativeCode::entry));
+        let state = self.state.borrow();
+        let fits = |code: &&Rc<Code>| entry == EntryPoint::Call || vm.has_stack_for(code.tables.stack_bytes);
+        let address = state.code(cell, entry).filter(fits).and_then(|code| code.native.get().map(NativeCode::entry));
         match entry {
             EntryPoint::Call if address.is_some() => cell.set_budget(policy::wait(cell)),
             // A loop is entered at its first turn from now on, and the next call asks for the whole function.
@@ -98,7 +100,7 @@ impl Jit {
         let failure_count =
             self.state.borrow().functions.get(&cell.tier_data()).map_or(0, |function| function.failure_count);
         let is_hopeless = bytecode.not_optimizable.is_some()
-            || bytecode.ops.len() > policy::MAX_INSTRUCTIONS
+            || policy::is_too_large(bytecode)
             || failure_count >= policy::MAX_FAILURES;
         if mode == JitMode::Off || is_hopeless {
             return cell.set_budget(IDLE_BUDGET);

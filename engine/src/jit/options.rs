@@ -47,11 +47,13 @@ pub struct JitOptions {
 impl JitOptions {
     /// The usual settings for `mode`.
     pub fn new(mode: JitMode) -> Self {
-        let mut optimizer =
-            OptimizerOptions { exit_where_never_ran: mode != JitMode::Always, ..OptimizerOptions::default() };
-        if mode == JitMode::Stress {
-            (optimizer.inlining, optimizer.verify) = (InliningMode::Stress, true);
+        let mut optimizer = OptimizerOptions::default();
+        match mode {
+            JitMode::Stress => optimizer.inlining = InliningMode::Stress,
+            JitMode::Always => optimizer.exit_where_never_ran = false,
+            JitMode::Off | JitMode::Normal => {}
         }
+        optimizer.verify |= matches!(mode, JitMode::Stress | JitMode::Always);
         Self { mode, backend: None, optimizer, perf_map: false }
     }
 }

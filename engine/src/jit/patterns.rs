@@ -21,22 +21,28 @@ impl Jit {
             JitMode::Normal => {
                 let regex = Arc::downgrade(regex);
                 pool::spawn(backend, move || {
-                    regex.upgrade().and_then(|regex| compile(&regex, width, backend, perf_name)).unwrap_or(())
+                    if let Some(Err(error)) = regex.upgrade().map(|regex| compile(&regex, width, backend, perf_name)) {
+                        log::error!(target: "tier", "a pattern cannot be compiled: {error}");
+                    }
                 });
             }
-            JitMode::Stress | JitMode::Always => _ = compile(regex, width, backend, perf_name),
+            JitMode::Stress | JitMode::Always => {
+                if let Err(error) = compile(regex, width, backend, perf_name) {
+                    panic!("a pattern cannot be compiled: {error}");
+                }
+            }
         }
         self.state.borrow_mut().stats.hot_patterns += 1;
         u32::MAX
     }
 }
 
-fn compile(regex: &Regex, width: Width, backend: Backend, perf_name: Option<String>) -> Option<()> {
-    let PatternGraph { graph, tables } = regex.graph(width)?;
+fn compile(regex: &Regex, width: Width, backend: Backend, perf_name: Option<String>) -> Result<(), String> {
+    // Some patterns stay with the matcher.
+    let Some(PatternGraph { graph, tables }) = pool::contain(|| Ok(regex.graph(width)))? else { return Ok(()) };
     let handler = Box::new(|_: &fanjet_graph::Exit| unreachable!("a pattern's graph has no guards"));
     let finished = Job { graph, backend, vectorize: false, handler, perf_name }.run();
-    let code =
-        finished.code.inspect_err(|error| log::warn!(target: "tier", "a pattern is not compiled: {error}")).ok()?;
+    let code = finished.code?;
     log::debug!(target: "tier", "a pattern is compiled: {} bytes in {:?}", code.size(), finished.time);
     // SAFETY: these are the graph's parameters.
     let entry = unsafe { std::mem::transmute::<usize, Attempt>(code.entry()) };
@@ -49,5 +55,5 @@ fn compile(regex: &Regex, width: Width, backend: Backend, perf_name: Option<Stri
             unsafe { entry(text, length, position, registers, stack) as u32 }
         }),
     );
-    Some(())
+    Ok(())
 }

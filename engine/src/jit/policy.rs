@@ -1,5 +1,6 @@
 //! When a function is hot. Budgets are in instructions: a call spends the function's length, a loop turn the loop's.
 
+use fanjet_bytecode::FunctionCode;
 use fanjet_runtime::{FeedbackCell, IDLE_BUDGET};
 
 use super::{Backend, JitMode};
@@ -30,7 +31,9 @@ const LARGE_FUNCTION: i64 = 1_500;
 /// The steps of a regular expression, about a tenth of a millisecond in all.
 pub(super) const HOT_PATTERN: u32 = 10_000;
 /// Longer functions stay in the interpreter: their graphs would stall the script's own thread.
-pub(crate) const MAX_INSTRUCTIONS: usize = 12_000;
+const MAX_INSTRUCTIONS: usize = 12_000;
+/// A native frame is made before the stack is tested, so it must fit well within the reserve below the limit.
+const MAX_REGISTERS: u16 = 2_048;
 /// After this many failures, code that never ran is compiled generic.
 pub(super) const CAUTIOUS_AFTER: u32 = 12;
 /// After this many, the function stays in the interpreter.
@@ -40,6 +43,11 @@ pub(super) const MAX_FAILURES: u32 = 40;
 pub(super) const MAX_HARMLESS_EXITS: u32 = 100;
 /// How many closures of one function may get code of their own.
 pub(super) const MAX_SPECIALIZED_CLOSURES: u32 = 8;
+
+/// Whether the function stays in the interpreter for its size.
+pub(crate) fn is_too_large(code: &FunctionCode) -> bool {
+    code.ops.len() > MAX_INSTRUCTIONS || code.register_count > MAX_REGISTERS
+}
 
 fn length(cell: FeedbackCell) -> i64 {
     cell.code().map_or(1, |code| code.ops.len() as i64)

@@ -36,11 +36,10 @@ impl Job {
     pub fn run(self) -> Finished {
         let (start, Self { graph, backend, vectorize, handler, perf_name }) = (Instant::now(), self);
         let options = fanjet_llvm_backend::Options { vectorize, ..Default::default() };
-        let result = catch_unwind(AssertUnwindSafe(|| match backend {
+        let mut code = contain(|| match backend {
             Backend::Cranelift => fanjet_cranelift_backend::compile(&graph, handler).map_err(|error| error.to_string()),
             Backend::Llvm => fanjet_llvm_backend::compile(&graph, options, handler).map_err(|error| error.to_string()),
-        }));
-        let mut code = result.unwrap_or_else(|_| Err("the back end panicked".into()));
+        });
         if let (Some(name), Ok(native)) = (perf_name, &mut code) {
             perf_map::announce(&name, backend, native);
         }
@@ -57,6 +56,12 @@ impl Job {
         });
         ticket
     }
+}
+
+/// Runs a step of a compilation with a stack that is large enough, also on a script's thread. A panic is its error.
+pub(super) fn contain<T>(step: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    let outcome = catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(THREAD_STACK / 4, THREAD_STACK, step)));
+    outcome.unwrap_or_else(|panic| Err(fanjet_optimizer::panic_message(&*panic).into()))
 }
 
 type Task = Box<dyn FnOnce() + Send>;

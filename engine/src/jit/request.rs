@@ -21,14 +21,23 @@ impl Jit {
             return;
         }
         drop(state);
-        let (code, job) = self.optimize(vm, cell, entry, backend);
+        let (code, job) = match self.optimize(vm, cell, entry, backend) {
+            Ok(optimized) => optimized,
+            Err(error) => return self.give_up(vm, cell, &error),
+        };
         match self.options.mode {
             JitMode::Normal => self.state.borrow_mut().pending.push((code, job.submit())),
             _ => self.install(vm, &code, job.run()),
         }
     }
 
-    fn optimize(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint, backend: Backend) -> (Rc<Code>, Job) {
+    fn optimize(
+        &self,
+        vm: &mut Vm,
+        cell: FeedbackCell,
+        entry: EntryPoint,
+        backend: Backend,
+    ) -> Result<(Rc<Code>, Job), String> {
         let (start, status, mut options) = (Instant::now(), Box::<CodeStatus>::default(), self.options.optimizer);
         options.spends_fuel = backend == Backend::Cranelift && self.options.backend.is_none();
         let mut state = self.state.borrow_mut();
@@ -51,7 +60,7 @@ impl Jit {
         let observer = wants_passes.then_some(show_pass as fanjet_optimizer::Observer);
         log::debug!(target: "tier", "compilation {id}: {} at {entry:?}, for {backend}", function_name(cell));
         let request = Request { cell, entry, options, failures: &failures, status: &status };
-        let mut optimized = optimize(vm, &request, observer);
+        let mut optimized = optimize(vm, &request, observer)?;
         status.fuel.set(policy::fuel(self.options.mode, optimized.graph.nodes().count(), self.stats().code_bytes));
         self.observe(|observer| observer.optimized(vm, id, entry, backend, &optimized));
         self.observe(|observer| observer.instrument(&mut optimized, &status));
@@ -79,7 +88,7 @@ impl Jit {
         log::debug!(target: "tier", "compilation {id} has {} nodes after {:?}", graph.nodes().count(), start.elapsed());
         self.state.borrow_mut().stats.graph_time += start.elapsed();
         let perf_name = self.options.perf_map.then(|| perf_map::name(&code));
-        (code, Job { graph, backend, vectorize: has_vector_loop, handler, perf_name })
+        Ok((code, Job { graph, backend, vectorize: has_vector_loop, handler, perf_name }))
     }
 
     fn exit_handler(&self, vm: &mut Vm, code: &Rc<Code>) -> ExitHandler {

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::{BlockId, Cfg, Condition, Graph, IntOp, NodeId, Op, Rep, TypeBits};
 
@@ -59,13 +59,24 @@ impl<'a> Facts<'a> {
 
     /// Notes that `condition` is `outcome` from here on.
     pub fn assume(&mut self, graph: &Graph, condition: NodeId, outcome: bool) {
-        self.outcomes.insert(self.block, condition, outcome);
-        match (*graph.op(condition), graph.inputs(condition), outcome) {
-            (Op::Not, &[inner], _) => self.assume(graph, inner, !outcome),
-            (Op::Int(IntOp::And), &[a, b], true) | (Op::Int(IntOp::Or), &[a, b], false) => {
-                self.assume(graph, a, outcome);
-                self.assume(graph, b, outcome);
+        let mut pending: SmallVec<[(NodeId, bool); 4]> = smallvec![(condition, outcome)];
+        while let Some((condition, outcome)) = pending.pop() {
+            if self.outcomes.get(self.cfg, self.block, &condition).is_some() {
+                continue;
             }
+            self.outcomes.insert(self.block, condition, outcome);
+            match (graph.op(condition), graph.inputs(condition), outcome) {
+                (Op::Not, &[inner], _) => pending.push((inner, !outcome)),
+                (Op::Int(IntOp::And), &[a, b], true) | (Op::Int(IntOp::Or), &[a, b], false) => {
+                    pending.extend([(a, outcome), (b, outcome)]);
+                }
+                _ => self.assume_test(graph, condition, outcome),
+            }
+        }
+    }
+
+    fn assume_test(&mut self, graph: &Graph, condition: NodeId, outcome: bool) {
+        match (*graph.op(condition), graph.inputs(condition), outcome) {
             (Op::HasType(types), &[value], _) => {
                 self.narrow(graph, value, if outcome { types } else { TypeBits::ANY.without(types) })
             }

@@ -1,144 +1,146 @@
 //! Moves loads and checks that do not change in a loop to just before it.
 //!
 //! A check that moves exits to the loop's checkpoint, and may fail where the original would never have run; the client
-//! then withdraws its consent. A load is safe only after the tests of its object, so it never passes a test of an
-//! unchanging object that stays in the loop. Element loads, which also need their bounds check, never move.
+//! then withdraws its consent. A load moves only after its [proof](crate::Claim), and a proof moves by testing its claim
+//! before the loop. That test usually repeats one that is already there, so eliminate redundancy afterwards. Element
+//! loads, which also need their bounds check, never move.
 
-use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::known_memory::{Place, Writes};
-use crate::{BlockId, Builder, Cfg, Condition, FieldFlags, Graph, Loop, NodeId, Op, Traits};
+use super::loop_scope::LoopScope;
+use crate::proof::PROOF_INPUT;
+use crate::{BlockId, Builder, Cfg, Claim, Field, FieldFlags, Loop, NodeId, Op, Traits};
 
 /// Hoists invariant loads and checks out of every loop that has a checkpoint, inner loops first.
 pub fn hoist_invariants(builder: &mut Builder) {
     let cfg = Cfg::new(builder.graph);
     for body in cfg.loops().iter().rev() {
-        if let Some(mut scope) = LoopScope::new(builder.graph, &cfg, body) {
-            hoist(builder, &cfg, body, &mut scope);
+        let graph = &*builder.graph;
+        if let Some(scope) = LoopScope::new(graph, &cfg, body) {
+            let writes = Writes::of(graph, body.blocks.iter().flat_map(|&block| cfg.fixed_nodes(graph, block)));
+            Hoister { builder, scope, writes, runs_every_turn: false }.run(&cfg, body);
         }
     }
     super::clean_up(builder);
 }
 
-/// Tells which values change in one loop.
-pub(super) struct LoopScope {
-    /// The `Checkpoint` just before the loop. What leaves the loop goes before it.
-    pub checkpoint: NodeId,
-    inside: FixedBitSet,
-    invariant: FxHashMap<NodeId, bool>,
+struct Hoister<'a, 'g> {
+    builder: &'a mut Builder<'g>,
+    scope: LoopScope,
+    writes: Writes,
+    /// Of the block that is being looked at.
+    runs_every_turn: bool,
 }
 
-impl LoopScope {
-    pub fn new(graph: &Graph, cfg: &Cfg, body: &Loop) -> Option<Self> {
-        let entry = graph.input(cfg[body.header].head, 0);
-        let checkpoint = graph.previous(entry).filter(|&node| *graph.op(node) == Op::Checkpoint)?;
-        let mut inside = FixedBitSet::with_capacity(graph.id_count());
-        inside.extend(body.blocks.iter().flat_map(|&block| cfg.fixed_nodes(graph, block)).map(NodeId::index));
-        Some(Self { checkpoint, inside, invariant: FxHashMap::default() })
-    }
-
-    /// Ask only about values whose fixed inputs have already been moved, or have stayed for good.
-    pub fn is_invariant(&mut self, graph: &Graph, node: NodeId) -> bool {
-        let mut order = Vec::new();
-        let is_new =
-            |known: &FxHashMap<NodeId, bool>, node: NodeId| graph.op(node).floats() && !known.contains_key(&node);
-        if is_new(&self.invariant, node) {
-            crate::schedule::after_inputs(graph, node, &mut order, |input| {
-                is_new(&self.invariant, input) && self.invariant.insert(input, false).is_none()
-            });
-        }
-        for floating in order {
-            let is_invariant = graph.inputs(floating).iter().all(|&input| self.is_known_invariant(graph, input));
-            self.invariant.insert(floating, is_invariant);
-        }
-        self.is_known_invariant(graph, node)
-    }
-
-    fn is_known_invariant(&self, graph: &Graph, node: NodeId) -> bool {
-        match graph.op(node) {
-            Op::Phi => !self.inside.contains(graph.input(node, 0).index()),
-            op if op.floats() => self.invariant[&node],
-            _ => !self.inside.contains(node.index()),
-        }
-    }
-}
-
-/// What may still leave a block and those that it dominates.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Movable {
-    Nothing,
-    ChecksOnly,
-    Everything,
-}
-
-fn hoist(builder: &mut Builder, cfg: &Cfg, body: &Loop, scope: &mut LoopScope) {
-    let graph = &*builder.graph;
-    let writes = Writes::of(graph, body.blocks.iter().flat_map(|&block| cfg.fixed_nodes(graph, block)));
-    let mut movable_after: FxHashMap<BlockId, Movable> = FxHashMap::default();
-    for &block in &body.blocks {
-        let graph = &*builder.graph;
-        let mut movable = movable_after.get(&cfg[block].dominator).copied().unwrap_or(Movable::Everything);
-        // The arms of an unchanging branch often contradict each other.
-        if let Some(branch) = graph.previous(cfg[block].head)
-            && graph.operands(branch).first().is_none_or(|&condition| scope.is_invariant(graph, condition))
-        {
-            movable = Movable::Nothing;
-        }
-        for node in cfg.fixed_nodes(graph, block).into_iter().skip(1) {
-            let graph = &*builder.graph;
-            let is_invariant = graph.operands(node).iter().all(|&input| scope.is_invariant(graph, input));
-            let may_move = is_invariant && cfg[block].loop_header == Some(body.header);
-            if !(may_move && try_move(builder, scope, &writes, node, movable))
-                && tests_layout(builder.graph, scope, node)
-            {
-                movable = movable.min(Movable::ChecksOnly);
+impl Hoister<'_, '_> {
+    fn run(&mut self, cfg: &Cfg, body: &Loop) {
+        let back_edge = cfg[body.header].predecessors[1];
+        let mut left_alone: FxHashSet<BlockId> = FxHashSet::default();
+        for &block in &body.blocks {
+            if left_alone.contains(&cfg[block].dominator) || self.is_arm_of_unchanging_branch(cfg[block].head) {
+                left_alone.insert(block);
+                continue;
+            }
+            // What an inner loop has kept cannot leave this one either.
+            if cfg[block].loop_header != Some(body.header) {
+                continue;
+            }
+            self.runs_every_turn = cfg.dominates(block, back_edge);
+            for node in cfg.fixed_nodes(self.builder.graph, block) {
+                self.visit(node);
             }
         }
-        movable_after.insert(block, movable);
     }
-}
 
-fn try_move(builder: &mut Builder, scope: &mut LoopScope, writes: &Writes, node: NodeId, movable: Movable) -> bool {
-    let graph = &mut *builder.graph;
-    match (*graph.op(node), Place::of(graph, node)) {
-        (Op::Load(field), Some(place)) if movable == Movable::Everything => {
-            let is_constant = field.flags.contains(FieldFlags::IMMUTABLE) && !writes.stores_to(graph, &place);
-            if field.flags.contains(FieldFlags::VOLATILE) || (!is_constant && writes.can_change(graph, &place)) {
-                return false;
+    /// Such arms often contradict each other, so their checks would fail before the loop.
+    fn is_arm_of_unchanging_branch(&mut self, head: NodeId) -> bool {
+        let graph = &*self.builder.graph;
+        let Some(branch) = graph.previous(head) else { return false };
+        graph.operands(branch).iter().all(|&condition| self.scope.is_invariant(graph, condition))
+    }
+
+    fn visit(&mut self, node: NodeId) {
+        let op = *self.builder.graph.op(node);
+        match op {
+            Op::Load(field) => {
+                let object = self.builder.graph.input(node, 0);
+                if self.has_invariant_operands(node) && self.is_unchanged(object, field) && self.secure(node) {
+                    self.scope.move_out(self.builder, node);
+                }
             }
+            _ if op.is(Traits::CHECK) && self.has_invariant_operands(node) => {
+                let speculation = self.builder.graph.speculation(node);
+                let Some(hoisted) = self.builder.language.hoisted(speculation) else { return };
+                if op.is(Traits::DEREFERENCES) && !self.secure(node) {
+                    return;
+                }
+                let graph = &mut *self.builder.graph;
+                graph.nodes[node.index()].speculation = hoisted;
+                graph.set_input(node, graph.inputs(node).len() - 1, graph.state(self.scope.checkpoint));
+                self.scope.move_out(self.builder, node);
+            }
+            _ => {}
         }
-        (op, _) if op.is(Traits::DEREFERENCES) && movable != Movable::Everything => return false,
-        (op, _) if op.is(Traits::CHECK) && movable >= Movable::ChecksOnly => {
-            let Some(speculation) = builder.language.hoisted(graph.speculation(node)) else { return false };
-            graph.nodes[node.index()].speculation = speculation;
-            graph.set_input(node, graph.inputs(node).len() - 1, graph.state(scope.checkpoint));
-        }
-        _ => return false,
     }
-    graph.unlink(node);
-    graph.insert_before(scope.checkpoint, node);
-    scope.inside.remove(node.index());
-    true
-}
 
-/// Whether `node` may be what makes a later load from an unchanging object safe.
-fn tests_layout(graph: &Graph, scope: &mut LoopScope, node: NodeId) -> bool {
-    match graph.op(node) {
-        Op::Load(field) | Op::Store(field) => {
-            field.flags.contains(FieldFlags::DESCRIBES_LAYOUT) && scope.is_invariant(graph, graph.input(node, 0))
-        }
-        Op::Guard | Op::Branch(_) => is_layout_test(graph, scope, graph.input(node, 0)),
-        _ => false,
+    /// Apart from its proof, which may yet move.
+    fn has_invariant_operands(&mut self, node: NodeId) -> bool {
+        let graph = &*self.builder.graph;
+        let has_proof = graph.proof(node).is_some();
+        let mut operands = graph.operands(node).iter().enumerate();
+        operands.all(|(index, &operand)| (has_proof && index == PROOF_INPUT) || self.scope.is_invariant(graph, operand))
     }
-}
 
-/// Any unchanging test counts, but for an ordering of plain numbers.
-fn is_layout_test(graph: &Graph, scope: &mut LoopScope, condition: NodeId) -> bool {
-    let inputs = graph.inputs(condition);
-    match graph.op(condition) {
-        Op::Compare(Condition::Less | Condition::LessOrEqual) => false,
-        Op::Not | Op::Int(_) => inputs.iter().any(|&input| is_layout_test(graph, scope, input)),
-        _ => scope.is_invariant(graph, condition),
+    fn is_unchanged(&self, object: NodeId, field: Field) -> bool {
+        let graph = &*self.builder.graph;
+        let place = Place { object, index: None, field };
+        if field.flags.contains(FieldFlags::VOLATILE) {
+            false
+        } else if field.flags.contains(FieldFlags::IMMUTABLE) {
+            !self.writes.stores_to(graph, &place)
+        } else {
+            !self.writes.can_change(graph, &place)
+        }
+    }
+
+    /// Whether `access` is safe before the loop, if need be after moving its proof there.
+    fn secure(&mut self, access: NodeId) -> bool {
+        let graph = &*self.builder.graph;
+        let Some(proof) = graph.proof(access) else { return false };
+        match *graph.op(proof) {
+            Op::Constant(bits) => bits != 0 && !matches!(graph.op(graph.input(access, 0)), Op::Phi | Op::Select),
+            _ if self.scope.is_invariant(graph, proof) => true,
+            Op::Proof(claim) => self.move_proof(proof, claim),
+            _ => false,
+        }
+    }
+
+    fn move_proof(&mut self, proof: NodeId, claim: &Claim) -> bool {
+        if !self.has_invariant_operands(proof) || !self.is_likely_to_hold_on_entry(proof, claim) {
+            return false;
+        }
+        let graph = &*self.builder.graph;
+        let Some(hoisted) = self.builder.language.hoisted(graph.speculation(proof)) else { return false };
+        let state = graph.state(self.scope.checkpoint);
+        self.scope.move_out(self.builder, proof);
+        let inputs = self.builder.graph.inputs(proof).to_vec();
+        self.builder.before(proof, |builder| builder.test_claim(claim, &inputs, state, hoisted));
+        true
+    }
+
+    /// The new test is sound either way. But where the loop itself makes the claim true, it would always fail.
+    fn is_likely_to_hold_on_entry(&self, proof: NodeId, claim: &Claim) -> bool {
+        let graph = &*self.builder.graph;
+        let value = graph.input(proof, 0);
+        let [field] = claim.path else {
+            return claim.path.iter().all(|field| field.flags.contains(FieldFlags::IMMUTABLE));
+        };
+        let is_final = |&constant: &NodeId| {
+            graph.constant(constant).is_some_and(|bits| self.builder.language.is_final_value(field, bits))
+        };
+        // If the field is loaded anew in each turn, this may be one of several arms that a branch on it chooses.
+        let is_only_arm = self.runs_every_turn || graph.constant(value).is_some();
+        self.is_unchanged(value, *field) || (is_only_arm && graph.inputs(proof)[1..].iter().all(is_final))
     }
 }

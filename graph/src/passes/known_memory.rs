@@ -25,6 +25,11 @@ impl Place {
         }
     }
 
+    /// Names a field. Two loads with different keys stay apart, because later loads may rely on either's place.
+    pub fn name(&self) -> (NodeId, u32, u32) {
+        (self.object, self.field.offset, self.field.key)
+    }
+
     pub fn is(&self, other: &Self) -> bool {
         (self.object, self.index, self.field.storage) == (other.object, other.index, other.field.storage)
             && self.field.overlaps(&other.field)

@@ -5,7 +5,9 @@ mod escape;
 mod facts;
 mod hoist;
 mod known_memory;
+mod loop_scope;
 mod predication;
+mod proofs;
 mod redundancy;
 mod tail_duplication;
 
@@ -13,6 +15,7 @@ pub use dead_code::remove_dead_code;
 pub use escape::{EscapeReport, KeptAllocation, remove_allocations};
 pub use hoist::hoist_invariants;
 pub use predication::predicate_loops;
+pub use proofs::drop_proofs;
 pub use redundancy::eliminate_redundancy;
 pub use tail_duplication::duplicate_tails;
 

@@ -3,7 +3,7 @@
 //! It applies where the checked value is the counter plus something that does not change: such a value moves one way,
 //! so its two ends bound it. What is left has no exits, and the back end can vectorize it.
 
-use super::hoist::LoopScope;
+use super::loop_scope::{LoopScope, defined_everywhere};
 use crate::{
     BlockId, Builder, Cfg, Condition, Conversion, FieldFlags, Graph, IntOp, Loop, NodeId, Op, Rep, SpeculationId,
 };
@@ -187,6 +187,7 @@ impl Predicator<'_, '_> {
             });
             let fits = builder.int(IntOp::And, low_fits, high_fits);
             let is_safe = builder.int(IntOp::Or, fits, is_empty);
+            let is_safe = defined_everywhere(builder, is_safe);
             builder.guard(is_safe, builder.graph.state(checkpoint), speculation);
         });
     }

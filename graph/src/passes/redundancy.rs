@@ -3,6 +3,7 @@
 use super::facts::{Facts, Scoped};
 use super::known_memory::{KnownMemory, Place, Writes};
 use crate::graph::Inputs;
+use crate::proof::PROOF_INPUT;
 use crate::reducer::reduce_node;
 use crate::{BlockId, Builder, Cfg, Field, FieldFlags, Graph, IntOp, NodeId, Op, Reduction, Regions, Traits, Type};
 
@@ -32,8 +33,8 @@ struct Pass<'a, 'g> {
     facts: Facts<'a>,
     memory: KnownMemory,
     memory_after: Vec<KnownMemory>,
-    /// Write-once fields that have had their write, by object and offset. Nothing can change them.
-    constants: Scoped<(NodeId, u32), NodeId>,
+    /// Write-once fields that have had their write, by [`Place::name`]. Nothing can change them.
+    constants: Scoped<(NodeId, u32, u32), NodeId>,
     repeatable: Scoped<(Op, Inputs), NodeId>,
     simplified: Vec<Option<NodeId>>,
     changed: bool,
@@ -175,12 +176,12 @@ impl Pass<'_, '_> {
 
     fn load(&mut self, node: NodeId, place: Place) {
         let is_write_once = place.index.is_none() && place.field.flags.contains(FieldFlags::WRITE_ONCE);
-        let constant = || self.constants.get(self.cfg, self.facts.block, &(place.object, place.field.offset));
+        let constant = || self.constants.get(self.cfg, self.facts.block, &place.name());
         match is_write_once.then(constant).flatten().or_else(|| self.memory.get(&place)) {
             Some(value) => self.replace(node, value),
             None if place.field.flags.contains(FieldFlags::VOLATILE) => {}
             None if is_write_once && place.field.flags.contains(FieldFlags::IMMUTABLE) => {
-                self.constants.insert(self.facts.block, (place.object, place.field.offset), node);
+                self.constants.insert(self.facts.block, place.name(), node);
             }
             None => self.memory.insert(place, node),
         }
@@ -194,14 +195,15 @@ impl Pass<'_, '_> {
     fn learn(&mut self, place: Place, value: NodeId) {
         let (graph, storage) = (&*self.builder.graph, place.field.storage);
         let fits_any_integer = storage.rep() == crate::Rep::Int32 && graph.ty(value).is_within(0, i8::MAX.into());
-        if !storage.is_lossless() && !fits_any_integer {
+        // Only its load says whose a borrowed pointer is.
+        if (!storage.is_lossless() && !fits_any_integer) || place.field.flags.contains(FieldFlags::BORROWED) {
             return;
         }
         if place.index.is_none()
             && place.field.flags.contains(FieldFlags::WRITE_ONCE)
             && graph.is_written(&place.field, value)
         {
-            self.constants.insert(self.facts.block, (place.object, place.field.offset), value);
+            self.constants.insert(self.facts.block, place.name(), value);
         } else {
             self.memory.insert(place, value);
         }
@@ -231,7 +233,12 @@ impl Pass<'_, '_> {
 
     fn repeat(&mut self, node: NodeId) {
         let graph = &*self.builder.graph;
-        let key = (*graph.op(node), Inputs::from_slice(graph.operands(node)));
+        let mut operands = Inputs::from_slice(graph.operands(node));
+        // The earlier node has run, so it was safe by whatever proof.
+        if graph.proof(node).is_some() {
+            operands.remove(PROOF_INPUT);
+        }
+        let key = (*graph.op(node), operands);
         match self.repeatable.get(self.cfg, self.facts.block, &key) {
             Some(earlier) => self.replace(node, earlier),
             None => self.repeatable.insert(self.facts.block, key, node),

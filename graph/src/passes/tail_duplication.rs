@@ -4,11 +4,12 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::Inputs;
+use crate::schedule::after_inputs;
 use crate::{BlockId, Builder, Cfg, Graph, Label, NodeId, Op, Traits};
 
 /// Longer blocks cost more code than a branch saves.
 const MAX_COPIED_NODES: usize = 12;
-/// Conditions and states are shallow; a deeper expression is left alone rather than risk the stack.
+/// Each user outside the block gets its own copy of the expression that leads to it.
 const MAX_DEPENDENTS: usize = 400;
 /// One copy often shows the next, but each round finds the blocks again.
 const MAX_ROUNDS: usize = 12;
@@ -69,7 +70,8 @@ impl Tail {
         }
         let nodes = cfg.fixed_nodes(graph, block);
         let body = nodes[1..nodes.len() - 1].to_vec();
-        if body.len() * graph.inputs(merge).len() > 2 * MAX_COPIED_NODES
+        let length = body.iter().filter(|&&node| !matches!(graph.op(node), Op::Proof(_))).count();
+        if length * graph.inputs(merge).len() > 2 * MAX_COPIED_NODES
             || body.iter().any(|&node| graph.op(node).is(Traits::THROWS))
         {
             return None;
@@ -81,6 +83,11 @@ impl Tail {
             .collect();
         let mut tail = Self { block, merge, branch, body, values, dependents: FxHashSet::default(), users: Vec::new() };
         tail.find_users(graph, cfg)?;
+        // A later user would get a phi of the copies, which hides whose a borrowed pointer is.
+        let is_borrowed_here = |value: NodeId| graph.lender(value).is_some() && tail.body.contains(&value);
+        if tail.users.iter().any(|&(user, index, _)| is_borrowed_here(graph.input(user, index))) {
+            return None;
+        }
         let condition = graph.input(branch, 0);
         let is_decided = |index: usize| {
             let mut copies = tail.inputs_from(builder.graph, index);
@@ -137,30 +144,31 @@ impl Tail {
         copies: &mut FxHashMap<NodeId, NodeId>,
         lookup: &mut dyn FnMut(&mut Builder, NodeId) -> NodeId,
     ) -> NodeId {
-        if let Some(&copy) = copies.get(&node) {
-            return copy;
+        let is_left = |node: NodeId| self.dependents.contains(&node) && !copies.contains_key(&node);
+        let mut order = Vec::new();
+        if is_left(node) {
+            let mut seen = FxHashSet::default();
+            after_inputs(builder.graph, node, &mut order, |input| is_left(input) && seen.insert(input));
         }
-        let copy = match self.dependents.contains(&node) {
-            true => self.copy_node(builder, node, copies, lookup),
-            false if self.values.contains(&node) => lookup(builder, node),
-            false => return node,
+        let mut replaced = |builder: &mut Builder, copies: &FxHashMap<NodeId, NodeId>, node| match copies.get(&node) {
+            Some(&copy) => copy,
+            None if self.values.contains(&node) => lookup(builder, node),
+            None => node,
         };
-        copies.insert(node, copy);
-        copy
+        for part in order {
+            let old = Inputs::from_slice(builder.graph.inputs(part));
+            let inputs: Inputs = old.into_iter().map(|input| replaced(builder, copies, input)).collect();
+            copies.insert(part, add_like(builder, part, &inputs));
+        }
+        replaced(builder, copies, node)
     }
 
-    fn copy_node(
-        &self,
-        builder: &mut Builder,
-        node: NodeId,
-        copies: &mut FxHashMap<NodeId, NodeId>,
-        lookup: &mut dyn FnMut(&mut Builder, NodeId) -> NodeId,
-    ) -> NodeId {
+    /// Adds a copy of one of the body's nodes.
+    fn copy_fixed(&self, builder: &mut Builder, node: NodeId, copies: &mut FxHashMap<NodeId, NodeId>) {
         let old = Inputs::from_slice(builder.graph.inputs(node));
-        let inputs: Inputs = old.iter().map(|&input| self.copy(builder, input, copies, lookup)).collect();
-        let graph = &*builder.graph;
-        builder.origin = graph.origin(node);
-        builder.add_speculative(*graph.op(node), graph.rep(node), &inputs, graph.speculation(node))
+        let inputs: Inputs =
+            old.iter().map(|&input| self.copy(builder, input, copies, &mut |_, value| value)).collect();
+        copies.insert(node, add_like(builder, node, &inputs));
     }
 
     fn duplicate(self, builder: &mut Builder, cfg: &Cfg) -> Paths {
@@ -172,8 +180,7 @@ impl Tail {
             builder.graph.cut_after(end);
             builder.resume_after(end);
             for &node in &self.body {
-                let copy = self.copy_node(builder, node, &mut copies, &mut |_, value| value);
-                copies.insert(node, copy);
+                self.copy_fixed(builder, node, &mut copies);
             }
             let condition = self.copy(builder, builder.graph.input(self.branch, 0), &mut copies, &mut |_, value| value);
             let values: Vec<NodeId> = self.values.iter().map(|value| copies[value]).collect();
@@ -205,7 +212,7 @@ impl Tail {
         }
 
         let paths = if unreachable.is_empty() { Paths::AllKept } else { Paths::SomeRemoved };
-        unreachable.into_iter().for_each(|rest| builder.graph.kill_path(rest));
+        builder.graph.kill_paths(unreachable);
         let graph = &mut *builder.graph;
         let edges = graph.inputs(self.merge).iter().copied().chain(graph.successors(self.branch));
         let old: Vec<NodeId> =
@@ -213,6 +220,12 @@ impl Tail {
         old.into_iter().for_each(|node| graph.kill(node));
         paths
     }
+}
+
+fn add_like(builder: &mut Builder, original: NodeId, inputs: &[NodeId]) -> NodeId {
+    let graph = &*builder.graph;
+    builder.origin = graph.origin(original);
+    builder.add_speculative(*graph.op(original), graph.rep(original), inputs, graph.speculation(original))
 }
 
 /// Finds the copy of a value that reaches a block, adding phis where both sides of the branch meet.
@@ -223,18 +236,28 @@ struct Repair<'a> {
 }
 
 impl Repair<'_> {
-    fn value_in(&mut self, builder: &mut Builder, value: NodeId, mut block: BlockId) -> NodeId {
+    fn value_in(&mut self, builder: &mut Builder, value: NodeId, block: BlockId) -> NodeId {
+        let wanted = self.region_of(block);
+        let mut pending = vec![wanted];
+        while let Some(&merge) = pending.last() {
+            if self.known.contains_key(&(value, merge)) {
+                pending.pop();
+                continue;
+            }
+            let sources: Vec<BlockId> = self.cfg[merge].predecessors.iter().map(|&from| self.region_of(from)).collect();
+            match sources.iter().map(|&source| self.known.get(&(value, source)).copied()).collect::<Option<Inputs>>() {
+                Some(values) => _ = self.known.insert((value, merge), builder.phi(self.cfg[merge].head, &values)),
+                None => pending.extend(sources),
+            }
+        }
+        self.known[&(value, wanted)]
+    }
+
+    /// The dominator of `block` that the copied block dominates directly: a side of its branch, or a merge of both.
+    fn region_of(&self, mut block: BlockId) -> BlockId {
         while self.cfg[block].dominator != self.tail.block {
             block = self.cfg[block].dominator;
         }
-        if let Some(&known) = self.known.get(&(value, block)) {
-            return known;
-        }
-        let cfg = self.cfg;
-        let values: Inputs =
-            cfg[block].predecessors.iter().map(|&predecessor| self.value_in(builder, value, predecessor)).collect();
-        let phi = builder.phi(cfg[block].head, &values);
-        self.known.insert((value, block), phi);
-        phi
+        block
     }
 }

@@ -1,5 +1,8 @@
 //! Folds conversions, and does float arithmetic in integers where only the low 32 bits are wanted.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::schedule::after_inputs;
 use crate::{Builder, Conversion, FloatOp, Graph, IntOp, NodeId, Op, Reducer, Reduction, Rep, wrap_to_int32};
 
 pub(super) struct Conversions;
@@ -45,29 +48,51 @@ fn simplify(builder: &mut Builder, conversion: Conversion, rep: Rep, value: Node
         (Reinterpret, _) if graph.rep(value) == rep => Some(value),
         (Reinterpret, Op::Convert(Reinterpret))
         | (Truncate, Op::Convert(SignExtend | ZeroExtend))
-        | (FloatToSigned | WrapFloat, Op::Convert(SignedToFloat))
         | (WrapFloat, Op::Convert(UnsignedToFloat))
             if source.is_some() =>
         {
             source
         }
+        // A float rounds a large word.
+        (FloatToSigned | WrapFloat, Op::Convert(SignedToFloat)) if source.is_some() && is_integer => source,
         (UnsignedToFloat, _) if graph.ty(value).min >= 0 => Some(builder.convert(SignedToFloat, rep, value)),
         (FloatToSigned, _) if rep == Rep::Int32 && graph.ty(value).fits_int32() => {
             Some(builder.convert(WrapFloat, rep, value))
         }
-        (WrapFloat, Op::Float(op)) if is_integer => {
-            let op = match op {
-                FloatOp::Add => IntOp::Add,
-                FloatOp::Sub => IntOp::Sub,
-                FloatOp::Mul => IntOp::Mul,
-                _ => return None,
-            };
-            let [left, right] = [0, 1].map(|index| graph.input(value, index));
-            let [left, right] = [left, right].map(|operand| builder.convert(WrapFloat, rep, operand));
-            Some(builder.int(op, left, right))
-        }
+        (WrapFloat, _) if integer_op(graph, value).is_some() => Some(in_integers(builder, value)),
         _ => None,
     }
+}
+
+/// The integer operation that gives the low 32 bits of the float `value`. One does if nothing was rounded.
+fn integer_op(graph: &Graph, value: NodeId) -> Option<IntOp> {
+    match graph.op(value) {
+        _ if !graph.ty(value).is_exact_integer() => None,
+        Op::Float(FloatOp::Add) => Some(IntOp::Add),
+        Op::Float(FloatOp::Sub) => Some(IntOp::Sub),
+        Op::Float(FloatOp::Mul) => Some(IntOp::Mul),
+        _ => None,
+    }
+}
+
+/// The low 32 bits of a whole expression at once, since a sum can be thousands deep and can share its parts.
+fn in_integers(builder: &mut Builder, root: NodeId) -> NodeId {
+    let graph = &*builder.graph;
+    let mut order = Vec::new();
+    let mut seen = FxHashSet::default();
+    after_inputs(graph, root, &mut order, |input| integer_op(graph, input).is_some() && seen.insert(input));
+
+    let mut integers: FxHashMap<NodeId, NodeId> = FxHashMap::default();
+    for float in order {
+        let op = integer_op(builder.graph, float).expect("only such nodes were entered");
+        let [left, right] = [0, 1].map(|index| {
+            let operand = builder.graph.input(float, index);
+            let known = integers.get(&operand).copied();
+            known.unwrap_or_else(|| builder.convert(Conversion::WrapFloat, Rep::Int32, operand))
+        });
+        integers.insert(float, builder.int(op, left, right));
+    }
+    integers[&root]
 }
 
 /// A float that is plainly a 32-bit integer, as that integer. Negative zero counts as zero.

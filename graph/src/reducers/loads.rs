@@ -1,5 +1,7 @@
 //! Folds loads of fields that cannot change.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::{Builder, Field, FieldFlags, Graph, NodeId, Op, Reducer, Reduction};
 
 pub(super) struct Loads;
@@ -16,10 +18,16 @@ impl Reducer for Loads {
             let bits = builder.language.constant_field(address, &field);
             return bits.map(|bits| builder.constant(field.storage.rep(), bits)).into();
         }
-        if !field.flags.contains(FieldFlags::WRITE_ONCE) {
+        // Only its load says whose a borrowed pointer is.
+        if !field.flags.contains(FieldFlags::WRITE_ONCE) || field.flags.contains(FieldFlags::BORROWED) {
             return Reduction::Unchanged;
         }
-        builder.graph.initial_value(object, &field).filter(|&value| builder.graph.is_written(&field, value)).into()
+        match builder.graph.initial_value(object, &field) {
+            Some(value) if builder.graph.is_written(&field, value) => {
+                Reduction::Replace(builder.as_stored(field.storage, value))
+            }
+            _ => Reduction::Unchanged,
+        }
     }
 }
 
@@ -31,7 +39,31 @@ impl Graph {
     }
 
     /// Whether a write-once field that starts as `value` has had its write. Only pointers are ever filled in later.
+    ///
+    /// Escape analysis can allocate an object late, with a phi of the zero and of what some paths have written since.
     pub(crate) fn is_written(&self, field: &Field, value: NodeId) -> bool {
-        field.storage.size() < 8 || self.constant(value) != Some(0)
+        /// Past this many values, one of the others is taken to be zero.
+        const MAX_VALUES: usize = 24;
+        if field.storage.size() < 8 {
+            return true;
+        }
+        let mut values: SmallVec<[NodeId; MAX_VALUES]> = smallvec![value];
+        let mut next = 0;
+        while let Some(&value) = values.get(next) {
+            next += 1;
+            match self.op(value) {
+                Op::Constant(0) => return false,
+                Op::Phi if values.len() + self.inputs(value).len() > MAX_VALUES => return false,
+                Op::Phi => {
+                    for &input in &self.inputs(value)[1..] {
+                        if !values.contains(&input) {
+                            values.push(input);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        true
     }
 }

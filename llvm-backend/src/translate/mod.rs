@@ -4,8 +4,8 @@ mod arithmetic;
 mod exits;
 
 use fanjet_graph::{
-    BlockId, BranchHint, ExitDescription, Field, FieldFlags, Graph, NodeId, Op, Operator, Rep, Schedule, Storage,
-    Traits,
+    BlockId, BranchHint, ExitDescription, Field, FieldFlags, Graph, KeepAlive, NodeId, Op, Operator, Rep, Schedule,
+    Storage, Traits,
 };
 use inkwell::AddressSpace;
 use inkwell::attributes::{Attribute, AttributeLoc};
@@ -21,8 +21,8 @@ use inkwell::values::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::Error;
 use crate::listing::Numbering;
-use crate::{Error, keep_alive};
 
 /// What the code refers to by name.
 pub(crate) mod symbol {
@@ -66,7 +66,7 @@ pub(crate) fn function<'c>(
         ends: starts.clone(),
         starts,
         phis: Vec::new(),
-        keep_alive: keep_alive::after_calls(graph, &schedule),
+        keep_alive: KeepAlive::new(graph, &schedule),
         exit_blocks: FxHashMap::default(),
         exits: Vec::new(),
     };
@@ -110,7 +110,7 @@ struct Translator<'c, 'a> {
     starts: Vec<BasicBlock<'c>>,
     ends: Vec<BasicBlock<'c>>,
     phis: Vec<(NodeId, BlockId, PhiValue<'c>)>,
-    keep_alive: FxHashMap<NodeId, Vec<NodeId>>,
+    keep_alive: KeepAlive,
     /// By state: the exit's block, and its phi of speculation ids.
     exit_blocks: FxHashMap<NodeId, (BasicBlock<'c>, PhiValue<'c>)>,
     exits: Vec<ExitDescription>,
@@ -298,7 +298,13 @@ impl<'c> Translator<'c, '_> {
         let arguments: Vec<BasicMetadataValueEnum> =
             operands.iter().map(|&operand| self.value(operand).into()).collect();
         let call = self.ir.build_indirect_call(ty, self.pointer(self.int_input(node, 0))?, &arguments, "")?;
-        for &pointer in self.keep_alive.get(&node).into_iter().flatten() {
+        for (&operand, index) in operands.iter().zip(0..) {
+            // The C convention has the caller widen a `bool`.
+            if self.graph.rep(operand) == Rep::Bool {
+                call.add_attribute(AttributeLoc::Param(index), attribute(self.context, "zeroext"));
+            }
+        }
+        for &(pointer, _) in self.keep_alive.after(node) {
             let ty = signature(self.context, Rep::None, [Rep::Word].into_iter());
             let nothing = self.context.create_inline_asm(ty, String::new(), "r".into(), true, false, None, false);
             self.ir.build_indirect_call(ty, nothing, &[self.value(pointer).into()], "")?;

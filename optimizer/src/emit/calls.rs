@@ -18,6 +18,9 @@ use crate::{fields, natives, types};
 /// A longer list is passed as a list, even if its length is known.
 const MAX_SPREAD_ARGUMENTS: i64 = 16;
 
+/// How many of `bind`, `call` and `apply` one call is followed through. Each is a level of recursion here.
+const MAX_INDIRECTIONS: u8 = 8;
+
 /// What is known of a call besides its operands.
 #[derive(Clone, Debug)]
 pub struct CallFeedback {
@@ -25,12 +28,19 @@ pub struct CallFeedback {
     pub frequency: CallFrequency,
     /// The site's own copy of a built-in that is written in JavaScript.
     companion: Option<Function>,
+    /// How many built-ins and bound functions it has been followed through.
+    indirections: u8,
 }
 
 impl CallFeedback {
-    /// For a call that is made on the way, such as the one that `f.call(...)` stands for.
-    pub(super) fn indirect(frequency: CallFrequency) -> Self {
-        Self { targets: None, frequency, companion: None }
+    /// For a call that has no site of its own.
+    fn of_frequency(frequency: CallFrequency) -> Self {
+        Self { targets: None, frequency, companion: None, indirections: 0 }
+    }
+
+    /// For the call that this one stands for, as `f.call(...)` does.
+    pub(super) fn indirect(&self) -> Self {
+        Self { indirections: self.indirections + 1, ..Self::of_frequency(self.frequency) }
     }
 }
 
@@ -49,6 +59,7 @@ impl Site<'_, '_, '_> {
             targets: self.seen(oracle.call_targets(id)).map(|targets| self.generalized(targets)),
             frequency: oracle.call_frequency(id, self.unit.frequency),
             companion,
+            indirections: 0,
         }
     }
 
@@ -104,7 +115,7 @@ impl Site<'_, '_, '_> {
     /// No counter stands behind the call of a getter or setter.
     pub(super) fn call_accessor(&mut self, accessor: Function, this: NodeId, arguments: &[NodeId]) -> NodeId {
         let accessor = self.b.value(accessor);
-        self.call_node(false, accessor, this, arguments, CallFeedback::indirect(CallFrequency::UNKNOWN))
+        self.call_node(false, accessor, this, arguments, CallFeedback::of_frequency(CallFrequency::UNKNOWN))
     }
 
     /// The call of `bind` whose result `function` is.
@@ -121,10 +132,13 @@ impl Site<'_, '_, '_> {
         arguments: &[NodeId],
         feedback: CallFeedback,
     ) -> NodeId {
+        if feedback.indirections >= MAX_INDIRECTIONS {
+            return self.call_node(false, callee, this, arguments, feedback);
+        }
         if let Some(bind) = self.bind_that_made(callee) {
             let this = bind.arguments.first().copied().unwrap_or_else(|| self.b.undefined());
             let all = [bind.arguments.get(1..).unwrap_or_default(), arguments].concat();
-            return self.call_value(bind.receiver, this, &all, CallFeedback::indirect(feedback.frequency));
+            return self.call_value(bind.receiver, this, &all, feedback.indirect());
         }
         let is_special = |function: &Function| {
             let is_at_home = function.cell().realm() == self.unit.function.cell.realm();
@@ -140,11 +154,10 @@ impl Site<'_, '_, '_> {
                 let all: Vec<NodeId> =
                     bound.iter().map(|&value| self.b.value(value)).chain(arguments.iter().copied()).collect();
                 let (target, this) = (self.b.value(target), self.b.value(this));
-                return self.call_value(target, this, &all, CallFeedback::indirect(feedback.frequency));
+                return self.call_value(target, this, &all, feedback.indirect());
             }
-            if let Some(result) = function
-                .intrinsic()
-                .and_then(|intrinsic| self.intrinsic(intrinsic, this, arguments, feedback.frequency))
+            if let Some(result) =
+                function.intrinsic().and_then(|intrinsic| self.intrinsic(intrinsic, this, arguments, &feedback))
             {
                 return self.b.boxed(result);
             }
@@ -219,8 +232,8 @@ impl Site<'_, '_, '_> {
         let is_fast = self.cx.shape(shape, |shape| shape.has_fast_elements());
         let plan =
             self.cx.plan(|vm| vm.plan_load(shape, length_key)).filter(|_| is_fast && self.attempt((shape, length)))?;
-        self.require_shape(list, shape);
-        let mut lengths = vec![self.b.load(fields::ARRAY_LENGTH, list)];
+        let list = self.require_shape(list, shape);
+        let mut lengths = vec![list.load(self.b, fields::ARRAY_LENGTH)];
         if let fanjet_runtime::ic::LoadPlan::Own(place) = plan {
             let property = self.load_slot(list, place, length_key);
             lengths.push(self.require_int32(property));
@@ -229,7 +242,7 @@ impl Site<'_, '_, '_> {
             let is_as_made = self.b.is(actual, length as u64);
             self.guard(is_as_made, Guess::InBounds);
         }
-        let buffer = self.b.load(fields::ARRAY_ELEMENTS, list);
+        let buffer = list.load(self.b, fields::ARRAY_ELEMENTS);
         let element = |index: i64| {
             let index = self.b.int32(index as i32);
             let value = self.b.load_element(fields::ELEMENT, buffer, index);

@@ -2,14 +2,14 @@
 
 use fanjet_bytecode::{CompareOp, Test};
 use fanjet_graph::{BranchHint, Condition, IntOp, Label, NodeId, TypeBits};
-use fanjet_runtime::Value;
+use fanjet_runtime::{Value, layout};
 use fanjet_typefeedback::Slot;
 
 use super::Site;
 use super::arithmetic::Expected;
 use crate::types::{self, BOOLEAN, IDENTITY, INT32, NULLISH, NUMBER, OBJECT, ODDBALL, STRING};
 use crate::values::{JsGraph, JsValues};
-use crate::{fields, natives};
+use crate::{claims, fields, natives};
 
 impl Site<'_, '_, '_> {
     pub fn test(&mut self, test: Test, value: NodeId) -> NodeId {
@@ -127,14 +127,15 @@ impl Site<'_, '_, '_> {
 
     /// Two different strings that are both interned differ in their characters.
     fn strings_equal(&mut self, left: NodeId, right: NodeId) -> NodeId {
+        let strings = [left, right].map(|string| self.proved(&claims::STRING, string));
         let b = &mut *self.b;
         let (yes, no, mut done) = (b.boolean(true), b.boolean(false), Label::default());
         let same = b.compare(Condition::Equal, left, right);
         b.goto_if(same, BranchHint::None, &mut done, &[yes]);
-        let [first, second] = [left, right].map(|string| fields::is_atom(b, string));
+        let [first, second] = strings.map(|string| fields::has_flag(b, fields::STRING_FLAGS, string, layout::ATOM));
         let are_atoms = b.int(IntOp::And, first, second);
         b.goto_if(are_atoms, BranchHint::None, &mut done, &[no]);
-        let [first, second] = [left, right].map(|string| b.load(fields::STRING_LENGTH, string));
+        let [first, second] = strings.map(|string| string.load(b, fields::STRING_LENGTH));
         let same_length = b.compare(Condition::Equal, first, second);
         b.goto_unless(same_length, BranchHint::None, &mut done, &[no]);
         self.equal_by_runtime(left, right, done)

@@ -10,6 +10,7 @@ use fanjet_typefeedback::{
 use smallvec::{SmallVec, smallvec};
 
 use super::Site;
+use crate::claims::{self, Proved};
 use crate::compilation::Compilation;
 use crate::speculation::Guess;
 use crate::values::JsGraph;
@@ -178,10 +179,30 @@ impl Site<'_, '_, '_> {
         self.cx.named_address(self.b, address, "cache")
     }
 
-    pub(super) fn require_shape(&mut self, object: NodeId, shape: ShapeId) {
+    pub(super) fn require_shape(&mut self, object: NodeId, shape: ShapeId) -> Proved {
         let mut cases = Cases::new(true);
         cases.add_shape(shape, Some(()));
-        self.dispatch(object, cases, |_, ()| object, |_| object);
+        let proof = self.dispatch(object, cases, |_, object, ()| object.proof, |_| Graph::NOTHING);
+        Proved { value: object, proof }
+    }
+
+    /// The shape of a value that has been found to be a cell.
+    pub(super) fn load_shape(&mut self, cell: NodeId) -> NodeId {
+        let speculation = self.speculation(Guess::Shape);
+        Proved::new(self.b, &claims::CELL, cell, &[], speculation).load(self.b, fields::SHAPE)
+    }
+
+    /// For the place where `receiver` has passed `test`.
+    fn passed(&mut self, receiver: NodeId, test: &Test) -> Proved {
+        match test {
+            Test::Type(types::STRING) => self.proved(&claims::STRING, receiver),
+            Test::Type(_) => Proved::here(self.b, receiver),
+            Test::Shapes(shapes) => {
+                let shapes: SmallVec<[NodeId; 4]> = shapes.iter().map(|shape| self.b.int32(shape.0 as i32)).collect();
+                let speculation = self.speculation(Guess::Shape);
+                Proved::new(self.b, &claims::SHAPE, receiver, &shapes, speculation)
+            }
+        }
     }
 
     /// Builds `arm` for each case. Any other receiver exits if the cases are complete, and otherwise takes `generic`.
@@ -189,14 +210,14 @@ impl Site<'_, '_, '_> {
         &mut self,
         receiver: NodeId,
         cases: Cases<T>,
-        mut arm: impl FnMut(&mut Self, T) -> NodeId,
+        mut arm: impl FnMut(&mut Self, Proved, T) -> NodeId,
         generic: impl FnOnce(&mut Self) -> NodeId,
     ) -> NodeId {
         let (mut done, mut other, mut shape) = (Label::default(), Label::default(), None);
         let last = cases.arms.len().checked_sub(1).filter(|_| cases.complete);
         for (index, (test, action)) in cases.arms.into_iter().enumerate() {
-            let (matches, guess) = match test {
-                Test::Type(types) => (self.b.has_type(receiver, types), Guess::Type(types)),
+            let (matches, guess) = match &test {
+                &Test::Type(types) => (self.b.has_type(receiver, types), Guess::Type(types)),
                 Test::Shapes(shapes) => {
                     let shape = *shape.get_or_insert_with(|| {
                         let is_cell = self.b.has_type(receiver, types::CELL);
@@ -204,7 +225,7 @@ impl Site<'_, '_, '_> {
                             Some(_) => self.guard(is_cell, Guess::Shape),
                             None => self.b.goto_unless(is_cell, BranchHint::Likely, &mut other, &[]),
                         }
-                        self.b.load(fields::SHAPE, receiver)
+                        self.load_shape(receiver)
                     });
                     let any = shapes.iter().fold(self.b.boolean(false), |any, &expected| {
                         self.cx.keep_shape(expected);
@@ -221,7 +242,8 @@ impl Site<'_, '_, '_> {
                 self.b.goto_unless(matches, BranchHint::None, &mut next, &[])
             }
             if self.b.is_reachable() {
-                let result = arm(self, action);
+                let receiver = self.passed(receiver, &test);
+                let result = arm(self, receiver, action);
                 self.b.goto(&mut done, &[result]);
             }
             self.b.bind(next);

@@ -10,6 +10,7 @@ use fanjet_typefeedback::{Observed, OracleHost, Receivers, Slot};
 use super::Site;
 use super::allocation::element_kind;
 use super::dispatch::Cases;
+use crate::claims::{self, Proved};
 use crate::speculation::Guess;
 use crate::values::{BOX_NUMBER, JsGraph, JsValues, UNBOX_INT32};
 use crate::{fields, natives, types};
@@ -129,13 +130,13 @@ impl Site<'_, '_, '_> {
             return generic(self);
         };
         let outside = observed.contains(Observed::OUT_OF_BOUNDS).then(|| self.b.undefined());
-        let arm = |emit: &mut Self, elements| match elements {
+        let arm = |emit: &mut Self, receiver: Proved, elements| match elements {
             Elements::Dense { .. } => {
                 outside.inspect(|_| emit.require_not_negative(index));
-                let length = emit.b.load(fields::ARRAY_LENGTH, receiver);
+                let length = receiver.load(emit.b, fields::ARRAY_LENGTH);
                 let element =
                     emit.bounded(index, length, outside, |emit| emit.dense_element(receiver, index, observed));
-                emit.pin_element(receiver, index, element)
+                emit.pin_element(receiver.value, index, element)
             }
             Elements::Typed(element, field) => {
                 let (length, data) = (emit.typed_length(receiver), emit.typed_data(receiver));
@@ -148,12 +149,13 @@ impl Site<'_, '_, '_> {
                 })
             }
             Elements::Separate => {
-                let storage = emit.b.load(fields::STORAGE, receiver);
-                let has_storage = emit.b.is_not(storage, 0);
+                let storage = receiver.load(emit.b, fields::STORAGE);
+                let has_storage = emit.b.has_type(storage, types::CELL);
                 emit.guard(has_storage, Guess::InBounds);
-                let capacity = emit.b.load(fields::STORAGE_CAPACITY, storage);
+                let storage = emit.proved(&claims::CELL, storage);
+                let capacity = storage.load(emit.b, fields::STORAGE_CAPACITY);
                 emit.require_below(index, capacity);
-                let buffer = emit.b.load(fields::STORAGE_ELEMENTS, storage);
+                let buffer = storage.load(emit.b, fields::STORAGE_ELEMENTS);
                 let value = emit.b.load_element(fields::ELEMENT, buffer, index);
                 emit.require_no_hole(value);
                 value
@@ -167,8 +169,8 @@ impl Site<'_, '_, '_> {
     }
 
     /// An element below the length. One test of the array's kind, which can leave a loop, saves a test of each element.
-    fn dense_element(&mut self, array: NodeId, index: NodeId, observed: Observed) -> NodeId {
-        let buffer = self.b.load(fields::ARRAY_ELEMENTS, array);
+    fn dense_element(&mut self, array: Proved, index: NodeId, observed: Observed) -> NodeId {
+        let buffer = array.load(self.b, fields::ARRAY_ELEMENTS);
         if observed.intersects(Observed::ANY_ELEMENTS | Observed::HOLEY_ELEMENTS | Observed::HOLE) {
             let value = self.b.load_element(fields::ELEMENT, buffer, index);
             if observed.contains(Observed::HOLE) {
@@ -204,15 +206,15 @@ impl Site<'_, '_, '_> {
         let Some((cases, index, observed)) = self.element_cases(object, key, seen, can_do) else {
             return generic(self);
         };
-        let arm = |emit: &mut Self, _| {
-            let (length, outside) = (emit.b.load(fields::ARRAY_LENGTH, object), misses.then(|| emit.b.value(false)));
+        let arm = |emit: &mut Self, object: Proved, _| {
+            let (length, outside) = (object.load(emit.b, fields::ARRAY_LENGTH), misses.then(|| emit.b.value(false)));
             outside.inspect(|_| emit.require_not_negative(index));
             emit.bounded(index, length, outside, |emit| {
                 if !misses {
                     emit.dense_element(object, index, observed);
                     return emit.b.value(true);
                 }
-                let buffer = emit.b.load(fields::ARRAY_ELEMENTS, object);
+                let buffer = object.load(emit.b, fields::ARRAY_ELEMENTS);
                 let value = emit.b.load_element(fields::ELEMENT, buffer, index);
                 let is_there = emit.b.is_not(value, Value::HOLE.bits());
                 emit.b.boxed(is_there)
@@ -221,16 +223,16 @@ impl Site<'_, '_, '_> {
         self.dispatch(object, cases, arm, generic)
     }
 
-    fn typed_field(&mut self, field: Field, array: NodeId) -> NodeId {
+    fn typed_field(&mut self, field: Field, array: Proved) -> NodeId {
         let is_fixed = self.cx.relies_on(Protector::FixedBuffers);
-        self.b.load(if is_fixed { field.with(FieldFlags::IMMUTABLE) } else { field }, array)
+        array.load(self.b, if is_fixed { field.with(FieldFlags::IMMUTABLE) } else { field })
     }
 
-    pub(super) fn typed_length(&mut self, array: NodeId) -> NodeId {
+    pub(super) fn typed_length(&mut self, array: Proved) -> NodeId {
         self.typed_field(fields::TYPED_LENGTH, array)
     }
 
-    fn typed_data(&mut self, array: NodeId) -> NodeId {
+    fn typed_data(&mut self, array: Proved) -> NodeId {
         self.typed_field(fields::TYPED_DATA, array)
     }
 
@@ -257,7 +259,7 @@ impl Site<'_, '_, '_> {
             generic(self);
             return;
         };
-        let arm = |emit: &mut Self, elements| {
+        let arm = |emit: &mut Self, receiver, elements| {
             match elements {
                 Elements::Typed(element, field) => emit.store_typed(element, field, receiver, index, value, observed),
                 _ => emit.store_dense(receiver, index, value, observed),
@@ -284,9 +286,9 @@ impl Site<'_, '_, '_> {
         (value, self.b.int32(flags.into()))
     }
 
-    fn store_dense(&mut self, array: NodeId, index: NodeId, value: NodeId, observed: Observed) {
+    fn store_dense(&mut self, array: Proved, index: NodeId, value: NodeId, observed: Observed) {
         let (value, needed) = self.as_element(value, observed);
-        let length = self.b.load(fields::ARRAY_LENGTH, array);
+        let length = array.load(self.b, fields::ARRAY_LENGTH);
         if observed.contains(Observed::APPEND) {
             let (is_end, mut ready) = (self.b.compare(Condition::Equal, index, length), Label::default());
             let (at_end, elsewhere) = self.b.branch(is_end, BranchHint::None);
@@ -307,46 +309,46 @@ impl Site<'_, '_, '_> {
     }
 
     /// Adds one to the length of an array with fast elements. The caller must then write the new element.
-    pub(super) fn lengthen(&mut self, array: NodeId, length: NodeId) -> NodeId {
-        let capacity = self.b.load(fields::ARRAY_CAPACITY, array);
+    pub(super) fn lengthen(&mut self, array: Proved, length: NodeId) -> NodeId {
+        let capacity = array.load(self.b, fields::ARRAY_CAPACITY);
         let (has_room, mut ready) = (self.b.compare(Condition::Less, length, capacity), Label::default());
         self.b.goto_if(has_room, BranchHint::Likely, &mut ready, &[]);
         // The runtime is not shown the array, so that it need not exist.
-        let old = self.b.load(fields::ARRAY_ELEMENTS, array);
+        let old = array.load(self.b, fields::ARRAY_ELEMENTS);
         let doubled = self.b.int(IntOp::Add, capacity, capacity);
         let wanted = self.b.int_with(IntOp::Add, doubled, 1);
         let wanted = self.b.int_with(IntOp::Or, wanted, 3);
         let new = self.call(&natives::GROW_ELEMENTS, &[old, length, wanted]);
         let grew = self.b.is_not(new, 0);
         self.guard(grew, Guess::InBounds);
-        self.b.store(fields::ARRAY_ELEMENTS, array, new);
-        self.b.store(fields::ARRAY_CAPACITY, array, wanted);
-        self.b.barrier(array, new, new);
+        self.b.store(fields::ARRAY_ELEMENTS, array.value, new);
+        self.b.store(fields::ARRAY_CAPACITY, array.value, wanted);
+        self.b.barrier(array.value, new, new);
         self.b.goto(&mut ready, &[]);
         self.b.bind(ready);
         let longer = self.b.int_with(IntOp::ExactAdd, length, 1);
-        self.b.store(fields::ARRAY_LENGTH, array, longer);
+        self.b.store(fields::ARRAY_LENGTH, array.value, longer);
         longer
     }
 
-    pub(super) fn write_element(&mut self, array: NodeId, index: NodeId, value: NodeId, needed: NodeId) {
+    pub(super) fn write_element(&mut self, array: Proved, index: NodeId, value: NodeId, needed: NodeId) {
         if self.b.graph.constant(needed) != Some(0) {
-            let flags = self.b.load(fields::FLAGS, array);
+            let flags = array.load(self.b, fields::FLAGS);
             let widened = self.b.int(IntOp::Or, flags, needed);
             let is_same = self.b.compare(Condition::Equal, widened, flags);
             let widens = self.b.not(is_same);
-            self.b.when(widens, BranchHint::Unlikely, |b| b.store(fields::FLAGS, array, widened));
+            self.b.when(widens, BranchHint::Unlikely, |b| b.store(fields::FLAGS, array.value, widened));
         }
-        let buffer = self.b.load(fields::ARRAY_ELEMENTS, array);
+        let buffer = array.load(self.b, fields::ARRAY_ELEMENTS);
         self.b.store_element(fields::ELEMENT, buffer, index, value);
-        self.barrier(array, value, buffer);
+        self.barrier(array.value, value, buffer);
     }
 
     fn store_typed(
         &mut self,
         element: ElementType,
         field: Field,
-        array: NodeId,
+        array: Proved,
         index: NodeId,
         value: NodeId,
         observed: Observed,

@@ -2,11 +2,11 @@
 
 use fanjet_graph::{BranchHint, Condition, Conversion, IntOp, Label, NodeId, Rep};
 use fanjet_runtime::{CellKind, ElementType, Function, Intrinsic, Protector, Value, layout};
-use fanjet_typefeedback::CallFrequency;
 
 use super::Site;
 use super::allocation::element_kind;
 use super::calls::CallFeedback;
+use crate::claims::{self, Proved};
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
 use crate::{fields, natives, types};
@@ -22,11 +22,11 @@ impl Site<'_, '_, '_> {
         intrinsic: Intrinsic,
         this: NodeId,
         arguments: &[NodeId],
-        frequency: CallFrequency,
+        feedback: &CallFeedback,
     ) -> Option<NodeId> {
         let undefined = self.b.undefined();
         let argument = |index: usize| arguments.get(index).copied().unwrap_or(undefined);
-        let indirect = CallFeedback::indirect(frequency);
+        let indirect = feedback.indirect();
         match intrinsic {
             Intrinsic::FunctionCall => {
                 Some(self.call_value(this, argument(0), arguments.get(1..).unwrap_or_default(), indirect))
@@ -53,7 +53,7 @@ impl Site<'_, '_, '_> {
             Intrinsic::IteratedLength => self.attempt(intrinsic).then(|| self.iterated_length(argument(0))),
             Intrinsic::StringCharCodeAt | Intrinsic::StringCharAt => self.character(intrinsic, this, argument(0)),
             Intrinsic::StringCodePointAt => self.attempt(intrinsic).then(|| {
-                self.require_type(this, types::STRING);
+                let this = self.require_string(this);
                 let index = if arguments.is_empty() { self.b.int32(0) } else { self.require_int32(argument(0)) };
                 let unit = self.code_unit(this, index);
                 let high_bits = self.b.int_with(IntOp::And, unit, 0xFC00);
@@ -106,24 +106,24 @@ impl Site<'_, '_, '_> {
     }
 
     /// Guards that `value` is an ordinary array, if that may be guessed and `protector` holds.
-    fn require_array(&mut self, value: NodeId, protector: Protector) -> Option<()> {
+    fn require_array(&mut self, value: NodeId, protector: Protector) -> Option<Proved> {
         let shape = self.cx.vm().realm_shapes().array;
         (self.attempt(shape) && self.cx.relies_on(protector)).then(|| self.require_shape(value, shape))
     }
 
     fn species_array(&mut self, original: NodeId, length: NodeId) -> Option<NodeId> {
-        self.require_array(original, Protector::ArraySpecies)?;
+        let original = self.require_array(original, Protector::ArraySpecies)?;
         // What is made empty will be filled from the original.
         let (length, expected, most) =
-            (self.require_int32(length), self.b.load(fields::ARRAY_LENGTH, original), self.b.int32(MAX_SPARE_ROOM));
+            (self.require_int32(length), original.load(self.b, fields::ARRAY_LENGTH), self.b.int32(MAX_SPARE_ROOM));
         let is_short = self.b.compare(Condition::Less, expected, most);
         let room = self.b.select(is_short, expected, most);
         Some(self.array_of_holes(length, room))
     }
 
     fn push(&mut self, array: NodeId, value: NodeId) -> Option<NodeId> {
-        self.require_array(array, Protector::NoPrototypeElements)?;
-        let length = self.b.load(fields::ARRAY_LENGTH, array);
+        let array = self.require_array(array, Protector::NoPrototypeElements)?;
+        let length = array.load(self.b, fields::ARRAY_LENGTH);
         let longer = self.lengthen(array, length);
         let needed = element_kind(self.b, value);
         self.write_element(array, length, value, needed);
@@ -131,19 +131,19 @@ impl Site<'_, '_, '_> {
     }
 
     fn pop(&mut self, array: NodeId) -> Option<NodeId> {
-        self.require_array(array, Protector::NoPrototypeElements)?;
+        let array = self.require_array(array, Protector::NoPrototypeElements)?;
         let (length, undefined, hole) =
-            (self.b.load(fields::ARRAY_LENGTH, array), self.b.undefined(), self.b.value(Value::HOLE));
+            (array.load(self.b, fields::ARRAY_LENGTH), self.b.undefined(), self.b.value(Value::HOLE));
         let is_empty = self.b.is(length, 0);
         Some(self.b.choose(
             is_empty,
             BranchHint::Unlikely,
             |_| undefined,
             |b| {
-                let (last, buffer) = (b.int_with(IntOp::ExactSub, length, 1), b.load(fields::ARRAY_ELEMENTS, array));
+                let (last, buffer) = (b.int_with(IntOp::ExactSub, length, 1), array.load(b, fields::ARRAY_ELEMENTS));
                 let value = b.load_element(fields::ELEMENT, buffer, last);
                 b.store_element(fields::ELEMENT, buffer, last, hole);
-                b.store(fields::ARRAY_LENGTH, array, last);
+                b.store(fields::ARRAY_LENGTH, array.value, last);
                 b.or_undefined(value)
             },
         ))
@@ -152,10 +152,11 @@ impl Site<'_, '_, '_> {
     /// The length of a typed array. One that is out of bounds has none, and is left to the runtime like any empty one.
     fn iterated_length(&mut self, array: NodeId) -> NodeId {
         self.require_type(array, types::CELL);
-        let kind = self.b.load(fields::KIND, array);
+        let kind = self.proved(&claims::CELL, array).load(self.b, fields::KIND);
         let rank = self.b.int_with(IntOp::Sub, kind, CellKind::Int8Array as i64);
         let is_typed = self.b.compare_with(Condition::Below, rank, ElementType::ALL.len() as u64);
         self.guard(is_typed, Guess::Shape);
+        let array = Proved::here(self.b, array);
         let length = self.typed_length(array);
         let is_in_bounds = self.b.is_not(length, 0);
         self.guard(is_in_bounds, Guess::InBounds);
@@ -167,7 +168,7 @@ impl Site<'_, '_, '_> {
             let (is_cell, no, mut done) =
                 (self.b.has_type(value, types::CELL), self.b.boolean(false), Label::default());
             self.b.goto_unless(is_cell, BranchHint::None, &mut done, &[no]);
-            let kind = self.b.load(fields::KIND, value);
+            let kind = self.proved(&claims::CELL, value).load(self.b, fields::KIND);
             for proxy in [CellKind::Proxy, CellKind::CallableProxy] {
                 let is_no_proxy = self.b.is_not(kind, proxy as u64);
                 self.guard(is_no_proxy, Guess::Shape);
@@ -184,11 +185,11 @@ impl Site<'_, '_, '_> {
         if !stays_inside && !self.attempt(intrinsic) {
             return None;
         }
-        self.require_type(string, types::STRING);
+        let string = self.require_string(string);
         let index =
             if self.b.graph.is_always(index, types::UNDEFINED) { self.b.int32(0) } else { self.require_int32(index) };
         let (length, gives_code) =
-            (self.b.load(fields::STRING_LENGTH, string), intrinsic == Intrinsic::StringCharCodeAt);
+            (string.load(self.b, fields::STRING_LENGTH), intrinsic == Intrinsic::StringCharCodeAt);
         let outside = if gives_code { Value::NAN } else { self.cx.vm().empty_string().into() };
         let outside = (!stays_inside).then(|| self.b.value(outside));
         Some(self.bounded(index, length, outside, |emit| {

@@ -17,13 +17,14 @@ mod variables;
 
 use std::hash::Hash;
 
-use fanjet_graph::{Builder, Conversion, Graph, NodeId, Op, Rep, SpeculationId, TypeBits};
+use fanjet_graph::{Builder, Claim, Conversion, Graph, NodeId, Op, Rep, SpeculationId, TypeBits};
 use fanjet_runtime::Value;
 use fanjet_typefeedback::Answer;
 
 pub use calls::{CallFeedback, construct_result};
 pub use properties::{GENERIC_LOAD, PropertySite};
 
+use crate::claims::{self, Proved};
 use crate::compilation::{Compilation, Unit};
 use crate::natives::{Native, SPILL};
 use crate::speculation::{Evidence, Guess};
@@ -108,6 +109,17 @@ impl<'s, 'g, 'c> Site<'s, 'g, 'c> {
     fn require_type(&mut self, value: NodeId, expected: TypeBits) {
         let has_type = self.b.has_type(value, expected);
         self.guard(has_type, Guess::Type(expected));
+    }
+
+    /// Notes that the tests before this place have shown `value` to have the types of `claim`.
+    fn proved(&mut self, claim: &'static Claim, value: NodeId) -> Proved {
+        let speculation = self.speculation(Guess::Type(claim.types));
+        Proved::new(self.b, claim, value, &[], speculation)
+    }
+
+    fn require_string(&mut self, value: NodeId) -> Proved {
+        self.require_type(value, types::STRING);
+        self.proved(&claims::STRING, value)
     }
 
     pub fn require_int32(&mut self, value: NodeId) -> NodeId {

@@ -8,7 +8,7 @@ use super::Site;
 use crate::natives::Native;
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
-use crate::{fields, natives, types};
+use crate::{natives, types};
 
 impl Site<'_, '_, '_> {
     /// `value` if it has one of `unchanged`, which it nearly always does, and otherwise what `convert` gives.
@@ -77,12 +77,14 @@ impl Site<'_, '_, '_> {
             self.require_shape(value, shape);
             return self.b.boolean(true);
         }
-        let (is_cell, no) = (self.b.has_type(value, types::CELL), self.b.boolean(false));
-        let has_shape = |b: &mut fanjet_graph::Builder| {
-            let own = b.load(fields::SHAPE, value);
-            b.is(own, shape.0.into())
-        };
-        self.b.choose(is_cell, BranchHint::Likely, has_shape, |_| no)
+        let is_cell = self.b.has_type(value, types::CELL);
+        let no = self.b.boolean(false);
+        let mut done = Label::default();
+        self.b.goto_unless(is_cell, BranchHint::Likely, &mut done, &[no]);
+        let own = self.load_shape(value);
+        let is_array = self.b.is(own, shape.0.into());
+        self.b.goto(&mut done, &[is_array]);
+        self.b.bind_value(done)
     }
 
     pub fn instance_of(&mut self, value: NodeId, constructor: NodeId, slot: Slot) -> NodeId {
@@ -108,7 +110,7 @@ impl Site<'_, '_, '_> {
         let (is_object, no, mut done) =
             (self.b.has_type(value, types::OBJECT), self.b.boolean(false), Label::default());
         self.b.goto_unless(is_object, BranchHint::None, &mut done, &[no]);
-        let own = self.b.load(fields::SHAPE, value);
+        let own = self.load_shape(value);
         for shape in shapes {
             if let Some(answer) = self.cx.plan(|vm| vm.plan_inherits(shape, prototype)) {
                 self.cx.keep_shape(shape);

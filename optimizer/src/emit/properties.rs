@@ -9,6 +9,7 @@ use fanjet_typefeedback::{
 
 use super::Site;
 use super::dispatch::Cases;
+use crate::claims::Proved;
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
 use crate::{fields, natives, types};
@@ -49,18 +50,24 @@ enum Load {
 
 impl Site<'_, '_, '_> {
     /// The object or storage that holds the slot at `place`, and the slot as its field.
-    pub(super) fn locate(&mut self, object: NodeId, place: Place, key: PropertyKey) -> (NodeId, Field) {
+    pub(super) fn locate(&mut self, object: Proved, place: Place, key: PropertyKey) -> (Proved, Field) {
         let (base, offset) = match place {
             Place::Inline(offset) => (object, offset),
-            Place::OutOfLine(offset) => (self.b.load(fields::STORAGE, object), offset),
+            Place::OutOfLine(offset) => (object.follow(self.b, fields::STORAGE), offset),
         };
         let field = Field::new("property", offset as usize, Storage::Tagged, fields::PROPERTIES).holding(types::VALUE);
         (base, Field { key: self.cx.alias_key(key), ..field })
     }
 
-    pub(super) fn load_slot(&mut self, object: NodeId, place: Place, key: PropertyKey) -> NodeId {
+    pub(super) fn load_slot(&mut self, object: Proved, place: Place, key: PropertyKey) -> NodeId {
         let (base, field) = self.locate(object, place, key);
-        self.b.load(field, base)
+        base.load(self.b, field)
+    }
+
+    /// An object whose slots stay in place for as long as the code is valid.
+    pub(super) fn holder(&mut self, holder: impl Into<Value>) -> Proved {
+        let holder = self.b.value(holder);
+        Proved::always(self.b, holder)
     }
 
     pub(super) fn key(&mut self, key: PropertyKey) -> NodeId {
@@ -114,12 +121,12 @@ impl Site<'_, '_, '_> {
         if !is_complete && !self.attempt((shape, Guess::Shape)) {
             return None;
         }
-        self.require_shape(table, shape);
+        let shaped = self.require_shape(table, shape);
         let mut done = Label::default();
         for (key, place) in cases {
             let (is_key, mut next) = (self.b.is(name, key.word().0), Label::default());
             self.b.goto_unless(is_key, BranchHint::None, &mut next, &[]);
-            let value = self.load_slot(table, place, key);
+            let value = self.load_slot(shaped, place, key);
             self.b.goto(&mut done, &[value]);
             self.b.bind(next);
         }
@@ -224,7 +231,7 @@ impl Site<'_, '_, '_> {
                 Form::Private => emit.call_cached(&natives::LOAD_PRIVATE, site.slot, &[receiver, key]),
             }
         };
-        self.dispatch(start, cases, |emit, load| emit.planned_load(load, site.key, start, receiver), generic)
+        self.dispatch(start, cases, |emit, start, load| emit.planned_load(load, site.key, start, receiver), generic)
     }
 
     fn plan_load(&mut self, shape: ShapeId, site: &PropertySite) -> Option<Load> {
@@ -241,24 +248,24 @@ impl Site<'_, '_, '_> {
         }
     }
 
-    fn planned_load(&mut self, load: Load, key: PropertyKey, start: NodeId, receiver: NodeId) -> NodeId {
+    fn planned_load(&mut self, load: Load, key: PropertyKey, start: Proved, receiver: NodeId) -> NodeId {
         let value = match load {
-            Load::StringLength => self.b.load(fields::STRING_LENGTH, start),
-            Load::TypedLength if start == receiver => self.typed_length(start),
+            Load::StringLength => start.load(self.b, fields::STRING_LENGTH),
+            Load::TypedLength if start.value == receiver => self.typed_length(start),
             Load::TypedLength => {
                 self.exit(Guess::Shape);
                 Graph::NOTHING
             }
             Load::Planned(LoadPlan::ArrayLength) => {
-                let length = self.b.load(fields::ARRAY_LENGTH, start);
-                self.pin_length(start, length)
+                let length = start.load(self.b, fields::ARRAY_LENGTH);
+                self.pin_length(start.value, length)
             }
             Load::Planned(LoadPlan::Own(place)) => self.load_slot(start, place, key),
             Load::Planned(LoadPlan::Constant(value)) => self.b.value(value),
             Load::Planned(LoadPlan::Missing) => self.b.undefined(),
             Load::Planned(LoadPlan::Getter(getter)) => self.call_accessor(getter, receiver, &[]),
             Load::Planned(LoadPlan::Holder(holder, place)) => {
-                let holder = self.b.value(holder);
+                let holder = self.holder(holder);
                 self.load_slot(holder, place, key)
             }
         };
@@ -276,7 +283,7 @@ impl Site<'_, '_, '_> {
         for &shape in &receivers.shapes {
             cases.add_shape(shape, self.cx.plan(|vm| vm.plan_load(shape, name)).map(|plan| plan != LoadPlan::Missing));
         }
-        self.dispatch(object, cases, |emit, is_there| emit.b.value(is_there), generic)
+        self.dispatch(object, cases, |emit, _, is_there| emit.b.value(is_there), generic)
     }
 }
 

@@ -9,6 +9,7 @@ use fanjet_typefeedback::{Observed, Receivers, Slot};
 use super::Site;
 use super::dispatch::Cases;
 use super::properties::unknown_receivers;
+use crate::claims::Proved;
 use crate::values::JsGraph;
 use crate::{fields, natives, types};
 
@@ -56,7 +57,12 @@ impl Site<'_, '_, '_> {
         for &shape in receivers.shapes.iter().filter(|_| !receivers.observed.contains(Observed::MEGAMORPHIC)) {
             cases.add_shape(shape, self.plan_store(how, shape, key));
         }
-        self.dispatch(receiver, cases, |emit, planned| emit.planned_store(planned, receiver, key, value), generic);
+        self.dispatch(
+            receiver,
+            cases,
+            |emit, receiver, planned| emit.planned_store(planned, receiver, key, value),
+            generic,
+        );
     }
 
     fn plan_store(&mut self, how: Store, shape: ShapeId, key: PropertyKey) -> Option<Planned> {
@@ -72,27 +78,27 @@ impl Site<'_, '_, '_> {
         }
     }
 
-    fn planned_store(&mut self, planned: Planned, receiver: NodeId, key: PropertyKey, value: NodeId) -> NodeId {
+    fn planned_store(&mut self, planned: Planned, receiver: Proved, key: PropertyKey, value: NodeId) -> NodeId {
         if let Some(capacity) = planned.grown_capacity {
             let capacity = self.b.word(capacity as u64);
-            self.call(&natives::GROW_STORAGE, &[receiver, capacity]);
+            self.call(&natives::GROW_STORAGE, &[receiver.value, capacity]);
         }
         match planned.plan {
-            StorePlan::Setter(setter) => _ = self.call_accessor(setter, receiver, &[value]),
+            StorePlan::Setter(setter) => _ = self.call_accessor(setter, receiver.value, &[value]),
             StorePlan::Own(place) => self.store_slot(receiver, place, key, value),
             StorePlan::Add { target, place } => {
                 self.store_slot(receiver, place, key, value);
                 let target = self.b.int32(target.0 as i32);
-                self.b.store(fields::SHAPE, receiver, target);
+                self.b.store(fields::SHAPE, receiver.value, target);
             }
         }
         Graph::NOTHING
     }
 
-    pub(super) fn store_slot(&mut self, object: NodeId, place: Place, key: PropertyKey, value: NodeId) {
+    pub(super) fn store_slot(&mut self, object: Proved, place: Place, key: PropertyKey, value: NodeId) {
         let (base, field) = self.locate(object, place, key);
-        self.b.store(field, base, value);
-        self.barrier(object, value, base);
+        self.b.store(field, base.value, value);
+        self.barrier(object.value, value, base.value);
     }
 
     pub(super) fn barrier(&mut self, owner: NodeId, value: NodeId, part: NodeId) {

@@ -4,24 +4,27 @@ use fanjet_graph::{BranchHint, Condition, NodeId, Op, Rep};
 use fanjet_runtime::layout;
 
 use super::Site;
+use crate::claims::Proved;
 use crate::natives::FLAT_STRING;
 use crate::speculation::Guess;
 use crate::{fields, natives};
 
 impl Site<'_, '_, '_> {
     /// The code unit at `index`, after a guard that there is one.
-    pub(super) fn code_unit(&mut self, string: NodeId, index: NodeId) -> NodeId {
-        let length = self.b.load(fields::STRING_LENGTH, string);
+    pub(super) fn code_unit(&mut self, string: Proved, index: NodeId) -> NodeId {
+        let length = string.load(self.b, fields::STRING_LENGTH);
         self.require_below(index, length);
         self.code_unit_within(string, index)
     }
 
-    pub(super) fn code_unit_within(&mut self, string: NodeId, index: NodeId) -> NodeId {
+    pub(super) fn code_unit_within(&mut self, string: Proved, index: NodeId) -> NodeId {
         let (state, speculation) = (self.states.before(self.b), self.speculation(Guess::InBounds));
         let b = &mut *self.b;
-        let flat = b.add_speculative(Op::Custom(&FLAT_STRING, 0), Rep::Tagged, &[string, state], speculation);
-        let (data, is_wide) =
-            (b.load(fields::STRING_DATA, flat), fields::has_flag(b, fields::STRING_FLAGS, flat, layout::TWO_BYTE));
+        let inputs = [string.value, string.proof, state];
+        let flat = b.add_speculative(Op::Custom(&FLAT_STRING, 0), Rep::Tagged, &inputs, speculation);
+        let flat = Proved::always(b, flat);
+        let data = flat.load(b, fields::STRING_DATA);
+        let is_wide = fields::has_flag(b, fields::STRING_FLAGS, flat, layout::TWO_BYTE);
         b.choose(
             is_wide,
             BranchHint::None,

@@ -17,8 +17,9 @@ fn slot_field(index: u32, mutability: Mutability) -> Field {
 }
 
 impl Site<'_, '_, '_> {
+    /// A context needs no test: the function that it was made for, or loaded for, decides what it holds.
     fn context_at(&mut self, context: NodeId, depth: u16) -> NodeId {
-        (0..depth).fold(context, |context, _| self.b.load(fields::CONTEXT_PARENT, context))
+        (0..depth).fold(context, |context, _| self.b.load_anywhere(fields::CONTEXT_PARENT, context))
     }
 
     /// `is_checked`: the next instruction tests for the hole. If not, the compiler has proved that it is not there.
@@ -32,7 +33,7 @@ impl Site<'_, '_, '_> {
     ) -> NodeId {
         let (context, field) = (self.context_at(context, depth), slot_field(index, mutability));
         let is_written = mutability == Mutability::Immutable && !is_checked;
-        let value = self.b.load(if is_written { field.with(FieldFlags::IMMUTABLE) } else { field }, context);
+        let value = self.b.load_anywhere(if is_written { field.with(FieldFlags::IMMUTABLE) } else { field }, context);
         if mutability != Mutability::ImmutableVar {
             return value;
         }
@@ -88,7 +89,7 @@ impl Site<'_, '_, '_> {
         match self.plan_global(key, slot) {
             Some(GlobalPlan::Constant(value)) => self.b.value(value),
             Some(GlobalPlan::Slot { holder, place, .. }) => {
-                let holder = self.b.value(holder);
+                let holder = self.holder(holder);
                 self.load_slot(holder, place, key)
             }
             None => {
@@ -100,7 +101,7 @@ impl Site<'_, '_, '_> {
 
     pub fn store_global(&mut self, key: PropertyKey, value: NodeId, strict: bool, slot: Slot) {
         if let Some(GlobalPlan::Slot { holder, place, writable: true }) = self.plan_global(key, slot) {
-            let holder = self.b.value(holder);
+            let holder = self.holder(holder);
             return self.store_slot(holder, place, key, value);
         }
         let arguments = [self.key(key), value, self.b.int32(strict.into())];

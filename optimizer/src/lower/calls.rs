@@ -1,7 +1,7 @@
 //! Calls, the frame record that lets the runtime walk the stack, and the ways out of the function.
 
 use fanjet_graph::{
-    BranchHint, Builder, Condition, FrameInfo, Label, NodeId, Op, Operator, Origin, Regions, Rep, Traits,
+    BranchHint, Builder, Condition, FrameInfo, IntOp, Label, NodeId, Op, Operator, Origin, Regions, Rep, Traits,
 };
 use fanjet_runtime::{FrameRecord, Value};
 
@@ -23,8 +23,10 @@ const ARGUMENTS_SLOT: u32 = 1;
 pub struct Calls<'a, 'c> {
     pub cx: &'a Compilation<'c>,
     pub request: &'a Request<'a>,
-    /// A function without calls links no record and checks no limit.
+    /// A function without calls links no record.
     pub links_frame: bool,
+    /// What must be left of the stack at the entry, so that no exit is ever refused its frames.
+    pub stack_bytes: usize,
     /// Every call passes its arguments in one place, of this many values.
     pub most_arguments: usize,
     pub sites: Vec<Origin>,
@@ -50,13 +52,13 @@ impl Calls<'_, '_> {
                     b.goto(&mut interpret, &[]);
                 });
             }
-            if self.links_frame {
-                let (limit, realm) = (b.load(fields::STACK_LIMIT, vm), b.load(fields::CURRENT_REALM, vm));
-                let is_full = b.compare(Condition::Below, record, limit);
-                let is_abroad = b.is_not(realm, self.request.cell.realm().index().into());
-                b.goto_if(is_full, BranchHint::Unlikely, &mut interpret, &[]);
-                b.goto_if(is_abroad, BranchHint::Unlikely, &mut interpret, &[]);
-            }
+            let deepest = b.int_with(IntOp::Sub, record, self.stack_bytes as i64);
+            let limit = b.load(fields::STACK_LIMIT, vm);
+            let is_full = b.compare(Condition::Below, deepest, limit);
+            b.goto_if(is_full, BranchHint::Unlikely, &mut interpret, &[]);
+            let realm = b.load(fields::CURRENT_REALM, vm);
+            let is_abroad = b.is_not(realm, self.request.cell.realm().index().into());
+            b.goto_if(is_abroad, BranchHint::Unlikely, &mut interpret, &[]);
             let rest = b.suspend();
             b.bind(interpret);
             let arguments = [1, 2, 3, 4, 5].map(|index| b.parameter(index));

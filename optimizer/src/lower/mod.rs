@@ -25,10 +25,12 @@ static PLACE: Operator = Operator::fixed("Place", Rep::Bool, Traits::FIXED, Regi
 /// What the engine must know of the lowered code.
 pub struct Lowered {
     pub links_frame: bool,
+    pub stack_bytes: usize,
     pub call_sites: Vec<Origin>,
 }
 
 pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
+    passes::drop_proofs(b);
     for barrier in
         select(b.graph, |graph, node| *graph.op(node) == Op::Barrier && memory::is_needless_barrier(graph, node))
     {
@@ -49,13 +51,10 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
         }
     };
     let links_frame = graph.nodes().any(|node| graph.op(node).is(Traits::THROWS));
-    let mut calls = Calls {
-        cx,
-        request,
-        links_frame,
-        most_arguments: graph.nodes().map(passed_values).max().unwrap_or(0),
-        sites: Vec::new(),
-    };
+    let most_arguments = graph.nodes().map(passed_values).max().unwrap_or(0);
+    // The native frame holds the arguments, and about as many values as the frames that it stands for.
+    let stack_bytes = 2 * cx.deepest_frames_bytes() + most_arguments * size_of::<Value>();
+    let mut calls = Calls { cx, request, links_frame, stack_bytes, most_arguments, sites: Vec::new() };
     for node in select(b.graph, |graph, node| graph.op(node).is(Traits::FIXED)) {
         lower_fixed(&mut calls, b, node);
     }
@@ -89,7 +88,7 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
         }
     }
     passes::clean_up(b);
-    Lowered { links_frame, call_sites: calls.sites }
+    Lowered { links_frame, stack_bytes, call_sites: calls.sites }
 }
 
 fn select(graph: &Graph, wanted: impl Fn(&Graph, NodeId) -> bool) -> Vec<NodeId> {
@@ -115,7 +114,7 @@ fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
         Op::Custom(operator, _) if operator == &FLAT_STRING => b.splice(node, |b| {
             let data = b.load(fields::STRING_DATA, operands[0]);
             let is_rope = b.is(data, 0);
-            b.when(is_rope, BranchHint::Unlikely, |b| _ = natives::FLATTEN.call(cx, b, &operands));
+            b.when(is_rope, BranchHint::Unlikely, |b| _ = natives::FLATTEN.call(cx, b, &operands[..1]));
             operands[0]
         }),
         Op::Custom(operator, _) if operator == &CHECK_INT32 => b.splice(node, |b| {

@@ -5,12 +5,12 @@
 
 use fanjet_graph::{Builder, Cfg, Graph, NodeId, Op, Rep, TypeBits, passes};
 use fanjet_runtime::Value;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compilation::Compilation;
 use crate::speculation::{Evidence, Guess};
-use crate::types;
 use crate::values::{BOX_NUMBER, CHECK_INT32, JsGraph, JsValues, UNBOX_INT32};
+use crate::{fields, types};
 
 /// None: no input has been seen yet.
 type Choices = FxHashMap<NodeId, Option<Rep>>;
@@ -31,16 +31,12 @@ pub fn unbox_phis(cx: &Compilation, b: &mut Builder) {
         }) {}
     }
 
+    let mixed = mixed_phis(b.graph, &phis, &choices);
     let mut unboxed = Vec::new();
     for phi in phis {
         let Some(rep) = choices[&phi].filter(|&rep| rep != Rep::Tagged) else { continue };
-        let (merge, values) = (b.graph.input(phi, 0), b.graph.inputs(phi)[1..].to_vec());
-        // A sum that starts at 0 and goes on in doubles is not mixed.
-        let starts_a_loop = *b.graph.op(merge) == Op::Loop && b.graph.constant(values[0]).is_some();
-        let is_mixed = rep == Rep::Float64
-            && values.iter().skip(starts_a_loop.into()).any(|&value| {
-                choices.get(&value).map_or(b.graph.can_be(value, types::INT32), |&rep| rep == Some(Rep::Int32))
-            });
+        let merge = b.graph.input(phi, 0);
+        let values = b.graph.inputs(phi)[1..].to_vec();
         let replacement = b.open_phi(merge, rep);
         for (index, value) in values.into_iter().enumerate() {
             let value = match checkpoint_of(b.graph, phi)
@@ -51,13 +47,59 @@ pub fn unbox_phis(cx: &Compilation, b: &mut Builder) {
             };
             b.graph.set_input(replacement, index + 1, value);
         }
-        unboxed.push((phi, replacement, is_mixed));
+        unboxed.push((phi, replacement));
     }
-    for (phi, replacement, is_mixed) in unboxed {
-        let boxed = if is_mixed { b.custom(&BOX_NUMBER, 0, &[replacement]) } else { b.boxed(replacement) };
+    for (phi, replacement) in unboxed {
+        let boxed = if mixed.contains(&phi) { b.custom(&BOX_NUMBER, 0, &[replacement]) } else { b.boxed(replacement) };
         b.graph.replace(phi, boxed);
     }
     passes::clean_up(b);
+}
+
+/// The float phis that must be boxed as an integer when they are one.
+///
+/// An array whose kind says "integers" is read with no test, so an element must not turn from `5` into `5.0` on its way
+/// through a phi, when the kind goes through another.
+fn mixed_phis(graph: &Graph, phis: &[NodeId], choices: &Choices) -> FxHashSet<NodeId> {
+    let is_float = |node: &NodeId| choices.get(node) == Some(&Some(Rep::Float64));
+    let is_integer = |value: &NodeId| match choices.get(value) {
+        Some(&rep) => rep == Some(Rep::Int32),
+        None => graph.can_be(*value, types::INT32),
+    };
+    let allocated = phis_in_new_elements(graph);
+    let takes_an_integer = |phi: &NodeId| {
+        let values = &graph.inputs(*phi)[1..];
+        // A sum that starts at 0 and goes on in doubles is cheaper as a double throughout.
+        let starts_a_loop = *graph.op(graph.input(*phi, 0)) == Op::Loop && graph.constant(values[0]).is_some();
+        let ignores_start = starts_a_loop && !allocated.contains(phi);
+        values.iter().skip(ignores_start.into()).any(is_integer)
+    };
+    let mut pending: Vec<NodeId> = phis.iter().copied().filter(is_float).filter(takes_an_integer).collect();
+    let mut mixed = FxHashSet::default();
+    while let Some(phi) = pending.pop() {
+        if mixed.insert(phi) {
+            pending.extend(graph.uses(phi).iter().copied().filter(is_float));
+        }
+    }
+    mixed
+}
+
+/// The phis whose value can be an element that an array is allocated with.
+fn phis_in_new_elements(graph: &Graph) -> FxHashSet<NodeId> {
+    let mut pending = Vec::new();
+    for node in graph.nodes() {
+        if let Some(layout) = graph.op(node).allocates() {
+            let values = graph.layout(layout).fields.iter().zip(graph.inputs(node));
+            pending.extend(values.filter(|(field, _)| field.region == fields::ELEMENTS).map(|(_, &value)| value));
+        }
+    }
+    let mut found = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if *graph.op(value) == Op::Phi && found.insert(value) {
+            pending.extend(&graph.inputs(value)[1..]);
+        }
+    }
+    found
 }
 
 /// An input that was checked on the way to its phi can come in as the integer that the check gave.

@@ -54,11 +54,12 @@ pub(super) struct OsrExit {
 /// then goes on in the interpreter frame that is waiting, and the result is [`Value::OSR_EXIT`].
 ///
 /// # Safety
-/// Each frame is a state that running its function's bytecode can reach, and its cell has been linked.
+/// Each frame is a state that running its function's bytecode can reach, and its cell has been linked. The stack
+/// has room for their [`frame_bytes`](super::frame_bytes).
 pub unsafe fn deoptimize(vm: &mut Vm, frames: &[RebuiltFrame<'_>], resume: Resume, is_osr: bool) -> Value {
     let Some((&rebuilt, inner)) = frames.split_first() else { return Value::UNDEFINED };
     let frame = Frame::new(vm, rebuilt.cell, rebuilt.arguments);
-    with_frame(vm, frame, rebuilt.registers, Stack::UseReserve, &mut |vm, frame| {
+    with_frame(vm, frame, rebuilt.registers, Stack::Granted, &mut |vm, frame| {
         frame.set_pc(rebuilt.pc);
         frame.linked_while(vm, |vm| {
             // SAFETY: the caller's promise.

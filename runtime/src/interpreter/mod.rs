@@ -111,9 +111,23 @@ type Activation<'a> = &'a mut dyn FnMut(&mut Vm, &Frame) -> Value;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stack {
     Check,
-    /// The function is already running, and refusing it would skip its handlers. The reserve below the limit holds
-    /// the deepest nest of inlined frames, unless one is huge.
-    UseReserve,
+    /// The function is already running, and refusing it would skip its handlers. Its native code has made sure of the
+    /// room, by [`frame_bytes`], before it did anything.
+    Granted,
+}
+
+/// A frame has room for the smallest of these numbers of registers that is enough.
+const ROOMS: [usize; 7] = [COMMON_REGISTERS, 48, 96, 256, 1024, 8192, 1 << 16];
+
+fn room_for(register_count: u16) -> usize {
+    ROOMS.iter().position(|&room| usize::from(register_count) <= room).expect("the last room holds any u16")
+}
+
+/// The most stack that one rebuilt frame takes.
+pub fn frame_bytes(register_count: u16) -> usize {
+    /// For the calls that lead from one frame to the next.
+    const OVERHEAD: usize = 512;
+    ROOMS[room_for(register_count)] * size_of::<Value>() + OVERHEAD
 }
 
 /// Gives `frame` registers on the stack, which start with `values` and then hold `undefined`, and runs `run`.
@@ -129,18 +143,19 @@ fn with_frame(vm: &mut Vm, frame: Frame, values: &[Value], stack: Stack, run: Ac
         // SAFETY: as many values as the code has registers are initialized, and they outlive the frame.
         run(vm, &unsafe { frame.with_registers(registers.as_mut_ptr().cast()) })
     }
-    macro_rules! smallest_of {
-        ($($size:literal)*) => {
-            match frame.code().register_count {
-                $(count if usize::from(count) <= $size => {
-                    let fits = if stack == Stack::UseReserve && $size <= 256 { Ok(()) } else { vm.check_stack_for($size * size_of::<Value>()) };
-                    fits.map(|()| with_room::<$size>(vm, frame, values, run))
-                })*
-                _ => unreachable!("the last size holds any u16"),
-            }
-        };
+    let room = room_for(frame.code().register_count);
+    if stack == Stack::Check && vm.check_stack_for(ROOMS[room] * size_of::<Value>()).is_err() {
+        return Value::EXCEPTION;
     }
-    smallest_of!(24 48 96 256 1024 8192 65536).unwrap_or(Value::EXCEPTION)
+    match room {
+        0 => with_room::<{ ROOMS[0] }>(vm, frame, values, run),
+        1 => with_room::<{ ROOMS[1] }>(vm, frame, values, run),
+        2 => with_room::<{ ROOMS[2] }>(vm, frame, values, run),
+        3 => with_room::<{ ROOMS[3] }>(vm, frame, values, run),
+        4 => with_room::<{ ROOMS[4] }>(vm, frame, values, run),
+        5 => with_room::<{ ROOMS[5] }>(vm, frame, values, run),
+        _ => with_room::<{ ROOMS[6] }>(vm, frame, values, run),
+    }
 }
 
 /// Continues a generator or async function at `pc`, with the registers that it saved.

@@ -157,6 +157,11 @@ impl Vm {
         if fits { Ok(()) } else { self.stack_check_failed(bytes) }
     }
 
+    /// Whether `bytes` more fit on the stack.
+    pub fn has_stack_for(&self, bytes: usize) -> bool {
+        stack_pointer().saturating_sub(bytes) >= self.interrupts.real_limit
+    }
+
     /// Serves interrupts. Every loop that a script can make long calls this.
     #[inline(always)]
     pub fn poll(&mut self) -> JsResult<()> {

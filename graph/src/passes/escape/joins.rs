@@ -13,6 +13,9 @@ use super::{Edit, Limit, Name};
 use crate::graph::Inputs;
 use crate::{BlockId, NodeId};
 
+/// Objects that are nested deeper than this in a merged one are made real, which bounds the recursion.
+const MAX_NESTING: u32 = 24;
+
 fn name_of(parent: Name, part: usize) -> Name {
     FxBuildHasher.hash_one((parent, part)) | 1 << 63
 }
@@ -27,6 +30,8 @@ struct Join {
     taken: FxHashMap<(usize, NodeId), Name>,
     /// The values that the program's own phis get, once the attempt stands.
     inputs: Vec<Edit>,
+    /// How many merged objects the field at hand is inside of.
+    nesting: u32,
 }
 
 /// A value at a loop's header that the back edge has to match.
@@ -77,7 +82,7 @@ impl Walk<'_, '_> {
         loop {
             let escapes = self.escapes.len();
             let (result, merged, taken, inputs) = Default::default();
-            let mut join = Join { head, result, merged, taken, inputs };
+            let mut join = Join { head, result, merged, taken, inputs, nesting: 0 };
             let outcome = attempt(self, &mut join);
             if self.escapes.len() == escapes {
                 for (&(_, object), &name) in &join.taken {
@@ -185,11 +190,14 @@ impl Walk<'_, '_> {
                 && self.objects[&value].layout == layout
                 && !join.taken.contains_key(&(index, value))
         };
-        if self.limits.contains(&Limit::Real(name)) || !values.iter().zip(predecessors).enumerate().all(fits) {
+        let is_ruled_out = self.limits.contains(&Limit::Real(name)) || join.nesting >= MAX_NESTING;
+        if is_ruled_out || !values.iter().zip(predecessors).enumerate().all(fits) {
             return None;
         }
         let object = self.take_over(join, name, values, phi);
+        join.nesting += 1;
         let standing = self.merge_fields(join, predecessors, name, values);
+        join.nesting -= 1;
         join.result.insert(object, standing);
         Some(object)
     }
@@ -244,9 +252,11 @@ impl Walk<'_, '_> {
         phi: Option<NodeId>,
     ) -> Carried {
         let is_free = self.fields_in(entry, value).is_some() && !join.taken.contains_key(&(0, value));
-        if is_free && !self.limits.contains(&Limit::Real(name)) {
+        if is_free && !self.limits.contains(&Limit::Real(name)) && join.nesting < MAX_NESTING {
             let object = self.take_over(join, name, &[value], phi);
+            join.nesting += 1;
             self.carry_fields(join, open, entry, name, value, object);
+            join.nesting -= 1;
             return Carried::Object(object);
         }
         let real = self.make_real_in(entry, value);

@@ -9,7 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::joins::OpenLoop;
 use super::{Edit, EscapeReport, KeptAllocation, Limit, Name};
 use crate::graph::Inputs;
-use crate::{BlockId, Builder, Cfg, Condition, Field, Graph, LayoutId, NodeId, Op, Origin, Rep, Traits, typer};
+use crate::schedule::after_inputs;
+use crate::{
+    BlockId, Builder, Cfg, Condition, Field, FieldFlags, Graph, LayoutId, NodeId, Op, Origin, Rep, Traits, typer,
+};
 
 /// An object that escapes in more places than this is made where the program makes it, to keep the code small.
 const MAX_COPIES: usize = 4;
@@ -35,6 +38,24 @@ pub(super) struct Object {
     pub layout: LayoutId,
     /// The allocations that it can be.
     pub sources: Inputs,
+}
+
+/// An object whose fields are being made real.
+struct Waiting {
+    object: NodeId,
+    fields: Rc<Vec<NodeId>>,
+    /// The real values of its first fields.
+    inputs: Inputs,
+}
+
+impl Waiting {
+    /// If `value` is virtual, marks it as real but not yet allocated.
+    fn start(state: &mut State, value: NodeId) -> Option<Self> {
+        let Some(Standing::Virtual(fields)) = state.get(&value) else { return None };
+        let waiting = Self { object: value, fields: Rc::clone(fields), inputs: Inputs::new() };
+        state.insert(value, Standing::Real(Graph::NOTHING));
+        Some(waiting)
+    }
 }
 
 pub(super) struct Walk<'a, 'g> {
@@ -156,6 +177,11 @@ impl<'a, 'g> Walk<'a, 'g> {
             operands[0] = operands[2];
             self.edits.push(Edit::SetInput(node, 0, operands[2]));
         }
+        if matches!(op, Op::Proof(_)) && matches!(state.get(&operands[0]), Some(Standing::Virtual(_))) {
+            // There is no object to test again, so any load that is left stays where it is.
+            let stays = self.builder.boolean(false);
+            return self.edits.push(Edit::Replace(node, stays));
+        }
         if self.access(state, node, &operands).is_some() {
             return;
         }
@@ -184,15 +210,18 @@ impl<'a, 'g> Walk<'a, 'g> {
             layout.position(&field.at(index as u32))
         };
         let position = match *graph.op(node) {
+            // Its owner has to exist.
+            Op::Load(field) if field.flags.contains(FieldFlags::BORROWED) => return None,
             Op::Load(field) | Op::Store(field) => layout.position(&field)?,
             Op::LoadElement(field) | Op::StoreElement(field) => element(field)?,
             Op::Barrier => 0,
             _ => return None,
         };
-        match graph.op(node) {
-            Op::Load(_) | Op::LoadElement(_) => {
-                self.values.insert(node, fields[position]);
-                self.edits.push(Edit::Replace(node, fields[position]));
+        match *graph.op(node) {
+            Op::Load(field) | Op::LoadElement(field) => {
+                let value = self.builder.as_stored(field.storage, fields[position]);
+                self.values.insert(node, value);
+                self.edits.push(Edit::Replace(node, value));
                 return Some(());
             }
             Op::Barrier => {}
@@ -215,7 +244,7 @@ impl<'a, 'g> Walk<'a, 'g> {
         };
         if is_new(node) {
             let mut order = Vec::new();
-            crate::schedule::after_inputs(graph, node, &mut order, is_new);
+            after_inputs(graph, node, &mut order, is_new);
             order.into_iter().for_each(|pure| self.visit_pure(state, pure));
         }
         self.values.get(&node).copied().unwrap_or(node)
@@ -254,112 +283,135 @@ impl<'a, 'g> Walk<'a, 'g> {
     }
 
     /// The real value of `value`, allocating it and what it refers to just before `place` if they are virtual.
+    ///
+    /// An object is allocated after those in its fields. A field that leads back to an object that is still waiting
+    /// for that starts as zero, and is stored at the end.
     pub fn make_real(&mut self, state: &mut State, value: NodeId, place: NodeId) -> NodeId {
+        let mut waiting: Vec<Waiting> = Vec::new();
         let mut cycles = Vec::new();
-        let real = self.allocate(state, value, place, &mut cycles);
+        waiting.extend(Waiting::start(state, value));
+        while let Some(top) = waiting.last_mut() {
+            let index = top.inputs.len();
+            let Some(&content) = top.fields.get(index) else {
+                self.allocate(state, top.object, &top.inputs, place);
+                waiting.pop();
+                continue;
+            };
+            if let Some(inner) = Waiting::start(state, content) {
+                waiting.push(inner);
+                continue;
+            }
+            let mut real = self.real_value(state, content);
+            if real == Graph::NOTHING {
+                let field = self.builder.graph.layout(self.objects[&top.object].layout).fields[index];
+                cycles.push((top.object, field, content));
+                real = self.builder.constant(field.storage.rep(), 0);
+            }
+            top.inputs.push(real);
+        }
+        let origin = self.builder.graph.origin(place);
         for (owner, field, target) in cycles {
-            let (owner, target) = (
-                self.allocate(state, owner, place, &mut Vec::new()),
-                self.allocate(state, target, place, &mut Vec::new()),
-            );
-            let origin = self.builder.graph.origin(place);
+            let owner = self.real_value(state, owner);
+            let target = self.real_value(state, target);
             self.insert(Op::Store(field), Rep::None, &[owner, target], place, origin);
             self.insert(Op::Barrier, Rep::None, &[owner, target, owner], place, origin);
         }
-        real
+        self.real_value(state, value)
     }
 
-    fn allocate(
-        &mut self,
-        state: &mut State,
-        value: NodeId,
-        place: NodeId,
-        cycles: &mut Vec<(NodeId, Field, NodeId)>,
-    ) -> NodeId {
-        let fields = match state.get(&value) {
-            None => return value,
-            Some(Standing::Real(real)) => return *real,
+    /// The node for a value that is not virtual.
+    fn real_value(&mut self, state: &State, value: NodeId) -> NodeId {
+        match state.get(&value) {
+            Some(Standing::Real(real)) => *real,
             Some(Standing::MergedInto(name)) => {
                 self.limits.insert(Limit::Real(*name));
-                return value;
+                value
             }
-            Some(Standing::Virtual(fields)) => Rc::clone(fields),
-        };
-        state.insert(value, Standing::Real(Graph::NOTHING));
-        let Object { layout, ref sources, .. } = self.objects[&value];
-        let origin = self.builder.graph.origin(sources[0]);
-        let mut inputs = Inputs::new();
-        for (index, &content) in fields.iter().enumerate() {
-            let mut real = self.allocate(state, content, place, cycles);
-            if real == Graph::NOTHING {
-                let field = self.builder.graph.layout(layout).fields[index];
-                cycles.push((value, field, content));
-                real = self.builder.constant(field.storage.rep(), 0);
-            }
-            inputs.push(real);
+            Some(Standing::Virtual(_)) | None => value,
         }
-        let real = self.insert(Op::Allocate(layout), self.builder.graph.rep(value), &inputs, place, origin);
-        state.insert(value, Standing::Real(real));
-        self.escapes.push((value, place));
-        real
+    }
+
+    fn allocate(&mut self, state: &mut State, object: NodeId, inputs: &[NodeId], place: NodeId) {
+        let Object { layout, ref sources, .. } = self.objects[&object];
+        let origin = self.builder.graph.origin(sources[0]);
+        let real = self.insert(Op::Allocate(layout), self.builder.graph.rep(object), inputs, place, origin);
+        state.insert(object, Standing::Real(real));
+        self.escapes.push((object, place));
     }
 
     fn insert(&mut self, op: Op, rep: Rep, inputs: &[NodeId], place: NodeId, origin: Origin) -> NodeId {
         let node = self.builder.graph.create(op, rep, inputs, origin);
-        typer::narrow(self.builder.graph, self.builder.language, node);
+        typer::retype(self.builder.graph, self.builder.language, node);
         self.edits.push(Edit::InsertBefore(place, node));
         node
     }
 
     /// `exit`, with each virtual object in it described so that the exit can build it.
     fn describe_exit(&mut self, state: &State, exit: NodeId) -> NodeId {
-        let mut found = Vec::new();
-        let rewritten = self.describe(state, exit, &mut found);
-        if found.is_empty() {
+        let mut found = Found::default();
+        let rewritten = self.describe_state(state, exit, &mut found);
+        if found.in_order.is_empty() {
             return rewritten;
         }
         let graph = &*self.builder.graph;
         let mut parts =
             if *graph.op(rewritten) == Op::ExitState { graph.inputs(rewritten).to_vec() } else { vec![rewritten] };
         let mut next = 0;
-        while let Some(&object) = found.get(next) {
+        while let Some(&object) = found.in_order.get(next) {
             next += 1;
             let Some(Standing::Virtual(fields)) = state.get(&object) else { continue };
             let values = std::iter::once(&object).chain(fields.iter());
-            let inputs: Inputs = values.map(|&value| self.describe(state, value, &mut found)).collect();
+            let inputs: Inputs = values.map(|&value| self.describe_value(state, value, &mut found)).collect();
             parts.push(self.builder.add(Op::ObjectState(self.objects[&object].layout), Rep::None, &inputs));
         }
         self.builder.add(Op::ExitState, Rep::None, &parts)
     }
 
-    fn describe(&mut self, state: &State, node: NodeId, found: &mut Vec<NodeId>) -> NodeId {
-        let op = *self.builder.graph.op(node);
-        if op.is(Traits::STATE) {
-            if self.states_without_objects.contains(node.index()) {
-                return node;
-            }
+    fn describe_state(&mut self, state: &State, root: NodeId, found: &mut Found) -> NodeId {
+        let graph = &*self.builder.graph;
+        let may_hold_objects =
+            |node: NodeId| graph.op(node).is(Traits::STATE) && !self.states_without_objects.contains(node.index());
+        if !may_hold_objects(root) {
+            return root;
+        }
+        let mut order = Vec::new();
+        after_inputs(graph, root, &mut order, may_hold_objects);
+
+        let mut rewritten: FxHashMap<NodeId, NodeId> = FxHashMap::default();
+        for node in order {
             let old = Inputs::from_slice(self.builder.graph.inputs(node));
-            let inputs: Inputs = old.iter().map(|&input| self.describe(state, input, found)).collect();
+            let describe = |&input: &NodeId| match self.builder.graph.op(input).is(Traits::STATE) {
+                true => rewritten.get(&input).copied().unwrap_or(input),
+                false => self.describe_value(state, input, found),
+            };
+            let inputs: Inputs = old.iter().map(describe).collect();
             if inputs == old {
                 self.states_without_objects.grow_and_insert(node.index());
-                return node;
+            } else {
+                rewritten.insert(node, self.builder.add(*self.builder.graph.op(node), Rep::None, &inputs));
             }
-            return self.builder.add(op, Rep::None, &inputs);
         }
+        rewritten.get(&root).copied().unwrap_or(root)
+    }
+
+    fn describe_value(&mut self, state: &State, node: NodeId, found: &mut Found) -> NodeId {
         let value = self.resolve(state, node);
         match state.get(&value) {
             None => node,
-            Some(Standing::Real(real)) => *real,
-            Some(Standing::MergedInto(name)) => {
-                self.limits.insert(Limit::Real(*name));
-                node
-            }
             Some(Standing::Virtual(_)) => {
-                if !found.contains(&value) {
-                    found.push(value);
+                if found.all.insert(value) {
+                    found.in_order.push(value);
                 }
                 self.builder.add(Op::VirtualObject(value.0), Rep::None, &[])
             }
+            Some(_) => self.real_value(state, value),
         }
     }
+}
+
+/// The virtual objects that one exit has to build.
+#[derive(Default)]
+struct Found {
+    in_order: Vec<NodeId>,
+    all: FxHashSet<NodeId>,
 }

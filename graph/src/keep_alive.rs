@@ -1,0 +1,122 @@
+//! The values that a conservative collector must still find during a call, though no instruction needs them any more.
+//!
+//! A back end uses each of them again after the call, which keeps it in a register or in the frame.
+
+use rustc_hash::FxHashMap;
+
+use crate::{BlockId, FieldFlags, Graph, NodeId, Op, Schedule, Traits};
+
+/// Why a value must outlive its last use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kept {
+    /// A pointer that was borrowed from it is still to be used.
+    Owner,
+    /// It is still to be indexed. A back end that rewrites addresses may otherwise keep only a pointer outside it.
+    IndexedBase,
+}
+
+/// What to keep alive during each node that can collect.
+#[derive(Clone, Debug, Default)]
+pub struct KeepAlive(FxHashMap<NodeId, Vec<(NodeId, Kept)>>);
+
+/// A value is needed before the node with this index in this block.
+type Need = (BlockId, usize);
+
+impl KeepAlive {
+    /// Finds them for a graph that passes the verifier, by whose rules a borrowed pointer's owner is its load's object.
+    pub fn new(graph: &Graph, schedule: &Schedule) -> Self {
+        let mut keep_alive = Self::default();
+        let places = Places::new(graph, schedule);
+        let mut needs: Vec<_> = needs(graph, schedule).into_iter().collect();
+        needs.sort_unstable();
+        for ((value, why), uses) in needs {
+            for call in places.calls_during(value, uses) {
+                keep_alive.0.entry(call).or_default().push((value, why));
+            }
+        }
+        keep_alive
+    }
+
+    /// The values to use again after `call`.
+    pub fn after(&self, call: NodeId) -> &[(NodeId, Kept)] {
+        self.0.get(&call).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Graph {
+    /// The object that `pointer` was borrowed from, if it was.
+    pub fn lender(&self, pointer: NodeId) -> Option<NodeId> {
+        match self.op(pointer) {
+            Op::Load(field) if field.flags.contains(FieldFlags::BORROWED) => Some(self.input(pointer, 0)),
+            _ => None,
+        }
+    }
+}
+
+fn needs(graph: &Graph, schedule: &Schedule) -> FxHashMap<(NodeId, Kept), Vec<Need>> {
+    let mut needs: FxHashMap<_, Vec<Need>> = FxHashMap::default();
+    for block in schedule.cfg.ids() {
+        for (index, &node) in schedule.nodes(block).iter().enumerate() {
+            let op = graph.op(node);
+            if !op.is(Traits::FIXED) {
+                continue;
+            }
+            for &operand in graph.operands(node) {
+                for owner in std::iter::successors(graph.lender(operand), |&owner| graph.lender(owner)) {
+                    // A call that is given the pointer uses it until it returns.
+                    needs.entry((owner, Kept::Owner)).or_default().push((block, index + 1));
+                }
+            }
+            if matches!(op, Op::LoadElement(_) | Op::StoreElement(_)) && graph.lender(graph.input(node, 0)).is_none() {
+                needs.entry((graph.input(node, 0), Kept::IndexedBase)).or_default().push((block, index));
+            }
+        }
+    }
+    needs
+}
+
+/// Where the values and the calls stand.
+struct Places<'a> {
+    schedule: &'a Schedule,
+    definitions: Vec<Option<(BlockId, usize)>>,
+    /// For each block, the indices of the nodes that can collect.
+    calls: Vec<Vec<usize>>,
+}
+
+impl<'a> Places<'a> {
+    fn new(graph: &Graph, schedule: &'a Schedule) -> Self {
+        let mut definitions = vec![None; graph.id_count()];
+        let mut calls = vec![Vec::new(); schedule.cfg.ids().len()];
+        for block in schedule.cfg.ids() {
+            for (index, &node) in schedule.nodes(block).iter().enumerate() {
+                definitions[node.index()] = Some((block, index));
+                if graph.op(node).is(Traits::COLLECTS) {
+                    calls[block.index()].push(index);
+                }
+            }
+        }
+        Self { schedule, definitions, calls }
+    }
+
+    /// The calls on any path from the definition of `value` to one of `pending`.
+    fn calls_during(&self, value: NodeId, mut pending: Vec<Need>) -> Vec<NodeId> {
+        // A constant has no definition, and the client keeps it alive.
+        let Some((home, defined_at)) = self.definitions[value.index()] else { return Vec::new() };
+        let mut live_until: FxHashMap<BlockId, usize> = FxHashMap::default();
+        while let Some((block, index)) = pending.pop() {
+            if block != home && !live_until.contains_key(&block) {
+                let predecessors = &self.schedule.cfg[block].predecessors;
+                pending.extend(predecessors.iter().map(|&predecessor| (predecessor, usize::MAX)));
+            }
+            let end = live_until.entry(block).or_default();
+            *end = index.max(*end);
+        }
+        let mut calls = Vec::new();
+        for (block, end) in live_until {
+            let start = if block == home { defined_at + 1 } else { 0 };
+            let during = self.calls[block.index()].iter().filter(|index| (start..end).contains(index));
+            calls.extend(during.map(|&index| self.schedule.nodes(block)[index]));
+        }
+        calls
+    }
+}

@@ -1,0 +1,110 @@
+//! Checks the invariants that every pass keeps, and relies on:
+//!
+//! Control
+//! - The chain of fixed nodes is linked both ways, and every block has one start and one end.
+//! - Every fixed node can be reached, so a dead path leaves no orphan and no merge has an edge from one.
+//! - A `Catch` directly follows a node that can throw. A phi has one value for each predecessor.
+//! - Control flow is reducible, and the only edges that go back are the second ones of `Loop`s.
+//!
+//! Values
+//! - No needed node has a dead input, and each input lists its user.
+//! - Operands have the number and the representations that their operator takes.
+//! - Every value is defined before each of its uses, on every path.
+//! - Apart from a phi, a node's type claims no more than its operator and inputs imply, so equal nodes can be shared.
+//! - A node that exits has a state, which describes each virtual object in it. States are inputs of nothing else.
+//!
+//! Memory
+//! - A load's proof is a `Proof`, a constant, or a phi of those. As an input it comes first, so the load cannot move
+//!   above its check. A proof's constants are of the field that its claim tests, and nothing else uses a proof.
+//! - A borrowed pointer is only accessed, compared or passed to a native call. It is never merged or stored, so its
+//!   owner is always the object of its load.
+
+mod control;
+mod operands;
+mod safety;
+
+use crate::{Graph, NodeId, Op, Schedule, typer};
+
+/// A broken invariant, and the node that breaks it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{node} ({op}): {problem}")]
+pub struct VerifyError {
+    /// The place.
+    pub node: NodeId,
+    /// Its operator.
+    pub op: String,
+    /// What is wrong.
+    pub problem: String,
+}
+
+impl VerifyError {
+    fn new(graph: &Graph, node: NodeId, problem: impl Into<String>) -> Self {
+        Self { node, op: format!("{:?}", graph.op(node)), problem: problem.into() }
+    }
+}
+
+/// What is wrong with one node.
+type Check = Result<(), &'static str>;
+
+/// Checks a finished graph.
+pub fn verify(graph: &Graph) -> Result<(), VerifyError> {
+    // Each step can assume the ones before it. The scheduler needs the first two.
+    let fixed = control::check_chain(graph)?;
+    let needed = with_all_inputs(graph, fixed);
+    let check_each = |check: fn(&Graph, NodeId) -> Check| {
+        needed.iter().try_for_each(|&node| check(graph, node).map_err(|problem| VerifyError::new(graph, node, problem)))
+    };
+    check_each(operands::check_edges)?;
+    check_each(operands::check_representations)?;
+    let schedule = Schedule::new(graph);
+    control::check_loops(graph, &schedule.cfg)?;
+    check_order(graph, &schedule)?;
+    check_each(operands::check_state)?;
+    check_each(check_type)?;
+    check_each(safety::check_proofs)?;
+    check_each(safety::check_borrowed_pointers)
+}
+
+fn with_all_inputs(graph: &Graph, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
+    let mut seen = vec![false; graph.id_count()];
+    nodes.iter().for_each(|node| seen[node.index()] = true);
+    let mut next = 0;
+    while let Some(&node) = nodes.get(next) {
+        next += 1;
+        nodes.extend(graph.inputs(node).iter().filter(|input| !std::mem::replace(&mut seen[input.index()], true)));
+    }
+    nodes
+}
+
+fn check_order(graph: &Graph, schedule: &Schedule) -> Result<(), VerifyError> {
+    let cfg = &schedule.cfg;
+    let mut places = vec![None; graph.id_count()];
+    for block in cfg.ids() {
+        schedule.nodes(block).iter().enumerate().for_each(|(index, node)| places[node.index()] = Some((block, index)));
+    }
+    for block in cfg.ids() {
+        for (index, &node) in schedule.nodes(block).iter().enumerate().skip(1) {
+            for (position, &input) in graph.inputs(node).iter().enumerate() {
+                let (used_in, used_at) = match graph.op(node) {
+                    Op::Phi if position > 0 => (cfg[block].predecessors[position - 1], usize::MAX),
+                    _ => (block, index),
+                };
+                let comes_first =
+                    |(home, at)| if home == used_in { at < used_at } else { cfg.dominates(home, used_in) };
+                let is_everywhere = matches!(graph.op(input), Op::Constant(_) | Op::Nothing);
+                if !is_everywhere && !places[input.index()].is_some_and(comes_first) {
+                    let problem = format!("its input {input} ({:?}) does not come before it", graph.op(input));
+                    return Err(VerifyError::new(graph, node, problem));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_type(graph: &Graph, node: NodeId) -> Check {
+    match typer::implied(graph, node) {
+        Some(implied) if !graph.ty(node).contains(implied) => Err("its type claims more than its inputs imply"),
+        _ => Ok(()),
+    }
+}
