@@ -103,7 +103,7 @@ pub enum Condition {
     Less,
     /// Signed `<=`.
     LessOrEqual,
-    /// Unsigned `<`.
+    /// Unsigned `<`. On floats it is `Less`.
     Below,
 }
 

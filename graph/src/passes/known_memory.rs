@@ -1,6 +1,6 @@
 //! The values that memory is known to hold at one point.
 
-use crate::{Field, FieldFlags, Graph, Language, NodeId, Op, Regions};
+use crate::{Field, FieldFlags, Graph, Language, NodeId, Op, Regions, Storage};
 
 /// The oldest entries are forgotten past this many, which keeps the pass linear.
 const CAPACITY: usize = 96;
@@ -11,6 +11,17 @@ pub(super) struct Place {
     pub object: NodeId,
     pub index: Option<NodeId>,
     pub field: Field,
+}
+
+/// Tells the fields of objects apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct FieldName {
+    object: NodeId,
+    offset: u32,
+    /// A path that cannot run, but has not folded, can take one object for two kinds.
+    storage: Storage,
+    /// Loads with different keys stay apart, because later loads may rely on the place of either.
+    key: u32,
 }
 
 impl Place {
@@ -25,9 +36,8 @@ impl Place {
         }
     }
 
-    /// Names a field. Two loads with different keys stay apart, because later loads may rely on either's place.
-    pub fn name(&self) -> (NodeId, u32, u32) {
-        (self.object, self.field.offset, self.field.key)
+    pub fn name(&self) -> FieldName {
+        FieldName { object: self.object, offset: self.field.offset, storage: self.field.storage, key: self.field.key }
     }
 
     pub fn is(&self, other: &Self) -> bool {

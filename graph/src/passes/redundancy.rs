@@ -1,7 +1,7 @@
 //! One forward pass that forwards loads, and removes the guards, branches and checks that earlier ones have decided.
 
 use super::facts::{Facts, Scoped};
-use super::known_memory::{KnownMemory, Place, Writes};
+use super::known_memory::{FieldName, KnownMemory, Place, Writes};
 use crate::graph::Inputs;
 use crate::proof::PROOF_INPUT;
 use crate::reducer::reduce_node;
@@ -33,8 +33,8 @@ struct Pass<'a, 'g> {
     facts: Facts<'a>,
     memory: KnownMemory,
     memory_after: Vec<KnownMemory>,
-    /// Write-once fields that have had their write, by [`Place::name`]. Nothing can change them.
-    constants: Scoped<(NodeId, u32, u32), NodeId>,
+    /// Write-once fields that have had their write. Nothing can change them.
+    constants: Scoped<FieldName, NodeId>,
     repeatable: Scoped<(Op, Inputs), NodeId>,
     simplified: Vec<Option<NodeId>>,
     changed: bool,

@@ -37,6 +37,8 @@ fn compare(builder: &mut Builder, condition: Condition, left: NodeId, right: Nod
     }
     if rep == Rep::Float64 {
         let (left, right) = (as_int32(builder, left)?, as_int32(builder, right)?);
+        // Floats have a sign even for `Below`.
+        let condition = if condition == Condition::Below { Condition::Less } else { condition };
         return Some(builder.compare(condition, left, right));
     }
     if condition != Condition::Equal {

@@ -31,7 +31,7 @@ use crate::{Graph, NodeId, Op, Schedule, typer};
 pub struct VerifyError {
     /// The place.
     pub node: NodeId,
-    /// Its operator.
+    /// Its operator and inputs.
     pub op: String,
     /// What is wrong.
     pub problem: String,
@@ -39,7 +39,8 @@ pub struct VerifyError {
 
 impl VerifyError {
     fn new(graph: &Graph, node: NodeId, problem: impl Into<String>) -> Self {
-        Self { node, op: format!("{:?}", graph.op(node)), problem: problem.into() }
+        let inputs: Vec<String> = graph.inputs(node).iter().map(|&it| format!("{it}: {:?}", graph.rep(it))).collect();
+        Self { node, op: format!("{:?} of [{}]", graph.op(node), inputs.join(", ")), problem: problem.into() }
     }
 }
 

@@ -1,0 +1,84 @@
+//! The world's functions, as native code calls them.
+
+use std::arch::naked_asm;
+
+use fanjet_graph::Operator;
+
+use crate::language;
+use crate::world::{End, World};
+
+/// What a function that throws returns. It is no value.
+pub const THROWN: u64 = 2;
+
+/// What native code is given as its first argument.
+pub struct Running<'a> {
+    pub world: &'a mut World,
+    /// An address above the native code's frame.
+    pub stack_base: usize,
+    /// Set by an exit.
+    pub end: Option<End>,
+}
+
+pub fn address_of(function: &Operator) -> u64 {
+    let functions = [
+        (&language::OBSERVE, observe as *const ()),
+        (&language::MEDDLE, meddle as *const ()),
+        (&language::BUMP, bump as *const ()),
+        (&language::COLLECT, collect as *const ()),
+        (&language::PEEK, peek as *const ()),
+        (&language::NEW_BUFFER, new_buffer as *const ()),
+        (&language::MIX, mix as *const ()),
+    ];
+    let found = functions.into_iter().find(|(operator, _)| *operator == function);
+    found.expect("each of the language's functions is listed").1 as u64
+}
+
+pub extern "C" fn allocate(running: &mut Running, size: u32) -> u64 {
+    running.world.heap.allocate(size)
+}
+
+/// Takes the bit as a whole register, to show whether the caller has widened it.
+extern "C" fn observe(running: &mut Running, value: u64, integer: i32, bit: u32) {
+    running.world.observe(value, integer, bit != 0);
+}
+
+extern "C" fn meddle(running: &mut Running, value: u64, integer: i32) -> u64 {
+    running.world.meddle(value, integer).unwrap_or(THROWN)
+}
+
+extern "C" fn bump(running: &mut Running, value: u64) {
+    running.world.bump(value);
+}
+
+extern "C" fn new_buffer(running: &mut Running, length: i32) -> u64 {
+    running.world.new_buffer(length)
+}
+
+extern "C" fn mix(_: &mut Running, a: i32, b: i32) -> i32 {
+    World::mix(a, b)
+}
+
+/// Collects, with the caller's frame and saved registers as the only roots on the stack. A frame of the runtime could
+/// hold a stale word that hides a missing one.
+#[unsafe(naked)]
+extern "C" fn collect(_: &mut Running) {
+    naked_asm!(
+        "push rbx", "push rbp", "push r12", "push r13", "push r14", "push r15", "push 0",
+        "mov rsi, rsp",
+        "call {collect_from}",
+        "add rsp, 56",
+        "ret",
+        collect_from = sym collect_from,
+    )
+}
+
+extern "C" fn collect_from(running: &mut Running, top: *const u64) {
+    // SAFETY: the stack between a callee's and a caller's frame is mapped and aligned.
+    let stack = unsafe { std::slice::from_raw_parts(top, (running.stack_base - top.addr()) / size_of::<u64>()) };
+    running.world.collect(stack);
+}
+
+extern "C" fn peek(running: &mut Running, data: u64) -> i32 {
+    collect(running);
+    running.world.heap.read(data, language::VIEWS[0]) as i32
+}
