@@ -1,6 +1,5 @@
 //! The mapped memory that blocks are cut from.
 
-use std::alloc::{Layout, handle_alloc_error};
 use std::ops::Range;
 
 use crate::block::{BLOCK_SIZE, Block, CHUNK_SIZE, FIRST_BLOCK};
@@ -25,25 +24,25 @@ fn blocks_of(chunk: usize) -> Range<usize> {
 }
 
 impl Arena {
-    /// An empty block with no marks.
-    pub(crate) fn take(&mut self) -> Block {
+    /// An empty block with no marks, unless the system refuses.
+    pub(crate) fn take(&mut self) -> Option<Block> {
         if let Some(block) = self.free.pop().or_else(|| self.released.pop()) {
-            return block;
+            return Some(block);
         }
         if self.untouched.is_empty() {
-            self.map_chunk();
+            self.untouched = blocks_of(self.map_chunk()?);
         }
         let block = Block::containing(self.untouched.start);
         self.untouched.start += BLOCK_SIZE;
-        block
+        Some(block)
     }
 
-    fn map_chunk(&mut self) {
+    fn map_chunk(&mut self) -> Option<usize> {
         let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
         // SAFETY: an anonymous mapping at an address of the kernel's choice disturbs nothing.
         let start = unsafe { libc::mmap(std::ptr::null_mut(), 2 * CHUNK_SIZE, access, flags, -1, 0) };
         if start == libc::MAP_FAILED {
-            handle_alloc_error(Layout::new::<[u8; CHUNK_SIZE]>());
+            return None;
         }
         let (mapped, start) = (start as usize, (start as usize).next_multiple_of(CHUNK_SIZE));
         // SAFETY: all three ranges lie in the new mapping, which nothing uses yet.
@@ -55,7 +54,7 @@ impl Arena {
             }
         }
         self.chunks.insert(self.chunks.partition_point(|&chunk| chunk < start), start);
-        self.untouched = blocks_of(start);
+        Some(start)
     }
 
     /// Takes back a block with no marks.

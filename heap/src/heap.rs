@@ -82,17 +82,18 @@ impl Heap {
         Some(unsafe { CellPtr::from_address(cell) })
     }
 
-    /// A zeroed cell, from a new run if need be. Never collects: ask [`Self::collection_due`] first.
-    pub fn allocate(&mut self, class: SizeClass) -> CellPtr {
+    /// A zeroed cell, from a new run if need be, unless the system refuses. Never collects: ask
+    /// [`Self::collection_due`] first.
+    pub fn allocate(&mut self, class: SizeClass) -> Option<CellPtr> {
         loop {
             if let Some(cell) = self.try_allocate(class) {
-                return cell;
+                return Some(cell);
             }
-            self.refill(class);
+            self.runs[class.index()] = self.next_run(class)?;
         }
     }
 
-    fn refill(&mut self, class: SizeClass) {
+    fn next_run(&mut self, class: SizeClass) -> Option<Run> {
         let blocks = &mut self.blocks[class.index()];
         let (block, mut run) = loop {
             if let Some(&block) = blocks.used.last()
@@ -100,7 +101,7 @@ impl Heap {
             {
                 break (block, run);
             }
-            let block = blocks.available.pop().unwrap_or_else(|| self.arena.take());
+            let block = blocks.available.pop().or_else(|| self.arena.take())?;
             block.assign(Some(class));
             blocks.used.push(block);
         };
@@ -111,7 +112,14 @@ impl Heap {
         // SAFETY: the run's cells are free.
         unsafe { (run.start as *mut u8).write_bytes(0, run.len()) };
         self.policy.young += run.len();
-        self.runs[class.index()] = Run { cursor: run.start, limit: run.end };
+        Some(Run { cursor: run.start, limit: run.end })
+    }
+
+    /// Allocates only from empty blocks from now on, since the marks of a collection that did not finish may not show
+    /// which cells are free. No collection may follow.
+    pub fn stop_reuse(&mut self) {
+        self.runs = Default::default();
+        self.blocks = Default::default();
     }
 
     /// A zeroed cell of any size, unless the system refuses. Never collects.

@@ -26,4 +26,4 @@ pub use heap::{Heap, Run};
 pub use marker::Marker;
 pub use policy::{Collection, HeapStats};
 pub use size_class::{MAX_SMALL_SIZE, SizeClass};
-pub use stack::with_native_stack;
+pub use stack::{thread_stack, with_native_stack};

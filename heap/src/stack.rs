@@ -1,6 +1,36 @@
 //! Shows the running thread's stack and registers as plain words.
 
 use std::arch::asm;
+use std::ops::Range;
+
+/// The addresses of the stack that this thread started on, if the system tells.
+#[inline]
+pub fn thread_stack() -> Option<Range<usize>> {
+    thread_local!(static STACK: Option<Range<usize>> = ask_for_thread_stack());
+    STACK.with(Clone::clone)
+}
+
+#[cfg(target_os = "linux")]
+fn ask_for_thread_stack() -> Option<Range<usize>> {
+    let mut attributes = std::mem::MaybeUninit::uninit();
+    let mut start = std::ptr::null_mut();
+    let mut size = 0;
+    // SAFETY: the pointers are to local variables, and the attributes are used only once they have been filled.
+    let status = unsafe {
+        if libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) != 0 {
+            return None;
+        }
+        let status = libc::pthread_attr_getstack(attributes.as_ptr(), &raw mut start, &raw mut size);
+        libc::pthread_attr_destroy(attributes.as_mut_ptr());
+        status
+    };
+    (status == 0).then(|| start as usize..start as usize + size)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_thread_stack() -> Option<Range<usize>> {
+    None
+}
 
 /// Calls `scan` with the callee-saved registers, and with the stack from here up to `base`.
 ///

@@ -10,7 +10,7 @@ fn link<'a>(cell: CellPtr) -> &'a std::cell::Cell<Option<CellPtr>> {
 }
 
 fn allocate(heap: &mut Heap) -> CellPtr {
-    heap.allocate(SizeClass::of(SIZE).unwrap())
+    heap.allocate(SizeClass::of(SIZE).unwrap()).unwrap()
 }
 
 /// Collects, and returns the size of what was newly marked.

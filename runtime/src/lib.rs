@@ -54,5 +54,8 @@ pub use shape::{Place, Shape};
 pub use string::{Chars, JsString, StringBuilder, is_whitespace};
 pub use symbol::Symbol;
 pub use value::Value;
-pub use vm::{FrameRecord, IDLE_BUDGET, InterruptHandle, Job, Names, Symbols, Termination, Tiering, Vm};
+pub use vm::{
+    CallId, Fault, FrameRecord, IDLE_BUDGET, InterruptHandle, Job, Names, Symbols, Termination, Tiering, Vm,
+    panic_message,
+};
 pub use watch::{Assumption, Protector, Watchpoint};

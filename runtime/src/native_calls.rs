@@ -2,6 +2,9 @@
 //!
 //! The compiler has tested the operands, so one of the wrong type is a fault of the engine. A feedback slot belongs to
 //! a function that the calling code keeps alive.
+//!
+//! No panic may leave one. So the body is inside [`Vm::or_exception`] if the caller tests the result, and otherwise
+//! inside `Vm::or_escape`, unless it cannot panic.
 
 #![allow(missing_docs, reason = "each is the instruction or runtime function that it is named after")]
 
@@ -53,47 +56,57 @@ fn done(result: JsResult<()>) -> Value {
 
 /// Stands in for the entry of a value that has none.
 pub extern "C" fn not_callable(vm: &mut Vm, callee: Value) -> Value {
-    done(Err(interpreter::not_callable(vm, callee, "function")))
+    vm.or_exception(|vm| done(Err(interpreter::not_callable(vm, callee, "function"))))
 }
 
 pub extern "C" fn construct(vm: &mut Vm, callee: Value, new_target: Value, arguments: Spilled) -> Value {
-    let function = callee.as_constructor().ok_or_else(|| interpreter::not_callable(vm, callee, "constructor"));
-    returned(function.and_then(|function| function.construct(vm, arguments.values(), new_target)))
+    vm.or_exception(|vm| {
+        let function = callee.as_constructor().ok_or_else(|| interpreter::not_callable(vm, callee, "constructor"));
+        returned(function.and_then(|function| function.construct(vm, arguments.values(), new_target)))
+    })
 }
 
 pub extern "C" fn call_spread(vm: &mut Vm, callee: Value, this: Value, arguments: Spilled) -> Value {
-    let Some(function) = callee.as_function() else { return not_callable(vm, callee) };
-    returned(interpreter::spread_arguments(vm, arguments.values()).and_then(|list| function.call(vm, this, &list)))
+    vm.or_exception(|vm| {
+        let Some(function) = callee.as_function() else { return not_callable(vm, callee) };
+        returned(interpreter::spread_arguments(vm, arguments.values()).and_then(|list| function.call(vm, this, &list)))
+    })
 }
 
 pub extern "C" fn construct_spread(vm: &mut Vm, callee: Value, new_target: Value, arguments: Spilled) -> Value {
-    let list = interpreter::spread_arguments(vm, arguments.values());
-    returned(list.map(|list| construct(vm, callee, new_target, Spilled { count: list.len(), first: list.as_ptr() })))
+    vm.or_exception(|vm| {
+        let list = interpreter::spread_arguments(vm, arguments.values());
+        returned(
+            list.map(|list| construct(vm, callee, new_target, Spilled { count: list.len(), first: list.as_ptr() })),
+        )
+    })
 }
 
 #[expect(improper_ctypes_definitions, reason = "compiled code only passes the pointer on")]
 pub extern "C" fn run_operation(vm: &mut Vm, operation: Operation, arguments: Spilled) -> Value {
-    returned(operation(vm, arguments.values()))
+    vm.or_exception(|vm| returned(operation(vm, arguments.values())))
 }
 
 pub extern "C" fn throw(vm: &mut Vm, value: Value) -> Value {
-    let place = vm.frames().next();
-    done(Err(match place {
-        Some((cell, pc)) => vm.throw_at(value, cell, pc),
-        None => vm.throw(value),
-    }))
+    vm.or_exception(|vm| {
+        let place = vm.frames().next();
+        done(Err(match place {
+            Some((cell, pc)) => vm.throw_at(value, cell, pc),
+            None => vm.throw(value),
+        }))
+    })
 }
 
 pub extern "C" fn rethrow(vm: &mut Vm, value: Value) -> Value {
-    done(Err(vm.throw(value)))
+    vm.or_exception(|vm| done(Err(vm.throw(value))))
 }
 
 pub extern "C" fn throw_error(vm: &mut Vm, kind: ErrorKind, message: Value) -> Value {
-    done(Err(vm.throw_error_of_kind(kind, message)))
+    vm.or_exception(|vm| done(Err(vm.throw_error_of_kind(kind, message))))
 }
 
 pub extern "C" fn throw_uninitialized(vm: &mut Vm, name: PropertyKey) -> Value {
-    done(Err(vm.dead_zone_error(name)))
+    vm.or_exception(|vm| done(Err(vm.dead_zone_error(name))))
 }
 
 pub extern "C" fn catch(vm: &mut Vm) -> Value {
@@ -101,44 +114,44 @@ pub extern "C" fn catch(vm: &mut Vm) -> Value {
 }
 
 pub extern "C" fn binary(vm: &mut Vm, op: BinaryOp, left: Value, right: Value) -> Value {
-    returned(ops::binary(vm, op, left, right))
+    vm.or_exception(|vm| returned(ops::binary(vm, op, left, right)))
 }
 
 pub extern "C" fn unary(vm: &mut Vm, op: UnaryOp, value: Value) -> Value {
-    returned(ops::unary(vm, op, value))
+    vm.or_exception(|vm| returned(ops::unary(vm, op, value)))
 }
 
 pub extern "C" fn compare(vm: &mut Vm, left: Value, right: Value, op: CompareOp, when: bool) -> Value {
-    returned(ops::compare(vm, op, left, right).map(|outcome| outcome == when))
+    vm.or_exception(|vm| returned(ops::compare(vm, op, left, right).map(|outcome| outcome == when)))
 }
 
 pub extern "C" fn instance_of(vm: &mut Vm, value: Value, constructor: Value) -> Value {
-    returned(value.instance_of(vm, constructor))
+    vm.or_exception(|vm| returned(value.instance_of(vm, constructor)))
 }
 
 pub extern "C" fn to_string(vm: &mut Vm, value: Value) -> Value {
-    returned(value.to_string(vm))
+    vm.or_exception(|vm| returned(value.to_string(vm)))
 }
 
 pub extern "C" fn to_key(vm: &mut Vm, value: Value, base: Value) -> Value {
-    if base.is_nullish() { value } else { returned(value.to_key(vm).map(|key| key.to_value(vm))) }
+    vm.or_exception(|vm| if base.is_nullish() { value } else { returned(value.to_key(vm).map(|key| key.to_value(vm))) })
 }
 
 pub extern "C" fn to_object(vm: &mut Vm, value: Value) -> Value {
-    returned(value.to_object(vm))
+    vm.or_exception(|vm| returned(value.to_object(vm)))
 }
 
 pub extern "C" fn convert_receiver(vm: &mut Vm, this: Value) -> Value {
-    returned(vm.convert_receiver(this))
+    vm.or_exception(|vm| returned(vm.convert_receiver(this)))
 }
 
 #[inline(never)]
 pub extern "C" fn load_named(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: PropertyKey) -> Value {
-    returned(ic::load_named(vm, slot, receiver, key))
+    vm.or_exception(|vm| returned(ic::load_named(vm, slot, receiver, key)))
 }
 
 pub extern "C" fn load_megamorphic(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: PropertyKey) -> Value {
-    vm.probe_load(receiver, key).unwrap_or_else(|| load_named(vm, slot, receiver, key))
+    vm.or_exception(|vm| vm.probe_load(receiver, key).unwrap_or_else(|| load_named(vm, slot, receiver, key)))
 }
 
 pub extern "C" fn load_super(
@@ -148,23 +161,23 @@ pub extern "C" fn load_super(
     key: PropertyKey,
     receiver: Value,
 ) -> Value {
-    returned(ic::load_super(vm, slot, start, receiver, key))
+    vm.or_exception(|vm| returned(ic::load_super(vm, slot, start, receiver, key)))
 }
 
 pub extern "C" fn load_keyed(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> Value {
-    returned(ic::load_keyed(vm, slot, receiver, key))
+    vm.or_exception(|vm| returned(ic::load_keyed(vm, slot, receiver, key)))
 }
 
 pub extern "C" fn load_private(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> Value {
-    returned(ic::load_private(vm, slot, receiver, key))
+    vm.or_exception(|vm| returned(ic::load_private(vm, slot, receiver, key)))
 }
 
 pub extern "C" fn load_global(vm: &mut Vm, slot: &mut PropertySlot, key: PropertyKey, for_typeof: bool) -> Value {
-    returned(ic::load_global(vm, slot, key, for_typeof))
+    vm.or_exception(|vm| returned(ic::load_global(vm, slot, key, for_typeof)))
 }
 
 pub extern "C" fn has_keyed(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> Value {
-    returned(ic::has_keyed(vm, slot, receiver, key))
+    vm.or_exception(|vm| returned(ic::has_keyed(vm, slot, receiver, key)))
 }
 
 pub extern "C" fn store_named(
@@ -175,9 +188,11 @@ pub extern "C" fn store_named(
     value: Value,
     how: Store,
 ) -> Value {
-    done(match how {
-        Store::Define => ic::define_named(vm, slot, receiver, key, value),
-        _ => ic::store_named(vm, slot, receiver, key, value, how == Store::AssignStrictly),
+    vm.or_exception(|vm| {
+        done(match how {
+            Store::Define => ic::define_named(vm, slot, receiver, key, value),
+            _ => ic::store_named(vm, slot, receiver, key, value, how == Store::AssignStrictly),
+        })
     })
 }
 
@@ -189,11 +204,15 @@ pub extern "C" fn store_keyed(
     value: Value,
     how: Store,
 ) -> Value {
-    done(match how {
-        Store::Assign | Store::AssignStrictly => ic::store_keyed(vm, slot, receiver, key, value, how != Store::Assign),
-        Store::Define => ic::define_keyed(vm, slot, receiver, key, value),
-        Store::AssignPrivate => ic::store_private(vm, slot, receiver, key, value),
-        Store::DefinePrivate => ic::define_private(vm, slot, receiver, key, value),
+    vm.or_exception(|vm| {
+        done(match how {
+            Store::Assign | Store::AssignStrictly => {
+                ic::store_keyed(vm, slot, receiver, key, value, how != Store::Assign)
+            }
+            Store::Define => ic::define_keyed(vm, slot, receiver, key, value),
+            Store::AssignPrivate => ic::store_private(vm, slot, receiver, key, value),
+            Store::DefinePrivate => ic::define_private(vm, slot, receiver, key, value),
+        })
     })
 }
 
@@ -204,107 +223,116 @@ pub extern "C" fn store_global(
     value: Value,
     strict: bool,
 ) -> Value {
-    done(ic::store_global(vm, slot, key, value, strict))
+    vm.or_exception(|vm| done(ic::store_global(vm, slot, key, value, strict)))
 }
 
 pub extern "C" fn append(vm: &mut Vm, array: Array, value: Value) -> Value {
-    done(array.push(vm, value))
+    vm.or_exception(|vm| done(array.push(vm, value)))
 }
 
 pub extern "C" fn allocate(vm: &mut Vm, size: usize) -> usize {
     if vm.heap.collection_due().is_some() {
         crate::function::scrub_stack();
     }
-    vm.allocate_blank(size).address()
+    vm.or_escape(|vm| vm.allocate_blank(size).address())
 }
 
 pub extern "C" fn remember(vm: &mut Vm, owner: fanjet_heap::CellPtr) {
-    vm.write_barrier(owner);
+    vm.or_escape(|vm| vm.write_barrier(owner))
 }
 
 pub extern "C" fn grow_storage(vm: &mut Vm, object: Object, capacity: usize) {
-    object.grow_storage(vm, capacity);
+    vm.or_escape(|vm| object.grow_storage(vm, capacity))
 }
 
 /// A larger copy of the first `length` of `old`, which must not be used again. The hole if it does not fit.
 pub extern "C" fn grow_elements(vm: &mut Vm, old: Value, length: u32, capacity: u32) -> Value {
-    vm.larger_elements(old.as_cell(), length as usize, capacity).map_or(Value::HOLE, Value::from)
+    vm.or_escape(|vm| vm.larger_elements(old.as_cell(), length as usize, capacity).map_or(Value::HOLE, Value::from))
 }
 
 pub extern "C" fn new_object(vm: &mut Vm, shape: ShapeId, values: Spilled) -> Object {
-    vm.new_object_with_shape(shape, values.values())
+    vm.or_escape(|vm| vm.new_object_with_shape(shape, values.values()))
 }
 
 /// The `this` for `new_target`, or the hole if making it could run a script or break an assumption.
 pub extern "C" fn new_instance(vm: &mut Vm, new_target: Value) -> Value {
-    let shape =
-        new_target.as_function().and_then(|class| vm.settled_instance_shape(class.prototype_in_place()?.as_object()?));
-    shape.map_or(Value::HOLE, |shape| vm.new_object_with_shape(shape, &[]).into())
+    vm.or_escape(|vm| {
+        let shape = new_target
+            .as_function()
+            .and_then(|class| vm.settled_instance_shape(class.prototype_in_place()?.as_object()?));
+        shape.map_or(Value::HOLE, |shape| vm.new_object_with_shape(shape, &[]).into())
+    })
 }
 
 pub extern "C" fn new_array(vm: &mut Vm, values: Spilled) -> Array {
-    vm.new_array_from(values.values())
+    vm.or_escape(|vm| vm.new_array_from(values.values()))
 }
 
 pub extern "C" fn copy_list(vm: &mut Vm, list: List) -> Array {
-    vm.new_array_from(list.values())
+    vm.or_escape(|vm| vm.new_array_from(list.values()))
 }
 
 pub extern "C" fn new_arguments(vm: &mut Vm, callee: Value, arguments: Spilled) -> Object {
-    vm.new_arguments(arguments.values(), callee.as_function())
+    vm.or_escape(|vm| vm.new_arguments(arguments.values(), callee.as_function()))
 }
 
 pub extern "C" fn new_rest(vm: &mut Vm, skip: usize, arguments: Spilled) -> Array {
-    vm.new_array_from(arguments.values().get(skip..).unwrap_or_default())
+    vm.or_escape(|vm| vm.new_array_from(arguments.values().get(skip..).unwrap_or_default()))
 }
 
 pub extern "C" fn new_context(vm: &mut Vm, parent: Value, length: usize) -> Value {
-    vm.new_context(parent, length).into()
+    vm.or_escape(|vm| vm.new_context(parent, length).into())
 }
 
 /// The hole if the result is too long.
 pub extern "C" fn concatenate(vm: &mut Vm, left: JsString, right: JsString) -> Value {
-    let fits = left.len() + right.len() <= JsString::MAX_LENGTH;
-    fits.then(|| left.concat(vm, right).ok()).flatten().map_or(Value::HOLE, Value::from)
+    vm.or_escape(|vm| {
+        let fits = left.len() + right.len() <= JsString::MAX_LENGTH;
+        fits.then(|| left.concat(vm, right).ok()).flatten().map_or(Value::HOLE, Value::from)
+    })
 }
 
 pub extern "C" fn number_to_string(vm: &mut Vm, number: Value) -> JsString {
-    vm.number_to_string(number.as_number().unwrap_or(f64::NAN))
+    vm.or_escape(|vm| vm.number_to_string(number.as_number().unwrap_or(f64::NAN)))
 }
 
 pub extern "C" fn unit_string(vm: &mut Vm, unit: u32) -> JsString {
-    vm.unit_string(unit as u16)
+    vm.or_escape(|vm| vm.unit_string(unit as u16))
 }
 
 pub extern "C" fn prototype_of(vm: &mut Vm, object: Value) -> Value {
-    object.as_object().and_then(|object| object.direct_prototype(vm)).map_or(Value::NULL, Value::from)
+    vm.or_escape(|vm| {
+        object.as_object().and_then(|object| object.direct_prototype(vm)).map_or(Value::NULL, Value::from)
+    })
 }
 
 pub extern "C" fn type_of(vm: &mut Vm, value: Value) -> Value {
-    value.type_of(vm)
+    vm.or_escape(|vm| value.type_of(vm))
 }
 
 pub extern "C" fn flatten(vm: &mut Vm, string: JsString) {
-    string.chars(vm);
+    vm.or_escape(|vm| _ = string.chars(vm))
 }
 
 pub extern "C" fn strictly_equals(vm: &mut Vm, left: Value, right: Value) -> u32 {
-    left.strictly_equals(vm, right).into()
+    vm.or_escape(|vm| left.strictly_equals(vm, right).into())
 }
 
 pub extern "C" fn compare_strings(vm: &mut Vm, left: JsString, right: JsString) -> i32 {
-    left.compare(vm, right) as i32
+    vm.or_escape(|vm| left.compare(vm, right) as i32)
 }
 
 /// 1 if `prototype` is on the chain of `object`, 0 if it is not, and -1 if a proxy would have to be asked.
 pub extern "C" fn inherits(vm: &mut Vm, mut object: Object, prototype: Object) -> i32 {
-    while !object.kind().is_proxy() {
-        match object.direct_prototype(vm) {
-            Some(next) if next != prototype => object = next,
-            end => return end.is_some().into(),
+    vm.or_escape(|vm| {
+        while !object.kind().is_proxy() {
+            match object.direct_prototype(vm) {
+                Some(next) if next != prototype => object = next,
+                end => return end.is_some().into(),
+            }
         }
-    }
-    -1
+        -1
+    })
 }
 
 pub extern "C" fn to_boolean(value: Value) -> u32 {
@@ -320,7 +348,7 @@ pub extern "C" fn remainder(dividend: f64, divisor: f64) -> f64 {
 }
 
 pub extern "C" fn random(vm: &mut Vm) -> f64 {
-    vm.random()
+    vm.or_escape(|vm| vm.random())
 }
 
 /// The address of the function of one float that `intrinsic` applies.

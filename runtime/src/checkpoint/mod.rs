@@ -203,7 +203,7 @@ impl Vm {
     /// Undoes all that scripts have done since the checkpoint, inside [`Self::enter`] with no script running.
     pub fn rewind(&mut self) -> Result<(), Irreversible> {
         self.forget_work();
-        self.random = fastrand::Rng::new();
+        self.restart_random();
         // Nothing is collected meanwhile, since parts of the checkpoint are out of the collector's sight.
         self.without_collection(|vm| {
             if vm.checkpoint().is_spoiled {

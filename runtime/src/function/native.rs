@@ -121,7 +121,7 @@ pub(crate) unsafe fn enter_native(
         (&mut *vm, callee.as_function().unwrap_unchecked(), values)
     };
     let args = Args { callee, this, new_target, values };
-    vm.check_stack().and_then(|()| body(vm, &args)).unwrap_or(Value::EXCEPTION)
+    vm.or_exception(|vm| vm.check_stack().and_then(|()| body(vm, &args)).unwrap_or(Value::EXCEPTION))
 }
 
 /// Declares an [`Entry`] that runs a [`NativeFn`].

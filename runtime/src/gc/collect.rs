@@ -1,11 +1,13 @@
 //! One collection, from the roots to the finalizers.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use fanjet_heap::{CellPtr, Collection, with_native_stack};
 use fanjet_typefeedback::ShapeId;
 
 use super::data::erased_data;
 use crate::cell::trailing_values;
-use crate::{CellKind, FeedbackCell, JsString, List, Object, Sweeper, Symbol, Trace, Tracer, Vm, object};
+use crate::{CellKind, Fault, FeedbackCell, JsString, List, Object, Sweeper, Symbol, Trace, Tracer, Vm, object};
 
 /// The cells that own Rust data with a destructor.
 #[derive(Default)]
@@ -61,23 +63,39 @@ impl Drop for Finalizers {
 impl Vm {
     /// Runs `run` with no collection, so that it may keep values anywhere. It must allocate little, and run no script.
     pub fn without_collection<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        struct Paused<'a> {
+            vm: &'a mut Vm,
+            was_paused: bool,
+        }
+        impl Drop for Paused<'_> {
+            fn drop(&mut self) {
+                self.vm.collection_paused = self.was_paused;
+            }
+        }
         let was_paused = std::mem::replace(&mut self.collection_paused, true);
-        let result = run(self);
-        self.collection_paused = was_paused;
-        result
+        run(Paused { vm: self, was_paused }.vm)
     }
 
-    /// Collects garbage now. Outside [`Self::enter`] it does nothing, because the stack's extent is unknown.
+    /// Collects garbage now. It does nothing where the stack's extent is unknown, as outside [`Self::enter`], or in a
+    /// broken engine.
     #[inline(never)]
     pub fn collect(&mut self, collection: Collection) {
-        if self.stack_base == 0 || self.collection_paused {
+        if !self.is_on_own_stack() || self.collection_paused || self.fault.is_some() {
             return;
         }
+        // Whoever catches the panic further out must not go on with a heap that is half marked.
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| self.mark_and_sweep(collection))) {
+            self.abandon(Fault::of_panic(&*payload));
+        }
+    }
+
+    #[inline(always)]
+    fn mark_and_sweep(&mut self, collection: Collection) {
         let start = std::time::Instant::now();
         if collection == Collection::Full {
             self.tidy_frames();
         }
-        // SAFETY: `enter` is one of the callers, and `stack_base` is in its frame.
+        // SAFETY: `enter` is one of the callers, on this stack, and `stack_base` is in its frame.
         let mut tracer = unsafe {
             with_native_stack(self.stack_base, |registers, stack| {
                 let mut tracer = self.begin_tracing(collection, registers.iter().chain(stack).copied());

@@ -5,8 +5,6 @@ mod data;
 mod roots;
 mod tracer;
 
-use std::alloc::{Layout, handle_alloc_error};
-
 use fanjet_heap::{CellPtr, Collection, HeapStats, SizeClass};
 
 pub(crate) use self::collect::Finalizers;
@@ -15,10 +13,10 @@ pub use self::data::{Gc, Host};
 pub use self::roots::Root;
 pub(crate) use self::roots::Roots;
 pub use self::tracer::{Sweeper, Trace, Tracer};
-use crate::{CellKind, JsResult, Termination, Value, Vm};
+use crate::{CellKind, Fault, JsResult, Termination, Value, Vm};
 
 impl Vm {
-    /// A zeroed cell. It never fails: passing the heap limit ends the script at its next poll.
+    /// A zeroed cell. Passing the heap limit ends the script at its next poll, and a refusal by the system is a [`Fault`].
     #[inline(always)]
     pub(crate) fn allocate(&mut self, size: usize, kind: CellKind, flags: u8) -> CellPtr {
         let quick = SizeClass::of(size).and_then(|class| self.heap.try_allocate(class));
@@ -34,10 +32,19 @@ impl Vm {
         self.collect_if_due();
         let cell = match SizeClass::of(size) {
             Some(class) => self.heap.allocate(class),
-            None => self.heap.allocate_large(size).unwrap_or_else(|| handle_alloc_error(Layout::new::<u8>())),
+            None => self.heap.allocate_large(size).or_else(|| self.collect_and_allocate_large(size)),
         };
+        let Some(cell) = cell else { self.abandon(Fault::OutOfMemory) };
         self.note_allocation();
         cell
+    }
+
+    /// Dead large cells may be all that is in the way. A refused chunk gets no second try, since the little that is
+    /// left then may not hold the collector's own lists.
+    #[cold]
+    fn collect_and_allocate_large(&mut self, size: usize) -> Option<CellPtr> {
+        self.collect(Collection::Full);
+        self.heap.allocate_large(size)
     }
 
     #[inline]

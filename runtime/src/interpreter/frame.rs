@@ -64,10 +64,18 @@ impl Frame {
     /// Runs `run` with this frame on top of the chain, and in its realm.
     #[inline(always)]
     pub(super) fn linked_while<T>(&self, vm: &mut Vm, run: impl FnOnce(&mut Vm) -> T) -> T {
+        struct Link<'a> {
+            vm: &'a mut Vm,
+            frame: &'a Frame,
+        }
+        impl Drop for Link<'_> {
+            #[inline(always)]
+            fn drop(&mut self) {
+                self.vm.top_frame = self.frame.caller();
+            }
+        }
         vm.top_frame = self.record.get();
-        let result = vm.in_realm(self.cell.realm(), run);
-        vm.top_frame = self.caller();
-        result
+        Link { vm, frame: self }.vm.in_realm(self.cell.realm(), run)
     }
 
     #[inline(always)]

@@ -126,10 +126,18 @@ impl Vm {
     /// Runs `run` with `realm` as the current one.
     #[inline(always)]
     pub fn in_realm<R>(&mut self, realm: Realm, run: impl FnOnce(&mut Self) -> R) -> R {
+        struct Visit<'a> {
+            vm: &'a mut Vm,
+            outer: Realm,
+        }
+        impl Drop for Visit<'_> {
+            #[inline(always)]
+            fn drop(&mut self) {
+                self.vm.realm = self.outer;
+            }
+        }
         let outer = std::mem::replace(&mut self.realm, realm);
-        let result = run(self);
-        self.realm = outer;
-        result
+        run(Visit { vm: self, outer }.vm)
     }
 
     /// The current realm's common shapes.

@@ -60,7 +60,7 @@ impl Vm {
         let own = unsafe { top.as_ref() }.filter(|_| top == own);
         let record = FrameRecord { previous: own.map_or(top, |own| own.previous), code, site };
         self.top_frame = &raw const record;
-        self.tiering.clone().service(self);
+        self.or_escape(|vm| vm.tiering.clone().service(vm));
         self.top_frame = top;
         self.interrupts.drop_service_request();
     }

@@ -12,6 +12,8 @@ use crate::{JsResult, Throw, Value, Vm};
 pub(super) const DEFAULT_MAX_STACK: usize = 6 << 20;
 /// What is left below the limit for the runtime's own calls, such as making the RangeError or collecting.
 const STACK_RESERVE: usize = 128 << 10;
+/// A limit that no stack pointer is within, and that is not the sign of a request.
+const NO_STACK: usize = usize::MAX - 1;
 const SERVICE_REQUEST: u8 = 1 << 7;
 
 /// Why a script was ended. No `catch` or `finally` sees it.
@@ -94,6 +96,17 @@ fn stack_pointer() -> usize {
     (&raw const marker) as usize
 }
 
+/// Whether this is a stack of unknown size, such as a fiber's. `stacker` knows the thread's stack and those that it has
+/// made. On any other, what it says is `remaining` is the distance to the end of the thread's.
+#[inline]
+fn is_on_unknown_stack(remaining: usize) -> bool {
+    /// More than lies between two frames that are next to each other.
+    const SLACK: usize = 4096;
+    let here = stack_pointer();
+    let Some(thread) = fanjet_heap::thread_stack() else { return false };
+    !thread.contains(&here) && (remaining == 0 || here.saturating_sub(remaining).abs_diff(thread.start) < SLACK)
+}
+
 impl Vm {
     /// Runs `run` with the stack known to the collector and its limit set. All work on values belongs inside.
     ///
@@ -114,9 +127,11 @@ impl Vm {
         if self.stack_base != 0 {
             return run(self);
         }
-        let available = stacker::remaining_stack().map_or(self.max_stack, |size| size.saturating_sub(STACK_RESERVE));
+        let remaining = stacker::remaining_stack();
+        let available = remaining.map_or(self.max_stack, |size| size.saturating_sub(STACK_RESERVE));
         self.stack_base = stack_pointer() & !(size_of::<usize>() - 1);
-        self.interrupts.set_limit(self.stack_base.saturating_sub(available.min(self.max_stack)));
+        let limit = self.stack_base.saturating_sub(available.min(self.max_stack));
+        self.interrupts.set_limit(if remaining.is_some_and(is_on_unknown_stack) { NO_STACK } else { limit });
         below(Entered(self).0, run)
     }
 
@@ -221,6 +236,14 @@ impl Vm {
     #[inline]
     pub fn is_entered(&self) -> bool {
         self.stack_base != 0
+    }
+
+    /// Whether this is on the stack that [`Self::enter`] was called on, in the part that the engine may use. The host's
+    /// code may have switched to another, where neither the limit nor the collector's scan would hold. No part of a
+    /// stack of unknown size may be used.
+    #[inline]
+    pub fn is_on_own_stack(&self) -> bool {
+        (self.interrupts.real_limit.saturating_sub(STACK_RESERVE)..self.stack_base).contains(&stack_pointer())
     }
 
     /// Why the script was ended, if it was. Drops requests to end it, so the engine can run again.

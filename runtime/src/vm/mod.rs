@@ -1,9 +1,13 @@
 //! One engine's whole state.
 
+mod calls;
+mod fault;
 mod frames;
 mod interrupt;
 mod jobs;
+mod landing;
 mod names;
+mod random;
 mod tiering;
 
 use std::any::Any;
@@ -14,6 +18,8 @@ use std::rc::Rc;
 use fanjet_heap::Heap;
 use rustc_hash::FxHashMap;
 
+pub use self::calls::CallId;
+pub use self::fault::{Fault, panic_message};
 pub use self::frames::FrameRecord;
 pub(crate) use self::interrupt::Interrupts;
 pub use self::interrupt::{InterruptHandle, Termination};
@@ -59,9 +65,14 @@ pub struct Vm {
     pub(crate) number_strings: NumberStrings,
     pub(crate) symbol_registry: FxHashMap<JsString, Symbol>,
     pub(crate) random: fastrand::Rng,
+    seeds: fastrand::Rng,
     pub(crate) roots: Roots,
     pub(crate) jobs: VecDeque<Job>,
+    calls: calls::Calls,
     pub(crate) termination: Option<Termination>,
+    pub(crate) fault: Option<Fault>,
+    /// That of the innermost [`Self::contain`].
+    landing: Option<landing::Landing>,
     /// Zero outside [`Self::enter`].
     pub(crate) stack_base: usize,
     pub(crate) max_stack: usize,
@@ -76,8 +87,9 @@ pub struct Vm {
 unsafe impl Send for Vm {}
 
 impl Vm {
-    /// An engine with one realm, whose standard objects come from `library`.
+    /// An engine with one realm, whose standard objects come from `library`. It may have a [`Fault`] already.
     pub fn new(library: Library) -> Box<Self> {
+        let mut seeds = random::fresh_generator();
         let mut vm = Box::new(Self {
             interrupts: Interrupts::default(),
             top_frame: std::ptr::null(),
@@ -97,10 +109,14 @@ impl Vm {
             atoms: Atoms::new(),
             number_strings: NumberStrings::default(),
             symbol_registry: FxHashMap::default(),
-            random: fastrand::Rng::new(),
+            random: seeds.fork(),
+            seeds,
             roots: Roots::default(),
             jobs: VecDeque::new(),
+            calls: calls::Calls::default(),
             termination: None,
+            fault: None,
+            landing: None,
             stack_base: 0,
             collection_paused: false,
             max_stack: interrupt::DEFAULT_MAX_STACK,
@@ -109,13 +125,20 @@ impl Vm {
             _pinned: PhantomPinned,
         });
         vm.heap.set_limit(DEFAULT_HEAP_LIMIT);
-        for byte in 0..=u8::MAX {
-            vm.single_characters[usize::from(byte)] = vm.atom_from_chars(Chars::Latin1(&[byte])).into();
-        }
-        vm.names = Names::new(&mut vm);
-        vm.symbols = Symbols::new(&mut vm);
-        vm.new_realm();
+        _ = vm.catch_fault(|vm| {
+            vm.make_first_values();
+            Ok(())
+        });
         vm
+    }
+
+    fn make_first_values(&mut self) {
+        for byte in 0..=u8::MAX {
+            self.single_characters[usize::from(byte)] = self.atom_from_chars(Chars::Latin1(&[byte])).into();
+        }
+        self.names = Names::new(self);
+        self.symbols = Symbols::new(self);
+        self.new_realm();
     }
 
     pub(crate) fn trace_roots(&mut self, tracer: &mut Tracer) {
@@ -126,6 +149,7 @@ impl Vm {
         self.realms.trace(tracer);
         self.roots.trace(tracer);
         self.jobs.trace(tracer);
+        self.calls.trace(tracer);
         self.checkpoint.iter().for_each(|checkpoint| checkpoint.trace(tracer));
         self.interpreter.trace(tracer);
         self.tiering.trace_roots(tracer);
