@@ -90,7 +90,7 @@ impl Jit {
             let (jit, vm, code) = unsafe {
                 (&*(addresses.0 as *const Self), &mut *(addresses.1 as *mut Vm), &*(addresses.2 as *const Code))
             };
-            deoptimize::leave(jit, vm, code, exit).bits()
+            vm.or_exception(|vm| deoptimize::leave(jit, vm, code, exit)).bits()
         })
     }
 }

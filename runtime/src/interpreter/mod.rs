@@ -68,7 +68,15 @@ pub unsafe extern "C" fn entry(
     arguments: *const Value,
 ) -> Value {
     // SAFETY: the caller's promise.
-    let (vm, function) = unsafe { (&mut *vm, callee.as_function().unwrap_unchecked()) };
+    unsafe { (*vm).or_exception(move |vm| enter(vm, [callee, this, new_target], count, arguments)) }
+}
+
+/// # Safety
+/// As for [`entry`].
+#[inline(always)]
+unsafe fn enter(vm: &mut Vm, [callee, this, new_target]: [Value; 3], count: usize, arguments: *const Value) -> Value {
+    // SAFETY: the caller's promise.
+    let function = unsafe { callee.as_function().unwrap_unchecked() };
     let cell = function.cell();
     let frame = Frame::new(vm, cell, std::ptr::slice_from_raw_parts(arguments, count));
     if frame.spend(frame.code().ops.len()) && is_compiled_now(vm, function) {
