@@ -18,12 +18,22 @@ pub(super) struct Progress {
 
 trace_fields!(Progress: error, cycle_root, promise, async_parents);
 
-static FULFILLED: Builtin = Builtin::new("", 0, |vm, args| with_module(args, |module| async_fulfilled(vm, module)));
-static REJECTED: Builtin =
-    Builtin::new("", 0, |vm, args| with_module(args, |module| async_rejected(vm, module, args.get(0))));
+impl Progress {
+    pub(super) fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+}
 
-fn with_module(args: &Args<'_>, run: impl FnOnce(Module) -> JsResult<()>) -> JsResult<Value> {
-    Module::from_value(args.captured()).map(run).transpose().map(|_| Value::UNDEFINED)
+static FULFILLED: Builtin = Builtin::new("", 0, |vm, args| with_module(vm, args, async_fulfilled));
+static REJECTED: Builtin =
+    Builtin::new("", 0, |vm, args| with_module(vm, args, |vm, module| async_rejected(vm, module, args.get(0))));
+
+fn with_module(vm: &mut Vm, args: &Args<'_>, run: impl FnOnce(&mut Vm, Module) -> JsResult<()>) -> JsResult<Value> {
+    if let Some(module) = Module::from_value(args.captured()) {
+        vm.keep_during_job(module.into());
+        run(vm, module)?;
+    }
+    Ok(Value::UNDEFINED)
 }
 
 impl Module {

@@ -93,6 +93,7 @@ fn load_graph(vm: &mut Vm, module: Module, graph: &mut Vec<Module>, seen: &mut F
 
 /// GetModuleNamespace, of a module that is linked.
 pub(super) fn namespace(vm: &mut Vm, module: Module) -> JsResult<Value> {
+    vm.keep_during_job(module.into());
     let mut linker = Linker::default();
     let namespace = linker.namespace_box(vm, module);
     linker.create_namespaces(vm)?;

@@ -9,13 +9,16 @@ mod link;
 
 use std::sync::Arc;
 
-use fanjet_bytecode::{Compiled, FunctionCode, ModuleCode, Source, Span, SyntaxError};
+use fanjet_bytecode::{Compiled, FunctionCode, FunctionKind, ModuleCode, Source, Span, SyntaxError};
 use rustc_hash::FxHashMap;
 
 use crate::{
     Backup, Builtin, Context, ErrorType, Function, Gc, Job, JsResult, JsString, Object, Promise, PromiseSlots,
     PropertyFlags, Standard, Throw, Trace, Tracer, Value, ValueList, Vm, trace_fields,
 };
+
+/// In an ES module's context this holds the module, which thus lives as long as any of its functions.
+const PARENT_SLOT: usize = 0;
 
 /// How a module was asked for. Packages may offer a different file for each way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,7 +123,8 @@ impl Trace for Record {
     }
 }
 
-/// A realm keeps each of its modules alive, so they may sit in a `Vec`.
+/// A realm keeps its modules alive, and one that has been replaced lasts at least until the job queue is empty. So they
+/// may sit in a `Vec`. Work that starts from one which may have been replaced earlier must keep it for as long.
 type Module = Gc<Record>;
 
 #[derive(Clone, Default)]
@@ -153,6 +157,9 @@ fn register(vm: &mut Vm, name: Arc<str>, source: ModuleSource) -> JsResult<Modul
         ModuleSource::Code(Compiled::Module(code)) => {
             (Body::Source(code.clone()), Some(link::create_body(vm, &code)), None)
         }
+        ModuleSource::Code(Compiled::Function(code)) if code.kind == FunctionKind::Script => {
+            return Err(vm.type_error(format!("'{name}' was compiled as a classic script, so it cannot be imported")));
+        }
         ModuleSource::Code(Compiled::Function(code)) => (Body::CommonJs(code), None, None),
         ModuleSource::Json(text) => {
             let (json, text) = (Value::from(vm.standard(Standard::Json)), vm.new_string(&text).into());
@@ -176,7 +183,12 @@ fn add_record(vm: &mut Vm, name: Arc<str>, body: Body, function: Option<Function
         has_exported: false,
         evaluation: evaluate::Progress::default(),
     });
-    registry(vm).data_mut(vm).modules.insert(name, module);
+    if let Some(replaced) = registry(vm).data_mut(vm).modules.insert(name, module) {
+        vm.keep_during_job(replaced.into());
+    }
+    if let Some(context) = function.and_then(|body| Context::from_value(body.context())) {
+        context.set(vm, PARENT_SLOT, module.into());
+    }
     link::export_locals(vm, module);
     module
 }
@@ -298,14 +310,19 @@ fn meta_properties(vm: &mut Vm, name: &str) -> Vec<(&'static str, String)> {
     vm.interpreter.loader.as_mut().map(|loader| loader.import_meta(name)).unwrap_or_default()
 }
 
-/// The `import.meta` of the module called `name`.
-pub(crate) fn import_meta(vm: &mut Vm, name: &str) -> Value {
-    let Some(module) = registered(vm, name) else { return Value::UNDEFINED };
+/// The `import.meta` of the module that `function` is written in.
+pub(crate) fn import_meta(vm: &mut Vm, function: Function) -> Value {
+    let mut outermost = function.context();
+    while let Some(context) = Context::from_value(outermost) {
+        outermost = context.parent();
+    }
+    let Some(module) = Module::from_value(outermost) else { return Value::UNDEFINED };
     if let Some(meta) = module.data(vm).meta {
         return meta.into();
     }
     let meta = vm.new_object_with_prototype(None);
-    for (key, text) in meta_properties(vm, name) {
+    let name = module.data(vm).name.clone();
+    for (key, text) in meta_properties(vm, &name) {
         let text = vm.new_string(&text);
         meta.insert(vm, key, text, PropertyFlags::DEFAULT);
     }
@@ -319,8 +336,8 @@ impl Vm {
         self.interpreter.loader = Some(Box::new(loader));
     }
 
-    /// Links and evaluates an ES or CommonJS module under the name of its source, unless one of that name has been.
-    /// Gives a promise that is settled when the evaluation ends.
+    /// Links and evaluates an ES or CommonJS module under the name of its source, and gives a promise that is settled
+    /// when the evaluation ends. It replaces any module of that name, unless that one is the same and has not failed.
     pub fn run_module(&mut self, code: Compiled) -> JsResult<Promise> {
         let module = self.module_of(code)?;
         link_and_evaluate(self, module)
@@ -355,6 +372,23 @@ impl Vm {
             Compiled::Module(module) => module.body.source.name().clone(),
             Compiled::Function(function) => function.source.name().clone(),
         };
-        registered(self, &name).map_or_else(|| register(self, name, ModuleSource::Code(code)), Ok)
+        match registered(self, &name) {
+            Some(module) if is_up_to_date(self, module, &code) => Ok(module),
+            _ => register(self, name, ModuleSource::Code(code)),
+        }
     }
+}
+
+/// Whether `module` can stand for `code`: it has that text, it has not failed, and none of its imports has been replaced.
+fn is_up_to_date(vm: &mut Vm, module: Module, code: &Compiled) -> bool {
+    let registry = registry(vm).data(vm);
+    let record = module.data(vm);
+    let has_same_text = match (&record.body, code) {
+        (Body::Source(old), Compiled::Module(new)) => old.body.source.text() == new.body.source.text(),
+        (Body::CommonJs(old), Compiled::Function(new)) => old.source.text() == new.source.text(),
+        _ => false,
+    };
+    let was_terminated = record.status == Status::Evaluating && vm.top_frame.is_null();
+    let is_registered = |import: &Module| registry.modules.get(&import.data(vm).name) == Some(import);
+    has_same_text && !was_terminated && !record.evaluation.has_failed() && record.requested.iter().all(is_registered)
 }
