@@ -1,5 +1,5 @@
 //! The `fanjet` command.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 #[cfg(feature = "jit")]
 mod dump;
@@ -20,7 +20,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use clap::Parser;
-use fanjet::Termination;
+use fanjet::{Fault, Termination};
 
 /// The compilers make many small allocations on three threads, and spend a fifth of their time in the system's allocator.
 #[global_allocator]
@@ -109,5 +109,6 @@ fn main() {
     };
     let failure = limits.into_iter().fold(failure, |failure, limits| limits.explain(failure));
     _ = writeln!(std::io::stderr(), "{failure}");
-    fanjet::exit_now(1)
+    let is_panic = matches!(run::fault_of(&failure), Some(Fault::Panic(_)));
+    fanjet::exit_now(if is_panic { PANIC_STATUS } else { 1 })
 }

@@ -8,7 +8,7 @@ use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
 use crate::host::write_line;
-use crate::run::{EngineArgs, Failure, run_event_loop};
+use crate::run::{EngineArgs, Failure, fault_of, run_event_loop};
 
 const SOURCE_NAME: &str = "[repl]";
 
@@ -31,6 +31,9 @@ pub fn repl(args: &EngineArgs) -> Result<(), Failure> {
                 editor.add_history_entry(std::mem::take(&mut input))?;
                 history.iter().for_each(|path| _ = editor.append_history(path));
                 if let Err(failure) = script.map_err(Failure::from).and_then(|script| evaluate(&mut engine, &script)) {
+                    if fault_of(&failure).is_some() {
+                        return Err(failure);
+                    }
                     write_line(Level::Error, &args.limits.explain(failure).to_string());
                 }
             }
@@ -62,5 +65,7 @@ fn is_unfinished(error: &fanjet::Error, input: &str) -> bool {
 fn evaluate(engine: &mut Engine, script: &Script) -> Result<(), Failure> {
     let value: Value = engine.load(script)?;
     write_line(Level::Info, &engine.inspect(&value)?);
+    // The console has shown these.
+    engine.take_rejections();
     run_event_loop(engine, true)
 }

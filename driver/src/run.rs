@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use fanjet::{Compiled, Engine, Goal, Language, Options, Source, compile};
+use fanjet::{Engine, Fault, Goal, Language, Options, Script};
 
 use crate::limits::Limits;
 use crate::loader::FileLoader;
@@ -15,6 +15,14 @@ const SCRIPT_STACK: usize = 16 << 20;
 
 /// Why the command failed, as it is printed.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// What broke the engine, if that is the failure.
+pub fn fault_of(failure: &Failure) -> Option<&Fault> {
+    match failure.downcast_ref() {
+        Some(fanjet::Error::Fault(fault)) => Some(fault),
+        _ => None,
+    }
+}
 
 #[derive(clap::Args)]
 pub struct RunArgs {
@@ -87,7 +95,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let result = run_to_end(&mut engine, args, &mut times).map_err(|failure| args.engine.limits.explain(failure));
     match (result, args.stats.then(|| stats::report(&engine, &times))) {
         // An error's name stays on the first line.
-        (Err(failure), Some(stats)) => Err(format!("{failure}\n{stats}").into()),
+        (Err(failure), Some(stats)) if fault_of(&failure).is_none() => Err(format!("{failure}\n{stats}").into()),
         (result, stats) => result.inspect(|()| stats.iter().for_each(|stats| eprintln!("{stats}"))),
     }
 }
@@ -125,25 +133,25 @@ pub fn run_event_loop(engine: &mut Engine, checks_rejections: bool) -> Result<()
         if checks_rejections {
             engine.check_rejections()?;
         }
-        if !engine.with_vm(host::run_next_timer)? {
+        #[expect(unsafe_code, reason = "the timers stand on the runtime itself")]
+        // SAFETY: the timers keep their values in traced data, and only a boolean comes out.
+        let has_run = unsafe { engine.with_vm(host::run_next_timer) }?;
+        if !has_run {
             return Ok(());
         }
         engine.run_jobs()?;
     }
 }
 
-fn compile_text(name: &str, text: String, goal: Goal) -> Result<Compiled, Failure> {
-    Ok(compile(&Source::new(name, text), goal, Language::JavaScript).map_err(fanjet::Error::from)?)
+fn compile_text(name: &str, text: String, goal: Goal) -> Result<Script, Failure> {
+    Ok(Script::compile(name, text, goal, Language::JavaScript)?)
 }
 
 /// A script keeps the name that it was given. A module takes its real path, by which imports know it.
-pub fn compile_file(path: &Path, goal: Goal) -> Result<Compiled, Failure> {
+pub fn compile_file(path: &Path, goal: Goal) -> Result<Script, Failure> {
     let text = files::read_text(path)?;
     let is_module = matches!(goal, Goal::Module | Goal::CommonJs);
     let name = if is_module { path.canonicalize()? } else { path.into() };
-    let source = Source::new(name.to_string_lossy(), text);
-    match compile(&source, goal, files::language(path)).map_err(fanjet::Error::from)? {
-        Compiled::Module(_) if !is_module => compile_file(path, Goal::Module),
-        compiled => Ok(compiled),
-    }
+    let script = Script::compile(&name.to_string_lossy(), text, goal, files::language(path))?;
+    if script.is_module() && !is_module { compile_file(path, Goal::Module) } else { Ok(script) }
 }

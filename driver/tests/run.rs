@@ -203,3 +203,17 @@ fn the_repl_takes_several_lines_and_survives_errors() {
     assert_eq!((output.as_str(), code), ("undefined\n{ a: '1\\n!' }\n", Some(0)));
     assert!(["TypeError", "SyntaxError", "(--timeout 0.5)"].iter().all(|part| errors.contains(part)), "{errors}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_the_system_refuses_is_an_error() {
+    let script = "let list; try { for (;;) list = { list } } finally { print('caught') }";
+    let limited =
+        ["-c", "ulimit -v 500000 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_fanjet"), "run", "--no-jit", "-e", script];
+    let output = Command::new("sh").args(limited).output().unwrap();
+    assert_eq!(
+        String::from_utf8_lossy(&output.stderr),
+        "The engine has stopped because the system refused it memory\n"
+    );
+    assert_eq!((output.stdout.len(), output.status.code()), (0, Some(1)));
+}

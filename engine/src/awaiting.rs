@@ -1,50 +1,22 @@
-//! Calls that wait for promises, and the async host functions that settle those.
+//! Calls that wait for promises.
 //!
 //! No executor is assumed: the host functions' futures are polled by the future of the call.
 
 use std::future::poll_fn;
 use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
 
-use fanjet_runtime::{JsResult, PromiseSlots, Value as Raw, Vm};
-use futures_util::future::BoxFuture;
-use futures_util::{FutureExt, StreamExt};
+use fanjet_runtime::{CallId, JsResult, Throw, Value as Raw, Vm};
+use futures_util::FutureExt;
 
-use crate::host::{guarded, panicked};
-use crate::scope::{outcome, step};
+use crate::call::{self, Purpose};
+use crate::scope::outcome;
 use crate::state::State;
-use crate::{Callee, Engine, Error, FromJs, IntoArguments, IntoJs, Result, Value, limits};
+use crate::tasks::{self, Allowance, Completion};
+use crate::{Callee, Engine, Error, FromJs, IntoArguments, Result, Termination, Value, limits, rejections};
 
 /// After this many host functions have ended, a call lets the executor run others, and drop it if it wants to.
 const COMPLETIONS_PER_POLL: usize = 64;
-
-/// Settles the promise of an async host function that has ended.
-type Completion = Box<dyn FnOnce(&mut Vm) -> JsResult<()> + Send>;
-/// A running async host function.
-pub(crate) type Task = BoxFuture<'static, Completion>;
-
-/// A promise for the result of `future`, which runs while the host awaits the engine.
-pub(crate) fn spawn<R: IntoJs + Send + 'static>(
-    vm: &mut Vm,
-    future: impl Future<Output = Result<R>> + Send + 'static,
-) -> Raw {
-    let promise = vm.new_promise().into();
-    let handle = Value::new(vm, promise);
-    let task = std::panic::AssertUnwindSafe(future).catch_unwind().map(move |result| -> Completion {
-        Box::new(move |vm| {
-            let result = result.map_err(|payload| panicked(vm, payload))?;
-            let outcome = vm.attempt(|vm| guarded(vm, |vm| result.map_err(|error| error.throw(vm))?.into_js(vm)))?;
-            handle.raw(vm)?.as_host::<PromiseSlots>().map_or(Ok(()), |promise| promise.settle(vm, outcome))
-        })
-    });
-    State::of(vm).tasks.get_or_insert_default().push(task.boxed());
-    promise
-}
-
-/// Drops all that would have gone on later.
-pub(crate) fn abandon_work(vm: &mut Vm) {
-    vm.clear_jobs();
-    State::of(vm).tasks = None;
-}
 
 /// A call in progress. Dropping it early cancels it.
 struct Call<'a> {
@@ -54,62 +26,115 @@ struct Call<'a> {
 
 impl Drop for Call<'_> {
     fn drop(&mut self) {
-        limits::end_call(self.vm);
         if !self.has_ended {
-            abandon_work(self.vm);
+            tasks::drop_current(self.vm);
+            _ = call::end(self.vm, Ok(()));
         }
     }
 }
 
 impl Call<'_> {
+    fn stretch<T>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+        call::stretch(self.vm, |vm| run(vm).map_err(|Throw| Error::pending(vm)))
+    }
+
+    async fn finish<R: FromJs>(mut self, start: impl FnOnce(&mut Vm) -> JsResult<Raw>) -> Result<R> {
+        let result = match self.stretch(|vm| start(vm).map(|value| Value::new(vm, value))) {
+            Ok(awaited) => poll_fn(|context| self.poll(&awaited, context)).await,
+            Err(error) => Err(error),
+        };
+        self.has_ended = true;
+        call::end(self.vm, result)
+    }
+
     fn poll<R: FromJs>(&mut self, awaited: &Value, context: &mut Context<'_>) -> Poll<Result<R>> {
-        State::of(self.vm).cancel.wake_on_cancel(context.waker());
-        let mut completion: Option<Completion> = None;
+        State::of(self.vm).cancellation.interrupter.wake_on_interrupt(context.waker());
         for _ in 0..COMPLETIONS_PER_POLL {
-            let result = step(self.vm, |vm| {
-                vm.poll()?;
-                completion.take().map_or(Ok(()), |complete| complete(vm))?;
-                vm.run_jobs()?;
-                let awaited = awaited.raw(vm)?;
-                outcome(vm, awaited)?.map(|value| R::from_js(vm, value)).transpose()
-            });
-            if let Some(result) = result.transpose() {
-                return Poll::Ready(result);
+            if let Some(result) = self.stretch(|vm| result_of(vm, awaited))? {
+                return Poll::Ready(Ok(result));
             }
-            completion = std::task::ready!(State::of(self.vm).tasks.get_or_insert_default().poll_next_unpin(context));
-            if completion.is_none() {
-                return Poll::Ready(Err(Error::Stalled));
+            match std::task::ready!(State::of(self.vm).tasks.poll_next(context)) {
+                Some((call, complete)) if call == self.vm.current_call() => self.stretch(complete)?,
+                Some((earlier, complete)) => self.continue_earlier(earlier, complete)?,
+                None => return Poll::Ready(Err(Error::Stalled)),
             }
         }
-        step(self.vm, |vm| completion.map_or(Ok(()), |complete| complete(vm)))?;
         context.waker().wake_by_ref();
         Poll::Pending
     }
+
+    /// Runs a stretch of an earlier call. This call's clock stands still meanwhile.
+    fn continue_earlier(&mut self, earlier: CallId, complete: Completion) -> Result<()> {
+        let time_left = limits::time_left(self.vm);
+        limits::stop_clock(self.vm);
+        if self.vm.is_interrupted() {
+            // That is meant for this call, whose next stretch sees to it.
+            State::of(self.vm).tasks.add(earlier, std::future::ready(complete).boxed());
+        } else {
+            self.vm.on_behalf_of(earlier, |vm| run_late_stretch(vm, complete));
+            State::of(self.vm).cancellation.renew();
+        }
+        limits::start_clock(self.vm, time_left)?;
+        self.stretch(Vm::run_jobs)
+    }
+}
+
+fn result_of<R: FromJs>(vm: &mut Vm, awaited: &Value) -> JsResult<Option<R>> {
+    let awaited = awaited.raw(vm)?;
+    outcome(vm, awaited, true)?.map(|value| R::from_js(vm, value)).transpose()
+}
+
+/// Goes on with the current call, which has returned. So a failure can only be reported, as a rejection is.
+fn run_late_stretch(vm: &mut Vm, complete: Completion) {
+    let call = vm.current_call();
+    let state = State::of(vm);
+    let allowance = state.tasks.allowance(call);
+    let limit = allowance.time.or(state.time_limit);
+    state.given.hide_after(Some(allowance.given_by));
+
+    let start = Instant::now();
+    let mut result = limits::start_clock(vm, limit)
+        .and_then(|()| call::stretch(vm, |vm| complete(vm).map_err(|Throw| Error::pending(vm))));
+    limits::stop_clock(vm);
+    let time = limit.map(|time| time.saturating_sub(start.elapsed()));
+    // Stretches that are each too short for the clock's thread to catch still add up.
+    if time == Some(Duration::ZERO) {
+        tasks::drop_current(vm);
+        result = result.and(Err(Error::Terminated(Termination::TimeLimit)));
+    }
+
+    if let Err(error) = result {
+        _ = call::enter(vm, |vm| rejections::report(vm, error));
+    }
+    _ = rejections::report_unhandled(vm);
+    vm.take_termination();
+    let state = State::of(vm);
+    state.given.hide_after(None);
+    // What was reported is not the waiting call's.
+    state.rejections.begin_run();
+    state.tasks.set_allowance(call, Allowance { time, ..allowance });
 }
 
 impl Engine {
     /// Calls a function like [`Scope::call`](crate::Scope::call), and waits for the promise that it may return.
     ///
-    /// The future is `Send` and runs on any executor. Dropping it cancels the call: its queued jobs and every running
-    /// async host function are dropped. The time limit covers the whole call, waiting included.
+    /// The future is `Send` and runs on any executor. Dropping it cancels the call, with the async host functions that
+    /// the call has started. The time limit covers the whole call, waiting included.
     pub async fn call_async<R: FromJs>(&mut self, function: impl Callee, arguments: impl IntoArguments) -> Result<R> {
-        self.await_result(|vm| arguments.apply(function.find(vm)?, Raw::UNDEFINED, vm)).await
+        call::begin(&mut self.vm, Purpose::Run)?;
+        let call = Call { vm: &mut self.vm, has_ended: false };
+        call.finish(|vm| arguments.apply(function.find(vm)?, Raw::UNDEFINED, vm)).await
     }
 
     /// Waits for `value` if it is a promise, such as that of a module with a top-level `await`, and converts the result.
+    ///
+    /// This takes up the call that gave `value` again, with the state, console and time limit that the engine has now.
+    /// Dropping the future cancels that call.
     pub async fn resolve<R: FromJs>(&mut self, value: &Value) -> Result<R> {
-        self.await_result(|vm| value.raw(vm)).await
-    }
-
-    async fn await_result<R: FromJs>(&mut self, start: impl FnOnce(&mut Vm) -> JsResult<Raw>) -> Result<R> {
-        limits::begin_call(&mut self.vm);
-        let mut call = Call { vm: &mut self.vm, has_ended: false };
-        let awaited = step(call.vm, |vm| {
-            vm.take_unhandled_rejection();
-            start(vm).map(|value| Value::new(vm, value))
-        })?;
-        let result = poll_fn(|context| call.poll(&awaited, context)).await;
-        call.has_ended = true;
-        result
+        call::begin(&mut self.vm, Purpose::Run)?;
+        if let Some(call) = value.call_in(&mut self.vm) {
+            self.vm.set_current_call(call);
+        }
+        Call { vm: &mut self.vm, has_ended: false }.finish(|vm| value.raw(vm)).await
     }
 }

@@ -3,19 +3,20 @@
 use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
-use fanjet_bytecode::{Compiled, FunctionKind};
-use fanjet_runtime::{ModuleLoader, PromiseSlots, Root, Vm};
+use fanjet_runtime::{PromiseSlots, Root, Vm};
 
+use crate::call::bare_call;
 use crate::host::GuardedLoader;
 #[cfg(feature = "jit")]
 use crate::jit::{Jit, JitObserver, JitStats};
 use crate::state::State;
-use crate::{CancelHandle, Class, Level, Options, Result, Scope, Script};
+use crate::{CancelHandle, Class, Level, ModuleLoader, Options, Result, Scope, Script};
 
 /// Runs JavaScript in one realm. It can reach nothing outside itself but what its host gives it.
 ///
-/// It is `Send`, and dereferences to [`Scope`], which has the methods for running code. After any error it can run
-/// again. Dropping it frees its heap and native code, and never waits for the compiler.
+/// It is `Send`, and dereferences to [`Scope`], which has the methods for running code. After any error but a
+/// [`Fault`](crate::Fault) it can run again. Dropping it frees its heap and native code, and never waits for
+/// the compiler.
 pub struct Engine {
     pub(crate) vm: Box<Vm>,
     /// The promises of the modules that were run and have not ended.
@@ -70,14 +71,20 @@ impl Engine {
         State::of(&mut self.vm).time_limit = limit;
     }
 
-    /// A handle that cancels this engine's calls from any thread.
+    /// A handle that cancels whichever call is in progress, as often as it is used. Between calls it does nothing.
     pub fn cancel_handle(&mut self) -> CancelHandle {
-        State::of(&mut self.vm).cancel.clone()
+        State::of(&mut self.vm).cancellation.engine_handle()
+    }
+
+    /// A handle that cancels the next `eval`, `load`, `import`, `call`, `call_method`, `call_async` or `resolve`, even
+    /// before that has started, and no other call.
+    pub fn next_call_cancel_handle(&mut self) -> CancelHandle {
+        State::of(&mut self.vm).cancellation.next_call_handle()
     }
 
     /// Gives `write` each message of `console`, formatted as Node would, with no line break at the end.
     pub fn set_console(&mut self, write: impl FnMut(Level, &str) + Send + 'static) {
-        State::of(&mut self.vm).console = Some(Box::new(write));
+        State::of(&mut self.vm).given.set_console(Box::new(write));
     }
 
     /// Lets code import modules through `loader`.
@@ -87,7 +94,13 @@ impl Engine {
 
     /// Makes `class` a global, and lets Rust pass its values to scripts as an [`Instance`](crate::Instance).
     pub fn register_class<T: Send + 'static>(&mut self, class: &Class<T>) -> Result<()> {
-        self.with_vm(|vm| class.install(vm))
+        self.access(|vm| class.install(vm))
+    }
+
+    /// What tells this engine from all others.
+    #[cfg(feature = "jit")]
+    pub(crate) fn owner(&mut self) -> std::sync::Arc<crate::value::Owner> {
+        State::of(&mut self.vm).owner.clone()
     }
 
     /// What the optimizing tier has done so far.
@@ -110,18 +123,18 @@ impl Engine {
     /// Runs a script and the jobs that it queues, and gives its completion value as a string.
     pub fn evaluate(&mut self, name: &str, text: &str) -> Result<String> {
         let script = Script::new(name, text)?;
-        let result = self.with_vm(|vm| Ok(script.start(vm)?.to_string(vm)?.to_string()))?;
-        self.run_jobs().map(|()| result)
+        self.access(|vm| {
+            let result = script.start(vm)?.to_string(vm)?.to_string();
+            vm.run_jobs().map(|()| result)
+        })
     }
 
     /// Runs a script or a module, and then the jobs that it queues. A module may still be awaiting afterwards.
-    pub fn run(&mut self, code: &Compiled) -> Result<()> {
-        let evaluation = self.with_vm(|vm| match code {
-            Compiled::Function(script) if script.kind == FunctionKind::Script => {
-                vm.run_script(script.clone()).map(|_| None)
-            }
-            _ => {
-                let promise = vm.run_module(code.clone())?;
+    pub fn run(&mut self, script: &Script) -> Result<()> {
+        let evaluation = bare_call(&mut self.vm, |vm| match script.as_classic() {
+            Some(code) => vm.run_script(code.clone()).map(|_| None),
+            None => {
+                let promise = vm.run_module(script.code().clone())?;
                 promise.mark_handled(vm);
                 // A module that has thrown stops the jobs that it queued, as a script does.
                 if let Some(Err(error)) = promise.outcome(vm) {
@@ -136,11 +149,11 @@ impl Engine {
 
     /// Runs queued jobs, such as promise reactions, until none is left. Fails if a module's evaluation then has.
     pub fn run_jobs(&mut self) -> Result<()> {
-        self.with_vm(Vm::run_jobs)?;
+        bare_call(&mut self.vm, Vm::run_jobs)?;
         let outcome = |vm: &Vm, root: &Root| vm.rooted(root).as_host::<PromiseSlots>()?.outcome(vm);
         while let Some(index) = self.evaluations.iter().position(|root| outcome(&self.vm, root).is_some()) {
             let root = self.evaluations.remove(index);
-            self.with_vm(|vm| {
+            bare_call(&mut self.vm, |vm| {
                 let error = outcome(vm, &root).and_then(Result::err);
                 vm.unroot(root);
                 error.map_or(Ok(()), |error| Err(vm.throw(error)))

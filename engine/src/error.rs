@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use fanjet_bytecode::{LineColumn, Source, Span, SyntaxError};
 use fanjet_runtime::{ErrorType, PropertyFlags};
-use fanjet_runtime::{JsResult, StackFrame, Termination, Throw, Value as Raw, Vm};
+use fanjet_runtime::{Fault, JsResult, StackFrame, Termination, Throw, Value as Raw, Vm};
 
 use crate::Value;
-use crate::awaiting::abandon_work;
 use crate::state::State;
 
 /// The result of anything that a script can make fail.
@@ -16,6 +15,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// How many characters of a source line an excerpt shows on each side of the place. Minified lines have thousands.
 const EXCERPT_REACH: usize = 80;
+
+/// The most of a name or message that is kept for a host that has not asked for it.
+const MAX_KEPT_TEXT: usize = 4096;
 
 /// Why a script did not run to its end.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -37,6 +39,13 @@ pub enum Error {
     /// The promise that the call awaits is pending, and nothing is left that could settle it.
     #[error("The script is waiting for a promise that nothing can settle")]
     Stalled,
+    /// The script is waiting for an async host function, which only [`Engine::call_async`](crate::Engine::call_async)
+    /// and [`Engine::resolve`](crate::Engine::resolve) can run.
+    #[error("The script has not finished, because it awaits the host: use `call_async`, or `resolve` its `Value`")]
+    Unfinished,
+    /// The engine is broken, and every later call gives this error. No script can catch it.
+    #[error("{0}")]
+    Fault(Fault),
 }
 
 /// An uncaught exception. It prints as its summary, an excerpt of its source, and its stack.
@@ -128,22 +137,19 @@ impl Error {
     #[cold]
     pub(crate) fn pending(vm: &mut Vm) -> Self {
         let report = vm.catch().and_then(|value| Report::new(vm, value));
-        report.map(Box::new).map(Self::Exception).unwrap_or_else(|Throw| match State::of(vm).panic.clone() {
-            Some(message) => Self::Panic(message),
-            None => Self::Terminated(vm.termination().unwrap_or(Termination::Interrupted)),
-        })
+        report.map(Box::new).map_or_else(|Throw| Self::ending(vm), Self::Exception)
     }
 
-    /// Takes the pending exception or termination, and leaves the engine ready to run again.
+    /// Why the script is being ended.
     #[cold]
-    pub(crate) fn ending_call(vm: &mut Vm) -> Self {
-        let error = Self::pending(vm);
-        if let Some(reason) = vm.take_termination() {
-            State::of(vm).heap_was_full |= reason == Termination::HeapLimit;
-            State::of(vm).panic = None;
-            abandon_work(vm);
+    pub(crate) fn ending(vm: &mut Vm) -> Self {
+        if let Some(fault) = vm.fault() {
+            return Self::Fault(fault.clone());
         }
-        error
+        match State::of(vm).panic.clone() {
+            Some(message) => Self::Panic(message),
+            None => Self::Terminated(vm.termination().unwrap_or(Termination::Interrupted)),
+        }
     }
 
     /// Throws what a host function has returned.
@@ -177,23 +183,47 @@ impl Error {
 
 impl Report {
     fn new(vm: &mut Vm, value: Raw) -> JsResult<Self> {
+        let mut report = Self::of_place(vm, value);
+        let class = vm.attempt(|vm| value.as_object().map(|object| object.get(vm, "constructor")).transpose())?;
+        let name = match text_property(vm, value, "name")? {
+            None if let Ok(Some(class)) = class => text_property(vm, class, "name")?,
+            name => name,
+        };
+        let message = text_property(vm, value, "message")?;
+        report.describe(vm, value, name, message);
+        Ok(report)
+    }
+
+    /// A report that calls no getter, and is small whatever was thrown.
+    pub(crate) fn without_scripts(vm: &mut Vm, value: Raw) -> Self {
+        let mut report = Self::of_place(vm, value);
+        let class = value.as_object().and_then(|object| object.peek(vm, "constructor"));
+        let name = short_text(vm, value, "name").or_else(|| short_text(vm, class?, "name"));
+        let message = short_text(vm, value, "message");
+        report.describe(vm, value, name, message);
+        report
+    }
+
+    /// A report with no name or message yet.
+    fn of_place(vm: &mut Vm, value: Raw) -> Self {
         let mut stack = value.as_object().and_then(|error| vm.recorded_stack(error)).unwrap_or_default();
         if stack.is_empty() {
             stack.extend(vm.throw_site(value));
         }
         let location = vm.error_location(value).map(|(source, span)| Location { source, span });
         let location = location.or_else(|| stack.first().map(Location::from));
-        let class = vm.attempt(|vm| value.as_object().map(|object| object.get(vm, "constructor")).transpose())?;
-        let name = match text_property(vm, value, "name")? {
-            None if let Ok(Some(class)) = class => text_property(vm, class, "name")?,
-            name => name,
-        };
-        let (name, message) = match (name, text_property(vm, value, "message")?) {
-            (Some(name), Some(message)) => (name, message),
-            _ => ("Uncaught".into(), vm.describe(value)),
-        };
-        Ok(Self { name, message, location, stack, value: Some(Value::new(vm, value)) })
+        Self { name: String::new(), message: String::new(), location, stack, value: Some(Value::new(vm, value)) }
     }
+
+    fn describe(&mut self, vm: &mut Vm, value: Raw, name: Option<String>, message: Option<String>) {
+        (self.name, self.message) = name.zip(message).unwrap_or_else(|| ("Uncaught".into(), vm.describe(value)));
+    }
+}
+
+/// The start of a data property that is a string.
+fn short_text(vm: &mut Vm, value: Raw, key: &str) -> Option<String> {
+    let text = value.as_object()?.peek(vm, key)?.as_string()?;
+    Some(text.chars(vm).slice(0..text.len().min(MAX_KEPT_TEXT)).to_string())
 }
 
 /// A property that is a string. A getter that throws gives none.

@@ -11,7 +11,9 @@ use fanjet_runtime::{FeedbackCell, Root, Value, Vm};
 use fanjet_typefeedback::{Answer, CallFrequency, CallTargets, Oracle, SlotFamily, Word};
 
 use crate::Engine;
+use crate::call::bare_call;
 use crate::jit::{JitObserver, OptimizerOptions};
+use crate::value::Owner;
 
 /// What to show of a function.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +38,7 @@ pub enum Stage {
 #[derive(Clone)]
 pub struct Inspector {
     name: String,
+    engine: Arc<Owner>,
     found: Arc<Mutex<Option<Root>>>,
 }
 
@@ -50,13 +53,16 @@ impl JitObserver for Inspector {
 impl Inspector {
     /// Watches `engine` for a function called `name`. An anonymous one is called `<anonymous LINE:COLUMN>`.
     pub fn new(engine: &mut Engine, name: &str) -> Self {
-        let inspector = Self { name: name.into(), found: Arc::default() };
+        let inspector = Self { name: name.into(), engine: engine.owner(), found: Arc::default() };
         engine.set_jit_observer(inspector.clone());
         inspector
     }
 
     /// The function at `stage`, or what stands in the way.
     pub fn show(&self, engine: &mut Engine, stage: &Stage) -> Result<String, String> {
+        if !Arc::ptr_eq(&self.engine, &engine.owner()) {
+            return Err("The inspector watches another engine".into());
+        }
         let options = engine.jit.options().optimizer;
         let found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
         let show = |vm: &mut Vm| {
@@ -65,7 +71,7 @@ impl Inspector {
                 .ok_or_else(|| format!("No function named `{}` was called", self.name))
                 .and_then(|cell| show(vm, cell, options, stage)))
         };
-        engine.with_vm(show).unwrap_or_else(|error| Err(error.to_string()))
+        bare_call(&mut engine.vm, show).unwrap_or_else(|error| Err(error.to_string()))
     }
 }
 

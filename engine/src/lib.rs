@@ -20,12 +20,17 @@
 #![warn(missing_docs)]
 
 mod awaiting;
+mod call;
+mod cancel;
+mod clock;
 mod console;
 mod convert;
 mod engine;
 mod error;
 #[cfg(feature = "jit")]
 pub mod explain;
+mod fork;
+mod given;
 mod host;
 #[cfg(feature = "jit")]
 mod inspect;
@@ -33,29 +38,31 @@ mod inspect;
 pub mod jit;
 mod limits;
 mod options;
+mod rejections;
 mod scope;
 mod script;
 mod sealed;
 mod state;
+mod tasks;
 mod value;
 
+pub use cancel::CancelHandle;
 pub use console::Level;
 #[doc(hidden)]
 pub use console::write_line as write_to_console;
 pub use convert::{Bytes, Callee, FromJs, IntoArguments, IntoJs, Json};
 pub use engine::Engine;
 pub use error::{Error, Location, Report, Result};
-pub use fanjet_bytecode::{Compiled, Goal, Language, Source, SyntaxError, compile};
+pub use fanjet_bytecode::{Goal, Language, Source, SyntaxError};
 #[doc(hidden)]
 pub use fanjet_runtime::Library;
-pub use fanjet_runtime::{HeapStats, ImportKind, LoadError, ModuleLoader, ModuleSource, StackFrame, Termination};
-pub use host::{Callback, Class, Function, Instance};
+pub use fanjet_runtime::{Fault, HeapStats, ImportKind, LoadError, StackFrame, Termination};
+pub use host::{Callback, Class, Function, Instance, ModuleLoader, ModuleSource};
 #[cfg(feature = "jit")]
 pub use inspect::{Inspector, Stage};
-pub use limits::CancelHandle;
 pub use options::Options;
 pub use scope::Scope;
-pub use script::Script;
+pub use script::{Script, compile};
 pub use sealed::{Request, SealedEngine};
 pub use value::Value;
 

@@ -6,14 +6,19 @@ use std::ptr::NonNull;
 
 use fanjet_runtime::{JsResult, PromiseSlots, Throw, Value as Raw, Vm};
 
-use crate::state::{Loan, State};
-use crate::{Callback, Callee, Error, FromJs, Function, IntoArguments, IntoJs, Result, Script, Value, host, limits};
+use crate::call::{self, Purpose};
+use crate::given::Loan;
+use crate::state::State;
+use crate::{
+    Callback, Callee, Error, FromJs, Function, IntoArguments, IntoJs, Result, Script, Value, host, limits, rejections,
+};
 
 /// Access to an engine. An [`Engine`](crate::Engine) and a [`Request`](crate::Request) dereference to it, and a host
 /// function may take `&mut Scope` as its first parameter.
 ///
-/// A method that runs a script then runs the jobs that it queued, unless a host function called it. If the result is
-/// a promise that has been settled by then, its outcome takes its place. A pending one can be taken as a [`Value`].
+/// Each method runs the jobs that it has queued before it returns, even if it fails, unless a host function called it.
+/// If a script's result is a promise that has been settled by then, its outcome takes its place. A pending one can be
+/// taken as a [`Value`]; discarding it as `()` is an error if the script may be waiting for the host.
 #[repr(C)]
 pub struct Scope {
     vm: Vm,
@@ -35,33 +40,40 @@ impl Scope {
         unsafe { &*(std::ptr::slice_from_raw_parts(std::ptr::from_ref(vm).cast::<()>(), 0) as *const Self) }
     }
 
-    /// Runs `run` on the runtime itself, within the limits, and reports what it throws. This is no part of the safe
-    /// interface: `run` must keep the runtime's rules, and values must not outlive it.
+    /// Runs `run` on the runtime itself, within the limits, and reports what it throws. It leaves the jobs that it has
+    /// queued, and the promises that it has rejected, to the caller.
+    ///
+    /// # Safety
+    /// `run` keeps the runtime's rules, and no value of the runtime outlives it.
     #[doc(hidden)]
-    #[inline]
-    pub fn with_vm<T>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
-        if self.vm.is_entered() {
-            return run(&mut self.vm).map_err(|Throw| Error::pending(&mut self.vm));
-        }
-        limits::begin_call(&mut self.vm);
-        let result = step(&mut self.vm, run);
-        limits::end_call(&mut self.vm);
-        result
+    pub unsafe fn with_vm<T>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+        call::bare_call(&mut self.vm, run)
     }
 
+    /// A call that reads or writes a value.
     #[inline]
-    fn complete<R: FromJs>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<Raw>) -> Result<R> {
+    pub(crate) fn access<T>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+        call::call(&mut self.vm, Purpose::Access, |vm| run(vm).map_err(|Throw| Error::pending(vm)))
+    }
+
+    /// A call that runs code, and converts its result.
+    #[inline]
+    fn complete<R: FromJs>(&mut self, code: Code, run: impl FnOnce(&mut Vm) -> JsResult<Raw>) -> Result<R> {
         let is_outermost = !self.vm.is_entered();
-        self.with_vm(|vm| {
-            if is_outermost {
-                vm.take_unhandled_rejection();
-            }
+        let convert = |vm: &mut Vm| {
             let value = run(vm)?;
             if is_outermost {
                 vm.run_jobs()?;
             }
-            let value = outcome(vm, value)?.unwrap_or(value);
-            R::from_js(vm, value)
+            let settled = outcome(vm, value, R::IS_HANDLE)?;
+            Ok((R::from_js(vm, settled.unwrap_or(value))?, settled.is_none()))
+        };
+        call::call(&mut self.vm, Purpose::Run, |vm| {
+            let (result, is_pending) = convert(vm).map_err(|Throw| Error::pending(vm))?;
+            if is_pending && is_outermost && !R::IS_HANDLE {
+                check_discarded(vm, code)?;
+            }
+            Ok(result)
         })
     }
 
@@ -71,24 +83,27 @@ impl Scope {
     }
 
     /// Runs a script and gives its completion value, or evaluates a module and gives its namespace.
+    ///
+    /// A module replaces the one that has its name, for later imports too. It is not evaluated again if that one has the
+    /// same text, has not failed, and imports nothing that has been replaced since.
     pub fn load<R: FromJs>(&mut self, script: &Script) -> Result<R> {
-        self.complete(|vm| script.start(vm))
+        self.complete(if script.is_module() { Code::Module } else { Code::Other }, |vm| script.start(vm))
     }
 
     /// Loads and evaluates the module that `specifier` names, and gives its namespace.
     pub fn import<R: FromJs>(&mut self, specifier: &str) -> Result<R> {
-        self.complete(|vm| vm.import_module(specifier).map(Raw::from))
+        self.complete(Code::Module, |vm| vm.import_module(specifier).map(Raw::from))
     }
 
     /// Calls a function, given as a global's name or as a [`Value`], with a tuple of arguments.
     #[inline]
     pub fn call<R: FromJs>(&mut self, function: impl Callee, arguments: impl IntoArguments) -> Result<R> {
-        self.complete(|vm| arguments.apply(function.find(vm)?, Raw::UNDEFINED, vm))
+        self.complete(Code::Other, |vm| arguments.apply(function.find(vm)?, Raw::UNDEFINED, vm))
     }
 
     /// Calls the method `name` of `object`, or the export `name` of a namespace.
     pub fn call_method<R: FromJs>(&mut self, object: &Value, name: &str, arguments: impl IntoArguments) -> Result<R> {
-        self.complete(|vm| {
+        self.complete(Code::Other, |vm| {
             let this = object.raw(vm)?;
             arguments.apply(this.get(vm, name)?, this, vm)
         })
@@ -96,12 +111,12 @@ impl Scope {
 
     /// The global variable `name`.
     pub fn global<R: FromJs>(&mut self, name: &str) -> Result<R> {
-        self.with_vm(|vm| Callee::find(name, vm).and_then(|value| R::from_js(vm, value)))
+        self.access(|vm| Callee::find(name, vm).and_then(|value| R::from_js(vm, value)))
     }
 
     /// Assigns to the global variable `name`, which is created if need be.
     pub fn set_global(&mut self, name: &str, value: impl IntoJs) -> Result<()> {
-        self.with_vm(|vm| {
+        self.access(|vm| {
             let (value, key) = (value.into_js(vm)?, vm.key(name));
             vm.store_global(key, value, false)
         })
@@ -109,12 +124,12 @@ impl Scope {
 
     /// The property `key` of `object`.
     pub fn get<R: FromJs>(&mut self, object: &Value, key: &str) -> Result<R> {
-        self.with_vm(|vm| object.raw(vm)?.get(vm, key).and_then(|value| R::from_js(vm, value)))
+        self.access(|vm| object.raw(vm)?.get(vm, key).and_then(|value| R::from_js(vm, value)))
     }
 
     /// Assigns to the property `key` of `object`.
     pub fn set(&mut self, object: &Value, key: &str, value: impl IntoJs) -> Result<()> {
-        self.with_vm(|vm| {
+        self.access(|vm| {
             let (object, value) = (object.raw(vm)?.require_object(vm)?, value.into_js(vm)?);
             object.set(vm, key, value)
         })
@@ -122,7 +137,7 @@ impl Scope {
 
     /// A new, empty object.
     pub fn object(&mut self) -> Result<Value> {
-        self.with_vm(|vm| {
+        self.access(|vm| {
             let object = vm.new_object().into();
             Ok(Value::new(vm, object))
         })
@@ -130,24 +145,25 @@ impl Scope {
 
     /// Passes `value` through JavaScript: Rust data to a [`Value`], or a `&Value` to Rust data.
     pub fn convert<R: FromJs>(&mut self, value: impl IntoJs) -> Result<R> {
-        self.with_vm(|vm| value.into_js(vm).and_then(|value| R::from_js(vm, value)))
+        self.access(|vm| value.into_js(vm).and_then(|value| R::from_js(vm, value)))
     }
 
     /// `value` as `console.log` shows it inside an array.
     pub fn inspect(&mut self, value: &Value) -> Result<String> {
-        self.with_vm(|vm| value.raw(vm).and_then(|value| crate::console::describe(vm, value)))
+        self.access(|vm| value.raw(vm).and_then(|value| crate::console::describe(vm, value)))
     }
 
     /// The memory of a typed array or an `ArrayBuffer`, to read or change in place.
     pub fn bytes(&mut self, array: &Value) -> Result<&mut [u8]> {
-        let (buffer, range) =
-            self.with_vm(|vm| array.raw(vm).and_then(|array| crate::convert::byte_range(vm, array)))?;
+        // No job may run between finding the bytes and lending them, since it could detach the buffer.
+        let find = |vm: &mut Vm| array.raw(vm).and_then(|array| crate::convert::byte_range(vm, array));
+        let (buffer, range) = call::bare_call(&mut self.vm, find)?;
         Ok(&mut buffer.bytes_mut(&mut self.vm)[range])
     }
 
     /// The Rust value inside an instance of a [`Class`](crate::Class).
     pub fn instance<T: Send + 'static>(&mut self, object: &Value) -> Result<&mut T> {
-        let instance = self.with_vm(|vm| object.raw(vm).and_then(|object| host::instance_of::<T>(vm, object)))?;
+        let instance = self.access(|vm| object.raw(vm).and_then(|object| host::instance_of::<T>(vm, object)))?;
         Ok(host::contents(&mut self.vm, instance))
     }
 
@@ -172,7 +188,7 @@ impl Scope {
     /// Lets scripts import `name` with no loader. The module exports the properties of `exports`, and that whole
     /// object as its default.
     pub fn register_module(&mut self, name: &str, exports: impl IntoJs) -> Result<()> {
-        self.with_vm(|vm| {
+        self.access(|vm| {
             let exports = exports.into_js(vm)?.require_object(vm)?;
             vm.define_module(name, exports)
         })
@@ -183,40 +199,44 @@ impl Scope {
         struct Lending<'a>(&'a mut Scope);
         impl Drop for Lending<'_> {
             fn drop(&mut self) {
-                State::of(&mut self.0.vm).lent.pop();
+                State::of(&mut self.0.vm).given.lent.pop();
             }
         }
-        State::of(&mut self.vm).lent.push(Loan(NonNull::from(state as &mut dyn Any)));
+        State::of(&mut self.vm).given.lent.push(Loan(NonNull::from(state as &mut dyn Any)));
         run(Lending(self).0)
     }
 
     /// Gives host functions `state` until it is [taken](Self::take_state) or the request ends. Unlike a loan, it lasts
-    /// across `await`.
+    /// across `await`. What earlier calls have left running does not see it.
     pub fn set_state<T: Send + 'static>(&mut self, state: T) {
-        self.take_state::<T>();
-        let State { owned, request, .. } = State::of(&mut self.vm);
-        owned.push((*request, Box::new(state)));
+        let State { given, request, .. } = State::of(&mut self.vm);
+        given.set_state(*request, state);
     }
 
     /// Takes back what [`Self::set_state`] gave. A request can take only what it gave itself.
     pub fn take_state<T: 'static>(&mut self) -> Option<T> {
-        let State { owned, request, .. } = State::of(&mut self.vm);
-        let index = owned.iter().position(|(giver, state)| giver == request && state.is::<T>())?;
-        owned.remove(index).1.downcast().ok().map(|state| *state)
+        let State { given, request, .. } = State::of(&mut self.vm);
+        given.take_state(*request)
     }
 
     /// The `T` that the host has [lent](Self::lend) or [set](Self::set_state).
     pub fn state<T: 'static>(&mut self) -> Result<&mut T> {
-        let State { lent, owned, .. } = State::of(&mut self.vm);
-        // SAFETY: `lend` holds the only other borrow, and outlasts this one, which holds the scope exclusively.
-        let lent = lent.iter_mut().rev().find_map(|loan| unsafe { loan.0.as_mut() }.downcast_mut());
-        lent.or_else(|| owned.iter_mut().rev().find_map(|(_, state)| state.downcast_mut()))
-            .ok_or_else(|| Error::new(format!("The host has given no {}", std::any::type_name::<T>())))
+        let state = State::of(&mut self.vm).given.state();
+        state.ok_or_else(|| Error::new(format!("The host has given no {}", std::any::type_name::<T>())))
     }
 
-    /// Fails if a promise was rejected during the latest call, and still has no handler.
+    /// Fails if the latest call that ran code left a promise rejected with no handler. Asking again gives the next one.
     pub fn check_rejections(&mut self) -> Result<()> {
-        self.with_vm(|vm| vm.take_unhandled_rejection().map_or(Ok(()), |reason| Err(vm.throw(reason))))
+        if self.vm.has_rejections() {
+            call::bare_call(&mut self.vm, rejections::throw_unreported)?;
+        }
+        State::of(&mut self.vm).rejections.take_first_recent().map_or(Ok(()), Err)
+    }
+
+    /// The unhandled rejections of all calls so far, oldest first, and the errors that ended work which had outlasted
+    /// its call. If there have been more than 100 since this was last asked, a last error says how many are left out.
+    pub fn take_rejections(&mut self) -> Vec<Error> {
+        State::of(&mut self.vm).rejections.take_all()
     }
 
     /// Frees all that scripts and handles can no longer reach, with the native code of dead functions.
@@ -230,16 +250,34 @@ impl Scope {
     }
 }
 
-/// One stretch of a call from the host. If it is ended, the engine is left ready for the next call.
-#[inline]
-pub(crate) fn step<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
-    vm.enter(|vm| run(vm).map_err(|Throw| Error::ending_call(vm)))
+/// What a call runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Code {
+    Module,
+    Other,
 }
 
-/// `value`, or what it was settled with if it is a promise. There is none while that is pending.
+/// Fails if the host, which has discarded a pending promise, would wrongly take its code for finished. A script's
+/// last statement may well give a promise that some later call is to settle.
+#[cold]
+fn check_discarded(vm: &mut Vm, code: Code) -> Result<()> {
+    if !State::of(vm).tasks.is_empty() {
+        Err(Error::Unfinished)
+    } else if code == Code::Module {
+        Err(Error::Stalled)
+    } else {
+        Ok(())
+    }
+}
+
+/// `value`, or what it was settled with if it is a promise. There is none while that is pending, and a later rejection
+/// is then unhandled unless the host `keeps` the promise.
 #[inline]
-pub(crate) fn outcome(vm: &mut Vm, value: Raw) -> JsResult<Option<Raw>> {
+pub(crate) fn outcome(vm: &mut Vm, value: Raw, keeps: bool) -> JsResult<Option<Raw>> {
     let Some(promise) = value.as_host::<PromiseSlots>() else { return Ok(Some(value)) };
-    promise.mark_handled(vm);
-    promise.outcome(vm).transpose().map_err(|reason| vm.throw(reason))
+    let outcome = promise.outcome(vm);
+    if keeps || outcome.is_some() {
+        promise.mark_handled(vm);
+    }
+    outcome.transpose().map_err(|reason| vm.throw(reason))
 }

@@ -1,15 +1,34 @@
 //! Source that has been compiled, and belongs to no engine.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use fanjet_bytecode::FunctionKind;
-use fanjet_runtime::{JsResult, Value as Raw, Vm};
+use fanjet_bytecode::{Compiled, FunctionCode, FunctionKind, Span};
+use fanjet_runtime::{JsResult, Value as Raw, Vm, panic_message};
 
-use crate::{Compiled, Goal, Language, ModuleSource, Result, Source, compile};
+use crate::{Goal, Language, Result, Source, SyntaxError};
 
 /// A script or module as bytecode. It is `Send + Sync`, cheap to clone, and loads into any number of engines.
+///
+/// The interpreter trusts bytecode, so there is no way to take a script apart or to put one together:
+///
+/// ```compile_fail
+/// let code = fanjet::Script::new("a.js", "1").unwrap().0;
+/// ```
 #[derive(Clone, Debug)]
 pub struct Script(Compiled);
+
+/// Like [`Script::compile`], with an error that a [`ModuleLoader`](crate::ModuleLoader) can pass on.
+pub fn compile(source: &Arc<Source>, goal: Goal, language: Language) -> Result<Script, SyntaxError> {
+    match catch_unwind(AssertUnwindSafe(|| fanjet_bytecode::compile(source, goal, language))) {
+        Ok(compiled) => compiled.map(Script),
+        Err(panic) => Err(SyntaxError {
+            message: format!("The source cannot be compiled because of a bug in Fanjet: {}", panic_message(&*panic)),
+            source_text: Arc::clone(source),
+            span: Span::default(),
+        }),
+    }
+}
 
 impl Script {
     /// Compiles a classic script, whose declarations become globals. `name` is what stack traces show.
@@ -17,28 +36,37 @@ impl Script {
         Self::compile(name, text, Goal::Script, Language::JavaScript)
     }
 
-    /// Compiles an ES module. An engine evaluates only one module of each `name`.
+    /// Compiles an ES module. [Loading](crate::Scope::load) it replaces another module of that `name`.
     pub fn module(name: &str, text: impl Into<String>) -> Result<Self> {
         Self::compile(name, text, Goal::Module, Language::JavaScript)
     }
 
     /// Compiles any kind of source, CommonJS and TypeScript included.
     pub fn compile(name: &str, text: impl Into<String>, goal: Goal, language: Language) -> Result<Self> {
-        Ok(Self(compile(&Source::new(Arc::<str>::from(name), text.into()), goal, language)?))
+        Ok(compile(&Source::new(Arc::<str>::from(name), text.into()), goal, language)?)
+    }
+
+    /// Whether this is an ES or CommonJS module, and not a classic script.
+    pub fn is_module(&self) -> bool {
+        self.as_classic().is_none()
+    }
+
+    pub(crate) fn code(&self) -> &Compiled {
+        &self.0
+    }
+
+    pub(crate) fn as_classic(&self) -> Option<&Arc<FunctionCode>> {
+        match &self.0 {
+            Compiled::Function(script) if script.kind == FunctionKind::Script => Some(script),
+            _ => None,
+        }
     }
 
     /// A script's completion value, or a promise for a module's namespace.
     pub(crate) fn start(&self, vm: &mut Vm) -> JsResult<Raw> {
-        match &self.0 {
-            Compiled::Function(script) if script.kind == FunctionKind::Script => vm.run_script(script.clone()),
-            module => vm.import_code(module.clone()).map(Raw::from),
+        match self.as_classic() {
+            Some(script) => vm.run_script(Arc::clone(script)),
+            None => vm.import_code(self.0.clone()).map(Raw::from),
         }
-    }
-}
-
-/// What a [`ModuleLoader`](crate::ModuleLoader) gives for a module that was compiled beforehand.
-impl From<Script> for ModuleSource {
-    fn from(module: Script) -> Self {
-        Self::Code(module.0)
     }
 }

@@ -3,9 +3,11 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use crate::awaiting::abandon_work;
+use crate::rejections::Rejections;
 use crate::state::State;
-use crate::{Callee, CancelHandle, Engine, FromJs, IntoArguments, Options, Result, Scope, Value, limits, value};
+use crate::{
+    Callee, CancelHandle, Engine, Error, FromJs, IntoArguments, Options, Result, Scope, Value, call, limits, value,
+};
 
 /// How much garbage requests may leave. Collecting after one is cheap, since next to nothing survives, and it keeps
 /// each of many engines small and in the processor's caches.
@@ -30,39 +32,62 @@ type SetUp = Arc<dyn Fn(&mut Engine) -> Result<()> + Send + Sync>;
 /// # Ok::<(), fanjet::Error>(())
 /// ```
 pub struct SealedEngine {
-    engine: Engine,
+    /// None if it had to be built again, and that failed.
+    engine: Option<Engine>,
     /// Whether the engine is known to be as the set-up left it.
     is_clean: bool,
     options: Options,
     set_up: SetUp,
     rebuilds: u64,
-}
-
-fn build(options: &Options, set_up: &SetUp) -> Result<Engine> {
-    let mut engine = Engine::new(options);
-    set_up(&mut engine)?;
-    abandon_work(&mut engine.vm);
-    value::release_dropped(&mut engine.vm);
-    engine.vm.enter(fanjet_runtime::Vm::take_checkpoint);
-    Ok(engine)
+    /// Those that the set-up and the requests have not taken themselves.
+    rejections: Rejections,
 }
 
 impl SealedEngine {
-    /// Runs `set_up` on a new engine, and seals it. Async host functions that are still running then are dropped.
+    /// Runs `set_up` on a new engine, and seals it. It is [`Error::Unfinished`] if an async host function is still
+    /// running then.
     pub fn new(options: &Options, set_up: impl Fn(&mut Engine) -> Result<()> + Send + Sync + 'static) -> Result<Self> {
-        let set_up: SetUp = Arc::new(set_up);
-        Ok(Self { engine: build(options, &set_up)?, is_clean: true, options: options.clone(), set_up, rebuilds: 0 })
+        let mut sealed = Self {
+            engine: None,
+            is_clean: true,
+            options: options.clone(),
+            set_up: Arc::new(set_up),
+            rebuilds: 0,
+            rejections: Rejections::default(),
+        };
+        sealed.engine = Some(sealed.build()?);
+        Ok(sealed)
+    }
+
+    fn build(&mut self) -> Result<Engine> {
+        let mut engine = Engine::new(&self.options);
+        (self.set_up)(&mut engine)?;
+        let state = State::of(&mut engine.vm);
+        if !state.tasks.is_empty() {
+            return Err(Error::Unfinished);
+        }
+        state.cancellation.end_request();
+        self.rejections.adopt(&mut state.rejections);
+        value::release_dropped(&mut engine.vm);
+        call::enter(&mut engine.vm, |vm| {
+            vm.take_checkpoint();
+            Ok(())
+        })?;
+        Ok(engine)
     }
 
     /// Starts a request, which may make several calls. It fails only if the set-up has to run again, and fails.
     pub fn request(&mut self) -> Result<Request<'_>> {
         if !self.is_clean {
-            self.engine = build(&self.options, &self.set_up)?;
+            // Memory may be what the old engine ran out of, so it goes first.
+            self.engine = None;
+            self.engine = Some(self.build()?);
             self.rebuilds += 1;
         }
+        let engine = self.engine.as_mut().expect("the engine was clean, or has just been built");
         self.is_clean = false;
-        State::of(&mut self.engine.vm).request += 1;
-        Ok(Request(self))
+        State::of(&mut engine.vm).request += 1;
+        Ok(Request { engine, is_clean: &mut self.is_clean, rejections: &mut self.rejections })
     }
 
     /// A request that is one [`Scope::call`].
@@ -75,6 +100,11 @@ impl SealedEngine {
         self.request()?.call_async(function, arguments).await
     }
 
+    /// Like [`Scope::take_rejections`], for all that the set-up and the requests so far have not taken themselves.
+    pub fn take_rejections(&mut self) -> Vec<Error> {
+        self.rejections.take_all()
+    }
+
     /// How often the set-up had to run again. Each time, the native code is lost.
     pub fn rebuilds(&self) -> u64 {
         self.rebuilds
@@ -83,27 +113,31 @@ impl SealedEngine {
     /// What the current engine's optimizing tier has done so far.
     #[cfg(feature = "jit")]
     pub fn jit_stats(&self) -> crate::jit::JitStats {
-        self.engine.jit_stats()
+        self.engine.as_ref().map(Engine::jit_stats).unwrap_or_default()
     }
 }
 
 /// One use of a [`SealedEngine`]. Dropping it undoes all that it did. It dereferences to [`Scope`].
-pub struct Request<'a>(&'a mut SealedEngine);
+pub struct Request<'a> {
+    engine: &'a mut Engine,
+    is_clean: &'a mut bool,
+    rejections: &'a mut Rejections,
+}
 
 impl Request<'_> {
     /// See [`Engine::call_async`].
     pub async fn call_async<R: FromJs>(&mut self, function: impl Callee, arguments: impl IntoArguments) -> Result<R> {
-        self.0.engine.call_async(function, arguments).await
+        self.engine.call_async(function, arguments).await
     }
 
     /// See [`Engine::resolve`].
     pub async fn resolve<R: FromJs>(&mut self, value: &Value) -> Result<R> {
-        self.0.engine.resolve(value).await
+        self.engine.resolve(value).await
     }
 
-    /// A handle that cancels this request's calls. It may reach later requests too, until the engine is rebuilt.
+    /// A handle that cancels this request: its call in progress, and each later one. It reaches no other request.
     pub fn cancel_handle(&mut self) -> CancelHandle {
-        self.0.engine.cancel_handle()
+        State::of(&mut self.engine.vm).cancellation.request_handle()
     }
 }
 
@@ -111,25 +145,34 @@ impl Deref for Request<'_> {
     type Target = Scope;
 
     fn deref(&self) -> &Scope {
-        &self.0.engine
+        self.engine
     }
 }
 
 impl DerefMut for Request<'_> {
     fn deref_mut(&mut self) -> &mut Scope {
-        &mut self.0.engine
+        self.engine
     }
 }
 
 impl Drop for Request<'_> {
     fn drop(&mut self) {
-        let vm = &mut *self.0.engine.vm;
-        abandon_work(vm);
-        State::of(vm).owned.retain(|&(giver, _)| giver == 0);
+        let vm = &mut *self.engine.vm;
+        let state = State::of(vm);
+        state.cancellation.end_request();
+        state.tasks.clear();
+        state.given.end_request();
+        self.rejections.adopt(&mut state.rejections);
         value::release_dropped(vm);
-        self.0.is_clean = vm.enter(fanjet_runtime::Vm::rewind).is_ok();
-        if let Some(collection) = vm.collection_due_after(GARBAGE_BETWEEN_REQUESTS).filter(|_| self.0.is_clean) {
+        // A cancellation that came after the last call must not end the rewinding.
+        limits::stop_clock(vm);
+        vm.take_termination();
+        if !matches!(call::enter(vm, |vm| Ok(vm.rewind())), Ok(Ok(()))) {
+            return;
+        }
+        if let Some(collection) = vm.collection_due_after(GARBAGE_BETWEEN_REQUESTS) {
             limits::collect(vm, collection);
         }
+        *self.is_clean = vm.fault().is_none();
     }
 }

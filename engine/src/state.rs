@@ -1,24 +1,29 @@
 //! The embedding's part of an engine. The runtime holds it, so that host functions can reach it.
 
-use std::any::{Any, TypeId};
-use std::ptr::NonNull;
+use std::any::TypeId;
 use std::sync::Arc;
 use std::time::Duration;
 
 use fanjet_runtime::{Root, Vm};
-use futures_util::stream::FuturesUnordered;
 use rustc_hash::FxHashMap;
 
-use crate::awaiting::Task;
-use crate::console::Sink;
-use crate::limits::{Alarm, CancelHandle};
+use crate::cancel::Cancellation;
+use crate::clock::Alarm;
+use crate::fork;
+use crate::given::Given;
+use crate::rejections::Rejections;
+use crate::tasks::Tasks;
 use crate::value::Owner;
 
 pub(crate) struct State {
     pub owner: Arc<Owner>,
     /// The number of the request that a sealed engine is serving. Zero before the seal.
     pub request: u64,
-    pub cancel: CancelHandle,
+    /// How many calls have begun.
+    pub calls: u64,
+    /// What [`fork::count`] was when the engine last ran.
+    pub forks: u64,
+    pub cancellation: Cancellation,
     pub time_limit: Option<Duration>,
     /// Ends the current call when its time is up.
     pub alarm: Option<Alarm>,
@@ -26,37 +31,29 @@ pub(crate) struct State {
     pub panic: Option<String>,
     /// Whether a call has passed the heap limit, and its garbage may still be there.
     pub heap_was_full: bool,
-    pub console: Option<Sink>,
     /// The prototype of each Rust type's instances.
     pub classes: FxHashMap<TypeId, Root>,
-    /// The async host functions that have not ended.
-    pub tasks: Option<FuturesUnordered<Task>>,
-    /// The host's values, each with the request that gave it. A later one hides an earlier one of its type.
-    pub owned: Vec<(u64, Box<dyn Any + Send>)>,
-    pub lent: Vec<Loan>,
+    pub tasks: Tasks,
+    pub rejections: Rejections,
+    pub given: Given,
 }
-
-/// A value that [`Scope::lend`](crate::Scope::lend) has borrowed.
-pub(crate) struct Loan(pub NonNull<dyn Any>);
-
-// SAFETY: a loan ends before `lend` returns, and until then the engine cannot leave the thread.
-unsafe impl Send for Loan {}
 
 impl State {
     pub fn new(vm: &Vm, time_limit: Option<Duration>) -> Self {
         Self {
             owner: Arc::default(),
             request: 0,
-            cancel: CancelHandle::new(vm.interrupt_handle()),
+            calls: 0,
+            forks: fork::start_counting(),
+            cancellation: Cancellation::new(vm.interrupt_handle()),
             time_limit,
             alarm: None,
             panic: None,
             heap_was_full: false,
-            console: None,
             classes: FxHashMap::default(),
-            tasks: None,
-            owned: Vec::new(),
-            lent: Vec::new(),
+            tasks: Tasks::default(),
+            rejections: Rejections::default(),
+            given: Given::default(),
         }
     }
 

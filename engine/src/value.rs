@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use fanjet_runtime::{JsResult, Root, Value as Raw, Vm};
+use fanjet_runtime::{CallId, JsResult, Root, Value as Raw, Vm};
 
 use crate::state::State;
 
@@ -30,6 +30,8 @@ struct Handle {
     root: Option<Root>,
     owner: Arc<Owner>,
     request: u64,
+    /// The call that made it.
+    call: CallId,
 }
 
 impl Drop for Handle {
@@ -49,13 +51,20 @@ impl Value {
     pub(crate) fn new(vm: &mut Vm, value: Raw) -> Self {
         release_dropped(vm);
         let root = Some(vm.root(value));
+        let call = vm.current_call();
         let state = State::of(vm);
-        Self(Arc::new(Handle { root, owner: Arc::clone(&state.owner), request: state.request }))
+        Self(Arc::new(Handle { root, owner: Arc::clone(&state.owner), request: state.request, call }))
+    }
+
+    /// The call that made the handle, if it was one of this engine's.
+    pub(crate) fn call_in(&self, vm: &mut Vm) -> Option<CallId> {
+        Arc::ptr_eq(&self.0.owner, &State::of(vm).owner).then_some(self.0.call)
     }
 
     #[inline]
     pub(crate) fn raw(&self, vm: &mut Vm) -> JsResult<Raw> {
-        let (Handle { root, owner, request }, state) = (&*self.0, State::of(vm));
+        let Handle { root, owner, request, .. } = &*self.0;
+        let state = State::of(vm);
         match root {
             Some(_) if !Arc::ptr_eq(owner, &state.owner) => Err(vm.type_error("The value belongs to another engine")),
             Some(root) if *request == 0 || *request == state.request => Ok(vm.rooted(root)),

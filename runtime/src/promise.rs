@@ -1,7 +1,10 @@
 //! Promises (27.2): their states, reactions and jobs. The `Promise` constructor and its methods build on this.
 
 use crate::coroutine::Coroutine;
-use crate::{Args, Builtin, ErrorType, Function, Gc, Host, Job, JsResult, Object, Standard, Value, Vm, trace_fields};
+use crate::{
+    Args, Builtin, CallId, ErrorType, Function, Gc, Host, Job, JsResult, Object, Standard, Value, ValueList, Vm,
+    trace_fields,
+};
 
 /// The outcome of a promise or a call: a value, or the reason for a failure.
 pub type Outcome = Result<Value, Value>;
@@ -36,6 +39,8 @@ struct Reaction {
     on_rejected: Value,
     target: Value,
     link: Option<Gc<Reaction>>,
+    /// The host's call that added it.
+    call: CallId,
 }
 
 trace_fields!(Reaction: on_fulfilled, on_rejected, target, link);
@@ -131,13 +136,12 @@ impl Promise {
         if outcome.is_err() && !slots.is_handled {
             vm.note_rejection(self);
         }
-        let first = vm.jobs.len();
-        while let Some(reaction) = latest.map(|reaction| *reaction.data(vm)) {
-            vm.enqueue_job(reaction.job(outcome));
-            latest = reaction.link;
-        }
-        let end = vm.jobs.len();
-        (0..(end - first) / 2).for_each(|offset| vm.jobs.swap(first + offset, end - 1 - offset));
+        vm.enqueue_in_reverse(|vm| {
+            while let Some(reaction) = latest.map(|reaction| *reaction.data(vm)) {
+                vm.enqueue_reaction(reaction.call, reaction.job(outcome));
+                latest = reaction.link;
+            }
+        });
     }
 
     /// PerformPromiseThen (27.2.5.4.1)
@@ -147,7 +151,7 @@ impl Promise {
             Some(Capability { promise, functions: None }) => promise.into(),
             Some(foreign) => vm.new_gc(foreign).into(),
         };
-        self.react(vm, Reaction { on_fulfilled, on_rejected, target, link: None });
+        self.react(vm, Reaction { on_fulfilled, on_rejected, target, link: None, call: vm.current_call() });
     }
 
     fn react(self, vm: &mut Vm, reaction: Reaction) {
@@ -272,7 +276,8 @@ impl Vm {
     /// Await (27.7.5.3): has `coroutine` go on when `value` is settled.
     pub(crate) fn await_value(&mut self, coroutine: Coroutine, value: Value) -> JsResult<()> {
         let (on_fulfilled, on_rejected) = (Value::UNDEFINED, Value::UNDEFINED);
-        let reaction = Reaction { on_fulfilled, on_rejected, target: coroutine.into(), link: None };
+        let reaction =
+            Reaction { on_fulfilled, on_rejected, target: coroutine.into(), link: None, call: self.current_call() };
         if value.is_object() {
             self.promise_resolve(value)?.react(self, reaction);
         } else {
@@ -292,9 +297,30 @@ impl Vm {
         self.interpreter.rejected = rejected;
     }
 
-    /// The reason of the first promise that was rejected since the last call and still has no handler.
-    pub fn take_unhandled_rejection(&mut self) -> Option<Value> {
-        let rejected = std::mem::take(&mut self.interpreter.rejected);
-        rejected.into_iter().map(|promise| promise.data(self)).find(|slots| !slots.is_handled).map(|slots| slots.result)
+    /// Whether [`Self::take_unhandled_rejections`] may have anything to give.
+    #[inline]
+    pub fn has_rejections(&self) -> bool {
+        !self.interpreter.rejected.is_empty()
+    }
+
+    /// Takes the promises that have been rejected since this was last asked, and still have no handler. Gives the
+    /// reasons of the first `most`, and the number of the others.
+    pub fn take_unhandled_rejections(&mut self, most: usize) -> (ValueList, usize) {
+        let mut reasons = ValueList::new();
+        let mut others = 0;
+        // The promises keep their reasons alive while the list grows.
+        for index in 0..self.interpreter.rejected.len() {
+            let PromiseSlots { is_handled, result, .. } = *self.interpreter.rejected[index].data(self);
+            if is_handled {
+                continue;
+            }
+            if reasons.len() < most {
+                reasons.push(self, result);
+            } else {
+                others += 1;
+            }
+        }
+        self.interpreter.rejected = Vec::new();
+        (reasons, others)
     }
 }

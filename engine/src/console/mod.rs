@@ -101,7 +101,9 @@ fn console(vm: &mut Vm) -> Value {
 #[doc(hidden)]
 pub fn write_line(vm: &mut Vm, level: Level, line: &str) -> JsResult<Value> {
     guarded(vm, |vm| {
-        crate::state::State::of(vm).console.iter_mut().for_each(|write| write(level, line));
+        if let Some(write) = crate::state::State::of(vm).given.console() {
+            write(level, line);
+        }
         Ok(Value::UNDEFINED)
     })
 }

@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Value;
+use crate::host::guarded;
 
 /// How deeply converted data may nest. It stops cycles, and data that would overflow the stack when Rust drops it.
 const MAX_DEPTH: usize = 256;
@@ -27,8 +28,13 @@ pub trait IntoJs {
 
 /// What can be taken from a script: all that implements [`DeserializeOwned`], and [`Value`], [`Json`] and [`Bytes`].
 ///
-/// Nothing is coerced: a value of another type is a `TypeError` that names its place. `()` accepts any value.
+/// Nothing is coerced: a value of another type is a `TypeError` that names its place. So is a string with a lone
+/// surrogate. `()` accepts any value. As in JSON, an object with a `toJSON` method stands for the result of that.
 pub trait FromJs: Sized {
+    /// Whether it can hold a promise that is still pending.
+    #[doc(hidden)]
+    const IS_HANDLE: bool = false;
+
     #[doc(hidden)]
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self>;
 }
@@ -36,14 +42,14 @@ pub trait FromJs: Sized {
 impl<T: Serialize> IntoJs for T {
     #[inline]
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
-        into_js::convert(vm, &self).map_err(|failure| failure.throw(vm))
+        guarded(vm, move |vm| Ok(into_js::convert(vm, &self)))?.map_err(|failure| failure.throw(vm))
     }
 }
 
 impl<T: DeserializeOwned> FromJs for T {
     #[inline]
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
-        from_js::convert(vm, value).map_err(|failure| failure.throw(vm))
+        guarded(vm, |vm| Ok(from_js::convert(vm, value)))?.map_err(|failure| failure.throw(vm))
     }
 }
 
@@ -60,6 +66,8 @@ impl IntoJs for Value {
 }
 
 impl FromJs for Value {
+    const IS_HANDLE: bool = true;
+
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
         Ok(Self::new(vm, value))
     }

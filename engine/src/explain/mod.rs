@@ -29,7 +29,9 @@ pub use fanjet_explain::*;
 use recorder::{Recorder, SharedRecorder};
 
 use crate::Engine;
+use crate::call::bare_call;
 use crate::jit::{Budgets, InliningMode, JitMode, JitObserver, JitOptions};
+use crate::value::Owner;
 
 /// The time between samples: a run of a second gets shares to within a few percent.
 const SAMPLE_PERIOD: Duration = Duration::from_millis(1);
@@ -46,16 +48,19 @@ pub enum ListingsOf {
 }
 
 /// Records one engine. It takes the place of the engine's [`JitObserver`].
-pub struct Explainer(SharedRecorder);
+pub struct Explainer {
+    recorder: SharedRecorder,
+    engine: Arc<Owner>,
+}
 
 impl Explainer {
     /// Starts recording, and a thread that asks for samples. Code that is compiled already gets no decisions.
     pub fn start(engine: &mut Engine, listings: ListingsOf) -> std::io::Result<Self> {
         let is_due = Arc::new(AtomicBool::new(false));
         let due = Arc::downgrade(&is_due);
-        let (recorder, interrupts) = engine
-            .with_vm(|vm| Ok((Recorder::new(vm, is_due, listings), vm.interrupt_handle())))
-            .map_err(|error| std::io::Error::other(error.to_string()))?;
+        let (recorder, interrupts) =
+            bare_call(&mut engine.vm, |vm| Ok((Recorder::new(vm, is_due, listings), vm.interrupt_handle())))
+                .map_err(|error| std::io::Error::other(error.to_string()))?;
         std::thread::Builder::new().name("fanjet sampler".into()).spawn(move || {
             while due.upgrade().map(|due| due.store(true, Relaxed)).is_some() {
                 interrupts.request_service();
@@ -64,20 +69,24 @@ impl Explainer {
         })?;
         let recorder = SharedRecorder::new(recorder);
         engine.set_jit_observer(recorder.clone());
-        Ok(Self(recorder))
+        Ok(Self { recorder, engine: engine.owner() })
     }
 
     /// Stops recording `engine`, and gives the record.
+    ///
+    /// # Panics
+    /// If that is not the engine that it was started with.
     pub fn finish(self, engine: &mut Engine) -> Record {
+        assert!(Arc::ptr_eq(&self.engine, &engine.owner()), "the explainer records another engine");
         struct Nobody;
         impl JitObserver for Nobody {}
         engine.set_jit_observer(Nobody);
         let stop = |vm: &mut fanjet_runtime::Vm| {
-            self.0.lock().stop(vm);
+            self.recorder.lock().stop(vm);
             Ok(())
         };
-        _ = engine.with_vm(stop);
-        self.0.lock().finish(policy(engine.jit.options()))
+        _ = bare_call(&mut engine.vm, stop);
+        self.recorder.lock().finish(policy(engine.jit.options()))
     }
 }
 

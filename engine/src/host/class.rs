@@ -8,7 +8,7 @@ use fanjet_runtime::{
     Host, JsResult, Object, PropertyDescriptor, PropertyFlags, Standard, Trace, Tracer, Value as Raw, Vm,
 };
 
-use super::{Callback, Collected, Function};
+use super::{Callback, Collected, Function, run_body};
 use crate::state::State;
 use crate::{IntoJs, Result, Scope};
 
@@ -87,7 +87,7 @@ impl<T: Send + 'static> Class<T> {
             }
             let prototype = vm.prototype_from_constructor(args.new_target, Standard::ObjectPrototype)?;
             let arguments = F::arguments(vm, args)?;
-            let value = body.invoke(Scope::of(vm), arguments).map_err(|error| error.throw(vm))?;
+            let value = run_body(vm, |vm| body.invoke(Scope::of(vm), arguments))?;
             Ok(new_instance(vm, prototype, value))
         });
         Self { constructor, ..self }
@@ -121,11 +121,11 @@ impl<T: Send + 'static> Class<T> {
     fn member<M, R: IntoJs, F: Callback<T, M, Output = Result<R>>>(mut self, role: Role, name: &str, body: F) -> Self {
         let function = Function::from_body(name, move |vm, args| {
             let (instance, arguments) = (instance_of::<T>(vm, args.this)?, F::arguments(vm, args)?);
-            let result = match F::CHANGES_RECEIVER {
+            let result = run_body(vm, |vm| match F::CHANGES_RECEIVER {
                 true => body.invoke(contents(vm, instance), arguments),
                 false => body.invoke(&mut instance.data(vm).0.0.borrow_mut(), arguments),
-            };
-            result.map_err(|error| error.throw(vm))?.into_js(vm)
+            });
+            result?.into_js(vm)
         });
         self.members.push((role, function));
         self

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use fanjet_runtime::{Args, Builtin, Gc, JsResult, PropertyFlags, Value as Raw, Vm, trace_fields};
 
-use super::{Collected, guarded};
+use super::{Collected, guarded, run_body};
 use crate::convert::for_each_arity;
-use crate::{FromJs, IntoJs, Result, Scope, awaiting};
+use crate::{FromJs, IntoJs, Result, Scope, tasks};
 
 /// A closure with up to eight [`FromJs`] parameters, which may follow one of type `&mut Receiver` or `&Receiver`.
 ///
@@ -69,7 +69,7 @@ static CONSTRUCTOR: Builtin = Builtin::constructor("", 0, run);
 fn run(vm: &mut Vm, args: &Args<'_>) -> JsResult<Raw> {
     let captured = Gc::<Captured>::from_value(args.captured()).expect("a host function captures its body");
     let body = Arc::clone(&captured.data(vm).0.0);
-    guarded(vm, |vm| body(vm, args))
+    body(vm, args)
 }
 
 /// A Rust closure that scripts can call. It belongs to no engine, is cheap to clone, and is passed like any value.
@@ -96,14 +96,14 @@ impl Function {
     pub fn new<M, R: IntoJs, F: Callback<Scope, M, Output = Result<R>>>(name: &str, body: F) -> Self {
         Self::from_body(name, move |vm, args| {
             let arguments = F::arguments(vm, args)?;
-            body.invoke(Scope::of(vm), arguments).map_err(|error| error.throw(vm))?.into_js(vm)
+            run_body(vm, |vm| body.invoke(Scope::of(vm), arguments))?.into_js(vm)
         })
     }
 
     /// A function that returns a promise for the result of the future that `body` returns.
     ///
     /// The future runs while the host awaits [`call_async`](crate::Engine::call_async) or
-    /// [`resolve`](crate::Engine::resolve), and is dropped if that call is cancelled.
+    /// [`resolve`](crate::Engine::resolve), and is dropped if the call that started it is cancelled.
     pub fn new_async<M, R, F>(name: &str, body: F) -> Self
     where
         R: IntoJs + Send + 'static,
@@ -111,8 +111,8 @@ impl Function {
     {
         Self::from_body(name, move |vm, args| match vm.attempt(|vm| F::arguments(vm, args))? {
             Ok(arguments) => {
-                let future = body.invoke(Scope::of(vm), arguments);
-                Ok(awaiting::spawn(vm, future))
+                let future = guarded(vm, |vm| Ok(body.invoke(Scope::of(vm), arguments)))?;
+                Ok(tasks::spawn(vm, future))
             }
             Err(error) => vm.settled_promise(Err(error)).map(Raw::from),
         })

@@ -1,39 +1,42 @@
-//! Rust code that scripts call. None of its panics gets past this module, since native code cannot be unwound.
+//! Rust code that scripts call. None of its panics gets past this module, where it would count as the engine's.
 
 mod class;
 mod function;
+mod loader;
 
 use std::any::Any;
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 
-use fanjet_runtime::{JsResult, Termination, Throw, Vm};
+use fanjet_runtime::{JsResult, Termination, Throw, Vm, panic_message};
 
 pub use self::class::{Class, Instance};
 pub(crate) use self::class::{contents, instance_of};
 pub use self::function::{Callback, Function};
+pub(crate) use self::loader::GuardedLoader;
+pub use self::loader::{ModuleLoader, ModuleSource};
 use crate::state::State;
-use crate::{ImportKind, LoadError, ModuleLoader, ModuleSource};
 
-type Panic = Box<dyn Any + Send>;
-
-fn message(panic: &Panic) -> &str {
-    let text = panic.downcast_ref::<String>().map(String::as_str);
-    text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
-}
-
-/// Ends the script because of a panic.
-pub(crate) fn panicked(vm: &mut Vm, panic: Panic) -> Throw {
-    State::of(vm).panic = Some(message(&panic).into());
+/// Ends the script because the host's code has panicked.
+#[cold]
+pub(crate) fn panicked(vm: &mut Vm, panic: Box<dyn Any + Send>) -> Throw {
+    State::of(vm).panic = Some(panic_message(&*panic).into());
     vm.terminate(Termination::Interrupted)
 }
 
 /// Runs the host's code. A panic ends the script, and so does a termination that the host ignored.
+///
+/// The engine runs again afterwards, so any of its own code inside `run` must catch its faults itself.
 #[inline]
 pub(crate) fn guarded<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> JsResult<T> {
     let result = catch_unwind(AssertUnwindSafe(|| run(vm))).unwrap_or_else(|panic| Err(panicked(vm, panic)));
     if vm.is_terminating() { Err(Throw) } else { result }
+}
+
+/// Runs a closure of the host's, and throws its error.
+#[inline]
+fn run_body<T>(vm: &mut Vm, body: impl FnOnce(&mut Vm) -> crate::Result<T>) -> JsResult<T> {
+    guarded(vm, |vm| Ok(body(vm)))?.map_err(|error| error.throw(vm))
 }
 
 /// A value of the host's that the collector drops. A panic in its destructor stops there.
@@ -49,27 +52,5 @@ impl<T> Drop for Collected<T> {
     fn drop(&mut self) {
         // SAFETY: the value is dropped once, and not used afterwards.
         _ = catch_unwind(AssertUnwindSafe(|| unsafe { ManuallyDrop::drop(&mut self.0) }));
-    }
-}
-
-/// Turns a loader's panic into a failure to load.
-pub(crate) struct GuardedLoader<L>(pub L);
-
-fn loading<T>(load: impl FnOnce() -> Result<T, LoadError>) -> Result<T, LoadError> {
-    catch_unwind(AssertUnwindSafe(load))
-        .unwrap_or_else(|panic| Err(format!("The module loader panicked: {}", message(&panic)).into()))
-}
-
-impl<L: ModuleLoader> ModuleLoader for GuardedLoader<L> {
-    fn resolve(&mut self, specifier: &str, referrer: &str, kind: ImportKind) -> Result<Arc<str>, LoadError> {
-        loading(|| self.0.resolve(specifier, referrer, kind))
-    }
-
-    fn load(&mut self, name: &Arc<str>) -> Result<ModuleSource, LoadError> {
-        loading(|| self.0.load(name))
-    }
-
-    fn import_meta(&mut self, name: &str) -> Vec<(&'static str, String)> {
-        loading(|| Ok(self.0.import_meta(name))).unwrap_or_default()
     }
 }

@@ -79,12 +79,13 @@ fn a_constant_function_that_was_never_called_gets_a_vector() {
 fn another_realm_refuses() {
     let import_foreign = |engine: &mut Engine| {
         let code = compile_script(&Source::new("other.js", "(function foreign() { return 1; })")).unwrap();
-        let result = engine.with_vm(|vm| {
+        let import = |vm: &mut fanjet_runtime::Vm| {
             let realm = vm.new_realm();
             let foreign = vm.in_realm(realm, |vm| vm.run_script(code))?;
             vm.global_object().set(vm, "foreign", foreign)
-        });
-        result.unwrap();
+        };
+        // SAFETY: the one value stays on the stack until it is stored in a global.
+        unsafe { engine.with_vm(import) }.unwrap();
     };
     let source = "const native = () => 2; function f() { return foreign() + native(); } f();";
     assert_snapshot!(Subject::with(OptimizerOptions::default(), import_foreign, source).show(Stage::Decisions));

@@ -1,0 +1,136 @@
+//! One call from the host, from its beginning to its end.
+//!
+//! Work belongs to the call that started it. So every stretch of a call ends with an empty job queue, whatever the
+//! result, and a call that is ended from outside takes only its own async host functions with it.
+
+use fanjet_runtime::{CallId, JsResult, Termination, Throw, Vm};
+
+use crate::state::State;
+use crate::{Error, Result, fork, limits, rejections, tasks};
+
+pub(crate) const OFF_THE_STACK: &str =
+    "The engine cannot run on another stack than the one its call began on, beyond the end of that, or on a fiber's";
+
+/// What a call is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// It runs code that the host has named.
+    Run,
+    /// It reads or writes a value, which may run a getter or a setter.
+    Access,
+}
+
+/// A whole call that does not wait, or a part of the one that is running a host function.
+#[inline]
+pub(crate) fn call<T>(vm: &mut Vm, purpose: Purpose, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+    if vm.is_entered() {
+        return contained(vm, run);
+    }
+    begin(vm, purpose)?;
+    let result = stretch(vm, run);
+    end(vm, result)
+}
+
+/// A call for a host with an event loop of its own, which leaves jobs and rejections where they are.
+pub(crate) fn bare_call<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+    let run = |vm: &mut Vm| run(vm).map_err(|Throw| Error::pending(vm));
+    if vm.is_entered() {
+        return contained(vm, run);
+    }
+    begin(vm, Purpose::Access)?;
+    let result = enter(vm, run);
+    limits::stop_clock(vm);
+    result
+}
+
+/// Starts a new call and its clock, and drops any request to end an earlier one.
+#[inline]
+pub(crate) fn begin(vm: &mut Vm, purpose: Purpose) -> Result<()> {
+    if State::of(vm).heap_was_full {
+        limits::reclaim(vm);
+    }
+    if vm.is_interrupted() {
+        vm.take_termination();
+    }
+    if State::of(vm).forks != fork::count() {
+        State::of(vm).forks = fork::count();
+        vm.reseed_random();
+    }
+    let state = State::of(vm);
+    state.calls += 1;
+    let id = CallId(state.calls);
+    if purpose == Purpose::Run {
+        state.rejections.begin_run();
+        state.cancellation.begin_run();
+    }
+    state.cancellation.begin_call();
+    let limit = state.time_limit;
+    vm.set_current_call(id);
+    limits::start_clock(vm, limit)
+}
+
+/// Stops the clock, reports the call's unhandled rejections, and notes what its unfinished host functions may use.
+#[inline]
+pub(crate) fn end<T>(vm: &mut Vm, result: Result<T>) -> Result<T> {
+    limits::stop_clock(vm);
+    State::of(vm).cancellation.end_call();
+    tasks::leave_running(vm);
+    if vm.has_rejections() {
+        let reported = rejections::report_unhandled(vm);
+        return result.and_then(|value| reported.map(|()| value));
+    }
+    result
+}
+
+/// Runs `run`, and then the jobs that it has queued, even if it failed.
+#[inline]
+pub(crate) fn stretch<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+    enter(vm, |vm| {
+        vm.poll().map_err(|Throw| Error::pending(vm))?;
+        let result = run(vm);
+        if vm.has_jobs() || result.is_err() { finish_jobs(vm, result) } else { result }
+    })
+}
+
+#[cold]
+fn finish_jobs<T>(vm: &mut Vm, mut result: Result<T>) -> Result<T> {
+    while !vm.is_terminating() && vm.run_jobs().is_err() {
+        let error = Error::pending(vm);
+        if result.is_ok() {
+            result = Err(error);
+        } else if !vm.is_terminating() {
+            _ = rejections::report(vm, error);
+        }
+    }
+    result
+}
+
+/// Runs `run` inside the engine. If it is ended, the current call's work goes, and the engine is ready for the next.
+#[inline]
+pub(crate) fn enter<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+    let result = vm.enter(|vm| contained(vm, run));
+    if vm.is_terminating() { Err(clear_termination(vm)) } else { result }
+}
+
+#[inline]
+fn contained<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+    if vm.fault().is_some() {
+        return Err(Error::ending(vm));
+    }
+    if !vm.is_on_own_stack() {
+        return Err(Error::named("RangeError", OFF_THE_STACK));
+    }
+    vm.contain(|vm| Ok(run(vm))).unwrap_or_else(|Throw| Err(Error::ending(vm)))
+}
+
+#[cold]
+fn clear_termination(vm: &mut Vm) -> Error {
+    let error = Error::ending(vm);
+    let reason = vm.take_termination();
+    vm.clear_jobs();
+    tasks::drop_current(vm);
+    let state = State::of(vm);
+    state.heap_was_full |= reason == Some(Termination::HeapLimit);
+    state.panic = None;
+    error
+}

@@ -1,0 +1,89 @@
+//! The one thread that keeps the time limits of all engines.
+
+use std::collections::BTreeMap;
+use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
+use std::time::Instant;
+
+use fanjet_runtime::Termination;
+
+use crate::cancel::Interrupter;
+use crate::fork;
+
+struct Alarms {
+    pending: BTreeMap<(Instant, u64), Interrupter>,
+    count: u64,
+    /// When the thread will next look. A later alarm need not wake it.
+    next_look: Option<Instant>,
+    has_thread: bool,
+}
+
+static ALARMS: Mutex<Alarms> =
+    Mutex::new(Alarms { pending: BTreeMap::new(), count: 0, next_look: None, has_thread: false });
+static CHANGED: Condvar = Condvar::new();
+
+fn alarms() -> MutexGuard<'static, Alarms> {
+    ALARMS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl fork::Shared for Alarms {
+    fn hold_still() -> MutexGuard<'static, Self> {
+        alarms()
+    }
+
+    fn forget_threads(&mut self) {
+        self.has_thread = false;
+        self.next_look = None;
+    }
+}
+
+fn keep_time() {
+    let mut alarms = alarms();
+    loop {
+        let now = Instant::now();
+        // The lock is held, so an alarm that has been dropped cannot end a later call.
+        while let Some(due) = alarms.pending.first_entry().filter(|alarm| alarm.key().0 <= now) {
+            due.remove().terminate(Termination::TimeLimit);
+        }
+        let next_alarm = alarms.pending.keys().next().map(|&(deadline, _)| deadline);
+        alarms.next_look = next_alarm.or(alarms.next_look.filter(|&look| look > now));
+        alarms = match alarms.next_look {
+            Some(look) => CHANGED.wait_timeout(alarms, look - now).unwrap_or_else(PoisonError::into_inner).0,
+            None => CHANGED.wait(alarms).unwrap_or_else(PoisonError::into_inner),
+        };
+    }
+}
+
+/// Ends a call at a deadline, unless it is dropped first.
+#[derive(Debug)]
+pub(crate) struct Alarm {
+    pub deadline: Instant,
+    /// Tells equal deadlines apart.
+    number: u64,
+}
+
+impl Alarm {
+    /// Fails if the thread is not running yet, and cannot be started.
+    pub fn set(deadline: Instant, call: Interrupter) -> std::io::Result<Self> {
+        static PROTECTED: Once = Once::new();
+        PROTECTED.call_once(fork::protect::<Alarms>);
+        let mut alarms = alarms();
+        if !alarms.has_thread {
+            std::thread::Builder::new().name("fanjet clock".into()).spawn(keep_time)?;
+            alarms.has_thread = true;
+        }
+        alarms.count += 1;
+        let number = alarms.count;
+        alarms.pending.insert((deadline, number), call);
+        if alarms.next_look.is_none_or(|look| deadline < look) {
+            alarms.next_look = Some(deadline);
+            CHANGED.notify_one();
+        }
+        Ok(Self { deadline, number })
+    }
+}
+
+impl Drop for Alarm {
+    fn drop(&mut self) {
+        alarms().pending.remove(&(self.deadline, self.number));
+    }
+}
