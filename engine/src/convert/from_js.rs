@@ -1,12 +1,17 @@
 //! A serde deserializer whose input is a JavaScript value.
 
+use std::cell::Cell;
 use std::hint::black_box;
+use std::str::FromStr;
 
-use fanjet_builtins::{Cursor, Date, Map, Set, Table};
-use fanjet_runtime::{MAX_SAFE_INTEGER, Object, Termination, Value as Raw, ValueList, Vm};
+use fanjet_builtins::{Cursor, Map, Set, Table};
+use fanjet_runtime::{
+    Chars, JsResult, JsString, MAX_SAFE_INTEGER, Object, PropertyKey, Termination, Value as Raw, ValueList, Vm,
+};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 
 use super::{Bytes, Failure, FromJs, check_depth, refuse_promise};
+use crate::call::OFF_THE_STACK;
 
 type Result<T> = std::result::Result<T, Failure>;
 
@@ -20,24 +25,74 @@ struct Reader<'a> {
     budget: usize,
 }
 
+/// How a value is to be read.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// As it is.
+    Plain,
+    /// It is a property's name, which may spell a number or a boolean.
+    Name,
+    /// Through any `toJSON`, which gets this index, or the empty name for the whole value.
+    Unprepared(Option<u64>),
+}
+
+/// The keys and values of a `Map`, or an object's enumerable properties.
+struct Members {
+    /// Keys and values in turn.
+    list: ValueList,
+    key_role: Role,
+    /// The names of the properties that count as absent, as they do in JSON.
+    absent: ValueList,
+}
+
 #[inline]
 pub(super) fn convert<T: DeserializeOwned>(vm: &mut Vm, value: Raw) -> Result<T> {
-    Reader { budget: vm.heap_limit(), vm, depth: 0 }.read(value, false, std::marker::PhantomData)
+    Reader { budget: vm.heap_limit(), vm, depth: 0 }.read(value, Role::Unprepared(None), std::marker::PhantomData)
+}
+
+/// What `value` stands for in JSON: the result of its `toJSON`, and then the primitive in a wrapper. Bytes stay bytes.
+fn prepare(vm: &mut Vm, mut value: Raw, key: impl FnOnce(&mut Vm) -> JsResult<Raw>) -> JsResult<Raw> {
+    if !value.is_object() || holds_bytes(value) {
+        return Ok(value);
+    }
+    if let Some(to_json) = vm.get_cached(value, vm.names.to_json)?.as_function() {
+        let key = key(vm)?;
+        value = to_json.call(vm, value, &[key])?;
+    }
+    Ok(value.unwrapped())
+}
+
+fn holds_bytes(value: Raw) -> bool {
+    value.as_typed_array().is_some() || value.as_array_buffer().is_some()
 }
 
 impl<'a> Reader<'a> {
     #[inline]
-    fn read<'de, S: DeserializeSeed<'de>>(&mut self, value: Raw, is_key: bool, seed: S) -> Result<S::Value> {
-        self.with(value, is_key, |input| seed.deserialize(input))
+    fn read<'de, S: DeserializeSeed<'de>>(&mut self, value: Raw, role: Role, seed: S) -> Result<S::Value> {
+        self.spend(BYTES_PER_VALUE)?;
+        let kept = Cell::new(value);
+        let result = seed.deserialize(Input { reader: self, value: &kept, role });
+        // This frame keeps the value alive, wherever the host's `Deserialize` code may move the input.
+        black_box(&kept);
+        result
     }
 
+    /// Does what may run a script. The host's `Deserialize` code lies between this and the start of the call.
     #[inline]
-    fn with<T>(&mut self, value: Raw, is_key: bool, read: impl FnOnce(Input<'_, 'a>) -> Result<T>) -> Result<T> {
-        self.spend(BYTES_PER_VALUE)?;
-        let result = read(Input { reader: self, value, is_key });
-        // This frame keeps the value alive, wherever the host's `Deserialize` code may move the input.
-        black_box(value);
-        result
+    fn in_engine<T>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+        if !self.vm.is_on_own_stack() {
+            return Err(self.vm.range_error(OFF_THE_STACK).into());
+        }
+        Ok(self.vm.contain(run)?)
+    }
+
+    fn text(&mut self, text: JsString) -> Result<String> {
+        self.spend(text.len())?;
+        match text.chars(self.vm) {
+            Chars::Utf16(units) => String::from_utf16(units)
+                .map_err(|_| Failure::mismatch("a string has a lone surrogate, which a Rust string cannot hold")),
+            latin1 => Ok(latin1.to_string()),
+        }
     }
 
     #[inline]
@@ -54,26 +109,26 @@ impl<'a> Reader<'a> {
         result
     }
 
-    /// Keys and values in turn: a `Map`'s, or else the object's enumerable properties.
-    fn entries(&mut self, object: Object) -> Result<ValueList> {
+    fn members(&mut self, object: Object) -> Result<Members> {
         refuse_promise(object.into())?;
+        let mut absent = ValueList::new();
         if let Some(map) = object.as_host::<Map>() {
-            return Ok(self.table_contents(|vm| &map.data(vm).0, true));
+            let list = self.table_contents(|vm| &map.data(vm).0, true);
+            return Ok(Members { list, key_role: Role::Plain, absent });
         }
-        let mut entries = ValueList::new();
-        object.for_each_enumerable(
-            self.vm,
-            |key| !key.is_symbol(),
-            |vm, key, value| {
-                // As in JSON, these count as absent.
-                if !value.is_undefined() && !value.is_callable() {
-                    let key = key.to_value(vm);
-                    entries.extend(vm, &[key, value]);
-                }
-                vm.poll()
-            },
-        )?;
-        Ok(entries)
+        let mut list = ValueList::new();
+        let add = |vm: &mut Vm, key: PropertyKey, value: Raw| {
+            let key = key.to_value(vm);
+            let value = prepare(vm, value, |_| Ok(key))?;
+            if value.is_undefined() || value.is_callable() {
+                absent.push(vm, key);
+            } else {
+                list.extend(vm, &[key, value]);
+            }
+            vm.poll()
+        };
+        self.in_engine(|vm| object.for_each_enumerable(vm, |key| !key.is_symbol(), add))?;
+        Ok(Members { list, key_role: Role::Name, absent })
     }
 
     fn table_contents(&mut self, table: impl Fn(&Vm) -> &Table, with_keys: bool) -> ValueList {
@@ -85,8 +140,10 @@ impl<'a> Reader<'a> {
     }
 
     fn sequence<'de, V: Visitor<'de>>(&mut self, list: Object, visitor: V) -> Result<V::Value> {
-        let length =
-            list.as_typed_array().map_or_else(|| list.length_of_array_like(self.vm), |it| Ok(it.len() as u64))?;
+        let length = match list.as_typed_array() {
+            Some(array) => array.len() as u64,
+            None => self.in_engine(|vm| list.length_of_array_like(vm))?,
+        };
         self.nested(|reader| {
             let mut elements = Elements { reader, list, next: 0, length };
             let result = visitor.visit_seq(&mut elements)?;
@@ -100,36 +157,62 @@ impl<'a> Reader<'a> {
 
 struct Input<'r, 'a> {
     reader: &'r mut Reader<'a>,
-    value: Raw,
-    /// A property's name may stand for a number.
-    is_key: bool,
+    value: &'r Cell<Raw>,
+    role: Role,
 }
 
 impl Input<'_, '_> {
+    /// The value to read.
+    #[inline]
+    fn prepared(&mut self) -> Result<Raw> {
+        let value = self.value.get();
+        if let Role::Unprepared(index) = self.role
+            && value.is_object()
+        {
+            let key = |vm: &mut Vm| match index {
+                Some(index) => Raw::number(index as f64).to_string(vm).map(Raw::from),
+                None => Ok(vm.empty_string().into()),
+            };
+            self.value.set(self.reader.in_engine(|vm| prepare(vm, value, key))?);
+            self.role = Role::Plain;
+        }
+        Ok(self.value.get())
+    }
+
+    /// The text, if this is a property's name.
+    #[inline]
+    fn name(&self) -> Option<String> {
+        if self.role == Role::Name { self.value.get().as_string().map(|name| name.to_string()) } else { None }
+    }
+
+    /// What a property's name spells. Only one spelling counts, so that two names never become one key.
+    #[inline]
+    fn spelled<T: FromStr + ToString>(&self) -> Option<T> {
+        let name = self.name()?;
+        name.parse().ok().filter(|parsed: &T| parsed.to_string() == name)
+    }
+
     fn object<'de, V: Visitor<'de>>(self, object: Object, visitor: V) -> Result<V::Value> {
         let reader = self.reader;
-        if self.value.is_array(reader.vm)? || object.as_typed_array().is_some() {
+        if Raw::from(object).is_array(reader.vm)? || object.as_typed_array().is_some() {
             reader.sequence(object, visitor)
         } else if let Some(set) = object.as_host::<Set>() {
             let members = reader.table_contents(|vm| &set.data(vm).0, false);
             let members = reader.vm.new_array_from(&members);
             reader.sequence(*members, visitor)
-        } else if object.as_host::<Date>().is_some() {
-            let text = self.value.invoke(reader.vm, "toJSON", &[])?;
-            reader.nested(|reader| reader.with(text, false, |input| de::Deserializer::deserialize_any(input, visitor)))
         } else {
-            let entries = reader.entries(object)?;
-            reader.nested(|reader| visitor.visit_map(Entries { reader, rest: &entries }))
+            let Members { list, key_role, .. } = reader.members(object)?;
+            reader.nested(|reader| visitor.visit_map(Entries { reader, rest: &list, key_role }))
         }
     }
 }
 
-macro_rules! integers {
-    ($($method:ident)*) => {$(
+macro_rules! spellable {
+    ($($method:ident $visit:ident)*) => {$(
         #[inline]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            match self.is_key.then(|| self.value.as_string()?.to_string().parse().ok()).flatten() {
-                Some(integer) => visitor.visit_i64(integer),
+            match self.spelled() {
+                Some(spelled) => visitor.$visit(spelled),
                 None => self.deserialize_any(visitor),
             }
         }
@@ -140,16 +223,15 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
     type Error = Failure;
 
     #[inline]
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let value = self.value;
+    fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let value = self.prepared()?;
         if let Some(integer) = value.as_int() {
             visitor.visit_i64(integer.into())
         } else if let Some(number) = value.as_number() {
             let is_integer = number.fract() == 0.0 && number.abs() <= MAX_SAFE_INTEGER as f64;
             if is_integer { visitor.visit_i64(number as i64) } else { visitor.visit_f64(number) }
         } else if let Some(text) = value.as_string() {
-            self.reader.spend(text.len())?;
-            visitor.visit_string(text.chars(self.reader.vm).to_string())
+            visitor.visit_string(self.reader.text(text)?)
         } else if let Some(boolean) = value.as_boolean() {
             visitor.visit_bool(boolean)
         } else if value.is_nullish() {
@@ -170,12 +252,19 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
         }
     }
 
-    integers!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128);
-    integers!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128);
+    spellable!(deserialize_i8 visit_i64 deserialize_i16 visit_i64 deserialize_i32 visit_i64 deserialize_i64 visit_i64);
+    spellable!(deserialize_u8 visit_u64 deserialize_u16 visit_u64 deserialize_u32 visit_u64 deserialize_u64 visit_u64);
+    spellable!(deserialize_i128 visit_i128 deserialize_u128 visit_u128 deserialize_bool visit_bool);
 
     #[inline]
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.value.as_number() {
+    fn deserialize_f64<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        if let Some(name) = self.name()
+            && let Ok(number) = name.parse()
+            && self.reader.vm.number_to_string(number).to_string() == name
+        {
+            return visitor.visit_f64(number);
+        }
+        match self.prepared()?.as_number() {
             Some(number) => visitor.visit_f64(number),
             None => self.deserialize_any(visitor),
         }
@@ -185,11 +274,12 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
         self.deserialize_f64(visitor)
     }
 
-    fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if self.value.as_typed_array().is_none() && self.value.as_array_buffer().is_none() {
+    fn deserialize_bytes<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let value = self.prepared()?;
+        if !holds_bytes(value) {
             return self.deserialize_any(visitor);
         }
-        let Bytes(bytes) = Bytes::from_js(self.reader.vm, self.value)?;
+        let Bytes(bytes) = Bytes::from_js(self.reader.vm, value)?;
         self.reader.spend(bytes.len())?;
         visitor.visit_byte_buf(bytes)
     }
@@ -198,8 +288,8 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
         self.deserialize_bytes(visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if self.value.is_nullish() { visitor.visit_none() } else { visitor.visit_some(self) }
+    fn deserialize_option<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        if self.prepared()?.is_nullish() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -214,19 +304,24 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
-        if let Some(name) = self.value.as_string() {
-            return visitor.visit_enum(name.to_string().into_deserializer());
+    fn deserialize_enum<V: Visitor<'de>>(mut self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
+        let mismatch = || Failure::mismatch("expected a variant's name, or an object with that as its one property");
+        let value = self.prepared()?;
+        if let Some(name) = value.as_string() {
+            return visitor.visit_enum(self.reader.text(name)?.into_deserializer());
         }
-        match self.value.as_object().map(|object| self.reader.entries(object)).transpose()? {
-            Some(entries) if entries.len() == 2 => self.reader.nested(|reader| {
-                visitor.visit_enum(de::value::MapAccessDeserializer::new(Entries { reader, rest: &entries }))
-            }),
-            _ => Err(Failure::mismatch("expected a variant's name, or an object with that as its one property")),
-        }
+        let Members { list, key_role, absent } = self.reader.members(value.as_object().ok_or_else(mismatch)?)?;
+        let entry = match (&*list, &*absent) {
+            (&[name, contents], _) => [name, contents],
+            (&[], &[name]) => [name, Raw::UNDEFINED],
+            _ => return Err(mismatch()),
+        };
+        self.reader.nested(|reader| {
+            visitor.visit_enum(de::value::MapAccessDeserializer::new(Entries { reader, rest: &entry, key_role }))
+        })
     }
 
-    serde::forward_to_deserialize_any!(bool char str string unit_struct seq tuple tuple_struct map struct identifier);
+    serde::forward_to_deserialize_any!(char str string unit_struct seq tuple tuple_struct map struct identifier);
 }
 
 struct Elements<'r, 'a> {
@@ -246,8 +341,12 @@ impl<'de> de::SeqAccess<'de> for Elements<'_, '_> {
         }
         self.next += 1;
         self.reader.vm.poll()?;
-        let value = self.list.get_element(self.reader.vm, index)?;
-        self.reader.read(value, false, seed).map(Some).map_err(|failure| failure.inside(format_args!("[{index}]")))
+        let list = self.list;
+        let value = self.reader.in_engine(|vm| list.get_element(vm, index))?;
+        self.reader
+            .read(value, Role::Unprepared(Some(index)), seed)
+            .map(Some)
+            .map_err(|failure| failure.inside(format_args!("[{index}]")))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -259,20 +358,23 @@ struct Entries<'r, 'a> {
     reader: &'r mut Reader<'a>,
     /// The keys and values that have not been read, in turn.
     rest: &'r [Raw],
+    key_role: Role,
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
     type Error = Failure;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        self.rest.first().map(|&key| self.reader.read(key, true, seed)).transpose()
+        self.rest.first().map(|&key| self.reader.read(key, self.key_role, seed)).transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         let Some(&[key, value]) = self.rest.split_off(..2) else { return Err(Failure::mismatch("no value is left")) };
         self.reader.vm.poll()?;
         let name = || key.as_string().map_or_else(|| format!("[{key:?}]"), |name| format!(".{name}"));
-        self.reader.read(value, false, seed).map_err(|failure| failure.inside(name()))
+        // A property's value has been prepared, to see whether it is absent.
+        let role = if self.key_role == Role::Name { Role::Plain } else { Role::Unprepared(None) };
+        self.reader.read(value, role, seed).map_err(|failure| failure.inside(name()))
     }
 
     fn size_hint(&self) -> Option<usize> {

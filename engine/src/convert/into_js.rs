@@ -15,11 +15,15 @@ struct Writer<'a> {
     values: ValueList,
     keys: ValueList,
     depth: usize,
+    /// What a unit is when it is the whole value.
+    lone_unit: Raw,
 }
 
 #[inline]
 pub(super) fn convert(vm: &mut Vm, value: &impl Serialize) -> Result {
-    value.serialize(&mut Writer { vm, values: ValueList::new(), keys: ValueList::new(), depth: 0 })
+    // `()` and the null of `serde_json` are both written as a unit. Only their types tell them apart.
+    let lone_unit = if size_of_val(value) == 0 { Raw::UNDEFINED } else { Raw::NULL };
+    value.serialize(&mut Writer { vm, values: ValueList::new(), keys: ValueList::new(), depth: 0, lone_unit })
 }
 
 impl<'a> Writer<'a> {
@@ -58,7 +62,8 @@ impl Compound<'_, '_> {
     }
 
     fn close_array(self) -> Result {
-        let array = self.writer.vm.new_array_from(&self.writer.values[self.first_value..]);
+        let elements = &self.writer.values[self.first_value..];
+        let array = self.writer.vm.catch_fault(|vm| Ok(vm.new_array_from(elements)))?;
         self.close(array.into())
     }
 
@@ -69,7 +74,7 @@ impl Compound<'_, '_> {
             return Err(Failure::mismatch("a map has a key with no value"));
         }
         let keys = keys.iter().map(|&key| PropertyKey::from_word(key.into()));
-        let object = Records::of_realm(vm).create(vm, keys, values)?;
+        let object = vm.catch_fault(|vm| Records::of_realm(vm).create(vm, keys, values))?;
         self.close(object.into())
     }
 
@@ -112,8 +117,14 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
     type SerializeStructVariant = Compound<'w, 'a>;
 
     numbers!(serialize_i8 i8 serialize_i16 i16 serialize_i32 i32 serialize_u8 u8 serialize_u16 u16 serialize_u32 u32);
-    numbers!(serialize_f32 f32 serialize_f64 f64);
+    numbers!(serialize_f64 f64);
     wide_integers!(serialize_i64 i64 serialize_u64 u64 serialize_i128 i128 serialize_u128 u128);
+
+    /// The number that the shortest text spells, so that `0.1f32` is `0.1`, unless that would not convert back.
+    fn serialize_f32(self, number: f32) -> Result {
+        let shortest = number.to_string().parse().ok().filter(|&wide: &f64| wide as f32 == number);
+        self.serialize_f64(shortest.unwrap_or(number.into()))
+    }
 
     fn serialize_bool(self, value: bool) -> Result {
         Ok(value.into())
@@ -124,11 +135,11 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
     }
 
     fn serialize_str(self, text: &str) -> Result {
-        Ok(new_string(self.vm, text)?.into())
+        Ok(self.vm.catch_fault(|vm| new_string(vm, text))?.into())
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Result {
-        Ok(Bytes(bytes.to_vec()).into_js(self.vm)?)
+        Ok(self.vm.catch_fault(|vm| Bytes(bytes.to_vec()).into_js(vm))?)
     }
 
     fn serialize_none(self) -> Result {
@@ -139,9 +150,8 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         value.serialize(self)
     }
 
-    /// `serde_json` writes its null as a unit.
     fn serialize_unit(self) -> Result {
-        Ok(if self.depth == 0 { Raw::UNDEFINED } else { Raw::NULL })
+        Ok(if self.depth == 0 { self.lone_unit } else { Raw::NULL })
     }
 
     fn serialize_unit_struct(self, _: &'static str) -> Result {
@@ -241,7 +251,7 @@ impl ser::SerializeMap for Compound<'_, '_> {
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
         let key = key.serialize(&mut *self.writer)?;
-        if key.is_object() {
+        if key.is_object() || key.is_nullish() {
             return Err(Failure::mismatch("a map's key must be a string, a number or a boolean"));
         }
         let key = key.to_key(self.writer.vm)?;
