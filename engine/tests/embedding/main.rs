@@ -1,10 +1,20 @@
 //! The library, as a host meets it.
 
 mod awaiting;
+mod cancelling;
+mod faults;
+mod forking;
 mod host;
 mod limits;
+mod modules;
+mod ownership;
+mod rejections;
 mod sealed;
+mod serde_forms;
+mod stacks;
 mod values;
+
+use std::sync::{Arc, Mutex};
 
 use fanjet::{Engine, Options};
 
@@ -18,6 +28,28 @@ fn assert_throws<T>(result: fanjet::Result<T>, name: &str, message: &str) {
     let error = result.err().expect("an error");
     let report = error.report().unwrap_or_else(|| panic!("{error} is no exception"));
     assert!(report.name == name && report.message.contains(message), "{report}");
+}
+
+/// Runs the current test again in a process of its own, where it calls `test`. That is for what affects a whole process.
+fn in_own_process(test: impl FnOnce()) {
+    const MARK: &str = "FANJET_TEST_IS_ALONE";
+    if std::env::var_os(MARK).is_some() {
+        return test();
+    }
+    let thread = std::thread::current();
+    let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = command.args(["--exact", thread.name().unwrap(), "--nocapture"]).env(MARK, "1").output().unwrap();
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && stdout.contains("1 passed"), "{}\n{stdout}\n{stderr}", output.status);
+}
+
+/// Gives `engine` a console, and gives what is written to it.
+fn capture_console(engine: &mut Engine) -> Arc<Mutex<Vec<String>>> {
+    let lines = Arc::<Mutex<Vec<String>>>::default();
+    let sink = Arc::clone(&lines);
+    engine.set_console(move |_, line| sink.lock().unwrap().push(line.into()));
+    lines
 }
 
 #[test]
