@@ -130,6 +130,9 @@ pub static UNBOX: Operator = Operator::pure("Unbox", Rep::Int32);
 pub static KIND_OF: Operator =
     Operator::fixed("KindOf", Rep::Int32, Traits::CHECK.union(Traits::DEREFERENCES), Regions::NONE);
 
+/// `(values...)` Only needs its operands, for the tests that are written as text.
+pub static USE: Operator = Operator::fixed("Use", Rep::None, Traits::FIXED, Regions::NONE);
+
 // Each runtime function takes the world first.
 /// `(value, integer, bit)` Keeps the value, and notes the whole heap.
 pub static OBSERVE: Operator = Operator::fixed("observe", Rep::None, COLLECTS, Regions::NONE);
@@ -204,7 +207,7 @@ pub fn with_vocabulary<T>(read: impl FnOnce(&Vocabulary) -> T) -> T {
     read(&Vocabulary {
         fields: &fields,
         layouts: &Shape::ALL.map(Shape::layout),
-        operators: &[&BOX, &UNBOX, &KIND_OF, &OBSERVE, &MEDDLE, &BUMP, &COLLECT, &PEEK, &NEW_BUFFER, &MIX],
+        operators: &[&BOX, &UNBOX, &KIND_OF, &USE, &OBSERVE, &MEDDLE, &BUMP, &COLLECT, &PEEK, &NEW_BUFFER, &MIX],
         claims: &[&IS_OBJECT, &IS_CLOSURE, &HAS_SHAPE, &HAS_CODE],
     })
 }

@@ -1,12 +1,11 @@
 //! The list of passes.
 
-use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use fanjet_graph::{Builder, Graph, Printer, Rep, passes as neutral, verify};
 use fanjet_heuristic::Heuristic;
 use fanjet_inliner::Inliner;
-use fanjet_runtime::{Value, Vm};
+use fanjet_runtime::{Value, Vm, panic_message};
 use typed_arena::Arena;
 
 use crate::compilation::Compilation;
@@ -33,12 +32,6 @@ pub fn optimize(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> R
     };
     let outcome = vm.without_collection(|vm| vm.in_realm(request.cell.realm(), attempt));
     outcome.map_err(|panic| if request.options.verify { resume_unwind(panic) } else { panic_message(&*panic).into() })
-}
-
-/// The text that `panic!` was given.
-pub fn panic_message(panic: &(dyn Any + Send)) -> &str {
-    let formatted = panic.downcast_ref::<String>().map(String::as_str);
-    formatted.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic")
 }
 
 fn run_passes(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> Optimized {

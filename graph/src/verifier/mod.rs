@@ -94,7 +94,7 @@ fn check_order(graph: &Graph, schedule: &Schedule) -> Result<(), VerifyError> {
                     |(home, at)| if home == used_in { at < used_at } else { cfg.dominates(home, used_in) };
                 let is_everywhere = matches!(graph.op(input), Op::Constant(_) | Op::Nothing);
                 if !is_everywhere && !places[input.index()].is_some_and(comes_first) {
-                    let problem = format!("its input {input} ({:?}) does not come before it", graph.op(input));
+                    let problem = format!("its input {position} does not come before it");
                     return Err(VerifyError::new(graph, node, problem));
                 }
             }

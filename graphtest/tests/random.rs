@@ -1,0 +1,43 @@
+//! Random graphs, on fixed seeds.
+
+use fanjet_graph::{Graph, Printer, parse, verify};
+use fanjet_graphtest::language::with_vocabulary;
+use fanjet_graphtest::{Tally, World, check, optimized_graph};
+
+fn check_all(seeds: std::ops::Range<u64>, native: bool) -> Tally {
+    let mut world = World::default();
+    let mut tally = Tally::default();
+    for seed in seeds {
+        check(seed, native, &mut world, &mut tally).unwrap_or_else(|finding| panic!("{finding}"));
+    }
+    tally
+}
+
+#[test]
+fn each_pass_keeps_what_a_graph_does() {
+    let tally = check_all(0..3000, false);
+    for step in ["Reduce", "inlining", "Redundancy", "Duplicate", "Escape", "Hoist", "Predicate"] {
+        assert!(tally.0[&format!("changes by {step}")] >= 100, "{tally}");
+    }
+    for end in ["runs returned", "runs threw", "runs exited", "exits before a loop"] {
+        assert!(tally.0[end] >= 100, "{tally}");
+    }
+}
+
+#[cfg(feature = "native")]
+#[test]
+fn both_back_ends_agree_with_the_interpreter() {
+    assert_eq!(check_all(3000..3600, true).0["compilations"], 1200);
+}
+
+#[test]
+fn a_printed_graph_parses_to_one_that_prints_the_same() {
+    let toy = World::default().toy;
+    let text = |graph: &Graph| Printer::new(graph, &|_| None).text();
+    for seed in 0..500 {
+        let printed = text(&optimized_graph(seed, &toy));
+        let parsed = with_vocabulary(|vocabulary| parse(&printed, vocabulary, &toy)).unwrap();
+        verify(&parsed).unwrap();
+        assert_eq!(text(&parsed), printed, "seed {seed}");
+    }
+}
