@@ -87,6 +87,20 @@ fn code_that_stays_hot_moves_from_cranelift_to_llvm() {
 }
 
 #[test]
+fn code_that_gets_hot_in_another_realm_is_compiled_in_its_own() {
+    let script = "const other = $262.createRealm().global;
+        const literal = other.eval('(x) => [x]'), rest = other.eval('(...values) => values');
+        const receiver = other.eval('(function () { return (function () { return this })() })');
+        let wrong = 0;
+        for (let i = 0; i < 300; i++)
+            wrong += !(literal(i) instanceof other.Array) + !(rest(i) instanceof other.Array) + (receiver() !== other);
+        print(wrong)";
+    for mode in ["--jit-stress", "--jit-always"] {
+        assert_eq!(run(&["--test-host", mode, "-e", script]).0, "0\n");
+    }
+}
+
+#[test]
 fn steady_programs_settle_at_once() {
     let subclasses = "function Base(id) { this.id = id; this.seen = false }
         function A(id) { Base.call(this, id); this.a = 1; this.kind = 'a' }

@@ -129,14 +129,10 @@ impl Cfg {
         (self[a].subtree.0..self[a].subtree.1).contains(&self[b].subtree.0)
     }
 
-    /// The last block that dominates both.
-    pub fn common_dominator(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
-        while a != b {
-            if a > b {
-                a = self[a].dominator;
-            } else {
-                b = self[b].dominator;
-            }
+    /// The last block that dominates both. It takes a step for each level that it is above `a`.
+    pub fn common_dominator(&self, mut a: BlockId, b: BlockId) -> BlockId {
+        while !self.dominates(a, b) {
+            a = self[a].dominator;
         }
         a
     }

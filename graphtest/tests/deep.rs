@@ -1,8 +1,8 @@
 //! No pass recurses as deeply as a graph can nest, and none takes each path through an expression that shares its parts.
 
 use fanjet_graph::{
-    BranchHint, Builder, Condition, Conversion, FloatOp, FrameInfo, Graph, IntOp, Label, NodeId, Op, Rep, SpeculationId,
-    verify,
+    BranchHint, Builder, Condition, Conversion, FloatOp, FrameInfo, Graph, IntOp, Label, NodeId, Op, Rep,
+    SpeculationId, verify,
 };
 use fanjet_graphtest::language::{BOX, LINK, Shape, USE};
 use fanjet_graphtest::{Pass, World};
@@ -35,7 +35,9 @@ fn list(b: &mut Builder, first: i32) -> NodeId {
     let layout = b.graph.add_layout(Shape::Small.layout());
     let number = b.int32(first);
     let empty = b.constant(Rep::Tagged, 0);
-    (0..DEPTH).fold(empty, |link, _| b.add(Op::Allocate(layout), Rep::Tagged, &[number, number, link, number, number, number]))
+    (0..DEPTH).fold(empty, |link, _| {
+        b.add(Op::Allocate(layout), Rep::Tagged, &[number, number, link, number, number, number])
+    })
 }
 
 #[test]

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use fanjet_graph::{ExitHandler, Graph, NativeCode};
 
-pub(super) use self::threads::{spawn, thread_count};
 use self::threads::THREAD_STACK;
+pub(super) use self::threads::{spawn, thread_count};
 use super::{Backend, perf_map};
 
 /// One graph to compile.

@@ -2,6 +2,8 @@
 
 mod awaiting;
 mod cancelling;
+#[cfg(feature = "jit")]
+mod compiling;
 mod faults;
 mod forking;
 mod host;

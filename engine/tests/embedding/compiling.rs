@@ -1,0 +1,77 @@
+//! What the compilers may do to the thread and the engine that they work for.
+
+use fanjet::jit::{Backend, CompilationId, JitMode, JitObserver, JitOptions};
+use fanjet::{Engine, Error, Fault, Options};
+use fanjet_graph::{Op, Printer, Rep};
+use fanjet_optimizer::{CodeStatus, Optimized};
+use fanjet_runtime::FeedbackCell;
+
+#[test]
+fn a_function_gets_hot_at_the_end_of_a_small_stack() {
+    let script =
+        "const f = new Function('x', 'let o = null;' + 'o = { p: o };'.repeat(1500) + 'return x === 0.5 ? o : x');
+        (function down() { try { down() } catch { for (let i = 0; i < 20; i++) f(i) } })();
+        f(1) + (f(0.5).p.p ? 1 : 0)";
+    for backend in [Backend::Cranelift, Backend::Llvm] {
+        let mut jit = JitOptions::new(JitMode::Stress);
+        jit.backend = Some(backend);
+        jit.optimizer.exit_where_never_ran = false;
+        let run = move || {
+            let mut engine = Engine::new(&Options { jit, ..Options::default() });
+            assert_eq!(engine.eval::<u32>(script).unwrap(), 2);
+            assert!(engine.jit_stats().compilations > 0);
+        };
+        std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap();
+    }
+}
+
+/// Panics in the middle of the optimizer.
+struct PanicsInAPass;
+
+impl JitObserver for PanicsInAPass {
+    fn wants_passes(&self, _: FeedbackCell) -> bool {
+        true
+    }
+
+    fn pass(&mut self, _: CompilationId, name: &'static str, _: &Printer) {
+        assert_ne!(name, "inline");
+    }
+}
+
+/// Gives the back end a graph that makes it panic.
+struct BreaksTheGraph;
+
+impl JitObserver for BreaksTheGraph {
+    fn instrument(&mut self, optimized: &mut Optimized, _: &CodeStatus) {
+        let graph = &mut optimized.graph;
+        let is_used_load = |&node: &_| matches!(graph.op(node), Op::Load(_)) && graph.rep(node) == Rep::Word;
+        let load = graph.nodes().find(is_used_load).unwrap();
+        graph.remove(load);
+    }
+}
+
+fn sum_of_squares(observer: impl JitObserver + 'static, verify: bool) -> (fanjet::Result<u32>, Engine) {
+    let mut jit = JitOptions::new(JitMode::Stress);
+    jit.optimizer.verify = verify;
+    let mut engine = Engine::new(&Options { jit, gc_stress: true, ..Options::default() });
+    engine.set_jit_observer(observer);
+    let script = "const square = (x) => [x * x][0]; let sum = 0; for (let i = 0; i < 100; i++) sum += square(i); sum";
+    (engine.eval(script), engine)
+}
+
+#[test]
+fn a_panic_in_a_compiler_gives_up_that_compilation() {
+    for (result, mut engine) in [sum_of_squares(PanicsInAPass, false), sum_of_squares(BreaksTheGraph, false)] {
+        assert_eq!(result.unwrap(), 328_350);
+        assert_eq!(engine.eval::<u32>("square(3)").unwrap(), 9);
+        let stats = engine.jit_stats();
+        assert!(stats.compilations == 0 && (1..=2).contains(&stats.discarded), "{stats:?}");
+    }
+}
+
+#[test]
+fn but_fails_a_run_that_verifies() {
+    for (result, _) in [sum_of_squares(PanicsInAPass, true), sum_of_squares(BreaksTheGraph, true)] {
+        assert!(matches!(result, Err(Error::Fault(Fault::Panic(_)))), "{result:?}");
+    }
+}
