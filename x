@@ -13,6 +13,7 @@ Usage: ./x COMMAND [ARG...]
   run FILE...      build, then run scripts
   test             run all tests
   bench [SUITE...] measure beside the installed peers (node, jsc, qjs)
+  stress [NAME...] run the workloads in the stress modes; --help lists the flags
   fuzz [FLAG...]   compare the tiers on generated programs; --help lists the flags
   fuzz-target NAME run a coverage-guided target of fuzz/targets, with cargo-fuzz
   test262 CHECKOUT run the conformance suite
@@ -67,7 +68,7 @@ bench() {
   for peer in node jsc qjs; do
     command -v $peer >/dev/null && engines+=(--engine "$peer=$peer")
   done
-  (($#)) || set -- closures closure-styles kernels octane libraries
+  (($#)) || set -- closures closure-styles functional idioms kernels octane libraries apps
   "$root/bench/compare.py" "${engines[@]}" "$@"
 }
 
@@ -101,6 +102,7 @@ case $command in
   run) build && exec "$fanjet" run "$@" ;;
   test) setup && in_root run_tests "$@" ;;
   bench) build && bench "$@" ;;
+  stress) build && "$root/bench/stress.py" "$fanjet" "$@" ;;
   fuzz) setup && fuzz "$@" ;;
   fuzz-target) in_root cargo fuzz run --sanitizer none "$@" ;;
   test262) build && "$root/conformance/test262.py" --engine "'$fanjet' run --test-host" "$@" ;;
