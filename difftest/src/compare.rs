@@ -3,23 +3,17 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
+use crate::modes::{MODES, Mode};
 use crate::{Program, generate};
 
-/// The ways to compile. `SEED` becomes the program's seed.
-const MODES: &[&[&str]] = &[
-    &["--jit-stress"],
-    &["--deopt-stress", "--backend", "cranelift"],
-    &["--jit-stress", "--backend", "cranelift", "--inline-seed", "SEED"],
-    &["--jit-stress", "--gc-stress"],
-    &["--jit-stress", "--backend", "cranelift"],
-    &["--jit-always"],
-    &["--deopt-stress"],
-    &["--jit-stress", "--backend", "llvm"],
-];
-/// Generated programs take milliseconds, so one that takes this long hangs.
+/// A value can double at each turn of a loop. The few programs that pass these limits in the interpreter are left out.
+const INTERPRETER: &[&str] = &["--no-jit", "--timeout", "2", "--max-heap", "64"];
+/// Generated programs take milliseconds, so one that takes this many seconds hangs.
 const TIME_LIMIT: &str = "60";
+/// What `timeout` exits with.
+const TIMED_OUT: i32 = 124;
 /// Node would make a module of a file.
 const NODE_AS_SCRIPT: &str = "require('vm').runInThisContext(require('fs').readFileSync(process.argv[1], 'utf8'))";
 
@@ -41,6 +35,8 @@ pub struct Tally {
     pub reached_native_code: u32,
     pub inlined_a_closure: u32,
     pub deoptimized: u32,
+    /// Not compared, because they took the interpreter too long or too much memory.
+    pub too_heavy: u32,
     pub differences: u32,
 }
 
@@ -50,85 +46,168 @@ impl std::ops::AddAssign for Tally {
         self.reached_native_code += other.reached_native_code;
         self.inlined_a_closure += other.inlined_a_closure;
         self.deoptimized += other.deoptimized;
+        self.too_heavy += other.too_heavy;
         self.differences += other.differences;
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [native, inlined, deoptimized] = [self.reached_native_code, self.inlined_a_closure, self.deoptimized]
-            .map(|count| 100 * count / self.programs.max(1));
-        let Self { programs, differences, .. } = self;
-        write!(
-            f,
-            "{programs} programs, {differences} differences; {native}% reached native code, {inlined}% inlined a closure, {deoptimized}% deoptimized"
-        )
+        let percent = |count: u32| 100 * count / self.programs.max(1);
+        write!(f, "{} programs, {} differences, {} too heavy; ", self.programs, self.differences, self.too_heavy)?;
+        write!(f, "{}% reached native code, ", percent(self.reached_native_code))?;
+        write!(f, "{}% inlined a closure, {}% deoptimized", percent(self.inlined_a_closure), percent(self.deoptimized))
     }
 }
 
-/// A program on which a command disagrees with the interpreter.
+/// How a run went wrong. Shrinking keeps it, so that one fault does not turn into another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Symptom {
+    WrongOutput,
+    Hang,
+    /// The message, without its numbers.
+    Panic(String),
+    /// It ended with an error or a signal.
+    Failure(String),
+}
+
+impl fmt::Display for Symptom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WrongOutput => f.write_str("wrong output"),
+            Self::Hang => f.write_str("no end"),
+            Self::Panic(message) => write!(f, "panic: {message}"),
+            Self::Failure(status) => f.write_str(status),
+        }
+    }
+}
+
+/// A program that a command fails on, or on which it disagrees with the interpreter.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub seed: u64,
     /// The command, without the file.
     pub command: Vec<String>,
+    pub symptom: Symptom,
     pub program: Program,
 }
 
 struct Outcome {
-    /// What it printed, if it ended well.
-    output: Option<Vec<u8>>,
-    stats: String,
+    done: Output,
+    stderr: String,
 }
 
 impl Outcome {
-    fn count(&self, label: &str) -> u32 {
-        let number = self
-            .stats
-            .lines()
-            .find_map(|line| line.strip_prefix(label)?.split_whitespace().next()?.parse::<u32>().ok());
-        number.unwrap_or(0)
+    fn of(command: &[String], file: &Path) -> io::Result<Self> {
+        let done = Command::new("timeout").arg(TIME_LIMIT).args(command).arg(file).output()?;
+        Ok(Self { stderr: String::from_utf8_lossy(&done.stderr).into_owned(), done })
+    }
+
+    /// 1 if the line of `--stats` that has `label` counts any.
+    fn has_any(&self, label: &str) -> u32 {
+        let count = self.stderr.lines().find_map(|line| line.strip_prefix(label)?.split_whitespace().next());
+        count.is_some_and(|count| count != "0").into()
+    }
+
+    fn passed_a_limit(&self) -> bool {
+        self.done.status.code() == Some(1) && ["--timeout", "--max-heap"].iter().any(|flag| self.stderr.contains(flag))
+    }
+
+    /// A panic counts even if the engine went on after it.
+    fn failure(&self) -> Option<Symptom> {
+        if let Some((_, rest)) = self.stderr.split_once("panicked at ") {
+            let message = rest.lines().nth(1).unwrap_or_default();
+            return Some(Symptom::Panic(message.replace(|c: char| c.is_ascii_digit(), "")));
+        }
+        match self.done.status.code() {
+            Some(0) => None,
+            Some(TIMED_OUT) => Some(Symptom::Hang),
+            _ => Some(Symptom::Failure(self.done.status.to_string())),
+        }
+    }
+
+    fn difference_from(&self, expected: &Self) -> Option<Symptom> {
+        self.failure().or((self.done.stdout != expected.done.stdout).then_some(Symptom::WrongOutput))
     }
 }
 
 impl Engines {
     /// Checks the program of `seed`, and counts it.
     pub fn check(&self, seed: u64, tally: &mut Tally) -> io::Result<Option<Finding>> {
-        let program = generate(seed);
-        let file = save(&program)?;
-        let expected = run(&self.fanjet_with(&["--no-jit"], seed), file.path())?.output;
-        let own_mode = seed as usize % MODES.len();
-        let modes = MODES.iter().cycle().skip(own_mode).take(if self.all_modes { MODES.len() } else { 1 });
-        let node = self.node.iter().map(|node| vec![node.display().to_string(), "-e".into(), NODE_AS_SCRIPT.into()]);
-        tally.programs += 1;
-        for (index, command) in modes.map(|mode| self.fanjet_with(mode, seed)).chain(node).enumerate() {
-            let outcome = run(&command, file.path())?;
-            if index == 0 {
-                tally.reached_native_code += outcome.count("compilations:").min(1);
-                tally.inlined_a_closure += outcome.count("inlined closures:").min(1);
-                tally.deoptimized += outcome.count("deoptimizations:").min(1);
+        let mut finding = self.check_mode(seed, Mode::of_seed(seed), self.node.as_deref(), tally)?;
+        for mode in if self.all_modes { MODES } else { &[] } {
+            if finding.is_none() {
+                finding = self.check_mode(seed, mode, None, &mut Tally::default())?;
             }
-            if expected.is_none() || outcome.output != expected {
-                tally.differences += 1;
-                return Ok(Some(Finding { seed, command, program }));
+        }
+        tally.programs += 1;
+        tally.differences += u32::from(finding.is_some());
+        Ok(finding)
+    }
+
+    fn check_mode(
+        &self,
+        seed: u64,
+        mode: &Mode,
+        node: Option<&Path>,
+        tally: &mut Tally,
+    ) -> io::Result<Option<Finding>> {
+        let program = Program { heat: mode.heat, ..generate(seed) };
+        let file = save(&program)?;
+        let found = |command, symptom| Ok(Some(Finding { seed, command, symptom, program }));
+
+        let expected = Outcome::of(&self.interpreter(), file.path())?;
+        if expected.passed_a_limit() {
+            tally.too_heavy += 1;
+            return Ok(None);
+        }
+        if let Some(symptom) = expected.failure() {
+            return found(self.interpreter(), symptom);
+        }
+
+        let command = self.fanjet_with(mode.flags(seed).into_iter().chain(["--stats".into()]));
+        let compiled = Outcome::of(&command, file.path())?;
+        tally.reached_native_code += compiled.has_any("compilations:");
+        tally.inlined_a_closure += compiled.has_any("inlined closures:");
+        tally.deoptimized += compiled.has_any("deoptimizations:");
+        if let Some(symptom) = compiled.difference_from(&expected) {
+            return found(command, symptom);
+        }
+
+        if let Some(node) = node {
+            let command = vec![node.display().to_string(), "-e".into(), NODE_AS_SCRIPT.into()];
+            if let Some(symptom) = Outcome::of(&command, file.path())?.difference_from(&expected) {
+                return found(command, symptom);
             }
         }
         Ok(None)
     }
 
-    /// Cuts the finding's program down to what still shows a difference.
+    /// Cuts the finding's program down to what still shows its symptom.
     pub fn shrink(&self, finding: Finding) -> Finding {
-        let differs = |program: &Program| -> io::Result<bool> {
-            let file = save(program)?;
-            let expected = run(&self.fanjet_with(&["--no-jit"], finding.seed), file.path())?.output;
-            Ok(expected.is_some() && run(&finding.command, file.path())?.output != expected)
-        };
-        Finding { program: finding.program.clone().shrink(|program| differs(program).unwrap_or(false)), ..finding }
+        let program = finding.program.clone().shrink(|program| self.shows(&finding, program).unwrap_or(false));
+        Finding { program, ..finding }
     }
 
-    fn fanjet_with(&self, flags: &[&str], seed: u64) -> Vec<String> {
-        let flags = flags.iter().map(|flag| flag.replace("SEED", &seed.to_string()));
-        [self.fanjet.display().to_string(), "run".into(), "--stats".into()].into_iter().chain(flags).collect()
+    fn shows(&self, finding: &Finding, program: &Program) -> io::Result<bool> {
+        let file = save(program)?;
+        let expected = Outcome::of(&self.interpreter(), file.path())?;
+        let symptom = if finding.command == self.interpreter() && !expected.passed_a_limit() {
+            expected.failure()
+        } else if expected.failure().is_none() {
+            Outcome::of(&finding.command, file.path())?.difference_from(&expected)
+        } else {
+            None
+        };
+        Ok(symptom.as_ref() == Some(&finding.symptom))
+    }
+
+    fn interpreter(&self) -> Vec<String> {
+        self.fanjet_with(INTERPRETER.iter().map(|&flag| flag.into()))
+    }
+
+    fn fanjet_with(&self, flags: impl Iterator<Item = String>) -> Vec<String> {
+        [self.fanjet.display().to_string(), "run".into()].into_iter().chain(flags).collect()
     }
 }
 
@@ -136,12 +215,4 @@ fn save(program: &Program) -> io::Result<tempfile::NamedTempFile> {
     let mut file = tempfile::NamedTempFile::with_suffix(".js")?;
     file.write_all(program.to_string().as_bytes())?;
     Ok(file)
-}
-
-fn run(command: &[String], file: &Path) -> io::Result<Outcome> {
-    let done = Command::new("timeout").arg(TIME_LIMIT).args(command).arg(file).output()?;
-    Ok(Outcome {
-        output: done.status.success().then_some(done.stdout),
-        stats: String::from_utf8_lossy(&done.stderr).into_owned(),
-    })
 }

@@ -1,14 +1,18 @@
 //! Generates JavaScript that gets hot and then changes, and compares Fanjet's tiers on it.
+//!
+//! What programs can hold is data: see `grammar/README.md`.
 
 #![forbid(unsafe_code)]
 
 mod compare;
-mod expressions;
 mod generator;
-mod idioms;
+mod grammar;
+mod modes;
+mod production;
 mod program;
-mod statements;
+mod scope;
+mod shrink;
 
-pub use compare::{Engines, Finding, Tally};
+pub use compare::{Engines, Finding, Symptom, Tally};
 pub use generator::generate;
 pub use program::Program;

@@ -1,100 +1,92 @@
-//! A generated program as a tree of lines, and how it shrinks.
+//! A generated program, as the tree of the rules that made it.
 
 use std::fmt;
 
-/// What every program starts with. Its `with` keeps the observer in the interpreter, so time goes to the code under test.
+use crate::grammar::RuleId;
+
+/// What every program starts with.
 const PRELUDE: &str = include_str!("prelude.js");
 
-/// A statement, or a block of them between two lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Piece {
-    pub open: String,
-    pub children: Vec<Piece>,
-    pub close: String,
+pub(crate) enum Part {
+    Text(String),
+    Node(Node),
 }
 
-impl Piece {
-    pub fn line(text: impl Into<String>) -> Self {
-        Self::block(text, Vec::new(), "")
+/// The code that one rule gave.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Node {
+    pub rule: RuleId,
+    /// Whether it is one of a repeated hole's items. Each has a line of its own.
+    pub is_optional: bool,
+    pub parts: Vec<Part>,
+}
+
+impl Node {
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Node(node) => Some(node),
+            Part::Text(_) => None,
+        })
     }
 
-    pub fn block(open: impl Into<String>, children: Vec<Self>, close: impl Into<String>) -> Self {
-        Self { open: open.into(), children, close: close.into() }
+    /// This node and all below it, in reading order.
+    pub fn all(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.children().flat_map(Self::all)).collect()
     }
 
-    fn write(&self, f: &mut fmt::Formatter<'_>, indent: usize) -> fmt::Result {
-        writeln!(f, "{:indent$}{}", "", self.open)?;
-        self.children.iter().try_for_each(|child| child.write(f, indent + 2))?;
-        if self.close.is_empty() { Ok(()) } else { writeln!(f, "{:indent$}{}", "", self.close) }
+    /// The bytes of its text, without layout.
+    pub fn length(&self) -> usize {
+        let length = |part: &Part| match part {
+            Part::Text(text) => text.len(),
+            Part::Node(node) => node.length(),
+        };
+        self.parts.iter().map(length).sum()
+    }
+}
+
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for part in &self.parts {
+            match part {
+                Part::Text(text) => f.write_str(text)?,
+                Part::Node(node) if node.is_optional => write!(f, "\n{node}\n")?,
+                Part::Node(node) => node.fmt(f)?,
+            }
+        }
+        Ok(())
     }
 }
 
 /// A whole script. It prints one line for each phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Program(pub(crate) Vec<Piece>);
+pub struct Program {
+    pub(crate) root: Node,
+    /// How many times each phase repeats its runs. Only the default thresholds need more than one.
+    pub(crate) heat: u32,
+}
 
 impl Program {
+    pub(crate) fn new(root: Node) -> Self {
+        Self { root, heat: 1 }
+    }
+
     /// The program without the prelude that all share.
     pub fn body(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| self.0.iter().try_for_each(|piece| piece.write(f, 0)))
-    }
-
-    /// Drops statements and unwraps blocks for as long as `still_fails` holds.
-    pub fn shrink(mut self, mut still_fails: impl FnMut(&Self) -> bool) -> Self {
-        loop {
-            let before = self.clone();
-            for keep_children in [false, true] {
-                let mut index = 0;
-                while let Some(smaller) = self.without(index, keep_children) {
-                    if still_fails(&smaller) {
-                        self = smaller;
-                    } else {
-                        index += 1;
-                    }
-                }
+        fmt::from_fn(|f| {
+            let mut depth = 0_usize;
+            for line in self.root.to_string().lines().map(str::trim).filter(|line| !line.is_empty()) {
+                let indent = 2 * depth.saturating_sub(line.starts_with('}').into());
+                writeln!(f, "{:indent$}{line}", "")?;
+                depth = (depth + line.matches('{').count()).saturating_sub(line.matches('}').count());
             }
-            if self == before {
-                return self;
-            }
-        }
-    }
-
-    /// A copy without the piece that is `index` in reading order.
-    fn without(&self, mut index: usize, keep_children: bool) -> Option<Self> {
-        fn remove(pieces: &mut Vec<Piece>, index: &mut usize, keep_children: bool) -> bool {
-            (0..pieces.len()).any(|at| {
-                if keep_children && pieces[at].children.is_empty() {
-                    return false;
-                }
-                let Some(later) = index.checked_sub(1) else {
-                    let children = if keep_children { std::mem::take(&mut pieces[at].children) } else { Vec::new() };
-                    pieces.splice(at..=at, children);
-                    return true;
-                };
-                *index = later;
-                remove(&mut pieces[at].children, index, keep_children)
-            })
-        }
-        let mut smaller = self.clone();
-        remove(&mut smaller.0, &mut index, keep_children).then_some(smaller)
+            writeln!(f, "play({});", self.heat)
+        })
     }
 }
 
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{PRELUDE}{}", self.body())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shrinking_keeps_only_what_fails() {
-        let inner = Piece::block("if (x) {", vec![Piece::line("noise();"), Piece::line("fault();")], "}");
-        let program = Program(vec![Piece::line("before();"), Piece::block("for (;;) {", vec![inner], "}")]);
-        let shrunk = program.shrink(|program| program.body().to_string().contains("fault"));
-        assert_eq!(shrunk.body().to_string(), "fault();\n");
+        write!(f, "{PRELUDE}\n{}", self.body())
     }
 }

@@ -129,7 +129,7 @@ fn generated_programs() {
     let (engines, mut tally) = (Engines { fanjet: FANJET.into(), node: None, all_modes: false }, Tally::default());
     for seed in 0..120 {
         if let Some(finding) = engines.check(seed, &mut tally).unwrap().map(|finding| engines.shrink(finding)) {
-            panic!("seed {seed} differs under {:?}:\n{}", finding.command, finding.program.body());
+            panic!("seed {seed} gives {} under {:?}:\n{}", finding.symptom, finding.command, finding.program.body());
         }
     }
     assert!(tally.reached_native_code >= 96 && tally.inlined_a_closure >= 48 && tally.deoptimized >= 48, "{tally}");
