@@ -15,6 +15,7 @@ Usage: ./x COMMAND [ARG...]
   bench [SUITE...] measure beside the installed peers (node, jsc, qjs)
   stress [NAME...] run the workloads in the stress modes; --help lists the flags
   fuzz [FLAG...]   compare the tiers on generated programs; --help lists the flags
+  coverage         show which lines of graph and optimizer the generated programs reach
   fuzz-target NAME run a coverage-guided target of fuzz/targets, with cargo-fuzz
   test262 CHECKOUT run the conformance suite
   dist             make an archive in target/dist, whose binary needs no LLVM
@@ -79,6 +80,27 @@ fuzz() {
   "$fanjet-difftest" "$fanjet" "${node[@]}" "$@"
 }
 
+llvm_tool() { command -v "$1-22" || echo "${LLVM_SYS_221_PREFIX:+$LLVM_SYS_221_PREFIX/bin/}$1"; }
+
+coverage() {
+  local target=${CARGO_TARGET_DIR:-$root/target} status=0
+  local folder=$target/coverage
+  # With an example, cargo picks the features that the tests use, and so builds no dependency again.
+  RUSTC_WORKSPACE_WRAPPER=$root/difftest/instrument.sh LLVM_PROFILE_FILE=/dev/null \
+    cargo build --locked --workspace --bins --example async_host
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  mv "$target/debug/fanjet" "$folder"
+  (($#)) || set -- --seed 0 --count 2000
+  LLVM_PROFILE_FILE=$folder/%m%c.profraw "$target/debug/fanjet-difftest" "$folder/fanjet" --no-shrink "$@" || status=$?
+  "$(llvm_tool llvm-profdata)" merge -o "$folder/counts" "$folder"/*.profraw
+  local subject=("$folder/fanjet" --instr-profile "$folder/counts" --sources graph/src optimizer/src)
+  "$(llvm_tool llvm-cov)" show --show-instantiations=false "${subject[@]}" >"$folder/lines.txt"
+  "$(llvm_tool llvm-cov)" report --show-region-summary=false --show-branch-summary=false "${subject[@]}"
+  echo "Each line's count is in $folder/lines.txt"
+  return $status
+}
+
 dist() {
   if ldd "$fanjet" | grep -E "libLLVM|$conda_llvm"; then
     echo "The binary needs these libraries of the build. Use an LLVM with static libraries, such as Debian's." >&2
@@ -104,6 +126,7 @@ case $command in
   bench) build && bench "$@" ;;
   stress) build && "$root/bench/stress.py" "$fanjet" "$@" ;;
   fuzz) setup && fuzz "$@" ;;
+  coverage) setup && in_root coverage "$@" ;;
   fuzz-target) in_root cargo fuzz run --sanitizer none "$@" ;;
   test262) build && "$root/conformance/test262.py" --engine "'$fanjet' run --test-host" "$@" ;;
   dist) build && dist ;;

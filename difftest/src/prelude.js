@@ -129,6 +129,14 @@ function each(items, visit) { for (let i = 0; i < items.length; i++) visit(items
 function fold(items, state, step) { each(items, (item) => { state = step(state, item); }); return state; }
 const compose = (f, g) => (x, y) => f(g(x, y), y);
 const pipe = (...fs) => (x, y) => { for (let i = 0; i < fs.length; i++) x = fs[i](x, y); return x; };
+const stages = [(x) => x + 1, (x, y) => x - y];
+const widthOf = (box) => box.x;
+function sumOfShapes() {
+  with (none);
+  let sum = 0;
+  for (let i = 0; i < 6; i++) sum += widthOf(grown("abcdef"[i] + "x", i));
+  return sum;
+}
 const countdown = (n) => ({
   next: () => (n-- > 0 ? { value: n, done: false } : { done: true }),
   return() { total++; return {}; },
@@ -136,5 +144,5 @@ const countdown = (n) => ({
 });
 const shared = new P(1, 2), numbers = [4, 5, 6, 7], table = new Map([[1, 2]]), secret = Symbol("secret");
 const i32 = new Int32Array(8), u8 = new Uint8Array(i32.buffer, 4, 12), data = new DataView(i32.buffer);
-const f64 = new Float64Array(8), i64 = new BigInt64Array(4);
+const f64 = new Float64Array(8), i64 = new BigInt64Array(4), clamped = new Uint8ClampedArray(8);
 const elastic = new Int16Array(new ArrayBuffer(16, { maxByteLength: 32 }));
