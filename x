@@ -94,7 +94,8 @@ coverage() {
   (($#)) || set -- --seed 0 --count 2000
   LLVM_PROFILE_FILE=$folder/%m%c.profraw "$target/debug/fanjet-difftest" "$folder/fanjet" --no-shrink "$@" || status=$?
   "$(llvm_tool llvm-profdata)" merge -o "$folder/counts" "$folder"/*.profraw
-  local subject=("$folder/fanjet" --instr-profile "$folder/counts" --sources graph/src optimizer/src)
+  local subject=("$folder/fanjet" --instr-profile "$folder/counts" --ignore-filename-regex '/(print|naming)\.rs$')
+  subject+=(--sources graph/src optimizer/src)
   "$(llvm_tool llvm-cov)" show --show-instantiations=false "${subject[@]}" >"$folder/lines.txt"
   "$(llvm_tool llvm-cov)" report --show-region-summary=false --show-branch-summary=false "${subject[@]}"
   echo "Each line's count is in $folder/lines.txt"

@@ -22,7 +22,8 @@ function mix(value, seen) {
   with (none);
   if (typeof value === "number" && value === (value | 0) && value !== 0) hash = (imul(hash, 33) + value) | 0;
   else if (typeof value === "function" || value === globalThis) mixText("opaque");
-  else if (typeof value !== "object" || value === null) mixText(value === 0 ? asText(1 / value) : (typeof value)[0] + asText(value));
+  else if (value === 0) mixText(asText(1 / value));
+  else if (typeof value !== "object" || value === null) mixText((typeof value)[0] + asText(value));
   else if (value instanceof Error) mixText(value.name);
   else {
     for (let earlier = seen; earlier; earlier = earlier.next) if (earlier.value === value) return mix(earlier.depth);
@@ -129,6 +130,7 @@ function each(items, visit) { for (let i = 0; i < items.length; i++) visit(items
 function fold(items, state, step) { each(items, (item) => { state = step(state, item); }); return state; }
 const compose = (f, g) => (x, y) => f(g(x, y), y);
 const pipe = (...fs) => (x, y) => { for (let i = 0; i < fs.length; i++) x = fs[i](x, y); return x; };
+const boundHelper = helper.bind(null, 2), indexed = { 0: 1, 1: 2, 2: 3, 3: 4 };
 const stages = [(x) => x + 1, (x, y) => x - y];
 const widthOf = (box) => box.x;
 function sumOfShapes() {

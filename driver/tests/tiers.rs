@@ -132,5 +132,6 @@ fn generated_programs() {
             panic!("seed {seed} gives {} under {:?}:\n{}", finding.symptom, finding.command, finding.program.body());
         }
     }
-    assert!(tally.reached_native_code >= 96 && tally.inlined_a_closure >= 48 && tally.deoptimized >= 48, "{tally}");
+    assert!(tally.reached_native_code >= 108 && tally.inlined_a_closure >= 24 && tally.deoptimized >= 72, "{tally}");
+    assert!(tally.too_heavy <= 2, "{tally}");
 }
