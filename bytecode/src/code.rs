@@ -160,7 +160,7 @@ impl fmt::Display for NotOptimizable {
 pub enum Constant {
     Number(f64),
     String(Text),
-    /// Decimal digits.
+    /// Digits, which [`bigint_digits`](crate::bigint_digits) takes apart from their radix.
     BigInt(Box<str>),
     /// `Symbol.iterator`.
     IteratorSymbol,

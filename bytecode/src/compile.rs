@@ -1,4 +1,4 @@
-//! The compiler's entry points: bound the nesting, parse, resolve variables, generate.
+//! The compiler's entry points: parse within bounds, resolve variables, generate.
 
 use std::sync::Arc;
 
@@ -114,9 +114,10 @@ fn compile_unit(
     language: Language,
     may_be_module: bool,
 ) -> Result<(Arc<FunctionCode>, Option<ModuleCode>), SyntaxError> {
-    let compiled = parse::with_enough_stack(source.text(), || {
-        let allocator = Allocator::default();
-        let parsed = parse::parse(&allocator, source, unit, language, may_be_module)?;
+    let allocator = Allocator::default();
+    let tree = parse::read(&allocator, source, unit, language, may_be_module).map_err(|p| p.within(source))?;
+    let compiled = parse::with_stack(tree.stack_needed(), || {
+        let parsed = tree.check(&allocator, source, unit)?;
         let unit = if parsed.program.source_type.is_module() { Unit::Module } else { unit };
         if let Unit::DynamicFunction { body_start } = unit {
             check_dynamic_function(parsed.program, body_start)?;
@@ -124,7 +125,7 @@ fn compile_unit(
         let scopes = scope::analyze(&allocator, parsed.program, unit)?;
         codegen::generate(source, &parsed, scopes, unit)
     });
-    compiled.map_err(|problem| problem.within(source))
+    compiled.flatten().map_err(|problem| problem.within(source))
 }
 
 /// The parameters and the body must each be valid alone: neither may close what the other opens.

@@ -1,7 +1,7 @@
 //! Compiles JavaScript source to Fanjet's register bytecode.
 //!
 //! The result holds no heap pointers and never changes, so engines on any thread can share it.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod code;
 mod codegen;
@@ -34,7 +34,7 @@ pub use operand::{
     BinaryOp, ChildId, CompareOp, ConstantId, ErrorKind, Label, LayoutId, Literal, Mutability, NameId, Reg, Regs,
     TableId, Test, UnaryOp,
 };
-pub use parse::{MAX_BRACKET_DEPTH, MAX_CHAIN_LENGTH, MAX_PARAMETERS};
+pub use parse::{MAX_BIGINT_BITS, MAX_DEPTH, MAX_PARAMETERS, bigint_digits};
 pub use runtime_fn::{MethodKind, ResumeMode, RuntimeFn};
 pub use scope::EvalScope;
 pub use source::{LineColumn, Source, Span};

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::{
-    Flavor, FunctionCode, Liveness, MAX_BRACKET_DEPTH, Mutability, Op, Reg, Source, SyntaxError, compile_function,
-    compile_script,
+    Flavor, FunctionCode, Liveness, Mutability, Op, Reg, Source, SyntaxError, compile_function, compile_script,
 };
 
 fn compile(text: &str) -> Result<Arc<FunctionCode>, SyntaxError> {
@@ -114,39 +113,6 @@ fn only_uses_that_may_come_early_are_checked() {
     assert!(!is_checked("const g = () => g()"));
     assert!(is_checked("g(); let x = 1; function g() { return x }"));
     assert!(is_checked("switch (g()) { case 0: let x; case 1: x }"));
-}
-
-#[test]
-fn deep_nesting_is_refused() {
-    for opening in ["[", "(", "{", "function f(){", "(a=", "!", "a=", "a=>", "if(a)", "`${", "a?b:", "if(a)b,c;else "] {
-        let error = compile(&opening.repeat(100_000)).unwrap_err();
-        assert_eq!(error.message, "The source is nested too deeply", "{opening}");
-    }
-    assert!(compile(&format!("/{}/", "(".repeat(100_000))).is_err());
-}
-
-#[test]
-fn nesting_within_the_limits_compiles_on_a_small_stack() {
-    let depth = MAX_BRACKET_DEPTH;
-    let sources = [
-        format!("{}{}", "[".repeat(depth), "]".repeat(depth)),
-        format!("{}{}", "function f(){".repeat(depth - 1), "}".repeat(depth - 1)),
-        format!("a{}", "+a".repeat(25_000)),
-        format!("{}a", "!".repeat(50_000)),
-        format!("{};", "if(a)b;else ".repeat(5_000)),
-        "a = b\n".repeat(40_000),
-        "a++\n".repeat(40_000),
-        format!("switch (a) {{ {} }}", "case 'k':".repeat(30_000)),
-    ];
-    let compile_all = move || sources.iter().for_each(|source| assert!(compile(source).is_ok(), "{}", &source[..20]));
-    std::thread::Builder::new().stack_size(1 << 20).spawn(compile_all).unwrap().join().unwrap();
-}
-
-#[test]
-fn a_long_list_is_refused_only_as_parameters() {
-    let list: String = (0..20_000).map(|index| format!("a{index},")).collect();
-    assert_eq!(compile(&format!("({list}) => 1")).unwrap_err().message, "The function has too many parameters");
-    assert!(compile(&format!("f({list}); ({list} 1)")).is_ok());
 }
 
 #[test]

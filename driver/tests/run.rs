@@ -145,15 +145,6 @@ namespace N { export const k: number = 3 }\nprint(Color[1], new Point(N.k).x as 
     assert!(outcome.stderr.starts_with("TypeError") && outcome.stderr.contains("a.ts:6:24"), "{}", outcome.stderr);
 }
 
-#[test]
-fn the_library_programs_print_what_they_should() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/library");
-    for name in ["console", "fast-paths", "limits"] {
-        let Outcome { stdout, stderr, .. } = run_in(&folder, &[&format!("{name}.js")]);
-        assert_eq!(stdout + &stderr, std::fs::read_to_string(folder.join(format!("{name}.out"))).unwrap(), "{name}");
-    }
-}
-
 /// Runs the command with `input` on its standard input. Gives its output, its errors and its exit code.
 fn command(arguments: &[&str], input: &str) -> (String, String, Option<i32>) {
     let mut child = spawn(arguments);

@@ -190,12 +190,26 @@ impl<'a> Generator<'a> {
                 self.runtime(RuntimeFn::DynamicImport, &[Reg::CALLEE.into(), specifier.into(), options.into()], dst);
             }
             Expression::ImportMeta(_) => self.runtime(RuntimeFn::ImportMeta, &[Reg::CALLEE.into()], dst),
+            Expression::V8IntrinsicExpression(it) => self.operator_chain(&it.arguments, dst),
             other => match other.as_member_expression() {
                 Some(member) => self.member(member, dst),
                 None => self.refuse("This syntax is not JavaScript", at),
             },
         }
         self.b.release(mark);
+    }
+
+    /// A long chain that was cut into pieces. With none, it is the first operand of a piece: the value so far.
+    fn operator_chain(&mut self, pieces: &[Argument<'a>], dst: Reg) {
+        if pieces.is_empty() {
+            return self.b.mov(dst, self.f.chain_value);
+        }
+        self.build_into(dst, |g, dst| {
+            for piece in pieces {
+                g.f.chain_value = dst;
+                g.item(piece.into(), dst);
+            }
+        });
     }
 
     fn identifier(&mut self, it: &IdentifierReference<'a>, for_typeof: bool, dst: Reg) {

@@ -112,6 +112,8 @@ struct FunctionState {
     resources: Option<Reg>,
     /// Where the optional chain being generated goes when it meets a nullish value.
     chain_exit: Option<Label>,
+    /// The value so far of the chain of operators being generated in pieces.
+    chain_value: Reg,
     this_properties: FxHashSet<Name>,
 }
 
@@ -129,6 +131,7 @@ impl FunctionState {
             completion: None,
             resources: None,
             chain_exit: None,
+            chain_value: Reg::CALLEE,
             this_properties: FxHashSet::default(),
         }
     }

@@ -30,7 +30,7 @@ fn export_name(name: &ModuleExportName<'_>) -> Text {
 /// Builds a module's record, and numbers its requests.
 struct Record {
     code: ModuleCode,
-    known: FxHashMap<(String, Vec<(String, String)>), usize>,
+    known: hashbrown::HashMap<(String, Vec<(String, String)>), usize>,
 }
 
 impl Record {
@@ -92,7 +92,7 @@ impl<'a> Generator<'a> {
             indirect_exports: Vec::new(),
             star_exports: Vec::new(),
         };
-        let mut record = Record { code, known: FxHashMap::default() };
+        let mut record = Record { code, known: hashbrown::HashMap::new() };
         let mut exports: Vec<(Text, Name, Span)> = Vec::new();
         for declaration in program.body.iter().filter_map(Statement::as_module_declaration) {
             self.record_requests(declaration, top, &mut record);

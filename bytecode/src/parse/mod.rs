@@ -1,23 +1,56 @@
 //! From text to a syntax tree that has no early errors and no TypeScript, and whose nodes are numbered.
+//!
+//! [`read`] parses within bounds and measures the tree. [`Tree::check`] and all later passes recurse freely, on a stack
+//! that is sized by that measure.
 
-mod nesting;
-
-use std::path::Path;
+mod chain;
+#[expect(unsafe_code, reason = "it stands between the parser and its lexer")]
+mod metered;
+mod numbers;
+mod shape;
+#[expect(unsafe_code, reason = "it switches stacks")]
+mod stack;
+mod typescript;
 
 use oxc_allocator::Allocator;
-use oxc_ast::ast::Program;
+use oxc_ast::ast::{Directive, Program, Statement};
+use oxc_ast::builder::AstBuilder;
 use oxc_diagnostics::{Diagnostics, OxcDiagnostic};
-use oxc_parser::{ParseOptions, Parser, ParserReturn};
+use oxc_parser::ParserReturn;
 use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
-use oxc_transformer::{TransformOptions, Transformer};
 
-pub(crate) use nesting::with_enough_stack;
-pub use nesting::{MAX_BRACKET_DEPTH, MAX_CHAIN_LENGTH, MAX_PARAMETERS};
+use metered::{Bound, Stopped};
+pub use numbers::{MAX_BIGINT_BITS, bigint_digits};
+pub use shape::{MAX_DEPTH, MAX_PARAMETERS};
+use stack::Floor;
+pub(crate) use stack::with_stack;
 
 use crate::compile::Unit;
 use crate::error::Problem;
 use crate::{Language, Source, Span};
+
+const TOO_DEEP: &str = "The source is nested too deeply";
+
+/// The parser is first tried with what the thread has left, within these bounds, which is enough for ordinary code.
+const FIRST_PARSER_STACK: std::ops::RangeInclusive<usize> = 256 << 10..=4 << 20;
+/// The parser is stopped halfway down its stack. The other half is for its walks over what it has built, such as
+/// turning an array into a pattern, which read no tokens.
+const LARGEST_PARSER_STACK: usize = 64 << 20;
+/// After a comment that marks a call as pure, the parser recurses down a whole chain of operators to find that call.
+const PURE_MARK: &str = "__PURE__";
+const PURE_STACK_PER_BYTE: usize = if cfg!(debug_assertions) { 256 } else { 24 };
+
+/// The stack that compiling a flat program needs, with a pattern's groups.
+const BASE_STACK: usize = 256 << 10;
+/// The most stack that any pass needs for one level of the tree.
+const STACK_PER_LEVEL: usize = 4 << 10;
+
+/// A tree as the parser gave it.
+pub(crate) struct Tree<'a> {
+    program: &'a mut Program<'a>,
+    depth: usize,
+}
 
 pub(crate) struct Parsed<'a> {
     pub program: &'a Program<'a>,
@@ -25,72 +58,132 @@ pub(crate) struct Parsed<'a> {
     pub node_count: u32,
 }
 
-pub(crate) fn parse<'a>(
+/// Why there is no tree.
+enum Refusal {
+    /// A larger stack might do.
+    Stack {
+        offset: u32,
+    },
+    Final(Problem),
+}
+
+impl From<Problem> for Refusal {
+    fn from(problem: Problem) -> Self {
+        Self::Final(problem)
+    }
+}
+
+impl From<Stopped> for Refusal {
+    fn from(Stopped { bound, offset }: Stopped) -> Self {
+        match bound {
+            Bound::Stack => Self::Stack { offset },
+            Bound::Backtracking => Self::Final(problem_at("The source takes too much work to parse", offset)),
+        }
+    }
+}
+
+fn problem_at(message: &str, offset: u32) -> Problem {
+    Problem::new(message, Span { start: offset, end: offset })
+}
+
+pub(crate) fn read<'a>(
     allocator: &'a Allocator,
     source: &'a Source,
     unit: Unit<'_>,
     language: Language,
     may_be_module: bool,
-) -> Result<Parsed<'a>, Problem> {
+) -> Result<Tree<'a>, Problem> {
+    let text = source.text();
+    if u32::try_from(text.len()).is_err() {
+        return Err(problem_at("The source is larger than 4 GB", 0));
+    }
+    let unmetered_stack = if text.contains(PURE_MARK) { text.len() * PURE_STACK_PER_BYTE } else { 0 };
+    let attempt = |stack: usize| {
+        with_stack(stack + unmetered_stack, || {
+            let floor = Floor::below_here(stack / 2);
+            let program = allocator.alloc(parse_program(allocator, text, unit, language, may_be_module, floor)?);
+            let depth = shape::measure(allocator, program, floor)?;
+            Ok(Tree { program, depth })
+        })
+    };
+    let mut outcome = attempt((stack::room() / 2).clamp(*FIRST_PARSER_STACK.start(), *FIRST_PARSER_STACK.end()))?;
+    if let Err(Refusal::Stack { .. }) = outcome {
+        outcome = attempt(LARGEST_PARSER_STACK)?;
+    }
+    outcome.map_err(|refusal| match refusal {
+        Refusal::Stack { offset } => problem_at(TOO_DEEP, offset),
+        Refusal::Final(problem) => problem,
+    })
+}
+
+fn parse_program<'a>(
+    allocator: &'a Allocator,
+    text: &'a str,
+    unit: Unit<'_>,
+    language: Language,
+    may_be_module: bool,
+    floor: Floor,
+) -> Result<Program<'a>, Refusal> {
     let parse_as = |source_type: SourceType| {
-        let options = ParseOptions { parse_regular_expression: true, ..ParseOptions::default() };
-        let source_type = source_type.with_typescript(language == Language::TypeScript);
-        Parser::new(allocator, source.text(), source_type).with_options(options).parse()
+        metered::parse(allocator, text, source_type.with_typescript(language == Language::TypeScript), floor)
     };
     let mut parsed = parse_as(match unit {
         Unit::Module => SourceType::mjs(),
         Unit::CommonJs => SourceType::cjs(),
         _ => SourceType::script(),
-    });
-    if may_be_module && (parsed.diagnostics.has_errors() || has_module_statements(&parsed)) {
-        let as_module = parse_as(SourceType::mjs());
+    })?;
+    // CommonJS may import and export types, since those are gone before it runs.
+    let needs_module = |statement: &Statement<'_>| {
+        statement.is_module_declaration() && !(matches!(unit, Unit::CommonJs) && typescript::suits_common_js(statement))
+    };
+    if may_be_module && (parsed.diagnostics.has_errors() || parsed.program.body.iter().any(needs_module)) {
+        let as_module = parse_as(SourceType::mjs())?;
         // A parser that gives up leaves no statements, so then the reading that got further is taken.
         let reach = |parsed: &ParserReturn<'_>| first_problem(&parsed.diagnostics, unit).err().map(|p| p.span.start);
         let got_further = as_module.panicked && reach(&as_module) > reach(&parsed);
-        if has_module_statements(&as_module) || got_further {
+        if as_module.program.body.iter().any(Statement::is_module_declaration) || got_further {
             parsed = as_module;
         }
     }
     first_problem(&parsed.diagnostics, unit)?;
-    let program = allocator.alloc(parsed.program);
-    if matches!(unit, Unit::Eval(Some(scope)) if scope.strict) {
-        let mut directive = Parser::new(allocator, "'use strict'", SourceType::script()).parse();
-        // Its spans would point into the other text.
-        for directive in &mut directive.program.directives {
-            (directive.span, directive.expression.span) = (oxc_span::SPAN, oxc_span::SPAN);
+    Ok(parsed.program)
+}
+
+impl<'a> Tree<'a> {
+    /// How many bytes of stack are enough for any pass over it.
+    pub fn stack_needed(&self) -> usize {
+        BASE_STACK + self.depth * STACK_PER_LEVEL
+    }
+
+    /// Finds the remaining early errors, and translates TypeScript.
+    pub fn check(self, allocator: &'a Allocator, source: &Source, unit: Unit<'_>) -> Result<Parsed<'a>, Problem> {
+        let program = self.program;
+        if matches!(unit, Unit::Eval(Some(scope)) if scope.strict) {
+            program.directives.push(Directive::new_use_strict(&AstBuilder::new(allocator)));
         }
-        program.directives.append(&mut directive.program.directives);
+        let is_typescript = program.source_type.is_typescript();
+        if is_typescript {
+            typescript::translate(allocator, source, program)?;
+        }
+        let checked = SemanticBuilder::new().with_check_syntax_error(!is_typescript).build(program);
+        first_problem(&checked.diagnostics, unit)?;
+        Ok(Parsed { program, node_count: checked.semantic.stats().nodes })
     }
-    if language == Language::TypeScript {
-        strip_types(allocator, source, program)?;
-    }
-    let checked = SemanticBuilder::new().with_check_syntax_error(language == Language::JavaScript).build(program);
-    first_problem(&checked.diagnostics, unit)?;
-    Ok(Parsed { program, node_count: checked.semantic.stats().nodes })
-}
-
-fn has_module_statements(parsed: &ParserReturn<'_>) -> bool {
-    parsed.program.body.iter().any(|statement| statement.is_module_declaration())
-}
-
-/// The tree keeps its spans, so positions are those of the TypeScript source.
-fn strip_types<'a>(allocator: &'a Allocator, source: &Source, program: &mut Program<'a>) -> Result<(), Problem> {
-    let checked = SemanticBuilder::new().with_check_syntax_error(true).with_enum_eval(true).build(program);
-    first_problem(&checked.diagnostics, Unit::Script)?;
-    let scoping = checked.semantic.into_scoping();
-    let transformer = Transformer::new(allocator, Path::new(&**source.name()), &TransformOptions::default());
-    first_problem(&transformer.build_with_scoping(scoping, program).diagnostics, Unit::Script)
 }
 
 fn first_problem(diagnostics: &Diagnostics, unit: Unit<'_>) -> Result<(), Problem> {
     let is_direct_eval = matches!(unit, Unit::Eval(Some(_)));
-    let Some(error) = diagnostics.errors().find(|error| !(is_direct_eval && depends_on_caller(error))) else {
-        return Ok(());
-    };
+    match diagnostics.errors().find(|error| !(is_direct_eval && depends_on_caller(error))) {
+        Some(error) => Err(problem_of(error)),
+        None => Ok(()),
+    }
+}
+
+fn problem_of(diagnostic: &OxcDiagnostic) -> Problem {
     // Of a redeclaration's two labels, the later one is the offender.
-    let label = error.labels.iter().max_by_key(|label| (label.primary(), label.offset()));
+    let label = diagnostic.labels.iter().max_by_key(|label| (label.primary(), label.offset()));
     let span = label.map_or(Span::default(), |label| Span { start: label.offset(), end: label.offset() + label.len() });
-    Err(Problem::new(error.message.as_ref(), span))
+    Problem::new(diagnostic.message.as_ref(), span)
 }
 
 /// Whether `super`, `new.target` or a private name is allowed in direct `eval` code depends on the code around the

@@ -448,6 +448,12 @@ impl<'a> VisitJs<'a> for Collector<'a> {
         walk_js::walk_import_expression(self, it);
     }
 
+    fn visit_reg_exp_literal(&mut self, it: &RegExpLiteral<'a>) {
+        if let Some(error) = fanjet_regexp::syntax_error(&it.regex.pattern.text, &it.regex.flags.to_inline_string()) {
+            self.refuse(format!("Invalid regular expression: {error}"), it.span);
+        }
+    }
+
     fn visit_decorator(&mut self, it: &Decorator<'a>) {
         self.unsupported("Decorators", it.span);
     }

@@ -1,7 +1,7 @@
 //! Interns the names and strings of one compilation, so that the passes compare integers.
 
+use hashbrown::HashMap;
 use oxc_allocator::Allocator;
-use rustc_hash::FxHashMap;
 
 use crate::Text;
 
@@ -49,13 +49,14 @@ impl Name {
 
 pub(crate) struct Names<'a> {
     allocator: &'a Allocator,
-    ids: FxHashMap<&'a str, Name>,
+    /// Its hash is seeded, since the source chooses the keys.
+    ids: HashMap<&'a str, Name>,
     spellings: Vec<(&'a str, Option<Text>)>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(allocator: &'a Allocator) -> Self {
-        let mut names = Self { allocator, ids: FxHashMap::default(), spellings: Vec::new() };
+        let mut names = Self { allocator, ids: HashMap::default(), spellings: Vec::new() };
         for known in KNOWN_NAMES {
             names.intern(known);
         }

@@ -6,7 +6,7 @@ mod prepare;
 mod tree;
 
 use oxc_allocator::Allocator;
-use oxc_regular_expression::{LiteralParser, Options};
+use oxc_regular_expression::{LiteralParser, Options, ast};
 
 pub use tree::{Assertion, GroupName, Node, Pattern, Repeat, UNBOUNDED};
 
@@ -30,10 +30,23 @@ pub enum PatternError {
 }
 
 pub fn parse(source: &[u16], flags: Flags) -> Result<Pattern, PatternError> {
+    with_tree(source, flags, |pattern| lower::lower(pattern, flags))?
+}
+
+/// How a literal's pattern breaks the grammar, if it does. One that passes a limit is refused when it is compiled.
+pub fn syntax_error(source: &str, flags: &str) -> Option<String> {
+    let source: Vec<u16> = source.encode_utf16().collect();
+    match with_tree(&source, Flags::parse(flags.encode_utf16())?, |_| ()) {
+        Err(PatternError::Syntax(message)) => Some(message),
+        _ => None,
+    }
+}
+
+fn with_tree<T>(source: &[u16], flags: Flags, read: impl FnOnce(&ast::Pattern) -> T) -> Result<T, PatternError> {
     let text = prepare::prepare(source, flags)?;
     let allocator = Allocator::default();
     let pattern = LiteralParser::new(&allocator, &text, Some(&flags.to_string()), Options::default()).parse().map_err(
         |error| PatternError::Syntax(error.message.trim_start_matches("Invalid regular expression: ").into()),
     )?;
-    lower::lower(&pattern, flags)
+    Ok(read(&pattern))
 }

@@ -1,0 +1,168 @@
+//! What each namespace and enum holds, over all the declarations that merge into it.
+
+use hashbrown::{HashMap, HashSet};
+use oxc_ast::ast::*;
+use oxc_semantic::{Scoping, SymbolId};
+use oxc_syntax::constant_value::ConstantValue;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Clone, Copy)]
+pub(super) struct EntityId(usize);
+
+/// A namespace, an enum, or both.
+#[derive(Default)]
+pub(super) struct Entity<'a> {
+    /// The values that the namespace exports.
+    pub values: HashSet<&'a str>,
+    /// The interfaces, type aliases and namespaces without values that it exports.
+    pub types: HashSet<&'a str>,
+    /// The namespaces and enums that it exports.
+    pub inner: HashMap<&'a str, EntityId>,
+    pub enum_members: HashSet<&'a str>,
+    /// The members of a `const enum`, which take the place of their uses.
+    pub constants: HashMap<&'a str, ConstantValue>,
+    /// Whether it is a `declare const enum`, which has no object.
+    pub is_only_constants: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Entities<'a> {
+    all: Vec<Entity<'a>>,
+    by_symbol: FxHashMap<SymbolId, EntityId>,
+    /// The exported variables and aliases, which exist only as properties.
+    pub properties: FxHashSet<SymbolId>,
+}
+
+impl<'a> std::ops::Index<EntityId> for Entities<'a> {
+    type Output = Entity<'a>;
+
+    fn index(&self, id: EntityId) -> &Entity<'a> {
+        &self.all[id.0]
+    }
+}
+
+/// The declaration that a statement makes, and whether it says `export`.
+pub(super) fn declaration_of<'s, 'a>(statement: &'s Statement<'a>) -> Option<(&'s Declaration<'a>, bool)> {
+    match statement {
+        Statement::ExportDeclaration(export) => Some((&export.declaration, true)),
+        other => Some((other.as_declaration()?, false)),
+    }
+}
+
+/// Whether a namespace has more than types in it.
+pub(super) fn has_values(namespace: &TSNamespaceDeclaration<'_>) -> bool {
+    match &namespace.body {
+        TSNamespaceDeclarationBody::TSNamespaceDeclaration(inner) => has_values(inner),
+        TSNamespaceDeclarationBody::TSModuleBlock(block) => {
+            block.body.iter().any(|statement| match declaration_of(statement) {
+                Some((Declaration::TSNamespaceDeclaration(inner), _)) => has_values(inner),
+                Some((Declaration::TSImportEqualsDeclaration(_), is_exported)) => is_exported,
+                Some((Declaration::TSInterfaceDeclaration(_) | Declaration::TSTypeAliasDeclaration(_), _)) => false,
+                _ => true,
+            })
+        }
+    }
+}
+
+impl<'a> Entities<'a> {
+    pub fn of_symbol(&self, symbol: SymbolId) -> Option<EntityId> {
+        self.by_symbol.get(&symbol).copied()
+    }
+
+    /// Adds the namespaces and enums of a list of statements that is no namespace's body.
+    pub fn collect(&mut self, scoping: &Scoping, statements: &[Statement<'a>]) {
+        self.collect_list(scoping, statements, None, false);
+    }
+
+    fn collect_list(&mut self, scoping: &Scoping, list: &[Statement<'a>], owner: Option<EntityId>, is_ambient: bool) {
+        for (declaration, says_export) in list.iter().filter_map(declaration_of) {
+            let exporter = if says_export || is_ambient { owner } else { None };
+            match declaration {
+                Declaration::TSNamespaceDeclaration(it) => self.collect_namespace(scoping, it, exporter, is_ambient),
+                Declaration::TSEnumDeclaration(it) => self.collect_enum(scoping, it, exporter, is_ambient),
+                other if let Some(exporter) = exporter => self.export(other, exporter),
+                _ => {}
+            }
+        }
+    }
+
+    fn export(&mut self, declaration: &Declaration<'a>, exporter: EntityId) {
+        let exporter = &mut self.all[exporter.0];
+        let mut add_property = |id: &BindingIdentifier<'a>| {
+            exporter.values.insert(id.name.as_str());
+            self.properties.extend(id.symbol_id.get());
+        };
+        match declaration {
+            Declaration::VariableDeclaration(it) => {
+                it.declarations.iter().flat_map(|it| it.id.get_binding_identifiers()).for_each(add_property);
+            }
+            Declaration::TSImportEqualsDeclaration(it) => add_property(&it.id),
+            Declaration::TSInterfaceDeclaration(it) => _ = exporter.types.insert(it.id.name.as_str()),
+            Declaration::TSTypeAliasDeclaration(it) => _ = exporter.types.insert(it.id.name.as_str()),
+            other => exporter.values.extend(other.id().map(|id| id.name.as_str())),
+        }
+    }
+
+    fn collect_namespace(
+        &mut self,
+        scoping: &Scoping,
+        it: &TSNamespaceDeclaration<'a>,
+        exporter: Option<EntityId>,
+        is_ambient: bool,
+    ) {
+        let entity = self.declare(&it.id, exporter);
+        let is_ambient = is_ambient || it.declare;
+        match &it.body {
+            TSNamespaceDeclarationBody::TSNamespaceDeclaration(inner) => {
+                self.collect_namespace(scoping, inner, Some(entity), is_ambient);
+            }
+            TSNamespaceDeclarationBody::TSModuleBlock(block) => {
+                self.collect_list(scoping, &block.body, Some(entity), is_ambient);
+            }
+        }
+        if let Some(exporter) = exporter {
+            let exporter = &mut self.all[exporter.0];
+            let names = if has_values(it) { &mut exporter.values } else { &mut exporter.types };
+            names.insert(it.id.name.as_str());
+        }
+    }
+
+    fn collect_enum(
+        &mut self,
+        scoping: &Scoping,
+        it: &TSEnumDeclaration<'a>,
+        exporter: Option<EntityId>,
+        is_ambient: bool,
+    ) {
+        if let Some(exporter) = exporter {
+            self.all[exporter.0].values.insert(it.id.name.as_str());
+        }
+        let entity = self.declare(&it.id, exporter);
+        let entity = &mut self.all[entity.0];
+        entity.is_only_constants = it.r#const && (is_ambient || it.declare);
+        for member in &it.body.members {
+            let name = member.id.static_name().as_str();
+            entity.enum_members.insert(name);
+            if it.r#const
+                && let Some(symbol) = scoping.get_binding(it.body.scope_id(), name.into())
+                && let Some(value) = scoping.get_enum_member_value(symbol)
+            {
+                entity.constants.insert(name, value.clone());
+            }
+        }
+    }
+
+    /// Exported declarations merge by name within their exporter, and others only within their own scope.
+    fn declare(&mut self, id: &BindingIdentifier<'a>, exporter: Option<EntityId>) -> EntityId {
+        let fresh = EntityId(self.all.len());
+        let entity = match exporter {
+            Some(exporter) => *self.all[exporter.0].inner.entry(id.name.as_str()).or_insert(fresh),
+            None => self.of_symbol(id.symbol_id()).unwrap_or(fresh),
+        };
+        if entity.0 == fresh.0 {
+            self.all.push(Entity::default());
+        }
+        self.by_symbol.insert(id.symbol_id(), entity);
+        entity
+    }
+}
