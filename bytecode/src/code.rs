@@ -49,6 +49,18 @@ pub struct FunctionCode {
     pub span: Span,
 }
 
+/// Functions may nest more deeply than the stack that drops them can recurse.
+impl Drop for FunctionCode {
+    fn drop(&mut self) {
+        let mut pending = std::mem::take(&mut self.children).into_vec();
+        while let Some(child) = pending.pop() {
+            if let Some(mut child) = Arc::into_inner(child) {
+                pending.extend(std::mem::take(&mut child.children));
+            }
+        }
+    }
+}
+
 impl FunctionCode {
     /// The handler for an exception thrown by the instruction at `pc`.
     pub fn handler_for(&self, pc: u32) -> Option<Label> {

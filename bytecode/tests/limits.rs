@@ -40,7 +40,7 @@ fn deep_nesting_is_refused_however_it_is_spelled() {
         "if(a)b,c;else ",
         "if(0)var\nx;else ",
         "class\nA\nextends ",
-        "{}/[/;[",
+        "{}/'/;{",
     ] {
         assert_outcome(&opening.repeat(600_000), JavaScript, Some(TOO_DEEP));
     }
