@@ -70,5 +70,5 @@ fn to_string(vm: &mut Vm, args: &Args, radix: Value) -> JsResult<Value> {
     if !(2.0..=36.0).contains(&radix) {
         return Err(vm.range_error("toString() radix must be between 2 and 36"));
     }
-    Ok(vm.new_string(&bigint.get().to_str_radix(radix as u32)).into())
+    Ok(bigint.to_string_in(vm, radix as u32)?.into())
 }

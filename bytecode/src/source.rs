@@ -5,6 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use crate::Text;
 
+/// A column further than this many bytes into its line is found through an index, since minified lines are long.
+const BLOCK_SIZE: usize = 512;
+
 /// A range of byte offsets into a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -35,6 +38,8 @@ pub struct Source {
     text: Box<str>,
     lone_surrogates: Box<[LoneSurrogate]>,
     line_starts: OnceLock<Box<[u32]>>,
+    /// How many code units come before each block of bytes.
+    units_before_blocks: OnceLock<Box<[u32]>>,
 }
 
 /// UTF-8 cannot hold one, so the text has the escape that means the same in a string, template or pattern.
@@ -52,6 +57,7 @@ impl Source {
             text: text.into(),
             lone_surrogates: [].into(),
             line_starts: OnceLock::new(),
+            units_before_blocks: OnceLock::new(),
         })
     }
 
@@ -74,6 +80,7 @@ impl Source {
             text: text.into(),
             lone_surrogates: lone_surrogates.into(),
             line_starts: OnceLock::new(),
+            units_before_blocks: OnceLock::new(),
         })
     }
 
@@ -110,8 +117,26 @@ impl Source {
     pub fn line_column(&self, offset: u32) -> LineColumn {
         let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset);
-        let before = self.slice(Span { start: starts[line - 1], end: offset });
-        LineColumn { line: line as u32, column: before.encode_utf16().count() as u32 + 1 }
+        let start = starts[line - 1] as usize;
+        let end = self.text.len().min(offset as usize);
+        let units = if end - start <= BLOCK_SIZE {
+            count_units(&self.text.as_bytes()[start..end])
+        } else {
+            self.units_before(end) - self.units_before(start)
+        };
+        LineColumn { line: line as u32, column: units + 1 }
+    }
+
+    fn units_before(&self, offset: usize) -> u32 {
+        let bytes = self.text.as_bytes();
+        let blocks = self.units_before_blocks.get_or_init(|| {
+            let mut totals = vec![0];
+            for block in bytes.chunks_exact(BLOCK_SIZE) {
+                totals.push(totals[totals.len() - 1] + count_units(block));
+            }
+            totals.into()
+        });
+        blocks[offset / BLOCK_SIZE] + count_units(&bytes[offset - offset % BLOCK_SIZE..offset])
     }
 
     /// The span of a line, counted from 1, without its terminator.
@@ -141,6 +166,16 @@ impl fmt::Debug for Source {
     }
 }
 
-pub(crate) fn is_line_terminator(c: char) -> bool {
+/// The UTF-16 code units of the characters that begin in these bytes of UTF-8.
+fn count_units(bytes: &[u8]) -> u32 {
+    let units = |&byte: &u8| match byte {
+        0x80..0xC0 => 0,
+        0xF0.. => 2,
+        _ => 1,
+    };
+    bytes.iter().map(units).sum()
+}
+
+fn is_line_terminator(c: char) -> bool {
     matches!(c, '\n' | '\r' | '\u{2028}' | '\u{2029}')
 }

@@ -78,3 +78,10 @@ fn typescript_that_cannot_be_translated_is_an_error() {
         assert!(output.starts_with("SyntaxError"), "{source}: {output}");
     }
 }
+
+#[test]
+fn a_big_integer_beyond_the_limit_is_refused_before_it_is_made() {
+    let source = "for (const make of [() => BigInt('9'.repeat(6e6)), () => (1n << 9_000_000n) * (1n << 9_000_000n)])
+        try { make() } catch (error) { print(error) }";
+    assert_eq!(run_files(&[], &["-e", source]), "RangeError: Maximum BigInt size exceeded\n".repeat(2));
+}

@@ -35,7 +35,7 @@ pub use flags::Flags;
 pub use graph::PatternGraph;
 pub use matcher::{Captures, MatchError, Matcher, Subject};
 pub use native::{Attempt, NativeAttempt, Width};
-pub use syntax::{GroupName, MAX_NESTING, PatternError, syntax_error};
+pub use syntax::{GroupName, MAX_LENGTH, MAX_NESTING, PatternError, syntax_error};
 
 use program::Program;
 

@@ -11,6 +11,7 @@ mod coroutine;
 mod error;
 mod function;
 mod gc;
+mod hash;
 pub mod ic;
 pub mod interpreter;
 mod key;
@@ -40,6 +41,7 @@ pub use function::{
     Args, Builtin, ClosureCount, Context, Entry, FeedbackCell, Function, Intrinsic, Linked, MAX_ARGUMENTS, NativeFn,
 };
 pub use gc::{Gc, Host, Root, Sweeper, Trace, Tracer};
+pub use hash::hash_word;
 pub use key::{IntoKey, PropertyKey};
 pub use list::{KeyList, List, ValueList};
 pub use module::{ImportKind, LoadError, ModuleLoader, ModuleSource};

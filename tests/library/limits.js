@@ -5,7 +5,7 @@ const attempts = {
   "deep clone": () => structuredClone(Array.from({ length: 100_000 }).reduce(inner => [inner], [])),
   "deep pattern": () => new RegExp("(".repeat(100_000) + ")".repeat(100_000)),
   "deep pattern literal": () => eval(`/${"(".repeat(100_000)}${")".repeat(100_000)}/`),
-  "deep backtracking": () => /(a|b)*c/.test("a".repeat(5_000_000)),
+  "deep backtracking": () => /(a|b)*/.test("a".repeat(8_000_000)),
   "long repeat": () => "ab".repeat(2 ** 52),
   "long padding": () => "".padEnd(2 ** 31),
   "large buffer": () => new Float64Array(2 ** 52),

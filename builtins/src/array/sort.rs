@@ -3,10 +3,15 @@
 //! The elements are copied to a private array, with the `undefined` ones last. With a comparator they are merged in
 //! JavaScript, so that an optimizer can inline it.
 
-use fanjet_runtime::{Args, Array, JsResult, Member, Value, ValueList, Vm};
+use fanjet_runtime::{Args, Array, JsResult, JsString, Member, Value, ValueList, Vm};
 
 use super::ArrayLike;
 use super::copy::generate;
+
+/// Strings with this many code units in all are sorted between polls, in some tens of milliseconds.
+const UNINTERRUPTED_UNITS: usize = 1 << 24;
+/// What a comparison costs apart from its code units.
+const UNITS_PER_COMPARISON: usize = 128;
 
 pub const HELPERS: &[Member] = &[
     Member::method("itemsToSort", 3, items_to_sort),
@@ -120,12 +125,45 @@ fn sort_by_text(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         texts.push(vm, text);
         vm.poll()?;
     }
-    // Nothing is allocated in the heap from here on.
-    let keys = texts.iter().map(|text| text.as_string().and_then(|text| text.flat_chars()));
+    // The two lists keep what the pairs hold alive.
+    let keys = texts.iter().filter_map(|text| text.as_string());
     let mut pairs: Vec<_> = keys.zip(items.elements(vm).iter().copied()).collect();
-    pairs.sort_by(|left, right| left.0.cmp(&right.0));
+    sort_pairs(vm, &mut pairs)?;
+    std::hint::black_box(&texts);
     items.reorder(vm).iter_mut().zip(pairs).for_each(|(place, (_, item))| *place = item);
     Ok(Value::UNDEFINED)
+}
+
+/// A stable sort by flat strings. The library's sort cannot be interrupted, so it gets only short runs to sort.
+fn sort_pairs(vm: &mut Vm, pairs: &mut [(JsString, Value)]) -> JsResult<()> {
+    let order = |left: &(JsString, Value), right: &(JsString, Value)| left.0.flat_chars().cmp(&right.0.flat_chars());
+    let mut work = 0;
+    let is_short = pairs.iter().all(|(text, _)| {
+        work += UNITS_PER_COMPARISON + text.len();
+        work <= UNINTERRUPTED_UNITS
+    });
+    if is_short || pairs.len() == 1 {
+        pairs.sort_by(order);
+        return vm.poll();
+    }
+    let middle = pairs.len() / 2;
+    sort_pairs(vm, &mut pairs[..middle])?;
+    sort_pairs(vm, &mut pairs[middle..])?;
+    let left = pairs[..middle].to_vec();
+    let mut next_left = 0;
+    let mut next_right = middle;
+    while next_left < middle {
+        let place = next_left + next_right - middle;
+        if pairs.get(next_right).is_some_and(|right| order(right, &left[next_left]).is_lt()) {
+            pairs[place] = pairs[next_right];
+            next_right += 1;
+        } else {
+            pairs[place] = left[next_left];
+            next_left += 1;
+        }
+        vm.poll()?;
+    }
+    Ok(())
 }
 
 /// `(object, length, items)`: the last steps of `sort`.

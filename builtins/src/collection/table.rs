@@ -3,10 +3,7 @@
 //! A removed entry leaves a hole until the table is next rebuilt. Each entry has a serial number that is greater than
 //! all before it, so a [`Cursor`] finds its place again after any change, and the table need not know its cursors.
 
-use std::hash::BuildHasher;
-
-use fanjet_runtime::{Trace, Tracer, Value, Vm};
-use rustc_hash::FxBuildHasher;
+use fanjet_runtime::{Trace, Tracer, Value, Vm, hash_word};
 
 /// Ends a chain.
 const NONE: u32 = u32::MAX;
@@ -30,13 +27,12 @@ impl Key {
             return Self { value, hash: string.hash_code(vm) };
         }
         if let Some(bigint) = value.as_bigint() {
-            return Self { value, hash: FxBuildHasher.hash_one(bigint.get()) as u32 };
+            return Self { value, hash: bigint.hash_code() };
         }
         if let Some(number) = value.as_number().filter(|_| !value.is_int()) {
             value = if number.is_nan() { Value::NAN } else { Value::number(number + 0.0) };
         }
-        let product = u128::from(value.bits()) * 0x9E37_79B9_7F4A_7C15;
-        Self { value, hash: ((product as u64 ^ (product >> 64) as u64) >> 24) as u32 }
+        Self { value, hash: hash_word(value.bits()) }
     }
 
     #[inline]

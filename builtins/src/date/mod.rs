@@ -6,10 +6,12 @@ mod parse;
 mod zone;
 
 use fanjet_runtime::{
-    Args, Builtin, Definition, Hint, JsResult, Member, Object, PropertyFlags, Standard, Value, Vm, trace_fields,
+    Args, Builtin, Definition, Hint, JsResult, Member, Object, PropertyFlags, Standard, Value, Vm, is_whitespace,
+    trace_fields,
 };
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use smallvec::SmallVec;
 
 use self::calendar::part::{DAY, HOUR, MILLISECOND, MINUTE, MONTH, SECOND, YEAR};
 use self::calendar::{MS_PER_MINUTE, Parts, clip, full_year, join, split, weekday};
@@ -156,8 +158,10 @@ fn time_from_arguments(vm: &mut Vm, args: &Args) -> JsResult<f64> {
 }
 
 fn parse_value(vm: &mut Vm, value: Value) -> JsResult<f64> {
-    let text = value.to_string(vm)?.to_string();
-    Ok(parse::parse(text.as_bytes(), system_zone(vm)))
+    // Every kind of space reads as the plain one. Other characters beyond ASCII can only be in a comment.
+    let simplify = |unit: u16| if is_whitespace(unit) { b' ' } else { u8::try_from(unit).unwrap_or(u8::MAX) };
+    let text: SmallVec<[u8; 64]> = value.to_string(vm)?.chars(vm).iter().map(simplify).collect();
+    Ok(parse::parse(&text, system_zone(vm)))
 }
 
 fn get_time(vm: &mut Vm, args: &Args) -> JsResult<Value> {

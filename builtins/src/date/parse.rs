@@ -72,12 +72,15 @@ impl<'a> Cursor<'a> {
         self.number().filter(|&(_, length)| length == count).map(|(value, _)| value)
     }
 
-    /// `[:ss[.fff]]`, as seconds and milliseconds.
+    /// `[:ss[.fff]]` or `:ss:ms`, as seconds and milliseconds.
     fn seconds(&mut self) -> Option<(i64, i64)> {
         if !self.eat(b':') {
             return Some((0, 0));
         }
         let seconds = self.number()?.0;
+        if self.eat(b':') {
+            return Some((seconds, self.number().filter(|&(ms, _)| ms < 1000)?.0));
+        }
         if !self.eat(b'.') {
             return Some((seconds, 0));
         }
@@ -94,6 +97,17 @@ impl<'a> Cursor<'a> {
             (both, _) => (both / 100, both % 100),
         };
         (hours < 24 && minutes < 60).then_some(hours * 60 + minutes)
+    }
+
+    /// Skips parentheses, which may nest, and what is in them.
+    fn skip_comment(&mut self) {
+        let mut depth = 0_usize;
+        while let Some(&byte) = self.0.split_off_first() {
+            depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
+            if depth == 0 {
+                break;
+            }
+        }
     }
 
     fn standard(&mut self) -> Option<Reading> {
@@ -135,13 +149,13 @@ impl<'a> Cursor<'a> {
                 }
                 b'+' | b'-' if time.is_some() || offset.is_some() => offset = Some(self.sign()? * self.offset()?),
                 b'-' if after_space && month.is_some() && self.0.get(1).is_some_and(u8::is_ascii_digit) => {
+                    if numbers.len() == 3 {
+                        return None;
+                    }
                     let sign = self.sign()?;
                     numbers.push(self.number().map(|(year, length)| (sign * year, length))?);
                 }
-                b'(' => {
-                    self.take_while(|&byte| byte != b')');
-                    self.eat(b')');
-                }
+                b'(' => self.skip_comment(),
                 b'A'..=b'Z' | b'a'..=b'z' => {
                     let word = self.take_while(u8::is_ascii_alphabetic);
                     let is = |name: &str| word.eq_ignore_ascii_case(name.as_bytes());
@@ -159,7 +173,7 @@ impl<'a> Cursor<'a> {
                     }
                 }
                 b'-' if numbers.is_empty() && month.is_none() => return None,
-                b' ' | b'\t' | b'\n' | b'\r' | b',' | b'/' | b'.' | b'-' => self.0 = &self.0[1..],
+                b' ' | b',' | b'/' | b'.' | b'-' | b';' | b'\'' | b'"' => self.0 = &self.0[1..],
                 _ => return None,
             }
             after_space = next == b' ';
@@ -180,7 +194,8 @@ fn arrange(numbers: &[(i64, usize)], month: Option<i64>) -> Option<[i64; 3]> {
         (Some(month), &[(day, _)]) => (DEFAULT_YEAR, month, day),
         (Some(month), &[year, (day, _)]) if is_year(year) => (year, month, day),
         (Some(month), &[(day, _), year]) => (year, month, day),
-        (None, &[year]) if is_year(year) => (year, 0, 1),
+        (None, &[year]) if is_year(year) || year.0 == 0 => (year, 0, 1),
+        (None, &[(month, _)]) => (DEFAULT_YEAR, month - 1, 1),
         (None, &[year, (month, _)]) if is_year(year) => (year, month - 1, 1),
         (None, &[(month, _), (day, _)]) => (DEFAULT_YEAR, month - 1, day),
         (None, &[year, (month, _), (day, _)]) if is_year(year) => (year, month - 1, day),

@@ -21,7 +21,7 @@ pub fn encode(vm: &mut Vm, value: Value, kept: &[u8]) -> JsResult<Value> {
                 _ = write!(encoded, "%{byte:02X}");
             }
         }
-        vm.check_string_length(encoded.len())?;
+        encoded.poll(vm)?;
     }
     encoded.finish(vm).map(Value::from)
 }
@@ -54,6 +54,7 @@ pub fn decode(vm: &mut Vm, value: Value, kept: &[u8]) -> JsResult<Value> {
             decoded.push(character);
             index += 3 * character.len_utf8();
         }
+        decoded.poll(vm)?;
     }
     decoded.finish(vm).map(Value::from)
 }

@@ -17,12 +17,20 @@ const RECENT_SHAPES: usize = 64;
 /// Learns of each value once it has been parsed.
 pub trait Observer {
     /// `value` came from `source`. Its `members` were the latest values to be reported, in order.
-    fn parsed(&mut self, vm: &mut Vm, value: Value, source: Range<usize>, members: impl Iterator<Item = PropertyKey>);
+    fn parsed(
+        &mut self,
+        vm: &mut Vm,
+        value: Value,
+        source: Range<usize>,
+        members: impl Iterator<Item = PropertyKey>,
+    ) -> JsResult<()>;
 }
 
 impl Observer for () {
     #[inline(always)]
-    fn parsed(&mut self, _: &mut Vm, _: Value, _: Range<usize>, _: impl Iterator<Item = PropertyKey>) {}
+    fn parsed(&mut self, _: &mut Vm, _: Value, _: Range<usize>, _: impl Iterator<Item = PropertyKey>) -> JsResult<()> {
+        Ok(())
+    }
 }
 
 enum Failure {
@@ -102,7 +110,7 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
             Some(b'n') => self.scanner.keyword("null").map(|()| Value::NULL)?,
             _ => Value::number(self.scanner.number()?),
         };
-        self.observer.parsed(vm, value, start..self.scanner.position, std::iter::empty());
+        self.observer.parsed(vm, value, start..self.scanner.position, std::iter::empty())?;
         Ok(value)
     }
 
@@ -143,7 +151,7 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
     fn array(&mut self, vm: &mut Vm, depth: usize) -> Result<Value, Failure> {
         let base = self.members(vm, depth, *b"[]", |parser, vm| parser.value(vm, depth + 1))?;
         let array = vm.new_array_from(&self.pending[base..]).into();
-        self.observer.parsed(vm, array, 0..0, (0..(self.pending.len() - base) as u32).map(PropertyKey::from_index));
+        self.observer.parsed(vm, array, 0..0, (0..(self.pending.len() - base) as u32).map(PropertyKey::from_index))?;
         self.pending.truncate(base);
         Ok(array)
     }
@@ -158,7 +166,7 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
         })?;
         let keys = self.pending_keys[first_key..].iter().map(|&key| PropertyKey::from_word(key.into()));
         let object = self.records.create(vm, keys.clone(), &self.pending[base..])?.into();
-        self.observer.parsed(vm, object, 0..0, keys);
+        self.observer.parsed(vm, object, 0..0, keys)?;
         self.pending.truncate(base);
         self.pending_keys.truncate(first_key);
         Ok(object)

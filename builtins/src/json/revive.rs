@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fanjet_runtime::{Function, IntoKey, JsResult, JsString, KeyList, Object, PropertyKey, Value, ValueList, Vm};
-use rustc_hash::FxHashMap;
+use hashbrown::HashMap;
 
 use super::parse::{Observer, parse};
 
@@ -11,7 +11,7 @@ use super::parse::{Observer, parse};
 struct Record {
     value: Value,
     source: Range<usize>,
-    members: FxHashMap<PropertyKey, Record>,
+    members: HashMap<PropertyKey, Record>,
 }
 
 #[derive(Default)]
@@ -24,11 +24,20 @@ struct Recorder {
 }
 
 impl Observer for Recorder {
-    fn parsed(&mut self, vm: &mut Vm, value: Value, source: Range<usize>, members: impl Iterator<Item = PropertyKey>) {
+    fn parsed(
+        &mut self,
+        vm: &mut Vm,
+        value: Value,
+        source: Range<usize>,
+        members: impl Iterator<Item = PropertyKey>,
+    ) -> JsResult<()> {
         self.values.push(vm, value);
+        // The records are outside the heap, but they must fit it.
+        vm.ensure_room(self.values.len() * size_of::<Record>())?;
         let keys: Vec<_> = members.inspect(|&key| self.keys.push(vm, key)).collect();
         let records = self.open.split_off(self.open.len() - keys.len());
         self.open.push(Record { value, source, members: keys.into_iter().zip(records).collect() });
+        Ok(())
     }
 }
 

@@ -6,7 +6,7 @@ use fanjet_runtime::{
     Args, Chars, Function, IntoKey, JsResult, JsString, KeyList, Object, PropertyFlags, PropertyKey, StringBuilder,
     Value, ValueList, Vm,
 };
-use rustc_hash::FxHashSet;
+use hashbrown::HashSet;
 
 use super::scanner::plain_length;
 use super::{RawJson, check_depth};
@@ -40,7 +40,7 @@ pub fn stringify(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 fn allowed_keys(vm: &mut Vm, list: Object) -> JsResult<KeyList> {
-    let (mut keys, mut seen) = (KeyList::default(), FxHashSet::default());
+    let (mut keys, mut seen) = (KeyList::default(), HashSet::new());
     for index in 0..list.length_of_array_like(vm)? {
         vm.poll()?;
         let item = list.get(vm, index)?;
@@ -206,8 +206,7 @@ impl Writer<'_> {
             self.out.push_unit(b'\n'.into());
             (0..self.open.len()).for_each(|_| self.out.push_chars(self.gap.chars(vm)));
         }
-        vm.check_string_length(self.out.len())?;
-        vm.poll()
+        self.out.poll(vm)
     }
 
     /// 25.5.2.3 QuoteJSONString
@@ -219,7 +218,7 @@ impl Writer<'_> {
                 Chars::Latin1(bytes) => plain_length(bytes, |_| false),
                 Chars::Utf16(units) => plain_length(units, |unit| unit & 0xF800 == 0xD800),
             };
-            vm.check_string_length(self.out.len() + plain)?;
+            self.out.check_room(vm, plain)?;
             self.out.push_chars(rest.slice(0..plain));
             if plain == rest.len() {
                 self.out.push_unit(b'"'.into());
@@ -238,6 +237,7 @@ impl Writer<'_> {
                 _ => _ = write!(self.out, "\\u{special:04x}"),
             }
             rest = rest.slice(plain + length..rest.len());
+            vm.poll()?;
         }
     }
 }

@@ -4,6 +4,7 @@ use std::f64::consts;
 
 use fanjet_runtime::ops::{f16_to_f64, f64_to_f16, math, power};
 use fanjet_runtime::{Args, Definition, Intrinsic, JsResult, Member, Standard, Value, Vm};
+use smallvec::SmallVec;
 
 /// A method that applies a function to one number.
 macro_rules! unary {
@@ -18,7 +19,7 @@ pub const DEFINITIONS: &[Definition] = &[Definition::object(Standard::Math, MEMB
 const MEMBERS: &[Member] = &[
     unary!("abs", f64::abs, MathAbs),
     unary!("acos", math::acos, MathAcos),
-    unary!("acosh", libm::acosh),
+    unary!("acosh", acosh),
     unary!("asin", math::asin, MathAsin),
     unary!("asinh", libm::asinh),
     unary!("atan", math::atan, MathAtan),
@@ -35,7 +36,7 @@ const MEMBERS: &[Member] = &[
     unary!("f16round", |number| f16_to_f64(f64_to_f16(number))),
     unary!("floor", f64::floor, MathFloor),
     unary!("fround", |number| f64::from(number as f32), MathFround),
-    Member::method("hypot", 2, |vm, args| fold(vm, args, 0.0, libm::hypot)),
+    Member::method("hypot", 2, hypot),
     Member::method("imul", 2, |vm, args| Ok(args.get(0).to_int32(vm)?.wrapping_mul(args.get(1).to_int32(vm)?).into()))
         .intrinsic(Intrinsic::MathImul),
     unary!("log", math::log, MathLog),
@@ -65,6 +66,36 @@ const MEMBERS: &[Member] = &[
     Member::number("SQRT2", consts::SQRT_2),
     Member::tag("Math"),
 ];
+
+/// 21.3.2.3 Math.acosh. The portable function ignores the sign of most arguments.
+fn acosh(number: f64) -> f64 {
+    if number < 1.0 { f64::NAN } else { libm::acosh(number) }
+}
+
+/// 21.3.2.19 Math.hypot. Taking more than two numbers in pairs would round at each one.
+fn hypot(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if args.len() <= 2 {
+        return fold(vm, args, 0.0, libm::hypot);
+    }
+    let numbers = args.values.iter().map(|value| value.to_number(vm)).collect::<JsResult<SmallVec<[f64; 4]>>>()?;
+    // This passes over NaN, as an infinity must.
+    let largest = numbers.iter().fold(0.0, |largest, number| number.abs().max(largest));
+    if largest.is_infinite() {
+        return Ok(Value::number(largest));
+    }
+    // Kahan's sum, of squares that are scaled so that none overflows.
+    let scale = if largest == 0.0 { 1.0 } else { largest };
+    let mut sum = 0.0;
+    let mut excess = 0.0;
+    for number in numbers {
+        let scaled = number / scale;
+        let term = scaled * scaled - excess;
+        let total = sum + term;
+        excess = (total - sum) - term;
+        sum = total;
+    }
+    Ok(Value::number(f64::sqrt(sum) * scale))
+}
 
 #[inline]
 fn binary(vm: &mut Vm, args: &Args, apply: fn(f64, f64) -> f64) -> JsResult<Value> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fanjet_regexp::{Captures, Flags, MAX_NESTING, MatchError, Matcher, Regex, Subject};
+use fanjet_regexp::{Captures, Flags, MAX_LENGTH, MAX_NESTING, MatchError, Matcher, Regex, Subject};
 use fanjet_runtime::{Backup, Chars, Gc, JsResult, JsString, Trace, Tracer, Value, ValueList, Vm};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -12,6 +12,10 @@ use smallvec::SmallVec;
 const MAX_CACHED_BYTES: usize = 4 << 20;
 /// The most stack that compiling takes for each level of nesting, with room to spare. The parser does not check it.
 const STACK_PER_LEVEL: usize = 3 << 9;
+/// A script may compile only what would fit in its heap. This is less than half of what a list of words takes.
+const COMPILER_BYTES_PER_UNIT: usize = 64;
+/// An error quotes this much of a pattern.
+const MAX_QUOTED_LENGTH: usize = 1_000;
 
 /// What a realm's regular expressions share.
 #[derive(Default)]
@@ -83,8 +87,15 @@ pub fn compile(vm: &mut Vm, source: JsString, flags: Flags) -> JsResult<Gc<Compi
         return Ok(compiled);
     }
     vm.check_stack_for(source.len().min(MAX_NESTING) * STACK_PER_LEVEL)?;
-    let regex = Regex::new(&source.chars(vm).iter().collect::<Vec<_>>(), flags)
-        .map_err(|error| vm.syntax_error(format!("Invalid regular expression: /{source}/{flags}: {error}")))?;
+    if source.len() <= MAX_LENGTH {
+        vm.ensure_room(source.len() * COMPILER_BYTES_PER_UNIT)?;
+    }
+    let chars = source.chars(vm);
+    let regex = Regex::new(&chars.iter().take(MAX_LENGTH + 1).collect::<Vec<_>>(), flags).map_err(|error| {
+        let quoted = chars.slice(0..chars.len().min(MAX_QUOTED_LENGTH));
+        let cut = if quoted.len() < chars.len() { "..." } else { "" };
+        vm.syntax_error(format!("Invalid regular expression: /{quoted}{cut}/{flags}: {error}"))
+    })?;
     let (bytes, shared) = (regex.size_in_bytes(), Shared::of_realm(vm));
     let compiled = vm.new_gc(Compiled { source, regex: Arc::new(regex), shared });
     let cache = cache.data_mut(vm);
@@ -145,7 +156,7 @@ pub fn search(vm: &mut Vm, compiled: Gc<Compiled>, found: &mut Match, from: usiz
     };
     let shared = compiled.data(vm).shared;
     let (last, wanted) = (shared.plain_data_mut(vm).matcher.take(), &compiled.data(vm).regex);
-    let mut pair = last.unwrap_or_else(|| Box::new((Matcher::default(), Arc::clone(wanted))));
+    let mut pair = last.unwrap_or_else(|| Box::new((Matcher::with_stack_limit(vm.heap_limit()), Arc::clone(wanted))));
     let (matcher, regex) = &mut *pair;
     if !Arc::ptr_eq(regex, wanted) {
         *regex = Arc::clone(wanted);

@@ -17,8 +17,7 @@ pub fn escape(vm: &mut Vm, args: &Args) -> JsResult<Value> {
             Ok(c @ ..='\u{FF}') => write!(result, "\\x{:02x}", u32::from(c)),
             Ok(c) => write!(result, "\\u{:04x}", u32::from(c)),
         };
-        vm.check_string_length(result.len())?;
-        vm.poll()?;
+        result.poll(vm)?;
     }
     Ok(result.finish(vm)?.into())
 }

@@ -8,6 +8,9 @@ use super::exec::{find, for_each_match, generic_exec, named_groups, read_flags, 
 use super::{RegExp, this_object};
 use crate::string::search::index_of;
 
+/// A shorter stretch of the subject is cheaper to copy than to link to.
+const MIN_SHARED_LENGTH: usize = 256;
+
 /// A match to replace.
 pub enum Found<'a> {
     /// From the matcher. No strings are made for its groups unless a function wants them.
@@ -61,6 +64,8 @@ pub struct Replacer {
     replacement: Replacement,
     /// Absent until there is a match.
     result: Option<StringBuilder>,
+    /// The length of the start of the subject that comes before `result`, and is not copied into it.
+    shared_start: usize,
     /// How much of the subject has been dealt with.
     consumed: usize,
 }
@@ -75,14 +80,18 @@ impl Replacer {
                 text => Replacement::Plain(text),
             },
         };
-        Ok(Self { subject, replacement, result: None, consumed: 0 })
+        Ok(Self { subject, replacement, result: None, shared_start: 0, consumed: 0 })
     }
 
     /// Replaces one match. One that overlaps an earlier match is evaluated, but left out.
     pub fn replace(&mut self, vm: &mut Vm, found: &Found, named: Value) -> JsResult<()> {
         let ((position, length), subject) = (found.position_and_length(), self.subject);
-        let result =
-            self.result.get_or_insert_with(|| StringBuilder::with_capacity(subject.len() + subject.len() / 8 + 16));
+        if self.result.is_none() && self.is_worth_sharing(position) {
+            self.shared_start = position;
+            self.consumed = position;
+        }
+        let capacity = (subject.len() + subject.len() / 8 + 16).min(4 * MIN_SHARED_LENGTH);
+        let result = self.result.get_or_insert_with(|| StringBuilder::with_capacity(capacity));
         let before = result.len();
         result.push_chars(subject.chars(vm).slice(self.consumed.min(position)..position));
         match self.replacement {
@@ -111,12 +120,27 @@ impl Replacer {
         vm.poll()
     }
 
+    /// Sharing most of the subject keeps a loop linear that takes a little off a long string each time.
+    fn is_worth_sharing(&self, length: usize) -> bool {
+        length >= MIN_SHARED_LENGTH.max(self.subject.len() / 2)
+    }
+
     /// The resulting string.
-    pub fn finish(self, vm: &mut Vm) -> JsResult<Value> {
-        let Some(mut result) = self.result else { return Ok(self.subject.into()) };
-        let length = self.subject.len();
-        result.push_chars(self.subject.chars(vm).slice(self.consumed.min(length)..length));
-        Ok(result.finish(vm)?.into())
+    pub fn finish(mut self, vm: &mut Vm) -> JsResult<Value> {
+        let subject = self.subject;
+        let Some(mut result) = self.result.take() else { return Ok(subject.into()) };
+        let rest = self.consumed.min(subject.len())..subject.len();
+        let mut whole = if self.is_worth_sharing(rest.len()) {
+            let rest = subject.substring(vm, rest);
+            result.finish(vm)?.concat(vm, rest)?
+        } else {
+            result.push_chars(subject.chars(vm).slice(rest));
+            result.finish(vm)?
+        };
+        if self.shared_start > 0 {
+            whole = subject.substring(vm, 0..self.shared_start).concat(vm, whole)?;
+        }
+        Ok(whole.into())
     }
 }
 
@@ -165,10 +189,11 @@ fn expand(
             _ => (itself, at + 1),
         };
         if let Some(text) = text {
-            vm.check_string_length(result.len() + text.len())?;
+            result.check_room(vm, text.len())?;
             result.push_chars(text);
         }
         at = next;
+        vm.poll()?;
     }
     Ok(())
 }

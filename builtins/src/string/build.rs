@@ -127,7 +127,7 @@ pub fn html(vm: &mut Vm, args: &Args, tag: &str, attribute: Option<&str>) -> JsR
             } else {
                 result.push_unit(unit)
             }
-            vm.check_string_length(result.len())?;
+            result.poll(vm)?;
         }
         result.push('"');
     }

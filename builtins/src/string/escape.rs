@@ -13,8 +13,7 @@ pub fn escape(vm: &mut Vm, args: &Args) -> JsResult<Value> {
             Ok(byte) => _ = write!(result, "%{byte:02X}"),
             Err(_) => _ = write!(result, "%u{unit:04X}"),
         }
-        vm.check_string_length(result.len())?;
-        vm.poll()?;
+        result.poll(vm)?;
     }
     Ok(result.finish(vm)?.into())
 }
@@ -32,6 +31,7 @@ pub fn unescape(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         let (unit, next) = escaped.flatten().map_or((chars.at(index), index + 1), |unit| (unit, digits.end));
         result.push_unit(unit);
         index = next;
+        result.poll(vm)?;
     }
     Ok(result.finish(vm)?.into())
 }

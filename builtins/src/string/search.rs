@@ -49,9 +49,9 @@ fn narrowed(chars: Chars) -> Option<Vec<u8>> {
 }
 
 /// Knuth-Morris-Pratt, so that the time is linear and needs no interrupt polls. The needle is not empty.
-fn find_wide(mut text: impl Iterator<Item = u16>, needle: impl Iterator<Item = u16>) -> Option<usize> {
+fn find_wide(mut text: impl Iterator<Item = u16>, needle: impl ExactSizeIterator<Item = u16>) -> Option<usize> {
     // Each unit, with the length of the longest proper prefix that ends there.
-    let mut pattern = smallvec::SmallVec::<[(u16, u32); 16]>::new();
+    let mut pattern = smallvec::SmallVec::<[(u16, u32); 16]>::with_capacity(needle.len());
     let step = |pattern: &[(u16, u32)], mut matched: usize, unit: u16| {
         while matched > 0 && pattern[matched].0 != unit {
             matched = pattern[matched - 1].1 as usize;

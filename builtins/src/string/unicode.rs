@@ -1,59 +1,120 @@
 //! The methods of `String.prototype` that need Unicode's rules: case, normalization and ordering.
+//!
+//! They work one character at a time, since a result may be many times as long as its string.
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use fanjet_runtime::{Args, Chars, JsResult, JsString, StringBuilder, Value, Vm};
+use fanjet_runtime::{Args, Chars, JsResult, StringBuilder, Value, Vm};
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
-use icu_properties::{CodePointMapData, props::GeneralCategory};
+use icu_properties::props::{CaseIgnorable, Cased, GeneralCategory};
+use icu_properties::{CodePointMapData, CodePointSetData};
 use smallvec::SmallVec;
 
-use super::this_string;
+use super::{code_point, this_string};
 
-/// Maps each well-formed stretch of `string`, and keeps the lone surrogates between them.
-fn map_text(vm: &mut Vm, string: JsString, map: impl Fn(&str) -> Cow<str>) -> JsResult<Value> {
-    vm.ensure_room(string.len() * size_of::<char>())?;
-    let (mut result, mut stretch) = (StringBuilder::new(), String::new());
-    for decoded in char::decode_utf16(string.chars(vm).iter()) {
-        match decoded {
-            Ok(c) => stretch.push(c),
-            Err(error) => {
-                result.push_str(&map(&std::mem::take(&mut stretch)));
-                result.push_unit(error.unpaired_surrogate());
-            }
-        }
+/// Longer strings are not searched for what is not ASCII, since a comparison mostly ends within a few characters.
+const MAX_ASCII_COLLATION: usize = 256;
+
+/// The characters, with U+FFFD for each lone surrogate.
+fn characters(chars: Chars<'_>) -> impl Iterator<Item = char> {
+    char::decode_utf16(chars.iter()).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
+}
+
+fn append(vm: &mut Vm, result: &mut StringBuilder, characters: impl Iterator<Item = char>) -> JsResult<()> {
+    for character in characters {
+        result.push(character);
+        result.poll(vm)?;
     }
-    result.push_str(&map(&stretch));
-    Ok(result.finish(vm)?.into())
+    Ok(())
 }
 
 /// 22.1.3.28 String.prototype.toLowerCase and 22.1.3.30 toUpperCase
 pub fn change_case<const UPPER: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let string = this_string(vm, args)?;
-    match string.chars(vm) {
-        Chars::Latin1(bytes) if bytes.is_ascii() => {
-            let change = if UPPER { u8::to_ascii_uppercase } else { u8::to_ascii_lowercase };
-            if bytes.iter().all(|byte| change(byte) == *byte) {
-                return Ok(string.into());
-            }
-            Ok(vm.string_from_latin1(&bytes.iter().map(change).collect::<SmallVec<[u8; 64]>>()).into())
+    let chars = string.chars(vm);
+    let change = if UPPER { u8::to_ascii_uppercase } else { u8::to_ascii_lowercase };
+    if let Chars::Latin1(bytes) = chars
+        && bytes.is_ascii()
+    {
+        if bytes.iter().all(|byte| change(byte) == *byte) {
+            return Ok(string.into());
         }
-        _ => map_text(vm, string, |text| if UPPER { text.to_uppercase() } else { text.to_lowercase() }.into()),
+        vm.ensure_room(bytes.len())?;
+        return Ok(vm.string_from_latin1(&bytes.iter().map(change).collect::<SmallVec<[u8; 64]>>()).into());
+    }
+    let mut result = StringBuilder::with_capacity(chars.len());
+    let mut index = 0;
+    while index < chars.len() {
+        let (point, length) = code_point(chars, index);
+        match char::from_u32(point) {
+            Some(c) if c.is_ascii() => result.push_unit(change(&(c as u8)).into()),
+            Some(c) if UPPER => append(vm, &mut result, c.to_uppercase())?,
+            Some('Σ') if ends_word(chars, index) => result.push('ς'),
+            Some(c) => append(vm, &mut result, c.to_lowercase())?,
+            None => result.push_code_point(point),
+        }
+        index += length;
+        vm.poll()?;
+    }
+    Ok(result.finish(vm)?.into())
+}
+
+/// Unicode's Final_Sigma: a cased letter comes before the sigma at `index`, and none after it.
+fn ends_word(chars: Chars<'_>, index: usize) -> bool {
+    fn next_is_cased(mut points: impl Iterator<Item = u32>) -> bool {
+        let next = points.find(|&point| !CodePointSetData::new::<CaseIgnorable>().contains32(point));
+        next.is_some_and(|point| CodePointSetData::new::<Cased>().contains32(point))
+    }
+    let is_second_half = |at: usize| at > 0 && code_point(chars, at - 1).1 == 2;
+    let point_at = |at: usize| (!is_second_half(at)).then(|| code_point(chars, at).0);
+    next_is_cased((0..index).rev().filter_map(point_at))
+        && !next_is_cased((index + 1..chars.len()).filter_map(point_at))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Nfc,
+    Nfd,
+    Nfkc,
+    Nfkd,
+}
+
+fn form(vm: &mut Vm, name: Value) -> JsResult<Form> {
+    let Some(name) = name.defined() else { return Ok(Form::Nfc) };
+    let name = name.to_string(vm)?.chars(vm);
+    let forms = [("NFC", Form::Nfc), ("NFD", Form::Nfd), ("NFKC", Form::Nfkc), ("NFKD", Form::Nfkd)];
+    match forms.into_iter().find(|(known, _)| name == *known) {
+        Some((_, form)) => Ok(form),
+        None => Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD")),
     }
 }
 
 /// 22.1.3.15 String.prototype.normalize
 pub fn normalize(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let string = this_string(vm, args)?;
-    let form = args.get(0).defined().map(|form| form.to_string(vm)).transpose()?;
-    let normalize: fn(&str) -> Cow<str> = match form.map(|form| form.to_string()).as_deref() {
-        None | Some("NFC") => |text| ComposingNormalizer::new_nfc().normalize(text),
-        Some("NFKC") => |text| ComposingNormalizer::new_nfkc().normalize(text),
-        Some("NFD") => |text| DecomposingNormalizer::new_nfd().normalize(text),
-        Some("NFKD") => |text| DecomposingNormalizer::new_nfkd().normalize(text),
-        _ => return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD")),
-    };
-    map_text(vm, string, normalize)
+    let form = form(vm, args.get(0))?;
+    let chars = string.chars(vm);
+    if matches!(chars, Chars::Latin1(bytes) if form == Form::Nfc || bytes.is_ascii()) {
+        return Ok(string.into());
+    }
+    // The normalizer gathers each run of combining marks, which may be the whole string.
+    vm.ensure_room(string.len() * size_of::<char>())?;
+    let mut result = StringBuilder::with_capacity(chars.len());
+    let mut rest = char::decode_utf16(chars.iter()).peekable();
+    while rest.peek().is_some() {
+        let text = std::iter::from_fn(|| rest.next_if(Result::is_ok)?.ok());
+        match form {
+            Form::Nfc => append(vm, &mut result, ComposingNormalizer::new_nfc().normalize_iter(text)),
+            Form::Nfd => append(vm, &mut result, DecomposingNormalizer::new_nfd().normalize_iter(text)),
+            Form::Nfkc => append(vm, &mut result, ComposingNormalizer::new_nfkc().normalize_iter(text)),
+            Form::Nfkd => append(vm, &mut result, DecomposingNormalizer::new_nfkd().normalize_iter(text)),
+        }?;
+        if let Some(Err(lone)) = rest.next() {
+            result.push_unit(lone.unpaired_surrogate());
+            vm.poll()?;
+        }
+    }
+    Ok(result.finish(vm)?.into())
 }
 
 /// 22.1.3.10 String.prototype.isWellFormed
@@ -65,33 +126,68 @@ pub fn is_well_formed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 22.1.3.31 String.prototype.toWellFormed
 pub fn to_well_formed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let string = this_string(vm, args)?;
-    Ok(if string.is_two_byte() { vm.new_string(&string.to_string()) } else { string }.into())
+    if !string.is_two_byte() {
+        return Ok(string.into());
+    }
+    let chars = string.chars(vm);
+    let mut result = StringBuilder::new();
+    append(vm, &mut result, characters(chars))?;
+    Ok(result.finish(vm)?.into())
 }
 
 /// 22.1.3.12 String.prototype.localeCompare
 pub fn locale_compare(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (left, right) = (this_string(vm, args)?.chars(vm), args.get(0).to_string(vm)?.chars(vm));
+    let left = this_string(vm, args)?.chars(vm);
+    let right = args.get(0).to_string(vm)?.chars(vm);
+    let is_short_ascii = |bytes: &[u8]| bytes.len() <= MAX_ASCII_COLLATION && bytes.is_ascii();
     let order = match (left, right) {
-        (Chars::Latin1(left), Chars::Latin1(right)) if left.is_ascii() && right.is_ascii() => {
-            collate([left, right].map(|text| text.iter().map(|&byte| char::from(byte))))
+        _ if left == right => Ordering::Equal,
+        (Chars::Latin1(left), Chars::Latin1(right)) if is_short_ascii(left) && is_short_ascii(right) => {
+            collate(vm, [left, right], |text| text.iter().map(|&byte| char::from(byte)))?
         }
         _ => {
-            let [left, right] = [left, right].map(|text| text.to_string());
-            let texts = [&left, &right].map(|text| DecomposingNormalizer::new_nfd().normalize(text));
-            collate(texts.each_ref().map(|text| text.chars()))
+            let normalizer = DecomposingNormalizer::new_nfd();
+            collate(vm, [left, right], |text| normalizer.normalize_iter(characters(text)))?
         }
     };
     Ok(Value::int(order as i32))
 }
 
-/// Orders decomposed text as dictionaries do, for no language in particular: by letters, then accents, then case.
-fn collate([left, right]: [impl Iterator<Item = char> + Clone; 2]) -> Ordering {
+/// Orders text as dictionaries do, for no language in particular: by letters, then accents, then case.
+fn collate<T: Copy, I: Iterator<Item = char>>(
+    vm: &mut Vm,
+    texts: [T; 2],
+    decompose: impl Fn(T) -> I,
+) -> JsResult<Ordering> {
     let is_base = |c: &char| {
         c.is_ascii() || CodePointMapData::<GeneralCategory>::new().get(*c) != GeneralCategory::NonspacingMark
     };
     let lower = |c: char| c.to_lowercase().next().unwrap_or(c);
     let rank = |c: char| (c.is_alphabetic(), c.is_numeric(), lower(c));
-    (left.clone().filter(is_base).map(rank).cmp(right.clone().filter(is_base).map(rank)))
-        .then_with(|| left.clone().map(lower).cmp(right.clone().map(lower)))
-        .then_with(|| left.map(|c| (c.is_uppercase(), c)).cmp(right.map(|c| (c.is_uppercase(), c))))
+    let mut order = compare(vm, texts.map(|text| decompose(text).filter(is_base)), rank)?;
+    if order.is_eq() {
+        order = compare(vm, texts.map(&decompose), lower)?;
+    }
+    if order.is_eq() {
+        order = compare(vm, texts.map(&decompose), |c| (c.is_uppercase(), c))?;
+    }
+    Ok(order)
+}
+
+fn compare<K: Ord>(
+    vm: &mut Vm,
+    [mut left, mut right]: [impl Iterator<Item = char>; 2],
+    key: impl Fn(char) -> K,
+) -> JsResult<Ordering> {
+    loop {
+        let order = match (left.next(), right.next()) {
+            (None, None) => return Ok(Ordering::Equal),
+            (left, right) if left == right => Ordering::Equal,
+            (left, right) => left.map(&key).cmp(&right.map(&key)),
+        };
+        if order.is_ne() {
+            return Ok(order);
+        }
+        vm.poll()?;
+    }
 }

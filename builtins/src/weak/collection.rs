@@ -10,9 +10,18 @@ use crate::support::{construct, receiver};
 pub const MAP: bool = true;
 pub const SET: bool = false;
 
+/// With more recent keys than one in this many, visiting every entry is as quick as looking those up.
+const ENTRIES_PER_RECENT_KEY: usize = 8;
+
 /// Values that live as long as their keys do. Cells never move, so a key's address is its identity.
 #[derive(Clone, Default)]
-pub struct Ephemerons<const IS_MAP: bool>(FxHashMap<Value, Value>);
+pub struct Ephemerons<const IS_MAP: bool> {
+    entries: FxHashMap<Value, Value>,
+    /// The keys set since the last collection. Other entries are old, so a minor collection need not look at them.
+    recent: Vec<Value>,
+    /// Whether so many were set that the list was given up.
+    all_recent: bool,
+}
 
 /// The internal slot of a `WeakMap`.
 pub type WeakMap = Ephemerons<MAP>;
@@ -22,16 +31,32 @@ pub type WeakSet = Ephemerons<SET>;
 impl<const IS_MAP: bool> Trace for Ephemerons<IS_MAP> {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.sweep_later();
-        self.0.iter().for_each(|(&key, &value)| tracer.ephemeron(key, value));
+        if tracer.is_full() || self.all_recent {
+            self.entries.iter().for_each(|(&key, &value)| tracer.ephemeron(key, value));
+            return;
+        }
+        for (&key, &value) in self.recent.iter().filter_map(|key| self.entries.get_key_value(key)) {
+            tracer.ephemeron(key, value);
+        }
     }
 
     fn sweep(&mut self, sweeper: &mut Sweeper) {
-        self.0.retain(|&key, _| sweeper.is_live(key));
-        self.0.shrink_to(4 * self.0.len());
+        let recent = std::mem::take(&mut self.recent);
+        if std::mem::take(&mut self.all_recent) || sweeper.is_full() {
+            self.entries.retain(|&key, _| sweeper.is_live(key));
+        } else {
+            for key in recent {
+                // Only a key that is still there is known to be a cell.
+                if self.entries.contains_key(&key) && !sweeper.is_live(key) {
+                    self.entries.remove(&key);
+                }
+            }
+        }
+        self.entries.shrink_to(4 * self.entries.len());
     }
 
     fn external_size(&self) -> usize {
-        self.0.capacity() * size_of::<(Value, Value)>()
+        self.entries.capacity() * size_of::<(Value, Value)>()
     }
 
     fn backup(&self) -> Backup<Self> {
@@ -42,7 +67,12 @@ impl<const IS_MAP: bool> Trace for Ephemerons<IS_MAP> {
 fn insert<const IS_MAP: bool>(vm: &mut Vm, table: Host<Ephemerons<IS_MAP>>, key: Value, value: Value) -> JsResult<()> {
     let data = table.data_mut(vm);
     let before = data.external_size();
-    data.0.insert(key, value);
+    data.entries.insert(key, value);
+    if data.recent.len() < data.entries.len() / ENTRIES_PER_RECENT_KEY {
+        data.recent.push(key);
+    } else {
+        data.all_recent = true;
+    }
     match data.external_size().saturating_sub(before) {
         0 => Ok(()),
         growth => vm.charge(growth),
@@ -58,7 +88,7 @@ pub fn constructor<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Val
 
 /// 24.3.3.3 WeakMap.prototype.get
 pub fn get(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok(receiver::<WeakMap>(vm, args)?.data(vm).0.get(&args.get(0)).copied().unwrap_or(Value::UNDEFINED))
+    Ok(receiver::<WeakMap>(vm, args)?.data(vm).entries.get(&args.get(0)).copied().unwrap_or(Value::UNDEFINED))
 }
 
 /// 24.3.3.5 WeakMap.prototype.set and 24.4.3.1 WeakSet.prototype.add
@@ -69,18 +99,18 @@ pub fn set<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 pub fn has<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok(receiver::<Ephemerons<IS_MAP>>(vm, args)?.data(vm).0.contains_key(&args.get(0)).into())
+    Ok(receiver::<Ephemerons<IS_MAP>>(vm, args)?.data(vm).entries.contains_key(&args.get(0)).into())
 }
 
 pub fn delete<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok(receiver::<Ephemerons<IS_MAP>>(vm, args)?.plain_data_mut(vm).0.remove(&args.get(0)).is_some().into())
+    Ok(receiver::<Ephemerons<IS_MAP>>(vm, args)?.plain_data_mut(vm).entries.remove(&args.get(0)).is_some().into())
 }
 
 /// WeakMap.prototype.getOrInsert and getOrInsertComputed
 pub fn get_or_insert<const COMPUTED: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let (table, key) = (receiver::<WeakMap>(vm, args)?, weak_target(vm, args.get(0))?);
     let compute = COMPUTED.then(|| args.get(1).require_function(vm)).transpose()?;
-    if let Some(&value) = table.data(vm).0.get(&key) {
+    if let Some(&value) = table.data(vm).entries.get(&key) {
         return Ok(value);
     }
     let value = compute.map_or(Ok(args.get(1)), |compute| compute.call(vm, Value::UNDEFINED, &[key]))?;

@@ -2,6 +2,7 @@
 
 mod collection;
 mod reference;
+mod registry;
 
 use fanjet_runtime::{Builtin, Definition, JsResult, Member, Standard, Value, Vm};
 
@@ -57,7 +58,7 @@ pub const DEFINITIONS: &[Definition] = &[
     ),
     Definition::constructor(
         Standard::FinalizationRegistry,
-        Builtin::constructor("FinalizationRegistry", 1, reference::new_registry),
+        Builtin::constructor("FinalizationRegistry", 1, registry::new_registry),
         Standard::FinalizationRegistryPrototype,
         &[],
     ),
@@ -65,8 +66,8 @@ pub const DEFINITIONS: &[Definition] = &[
         Standard::FinalizationRegistryPrototype,
         Standard::FinalizationRegistry,
         &[
-            Member::method("register", 2, reference::register),
-            Member::method("unregister", 1, reference::unregister),
+            Member::method("register", 2, registry::register),
+            Member::method("unregister", 1, registry::unregister),
             Member::tag("FinalizationRegistry"),
         ],
     ),

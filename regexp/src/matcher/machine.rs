@@ -4,14 +4,13 @@
 //! popping to a choice also undoes everything after it. A failed attempt leaves every register unset.
 
 use super::text::{Text, Unit};
-use super::{Captures, MatchError, Matcher, UNSET};
+use super::{Captures, MatchError, Matcher, RETAINED_FRAMES, UNSET};
 use crate::Regex;
 use crate::native::{Attempt, EXTRA_REGISTERS, FAILED, GAVE_UP, NativeAttempt, STACK_WORDS, Tier};
 use crate::program::{Instruction, Program, Viable};
 use crate::syntax::UNBOUNDED;
 
-/// Bounds the backtracking stack at 64 MB.
-const MAX_FRAMES: usize = (64 << 20) / size_of::<Frame>();
+const MIN_FRAMES: usize = 16;
 
 /// The work between polls for an interrupt, in backtracks and units scanned: well under a millisecond.
 const POLL_INTERVAL: isize = 1 << 15;
@@ -55,6 +54,7 @@ pub struct Machine<'a, U> {
     unicode: bool,
     registers: &'a mut Vec<u32>,
     stack: &'a mut Vec<Frame>,
+    max_frames: usize,
     native_stack: &'a mut Vec<u32>,
     tier: &'a Tier,
     fuel: isize,
@@ -69,7 +69,7 @@ impl<'a, U: Unit> Machine<'a, U> {
         text: &'a [U],
         interrupted: &'a mut dyn FnMut() -> bool,
     ) -> Self {
-        let Matcher { registers, stack, native_stack } = matcher;
+        let Matcher { registers, stack, max_frames, native_stack } = matcher;
         let unicode = regex.flags.is_unicode();
         let tier = &regex.tiers[usize::from(U::WIDE)];
         Self {
@@ -78,6 +78,7 @@ impl<'a, U: Unit> Machine<'a, U> {
             unicode,
             registers,
             stack,
+            max_frames: *max_frames,
             native_stack,
             tier,
             fuel: POLL_INTERVAL,
@@ -394,11 +395,49 @@ impl<'a, U: Unit> Machine<'a, U> {
 
     #[inline(always)]
     fn push(&mut self, frame: Frame) -> Result<(), MatchError> {
-        if self.stack.len() >= MAX_FRAMES {
-            return Err(MatchError::StackExhausted);
+        if self.stack.len() == self.stack.capacity() {
+            self.make_room()?;
         }
         self.stack.push(frame);
         Ok(())
+    }
+
+    /// Compacts the full stack, and grows it unless that freed a good part.
+    #[cold]
+    #[inline(never)]
+    fn make_room(&mut self) -> Result<(), MatchError> {
+        let capacity = self.stack.capacity();
+        if capacity >= RETAINED_FRAMES.max(self.registers.len()) {
+            // A loop may write registers for ever without backtracking.
+            if (self.interrupted)() {
+                return Err(MatchError::Interrupted);
+            }
+            self.drop_needless_restores();
+        }
+        if capacity - self.stack.len() > capacity / 4 {
+            return Ok(());
+        }
+        if capacity >= self.max_frames {
+            return Err(MatchError::StackExhausted);
+        }
+        let wanted = (2 * capacity).max(MIN_FRAMES).min(self.max_frames);
+        self.stack.try_reserve_exact(wanted - self.stack.len()).map_err(|_| MatchError::StackExhausted)
+    }
+
+    /// Between two choices, only the oldest value of a register is ever gone back to. So a loop such as `(.|\n)*`
+    /// keeps nothing for the turns at which it had no choice.
+    fn drop_needless_restores(&mut self) {
+        let mut choices = 1_u32;
+        let mut saved_after = vec![0; self.registers.len()];
+        self.stack.retain(|frame| match *frame {
+            Frame::Restore { register, .. } => {
+                std::mem::replace(&mut saved_after[register as usize], choices) != choices
+            }
+            _ => {
+                choices += 1;
+                true
+            }
+        });
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 mod machine;
 mod text;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 pub use text::Unit;
 
@@ -15,6 +15,9 @@ const UNSET: u32 = u32::MAX;
 
 /// The most backtracking frames that a matcher keeps room for between searches (64 KB).
 const RETAINED_FRAMES: usize = 1 << 12;
+
+/// The largest holds a choice and a group for each of five million characters.
+const STACK_LIMITS: RangeInclusive<usize> = 64 << 20..=256 << 20;
 
 /// The text to search, which must be shorter than 2³² - 1 units.
 #[derive(Clone, Copy, Debug)]
@@ -76,14 +79,27 @@ impl<'a> Captures<'a> {
 }
 
 /// The working memory of searches. Keep one and reuse it, for any patterns.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Matcher {
     registers: Vec<u32>,
     stack: Vec<Frame>,
+    max_frames: usize,
     native_stack: Vec<u32>,
 }
 
+impl Default for Matcher {
+    fn default() -> Self {
+        Self::with_stack_limit(*STACK_LIMITS.end())
+    }
+}
+
 impl Matcher {
+    /// One whose backtracking stack takes at most `bytes`, which is brought within 64 to 256 MB.
+    pub fn with_stack_limit(bytes: usize) -> Self {
+        let max_frames = bytes.clamp(*STACK_LIMITS.start(), *STACK_LIMITS.end()) / size_of::<Frame>();
+        Self { registers: Vec::new(), stack: Vec::new(), max_frames, native_stack: Vec::new() }
+    }
+
     /// Finds the first match that begins at or after `start`, or exactly there if the pattern is sticky.
     ///
     /// A long search calls `interrupted` every so often, and stops if it returns true.

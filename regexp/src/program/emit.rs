@@ -1,6 +1,6 @@
 //! From the tree to instructions. The tables of splits and switches are filled in afterwards.
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashMap;
 
 use super::set::needs_decoding;
 use super::{Instruction, Program, Set};
@@ -8,15 +8,15 @@ use crate::Flags;
 use crate::char_set::CharSet;
 use crate::syntax::{Node, Pattern, PatternError, Repeat, UNBOUNDED};
 
-/// Keeps a program and its tables within a few tens of megabytes.
-const MAX_INSTRUCTIONS: usize = 1 << 17;
+/// Enough for the longest list of words. Each takes 56 bytes with its look-ahead.
+const MAX_INSTRUCTIONS: usize = 1 << 23;
 
 /// With fewer alternatives, walking the chain of splits is as quick as a switch, whose table takes 1 KB.
 const MIN_SWITCH_ALTERNATIVES: usize = 4;
 
 pub fn emit(pattern: &Pattern, flags: Flags) -> Result<Program, PatternError> {
     let program = Program { register_count: 2 * pattern.group_count, ..Program::default() };
-    let mut emitter = Emitter { program, set_indices: FxHashMap::default(), unicode: flags.is_unicode() };
+    let mut emitter = Emitter { program, set_indices: HashMap::new(), unicode: flags.is_unicode() };
     emitter.node(&pattern.root, false)?;
     emitter.push(Instruction::Match);
     Ok(emitter.program)
@@ -24,7 +24,7 @@ pub fn emit(pattern: &Pattern, flags: Flags) -> Result<Program, PatternError> {
 
 struct Emitter<'p> {
     program: Program,
-    set_indices: FxHashMap<&'p CharSet, u32>,
+    set_indices: HashMap<&'p CharSet, u32>,
     unicode: bool,
 }
 

@@ -3,7 +3,7 @@
 
 use std::ops::{BitAnd, BitOr};
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashMap;
 
 use super::{Instruction, Program};
 use crate::char_set::CharSet;
@@ -106,7 +106,7 @@ pub fn specialize(program: &mut Program) {
         }
     }
 
-    let mut split_tables = FxHashMap::default();
+    let mut split_tables = HashMap::new();
     // In reverse, so that the splits that follow a switch already have their tables.
     for pc in (0..program.instructions.len()).rev() {
         let mut instruction = program.instructions[pc];

@@ -12,6 +12,10 @@ use crate::Flags;
 use crate::char_set::CharSet;
 use crate::unicode::{case::Folding, property};
 
+/// Bounds the time that combining classes takes: a few bytes of `\p{…}` stand for thousands of ranges or strings.
+const MAX_WORK: usize = 1 << 21;
+const WEIGHT_OF_STRING: usize = 8;
+
 /// Single characters, and under `v` strings of any other length.
 #[derive(Default)]
 pub struct Class {
@@ -47,16 +51,29 @@ pub fn escape(kind: Escape, flags: Flags) -> CharSet {
 }
 
 impl Class {
-    pub fn of_brackets(class: &CharacterClass, flags: Flags) -> Result<Self, PatternError> {
-        let mut operands = class.body.iter().map(|contents| Self::of_contents(contents, flags));
-        let mut result = operands.next().transpose()?.unwrap_or_default();
+    /// About how many steps it takes to make or combine.
+    fn weight(&self) -> usize {
+        self.chars.ranges().len() + self.strings.len() * WEIGHT_OF_STRING
+    }
+
+    /// Adds to `work`, which counts for the whole pattern.
+    pub fn of_brackets(class: &CharacterClass, flags: Flags, work: &mut usize) -> Result<Self, PatternError> {
+        let Some((first, others)) = class.body.split_first() else {
+            return Ok(if class.negative { CharSet::default().complement().into() } else { Self::default() });
+        };
+        let mut result = Self::of_contents(first, flags, work)?;
         let mut added = Vec::new();
-        for operand in operands {
-            let Self { chars, mut strings } = operand?;
+        for contents in others {
+            let operand = Self::of_contents(contents, flags, work)?;
+            *work += operand.weight() + if class.kind == Operator::Union { 0 } else { result.weight() };
+            if *work > MAX_WORK {
+                return Err(PatternError::TooLarge);
+            }
+            let Self { chars, strings } = operand;
             match class.kind {
                 Operator::Union => {
                     added.extend_from_slice(chars.ranges());
-                    result.strings.append(&mut strings);
+                    result.strings.extend(strings);
                 }
                 Operator::Intersection => {
                     result.chars = result.chars.intersection(&chars);
@@ -87,7 +104,7 @@ impl Class {
         }))
     }
 
-    fn of_contents(contents: &Contents, flags: Flags) -> Result<Self, PatternError> {
+    fn of_contents(contents: &Contents, flags: Flags, work: &mut usize) -> Result<Self, PatternError> {
         Ok(match contents {
             Contents::Character(c) => character(c.value, flags).into(),
             Contents::CharacterClassRange(range) => {
@@ -95,7 +112,7 @@ impl Class {
             }
             Contents::CharacterClassEscape(class) => escape(class.kind, flags).into(),
             Contents::UnicodePropertyEscape(property) => Self::of_property(property, flags)?,
-            Contents::NestedCharacterClass(class) => Self::of_brackets(class, flags)?,
+            Contents::NestedCharacterClass(class) => Self::of_brackets(class, flags, work)?,
             Contents::ClassStringDisjunction(strings) => {
                 let strings = strings.body.iter().map(|string| string.body.iter().map(|c| c.value).collect());
                 Self::of_strings(strings.collect(), flags)

@@ -14,7 +14,7 @@ const MAX_WEIGHT: usize = 1 << 21;
 pub fn lower(pattern: &ast::Pattern, flags: Flags) -> Result<Pattern, PatternError> {
     let mut groups = Groups { count: 1, names: Vec::new() };
     groups.visit_pattern(pattern);
-    let root = Lowering { groups: &groups, next_group: 1, weight: 0, taken_names: Vec::new() }
+    let root = Lowering { groups: &groups, next_group: 1, weight: 0, class_work: 0, taken_names: Vec::new() }
         .disjunction(&pattern.body, flags)?;
     Ok(Pattern { root, group_count: groups.count, names: groups.names })
 }
@@ -59,6 +59,7 @@ struct Lowering<'g> {
     groups: &'g Groups,
     next_group: u32,
     weight: usize,
+    class_work: usize,
     /// The names of the groups so far that can take part in one match with the next.
     taken_names: Vec<String>,
 }
@@ -89,7 +90,10 @@ impl Lowering<'_> {
             Term::Dot(_) => Node::Set(CharSet::line_terminators().complement()),
             Term::CharacterClassEscape(escape) => Node::Set(class::escape(escape.kind, flags)),
             Term::UnicodePropertyEscape(escape) => self.class(Class::of_property(escape, flags)?, flags)?,
-            Term::CharacterClass(class) => self.class(Class::of_brackets(class, flags)?, flags)?,
+            Term::CharacterClass(class) => {
+                let class = Class::of_brackets(class, flags, &mut self.class_work)?;
+                self.class(class, flags)?
+            }
             Term::BoundaryAssertion(boundary) => Node::Assertion(assertion(boundary.kind, flags)),
             Term::LookAroundAssertion(look) => Node::Look {
                 behind: matches!(look.kind, Look::Lookbehind | Look::NegativeLookbehind),

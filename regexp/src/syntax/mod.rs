@@ -4,10 +4,12 @@ mod class;
 mod lower;
 mod prepare;
 mod tree;
+mod word_list;
 
 use oxc_allocator::Allocator;
 use oxc_regular_expression::{LiteralParser, Options, ast};
 
+pub use prepare::MAX_LENGTH;
 pub use tree::{Assertion, GroupName, Node, Pattern, Repeat, UNBOUNDED};
 
 use crate::Flags;
@@ -30,7 +32,9 @@ pub enum PatternError {
 }
 
 pub fn parse(source: &[u16], flags: Flags) -> Result<Pattern, PatternError> {
-    with_tree(source, flags, |pattern| lower::lower(pattern, flags))?
+    let mut pattern = with_tree(source, flags, |pattern| lower::lower(pattern, flags))??;
+    word_list::share_beginnings(&mut pattern.root);
+    Ok(pattern)
 }
 
 /// How a literal's pattern breaks the grammar, if it does. One that passes a limit is refused when it is compiled.

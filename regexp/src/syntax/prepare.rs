@@ -6,7 +6,7 @@ use super::{MAX_NESTING, PatternError};
 use crate::Flags;
 
 /// The longest pattern, in code units. Syntax trees take tens of bytes for each.
-const MAX_LENGTH: usize = 1 << 20;
+pub const MAX_LENGTH: usize = 1 << 22;
 
 /// The most named groups and lookbehinds. Each name is compared with all before it.
 const MAX_NAMES: usize = 4096;

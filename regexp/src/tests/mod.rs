@@ -107,8 +107,10 @@ fn runaway_searches_end() {
     };
     assert_eq!(search("(a+)+$", &[&[b'a'; 50][..], b"!"].concat(), true), Err(MatchError::Interrupted));
     assert_eq!(search("(?:(?=.*b).)*", &[&[b'a'; 9999][..], b"b"].concat(), true), Err(MatchError::Interrupted));
-    assert_eq!(search("(a|b)*", &vec![b'a'; 5_000_000], false), Err(MatchError::StackExhausted));
-    // Neither of these needs to backtrack.
+    assert_eq!(search("(a|b)*", &vec![b'a'; 8_000_000], false), Err(MatchError::StackExhausted));
+    assert_eq!(search("(?:(?:){4000000000}){4000000000}", b"", true), Err(MatchError::Interrupted));
+    // None of these needs to backtrack.
+    assert_eq!(search("^(a|b)*$", &vec![b'a'; 8_000_000], false), Ok(true));
     assert_eq!(search(r#"(?:[^"\\]|\\.)*""#, &[&vec![b'a'; 5_000_000][..], b"\""].concat(), false), Ok(true));
     assert_eq!(search(r"\s+$", &[&vec![b' '; 1_000_000][..], b"x"].concat(), false), Ok(false));
 }

@@ -1,10 +1,13 @@
 //! Arbitrary-precision integers as cells.
 
-use num_bigint::BigInt as Integer;
+pub(crate) mod steps;
+
+use num_bigint::{BigInt as Integer, Sign};
 
 use crate::cell::handle;
 use crate::gc::DataCell;
-use crate::{CellKind, JsResult, Throw, Trace, Tracer, Vm};
+use crate::hash::hash_words;
+use crate::{CellKind, JsResult, JsString, Throw, Trace, Tracer, Vm};
 
 handle! {
     /// An immutable big integer.
@@ -12,9 +15,8 @@ handle! {
 }
 
 impl BigInt {
-    /// The most bits that a value may have. A single multiplication or division cannot be interrupted, and at this
-    /// size it takes about a second.
-    pub const MAX_BITS: u64 = 1 << 24;
+    /// The most bits that a value may have.
+    pub const MAX_BITS: u64 = fanjet_bytecode::MAX_BIGINT_BITS;
 
     /// The integer.
     #[inline]
@@ -25,7 +27,22 @@ impl BigInt {
     /// The integer modulo 2^64.
     pub fn to_u64_wrapping(self) -> u64 {
         let low = self.get().iter_u64_digits().next().unwrap_or(0);
-        if self.get().sign() == num_bigint::Sign::Minus { low.wrapping_neg() } else { low }
+        if self.get().sign() == Sign::Minus { low.wrapping_neg() } else { low }
+    }
+
+    /// A hash that equal integers share.
+    pub fn hash_code(self) -> u32 {
+        hash_words(self.get().sign() as usize, self.get().iter_u64_digits())
+    }
+
+    /// BigInt::toString (6.1.6.2.21)
+    pub fn to_string_in(self, vm: &mut Vm, radix: u32) -> JsResult<JsString> {
+        let mut text = steps::print(self.get().magnitude(), radix, &mut || vm.poll())?;
+        // A poll may collect, and a pointer to the digits does not keep their cell.
+        if std::hint::black_box(self).get().sign() == Sign::Minus {
+            text.insert(0, '-');
+        }
+        Ok(vm.new_string(&text))
     }
 }
 

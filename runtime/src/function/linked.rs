@@ -1,8 +1,9 @@
 //! One engine's side of a function's bytecode: its feedback, and its names and constants as values.
 
-use fanjet_bytecode::{Constant, FunctionCode, Text};
+use fanjet_bytecode::{Constant, FunctionCode, Text, bigint_digits};
 use fanjet_typefeedback::{FeedbackVector, ShapeId};
 
+use crate::bigint::steps;
 use crate::{Chars, JsString, PropertyKey, Standard, Trace, Tracer, Value, ValueList, Vm};
 
 /// Made on a function's first call. Its tables are indexed like the bytecode's.
@@ -45,7 +46,12 @@ fn link_constants(vm: &mut Vm, constants: &[Constant]) -> ValueList {
         let value = match constant {
             Constant::Number(number) => Value::number(*number),
             Constant::String(text) => vm.atom_from_text(text).into(),
-            Constant::BigInt(digits) => vm.new_bigint(digits.parse::<num_bigint::BigInt>().unwrap_or_default()).into(),
+            Constant::BigInt(literal) => {
+                let (radix, digits) = bigint_digits(literal);
+                // Linking cannot fail, so it does not poll.
+                let value = steps::parse(digits.as_bytes(), radix, &mut || Ok(())).unwrap_or_default();
+                vm.new_bigint(value).into()
+            }
             Constant::IteratorSymbol => vm.symbols.iterator.0,
             Constant::Helper(name) => {
                 let (helpers, name) = (vm.standard(Standard::Helpers), vm.key_from_chars(name.into()));

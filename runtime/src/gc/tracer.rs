@@ -73,8 +73,8 @@ impl Tracer {
     /// Keeps `value` for as long as something else keeps `key`.
     pub fn ephemeron(&mut self, key: Value, value: Value) {
         match key.as_cell().filter(|key| !key.is_marked()) {
-            Some(key) => self.ephemerons.entry(key).or_default().push(value),
-            None => value.trace(self),
+            Some(key) if value.as_cell().is_some() => self.ephemerons.entry(key).or_default().push(value),
+            _ => value.trace(self),
         }
     }
 
@@ -91,6 +91,12 @@ pub struct Sweeper<'a> {
 }
 
 impl Sweeper<'_> {
+    /// Whether old cells can die in this collection.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        !self.live_shapes.is_empty()
+    }
+
     /// Whether `value` survives.
     #[inline]
     pub fn is_live(&self, value: impl Into<Value>) -> bool {

@@ -1,6 +1,6 @@
 //! The keys that `for-in` visits (14.7.5.9), cached per shape.
 
-use rustc_hash::FxHashSet;
+use hashbrown::HashSet;
 
 use crate::{CellKind, JsResult, KeyList, List, Object, PropertyFlags, Value, Vm};
 
@@ -43,7 +43,7 @@ impl Object {
 
     fn chain_keys(self, vm: &mut Vm) -> JsResult<List> {
         // The set's keys are kept alive by the list.
-        let (mut seen, mut seen_set, mut keys) = (KeyList::default(), FxHashSet::default(), KeyList::default());
+        let (mut seen, mut seen_set, mut keys) = (KeyList::default(), HashSet::new(), KeyList::default());
         let mut next = Some(self);
         while let Some(object) = next {
             let own = object.own_keys(vm)?;

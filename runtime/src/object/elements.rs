@@ -33,6 +33,8 @@ pub(super) const MAX_MOVED_BY_SHIFT: usize = 64;
 const MAX_GAP: u32 = 1024;
 /// Sparse elements become dense again when one index in this many is in use.
 const DENSE_FRACTION: usize = 8;
+/// Dense elements become sparse when they are listed and less than one index in this many is in use.
+const SPARSE_FRACTION: usize = 64;
 /// The most elements in a dense buffer, so that every index in it is an int32.
 pub(super) const MAX_DENSE_LENGTH: u32 = 1 << 30;
 /// About what a B-tree takes per entry.
@@ -222,6 +224,20 @@ impl Object {
             Some(sparse) => sparse.data(vm).0.keys().copied().collect(),
             None => (0..).zip(indexed.dense()).filter(|(_, slot)| !slot.get().is_hole()).map(|(at, _)| at).collect(),
         }
+    }
+
+    /// As `element_indices`. A buffer that turns out to be nearly all holes is given up, so that listing it again
+    /// costs only what it holds.
+    pub(super) fn list_elements(self, vm: &mut Vm) -> JsResult<Vec<u32>> {
+        let indices = self.element_indices(vm);
+        if let Some(indexed) = self.indexed()
+            && indexed.dense().len() > (MAX_GAP as usize).max(indices.len() * SPARSE_FRACTION)
+            && self.flags() & SLOW_ELEMENTS == 0
+            && self.kind() != CellKind::MappedArguments
+        {
+            self.make_sparse(vm, indexed)?;
+        }
+        Ok(indices)
     }
 
     /// Stores into `slot` of this object's dense buffer.

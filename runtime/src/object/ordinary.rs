@@ -86,7 +86,9 @@ impl Object {
         let mut keys = KeyList::default();
         let implicit =
             self.wrapped_string().map(|string| string.len()).or(self.as_typed_array().map(|view| view.len()));
-        for index in (0..implicit.unwrap_or(0) as u32).chain(self.element_indices(vm)) {
+        let implicit = implicit.unwrap_or(0);
+        vm.ensure_room(implicit * size_of::<PropertyKey>())?;
+        for index in (0..implicit as u32).chain(self.list_elements(vm)?) {
             vm.poll()?;
             keys.push(vm, PropertyKey::from_index(index));
         }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use rustc_hash::FxHashSet;
+use hashbrown::HashSet;
 
 use super::{Object, ObjectCell, Property, PropertyDescriptor};
 use crate::cell::object_handle;
@@ -261,7 +261,7 @@ impl Proxy {
             keys.push(vm, key);
             vm.poll()?;
         }
-        let listed: FxHashSet<_> = keys.iter().collect();
+        let listed: HashSet<_> = keys.iter().collect();
         ensure(vm, listed.len() == keys.len(), NAME, "listed a key twice")?;
         let (extensible, mut required) = (target.is_extensible(vm)?, ValueList::new());
         for key in target.own_keys(vm)?.iter() {

@@ -1,10 +1,11 @@
 //! Arithmetic and bitwise operators on any values (13.15.3, 6.1.6).
 
 use fanjet_bytecode::{BinaryOp, UnaryOp};
-use num_bigint::BigInt as Integer;
+use num_bigint::{BigInt as Integer, Sign};
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::{Hint, power, remainder, to_int32};
+use crate::bigint::steps::{self, STEP_BITS};
 use crate::{BigInt, JsResult, Value, Vm};
 
 /// ApplyStringOrNumericBinaryOperator (13.15.3)
@@ -21,6 +22,8 @@ pub fn binary(vm: &mut Vm, op: BinaryOp, mut left: Value, mut right: Value) -> J
         (Some((left, right)), _) => Ok(on_numbers(op, left, right)),
         (_, Some((left, right))) => {
             let result = on_bigints(vm, op, left.get(), right.get())?;
+            // A poll may collect, and pointers to the digits do not keep their cells.
+            std::hint::black_box([left, right]);
             vm.try_new_bigint(result).map(Value::from)
         }
         _ => Err(vm.type_error("Cannot mix BigInt and other types, use explicit conversions")),
@@ -51,8 +54,20 @@ fn on_bigints(vm: &mut Vm, op: BinaryOp, left: &Integer, right: &Integer) -> JsR
     Ok(match op {
         BinaryOp::Add => left + right,
         BinaryOp::Sub => left - right,
-        BinaryOp::Mul => left * right,
+        BinaryOp::Mul if left.bits() + right.bits() <= STEP_BITS => left * right,
+        BinaryOp::Mul if too_large(left.bits() + right.bits() - 1) => return Err(vm.bigint_too_large()),
+        BinaryOp::Mul => {
+            let product = steps::multiply(left.magnitude(), right.magnitude(), &mut || vm.poll())?;
+            Integer::from_biguint(left.sign() * right.sign(), product)
+        }
         BinaryOp::Div | BinaryOp::Mod if right.is_zero() => return Err(vm.range_error("Division by zero")),
+        BinaryOp::Div | BinaryOp::Mod if left.bits() > STEP_BITS => {
+            let (quotient, remainder) = steps::divide(left.magnitude(), right.magnitude(), &mut || vm.poll())?;
+            match op {
+                BinaryOp::Div => Integer::from_biguint(left.sign() * right.sign(), quotient),
+                _ => Integer::from_biguint(left.sign(), remainder),
+            }
+        }
         BinaryOp::Div => left / right,
         BinaryOp::Mod => left % right,
         BinaryOp::BitAnd => left & right,
@@ -62,7 +77,11 @@ fn on_bigints(vm: &mut Vm, op: BinaryOp, left: &Integer, right: &Integer) -> JsR
         // The powers of -1, 0 and 1 depend only on whether the exponent is zero, odd or even.
         BinaryOp::Exp if left.bits() <= 1 => left.pow(if right.is_zero() { 0 } else { 2 + u32::from(right.bit(0)) }),
         BinaryOp::Exp if too_large((left.bits() - 1).saturating_mul(count())) => return Err(vm.bigint_too_large()),
-        BinaryOp::Exp => left.pow(count() as u32),
+        BinaryOp::Exp if left.bits() * count() <= STEP_BITS => left.pow(count() as u32),
+        BinaryOp::Exp => {
+            let sign = if right.bit(0) { left.sign() } else { Sign::Plus };
+            Integer::from_biguint(sign, steps::power(left.magnitude(), count(), &mut || vm.poll())?)
+        }
         BinaryOp::Shl | BinaryOp::Sar if (op == BinaryOp::Sar) != right.is_negative() => {
             left >> count().min(left.bits())
         }

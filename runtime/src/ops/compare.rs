@@ -31,18 +31,18 @@ fn order_primitives(vm: &mut Vm, left: Value, right: Value) -> JsResult<Option<O
     Ok(match (left.as_bigint(), right.as_bigint()) {
         (None, None) => left.to_number(vm)?.partial_cmp(&right.to_number(vm)?),
         (Some(left), Some(right)) => Some(left.get().cmp(right.get())),
-        (Some(left), None) => order_bigint(vm, left.get(), right)?,
-        (None, Some(right)) => order_bigint(vm, right.get(), left)?.map(Ordering::reverse),
+        (Some(left), None) => order_bigint(vm, left, right)?,
+        (None, Some(right)) => order_bigint(vm, right, left)?.map(Ordering::reverse),
     })
 }
 
-fn order_bigint(vm: &mut Vm, left: &Integer, right: Value) -> JsResult<Option<Ordering>> {
+fn order_bigint(vm: &mut Vm, left: crate::BigInt, right: Value) -> JsResult<Option<Ordering>> {
     if let Some(string) = right.as_string() {
-        return Ok(string_to_bigint(string.chars(vm)).map(|right| left.cmp(&right)));
+        return Ok(string_to_bigint(vm, string)?.map(|right| left.get().cmp(&right)));
     }
     let right = right.to_number(vm)?;
     Ok(match Integer::from_f64(right.trunc()) {
-        Some(whole) => 0.0.partial_cmp(&right.fract()).map(|fraction| left.cmp(&whole).then(fraction)),
+        Some(whole) => 0.0.partial_cmp(&right.fract()).map(|fraction| left.get().cmp(&whole).then(fraction)),
         None => 0.0.partial_cmp(&right),
     })
 }

@@ -119,16 +119,18 @@ impl Value {
     /// ToBigInt (7.1.13)
     pub fn to_bigint(self, vm: &mut Vm) -> JsResult<BigInt> {
         let primitive = self.to_primitive(vm, Hint::Number)?;
-        let message = |vm: &mut Vm| format!("Cannot convert {} to a BigInt", vm.describe(primitive));
         let (error_type, integer) = match (primitive.as_bigint(), primitive.as_string()) {
             (Some(bigint), _) => return Ok(bigint),
-            (_, Some(string)) => (crate::ErrorType::Syntax, string_to_bigint(string.chars(vm))),
+            (_, Some(string)) => (crate::ErrorType::Syntax, string_to_bigint(vm, string)?),
             _ => (crate::ErrorType::Type, primitive.as_boolean().map(Into::into)),
         };
-        integer.map(|integer| vm.new_bigint(integer)).ok_or_else(|| {
-            let message = message(vm);
-            vm.throw_error(error_type, &message)
-        })
+        match integer {
+            Some(integer) => vm.try_new_bigint(integer),
+            None => {
+                let message = format!("Cannot convert {} to a BigInt", vm.describe(primitive));
+                Err(vm.throw_error(error_type, &message))
+            }
+        }
     }
 
     /// ToString (7.1.17)
@@ -146,7 +148,7 @@ impl Value {
             _ => {
                 return match (self.as_number(), self.as_bigint()) {
                     (Some(number), _) => Ok(vm.number_to_string(number)),
-                    (_, Some(bigint)) => Ok(vm.new_string(&bigint.get().to_string())),
+                    (_, Some(bigint)) => bigint.to_string_in(vm, 10),
                     _ if self.is_object() => self.to_primitive(vm, Hint::String)?.to_string(vm),
                     _ => Err(vm.type_error("Cannot convert a Symbol value to a string")),
                 };

@@ -1,9 +1,12 @@
 //! Operations on plain numbers, and between numbers and text.
 
-use num_bigint::{BigInt as Integer, BigUint};
+use std::borrow::Cow;
+
+use num_bigint::{BigInt as Integer, BigUint, Sign};
 use num_traits::ToPrimitive;
 
-use crate::{Chars, JsString, Vm};
+use crate::bigint::steps;
+use crate::{BigInt, Chars, JsResult, JsString, Vm};
 
 /// Programs convert the same few numbers again and again, mostly for use as keys.
 const CACHED_NUMBER_STRINGS: usize = 256;
@@ -53,43 +56,61 @@ pub fn f64_to_f16(number: f64) -> u16 {
     sign | (((exponent + 14) << 10) as u16 + libm::ldexp(magnitude, 10 - exponent).round_ties_even() as u16)
 }
 
-/// The leading code units of `chars` that `wanted` accepts, which are ASCII, as text.
-fn ascii_prefix(chars: Chars<'_>, wanted: impl Fn(u8) -> bool) -> smallvec::SmallVec<[u8; 32]> {
-    chars.iter().map_while(|unit| u8::try_from(unit).ok().filter(|&byte| wanted(byte))).collect()
+/// The bytes of `chars`, which are ASCII.
+fn ascii(chars: Chars<'_>) -> Cow<'_, [u8]> {
+    match chars {
+        Chars::Latin1(bytes) => bytes.into(),
+        Chars::Utf16(units) => units.iter().map(|&unit| unit as u8).collect(),
+    }
+}
+
+/// How many code units at the start of `chars` are digits in `radix`.
+fn count_digits(chars: Chars<'_>, radix: u32) -> usize {
+    let is_digit = |unit: u16| u8::try_from(unit).is_ok_and(|byte| char::from(byte).is_digit(radix));
+    chars.iter().position(|unit| !is_digit(unit)).unwrap_or(chars.len())
+}
+
+fn without_leading_zeros(digits: Chars<'_>) -> Chars<'_> {
+    digits.slice(digits.iter().position(|unit| unit != u16::from(b'0')).unwrap_or(digits.len())..digits.len())
 }
 
 /// The value and length of the longest prefix that is a StrDecimalLiteral (7.1.4.1).
 pub fn decimal_prefix(chars: Chars<'_>) -> Option<(f64, usize)> {
-    let text = ascii_prefix(chars, |byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
-    let after_sign = |at: usize| at + usize::from(matches!(text.get(at), Some(b'+' | b'-')));
-    let after_digits = |at: usize| at + text[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let byte = |at: usize| u8::try_from(chars.get(at)?).ok();
+    let after_sign = |at: usize| at + usize::from(matches!(byte(at), Some(b'+' | b'-')));
+    let after_digits = |at: usize| at + count_digits(chars.slice(at..chars.len()), 10);
     let mut end = after_digits(after_sign(0));
-    if text[after_sign(0)..].starts_with(b"Infinity") {
+    if "Infinity".bytes().zip(after_sign(0)..).all(|(letter, at)| byte(at) == Some(letter)) {
         end += "Infinity".len();
     } else {
-        if text.get(end) == Some(&b'.') {
+        if byte(end) == Some(b'.') {
             end = after_digits(end + 1);
         }
-        if matches!(text.get(end), Some(b'e' | b'E')) && after_digits(after_sign(end + 1)) > after_sign(end + 1) {
+        if matches!(byte(end), Some(b'e' | b'E')) && after_digits(after_sign(end + 1)) > after_sign(end + 1) {
             end = after_digits(after_sign(end + 1));
         }
     }
-    Some((std::str::from_utf8(&text[..end]).ok()?.parse().ok()?, end))
+    Some((std::str::from_utf8(&ascii(chars.slice(0..end))).ok()?.parse().ok()?, end))
 }
 
 /// The value and count of the leading digits in `radix`, if there are any.
 pub fn digits_to_number(chars: Chars<'_>, radix: u32) -> Option<(f64, usize)> {
     /// More significant digits than this overflow in any radix.
     const MAX_DIGITS: usize = 1100;
-    let digits = ascii_prefix(chars, |byte| char::from(byte).is_digit(radix));
-    let first_significant = digits.iter().position(|&digit| digit != b'0').unwrap_or(digits.len().checked_sub(1)?);
-    let text = std::str::from_utf8(&digits[first_significant..]).ok()?;
-    let value = match u64::from_str_radix(text, radix) {
-        Ok(value) => value as f64,
-        Err(_) if text.len() > MAX_DIGITS => f64::INFINITY,
-        Err(_) => BigUint::parse_bytes(text.as_bytes(), radix)?.to_f64()?,
+    let count = count_digits(chars, radix);
+    let significant = without_leading_zeros(chars.slice(0..count));
+    let value = match significant.len() {
+        0 => 0.0,
+        MAX_DIGITS.. => f64::INFINITY,
+        _ => {
+            let digits = ascii(significant);
+            match u64::from_str_radix(std::str::from_utf8(&digits).ok()?, radix) {
+                Ok(value) => value as f64,
+                Err(_) => BigUint::parse_bytes(&digits, radix)?.to_f64()?,
+            }
+        }
     };
-    Some((value, digits.len()))
+    (count > 0).then_some((value, count))
 }
 
 /// The radix and the rest, if `chars` start with `0x`, `0o` or `0b`.
@@ -117,16 +138,24 @@ pub fn string_to_number(chars: Chars<'_>) -> f64 {
     parsed.filter(|&(_, used)| used == length).map_or(f64::NAN, |(value, _)| value)
 }
 
-/// StringToBigInt (7.1.14). Text with more digits than a big integer has bits is refused unread.
-pub fn string_to_bigint(chars: Chars<'_>) -> Option<Integer> {
-    let chars = chars.trim_start().trim_end();
-    let Some(first) = chars.get(0) else { return Some(Integer::ZERO) };
-    let signed = usize::from(first == u16::from(b'-') || first == u16::from(b'+'));
-    let (radix, chars) = split_radix(chars).unwrap_or((10, chars.slice(signed..chars.len())));
-    let digits = ascii_prefix(chars, |byte| char::from(byte).is_digit(radix));
-    let readable = digits.len() == chars.len() && digits.len() as u64 <= crate::BigInt::MAX_BITS / 4;
-    let magnitude = readable.then(|| Integer::parse_bytes(&digits, radix))??;
-    Some(if first == u16::from(b'-') { -magnitude } else { magnitude })
+/// StringToBigInt (7.1.14). Text that is far beyond [`BigInt::MAX_BITS`] is not read, and gives a value just beyond.
+pub fn string_to_bigint(vm: &mut Vm, string: JsString) -> JsResult<Option<Integer>> {
+    let chars = string.chars(vm).trim_start().trim_end();
+    let Some(first) = chars.get(0) else { return Ok(Some(Integer::ZERO)) };
+    let sign = if first == u16::from(b'-') { Sign::Minus } else { Sign::Plus };
+    let sign_length = usize::from(sign == Sign::Minus || first == u16::from(b'+'));
+    let (radix, digits) = split_radix(chars).unwrap_or((10, chars.slice(sign_length..chars.len())));
+    if digits.is_empty() || count_digits(digits, radix) < digits.len() {
+        return Ok(None);
+    }
+    let digits = without_leading_zeros(digits);
+    let fewest_bits = digits.len().saturating_sub(1) as f64 * f64::from(radix).log2();
+    let magnitude = if fewest_bits > BigInt::MAX_BITS as f64 {
+        BigUint::from(1_u8) << BigInt::MAX_BITS
+    } else {
+        steps::parse(&ascii(digits), radix, &mut || vm.poll())?
+    };
+    Ok(Some(Integer::from_biguint(sign, magnitude)))
 }
 
 /// The strings of recently converted numbers. Each collection empties it.

@@ -3,10 +3,13 @@
 use super::{Chars, JsString};
 use crate::{JsResult, Vm};
 
+/// So short a string is left to the checks that every allocation has.
+const UNCHECKED_LENGTH: usize = 1 << 12;
+
 /// A growing string that stays Latin-1 for as long as it can.
 ///
-/// [`Self::push_string`] and [`Self::finish`] enforce the length limit. A loop that adds an unbounded amount in
-/// another way must call [`Vm::check_string_length`] itself.
+/// [`Self::push_string`] and [`Self::finish`] enforce the limits on length and memory. A loop that adds an unbounded
+/// amount in another way must call [`Self::poll`].
 #[derive(Default)]
 pub struct StringBuilder {
     narrow: Vec<u8>,
@@ -97,14 +100,32 @@ impl StringBuilder {
     /// Adds `string`, unless the result would be too long.
     #[inline]
     pub fn push_string(&mut self, vm: &mut Vm, string: JsString) -> JsResult<()> {
-        vm.check_string_length(self.len() + string.len())?;
+        self.check_room(vm, string.len())?;
         self.push_chars(string.chars(vm));
         Ok(())
     }
 
+    /// Fails if a string of these code units and `more` would be too long, or would not fit the heap. May collect.
+    #[inline]
+    pub fn check_room(&self, vm: &mut Vm, more: usize) -> JsResult<()> {
+        let length = self.len() + more;
+        if length <= UNCHECKED_LENGTH {
+            return Ok(());
+        }
+        vm.check_string_length(length)?;
+        vm.ensure_room(if self.wide.is_empty() { length } else { length * size_of::<u16>() })
+    }
+
+    /// Enforces the limits, and serves interrupts.
+    #[inline]
+    pub fn poll(&self, vm: &mut Vm) -> JsResult<()> {
+        self.check_room(vm, 0)?;
+        vm.poll()
+    }
+
     /// The string, unless it is too long.
     pub fn finish(&self, vm: &mut Vm) -> JsResult<JsString> {
-        vm.check_string_length(self.len())?;
+        self.check_room(vm, 0)?;
         Ok(vm.string_from_chars(self.chars()))
     }
 

@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 use crate::PropertyKey;
+use crate::hash::hash_words;
 
 /// The code units of a flat string. Comparisons ignore the width.
 #[derive(Clone, Copy, Debug)]
@@ -103,18 +104,14 @@ impl<'a> Chars<'a> {
 
     /// A hash that does not depend on the width, and is never zero.
     pub fn hash_code(self) -> u32 {
-        fn hash<T: Copy + Into<u64>>(units: &[T]) -> u64 {
-            units.chunks(4).fold(units.len() as u64, |state, chunk| {
-                let word = chunk.iter().fold(0, |word, &unit| word << 16 | unit.into());
-                let product = u128::from(state ^ word) * 0x9E37_79B9_7F4A_7C15;
-                product as u64 ^ (product >> 64) as u64
-            })
+        fn hash<T: Copy + Into<u64>>(units: &[T]) -> u32 {
+            let word = |chunk: &[T]| chunk.iter().fold(0, |word, &unit| word << 16 | unit.into());
+            hash_words(units.len(), units.chunks(4).map(word)).max(1)
         }
-        let wide = match self {
+        match self {
             Self::Latin1(bytes) => hash(bytes),
             Self::Utf16(units) => hash(units),
-        };
-        ((wide >> 32) as u32 ^ wide as u32).max(1)
+        }
     }
 
     /// Copies into `target`, which has the same length. The units must fit Latin-1.

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Range;
+use std::slice;
 
 use fanjet_heap::Header;
 use smallvec::{SmallVec, smallvec};
@@ -26,7 +27,11 @@ pub const ATOM: u8 = 2;
 pub const INDEX_ATOM: u8 = 4;
 /// The string has links instead of inline code units.
 const LINKED: u8 = 8;
+/// The cell holds the code units of flattened ropes, has room for more after them, and is never a value itself.
+const GROWABLE: u8 = 0x10;
 
+/// Shorter ropes are cheap to copy whole, each time that they are flattened.
+const MIN_GROWABLE_LENGTH: usize = 1 << 10;
 /// Shorter results of concatenation and slicing are copied: that takes no more room than the links would.
 const MIN_LINKED_LENGTH: usize = 24;
 
@@ -105,9 +110,9 @@ impl JsString {
         // SAFETY: `data` points at `length` immutable units inside a cell, which a pointer into it keeps alive.
         (!data.is_null()).then(|| unsafe {
             if self.is_two_byte() {
-                Chars::Utf16(std::slice::from_raw_parts(data.cast(), self.len()))
+                Chars::Utf16(slice::from_raw_parts(data.cast(), self.len()))
             } else {
-                Chars::Latin1(std::slice::from_raw_parts(data, self.len()))
+                Chars::Latin1(slice::from_raw_parts(data, self.len()))
             }
         })
     }
@@ -120,13 +125,70 @@ impl JsString {
 
     #[cold]
     fn flatten<'a>(self, vm: &mut Vm) -> Chars<'a> {
-        let flat = vm.join_pieces(self.len(), self.is_two_byte(), || self.pieces_reversed());
+        let flat = self.flatten_after_start(vm);
+        let flat = flat.unwrap_or_else(|| vm.join_pieces(self.len(), self.is_two_byte(), || self.pieces_reversed()));
         let [owner, right] = self.links().expect("a string with no data is a rope");
         owner.set(Some(flat));
         right.set(None);
         self.fields().data.set(flat.tail());
         vm.write_barrier(self.0);
         flat.chars(vm)
+    }
+
+    /// Flattens a rope that adds a little to one that was flattened before, without copying that one each time. This
+    /// keeps a loop linear that appends to a string and reads it. Gives the cell that holds the code units.
+    fn flatten_after_start(self, vm: &mut Vm) -> Option<Self> {
+        if self.len() < MIN_GROWABLE_LENGTH {
+            return None;
+        }
+        let mut start = self;
+        while start.flat_chars().is_none() {
+            start = start.links()?[0].get()?;
+            if start.len() < self.len() / 4 * 3 {
+                return None;
+            }
+        }
+        let owner = start.links()?[0].get()?;
+        // No string may have the units after those of `start`.
+        if owner.len() != start.len() {
+            return None;
+        }
+        let width = self.flags() & TWO_BYTE;
+        let size = |length: usize| size_of::<StringCell>() + (length << usize::from(self.is_two_byte()));
+        if owner.flags() & (GROWABLE | TWO_BYTE) == GROWABLE | width && size(self.len()) <= owner.0.size() {
+            owner.fill(start.len()..self.len(), self.pieces_reversed());
+            return Some(owner);
+        }
+        let roomy = size(self.len() + self.len() / 4);
+        if !vm.heap.has_room_for(roomy) {
+            return None;
+        }
+        let larger = Self(vm.allocate(roomy, CellKind::String, GROWABLE | width));
+        larger.fill(0..self.len(), self.pieces_reversed());
+        Some(larger)
+    }
+
+    /// Writes `range` of an inline string from pieces that come last to first, and makes its end the length.
+    ///
+    /// The cell must have room for the range, and no string may have any unit in it.
+    #[inline]
+    fn fill<'a>(self, range: Range<usize>, mut pieces: impl Iterator<Item = Chars<'a>>) {
+        self.fields().length.set(range.end as u32);
+        self.fields().data.set(self.tail());
+        let mut end = range.end;
+        while end > range.start
+            && let Some(piece) = pieces.next()
+        {
+            assert!(piece.len() <= end - range.start);
+            end -= piece.len();
+            if self.is_two_byte() {
+                // SAFETY: the place is within `range`, which is inside the cell and which nothing refers to.
+                piece.copy_wide(unsafe { slice::from_raw_parts_mut(self.tail().cast::<u16>().add(end), piece.len()) });
+            } else {
+                // SAFETY: as above.
+                piece.copy_narrow(unsafe { slice::from_raw_parts_mut(self.tail().add(end), piece.len()) });
+            }
+        }
     }
 
     /// The flat pieces from last to first: ropes mostly lean left, so this order needs the least stack.
@@ -298,20 +360,7 @@ impl Vm {
     {
         let size = size_of::<StringCell>() + (length << usize::from(two_byte));
         let string = JsString(self.allocate(size, CellKind::String, if two_byte { TWO_BYTE } else { 0 }));
-        string.fields().length.set(length as u32);
-        string.fields().data.set(string.tail());
-        let mut end = length;
-        for piece in pieces() {
-            let range = end - piece.len()..end;
-            end = range.start;
-            if two_byte {
-                // SAFETY: the new cell has room for `length` units, and nothing else refers to it.
-                piece.copy_wide(&mut unsafe { std::slice::from_raw_parts_mut(string.tail().cast(), length) }[range]);
-            } else {
-                // SAFETY: as above.
-                piece.copy_narrow(&mut unsafe { std::slice::from_raw_parts_mut(string.tail(), length) }[range]);
-            }
-        }
+        string.fill(0..length, pieces());
         string
     }
 
