@@ -121,6 +121,14 @@ fn long_and_deep_sources_within_the_limits_compile() {
 }
 
 #[test]
+fn enums_that_double_a_string_compile() {
+    let members: String = (0..100).map(|index| format!("A{} = A{index} + `${{A{index}}}`,", index + 1)).collect();
+    for kind in ["enum", "const enum", "declare const enum"] {
+        assert_outcome(&format!("{kind} E {{ A0 = 'x', {members} }}"), TypeScript, None);
+    }
+}
+
+#[test]
 fn a_long_list_is_refused_only_as_parameters() {
     let list: String = (0..=MAX_PARAMETERS).map(|index| format!("a{index},")).collect();
     assert_outcome(&format!("({list}) => 1"), JavaScript, Some("The function has too many parameters"));

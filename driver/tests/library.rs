@@ -48,6 +48,7 @@ fn a_module_exports_its_merged_namespaces() {
     let library = "export namespace N { export let a = 1 } export namespace N { export const next = () => ++a }
         export function f() {} export namespace f { export const b = 5 }
         declare namespace M { const c: number } namespace M { export const d = 6 } namespace Types { export type T = 1 }
+        declare global { enum Elsewhere { A } } declare module 'other' { namespace N { enum E {} } }
         export import T = Types.T; export { M, Types }";
     let main = "import * as all from './b.ts'; print(all.N.next(), all.N.a, all.f.b, all.M.d, Object.keys(all))";
     assert_eq!(run_files(&[("a.ts", main), ("b.ts", library)], &["a.ts"]), "2 2 5 6 M,N,f\n");
@@ -72,6 +73,7 @@ fn typescript_that_cannot_be_translated_is_an_error() {
         ("a.ts", "module 'name' { export const a = 1 }"),
         ("a.ts", "namespace N { import b = require('./b.cjs'); print(b) }"),
         ("a.ts", "namespace N { const a = 1; export { a } }"),
+        ("a.ts", "if (1) enum E { A }"),
         ("a.ts", "declare const enum E { A } print(E.B)"),
     ] {
         let output = run_files(&[(name, source)], &[name]);

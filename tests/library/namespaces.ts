@@ -71,6 +71,8 @@ declare namespace Api { const enum Level { Low = 1, High = Low << 3 } }
 namespace Api { export const high = Level.High; }
 show(Ambient.A, Ambient["B"], Ambient.C, Ambient.D, Api.Level.Low, Api.high, Early.X);
 const enum Early { X = 11 }
+declare const enum Derived { Mask = ~Api.Level.High >>> 28, Text = `${Ambient.C}${Ambient.A / 2}` + Mask, Half = 7 % 4 / 2, Next }
+show(Derived.Mask, Derived.Text, Derived.Half, Derived.Next);
 
 // No transform for React is applied.
 const createReactClass = (definition: object) => definition;

@@ -3,7 +3,8 @@
 use oxc_allocator::{Allocator, ArenaVec};
 use oxc_ast::ast::*;
 use oxc_ast::builder::AstBuilder;
-use oxc_syntax::constant_value::ConstantValue;
+
+use super::constant::Constant;
 
 /// Gives every node that it makes one span.
 pub(super) struct Build<'a> {
@@ -28,13 +29,13 @@ impl<'a> Build<'a> {
         Expression::new_numeric_literal(self.span, value, None, NumberBase::Decimal, &self.ast)
     }
 
-    pub fn constant(&self, value: &ConstantValue) -> Expression<'a> {
+    pub fn constant(&self, value: Constant<'a>) -> Expression<'a> {
         match value {
-            ConstantValue::Number(number) if number.is_nan() => {
+            Constant::Number(number) if number.is_nan() => {
                 self.binary(self.number(0.0), BinaryOperator::Division, self.number(0.0))
             }
-            ConstantValue::Number(number) => self.number(*number),
-            ConstantValue::String(text) => self.string(Str::from_str_in(text, &self.ast).as_str()),
+            Constant::Number(number) => self.number(number),
+            Constant::String(text) => self.string(text),
         }
     }
 

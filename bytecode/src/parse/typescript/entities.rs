@@ -1,10 +1,15 @@
 //! What each namespace and enum holds, over all the declarations that merge into it.
 
 use hashbrown::{HashMap, HashSet};
+use oxc_allocator::Allocator;
 use oxc_ast::ast::*;
 use oxc_semantic::{Scoping, SymbolId};
-use oxc_syntax::constant_value::ConstantValue;
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::constant::{Constant, Evaluator};
+
+/// How many bytes of strings the `const enum`s of one source may compute.
+const MAX_COMPUTED_TEXT: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct EntityId(usize);
@@ -20,13 +25,14 @@ pub(super) struct Entity<'a> {
     pub inner: HashMap<&'a str, EntityId>,
     pub enum_members: HashSet<&'a str>,
     /// The members of a `const enum`, which take the place of their uses.
-    pub constants: HashMap<&'a str, ConstantValue>,
+    pub constants: HashMap<&'a str, Constant<'a>>,
     /// Whether it is a `declare const enum`, which has no object.
     pub is_only_constants: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Entities<'a> {
+    allocator: &'a Allocator,
+    text_budget: usize,
     all: Vec<Entity<'a>>,
     by_symbol: FxHashMap<SymbolId, EntityId>,
     /// The exported variables and aliases, which exist only as properties.
@@ -65,6 +71,16 @@ pub(super) fn has_values(namespace: &TSNamespaceDeclaration<'_>) -> bool {
 }
 
 impl<'a> Entities<'a> {
+    pub fn new(allocator: &'a Allocator) -> Self {
+        Self {
+            allocator,
+            text_budget: MAX_COMPUTED_TEXT,
+            all: Vec::new(),
+            by_symbol: FxHashMap::default(),
+            properties: FxHashSet::default(),
+        }
+    }
+
     pub fn of_symbol(&self, symbol: SymbolId) -> Option<EntityId> {
         self.by_symbol.get(&symbol).copied()
     }
@@ -138,18 +154,53 @@ impl<'a> Entities<'a> {
             self.all[exporter.0].values.insert(it.id.name.as_str());
         }
         let entity = self.declare(&it.id, exporter);
-        let entity = &mut self.all[entity.0];
-        entity.is_only_constants = it.r#const && (is_ambient || it.declare);
+        self.all[entity.0].is_only_constants = it.r#const && (is_ambient || it.declare);
+        let mut budget = self.text_budget;
+        let mut next = Some(Constant::Number(0.0));
         for member in &it.body.members {
             let name = member.id.static_name().as_str();
-            entity.enum_members.insert(name);
-            if it.r#const
-                && let Some(symbol) = scoping.get_binding(it.body.scope_id(), name.into())
-                && let Some(value) = scoping.get_enum_member_value(symbol)
-            {
-                entity.constants.insert(name, value.clone());
+            self.all[entity.0].enum_members.insert(name);
+            if !it.r#const {
+                continue;
             }
+            let look_up = &|name: &Expression<'a>| self.constant_named(scoping, name, entity, exporter);
+            let mut evaluator = Evaluator { allocator: self.allocator, budget: &mut budget, look_up };
+            let value = member.initializer.as_ref().map_or(next, |initializer| evaluator.evaluate(initializer));
+            self.all[entity.0].constants.extend(value.map(|value| (name, value)));
+            next = match value {
+                Some(Constant::Number(number)) => Some(Constant::Number(number + 1.0)),
+                _ => None,
+            };
         }
+        self.text_budget = budget;
+    }
+
+    /// The value of `A` or `N.E.A` in an initializer of the enum `within`, if that is an earlier constant.
+    fn constant_named(
+        &self,
+        scoping: &Scoping,
+        name: &Expression<'a>,
+        within: EntityId,
+        exporter: Option<EntityId>,
+    ) -> Option<Constant<'a>> {
+        let mut path = Vec::new();
+        let mut start = name;
+        while let Some(member) = start.as_member_expression() {
+            path.push(member.static_property_name()?);
+            start = member.object();
+        }
+        let Expression::Identifier(start) = start else { return None };
+        let Some((last, between)) = path.split_first() else {
+            return self[within].constants.get(start.name.as_str()).copied();
+        };
+        let mut holder = match scoping.get_reference(start.reference_id.get()?).symbol_id() {
+            Some(symbol) => self.of_symbol(symbol)?,
+            None => *self[exporter?].inner.get(start.name.as_str())?,
+        };
+        for inner in between.iter().rev() {
+            holder = *self[holder].inner.get(inner)?;
+        }
+        self[holder].constants.get(last).copied()
     }
 
     /// Exported declarations merge by name within their exporter, and others only within their own scope.

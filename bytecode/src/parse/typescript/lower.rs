@@ -25,7 +25,7 @@ pub(super) fn namespaces_and_enums<'a>(
     scoping: &Scoping,
     program: &mut Program<'a>,
 ) -> Result<bool, Problem> {
-    let entities = Entities::default();
+    let entities = Entities::new(allocator);
     let mut lowering = Lowering { allocator, scoping, entities, open: Vec::new(), changed: false, problem: None };
     lowering.entities.collect(scoping, &program.body);
     lowering.lower_list(&mut program.body, List::Program);
@@ -128,7 +128,7 @@ impl<'a> Lowering<'a, '_> {
             let message = "This member of a 'declare const enum' has no known value";
             self.problem.get_or_insert_with(|| Problem::new(message, member.span()));
         }
-        Some(self.at(member.span()).constant(value?))
+        Some(self.at(member.span()).constant(*value?))
     }
 
     fn lower_list(&mut self, statements: &mut ArenaVec<'a, Statement<'a>>, list: List<'a>) {
@@ -377,6 +377,11 @@ impl<'a> VisitMut<'a> for Lowering<'a, '_> {
     fn visit_statements(&mut self, it: &mut ArenaVec<'a, Statement<'a>>) {
         self.entities.collect(self.scoping, it);
         self.lower_list(it, List::Block);
+    }
+
+    /// Only one that is in no list of statements is left to be visited.
+    fn visit_ts_enum_declaration(&mut self, it: &mut TSEnumDeclaration<'a>) {
+        self.problem.get_or_insert_with(|| Problem::new("An enum must be declared in a block", it.span));
     }
 
     fn visit_expression(&mut self, it: &mut Expression<'a>) {

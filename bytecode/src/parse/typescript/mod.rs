@@ -3,6 +3,7 @@
 //! Namespaces and enums are translated here, as tsc does it. oxc removes the types and does the rest.
 
 mod build;
+mod constant;
 mod entities;
 mod lower;
 
@@ -23,11 +24,11 @@ pub(super) fn translate<'a>(
     source: &Source,
     program: &mut Program<'a>,
 ) -> Result<(), Problem> {
-    let checked = SemanticBuilder::new().with_check_syntax_error(true).with_enum_eval(true).build(program);
+    let checked = SemanticBuilder::new().with_check_syntax_error(true).build(program);
     first_problem(&checked.diagnostics, Unit::Script)?;
     let mut scoping = checked.semantic.into_scoping();
     if lower::namespaces_and_enums(allocator, &scoping, program)? {
-        scoping = SemanticBuilder::new().with_enum_eval(true).build(program).semantic.into_scoping();
+        scoping = SemanticBuilder::new().build(program).semantic.into_scoping();
     }
     let is_module = program.source_type.is_module();
     let mut options = TransformOptions { jsx: JsxOptions::disable(), ..TransformOptions::default() };
