@@ -14,6 +14,19 @@ struct BufferData {
     detached: bool,
     /// Held weakly.
     views: SmallVec<[TypedArray; 1]>,
+    /// Whether the bytes are poisoned when they are freed, as cells are when the collector is stressed.
+    is_stressed: bool,
+}
+
+impl Drop for BufferData {
+    fn drop(&mut self) {
+        const POISON: u8 = 0xDB;
+        if self.is_stressed {
+            self.bytes.fill(POISON);
+            // A store just before memory is freed would otherwise be removed.
+            std::hint::black_box(&self.bytes);
+        }
+    }
 }
 
 impl Trace for BufferData {
@@ -183,8 +196,8 @@ impl Vm {
         max_byte_length: Option<usize>,
     ) -> ArrayBuffer {
         assert!(bytes.len() <= ArrayBuffer::MAX_BYTE_LENGTH);
-        ArrayBuffer(
-            self.new_host(prototype, BufferData { bytes, max_byte_length, detached: false, views: SmallVec::new() }),
-        )
+        let is_stressed = self.heap.is_stressed();
+        let data = BufferData { bytes, max_byte_length, detached: false, views: SmallVec::new(), is_stressed };
+        ArrayBuffer(self.new_host(prototype, data))
     }
 }
