@@ -15,6 +15,9 @@ Usage: ./x COMMAND [ARG...]
   bench [SUITE...] measure beside the installed peers (node, jsc, qjs)
   stress [NAME...] run the workloads in the stress modes; --help lists the flags
   fuzz [FLAG...]   compare the tiers on generated programs; --help lists the flags
+  fuzz-graphs      hold the passes and back ends to the graph interpreter; --help lists the flags
+  mutants          plant faults in the graph's passes and reducers, with cargo-mutants, and list those that no test finds
+  growth           time work that must not grow much faster than its size
   coverage         show which lines of graph and optimizer the generated programs reach
   fuzz-target NAME run a coverage-guided target of fuzz/targets, with cargo-fuzz
   test262 CHECKOUT run the conformance suite
@@ -80,6 +83,19 @@ fuzz() {
   "$fanjet-difftest" "$fanjet" "${node[@]}" "$@"
 }
 
+# Arguments after the name are libFuzzer's, such as -max_total_time=600.
+fuzz_target() {
+  local name=${1:?name a target of fuzz/targets} flags=(-timeout=20 -rss_limit_mb=2048)
+  [[ -f fuzz/$name.dict ]] && flags+=("-dict=fuzz/$name.dict")
+  cargo fuzz run --sanitizer none "$name" -- "${flags[@]}" "${@:2}"
+}
+
+# It changes the sources in place, because a copy of the tree would build every dependency again.
+mutants() {
+  cargo mutants --in-place --package fanjet-graph --test-package fanjet-graphtest --no-default-features \
+    --file 'graph/src/passes/**' --file 'graph/src/reducers/**' --output target "$@"
+}
+
 llvm_tool() { command -v "$1-22" || echo "${LLVM_SYS_221_PREFIX:+$LLVM_SYS_221_PREFIX/bin/}$1"; }
 
 coverage() {
@@ -128,7 +144,10 @@ case $command in
   stress) build && "$root/bench/stress.py" "$fanjet" "$@" ;;
   fuzz) setup && fuzz "$@" ;;
   coverage) setup && in_root coverage "$@" ;;
-  fuzz-target) in_root cargo fuzz run --sanitizer none "$@" ;;
+  fuzz-graphs) setup && in_root cargo run --release --locked -p fanjet-graphtest -- "$@" ;;
+  fuzz-target) in_root fuzz_target "$@" ;;
+  mutants) in_root mutants "$@" ;;
+  growth) build && "$root/bench/growth/check.sh" "$root/bench/growth" "$fanjet" run ;;
   test262) build && "$root/conformance/test262.py" --engine "'$fanjet' run --test-host" "$@" ;;
   dist) build && dist ;;
   lint) setup && in_root cargo fmt --check && in_root cargo clippy --workspace --all-targets --locked -- -D warnings ;;

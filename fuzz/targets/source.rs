@@ -1,7 +1,7 @@
 //! Any text compiles or is refused, as JavaScript and as TypeScript, on a small stack and within a cap on memory.
 //!
 //! Nesting must be deep before it does harm, so `§` repeats: the text `a§b§c§d§e` stands for `a`, many of `b`, `c`, as
-//! many of `d`, and `e`. Run it with `-- -dict=fuzz/source.dict -timeout=20`.
+//! many of `d`, and `e`.
 #![no_main]
 
 use std::alloc::{GlobalAlloc, Layout, System};

@@ -58,6 +58,7 @@ impl Subject {
             line.find("= Allocate"),
         ) {
             (Some(end), ..) => format!("{} <shape>", &line[..end]),
+            _ if line.contains("Proof[shape]") => format!("{}, <shape>", line.split(',').next().unwrap_or_default()),
             (_, Some(start), _) => format!("{}= argument", &line[..start]),
             (.., Some(_)) => format!("{}]", line.split(']').next().unwrap_or_default()),
             _ => match line.contains("= CreateClosure") {
