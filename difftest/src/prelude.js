@@ -130,6 +130,7 @@ function each(items, visit) { for (let i = 0; i < items.length; i++) visit(items
 function fold(items, state, step) { each(items, (item) => { state = step(state, item); }); return state; }
 const compose = (f, g) => (x, y) => f(g(x, y), y);
 const pipe = (...fs) => (x, y) => { for (let i = 0; i < fs.length; i++) x = fs[i](x, y); return x; };
+const hooks = [(x) => x + 1, (x) => x * 2];
 const boundHelper = helper.bind(null, 2), indexed = { 0: 1, 1: 2, 2: 3, 3: 4 };
 const stages = [(x) => x + 1, (x, y) => x - y];
 const widthOf = (box) => box.x;

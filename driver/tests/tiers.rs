@@ -101,6 +101,15 @@ fn code_that_gets_hot_in_another_realm_is_compiled_in_its_own() {
 }
 
 #[test]
+fn the_error_of_call_or_apply_is_the_same_in_every_tier() {
+    let script = "const { call, apply } = Function.prototype, seen = new Set();
+        for (const pass of [(f) => call.call(f), (f) => apply.call(f, null)])
+            for (let i = 0; i < 200; i++) try { pass(i < 100 ? Object : undefined) } catch (e) { seen.add(e.message) }
+        print([...seen])";
+    assert_eq!(run(&["--jit-stress", "-e", script]).0, run(&["--no-jit", "-e", script]).0);
+}
+
+#[test]
 fn steady_programs_settle_at_once() {
     let subclasses = "function Base(id) { this.id = id; this.seen = false }
         function A(id) { Base.call(this, id); this.a = 1; this.kind = 'a' }

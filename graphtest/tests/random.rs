@@ -1,8 +1,10 @@
 //! Random graphs, on fixed seeds.
 
-use fanjet_graph::{Graph, Printer, parse, verify};
+use fanjet_graph::{Cfg, Graph, Printer, parse, verify};
 use fanjet_graphtest::language::with_vocabulary;
 use fanjet_graphtest::{Tally, World, check, optimized_graph};
+use petgraph::algo::dominators::simple_fast;
+use petgraph::graph::{DiGraph, NodeIndex};
 
 fn check_all(seeds: std::ops::Range<u64>, native: bool) -> Tally {
     let mut world = World::default();
@@ -39,5 +41,25 @@ fn a_printed_graph_parses_to_one_that_prints_the_same() {
         let parsed = with_vocabulary(|vocabulary| parse(&printed, vocabulary, &toy)).unwrap();
         verify(&parsed).unwrap();
         assert_eq!(text(&parsed), printed, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_dominators_of_one_pass_are_those_of_a_general_algorithm() {
+    let toy = World::default().toy;
+    for seed in 0..500 {
+        let cfg = Cfg::new(&optimized_graph(seed, &toy));
+        let mut flow = DiGraph::<(), ()>::new();
+        let nodes: Vec<NodeIndex> = cfg.ids().map(|_| flow.add_node(())).collect();
+        for block in cfg.ids() {
+            flow.extend_with_edges(
+                cfg[block].successors.iter().map(|next| (nodes[block.index()], nodes[next.index()])),
+            );
+        }
+        let dominators = simple_fast(&flow, nodes[0]);
+        for block in cfg.ids().skip(1) {
+            let expected = dominators.immediate_dominator(nodes[block.index()]);
+            assert_eq!(Some(nodes[cfg[block].dominator.index()]), expected, "seed {seed}");
+        }
     }
 }

@@ -1,10 +1,7 @@
 //! The rules of the chain of fixed nodes.
 
-use petgraph::algo::dominators::simple_fast;
-use petgraph::graph::{DiGraph, NodeIndex};
-
 use super::{Check, VerifyError};
-use crate::{BlockId, Cfg, Graph, NodeId, Op, Traits};
+use crate::{Cfg, Graph, NodeId, Op, Traits};
 
 /// Gives the fixed nodes.
 pub(super) fn check_chain(graph: &Graph) -> Result<Vec<NodeId>, VerifyError> {
@@ -51,34 +48,17 @@ fn check_links(graph: &Graph, node: NodeId) -> Check {
     }
 }
 
+/// If each edge that goes back leads to a dominator of its source, control flow is reducible.
 pub(super) fn check_loops(graph: &Graph, cfg: &Cfg) -> Result<(), VerifyError> {
-    let fail = |block: BlockId, problem: &str| Err(VerifyError::new(graph, cfg[block].head, problem));
-    if let Some(block) = first_wrong_dominator(cfg) {
-        return fail(block, "control flow is not reducible");
-    }
     for block in cfg.ids() {
         for (index, &predecessor) in cfg[block].predecessors.iter().enumerate() {
             let is_back_edge = *graph.op(cfg[block].head) == Op::Loop && index == 1;
             let is_in_order = if is_back_edge { cfg.dominates(block, predecessor) } else { predecessor < block };
             if !is_in_order {
-                return fail(block, "a loop's second edge goes back, and no other does");
+                let problem = "only a loop's second edge may go back, and it must come from inside the loop";
+                return Err(VerifyError::new(graph, cfg[block].head, problem));
             }
         }
     }
     Ok(())
-}
-
-/// The one-pass dominators agree with a general algorithm only if the graph is reducible.
-fn first_wrong_dominator(cfg: &Cfg) -> Option<BlockId> {
-    let edges = cfg.ids().flat_map(|block| cfg[block].successors.iter().map(move |next| (block.0, next.0)));
-    let mut flow = DiGraph::<(), ()>::from_edges(edges);
-    if flow.node_count() == 0 {
-        flow.add_node(());
-    }
-    let dominators = simple_fast(&flow, NodeIndex::new(0));
-    let differs = |block: &BlockId| {
-        dominators.immediate_dominator(NodeIndex::new(block.index()))
-            != Some(NodeIndex::new(cfg[*block].dominator.index()))
-    };
-    cfg.ids().skip(1).find(differs)
 }

@@ -49,6 +49,8 @@ pub fn build<'c>(
 struct OpenLoop {
     pc: u32,
     end: u32,
+    /// The nodes from this id on were built inside it.
+    first_id: usize,
     header: LoopHeader,
     variables: Vec<Reg>,
 }
@@ -163,9 +165,8 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
     /// Appends to an array literal by making a longer one in its place, if `more` can say what to append.
     fn extend_literal(&mut self, array: NodeId, more: impl FnOnce(&mut Site) -> Option<Vec<NodeId>>) -> Option<()> {
         // Inside a loop the literal could be extended many times, which its node would not show.
-        let made_at = self.b.graph.origin(array);
-        let is_straight = made_at.inlining == self.b.origin.inlining
-            && self.loops.last().is_none_or(|open| open.pc < made_at.position);
+        let is_straight = self.b.graph.origin(array).inlining == self.b.origin.inlining
+            && self.loops.last().is_none_or(|open| open.first_id <= array.index());
         let all = [self.literal_so_far(array).filter(|_| is_straight)?, more(&mut self.site())?].concat();
         let longer = self.site().create_array(&all);
         self.registers.substitute(array, longer);
@@ -185,7 +186,7 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         let header = self.b.begin_loop(&self.registers.get_all(variables.iter().copied()));
         variables.iter().zip(&header.phis).for_each(|(&reg, &phi)| self.registers.set(reg, phi));
         self.registers.forget_checkpoint();
-        self.loops.push(OpenLoop { pc, end, header, variables });
+        self.loops.push(OpenLoop { pc, end, first_id: self.b.graph.id_count(), header, variables });
 
         // The interpreter answers the interrupt, so the loop has no call in it.
         let vm = self.b.parameter(0);

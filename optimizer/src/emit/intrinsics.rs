@@ -29,9 +29,11 @@ impl Site<'_, '_, '_> {
         let indirect = feedback.indirect();
         match intrinsic {
             Intrinsic::FunctionCall => {
+                self.require_callable(this)?;
                 Some(self.call_value(this, argument(0), arguments.get(1..).unwrap_or_default(), indirect))
             }
             Intrinsic::FunctionApply => {
+                self.require_callable(this)?;
                 let spread = if self.b.graph.is_always(argument(1), types::NULLISH) {
                     Vec::new()
                 } else {
@@ -69,6 +71,11 @@ impl Site<'_, '_, '_> {
             }),
             _ => self.math(intrinsic, arguments),
         }
+    }
+
+    /// The error for what is not callable is the built-in's own, and not that of the call which stands for it.
+    fn require_callable(&mut self, value: NodeId) -> Option<()> {
+        self.attempt(types::CALLABLE).then(|| self.require_type(value, types::CALLABLE))
     }
 
     pub(super) fn intrinsic_constructor(

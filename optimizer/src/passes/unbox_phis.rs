@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compilation::Compilation;
 use crate::speculation::{Evidence, Guess};
+use crate::types;
 use crate::values::{BOX_NUMBER, CHECK_INT32, JsGraph, JsValues, UNBOX_INT32};
-use crate::{fields, types};
 
 /// None: no input has been seen yet.
 type Choices = FxHashMap<NodeId, Option<Rep>>;
@@ -56,24 +56,14 @@ pub fn unbox_phis(cx: &Compilation, b: &mut Builder) {
     passes::clean_up(b);
 }
 
-/// The float phis that must be boxed as an integer when they are one.
+/// The float phis that can be given an integer, and so are boxed as one when they hold one.
 ///
-/// An array whose kind says "integers" is read with no test, so an element must not turn from `5` into `5.0` on its way
-/// through a phi, when the kind goes through another.
+/// No value may turn from `5` into `5.0` here. An array whose kind says "integers" is read with no test, and after escape
+/// analysis its kind and its elements go through different phis.
 fn mixed_phis(graph: &Graph, phis: &[NodeId], choices: &Choices) -> FxHashSet<NodeId> {
     let is_float = |node: &NodeId| choices.get(node) == Some(&Some(Rep::Float64));
-    let is_integer = |value: &NodeId| match choices.get(value) {
-        Some(&rep) => rep == Some(Rep::Int32),
-        None => graph.can_be(*value, types::INT32),
-    };
-    let allocated = phis_in_new_elements(graph);
-    let takes_an_integer = |phi: &NodeId| {
-        let values = &graph.inputs(*phi)[1..];
-        // A sum that starts at 0 and goes on in doubles is cheaper as a double throughout.
-        let starts_a_loop = *graph.op(graph.input(*phi, 0)) == Op::Loop && graph.constant(values[0]).is_some();
-        let ignores_start = starts_a_loop && !allocated.contains(phi);
-        values.iter().skip(ignores_start.into()).any(is_integer)
-    };
+    let may_be_integer = |value: &NodeId| !is_float(value) && graph.can_be(*value, types::INT32);
+    let takes_an_integer = |phi: &NodeId| graph.inputs(*phi)[1..].iter().any(may_be_integer);
     let mut pending: Vec<NodeId> = phis.iter().copied().filter(is_float).filter(takes_an_integer).collect();
     let mut mixed = FxHashSet::default();
     while let Some(phi) = pending.pop() {
@@ -82,24 +72,6 @@ fn mixed_phis(graph: &Graph, phis: &[NodeId], choices: &Choices) -> FxHashSet<No
         }
     }
     mixed
-}
-
-/// The phis whose value can be an element that an array is allocated with.
-fn phis_in_new_elements(graph: &Graph) -> FxHashSet<NodeId> {
-    let mut pending = Vec::new();
-    for node in graph.nodes() {
-        if let Some(layout) = graph.op(node).allocates() {
-            let values = graph.layout(layout).fields.iter().zip(graph.inputs(node));
-            pending.extend(values.filter(|(field, _)| field.region == fields::ELEMENTS).map(|(_, &value)| value));
-        }
-    }
-    let mut found = FxHashSet::default();
-    while let Some(value) = pending.pop() {
-        if *graph.op(value) == Op::Phi && found.insert(value) {
-            pending.extend(&graph.inputs(value)[1..]);
-        }
-    }
-    found
 }
 
 /// An input that was checked on the way to its phi can come in as the integer that the check gave.
