@@ -48,6 +48,7 @@ const REVERSIBLE: &[&str] = &[
     "let declared = 1; const other = 2",
     "delete globalThis.Math; Reflect = 5; Object.defineProperty(globalThis, 'counter', { writable: false })",
     "state.record.a = 0.5; state.record.d = {}; delete state.record.b",
+    "delete state.indexed[0]; state.indexed[1] = 1; Object.keys(state.indexed)",
     "Object.defineProperty(state.record, 'a', { get() {}, enumerable: false })",
     "Object.setPrototypeOf(state.record, new Point); Object.create(state.point).y",
     "for (const key in state.table) if (key > 'k2') delete state.table[key]; state.table.k0 = state.table.added = 'x'",

@@ -33,8 +33,6 @@ pub(super) const MAX_MOVED_BY_SHIFT: usize = 64;
 const MAX_GAP: u32 = 1024;
 /// Sparse elements become dense again when one index in this many is in use.
 const DENSE_FRACTION: usize = 8;
-/// Dense elements become sparse when they are listed and less than one index in this many is in use.
-const SPARSE_FRACTION: usize = 64;
 /// The most elements in a dense buffer, so that every index in it is an int32.
 pub(super) const MAX_DENSE_LENGTH: u32 = 1 << 30;
 /// About what a B-tree takes per entry.
@@ -217,27 +215,27 @@ impl Object {
         }
     }
 
-    /// The indices in use, ascending.
-    pub(super) fn element_indices(self, vm: &Vm) -> Vec<u32> {
-        let Some(indexed) = self.indexed() else { return Vec::new() };
-        match indexed.sparse() {
-            Some(sparse) => sparse.data(vm).0.keys().copied().collect(),
-            None => (0..).zip(indexed.dense()).filter(|(_, slot)| !slot.get().is_hole()).map(|(at, _)| at).collect(),
-        }
+    /// How many slots at the start of the dense buffer are known to be holes. The buffer's header has the count in the
+    /// place of a shape. Arrays keep none, because their holes are filled in many places, such as native code.
+    fn leading_holes<'a>(self, indexed: &Indexed) -> Option<&'a Cell<u32>> {
+        let has_count = !self.kind().has_array_layout() && indexed.capacity.get() != 0;
+        if has_count { Some(&indexed.elements.get()?.header().shape) } else { None }
     }
 
-    /// As `element_indices`. A buffer that turns out to be nearly all holes is given up, so that listing it again
-    /// costs only what it holds.
-    pub(super) fn list_elements(self, vm: &mut Vm) -> JsResult<Vec<u32>> {
-        let indices = self.element_indices(vm);
-        if let Some(indexed) = self.indexed()
-            && indexed.dense().len() > (MAX_GAP as usize).max(indices.len() * SPARSE_FRACTION)
-            && self.flags() & SLOW_ELEMENTS == 0
-            && self.kind() != CellKind::MappedArguments
-        {
-            self.make_sparse(vm, indexed)?;
+    /// The indices in use, ascending. An object whose keys only move upwards is not searched from zero each time.
+    pub(super) fn element_indices(self, vm: &Vm) -> Vec<u32> {
+        let Some(indexed) = self.indexed() else { return Vec::new() };
+        if let Some(sparse) = indexed.sparse() {
+            return sparse.data(vm).0.keys().copied().collect();
         }
-        Ok(indices)
+        let holes = self.leading_holes(indexed);
+        let start = holes.map_or(0, Cell::get);
+        let slots = (start..).zip(&indexed.dense()[start as usize..]);
+        let indices: Vec<u32> = slots.filter(|(_, slot)| !slot.get().is_hole()).map(|(at, _)| at).collect();
+        if let Some(holes) = holes {
+            holes.set(indices.first().copied().unwrap_or(indexed.dense().len() as u32));
+        }
+        indices
     }
 
     /// Stores into `slot` of this object's dense buffer.
@@ -277,6 +275,9 @@ impl Object {
             self.reserve_elements(vm, index as usize + 1)?;
             self.note_kinds(if index > indexed.length.get() { HOLEY } else { 0 });
             self.store_dense(vm, &indexed.buffer()[index as usize], property.value);
+            if let Some(holes) = self.leading_holes(indexed) {
+                holes.set(holes.get().min(index));
+            }
             indexed.length.set(indexed.length.get().max(index + 1));
             return Ok(());
         }
@@ -386,6 +387,9 @@ impl Object {
         let fitting = elements.len()..=elements.len() * 2 + MAX_GAP as usize;
         if indexed.sparse().is_some() || !fitting.contains(&indexed.buffer().len()) {
             self.reallocate_elements(vm, indexed, elements.len());
+        }
+        if let Some(holes) = self.leading_holes(indexed) {
+            holes.set(0);
         }
         indexed.buffer().iter().zip(elements).for_each(|(slot, &value)| self.store_dense(vm, slot, value));
         indexed.length.set(length);

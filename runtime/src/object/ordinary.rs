@@ -88,7 +88,7 @@ impl Object {
             self.wrapped_string().map(|string| string.len()).or(self.as_typed_array().map(|view| view.len()));
         let implicit = implicit.unwrap_or(0);
         vm.ensure_room(implicit * size_of::<PropertyKey>())?;
-        for index in (0..implicit as u32).chain(self.list_elements(vm)?) {
+        for index in (0..implicit as u32).chain(self.element_indices(vm)) {
             vm.poll()?;
             keys.push(vm, PropertyKey::from_index(index));
         }
