@@ -1,4 +1,4 @@
-//! Evaluates the initializers of a `const enum`.
+//! Evaluates the initializers of an enum.
 //!
 //! oxc can do so too, but without a bound, and a few lines that each double a string would take all memory.
 

@@ -3,12 +3,12 @@
 use hashbrown::{HashMap, HashSet};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::*;
-use oxc_semantic::{Scoping, SymbolId};
+use oxc_semantic::{ReferenceId, ScopeId, Scoping, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constant::{Constant, Evaluator};
 
-/// How many bytes of strings the `const enum`s of one source may compute.
+/// How many bytes of strings the enums of one source may compute.
 const MAX_COMPUTED_TEXT: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
@@ -24,10 +24,22 @@ pub(super) struct Entity<'a> {
     /// The namespaces and enums that it exports.
     pub inner: HashMap<&'a str, EntityId>,
     pub enum_members: HashSet<&'a str>,
-    /// The members of a `const enum`, which take the place of their uses.
+    /// The members whose values are known before the program runs.
     pub constants: HashMap<&'a str, Constant<'a>>,
+    /// Whether it is a `const enum`, whose constants take the place of their uses.
+    pub is_const: bool,
     /// Whether it is a `declare const enum`, which has no object.
     pub is_only_constants: bool,
+}
+
+/// One declaration of a namespace or enum.
+#[derive(Clone, Copy)]
+pub(super) struct Body<'a> {
+    pub entity: EntityId,
+    pub is_enum: bool,
+    pub scope: ScopeId,
+    /// The parameter that holds the object. No identifier can spell it.
+    pub object: &'a str,
 }
 
 pub(super) struct Entities<'a> {
@@ -37,6 +49,10 @@ pub(super) struct Entities<'a> {
     by_symbol: FxHashMap<SymbolId, EntityId>,
     /// The exported variables and aliases, which exist only as properties.
     pub properties: FxHashSet<SymbolId>,
+    /// The aliases that are not exported, each with the first name of its target.
+    aliases: FxHashMap<SymbolId, ReferenceId>,
+    /// The declarations around the node being visited, outermost first.
+    pub open: Vec<Body<'a>>,
 }
 
 impl<'a> std::ops::Index<EntityId> for Entities<'a> {
@@ -70,6 +86,29 @@ pub(super) fn has_values(namespace: &TSNamespaceDeclaration<'_>) -> bool {
     }
 }
 
+/// The first name of `A.B.C`, and the others.
+pub(super) fn path_of<'r, 'a>(
+    target: &'r TSModuleReference<'a>,
+) -> Option<(&'r IdentifierReference<'a>, Vec<&'a str>)> {
+    let mut qualified = match target {
+        TSModuleReference::IdentifierReference(first) => return Some((first, Vec::new())),
+        TSModuleReference::QualifiedName(qualified) => qualified,
+        TSModuleReference::ExternalModuleReference(_) => return None,
+    };
+    let mut names = Vec::new();
+    loop {
+        names.push(qualified.right.name.as_str());
+        match &qualified.left {
+            TSTypeName::QualifiedName(left) => qualified = left,
+            TSTypeName::IdentifierReference(first) => {
+                names.reverse();
+                return Some((first, names));
+            }
+            TSTypeName::ThisExpression(_) => return None,
+        }
+    }
+}
+
 impl<'a> Entities<'a> {
     pub fn new(allocator: &'a Allocator) -> Self {
         Self {
@@ -78,11 +117,54 @@ impl<'a> Entities<'a> {
             all: Vec::new(),
             by_symbol: FxHashMap::default(),
             properties: FxHashSet::default(),
+            aliases: FxHashMap::default(),
+            open: Vec::new(),
         }
     }
 
     pub fn of_symbol(&self, symbol: SymbolId) -> Option<EntityId> {
         self.by_symbol.get(&symbol).copied()
+    }
+
+    /// Opens a declaration of `entity`, and gives the name of the parameter that holds its object.
+    pub fn enter(&mut self, entity: EntityId, name: &str, is_enum: bool, scope: ScopeId) -> &'a str {
+        let object = self.allocator.alloc_str(&format!("<{name} {}>", self.open.len()));
+        self.open.push(Body { entity, is_enum, scope, object });
+        object
+    }
+
+    /// The namespace or enum that an identifier means as a value.
+    pub fn of_value(&self, scoping: &Scoping, it: &IdentifierReference<'a>) -> Option<EntityId> {
+        let name = it.name.as_str();
+        let symbol = scoping.get_reference(it.reference_id.get()?).symbol_id();
+        let scope = symbol.map(|symbol| scoping.symbol_scope_id(symbol));
+        // What another declaration has put into one of the bodies on the way hides the symbol.
+        for body in self.open.iter().rev().take_while(|body| scope < Some(body.scope)) {
+            let entity = &self[body.entity];
+            if body.is_enum && entity.enum_members.contains(name) {
+                return None;
+            }
+            if !body.is_enum && entity.values.contains(name) {
+                return entity.inner.get(name).copied();
+            }
+        }
+        self.of_symbol(symbol?)
+    }
+
+    /// The aliases that code needs, itself or through other aliases.
+    pub fn used_aliases(&self, scoping: &Scoping) -> FxHashSet<SymbolId> {
+        let targets: FxHashSet<_> = self.aliases.values().collect();
+        let is_use = |id: &ReferenceId| !targets.contains(id) && scoping.get_reference(*id).is_value();
+        let mut used = FxHashSet::default();
+        for &alias in self.aliases.keys() {
+            let mut next = scoping.get_resolved_reference_ids(alias).iter().any(is_use).then_some(alias);
+            while let Some(alias) = next
+                && used.insert(alias)
+            {
+                next = self.aliases.get(&alias).and_then(|&target| scoping.get_reference(target).symbol_id());
+            }
+        }
+        used
     }
 
     /// Adds the namespaces and enums of a list of statements that is no namespace's body.
@@ -97,6 +179,11 @@ impl<'a> Entities<'a> {
                 Declaration::TSNamespaceDeclaration(it) => self.collect_namespace(scoping, it, exporter, is_ambient),
                 Declaration::TSEnumDeclaration(it) => self.collect_enum(scoping, it, exporter, is_ambient),
                 other if let Some(exporter) = exporter => self.export(other, exporter),
+                Declaration::TSImportEqualsDeclaration(it) if !says_export => {
+                    if let Some((first, _)) = path_of(&it.module_reference) {
+                        self.aliases.insert(it.id.symbol_id(), first.reference_id());
+                    }
+                }
                 _ => {}
             }
         }
@@ -128,6 +215,7 @@ impl<'a> Entities<'a> {
     ) {
         let entity = self.declare(&it.id, exporter);
         let is_ambient = is_ambient || it.declare;
+        self.enter(entity, it.id.name.as_str(), false, it.scope_id());
         match &it.body {
             TSNamespaceDeclarationBody::TSNamespaceDeclaration(inner) => {
                 self.collect_namespace(scoping, inner, Some(entity), is_ambient);
@@ -136,6 +224,7 @@ impl<'a> Entities<'a> {
                 self.collect_list(scoping, &block.body, Some(entity), is_ambient);
             }
         }
+        self.open.pop();
         if let Some(exporter) = exporter {
             let exporter = &mut self.all[exporter.0];
             let names = if has_values(it) { &mut exporter.values } else { &mut exporter.types };
@@ -154,35 +243,32 @@ impl<'a> Entities<'a> {
             self.all[exporter.0].values.insert(it.id.name.as_str());
         }
         let entity = self.declare(&it.id, exporter);
-        self.all[entity.0].is_only_constants = it.r#const && (is_ambient || it.declare);
+        let is_ambient = is_ambient || it.declare;
+        self.all[entity.0].is_const = it.r#const;
+        self.all[entity.0].is_only_constants = it.r#const && is_ambient;
+        // The object of a `declare enum` is made elsewhere, and may number its members in any way.
+        let counts = it.r#const || !is_ambient;
+        self.enter(entity, it.id.name.as_str(), true, it.body.scope_id());
         let mut budget = self.text_budget;
-        let mut next = Some(Constant::Number(0.0));
+        let mut next = counts.then_some(Constant::Number(0.0));
         for member in &it.body.members {
             let name = member.id.static_name().as_str();
             self.all[entity.0].enum_members.insert(name);
-            if !it.r#const {
-                continue;
-            }
-            let look_up = &|name: &Expression<'a>| self.constant_named(scoping, name, entity, exporter);
+            let look_up = &|name: &Expression<'a>| self.constant_named(scoping, name, entity);
             let mut evaluator = Evaluator { allocator: self.allocator, budget: &mut budget, look_up };
             let value = member.initializer.as_ref().map_or(next, |initializer| evaluator.evaluate(initializer));
             self.all[entity.0].constants.extend(value.map(|value| (name, value)));
             next = match value {
-                Some(Constant::Number(number)) => Some(Constant::Number(number + 1.0)),
+                Some(Constant::Number(number)) if counts => Some(Constant::Number(number + 1.0)),
                 _ => None,
             };
         }
+        self.open.pop();
         self.text_budget = budget;
     }
 
     /// The value of `A` or `N.E.A` in an initializer of the enum `within`, if that is an earlier constant.
-    fn constant_named(
-        &self,
-        scoping: &Scoping,
-        name: &Expression<'a>,
-        within: EntityId,
-        exporter: Option<EntityId>,
-    ) -> Option<Constant<'a>> {
+    fn constant_named(&self, scoping: &Scoping, name: &Expression<'a>, within: EntityId) -> Option<Constant<'a>> {
         let mut path = Vec::new();
         let mut start = name;
         while let Some(member) = start.as_member_expression() {
@@ -193,10 +279,7 @@ impl<'a> Entities<'a> {
         let Some((last, between)) = path.split_first() else {
             return self[within].constants.get(start.name.as_str()).copied();
         };
-        let mut holder = match scoping.get_reference(start.reference_id.get()?).symbol_id() {
-            Some(symbol) => self.of_symbol(symbol)?,
-            None => *self[exporter?].inner.get(start.name.as_str())?,
-        };
+        let mut holder = self.of_value(scoping, start)?;
         for inner in between.iter().rev() {
             holder = *self[holder].inner.get(inner)?;
         }

@@ -12,11 +12,13 @@ use hashbrown::HashSet;
 use oxc_allocator::{Allocator, ArenaVec, TakeIn};
 use oxc_ast::ast::*;
 use oxc_ast_visit::{VisitMut, walk_mut};
-use oxc_semantic::{ScopeId, Scoping, SymbolId};
+use oxc_semantic::{Scoping, SymbolId};
 use oxc_span::GetSpan;
+use rustc_hash::FxHashSet;
 
 use super::build::Build;
-use super::entities::{Entities, EntityId, declaration_of, has_values};
+use super::constant::Constant;
+use super::entities::{Body, Entities, EntityId, declaration_of, has_values, path_of};
 use crate::error::Problem;
 
 /// Whether anything was changed, so that `scoping` no longer describes the program.
@@ -25,9 +27,10 @@ pub(super) fn namespaces_and_enums<'a>(
     scoping: &Scoping,
     program: &mut Program<'a>,
 ) -> Result<bool, Problem> {
-    let entities = Entities::new(allocator);
-    let mut lowering = Lowering { allocator, scoping, entities, open: Vec::new(), changed: false, problem: None };
-    lowering.entities.collect(scoping, &program.body);
+    let mut entities = Entities::new(allocator);
+    entities.collect(scoping, &program.body);
+    let used_aliases = entities.used_aliases(scoping);
+    let mut lowering = Lowering { allocator, scoping, entities, used_aliases, changed: false, problem: None };
     lowering.lower_list(&mut program.body, List::Program);
     lowering.problem.map_or(Ok(lowering.changed), Err)
 }
@@ -36,20 +39,9 @@ struct Lowering<'a, 's> {
     allocator: &'a Allocator,
     scoping: &'s Scoping,
     entities: Entities<'a>,
-    /// The declarations around the node being visited, outermost first.
-    open: Vec<Body<'a>>,
+    used_aliases: FxHashSet<SymbolId>,
     changed: bool,
     problem: Option<Problem>,
-}
-
-/// One declaration of a namespace or enum.
-#[derive(Clone, Copy)]
-struct Body<'a> {
-    entity: EntityId,
-    is_enum: bool,
-    scope: ScopeId,
-    /// The parameter that holds the object. No identifier can spell it.
-    object: &'a str,
 }
 
 /// What a list of statements is the body of.
@@ -80,7 +72,7 @@ impl<'a> Lowering<'a, '_> {
     /// The declaration whose object has the property that an identifier means, unless it means a variable.
     fn holder_of(&self, it: &IdentifierReference<'a>) -> Option<Body<'a>> {
         let symbol = self.symbol_of(it);
-        for &body in self.open.iter().rev() {
+        for &body in self.entities.open.iter().rev() {
             // Of two scopes around one place, the inner has the higher number.
             if let Some(symbol) = symbol
                 && let scope = self.scoping.symbol_scope_id(symbol)
@@ -98,10 +90,11 @@ impl<'a> Lowering<'a, '_> {
         None
     }
 
+    /// The namespace or enum that the first name of an alias means. A class or a variable does not hide it.
     fn entity_of_name(&self, it: &IdentifierReference<'a>) -> Option<EntityId> {
         let symbol = self.symbol_of(it);
         let scope = symbol.map(|symbol| self.scoping.symbol_scope_id(symbol));
-        let mut passed = self.open.iter().rev().take_while(|body| scope < Some(body.scope));
+        let mut passed = self.entities.open.iter().rev().take_while(|body| scope < Some(body.scope));
         let exported = passed.find_map(|body| self.entities[body.entity].inner.get(it.name.as_str()));
         exported.copied().or_else(|| self.entities.of_symbol(symbol?))
     }
@@ -109,7 +102,7 @@ impl<'a> Lowering<'a, '_> {
     /// The namespace or enum that an expression such as `A.B` names.
     fn entity_of(&self, expression: &Expression<'a>, links_left: usize) -> Option<EntityId> {
         match expression.without_parentheses() {
-            Expression::Identifier(it) => self.entity_of_name(it),
+            Expression::Identifier(it) => self.entities.of_value(self.scoping, it),
             other => {
                 let member = other.as_member_expression()?;
                 let outer = self.entity_of(member.object(), links_left.checked_sub(1)?)?;
@@ -123,6 +116,9 @@ impl<'a> Lowering<'a, '_> {
         /// Each link of `a.b.c` is asked about, so a long chain must not be followed to its start every time.
         const MAX_LINKS: usize = 32;
         let entity = &self.entities[self.entity_of(member.object(), MAX_LINKS)?];
+        if !entity.is_const {
+            return None;
+        }
         let value = member.static_property_name().and_then(|name| entity.constants.get(name));
         if value.is_none() && entity.is_only_constants {
             let message = "This member of a 'declare const enum' has no known value";
@@ -231,12 +227,13 @@ impl<'a> Lowering<'a, '_> {
             let kind = if is_top { VariableDeclarationKind::Var } else { VariableDeclarationKind::Let };
             output.push_declaration(self.at(id.span).declaration(kind, name, None), export, &build);
         }
-        let object = self.allocator.alloc_str(&format!("<{name} {}>", self.open.len()));
+        let object = self.entities.enter(entity, name, is_enum, scope);
         let mut directives = ArenaVec::new_in(&build.ast);
         let mut statements = ArenaVec::new_in(&build.ast);
-        self.open.push(Body { entity, is_enum, scope, object });
         match declaration {
-            Declaration::TSEnumDeclaration(it) => self.lower_members(it.unbox().body.members, object, &mut statements),
+            Declaration::TSEnumDeclaration(it) => {
+                self.lower_members(it.unbox().body.members, entity, object, &mut statements)
+            }
             Declaration::TSNamespaceDeclaration(it) => {
                 match it.unbox().body {
                     TSNamespaceDeclarationBody::TSModuleBlock(block) => {
@@ -252,7 +249,7 @@ impl<'a> Lowering<'a, '_> {
             }
             _ => {}
         }
-        self.open.pop();
+        self.entities.open.pop();
         let argument = build.find_or_make_object(name, exporter);
         output.statements.push(build.call_at_once(object, directives, statements, argument));
     }
@@ -261,6 +258,7 @@ impl<'a> Lowering<'a, '_> {
     fn lower_members(
         &mut self,
         members: ArenaVec<'a, TSEnumMember<'a>>,
+        entity: EntityId,
         object: &'a str,
         statements: &mut ArenaVec<'a, Statement<'a>>,
     ) {
@@ -269,7 +267,16 @@ impl<'a> Lowering<'a, '_> {
             let build = self.at(member.span);
             let name = member.id.static_name().as_str();
             let property = |name| build.element(object, build.string(name));
-            let value = match (member.initializer, previous.replace(name)) {
+            let last = previous.replace(name);
+            if let Some(&constant) = self.entities[entity].constants.get(name) {
+                let define = build.assign(property(name), build.constant(constant));
+                statements.push(build.statement(match constant {
+                    Constant::Number(_) => build.assign(build.element(object, define), build.string(name)),
+                    Constant::String(_) => define,
+                }));
+                continue;
+            }
+            let value = match (member.initializer, last) {
                 (Some(mut value), _) => {
                     self.visit_expression(&mut value);
                     value
@@ -316,8 +323,7 @@ impl<'a> Lowering<'a, '_> {
         if let Some(exporter) = exporter {
             return Some(build.statement(build.assign(build.property(exporter, name), value)));
         }
-        // Another alias that starts with this one counts as a use of its value.
-        let is_used = self.scoping.get_resolved_references(alias.id.symbol_id()).any(|it| it.is_value());
+        let is_used = self.used_aliases.contains(&alias.id.symbol_id());
         is_used.then(|| build.declaration(VariableDeclarationKind::Var, name, Some(value)).into())
     }
 }
@@ -349,27 +355,6 @@ fn name_of<'a>(declaration: &Declaration<'a>) -> Option<&'a str> {
     match declaration {
         Declaration::TSNamespaceDeclaration(it) => Some(it.id.name.as_str()),
         other => other.id().map(|id| id.name.as_str()),
-    }
-}
-
-/// The first name of `A.B.C`, and the others.
-fn path_of<'r, 'a>(target: &'r TSModuleReference<'a>) -> Option<(&'r IdentifierReference<'a>, Vec<&'a str>)> {
-    let mut qualified = match target {
-        TSModuleReference::IdentifierReference(first) => return Some((first, Vec::new())),
-        TSModuleReference::QualifiedName(qualified) => qualified,
-        TSModuleReference::ExternalModuleReference(_) => return None,
-    };
-    let mut names = Vec::new();
-    loop {
-        names.push(qualified.right.name.as_str());
-        match &qualified.left {
-            TSTypeName::QualifiedName(left) => qualified = left,
-            TSTypeName::IdentifierReference(first) => {
-                names.reverse();
-                return Some((first, names));
-            }
-            TSTypeName::ThisExpression(_) => return None,
-        }
     }
 }
 
