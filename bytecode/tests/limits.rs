@@ -121,6 +121,11 @@ fn long_and_deep_sources_within_the_limits_compile() {
 }
 
 #[test]
+fn a_list_of_comparisons_is_no_list_of_type_arguments() {
+    assert_outcome(&format!("[{}]", "a<a,".repeat(900)), TypeScript, None);
+}
+
+#[test]
 fn enums_that_double_a_string_compile() {
     let members: String = (0..100).map(|index| format!("A{} = A{index} + `${{A{index}}}`,", index + 1)).collect();
     for kind in ["enum", "const enum", "declare const enum"] {

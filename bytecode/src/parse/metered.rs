@@ -23,6 +23,9 @@ const READING_ALLOWANCE: usize = 4 << 20;
 /// The arena keeps what the parser has taken back. Minified code needs about 20 bytes of it for each of its own.
 const ARENA_PER_BYTE: usize = 160;
 const ARENA_ALLOWANCE: usize = 16 << 20;
+/// TypeScript tries each `<` of `[a < b, c < d, …]` as type arguments up to the end of the list, so ordinary code needs
+/// more. Only the host can compile it, and `eval` cannot.
+const TYPESCRIPT_ALLOWANCES: usize = 12;
 /// The arena and the lexer's errors are looked at whenever this many bytes have been read.
 const BYTES_BETWEEN_AUDITS: usize = 4 << 10;
 /// The parser copies the lexer's errors each time that it may have to go back.
@@ -51,7 +54,8 @@ pub(super) fn parse<'a>(
     source_type: SourceType,
     floor: Floor,
 ) -> Result<ParserReturn<'a>, Stopped> {
-    METER.with(|meter| meter.start(allocator, text.len(), floor));
+    let allowances = if source_type.is_typescript() { TYPESCRIPT_ALLOWANCES } else { 1 };
+    METER.with(|meter| meter.start(allocator, text.len(), allowances, floor));
     let parsed = Parser::new(allocator, text, source_type).with_config(Metered).parse();
     match METER.with(|meter| meter.stopped.get()) {
         Some((bound, rest)) => Err(Stopped { bound, offset: (text.len() - rest) as u32 }),
@@ -98,12 +102,12 @@ impl Meter {
         }
     }
 
-    fn start(&self, allocator: &Allocator, length: usize, floor: Floor) {
+    fn start(&self, allocator: &Allocator, length: usize, allowances: usize, floor: Floor) {
         self.floor.set(floor);
         self.allocator.set(allocator);
-        self.max_arena.set(allocator.used_bytes() + ARENA_ALLOWANCE + length * ARENA_PER_BYTE);
+        self.max_arena.set(allocator.used_bytes() + allowances * ARENA_ALLOWANCE + length * ARENA_PER_BYTE);
         self.bytes_read.set(0);
-        self.max_bytes_read.set(READING_ALLOWANCE + length * AVERAGE_READINGS);
+        self.max_bytes_read.set(allowances * READING_ALLOWANCE + length * AVERAGE_READINGS);
         self.next_audit.set(BYTES_BETWEEN_AUDITS);
         self.rest.set(length);
         self.may_continue.set(false);
