@@ -25,3 +25,18 @@ for (let i = 0; i < 50_000; i++) quoted.test('"a\\bc"');
 console.log(quoted.exec(`"${"ab\\n".repeat(400_000)}z"`).slice(1));
 // Groups get their old values back, however many turns have to be undone.
 console.log(/^(?:(a)|(b)|(c))*(?:cb.*x|$a)/.exec("ac".repeat(5) + "bcb" + "ab".repeat(20_000) + "x").slice(1));
+
+// Neighbours that begin with the same assertion share it, and keep their order.
+let wrong = 0;
+for (let round = 0; round < 20; round++) {
+  const starts = ["\\b", "\\B", "^", "", "\\b\\b"].flatMap((start) => Array(random(60)).fill(start));
+  const choices = starts.map((start) => start + "abc"[random(3)] + word(["a", "b", "\\b", "c?"], 3));
+  const list = new RegExp(choices.join("|"), "my");
+  const each = choices.map((choice) => new RegExp(choice, "my"));
+  const subject = word([..."aabbc \n"], 600);
+  for (let at = 0; at < subject.length; at++) {
+    const find = (pattern) => ((pattern.lastIndex = at), pattern.exec(subject)?.[0]);
+    if (find(list) !== each.values().map(find).find((found) => found !== undefined)) wrong++;
+  }
+}
+console.log(wrong);

@@ -1,11 +1,12 @@
 //! Makes a tree of a long list of alternatives, so that a search does not try each in turn.
 //!
 //! `ab|c|ad` becomes `a(?:b|d)|c`. Alternatives that begin with different characters cannot both match at one place,
-//! so their order does not matter. Those that begin with the same character keep theirs.
+//! so their order does not matter. Those that begin with the same character keep theirs. Neighbours that begin with the
+//! same assertion share it first: `\bab|\bad` becomes `\b(?:ab|ad)`.
 
 use hashbrown::HashMap;
 
-use super::Node;
+use super::{Assertion, Node};
 use crate::char_set::CharSet;
 
 /// A shorter list is quick enough as it is.
@@ -32,7 +33,7 @@ fn tree(choices: Vec<Node>, depth: usize) -> Node {
     }
     let mut result = Vec::new();
     let mut branches = Branches::default();
-    for choice in choices {
+    for choice in share_assertions(choices, depth) {
         match split_first_letter(choice) {
             Ok((letter, rest)) => {
                 if branches.overlaps_another(&letter) {
@@ -49,6 +50,42 @@ fn tree(choices: Vec<Node>, depth: usize) -> Node {
     }
     result.extend(branches.into_nodes(depth));
     Node::alternatives(result)
+}
+
+/// Joins each long run of choices that begin with the same assertion.
+fn share_assertions(choices: Vec<Node>, depth: usize) -> Vec<Node> {
+    let mut result = Vec::new();
+    let mut choices = choices.into_iter().peekable();
+    while let Some(choice) = choices.next() {
+        let Some(assertion) = first_assertion(&choice) else {
+            result.push(choice);
+            continue;
+        };
+        let mut run = vec![choice];
+        while let Some(next) = choices.next_if(|next| first_assertion(next) == Some(assertion)) {
+            run.push(next);
+        }
+        if run.len() < MIN_ALTERNATIVES {
+            result.append(&mut run);
+        } else {
+            let rests = run.into_iter().map(without_first).collect();
+            result.push(Node::Sequence(vec![Node::Assertion(assertion), tree(rests, depth + 1)]));
+        }
+    }
+    result
+}
+
+fn first_assertion(choice: &Node) -> Option<Assertion> {
+    match choice {
+        Node::Sequence(items) if let Some(Node::Assertion(assertion)) = items.first() => Some(*assertion),
+        _ => None,
+    }
+}
+
+fn without_first(choice: Node) -> Node {
+    let Node::Sequence(mut items) = choice else { return Node::Sequence(Vec::new()) };
+    items.remove(0);
+    Node::sequence(items)
 }
 
 fn members(set: &CharSet) -> impl Iterator<Item = u32> {
