@@ -72,13 +72,13 @@ impl<'a> Cursor<'a> {
         self.number().filter(|&(_, length)| length == count).map(|(value, _)| value)
     }
 
-    /// `[:ss[.fff]]` or `:ss:ms`, as seconds and milliseconds.
-    fn seconds(&mut self) -> Option<(i64, i64)> {
+    /// `[:ss[.fff]]`, or in a loose date `:ss:ms`, as seconds and milliseconds.
+    fn seconds(&mut self, is_loose: bool) -> Option<(i64, i64)> {
         if !self.eat(b':') {
             return Some((0, 0));
         }
         let seconds = self.number()?.0;
-        if self.eat(b':') {
+        if is_loose && self.eat(b':') {
             return Some((seconds, self.number().filter(|&(ms, _)| ms < 1000)?.0));
         }
         if !self.eat(b'.') {
@@ -123,7 +123,7 @@ impl<'a> Cursor<'a> {
         (self.eat(b'T') || self.eat(b't') || self.eat(b' ')).then_some(())?;
         let hour = self.digits(2)?;
         let minute = self.eat(b':').then(|| self.digits(2))??;
-        let (second, ms) = self.seconds()?;
+        let (second, ms) = self.seconds(false)?;
         let offset = match self.sign() {
             Some(sign) => Some(sign * self.offset()?),
             None => (self.eat(b'Z') || self.eat(b'z')).then_some(0),
@@ -141,7 +141,11 @@ impl<'a> Cursor<'a> {
                 b'0'..=b'9' => {
                     let number = self.number()?;
                     if time.is_none() && self.eat(b':') {
-                        let (minute, (second, ms)) = (self.number()?.0, self.seconds()?);
+                        let minute = self.number()?.0;
+                        let (second, ms) = self.seconds(true)?;
+                        if matches!(self.0.first(), Some(b';' | b'\'' | b'"')) {
+                            return None;
+                        }
                         time = Some([number.0, minute, second, ms]);
                     } else {
                         (numbers.len() < 3).then(|| numbers.push(number))?;
