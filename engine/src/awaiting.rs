@@ -67,13 +67,14 @@ impl Call<'_> {
     fn continue_earlier(&mut self, earlier: CallId, complete: Completion) -> Result<()> {
         let time_left = limits::time_left(self.vm);
         limits::stop_clock(self.vm);
+        State::of(self.vm).cancellation.suspend_call();
         if self.vm.is_interrupted() {
             // That is meant for this call, whose next stretch sees to it.
             State::of(self.vm).tasks.add(earlier, std::future::ready(complete).boxed());
         } else {
             self.vm.on_behalf_of(earlier, |vm| run_late_stretch(vm, complete));
-            State::of(self.vm).cancellation.renew();
         }
+        State::of(self.vm).cancellation.resume_call();
         limits::start_clock(self.vm, time_left)?;
         self.stretch(Vm::run_jobs)
     }

@@ -78,6 +78,10 @@ impl Link {
         *self.0.target() = Some(interrupter.clone());
     }
 
+    fn disconnect(&self) {
+        *self.0.target() = None;
+    }
+
     fn handle(&self) -> CancelHandle {
         CancelHandle(Arc::clone(&self.0))
     }
@@ -85,7 +89,7 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        *self.0.target() = None;
+        self.disconnect();
     }
 }
 
@@ -134,12 +138,27 @@ impl Cancellation {
 
     /// Ends the current call if it has been cancelled. The engine itself forgets that with each termination.
     #[inline]
-    pub fn renew(&self) {
+    fn renew(&self) {
         let is_cancelled =
             |link: &Option<Link>| link.as_ref().is_some_and(|it| it.0.is_cancelled.load(Ordering::SeqCst));
         if is_cancelled(&self.engine) || is_cancelled(&self.request) || is_cancelled(&self.call) {
             self.interrupter.terminate(Termination::Interrupted);
         }
+    }
+
+    /// Keeps the call's own handle from the engine, while that runs another call's work.
+    pub fn suspend_call(&self) {
+        if let Some(link) = &self.call {
+            link.disconnect();
+        }
+    }
+
+    /// Undoes [`Self::suspend_call`], and delivers a cancellation that came meanwhile.
+    pub fn resume_call(&self) {
+        if let Some(link) = &self.call {
+            link.connect(&self.interrupter);
+        }
+        self.renew();
     }
 
     #[inline]

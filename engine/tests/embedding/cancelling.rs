@@ -76,3 +76,26 @@ fn a_handle_for_the_next_call_ends_that_call_alone() {
     assert_cancelled(engine.call("work", ()));
     assert_eq!(engine.call::<u8>("work", ()).unwrap(), 1);
 }
+
+#[tokio::test]
+async fn cancelling_a_waiting_call_spares_the_work_of_an_earlier_one() {
+    let mut engine = Engine::default();
+    set_up(&mut engine).unwrap();
+    engine.register_async("atOnce", || async { Ok(()) }).unwrap();
+    let slot = Arc::<Mutex<Option<CancelHandle>>>::default();
+    let handle = Arc::clone(&slot);
+    let cancel_later_call = move || {
+        handle.lock().unwrap().take().unwrap().cancel();
+        Ok(())
+    };
+    engine.register("cancelLaterCall", cancel_later_call).unwrap();
+    let source = "var cache = (async () => {
+            await atOnce(); cancelLaterCall(); for (let i = 0; i < 10; i++); await atOnce(); return 5
+        })();
+        function read() { return cache }
+        void 0";
+    engine.eval::<()>(source).unwrap();
+    *slot.lock().unwrap() = Some(engine.next_call_cancel_handle());
+    assert_cancelled(engine.call_async("read", ()).await);
+    assert_eq!(engine.call_async::<u8>("read", ()).await.unwrap(), 5);
+}
