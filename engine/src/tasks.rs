@@ -133,8 +133,9 @@ pub(crate) fn leave_running(vm: &mut Vm) {
     }
 }
 
-/// Drops the current call's functions.
+/// Drops the current call's functions, and gives up the modules that it has left waiting.
 pub(crate) fn drop_current(vm: &mut Vm) {
+    vm.abandon_awaiting_modules();
     let call = vm.current_call();
     let tasks = &mut State::of(vm).tasks;
     if tasks.by_call.remove(&call).is_none() {

@@ -1,5 +1,6 @@
 //! Numbers the program's functions, and turns their instructions into places in the source.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use fanjet_bytecode::{FunctionCode, FunctionKind, Source};
@@ -22,7 +23,7 @@ pub struct Catalog {
     ids: FxHashMap<usize, FunctionId>,
     /// The name of each of the program's sources, by its address. Sources that share a name get numbers.
     files: FxHashMap<usize, String>,
-    name_counts: FxHashMap<Arc<str>, u32>,
+    name_counts: HashMap<Arc<str>, u32>,
     sources: Vec<(String, Arc<Source>)>,
 }
 

@@ -108,3 +108,69 @@ fn a_request_replaces_a_module_for_itself_alone() {
     assert_eq!(sealed.request().unwrap().eval::<u8>("import('p').then(p => p.default)").unwrap(), 1);
     assert_eq!(sealed.rebuilds(), 0);
 }
+
+/// Gives each of a few modules its text.
+struct Files(&'static [(&'static str, &'static str)]);
+
+impl ModuleLoader for Files {
+    fn resolve(&mut self, specifier: &str, _: &str, _: ImportKind) -> Result<Arc<str>, LoadError> {
+        Ok(specifier.into())
+    }
+
+    fn load(&mut self, name: &Arc<str>) -> Result<ModuleSource, LoadError> {
+        let (_, text) = self.0.iter().find(|(known, _)| *known == &**name).unwrap();
+        let goal = if name.ends_with(".cjs") { Goal::CommonJs } else { Goal::Module };
+        Ok(ModuleSource::Code(compile(&Source::new(name.clone(), *text), goal, Language::JavaScript)?))
+    }
+}
+
+/// An engine whose `risk()` passes the heap limit the first time that it is called.
+fn engine_with(files: &'static [(&'static str, &'static str)]) -> Engine {
+    let mut engine = Engine::new(&Options { heap_limit: 4 << 20, ..Options::default() });
+    engine.set_module_loader(Files(files));
+    engine.eval::<()>("var runs = 0, risks = 0; function risk() { if (!risks++) new ArrayBuffer(1e9) }").unwrap();
+    engine
+}
+
+#[test]
+fn an_import_that_was_ended_is_run_again() {
+    for main in [
+        "import 'done'; import { a } from 'ended'; import b from 'unstarted'; export default a + b",
+        "import 'done'; import { a } from 'ended.cjs'; export default a * 2",
+        "import 'done'; import { a } from 'cycle'; export default a * 2",
+        "import 'done'; import { a } from 'awaits'; export default a * 2",
+        "import 'done'; import { a } from 'waits'; export default a * 2",
+    ] {
+        for retry in ["main", "other"] {
+            let mut engine = engine_with(&[
+                ("done", "runs++"),
+                ("ended", "export let a = 1; risk(); a = 2"),
+                ("unstarted", "import { a } from 'ended'; export default a"),
+                ("ended.cjs", "exports.a = 1; risk(); exports.a = 2"),
+                ("cycle", "export { a } from 'member'; import { set } from 'member'; risk(); set()"),
+                ("member", "import 'cycle'; export let a = 1; export function set() { a = 2 }"),
+                ("awaits", "export let a = 1; await 0; risk(); a = 2"),
+                ("slow", "await 0"),
+                ("waits", "import 'slow'; export let a = 1; risk(); a = 2"),
+            ]);
+            assert!(load(&mut engine, "main", main).unwrap_err().termination().is_some(), "{main}");
+            assert_eq!(default_of(&mut engine, retry, main), 4, "{main}");
+            assert_eq!(engine.global::<u8>("runs").unwrap(), 1, "{main}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_module_whose_call_was_dropped_is_run_again() {
+    let mut engine = engine_with(&[]);
+    engine.register_async("never", std::future::pending::<Result<()>>).unwrap();
+    let text = "if (!runs++) await never(); export default runs";
+    let promise = load(&mut engine, "p", text).unwrap();
+    tokio::select! {
+        biased;
+        _ = engine.resolve::<Value>(&promise) => panic!("nothing settles it"),
+        () = std::future::ready(()) => {}
+    }
+    assert_eq!(default_of(&mut engine, "p", text), 2);
+    assert_eq!(default_of(&mut engine, "p", text), 2);
+}

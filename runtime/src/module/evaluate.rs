@@ -1,7 +1,7 @@
 //! Evaluates a graph of modules, with cycles and top-level `await` (16.2.1.6.1.3).
 
-use super::{Body, Module, Status, common_js, registry};
-use crate::{Args, Builtin, JsResult, Promise, PromiseSlots, Value, Vm, trace_fields};
+use super::{Body, Module, Status, abandon, common_js, registry};
+use crate::{Args, Builtin, CallId, JsResult, Promise, PromiseSlots, Value, Vm, trace_fields};
 
 /// The fields of a Cyclic Module Record that evaluation uses.
 #[derive(Clone, Default)]
@@ -12,8 +12,10 @@ pub(super) struct Progress {
     /// Its place among the modules that evaluate asynchronously, until it has ended.
     async_order: Option<u32>,
     promise: Option<Promise>,
-    async_parents: Vec<Module>,
+    pub(super) async_parents: Vec<Module>,
     pending_dependencies: usize,
+    /// The call that runs its body, once it waits for no other module.
+    call: Option<CallId>,
 }
 
 trace_fields!(Progress: error, cycle_root, promise, async_parents);
@@ -21,6 +23,11 @@ trace_fields!(Progress: error, cycle_root, promise, async_parents);
 impl Progress {
     pub(super) fn has_failed(&self) -> bool {
         self.error.is_some()
+    }
+
+    /// Whether `call` has begun to evaluate the module asynchronously, and has not finished.
+    pub(super) fn depends_on(&self, call: CallId) -> bool {
+        self.async_order.is_some() && self.call == Some(call)
     }
 }
 
@@ -41,7 +48,7 @@ impl Module {
         &mut self.data_mut(vm).evaluation
     }
 
-    fn root(self, vm: &Vm) -> Self {
+    pub(super) fn root(self, vm: &Vm) -> Self {
         self.data(vm).evaluation.cycle_root.unwrap_or(self)
     }
 
@@ -59,6 +66,10 @@ impl Module {
 
     fn finish(self, vm: &mut Vm, error: Option<Value>) -> JsResult<()> {
         let record = self.data_mut(vm);
+        if record.status == Status::EvaluatingAsync {
+            // Another call may have settled what it was waiting for.
+            record.is_abandoned = false;
+        }
         (record.status, record.evaluation.error, record.evaluation.async_order) = (Status::Evaluated, error, None);
         let promise = record.evaluation.promise;
         promise.map_or(Ok(()), |promise| promise.settle(vm, error.map_or(Ok(Value::UNDEFINED), Err)))
@@ -75,7 +86,8 @@ pub(super) fn evaluate(vm: &mut Vm, module: Module) -> JsResult<Promise> {
         return Ok(promise);
     }
     let (promise, mut stack) = (vm.new_promise(), Vec::new());
-    let result = vm.attempt(|vm| evaluate_inner(vm, module, &mut stack))?;
+    let result = vm.attempt(|vm| evaluate_inner(vm, module, &mut stack));
+    let result = result.inspect_err(|_| abandon::with_unstarted_imports(vm, stack.clone()))?;
     for failed in stack {
         failed.finish(vm, result.err())?;
     }
@@ -89,6 +101,9 @@ pub(super) fn evaluate(vm: &mut Vm, module: Module) -> JsResult<Promise> {
 /// InnerModuleEvaluation. A module's place on the stack serves as its depth-first index.
 fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsResult<()> {
     vm.check_stack()?;
+    if module.is_abandoned(vm) {
+        return Err(vm.type_error(format!("The evaluation of {} was ended", module.data(vm).name)));
+    }
     if module.data(vm).status != Status::Linked {
         return module.progress(vm).error.map_or(Ok(()), |error| Err(vm.throw(error)));
     }
@@ -119,6 +134,7 @@ fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsRes
         module.progress(vm).async_order = Some(*count);
     }
     if !is_waiting {
+        module.progress(vm).call = Some(vm.current_call());
         start(vm, module)?;
     }
     if module.progress(vm).ancestor_index == index {
@@ -166,11 +182,13 @@ fn available_ancestors(vm: &mut Vm, module: Module) -> Vec<Module> {
     let (mut ready, mut finished) = (Vec::new(), vec![module]);
     while let Some(module) = finished.pop() {
         for parent in module.progress(vm).async_parents.clone() {
-            if parent.root(vm).progress(vm).error.is_some() {
+            let was_cut_short = parent.data(vm).status == Status::Evaluating && parent.is_abandoned(vm);
+            if was_cut_short || parent.root(vm).progress(vm).error.is_some() {
                 continue;
             }
             parent.progress(vm).pending_dependencies -= 1;
             if parent.progress(vm).pending_dependencies == 0 {
+                parent.progress(vm).call = Some(vm.current_call());
                 ready.push(parent);
                 finished.extend((!parent.awaits(vm)).then_some(parent));
             }

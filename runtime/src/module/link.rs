@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fanjet_bytecode::{ImportName, ModuleCode, Span};
 use rustc_hash::FxHashSet;
 
-use super::{Body, Module, Status, blame, common_js, import};
+use super::{Body, Module, Status, abandon, blame, common_js, import};
 use crate::{Context, Function, JsResult, JsString, Value, ValueList, Vm};
 
 const BOX_SLOT: usize = ModuleCode::BOX_SLOT as usize;
@@ -54,18 +54,21 @@ pub(super) fn export_locals(vm: &mut Vm, module: Module) {
     }
 }
 
-/// LoadRequestedModules and Link. If anything fails, no module of the graph has changed its status.
+/// LoadRequestedModules and Link. If an import fails, no module of the graph has changed its status.
 pub(super) fn link(vm: &mut Vm, root: Module) -> JsResult<()> {
     let (mut graph, mut seen) = (Vec::new(), FxHashSet::default());
     load_graph(vm, root, &mut graph, &mut seen)?;
     let mut linker = Linker::default();
     graph.iter().try_for_each(|&module| linker.bind_imports(vm, module))?;
     linker.create_namespaces(vm)?;
-    for module in graph {
+    for &module in &graph {
         // A CommonJS module that had to run early may have required it.
         if module.data(vm).status == Status::Unlinked {
             module.plain_data_mut(vm).status = Status::Linked;
-            module.data(vm).function.map(|body| body.call(vm, Value::UNDEFINED, &[Value::TRUE])).transpose()?;
+            if let Some(body) = module.data(vm).function {
+                let declared = body.call(vm, Value::UNDEFINED, &[Value::TRUE]);
+                declared.inspect_err(|_| abandon::with_unstarted_imports(vm, graph.clone()))?;
+            }
         }
     }
     Ok(())

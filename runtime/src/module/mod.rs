@@ -3,6 +3,7 @@
 //! An exported binding is a box, a context whose one slot holds the value. Linking hands the exporter's boxes to the
 //! importers, so two names resolve to the same binding exactly when they have the same box.
 
+mod abandon;
 mod common_js;
 mod evaluate;
 mod link;
@@ -10,6 +11,7 @@ mod link;
 use std::sync::Arc;
 
 use fanjet_bytecode::{Compiled, FunctionCode, FunctionKind, ModuleCode, Source, Span, SyntaxError};
+use hashbrown::HashMap;
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -107,6 +109,8 @@ struct Record {
     value: Option<Value>,
     /// Whether a CommonJS module's boxes have been filled.
     has_exported: bool,
+    /// Whether the call that was to evaluate it was ended first.
+    is_abandoned: bool,
     evaluation: evaluate::Progress,
 }
 
@@ -129,7 +133,7 @@ type Module = Gc<Record>;
 
 #[derive(Clone, Default)]
 struct Registry {
-    modules: FxHashMap<Arc<str>, Module>,
+    modules: HashMap<Arc<str>, Module>,
     /// How many modules have started to evaluate asynchronously.
     async_count: u32,
 }
@@ -181,6 +185,7 @@ fn add_record(vm: &mut Vm, name: Arc<str>, body: Body, function: Option<Function
         meta: None,
         value,
         has_exported: false,
+        is_abandoned: false,
         evaluation: evaluate::Progress::default(),
     });
     if let Some(replaced) = registry(vm).data_mut(vm).modules.insert(name, module) {
@@ -207,7 +212,7 @@ fn load(vm: &mut Vm, specifier: &str, referrer: &str, kind: ImportKind) -> JsRes
     }
     let name = with_loader(vm, |loader| loader.resolve(specifier, referrer, kind))?;
     if let Some(module) = registered(vm, &name) {
-        return Ok(module);
+        return abandon::renewed(vm, module);
     }
     let source = with_loader(vm, |loader| loader.load(&name))?;
     register(vm, name, source)
@@ -388,7 +393,7 @@ fn is_up_to_date(vm: &mut Vm, module: Module, code: &Compiled) -> bool {
         (Body::CommonJs(old), Compiled::Function(new)) => old.source.text() == new.source.text(),
         _ => false,
     };
-    let was_terminated = record.status == Status::Evaluating && vm.top_frame.is_null();
+    let has_failed = record.evaluation.has_failed() || module.is_abandoned(vm);
     let is_registered = |import: &Module| registry.modules.get(&import.data(vm).name) == Some(import);
-    has_same_text && !was_terminated && !record.evaluation.has_failed() && record.requested.iter().all(is_registered)
+    has_same_text && !has_failed && record.requested.iter().all(is_registered)
 }

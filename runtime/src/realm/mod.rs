@@ -171,14 +171,18 @@ impl Vm {
 
     /// The current realm's one `T`, which `make` makes on first use. Built-ins keep their caches in such.
     pub fn realm_state<T: Trace + Send + 'static>(&mut self, make: impl FnOnce(&mut Self) -> T) -> Gc<T> {
-        let known = self.realms.data(self.realm).states.get(&TypeId::of::<T>()).copied();
-        known.and_then(Gc::from_value).unwrap_or_else(|| {
+        self.realm_state_if_made().unwrap_or_else(|| {
             let state = make(self);
             let state = self.new_gc(state);
             self.adopt(state.into());
             self.realms.data_mut(self.realm).states.insert(TypeId::of::<T>(), state.into());
             state
         })
+    }
+
+    /// As [`Self::realm_state`], but it allocates nothing.
+    pub(crate) fn realm_state_if_made<T: Trace + Send + 'static>(&self) -> Option<Gc<T>> {
+        Gc::from_value(*self.realms.data(self.realm).states.get(&TypeId::of::<T>())?)
     }
 
     /// The current realm's cell for `key`, which `make` makes on first use.
