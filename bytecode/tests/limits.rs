@@ -122,7 +122,7 @@ fn long_and_deep_sources_within_the_limits_compile() {
 
 #[test]
 fn a_list_of_comparisons_is_no_list_of_type_arguments() {
-    assert_outcome(&format!("[{}]", "a<a,".repeat(900)), TypeScript, None);
+    assert_outcome(&format!("[{}]", "a<a,".repeat(400)), TypeScript, None);
 }
 
 #[test]

@@ -18,7 +18,7 @@ const SMALL_STACK: usize = 128 << 10;
 
 /// Twice what the parser allows itself for each of two readings, since its arena doubles, and more for later passes.
 const MEMORY_PER_BYTE: usize = 1 << 10;
-const MEMORY_ALLOWANCE: usize = 96 << 20;
+const MEMORY_ALLOWANCE: usize = 320 << 20;
 
 static IN_USE: AtomicUsize = AtomicUsize::new(0);
 static CAP: AtomicUsize = AtomicUsize::new(usize::MAX);

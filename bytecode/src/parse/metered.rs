@@ -25,7 +25,7 @@ const ARENA_PER_BYTE: usize = 160;
 const ARENA_ALLOWANCE: usize = 16 << 20;
 /// TypeScript tries each `<` of `[a < b, c < d, …]` as type arguments up to the end of the list, so ordinary code needs
 /// more. Only the host can compile it, and `eval` cannot.
-const TYPESCRIPT_ALLOWANCES: usize = 12;
+const TYPESCRIPT_ALLOWANCES: usize = 4;
 /// The arena and the lexer's errors are looked at whenever this many bytes have been read.
 const BYTES_BETWEEN_AUDITS: usize = 4 << 10;
 /// The parser copies the lexer's errors each time that it may have to go back.

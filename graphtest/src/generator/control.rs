@@ -142,8 +142,8 @@ impl Generator<'_, '_> {
         let rises = self.percent(75);
         let (first, limit) = if rises { (low, high) } else { (high, low) };
         let outer_assignable = self.assignable;
-        for index in 0..VARIABLES.len() {
-            self.assignable[index] &= self.percent(if VARIABLES[index] == Kind::Int { 75 } else { 40 });
+        for (index, kind) in VARIABLES.into_iter().enumerate() {
+            self.assignable[index] &= self.percent(if kind == Kind::Int { 75 } else { 40 });
         }
         let changing: Vec<usize> = (0..VARIABLES.len()).filter(|&index| self.assignable[index]).collect();
         if self.percent(90) {
