@@ -93,7 +93,7 @@ fuzz_target() {
 # It changes the sources in place, because a copy of the tree would build every dependency again.
 mutants() {
   cargo mutants --in-place --package fanjet-graph --test-package fanjet-graphtest --no-default-features \
-    --file 'graph/src/passes/**' --file 'graph/src/reducers/**' --output target "$@"
+    --file 'graph/src/passes/**' --file 'graph/src/reducers/**' --sharding round-robin --output target "$@"
 }
 
 llvm_tool() { command -v "$1-22" || echo "${LLVM_SYS_221_PREFIX:+$LLVM_SYS_221_PREFIX/bin/}$1"; }
