@@ -91,8 +91,9 @@ fuzz_target() {
 }
 
 # It changes the sources in place, because a copy of the tree would build every dependency again.
+# Its own first run would test the wrong package, so `./x test` must pass beforehand.
 mutants() {
-  cargo mutants --in-place --package fanjet-graph --test-package fanjet-graphtest --no-default-features \
+  cargo mutants --in-place --baseline skip --timeout 300 --package fanjet-graph --test-package fanjet-graphtest --no-default-features \
     --file 'graph/src/passes/**' --file 'graph/src/reducers/**' --sharding round-robin --output target "$@"
 }
 
