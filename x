@@ -94,7 +94,7 @@ fuzz_target() {
 # Its own first run would test the wrong package, so `./x test` must pass beforehand.
 mutants() {
   cargo mutants --in-place --baseline skip --timeout 300 --package fanjet-graph --test-package fanjet-graphtest --no-default-features \
-    --file 'graph/src/passes/**' --file 'graph/src/reducers/**' --sharding round-robin --output target "$@"
+    --file 'graph/src/passes/**' --file 'graph/src/reducers/**' --output target "$@"
 }
 
 llvm_tool() { command -v "$1-22" || echo "${LLVM_SYS_221_PREFIX:+$LLVM_SYS_221_PREFIX/bin/}$1"; }

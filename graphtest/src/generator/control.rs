@@ -1,6 +1,7 @@
 //! Statements: branches, loops, exceptions, exits and calls.
 
 use fanjet_graph::{BranchHint, Condition, IntOp, Label, NodeId, Op, Rep};
+use fastrand::Rng;
 
 use super::{Generator, Kind, LoopLabels, VARIABLES};
 use crate::language::{self, LENGTH, Shape};
@@ -38,8 +39,29 @@ pub(super) const STATEMENTS: [(u32, Statement); 22] = [
 ];
 
 impl Generator<'_, '_> {
+    /// Each statement has a seed of its own, and may take that of the last simple one. The same tests then come up on
+    /// several paths and again after them, as they do in real code.
     pub(super) fn statement(&mut self) {
         self.budget = self.budget.saturating_sub(1);
+        let budget = self.budget;
+        let repeats = self.percent(self.repetition);
+        let seed = match self.last_simple_seed {
+            Some(seed) if repeats => seed,
+            _ => self.rng.u64(..),
+        };
+        self.statement_of(seed);
+        if self.budget == budget {
+            self.last_simple_seed = Some(seed);
+        }
+    }
+
+    fn statement_of(&mut self, seed: u64) {
+        let outer = std::mem::replace(&mut self.rng, Rng::with_seed(seed));
+        self.any_statement();
+        self.rng = outer;
+    }
+
+    fn any_statement(&mut self) {
         let mut left = self.rng.u32(..=self.weights.iter().sum::<u32>());
         for (&weight, (_, statement)) in self.weights.iter().zip(STATEMENTS) {
             if left < weight {
@@ -89,11 +111,19 @@ impl Generator<'_, '_> {
 
     fn branch(&mut self) {
         let condition = self.expression(Kind::Bit, 1);
-        self.branch_on(condition, |generator, _| generator.block());
+        // What both arms have done is redundant after them.
+        if self.budget > 0 && self.percent(self.repetition) {
+            self.budget -= 1;
+            let seed = self.rng.u64(..);
+            self.branch_on(condition, |generator| generator.statement_of(seed));
+            self.statement_of(seed);
+        } else {
+            self.branch_on(condition, Self::block);
+        }
     }
 
     /// Builds `arm` for each outcome. Each arm may leave the outcome in a flag, for a later branch.
-    pub(super) fn branch_on(&mut self, condition: NodeId, arm: impl Fn(&mut Self, bool)) {
+    fn branch_on(&mut self, condition: NodeId, arm: impl Fn(&mut Self)) {
         let hint = self.hint();
         let (if_true, if_false) = self.b.branch(condition, hint);
         let before = self.variables;
@@ -103,7 +133,7 @@ impl Generator<'_, '_> {
         for (edge, outcome) in [(if_true, true), (if_false, false)] {
             self.b.resume(edge);
             self.variables = before;
-            arm(self, outcome);
+            arm(self);
             if let (Some(flag), true) = (flag, sets_flag) {
                 self.variables[flag] = self.b.boolean(outcome);
             }

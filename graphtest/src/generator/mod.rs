@@ -107,6 +107,9 @@ struct Generator<'a, 'g> {
     weights: Vec<u32>,
     /// How often a test exits rather than branch, in percent.
     boldness: u8,
+    /// How often a statement is the last simple one again, in percent.
+    repetition: u8,
+    last_simple_seed: Option<u64>,
     /// How many more statements there may be.
     budget: u32,
     nesting: u32,
@@ -120,6 +123,7 @@ struct Generator<'a, 'g> {
 
 impl<'a, 'g> Generator<'a, 'g> {
     fn new(b: &'a mut Builder<'g>, toy: &'a Toy, mut rng: Rng, calls: Calls) -> Self {
+        let factors: &[u32] = if rng.bool() { &[0, 1, 1, 4] } else { &[0, 0, 0, 1, 4] };
         Self {
             b,
             toy,
@@ -128,8 +132,13 @@ impl<'a, 'g> Generator<'a, 'g> {
             caller: Graph::NOTHING,
             variables: [Graph::NOTHING; VARIABLES.len()],
             assignable: [true; VARIABLES.len()],
-            weights: control::STATEMENTS.iter().map(|&(weight, _)| weight * [0, 1, 1, 4][rng.usize(..4)]).collect(),
-            boldness: rng.u8(..=100),
+            weights: control::STATEMENTS
+                .iter()
+                .map(|&(weight, _)| weight * factors[rng.usize(..factors.len())])
+                .collect(),
+            boldness: rng.u8(..=150).min(100),
+            repetition: [0, 25, 50][rng.usize(..3)],
+            last_simple_seed: None,
             budget: 0,
             nesting: 0,
             loops: Vec::new(),
