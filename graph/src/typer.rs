@@ -174,10 +174,9 @@ pub(crate) fn implied(graph: &Graph, node: NodeId) -> Option<Type> {
     if matches!(op, Op::Phi | Op::Constant(_) | Op::Dead) || op.is(Traits::STATE) {
         return None;
     }
-    let all = Type::of(graph.rep(node));
-    let implied = all.intersect(compute(graph, node));
+    let implied = Type::of(graph.rep(node)).intersect(compute(graph, node));
     // An empty type belongs to code that cannot run. Nothing is gained by folding there.
-    Some(if implied.is_empty() { all } else { implied })
+    (!implied.is_empty()).then_some(implied)
 }
 
 fn compute(graph: &Graph, node: NodeId) -> Type {

@@ -110,6 +110,8 @@ struct Generator<'a, 'g> {
     /// How often a statement is the last simple one again, in percent.
     repetition: u8,
     last_simple_seed: Option<u64>,
+    /// How many speculations may not leave their loop, in percent.
+    failures: u8,
     /// How many more statements there may be.
     budget: u32,
     nesting: u32,
@@ -143,7 +145,8 @@ impl<'a, 'g> Generator<'a, 'g> {
             nesting: 0,
             loops: Vec::new(),
             returns: Label::default(),
-            serial: 0,
+            failures: [0, 20, 50][rng.usize(..3)],
+            serial: rng.u32(..1000),
             has_fixed_buffers: rng.bool(),
             rng,
         }
@@ -241,7 +244,9 @@ impl<'a, 'g> Generator<'a, 'g> {
 
     fn speculation(&mut self) -> SpeculationId {
         self.serial += 1;
-        SpeculationId(self.serial | if self.percent(15) { NEVER_HOISTED } else { 0 })
+        // Not from the statement's own seed, so that its repetitions differ in this.
+        let has_failed = Rng::with_seed(self.serial.into()).u8(..100) < self.failures;
+        SpeculationId(self.serial | if has_failed { NEVER_HOISTED } else { 0 })
     }
 
     fn guard(&mut self, condition: NodeId) {
