@@ -45,7 +45,8 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 21.2.2.1 BigInt.asIntN and 21.2.2.2 BigInt.asUintN
 fn truncate<const SIGNED: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (bits, bigint) = (args.get(0).to_index(vm)?, args.get(1).to_bigint(vm)?);
+    let bits = args.get(0).to_index(vm)?;
+    let bigint = args.get(1).to_bigint(vm)?;
     if bigint.get().bits() < bits && (SIGNED || bigint.get().sign() != Sign::Minus) {
         return Ok(bigint.into());
     }

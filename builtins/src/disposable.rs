@@ -130,21 +130,24 @@ fn push<const IS_ASYNC: bool>(vm: &mut Vm, stack: Host<Stack<IS_ASYNC>>, resourc
 
 /// 27.3.3.1 DisposableStack.prototype.adopt
 fn adopt<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (stack, function) = (open_stack::<IS_ASYNC>(vm, args)?, args.get(1).require_function(vm)?);
+    let stack = open_stack::<IS_ASYNC>(vm, args)?;
+    let function = args.get(1).require_function(vm)?;
     push(vm, stack, Resource { function, this: Value::UNDEFINED, argument: Some(args.get(0)), awaited: true })?;
     Ok(args.get(0))
 }
 
 /// 27.3.3.2 DisposableStack.prototype.defer
 fn defer<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (stack, function) = (open_stack::<IS_ASYNC>(vm, args)?, args.get(0).require_function(vm)?);
+    let stack = open_stack::<IS_ASYNC>(vm, args)?;
+    let function = args.get(0).require_function(vm)?;
     push(vm, stack, Resource { function, this: Value::UNDEFINED, argument: None, awaited: true })?;
     Ok(Value::UNDEFINED)
 }
 
 /// 27.3.3.6 DisposableStack.prototype.use
 fn use_<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (stack, this) = (open_stack::<IS_ASYNC>(vm, args)?, args.get(0));
+    let stack = open_stack::<IS_ASYNC>(vm, args)?;
+    let this = args.get(0);
     if this.is_nullish() {
         stack.plain_data_mut(vm).must_await = true;
         return Ok(this);
@@ -161,7 +164,8 @@ fn use_<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 27.3.3.5 DisposableStack.prototype.move
 fn move_<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (stack, prototype) = (open_stack::<IS_ASYNC>(vm, args)?, vm.standard(Stack::<IS_ASYNC>::PROTOTYPE));
+    let stack = open_stack::<IS_ASYNC>(vm, args)?;
+    let prototype = vm.standard(Stack::<IS_ASYNC>::PROTOTYPE);
     let moved = vm.new_host(prototype, Stack::<IS_ASYNC>::default());
     *moved.data_mut(vm) = std::mem::replace(stack.plain_data_mut(vm), Stack { disposed: true, ..Stack::default() });
     Ok(moved.into())

@@ -100,7 +100,8 @@ fn headline(vm: &mut Vm, error: Object) -> JsResult<JsString> {
         Some(value) => value.to_string(vm),
         None => Ok(vm.atom(fallback)),
     };
-    let (name, message) = (part("name", "Error")?, part("message", "")?);
+    let name = part("name", "Error")?;
+    let message = part("message", "")?;
     let separator = vm.atom(if name.is_empty() || message.is_empty() { "" } else { ": " });
     name.concat(vm, separator)?.concat(vm, message)
 }
@@ -108,7 +109,8 @@ fn headline(vm: &mut Vm, error: Object) -> JsResult<JsString> {
 /// The headline and the recorded frames of `object`, if it has any record.
 fn stack_text(vm: &mut Vm, object: Object) -> JsResult<Value> {
     let Some(frames) = vm.recorded_stack(object) else { return Ok(Value::UNDEFINED) };
-    let (mut text, headline) = (StringBuilder::new(), headline(vm, object)?);
+    let mut text = StringBuilder::new();
+    let headline = headline(vm, object)?;
     text.push_string(vm, headline)?;
     frames.iter().for_each(|frame| _ = write!(text, "\n    at {frame}"));
     text.finish(vm).map(Value::from)

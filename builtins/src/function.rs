@@ -74,8 +74,10 @@ fn length_and_name(vm: &mut Vm, target: Function) -> JsResult<(Value, JsString)>
 
 /// 20.2.3.2
 fn bind(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (target, leading) = (args.this.require_function(vm)?, args.rest(1));
-    let (prototype, (length, name)) = (target.get_prototype_of(vm)?, length_and_name(vm, target)?);
+    let target = args.this.require_function(vm)?;
+    let leading = args.rest(1);
+    let prototype = target.get_prototype_of(vm)?;
+    let (length, name) = length_and_name(vm, target)?;
     let length = length.as_number().map_or(0.0, |length| (length.trunc() - leading.len() as f64).max(0.0) + 0.0);
     Ok(vm.new_bound_function(target, prototype, args.get(0), leading, (length.into(), name)).into())
 }

@@ -11,7 +11,8 @@ pub fn receiver<T: 'static>(vm: &mut Vm, args: &Args) -> JsResult<Host<T>> {
 /// Throws the error for a method that was called on the wrong kind of value.
 #[cold]
 pub fn incompatible_receiver(vm: &mut Vm, args: &Args) -> Throw {
-    let (name, this) = (args.callee.initial_length_and_name(vm).1, vm.describe(args.this));
+    let name = args.callee.initial_length_and_name(vm).1;
+    let this = vm.describe(args.this);
     vm.type_error(format!("Method {name} called on incompatible receiver {this}"))
 }
 

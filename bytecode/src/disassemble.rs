@@ -54,7 +54,8 @@ fn joined(items: impl Iterator<Item = impl Display>) -> String {
 /// The function's listing, without those of its children.
 impl Display for FunctionCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (parameters, registers) = (self.parameter_count, self.register_count);
+        let parameters = self.parameter_count;
+        let registers = self.register_count;
         writeln!(f, "function {} ({parameters} parameters, {registers} registers)", self.display_name())?;
         for pc in 0..self.ops.len() as u32 {
             writeln!(f, "{pc:5}  {}", self.display_op(pc))?;

@@ -63,7 +63,8 @@ impl Source {
 
     /// A source made of UTF-16 code units, such as a string that is passed to `eval`.
     pub fn from_units(name: Arc<str>, units: impl Iterator<Item = u16>) -> Arc<Self> {
-        let (mut text, mut lone_surrogates) = (String::with_capacity(units.size_hint().0), Vec::new());
+        let mut text = String::with_capacity(units.size_hint().0);
+        let mut lone_surrogates = Vec::new();
         for decoded in char::decode_utf16(units) {
             match decoded.map_err(|error| error.unpaired_surrogate()) {
                 Ok(c) => text.push(c),
@@ -102,7 +103,8 @@ impl Source {
     /// The text of a span as it was given, or `None` if that is just its [`slice`](Self::slice).
     pub fn with_lone_surrogates(&self, span: Span) -> Option<Text> {
         let before = |offset: u32| self.lone_surrogates.partition_point(|lone| lone.spelling.start < offset);
-        let (mut units, mut start) = (Vec::new(), span.start);
+        let mut units = Vec::new();
+        let mut start = span.start;
         for lone in &self.lone_surrogates[before(span.start)..before(span.end)] {
             units.extend(self.slice(Span { start, end: lone.spelling.start }).encode_utf16().chain([lone.unit]));
             start = lone.spelling.end;

@@ -96,7 +96,8 @@ impl Command {
 fn main() {
     let command = Command::from_arguments();
     env_logger::Builder::from_default_env().format_timestamp(None).init();
-    let (limits, (sender, receiver)) = (command.limits(), channel());
+    let limits = command.limits();
+    let (sender, receiver) = channel();
     let thread = std::thread::Builder::new().stack_size(THREAD_STACK).spawn(move || _ = sender.send(command.execute()));
     let timeout = limits.and_then(|limits| limits.timeout).unwrap_or(Duration::MAX);
     let failure = match thread.map(|_| receiver.recv_timeout(timeout)) {

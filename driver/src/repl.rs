@@ -14,7 +14,9 @@ const SOURCE_NAME: &str = "[repl]";
 
 pub fn repl(args: &EngineArgs) -> Result<(), Failure> {
     let mut engine = args.engine(&Options { time_limit: args.limits.timeout, ..args.options() })?;
-    let (mut editor, mut input, history) = (DefaultEditor::new()?, String::new(), history_file());
+    let mut editor = DefaultEditor::new()?;
+    let mut input = String::new();
+    let history = history_file();
     // A session works without its history, so a file that is missing or read-only is no error.
     history.iter().for_each(|path| _ = editor.load_history(path));
     loop {

@@ -101,7 +101,8 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
 }
 
 pub fn run_to_end(engine: &mut Engine, args: &RunArgs, times: &mut Times) -> Result<(), Failure> {
-    let (is_test_host, count) = (args.engine.test_host, args.files.len() + args.eval.iter().len());
+    let is_test_host = args.engine.test_host;
+    let count = args.files.len() + args.eval.iter().len();
     for index in 0..count {
         let path = args.files.get(index);
         let goal = match path.and_then(|path| files::fixed_goal(path)) {

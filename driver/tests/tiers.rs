@@ -149,7 +149,8 @@ fn the_dead_start_of_an_endless_list_is_freed() {
 
 #[test]
 fn generated_programs() {
-    let (engines, mut tally) = (Engines { fanjet: FANJET.into(), node: None, all_modes: false }, Tally::default());
+    let engines = Engines { fanjet: FANJET.into(), node: None, all_modes: false };
+    let mut tally = Tally::default();
     for seed in 0..120 {
         if let Some(finding) = engines.check(seed, &mut tally).unwrap().map(|finding| engines.shrink(finding)) {
             panic!("seed {seed} gives {} under {:?}:\n{}", finding.symptom, finding.command, finding.program.body());

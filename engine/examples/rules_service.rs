@@ -49,7 +49,8 @@ fn main() -> fanjet::Result<()> {
     }
 
     for tenant in ["fair", "slow", "greedy", "fair"] {
-        let (order, mut audit) = (Order { prices: vec![40.0, 60.0] }, Audit::default());
+        let order = Order { prices: vec![40.0, 60.0] };
+        let mut audit = Audit::default();
         let mut request = engines.get_mut(tenant).ok_or("no such tenant")?.request()?;
         match request.lend(&mut audit, |scope| scope.call::<Quote>("quote", (&order,))) {
             Ok(quote) => println!("{tenant}: {} {:?}", quote.total, audit.0),

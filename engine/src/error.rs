@@ -119,7 +119,8 @@ impl Error {
 
     /// Like [`Self::new`], with another `name`. A standard one, such as `RangeError`, also picks the class.
     pub fn named(name: &str, message: impl ToString) -> Self {
-        let (name, message) = (name.into(), message.to_string());
+        let name = name.into();
+        let message = message.to_string();
         Self::Exception(Box::new(Report { name, message, location: None, stack: Vec::new(), value: None }))
     }
 

@@ -90,7 +90,8 @@ fn show(vm: &mut Vm, cell: FeedbackCell, options: OptimizerOptions, stage: &Stag
         }
         _ => {}
     };
-    let (failures, status) = (&Failures::default(), &CodeStatus::default());
+    let failures = &Failures::default();
+    let status = &CodeStatus::default();
     let optimized =
         optimize(vm, &Request { cell, entry: EntryPoint::Call, options, failures, status }, Some(observer))?;
     let (cpu, format) = match stage {
@@ -162,7 +163,8 @@ fn decisions(optimized: &Optimized) -> String {
         };
         let targets =
             Some(call.targets.iter().map(target).collect::<Vec<_>>().join(" or ")).filter(|names| !names.is_empty());
-        let (caller, targets) = (function_name(caller), targets.as_deref().unwrap_or("?"));
+        let caller = function_name(caller);
+        let targets = targets.as_deref().unwrap_or("?");
         _ = writeln!(text, "{caller} at {place} calls {targets}, frequency {}: {}", call.frequency, call.verdict);
     }
     text

@@ -117,7 +117,8 @@ impl Scope {
     /// Assigns to the global variable `name`, which is created if need be.
     pub fn set_global(&mut self, name: &str, value: impl IntoJs) -> Result<()> {
         self.access(|vm| {
-            let (value, key) = (value.into_js(vm)?, vm.key(name));
+            let value = value.into_js(vm)?;
+            let key = vm.key(name);
             vm.store_global(key, value, false)
         })
     }
@@ -130,7 +131,8 @@ impl Scope {
     /// Assigns to the property `key` of `object`.
     pub fn set(&mut self, object: &Value, key: &str, value: impl IntoJs) -> Result<()> {
         self.access(|vm| {
-            let (object, value) = (object.raw(vm)?.require_object(vm)?, value.into_js(vm)?);
+            let object = object.raw(vm)?.require_object(vm)?;
+            let value = value.into_js(vm)?;
             object.set(vm, key, value)
         })
     }

@@ -95,7 +95,9 @@ impl<'a> Search<'a> {
     ) -> &mut Finding {
         self.found.entry((kind, cause)).or_insert_with(|| {
             let (place, title, advice) = describe();
-            let (place, excerpt, details) = (place.clone(), String::new(), Vec::new());
+            let place = place.clone();
+            let excerpt = String::new();
+            let details = Vec::new();
             Finding { kind, place, excerpt, title, details, advice, cost_ms: 0.0 }
         })
     }
@@ -138,7 +140,8 @@ impl<'a> Search<'a> {
         let latest = self.record.compilations.iter().rev().filter(|it| seen.insert((it.function_id, it.entry_line)));
         for call in latest.flat_map(|compilation| &compilation.calls) {
             let Some(advice) = call_advice(call) else { continue };
-            let (time, blame) = (self.claim(&call.place).map_or(0.0, |(time, _)| time), self.blame(&call.place));
+            let time = self.claim(&call.place).map_or(0.0, |(time, _)| time);
+            let blame = self.blame(&call.place);
             let title = format!("the call of {} is not inlined", call.callee);
             let finding = self.finding((FindingKind::NotInlined, &call.place), || (&call.place, title, advice));
             finding.cost_ms += time;
@@ -161,7 +164,8 @@ impl<'a> Search<'a> {
         });
         for (allocation, escape) in kept {
             let Some((time, bytes)) = self.claim(&allocation.place) else { continue };
-            let (what, blame) = (&allocation.what, self.blame(&allocation.place));
+            let what = &allocation.what;
+            let blame = self.blame(&allocation.place);
             let into_call = (FindingKind::NotInlined, &escape.place);
             let is_into_call = escape.kind == EscapeKind::Passed && self.found.contains_key(&into_call);
             let key = if is_into_call { into_call } else { (FindingKind::Escape, &escape.place) };
@@ -201,7 +205,8 @@ impl<'a> Search<'a> {
         for place in self.paths.keys().copied().collect::<Vec<_>>() {
             let is_heavy = |&(time, bytes): &(f64, u64)| bytes as f64 >= MIN_BYTES_PER_MS * time;
             let Some((time, bytes)) = self.claim(place).filter(is_heavy) else { continue };
-            let (title, blame) = (format!("{} are allocated here", crate::text::size(bytes)), self.blame(place));
+            let title = format!("{} are allocated here", crate::text::size(bytes));
+            let blame = self.blame(place);
             let advice =
                 "If the result only feeds the next step, do both in one loop. Or fill one array again and again.";
             let finding = self.finding((FindingKind::Allocation, place), || (place, title, advice.into()));

@@ -53,7 +53,8 @@ struct Report<'a> {
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let record = self.record;
-        let (bytes, compilations) = (size(record.allocated_bytes), count(record.compilations.len(), "compilation"));
+        let bytes = size(record.allocated_bytes);
+        let compilations = count(record.compilations.len(), "compilation");
         let deopts = count(record.deopts.len(), "deoptimization");
         writeln!(
             f,
@@ -122,7 +123,8 @@ impl Report<'_> {
                 write!(tier, ", {:.0}% {what}", record.percent(time))?;
             }
         }
-        let (share, bytes) = (record.percent(function.time_ms), size(function.allocated_bytes));
+        let share = record.percent(function.time_ms);
+        let bytes = size(function.allocated_bytes);
         writeln!(f)?;
         line(f, 0, format_args!("{share:5.1}%  {}  {}  {tier}, {bytes}", function.name, function.place))?;
         self.paths(f, function)?;
@@ -213,7 +215,8 @@ impl Report<'_> {
     fn inlined_copies(&self, f: &mut fmt::Formatter<'_>, function: &Function) -> fmt::Result {
         for compilation in self.record.compilations.iter().filter(|other| other.function_id != function.id) {
             for call in compilation.calls.iter().filter(|call| call.callee == function.name) {
-                let (id, name) = (compilation.id, &compilation.function);
+                let id = compilation.id;
+                let name = &compilation.function;
                 line(f, 8, format_args!("in compilation {id} of {name}: {}", call_line(function, call)))?;
             }
         }

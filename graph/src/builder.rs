@@ -276,7 +276,8 @@ impl<'a> Builder<'a> {
     /// Runs `build` with the cursor just before the fixed `node`. It may add no control flow.
     pub fn before<T>(&mut self, node: NodeId, build: impl FnOnce(&mut Self) -> T) -> T {
         let saved = (self.cursor, self.origin, self.handler.take());
-        (self.cursor, self.origin) = (self.graph.previous(node), self.graph.origin(node));
+        self.cursor = self.graph.previous(node);
+        self.origin = self.graph.origin(node);
         let result = build(self);
         (self.cursor, self.origin, self.handler) = saved;
         result

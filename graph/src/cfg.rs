@@ -171,7 +171,8 @@ impl Cfg {
             let (Op::Loop, &[_, back_edge]) = (graph.op(self[header].head), &self[header].predecessors[..]) else {
                 continue;
             };
-            let (mut blocks, mut pending) = (Vec::new(), vec![back_edge]);
+            let mut blocks = Vec::new();
+            let mut pending = vec![back_edge];
             while let Some(id) = pending.pop() {
                 let block = &mut self.blocks[id.index()];
                 if block.loop_header.replace(header) != Some(header) {

@@ -35,7 +35,8 @@ impl Graph {
     }
 
     pub(crate) fn unlink(&mut self, node: NodeId) {
-        let (previous, next) = (self.previous(node), self.cut_after(node));
+        let previous = self.previous(node);
+        let next = self.cut_after(node);
         if let Some(previous) = previous {
             self.cut_after(previous);
             if let Some(next) = next {

@@ -290,7 +290,9 @@ impl Graph {
             self.forget_use(input, node);
         }
         let node = &mut self.nodes[node.index()];
-        (node.op, node.previous, node.next) = (Op::Dead, None, [None; 2]);
+        node.op = Op::Dead;
+        node.previous = None;
+        node.next = [None; 2];
     }
 
     /// The floating node with this operator and these inputs, if it has been numbered.

@@ -56,7 +56,8 @@ impl<'a> Placer<'a> {
     }
 
     fn place_floating(&mut self) {
-        let (graph, cfg) = (self.graph, self.cfg);
+        let graph = self.graph;
+        let cfg = self.cfg;
         let mut earliest: Vec<BlockId> = self.block.iter().map(|block| block.unwrap_or_default()).collect();
         let mut latest: Vec<Option<BlockId>> = vec![None; graph.id_count()];
         let need = |latest: &mut [Option<BlockId>], input: NodeId, block: BlockId| {

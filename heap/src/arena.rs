@@ -38,13 +38,15 @@ impl Arena {
     }
 
     fn map_chunk(&mut self) -> Option<usize> {
-        let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+        let access = libc::PROT_READ | libc::PROT_WRITE;
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
         // SAFETY: an anonymous mapping at an address of the kernel's choice disturbs nothing.
         let start = unsafe { libc::mmap(std::ptr::null_mut(), 2 * CHUNK_SIZE, access, flags, -1, 0) };
         if start == libc::MAP_FAILED {
             return None;
         }
-        let (mapped, start) = (start as usize, (start as usize).next_multiple_of(CHUNK_SIZE));
+        let mapped = start as usize;
+        let start = (start as usize).next_multiple_of(CHUNK_SIZE);
         // SAFETY: all three ranges lie in the new mapping, which nothing uses yet.
         unsafe {
             libc::munmap(mapped as _, start - mapped);

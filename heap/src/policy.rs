@@ -70,7 +70,8 @@ impl Policy {
     }
 
     pub(crate) fn set_stress(&mut self, stress: bool) {
-        (self.stress, self.nursery) = (stress, if stress { 0 } else { FIRST_NURSERY });
+        self.stress = stress;
+        self.nursery = if stress { 0 } else { FIRST_NURSERY };
     }
 
     pub(crate) fn in_use(&self) -> usize {
@@ -104,7 +105,8 @@ impl Policy {
 
     pub(crate) fn collected(&mut self, marker: &Marker, surviving_external: usize) {
         self.stats = self.stats();
-        (self.young, self.young_external) = (0, 0);
+        self.young = 0;
+        self.young_external = 0;
         let survivors = marker.marked_bytes + surviving_external;
         match marker.collection {
             Collection::Minor => {

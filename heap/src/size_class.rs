@@ -14,7 +14,8 @@ pub const MAX_SMALL_SIZE: usize = SIZES[SIZES.len() - 1] as usize;
 
 const CLASS_BY_GRANULES: [u8; MAX_SMALL_SIZE / GRANULE + 1] = {
     let mut table = [0; MAX_SMALL_SIZE / GRANULE + 1];
-    let (mut granules, mut class) = (0, 0);
+    let mut granules = 0;
+    let mut class = 0;
     while granules < table.len() {
         if granules * GRANULE > SIZES[class] as usize {
             class += 1;

@@ -36,7 +36,8 @@ impl CallSite {
         else {
             return None;
         };
-        let (constructs, origin) = (matches!(op, Op::Construct(_)), graph.origin(node));
+        let constructs = matches!(op, Op::Construct(_));
+        let origin = graph.origin(node);
         Some(Self {
             node,
             info: *info,

@@ -55,7 +55,8 @@ fn ir_lines(text: &str, origins: &FxHashMap<String, Origin>) -> Vec<(String, Opt
 }
 
 fn assembly_lines(text: &str, origins: &FxHashMap<String, Origin>) -> Vec<(String, Option<Origin>)> {
-    let (mut lines, mut origin) = (Vec::new(), None);
+    let mut lines = Vec::new();
+    let mut origin = None;
     for line in text.lines().take_while(|line| !line.starts_with(".Lfunc_end")) {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [".loc", _, number, ..] => origin = origins.get(number).copied(),
@@ -77,7 +78,8 @@ impl<'c> Numbering<'c> {
     pub fn new(context: &'c Context, module: &Module<'c>, function: FunctionValue<'c>) -> Self {
         let version = context.i32_type().const_int(debug_metadata_version().into(), false);
         module.add_basic_value_flag("Debug Info Version", FlagBehavior::Warning, version);
-        let (language, kind) = (DWARFSourceLanguage::C, DWARFEmissionKind::LineTablesOnly);
+        let language = DWARFSourceLanguage::C;
+        let kind = DWARFEmissionKind::LineTablesOnly;
         let (debug, unit) = module
             .create_debug_info_builder(true, language, "graph", "", "", true, "", 0, "", kind, 0, false, false, "", "");
         let file = unit.get_file();

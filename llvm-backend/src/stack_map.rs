@@ -54,16 +54,23 @@ impl Reader<'_> {
     }
 
     fn record(&mut self, constants: &[u64]) -> Result<Record, Malformed> {
-        let (id, offset, _reserved, count) = (self.u64()?, self.u32()?, self.u16()?, self.u16()?);
+        let id = self.u64()?;
+        let offset = self.u32()?;
+        let _reserved = self.u16()?;
+        let count = self.u16()?;
         let locations = (0..count).map(|_| self.location(constants)).collect::<Result<_, _>>()?;
         self.at = self.at.next_multiple_of(8);
-        let (_padding, live_out_count) = (self.u16()?, self.u16()?);
+        let _padding = self.u16()?;
+        let live_out_count = self.u16()?;
         self.at = (self.at + 4 * usize::from(live_out_count)).next_multiple_of(8);
         Ok(Record { id, offset, locations })
     }
 
     fn location(&mut self, constants: &[u64]) -> Result<Location, Malformed> {
-        let ([kind, _], size, register, _reserved) = (self.bytes()?, self.u16()?, self.u16()?, self.u16()?);
+        let [kind, _] = self.bytes()?;
+        let size = self.u16()?;
+        let register = self.u16()?;
+        let _reserved = self.u16()?;
         let number = self.u32()? as i32;
         match kind {
             1 => Ok(Location::Register(register)),
@@ -86,7 +93,9 @@ pub fn parse(section: &[u8]) -> Result<Vec<Record>, Malformed> {
     if reader.bytes::<4>()?[0] != 3 {
         return Err(Malformed("unknown version"));
     }
-    let (function_count, constant_count, record_count) = (reader.u32()?, reader.u32()?, reader.u32()?);
+    let function_count = reader.u32()?;
+    let constant_count = reader.u32()?;
+    let record_count = reader.u32()?;
     reader.at += 24 * function_count as usize;
     let constants = (0..constant_count).map(|_| reader.u64()).collect::<Result<Vec<_>, _>>()?;
     (0..record_count).map(|_| reader.record(&constants)).collect()

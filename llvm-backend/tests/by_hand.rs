@@ -63,9 +63,11 @@ fn optimized() -> Graph {
     let mut graph = Graph::new(&[Rep::Int32, Rep::Int32]);
     let mut layout =
         |name, field: Field| graph.add_layout(Layout { name, size: 8, fields: vec![field], types: TypeBits::ANY });
-    let (context_layout, closure_layout) = (layout("context", CAPTURED), layout("closure", CONTEXT));
+    let context_layout = layout("context", CAPTURED);
+    let closure_layout = layout("closure", CONTEXT);
     let b = &mut Builder::new(&mut graph, &PlainLanguage);
-    let (first, second) = (b.parameter(0), b.parameter(1));
+    let first = b.parameter(0);
+    let second = b.parameter(1);
     let context = b.add(Op::Allocate(context_layout), Rep::Tagged, &[first]);
     let closure = b.add(Op::CreateClosure(closure_layout, ADDER_CELL), Rep::Tagged, &[context]);
     let state = b.frame_state(FrameInfo { inlining: 0, position: 3, resume: 1 }, Graph::NOTHING, &[]);

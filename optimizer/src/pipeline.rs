@@ -105,7 +105,8 @@ impl Pipeline<'_, '_, '_> {
 
     fn pass<T>(&mut self, name: &'static str, run: impl FnOnce(&mut Builder) -> T) -> T {
         let result = run(&mut self.b);
-        let (cx, graph) = (self.cx, &*self.b.graph);
+        let cx = self.cx;
+        let graph = &*self.b.graph;
         let describe = |node| naming::describe(cx, graph, node);
         if cx.options.verify
             && let Err(error) = verify(graph)

@@ -68,9 +68,10 @@ pub fn build_root(cx: &Compilation, b: &mut Builder, request: &Request) -> Optio
 /// Arguments do not change during the call, so the load can wait until the value is needed.
 fn argument(cx: &Compilation, b: &mut Builder, count: NodeId, pointer: NodeId, index: u16) -> NodeId {
     static MISSING: u64 = Value::UNDEFINED.bits();
-    let (position, missing) = (b.word(index.into()), cx.named_address(b, &raw const MISSING as usize, "undefined"));
-    let (is_given, given) =
-        (b.compare(Condition::Below, position, count), b.int_with(IntOp::Add, pointer, 8 * i64::from(index)));
+    let position = b.word(index.into());
+    let missing = cx.named_address(b, &raw const MISSING as usize, "undefined");
+    let is_given = b.compare(Condition::Below, position, count);
+    let given = b.int_with(IntOp::Add, pointer, 8 * i64::from(index));
     let address = b.select(is_given, given, missing);
     b.add(Op::Read(fields::STACK_VALUES.holding(types::VALUE)), Rep::Tagged, &[address])
 }
@@ -152,7 +153,8 @@ impl Program for Compilation<'_> {
     fn build(&self, b: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId {
         let function = self.function(cell_of(callee.cell));
         self.add_unit(callee.inlining, function, Some(call.origin), call.info.frequency);
-        let (undefined, mut caller) = (b.undefined(), call.waiting);
+        let undefined = b.undefined();
+        let mut caller = call.waiting;
         let new_target = if call.receiver == call.target { callee.closure } else { call.receiver };
         let allocates_this = call.constructs && function.code.kind != FunctionKind::DerivedConstructor;
         let (this, new_target) = match (call.constructs, allocates_this) {

@@ -63,7 +63,8 @@ impl JsValues for Builder<'_> {
     }
 
     fn or_undefined(&mut self, value: NodeId) -> NodeId {
-        let (is_hole, undefined) = (self.is_value(value, Value::HOLE), self.undefined());
+        let is_hole = self.is_value(value, Value::HOLE);
+        let undefined = self.undefined();
         self.select(is_hole, undefined, value)
     }
 }

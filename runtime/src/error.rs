@@ -63,7 +63,8 @@ pub struct StackFrame {
 
 impl fmt::Display for StackFrame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (file, place) = (self.code.source.name(), self.code.line_column(self.pc));
+        let file = self.code.source.name();
+        let place = self.code.line_column(self.pc);
         if self.code.name.is_empty() {
             write!(f, "{file}:{}:{}", place.line, place.column)
         } else {

@@ -275,7 +275,8 @@ impl Vm {
 
     /// Await (27.7.5.3): has `coroutine` go on when `value` is settled.
     pub(crate) fn await_value(&mut self, coroutine: Coroutine, value: Value) -> JsResult<()> {
-        let (on_fulfilled, on_rejected) = (Value::UNDEFINED, Value::UNDEFINED);
+        let on_fulfilled = Value::UNDEFINED;
+        let on_rejected = Value::UNDEFINED;
         let reaction =
             Reaction { on_fulfilled, on_rejected, target: coroutine.into(), link: None, call: self.current_call() };
         if value.is_object() {

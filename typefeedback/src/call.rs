@@ -121,7 +121,9 @@ impl CallSlot {
     }
 
     fn give_up(&mut self) {
-        (self.first, self.others, self.precision) = (Target::default(), None, Precision::Megamorphic);
+        self.first = Target::default();
+        self.others = None;
+        self.precision = Precision::Megamorphic;
     }
 
     pub(crate) fn clear_dead(&mut self, visitor: &mut impl WeakVisitor) {

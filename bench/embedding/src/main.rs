@@ -49,7 +49,8 @@ impl Tenant for Context {
 
 fn order() -> String {
     let line = |n: usize| {
-        let (category, tags) = (["books", "food", "toys", "tools"][n % 4], &["sale", "new", "gift"][n % 3..]);
+        let category = ["books", "food", "toys", "tools"][n % 4];
+        let tags = &["sale", "new", "gift"][n % 3..];
         json!({ "sku": format!("SKU-{}", 1000 + n * 37), "category": category, "cents": 199 + n * 150, "quantity": 1 + n % 7, "tags": tags })
     };
     json!({ "id": "A-1042", "customer": { "name": "Ada", "tier": "gold" }, "lines": Vec::from_iter((0..24).map(line)) })
@@ -78,7 +79,8 @@ fn resident_kb() -> usize {
 
 /// The tenants after their first calls, and the memory that each has taken.
 fn start_all<T: Tenant>(script: &Script, order: &str, count: usize) -> (Vec<T>, usize) {
-    let (before, mut tenants) = (resident_kb(), Vec::from_iter((0..count).map(|_| T::start(script))));
+    let before = resident_kb();
+    let mut tenants = Vec::from_iter((0..count).map(|_| T::start(script)));
     tenants.iter_mut().for_each(|tenant| drop(tenant.decide(order)));
     (tenants, resident_kb().saturating_sub(before) / count)
 }
@@ -114,7 +116,9 @@ fn first_calls(script: &Script, order: &str, count: usize) {
 }
 
 fn bare_calls(script: &Script) {
-    let (mut engine, context, mut times) = (Engine::default(), Context::start(script), [Vec::new(), Vec::new()]);
+    let mut engine = Engine::default();
+    let context = Context::start(script);
+    let mut times = [Vec::new(), Vec::new()];
     engine.load::<()>(script).unwrap();
     let add: fanjet::Value = engine.global("add").unwrap();
     context.with(|context| {
@@ -149,8 +153,10 @@ fn churn(count: usize) {
 
 fn main() {
     let number = |index, default| std::env::args().nth(index).map_or(default, |text: String| text.parse().unwrap());
-    let (count, warm_up) = (number(1, 1000), number(2, 300));
-    let (script, order) = (Script::new("rules.js", RULES).unwrap(), &order());
+    let count = number(1, 1000);
+    let warm_up = number(2, 300);
+    let script = Script::new("rules.js", RULES).unwrap();
+    let order = &order();
     churn(count);
 
     let (mut ours, our_size) = start_all::<SealedEngine>(&script, order, count);

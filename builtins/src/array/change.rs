@@ -89,7 +89,8 @@ pub fn reverse(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         return Ok(array.into());
     }
     for (lower, upper) in (0..this.length / 2).map(|lower| (lower, this.length - 1 - lower)) {
-        let (first, second) = (this.get_present(vm, lower)?, this.get_present(vm, upper)?);
+        let first = this.get_present(vm, lower)?;
+        let second = this.get_present(vm, upper)?;
         if first.is_some() || second.is_some() {
             this.put(vm, lower, second)?;
             this.put(vm, upper, first)?;
@@ -100,7 +101,8 @@ pub fn reverse(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 23.1.3.7
 pub fn fill(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (this, value) = (ArrayLike::this(vm, args)?, args.get(0));
+    let this = ArrayLike::this(vm, args)?;
+    let value = args.get(0);
     let start = args.get(1).to_relative_index(vm, this.length, 0)?;
     let end = args.get(2).to_relative_index(vm, this.length, this.length)?.max(start);
     match this.fast(vm) {

@@ -20,7 +20,8 @@ fn define_range(vm: &mut Vm, target: Object, start: u64, source: ArrayLike, rang
 
 /// A new array of the species of `this`, with the elements in `range`.
 pub(super) fn copy_range(vm: &mut Vm, this: ArrayLike, range: Range<u64>) -> JsResult<Value> {
-    let (species, count) = (species(vm, this.object)?, range.end - range.start);
+    let species = species(vm, this.object)?;
+    let count = range.end - range.start;
     if let (None, Some(source)) = (species, this.fast(vm)) {
         let copy = vm.new_array();
         return copy.append_from(vm, source, range.start as usize..range.end as usize).map(|()| copy.into());
@@ -48,7 +49,8 @@ fn spreadable(vm: &mut Vm, value: Value) -> JsResult<Option<Object>> {
 /// 23.1.3.2
 pub fn concat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let this = args.this.to_object(vm)?;
-    let (result, mut length) = (species_create(vm, this, 0)?, 0);
+    let result = species_create(vm, this, 0)?;
+    let mut length = 0;
     for &item in [this.into()].iter().chain(args.values) {
         let source = spreadable(vm, item)?.map(|object| ArrayLike::of(vm, object)).transpose()?;
         let end = checked_length(vm, length + source.map_or(1, |source| source.length))?;
@@ -84,7 +86,8 @@ fn flatten(vm: &mut Vm, target: Object, next: u64, source: ArrayLike, depth: u64
 
 /// `(target, next, value)`: adds what `flatMap`'s callback gave, and gives the next index.
 pub fn flatten_once(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (target, next) = (args.get(0).to_object(vm)?, args.get(1).to_length(vm)?);
+    let target = args.get(0).to_object(vm)?;
+    let next = args.get(1).to_length(vm)?;
     flatten_value(vm, target, next, args.get(2), 1).map(Value::from)
 }
 
@@ -121,7 +124,8 @@ pub fn to_reversed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 23.1.3.35
 pub fn to_spliced(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (this, items) = (ArrayLike::this(vm, args)?, args.rest(2));
+    let this = ArrayLike::this(vm, args)?;
+    let items = args.rest(2);
     let (removed, length) = this.splice_range(vm, args)?;
     generate(vm, length, |vm, index| match index.checked_sub(removed.start) {
         None => this.get(vm, index),

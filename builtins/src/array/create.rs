@@ -6,7 +6,8 @@ pub const HELPERS: &[Member] = &[
     Member::method("toLength", 1, |vm, args| args.get(0).to_length(vm).map(Value::from)).intrinsic(Intrinsic::ToLength),
     Member::method("notCallable", 1, |vm, args| args.get(0).require_function(vm).map(Value::from)),
     Member::method("arraySpeciesCreate", 2, |vm, args| {
-        let (original, length) = (args.get(0).to_object(vm)?, args.get(1).to_length(vm)?);
+        let original = args.get(0).to_object(vm)?;
+        let length = args.get(1).to_length(vm)?;
         species_create(vm, original, length).map(Value::from)
     })
     .intrinsic(Intrinsic::ArraySpeciesCreate),

@@ -50,7 +50,8 @@ pub fn last_index_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 23.1.3.16
 pub fn includes(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (this, wanted) = (ArrayLike::this(vm, args)?, args.get(0));
+    let this = ArrayLike::this(vm, args)?;
+    let wanted = args.get(0);
     let indices = start(vm, this, args.get(1))?..this.length;
     if this.fast(vm).is_some() && !wanted.is_undefined() && !wanted.as_number().is_some_and(f64::is_nan) {
         return Ok(find(vm, this, indices, wanted)?.is_some().into());

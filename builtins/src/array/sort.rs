@@ -17,7 +17,8 @@ pub const HELPERS: &[Member] = &[
     Member::method("itemsToSort", 3, items_to_sort),
     Member::method("sortByText", 2, sort_by_text),
     Member::method("copyItems", 1, |vm, args| {
-        let (items, copy) = (private_array(args.get(0)), vm.new_array());
+        let items = private_array(args.get(0));
+        let copy = vm.new_array();
         copy.append_from(vm, items, 0..items.len() as usize).map(|()| copy.into())
     }),
     Member::method("storeSorted", 3, store_sorted),
@@ -117,7 +118,8 @@ fn items_to_sort(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// `(items, count)`: sorts the first `count` items by their strings.
 fn sort_by_text(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (items, count) = (private_array(args.get(0)), args.get(1).to_length(vm)? as usize);
+    let items = private_array(args.get(0));
+    let count = args.get(1).to_length(vm)? as usize;
     let mut texts = ValueList::new();
     for index in 0..if count > 1 { count } else { 0 } {
         let text = items.elements(vm)[index].to_string(vm)?;
@@ -168,7 +170,8 @@ fn sort_pairs(vm: &mut Vm, pairs: &mut [(JsString, Value)]) -> JsResult<()> {
 
 /// `(object, length, items)`: the last steps of `sort`.
 fn store_sorted(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (target, items) = (array_like(vm, args)?, private_array(args.get(2)));
+    let target = array_like(vm, args)?;
+    let items = private_array(args.get(2));
     let fast = target.fast(vm);
     for index in 0..target.length {
         let item = items.elements(vm).get(index as usize).copied();

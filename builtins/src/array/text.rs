@@ -34,14 +34,16 @@ fn join_with(
 
 /// 23.1.3.18
 pub fn join(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (this, comma) = (ArrayLike::this(vm, args)?, vm.unit_string(b','.into()));
+    let this = ArrayLike::this(vm, args)?;
+    let comma = vm.unit_string(b','.into());
     let separator = args.get(0).defined().map_or(Ok(comma), |separator| separator.to_string(vm))?;
     join_with(vm, this, separator, |vm, element| element.to_string(vm))
 }
 
 /// 23.1.3.32
 pub fn to_locale_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (this, comma) = (ArrayLike::this(vm, args)?, vm.unit_string(b','.into()));
+    let this = ArrayLike::this(vm, args)?;
+    let comma = vm.unit_string(b','.into());
     join_with(vm, this, comma, |vm, element| element.invoke(vm, "toLocaleString", &[])?.to_string(vm))
 }
 

@@ -17,7 +17,8 @@ struct Operands {
 impl Operands {
     /// 24.2.1.2 GetSetRecord
     fn new(vm: &mut Vm, args: &Args) -> JsResult<Self> {
-        let (set, other) = (receiver(vm, args)?, args.get(0).require_object(vm)?);
+        let set = receiver(vm, args)?;
+        let other = args.get(0).require_object(vm)?;
         let other_size = other.get(vm, vm.names.size)?.to_number(vm)?.trunc();
         if other_size.is_nan() {
             return Err(vm.type_error("The size of a set must be a number"));
@@ -102,20 +103,23 @@ fn apply(
 /// 24.2.4.16 Set.prototype.union
 pub fn union(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let operands = Operands::new(vm, args)?;
-    let (keys, result) = (operands.other_keys(vm)?, operands.copy(vm));
+    let keys = operands.other_keys(vm)?;
+    let result = operands.copy(vm);
     apply(vm, result, keys, |_, _| true)
 }
 
 /// 24.2.4.15 Set.prototype.symmetricDifference
 pub fn symmetric_difference(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let operands = Operands::new(vm, args)?;
-    let (keys, result) = (operands.other_keys(vm)?, operands.copy(vm));
+    let keys = operands.other_keys(vm)?;
+    let result = operands.copy(vm);
     apply(vm, result, keys, |vm, value| !operands.owns(vm, value))
 }
 
 /// 24.2.4.9 Set.prototype.intersection
 pub fn intersection(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (operands, result) = (Operands::new(vm, args)?, Set::default().into_object(vm));
+    let operands = Operands::new(vm, args)?;
+    let result = Set::default().into_object(vm);
     let keep = |vm: &mut Vm, value, shared| if shared { Set::insert(vm, result, value, value) } else { Ok(()) };
     if operands.own_size(vm) <= operands.other_size {
         operands.all_of(vm, operands.set, |vm, value, shared| keep(vm, value, shared).map(|()| true))?;

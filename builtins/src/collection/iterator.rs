@@ -113,7 +113,8 @@ fn step<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         return Ok(Value::UNDEFINED);
     };
     let steps = iterator.data_mut(vm);
-    (steps.cursor, steps.key) = (cursor, key);
+    steps.cursor = cursor;
+    steps.key = key;
     Ok(match part {
         Part::Keys => key,
         Part::Values => value,

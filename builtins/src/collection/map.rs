@@ -20,7 +20,8 @@ pub fn get_or_insert(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// Map.prototype.getOrInsertComputed
 pub fn get_or_insert_computed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (map, compute) = (receiver(vm, args)?, args.get(1).require_function(vm)?);
+    let map = receiver(vm, args)?;
+    let compute = args.get(1).require_function(vm)?;
     let key = Key::new(vm, args.get(0)).value;
     if let Some(value) = Map::get(vm, map, key) {
         return Ok(value);
@@ -32,7 +33,8 @@ pub fn get_or_insert_computed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 24.1.2.1 Map.groupBy
 pub fn group_by(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (classify, groups) = (args.get(1).require_function(vm)?, Map::default().into_object(vm));
+    let classify = args.get(1).require_function(vm)?;
+    let groups = Map::default().into_object(vm);
     let mut index = 0_usize;
     vm.iterate(args.get(0), |vm, item| {
         let key = classify.call(vm, Value::UNDEFINED, &[item, index.into()])?;

@@ -53,7 +53,8 @@ impl<const IS_MAP: bool> Collection<IS_MAP> {
     #[inline]
     pub fn insert(vm: &mut Vm, collection: Host<Self>, key: Value, value: Value) -> JsResult<()> {
         let key = Key::new(vm, key);
-        let (table, value) = (&mut collection.data_mut(vm).0, if IS_MAP { value } else { key.value });
+        let table = &mut collection.data_mut(vm).0;
+        let value = if IS_MAP { value } else { key.value };
         if !table.update(key, value) {
             let growth = table.growth();
             if growth > 0 {

@@ -152,7 +152,8 @@ impl Table {
     pub(super) fn remove(&mut self, key: Key) -> bool {
         let Some(index) = self.find(key) else { return false };
         let entry = &mut self.entries[index];
-        (entry.key, entry.value) = (Value::HOLE, Value::HOLE);
+        entry.key = Value::HOLE;
+        entry.value = Value::HOLE;
         let next = entry.next;
         let bucket = self.bucket(key.hash);
         let mut link = &mut self.buckets[bucket];

@@ -38,9 +38,11 @@ pub type Parts<T> = [T; 7];
 
 /// Splits milliseconds since 1970 into parts.
 pub fn split(time: i64) -> Parts<i64> {
-    let (days, ms) = (time.div_euclid(MS_PER_DAY) + DAYS_BEFORE_EPOCH, time.rem_euclid(MS_PER_DAY));
+    let days = time.div_euclid(MS_PER_DAY) + DAYS_BEFORE_EPOCH;
+    let ms = time.rem_euclid(MS_PER_DAY);
     // Years begin in March here, which puts the leap day last.
-    let (era, day_of_era) = (days.div_euclid(DAYS_PER_ERA), days.rem_euclid(DAYS_PER_ERA));
+    let era = days.div_euclid(DAYS_PER_ERA);
+    let day_of_era = days.rem_euclid(DAYS_PER_ERA);
     let year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
     let day_of_year = day_of_era - days_before_year(year_of_era);
     let month = (5 * day_of_year + 2) / 153;

@@ -19,7 +19,8 @@ pub fn iso(time: i64) -> String {
 /// `Fri, 02 Jan 2026 03:04:05 GMT`
 pub fn utc(time: i64) -> String {
     let [year, month, day, hour, minute, second, _] = split(time);
-    let (weekday, month) = (WEEKDAYS[weekday(time) as usize], MONTHS[month as usize]);
+    let weekday = WEEKDAYS[weekday(time) as usize];
+    let month = MONTHS[month as usize];
     format!("{weekday}, {day:02} {month} {} {hour:02}:{minute:02}:{second:02} GMT", signed_year(year))
 }
 
@@ -34,7 +35,8 @@ pub fn date(zone: &TimeZone, time: i64) -> String {
 pub fn time(zone: &TimeZone, time: i64) -> String {
     let offset = offset_at(zone, time);
     let [.., hour, minute, second, _] = split(time + offset);
-    let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.abs() / MS_PER_MINUTE);
+    let sign = if offset < 0 { '-' } else { '+' };
+    let minutes = offset.abs() / MS_PER_MINUTE;
     format!(
         "{hour:02}:{minute:02}:{second:02} GMT{sign}{:02}{:02} ({})",
         minutes / 60,

@@ -217,7 +217,8 @@ fn replace_parts<const IS_LOCAL: bool>(
 
 /// 21.4.4.27 Date.prototype.setTime
 fn set_time(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (date, time) = (receiver::<Date>(vm, args)?, clip(args.get(0).to_number(vm)?));
+    let date = receiver::<Date>(vm, args)?;
+    let time = clip(args.get(0).to_number(vm)?);
     date.plain_data_mut(vm).0 = time;
     Ok(Value::number(time))
 }

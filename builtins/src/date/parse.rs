@@ -134,7 +134,9 @@ impl<'a> Cursor<'a> {
     /// Words, numbers, a time and a zone in any order: `Jan 2, 2026 3:04 pm EST`, `2026/1/2`, `2-Jan-26`.
     fn loose(&mut self) -> Option<Reading> {
         let mut numbers = Vec::new();
-        let (mut month, mut time, mut offset) = (None, None::<[i64; 4]>, None);
+        let mut month = None;
+        let mut time = None::<[i64; 4]>;
+        let mut offset = None;
         let mut after_space = false;
         while let Some(&next) = self.0.first() {
             match next {

@@ -43,7 +43,8 @@ fn parse_int(vm: &mut Vm, args: &Args) -> JsResult<Value> {
             return Ok(number.trunc().into());
         }
     }
-    let (text, radix) = (args.get(0).to_string(vm)?.chars(vm).trim_start(), args.get(1).to_int32(vm)?);
+    let text = args.get(0).to_string(vm)?.chars(vm).trim_start();
+    let radix = args.get(1).to_int32(vm)?;
     let is = |index: usize, options: &[u8]| options.iter().any(|&option| text.get(index) == Some(option.into()));
     let sign = usize::from(is(0, b"+-"));
     let (radix, start) = match radix {

@@ -11,7 +11,8 @@ const MALFORMED: &str = "URI malformed";
 
 /// Encode (19.2.6.5)
 pub fn encode(vm: &mut Vm, value: Value, kept: &[u8]) -> JsResult<Value> {
-    let (text, mut encoded) = (value.to_string(vm)?.chars(vm), StringBuilder::new());
+    let text = value.to_string(vm)?.chars(vm);
+    let mut encoded = StringBuilder::new();
     for decoded in char::decode_utf16(text.iter()) {
         let character = decoded.map_err(|_| vm.uri_error(MALFORMED))?;
         for byte in character.encode_utf8(&mut [0; 4]).bytes() {
@@ -44,7 +45,9 @@ fn escaped_character(text: Chars<'_>, index: usize) -> Option<char> {
 
 /// Decode (19.2.6.6)
 pub fn decode(vm: &mut Vm, value: Value, kept: &[u8]) -> JsResult<Value> {
-    let (text, mut decoded, mut index) = (value.to_string(vm)?.chars(vm), StringBuilder::new(), 0);
+    let text = value.to_string(vm)?.chars(vm);
+    let mut decoded = StringBuilder::new();
+    let mut index = 0;
     while let Some(unit) = text.get(index) {
         if unit != u16::from(b'%') || escaped_byte(text, index).is_some_and(|byte| kept.contains(&byte)) {
             decoded.push_unit(unit);

@@ -72,7 +72,8 @@ pub fn reduce(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 pub fn to_array(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let ((source, ()), array) = (open(vm, args, |_| Ok(()))?, vm.new_array());
+    let (source, ()) = open(vm, args, |_| Ok(()))?;
+    let array = vm.new_array();
     source.for_each(vm, |vm, value| array.push(vm, value))?;
     Ok(array.into())
 }

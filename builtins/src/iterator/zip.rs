@@ -25,7 +25,8 @@ pub struct Zip {
 trace_fields!(Zip: padding, keys);
 
 pub fn zip<const KEYED: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (iterables, options) = (args.get(0).require_object(vm)?, options_object(vm, args.get(1))?);
+    let iterables = args.get(0).require_object(vm)?;
+    let options = options_object(vm, args.get(1))?;
     let mode = option(vm, options, "mode")?;
     let mode = choice(vm, mode, &[("shortest", Mode::Shortest), ("longest", Mode::Longest), ("strict", Mode::Strict)])?;
     let padding = if mode == Mode::Longest { option(vm, options, "padding")? } else { Value::UNDEFINED };
@@ -72,7 +73,8 @@ fn open_keyed(
     iterables: Object,
     padding: Option<Object>,
 ) -> JsResult<(ValueList, Option<List>)> {
-    let (mut keys, mut values) = (ValueList::new(), ValueList::new());
+    let mut keys = ValueList::new();
+    let mut values = ValueList::new();
     for key in iterables.own_keys(vm)?.iter() {
         if iterables.get_own_property(vm, key)?.is_some_and(Property::is_enumerable)
             && let Some(iterable) = iterables.get(vm, key)?.defined()
@@ -92,7 +94,8 @@ fn open_keyed(
 impl Zip {
     /// One turn of IteratorZip.
     pub fn produce(self, vm: &mut Vm, helper: Helper) -> JsResult<Option<Value>> {
-        let (mut values, mut any) = (ValueList::new(), false);
+        let mut values = ValueList::new();
+        let mut any = false;
         for index in 0..helper.source_count(vm) {
             let value = helper.pull(vm, index)?;
             any |= value.is_some();

@@ -99,7 +99,8 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
     }
 
     fn value(&mut self, vm: &mut Vm, depth: usize) -> Result<Value, Failure> {
-        let (first, start) = (self.scanner.next_token(), self.scanner.position);
+        let first = self.scanner.next_token();
+        let start = self.scanner.position;
         let value = match first {
             Some(b'{') => return self.object(vm, depth),
             Some(b'[') => return self.array(vm, depth),

@@ -60,7 +60,8 @@ impl Reviver {
     /// 25.5.1.2 InternalizeJSONProperty
     fn revive(&self, vm: &mut Vm, holder: Object, key: PropertyKey, record: Option<&Record>) -> JsResult<Value> {
         vm.check_stack()?;
-        let (value, context) = (holder.get(vm, key)?, vm.new_object());
+        let value = holder.get(vm, key)?;
+        let context = vm.new_object();
         let record = record.filter(|record| record.value.same_value(vm, value));
         match (value.as_object(), record) {
             (Some(array), _) if value.is_array(vm)? => {

@@ -81,7 +81,8 @@ impl<'a, U: Copy + Into<u16>> Scanner<'a, U> {
     /// Consumes one digit or more. The value is right if they are few.
     #[inline]
     fn digits(&mut self) -> Result<u64, Unexpected> {
-        let (start, mut value) = (self.position, 0_u64);
+        let start = self.position;
+        let mut value = 0_u64;
         while let Some(digit @ b'0'..=b'9') = self.peek() {
             value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
             self.position += 1;

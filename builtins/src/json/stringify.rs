@@ -40,7 +40,8 @@ pub fn stringify(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 fn allowed_keys(vm: &mut Vm, list: Object) -> JsResult<KeyList> {
-    let (mut keys, mut seen) = (KeyList::default(), HashSet::new());
+    let mut keys = KeyList::default();
+    let mut seen = HashSet::new();
     for index in 0..list.length_of_array_like(vm)? {
         vm.poll()?;
         let item = list.get(vm, index)?;
@@ -169,7 +170,8 @@ impl Writer<'_> {
 
     /// The same for a plain record, whose shape lists its keys. While it keeps that shape, it also has the values.
     fn record(&mut self, vm: &mut Vm, object: Object) -> JsResult<()> {
-        let (shape, start) = (object.shape(), self.out.len());
+        let shape = object.shape();
+        let start = self.out.len();
         for index in 0..vm.shape(shape).slot_count() {
             let property = vm.shape(shape).property_at(index);
             if let Some((key, flags)) =

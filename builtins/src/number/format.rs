@@ -68,11 +68,13 @@ pub fn precise(number: f64, count: usize) -> String {
 
 /// Number::toString (6.1.6.1.20) in a radix other than 10, with as many fraction digits as identify the number.
 pub fn in_radix(number: f64, radix: u32) -> String {
-    let (mut whole, mut fraction) = (number.trunc(), number.fract());
+    let mut whole = number.trunc();
+    let mut fraction = number.fract();
     let mut tolerance = ((number.next_up() - number) / 2.0).max(0.0_f64.next_up());
     let mut digits = Vec::new();
     while fraction >= tolerance {
-        (fraction, tolerance) = (fraction * f64::from(radix), tolerance * f64::from(radix));
+        fraction = fraction * f64::from(radix);
+        tolerance = tolerance * f64::from(radix);
         digits.push(fraction as u32);
         fraction = fraction.fract();
         let nearer_above = fraction > 0.5 || (fraction == 0.5 && digits.last().is_some_and(|digit| digit % 2 == 1));

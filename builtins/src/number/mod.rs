@@ -89,7 +89,8 @@ fn signed(vm: &mut Vm, number: f64, format: impl FnOnce(&mut Vm, f64) -> JsResul
 
 /// 21.1.3.2
 fn to_exponential(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (number, digits) = (this_number(vm, args)?, args.get(0).to_integer_or_infinity(vm)?);
+    let number = this_number(vm, args)?;
+    let digits = args.get(0).to_integer_or_infinity(vm)?;
     signed(vm, number, |vm, magnitude| {
         let digits = in_range(vm, digits, 0..=100, "The number of fraction digits")?;
         Ok(format::exponential(magnitude, args.get(0).defined().map(|_| usize::from(digits) + 1)))
@@ -98,7 +99,8 @@ fn to_exponential(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 21.1.3.3
 fn to_fixed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (number, digits) = (this_number(vm, args)?, args.get(0).to_integer_or_infinity(vm)?);
+    let number = this_number(vm, args)?;
+    let digits = args.get(0).to_integer_or_infinity(vm)?;
     let digits = in_range(vm, digits, 0..=100, "The number of fraction digits")?;
     if number.abs() >= 1e21 {
         return Ok(vm.number_to_string(number).into());

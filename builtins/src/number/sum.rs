@@ -9,7 +9,8 @@ const UNIT_EXPONENT: i32 = -1075;
 
 pub fn sum_precise(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     // Zeros and non-finite numbers add up exactly as they are. Any other number only ends the chance of -0.
-    let (mut units, mut special) = (BigInt::ZERO, -0.0);
+    let mut units = BigInt::ZERO;
+    let mut special = -0.0;
     vm.iterate(args.get(0), |vm, value| {
         let number = value.as_number().ok_or_else(|| vm.value_error(value, "is not a number"))?;
         if number.is_finite() && number != 0.0 {

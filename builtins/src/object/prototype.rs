@@ -83,8 +83,11 @@ fn set_proto(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 20.1.3.9.1 and 20.1.3.9.2
 fn define_accessor<const GETTER: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (this, function) = (args.this.to_object(vm)?, Value::from(args.get(1).require_function(vm)?));
-    let (key, get, set) = (args.get(0).to_key(vm)?, GETTER.then_some(function), (!GETTER).then_some(function));
+    let this = args.this.to_object(vm)?;
+    let function = Value::from(args.get(1).require_function(vm)?);
+    let key = args.get(0).to_key(vm)?;
+    let get = GETTER.then_some(function);
+    let set = (!GETTER).then_some(function);
     let descriptor =
         PropertyDescriptor { get, set, enumerable: Some(true), configurable: Some(true), ..Default::default() };
     this.define_property(vm, key, descriptor).map(|()| Value::UNDEFINED)
@@ -92,7 +95,8 @@ fn define_accessor<const GETTER: bool>(vm: &mut Vm, args: &Args) -> JsResult<Val
 
 /// 20.1.3.9.3 and 20.1.3.9.4
 fn lookup_accessor<const GETTER: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (mut next, key) = (Some(args.this.to_object(vm)?), args.get(0).to_key(vm)?);
+    let mut next = Some(args.this.to_object(vm)?);
+    let key = args.get(0).to_key(vm)?;
     while let Some(object) = next {
         if let Some(property) = object.get_own_property(vm, key)? {
             return Ok(property

@@ -21,7 +21,8 @@ pub const DEFINITIONS: &[Definition] = &[
 
 const REFLECT: &[Member] = &[
     Member::method("apply", 3, |vm, args| {
-        let (function, list) = (args.get(0).require_function(vm)?, args.get(2).to_argument_list(vm)?);
+        let function = args.get(0).require_function(vm)?;
+        let list = args.get(2).to_argument_list(vm)?;
         function.call(vm, args.get(1), &list)
     }),
     Member::method("construct", 2, |vm, args| {
@@ -31,7 +32,8 @@ const REFLECT: &[Member] = &[
         constructor.construct(vm, &list, new_target).map(Value::from)
     }),
     Member::method("defineProperty", 3, |vm, args| {
-        let ((target, key), descriptor) = (target_and_key(vm, args)?, PropertyDescriptor::from_value(vm, args.get(2))?);
+        let (target, key) = target_and_key(vm, args)?;
+        let descriptor = PropertyDescriptor::from_value(vm, args.get(2))?;
         target.define_own_property(vm, key, descriptor).map(Value::from)
     }),
     Member::method("deleteProperty", 2, |vm, args| {
@@ -56,7 +58,8 @@ const REFLECT: &[Member] = &[
         target.set_for(vm, key, args.get(2), args.values.get(3).copied().unwrap_or(target.into())).map(Value::from)
     }),
     Member::method("setPrototypeOf", 2, |vm, args| {
-        let (target, prototype) = (target(vm, args)?, to_prototype(vm, args.get(1))?);
+        let target = target(vm, args)?;
+        let prototype = to_prototype(vm, args.get(1))?;
         target.set_prototype_of(vm, prototype).map(Value::from)
     }),
     Member::tag("Reflect"),
@@ -71,7 +74,8 @@ fn target_and_key(vm: &mut Vm, args: &Args) -> JsResult<(Object, PropertyKey)> {
 }
 
 fn new_proxy(vm: &mut Vm, args: &Args) -> JsResult<Proxy> {
-    let (target, handler) = (target(vm, args)?, args.get(1).require_object(vm)?);
+    let target = target(vm, args)?;
+    let handler = args.get(1).require_object(vm)?;
     Ok(vm.new_proxy(target, handler))
 }
 
@@ -81,7 +85,8 @@ fn revocable(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         args.captured().as_object().and_then(Object::as_proxy).into_iter().for_each(Proxy::revoke);
         Ok(Value::UNDEFINED)
     });
-    let (proxy, result) = (new_proxy(vm, args)?, vm.new_object());
+    let proxy = new_proxy(vm, args)?;
+    let result = vm.new_object();
     let revoke = vm.new_native_closure(&REVOKE, proxy);
     result.create_data_property(vm, "proxy", proxy)?;
     result.create_data_property(vm, "revoke", revoke).map(|()| result.into())

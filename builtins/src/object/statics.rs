@@ -91,14 +91,16 @@ fn define_properties(vm: &mut Vm, object: Object, properties: Value) -> JsResult
 
 /// 20.1.2.4
 fn define_property(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, key) = (args.get(0).require_object(vm)?, args.get(1).to_key(vm)?);
+    let object = args.get(0).require_object(vm)?;
+    let key = args.get(1).to_key(vm)?;
     let descriptor = PropertyDescriptor::from_value(vm, args.get(2))?;
     object.define_property(vm, key, descriptor).map(|()| object.into())
 }
 
 /// `entries` and `values` (20.1.2.5, 20.1.2.24)
 fn list<const ENTRIES: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, list) = (args.get(0).to_object(vm)?, vm.new_array());
+    let object = args.get(0).to_object(vm)?;
+    let list = vm.new_array();
     let add = |vm: &mut Vm, key: PropertyKey, mut value: Value| {
         if ENTRIES {
             let name = key.to_value(vm);
@@ -125,7 +127,8 @@ pub(super) fn key_array(vm: &mut Vm, keys: &KeyList) -> Value {
 
 /// GetOwnPropertyKeys (20.1.2.11.1)
 fn own_keys<const SYMBOLS: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (all, mut keys) = (args.get(0).to_object(vm)?.own_keys(vm)?, KeyList::default());
+    let all = args.get(0).to_object(vm)?.own_keys(vm)?;
+    let mut keys = KeyList::default();
     all.iter().filter(|key| key.is_symbol() == SYMBOLS).for_each(|key| keys.push(vm, key));
     Ok(key_array(vm, &keys))
 }
@@ -135,7 +138,8 @@ fn from_entries(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let object = vm.new_object();
     vm.iterate(args.get(0), |vm, entry| {
         let entry = entry.require_object(vm)?;
-        let (name, value) = (entry.get_element(vm, 0)?, entry.get_element(vm, 1)?);
+        let name = entry.get_element(vm, 0)?;
+        let value = entry.get_element(vm, 1)?;
         name.to_key(vm).and_then(|key| object.create_data_property(vm, key, value))
     })?;
     Ok(object.into())
@@ -143,7 +147,8 @@ fn from_entries(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 20.1.2.9
 fn get_own_property_descriptors(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, descriptors) = (args.get(0).to_object(vm)?, vm.new_object());
+    let object = args.get(0).to_object(vm)?;
+    let descriptors = vm.new_object();
     for key in object.own_keys(vm)?.iter() {
         if let Some(property) = object.get_own_property(vm, key)? {
             let descriptor = PropertyDescriptor::from(property).to_object(vm);
@@ -155,7 +160,9 @@ fn get_own_property_descriptors(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 20.1.2.13
 fn group_by(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (callback, groups, mut index) = (args.get(1).require_function(vm)?, vm.new_object_with_prototype(None), 0_u64);
+    let callback = args.get(1).require_function(vm)?;
+    let groups = vm.new_object_with_prototype(None);
+    let mut index = 0_u64;
     vm.iterate(args.get(0), |vm, value| {
         let key = callback.call(vm, Value::UNDEFINED, &[value, index.into()])?.to_key(vm)?;
         index += 1;
@@ -170,7 +177,8 @@ fn group_by(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 20.1.2.14
 fn has_own(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, key) = (args.get(0).to_object(vm)?, args.get(1).to_key(vm)?);
+    let object = args.get(0).to_object(vm)?;
+    let key = args.get(1).to_key(vm)?;
     object.has_own_property(vm, key).map(Value::from)
 }
 

@@ -90,7 +90,8 @@ fn count_down(vm: &mut Vm, gathering: Gc<Gathering>) -> Option<Outcome> {
 fn element_settled(vm: &mut Vm, args: &Args<'_>, outcome: Outcome) -> JsResult<Value> {
     let Some(element) = Gc::<Element>::from_value(args.captured()) else { return Ok(Value::UNDEFINED) };
     let Some(gathering) = element.plain_data_mut(vm).gathering.take() else { return Ok(Value::UNDEFINED) };
-    let (Gathering { combinator, results, functions, .. }, index) = (*gathering.data(vm), element.data(vm).index);
+    let Gathering { combinator, results, functions, .. } = *gathering.data(vm);
+    let index = element.data(vm).index;
     let mut result = args.get(0);
     if combinator == Combinator::AllSettled {
         let (status, key) = if outcome.is_ok() { ("fulfilled", "value") } else { ("rejected", "reason") };

@@ -82,7 +82,8 @@ impl Trace for Cache {
 
 /// Compiles `source`, or finds it in the cache.
 pub fn compile(vm: &mut Vm, source: JsString, flags: Flags) -> JsResult<Gc<Compiled>> {
-    let (source, cache) = (source.intern(vm), vm.realm_state(|_| Cache::default()));
+    let source = source.intern(vm);
+    let cache = vm.realm_state(|_| Cache::default());
     if let Some(&compiled) = cache.data(vm).patterns.get(&(source, flags)) {
         return Ok(compiled);
     }
@@ -96,7 +97,8 @@ pub fn compile(vm: &mut Vm, source: JsString, flags: Flags) -> JsResult<Gc<Compi
         let cut = if quoted.len() < chars.len() { "..." } else { "" };
         vm.syntax_error(format!("Invalid regular expression: /{quoted}{cut}/{flags}: {error}"))
     })?;
-    let (bytes, shared) = (regex.size_in_bytes(), Shared::of_realm(vm));
+    let bytes = regex.size_in_bytes();
+    let shared = Shared::of_realm(vm);
     let compiled = vm.new_gc(Compiled { source, regex: Arc::new(regex), shared });
     let cache = cache.data_mut(vm);
     if cache.bytes > MAX_CACHED_BYTES {
@@ -155,7 +157,8 @@ pub fn search(vm: &mut Vm, compiled: Gc<Compiled>, found: &mut Match, from: usiz
         Chars::Utf16(units) => Subject::Utf16(units),
     };
     let shared = compiled.data(vm).shared;
-    let (last, wanted) = (shared.plain_data_mut(vm).matcher.take(), &compiled.data(vm).regex);
+    let last = shared.plain_data_mut(vm).matcher.take();
+    let wanted = &compiled.data(vm).regex;
     let mut pair = last.unwrap_or_else(|| Box::new((Matcher::with_stack_limit(vm.heap_limit()), Arc::clone(wanted))));
     let (matcher, regex) = &mut *pair;
     if !Arc::ptr_eq(regex, wanted) {
@@ -172,7 +175,8 @@ pub fn search(vm: &mut Vm, compiled: Gc<Compiled>, found: &mut Match, from: usiz
     let shared = shared.data_mut(vm);
     shared.matcher = Some(pair);
     if !found.bounds.is_empty() {
-        (shared.last_subject, shared.input) = (Some(subject), Some(subject));
+        shared.last_subject = Some(subject);
+        shared.input = Some(subject);
         shared.last_bounds.clear();
         shared.last_bounds.extend_from_slice(&found.bounds);
     }

@@ -35,7 +35,8 @@ pub fn escape_source(vm: &mut Vm, source: JsString) -> JsResult<JsString> {
         return Ok(vm.atom("(?:)"));
     }
     let mut result = StringBuilder::with_capacity(source.len());
-    let (mut in_class, mut after_backslash) = (false, false);
+    let mut in_class = false;
+    let mut after_backslash = false;
     for unit in source.chars(vm).iter() {
         let c = char::from_u32(unit.into()).unwrap_or_default();
         let escape = match c {

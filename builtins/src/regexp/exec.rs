@@ -31,9 +31,11 @@ pub fn for_each_match(
     subject: JsString,
     mut visit: impl FnMut(&mut Vm, &Match) -> JsResult<()>,
 ) -> JsResult<()> {
-    let (compiled, unicode) = (regexp.compiled(vm), regexp.flags(vm).is_unicode());
+    let compiled = regexp.compiled(vm);
+    let unicode = regexp.flags(vm).is_unicode();
     regexp.set_last_index(vm, 0)?;
-    let (found, mut from) = (&mut Match::new(subject), 0);
+    let found = &mut Match::new(subject);
+    let mut from = 0;
     while search(vm, compiled, found, from)? {
         let range = found.range();
         from = if range.is_empty() { advance(vm, subject, range.end, unicode) } else { range.end };
@@ -87,13 +89,15 @@ struct MatchShape(ShapeId);
 trace_fields!(MatchShape: 0);
 
 fn builtin_exec(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<Object>> {
-    let (found, mut values) = (&mut Match::new(subject), ValueList::new());
+    let found = &mut Match::new(subject);
+    let mut values = ValueList::new();
     if !find(vm, regexp, found)? {
         return Ok(None);
     }
     let compiled = regexp.compiled(vm);
     found.push_groups(vm, &mut values, 0);
-    let (array, groups) = (*vm.new_array_from(&values), named_groups(vm, compiled, &values));
+    let array = *vm.new_array_from(&values);
+    let groups = named_groups(vm, compiled, &values);
     let keys = [vm.names.index, vm.names.input, vm.names.groups];
     let shape = vm.realm_state(|vm| MatchShape(vm.extended_shape(array.shape(), &keys))).data(vm).0;
     array.extend_to(vm, shape, &[found.range().start.into(), subject.into(), groups]);
@@ -110,7 +114,8 @@ pub fn named_groups(vm: &mut Vm, compiled: Gc<Compiled>, values: &[Value]) -> Va
     if compiled.data(vm).regex.names().is_empty() {
         return Value::UNDEFINED;
     }
-    let (regex, object) = (Arc::clone(&compiled.data(vm).regex), vm.new_object_with_prototype(None));
+    let regex = Arc::clone(&compiled.data(vm).regex);
+    let object = vm.new_object_with_prototype(None);
     for GroupName { name, groups } in regex.names() {
         let value = groups.iter().find_map(|&group| values[group as usize].defined()).unwrap_or(Value::UNDEFINED);
         let key = vm.key(name);
@@ -127,20 +132,23 @@ fn indices(vm: &mut Vm, compiled: Gc<Compiled>, found: &Match) -> Object {
             found.captures().group(index).map(|range| vm.new_array_from(&[range.start.into(), range.end.into()]));
         pairs.push(vm, pair.map_or(Value::UNDEFINED, Value::from));
     }
-    let (array, groups) = (*vm.new_array_from(&pairs), named_groups(vm, compiled, &pairs));
+    let array = *vm.new_array_from(&pairs);
+    let groups = named_groups(vm, compiled, &pairs);
     array.insert(vm, vm.names.groups, groups, PropertyFlags::DEFAULT);
     array
 }
 
 /// 22.2.6.2 RegExp.prototype.exec
 pub fn exec(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (regexp, subject) = (this_regexp(vm, args)?, args.get(0).to_string(vm)?);
+    let regexp = this_regexp(vm, args)?;
+    let subject = args.get(0).to_string(vm)?;
     Ok(builtin_exec(vm, regexp, subject)?.map_or(Value::NULL, Value::from))
 }
 
 /// 22.2.6.16 RegExp.prototype.test
 pub fn test(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, subject) = (this_object(vm, args)?, args.get(0).to_string(vm)?);
+    let object = this_object(vm, args)?;
+    let subject = args.get(0).to_string(vm)?;
     Ok(Value::from(match RegExp::pristine(vm, args.this) {
         Some(regexp) => find(vm, regexp, &mut Match::new(subject))?,
         None => generic_exec(vm, object, subject)?.is_some(),

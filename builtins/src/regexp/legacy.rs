@@ -43,7 +43,8 @@ fn input(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 fn set_input(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (shared, input) = (shared(vm, args)?, args.get(0).to_string(vm)?);
+    let shared = shared(vm, args)?;
+    let input = args.get(0).to_string(vm)?;
     shared.data_mut(vm).input = Some(input);
     Ok(Value::UNDEFINED)
 }

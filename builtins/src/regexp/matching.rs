@@ -9,7 +9,8 @@ use crate::support::{receiver, step_result};
 
 /// 22.2.6.8 RegExp.prototype\[Symbol.match]
 pub fn match_(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, subject) = (this_object(vm, args)?, args.get(0).to_string(vm)?);
+    let object = this_object(vm, args)?;
+    let subject = args.get(0).to_string(vm)?;
     let pristine = RegExp::pristine(vm, args.this);
     let flags = match pristine {
         Some(regexp) => regexp.flags(vm),
@@ -37,7 +38,8 @@ pub fn match_(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 22.2.6.12 RegExp.prototype\[Symbol.search]
 pub fn search(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, subject) = (this_object(vm, args)?, args.get(0).to_string(vm)?);
+    let object = this_object(vm, args)?;
+    let subject = args.get(0).to_string(vm)?;
     if let Some(regexp) = RegExp::pristine(vm, args.this) {
         let found = &mut compiled::Match::new(subject);
         let is_found = compiled::search(vm, regexp.compiled(vm), found, 0)?;
@@ -68,7 +70,8 @@ trace_fields!(MatchIterator: regexp, subject);
 
 /// 22.2.6.9 RegExp.prototype\[Symbol.matchAll]
 pub fn match_all(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, subject) = (this_object(vm, args)?, args.get(0).to_string(vm)?);
+    let object = this_object(vm, args)?;
+    let subject = args.get(0).to_string(vm)?;
     let constructor = object.species_constructor(vm, Standard::RegExp)?;
     let (letters, flags) = read_flags(vm, object)?;
     let copy = constructor.construct(vm, &[args.this, letters.into()], constructor)?;

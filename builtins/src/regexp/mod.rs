@@ -107,7 +107,8 @@ pub fn is_regexp(vm: &mut Vm, value: Value) -> JsResult<bool> {
 
 /// 22.2.4.1 RegExp
 fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (pattern, flags) = (args.get(0), args.get(1).defined());
+    let pattern = args.get(0);
+    let flags = args.get(1).defined();
     let like_regexp = is_regexp(vm, pattern)?;
     if args.new_target.is_undefined()
         && like_regexp
@@ -159,7 +160,8 @@ fn flags(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if let Some(regexp) = RegExp::pristine(vm, args.this) {
         return Ok(flag_letters(vm, regexp));
     }
-    let (object, mut flags) = (this_object(vm, args)?, Flags::empty());
+    let object = this_object(vm, args)?;
+    let mut flags = Flags::empty();
     for (name, flag) in FLAG_NAMES {
         flags.set(flag, object.get(vm, name)?.to_boolean());
     }
@@ -174,7 +176,8 @@ fn source(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 22.2.6.17 RegExp.prototype.toString
 fn to_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, mut result) = (this_object(vm, args)?, StringBuilder::new());
+    let object = this_object(vm, args)?;
+    let mut result = StringBuilder::new();
     for key in [vm.names.source, vm.names.flags] {
         let part = object.get(vm, key)?.to_string(vm)?;
         result.push('/');

@@ -98,7 +98,8 @@ impl RegExp {
 /// The conversions and checks of RegExpInitialize (22.2.3.3).
 pub fn compile_values(vm: &mut Vm, source: Value, flags: Value) -> JsResult<Gc<Compiled>> {
     let mut text = |value: Value| if value.is_undefined() { Ok(vm.empty_string()) } else { value.to_string(vm) };
-    let (source, letters) = (text(source)?, text(flags)?);
+    let source = text(source)?;
+    let letters = text(flags)?;
     let flags = Flags::parse(letters.chars(vm).iter())
         .ok_or_else(|| vm.syntax_error(format!("Invalid flags supplied to RegExp constructor '{letters}'")))?;
     compile(vm, source, flags)
@@ -106,6 +107,7 @@ pub fn compile_values(vm: &mut Vm, source: Value, flags: Value) -> JsResult<Gc<C
 
 /// 22.2.3.1 RegExpCreate
 pub fn create(vm: &mut Vm, source: Value, flags: Value) -> JsResult<RegExp> {
-    let (compiled, prototype) = (compile_values(vm, source, flags)?, vm.standard(Standard::RegExpPrototype));
+    let compiled = compile_values(vm, source, flags)?;
+    let prototype = vm.standard(Standard::RegExpPrototype);
     Ok(RegExp::new(vm, prototype, compiled))
 }

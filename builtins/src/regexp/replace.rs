@@ -85,7 +85,8 @@ impl Replacer {
 
     /// Replaces one match. One that overlaps an earlier match is evaluated, but left out.
     pub fn replace(&mut self, vm: &mut Vm, found: &Found, named: Value) -> JsResult<()> {
-        let ((position, length), subject) = (found.position_and_length(), self.subject);
+        let (position, length) = found.position_and_length();
+        let subject = self.subject;
         if self.result.is_none() && self.is_worth_sharing(position) {
             self.shared_start = position;
             self.consumed = position;
@@ -153,7 +154,8 @@ fn expand(
     found: &Found,
     named: Value,
 ) -> JsResult<()> {
-    let (template, subject) = (template.chars(vm), subject.chars(vm));
+    let template = template.chars(vm);
+    let subject = subject.chars(vm);
     let (position, length) = found.position_and_length();
     let byte = |index| template.get(index).and_then(|unit| u8::try_from(unit).ok());
     let digit = |index| byte(index).filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0'));
@@ -200,7 +202,8 @@ fn expand(
 
 /// 22.2.6.11 RegExp.prototype\[Symbol.replace]
 pub fn replace(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, subject) = (this_object(vm, args)?, args.get(0).to_string(vm)?);
+    let object = this_object(vm, args)?;
+    let subject = args.get(0).to_string(vm)?;
     let mut replacer = Replacer::new(vm, subject, args.get(1))?;
     match RegExp::pristine(vm, args.this) {
         Some(regexp) => replace_directly(vm, regexp, &mut replacer)?,
@@ -210,7 +213,8 @@ pub fn replace(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 fn replace_directly(vm: &mut Vm, regexp: RegExp, replacer: &mut Replacer) -> JsResult<()> {
-    let (subject, compiled) = (replacer.subject, regexp.compiled(vm));
+    let subject = replacer.subject;
+    let compiled = regexp.compiled(vm);
     let has_names = !compiled.data(vm).regex.names().is_empty();
     let mut replace = |vm: &mut Vm, found: &Match| {
         let mut named = Value::UNDEFINED;
@@ -229,7 +233,8 @@ fn replace_directly(vm: &mut Vm, regexp: RegExp, replacer: &mut Replacer) -> JsR
 }
 
 fn replace_observably(vm: &mut Vm, regexp: Object, replacer: &mut Replacer) -> JsResult<()> {
-    let (subject, flags) = (replacer.subject, read_flags(vm, regexp)?.1);
+    let subject = replacer.subject;
+    let flags = read_flags(vm, regexp)?.1;
     if flags.contains(Flags::GLOBAL) {
         regexp.set(vm, vm.names.last_index, Value::int(0))?;
     }

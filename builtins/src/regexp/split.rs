@@ -42,7 +42,8 @@ impl Pieces {
 
 /// 22.2.6.14 RegExp.prototype\[Symbol.split]
 pub fn split(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, subject) = (this_object(vm, args)?, args.get(0).to_string(vm)?);
+    let object = this_object(vm, args)?;
+    let subject = args.get(0).to_string(vm)?;
     let new_pieces = |limit| Pieces { subject, values: ValueList::new(), limit, start: 0 };
     if let Some(regexp) = RegExp::pristine(vm, args.this)
         && !regexp.flags(vm).contains(Flags::STICKY)
@@ -64,7 +65,9 @@ pub fn split(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// Searches for each separator, where the specification tries one position at a time.
 fn split_directly(vm: &mut Vm, regexp: RegExp, mut pieces: Pieces) -> JsResult<Value> {
-    let (subject, compiled, unicode) = (pieces.subject, regexp.compiled(vm), regexp.flags(vm).is_unicode());
+    let subject = pieces.subject;
+    let compiled = regexp.compiled(vm);
+    let unicode = regexp.flags(vm).is_unicode();
     let found = &mut Match::new(subject);
     if subject.is_empty() && search(vm, compiled, found, 0)? {
         pieces.limit = 0;

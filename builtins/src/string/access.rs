@@ -81,14 +81,16 @@ pub fn starts_with(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 22.1.3.9 String.prototype.indexOf
 pub fn index_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (string, needle) = (this_string(vm, args)?, args.get(0).to_string(vm)?);
+    let string = this_string(vm, args)?;
+    let needle = args.get(0).to_string(vm)?;
     let from = clamped_index(vm, args.get(1), string.len(), 0)?;
     Ok(Value::int(search::index_of(string.chars(vm), needle.chars(vm), from).map_or(-1, |index| index as i32)))
 }
 
 /// 22.1.3.11 String.prototype.lastIndexOf
 pub fn last_index_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (string, needle) = (this_string(vm, args)?, args.get(0).to_string(vm)?);
+    let string = this_string(vm, args)?;
+    let needle = args.get(0).to_string(vm)?;
     let from = args.get(1).to_number(vm)?;
     let from = if from.is_nan() { usize::MAX } else { from as usize };
     Ok(Value::int(search::last_index_of(string.chars(vm), needle.chars(vm), from).map_or(-1, |index| index as i32)))

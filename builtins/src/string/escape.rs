@@ -23,7 +23,8 @@ pub fn unescape(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let chars = args.get(0).to_string(vm)?.chars(vm);
     let is = |index, byte: u8| chars.get(index) == Some(byte.into());
     let digit = |index| char::from_u32(chars.get(index)?.into())?.to_digit(16);
-    let (mut result, mut index) = (StringBuilder::new(), 0);
+    let mut result = StringBuilder::new();
+    let mut index = 0;
     while index < chars.len() {
         let digits = if is(index + 1, b'u') { index + 2..index + 6 } else { index + 1..index + 3 };
         let escaped =

@@ -146,7 +146,8 @@ trace_fields!(StringIterator: string);
 
 /// 22.1.3.36 String.prototype\[Symbol.iterator]
 fn iterator(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (string, prototype) = (this_string(vm, args)?, vm.standard(Standard::StringIteratorPrototype));
+    let string = this_string(vm, args)?;
+    let prototype = vm.standard(Standard::StringIteratorPrototype);
     Ok(vm.new_host(prototype, StringIterator { string, position: 0 }).into())
 }
 

@@ -9,7 +9,8 @@ use crate::regexp::{self, Found, Replacer, is_regexp, split_limit};
 /// Calls the first argument's method `symbol` with the receiver and `extra`, if it is an object that has one.
 #[inline]
 fn delegate(vm: &mut Vm, args: &Args, symbol: PropertyKey, extra: Option<Value>) -> JsResult<Option<Value>> {
-    let (this, pattern) = (coercible_this(vm, args)?, args.get(0));
+    let this = coercible_this(vm, args)?;
+    let pattern = args.get(0);
     if !pattern.is_object() {
         return Ok(None);
     }
@@ -65,7 +66,8 @@ pub fn replace<const ALL: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if let Some(result) = delegate(vm, args, vm.symbols.replace, Some(args.get(1)))? {
         return Ok(result);
     }
-    let (string, needle) = (args.this.to_string(vm)?, args.get(0).to_string(vm)?);
+    let string = args.this.to_string(vm)?;
+    let needle = args.get(0).to_string(vm)?;
     let mut replacer = Replacer::new(vm, string, args.get(1))?;
     let mut from = 0;
     while let Some(position) = index_of(string.chars(vm), needle.chars(vm), from) {
@@ -83,7 +85,8 @@ pub fn split(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if let Some(result) = delegate(vm, args, vm.symbols.split, Some(args.get(1)))? {
         return Ok(result);
     }
-    let (string, limit) = (args.this.to_string(vm)?, split_limit(vm, args.get(1))?);
+    let string = args.this.to_string(vm)?;
+    let limit = split_limit(vm, args.get(1))?;
     let separator = args.get(0).to_string(vm)?;
     let mut pieces = ValueList::new();
     if args.get(0).is_undefined() {

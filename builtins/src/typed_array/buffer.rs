@@ -93,7 +93,8 @@ fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn transfer<const KEEP_RESIZABLE: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let buffer = this_buffer(vm, args)?;
     let length = optional_index(vm, args.get(0))?.unwrap_or(buffer.byte_length(vm));
-    let (old_length, max) = (attached_length(vm, buffer)?, buffer.max_byte_length(vm).filter(|_| KEEP_RESIZABLE));
+    let old_length = attached_length(vm, buffer)?;
+    let max = buffer.max_byte_length(vm).filter(|_| KEEP_RESIZABLE);
     check_length(vm, length, max)?;
     let prototype = vm.standard(Standard::ArrayBufferPrototype);
     if length > old_length {

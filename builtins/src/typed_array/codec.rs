@@ -48,10 +48,13 @@ fn decode_chunks(
     let mut characters = text.iter().copied().zip(1..).filter(|(byte, _)| !byte.is_ascii_whitespace()).peekable();
     while decoded.bytes.len() < max_length {
         let room = max_length - decoded.bytes.len();
-        let (mut chunk, mut length, mut end) = ([0; 4], 0, text.len());
+        let mut chunk = [0; 4];
+        let mut length = 0;
+        let mut end = text.len();
         while let Some((digit, after)) = characters.next_if(|&(byte, _)| length < 4 && byte != b'=') {
             chunk[length] = digit;
-            (length, end) = (length + 1, after);
+            length = length + 1;
+            end = after;
             if length - 1 > room {
                 return chunk[..length].iter().copied().all(is_digit).then_some(());
             }

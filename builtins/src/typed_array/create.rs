@@ -21,7 +21,8 @@ pub fn new_uint8_array(vm: &mut Vm, bytes: Vec<u8>) -> JsResult<TypedArray> {
     vm.ensure_room(bytes.len())?;
     let [buffer_prototype, prototype] =
         [Standard::ArrayBufferPrototype, Standard::Uint8ArrayPrototype].map(|id| vm.standard(id));
-    let (length, buffer) = (bytes.len(), vm.array_buffer_from(buffer_prototype, bytes, None));
+    let length = bytes.len();
+    let buffer = vm.array_buffer_from(buffer_prototype, bytes, None);
     Ok(vm.new_typed_array(prototype, ElementType::Uint8, buffer, 0, Some(length)))
 }
 
@@ -79,7 +80,9 @@ fn view(
     element: ElementType,
     buffer: ArrayBuffer,
 ) -> JsResult<TypedArray> {
-    let (name, size, offset) = (element.name(), element.size(), args.get(1).to_index(vm)? as usize);
+    let name = element.name();
+    let size = element.size();
+    let offset = args.get(1).to_index(vm)? as usize;
     if offset % size != 0 {
         return Err(vm.range_error(format!("The start offset of {name} should be a multiple of {size}")));
     }
@@ -141,7 +144,8 @@ pub fn of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let array = valid_this(vm, args)?;
     let length = array.len();
-    let (start, end) = (relative_index(vm, args.get(0), length, 0)?, relative_index(vm, args.get(1), length, length)?);
+    let start = relative_index(vm, args.get(0), length, 0)?;
+    let end = relative_index(vm, args.get(1), length, length)?;
     let copy = species_create(vm, array, &[end.saturating_sub(start).into()])?;
     if start < end {
         let end = end.min(in_bounds(vm, array)?.len()).min(start + copy.len());
@@ -158,7 +162,8 @@ pub fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn subarray(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let array = this_array(vm, args)?;
     let length = array.len();
-    let (start, end) = (relative_index(vm, args.get(0), length, 0)?, relative_index(vm, args.get(1), length, length)?);
+    let start = relative_index(vm, args.get(0), length, 0)?;
+    let end = relative_index(vm, args.get(1), length, length)?;
     let offset = array.byte_offset() + start * array.element_type().size();
     let arguments = [array.buffer().into(), offset.into(), end.saturating_sub(start).into()];
     let count = if array.tracks_length() && args.get(1).is_undefined() { 2 } else { 3 };

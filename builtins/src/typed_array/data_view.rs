@@ -111,8 +111,11 @@ fn in_order(raw: u64, size: usize, little_endian: Value) -> u64 {
 /// 25.3.1.5 GetViewValue
 #[inline(always)]
 fn get(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Value> {
-    let (view, index, size) = (this_view(vm, args)?, args.get(0).to_index(vm)?, element.size());
-    let (range, mut bytes) = (view.locate(vm, index as usize, size)?, [0; 8]);
+    let view = this_view(vm, args)?;
+    let index = args.get(0).to_index(vm)?;
+    let size = element.size();
+    let range = view.locate(vm, index as usize, size)?;
+    let mut bytes = [0; 8];
     bytes[..size].copy_from_slice(&view.buffer.bytes(vm)[range]);
     Ok(element.decode(vm, in_order(u64::from_le_bytes(bytes), size, args.get(1))))
 }
@@ -120,7 +123,9 @@ fn get(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Value> {
 /// 25.3.1.6 SetViewValue
 #[inline(always)]
 fn set(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Value> {
-    let (view, index, size) = (this_view(vm, args)?, args.get(0).to_index(vm)?, element.size());
+    let view = this_view(vm, args)?;
+    let index = args.get(0).to_index(vm)?;
+    let size = element.size();
     let raw = in_order(element.encode(vm, args.get(1))?, size, args.get(2));
     let range = view.locate(vm, index as usize, size)?;
     view.buffer.bytes_mut(vm)[range].copy_from_slice(&raw.to_le_bytes()[..size]);

@@ -42,7 +42,8 @@ fn sort_numerically(vm: &mut Vm, array: TypedArray) -> JsResult<()> {
     let mut unsorted = Vec::from_iter(std::iter::once(0..array.len()));
     while let Some(range) = unsorted.pop() {
         with_elements!(vm, array, |elements| {
-            let (elements, middle) = (&mut elements[range.clone()], range.len() / 2);
+            let elements = &mut elements[range.clone()];
+            let middle = range.len() / 2;
             if range.len() <= UNINTERRUPTED_LENGTH {
                 elements.sort_unstable_by_key(|bytes| ordering_key(bytes, signed, infinity));
             } else {
@@ -57,14 +58,18 @@ fn sort_numerically(vm: &mut Vm, array: TypedArray) -> JsResult<()> {
 
 /// A merge sort of a copy, since the comparator may throw, contradict itself or change the array.
 fn sort_by(vm: &mut Vm, array: TypedArray, comparator: Function) -> JsResult<()> {
-    let (length, element) = (array.len(), array.element_type());
-    let (mut source, mut target) = (duplicate(vm, array, length)?, duplicate(vm, array, length)?);
+    let length = array.len();
+    let element = array.element_type();
+    let mut source = duplicate(vm, array, length)?;
+    let mut target = duplicate(vm, array, length)?;
     let raw = |array: TypedArray, index| array.raw_at(index).unwrap_or_default();
     let mut width = 1;
     while width < length {
         for start in (0..length).step_by(2 * width) {
-            let (middle, end) = (length.min(start + width), length.min(start + 2 * width));
-            let (mut left, mut right) = (start, middle);
+            let middle = length.min(start + width);
+            let end = length.min(start + 2 * width);
+            let mut left = start;
+            let mut right = middle;
             for index in start..end {
                 let take_right = left == middle
                     || right < end && {

@@ -39,8 +39,10 @@ impl Input {
     }
 
     fn base64(vm: &mut Vm, args: &Args) -> JsResult<Self> {
-        let (text, options) = (Self::text(vm, args.get(0))?, options_object(vm, args.get(1))?);
-        let (alphabet, last_chunk) = (alphabet(vm, options)?, option(vm, options, "lastChunkHandling")?);
+        let text = Self::text(vm, args.get(0))?;
+        let options = options_object(vm, args.get(1))?;
+        let alphabet = alphabet(vm, options)?;
+        let last_chunk = option(vm, options, "lastChunkHandling")?;
         let choices = [
             ("loose", LastChunk::Loose),
             ("strict", LastChunk::Strict),
@@ -83,7 +85,8 @@ fn create(vm: &mut Vm, args: &Args, read: Reader) -> JsResult<Value> {
 
 /// Uint8Array.prototype.setFromBase64 and setFromHex
 fn overwrite(vm: &mut Vm, args: &Args, read: Reader) -> JsResult<Value> {
-    let (array, input) = (this_bytes(vm, args)?, read(vm, args)?);
+    let array = this_bytes(vm, args)?;
+    let input = read(vm, args)?;
     let decoded = input.decode(in_bounds(vm, array)?.len());
     array.bytes_mut(vm)[..decoded.bytes.len()].copy_from_slice(&decoded.bytes);
     input.check(vm, &decoded)?;
@@ -95,8 +98,10 @@ fn overwrite(vm: &mut Vm, args: &Args, read: Reader) -> JsResult<Value> {
 
 /// Uint8Array.prototype.toBase64
 fn to_base64(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (array, options) = (this_bytes(vm, args)?, options_object(vm, args.get(0))?);
-    let (alphabet, padded) = (alphabet(vm, options)?, !option(vm, options, "omitPadding")?.to_boolean());
+    let array = this_bytes(vm, args)?;
+    let options = options_object(vm, args.get(0))?;
+    let alphabet = alphabet(vm, options)?;
+    let padded = !option(vm, options, "omitPadding")?.to_boolean();
     let length = in_bounds(vm, array)?.len();
     vm.check_string_length(4 * length.div_ceil(3))?;
     let text =

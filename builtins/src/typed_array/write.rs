@@ -47,7 +47,8 @@ pub fn copy_elements(
     target: TypedArray,
     at: usize,
 ) -> JsResult<()> {
-    let (from, to) = (source.element_type(), target.element_type());
+    let from = source.element_type();
+    let to = target.element_type();
     if range.is_empty() {
         return Ok(());
     }
@@ -83,7 +84,8 @@ pub fn copy_array_like(vm: &mut Vm, source: Object, length: usize, target: Typed
 
 /// 23.2.3.26 %TypedArray%.prototype.set
 pub fn set(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (target, offset) = (this_array(vm, args)?, args.get(1).to_integer_or_infinity(vm)?);
+    let target = this_array(vm, args)?;
+    let offset = args.get(1).to_integer_or_infinity(vm)?;
     let check_fit =
         |vm: &mut Vm, fits: bool| if fits { Ok(()) } else { Err(vm.range_error("The offset is out of bounds")) };
     check_fit(vm, offset >= 0.0)?;
@@ -106,7 +108,8 @@ pub fn set(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn copy_within(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let array = valid_this(vm, args)?;
     let length = array.len();
-    let (to, from) = (relative_index(vm, args.get(0), length, 0)?, relative_index(vm, args.get(1), length, 0)?);
+    let to = relative_index(vm, args.get(0), length, 0)?;
+    let from = relative_index(vm, args.get(1), length, 0)?;
     let count = relative_index(vm, args.get(2), length, length)?.saturating_sub(from).min(length - to);
     if count > 0 {
         let count = count.min(in_bounds(vm, array)?.len().saturating_sub(to.max(from)));
@@ -120,7 +123,8 @@ pub fn fill(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let array = valid_this(vm, args)?;
     let length = array.len();
     let bytes = array.element_type().encode(vm, args.get(0))?.to_le_bytes();
-    let (start, end) = (relative_index(vm, args.get(1), length, 0)?, relative_index(vm, args.get(2), length, length)?);
+    let start = relative_index(vm, args.get(1), length, 0)?;
+    let end = relative_index(vm, args.get(2), length, length)?;
     let end = end.min(in_bounds(vm, array)?.len());
     with_elements!(vm, array, |elements| elements[start.min(end)..end].fill(std::array::from_fn(|index| bytes[index])));
     Ok(args.this)
@@ -141,7 +145,8 @@ pub fn to_reversed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 23.2.3.36 %TypedArray%.prototype.with
 pub fn with(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let array = valid_this(vm, args)?;
-    let (length, index) = (array.len(), args.get(0).to_integer_or_infinity(vm)?);
+    let length = array.len();
+    let index = args.get(0).to_integer_or_infinity(vm)?;
     let index = if index < 0.0 { index + length as f64 } else { index };
     let raw = array.element_type().encode(vm, args.get(1))?;
     if !(0.0..array.len() as f64).contains(&index) {

@@ -93,7 +93,8 @@ pub fn get(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 24.3.3.5 WeakMap.prototype.set and 24.4.3.1 WeakSet.prototype.add
 pub fn set<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (table, key) = (receiver(vm, args)?, weak_target(vm, args.get(0))?);
+    let table = receiver(vm, args)?;
+    let key = weak_target(vm, args.get(0))?;
     insert::<IS_MAP>(vm, table, key, if IS_MAP { args.get(1) } else { Value::UNDEFINED })?;
     Ok(args.this)
 }
@@ -108,7 +109,8 @@ pub fn delete<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// WeakMap.prototype.getOrInsert and getOrInsertComputed
 pub fn get_or_insert<const COMPUTED: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (table, key) = (receiver::<WeakMap>(vm, args)?, weak_target(vm, args.get(0))?);
+    let table = receiver::<WeakMap>(vm, args)?;
+    let key = weak_target(vm, args.get(0))?;
     let compute = COMPUTED.then(|| args.get(1).require_function(vm)).transpose()?;
     if let Some(&value) = table.data(vm).entries.get(&key) {
         return Ok(value);

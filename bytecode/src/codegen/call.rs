@@ -46,7 +46,8 @@ impl<'a> Generator<'a> {
 
     pub fn emit_call(&mut self, callee: Callee, arguments: Arguments, dst: Reg) {
         let slot = self.site(callee.at, SiteKind::Call);
-        let (Callee { function: callee, this, .. }, args) = (callee, arguments.regs);
+        let Callee { function: callee, this, .. } = callee;
+        let args = arguments.regs;
         let op = match this {
             _ if arguments.spread => {
                 Op::CallSpread { dst, callee, this: this.unwrap_or_else(|| self.undefined()), args, slot }
@@ -68,7 +69,8 @@ impl<'a> Generator<'a> {
                 Callee { function, this: reference.receiver(), at: at.focused(reference.at.focus) }
             }
             Expression::ChainExpression(chain) if let Some(member) = chain.expression.member_expression() => {
-                let (function, this) = (self.b.temp(), self.undefined());
+                let function = self.b.temp();
+                let this = self.undefined();
                 self.in_chain(Literal::Undefined, function, |g| {
                     let reference = g.member_reference(member, None);
                     g.b.mov(this, reference.receiver().unwrap_or(this));
@@ -80,7 +82,8 @@ impl<'a> Generator<'a> {
                 if let name = self.intern(it.name)
                     && self.scopes.objects_before(self.scopes.lookup(name)).count() > 0 =>
             {
-                let (function, this) = (self.b.temp(), self.b.temp());
+                let function = self.b.temp();
+                let this = self.b.temp();
                 let object = self.find_object(name, Some(this), at!(it));
                 self.load_variable(name, object, false, function, at!(it));
                 Callee { function, this: Some(this), at }
@@ -123,7 +126,8 @@ impl<'a> Generator<'a> {
 
     fn possibly_direct_eval(&mut self, it: &CallExpression<'a>, callee: Callee, dst: Reg) {
         let items: Vec<Item<'_, 'a>> = it.arguments.iter().map(Item::from).collect();
-        let (array, is_eval) = (self.b.temp(), self.b.temp());
+        let array = self.b.temp();
+        let is_eval = self.b.temp();
         self.array_of(&items, array, at!(it));
         let scope = self.scopes.save(self.scope, self.f.strict, &mut self.eval_scopes);
         let scope = self.b.constant(Constant::EvalScope(Arc::new(scope)));
@@ -153,7 +157,8 @@ impl<'a> Generator<'a> {
     }
 
     pub fn emit_construct(&mut self, callee: Reg, new_target: Reg, arguments: Arguments, dst: Reg, at: At) {
-        let (args, slot) = (arguments.regs, self.site(at, SiteKind::Construct));
+        let args = arguments.regs;
+        let slot = self.site(at, SiteKind::Construct);
         self.b.emit(if arguments.spread {
             Op::ConstructSpread { dst, callee, new_target, args, slot }
         } else {
@@ -163,7 +168,8 @@ impl<'a> Generator<'a> {
 
     fn super_call(&mut self, it: &CallExpression<'a>, dst: Reg) {
         let at = At { span: at!(it.callee).span, ..at!(it) };
-        let (new_target, function) = (self.internal(Name::NEW_TARGET), self.internal(Name::ACTIVE_FUNCTION));
+        let new_target = self.internal(Name::NEW_TARGET);
+        let function = self.internal(Name::ACTIVE_FUNCTION);
         let result = self.b.temp();
         self.b.emit(Op::GetPrototype { dst: result, object: function });
         let arguments = self.arguments(&it.arguments, at);

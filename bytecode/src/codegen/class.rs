@@ -91,7 +91,8 @@ impl<'a> Generator<'a> {
     }
 
     fn constructor(&mut self, class: &Class<'a>, info: ClassInfo, name: Text) -> Arc<FunctionCode> {
-        let (at, is_derived) = (at!(class), class.heritage.is_some());
+        let at = at!(class);
+        let is_derived = class.heritage.is_some();
         let kind = if is_derived { FunctionKind::DerivedConstructor } else { FunctionKind::BaseConstructor };
         let elements = class.body.body.iter();
         let fields = elements.clone().filter(|element| element.is_property() && !element.r#static()).count();
@@ -104,7 +105,8 @@ impl<'a> Generator<'a> {
             }
         }
         self.function_code(signature, |g| {
-            let (arguments, parent) = (g.b.temp(), g.b.temp());
+            let arguments = g.b.temp();
+            let parent = g.b.temp();
             if is_derived {
                 g.b.emit(Op::CreateRest { dst: arguments, skip: 0 });
             }
@@ -163,7 +165,8 @@ impl<'a> Generator<'a> {
             let incoming = g.receiver_bindings(scope, FunctionKind::Method);
             g.enter_scope(scope, &incoming);
             if let Some(brand) = brand {
-                let (key, value) = (g.binding_operand(brand), g.undefined());
+                let key = g.binding_operand(brand);
+                let value = g.undefined();
                 g.define_private(key, value, at);
             }
             for element in &class.body.body {

@@ -58,7 +58,8 @@ impl<'a> Generator<'a> {
             }
             Expression::UnaryExpression(it) if it.operator.is_not() => self.branch(&it.argument, !when, target),
             Expression::LogicalExpression(it) if !it.operator.is_coalesce() => {
-                let (decides, end) = (it.operator.is_or(), self.b.label());
+                let decides = it.operator.is_or();
+                let end = self.b.label();
                 self.branch(&it.left, decides, if decides == when { target } else { end });
                 self.branch(&it.right, when, target);
                 self.b.bind(end);
@@ -112,7 +113,8 @@ impl<'a> Generator<'a> {
         if let Some((test, src)) = self.simple_test(it, op) {
             return self.b.emit(Op::Test { test, when, dst, src });
         }
-        let (left, right) = (self.operand_using(&it.left, dst), self.operand(&it.right));
+        let left = self.operand_using(&it.left, dst);
+        let right = self.operand(&it.right);
         let slot = self.site(at!(it), SiteKind::Compare);
         self.b.emit(Op::Compare { op, when, dst, left, right, slot });
     }
@@ -122,7 +124,8 @@ impl<'a> Generator<'a> {
         if !it.operator.is_equality() {
             return None;
         }
-        let (left, right) = (it.left.without_parentheses(), it.right.without_parentheses());
+        let left = it.left.without_parentheses();
+        let right = it.right.without_parentheses();
         [(left, right), (right, left)].into_iter().find_map(|(value, constant)| {
             if let (Expression::UnaryExpression(unary), Expression::StringLiteral(name)) = (value, constant) {
                 let test = type_test(&name.value).filter(|_| unary.operator.is_typeof())?;

@@ -110,7 +110,9 @@ impl Generator<'_> {
 
     /// Generates code whose exits go to the entry of the result instead.
     pub fn intercept_exits(&mut self, generate: impl FnOnce(&mut Self)) -> Finally {
-        let (token, value, entry) = (self.b.temp(), self.undefined(), self.b.label());
+        let token = self.b.temp();
+        let value = self.undefined();
+        let entry = self.b.label();
         self.f.controls.push(Control::Finally(Finally { token, value, entry, exits: Vec::new() }));
         self.with_temps(generate);
         let exits =
@@ -142,7 +144,8 @@ impl Generator<'_> {
         self.load_int(THROWN, finally.token);
         self.b.bind(finally.entry);
         self.with_temps(|g| cleanup(g, &finally));
-        let (end, rethrow) = (self.b.label(), self.b.label());
+        let end = self.b.label();
+        let rethrow = self.b.label();
         if finally.exits.is_empty() {
             self.b.emit(Op::JumpIfFalse { src: finally.token, target: end });
         } else {
@@ -157,7 +160,8 @@ impl Generator<'_> {
 
     /// Runs what `recover` makes, with the exception in a register, if what `body` makes throws.
     pub fn try_catch(&mut self, body: impl FnOnce(&mut Self), recover: impl FnOnce(&mut Self, Reg)) {
-        let (start, end) = (self.b.pc(), self.b.label());
+        let start = self.b.pc();
+        let end = self.b.label();
         self.with_temps(body);
         let handler = self.b.protect(start);
         self.b.jump(end);

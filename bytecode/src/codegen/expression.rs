@@ -87,7 +87,8 @@ impl<'a> Generator<'a> {
     }
 
     pub fn if_else(&mut self, test: &Expression<'a>, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
-        let (alternate, end) = (self.b.label(), self.b.label());
+        let alternate = self.b.label();
+        let end = self.b.label();
         self.branch(test, false, alternate);
         then(self);
         self.b.jump(end);
@@ -178,7 +179,8 @@ impl<'a> Generator<'a> {
             }),
             Expression::YieldExpression(it) => self.build_into(dst, |g, dst| g.yield_expression(it, dst)),
             Expression::PrivateInExpression(it) => {
-                let (object, name) = (self.operand(&it.right), self.scopes.names.private(&it.left.name));
+                let object = self.operand(&it.right);
+                let name = self.scopes.names.private(&it.left.name);
                 let (_, key) = self.private_key(name);
                 self.b.at = at;
                 self.runtime(RuntimeFn::HasPrivate, &[object.into(), key.into()], dst);
@@ -225,7 +227,8 @@ impl<'a> Generator<'a> {
 
     /// Generates an optional chain, which gives `short` if it is cut short.
     pub fn in_chain(&mut self, short: Literal, dst: Reg, generate: impl FnOnce(&mut Self)) {
-        let (exit, end) = (self.b.label(), self.b.label());
+        let exit = self.b.label();
+        let end = self.b.label();
         let outer = self.f.chain_exit.replace(exit);
         generate(self);
         self.f.chain_exit = outer;
@@ -254,7 +257,8 @@ impl<'a> Generator<'a> {
         if !it.operator.is_relational() {
             return self.comparison_value(it, dst);
         }
-        let (left, right) = (self.operand_using(&it.left, dst), self.operand(&it.right));
+        let left = self.operand_using(&it.left, dst);
+        let right = self.operand(&it.right);
         let op = if it.operator.is_in() {
             Op::In { dst, key: left, object: right, slot: self.site(at, SiteKind::KeyedLoad) }
         } else {

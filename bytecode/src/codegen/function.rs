@@ -117,7 +117,8 @@ impl<'a> Generator<'a> {
     }
 
     pub fn create_closure(&mut self, code: Arc<FunctionCode>, naming: &Naming, dst: Reg, at: At) {
-        let (child, slot) = (ChildId(self.b.children.len() as u32), self.site(at, SiteKind::Closure));
+        let child = ChildId(self.b.children.len() as u32);
+        let slot = self.site(at, SiteKind::Closure);
         self.b.children.push(code);
         self.b.emit(Op::CreateClosure { dst, context: self.context(), child, slot });
         if let &Naming::Computed(key, kind) = naming {
@@ -150,8 +151,11 @@ impl<'a> Generator<'a> {
 
     /// The code of a function that is not an arrow. Its syntax fills in the rest of the signature.
     pub fn declared_code(&mut self, it: &Function<'a>, signature: Signature) -> Arc<FunctionCode> {
-        let (kind, at, scope) = (signature.kind, signature.at, self.scopes.opened_by(node!(it)));
-        let (flavor, strict) = (Flavor::new(it.r#async, it.generator), self.f.strict || it.has_use_strict_directive());
+        let kind = signature.kind;
+        let at = signature.at;
+        let scope = self.scopes.opened_by(node!(it));
+        let flavor = Flavor::new(it.r#async, it.generator);
+        let strict = self.f.strict || it.has_use_strict_directive();
         let signature = Signature { flavor, strict, scope, ..signature }.with_parameters(&it.params);
         self.function_code(signature, |g| {
             let Some((scope, body)) = scope.zip(it.body.as_ref()) else { return g.return_undefined() };
@@ -161,7 +165,8 @@ impl<'a> Generator<'a> {
 
     pub fn arrow_function(&mut self, it: &ArrowFunctionExpression<'a>, naming: &Naming, dst: Reg) {
         let Some(scope) = self.scopes.opened_by(node!(it)) else { return };
-        let (flavor, strict) = (Flavor::new(it.r#async, false), self.f.strict || it.has_use_strict_directive());
+        let flavor = Flavor::new(it.r#async, false);
+        let strict = self.f.strict || it.has_use_strict_directive();
         let signature = Signature::new(naming.text(), FunctionKind::Arrow, Some(scope), at!(it));
         let code = self.function_code(Signature { flavor, strict, ..signature }.with_parameters(&it.params), |g| {
             g.activation(scope, FunctionKind::Arrow, &it.params, at!(it), |g| match &it.body {
@@ -304,7 +309,9 @@ impl<'a> Generator<'a> {
         if self.f.flavor != Flavor::Async && kind != FunctionKind::DerivedConstructor {
             return body(self);
         }
-        let (at, result, epilogue) = (self.b.at, self.b.temp(), self.b.label());
+        let at = self.b.at;
+        let result = self.b.temp();
+        let epilogue = self.b.label();
         self.f.epilogue = Some((result, epilogue));
         if kind == FunctionKind::DerivedConstructor {
             body(self);
@@ -327,7 +334,8 @@ impl<'a> Generator<'a> {
 
     fn derived_result(&mut self, result: Reg, at: At) {
         self.only_if(Test::Undefined, true, result, |g| {
-            let (this, name) = (g.internal(Name::THIS), g.name_id(Name::THIS));
+            let this = g.internal(Name::THIS);
+            let name = g.name_id(Name::THIS);
             g.b.at = at;
             g.b.emit(Op::CheckInitialized { src: this, name });
             g.b.emit(Op::Return { src: this });

@@ -26,7 +26,8 @@ struct FastPath {
 
 impl Generator<'_> {
     pub fn is_fast_array(&mut self, src: Reg, at: At) -> Reg {
-        let (dst, slot) = (self.b.temp(), self.site(at, SiteKind::Test));
+        let dst = self.b.temp();
+        let slot = self.site(at, SiteKind::Test);
         self.b.emit(Op::IsFastArray { dst, src, slot });
         dst
     }
@@ -40,7 +41,8 @@ impl Generator<'_> {
 
     /// As `open_iterator`, but an ordinary array stays as it is.
     pub fn open_fast_iterator(&mut self, object: Reg, at: At) -> Iterator {
-        let (next, index) = (self.undefined(), self.b.temp());
+        let next = self.undefined();
+        let index = self.b.temp();
         self.load_int(0, index);
         let taken = self.is_fast_array(object, at);
         self.only_if(Test::Truthy, false, taken, |g| g.get_iterator(object, next, at));
@@ -78,8 +80,10 @@ impl Generator<'_> {
     /// IteratorStepValue: jumps to `done`, or puts the value in `dst`.
     pub fn step(&mut self, iterator: Iterator, dst: Option<Reg>, done: Label) {
         let Iterator { object, at, .. } = iterator;
-        let (mark, stepped) = (self.b.mark(), self.b.label());
-        let (result, is_done) = (self.b.temp(), self.b.temp());
+        let mark = self.b.mark();
+        let stepped = self.b.label();
+        let result = self.b.temp();
+        let is_done = self.b.temp();
         let generic = |g: &mut Self| {
             g.call_iterator(iterator, iterator.next, Regs::NONE, result);
             g.load_named(result, Name::DONE, is_done, at);
@@ -106,7 +110,8 @@ impl Generator<'_> {
     /// IteratorClose, for any completion but a throw.
     pub fn close(&mut self, iterator: Iterator) {
         let Iterator { object, at, .. } = iterator;
-        let (mark, end) = (self.b.mark(), self.b.label());
+        let mark = self.b.mark();
+        let end = self.b.label();
         if let Some(FastPath { taken, index }) = iterator.fast {
             // Array iterators may have been given a `return` method since the loop began.
             self.only_if(Test::Truthy, true, taken, |g| {

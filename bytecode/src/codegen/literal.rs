@@ -85,10 +85,11 @@ impl<'a> Generator<'a> {
     }
 
     pub fn regexp_literal(&mut self, it: &RegExpLiteral<'a>, dst: Reg) {
-        let (text, start) = (it.regex.pattern.text.as_str(), it.span.start + 1);
+        let text = it.regex.pattern.text.as_str();
+        let start = it.span.start + 1;
         let original = self.source.with_lone_surrogates(Span { start, end: start + text.len() as u32 });
-        let (pattern, flags) =
-            (original.unwrap_or_else(|| text.into()), it.regex.flags.to_inline_string().as_str().into());
+        let pattern = original.unwrap_or_else(|| text.into());
+        let flags = it.regex.flags.to_inline_string().as_str().into();
         let constant = self.b.constant(Constant::RegExp { pattern, flags });
         self.b.at = at!(it);
         self.runtime(RuntimeFn::CreateRegExp, &[Reg::CALLEE.into(), constant.into()], dst);
@@ -255,7 +256,8 @@ impl<'a> Generator<'a> {
                 self.runtime_effect(RuntimeFn::SetLiteralPrototype, &[object.into(), prototype.into()]);
             }
             ObjectPropertyKind::ObjectProperty(it) => {
-                let (key, value) = (self.property_key(&it.key), self.b.temp());
+                let key = self.property_key(&it.key);
+                let value = self.b.temp();
                 self.property_value(it, key, value);
                 match method_kind(it.kind) {
                     MethodKind::Method => self.define_property(object, key, value, at!(it)),

@@ -224,7 +224,8 @@ impl Generator<'_> {
     }
 
     fn load_named(&mut self, object: Reg, name: Name, dst: Reg, at: At) {
-        let (name, slot) = (self.name_id(name), self.site(at, SiteKind::Load));
+        let name = self.name_id(name);
+        let slot = self.site(at, SiteKind::Load);
         self.b.emit(Op::LoadNamed { dst, object, name, slot });
     }
 

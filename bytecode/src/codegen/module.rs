@@ -128,7 +128,8 @@ impl<'a> Generator<'a> {
                         ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => ImportName::Namespace,
                     };
                     let local = self.intern(specifier.name());
-                    let (slot, span) = (self.slot_of(top, local), at!(specifier).span);
+                    let slot = self.slot_of(top, local);
+                    let span = at!(specifier).span;
                     record.code.imports.push(ImportEntry { request, name, slot, span });
                 }
             }

@@ -99,7 +99,8 @@ impl<'a> Generator<'a> {
     ) -> (PatternKey<'s, 'a>, Element<'s, 'a>) {
         match it {
             AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(it) => {
-                let (name, at) = (self.intern(it.binding.name), at!(it.binding));
+                let name = self.intern(it.binding.name);
+                let at = at!(it.binding);
                 let target = Pattern::Name { name, lexical: false, at };
                 (PatternKey::Shorthand(name), Element { target, default: it.init.as_ref(), names: true, at })
             }
@@ -218,7 +219,8 @@ impl<'a> Generator<'a> {
             if rest.is_some() { used.push(key.into()) } else { self.b.release(mark) }
         }
         if let Some(rest) = rest {
-            let (reference, object) = (self.prepare_target(rest), self.b.temp());
+            let reference = self.prepare_target(rest);
+            let object = self.b.temp();
             self.create_object(&[], Regs::NONE, 0, object);
             self.runtime_effect(RuntimeFn::CopyDataProperties, &[&[object.into(), value.into()], &used[..]].concat());
             self.finish_target(rest, reference, object, source);
@@ -232,7 +234,8 @@ impl<'a> Generator<'a> {
         value: Reg,
         at: At,
     ) {
-        let (object, end) = (self.b.temp(), self.b.label());
+        let object = self.b.temp();
+        let end = self.b.label();
         let iterator = if rest.is_none() && elements.iter().flatten().all(|element| self.is_plain(element)) {
             // No code runs between the steps, so the array cannot change, and reading past its end gives `undefined`.
             let is_fast = self.is_fast_array(value, at);
@@ -285,7 +288,9 @@ impl<'a> Generator<'a> {
     }
 
     fn array_rest(&mut self, iterator: Iterator, done: Reg, rest: &Pattern<'_, 'a>) {
-        let (reference, array, end) = (self.prepare_target(rest), self.b.temp(), self.b.label());
+        let reference = self.prepare_target(rest);
+        let array = self.b.temp();
+        let end = self.b.label();
         self.b.emit(Op::CreateArray { dst: array, values: Regs::NONE });
         self.jump_if(Test::Truthy, true, done, end);
         self.load_bool(true, done);

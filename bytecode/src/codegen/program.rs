@@ -80,7 +80,8 @@ impl<'a> Generator<'a> {
     }
 
     fn declare_function_outside(&mut self, function: &Function<'a>, deletable: bool) {
-        let (name, closure) = (self.intern(function.name().map_or("", |name| name.as_str())), self.b.temp());
+        let name = self.intern(function.name().map_or("", |name| name.as_str()));
+        let closure = self.b.temp();
         self.function_expression(function, &Naming::anonymous(), closure);
         match self.scopes.var_home(self.scope, name) {
             VarHome::Global => {

@@ -189,7 +189,8 @@ impl<'a> Generator<'a> {
             Base::Property { object, key } => self.load_property(object, key, dst, at),
             Base::Private { object, name } => self.with_temps(|g| g.load_private(object, name, dst, at)),
             Base::Super { object, key: Key::Name(name), this } => {
-                let (name, slot) = (self.name_id(name), self.site(at, SiteKind::Load));
+                let name = self.name_id(name);
+                let slot = self.site(at, SiteKind::Load);
                 self.b.emit(Op::LoadSuper { dst, object, receiver: this, name, slot });
             }
             Base::Super { object, key, this } => {
@@ -199,12 +200,14 @@ impl<'a> Generator<'a> {
     }
 
     pub fn store_reference(&mut self, reference: Reference, src: Reg) {
-        let (at, strict) = (reference.at, self.f.strict);
+        let at = reference.at;
+        let strict = self.f.strict;
         self.b.at = at;
         match reference.base {
             Base::Variable { name, object } => self.store_variable(name, object, src, at),
             Base::Property { object, key: Key::Name(name) } => {
-                let (name, slot) = (self.name_id(name), self.site(at, SiteKind::Store));
+                let name = self.name_id(name);
+                let slot = self.site(at, SiteKind::Store);
                 self.b.emit(Op::StoreNamed { strict, object, src, name, slot });
             }
             Base::Property { object, key: Key::Value(key) } => {

@@ -33,12 +33,16 @@ impl<'a> Generator<'a> {
                 return Some(());
             }
             "define" => {
-                let (object, key, value) = (operand(0)?, operand(1)?, operand(2)?);
+                let object = operand(0)?;
+                let key = operand(1)?;
+                let value = operand(2)?;
                 self.define_property(object, Key::Value(key), value, at);
                 Op::LoadLiteral { literal: Literal::Undefined, dst }
             }
             "storePrivate" => {
-                let (object, key, src) = (operand(0)?, operand(1)?, operand(2)?);
+                let object = operand(0)?;
+                let key = operand(1)?;
+                let src = operand(2)?;
                 let slot = self.site(at, SiteKind::KeyedStore);
                 self.b.emit(Op::StorePrivate { object, key, src, slot });
                 Op::LoadLiteral { literal: Literal::Undefined, dst }

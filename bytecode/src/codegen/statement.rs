@@ -178,7 +178,8 @@ impl<'a> Generator<'a> {
     fn return_statement(&mut self, it: &ReturnStatement<'a>) {
         let value = match &it.argument {
             Some(argument) if self.f.flavor == Flavor::AsyncGenerator => {
-                let (value, awaited) = (self.operand(argument), self.b.temp());
+                let value = self.operand(argument);
+                let awaited = self.b.temp();
                 self.await_value(value, awaited, at!(it));
                 awaited
             }
@@ -239,7 +240,8 @@ impl<'a> Generator<'a> {
         } else {
             for &(test, target) in cases {
                 self.with_temps(|g| {
-                    let (op, right) = (CompareOp::StrictEqual, g.right_operand(test));
+                    let op = CompareOp::StrictEqual;
+                    let right = g.right_operand(test);
                     let slot = g.site(at!(test), SiteKind::SwitchCase);
                     g.emit_compare_jump(CompareJump { op, when: true, left: value, right, target, slot });
                 });
@@ -278,7 +280,8 @@ impl<'a> Generator<'a> {
     }
 
     fn with_statement(&mut self, it: &WithStatement<'a>) {
-        let (src, object) = (self.operand(&it.object), self.b.temp());
+        let src = self.operand(&it.object);
+        let object = self.b.temp();
         self.b.at = at!(it.object);
         self.b.emit(Op::ToObject { dst: object, src });
         self.reset_completion();
@@ -296,7 +299,8 @@ fn variable_declaration<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Vari
 /// The lowest case and the targets from it up, if all cases are integers that lie close together.
 fn jump_table(cases: &[(&Expression<'_>, Label)], default: Label) -> Option<(i32, Vec<Label>)> {
     let values: Vec<i32> = cases.iter().map(|(test, _)| int_value(test)).collect::<Option<_>>()?;
-    let (low, high) = (*values.iter().min()?, *values.iter().max()?);
+    let low = *values.iter().min()?;
+    let high = *values.iter().max()?;
     let length = i64::from(high) - i64::from(low) + 1;
     if cases.len() < MIN_TABLE_CASES || length > cases.len() as i64 * MAX_TABLE_SPARSENESS {
         return None;

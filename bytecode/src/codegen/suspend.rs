@@ -39,7 +39,8 @@ impl<'a> Generator<'a> {
 
     /// Goes on for `Next`, and jumps for the other modes.
     fn switch_on_mode(&mut self, mode: Reg) -> (Label, Label) {
-        let (thrown, returned) = (self.b.label(), self.b.label());
+        let thrown = self.b.label();
+        let returned = self.b.label();
         self.b.switch(mode, ResumeMode::Throw as i32, vec![thrown, returned]);
         (thrown, returned)
     }
@@ -47,7 +48,8 @@ impl<'a> Generator<'a> {
     pub fn yield_expression(&mut self, it: &YieldExpression<'a>, dst: Reg) {
         let at = at!(it);
         let result = self.b.temps(2);
-        let (value, mode) = (result.first, result.at(1));
+        let value = result.first;
+        let mode = result.at(1);
         match &it.argument {
             Some(argument) => self.expression(argument, value),
             None => self.load_literal(Literal::Undefined, value),
@@ -78,12 +80,14 @@ impl<'a> Generator<'a> {
     fn yield_all(&mut self, iterable: Reg, mode: Reg, received: Reg, at: At) {
         let is_async = self.f.flavor.is_async();
         let iterator = if is_async { self.open_async_iterator(iterable, at) } else { self.open_iterator(iterable, at) };
-        let (method, result) = (self.b.temp(), self.b.temp());
+        let method = self.b.temp();
+        let result = self.b.temp();
         let [finished, cannot_throw, cannot_return, leave, end] = [(); 5].map(|()| self.b.label());
         self.load_int(ResumeMode::Next as i32, mode);
         self.load_literal(Literal::Undefined, received);
         self.repeat(at, |g| {
-            let (call, (thrown, returned)) = (g.b.label(), g.switch_on_mode(mode));
+            let call = g.b.label();
+            let (thrown, returned) = g.switch_on_mode(mode);
             g.b.mov(method, iterator.next);
             for (label, name, missing) in [(thrown, Name::THROW, cannot_throw), (returned, Name::RETURN, cannot_return)]
             {

@@ -44,7 +44,8 @@ impl<'a> Generator<'a> {
     /// DisposeResources.
     fn dispose_all(&mut self, resources: Reg, may_await: bool, finally: &Finally, at: At) {
         let awaits = may_await.then(|| Awaits { needed: self.undefined(), happened: self.undefined() });
-        let (index, end) = (self.b.temp(), self.b.label());
+        let index = self.b.temp();
+        let end = self.b.label();
         self.load_named(resources, Name::LENGTH, index, at);
         self.repeat(at, |g| {
             g.jump_if(Test::Truthy, false, index, end);
@@ -89,8 +90,10 @@ impl<'a> Generator<'a> {
 
     /// Makes the block end by throwing `error`, which suppresses what it was throwing before.
     fn add_error(&mut self, error: Reg, finally: &Finally, at: At) {
-        let (first, slot) = (self.b.label(), self.site(at, SiteKind::Compare));
-        let (op, right) = (CompareOp::StrictEqual, RegOrInt::Int(THROWN));
+        let first = self.b.label();
+        let slot = self.site(at, SiteKind::Compare);
+        let op = CompareOp::StrictEqual;
+        let right = RegOrInt::Int(THROWN);
         self.emit_compare_jump(CompareJump { op, when: false, left: finally.token, right, target: first, slot });
         self.runtime(RuntimeFn::SuppressError, &[error.into(), finally.value.into()], error);
         self.b.bind(first);

@@ -31,7 +31,8 @@ impl<'a> Generator<'a> {
     /// Generates inside the scope that `node` opens, if it opens one.
     pub fn in_scope(&mut self, node: u32, generate: impl FnOnce(&mut Self)) {
         let Some(scope) = self.scopes.opened_by(node) else { return self.with_temps(generate) };
-        let (outer, contexts) = (self.scope, self.f.contexts.len());
+        let outer = self.scope;
+        let contexts = self.f.contexts.len();
         self.with_temps(|g| {
             g.enter_scope(scope, &[]);
             generate(g);
@@ -44,7 +45,8 @@ impl<'a> Generator<'a> {
     pub fn enter_scope(&mut self, scope: ScopeId, incoming: &[(BindingId, Reg)]) {
         let length = self.scopes[scope].context_length;
         if length > 0 {
-            let (parent, dst) = (self.context(), self.b.variable());
+            let parent = self.context();
+            let dst = self.b.variable();
             self.b.emit(Op::CreateContext { dst, parent, length });
             self.f.contexts.push((scope, dst));
         }
@@ -123,13 +125,15 @@ impl<'a> Generator<'a> {
 
     /// Gives the next iteration of a `for` loop its own copy of the captured loop variables.
     pub fn copy_loop_context(&mut self, scope: ScopeId) {
-        let (length, old) = (self.scopes[scope].context_length, self.context());
+        let length = self.scopes[scope].context_length;
+        let old = self.context();
         if length == 0 {
             return;
         }
         let parent = self.f.contexts.iter().rev().nth(1).map_or(Reg::CONTEXT, |&(_, reg)| reg);
         self.with_temps(|g| {
-            let (context, value) = (g.b.temp(), g.b.temp());
+            let context = g.b.temp();
+            let value = g.b.temp();
             g.b.emit(Op::CreateContext { dst: context, parent, length });
             for &binding in &g.scopes[scope].bindings {
                 let mutability = g.scopes[binding].mutability;
@@ -289,7 +293,8 @@ impl<'a> Generator<'a> {
     pub fn find_object(&mut self, name: Name, receiver: Option<Reg>, at: At) -> Option<Reg> {
         self.scopes.objects_before(self.scopes.lookup(name)).next()?;
         let objects: Vec<BindingId> = self.scopes.objects_before(self.scopes.lookup(name)).collect();
-        let (found, end) = (self.b.temp(), self.b.label());
+        let found = self.b.temp();
+        let end = self.b.label();
         self.b.at = at;
         receiver.into_iter().for_each(|receiver| self.load_literal(Literal::Undefined, receiver));
         self.with_temps(|g| {
@@ -340,7 +345,8 @@ impl<'a> Generator<'a> {
                 self.load_constant(Constant::Helper(helper.into()), dst);
             }
             _ => {
-                let (name, slot) = (self.name_id(name), self.site(at, SiteKind::Load));
+                let name = self.name_id(name);
+                let slot = self.site(at, SiteKind::Load);
                 self.b.emit(Op::LoadGlobal { for_typeof, dst, name, slot });
             }
         }
@@ -355,7 +361,8 @@ impl<'a> Generator<'a> {
                 .either(Test::Undefined, object, statically, |g| g.runtime_effect(RuntimeFn::WithStore, &arguments));
         }
         let Some(binding) = self.scopes.lookup(name) else {
-            let (name, slot) = (self.name_id(name), self.site(at, SiteKind::Store));
+            let name = self.name_id(name);
+            let slot = self.site(at, SiteKind::Store);
             return self.b.emit(Op::StoreGlobal { strict: self.f.strict, src, name, slot });
         };
         let kind = self.scopes[binding].kind;

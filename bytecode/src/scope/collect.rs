@@ -60,11 +60,14 @@ pub(super) struct Collector<'a> {
 impl<'a> Collector<'a> {
     pub fn collect(mut scopes: Scopes<'a>, program: &Program<'a>, unit: Unit<'_>) -> Self {
         let mut strict = program.has_use_strict_directive() || matches!(unit, Unit::Module | Unit::SelfHosted);
-        let (mut outer, mut receiver) = (None, Receiver::TOP_LEVEL);
+        let mut outer = None;
+        let mut receiver = Receiver::TOP_LEVEL;
         match unit {
             Unit::Eval(Some(caller)) => {
                 let (scope, inherited) = scopes.restore(caller);
-                (outer, receiver, strict) = (Some(scope), inherited, strict || caller.strict);
+                outer = Some(scope);
+                receiver = inherited;
+                strict = strict || caller.strict;
             }
             Unit::CommonJs => receiver = Receiver::FUNCTION,
             _ => {}

@@ -79,7 +79,8 @@ impl<'a> Collector<'a> {
     /// Declares a binding that the class's functions use.
     fn declare_shared(&mut self, name: Name, kind: BindingKind) -> BindingId {
         let binding = self.scopes.ensure_binding(self.here.scope, name, kind);
-        (self.scopes[binding].used, self.scopes[binding].captured) = (true, true);
+        self.scopes[binding].used = true;
+        self.scopes[binding].captured = true;
         binding
     }
 
@@ -100,7 +101,8 @@ impl<'a> Collector<'a> {
     }
 
     fn class_body(&mut self, class: &Class<'a>) {
-        let (home, static_home) = (self.declare_home(false), self.declare_home(true));
+        let home = self.declare_home(false);
+        let static_home = self.declare_home(true);
         let fields = self.initializer(class, false, home).map(|scope| {
             let name = self.scopes.names.internal("fields", self.scopes[self.here.scope].depth);
             self.declare_shared(name, BindingKind::Internal);

@@ -207,7 +207,9 @@ impl<'a> Collector<'a> {
                     let name = self.scopes.names.intern(specifier.name().as_str());
                     let id = self.scopes.ensure_binding(self.top, name, BindingKind::Import);
                     let binding = &mut self.scopes[id];
-                    (binding.boxed, binding.ready_at, binding.mutability) = (true, NEVER_READY, Mutability::Mutable);
+                    binding.boxed = true;
+                    binding.ready_at = NEVER_READY;
+                    binding.mutability = Mutability::Mutable;
                 }
             }
             ModuleDeclaration::ExportDeclaration(export) => {

@@ -40,7 +40,8 @@ pub(crate) struct EvalScopeCache(FxHashMap<ScopeId, Arc<SavedScope>>);
 impl<N> Receiver<N> {
     fn map<M>(&self, mut convert: impl FnMut(&N) -> M) -> Receiver<M> {
         let Self { in_function, in_derived_constructor, in_initializer, .. } = *self;
-        let (home, fields) = (self.home.as_ref().map(&mut convert), self.fields.as_ref().map(&mut convert));
+        let home = self.home.as_ref().map(&mut convert);
+        let fields = self.fields.as_ref().map(&mut convert);
         Receiver { home, fields, in_function, in_derived_constructor, in_initializer }
     }
 }
@@ -78,7 +79,9 @@ impl Scopes<'_> {
                 let name = self.names.intern_copy(&saved.name);
                 let id = self.ensure_binding(scope, name, saved.kind);
                 let binding = &mut self[id];
-                (binding.slot, binding.mutability, binding.boxed) = (saved.slot, saved.mutability, saved.boxed);
+                binding.slot = saved.slot;
+                binding.mutability = saved.mutability;
+                binding.boxed = saved.boxed;
                 binding.ready_at = if saved.has_dead_zone { NEVER_READY } else { 0 };
                 if name == Name::DYNAMIC_OBJECT {
                     self[scope].dynamic = Some(id);

@@ -363,9 +363,11 @@ impl<'a> Scopes<'a> {
         if ready_at == 0 || ready_at == NEVER_READY {
             return ready_at != 0;
         }
-        let (mut function, mut earliest) = (Some(from), node);
+        let mut function = Some(from);
+        let mut earliest = node;
         while let Some(inner) = function.filter(|&inner| inner != self[scope].function) {
-            (function, earliest) = (self[inner].parent, self[inner].created_at);
+            function = self[inner].parent;
+            earliest = self[inner].created_at;
         }
         earliest <= ready_at
     }

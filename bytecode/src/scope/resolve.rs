@@ -95,7 +95,8 @@ impl Scopes<'_> {
         if self[function].mentions_arguments {
             let binding = self.ensure_binding(scope, Name::ARGUMENTS, BindingKind::Arguments);
             if self[binding].kind == BindingKind::Var {
-                (self[binding].kind, self[binding].mutability) = (BindingKind::Arguments, Mutability::Mutable);
+                self[binding].kind = BindingKind::Arguments;
+                self[binding].mutability = Mutability::Mutable;
             }
         }
         if let Some(name) = self[function].own_name {
@@ -117,7 +118,8 @@ impl Scopes<'_> {
         let is_outer = self[self[id].scope].function != function;
         let needs_hole = self[id].needs_hole || self.may_be_uninitialized(id, function, node);
         let binding = &mut self[id];
-        (binding.used, binding.needs_hole) = (true, needs_hole);
+        binding.used = true;
+        binding.needs_hole = needs_hole;
         binding.captured |= is_outer;
         binding.escapes |= access != Access::Peek;
         let is_first_initializer = access == Access::WriteOnce
@@ -135,16 +137,21 @@ impl Scopes<'_> {
 
     /// Accounts for what `eval` may do, and for a body's variables that start with a parameter's value.
     fn note_hidden_uses(&mut self, scope: ScopeId) {
-        let (host, visible_to_eval) = (self[scope].host, self[scope].visible_to_eval);
+        let host = self[scope].host;
+        let visible_to_eval = self[scope].visible_to_eval;
         for index in 0..self[scope].bindings.len() {
             let id = self[scope].bindings[index];
             let copies_parameter = self[scope].kind == ScopeKind::Body && self.initial_value_of(id).is_some();
             if copies_parameter && let Some(parameter) = self.declared_in(host, self[id].name) {
-                (self[parameter].used, self[parameter].escapes) = (true, true);
+                self[parameter].used = true;
+                self[parameter].escapes = true;
             }
             let binding = &mut self[id];
             if visible_to_eval {
-                (binding.used, binding.captured, binding.escapes, binding.needs_hole) = (true, true, true, true);
+                binding.used = true;
+                binding.captured = true;
+                binding.escapes = true;
+                binding.needs_hole = true;
             }
             if visible_to_eval || copies_parameter {
                 binding.note_assignment();
@@ -154,7 +161,8 @@ impl Scopes<'_> {
 
     /// The parameter whose value a `var` of a separate function body starts with.
     pub fn initial_value_of(&self, variable: BindingId) -> Option<BindingId> {
-        let (binding, scope) = (&self[variable], self[variable].scope);
+        let binding = &self[variable];
+        let scope = self[variable].scope;
         let host = self[scope].host;
         let outer = self.declared_in(host, binding.name).filter(|_| host != scope && binding.kind == BindingKind::Var);
         outer.filter(|&outer| matches!(self[outer].kind, BindingKind::Parameter | BindingKind::Arguments))
@@ -182,13 +190,15 @@ impl Scopes<'_> {
     fn assign_slots(&mut self, own_scopes: impl Iterator<Item = ScopeId> + Clone) {
         let mut register_variables = vec![0; self.functions.len()];
         for scope in own_scopes.clone() {
-            let (host, function) = (self[scope].host, self[scope].function);
+            let host = self[scope].host;
+            let function = self[scope].function;
             for index in 0..self[scope].bindings.len() {
                 let id = self[scope].bindings[index];
                 let count = &mut register_variables[function.0 as usize];
                 if self[id].captured || self[id].boxed || *count >= MAX_REGISTER_VARIABLES {
                     let slot = self[host].context_length.max(1);
-                    (self[id].slot, self[host].context_length) = (Some(slot), slot + 1);
+                    self[id].slot = Some(slot);
+                    self[host].context_length = slot + 1;
                 } else {
                     *count += 1;
                 }

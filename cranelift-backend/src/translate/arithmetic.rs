@@ -98,11 +98,13 @@ impl Translator<'_> {
     }
 
     fn convert(&mut self, conversion: Conversion, node: NodeId, value: Value) -> Value {
-        let (ty, range) = (type_of(self.graph.rep(node)), self.graph.ty(self.graph.input(node, 0)));
+        let ty = type_of(self.graph.rep(node));
+        let range = self.graph.ty(self.graph.input(node, 0));
         match conversion {
             Conversion::SignExtend => self.resize(value, ty, true),
             Conversion::Truncate if ty == I8 => {
-                let (byte, one) = (self.resize(value, ty, false), self.constant(I8, 1));
+                let byte = self.resize(value, ty, false);
+                let one = self.constant(I8, 1);
                 self.ir.ins().band(byte, one)
             }
             Conversion::ZeroExtend | Conversion::Truncate => self.resize(value, ty, false),
@@ -122,10 +124,12 @@ impl Translator<'_> {
         let word = self.ir.ins().fcvt_to_sint_sat(I64, value);
         let low_bits = self.resize(word, I32, true);
         // Both saturated results are within 2 of the greatest word, counting upward.
-        let (greatest, two) = (self.constant(I64, i64::MAX as u64), self.constant(I64, 2));
+        let greatest = self.constant(I64, i64::MAX as u64);
+        let two = self.constant(I64, 2);
         let distance = self.ir.ins().isub(word, greatest);
         let saturated = self.ir.ins().icmp(IntCC::UnsignedLessThan, distance, two);
-        let (slow, done) = (self.cold_block(), self.continuation());
+        let slow = self.cold_block();
+        let done = self.continuation();
         self.ir.ins().brif(saturated, slow, &[], done, &[low_bits.into()]);
         self.begin(slow);
         let wrapped = self.call_helper(wrap_to_int32 as *const (), &[value], I32);

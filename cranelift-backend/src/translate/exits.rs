@@ -28,13 +28,15 @@ impl Translator<'_> {
     }
 
     pub(super) fn guard(&mut self, node: NodeId) {
-        let ((exit, way), rest) = (self.way_out(node), self.continuation());
+        let (exit, way) = self.way_out(node);
+        let rest = self.continuation();
         self.branch(self.graph.input(node, 0), (rest, &[]), (exit, &[way]));
         self.begin(rest);
     }
 
     pub(super) fn exit_if(&mut self, node: NodeId, condition: Value) {
-        let ((exit, way), rest) = (self.way_out(node), self.continuation());
+        let (exit, way) = self.way_out(node);
+        let rest = self.continuation();
         self.ir.ins().brif(condition, exit, &[way], rest, &[]);
         self.begin(rest);
     }
@@ -43,7 +45,8 @@ impl Translator<'_> {
         let frame_state = self.graph.state(node);
         let state = *self.exits.by_state.entry(frame_state).or_insert(self.exits.leaves.len());
         if state == self.exits.leaves.len() {
-            let ((description, live), block) = (ExitDescription::new(self.graph, frame_state), self.exit_block());
+            let (description, live) = ExitDescription::new(self.graph, frame_state);
+            let block = self.exit_block();
             self.table.descriptions.push((description, live.len()));
             self.exits.leaves.push((block, live));
         }
@@ -61,12 +64,14 @@ impl Translator<'_> {
         let mut leaves = std::mem::take(&mut self.exits.leaves);
         let Some(most) = leaves.iter().map(|(_, live)| live.len()).max() else { return };
         leaves.sort_by(|a, b| a.1.cmp(&b.1));
-        let (buffer, root) = (self.new_slot(8 * most.max(1) as u32), self.exit_block());
+        let buffer = self.new_slot(8 * most.max(1) as u32);
+        let root = self.exit_block();
         // Each item is some leaves, how many values they all begin with, and the block that stores those.
         let mut pending = vec![(&leaves[..], 0, root)];
         while let Some((leaves, stored, parent)) = pending.pop() {
             for group in leaves.chunk_by(|a, b| a.1.get(stored).is_some_and(|next| b.1.get(stored) == Some(next))) {
-                let ((first_block, first), (_, last)) = (&group[0], &group[group.len() - 1]);
+                let (first_block, first) = &group[0];
+                let (_, last) = &group[group.len() - 1];
                 let common = first.iter().zip(last).take_while(|(a, b)| a == b).count();
                 let block = if group.len() == 1 { *first_block } else { self.exit_block() };
                 self.store_values(block, &first[..common], stored, buffer, parent);
@@ -75,7 +80,8 @@ impl Translator<'_> {
         }
         self.begin(root);
         let table = &raw const *self.table as u64;
-        let (way, table) = (self.ir.func.dfg.block_params(root)[0], self.constant(I64, table));
+        let way = self.ir.func.dfg.block_params(root)[0];
+        let table = self.constant(I64, table);
         let live = self.ir.ins().stack_addr(I64, buffer, 0);
         let result = self.call_helper(leave as *const (), &[table, way, live], I64);
         self.ir.ins().return_(&[result]);

@@ -177,7 +177,8 @@ impl Translator<'_> {
     }
 
     fn goto(&mut self, block: BlockId) {
-        let (cfg, target) = (&self.schedule.cfg, self.schedule.cfg[block].successors[0]);
+        let cfg = &self.schedule.cfg;
+        let target = self.schedule.cfg[block].successors[0];
         let edge = cfg[target].predecessors.iter().position(|&from| from == block).expect("edges go both ways");
         let inputs: SmallVec<[NodeId; 8]> = self.phis(target).map(|phi| self.graph.input(phi, edge + 1)).collect();
         let arguments: SmallVec<[BlockArg; 8]> = inputs.into_iter().map(|input| self.value(input).into()).collect();
@@ -228,14 +229,16 @@ impl Translator<'_> {
         if !matches!(self.graph.op(node), Op::LoadElement(_) | Op::StoreElement(_)) {
             return base;
         }
-        let (index, shift) = (self.input(node, 1), self.constant(I64, field.storage.size().ilog2().into()));
+        let index = self.input(node, 1);
+        let shift = self.constant(I64, field.storage.size().ilog2().into());
         let index = self.resize(index, I64, false);
         let distance = if field.storage.size() == 1 { index } else { self.ir.ins().ishl(index, shift) };
         self.ir.ins().iadd(base, distance)
     }
 
     fn load(&mut self, node: NodeId, field: Field) -> Value {
-        let (address, offset) = (self.address(node, field), field.offset as i32);
+        let address = self.address(node, field);
+        let offset = field.offset as i32;
         let ir = self.ir.ins();
         match field.storage {
             Storage::Int8 => ir.sload8(I32, ACCESS, address, offset),
@@ -272,7 +275,8 @@ impl Translator<'_> {
     }
 
     fn call(&mut self, address: Value, arguments: &[Value], result: Option<Type>) -> Option<Value> {
-        let (convention, function) = (self.ir.func.signature.call_conv, &mut *self.ir.func);
+        let convention = self.ir.func.signature.call_conv;
+        let function = &mut *self.ir.func;
         let types = arguments.iter().map(|&argument| function.dfg.value_type(argument)).collect();
         let signature = *self.signatures.entry((types, result)).or_insert_with_key(|(types, _)| {
             function.import_signature(signature(convention, types.iter().copied(), result))

@@ -14,7 +14,8 @@ const MAX_SPARSENESS: i64 = 16;
 impl Translator<'_> {
     /// The integer that `block` ends by testing, and the constant that it is compared with.
     fn test(&self, block: BlockId) -> Option<(NodeId, i64)> {
-        let (graph, end) = (self.graph, self.schedule.cfg[block].end);
+        let graph = self.graph;
+        let end = self.schedule.cfg[block].end;
         let test = matches!(graph.op(end), Op::Branch(_)).then(|| graph.input(end, 0))?;
         let (Op::Compare(Condition::Equal), &[key, case]) = (graph.op(test), graph.inputs(test)) else { return None };
         graph.int_constant(case).filter(|_| graph.rep(key) == Rep::Int32).map(|case| (key, case))
@@ -53,8 +54,9 @@ impl Translator<'_> {
         let mut edge = |target: BlockId| self.ir.func.dfg.block_call(self.starts[target.index()], &[]);
         let edges: Vec<_> = targets.into_iter().map(|target| edge(target.unwrap_or(default))).collect();
         let table = JumpTableData::new(edge(default), &edges);
-        let (table, key, low) =
-            (self.ir.func.create_jump_table(table), self.value(key), self.constant(I32, low as u64));
+        let table = self.ir.func.create_jump_table(table);
+        let key = self.value(key);
+        let low = self.constant(I32, low as u64);
         let index = self.ir.ins().isub(key, low);
         self.ir.ins().br_table(index, table);
         true

@@ -28,7 +28,8 @@ struct Interface {
 
 impl Interface {
     fn instantiate(&'static self, vm: &mut Vm) -> Value {
-        let (constructor, prototype) = (vm.new_builtin(&self.constructor), vm.new_object());
+        let constructor = vm.new_builtin(&self.constructor);
+        let prototype = vm.new_object();
         constructor.set_class_prototype(vm, prototype);
         prototype.insert(vm, vm.names.constructor, constructor, PropertyFlags::HIDDEN);
         for getter in self.getters {
@@ -118,7 +119,8 @@ fn new_decoder(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         args.get(0).defined().map_or(Ok("utf-8".into()), |label| label.to_string(vm).map(|label| label.to_string()))?;
     let encoding = Encoding::for_label_no_replacement(label.as_bytes())
         .ok_or_else(|| vm.range_error(format!("The \"{label}\" encoding is not supported")))?;
-    let (fatal, ignore_bom) = (flag(vm, args, "fatal")?, flag(vm, args, "ignoreBOM")?);
+    let fatal = flag(vm, args, "fatal")?;
+    let ignore_bom = flag(vm, args, "ignoreBOM")?;
     construct(vm, args, TextDecoder { encoding, fatal, ignore_bom, unfinished: None })
 }
 
@@ -132,7 +134,8 @@ fn bytes_of(vm: &Vm, source: Value) -> Option<&[u8]> {
 }
 
 fn decode(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (object, is_last) = (receiver::<TextDecoder>(vm, args)?, !flag(vm, args, "stream")?);
+    let object = receiver::<TextDecoder>(vm, args)?;
+    let is_last = !flag(vm, args, "stream")?;
     let TextDecoder { encoding, fatal, ignore_bom, ref mut unfinished } = *object.plain_data_mut(vm);
     let fresh = || {
         if ignore_bom { encoding.new_decoder_without_bom_handling() } else { encoding.new_decoder_with_bom_removal() }
@@ -142,7 +145,8 @@ fn decode(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         return Err(vm.value_error(args.get(0), "is not an ArrayBuffer or a view of one"));
     };
     vm.ensure_room(length * size_of::<u16>())?;
-    let (bytes, mut units) = (bytes_of(vm, args.get(0)).unwrap_or_default(), vec![0; length]);
+    let bytes = bytes_of(vm, args.get(0)).unwrap_or_default();
+    let mut units = vec![0; length];
     let written = if fatal {
         let (result, _, written) = decoder.decode_to_utf16_without_replacement(bytes, &mut units, is_last);
         (result == DecoderResult::InputEmpty).then_some(written)

@@ -21,7 +21,8 @@ pub fn library(is_test_host: bool) -> Library {
 
 /// Throws an `Error` with the `name` that the web platform gives its `DOMException`.
 fn named_error(vm: &mut Vm, name: &str, message: &str) -> Throw {
-    let (error, name) = (vm.new_error(ErrorType::Error, message), vm.new_string(name));
+    let error = vm.new_error(ErrorType::Error, message);
+    let name = vm.new_string(name);
     error.insert(vm, vm.names.name, name, PropertyFlags::HIDDEN);
     vm.throw(error)
 }

@@ -90,18 +90,22 @@ impl Cloner {
         } else if object.as_host::<Collection<false>>().is_some() {
             Collection::<false>::default().into_object(vm).into()
         } else if let Some(buffer) = value.as_array_buffer().filter(|buffer| !buffer.is_detached(vm)) {
-            let (prototype, length) = (vm.standard(Standard::ArrayBufferPrototype), buffer.byte_length(vm));
+            let prototype = vm.standard(Standard::ArrayBufferPrototype);
+            let length = buffer.byte_length(vm);
             let copy = vm.new_array_buffer(prototype, length, buffer.max_byte_length(vm))?;
             buffer.copy_to(vm, 0..length, copy, 0);
             copy.into()
         } else if let Some(array) = object.as_typed_array().filter(|array| !array.is_out_of_bounds()) {
-            let (element, buffer) = (array.element_type(), self.buffer(vm, array.buffer())?);
-            let (prototype, length) = (vm.standard(element.prototype()), (!array.tracks_length()).then(|| array.len()));
+            let element = array.element_type();
+            let buffer = self.buffer(vm, array.buffer())?;
+            let prototype = vm.standard(element.prototype());
+            let length = (!array.tracks_length()).then(|| array.len());
             vm.new_typed_array(prototype, element, buffer, array.byte_offset(), length).into()
         } else if let Some(view) =
             object.as_host::<DataView>().map(|view| *view.data(vm)).filter(|view| view.range(vm).is_some())
         {
-            let (buffer, prototype) = (self.buffer(vm, view.buffer)?, vm.standard(Standard::DataViewPrototype));
+            let buffer = self.buffer(vm, view.buffer)?;
+            let prototype = vm.standard(Standard::DataViewPrototype);
             vm.new_host(prototype, DataView { buffer, ..view }).into()
         } else {
             return Ok(None);
@@ -134,12 +138,14 @@ impl Cloner {
     fn entries<const IS_MAP: bool>(self, vm: &mut Vm, object: Object, copy: Object) -> JsResult<()> {
         let Some((source, copy)) = object.as_host::<Collection<IS_MAP>>().zip(copy.as_host()) else { return Ok(()) };
         // Getters that run on the way may change the source.
-        let (mut snapshot, mut cursor) = (ValueList::new(), Cursor::default());
+        let mut snapshot = ValueList::new();
+        let mut cursor = Cursor::default();
         while let Some(entry) = source.data(vm).0.next(&mut cursor) {
             snapshot.extend(vm, &<[Value; 2]>::from(entry));
         }
         snapshot.as_chunks().0.iter().try_for_each(|&[key, value]| {
-            let (key, value) = (self.value(vm, key)?, self.value(vm, value)?);
+            let key = self.value(vm, key)?;
+            let value = self.value(vm, value)?;
             Collection::<IS_MAP>::insert(vm, copy, key, value)
         })
     }

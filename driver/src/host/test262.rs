@@ -18,7 +18,8 @@ static METHODS: [Builtin; 4] = [
 ];
 
 fn host_object(vm: &mut Vm) -> Value {
-    let (host, global) = (vm.new_object(), vm.global_object());
+    let host = vm.new_object();
+    let global = vm.global_object();
     host.insert(vm, "global", global, PropertyFlags::HIDDEN);
     for builtin in &METHODS {
         let method = vm.new_builtin(builtin);

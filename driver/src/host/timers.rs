@@ -127,7 +127,8 @@ fn milliseconds(duration: Duration) -> Value {
 fn performance(vm: &mut Vm) -> Value {
     let origin = SystemTime::now() - timers(vm).data(vm).origin.elapsed();
     let origin = milliseconds(origin.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default());
-    let (performance, now) = (vm.new_object(), vm.new_builtin(&NOW));
+    let performance = vm.new_object();
+    let now = vm.new_builtin(&NOW);
     performance.insert(vm, "now", now, PropertyFlags::DEFAULT);
     performance.insert(vm, "timeOrigin", origin, PropertyFlags::DEFAULT);
     performance.into()

@@ -141,7 +141,8 @@ fn table(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 fn trace(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (mut text, holder) = (headed(vm, "Trace", ": ", args.values)?, vm.new_object());
+    let mut text = headed(vm, "Trace", ": ", args.values)?;
+    let holder = vm.new_object();
     vm.capture_stack(holder, None);
     text.extend(vm.recorded_stack(holder).into_iter().flatten().map(|frame| format!("\n    at {frame}")));
     emit(vm, Level::Error, &text)

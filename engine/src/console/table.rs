@@ -12,7 +12,8 @@ pub fn render(vm: &mut Vm, rows: Object, wanted: Value) -> JsResult<String> {
     if wanted.is_object() {
         vm.iterate(wanted, |vm, name| name.to_string(vm).map(|name| _ = columns.insert(name.to_string(), Vec::new())))?;
     }
-    let (mut primitives, mut size) = (Vec::new(), 0);
+    let mut primitives = Vec::new();
+    let mut size = 0;
     for (row, key) in rows.enumerable_keys(vm)?.iter().enumerate() {
         let mut put = |vm: &mut Vm, column: &mut Vec<String>, text: String| {
             size += (row + 1).saturating_sub(column.len()) * size_of::<String>() + text.len();

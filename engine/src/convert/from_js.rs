@@ -132,7 +132,8 @@ impl<'a> Reader<'a> {
     }
 
     fn table_contents(&mut self, table: impl Fn(&Vm) -> &Table, with_keys: bool) -> ValueList {
-        let (mut contents, mut cursor) = (ValueList::new(), Cursor::default());
+        let mut contents = ValueList::new();
+        let mut cursor = Cursor::default();
         while let Some((key, value)) = table(self.vm).next(&mut cursor) {
             contents.extend(self.vm, &[key, value][usize::from(!with_keys)..]);
         }

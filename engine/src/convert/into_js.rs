@@ -69,7 +69,8 @@ impl Compound<'_, '_> {
 
     fn close_object(self) -> Result {
         let Writer { vm, values, keys, .. } = &mut *self.writer;
-        let (keys, values) = (&keys[self.first_key..], &values[self.first_value..]);
+        let keys = &keys[self.first_key..];
+        let values = &values[self.first_value..];
         if keys.len() != values.len() {
             return Err(Failure::mismatch("a map has a key with no value"));
         }

@@ -130,7 +130,8 @@ impl Tree<'_> {
             let quoted = if code.self_hosted { "the callback" } else { quoted };
             names.push(quoted.trim().chars().take(QUOTED_CALLEE).collect());
         }
-        let (caller, place) = (self.catalog.name(function), self.bodies.place(self.catalog, origin));
+        let caller = self.catalog.name(function);
+        let place = self.bodies.place(self.catalog, origin);
         Call {
             caller,
             callee: names.join(" or "),
@@ -152,7 +153,8 @@ pub fn cell_of(word: Word) -> Option<FeedbackCell> {
 
 /// Whether each instruction can follow the one at `entry`.
 fn reachable(code: &FunctionCode, entry: u32) -> Vec<bool> {
-    let (mut reached, mut pending) = (vec![false; code.ops.len()], vec![entry]);
+    let mut reached = vec![false; code.ops.len()];
+    let mut pending = vec![entry];
     while let Some(pc) = pending.pop() {
         if !std::mem::replace(&mut reached[pc as usize], true) {
             code.for_each_successor(pc, |next| pending.push(next.0));

@@ -88,7 +88,8 @@ pub fn megamorphic_sites(
     let mut origins: Vec<Origin> = calling_origins(&optimized.graph).into_iter().collect();
     origins.sort_unstable_by_key(|origin| (origin.inlining, origin.position));
     let site = |origin: Origin| {
-        let (body, instruction) = (bodies.of(origin), bodies.instruction(catalog, origin));
+        let body = bodies.of(origin);
+        let instruction = bodies.instruction(catalog, origin);
         let name = |name: fanjet_bytecode::NameId| &catalog.code(body.function).names[name.index()];
         let listed = optimized.report.megamorphic.iter().find(|site| site.origin == origin);
         let access = match instruction {

@@ -52,7 +52,8 @@ pub fn reason(
     speculation: &Speculation,
     operands: &[Value],
 ) -> (String, Option<Unexplained>) {
-    let (guess, pc) = (speculation.guess, speculation.origin.position);
+    let guess = speculation.guess;
+    let pc = speculation.origin.position;
     let mut seen_before = seen(vm, cell, pc).unwrap_or_default();
     seen_before.dedup();
     let is_about_first = matches!(guess, Guess::Shape | Guess::Target);
@@ -81,7 +82,8 @@ pub fn reason(
 fn seen(vm: &mut Vm, cell: FeedbackCell, pc: u32) -> Option<Vec<String>> {
     use Instruction::{Compare, DefineKeyed, DefineNamed, LoadKeyed, LoadNamed, StoreKeyed, StoreNamed};
     let instruction = cell.code()?.ops[pc as usize];
-    let (vector, slot) = (&cell.linked(vm)?.vector, instruction.slot()?.index());
+    let vector = &cell.linked(vm)?.vector;
+    let slot = instruction.slot()?.index();
     let is_arithmetic = instruction.as_binary().is_some() || instruction.as_unary().is_some();
     match instruction {
         LoadNamed { .. }
@@ -90,8 +92,8 @@ fn seen(vm: &mut Vm, cell: FeedbackCell, pc: u32) -> Option<Vec<String>> {
         | LoadKeyed { .. }
         | StoreKeyed { .. }
         | DefineKeyed { .. } => {
-            let (observed, shapes) =
-                (vector.properties[slot].observed, vector.properties[slot].shapes().collect::<Vec<_>>());
+            let observed = vector.properties[slot].observed;
+            let shapes = vector.properties[slot].shapes().collect::<Vec<_>>();
             let notes = OBSERVATIONS.iter().filter(|(flag, _)| observed.contains(*flag)).map(|&(_, note)| note.into());
             Some(shapes.into_iter().map(|id| shape(vm, id)).chain(notes).collect())
         }

@@ -57,7 +57,9 @@ pub struct Profile {
 
 impl Profile {
     pub fn new(vm: &mut Vm, is_due: Arc<AtomicBool>) -> Self {
-        let (clock, charged_bytes, costs) = (Clock::now(), vm.heap_stats().bytes_allocated, FxHashMap::default());
+        let clock = Clock::now();
+        let charged_bytes = vm.heap_stats().bytes_allocated;
+        let costs = FxHashMap::default();
         let profile = Self { is_due, clock, carried_ms: 0.0, samples: 0, charged_bytes, allocation_samples: 0, costs };
         vm.request_service_at(Some(profile.next_allocation_sample()));
         profile
@@ -80,7 +82,8 @@ impl Profile {
 
     /// Charges the running code with what is due. Gives its innermost frame and its milliseconds.
     pub fn sample(&mut self, vm: &mut Vm, catalog: &mut Catalog) -> Option<(Step, f64)> {
-        let (mut time, mut bytes) = (0.0, 0);
+        let mut time = 0.0;
+        let mut bytes = 0;
         if self.is_due.swap(false, Relaxed) {
             time = std::mem::take(&mut self.carried_ms) + self.clock.lap();
             self.samples += 1;
@@ -92,7 +95,8 @@ impl Profile {
             vm.request_service_at(Some(self.next_allocation_sample()));
         }
         let path = (time > 0.0 || bytes > 0).then(|| path(vm, catalog)).filter(|path| !path.is_empty())?;
-        let (innermost, cost) = (path[0], self.costs.entry(path).or_default());
+        let innermost = path[0];
+        let cost = self.costs.entry(path).or_default();
         *cost = (cost.0 + time, cost.1 + bytes);
         Some((innermost, time))
     }
@@ -130,9 +134,11 @@ impl Profile {
 
 /// The program's own frames, innermost first. Those of built-ins are left out, so that their callers are charged.
 fn path(vm: &Vm, catalog: &mut Catalog) -> Vec<Step> {
-    let (mut path, mut activations) = (Vec::new(), 0);
+    let mut path = Vec::new();
+    let mut activations = 0;
     for (is_native, frames) in vm.activations() {
-        let (start, own) = (path.len(), frames.filter(|(cell, _)| cell.is_user_code()));
+        let start = path.len();
+        let own = frames.filter(|(cell, _)| cell.is_user_code());
         path.extend(own.map(|(cell, pc)| Step { function: catalog.id(cell), pc, tier: Tier::Inlined }));
         if let Some(owner) = path[start..].last_mut() {
             owner.tier = if is_native { Tier::Optimized } else { Tier::Interpreted };

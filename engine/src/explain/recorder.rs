@@ -71,7 +71,8 @@ impl Recorder {
         optimized: &Optimized,
     ) {
         let bodies = Bodies::new(&mut self.catalog, optimized);
-        let (catalog, function_id) = (&self.catalog, bodies.0[0].function);
+        let catalog = &self.catalog;
+        let function_id = bodies.0[0].function;
         let graph_ms = self.profile.resume();
         self.record.compile_ms += graph_ms;
         self.without_code.get(&function_id).inspect(|&&deopt| self.record.deopts[deopt].lost_ms += graph_ms);
@@ -108,7 +109,8 @@ impl Recorder {
         kind: DeoptKind,
         reason: String,
     ) {
-        let (function, at_ms) = (self.catalog.name(function_id), self.now_ms());
+        let function = self.catalog.name(function_id);
+        let at_ms = self.now_ms();
         self.without_code.insert(function_id, self.record.deopts.len());
         self.record.deopts.push(Deopt { function, function_id, compilation, place, kind, reason, at_ms, lost_ms: 0.0 });
     }
@@ -128,7 +130,8 @@ impl Recorder {
             record.compilations.iter_mut().rev().filter(|it| self.stages.contains_key(&it.id)).collect();
         listed.sort_by(|a, b| time(b).total_cmp(&time(a)));
         for compilation in listed.into_iter().take(MAX_LISTINGS) {
-            let (stages, (_, bodies)) = (self.stages.remove(&compilation.id), &self.compilations[&compilation.id]);
+            let stages = self.stages.remove(&compilation.id);
+            let (_, bodies) = &self.compilations[&compilation.id];
             compilation.listings = stages.map(|stages| stages.into_listings(&self.catalog, bodies));
         }
         record.functions = std::mem::take(&mut self.catalog.functions);
@@ -242,7 +245,8 @@ impl JitObserver for SharedRecorder {
         // With no frame of the program's, the host made the write.
         let write = vm.frames().find(|(cell, _)| cell.is_user_code());
         let (writer, pc) = write.map_or((function, 0), |(cell, pc)| (catalog.id(cell), pc));
-        let (place, writer) = (catalog.place(writer, pc), write.map_or("the host".into(), |_| catalog.name(writer)));
+        let place = catalog.place(writer, pc);
+        let writer = write.map_or("the host".into(), |_| catalog.name(writer));
         let (kind, reason) = match assumption {
             Assumption::OneClosure(cell) => (
                 DeoptKind::SecondClosure,

@@ -26,7 +26,8 @@ pub fn calling_origins(graph: &Graph) -> FxHashSet<Origin> {
 
 pub fn add(optimized: &mut Optimized, status: &CodeStatus) {
     let Optimized { graph, tables: CodeTables { call_sites, .. }, has_vector_loop, .. } = optimized;
-    let (ends, polls) = (stretch_ends(graph, *has_vector_loop), select(graph, is_poll));
+    let ends = stretch_ends(graph, *has_vector_loop);
+    let polls = select(graph, is_poll);
     let code = status.address() | FrameRecord::NATIVE_TAG;
     let record = graph.nodes().find_map(|node| record_linked_by(graph, node));
     let mut sites = FxHashMap::default();
@@ -83,7 +84,8 @@ fn record_linked_by(graph: &Graph, node: NodeId) -> Option<NodeId> {
 
 /// The nodes before which a stretch ends, each with the origin of that stretch's last node.
 fn stretch_ends(graph: &Graph, has_vector_loop: bool) -> Vec<(NodeId, Origin)> {
-    let (cfg, calling) = (Cfg::new(graph), calling_origins(graph));
+    let cfg = Cfg::new(graph);
+    let calling = calling_origins(graph);
     let stretch = |origin: Origin| (origin.inlining, calling.contains(&origin).then_some(origin.position));
     let nodes = |block| cfg.fixed_nodes(graph, block);
     // A point would keep the vectorizer from a loop that has no poll.
@@ -98,7 +100,8 @@ fn stretch_ends(graph: &Graph, has_vector_loop: bool) -> Vec<(NodeId, Origin)> {
     let mut ends = Vec::new();
     for block in cfg.ids().filter(|block| !spared.contains(block)) {
         for pair in nodes(block).windows(2).filter(|pair| pair[0] != Graph::START || *graph.op(pair[1]) == Op::Return) {
-            let (last, next) = (graph.origin(pair[0]), graph.origin(pair[1]));
+            let last = graph.origin(pair[0]);
+            let next = graph.origin(pair[1]);
             match graph.op(pair[1]) {
                 Op::Exit => {}
                 Op::Return if graph.constant(graph.input(pair[1], 0)) == Some(Value::EXCEPTION.bits()) => {}

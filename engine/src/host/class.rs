@@ -120,7 +120,8 @@ impl<T: Send + 'static> Class<T> {
 
     fn member<M, R: IntoJs, F: Callback<T, M, Output = Result<R>>>(mut self, role: Role, name: &str, body: F) -> Self {
         let function = Function::from_body(name, move |vm, args| {
-            let (instance, arguments) = (instance_of::<T>(vm, args.this)?, F::arguments(vm, args)?);
+            let instance = instance_of::<T>(vm, args.this)?;
+            let arguments = F::arguments(vm, args)?;
             let result = run_body(vm, |vm| match F::CHANGES_RECEIVER {
                 true => body.invoke(contents(vm, instance), arguments),
                 false => body.invoke(&mut instance.data(vm).0.0.borrow_mut(), arguments),
@@ -132,7 +133,8 @@ impl<T: Send + 'static> Class<T> {
     }
 
     pub(crate) fn install(&self, vm: &mut Vm) -> JsResult<()> {
-        let (class, prototype) = (self.constructor.instantiate(vm, true), vm.new_object());
+        let class = self.constructor.instantiate(vm, true);
+        let prototype = vm.new_object();
         class.set_class_prototype(vm, prototype);
         prototype.insert(vm, vm.names.constructor, class, PropertyFlags::HIDDEN);
         for (role, member) in &self.members {

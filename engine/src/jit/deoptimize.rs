@@ -68,8 +68,8 @@ pub(super) fn leave(jit: &Jit, vm: &mut Vm, code: &Code, exit: &Exit) -> Value {
     let mut resume = interpreter::Resume::At;
     let mut states = Vec::new();
     for frame in &exit.description.frames {
-        let (kind, mut values) =
-            (Resume::from_code(frame.info.resume), frame.values.iter().map(|&source| rebuilder.value(source)));
+        let kind = Resume::from_code(frame.info.resume);
+        let mut values = frame.values.iter().map(|&source| rebuilder.value(source));
         if kind == Resume::Returned {
             let result = values.next().unwrap_or_default();
             resume = if result == Value::EXCEPTION {
@@ -79,7 +79,8 @@ pub(super) fn leave(jit: &Jit, vm: &mut Vm, code: &Code, exit: &Exit) -> Value {
             };
             continue;
         }
-        let (function, pc) = (&code.tables.inlined[frame.info.inlining as usize], frame.info.position);
+        let function = &code.tables.inlined[frame.info.inlining as usize];
+        let pc = frame.info.position;
         let bytecode = function.cell.code().expect("a compiled function has bytecode");
         let mut registers = vec![Value::UNDEFINED; bytecode.register_count.into()];
         kind.registers(bytecode, &function.liveness, pc)

@@ -50,7 +50,8 @@ fn compile(regex: &Regex, width: Width, backend: Backend, perf_name: Option<Stri
     regex.install(
         width,
         Box::new(move |attempt| {
-            let (_alive, (text, length, position, registers, stack)) = (&owned, attempt.arguments());
+            let _alive = &owned;
+            let (text, length, position, registers, stack) = attempt.arguments();
             // SAFETY: the matcher makes attempts for this pattern and width, and the closure owns the code.
             unsafe { entry(text, length, position, registers, stack) as u32 }
         }),

@@ -29,7 +29,8 @@ pub(super) struct Finished {
 
 impl Job {
     pub fn run(self) -> Finished {
-        let (start, Self { graph, backend, vectorize, handler, perf_name }) = (Instant::now(), self);
+        let start = Instant::now();
+        let Self { graph, backend, vectorize, handler, perf_name } = self;
         let options = fanjet_llvm_backend::Options { vectorize, ..Default::default() };
         let mut code = contain(|| match backend {
             Backend::Cranelift => fanjet_cranelift_backend::compile(&graph, handler).map_err(|error| error.to_string()),

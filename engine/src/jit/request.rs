@@ -38,7 +38,9 @@ impl Jit {
         entry: EntryPoint,
         backend: Backend,
     ) -> Result<(Rc<Code>, Job), String> {
-        let (start, status, mut options) = (Instant::now(), Box::<CodeStatus>::default(), self.options.optimizer);
+        let start = Instant::now();
+        let status = Box::<CodeStatus>::default();
+        let mut options = self.options.optimizer;
         options.spends_fuel = backend == Backend::Cranelift && self.options.backend.is_none();
         let mut state = self.state.borrow_mut();
         if options.spends_fuel && policy::is_lean(cell, state.stats.code_bytes) {

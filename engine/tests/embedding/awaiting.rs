@@ -42,7 +42,8 @@ async fn engines_move_between_threads() {
 
 #[tokio::test]
 async fn dropping_the_future_cancels_the_call() {
-    let (mut engine, held) = (Engine::default(), Arc::new(()));
+    let mut engine = Engine::default();
+    let held = Arc::new(());
     set_up(&mut engine).unwrap();
     let weak = Arc::downgrade(&held);
     let hold = move || {

@@ -44,7 +44,8 @@ fn a_panic_ends_the_call_and_nothing_else() {
 
 #[test]
 fn state_is_lent_for_one_call() {
-    let (mut engine, mut log) = (stressed(), Vec::<String>::new());
+    let mut engine = stressed();
+    let mut log = Vec::<String>::new();
     engine
         .register("note", |scope: &mut Scope, text: String| scope.state::<Vec<String>>().map(|log| log.push(text)))
         .unwrap();
@@ -125,7 +126,8 @@ fn modules_come_only_from_the_host() {
 
 #[test]
 fn the_console_is_captured() {
-    let (mut engine, lines) = (stressed(), Arc::new(Mutex::new(Vec::new())));
+    let mut engine = stressed();
+    let lines = Arc::new(Mutex::new(Vec::new()));
     let sink = Arc::clone(&lines);
     engine.set_console(move |level, line| sink.lock().unwrap().push((level, line.to_owned())));
     engine.eval::<()>("console.log('%d:', 1, { a: ['b'] }); console.warn('careful')").unwrap();

@@ -82,7 +82,8 @@ fn json_ignores_a_replaced_global() {
 
 #[test]
 fn bytes_are_shared() {
-    let (mut engine, bytes) = (stressed(), vec![1, 2, 3]);
+    let mut engine = stressed();
+    let bytes = vec![1, 2, 3];
     let address = bytes.as_ptr();
     let array: Value = engine.convert(Bytes(bytes)).unwrap();
     engine.call_method::<()>(&array, "reverse", ()).unwrap();
@@ -94,7 +95,8 @@ fn bytes_are_shared() {
 
 #[test]
 fn a_handle_works_only_in_its_engine() {
-    let (mut first, mut second) = (stressed(), stressed());
+    let mut first = stressed();
+    let mut second = stressed();
     let function: Value = first.eval("() => 7").unwrap();
     first.collect_garbage();
     assert_eq!(first.call::<u8>(&function, ()).unwrap(), 7);

@@ -97,17 +97,21 @@ impl Compiler<'_> {
                     stack.push(b.load(PARAMETER, context));
                 }
                 Instruction::Closure(inner) => {
-                    let (layout, cell) = (pair(b, "closure", [CONTEXT, CELL]), runtime::cell(inner));
+                    let layout = pair(b, "closure", [CONTEXT, CELL]);
+                    let cell = runtime::cell(inner);
                     let fields = [stack[0], b.word(cell.0)];
                     stack.push(b.add(Op::CreateClosure(layout, cell), Rep::Tagged, &fields));
                 }
                 Instruction::Binary(operator) => {
-                    let (right, left) = (pop(&mut stack), pop(&mut stack));
+                    let right = pop(&mut stack);
+                    let left = pop(&mut stack);
                     stack.push(binary(b, operator, [left, right], before));
                 }
                 Instruction::Call(slot) => {
-                    let (argument, closure) = (pop(&mut stack), pop(&mut stack));
-                    let (id, site) = (oracle.id_of(SlotFamily::Call, slot), self.targets.borrow().len() as u32);
+                    let argument = pop(&mut stack);
+                    let closure = pop(&mut stack);
+                    let id = oracle.id_of(SlotFamily::Call, slot);
+                    let site = self.targets.borrow().len() as u32;
                     self.targets.borrow_mut().push(oracle.call_targets(id).seen());
                     let info = CallInfo { frequency: oracle.call_frequency(id, body.frequency), site };
                     let inputs = [closure, integer(b, 0), argument, before, state(b, pc + 1, &stack)];
@@ -146,7 +150,9 @@ fn binary(b: &mut Builder, operator: Binary, operands: [NodeId; 2], before: Node
         Binary::Subtract => (IntOp::Sub, 1),
         Binary::Gcd => return b.custom(&GCD, 0, &operands),
         Binary::Less => {
-            let (is_less, one, zero) = (b.compare(Condition::Less, left, right), integer(b, 1), integer(b, 0));
+            let is_less = b.compare(Condition::Less, left, right);
+            let one = integer(b, 1);
+            let zero = integer(b, 0);
             return b.select(is_less, one, zero);
         }
     };
@@ -217,7 +223,9 @@ impl Program for Compiler<'_> {
     }
 
     fn build(&self, b: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId {
-        let (inlining, context, frequency) = (callee.inlining, callee.context, call.info.frequency);
+        let inlining = callee.inlining;
+        let context = callee.context;
+        let frequency = call.info.frequency;
         let function = runtime::function_of(callee.cell);
         self.body(
             b,

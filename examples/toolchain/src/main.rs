@@ -45,7 +45,8 @@ fn run() -> Result<(), Box<dyn Error>> {
     let native = unsafe { std::mem::transmute::<usize, extern "C" fn(Value) -> Value>(code.entry()) };
     for number in rest {
         let argument = runtime::integer(number.parse::<i32>()?.into());
-        let (compiled, interpreted) = (show(native(argument)), show(runtime.call(program, argument)));
+        let compiled = show(native(argument));
+        let interpreted = show(runtime.call(program, argument));
         println!("{number}: native code gives {compiled}, the interpreter gives {interpreted}");
     }
     Ok(())
@@ -54,7 +55,8 @@ fn run() -> Result<(), Box<dyn Error>> {
 fn resume(runtime: &Runtime, exit: &Exit) -> Value {
     let frames = exit.description.frames.iter();
     let names: Vec<&str> = frames.map(|frame| &*runtime.functions[frame.info.resume as usize].name).collect();
-    let (guess, objects) = (build::GUESSES[exit.speculation.0 as usize], exit.description.objects.len());
+    let guess = build::GUESSES[exit.speculation.0 as usize];
+    let objects = exit.description.objects.len();
     println!("exit in {}: expected {guess}; {objects} objects rebuilt", names.join(" > "));
     runtime.resume(exit)
 }

@@ -25,8 +25,10 @@ pub fn optimize(runtime: &Runtime, closure: Value) -> Result<Optimized, String> 
     let root = compiler.constant_function(Word(closure)).map_err(|_| "the program is not a function")?;
     let mut graph = Graph::new(&[Rep::Tagged]);
     let b = &mut Builder::new(&mut graph, &compiler);
-    let (context, argument) = (b.constant(Rep::Tagged, root.context.0), b.parameter(0));
-    let (function, frequency) = (runtime::function_of(root.cell), CallFrequency::ONCE);
+    let context = b.constant(Rep::Tagged, root.context.0);
+    let argument = b.parameter(0);
+    let function = runtime::function_of(root.cell);
+    let frequency = CallFrequency::ONCE;
     let result =
         compiler.body(b, &Body { function, inlining: 0, frequency, context, argument, caller: Graph::NOTHING });
     b.ret(result);

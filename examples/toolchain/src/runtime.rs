@@ -98,7 +98,8 @@ impl Runtime {
                 }
                 Instruction::Closure(inner) => stack.push(allocate(stack[0], cell(inner).0)),
                 Instruction::Binary(operator) => {
-                    let (right, left) = (as_integer(stack.pop()?)?, as_integer(stack.pop()?)?);
+                    let right = as_integer(stack.pop()?)?;
+                    let left = as_integer(stack.pop()?)?;
                     stack.push(match operator {
                         Binary::Add => integer(left + right),
                         Binary::Subtract => integer(left - right),
@@ -107,7 +108,8 @@ impl Runtime {
                     });
                 }
                 Instruction::Call(slot) => {
-                    let (argument, closure) = (stack.pop()?, stack.pop()?);
+                    let argument = stack.pop()?;
+                    let closure = stack.pop()?;
                     let [_, cell] = as_pair(closure)?;
                     self.feedback(function).calls[slot.index()].record(Word(closure), || Word(cell));
                     stack.push(Some(self.call(closure, argument)).filter(|&result| result != ERROR)?);

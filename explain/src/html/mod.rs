@@ -8,7 +8,8 @@ impl Record {
         let data = serde_json::to_string(&(self, &self.sources)).expect("a record's parts cannot fail to serialize");
         // In JSON a `<` can only be inside a string, and without one nothing can end the script element.
         let data = data.replace('<', "\\u003c");
-        let (style, body) = (include_str!("page.css"), include_str!("body.html"));
+        let style = include_str!("page.css");
+        let body = include_str!("body.html");
         let script = concat!(include_str!("listings.js"), include_str!("page.js"));
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\

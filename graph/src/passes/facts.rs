@@ -153,7 +153,9 @@ impl<'a> Facts<'a> {
     }
 
     fn is_ordered(&self, graph: &Graph, kind: Condition, left: NodeId, right: NodeId) -> bool {
-        let (low, high, strict) = (self.range(graph, left), self.range(graph, right), kind != Condition::LessOrEqual);
+        let low = self.range(graph, left);
+        let high = self.range(graph, right);
+        let strict = kind != Condition::LessOrEqual;
         let is_bound = |order: Order| order.other == right && (order.strict || !strict);
         (kind != Condition::Below || low.min >= 0)
             && (low.max < high.min

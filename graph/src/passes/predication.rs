@@ -57,7 +57,8 @@ struct Counter {
 
 impl Counter {
     fn find(graph: &Graph, cfg: &Cfg, body: &Loop, scope: &mut LoopScope) -> Option<Self> {
-        let (header, back_edge) = (cfg[body.header].head, cfg[body.header].predecessors[1]);
+        let header = cfg[body.header].head;
+        let back_edge = cfg[body.header].predecessors[1];
         let mut entered = body.blocks.iter().copied().filter(|&block| cfg.dominates(block, back_edge));
         entered.find_map(|block| {
             let head = cfg[block].head;
@@ -119,11 +120,12 @@ impl Predicator<'_, '_> {
         let graph = &*self.builder.graph;
         match *graph.op(node) {
             Op::Checked(kind @ (IntOp::Add | IntOp::Sub)) => {
-                let (left, right) = (graph.input(node, 0), graph.input(node, 1));
+                let left = graph.input(node, 0);
+                let right = graph.input(node, 1);
                 let offset = self.offset(node, MAX_DEPTH)?;
                 let speculation = self.builder.language.hoisted(self.builder.graph.speculation(node))?;
-                let (offset, span) =
-                    (self.builder.int_with(IntOp::Sub, offset, i32::MIN.into()), self.builder.word(1 << 32));
+                let offset = self.builder.int_with(IntOp::Sub, offset, i32::MIN.into());
+                let span = self.builder.word(1 << 32);
                 self.require_below(offset, span, speculation);
                 let exact = self.builder.int(kind.exact(), left, right);
                 self.builder.graph.replace(node, exact);
@@ -156,13 +158,15 @@ impl Predicator<'_, '_> {
             return self.offset(graph.input(value, 0), depth);
         }
         let sign = sign_of(graph.op(value))?;
-        let (left, right) = (graph.input(value, 0), graph.input(value, 1));
+        let left = graph.input(value, 0);
+        let right = graph.input(value, 1);
         let (moving, fixed) =
             if sign > 0 && self.scope.is_invariant(graph, left) { (right, left) } else { (left, right) };
         if !self.scope.is_invariant(graph, fixed) {
             return None;
         }
-        let (offset, fixed) = (self.offset(moving, depth)?, self.widen(fixed));
+        let offset = self.offset(moving, depth)?;
+        let fixed = self.widen(fixed);
         Some(self.builder.int(if sign > 0 { IntOp::Add } else { IntOp::Sub }, offset, fixed))
     }
 
@@ -176,7 +180,9 @@ impl Predicator<'_, '_> {
     /// Guards, before the loop, that the counter plus `offset` stays in `0..bound`, unless the body never runs.
     fn require_below(&mut self, offset: NodeId, bound: NodeId, speculation: SpeculationId) {
         let Counter { first, limit, slack, rises, .. } = self.counter;
-        let (first, limit, checkpoint) = (self.widen(first), self.widen(limit), self.scope.checkpoint);
+        let first = self.widen(first);
+        let limit = self.widen(limit);
+        let checkpoint = self.scope.checkpoint;
         self.builder.before(checkpoint, |builder| {
             let last = builder.int_with(IntOp::Add, limit, slack);
             let (low, high) = if rises { (first, last) } else { (last, first) };

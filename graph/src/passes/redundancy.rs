@@ -73,7 +73,8 @@ impl Pass<'_, '_> {
 
     /// Keeps what every predecessor knows, through phis where the values, or the objects, differ.
     fn merge(&mut self, block: BlockId) {
-        let (merge, predecessors) = (self.cfg[block].head, &self.cfg[block].predecessors);
+        let merge = self.cfg[block].head;
+        let predecessors = &self.cfg[block].predecessors;
         let phis = self.builder.graph.phis(merge);
         let mut merged = KnownMemory::default();
         for &(place, _) in &self.memory.0 {
@@ -136,7 +137,8 @@ impl Pass<'_, '_> {
                     .for_each(|(field, value)| self.learn(Place { object: node, index: None, field }, value));
             }
             (Op::Checked(kind), _) if self.cannot_overflow(node, kind) => {
-                let (left, right) = (graph.input(node, 0), graph.input(node, 1));
+                let left = graph.input(node, 0);
+                let right = graph.input(node, 1);
                 let exact = self.builder.int(kind.exact(), left, right);
                 self.replace(node, exact);
             }
@@ -161,7 +163,8 @@ impl Pass<'_, '_> {
             Some(Some(known)) if !graph.is_dead(*known) => return *known,
             _ => return node,
         }
-        let (rep, old) = (graph.rep(node), Inputs::from_slice(graph.inputs(node)));
+        let rep = graph.rep(node);
+        let old = Inputs::from_slice(graph.inputs(node));
         let inputs: Inputs = old.iter().map(|&input| self.simplify(input, depth + 1)).collect();
         self.builder.origin = self.builder.graph.origin(node);
         let simpler = self.builder.add(op, rep, &inputs);
@@ -193,7 +196,8 @@ impl Pass<'_, '_> {
     }
 
     fn learn(&mut self, place: Place, value: NodeId) {
-        let (graph, storage) = (&*self.builder.graph, place.field.storage);
+        let graph = &*self.builder.graph;
+        let storage = place.field.storage;
         let fits_any_integer = storage.rep() == crate::Rep::Int32 && graph.ty(value).is_within(0, i8::MAX.into());
         // Only its load says whose a borrowed pointer is.
         if (!storage.is_lossless() && !fits_any_integer) || place.field.flags.contains(FieldFlags::BORROWED) {

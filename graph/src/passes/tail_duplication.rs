@@ -64,7 +64,8 @@ struct Tail {
 impl Tail {
     fn find(builder: &mut Builder, cfg: &Cfg, block: BlockId) -> Option<Self> {
         let graph = &*builder.graph;
-        let (merge, branch) = (cfg[block].head, cfg[block].end);
+        let merge = cfg[block].head;
+        let branch = cfg[block].end;
         if *graph.op(merge) != Op::Merge || !matches!(graph.op(branch), Op::Branch(_)) || graph.uses(merge).is_empty() {
             return None;
         }

@@ -23,7 +23,8 @@ impl Reducer for Checks {
                 if Type::arithmetic(op, graph.ty(left), graph.ty(right)).fits_int32() {
                     Reduction::Replace(builder.int(op.exact(), left, right))
                 } else if op != IntOp::Sub && is_constant(left) && !is_constant(right) {
-                    let (rep, speculation) = (graph.rep(node), graph.speculation(node));
+                    let rep = graph.rep(node);
+                    let speculation = graph.speculation(node);
                     Reduction::Replace(builder.add_speculative(
                         Op::Checked(op),
                         rep,

@@ -36,7 +36,8 @@ fn compare(builder: &mut Builder, condition: Condition, left: NodeId, right: Nod
         return Some(builder.boolean(outcome));
     }
     if rep == Rep::Float64 {
-        let (left, right) = (as_int32(builder, left)?, as_int32(builder, right)?);
+        let left = as_int32(builder, left)?;
+        let right = as_int32(builder, right)?;
         // Floats have a sign even for `Below`.
         let condition = if condition == Condition::Below { Condition::Less } else { condition };
         return Some(builder.compare(condition, left, right));
@@ -56,7 +57,8 @@ fn compare(builder: &mut Builder, condition: Condition, left: NodeId, right: Nod
 }
 
 fn floats(graph: &Graph, condition: Condition, left: NodeId, right: NodeId) -> Option<bool> {
-    let (a, b) = (graph.float_constant(left)?, graph.float_constant(right)?);
+    let a = graph.float_constant(left)?;
+    let b = graph.float_constant(right)?;
     Some(match condition {
         Condition::Equal => a == b,
         Condition::Less | Condition::Below => a < b,
@@ -75,7 +77,8 @@ fn integers(graph: &Graph, condition: Condition, left: NodeId, right: NodeId) ->
     if left == right {
         return Some(matches!(condition, Condition::Equal | Condition::LessOrEqual));
     }
-    let (a, b) = (graph.ty(left), graph.ty(right));
+    let a = graph.ty(left);
+    let b = graph.ty(right);
     let (always, never) = match condition {
         Condition::Equal => (a.min == a.max && (a.min, a.max) == (b.min, b.max), a.max < b.min || b.max < a.min),
         Condition::Less => (a.max < b.min, a.min >= b.max),

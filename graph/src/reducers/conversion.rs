@@ -14,7 +14,8 @@ impl Reducer for Conversions {
 
     fn reduce(&self, builder: &mut Builder, node: NodeId) -> Reduction {
         let Op::Convert(conversion) = *builder.graph.op(node) else { return Reduction::Unchanged };
-        let (value, rep) = (builder.graph.input(node, 0), builder.graph.rep(node));
+        let value = builder.graph.input(node, 0);
+        let rep = builder.graph.rep(node);
         match builder.graph.constant(value) {
             Some(bits) => {
                 constant(conversion, builder.graph.rep(value), rep, bits).map(|bits| builder.constant(rep, bits))

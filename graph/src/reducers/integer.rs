@@ -19,7 +19,9 @@ impl Reducer for Integer {
 
 fn fold(builder: &mut Builder, op: IntOp, node: NodeId) -> Option<NodeId> {
     let graph = &*builder.graph;
-    let (left, right, rep) = (graph.input(node, 0), graph.input(node, 1), graph.rep(node));
+    let left = graph.input(node, 0);
+    let right = graph.input(node, 1);
+    let rep = graph.rep(node);
     let (width, all_ones) = match rep {
         Rep::Bool => (1, 1),
         Rep::Int32 => (32, -1),

@@ -71,8 +71,8 @@ impl<'c> Translator<'c, '_> {
         let pair = self.context.struct_type(&[self.context.i32_type().into(), self.context.bool_type().into()], false);
         let pair =
             self.function_of(name, pair.into(), &[self.input(node, 0), self.input(node, 1)])?.into_struct_value();
-        let (value, overflowed) =
-            (self.ir.build_extract_value(pair, 0, "")?, self.ir.build_extract_value(pair, 1, "")?);
+        let value = self.ir.build_extract_value(pair, 0, "")?;
+        let overflowed = self.ir.build_extract_value(pair, 1, "")?;
         self.exit_when(node, overflowed.into_int_value(), true)?;
         Ok(value)
     }
@@ -123,7 +123,8 @@ impl<'c> Translator<'c, '_> {
     }
 
     fn convert(&self, conversion: Conversion, node: NodeId, ty: BasicTypeEnum<'c>) -> Translated<'c> {
-        let (value, range) = (self.input(node, 0), self.graph.ty(self.graph.input(node, 0)));
+        let value = self.input(node, 0);
+        let range = self.graph.ty(self.graph.input(node, 0));
         Ok(match conversion {
             Conversion::SignExtend => self.resize(value, ty, true)?,
             Conversion::ZeroExtend | Conversion::Truncate => self.resize(value, ty, false)?,
@@ -144,7 +145,8 @@ impl<'c> Translator<'c, '_> {
 
     /// `fptosi` is poison out of range, so this names the instruction, which gives the least word there.
     fn truncate_to_word(&self, value: BasicValueEnum<'c>) -> Result<IntValue<'c>, Error> {
-        let (pair, first) = (self.context.f64_type().vec_type(2).get_poison(), self.context.i32_type().const_zero());
+        let pair = self.context.f64_type().vec_type(2).get_poison();
+        let first = self.context.i32_type().const_zero();
         let pair = self.ir.build_insert_element(pair, value, first, "")?;
         Ok(self
             .function_of(crate::x86_64::TRUNCATE_FLOAT, self.context.i64_type().into(), &[pair.into()])?
@@ -152,11 +154,14 @@ impl<'c> Translator<'c, '_> {
     }
 
     fn wrap(&self, value: BasicValueEnum<'c>) -> Translated<'c> {
-        let (word, int) = (self.truncate_to_word(value)?, type_of(self.context, Rep::Int32));
+        let word = self.truncate_to_word(value)?;
+        let int = type_of(self.context, Rep::Int32);
         let low_bits = self.resize(word.into(), int, true)?;
         let did_not_fit =
             self.ir.build_int_compare(IntPredicate::EQ, word, word.get_type().const_int(1 << 63, false), "")?;
-        let (quick, done, slow) = (self.current(), self.new_block(), self.new_block());
+        let quick = self.current();
+        let done = self.new_block();
+        let slow = self.new_block();
         self.branch(did_not_fit, BranchHint::Unlikely, slow, done)?;
         self.ir.position_at_end(slow);
         let wrapped = self.function_of(symbol::WRAP_TO_INT32, int, &[value])?;

@@ -18,7 +18,8 @@ impl<'c> Translator<'c, '_> {
 
     /// Takes the exit of `node` if `condition` is `outcome`.
     pub(super) fn exit_when(&mut self, node: NodeId, condition: IntValue<'c>, outcome: bool) -> Result<(), Error> {
-        let (exit, rest) = (self.edge_to_exit(node)?, self.new_block());
+        let exit = self.edge_to_exit(node)?;
+        let rest = self.new_block();
         match outcome {
             true => self.branch(condition, BranchHint::Unlikely, exit, rest)?,
             false => self.branch(condition, BranchHint::Likely, rest, exit)?,
@@ -28,7 +29,8 @@ impl<'c> Translator<'c, '_> {
     }
 
     fn edge_to_exit(&mut self, node: NodeId) -> Result<BasicBlock<'c>, Error> {
-        let (state, here) = (self.graph.state(node), self.current());
+        let state = self.graph.state(node);
+        let here = self.current();
         let (block, speculations) = match self.exit_blocks.get(&state) {
             Some(&known) => known,
             None => self.exit_block(state)?,
@@ -41,8 +43,9 @@ impl<'c> Translator<'c, '_> {
     }
 
     fn exit_block(&mut self, state: NodeId) -> Result<(BasicBlock<'c>, PhiValue<'c>), Error> {
-        let (word, int, pointer) =
-            (self.context.i64_type(), self.context.i32_type(), self.context.ptr_type(AddressSpace::default()));
+        let word = self.context.i64_type();
+        let int = self.context.i32_type();
+        let pointer = self.context.ptr_type(AddressSpace::default());
         let block = self.context.append_basic_block(self.function, "exit");
         self.ir.position_at_end(block);
         let speculation = self.ir.build_phi(int, "")?;

@@ -44,7 +44,8 @@ pub(crate) fn function<'c>(
 ) -> Result<Vec<ExitDescription>, Error> {
     let schedule = Schedule::new(graph);
     let function = module.add_function(name, signature(context, Rep::Word, graph.parameters().iter().copied()), None);
-    let (cpu, features) = (machine.get_cpu().to_string(), machine.get_feature_string().to_string_lossy());
+    let cpu = machine.get_cpu().to_string();
+    let features = machine.get_feature_string().to_string_lossy();
     for (key, value) in
         [("target-cpu", &*cpu), ("target-features", &features)].into_iter().filter(|(_, value)| !value.is_empty())
     {

@@ -26,8 +26,9 @@ impl Walker<'_, '_, '_> {
     /// Gives the value for the instruction's destination, if it has one.
     pub(super) fn instruction(&mut self, pc: u32, instruction: Instruction) -> NodeId {
         if let Some(binary) = instruction.as_binary() {
-            let (left, right, truncated) =
-                (self.registers.get(binary.left), self.operand(binary.right), self.is_truncated(pc, binary.dst));
+            let left = self.registers.get(binary.left);
+            let right = self.operand(binary.right);
+            let truncated = self.is_truncated(pc, binary.dst);
             return self.site().binary(binary.op, left, right, binary.slot, truncated);
         }
         if let Some(unary) = instruction.as_unary() {
@@ -39,7 +40,8 @@ impl Walker<'_, '_, '_> {
         }
         match instruction.as_compare_jump() {
             Some(jump) => {
-                let (left, right) = (self.registers.get(jump.left), self.operand(jump.right));
+                let left = self.registers.get(jump.left);
+                let right = self.operand(jump.right);
                 let outcome = self.site().compare(jump.op, true, left, right, jump.slot);
                 self.jump_when(outcome, jump.when, jump.target);
             }
@@ -61,7 +63,9 @@ impl Walker<'_, '_, '_> {
     }
 
     fn value(&mut self, instruction: Instruction) -> NodeId {
-        let (cx, function, undefined) = (self.cx, self.function, self.b.undefined());
+        let cx = self.cx;
+        let function = self.function;
+        let undefined = self.b.undefined();
         let reads = self.reads(instruction);
         let name = |name: fanjet_bytecode::NameId| cx.linked(function, |linked| linked.names[name.index()]);
         let constant =
@@ -138,8 +142,8 @@ impl Walker<'_, '_, '_> {
                 undefined
             }
             Instruction::Runtime { function, args, .. } => {
-                let (operation, arguments) =
-                    (cx.named_address(self.b, interpreter::operation(function) as usize, "operation"), self.all(args));
+                let operation = cx.named_address(self.b, interpreter::operation(function) as usize, "operation");
+                let arguments = self.all(args);
                 self.site().call_with_list(&natives::RUN_OPERATION, &[operation], &arguments)
             }
 
@@ -157,7 +161,8 @@ impl Walker<'_, '_, '_> {
     }
 
     fn effect(&mut self, pc: u32, instruction: Instruction) {
-        let (cx, function) = (self.cx, self.function);
+        let cx = self.cx;
+        let function = self.function;
         let reads = self.reads(instruction);
         let name = |name: fanjet_bytecode::NameId| cx.linked(function, |linked| linked.names[name.index()]);
         match instruction {
@@ -261,7 +266,8 @@ impl Walker<'_, '_, '_> {
             site.require_int32(value)
         } else {
             let b = &mut *self.b;
-            let (is_number, number) = (b.has_type(value, types::NUMBER), b.unbox_number(value));
+            let is_number = b.has_type(value, types::NUMBER);
+            let number = b.unbox_number(value);
             b.goto_unless(is_number, BranchHint::None, &mut no_case, &[]);
             let key = b.convert(Conversion::FloatToSigned, Rep::Int32, number);
             let back = b.convert(Conversion::SignedToFloat, Rep::Float64, key);

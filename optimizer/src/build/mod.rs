@@ -139,8 +139,8 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
             .any(|instruction| matches!(instruction, Instruction::Call { .. } | Instruction::CallMethod { .. }));
         let steps_through_a_list = |instruction: &Instruction| {
             let &Instruction::LoadKeyed { object, key, .. } = instruction else { return false };
-            let (array, index) =
-                (self.registers.get(object), self.b.graph.known_value(self.registers.get(key)).and_then(Value::as_int));
+            let array = self.registers.get(object);
+            let index = self.b.graph.known_value(self.registers.get(key)).and_then(Value::as_int);
             let is_live = [object, key].into_iter().all(|reg| self.function.liveness.is_live_before(pc, reg));
             let list = is_live.then(|| self.site().function_list(array)).flatten();
             list.zip(index).is_some_and(|(list, index)| (-1..=list.len() as i32).contains(&index))

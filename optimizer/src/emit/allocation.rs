@@ -53,7 +53,9 @@ impl Cell {
 
 /// An ordinary object whose first inline slots hold `values`.
 pub fn new_object(cx: &Compilation, b: &mut Builder, shape: ShapeId, values: &[NodeId]) -> NodeId {
-    let (size, no_flags, empty) = (cx.shape(shape, |shape| shape.object_size()), b.int32(0), b.value(Value::HOLE));
+    let size = cx.shape(shape, |shape| shape.object_size());
+    let no_flags = b.int32(0);
+    let empty = b.value(Value::HOLE);
     let mut cell = Cell::new(b, "object", size, shape, CellKind::Object, no_flags);
     cell.set(fields::STORAGE, empty);
     for (index, offset) in (layout::OBJECT_SLOTS..size).step_by(8).enumerate() {
@@ -93,7 +95,8 @@ impl Site<'_, '_, '_> {
         if values.len() > MAX_INLINE_VALUES {
             return self.call_with_list(&natives::NEW_ARRAY, &[], values);
         }
-        let (flags, buffer) = (self.kind_of_all(values), self.buffer_of(values));
+        let flags = self.kind_of_all(values);
+        let buffer = self.buffer_of(values);
         self.array(flags, buffer)
     }
 
@@ -107,7 +110,8 @@ impl Site<'_, '_, '_> {
     /// The elements pointer, length and capacity for exactly `values`.
     fn buffer_of(&mut self, values: &[NodeId]) -> [NodeId; 3] {
         let b = &mut *self.b;
-        let (null, count) = (b.value(Value::HOLE), b.int32(values.len() as i32));
+        let null = b.value(Value::HOLE);
+        let count = b.int32(values.len() as i32);
         [
             if values.is_empty() {
                 null
@@ -136,7 +140,8 @@ impl Site<'_, '_, '_> {
     /// An unmapped `arguments` object. A sloppy one has a `callee`.
     pub fn create_arguments(&mut self, values: &[NodeId], callee: Option<NodeId>) -> NodeId {
         let (shape, [thrower, iterator]) = self.cx.vm().arguments_layout(callee.is_some());
-        let (flags, buffer @ [_, length, _]) = (self.kind_of_all(values), self.buffer_of(values));
+        let flags = self.kind_of_all(values);
+        let buffer @ [_, length, _] = self.buffer_of(values);
         let cell = Cell::new(self.b, "arguments", layout::ARGUMENTS_SIZE, shape, CellKind::Arguments, flags);
         let mut cell = self.with_buffer(cell, buffer);
         let slots = [self.b.boxed(length), callee.unwrap_or_else(|| self.b.value(thrower)), self.b.value(iterator)];

@@ -40,7 +40,8 @@ impl Site<'_, '_, '_> {
         let oracle = &self.unit.function.oracle;
         let seen = self.seen(oracle.operand_types(oracle.id_of(SlotFamily::Operand, slot)))?;
         let narrow = |node: NodeId, seen| {
-            let (known, seen) = (self.b.graph.ty(node).bits, types::seen(seen));
+            let known = self.b.graph.ty(node).bits;
+            let seen = types::seen(seen);
             let both = known & seen;
             if both.0 == 0 || known.is_within(NUMBER) { known } else { both }
         };
@@ -138,8 +139,8 @@ impl Site<'_, '_, '_> {
             BinaryOp::Div => (IntOp::Div, FloatOp::Div),
             BinaryOp::Mod => (IntOp::Rem, FloatOp::Rem),
             BinaryOp::Exp => {
-                let (base, exponent) =
-                    (self.require_number(left, expected.left), self.require_number(right, expected.right));
+                let base = self.require_number(left, expected.left);
+                let exponent = self.require_number(right, expected.right);
                 let power = self.power(base, exponent);
                 return self.as_expected(power, expected.result);
             }
@@ -156,7 +157,8 @@ impl Site<'_, '_, '_> {
         // A float sum of integers is exact and needs no check, and the reducers do it in integers once it is cut.
         let is_cut_sum = truncated && matches!(op, BinaryOp::Add | BinaryOp::Sub);
         if expected.operands_within(INT32) && !is_cut_sum {
-            let (a, b) = (self.require_int32(left), self.require_int32(right));
+            let a = self.require_int32(left);
+            let b = self.require_int32(right);
             let is_cut_exactly = op == BinaryOp::Mul
                 && truncated
                 && Type::arithmetic(int_op, self.b.graph.ty(a), self.b.graph.ty(b)).is_exact_integer();
@@ -164,7 +166,8 @@ impl Site<'_, '_, '_> {
                 return self.integer(int_op, a, b);
             }
         }
-        let (a, b) = (self.require_number(left, expected.left), self.require_number(right, expected.right));
+        let a = self.require_number(left, expected.left);
+        let b = self.require_number(right, expected.right);
         let result = if op == BinaryOp::Mod { self.float_remainder(a, b) } else { self.b.float(float_op, a, b) };
         if truncated { result } else { self.as_expected(result, expected.result) }
     }
@@ -193,8 +196,8 @@ impl Site<'_, '_, '_> {
             }
             IntOp::Mul if a == b || is_positive(a) || is_positive(b) => return result,
             IntOp::Mul | IntOp::Rem => {
-                let (is_not_zero, has_no_sign) =
-                    (self.b.is_not(result, 0), self.b.compare(Condition::LessOrEqual, zero, sign_source));
+                let is_not_zero = self.b.is_not(result, 0);
+                let has_no_sign = self.b.compare(Condition::LessOrEqual, zero, sign_source);
                 self.b.int(IntOp::Or, is_not_zero, has_no_sign)
             }
             _ => return result,
@@ -215,10 +218,11 @@ impl Site<'_, '_, '_> {
             return builder.convert(Conversion::UnsignedToFloat, Rep::Float64, remainder);
         }
         let [(dividend, first_fits), (divisor, second_fits)] = [a, b].map(|float| {
-            let (word, zero) = (builder.convert(Conversion::FloatToSigned, Rep::Word, float), builder.word(0));
+            let word = builder.convert(Conversion::FloatToSigned, Rep::Word, float);
+            let zero = builder.word(0);
             let back = builder.convert(Conversion::SignedToFloat, Rep::Float64, word);
-            let (is_integer, is_positive) =
-                (builder.compare(Condition::Equal, back, float), builder.compare(Condition::Less, zero, word));
+            let is_integer = builder.compare(Condition::Equal, back, float);
+            let is_positive = builder.compare(Condition::Less, zero, word);
             // The largest word also converts to 2^63, and is not that number.
             let is_in_range = builder.is_not(word, i64::MAX as u64);
             let fits = builder.int(IntOp::And, is_integer, is_positive);
@@ -242,7 +246,8 @@ impl Site<'_, '_, '_> {
     }
 
     fn bitwise(&mut self, op: IntOp, left: NodeId, right: NodeId, expected: Expected) -> NodeId {
-        let (a, b) = (self.truncate(left, expected.left), self.truncate(right, expected.right));
+        let a = self.truncate(left, expected.left);
+        let b = self.truncate(right, expected.right);
         self.b.int(op, a, b)
     }
 

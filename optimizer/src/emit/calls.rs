@@ -153,7 +153,8 @@ impl Site<'_, '_, '_> {
             {
                 let all: Vec<NodeId> =
                     bound.iter().map(|&value| self.b.value(value)).chain(arguments.iter().copied()).collect();
-                let (target, this) = (self.b.value(target), self.b.value(this));
+                let target = self.b.value(target);
+                let this = self.b.value(this);
                 return self.call_value(target, this, &all, feedback.indirect());
             }
             if let Some(result) =
@@ -277,7 +278,8 @@ impl Site<'_, '_, '_> {
         else {
             unreachable!("calls are settled before any state gets objects")
         };
-        let (caller, values) = (*caller, [values, &[this]].concat());
+        let caller = *caller;
+        let values = [values, &[this]].concat();
         (this, self.b.frame_state(FrameInfo { resume: Resume::Constructed as u32, ..info }, caller, &values))
     }
 

@@ -48,7 +48,8 @@ impl Site<'_, '_, '_> {
                 }
             }
             None => {
-                let (op, when) = (self.b.int32(op as i32), self.b.int32(when.into()));
+                let op = self.b.int32(op as i32);
+                let when = self.b.int32(when.into());
                 let result = self.call(&natives::COMPARE, &[left, right, op, when]);
                 self.b.is_value(result, Value::TRUE)
             }
@@ -129,7 +130,9 @@ impl Site<'_, '_, '_> {
     fn strings_equal(&mut self, left: NodeId, right: NodeId) -> NodeId {
         let strings = [left, right].map(|string| self.proved(&claims::STRING, string));
         let b = &mut *self.b;
-        let (yes, no, mut done) = (b.boolean(true), b.boolean(false), Label::default());
+        let yes = b.boolean(true);
+        let no = b.boolean(false);
+        let mut done = Label::default();
         let same = b.compare(Condition::Equal, left, right);
         b.goto_if(same, BranchHint::None, &mut done, &[yes]);
         let [first, second] = strings.map(|string| fields::has_flag(b, fields::STRING_FLAGS, string, layout::ATOM));
@@ -143,7 +146,8 @@ impl Site<'_, '_, '_> {
 
     fn anything_equal(&mut self, left: NodeId, right: NodeId) -> NodeId {
         let b = &mut *self.b;
-        let (mut done, mut not_numbers) = (Label::default(), Label::default());
+        let mut done = Label::default();
+        let mut not_numbers = Label::default();
         for value in [left, right] {
             let is_number = b.has_type(value, NUMBER);
             b.goto_unless(is_number, BranchHint::None, &mut not_numbers, &[]);
@@ -153,7 +157,9 @@ impl Site<'_, '_, '_> {
         b.goto(&mut done, &[same_number]);
 
         b.bind(not_numbers);
-        let (yes, no, same) = (b.boolean(true), b.boolean(false), b.compare(Condition::Equal, left, right));
+        let yes = b.boolean(true);
+        let no = b.boolean(false);
+        let same = b.compare(Condition::Equal, left, right);
         b.goto_if(same, BranchHint::None, &mut done, &[yes]);
         for value in [right, left] {
             let has_contents = b.has_type(value, STRING | types::BIGINT);

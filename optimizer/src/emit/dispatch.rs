@@ -213,7 +213,9 @@ impl Site<'_, '_, '_> {
         mut arm: impl FnMut(&mut Self, Proved, T) -> NodeId,
         generic: impl FnOnce(&mut Self) -> NodeId,
     ) -> NodeId {
-        let (mut done, mut other, mut shape) = (Label::default(), Label::default(), None);
+        let mut done = Label::default();
+        let mut other = Label::default();
+        let mut shape = None;
         let last = cases.arms.len().checked_sub(1).filter(|_| cases.complete);
         for (index, (test, action)) in cases.arms.into_iter().enumerate() {
             let (matches, guess) = match &test {

@@ -99,7 +99,8 @@ impl Site<'_, '_, '_> {
             self.require_below(index, length);
             return inside(self);
         };
-        let (is_inside, mut done) = (self.b.compare(Condition::Below, index, length), Label::default());
+        let is_inside = self.b.compare(Condition::Below, index, length);
+        let mut done = Label::default();
         self.b.goto_unless(is_inside, BranchHint::Likely, &mut done, &[outside]);
         let value = inside(self);
         self.b.goto(&mut done, &[value]);
@@ -139,7 +140,8 @@ impl Site<'_, '_, '_> {
                 emit.pin_element(receiver.value, index, element)
             }
             Elements::Typed(element, field) => {
-                let (length, data) = (emit.typed_length(receiver), emit.typed_data(receiver));
+                let length = emit.typed_length(receiver);
+                let data = emit.typed_data(receiver);
                 emit.bounded(index, length, outside, |emit| {
                     let raw = emit.b.load_element(field, data, index);
                     let is_unsigned = element == ElementType::Uint32;
@@ -207,7 +209,8 @@ impl Site<'_, '_, '_> {
             return generic(self);
         };
         let arm = |emit: &mut Self, object: Proved, _| {
-            let (length, outside) = (object.load(emit.b, fields::ARRAY_LENGTH), misses.then(|| emit.b.value(false)));
+            let length = object.load(emit.b, fields::ARRAY_LENGTH);
+            let outside = misses.then(|| emit.b.value(false));
             outside.inspect(|_| emit.require_not_negative(index));
             emit.bounded(index, length, outside, |emit| {
                 if !misses {
@@ -245,7 +248,8 @@ impl Site<'_, '_, '_> {
         seen: &Receivers,
         generic: impl FnOnce(&mut Self) -> NodeId,
     ) {
-        let (observed, defines) = (seen.observed, how == Store::Define);
+        let observed = seen.observed;
+        let defines = how == Store::Define;
         let adds = observed.intersects(Observed::APPEND | Observed::HOLE);
         let may_add = defines || (adds && self.cx.relies_on(Protector::NoPrototypeElements));
         let can_do = |elements| match elements {
@@ -290,7 +294,8 @@ impl Site<'_, '_, '_> {
         let (value, needed) = self.as_element(value, observed);
         let length = array.load(self.b, fields::ARRAY_LENGTH);
         if observed.contains(Observed::APPEND) {
-            let (is_end, mut ready) = (self.b.compare(Condition::Equal, index, length), Label::default());
+            let is_end = self.b.compare(Condition::Equal, index, length);
+            let mut ready = Label::default();
             let (at_end, elsewhere) = self.b.branch(is_end, BranchHint::None);
             self.b.resume(elsewhere);
             self.require_below(index, length);
@@ -311,7 +316,8 @@ impl Site<'_, '_, '_> {
     /// Adds one to the length of an array with fast elements. The caller must then write the new element.
     pub(super) fn lengthen(&mut self, array: Proved, length: NodeId) -> NodeId {
         let capacity = array.load(self.b, fields::ARRAY_CAPACITY);
-        let (has_room, mut ready) = (self.b.compare(Condition::Less, length, capacity), Label::default());
+        let has_room = self.b.compare(Condition::Less, length, capacity);
+        let mut ready = Label::default();
         self.b.goto_if(has_room, BranchHint::Likely, &mut ready, &[]);
         // The runtime is not shown the array, so that it need not exist.
         let old = array.load(self.b, fields::ARRAY_ELEMENTS);
@@ -365,7 +371,8 @@ impl Site<'_, '_, '_> {
             ElementType::Uint8Clamped => self.clamp(number),
             _ => self.b.convert(Conversion::WrapFloat, Rep::Int32, number),
         };
-        let (length, data) = (self.typed_length(array), self.typed_data(array));
+        let length = self.typed_length(array);
+        let data = self.typed_data(array);
         let outside = observed.contains(Observed::OUT_OF_BOUNDS).then_some(Graph::NOTHING);
         self.bounded(index, length, outside, |emit| {
             emit.b.store_element(field, data, index, raw);
@@ -376,9 +383,10 @@ impl Site<'_, '_, '_> {
     /// ToUint8Clamp (7.1.12)
     fn clamp(&mut self, number: NodeId) -> NodeId {
         let b = &mut *self.b;
-        let (low, high) = (b.float64(0.0), b.float64(255.0));
-        let (is_positive, is_small) =
-            (b.compare(Condition::Less, low, number), b.compare(Condition::Less, number, high));
+        let low = b.float64(0.0);
+        let high = b.float64(255.0);
+        let is_positive = b.compare(Condition::Less, low, number);
+        let is_small = b.compare(Condition::Less, number, high);
         let rounded = b.float_unary(FloatUnary::RoundEven, number);
         let [low, high, rounded] =
             [low, high, rounded].map(|float| b.convert(Conversion::FloatToSigned, Rep::Int32, float));

@@ -47,7 +47,8 @@ impl Site<'_, '_, '_> {
             Intrinsic::ArrayPop => self.pop(this),
             Intrinsic::ArraySpeciesCreate => self.species_array(argument(0), argument(1)),
             Intrinsic::ToLength => self.attempt(intrinsic).then(|| {
-                let (int, zero) = (self.require_int32(argument(0)), self.b.int32(0));
+                let int = self.require_int32(argument(0));
+                let zero = self.b.int32(0);
                 let is_length = self.b.compare(Condition::LessOrEqual, zero, int);
                 self.guard(is_length, Guess::IntegerResult);
                 int
@@ -104,8 +105,8 @@ impl Site<'_, '_, '_> {
         let b = &mut *self.b;
         let has_holes = b.is_not(length, 0);
         let has_holes = b.convert(Conversion::ZeroExtend, Rep::Int32, has_holes);
-        let (flags, is_roomy) =
-            (b.int_with(IntOp::Mul, has_holes, layout::HOLEY.into()), b.compare(Condition::Less, length, room));
+        let flags = b.int_with(IntOp::Mul, has_holes, layout::HOLEY.into());
+        let is_roomy = b.compare(Condition::Less, length, room);
         let capacity = b.select(is_roomy, room, length);
         let capacity = b.int_with(IntOp::Or, capacity, 1);
         let buffer = b.custom(&natives::NEW_ELEMENTS, 0, &[capacity]);
@@ -121,8 +122,9 @@ impl Site<'_, '_, '_> {
     fn species_array(&mut self, original: NodeId, length: NodeId) -> Option<NodeId> {
         let original = self.require_array(original, Protector::ArraySpecies)?;
         // What is made empty will be filled from the original.
-        let (length, expected, most) =
-            (self.require_int32(length), original.load(self.b, fields::ARRAY_LENGTH), self.b.int32(MAX_SPARE_ROOM));
+        let length = self.require_int32(length);
+        let expected = original.load(self.b, fields::ARRAY_LENGTH);
+        let most = self.b.int32(MAX_SPARE_ROOM);
         let is_short = self.b.compare(Condition::Less, expected, most);
         let room = self.b.select(is_short, expected, most);
         Some(self.array_of_holes(length, room))
@@ -139,15 +141,17 @@ impl Site<'_, '_, '_> {
 
     fn pop(&mut self, array: NodeId) -> Option<NodeId> {
         let array = self.require_array(array, Protector::NoPrototypeElements)?;
-        let (length, undefined, hole) =
-            (array.load(self.b, fields::ARRAY_LENGTH), self.b.undefined(), self.b.value(Value::HOLE));
+        let length = array.load(self.b, fields::ARRAY_LENGTH);
+        let undefined = self.b.undefined();
+        let hole = self.b.value(Value::HOLE);
         let is_empty = self.b.is(length, 0);
         Some(self.b.choose(
             is_empty,
             BranchHint::Unlikely,
             |_| undefined,
             |b| {
-                let (last, buffer) = (b.int_with(IntOp::ExactSub, length, 1), array.load(b, fields::ARRAY_ELEMENTS));
+                let last = b.int_with(IntOp::ExactSub, length, 1);
+                let buffer = array.load(b, fields::ARRAY_ELEMENTS);
                 let value = b.load_element(fields::ELEMENT, buffer, last);
                 b.store_element(fields::ELEMENT, buffer, last, hole);
                 b.store(fields::ARRAY_LENGTH, array.value, last);
@@ -172,8 +176,9 @@ impl Site<'_, '_, '_> {
 
     fn is_array(&mut self, value: NodeId) -> Option<NodeId> {
         self.attempt(Intrinsic::ArrayIsArray).then(|| {
-            let (is_cell, no, mut done) =
-                (self.b.has_type(value, types::CELL), self.b.boolean(false), Label::default());
+            let is_cell = self.b.has_type(value, types::CELL);
+            let no = self.b.boolean(false);
+            let mut done = Label::default();
             self.b.goto_unless(is_cell, BranchHint::None, &mut done, &[no]);
             let kind = self.proved(&claims::CELL, value).load(self.b, fields::KIND);
             for proxy in [CellKind::Proxy, CellKind::CallableProxy] {
@@ -195,8 +200,8 @@ impl Site<'_, '_, '_> {
         let string = self.require_string(string);
         let index =
             if self.b.graph.is_always(index, types::UNDEFINED) { self.b.int32(0) } else { self.require_int32(index) };
-        let (length, gives_code) =
-            (string.load(self.b, fields::STRING_LENGTH), intrinsic == Intrinsic::StringCharCodeAt);
+        let length = string.load(self.b, fields::STRING_LENGTH);
+        let gives_code = intrinsic == Intrinsic::StringCharCodeAt;
         let outside = if gives_code { Value::NAN } else { self.cx.vm().empty_string().into() };
         let outside = (!stays_inside).then(|| self.b.value(outside));
         Some(self.bounded(index, length, outside, |emit| {

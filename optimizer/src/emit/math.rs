@@ -26,13 +26,15 @@ impl Site<'_, '_, '_> {
                 if expects_int32 { self.as_expected(rounded, INT32) } else { self.b.custom(&BOX_NUMBER, 0, &[rounded]) }
             }
             (MathAbs, &[x]) if are_integers && self.attempt((intrinsic, INT32)) => {
-                let (x, zero) = (self.require_int32(x), self.b.int32(0));
+                let x = self.require_int32(x);
+                let zero = self.b.int32(0);
                 let negated = self.checked(Op::Checked(IntOp::Sub), &[zero, x], Guess::IntegerResult);
                 let is_negative = self.b.compare(Condition::Less, x, zero);
                 self.b.select(is_negative, negated, x)
             }
             (MathMin | MathMax, &[x, y]) if are_integers => {
-                let (x, y) = (self.require_int32(x), self.require_int32(y));
+                let x = self.require_int32(x);
+                let y = self.require_int32(y);
                 let is_less = self.b.compare(Condition::Less, x, y);
                 if intrinsic == MathMin { self.b.select(is_less, x, y) } else { self.b.select(is_less, y, x) }
             }
@@ -55,13 +57,15 @@ impl Site<'_, '_, '_> {
                 if may_be_integer { self.b.custom(&BOX_NUMBER, 0, &[result]) } else { result }
             }
             (MathPow, &[x, y]) => {
-                let (x, y) = (self.number(intrinsic, x)?, self.require_number(y, NUMBER));
+                let x = self.number(intrinsic, x)?;
+                let y = self.require_number(y, NUMBER);
                 let power = self.power(x, y);
                 self.b.custom(&BOX_NUMBER, 0, &[power])
             }
             (MathImul, &[x, y]) => {
                 let seen = [INT32, NUMBER].into_iter().find(|&seen| self.attempt((intrinsic, seen)))?;
-                let (x, y) = (self.truncate(x, seen), self.truncate(y, seen));
+                let x = self.truncate(x, seen);
+                let y = self.truncate(y, seen);
                 self.b.int(IntOp::Mul, x, y)
             }
             (MathClz32, &[x]) => {
@@ -74,15 +78,16 @@ impl Site<'_, '_, '_> {
                 self.classify(intrinsic, x)
             }
             (NumberIsNaN | NumberIsFinite | NumberIsInteger, &[x]) => {
-                let (is_number, x) = (self.b.has_type(x, NUMBER), self.b.unbox_number(x));
+                let is_number = self.b.has_type(x, NUMBER);
+                let x = self.b.unbox_number(x);
                 let passes = self.classify(intrinsic, x);
                 self.b.int(IntOp::And, is_number, passes)
             }
             (MathRandom, _) => self.call(&natives::RANDOM, &[]),
             (_, &[x]) => {
                 let address = native_calls::float_function(intrinsic)?;
-                let (x, address) =
-                    (self.number(intrinsic, x)?, self.cx.named_address(self.b, address, "float function"));
+                let x = self.number(intrinsic, x)?;
+                let address = self.cx.named_address(self.b, address, "float function");
                 self.b.call_native(&FLOAT_FUNCTION, address, &[x])
             }
             _ => return None,
@@ -101,7 +106,8 @@ impl Site<'_, '_, '_> {
         }
         // Either difference is NaN for an infinity.
         let part = if test == Intrinsic::NumberIsInteger { b.float_unary(FloatUnary::Trunc, x) } else { x };
-        let (rest, zero) = (b.float(FloatOp::Sub, x, part), b.float64(0.0));
+        let rest = b.float(FloatOp::Sub, x, part);
+        let zero = b.float64(0.0);
         b.compare(Condition::Equal, rest, zero)
     }
 
@@ -113,8 +119,11 @@ impl Site<'_, '_, '_> {
             Intrinsic::MathTrunc => b.float_unary(FloatUnary::Trunc, x),
             // Going down from the ceiling keeps negative zero, and adds nothing that could round.
             _ => {
-                let (up, half, one) = (b.float_unary(FloatUnary::Ceil, x), b.float64(0.5), b.float64(1.0));
-                let (middle, down) = (b.float(FloatOp::Sub, up, half), b.float(FloatOp::Sub, up, one));
+                let up = b.float_unary(FloatUnary::Ceil, x);
+                let half = b.float64(0.5);
+                let one = b.float64(1.0);
+                let middle = b.float(FloatOp::Sub, up, half);
+                let down = b.float(FloatOp::Sub, up, one);
                 let is_nearer_down = b.compare(Condition::Less, x, middle);
                 b.select(is_nearer_down, down, up)
             }

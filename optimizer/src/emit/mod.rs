@@ -143,10 +143,12 @@ impl<'s, 'g, 'c> Site<'s, 'g, 'c> {
         let b = &mut *self.b;
         let is_true = b.is_value(value, Value::TRUE);
         let bit = b.convert(Conversion::ZeroExtend, Rep::Int32, is_true);
-        let (is_undefined, nan) = (b.is_value(value, Value::UNDEFINED), b.float64(f64::NAN));
+        let is_undefined = b.is_value(value, Value::UNDEFINED);
+        let nan = b.float64(f64::NAN);
         let bit = b.convert(Conversion::SignedToFloat, Rep::Float64, bit);
         let oddball = b.select(is_undefined, nan, bit);
-        let (is_number, number) = (b.has_type(value, types::NUMBER), b.unbox_number(value));
+        let is_number = b.has_type(value, types::NUMBER);
+        let number = b.unbox_number(value);
         b.select(is_number, number, oddball)
     }
 
@@ -161,7 +163,8 @@ impl<'s, 'g, 'c> Site<'s, 'g, 'c> {
 
     /// Calls a runtime function whose last parameters are the count and address of `list`.
     pub fn call_with_list(&mut self, native: &'static Native, arguments: &[NodeId], list: &[NodeId]) -> NodeId {
-        let (count, address) = (self.b.word(list.len() as u64), self.b.custom(&SPILL, 0, list));
+        let count = self.b.word(list.len() as u64);
+        let address = self.b.custom(&SPILL, 0, list);
         self.call(native, &[arguments, &[count, address]].concat())
     }
 

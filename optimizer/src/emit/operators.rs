@@ -23,7 +23,8 @@ impl Site<'_, '_, '_> {
             self.require_type(value, unchanged);
             return value;
         }
-        let (is_unchanged, mut done) = (self.b.has_type(value, unchanged), Label::default());
+        let is_unchanged = self.b.has_type(value, unchanged);
+        let mut done = Label::default();
         self.b.goto_if(is_unchanged, BranchHint::Likely, &mut done, &[value]);
         let converted = self.call(convert, arguments);
         self.b.goto(&mut done, &[converted]);
@@ -107,14 +108,16 @@ impl Site<'_, '_, '_> {
         if shapes.is_empty() {
             shapes = self.cx.vm().instance_shapes(prototype);
         }
-        let (is_object, no, mut done) =
-            (self.b.has_type(value, types::OBJECT), self.b.boolean(false), Label::default());
+        let is_object = self.b.has_type(value, types::OBJECT);
+        let no = self.b.boolean(false);
+        let mut done = Label::default();
         self.b.goto_unless(is_object, BranchHint::None, &mut done, &[no]);
         let own = self.load_shape(value);
         for shape in shapes {
             if let Some(answer) = self.cx.plan(|vm| vm.plan_inherits(shape, prototype)) {
                 self.cx.keep_shape(shape);
-                let (matches, answer) = (self.b.is(own, shape.0.into()), self.b.boolean(answer));
+                let matches = self.b.is(own, shape.0.into());
+                let answer = self.b.boolean(answer);
                 self.b.goto_if(matches, BranchHint::None, &mut done, &[answer]);
             }
         }

@@ -124,7 +124,8 @@ impl Site<'_, '_, '_> {
         let shaped = self.require_shape(table, shape);
         let mut done = Label::default();
         for (key, place) in cases {
-            let (is_key, mut next) = (self.b.is(name, key.word().0), Label::default());
+            let is_key = self.b.is(name, key.word().0);
+            let mut next = Label::default();
             self.b.goto_unless(is_key, BranchHint::None, &mut next, &[]);
             let value = self.load_slot(shaped, place, key);
             self.b.goto(&mut done, &[value]);

@@ -24,7 +24,8 @@ impl Site<'_, '_, '_> {
     pub fn store_named(&mut self, how: Store, receiver: NodeId, key: PropertyKey, value: NodeId, slot: Slot) {
         let receivers = self.receivers(slot, None).unwrap_or_else(unknown_receivers);
         self.store_property(how, receiver, key, value, &receivers, |emit| {
-            let (key, how) = (emit.key(key), emit.b.int32(how as i32));
+            let key = emit.key(key);
+            let how = emit.b.int32(how as i32);
             emit.call_cached(&natives::STORE_NAMED, slot, &[receiver, key, value, how])
         });
     }

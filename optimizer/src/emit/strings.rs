@@ -18,7 +18,8 @@ impl Site<'_, '_, '_> {
     }
 
     pub(super) fn code_unit_within(&mut self, string: Proved, index: NodeId) -> NodeId {
-        let (state, speculation) = (self.states.before(self.b), self.speculation(Guess::InBounds));
+        let state = self.states.before(self.b);
+        let speculation = self.speculation(Guess::InBounds);
         let b = &mut *self.b;
         let inputs = [string.value, string.proof, state];
         let flat = b.add_speculative(Op::Custom(&FLAT_STRING, 0), Rep::Tagged, &inputs, speculation);
@@ -35,8 +36,10 @@ impl Site<'_, '_, '_> {
 
     /// The string of one code unit.
     pub(super) fn unit_string(&mut self, unit: NodeId) -> NodeId {
-        let (cx, b) = (self.cx, &mut *self.b);
-        let (vm, is_latin1) = (b.parameter(0), b.compare_with(Condition::Below, unit, 256));
+        let cx = self.cx;
+        let b = &mut *self.b;
+        let vm = b.parameter(0);
+        let is_latin1 = b.compare_with(Condition::Below, unit, 256);
         b.choose(
             is_latin1,
             BranchHint::Likely,

@@ -31,7 +31,8 @@ impl Site<'_, '_, '_> {
         mutability: Mutability,
         is_checked: bool,
     ) -> NodeId {
-        let (context, field) = (self.context_at(context, depth), slot_field(index, mutability));
+        let context = self.context_at(context, depth);
+        let field = slot_field(index, mutability);
         let is_written = mutability == Mutability::Immutable && !is_checked;
         let value = self.b.load_anywhere(if is_written { field.with(FieldFlags::IMMUTABLE) } else { field }, context);
         if mutability != Mutability::ImmutableVar {
@@ -46,7 +47,8 @@ impl Site<'_, '_, '_> {
     }
 
     pub fn store_variable(&mut self, context: NodeId, depth: u16, index: u32, mutability: Mutability, value: NodeId) {
-        let (context, field) = (self.context_at(context, depth), slot_field(index, mutability));
+        let context = self.context_at(context, depth);
+        let field = slot_field(index, mutability);
         if !self.initialize_in_place(context, field, value) {
             self.b.store(field, context, value);
             self.barrier(context, value, context);
@@ -73,7 +75,8 @@ impl Site<'_, '_, '_> {
         if self.attempt(Guess::Initialized) {
             return self.guard(is_set, Guess::Initialized);
         }
-        let (name, mut done) = (self.key(name), Label::default());
+        let name = self.key(name);
+        let mut done = Label::default();
         self.b.goto_if(is_set, BranchHint::Likely, &mut done, &[]);
         self.throw_with(&natives::THROW_UNINITIALIZED, &[name]);
         self.b.bind(done);

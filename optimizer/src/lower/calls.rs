@@ -40,14 +40,17 @@ impl Calls<'_, '_> {
     /// Leaves a full stack, an interrupt, a change of realm or spent fuel to the interpreter, and links the record.
     pub fn prologue(&self, b: &mut Builder, weight: Option<i64>) {
         b.origin = Origin::default();
-        let (vm, record, mut interpret) = (b.parameter(0), Self::record(b), Label::default());
+        let vm = b.parameter(0);
+        let record = Self::record(b);
+        let mut interpret = Label::default();
         let has_fuel = weight.map(|weight| super::heat::charge(self.cx, b, self.request, weight, 0));
         if self.request.entry == EntryPoint::Call {
             if let Some(has_fuel) = has_fuel {
                 let is_spent = b.not(has_fuel);
                 b.when(is_spent, BranchHint::Unlikely, |b| {
                     // With no budget either, the interpreter asks the engine before it runs anything.
-                    let (cell, none) = (b.value(self.request.cell), b.int32(-1));
+                    let cell = b.value(self.request.cell);
+                    let none = b.int32(-1);
                     b.store(fields::CELL_BUDGET, cell, none);
                     b.goto(&mut interpret, &[]);
                 });
@@ -69,10 +72,8 @@ impl Calls<'_, '_> {
         if !self.links_frame {
             return;
         }
-        let (previous, code) = (
-            b.load(fields::TOP_FRAME, vm),
-            self.cx.named_address(b, self.request.status.address() | FrameRecord::NATIVE_TAG, "this code"),
-        );
+        let previous = b.load(fields::TOP_FRAME, vm);
+        let code = self.cx.named_address(b, self.request.status.address() | FrameRecord::NATIVE_TAG, "this code");
         b.store(fields::RECORD_PREVIOUS, record, previous);
         b.store(fields::RECORD_CODE, record, code);
         b.store(fields::TOP_FRAME, vm, record);
@@ -80,7 +81,8 @@ impl Calls<'_, '_> {
 
     pub fn leave(&self, b: &mut Builder, result: NodeId) {
         if self.links_frame {
-            let (vm, record) = (b.parameter(0), Self::record(b));
+            let vm = b.parameter(0);
+            let record = Self::record(b);
             let previous = b.load(fields::RECORD_PREVIOUS, record);
             b.store(fields::TOP_FRAME, vm, previous);
         }
@@ -97,27 +99,32 @@ impl Calls<'_, '_> {
     /// `(callee, this, new target, arguments..., state)`
     pub fn enter(&mut self, b: &mut Builder, node: NodeId) -> NodeId {
         let operands = b.graph.operands(node).to_vec();
-        let (callee, arguments) = (operands[0], &operands[3..]);
+        let callee = operands[0];
+        let arguments = &operands[3..];
         let is_callable = b.has_type(callee, types::CALLABLE);
         let own_entry = |b: &mut Builder| {
             let cell = b.load(fields::FUNCTION_CELL, callee);
             b.load(fields::CELL_ENTRY, cell)
         };
         let entry = b.choose(is_callable, BranchHint::Likely, own_entry, |b| natives::NOT_CALLABLE.address(self.cx, b));
-        let (vm, count, pointer) = (b.parameter(0), b.word(arguments.len() as u64), self.spill(b, arguments));
+        let vm = b.parameter(0);
+        let count = b.word(arguments.len() as u64);
+        let pointer = self.spill(b, arguments);
         self.call(b, node, entry, &[vm, callee, operands[1], operands[2], count, pointer])
     }
 
     /// Makes the call that `node` stands for, and then deals with what it may have done.
     pub fn call(&mut self, b: &mut Builder, node: NodeId, address: NodeId, arguments: &[NodeId]) -> NodeId {
-        let (record, site) = (Self::record(b), b.int32(self.sites.len() as i32));
+        let record = Self::record(b);
+        let site = b.int32(self.sites.len() as i32);
         self.sites.push(b.origin);
         b.store(fields::RECORD_SITE, record, site);
         let result = b.call_native(&CHECKED_CALL, address, arguments);
 
         let flag = self.cx.named_address(b, self.request.status.address(), "status");
         let flag = b.load(fields::INVALIDATED, flag);
-        let (is_valid, state) = (b.is(flag, 0), with_result(b, b.graph.state(node), result));
+        let is_valid = b.is(flag, 0);
+        let state = with_result(b, b.graph.state(node), result);
         b.guard(is_valid, state, self.cx.speculate(b.origin, Guess::StillValid, Evidence::default()));
         let threw = b.is_value(result, Value::EXCEPTION);
         b.when(threw, BranchHint::Unlikely, Builder::throw);

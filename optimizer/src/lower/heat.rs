@@ -16,9 +16,12 @@ const MAX_DEBT: i32 = 200_000_000;
 /// Charges each turn of a loop at its poll. Gives the weight of the code outside loops.
 pub fn charge_loops(cx: &Compilation, b: &mut Builder, request: &Request) -> i64 {
     let cfg = Cfg::new(b.graph);
-    let (mut outside, mut inside, mut polls) = (0, vec![0; cfg.ids().len()], Vec::new());
+    let mut outside = 0;
+    let mut inside = vec![0; cfg.ids().len()];
+    let mut polls = Vec::new();
     for block in cfg.ids() {
-        let (nodes, header) = (cfg.fixed_nodes(b.graph, block), cfg[block].loop_header);
+        let nodes = cfg.fixed_nodes(b.graph, block);
+        let header = cfg[block].loop_header;
         *header.map_or(&mut outside, |header| &mut inside[header.index()]) += nodes.len() as i64;
         let is_poll = |&node: &NodeId| {
             *b.graph.op(node) == Op::Guard && cx.speculation(b.graph.speculation(node)).guess == Guess::NotInterrupted
@@ -41,7 +44,8 @@ pub fn charge_loops(cx: &Compilation, b: &mut Builder, request: &Request) -> i64
 pub fn charge(cx: &Compilation, b: &mut Builder, request: &Request, weight: i64, floor: i32) -> NodeId {
     let status = cx.named_address(b, request.status.address(), "status");
     let fuel = b.load(fields::FUEL, status);
-    let (left, floor) = (b.int_with(IntOp::Sub, fuel, weight.min(MAX_WEIGHT)), b.int32(floor));
+    let left = b.int_with(IntOp::Sub, fuel, weight.min(MAX_WEIGHT));
+    let floor = b.int32(floor);
     b.store(fields::FUEL, status, left);
     b.compare(Condition::LessOrEqual, floor, left)
 }

@@ -18,14 +18,16 @@ const HEADER: Field = Field { name: "header", storage: Storage::Word, ..fields::
 pub fn allocate(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
     let Some(id) = b.graph.op(node).allocates() else { return node };
     let layout = b.graph.layout(id).clone();
-    let (vm, size) = (b.parameter(0), b.word(layout.size.into()));
+    let vm = b.parameter(0);
+    let size = b.word(layout.size.into());
     let slowly = |b: &mut Builder| natives::ALLOCATE.call(cx, b, &[size]);
     let address = match fields::allocator(layout.size) {
         None => slowly(b),
         Some(allocator) => {
-            let (cursor, limit) = (b.load(allocator.cursor, vm), b.load(allocator.limit, vm));
-            let (has_room, next) =
-                (b.compare(Condition::Below, cursor, limit), b.int_with(IntOp::Add, cursor, allocator.step));
+            let cursor = b.load(allocator.cursor, vm);
+            let limit = b.load(allocator.limit, vm);
+            let has_room = b.compare(Condition::Below, cursor, limit);
+            let next = b.int_with(IntOp::Add, cursor, allocator.step);
             let quickly = |b: &mut Builder| {
                 b.store(allocator.cursor, vm, next);
                 cursor
@@ -69,7 +71,9 @@ fn adopt_buffer(cx: &Compilation, b: &mut Builder, buffer: NodeId) {
 pub fn elements(cx: &Compilation, b: &mut Builder, capacity: NodeId) -> NodeId {
     const GRANULE: i64 = 16;
     const MAX_CAPACITY: u64 = 31;
-    let (vm, mut done, mut slow) = (b.parameter(0), Label::default(), Label::default());
+    let vm = b.parameter(0);
+    let mut done = Label::default();
+    let mut slow = Label::default();
     let capacity = b.convert(Conversion::ZeroExtend, Rep::Word, capacity);
     let values = b.int_with(IntOp::Mul, capacity, 8);
     let size = b.int_with(IntOp::Add, values, layout::ELEMENTS_VALUES as i64);
@@ -78,9 +82,10 @@ pub fn elements(cx: &Compilation, b: &mut Builder, capacity: NodeId) -> NodeId {
         b.goto_unless(is_small, BranchHint::Likely, &mut slow, &[]);
         // A run is two words, as a granule is.
         let first_word = b.int_with(IntOp::Sub, capacity, 1);
-        let (cursor, limit) =
-            (b.load_element(smallest.cursor, vm, first_word), b.load_element(smallest.limit, vm, first_word));
-        let (has_room, next) = (b.compare(Condition::Below, cursor, limit), b.int(IntOp::Add, cursor, size));
+        let cursor = b.load_element(smallest.cursor, vm, first_word);
+        let limit = b.load_element(smallest.limit, vm, first_word);
+        let has_room = b.compare(Condition::Below, cursor, limit);
+        let next = b.int(IntOp::Add, cursor, size);
         b.goto_unless(has_room, BranchHint::Likely, &mut slow, &[]);
         b.store_element(smallest.cursor, vm, first_word, next);
         b.goto(&mut done, &[cursor]);
@@ -89,7 +94,8 @@ pub fn elements(cx: &Compilation, b: &mut Builder, capacity: NodeId) -> NodeId {
     b.bind(slow);
     let address = natives::ALLOCATE.call(cx, b, &[size]);
     b.goto(&mut done, &[address]);
-    let (address, header) = (b.bind_value(done), b.word(layout::header_word(ShapeId(0), CellKind::Elements, 0)));
+    let address = b.bind_value(done);
+    let header = b.word(layout::header_word(ShapeId(0), CellKind::Elements, 0));
     b.store(HEADER, address, header);
     b.convert(Conversion::Reinterpret, Rep::Tagged, address)
 }
@@ -103,7 +109,8 @@ pub fn is_needless_barrier(graph: &Graph, barrier: NodeId) -> bool {
 }
 
 pub fn barrier(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
-    let (owner, value) = (b.graph.input(node, 0), b.graph.input(node, 1));
+    let owner = b.graph.input(node, 0);
+    let value = b.graph.input(node, 1);
     let state = b.load(fields::GC_STATE, owner);
     let is_old = b.is(state, layout::NEEDS_BARRIER.into());
     let is_cell = if b.graph.rep(value) == Rep::Tagged { b.has_type(value, types::CELL) } else { b.boolean(true) };

@@ -96,7 +96,8 @@ fn select(graph: &Graph, wanted: impl Fn(&Graph, NodeId) -> bool) -> Vec<NodeId>
 }
 
 fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
-    let (cx, operands) = (calls.cx, b.graph.operands(node).to_vec());
+    let cx = calls.cx;
+    let operands = b.graph.operands(node).to_vec();
     match *b.graph.op(node) {
         Op::Checkpoint => b.graph.remove(node),
         Op::Allocate(_) | Op::CreateClosure(..) => b.splice(node, |b| memory::allocate(cx, b, node)),

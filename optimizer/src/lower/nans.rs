@@ -18,6 +18,7 @@ pub fn floats_from_memory(graph: &Graph) -> FixedBitSet {
 }
 
 pub fn purify(b: &mut Builder, float: NodeId) -> NodeId {
-    let (is_ordered, nan) = (b.compare(Condition::Equal, float, float), b.float64(f64::NAN));
+    let is_ordered = b.compare(Condition::Equal, float, float);
+    let nan = b.float64(f64::NAN);
     b.select(is_ordered, float, nan)
 }

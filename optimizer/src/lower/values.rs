@@ -24,7 +24,8 @@ pub fn lower_pure(b: &mut Builder, node: NodeId, impure: &FixedBitSet) -> Option
         _ if b.graph.is_op(node, &BOX_BOOL) => tag(b, input, Value::FALSE.bits()),
         _ if b.graph.is_op(node, &BOX_FLOAT64) => box_float(b, input, impure),
         _ if b.graph.is_op(node, &BOX_NUMBER) => {
-            let ((int, is_exact), double) = (reducers::as_int32(b, input), box_float(b, input, impure));
+            let (int, is_exact) = reducers::as_int32(b, input);
+            let double = box_float(b, input, impure);
             let int = tag(b, int, Value::NUMBER_TAG);
             b.select(is_exact, int, double)
         }
@@ -75,7 +76,8 @@ fn unbox_number(b: &mut Builder, value: NodeId) -> NodeId {
     if !b.graph.can_be(value, INT32) {
         return double;
     }
-    let (is_int, int) = (is_int32(b, value), low_bits(b, value));
+    let is_int = is_int32(b, value);
+    let int = low_bits(b, value);
     let int = b.convert(Conversion::SignedToFloat, Rep::Float64, int);
     b.select(is_int, int, double)
 }
@@ -94,15 +96,18 @@ fn kind(b: &mut Builder, value: NodeId) -> NodeId {
     static BLANK_HEADER: u64 = 0;
     let mut address = bits(b, value);
     if !b.graph.is_always(value, CELL) {
-        let (is_cell, blank) = (is_cell(b, value), b.word(&raw const BLANK_HEADER as u64));
+        let is_cell = is_cell(b, value);
+        let blank = b.word(&raw const BLANK_HEADER as u64);
         address = b.select(is_cell, address, blank);
     }
     b.add(Op::Read(fields::KIND), Rep::Int32, &[address])
 }
 
 fn has_type(b: &mut Builder, value: NodeId, wanted: TypeBits) -> NodeId {
-    let (word, possible) = (bits(b, value), b.graph.ty(value).bits);
-    let (mut left, mut tests) = (wanted & possible, Vec::new());
+    let word = bits(b, value);
+    let possible = b.graph.ty(value).bits;
+    let mut left = wanted & possible;
+    let mut tests = Vec::new();
     // A test may take in types that the value cannot have.
     let mut takes = |group: TypeBits| {
         let fits = left.overlaps(group) && (group & possible).is_within(wanted);
@@ -154,17 +159,22 @@ fn has_type(b: &mut Builder, value: NodeId, wanted: TypeBits) -> NodeId {
 
 /// ToBoolean of anything, with the common cases first.
 pub fn truthy(cx: &Compilation, b: &mut Builder, value: NodeId) -> NodeId {
-    let (word, yes, mut done) = (bits(b, value), b.boolean(true), Label::default());
-    let (is_oddball, is_true) = (b.has_type(value, types::ODDBALL | HOLE), b.is(word, Value::TRUE.bits()));
+    let word = bits(b, value);
+    let yes = b.boolean(true);
+    let mut done = Label::default();
+    let is_oddball = b.has_type(value, types::ODDBALL | HOLE);
+    let is_true = b.is(word, Value::TRUE.bits());
     b.goto_if(is_oddball, BranchHint::None, &mut done, &[is_true]);
 
     let is_number = b.has_type(value, NUMBER);
     let (number, cell) = b.branch(is_number, BranchHint::None);
     b.resume(number);
-    let (is_int, is_not_zero) = (is_int32(b, value), b.is_not(word, Value::int(0).bits()));
+    let is_int = is_int32(b, value);
+    let is_not_zero = b.is_not(word, Value::int(0).bits());
     b.goto_if(is_int, BranchHint::Likely, &mut done, &[is_not_zero]);
     let shifted = b.int_with(IntOp::Sub, word, Value::DOUBLE_OFFSET as i64);
-    let (double, zero) = (b.convert(Conversion::Reinterpret, Rep::Float64, shifted), b.float64(0.0));
+    let double = b.convert(Conversion::Reinterpret, Rep::Float64, shifted);
+    let zero = b.float64(0.0);
     let magnitude = b.float_unary(FloatUnary::Abs, double);
     let is_not_zero = b.compare(Condition::Less, zero, magnitude);
     b.goto(&mut done, &[is_not_zero]);

@@ -117,7 +117,8 @@ fn truthy(b: &mut Builder, value: NodeId) -> Option<NodeId> {
             b.is_not(int, 0)
         }
         None if is(types::NUMBER) => {
-            let (number, zero) = (b.unbox_number(value), b.float64(0.0));
+            let number = b.unbox_number(value);
+            let zero = b.float64(0.0);
             let magnitude = b.float_unary(FloatUnary::Abs, number);
             b.compare(Condition::Less, zero, magnitude)
         }

@@ -27,7 +27,8 @@ impl Compiler<'_> {
                 self.require_member(set, self.position)?;
             }
             Instruction::Peek { set, negated } => {
-                let (mut found, mut missing) = (Label::default(), Label::default());
+                let mut found = Label::default();
+                let mut missing = Label::default();
                 self.test_member(set, self.position, true, &mut missing)?;
                 self.b.goto(&mut found, &[]);
                 let (fails, passes) = if negated { (found, missing) } else { (missing, found) };
@@ -72,13 +73,14 @@ impl Compiler<'_> {
                     return None;
                 };
                 let count = self.get(register);
-                let (is_short, is_full) =
-                    (self.b.compare_with(Condition::Below, count, min.into()), self.b.is(count, max.into()));
+                let is_short = self.b.compare_with(Condition::Below, count, min.into());
+                let is_full = self.b.is(count, max.into());
                 self.jump_if(is_short, pc, pc + 2);
                 self.jump_if(is_full, pc, first.max(second));
             }
             Instruction::Count { register, min, head } => {
-                let (count, mut counts) = (self.get(register), Label::default());
+                let count = self.get(register);
+                let mut counts = Label::default();
                 let is_short = self.b.compare_with(Condition::Below, count, min.into());
                 self.b.goto_if(is_short, BranchHint::None, &mut counts, &[]);
                 self.require_progress(register + 1);
@@ -101,7 +103,8 @@ impl Compiler<'_> {
             Instruction::LookEnd { negated } => {
                 self.open_looks -= 1;
                 let saved = self.look_registers()?;
-                (self.top, self.position) = (self.get(saved), self.get(saved + 1));
+                self.top = self.get(saved);
+                self.position = self.get(saved + 1);
                 let passes = self.b.boolean(!negated);
                 self.require(passes);
             }
@@ -143,7 +146,8 @@ impl Compiler<'_> {
     }
 
     fn literal(&mut self, units: &[u16]) {
-        let (last, length) = (self.b.int_with(IntOp::Add, self.position, units.len() as i64 - 1), self.b.parameter(1));
+        let last = self.b.int_with(IntOp::Add, self.position, units.len() as i64 - 1);
+        let length = self.b.parameter(1);
         let fits = self.b.compare(Condition::Below, last, length);
         self.require(fits);
         for (&expected, offset) in units.iter().zip(0..) {
@@ -182,7 +186,8 @@ impl Compiler<'_> {
 
     /// Charges the units from `start` to the position. The fuel is tested at once, so that it cannot wrap around.
     fn charge_since(&mut self, start: NodeId) {
-        let (distance, zero) = (self.b.int(IntOp::Sub, self.position, start), self.b.int32(0));
+        let distance = self.b.int(IntOp::Sub, self.position, start);
+        let zero = self.b.int32(0);
         let fuel = self.spend(distance);
         let is_spent = self.b.compare(Condition::Less, fuel, zero);
         self.finish_if(is_spent, BranchHint::Unlikely, GAVE_UP);
@@ -197,7 +202,8 @@ impl Compiler<'_> {
         retry(self)?;
         self.b.goto(&mut joined, &[self.position, self.top, bound]);
         let [position, top, bound] = self.b.bind(joined)[..] else { return None };
-        (self.position, self.top) = (position, top);
+        self.position = position;
+        self.top = top;
         Some(bound)
     }
 
@@ -232,7 +238,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn run(&mut self, pc: u32, set: u32, min: u32, max: u32, gives_back: bool) -> Option<()> {
-        let (start, limit) = (self.position, self.limit(max));
+        let start = self.position;
+        let limit = self.limit(max);
         let header = self.b.begin_loop(&[start]);
         self.position = header.phis[0];
         self.end_scan(header, set, start, limit)?;
@@ -249,7 +256,8 @@ impl Compiler<'_> {
             this.advance(-1);
             Some(())
         };
-        let (shortest, mut viable) = (self.join_retry(pc, shortest, shorten)?, Label::default());
+        let shortest = self.join_retry(pc, shortest, shorten)?;
+        let mut viable = Label::default();
         let header = self.b.begin_loop(&[self.position]);
         self.position = header.phis[0];
         self.leave_if_viable(pc + 1, &mut viable);
@@ -266,7 +274,8 @@ impl Compiler<'_> {
     fn lazy_run(&mut self, pc: u32, set: u32, max: u32) -> Option<()> {
         let lengthen = |this: &mut Self| this.require_member(set, this.position).map(|()| this.advance(1));
         let limit = self.limit(max);
-        let (limit, mut viable) = (self.join_retry(pc, limit, lengthen)?, Label::default());
+        let limit = self.join_retry(pc, limit, lengthen)?;
+        let mut viable = Label::default();
         let start = self.position;
         let header = self.b.begin_loop(&[start]);
         self.position = header.phis[0];

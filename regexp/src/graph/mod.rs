@@ -59,7 +59,8 @@ impl Regex {
         let has_one_start = matches!(program.prefilter, Prefilter::Sticky | Prefilter::Anchored);
         let mut graph = Graph::new(&[Rep::Word, Rep::Int32, Rep::Int32, Rep::Word, Rep::Word]);
         let mut b = Builder::new(&mut graph, &PlainLanguage);
-        let (position, top) = (b.parameter(2), b.int32(0));
+        let position = b.parameter(2);
+        let top = b.int32(0);
         let mut compiler = Compiler {
             b,
             program,
@@ -130,9 +131,11 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn function(&mut self, stack_limit: u64) -> Option<()> {
-        let (start, last) = (self.b.int32(0), self.limit(self.stretch));
+        let start = self.b.int32(0);
+        let last = self.limit(self.stretch);
         let header = self.b.begin_loop(&[start, self.position, self.top]);
-        (self.position, self.top) = (header.phis[1], header.phis[2]);
+        self.position = header.phis[1];
+        self.top = header.phis[2];
         for (entry, number) in self.entries.clone().into_iter().zip(0..).skip(1) {
             let is_there = self.b.is(header.phis[0], number);
             self.b.goto_if(
@@ -150,10 +153,11 @@ impl Compiler<'_> {
         self.backtrack()?;
         let values = self.b.bind(std::mem::take(&mut self.again));
         if let &[_, _, top] = &values[..] {
-            let (one, zero) = (self.b.int32(1), self.b.int32(0));
+            let one = self.b.int32(1);
+            let zero = self.b.int32(0);
             let fuel = self.spend(one);
-            let (is_spent, has_room) =
-                (self.b.compare(Condition::Less, fuel, zero), self.b.compare_with(Condition::Below, top, stack_limit));
+            let is_spent = self.b.compare(Condition::Less, fuel, zero);
+            let has_room = self.b.compare_with(Condition::Below, top, stack_limit);
             self.finish_if(is_spent, BranchHint::Unlikely, GAVE_UP);
             let is_full = self.b.not(has_room);
             self.finish_if(is_full, BranchHint::Unlikely, GAVE_UP);
@@ -165,7 +169,8 @@ impl Compiler<'_> {
 
     /// Moves on to a position, up to `last`, whose unit can start a match.
     fn search(&mut self, last: NodeId) {
-        let (header, mut viable) = (self.b.begin_loop(&[self.position]), Label::default());
+        let header = self.b.begin_loop(&[self.position]);
+        let mut viable = Label::default();
         self.position = header.phis[0];
         self.set(0, self.position);
         let is_past = self.b.compare(Condition::Less, last, self.position);
@@ -183,7 +188,8 @@ impl Compiler<'_> {
         if let Some(set) = self.program.leading_run {
             self.run(0, set, 0, UNBOUNDED, false)?;
         }
-        let (next, number) = (self.b.int_with(IntOp::Add, start, 1), self.number(Entry::Search));
+        let next = self.b.int_with(IntOp::Add, start, 1);
+        let number = self.number(Entry::Search);
         let has_run = self.b.compare(Condition::Less, start, self.position);
         let next = self.b.select(has_run, self.position, next);
         self.b.goto(&mut self.again, &[number, next, self.top]);
@@ -198,15 +204,18 @@ impl Compiler<'_> {
         }
         let header = self.b.begin_loop(&[top]);
         self.top = header.phis[0];
-        let (is_empty, zero) = (self.b.is(self.top, 0), self.b.int32(0));
+        let is_empty = self.b.is(self.top, 0);
+        let zero = self.b.int32(0);
         let (exhausted, open) = self.b.branch(is_empty, BranchHint::None);
         self.b.resume(exhausted);
         self.next_attempt()?;
         self.b.resume(open);
-        let (kind, value) = (self.pop(), self.pop());
+        let kind = self.pop();
+        let value = self.pop();
         let is_choice = self.b.compare(Condition::LessOrEqual, zero, kind);
         self.b.goto_if(is_choice, BranchHint::None, &mut self.again, &[kind, value, self.top]);
-        let (registers, register) = (self.b.parameter(3), self.b.int_with(IntOp::Xor, kind, -1));
+        let registers = self.b.parameter(3);
+        let register = self.b.int_with(IntOp::Xor, kind, -1);
         self.b.store_element(WORD, registers, register, value);
         self.b.end_loop(header, &[self.top]);
         Some(())
@@ -227,7 +236,8 @@ impl Compiler<'_> {
         let mut label = self.labels.remove(&entry).unwrap_or_default();
         self.b.goto(&mut label, &[self.position, self.top]);
         if let [position, top] = self.b.bind(label)[..] {
-            (self.position, self.top) = (position, top);
+            self.position = position;
+            self.top = top;
         }
     }
 

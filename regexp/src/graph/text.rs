@@ -15,8 +15,8 @@ const BYTE: Field = Field::new("byte", 0, Storage::Uint8, Region(1));
 impl Compiler<'_> {
     /// The unit at `position + offset`, which is inside the subject.
     pub(super) fn unit(&mut self, position: NodeId, offset: u32) -> NodeId {
-        let (text, storage) =
-            (self.b.parameter(0), if self.width == Width::Latin1 { Storage::Uint8 } else { Storage::Uint16 });
+        let text = self.b.parameter(0);
+        let storage = if self.width == Width::Latin1 { Storage::Uint8 } else { Storage::Uint16 };
         self.b.load_element(Field { storage, ..BYTE }.at(offset), text, position)
     }
 
@@ -32,7 +32,9 @@ impl Compiler<'_> {
 
     /// The unit at `position`, or `outside` if that is before the start or past the end.
     fn unit_or(&mut self, position: NodeId, outside: i32, convert: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
-        let (length, outside, mut done) = (self.b.parameter(1), self.b.int32(outside), Label::default());
+        let length = self.b.parameter(1);
+        let outside = self.b.int32(outside);
+        let mut done = Label::default();
         let is_inside = self.b.compare(Condition::Below, position, length);
         self.b.goto_unless(is_inside, BranchHint::Likely, &mut done, &[outside]);
         let unit = self.unit(position, 0);
@@ -70,7 +72,8 @@ impl Compiler<'_> {
             let is_inside = self.b.compare(Condition::Below, position, length);
             self.b.goto_unless(is_inside, BranchHint::None, missing, &[]);
         }
-        let (unit, mut found) = (self.unit(position, 0), Label::default());
+        let unit = self.unit(position, 0);
+        let mut found = Label::default();
         if self.width == Width::Utf16 {
             let ranges: Vec<_> = set.members.ranges().iter().filter(|&&(_, last)| last > 0xFF).collect();
             if set.decodes || ranges.len() > MAX_WIDE_RANGES {
@@ -96,7 +99,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn holds(&mut self, assertion: Assertion) -> Option<NodeId> {
-        let (here, before) = (self.position, self.b.int_with(IntOp::Sub, self.position, 1));
+        let here = self.position;
+        let before = self.b.int_with(IntOp::Sub, self.position, 1);
         Some(match assertion {
             Assertion::Start => self.b.is(here, 0),
             Assertion::End => {

@@ -89,7 +89,8 @@ impl<'a, U: Unit> Machine<'a, U> {
     /// Tries each candidate from `start` on. On success the registers hold the groups.
     #[inline(always)]
     pub fn search(&mut self, start: usize) -> Result<bool, MatchError> {
-        let (program, text) = (self.program, self.text);
+        let program = self.program;
+        let text = self.text;
         let start = start - usize::from(self.unicode && text.splits_pair(start));
         let mut from = start;
         let mut prepared = false;
@@ -143,7 +144,8 @@ impl<'a, U: Unit> Machine<'a, U> {
         let fuel = self.program.register_count as usize;
         self.registers[fuel] = NATIVE_FUEL;
         self.native_stack.resize(STACK_WORDS, 0);
-        let (text, length) = (self.text.0.as_ptr().cast(), self.text.0.len());
+        let text = self.text.0.as_ptr().cast();
+        let length = self.text.0.len();
         let end = code(Attempt { text, length, position, registers: self.registers, stack: self.native_stack });
         self.fuel -= NATIVE_FUEL.wrapping_sub(self.registers[fuel]) as isize;
         self.poll()?;
@@ -152,7 +154,8 @@ impl<'a, U: Unit> Machine<'a, U> {
 
     #[inline(never)]
     fn attempt_and_count(&mut self, position: usize) -> Result<Option<usize>, MatchError> {
-        let (fuel, end) = (self.fuel, self.attempt(position));
+        let fuel = self.fuel;
+        let end = self.attempt(position);
         // A poll refills the fuel, after that much work.
         self.tier.add_work((fuel - self.fuel).rem_euclid(POLL_INTERVAL) as u32 + 1);
         end
@@ -161,8 +164,10 @@ impl<'a, U: Unit> Machine<'a, U> {
     /// Runs the program at one position, and returns where the match ends.
     #[inline(always)]
     fn attempt(&mut self, mut position: usize) -> Result<Option<usize>, MatchError> {
-        let (program, text) = (self.program, self.text);
-        let (instructions, sets) = (&program.instructions[..], &program.sets[..]);
+        let program = self.program;
+        let text = self.text;
+        let instructions = &program.instructions[..];
+        let sets = &program.sets[..];
         let mut pc = 0;
         loop {
             // An instruction that succeeds continues with the next; one that fails falls out of the `match`.
@@ -316,7 +321,8 @@ impl<'a, U: Unit> Machine<'a, U> {
     /// Shortens the run at `pc` to the next length after which the rest of the pattern may match.
     #[inline(always)]
     fn give_back(&mut self, pc: u32, position: u32, shortest: u32) -> Result<Option<usize>, MatchError> {
-        let (text, ahead) = (self.text, &self.program.ahead[pc as usize + 1]);
+        let text = self.text;
+        let ahead = &self.program.ahead[pc as usize + 1];
         let is_viable = |&end: &usize| ahead.contains(text.bucket(end)) && !(self.unicode && text.splits_pair(end));
         let end = (shortest as usize..position as usize).rev().find(is_viable);
         if let Some(end) = end.filter(|&end| end > shortest as usize) {
@@ -344,10 +350,12 @@ impl<'a, U: Unit> Machine<'a, U> {
         mut position: usize,
         mut left: u32,
     ) -> Result<Option<usize>, MatchError> {
-        let (set, ahead) = (&self.program.sets[set as usize], &self.program.ahead[pc + 1]);
+        let set = &self.program.sets[set as usize];
+        let ahead = &self.program.ahead[pc + 1];
         while !ahead.contains(self.text.bucket(position)) {
             let Some(next) = self.text.member(set, position).filter(|_| left > 0) else { return Ok(None) };
-            (position, left) = (next, left - 1);
+            position = next;
+            left = left - 1;
             self.fuel -= 1;
         }
         if left > 0 {

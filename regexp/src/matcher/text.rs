@@ -138,7 +138,8 @@ impl<U: Unit> Text<'_, U> {
         // Case folding never changes how many units a character takes.
         let start = if backward { position.checked_sub(original.len())? } else { position };
         let end = start + original.len();
-        let (expected, found) = (Text(self.0.get(original)?), Text(self.0.get(start..end)?));
+        let expected = Text(self.0.get(original)?);
+        let found = Text(self.0.get(start..end)?);
         let same =
             expected.0 == found.0 || folding != Folding::Exact && expected.folded(folding).eq(found.folded(folding));
         let far_end = if backward { start } else { end };

@@ -36,9 +36,11 @@ impl Ahead {
     pub fn of(set: &CharSet) -> Self {
         let mut words = [0; 5];
         for &(first, last) in set.ranges() {
-            let (first, last) = (bucket(first), bucket(last));
+            let first = bucket(first);
+            let last = bucket(last);
             for (index, word) in words.iter_mut().enumerate().take(last / 64 + 1).skip(first / 64) {
-                let (low, high) = (first.saturating_sub(index * 64), (last - index * 64).min(63));
+                let low = first.saturating_sub(index * 64);
+                let high = (last - index * 64).min(63);
                 *word |= (u64::MAX << low) & (u64::MAX >> (63 - high));
             }
             if last == WIDE {
@@ -115,7 +117,8 @@ pub fn specialize(program: &mut Program) {
                 *gives_back &= sets[*set as usize] & program.ahead[pc + 1] != Ahead::default();
             }
             Instruction::Split { first, second, table } => {
-                let (first, second) = (program.ahead[*first as usize], program.ahead[*second as usize]);
+                let first = program.ahead[*first as usize];
+                let second = program.ahead[*second as usize];
                 *table = *split_tables.entry((first, second)).or_insert_with(|| {
                     program.splits.push(std::array::from_fn(|at| Viable::new(first.contains(at), second.contains(at))));
                     program.splits.len() as u32 - 1

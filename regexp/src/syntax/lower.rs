@@ -67,7 +67,8 @@ struct Lowering<'g> {
 impl Lowering<'_> {
     fn disjunction(&mut self, disjunction: &ast::Disjunction, flags: Flags) -> Result<Node, PatternError> {
         let mut choices = Vec::with_capacity(disjunction.body.len());
-        let (outer_names, mut inner_names) = (self.taken_names.len(), Vec::new());
+        let outer_names = self.taken_names.len();
+        let mut inner_names = Vec::new();
         for alternative in &disjunction.body {
             let mut items = Vec::with_capacity(alternative.body.len());
             for term in &alternative.body {
@@ -140,7 +141,8 @@ impl Lowering<'_> {
         let clamp = |count: u64| u32::try_from(count).unwrap_or(UNBOUNDED);
         let first_group = self.next_group;
         let body = self.term(&quantifier.body, flags)?;
-        let (min, max) = (clamp(quantifier.min), quantifier.max.map_or(UNBOUNDED, clamp));
+        let min = clamp(quantifier.min);
+        let max = quantifier.max.map_or(UNBOUNDED, clamp);
         Ok(match (min, max) {
             (_, 0) => Node::Sequence(Vec::new()),
             (1, 1) => body,

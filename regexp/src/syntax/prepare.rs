@@ -19,7 +19,8 @@ pub fn prepare(source: &[u16], flags: Flags) -> Result<String, PatternError> {
     }
     let invalid_escape = || Err(PatternError::Syntax("Invalid escape".into()));
     let mut text = String::with_capacity(source.len());
-    let (mut groups, mut classes) = (0_usize, 0_usize);
+    let mut groups = 0_usize;
+    let mut classes = 0_usize;
     let mut characters =
         char::decode_utf16(source.iter().copied()).map(|c| c.map_err(|error| error.unpaired_surrogate())).peekable();
     while let Some(next) = characters.next() {

@@ -19,7 +19,8 @@ fn compile(pattern: &str, letters: &str) -> Result<Regex, PatternError> {
 
 /// The groups joined by `|`, with `-` for one that took no part.
 fn exec(pattern: &str, letters: &str, text: &str) -> Option<String> {
-    let (regex, text) = (compile(pattern, letters).unwrap(), utf16(text));
+    let regex = compile(pattern, letters).unwrap();
+    let text = utf16(text);
     let mut matcher = Matcher::default();
     let captures = matcher.find(&regex, Subject::Utf16(&text), 0, &mut || false).unwrap()?;
     let group = |index| captures.group(index).map_or("-".into(), |range| String::from_utf16_lossy(&text[range]));

@@ -89,7 +89,8 @@ impl Reference<'_> {
     }
 
     fn holds(&self, assertion: Assertion, at: usize) -> bool {
-        let (before, after) = (self.input.get(at.wrapping_sub(1)), self.input.get(at));
+        let before = self.input.get(at.wrapping_sub(1));
+        let after = self.input.get(at);
         match assertion {
             Assertion::Start => before.is_none(),
             Assertion::End => after.is_none(),

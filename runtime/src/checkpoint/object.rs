@@ -20,7 +20,8 @@ pub(super) struct SavedProperty {
 impl SavedProperty {
     fn at(vm: &Vm, object: Object, index: usize) -> Option<Self> {
         let entry = vm.shapes[object.shape()].entries()[index];
-        let (flags, value) = (entry.flags.difference(PropertyFlags::MUTABLE), object.value_at(vm, index));
+        let flags = entry.flags.difference(PropertyFlags::MUTABLE);
+        let value = object.value_at(vm, index);
         (entry.key != PropertyKey::NONE).then_some(Self { key: entry.key, flags, value })
     }
 
@@ -102,7 +103,8 @@ impl SavedObject {
 
     fn copy_memory(&mut self) {
         let parts = memory(self.object);
-        (self.shape, self.flags) = (self.object.shape(), self.object.flags());
+        self.shape = self.object.shape();
+        self.flags = self.object.flags();
         self.words.clear();
         self.words.reserve_exact(parts.iter().map(|part| part.len()).sum());
         parts.into_iter().for_each(|part| self.words.extend(part.iter().map(Cell::get)));
@@ -110,7 +112,8 @@ impl SavedObject {
     }
 
     pub(super) fn has_changed(&self) -> bool {
-        let (object, mut rest) = (self.object, &self.words[..]);
+        let object = self.object;
+        let mut rest = &self.words[..];
         let is_same = |part: &[Cell<Value>]| {
             let differences = |copy: &[Value]| {
                 part.iter().zip(copy).fold(0, |bits, (word, copied)| bits | word.get().bits() ^ copied.bits())
@@ -122,7 +125,8 @@ impl SavedObject {
     }
 
     pub(super) fn restore(&mut self, vm: &mut Vm) -> Result<(), Irreversible> {
-        let (object, saved) = (self.object, &mut *self.contents);
+        let object = self.object;
+        let saved = &mut *self.contents;
         if (vm.shapes[object.shape()].is_extensible(), is_revoked(object)) != (saved.is_extensible, saved.is_revoked) {
             return Err(Irreversible);
         }
@@ -137,7 +141,8 @@ impl SavedObject {
 
 /// Keeps the properties that are still in their order, and replaces all from the first that is not.
 fn restore_properties(vm: &mut Vm, object: Object, saved: &mut [SavedProperty]) -> Result<(), Irreversible> {
-    let (mut matched, mut surplus) = (0, Vec::new());
+    let mut matched = 0;
+    let mut surplus = Vec::new();
     for index in 0..vm.shapes[object.shape()].slot_count() {
         let Some(current) = SavedProperty::at(vm, object, index) else { continue };
         let Some(wanted) = saved.get_mut(matched).filter(|wanted| surplus.is_empty() && wanted.is_like(current)) else {
@@ -145,7 +150,8 @@ fn restore_properties(vm: &mut Vm, object: Object, saved: &mut [SavedProperty]) 
             continue;
         };
         if wanted.is_lazy() && !current.is_lazy() {
-            (wanted.value, wanted.flags) = (vm.lazy_value(wanted.value), current.flags);
+            wanted.value = vm.lazy_value(wanted.value);
+            wanted.flags = current.flags;
         }
         if wanted.value != current.value {
             let flags = vm.shapes[object.shape()].entries()[index].flags;

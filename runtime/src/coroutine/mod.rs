@@ -72,7 +72,9 @@ impl Coroutine {
     pub(crate) fn create(vm: &mut Vm, function: Function) -> JsResult<Value> {
         let (flavor, count) = function.code().map_or((Flavor::Async, 0), |code| (code.flavor, code.register_count));
         let registers = vm.list_with_room(&[], count.into());
-        let (mode, value, phase) = (Value::int(ResumeMode::Next as i32), Value::UNDEFINED, Phase::Start);
+        let mode = Value::int(ResumeMode::Next as i32);
+        let value = Value::UNDEFINED;
+        let phase = Phase::Start;
         let slots = |extra| Slots { mode, value, registers, pc: 0, phase, flavor, function, extra };
         let (fallback, extra) = match flavor {
             Flavor::Generator => (Standard::GeneratorPrototype, Value::UNDEFINED),
@@ -113,8 +115,12 @@ impl Coroutine {
     /// Runs until the next `Suspend` or the end. Afterwards the phase says which it was.
     fn run(self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<Value> {
         let slots = self.slots_mut(vm);
-        (slots.mode, slots.value, slots.phase) = (Value::int(mode as i32), value, Phase::Running);
-        let (function, registers, pc) = (slots.function, slots.registers, std::mem::take(&mut slots.pc));
+        slots.mode = Value::int(mode as i32);
+        slots.value = value;
+        slots.phase = Phase::Running;
+        let function = slots.function;
+        let registers = slots.registers;
+        let pc = std::mem::take(&mut slots.pc);
         vm.write_barrier_for(self.0, value);
         let result = interpreter::resume(vm, function, pc, registers.values());
         let slots = self.slots_mut(vm);

@@ -19,7 +19,8 @@ impl Function {
 
     pub(super) fn bound_length_and_name(self, vm: &mut Vm) -> Option<(Value, JsString)> {
         let list = self.bound_list()?;
-        let (prefix, name) = (vm.atom("bound "), list[3].as_string()?);
+        let prefix = vm.atom("bound ");
+        let name = list[3].as_string()?;
         Some((list[2], vm.attempt(|vm| prefix.concat(vm, name)).ok()?.unwrap_or(prefix)))
     }
 }

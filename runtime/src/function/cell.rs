@@ -294,7 +294,8 @@ impl FeedbackCell {
     /// What a fresh copy of this cell, which has bytecode, stands for.
     pub(super) fn source(self) -> CellSource {
         let CellFields { realm, function_shape, function_flags, builtin, .. } = *self.fields();
-        let (entry, code) = (crate::interpreter::entry, self.code().cloned());
+        let entry = crate::interpreter::entry;
+        let code = self.code().cloned();
         CellSource { entry, realm, function_shape, function_flags, builtin, code }
     }
 }

@@ -54,7 +54,8 @@ fn link_constants(vm: &mut Vm, constants: &[Constant]) -> ValueList {
             }
             Constant::IteratorSymbol => vm.symbols.iterator.0,
             Constant::Helper(name) => {
-                let (helpers, name) = (vm.standard(Standard::Helpers), vm.key_from_chars(name.into()));
+                let helpers = vm.standard(Standard::Helpers);
+                let name = vm.key_from_chars(name.into());
                 helpers.peek(vm, name).unwrap_or_else(|| panic!("the library defines no helper `{name}`"))
             }
             Constant::Array(elements) => {

@@ -254,7 +254,9 @@ impl Vm {
             _ => 0,
         };
         let function_shape = self.lazy_function_shape(prototype, CellKind::Closure);
-        let (entry, realm, code) = (crate::interpreter::entry as Entry, self.realm, Some(code));
+        let entry = crate::interpreter::entry as Entry;
+        let realm = self.realm;
+        let code = Some(code);
         self.allocate_cell(CellSource { entry, realm, function_shape, function_flags, builtin: None, code }, None)
     }
 

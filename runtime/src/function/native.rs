@@ -163,7 +163,8 @@ impl Vm {
     /// A function for `builtin` that can read `captured` through [`Args::captured`]. To capture several values, or
     /// to change them, pass a [`Gc`](crate::Gc) or a [`List`](crate::List).
     pub fn new_native_closure(&mut self, builtin: &'static Builtin, captured: impl Into<Value>) -> Function {
-        let (captured, key) = (captured.into(), std::ptr::from_ref(builtin) as usize);
+        let captured = captured.into();
+        let key = std::ptr::from_ref(builtin) as usize;
         let cell = self.shared_cell(key, |vm| vm.builtin_cell(builtin));
         self.new_closure(cell, captured)
     }
@@ -175,14 +176,17 @@ impl Vm {
         };
         let kind = if code.is_some() { CellKind::Closure } else { CellKind::Native };
         let function_shape = self.lazy_function_shape(crate::Standard::FunctionPrototype, kind);
-        let (realm, function_flags, builtin) = (self.realm, builtin.flags, Some(builtin));
+        let realm = self.realm;
+        let function_flags = builtin.flags;
+        let builtin = Some(builtin);
         self.allocate_cell(CellSource { entry, realm, function_shape, function_flags, builtin, code }, None)
     }
 
     /// The one cell of all bound functions, or of all callable proxies.
     pub(crate) fn exotic_cell(&mut self, kind: CellKind, entry: Entry) -> FeedbackCell {
         self.shared_cell(kind as usize, |vm| {
-            let (realm, function_shape) = (vm.realm, vm.root_shape(None, kind, 0));
+            let realm = vm.realm;
+            let function_shape = vm.root_shape(None, kind, 0);
             let source = CellSource { entry, realm, function_shape, function_flags: 0, builtin: None, code: None };
             vm.allocate_cell(source, None)
         })

@@ -35,7 +35,8 @@ impl Finalizers {
         if collection == Collection::Full {
             self.young.append(&mut self.old);
         }
-        let (mut freed, mut kept) = (0, 0);
+        let mut freed = 0;
+        let mut kept = 0;
         for cell in self.young.drain(..) {
             let data = contents(cell);
             // SAFETY: the data is initialized, and nothing borrows it mutably during a collection.
@@ -201,7 +202,8 @@ impl Vm {
     /// Traces every survivor again. A cell that only this finds was stored without a write barrier.
     fn verify(&self, tracer: &mut Tracer) {
         for cell in self.heap.marked_cells() {
-            let (marked, kind) = (tracer.marker.marked_bytes(), CellKind::of(cell));
+            let marked = tracer.marker.marked_bytes();
+            let kind = CellKind::of(cell);
             self.trace_cell(cell, tracer);
             assert!(
                 tracer.marker.marked_bytes() == marked,

@@ -232,7 +232,8 @@ impl Vm {
     #[inline]
     pub(crate) fn allocate_data<T: Trace + Send + 'static>(&mut self, kind: CellKind, data: T) -> CellPtr {
         const { assert!(align_of::<T>() <= align_of::<Value>(), "cells are only aligned for words") };
-        let (size, external) = (size_of::<DataCell<T>>(), data.external_size());
+        let size = size_of::<DataCell<T>>();
+        let external = data.external_size();
         let quick = SizeClass::of(size)
             .filter(|_| external == 0 || self.heap.collection_due().is_none())
             .and_then(|class| self.heap.try_allocate(class));

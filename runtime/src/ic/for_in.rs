@@ -43,7 +43,9 @@ impl Object {
 
     fn chain_keys(self, vm: &mut Vm) -> JsResult<List> {
         // The set's keys are kept alive by the list.
-        let (mut seen, mut seen_set, mut keys) = (KeyList::default(), HashSet::new(), KeyList::default());
+        let mut seen = KeyList::default();
+        let mut seen_set = HashSet::new();
+        let mut keys = KeyList::default();
         let mut next = Some(self);
         while let Some(object) = next {
             let own = object.own_keys(vm)?;

@@ -12,7 +12,8 @@ const NO_RECEIVER: ShapeId = ShapeId(0);
 impl Lookup<'_> {
     /// The initialized binding or data property that the global name stands for.
     pub(super) fn global(&mut self) -> Option<Found> {
-        let (lexicals, global) = (self.vm.global_lexicals(), self.vm.global_object());
+        let lexicals = self.vm.global_lexicals();
+        let global = self.vm.global_object();
         let found = match self.in_watched(lexicals)? {
             None => self.in_watched(global)??,
             Some(binding) => binding,

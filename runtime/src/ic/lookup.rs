@@ -71,7 +71,8 @@ impl<'a> Lookup<'a> {
 
     /// The own property of the receiver's shape, if the shape can tell.
     fn own(&mut self, id: ShapeId) -> Option<Option<Found>> {
-        let (vm, key) = (&mut *self.vm, self.key);
+        let vm = &mut *self.vm;
+        let key = self.key;
         let shape = &vm.shapes[id];
         let lazy_function = shape.flags.contains(ShapeFlags::LAZY_FUNCTION) && vm.is_lazy_function_key(key);
         if lazy_function || key.as_index().is_some() || !vm.is_plain_key(shape.kind, key) {
@@ -120,7 +121,8 @@ impl<'a> Lookup<'a> {
 
     pub(super) fn store(&mut self, id: ShapeId, write: Write, growth: Growth) -> Option<Store> {
         let shape = &self.vm.shapes[id];
-        let (prototype, unique) = (shape.prototype, shape.is_unique());
+        let prototype = shape.prototype;
+        let unique = shape.is_unique();
         if shape.kind == CellKind::Namespace {
             return None;
         }

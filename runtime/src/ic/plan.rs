@@ -154,7 +154,8 @@ impl Vm {
         self.in_realm(realm, |vm| {
             vm.plan(key, |lookup| {
                 let found = lookup.global()?;
-                let (holder, writable) = (found.holder?, found.flags.contains(PropertyFlags::WRITABLE));
+                let holder = found.holder?;
+                let writable = found.flags.contains(PropertyFlags::WRITABLE);
                 let slot = GlobalPlan::Slot { holder, place: found.place, writable };
                 Some(lookup.constant(found).map_or(slot, GlobalPlan::Constant))
             })

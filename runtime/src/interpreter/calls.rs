@@ -46,7 +46,8 @@ pub fn not_callable(vm: &mut Vm, callee: Value, wanted: &str) -> Throw {
     let quoted = vm.frames().next().filter(|(cell, _)| cell.is_user_code()).and_then(|(cell, pc)| {
         let code = cell.code()?;
         let position = code.position(pc);
-        let (whole, last) = (position.span, Span { start: position.focus.max(position.span.start), ..position.span });
+        let whole = position.span;
+        let last = Span { start: position.focus.max(position.span.start), ..position.span };
         let fits = |span: &Span| (span.end.saturating_sub(span.start) as usize) <= MAX_QUOTED_CALLEE;
         [whole, last].into_iter().filter(fits).map(|span| code.source.slice(span)).find(|text| !text.contains('\n'))
     });

@@ -47,7 +47,8 @@ impl Frame {
     }
 
     fn clear_dead_registers(&self) {
-        let (code, pc) = (self.code(), self.pc());
+        let code = self.code();
+        let pc = self.pc();
         if code.ops.len() * usize::from(code.register_count) > MAX_ANALYSIS {
             return;
         }

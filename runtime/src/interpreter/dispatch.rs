@@ -65,8 +65,10 @@ fn run_long_loops(vm: &mut Vm, frame: &Frame) -> Value {
 /// Like [`run`], but it pauses with [`Value::OSR_EXIT`] at a backward jump that has to take the slow path.
 #[inline(never)]
 fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
-    let (r, first) = (frame.cursor(), frame.code().ops.as_ptr());
-    let (operands, properties) = (frame.operand_slots(), frame.property_slots());
+    let r = frame.cursor();
+    let first = frame.code().ops.as_ptr();
+    let operands = frame.operand_slots();
+    let properties = frame.property_slots();
     // The compiler's labels and slots are in range, and its last instruction does not fall through.
     let mut ip = first.wrapping_add(pc as usize);
     'next: loop {
@@ -277,7 +279,8 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                     );
                 }
                 Op::StoreContext { src, context, depth, index, .. } => {
-                    let (context, value) = (ancestor(r.get(context), depth), r.get(src));
+                    let context = ancestor(r.get(context), depth);
+                    let value = r.get(src);
                     // SAFETY: as above.
                     unsafe { context.slot_unchecked(index as usize) }.set(value);
                     vm.write_barrier_for(context.cell(), value);

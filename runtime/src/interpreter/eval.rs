@@ -26,7 +26,8 @@ impl Vm {
 
     /// ScriptEvaluation (16.1.6). Gives the script's completion value.
     pub fn run_script(&mut self, code: Arc<FunctionCode>) -> JsResult<Value> {
-        let (script, this) = (self.instantiate_code(code, Value::UNDEFINED), self.global_object());
+        let script = self.instantiate_code(code, Value::UNDEFINED);
+        let this = self.global_object();
         script.call(self, this, &[])
     }
 
@@ -42,7 +43,8 @@ impl Vm {
     pub fn evaluate(&mut self, source: Value, caller: Option<(&EvalScope, Value)>) -> JsResult<Value> {
         let Some(string) = source.as_string() else { return Ok(source) };
         self.ensure_room(string.len() * COMPILER_BYTES_PER_CHARACTER)?;
-        let (name, chars) = (self.generated_name("eval"), string.chars(self));
+        let name = self.generated_name("eval");
+        let chars = string.chars(self);
         let source = if chars.fits_latin1() {
             Source::new(name, chars.to_string())
         } else {
@@ -51,7 +53,8 @@ impl Vm {
         let code =
             compile_eval(&source, caller.map(|(scope, _)| scope)).map_err(|error| self.throw_syntax_error(&error))?;
         let context = caller.map_or(Value::UNDEFINED, |(_, context)| context);
-        let (function, this) = (self.instantiate_code(code, context), self.global_object());
+        let function = self.instantiate_code(code, context);
+        let this = self.global_object();
         function.call(self, this, &[])
     }
 

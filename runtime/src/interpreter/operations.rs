@@ -46,11 +46,13 @@ pub fn operation(function: RuntimeFn) -> Operation {
             Ok(object.named_property(vm, key).is_some().into())
         },
         RuntimeFn::LoadSuperKeyed => |vm, args| {
-            let (parent, key) = (args[0].to_object(vm)?, args[1].to_key(vm)?);
+            let parent = args[0].to_object(vm)?;
+            let key = args[1].to_key(vm)?;
             parent.get_for(vm, key, args[2])
         },
         RuntimeFn::StoreSuper => |vm, args| {
-            let (parent, key) = (args[0].to_object(vm)?, args[1].to_key(vm)?);
+            let parent = args[0].to_object(vm)?;
+            let key = args[1].to_key(vm)?;
             if !parent.set_for(vm, key, args[3], args[2])? && args[4] == Value::TRUE {
                 return Err(vm.type_error(format!("Cannot assign to the property '{key}'")));
             }
@@ -86,17 +88,20 @@ pub fn operation(function: RuntimeFn) -> Operation {
         },
         RuntimeFn::WithHas => |vm, args| with_has(vm, object(args[0]), name(args[1])).map(Value::from),
         RuntimeFn::WithLoad => |vm, args| {
-            let (object, key) = (object(args[0]), name(args[1]));
+            let object = object(args[0]);
+            let key = name(args[1]);
             if still_has(vm, object, key, args[2] == Value::TRUE)? { object.get(vm, key) } else { Ok(Value::UNDEFINED) }
         },
         RuntimeFn::WithStore => |vm, args| {
-            let (key, strict) = (name(args[1]), args[3] == Value::TRUE);
+            let key = name(args[1]);
+            let strict = args[3] == Value::TRUE;
             still_has(vm, object(args[0]), key, strict)?;
             args[0].put(vm, key, args[2], strict).map(done)
         },
         RuntimeFn::CreateEvalVariables => |vm, _| Ok(vm.new_object_with_prototype(None).into()),
         RuntimeFn::DeclareEvalVariable => |vm, args| {
-            let (variables, key) = (object(args[0]), name(args[1]));
+            let variables = object(args[0]);
+            let key = name(args[1]);
             let is_new = !variables.has_own_property(vm, key)?;
             Ok(done(is_new.then(|| variables.insert(vm, key, Value::UNDEFINED, PropertyFlags::DEFAULT))))
         },
@@ -167,7 +172,8 @@ fn constant(args: &[Value]) -> &Constant {
 
 /// What `make` gave for that constant when its site first ran.
 fn once_per_site(vm: &mut Vm, args: &[Value], make: impl FnOnce(&mut Vm) -> JsResult<Value>) -> JsResult<Value> {
-    let (cell, index) = (closure(args[0]).cell(), integer(args[1]));
+    let cell = closure(args[0]).cell();
+    let index = integer(args[1]);
     if let Some(made) = cell.linked(vm).map(|linked| linked.constants[index]).filter(|made| !made.is_hole()) {
         return Ok(made);
     }
@@ -200,7 +206,8 @@ fn template_object(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
     let Constant::Template { cooked, raw } = constant(args) else { unreachable!("the constant is a template") };
     once_per_site(vm, args, |vm| {
         vm.note_template(closure(args[0]).cell(), integer(args[1]));
-        let (cooked, raw) = (strings(vm, cooked.iter().map(Option::as_ref)), strings(vm, raw.iter().map(Some)));
+        let cooked = strings(vm, cooked.iter().map(Option::as_ref));
+        let raw = strings(vm, raw.iter().map(Some));
         cooked.insert(vm, vm.names.raw, raw, PropertyFlags::empty());
         raw.set_integrity_level(vm, IntegrityLevel::Frozen)?;
         cooked.set_integrity_level(vm, IntegrityLevel::Frozen).map(|_| cooked.into())
@@ -209,7 +216,8 @@ fn template_object(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
 
 /// 13.5.1.2
 fn delete_property(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
-    let (object, key) = (args[0].to_object(vm)?, args[1].to_key(vm)?);
+    let object = args[0].to_object(vm)?;
+    let key = args[1].to_key(vm)?;
     if args[2] == Value::TRUE { object.delete_or_throw(vm, key).map(|()| true) } else { object.delete(vm, key) }
         .map(Value::from)
 }
@@ -227,7 +235,9 @@ fn copy_data_properties(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
 
 /// MethodDefinitionEvaluation (15.4.5)
 fn define_method(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
-    let (key, function, kind) = (args[1].to_key(vm)?, Some(args[2]), integer(args[3]));
+    let key = args[1].to_key(vm)?;
+    let function = Some(args[2]);
+    let kind = integer(args[3]);
     let is = |wanted: MethodKind| kind == wanted as usize;
     let descriptor = PropertyDescriptor {
         value: function.filter(|_| is(MethodKind::Method)),
@@ -271,7 +281,9 @@ static DISPOSE_ASYNCHRONOUSLY: Builtin = Builtin::new("", 0, |vm, args| {
 
 /// AddDisposableResource
 fn add_resource(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
-    let (resources, value, is_async) = (array(args[0]), args[1], args[2] == Value::TRUE);
+    let resources = array(args[0]);
+    let value = args[1];
+    let is_async = args[2] == Value::TRUE;
     let method = if value.is_nullish() { Value::UNDEFINED } else { dispose_method(vm, value, is_async)?.into() };
     if is_async || !value.is_nullish() {
         [value, method, is_async.into()].into_iter().try_for_each(|field| resources.push(vm, field))?;

@@ -88,8 +88,8 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
         }
 
         Op::CallSpread { dst, callee, this, args, slot } => {
-            let (function, arguments) =
-                (calls::callee(vm, frame, slot, r.get(callee))?, calls::spread_arguments(vm, r.slice(args))?);
+            let function = calls::callee(vm, frame, slot, r.get(callee))?;
+            let arguments = calls::spread_arguments(vm, r.slice(args))?;
             r.set(dst, function.call(vm, r.get(this), &arguments)?);
         }
         Op::ConstructSpread { dst, callee, new_target, args, slot } => {

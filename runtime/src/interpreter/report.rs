@@ -14,7 +14,8 @@ impl Vm {
     /// Throws `value`, as the `throw` statement at `pc` of `cell`'s function does.
     #[inline]
     pub fn throw_at(&mut self, value: Value, cell: FeedbackCell, pc: u32) -> Throw {
-        (self.interpreter.last_throw, self.interpreter.last_throw_pc) = (Some((value, cell)), pc);
+        self.interpreter.last_throw = Some((value, cell));
+        self.interpreter.last_throw_pc = pc;
         self.throw(value)
     }
 

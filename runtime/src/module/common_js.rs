@@ -54,7 +54,8 @@ fn run(vm: &mut Vm, module: Module, code: std::sync::Arc<FunctionCode>) -> JsRes
     let [filename, folder] = [&*name, &folder].map(|text| Value::from(vm.new_string(text)));
     let [require, resolve] = [&REQUIRE, &RESOLVE].map(|builtin| vm.new_native_closure(builtin, filename));
     require.insert(vm, "resolve", resolve, PropertyFlags::DEFAULT);
-    let (object, exports) = (vm.new_object(), vm.new_object().into());
+    let object = vm.new_object();
+    let exports = vm.new_object().into();
     for (key, value) in [("id", filename), ("filename", filename), ("exports", exports), ("require", require.into())] {
         object.insert(vm, key, value, PropertyFlags::DEFAULT);
     }

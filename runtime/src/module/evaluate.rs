@@ -70,7 +70,9 @@ impl Module {
             // Another call may have settled what it was waiting for.
             record.is_abandoned = false;
         }
-        (record.status, record.evaluation.error, record.evaluation.async_order) = (Status::Evaluated, error, None);
+        record.status = Status::Evaluated;
+        record.evaluation.error = error;
+        record.evaluation.async_order = None;
         let promise = record.evaluation.promise;
         promise.map_or(Ok(()), |promise| promise.settle(vm, error.map_or(Ok(Value::UNDEFINED), Err)))
     }
@@ -85,7 +87,8 @@ pub(super) fn evaluate(vm: &mut Vm, module: Module) -> JsResult<Promise> {
     if let Some(promise) = module.progress(vm).promise {
         return Ok(promise);
     }
-    let (promise, mut stack) = (vm.new_promise(), Vec::new());
+    let promise = vm.new_promise();
+    let mut stack = Vec::new();
     let result = vm.attempt(|vm| evaluate_inner(vm, module, &mut stack));
     let result = result.inspect_err(|_| abandon::with_unstarted_imports(vm, stack.clone()))?;
     for failed in stack {
@@ -179,7 +182,8 @@ fn async_fulfilled(vm: &mut Vm, module: Module) -> JsResult<()> {
 
 /// GatherAvailableAncestors, in the order in which they are to run.
 fn available_ancestors(vm: &mut Vm, module: Module) -> Vec<Module> {
-    let (mut ready, mut finished) = (Vec::new(), vec![module]);
+    let mut ready = Vec::new();
+    let mut finished = vec![module];
     while let Some(module) = finished.pop() {
         for parent in module.progress(vm).async_parents.clone() {
             let was_cut_short = parent.data(vm).status == Status::Evaluating && parent.is_abandoned(vm);

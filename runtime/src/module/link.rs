@@ -41,7 +41,8 @@ fn source_of(vm: &Vm, module: Module) -> Option<(Arc<ModuleCode>, Context)> {
 /// Makes the boxes of what the module itself exports.
 pub(super) fn export_locals(vm: &mut Vm, module: Module) {
     let Some((code, context)) = source_of(vm, module) else {
-        let (name, export) = (vm.atom("default"), new_box(vm));
+        let name = vm.atom("default");
+        let export = new_box(vm);
         fill_box(vm, export, module.data(vm).value.unwrap_or(Value::HOLE));
         module.data_mut(vm).exports.insert(name, export);
         return;
@@ -56,7 +57,8 @@ pub(super) fn export_locals(vm: &mut Vm, module: Module) {
 
 /// LoadRequestedModules and Link. If an import fails, no module of the graph has changed its status.
 pub(super) fn link(vm: &mut Vm, root: Module) -> JsResult<()> {
-    let (mut graph, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut graph = Vec::new();
+    let mut seen = FxHashSet::default();
     load_graph(vm, root, &mut graph, &mut seen)?;
     let mut linker = Linker::default();
     graph.iter().try_for_each(|&module| linker.bind_imports(vm, module))?;
@@ -114,7 +116,8 @@ impl Linker {
     fn bind_imports(&mut self, vm: &mut Vm, module: Module) -> JsResult<()> {
         let Some((code, context)) = source_of(vm, module) else { return Ok(()) };
         let mut find = |vm: &mut Vm, request: usize, name: &ImportName, span: Span| {
-            let (exporter, specifier) = (module.data(vm).requested[request], &code.requests[request].specifier);
+            let exporter = module.data(vm).requested[request];
+            let specifier = &code.requests[request].specifier;
             let fault = match self.resolve_import(vm, exporter, name, &mut Vec::new())? {
                 Resolution::Found(export) => return Ok(export),
                 Resolution::Missing => "does not provide an export",
@@ -198,7 +201,8 @@ impl Linker {
             let Some(namespace) = module.data(vm).namespace_box.filter(|it| it.get(BOX_SLOT).is_hole()) else {
                 continue;
             };
-            let (object, mut names) = (vm.new_namespace(), ValueList::new());
+            let object = vm.new_namespace();
+            let mut names = ValueList::new();
             exported_names(vm, module, &mut names, &mut Vec::new())?;
             for name in names.iter().filter_map(|name| name.as_string()) {
                 if let Resolution::Found(export) = self.resolve_export(vm, module, name, &mut Vec::new())? {

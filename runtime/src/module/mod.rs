@@ -166,7 +166,8 @@ fn register(vm: &mut Vm, name: Arc<str>, source: ModuleSource) -> JsResult<Modul
         }
         ModuleSource::Code(Compiled::Function(code)) => (Body::CommonJs(code), None, None),
         ModuleSource::Json(text) => {
-            let (json, text) = (Value::from(vm.standard(Standard::Json)), vm.new_string(&text).into());
+            let json = Value::from(vm.standard(Standard::Json));
+            let text = vm.new_string(&text).into();
             (Body::Json, None, Some(json.invoke(vm, "parse", &[text])?))
         }
     };
@@ -269,7 +270,9 @@ fn finish_import(vm: &mut Vm, [promise, request, _]: [Value; 3]) -> JsResult<()>
         return Ok(());
     };
     let DynamicImport { specifier, referrer, attributes } = request.data(vm);
-    let (specifier, referrer, attributes) = (specifier.clone(), referrer.clone(), attributes.clone());
+    let specifier = specifier.clone();
+    let referrer = referrer.clone();
+    let attributes = attributes.clone();
     let started = vm.attempt(|vm| {
         let module = import(vm, &specifier, &referrer, &attributes)?;
         resolve_with_namespace(vm, module, promise)
@@ -280,7 +283,9 @@ fn finish_import(vm: &mut Vm, [promise, request, _]: [Value; 3]) -> JsResult<()>
 fn import_attributes(vm: &mut Vm, options: Value) -> JsResult<Vec<(String, String)>> {
     let with = options.defined().map(|options| options.require_object(vm)?.get(vm, "with")).transpose()?;
     let Some(with) = with.and_then(Value::defined) else { return Ok(Vec::new()) };
-    let (with, mut keys, mut values) = (with.require_object(vm)?, Vec::new(), ValueList::new());
+    let with = with.require_object(vm)?;
+    let mut keys = Vec::new();
+    let mut values = ValueList::new();
     for key in with.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
         if with.get_own_property(vm, key)?.is_some_and(|property| property.is_enumerable()) {
             let value = with.get(vm, key)?;
@@ -350,13 +355,15 @@ impl Vm {
 
     /// Like [`Self::run_module`], but the promise is for the module's namespace.
     pub fn import_code(&mut self, code: Compiled) -> JsResult<Promise> {
-        let (module, promise) = (self.module_of(code)?, self.new_promise());
+        let module = self.module_of(code)?;
+        let promise = self.new_promise();
         resolve_with_namespace(self, module, promise).map(|()| promise)
     }
 
     /// A promise for the namespace of the module that `specifier` means to the host, whose own name is empty.
     pub fn import_module(&mut self, specifier: &str) -> JsResult<Promise> {
-        let (module, promise) = (load(self, specifier, "", ImportKind::Import)?, self.new_promise());
+        let module = load(self, specifier, "", ImportKind::Import)?;
+        let promise = self.new_promise();
         resolve_with_namespace(self, module, promise).map(|()| promise)
     }
 
@@ -365,7 +372,8 @@ impl Vm {
     pub fn define_module(&mut self, name: &str, exports: Object) -> JsResult<()> {
         let module = add_record(self, name.into(), Body::Host, None, Some(exports.into()));
         for key in exports.enumerable_keys(self)?.iter() {
-            let (value, export) = (exports.get(self, key)?, link::new_box(self));
+            let value = exports.get(self, key)?;
+            let export = link::new_box(self);
             link::fill_box(self, export, value);
             module.data_mut(self).exports.extend(key.as_atom().map(|name| (name, export)));
         }

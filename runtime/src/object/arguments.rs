@@ -16,7 +16,8 @@ impl Vm {
     fn arguments_shape(&mut self, kind: CellKind, callee: PropertyFlags) -> ShapeId {
         let prototype = self.standard(Standard::ObjectPrototype);
         let root = self.root_shape(Some(prototype), kind, INLINE_SLOTS);
-        let (names, hidden) = (self.names, PropertyFlags::HIDDEN);
+        let names = self.names;
+        let hidden = PropertyFlags::HIDDEN;
         [(names.length, hidden), (names.callee, callee), (self.symbols.iterator, hidden)]
             .into_iter()
             .fold(root, |shape, (key, flags)| self.transition(shape, Transition::Add(key, flags)))

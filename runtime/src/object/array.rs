@@ -91,7 +91,9 @@ impl Array {
     /// Appends a value or a hole to an array with fast elements, such as a new one.
     #[inline]
     pub fn push(self, vm: &mut Vm, value: impl Into<Value>) -> JsResult<()> {
-        let (indexed, length, value) = (&self.fields().indexed, self.len(), value.into());
+        let indexed = &self.fields().indexed;
+        let length = self.len();
+        let value = value.into();
         self.reserve_elements(vm, length as usize + 1)?;
         self.store_dense(vm, &indexed.buffer()[length as usize], value);
         indexed.length.set(length + 1);
@@ -113,7 +115,8 @@ impl Array {
 
     /// Replaces `range` of an array with fast elements by `values`.
     pub fn splice(self, vm: &mut Vm, range: Range<usize>, values: &[Value]) -> JsResult<()> {
-        let (indexed, old) = (&self.fields().indexed, self.len() as usize);
+        let indexed = &self.fields().indexed;
+        let old = self.len() as usize;
         if range == (0..1) && values.is_empty() && old > super::elements::MAX_MOVED_BY_SHIFT {
             indexed.drop_first();
             return Ok(());
@@ -133,7 +136,8 @@ impl Array {
 
     /// Appends `range` of `source`, holes included. Both arrays have fast elements.
     pub fn append_from(self, vm: &mut Vm, source: Self, range: Range<usize>) -> JsResult<()> {
-        let (indexed, start) = (&self.fields().indexed, self.len() as usize);
+        let indexed = &self.fields().indexed;
+        let start = self.len() as usize;
         self.reserve_elements(vm, start + range.len())?;
         let values = &source.fields().indexed.dense()[range];
         self.fill_from(start, values.iter().map(Cell::get));

@@ -221,7 +221,8 @@ impl PropertyDescriptor {
 
     /// FromPropertyDescriptor (6.2.6.4)
     pub fn to_object(&self, vm: &mut Vm) -> Object {
-        let (object, names) = (vm.new_object(), vm.names);
+        let object = vm.new_object();
+        let names = vm.names;
         let fields = [
             (names.value, self.value),
             (names.writable, self.writable.map(Value::from)),
@@ -266,7 +267,8 @@ impl PropertyDescriptor {
         flags.set(PropertyFlags::ENUMERABLE, self.enumerable.or(old.enumerable) == Some(true));
         flags.set(PropertyFlags::CONFIGURABLE, self.configurable.or(old.configurable) == Some(true));
         if self.is_accessor() || (old.is_accessor() && !self.is_data()) {
-            let (getter, setter) = (self.get.or(old.get).unwrap_or_default(), self.set.or(old.set).unwrap_or_default());
+            let getter = self.get.or(old.get).unwrap_or_default();
+            let setter = self.set.or(old.set).unwrap_or_default();
             return Property::new(vm.new_accessor(getter, setter), flags | PropertyFlags::ACCESSOR);
         }
         flags.set(PropertyFlags::WRITABLE, self.writable.or(old.writable) == Some(true));

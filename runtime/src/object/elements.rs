@@ -335,7 +335,8 @@ impl Object {
     }
 
     fn try_make_dense(self, vm: &mut Vm, indexed: &Indexed, sparse: Gc<Sparse>) -> JsResult<()> {
-        let (map, length) = (&sparse.data(vm).0, indexed.length.get());
+        let map = &sparse.data(vm).0;
+        let length = indexed.length.get();
         let plain = self.flags() & (BASE_PROTOTYPE | FIXED_LENGTH) == 0 && vm.shapes[self.shape()].is_extensible();
         let full = map.len() * DENSE_FRACTION >= length as usize && length <= MAX_DENSE_LENGTH;
         if !plain || !full || map.values().any(|property| property.flags != PropertyFlags::DEFAULT) {

@@ -206,7 +206,9 @@ impl Vm {
     #[inline]
     pub fn new_object_with_shape(&mut self, shape: ShapeId, values: &[Value]) -> Object {
         let layout = &self.shapes[shape];
-        let (kind, size, inline) = (layout.kind, layout.object_size(), layout.inline_capacity());
+        let kind = layout.kind;
+        let size = layout.object_size();
+        let inline = layout.inline_capacity();
         assert!(values.len() == layout.slot_count() && matches!(kind, CellKind::Object | CellKind::Error));
         let object = self.allocate_object(size, kind, shape, 0);
         let (first, rest) = values.split_at(inline.min(values.len()));

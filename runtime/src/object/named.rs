@@ -46,7 +46,8 @@ impl Object {
     /// own shape with one property for each of `values`.
     #[inline]
     pub fn extend_to(self, vm: &mut Vm, shape: ShapeId, values: &[Value]) {
-        let (old, new) = (&vm.shapes[self.shape()], &vm.shapes[shape]);
+        let old = &vm.shapes[self.shape()];
+        let new = &vm.shapes[shape];
         assert!(old.slot_count() == 0 && new.slot_count() == values.len() && !new.is_unique());
         assert!(old.kind() == new.kind() && old.inline_capacity() == new.inline_capacity());
         if let Some(last) = values.len().checked_sub(1) {
@@ -105,7 +106,8 @@ impl Object {
 
     /// Creates or replaces a named property without any check, as when an object is being set up.
     pub fn insert(self, vm: &mut Vm, key: impl IntoKey, value: impl Into<Value>, flags: PropertyFlags) {
-        let (value, key) = (value.into(), key.into_key(vm));
+        let value = value.into();
+        let key = key.into_key(vm);
         assert!(key.as_index().is_none(), "an index is not a named property");
         match self.find_named(vm, key) {
             None => self.add_property(vm, key, value, flags),

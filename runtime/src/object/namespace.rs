@@ -34,7 +34,8 @@ object_handle! {
 impl Vm {
     /// A namespace with no exports yet.
     pub fn new_namespace(&mut self) -> Namespace {
-        let (exports, shape) = (self.new_gc(Exports::default()), self.root_shape(None, CellKind::Namespace, 0));
+        let exports = self.new_gc(Exports::default());
+        let shape = self.root_shape(None, CellKind::Namespace, 0);
         let namespace = Namespace(self.allocate_object(size_of::<NamespaceCell>(), CellKind::Namespace, shape, 0));
         namespace.fields().exports.set(exports);
         let tag = self.atom("Module");
@@ -47,7 +48,8 @@ impl Vm {
 impl Namespace {
     /// Adds the export `name`, whose binding is slot `slot` of `context`.
     pub fn add_export(self, vm: &mut Vm, name: JsString, context: Context, slot: usize) {
-        let (name, key) = (name.intern(vm), name.to_key(vm));
+        let name = name.intern(vm);
+        let key = name.to_key(vm);
         let exports = self.fields().exports.get().data_mut(vm);
         if exports.bindings.insert(key, (context, slot)).is_none() {
             let place = exports.names.partition_point(|(other, _)| other.flat_chars() < name.flat_chars());

@@ -21,7 +21,8 @@ impl Object {
     /// Set (7.3.4), throwing if it fails.
     #[inline]
     pub fn set(self, vm: &mut Vm, key: impl IntoKey, value: impl Into<Value>) -> JsResult<()> {
-        let (value, key) = (value.into(), key.into_key(vm));
+        let value = value.into();
+        let key = key.into_key(vm);
         Value::from(self).put(vm, key, value, true)
     }
 
@@ -55,7 +56,8 @@ impl Object {
 
     /// CreateDataPropertyOrThrow (7.3.6)
     pub fn create_data_property(self, vm: &mut Vm, key: impl IntoKey, value: impl Into<Value>) -> JsResult<()> {
-        let (value, key) = (value.into(), key.into_key(vm));
+        let value = value.into();
+        let key = key.into_key(vm);
         if self.try_create_data_property(vm, key, value)? { Ok(()) } else { Err(self.define_error(vm, key)) }
     }
 
@@ -194,7 +196,8 @@ impl Object {
                 .filter(|&key| wanted(key))
                 .try_for_each(|key| visit_slowly(vm, key, None));
         }
-        let (shape, mut has_symbols) = (self.shape(), false);
+        let shape = self.shape();
+        let mut has_symbols = false;
         for symbols in [false, true] {
             for index in 0..if symbols && !has_symbols { 0 } else { vm.shapes[shape].slot_count() } {
                 let Some((key, flags)) = vm.shapes[shape].property_at(index) else { continue };

@@ -29,7 +29,8 @@ impl Vm {
     pub fn new_proxy(&mut self, target: Object, handler: Object) -> Proxy {
         let kind = if target.as_function().is_some() { CellKind::CallableProxy } else { CellKind::Proxy };
         let cell = target.as_function().map(|_| self.exotic_cell(kind, native_entry!(call_proxy)));
-        let (shape, flags) = (self.root_shape(None, kind, 0), cell.map_or(0, |_| target.flags() & CONSTRUCTOR));
+        let shape = self.root_shape(None, kind, 0);
+        let flags = cell.map_or(0, |_| target.flags() & CONSTRUCTOR);
         let proxy = Proxy(self.allocate_object(size_of::<ProxyCell>(), kind, shape, flags));
         proxy.fields().cell.set(cell);
         proxy.fields().target.set(Some(target));
@@ -53,7 +54,8 @@ fn ensure(vm: &mut Vm, holds: bool, name: &str, complaint: &str) -> JsResult<()>
 
 /// \[\[Call]] and \[\[Construct]] (10.5.12, 10.5.13)
 fn call_proxy(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
-    let (proxy, list) = (Proxy(*args.callee), |vm: &mut Vm| vm.new_array_from(args.values).into());
+    let proxy = Proxy(*args.callee);
+    let list = |vm: &mut Vm| vm.new_array_from(args.values).into();
     if args.new_target.is_undefined() {
         let (target, result) = proxy.run_trap(vm, "apply", |vm| [args.this, list(vm)])?;
         return result.map_or_else(|| Value::from(target).call(vm, args.this, args.values), Ok);
@@ -173,7 +175,8 @@ impl Proxy {
             return Self::check_absence(vm, NAME, target, key).map(|()| None);
         }
         ensure(vm, result.is_object(), NAME, "returned neither an object nor undefined")?;
-        let (actual, extensible) = (target.get_own_property(vm, key)?, target.is_extensible(vm)?);
+        let actual = target.get_own_property(vm, key)?;
+        let extensible = target.is_extensible(vm)?;
         let claimed = PropertyDescriptor::from_value(vm, result)?.applied_to(vm, None);
         Self::check_claim(vm, NAME, claimed.into(), actual, extensible).map(|()| Some(claimed))
     }
@@ -189,7 +192,8 @@ impl Proxy {
         let (target, result) = self.run_trap(vm, NAME, |vm| [key.to_value(vm), wanted.to_object(vm).into()])?;
         let Some(result) = result.map(Value::to_boolean) else { return target.define_own_property(vm, key, wanted) };
         if result {
-            let (actual, extensible) = (target.get_own_property(vm, key)?, target.is_extensible(vm)?);
+            let actual = target.get_own_property(vm, key)?;
+            let extensible = target.is_extensible(vm)?;
             Self::check_claim(vm, NAME, wanted, actual, extensible)?;
         }
         Ok(result)
@@ -248,7 +252,8 @@ impl Proxy {
         const NAME: &str = "ownKeys";
         let (target, result) = self.run_trap(vm, NAME, |_| [])?;
         let Some(result) = result else { return target.own_keys(vm) };
-        let (result, mut keys) = (result.require_object(vm)?, KeyList::default());
+        let result = result.require_object(vm)?;
+        let mut keys = KeyList::default();
         for index in 0..result.length_of_array_like(vm)? {
             let name = result.get_element(vm, index)?;
             ensure(
@@ -263,7 +268,8 @@ impl Proxy {
         }
         let listed: HashSet<_> = keys.iter().collect();
         ensure(vm, listed.len() == keys.len(), NAME, "listed a key twice")?;
-        let (extensible, mut required) = (target.is_extensible(vm)?, ValueList::new());
+        let extensible = target.is_extensible(vm)?;
+        let mut required = ValueList::new();
         for key in target.own_keys(vm)?.iter() {
             if target.get_own_property(vm, key)?.is_some_and(|actual| !actual.is_configurable()) || !extensible {
                 required.push(vm, key.0);

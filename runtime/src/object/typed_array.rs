@@ -194,7 +194,8 @@ impl Vm {
         byte_offset: usize,
         length: Option<usize>,
     ) -> TypedArray {
-        let (kind, narrow) = (element_type.kind(), |size: usize| u32::try_from(size).unwrap_or(u32::MAX));
+        let kind = element_type.kind();
+        let narrow = |size: usize| u32::try_from(size).unwrap_or(u32::MAX);
         let shape = self.root_shape(Some(prototype), kind, 0);
         let view = TypedArray(self.allocate_object(size_of::<TypedArrayCell>(), kind, shape, 0));
         view.fields().buffer.set(buffer);

@@ -11,13 +11,16 @@ use crate::{BigInt, JsResult, Value, Vm};
 /// ApplyStringOrNumericBinaryOperator (13.15.3)
 pub fn binary(vm: &mut Vm, op: BinaryOp, mut left: Value, mut right: Value) -> JsResult<Value> {
     if op == BinaryOp::Add {
-        (left, right) = (left.to_primitive(vm, Hint::Default)?, right.to_primitive(vm, Hint::Default)?);
+        left = left.to_primitive(vm, Hint::Default)?;
+        right = right.to_primitive(vm, Hint::Default)?;
         if left.is_string() || right.is_string() {
-            let (left, right) = (left.to_string(vm)?, right.to_string(vm)?);
+            let left = left.to_string(vm)?;
+            let right = right.to_string(vm)?;
             return left.concat(vm, right).map(Value::from);
         }
     }
-    let (left, right) = (left.to_numeric(vm)?, right.to_numeric(vm)?);
+    let left = left.to_numeric(vm)?;
+    let right = right.to_numeric(vm)?;
     match (left.as_number().zip(right.as_number()), left.as_bigint().zip(right.as_bigint())) {
         (Some((left, right)), _) => Ok(on_numbers(op, left, right)),
         (_, Some((left, right))) => {

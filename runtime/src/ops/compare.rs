@@ -19,7 +19,8 @@ pub fn compare(vm: &mut Vm, op: CompareOp, left: Value, right: Value) -> JsResul
         CompareOp::Greater => Ordering::is_gt,
         CompareOp::GreaterEqual => Ordering::is_ge,
     };
-    let (left, right) = (left.to_primitive(vm, Hint::Number)?, right.to_primitive(vm, Hint::Number)?);
+    let left = left.to_primitive(vm, Hint::Number)?;
+    let right = right.to_primitive(vm, Hint::Number)?;
     Ok(order_primitives(vm, left, right)?.is_some_and(accepts))
 }
 
@@ -95,7 +96,8 @@ impl Value {
             return Ok(self == other);
         }
         if self.is_object() || other.is_object() {
-            let (left, right) = (self.to_primitive(vm, Hint::Default)?, other.to_primitive(vm, Hint::Default)?);
+            let left = self.to_primitive(vm, Hint::Default)?;
+            let right = other.to_primitive(vm, Hint::Default)?;
             return left.loosely_equals(vm, right);
         }
         if self.is_symbol() || other.is_symbol() || (self.is_string() && other.is_string()) {

@@ -20,7 +20,8 @@ pub enum Hint {
 impl Object {
     /// OrdinaryToPrimitive (7.1.1.1)
     pub fn ordinary_to_primitive(self, vm: &mut Vm, hint: Hint) -> JsResult<Value> {
-        let (to_string, value_of) = (vm.names.to_string, vm.names.value_of);
+        let to_string = vm.names.to_string;
+        let value_of = vm.names.value_of;
         for name in if hint == Hint::String { [to_string, value_of] } else { [value_of, to_string] } {
             if let Some(method) = self.get(vm, name)?.as_function() {
                 let result = method.call(vm, self, &[])?;

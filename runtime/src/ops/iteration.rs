@@ -115,7 +115,8 @@ impl Vm {
         struct IteratorShape(crate::ShapeId);
         crate::trace_fields!(IteratorShape: 0);
         let shape = self.realm_state(|vm| {
-            let (prototype, symbols) = (vm.standard(Standard::ArrayIteratorPrototype), vm.symbols);
+            let prototype = vm.standard(Standard::ArrayIteratorPrototype);
+            let symbols = vm.symbols;
             let root = vm.empty_shape(Some(prototype));
             IteratorShape(vm.extended_shape(root, &[symbols.iterated, symbols.next_index, symbols.iteration_mode]))
         });

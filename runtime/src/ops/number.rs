@@ -25,7 +25,8 @@ pub fn power(base: f64, exponent: f64) -> f64 {
 /// Number::remainder (6.1.6.1.6)
 #[inline]
 pub fn remainder(dividend: f64, divisor: f64) -> f64 {
-    let (left, right) = (dividend as i64, divisor as i64);
+    let left = dividend as i64;
+    let right = divisor as i64;
     // Integers are by far the commonest operands, and `fmod` takes a step for each bit of their quotient.
     if left > 0 && right > 0 && left.max(right) < i64::MAX && left as f64 == dividend && right as f64 == divisor {
         return (left % right) as f64;
@@ -35,7 +36,8 @@ pub fn remainder(dividend: f64, divisor: f64) -> f64 {
 
 /// The value of a half-precision number.
 pub fn f16_to_f64(bits: u16) -> f64 {
-    let (exponent, fraction) = (i32::from(bits >> 10 & 0x1F), f64::from(bits & 0x3FF));
+    let exponent = i32::from(bits >> 10 & 0x1F);
+    let fraction = f64::from(bits & 0x3FF);
     let magnitude = match exponent {
         0 => libm::ldexp(fraction, -24),
         0x1F if fraction == 0.0 => f64::INFINITY,
@@ -47,7 +49,8 @@ pub fn f16_to_f64(bits: u16) -> f64 {
 
 /// The nearest half-precision number, with ties to even.
 pub fn f64_to_f16(number: f64) -> u16 {
-    let (sign, magnitude) = (u16::from(number.is_sign_negative()) << 15, number.abs());
+    let sign = u16::from(number.is_sign_negative()) << 15;
+    let magnitude = number.abs();
     if number.is_nan() || magnitude >= 65520.0 {
         return if number.is_nan() { 0x7E00 } else { sign | 0x7C00 };
     }

@@ -127,7 +127,8 @@ impl Member {
 
     /// An accessor.
     pub const fn accessor(name: &'static str, getter: NativeFn, setter: NativeFn) -> Self {
-        let (getter, setter) = (Builtin::new(name, 0, getter), Some(Builtin::new(name, 1, setter)));
+        let getter = Builtin::new(name, 0, getter);
+        let setter = Some(Builtin::new(name, 1, setter));
         Self::new(name, Content::Accessor { getter, setter }, PropertyFlags::CONFIGURABLE)
     }
 

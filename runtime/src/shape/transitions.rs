@@ -121,7 +121,8 @@ impl Vm {
     #[inline]
     pub(crate) fn try_transition(&mut self, from: ShapeId, transition: Transition, growth: Growth) -> Option<ShapeId> {
         self.shapes[from].transitions.get(transition).or_else(|| {
-            let (shape, (max_slots, max_targets)) = (&self.shapes[from], growth.limits());
+            let shape = &self.shapes[from];
+            let (max_slots, max_targets) = growth.limits();
             let crowded = matches!(&shape.transitions, Transitions::Many(targets) if targets.len() >= max_targets);
             let too_long = match transition {
                 Transition::Add(..) => shape.slot_count() >= shape.inline_capacity() + max_slots,

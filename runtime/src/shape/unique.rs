@@ -65,8 +65,10 @@ impl Object {
 
     /// Prepares a unique shape for a change that ends facts of this kind.
     fn renew_shape(self, vm: &mut Vm, ending: Fact) {
-        let (old, both) = (self.shape(), ShapeFlags::ABSENCE_CACHED | ShapeFlags::PRESENCE_CACHED);
-        let (flags, kind) = (vm.shapes[old].flags, vm.shapes[old].kind);
+        let old = self.shape();
+        let both = ShapeFlags::ABSENCE_CACHED | ShapeFlags::PRESENCE_CACHED;
+        let flags = vm.shapes[old].flags;
+        let kind = vm.shapes[old].kind;
         if !flags.intersects(if matches!(ending, Fact::Absence) { ending.flag() } else { both }) {
             return;
         }
@@ -125,7 +127,8 @@ impl Object {
         let shape = &mut vm.shapes[self.shape()];
         shape.table.borrow_mut().remove(index);
         shape.key_cache = None;
-        let (watched, compact) = (shape.is_watched(), shape.table.borrow().is_mostly_gaps());
+        let watched = shape.is_watched();
+        let compact = shape.table.borrow().is_mostly_gaps();
         if watched {
             vm.layout_changed(self, key);
         }

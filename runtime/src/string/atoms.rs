@@ -63,7 +63,8 @@ impl JsString {
         if self.is_atom() {
             return self;
         }
-        let (hash, chars) = (self.hash_code(vm), self.chars(vm));
+        let hash = self.hash_code(vm);
+        let chars = self.chars(vm);
         vm.atoms.find(hash, chars).unwrap_or_else(|| {
             // A slice would keep its owner alive, and an atom is always as narrow as it can be.
             let reusable = self.links().is_none() && self.is_two_byte() != chars.fits_latin1();

@@ -219,7 +219,8 @@ impl JsString {
         if self.is_empty() || right.is_empty() {
             return Ok(if self.is_empty() { right } else { self });
         }
-        let (length, width) = (self.len() + right.len(), (self.flags() | right.flags()) & TWO_BYTE);
+        let length = self.len() + right.len();
+        let width = (self.flags() | right.flags()) & TWO_BYTE;
         if length < MIN_LINKED_LENGTH {
             let pieces = [right.chars(vm), self.chars(vm)];
             return Ok(vm.join_pieces(length, width != 0, || pieces.into_iter()));

@@ -121,7 +121,8 @@ impl Vm {
         struct Entered<'a>(&'a mut Vm);
         impl Drop for Entered<'_> {
             fn drop(&mut self) {
-                (self.0.stack_base, self.0.top_frame) = (0, std::ptr::null());
+                self.0.stack_base = 0;
+                self.0.top_frame = std::ptr::null();
             }
         }
         if self.stack_base != 0 {

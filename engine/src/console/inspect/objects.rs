@@ -87,7 +87,8 @@ impl Contents {
 
 impl Form {
     pub fn of(vm: &mut Vm, object: Object, indent: usize) -> JsResult<Self> {
-        let (contents, name) = (Contents::of(vm, object)?, constructor_name(vm, object)?);
+        let contents = Contents::of(vm, object)?;
+        let name = constructor_name(vm, object)?;
         let count = contents.count(vm).map(|count| format!("({count})")).unwrap_or_default();
         let tag = text_property(vm, object, vm.symbols.to_string_tag)?.filter(|tag| Some(tag) != name.as_ref());
         let class = match (object.kind(), &name, tag) {
@@ -111,7 +112,8 @@ impl Form {
         }
         let hides_indices = self.is_list() || object.kind() == CellKind::StringWrapper;
         let shown_if_hidden = (object.kind() == CellKind::Error).then(|| [vm.names.cause, vm.key("errors")]);
-        let (mut hidden, all) = (Vec::new(), object.own_keys(vm)?);
+        let mut hidden = Vec::new();
+        let all = object.own_keys(vm)?;
         for key in all.iter().filter(|key| !hides_indices || key.as_index().is_none()) {
             match object.get_own_property(vm, key)? {
                 Some(property) if shown_if_hidden.is_some() && self.repeats(vm, key, property) => {}
@@ -238,7 +240,8 @@ impl Inspector {
                 vec![describe_bytes(vm, buffer), format!("[byteLength]: {}", buffer.byte_length(vm))]
             }
             Contents::View(view) => {
-                let (range, buffer) = (view.range(vm).unwrap_or_default(), self.nested(vm, view.buffer.into())?);
+                let range = view.range(vm).unwrap_or_default();
+                let buffer = self.nested(vm, view.buffer.into())?;
                 vec![
                     format!("[byteLength]: {}", range.len()),
                     format!("[byteOffset]: {}", range.start),
@@ -253,7 +256,8 @@ impl Inspector {
     }
 
     fn elements(&mut self, vm: &mut Vm, object: Object, length: usize) -> JsResult<Vec<String>> {
-        let (mut entries, mut index) = (Vec::new(), 0);
+        let mut entries = Vec::new();
+        let mut index = 0;
         while index < length && entries.len() < MAX_ITEMS {
             if let Some(property) = object.get_own_property(vm, PropertyKey::from_index(index as u32))? {
                 entries.push(self.property_value(vm, property)?);
@@ -270,7 +274,8 @@ impl Inspector {
     }
 
     fn entries(&mut self, vm: &mut Vm, collection: Object) -> JsResult<Vec<String>> {
-        let (mut entries, mut cursor) = (Vec::new(), Cursor::default());
+        let mut entries = Vec::new();
+        let mut cursor = Cursor::default();
         while entries.len() < MAX_ITEMS
             && let Some((key, value)) = table(vm, collection).and_then(|table| table.next(&mut cursor))
         {

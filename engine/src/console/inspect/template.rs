@@ -26,7 +26,8 @@ pub fn format_values(vm: &mut Vm, mut values: &[Value]) -> JsResult<String> {
 }
 
 fn fill(vm: &mut Vm, template: &str, values: &mut &[Value]) -> JsResult<String> {
-    let (mut text, mut characters) = (String::new(), template.chars().peekable());
+    let mut text = String::new();
+    let mut characters = template.chars().peekable();
     while let Some(c) = characters.next() {
         let is_directive = |&next: &char| c == '%' && (next == '%' || !values.is_empty() && "sdifjoOc".contains(next));
         match characters.next_if(is_directive) {

@@ -100,7 +100,8 @@ impl Walk<'_, '_> {
     }
 
     pub(super) fn merge(&mut self, block: BlockId) -> State {
-        let (head, predecessors) = (self.cfg[block].head, &self.cfg[block].predecessors[..]);
+        let head = self.cfg[block].head;
+        let predecessors = &self.cfg[block].predecessors[..];
         let attempt = |walk: &mut Self, join: &mut Join| {
             for phi in walk.original_phis(head) {
                 let incoming = Inputs::from_slice(&walk.builder.graph.inputs(phi)[1..]);
@@ -214,7 +215,8 @@ impl Walk<'_, '_> {
     }
 
     pub(super) fn enter_loop(&mut self, header: BlockId) -> State {
-        let (head, entry) = (self.cfg[header].head, self.cfg[header].predecessors[0]);
+        let head = self.cfg[header].head;
+        let entry = self.cfg[header].predecessors[0];
         let attempt = |walk: &mut Self, join: &mut Join| {
             let mut open = OpenLoop { head, phis: Vec::new(), kept: Vec::new(), fields: FxHashMap::default() };
             for phi in walk.original_phis(head) {

@@ -139,12 +139,14 @@ impl<'a, 'g> Walk<'a, 'g> {
         for &(object, cause) in &self.escapes {
             for &source in self.objects.get(&object).map_or(&[object][..], |object| &object.sources) {
                 escaped.insert(source);
-                let (origin, escapes_at) = (graph.origin(source), graph.origin(cause));
+                let origin = graph.origin(source);
+                let escapes_at = graph.origin(cause);
                 report.kept.push(KeptAllocation { name: name(source), origin, cause: *graph.op(cause), escapes_at });
             }
         }
         for &node in self.allocations.iter().filter(|node| !escaped.contains(node)) {
-            let (name, origin) = (name(node), graph.origin(node));
+            let name = name(node);
+            let origin = graph.origin(node);
             match graph.uses(node).iter().copied().filter(|&user| !graph.op(user).is(Traits::STATE)).max() {
                 Some(user) if !self.objects.contains_key(&node) => {
                     report.kept.push(KeptAllocation {
