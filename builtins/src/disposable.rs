@@ -1,8 +1,11 @@
 //! `DisposableStack` (27.3) and `AsyncDisposableStack` (27.4).
 
+use fanjet_bytecode::ScriptFile;
 use fanjet_runtime::{Args, Builtin, Definition, Function, Host, JsResult, Member, Standard, Trace, Tracer, Value, Vm};
 
 use crate::support::{construct, receiver};
+
+const SCRIPT: ScriptFile = ScriptFile::new(include_str!("disposable.js"));
 
 const ASYNC: bool = true;
 const SYNC: bool = false;
@@ -34,7 +37,7 @@ pub const DEFINITIONS: &[Definition] = &[
         Standard::AsyncDisposableStackPrototype,
         Standard::AsyncDisposableStack,
         &[
-            Member::script("disposeAsync", 0, DISPOSE_ASYNC),
+            Member::script("disposeAsync", 0, &SCRIPT.function("disposeAsync")),
             Member::alias("[Symbol.asyncDispose]", "disposeAsync"),
             Member::tag("AsyncDisposableStack"),
         ],
@@ -61,22 +64,6 @@ const fn common_members<const IS_ASYNC: bool>() -> [Member; 5] {
         Member::getter("disposed", |vm, args| Ok(receiver::<Stack<IS_ASYNC>>(vm, args)?.data(vm).disposed.into())),
     ]
 }
-
-/// 27.4.3.3 AsyncDisposableStack.prototype.disposeAsync
-const DISPOSE_ASYNC: &str = "function disposeAsync() {
-    return (async () => {
-        let failed = false, error;
-        for (let left = $beginDisposal(this); left > 0; left--) {
-            try {
-                await $disposeLast(this);
-            } catch (thrown) {
-                error = failed ? $suppress(thrown, error) : thrown;
-                failed = true;
-            }
-        }
-        if (failed) throw error;
-    })();
-}";
 
 /// A call to make on disposal.
 #[derive(Clone, Copy)]

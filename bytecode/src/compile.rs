@@ -6,7 +6,8 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::{Expression, Program, Statement};
 
 use crate::error::Problem;
-use crate::{EvalScope, Flavor, FunctionCode, ModuleCode, Source, SyntaxError, codegen, parse, scope};
+use crate::self_hosted::Switches;
+use crate::{EvalScope, Flavor, FunctionCode, ModuleCode, ScriptFunction, Source, SyntaxError, codegen, parse, scope};
 
 /// What a source is to be read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +50,7 @@ pub(crate) enum Unit<'a> {
     DynamicFunction {
         body_start: u32,
     },
-    SelfHosted,
+    SelfHosted(Switches),
 }
 
 /// Compiles a file.
@@ -92,16 +93,19 @@ pub fn compile_function(
     Ok(script.children[0].clone())
 }
 
-/// Compiles a built-in that is written as one function declaration. It is strict, and no constructor.
+/// Compiles `function` as the built-in `name`, whatever its file calls it. It is strict, and no constructor.
 ///
 /// These calls become instructions: `$call(f, this, ...args)`, `$toObject(v)`, `$toNumber(v)`, `$toString(v)`,
 /// `$isObject(v)`, `$isCallable(v)`, `$isFastArray(v)`, `$define(object, key, value)`, `$loadPrivate(object, key)`,
 /// `$storePrivate(object, key, value)`, `$typeError("text")` and `$rangeError("text")`. Any other free `$name` is a
 /// [`Constant::Helper`](crate::Constant::Helper), spelled without the `$`.
-pub fn compile_self_hosted(source: &Arc<Source>) -> Result<Arc<FunctionCode>, SyntaxError> {
-    let script = compile_javascript(source, Unit::SelfHosted)?;
-    let missing = || Problem::new("A built-in must be a function", crate::Span::default()).within(source);
-    script.children.first().cloned().ok_or_else(missing)
+pub fn compile_self_hosted(name: &str, function: &ScriptFunction) -> Result<Arc<FunctionCode>, SyntaxError> {
+    let source = Source::new("native", function.text);
+    let script = compile_javascript(&source, Unit::SelfHosted(function.switches))?;
+    let mut code = script.children.first().cloned().expect("the text begins with a function declaration");
+    drop(script);
+    Arc::get_mut(&mut code).expect("only the script shared it").name = name.into();
+    Ok(code)
 }
 
 fn compile_javascript(source: &Arc<Source>, unit: Unit<'_>) -> Result<Arc<FunctionCode>, SyntaxError> {

@@ -15,6 +15,7 @@ mod operand;
 mod parse;
 mod runtime_fn;
 mod scope;
+mod self_hosted;
 mod source;
 mod text;
 mod views;
@@ -37,6 +38,7 @@ pub use operand::{
 pub use parse::{MAX_BIGINT_BITS, MAX_DEPTH, MAX_PARAMETERS, bigint_digits};
 pub use runtime_fn::{MethodKind, ResumeMode, RuntimeFn};
 pub use scope::EvalScope;
+pub use self_hosted::{ScriptFile, ScriptFunction};
 pub use source::{LineColumn, Source, Span};
 pub use text::Text;
 pub use views::{Binary, CompareJump, RegOrInt, Unary};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::{
-    Flavor, FunctionCode, Liveness, Mutability, Op, Reg, Source, SyntaxError, compile_function, compile_script,
+    Constant, Flavor, FunctionCode, Liveness, Mutability, Op, Reg, ScriptFile, Source, SyntaxError, compile_eval,
+    compile_function, compile_script, compile_self_hosted,
 };
 
 fn compile(text: &str) -> Result<Arc<FunctionCode>, SyntaxError> {
@@ -130,4 +131,58 @@ fn a_dynamic_function_cannot_be_split_across_its_parts() {
     assert_eq!(compile("a, b // c", "return a").unwrap().length, 2);
     assert!(compile("/*", "*/) {").is_err());
     assert!(compile("", "}); (function () {").is_err());
+}
+
+/// Compiles `text` as the argument of the one direct `eval` in `caller`.
+fn compile_direct_eval(caller: &str, text: &str) -> Result<Arc<FunctionCode>, SyntaxError> {
+    let mut pending = vec![compile(caller).unwrap()];
+    while let Some(code) = pending.pop() {
+        for constant in &code.constants {
+            if let Constant::EvalScope(scope) = constant {
+                return compile_eval(&Source::new("eval", text), Some(scope));
+            }
+        }
+        pending.extend(code.children.iter().cloned());
+    }
+    panic!("{caller} has no direct eval");
+}
+
+#[test]
+fn direct_eval_leaves_to_its_caller_what_only_it_knows() {
+    let constructor = "class A extends B { #p; constructor() { eval(text) } }";
+    for text in ["new.target", "super()", "super.x", "this.#p", "(class { m() { this.#p } })"] {
+        assert_eq!(compile_direct_eval(constructor, text).err().map(|error| error.to_string()), None, "{text}");
+        assert!(compile_direct_eval("eval(text)", text).is_err(), "{text}");
+    }
+    // No caller makes these right, though the parser's words for them are much the same.
+    for text in ["({ #p: 1 })", "super.#p", "(function () { super.x })"] {
+        assert!(compile_direct_eval(constructor, text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_switch_leaves_the_bytecode_of_the_arm_alone() {
+    const FILE: ScriptFile = ScriptFile::new(
+        "\
+export function firstOrLast(list) {
+  if ($fromEnd) list.check();
+  else if ($logs) $log(list);
+  return list.pick($fromEnd ? list.length - 1 : 0, $logs);
+}
+export function first(list) {
+  $log(list);
+  return list.pick(0, true);
+}
+export function last(list) {
+  list.check();
+  return list.pick(list.length - 1, false);
+}
+export function broken( {
+}",
+    );
+    let listing = |function| compile_self_hosted("pick", &function).unwrap().to_string();
+    let both = FILE.function("firstOrLast");
+    assert_eq!(listing(both.with(&[("$fromEnd", false), ("$logs", true)])), listing(FILE.function("first")));
+    assert_eq!(listing(both.with(&[("$fromEnd", true), ("$logs", false)])), listing(FILE.function("last")));
+    assert!(compile_self_hosted("broken", &FILE.function("broken")).is_err());
 }

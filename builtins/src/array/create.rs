@@ -1,6 +1,9 @@
 //! Making arrays: the constructor, its static methods, and species.
 
+use fanjet_bytecode::ScriptFile;
 use fanjet_runtime::{Args, Function, Intrinsic, JsResult, Member, Object, Protector, Standard, Value, Vm};
+
+pub const SCRIPT: ScriptFile = ScriptFile::new(include_str!("create.js"));
 
 pub const HELPERS: &[Member] = &[
     Member::method("toLength", 1, |vm, args| args.get(0).to_length(vm).map(Value::from)).intrinsic(Intrinsic::ToLength),
@@ -85,49 +88,3 @@ pub fn species_create(vm: &mut Vm, original: Object, length: u64) -> JsResult<Ob
     let species = species(vm, original)?;
     instantiate(vm, species, length)
 }
-
-/// 23.1.2.1. The wrapper lets `for-of` iterate, and close the iterator, without reading the method again.
-pub const FROM: &str = "function from(items, map, thisArg) {
-    if (map !== undefined && !$isCallable(map)) $notCallable(map);
-    const method = items[$iteratorSymbol];
-    let result, i = 0;
-    if (method !== undefined && method !== null) {
-        if (!$isCallable(method)) $notCallable(method);
-        result = $constructArray(this);
-        for (const value of $isFastArray(items) ? items : { [$iteratorSymbol]: () => $call(method, items) }) {
-            $define(result, i, map === undefined ? value : $call(map, thisArg, value, i));
-            i++;
-        }
-    } else {
-        const source = $toObject(items), length = $toLength(source.length);
-        result = $constructArray(this, length);
-        for (; i < length; i++) $define(result, i, map === undefined ? source[i] : $call(map, thisArg, source[i], i));
-    }
-    result.length = i;
-    return result;
-}";
-
-/// 23.1.2.2
-pub const FROM_ASYNC: &str = "async function fromAsync(items, map, thisArg) {
-    if (map !== undefined && !$isCallable(map)) $notCallable(map);
-    let symbol = $asyncIteratorSymbol;
-    const method = items[symbol] ?? items[symbol = $iteratorSymbol];
-    let result, i = 0;
-    if (method !== undefined && method !== null) {
-        if (!$isCallable(method)) $notCallable(method);
-        result = $constructArray(this);
-        for await (const value of { __proto__: null, [symbol]: () => $call(method, items) }) {
-            $define(result, i, map === undefined ? value : await $call(map, thisArg, value, i));
-            i++;
-        }
-    } else {
-        const source = $toObject(items), length = $toLength(source.length);
-        result = $constructArray(this, length);
-        for (; i < length; i++) {
-            const value = await source[i];
-            $define(result, i, map === undefined ? value : await $call(map, thisArg, value, i));
-        }
-    }
-    result.length = i;
-    return result;
-}";

@@ -1,11 +1,14 @@
 //! Array iterators (23.1.5). Their state is in private properties, so that an optimizer can remove them.
 
+use fanjet_bytecode::ScriptFile;
 use fanjet_runtime::{Args, Definition, Intrinsic, JsResult, Member, Protector, Standard, Value, Vm};
+
+const SCRIPT: ScriptFile = ScriptFile::new(include_str!("iterator.js"));
 
 pub const PROTOTYPE: Definition = Definition::object(
     Standard::ArrayIteratorPrototype,
     &[
-        Member::script("next", 0, NEXT),
+        Member::script("next", 0, &SCRIPT.function("next")),
         Member::tag("Array Iterator"),
         Member::guard("next", Protector::ArrayIteration),
         Member::guard("return", Protector::ArrayIteration),
@@ -19,22 +22,6 @@ pub const HELPERS: &[Member] = &[
     Member::computed("iterationMode", |vm| vm.symbols.iteration_mode.to_value(vm)),
     Member::method("iteratedLength", 1, iterated_length).intrinsic(Intrinsic::IteratedLength),
 ];
-
-/// 23.1.5.2.1
-const NEXT: &str = "function next() {
-    const source = $loadPrivate(this, $iterated);
-    let value, done = true;
-    if (source !== undefined) {
-        const index = $loadPrivate(this, $nextIndex), mode = $loadPrivate(this, $iterationMode);
-        done = index >= ($isFastArray(source) ? source.length : $iteratedLength(source));
-        if (done) $storePrivate(this, $iterated, undefined);
-        else {
-            $storePrivate(this, $nextIndex, index + 1);
-            value = mode === 1 ? source[index] : mode === 0 ? index : [index, source[index]];
-        }
-    }
-    return { value, done };
-}";
 
 /// `keys`, `values` and `entries`, by the mode that [`Vm::new_array_iterator`] takes.
 pub fn create<const MODE: i32>(vm: &mut Vm, args: &Args) -> JsResult<Value> {

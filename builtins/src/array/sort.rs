@@ -3,6 +3,7 @@
 //! The elements are copied to a private array, with the `undefined` ones last. With a comparator they are merged in
 //! JavaScript, so that an optimizer can inline it.
 
+use fanjet_bytecode::{ScriptFile, ScriptFunction};
 use fanjet_runtime::{Args, Array, JsResult, JsString, Member, Value, ValueList, Vm};
 
 use super::ArrayLike;
@@ -24,66 +25,9 @@ pub const HELPERS: &[Member] = &[
     Member::method("storeSorted", 3, store_sorted),
 ];
 
-/// A stable merge sort of runs that binary insertion has sorted.
-macro_rules! sorter {
-    ($name:literal, $skips_holes:literal, $finish:literal) => {
-        concat!(
-            "function ",
-            $name,
-            "(compare) {
-                if (compare !== undefined && !$isCallable(compare)) $notCallable(compare);
-                const array = $toObject(this), length = $toLength(array.length), run = 16;
-                let items = $itemsToSort(array, length, ",
-            $skips_holes,
-            "), count = items.length;
-                while (count > 0 && items[count - 1] === undefined) count--;
-                if (compare === undefined) {
-                    $sortByText(items, count);
-                    ",
-            $finish,
-            "
-                }
-                for (let i = 1; i < count; i++) {
-                    const item = items[i];
-                    let low = i & -run, high = i;
-                    while (low < high) {
-                        const middle = (low + high) >> 1;
-                        if (+compare(item, items[middle]) < 0) high = middle;
-                        else low = middle + 1;
-                    }
-                    for (let j = i; j > low; j--) items[j] = items[j - 1];
-                    items[low] = item;
-                }
-                let merged = count > run ? $copyItems(items) : items;
-                for (let width = run; width < count; width *= 2) {
-                    for (let out = 0; out < count; ) {
-                        const middle = out + width < count ? out + width : count;
-                        const end = middle + width < count ? middle + width : count;
-                        let left = out, right = middle;
-                        if (right < end && +compare(items[right], items[right - 1]) < 0) {
-                            while (left < middle && right < end) {
-                                const first = items[left], second = items[right];
-                                if (+compare(second, first) < 0) merged[out++] = second, right++;
-                                else merged[out++] = first, left++;
-                            }
-                        }
-                        while (left < middle) merged[out++] = items[left++];
-                        while (right < end) merged[out++] = items[right++];
-                    }
-                    const spare = items;
-                    items = merged;
-                    merged = spare;
-                }
-                ",
-            $finish,
-            "
-            }"
-        )
-    };
-}
-
-pub const SORT: &str = sorter!("sort", "true", "return $storeSorted(array, length, items);");
-pub const TO_SORTED: &str = sorter!("toSorted", "false", "return items;");
+const SORTER: ScriptFunction = ScriptFile::new(include_str!("sort.js")).function("sort");
+pub const SORT: ScriptFunction = SORTER.with(&[("$inPlace", true)]);
+pub const TO_SORTED: ScriptFunction = SORTER.with(&[("$inPlace", false)]);
 
 fn private_array(value: Value) -> Array {
     value.as_array().expect("the sorter passes its own array")

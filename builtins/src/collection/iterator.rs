@@ -3,46 +3,17 @@
 //! `next` and `forEach` are JavaScript, so that an optimizer can inline the callback and remove the result object.
 //! They take each step with one call of a helper.
 
+use fanjet_bytecode::{ScriptFile, ScriptFunction};
 use fanjet_runtime::{Args, Host, JsResult, Member, Standard, Trace, Tracer, Value, Vm};
 
 use super::{Collection, Cursor, MAP, SET};
 use crate::support::receiver;
 
-macro_rules! scripts {
-    ($next:ident, $for_each:ident, $kind:literal, $key:literal) => {
-        pub const $next: &str = concat!(
-            "function next() {
-                const value = $step",
-            $kind,
-            "(this);
-                return { value, done: value === undefined && $finished",
-            $kind,
-            "(this) };
-            }"
-        );
-        pub const $for_each: &str = concat!(
-            "function forEach(callback, thisArg) {
-                const steps = $visit",
-            $kind,
-            "(this, callback);
-                for (;;) {
-                    const value = $step",
-            $kind,
-            "(steps);
-                    if (value === undefined && $finished",
-            $kind,
-            "(steps)) return;
-                    $call(callback, thisArg, value, ",
-            $key,
-            ", this);
-                }
-            }"
-        );
-    };
-}
-
-scripts!(MAP_NEXT, MAP_FOR_EACH, "Map", "$currentKey(steps)");
-scripts!(SET_NEXT, SET_FOR_EACH, "Set", "value");
+const SCRIPT: ScriptFile = ScriptFile::new(include_str!("iterator.js"));
+pub const MAP_NEXT: ScriptFunction = SCRIPT.function("nextOfMap");
+pub const SET_NEXT: ScriptFunction = SCRIPT.function("nextOfSet");
+pub const MAP_FOR_EACH: ScriptFunction = SCRIPT.function("forEachOfMap");
+pub const SET_FOR_EACH: ScriptFunction = SCRIPT.function("forEachOfSet");
 
 pub const HELPERS: &[Member] = &[
     Member::method("visitMap", 2, visit::<MAP>),

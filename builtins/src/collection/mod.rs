@@ -95,7 +95,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::method("clear", 0, clear::<MAP>),
             Member::method("getOrInsert", 2, map::get_or_insert),
             Member::method("getOrInsertComputed", 2, map::get_or_insert_computed),
-            Member::script("forEach", 1, iterator::MAP_FOR_EACH),
+            Member::script("forEach", 1, &iterator::MAP_FOR_EACH),
             Member::method("entries", 0, |vm, args| iterate::<MAP>(vm, args, Part::Entries)),
             Member::method("keys", 0, |vm, args| iterate::<MAP>(vm, args, Part::Keys)),
             Member::method("values", 0, |vm, args| iterate::<MAP>(vm, args, Part::Values)),
@@ -118,7 +118,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::method("has", 1, has::<SET>).intrinsic(Intrinsic::Quiet),
             Member::method("delete", 1, delete::<SET>),
             Member::method("clear", 0, clear::<SET>),
-            Member::script("forEach", 1, iterator::SET_FOR_EACH),
+            Member::script("forEach", 1, &iterator::SET_FOR_EACH),
             Member::method("entries", 0, |vm, args| iterate::<SET>(vm, args, Part::Entries)),
             Member::method("values", 0, |vm, args| iterate::<SET>(vm, args, Part::Values)),
             Member::alias("keys", "values"),
@@ -136,12 +136,12 @@ pub const DEFINITIONS: &[Definition] = &[
     ),
     Definition::object(
         Standard::MapIteratorPrototype,
-        &[Member::script("next", 0, iterator::MAP_NEXT), Member::tag("Map Iterator")],
+        &[Member::script("next", 0, &iterator::MAP_NEXT), Member::tag("Map Iterator")],
     )
     .inherits(Standard::IteratorPrototype),
     Definition::object(
         Standard::SetIteratorPrototype,
-        &[Member::script("next", 0, iterator::SET_NEXT), Member::tag("Set Iterator")],
+        &[Member::script("next", 0, &iterator::SET_NEXT), Member::tag("Set Iterator")],
     )
     .inherits(Standard::IteratorPrototype),
     Definition::extend(Standard::Helpers, iterator::HELPERS),

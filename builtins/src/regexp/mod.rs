@@ -45,9 +45,10 @@ const fn guard(name: &'static str) -> Member {
 }
 
 pub const DEFINITIONS: &[Definition] = &[
-    Definition::extend(
-        Standard::Helpers,
-        &[Member::method("duplicateRegExp", 0, |vm, args| Ok(this_regexp(vm, args)?.duplicate(vm).into()))],
+    Definition::function(
+        Standard::DuplicateRegExp,
+        Builtin::new("duplicateRegExp", 0, |vm, args| Ok(this_regexp(vm, args)?.duplicate(vm).into())),
+        &[],
     ),
     Definition::constructor(
         Standard::RegExp,

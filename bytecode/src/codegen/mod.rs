@@ -70,7 +70,7 @@ pub(crate) fn generate<'a>(
         b: Builder::default(),
         f: FunctionState::new(Text::default(), Flavor::Plain, false, 0),
         eval_scopes: EvalScopeCache::default(),
-        self_hosted: matches!(unit, Unit::SelfHosted),
+        self_hosted: matches!(unit, Unit::SelfHosted(_)),
         problem: None,
     };
     let body = generator.program(program, top, unit);

@@ -10,6 +10,7 @@ mod numbers;
 mod shape;
 #[expect(unsafe_code, reason = "it switches stacks")]
 mod stack;
+mod switches;
 mod typescript;
 
 use oxc_allocator::Allocator;
@@ -161,6 +162,9 @@ impl<'a> Tree<'a> {
         if matches!(unit, Unit::Eval(Some(scope)) if scope.strict) {
             program.directives.push(Directive::new_use_strict(&AstBuilder::new(allocator)));
         }
+        if let Unit::SelfHosted(switches) = unit {
+            switches::apply(allocator, program, switches);
+        }
         let is_typescript = program.source_type.is_typescript();
         if is_typescript {
             typescript::translate(allocator, source, program)?;
@@ -188,13 +192,16 @@ fn problem_of(diagnostic: &OxcDiagnostic) -> Problem {
 
 /// Whether `super`, `new.target` or a private name is allowed in direct `eval` code depends on the code around the
 /// call, which only the scope analysis knows.
+///
+/// oxc tells these errors apart only by their words. The test `direct_eval_leaves_to_its_caller_what_only_it_knows` has
+/// a case for each, and fails if an upgrade rewords one.
 fn depends_on_caller(error: &OxcDiagnostic) -> bool {
-    const MESSAGES: [&str; 5] = [
-        "Unexpected new.target expression",
-        "Super calls are not permitted outside constructors",
-        "'super' can only be referenced in members",
-        "Private field '#",
-        "Private identifier '#",
+    const STARTS_AND_ENDS: [(&str, &str); 5] = [
+        ("Unexpected new.target expression", ""),
+        ("Super calls are not permitted outside constructors", ""),
+        ("'super' can only be referenced in members", ""),
+        ("Private field '#", "' must be declared in an enclosing class"),
+        ("Private identifier '#", "' is not allowed outside class bodies"),
     ];
-    MESSAGES.iter().any(|message| error.message.starts_with(message))
+    STARTS_AND_ENDS.iter().any(|(start, end)| error.message.starts_with(start) && error.message.ends_with(end))
 }

@@ -59,7 +59,7 @@ pub(super) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub fn collect(mut scopes: Scopes<'a>, program: &Program<'a>, unit: Unit<'_>) -> Self {
-        let mut strict = program.has_use_strict_directive() || matches!(unit, Unit::Module | Unit::SelfHosted);
+        let mut strict = program.has_use_strict_directive() || matches!(unit, Unit::Module | Unit::SelfHosted(_));
         let mut outer = None;
         let mut receiver = Receiver::TOP_LEVEL;
         match unit {
@@ -73,7 +73,7 @@ impl<'a> Collector<'a> {
             _ => {}
         }
         let kind = match unit {
-            Unit::Script | Unit::DynamicFunction { .. } | Unit::SelfHosted => ScopeKind::Global,
+            Unit::Script | Unit::DynamicFunction { .. } | Unit::SelfHosted(_) => ScopeKind::Global,
             Unit::Eval(_) if !strict => ScopeKind::SloppyEval,
             _ => ScopeKind::Function,
         };

@@ -1,5 +1,9 @@
 //! Functions written in Rust, and the static descriptions of built-ins.
 
+use std::sync::Arc;
+
+use fanjet_bytecode::{FunctionCode, ScriptFunction, compile_self_hosted};
+
 use super::cell::CellSource;
 use super::{CONSTRUCTOR, Entry, Function, Intrinsic};
 use crate::{CellKind, FeedbackCell, JsResult, Value, Vm, interpreter};
@@ -64,7 +68,7 @@ impl<'a> Args<'a> {
 #[derive(Clone, Copy)]
 enum Body {
     Native(NativeFn),
-    Script(&'static str),
+    Script(&'static ScriptFunction),
 }
 
 /// A built-in function.
@@ -91,15 +95,25 @@ impl Builtin {
         Self { flags: CONSTRUCTOR, ..Self::new(name, length, body) }
     }
 
-    /// A function written in JavaScript. `source` is one function expression, and `$name` in it is the member `name`
-    /// of [`Standard::Helpers`](crate::Standard::Helpers).
-    pub const fn script(name: &'static str, length: u8, source: &'static str) -> Self {
-        Self { name, length, intrinsic: None, body: Body::Script(source), flags: 0 }
+    /// A function written in JavaScript. `$name` in it is one of the instructions that [`compile_self_hosted`] lists,
+    /// or else the member `name` of [`Standard::Helpers`](crate::Standard::Helpers).
+    pub const fn script(name: &'static str, length: u8, function: &'static ScriptFunction) -> Self {
+        Self { name, length, intrinsic: None, body: Body::Script(function), flags: 0 }
     }
 
     /// The same function, known to optimizers as `intrinsic`.
     pub const fn intrinsic(self, intrinsic: Intrinsic) -> Self {
         Self { intrinsic: Some(intrinsic), ..self }
+    }
+
+    /// Makes its bytecode, if it is written in JavaScript.
+    ///
+    /// # Panics
+    /// If that has a syntax error.
+    pub fn compile(&self) -> Option<Arc<FunctionCode>> {
+        let Body::Script(function) = self.body else { return None };
+        let name = self.name;
+        Some(compile_self_hosted(name, function).unwrap_or_else(|error| panic!("{error}, in the built-in {name}")))
     }
 }
 
@@ -170,11 +184,11 @@ impl Vm {
     }
 
     fn builtin_cell(&mut self, builtin: &'static Builtin) -> FeedbackCell {
-        let (entry, code) = match builtin.body {
-            Body::Native(_) => (native_entry!(run_builtin), None),
-            Body::Script(source) => (interpreter::entry as Entry, Some(interpreter::compile_builtin(source))),
+        let code = builtin.compile();
+        let (kind, entry) = match code {
+            Some(_) => (CellKind::Closure, interpreter::entry as Entry),
+            None => (CellKind::Native, native_entry!(run_builtin)),
         };
-        let kind = if code.is_some() { CellKind::Closure } else { CellKind::Native };
         let function_shape = self.lazy_function_shape(crate::Standard::FunctionPrototype, kind);
         let realm = self.realm;
         let function_flags = builtin.flags;

@@ -2,18 +2,12 @@
 
 use std::sync::Arc;
 
-use fanjet_bytecode::{EvalScope, Flavor, FunctionCode, Source, compile_eval, compile_function, compile_self_hosted};
+use fanjet_bytecode::{EvalScope, Flavor, FunctionCode, Source, compile_eval, compile_function};
 
 use crate::{Args, Function, JsResult, Standard, Value, Vm};
 
 /// About what compiling takes for each character of source. A script may compile only what would fit in its heap.
 const COMPILER_BYTES_PER_CHARACTER: usize = 32;
-
-/// The bytecode of a built-in that is written in JavaScript.
-pub(crate) fn compile_builtin(source: &'static str) -> Arc<FunctionCode> {
-    compile_self_hosted(&Source::new("native", source))
-        .unwrap_or_else(|error| panic!("{error}, in the built-in {source}"))
-}
 
 impl Vm {
     /// A function of the current realm that runs `code` over `context`.

@@ -20,7 +20,6 @@ use std::mem::MaybeUninit;
 pub use self::calls::{not_callable, spread_arguments};
 use self::deoptimize::OsrExit;
 pub use self::deoptimize::{Completion, RebuiltFrame, Resume, deoptimize};
-pub(crate) use self::eval::compile_builtin;
 pub use self::frame::Frame;
 pub use self::operations::{Operation, operation};
 use crate::{FeedbackCell, Function, JsResult, ModuleLoader, Promise, Throw, Value, Vm, trace_fields};

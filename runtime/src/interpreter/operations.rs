@@ -186,7 +186,7 @@ fn create_regexp(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
     let copier = once_per_site(vm, args, |vm| {
         let texts = [pattern, flags].map(|text| vm.atom_from_text(text).into());
         let original = Value::from(vm.standard(Standard::RegExp)).construct(vm, &texts)?;
-        let duplicate = vm.standard(Standard::Helpers).get(vm, "duplicateRegExp")?;
+        let duplicate = Value::from(vm.standard(Standard::DuplicateRegExp));
         Ok(vm.new_list(&[duplicate, original.into()]).into())
     })?;
     let Some(&[duplicate, original]) = List::from_value(copier).map(List::values) else { unreachable!("it is a pair") };

@@ -1,5 +1,7 @@
 //! Static descriptions of the standard objects. A realm makes each object, and each property, on first use.
 
+use fanjet_bytecode::ScriptFunction;
+
 use super::Standard;
 use crate::{Builtin, Intrinsic, NativeFn, Object, PropertyFlags, Protector, Value, Vm};
 
@@ -82,6 +84,22 @@ impl Definition {
     pub const fn created_by(self, create: fn(&mut Vm, Object) -> Object) -> Self {
         Self { create: Some(create), ..self }
     }
+
+    /// The object itself if it is a function, and its methods, getters and setters.
+    pub fn builtins(&self) -> Vec<Builtin> {
+        let mut builtins = Vec::new();
+        if let Base::Function(builtin) | Base::Constructor { builtin, .. } = self.base {
+            builtins.push(builtin);
+        }
+        for member in self.members {
+            match member.content {
+                Content::Function(builtin) => builtins.push(builtin),
+                Content::Accessor { getter, setter } => builtins.extend(std::iter::once(getter).chain(setter)),
+                _ => {}
+            }
+        }
+        builtins
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -115,8 +133,8 @@ impl Member {
     }
 
     /// A method written in JavaScript; see [`Builtin::script`].
-    pub const fn script(name: &'static str, length: u8, source: &'static str) -> Self {
-        Self::new(name, Content::Function(Builtin::script(name, length, source)), PropertyFlags::HIDDEN)
+    pub const fn script(name: &'static str, length: u8, function: &'static ScriptFunction) -> Self {
+        Self::new(name, Content::Function(Builtin::script(name, length, function)), PropertyFlags::HIDDEN)
     }
 
     /// An accessor with no setter.
