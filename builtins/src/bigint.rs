@@ -32,9 +32,9 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     }
     let primitive = args.get(0).to_primitive(vm, Hint::Number)?;
     let Some(number) = primitive.as_number() else { return primitive.to_bigint(vm).map(Value::from) };
-    match Integer::from_f64(number).filter(|_| number.fract() == 0.0) {
-        Some(integer) => Ok(vm.new_bigint(integer).into()),
-        None => {
+    match Integer::from_f64(number) {
+        Some(integer) if number.fract() == 0.0 => Ok(vm.new_bigint(integer).into()),
+        _ => {
             let number = vm.number_to_string(number);
             Err(vm.range_error(format!(
                 "The number {number} cannot be converted to a BigInt because it is not an integer"

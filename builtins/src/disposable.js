@@ -1,6 +1,6 @@
 // 27.4.3.3 AsyncDisposableStack.prototype.disposeAsync, with DisposeResources
 export function disposeAsync() {
-  // The method itself is no async function, whose prototype would differ. A wrong receiver still rejects the promise.
+  // The receiver is checked in here, so that a wrong one rejects the promise and does not throw.
   return (async () => {
     // A resource may throw undefined, so `error` cannot tell whether one has failed.
     let failed = false;

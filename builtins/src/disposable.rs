@@ -48,7 +48,8 @@ pub const DEFINITIONS: &[Definition] = &[
         &[
             Member::method("beginDisposal", 1, begin_disposal),
             Member::method("disposeLast", 1, |vm, args| {
-                async_stack(vm, args).and_then(|stack| dispose_last(vm, stack))
+                let stack = async_stack(vm, args)?;
+                dispose_last(vm, stack)
             }),
             Member::method("suppress", 2, |vm, args| Ok(vm.new_suppressed_error(args.get(0), args.get(1)).into())),
         ],

@@ -58,7 +58,8 @@ const PROTOTYPE: Definition = Definition::prototype(
         Member::text("name", "Error"),
         Member::text("message", ""),
         Member::method("toString", 0, |vm, args| {
-            args.this.require_object(vm).and_then(|this| headline(vm, this)).map(Value::from)
+            let this = args.this.require_object(vm)?;
+            headline(vm, this).map(Value::from)
         }),
         Member::accessor("stack", get_stack, set_stack),
     ],
@@ -112,7 +113,9 @@ fn stack_text(vm: &mut Vm, object: Object) -> JsResult<Value> {
     let mut text = StringBuilder::new();
     let headline = headline(vm, object)?;
     text.push_string(vm, headline)?;
-    frames.iter().for_each(|frame| _ = write!(text, "\n    at {frame}"));
+    for frame in frames {
+        _ = write!(text, "\n    at {frame}");
+    }
     text.finish(vm).map(Value::from)
 }
 

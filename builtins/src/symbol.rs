@@ -58,7 +58,10 @@ fn construct(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 20.4.2.6
 fn key_for(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let symbol = args.get(0).as_symbol().ok_or_else(|| vm.value_error(args.get(0), "is not a symbol"))?;
-    Ok(symbol.description().filter(|_| symbol.is_registered()).map_or(Value::UNDEFINED, Value::from))
+    if !symbol.is_registered() {
+        return Ok(Value::UNDEFINED);
+    }
+    Ok(symbol.description().map_or(Value::UNDEFINED, Value::from))
 }
 
 /// ThisSymbolValue (20.4.3.4.1)
@@ -74,7 +77,9 @@ fn value_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn to_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let mut text = StringBuilder::new();
     text.push_str("Symbol(");
-    this_symbol(vm, args)?.description().map_or(Ok(()), |description| text.push_string(vm, description))?;
+    if let Some(description) = this_symbol(vm, args)?.description() {
+        text.push_string(vm, description)?;
+    }
     text.push(')');
     text.finish(vm).map(Value::from)
 }

@@ -75,8 +75,16 @@ impl FunctionCode {
             visit(Label(pc + 1));
         }
         match op {
-            Op::Switch { table, .. } => self.jump_tables[table.index()].targets.iter().copied().for_each(visit),
-            _ => op.target().into_iter().for_each(visit),
+            Op::Switch { table, .. } => {
+                for &target in &self.jump_tables[table.index()].targets {
+                    visit(target);
+                }
+            }
+            _ => {
+                if let Some(target) = op.target() {
+                    visit(target);
+                }
+            }
         }
     }
 

@@ -60,7 +60,10 @@ impl Display for FunctionCode {
         for pc in 0..self.ops.len() as u32 {
             writeln!(f, "{pc:5}  {}", self.display_op(pc))?;
         }
-        self.handlers.iter().try_for_each(|h| writeln!(f, "  handler {}..{} -> {}", h.start, h.end, h.target.0))
+        for handler in &self.handlers {
+            writeln!(f, "  handler {}..{} -> {}", handler.start, handler.end, handler.target.0)?;
+        }
+        Ok(())
     }
 }
 

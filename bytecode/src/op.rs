@@ -225,7 +225,11 @@ impl Op {
     pub fn for_each_read(&self, mut visit: impl FnMut(Reg)) {
         self.for_each_operand(|_, operand| match operand {
             Operand::Read(reg) => visit(reg),
-            Operand::ReadAll(regs) => regs.iter().for_each(&mut visit),
+            Operand::ReadAll(regs) => {
+                for reg in regs.iter() {
+                    visit(reg);
+                }
+            }
             _ => {}
         });
     }

@@ -3,8 +3,8 @@
 //! A file is never parsed whole. A function's text is cut out of it while the Rust that names it is compiled, and is
 //! parsed at the built-in's first use.
 
-/// A `.js` file of built-ins. Each begins a line with `export function NAME(` or `export async function NAME(`, and ends
-/// at the next line that begins with `}`.
+/// A `.js` file of built-ins. Each begins a line with `export function NAME(` or `export async function NAME(`, and
+/// ends at the next line that begins with `}`.
 #[derive(Clone, Copy, Debug)]
 pub struct ScriptFile(&'static str);
 
@@ -51,7 +51,7 @@ impl ScriptFile {
 
 impl ScriptFunction {
     /// The same function, in which each of these names is a constant. An `if` or `?:` that tests just such a name is
-    /// replaced by one of its arms before there is any bytecode, so one function can serve several built-ins at no cost.
+    /// replaced by one of its arms before there is any bytecode, so one function serves several built-ins at no cost.
     pub const fn with(self, switches: &'static [(&'static str, bool)]) -> Self {
         Self { switches, ..self }
     }

@@ -109,10 +109,11 @@ impl Source {
             units.extend(self.slice(Span { start, end: lone.spelling.start }).encode_utf16().chain([lone.unit]));
             start = lone.spelling.end;
         }
-        (!units.is_empty()).then(|| {
-            units.extend(self.slice(Span { start, end: span.end }).encode_utf16());
-            Text::from_units(&units)
-        })
+        if units.is_empty() {
+            return None;
+        }
+        units.extend(self.slice(Span { start, end: span.end }).encode_utf16());
+        Some(Text::from_units(&units))
     }
 
     /// The line and column of a byte offset. The first call indexes the lines.

@@ -41,7 +41,9 @@ fn verify(code: &FunctionCode) {
         assert!(handler.end <= handler.target.0 && matches!(code.ops[handler.target.index()], Op::Catch { .. }));
         check_edge(handler.start, handler.target.0);
     }
-    code.children.iter().for_each(|child| verify(child));
+    for child in &code.children {
+        verify(child);
+    }
 }
 
 #[test]

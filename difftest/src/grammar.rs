@@ -94,7 +94,10 @@ impl Grammar {
         if depth > self.rules.len() {
             return Err(format!("the first production of `{}` never ends", rule.name));
         }
-        first.holes().try_for_each(|hole| self.check_simplest(&self[hole.rule], depth + 1))
+        for hole in first.holes() {
+            self.check_simplest(&self[hole.rule], depth + 1)?;
+        }
+        Ok(())
     }
 }
 

@@ -104,7 +104,10 @@ impl<'a> Search<'a> {
 
     /// Takes the time and bytes at `place`, unless another finding has them.
     fn claim(&mut self, place: &'a Place) -> Option<(f64, u64)> {
-        let paths = self.paths.get(place).filter(|_| self.charged.insert(place))?;
+        let paths = self.paths.get(place)?;
+        if !self.charged.insert(place) {
+            return None;
+        }
         Some((paths.iter().map(|path| path.time_ms).sum(), paths.iter().map(|path| path.allocated_bytes).sum()))
     }
 
@@ -130,7 +133,10 @@ impl<'a> Search<'a> {
             let blame = self.blame(&site.place);
             let finding = self.finding((FindingKind::Megamorphic, &site.place), || (&site.place, title, advice.into()));
             finding.cost_ms += time;
-            finding.details.extend((!site.shapes.is_empty()).then(|| shapes(&site.shapes)).into_iter().chain(blame));
+            if !site.shapes.is_empty() {
+                finding.details.push(shapes(&site.shapes));
+            }
+            finding.details.extend(blame);
         }
     }
 
@@ -180,7 +186,9 @@ impl<'a> Search<'a> {
                 escape.kind.phrase(),
                 escape.place
             ));
-            finding.details.extend(blame.filter(|_| is_first));
+            if is_first {
+                finding.details.extend(blame);
+            }
         }
     }
 
@@ -189,7 +197,8 @@ impl<'a> Search<'a> {
             // After a failed guess, the place is compiled to slower code that covers both cases.
             let stays_slower =
                 !matches!(deopt.kind, DeoptKind::NewCode | DeoptKind::SecondClosure | DeoptKind::Invalidated);
-            let time = stays_slower.then(|| self.claim(&deopt.place)).flatten().map_or(0.0, |(time, _)| time);
+            let claimed = if stays_slower { self.claim(&deopt.place) } else { None };
+            let time = claimed.map_or(0.0, |(time, _)| time);
             let title = format!("the code of {} was thrown away here", deopt.function);
             let key = (FindingKind::Deoptimization, &deopt.place);
             let finding = self.finding(key, || (&deopt.place, title, deopt_advice(deopt).into()));

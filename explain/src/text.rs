@@ -36,7 +36,9 @@ fn count(number: usize, noun: &str) -> String {
 /// Writes one line. Names and excerpts come from the program, and must not steer the terminal.
 fn line(f: &mut fmt::Formatter<'_>, indent: usize, text: impl fmt::Display) -> fmt::Result {
     write!(f, "{:indent$}", "")?;
-    text.to_string().chars().try_for_each(|c| f.write_char(if c.is_control() { ' ' } else { c }))?;
+    for c in text.to_string().chars() {
+        f.write_char(if c.is_control() { ' ' } else { c })?;
+    }
     writeln!(f)
 }
 
@@ -80,10 +82,14 @@ impl fmt::Display for Report<'_> {
         };
         let findings: Vec<_> = record.findings.iter().filter(is_inside).take(self.limit(FINDINGS)).collect();
         writeln!(f, "\n{}", if findings.is_empty() { "No finding costs 1% of the time." } else { "Findings" })?;
-        findings.into_iter().zip(1..).try_for_each(|(finding, rank)| self.finding(f, rank, finding))?;
+        for (finding, rank) in findings.into_iter().zip(1..) {
+            self.finding(f, rank, finding)?;
+        }
         if !functions.is_empty() {
             writeln!(f, "\nFunctions")?;
-            functions.into_iter().try_for_each(|function| self.function(f, function))?;
+            for function in functions {
+                self.function(f, function)?;
+            }
             if self.only.is_none() {
                 writeln!(f, "\nFor every decision in one function, add --function NAME.")?;
             }
@@ -105,7 +111,9 @@ impl Report<'_> {
             line(f, 3, format_args!("{:>5} | {excerpt}", place.line))?;
             line(f, 3, format_args!("{:width$} | {:before$}^", "", "", width = place.line.to_string().len().max(5)))?;
         }
-        finding.details.iter().take(self.limit(LINES)).try_for_each(|detail| line(f, 3, detail))?;
+        for detail in finding.details.iter().take(self.limit(LINES)) {
+            line(f, 3, detail)?;
+        }
         line(f, 3, format_args!("Change: {advice}"))
     }
 
@@ -130,7 +138,9 @@ impl Report<'_> {
         self.paths(f, function)?;
         let own = || record.compilations.iter().filter(|compilation| compilation.function_id == function.id);
         if self.only.is_some() {
-            own().try_for_each(|compilation| self.compilation(f, function, compilation))?;
+            for compilation in own() {
+                self.compilation(f, function, compilation)?;
+            }
             self.inlined_copies(f, function)?;
         } else if let Some(last) = own().rfind(|compilation| compilation.installed_ms.is_some()) {
             self.compilation(f, function, last)?;
@@ -158,9 +168,10 @@ impl Report<'_> {
         }
         let mut merged: Vec<_> = merged.into_iter().collect();
         merged.sort_by(|(_, a), (_, b)| b.0.total_cmp(&a.0));
-        merged.into_iter().take(self.limit(LINES)).try_for_each(|(names, (time, bytes))| {
-            line(f, 8, format_args!("{:5.1}% {:>9}  {names}", self.record.percent(time), size(bytes)))
-        })
+        for (names, (time, bytes)) in merged.into_iter().take(self.limit(LINES)) {
+            line(f, 8, format_args!("{:5.1}% {:>9}  {names}", self.record.percent(time), size(bytes)))?;
+        }
+        Ok(())
     }
 
     fn compilation(&self, f: &mut fmt::Formatter<'_>, function: &Function, compilation: &Compilation) -> fmt::Result {

@@ -25,16 +25,16 @@ pub(crate) fn splice(
 ) -> Option<NodeId> {
     let covers_all = arms.len() == targets.list.len();
     let is_certain = covers_all && targets.evidence == Evidence::Graph;
-    let speculation = (covers_all && !is_certain).then(|| program.speculate(call, &targets.list)).flatten();
+    let speculation = if covers_all && !is_certain { program.speculate(call, &targets.list) } else { None };
     let mut fallback = None;
     builder.splice(call.node, |builder| {
         let mut done = Label::default();
         for (index, arm) in arms.iter().enumerate() {
             let is_last = index + 1 == arms.len();
             let mut other_target = Label::default();
-            let mut require = |builder: &mut Builder, condition| match speculation.filter(|_| is_last) {
-                Some(speculation) => builder.guard(condition, call.before, speculation),
-                None => builder.goto_unless(condition, BranchHint::None, &mut other_target, &[]),
+            let mut require = |builder: &mut Builder, condition| match speculation {
+                Some(speculation) if is_last => builder.guard(condition, call.before, speculation),
+                _ => builder.goto_unless(condition, BranchHint::None, &mut other_target, &[]),
             };
             match arm.target {
                 _ if is_last && is_certain => {}

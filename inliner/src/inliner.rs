@@ -153,9 +153,7 @@ impl<'a, P: Program> Inliner<'a, P> {
             is_guess && target::source_call(graph, graph.input(candidate.node, 0)).is_some_and(is_candidate)
         };
         let ready: Vec<Candidate> = candidates.iter().copied().filter(|candidate| !waits(candidate)).collect();
-        (ready.len() < candidates.len() && !ready.is_empty())
-            .then_some(ready)
-            .map_or((candidates, false), |ready| (ready, true))
+        if ready.len() < candidates.len() && !ready.is_empty() { (ready, true) } else { (candidates, false) }
     }
 
     /// The targets that could be inlined, or the reason of the first if none could.

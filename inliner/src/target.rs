@@ -73,13 +73,17 @@ pub(crate) fn visible(graph: &Graph, value: NodeId) -> Option<SmallVec<[Target; 
             Op::CreateClosure(_, cell) => Target::ClosureOf(cell),
             Op::Phi if values.len() < MAX_VISITS => {
                 for &input in &graph.inputs(value)[1..] {
-                    values.extend((!values.contains(&input)).then_some(input));
+                    if !values.contains(&input) {
+                        values.push(input);
+                    }
                 }
                 continue;
             }
             _ => return None,
         };
-        targets.extend((!targets.contains(&target)).then_some(target));
+        if !targets.contains(&target) {
+            targets.push(target);
+        }
     }
     (1..=MAX_CALL_TARGETS).contains(&targets.len()).then_some(targets)
 }

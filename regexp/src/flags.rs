@@ -50,6 +50,9 @@ impl Flags {
 
 impl fmt::Display for Flags {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.iter().try_for_each(|flag| f.write_char(LETTERS[flag.bits().trailing_zeros() as usize].into()))
+        for flag in self.iter() {
+            f.write_char(LETTERS[flag.bits().trailing_zeros() as usize].into())?;
+        }
+        Ok(())
     }
 }

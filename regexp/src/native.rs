@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::{Regex, Subject};
 
-/// The result if no match starts before the position in register 0. Any other, but [`GAVE_UP`], is where the match ends.
+/// The result if no match starts before the position in register 0. Any other, but [`GAVE_UP`], is the match's end.
 pub(crate) const FAILED: u32 = u32::MAX;
 /// The attempt at that position ran out of fuel or stack. The interpreter, which can poll and grow, starts it again.
 pub(crate) const GAVE_UP: u32 = u32::MAX - 1;

@@ -33,8 +33,8 @@ impl Subject {
         self.inspector.show(&mut self.engine, &stage).expect("the stage can be shown")
     }
 
-    /// The graph after `pass`, without the nodes that only describe exits or fetch arguments. Shapes lose their numbers,
-    /// which depend on the library.
+    /// The graph after `pass`, without the nodes that only describe exits or fetch arguments. Shapes lose their
+    /// numbers, which depend on the library.
     pub fn graph(&mut self, pass: Option<&str>) -> String {
         let text = self.show(Stage::Graph(pass.map(String::from)));
         let defined = |line: &str| line.trim_start().split([':', ' ']).next().unwrap_or_default().to_owned();

@@ -127,7 +127,10 @@ impl Oracle {
     pub fn monomorphic_shape(&self, id: AstId) -> Option<ShapeId> {
         let slot = self.property(id)?;
         let others = Observed::STRING | Observed::NUMBER | Observed::BOOLEAN | Observed::UNCACHEABLE;
-        slot.shapes().next().filter(|_| slot.state() == IcState::Monomorphic && !slot.observed.intersects(others))
+        if slot.state() != IcState::Monomorphic || slot.observed.intersects(others) {
+            return None;
+        }
+        slot.shapes().next()
     }
 
     /// The receivers of a load or store. For a megamorphic one with a `name`, the stub cache supplies the shapes.

@@ -47,7 +47,11 @@ impl FeedbackVector {
 
     /// Forgets what the collector is about to free.
     pub fn clear_dead(&mut self, visitor: &mut impl WeakVisitor) {
-        self.properties.iter_mut().for_each(|slot| slot.clear_dead(visitor));
-        self.calls.iter_mut().for_each(|slot| slot.clear_dead(visitor));
+        for slot in &mut self.properties {
+            slot.clear_dead(visitor);
+        }
+        for slot in &mut self.calls {
+            slot.clear_dead(visitor);
+        }
     }
 }

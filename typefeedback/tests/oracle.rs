@@ -39,14 +39,18 @@ fn oracle(kind: SiteKind, run: impl FnOnce(&mut FeedbackVector)) -> Oracle {
 
 fn load(shapes: &[u32], observed: Observed) -> Oracle {
     oracle(SiteKind::Load, |vector| {
-        shapes.iter().for_each(|&shape| _ = vector.properties[0].insert(CacheEntry::new(ShapeId(shape), 0)));
+        for &shape in shapes {
+            _ = vector.properties[0].insert(CacheEntry::new(ShapeId(shape), 0));
+        }
         vector.properties[0].observed |= observed;
     })
 }
 
 fn targets(calls: &[(u64, u64)]) -> Answer<CallTargets> {
     let record = |vector: &mut FeedbackVector| {
-        calls.iter().for_each(|&(closure, cell)| _ = vector.calls[0].record(Word(closure), || Word(cell)))
+        for &(closure, cell) in calls {
+            _ = vector.calls[0].record(Word(closure), || Word(cell));
+        }
     };
     oracle(SiteKind::Call, record).call_targets(SITE)
 }
@@ -120,7 +124,9 @@ fn frequency_is_count_over_invocations_times_the_outer_call() {
     let run = |invocations| {
         oracle(SiteKind::Call, |vector| {
             vector.invocations = invocations;
-            (0..6).for_each(|_| vector.calls[0].record_unknown());
+            for _ in 0..6 {
+                vector.calls[0].record_unknown();
+            }
         })
     };
     assert_eq!(run(4).call_frequency(SITE, CallFrequency::new(2.0)).value(), Some(3.0));

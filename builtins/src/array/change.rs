@@ -10,10 +10,12 @@ impl ArrayLike {
     /// Moves the elements and holes of `source` to start at `target`, the last first if `backward`.
     fn move_elements(self, vm: &mut Vm, source: Range<u64>, target: u64, backward: bool) -> JsResult<()> {
         let count = source.end - source.start;
-        (0..count).map(|step| if backward { count - 1 - step } else { step }).try_for_each(|offset| {
+        for step in 0..count {
+            let offset = if backward { count - 1 - step } else { step };
             let value = self.get_present(vm, source.start + offset)?;
-            self.put(vm, target + offset, value)
-        })
+            self.put(vm, target + offset, value)?;
+        }
+        Ok(())
     }
 
     /// Replaces `range` by `values`: the steps that `splice`, `shift` and `unshift` share.
@@ -26,8 +28,12 @@ impl ArrayLike {
         if target != range.end {
             self.move_elements(vm, range.end..self.length, target, target > range.end)?;
         }
-        (length..self.length).rev().try_for_each(|index| self.put(vm, index, None))?;
-        (range.start..).zip(values).try_for_each(|(index, &value)| self.put(vm, index, Some(value)))?;
+        for index in (length..self.length).rev() {
+            self.put(vm, index, None)?;
+        }
+        for (index, &value) in (range.start..).zip(values) {
+            self.put(vm, index, Some(value))?;
+        }
         self.set_length(vm, length)
     }
 }
@@ -37,7 +43,11 @@ pub fn push(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let this = ArrayLike::this(vm, args)?;
     let length = checked_length(vm, this.length + args.len() as u64)?;
     match this.fast(vm) {
-        Some(array) => args.values.iter().try_for_each(|&value| array.push(vm, value))?,
+        Some(array) => {
+            for &value in args.values {
+                array.push(vm, value)?;
+            }
+        }
         None => this.replace(vm, this.length..this.length, args.values)?,
     }
     Ok(length.into())
@@ -60,17 +70,20 @@ pub fn shift(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 fn remove_one(vm: &mut Vm, this: ArrayLike, index: u64) -> JsResult<Value> {
     if this.length == 0 {
-        return this.set_length(vm, 0).map(|()| Value::UNDEFINED);
+        this.set_length(vm, 0)?;
+        return Ok(Value::UNDEFINED);
     }
     let value = this.get(vm, index)?;
-    this.replace(vm, index..index + 1, &[]).map(|()| value)
+    this.replace(vm, index..index + 1, &[])?;
+    Ok(value)
 }
 
 /// 23.1.3.37
 pub fn unshift(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let this = ArrayLike::this(vm, args)?;
     let length = checked_length(vm, this.length + args.len() as u64)?;
-    this.replace(vm, 0..0, args.values).map(|()| length.into())
+    this.replace(vm, 0..0, args.values)?;
+    Ok(length.into())
 }
 
 /// 23.1.3.31
@@ -78,7 +91,8 @@ pub fn splice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let this = ArrayLike::this(vm, args)?;
     let (range, _) = this.splice_range(vm, args)?;
     let removed = copy::copy_range(vm, this, range.clone())?;
-    this.replace(vm, range, args.rest(2)).map(|()| removed)
+    this.replace(vm, range, args.rest(2))?;
+    Ok(removed)
 }
 
 /// 23.1.3.26
@@ -107,7 +121,11 @@ pub fn fill(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let end = args.get(2).to_relative_index(vm, this.length, this.length)?.max(start);
     match this.fast(vm) {
         Some(array) => array.fill(vm, start as usize..end as usize, value),
-        None => (start..end).try_for_each(|index| this.put(vm, index, Some(value)))?,
+        None => {
+            for index in start..end {
+                this.put(vm, index, Some(value))?;
+            }
+        }
     }
     Ok(this.object.into())
 }

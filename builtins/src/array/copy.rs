@@ -13,9 +13,12 @@ fn define_range(vm: &mut Vm, target: Object, start: u64, source: ArrayLike, rang
     if let (Some(target), Some(source)) = (appendable, source.fast(vm)) {
         return target.append_from(vm, source, range.start as usize..range.end as usize);
     }
-    (start..).zip(range).try_for_each(|(to, from)| {
-        source.get_present(vm, from)?.map_or(Ok(()), |value| target.create_data_property(vm, to, value))
-    })
+    for (to, from) in (start..).zip(range) {
+        if let Some(value) = source.get_present(vm, from)? {
+            target.create_data_property(vm, to, value)?;
+        }
+    }
+    Ok(())
 }
 
 /// A new array of the species of `this`, with the elements in `range`.
@@ -24,11 +27,13 @@ pub(super) fn copy_range(vm: &mut Vm, this: ArrayLike, range: Range<u64>) -> JsR
     let count = range.end - range.start;
     if let (None, Some(source)) = (species, this.fast(vm)) {
         let copy = vm.new_array();
-        return copy.append_from(vm, source, range.start as usize..range.end as usize).map(|()| copy.into());
+        copy.append_from(vm, source, range.start as usize..range.end as usize)?;
+        return Ok(copy.into());
     }
     let copy = instantiate(vm, species, count)?;
     define_range(vm, copy, 0, this, range)?;
-    copy.set(vm, vm.names.length, count).map(|()| copy.into())
+    copy.set(vm, vm.names.length, count)?;
+    Ok(copy.into())
 }
 
 /// 23.1.3.28
@@ -43,7 +48,8 @@ pub fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn spreadable(vm: &mut Vm, value: Value) -> JsResult<Option<Object>> {
     let Some(object) = value.as_object() else { return Ok(None) };
     let wish = vm.get_cached(value, vm.symbols.is_concat_spreadable)?;
-    Ok(wish.defined().map_or_else(|| value.is_array(vm), |wish| Ok(wish.to_boolean()))?.then_some(object))
+    let is_spreadable = if wish.is_undefined() { value.is_array(vm)? } else { wish.to_boolean() };
+    Ok(is_spreadable.then_some(object))
 }
 
 /// 23.1.3.2
@@ -52,7 +58,10 @@ pub fn concat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let result = species_create(vm, this, 0)?;
     let mut length = 0;
     for &item in [this.into()].iter().chain(args.values) {
-        let source = spreadable(vm, item)?.map(|object| ArrayLike::of(vm, object)).transpose()?;
+        let source = match spreadable(vm, item)? {
+            Some(object) => Some(ArrayLike::of(vm, object)?),
+            None => None,
+        };
         let end = checked_length(vm, length + source.map_or(1, |source| source.length))?;
         match source {
             Some(source) => define_range(vm, result, length, source, 0..source.length)?,
@@ -73,7 +82,10 @@ fn flatten_value(vm: &mut Vm, target: Object, next: u64, value: Value, depth: u6
             let source = ArrayLike::of(vm, object)?;
             flatten(vm, target, next, source, depth - 1)
         }
-        _ => target.create_data_property(vm, next, value).map(|()| next + 1),
+        _ => {
+            target.create_data_property(vm, next, value)?;
+            Ok(next + 1)
+        }
     }
 }
 
@@ -96,7 +108,8 @@ pub fn flat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let this = ArrayLike::this(vm, args)?;
     let depth = args.get(0).defined().map_or(Ok(1), |depth| depth.to_length(vm))?;
     let result = species_create(vm, this.object, 0)?;
-    flatten(vm, result, 0, this, depth).map(|_| result.into())
+    flatten(vm, result, 0, this, depth)?;
+    Ok(result.into())
 }
 
 /// A plain array of `length` elements, each from `element`.

@@ -25,7 +25,9 @@ pub fn construct(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::ArrayPrototype)?;
     let plain = vm.is_standard(prototype, Standard::ArrayPrototype);
     let array = if plain { vm.new_array() } else { vm.new_array_with_prototype(prototype) };
-    match args.get(0).as_number().filter(|_| args.len() == 1) {
+    // Only a number that is the sole argument is a length.
+    let length = if args.len() == 1 { args.get(0).as_number() } else { None };
+    match length {
         Some(length) if f64::from(length as u32) == length => _ = array.resize(vm, length as u32)?,
         Some(_) => return Err(vm.range_error("Invalid array length")),
         None => array.splice(vm, 0..0, args.values)?,
@@ -48,7 +50,9 @@ pub fn of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         return Ok(vm.new_array_from(args.values).into());
     }
     let array = construct_like(vm, args.this, &[args.len().into()])?;
-    args.values.iter().enumerate().try_for_each(|(index, &value)| array.create_data_property(vm, index, value))?;
+    for (index, &value) in args.values.iter().enumerate() {
+        array.create_data_property(vm, index, value)?;
+    }
     array.set(vm, vm.names.length, args.len())?;
     Ok(array.into())
 }
@@ -61,6 +65,7 @@ pub fn species(vm: &mut Vm, original: Object) -> JsResult<Option<Function>> {
         return Ok(None);
     }
     let mut constructor = original.get(vm, vm.names.constructor)?;
+    // An array of another realm gets a plain array of this one.
     if let Some(function) = constructor.as_constructor() {
         let realm = function.realm(vm)?;
         if realm != vm.realm() && vm.standard_in(realm, Standard::Array) == *function {
@@ -68,11 +73,13 @@ pub fn species(vm: &mut Vm, original: Object) -> JsResult<Option<Function>> {
         }
     }
     if let Some(object) = constructor.as_object() {
-        constructor =
-            Some(object.get(vm, vm.symbols.species)?).filter(|species| !species.is_null()).unwrap_or_default();
+        let species = object.get(vm, vm.symbols.species)?;
+        constructor = if species.is_null() { Value::UNDEFINED } else { species };
     }
-    let custom = constructor.defined().filter(|&constructor| !vm.is_standard(constructor, Standard::Array));
-    custom.map(|constructor| constructor.require_constructor(vm)).transpose()
+    if constructor.is_undefined() || vm.is_standard(constructor, Standard::Array) {
+        return Ok(None);
+    }
+    constructor.require_constructor(vm).map(Some)
 }
 
 /// An instance of what [`species`] gave.

@@ -79,7 +79,9 @@ fn unscopables(vm: &mut Vm) -> Value {
     const NAMES: &str = "at copyWithin entries fill find findIndex findLast findLastIndex flat flatMap includes keys \
                          toReversed toSorted toSpliced values";
     let names = vm.new_object_with_prototype(None);
-    NAMES.split(' ').for_each(|name| names.insert(vm, name, true, PropertyFlags::DEFAULT));
+    for name in NAMES.split(' ') {
+        names.insert(vm, name, true, PropertyFlags::DEFAULT);
+    }
     names.into()
 }
 

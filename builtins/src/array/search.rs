@@ -13,7 +13,11 @@ pub fn at(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// The first of `indices` whose element exists and is strictly equal to `wanted`.
 #[inline]
 fn find(vm: &mut Vm, this: ArrayLike, mut indices: impl Iterator<Item = u64>, wanted: Value) -> JsResult<Option<u64>> {
-    if let Some(array) = this.fast(vm).filter(|_| !wanted.is_string() && !wanted.is_bigint()) {
+    // Equal strings and big integers may be different cells, which the fast path would take for different values.
+    if !wanted.is_string()
+        && !wanted.is_bigint()
+        && let Some(array) = this.fast(vm)
+    {
         let elements = array.elements(vm);
         return Ok(match wanted.as_number() {
             Some(number) => indices.find(|&index| elements[index as usize].as_number() == Some(number)),

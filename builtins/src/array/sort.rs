@@ -20,7 +20,8 @@ pub const HELPERS: &[Member] = &[
     Member::method("copyItems", 1, |vm, args| {
         let items = private_array(args.get(0));
         let copy = vm.new_array();
-        copy.append_from(vm, items, 0..items.len() as usize).map(|()| copy.into())
+        copy.append_from(vm, items, 0..items.len() as usize)?;
+        Ok(copy.into())
     }),
     Member::method("storeSorted", 3, store_sorted),
 ];
@@ -34,7 +35,9 @@ fn private_array(value: Value) -> Array {
 }
 
 fn array_like(vm: &mut Vm, args: &Args) -> JsResult<ArrayLike> {
-    Ok(ArrayLike { object: args.get(0).to_object(vm)?, length: args.get(1).to_length(vm)? })
+    let object = args.get(0).to_object(vm)?;
+    let length = args.get(1).to_length(vm)?;
+    Ok(ArrayLike { object, length })
 }
 
 /// `(object, length, skipsHoles)`: the first steps of SortIndexedProperties (23.1.3.30.1).
@@ -43,12 +46,15 @@ fn items_to_sort(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let items = match source.fast(vm).filter(|array| !array.elements(vm).contains(&Value::HOLE)) {
         Some(array) => {
             let items = vm.new_array();
-            items.append_from(vm, array, 0..array.len() as usize).map(|()| items)?
+            items.append_from(vm, array, 0..array.len() as usize)?;
+            items
         }
         None if args.get(2).to_boolean() => {
             let items = vm.new_array();
             for index in 0..source.length {
-                source.get_present(vm, index)?.map_or(Ok(()), |value| items.push(vm, value))?;
+                if let Some(value) = source.get_present(vm, index)? {
+                    items.push(vm, value)?;
+                }
             }
             items
         }
@@ -76,7 +82,9 @@ fn sort_by_text(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let mut pairs: Vec<_> = keys.zip(items.elements(vm).iter().copied()).collect();
     sort_pairs(vm, &mut pairs)?;
     std::hint::black_box(&texts);
-    items.reorder(vm).iter_mut().zip(pairs).for_each(|(place, (_, item))| *place = item);
+    for (place, (_, item)) in items.reorder(vm).iter_mut().zip(pairs) {
+        *place = item;
+    }
     Ok(Value::UNDEFINED)
 }
 

@@ -26,10 +26,15 @@ fn join_with(
             joined.push_string(vm, separator)?;
         }
         let element = this.get(vm, index)?;
-        if element.is_nullish() { Ok(()) } else { text(vm, element).and_then(|text| joined.push_string(vm, text)) }
+        if element.is_nullish() {
+            return Ok(());
+        }
+        let text = text(vm, element)?;
+        joined.push_string(vm, text)
     });
     joining.plain_data_mut(vm).0.pop();
-    outcome.and_then(|()| joined.finish(vm)).map(Value::from)
+    outcome?;
+    joined.finish(vm).map(Value::from)
 }
 
 /// 23.1.3.18

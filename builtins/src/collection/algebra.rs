@@ -70,7 +70,8 @@ impl Operands {
         let keys = self.other_keys(vm)?;
         while let Some(value) = keys.step_value(vm)? {
             if self.owns(vm, value) != wanted {
-                return keys.close(vm).map(|()| false);
+                keys.close(vm)?;
+                return Ok(false);
             }
         }
         Ok(true)
@@ -122,7 +123,10 @@ pub fn intersection(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let result = Set::default().into_object(vm);
     let keep = |vm: &mut Vm, value, shared| if shared { Set::insert(vm, result, value, value) } else { Ok(()) };
     if operands.own_size(vm) <= operands.other_size {
-        operands.all_of(vm, operands.set, |vm, value, shared| keep(vm, value, shared).map(|()| true))?;
+        operands.all_of(vm, operands.set, |vm, value, shared| {
+            keep(vm, value, shared)?;
+            Ok(true)
+        })?;
     } else {
         let keys = operands.other_keys(vm)?;
         while let Some(value) = keys.step_value(vm)? {
@@ -141,7 +145,10 @@ pub fn difference(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         let keys = operands.other_keys(vm)?;
         return apply(vm, result, keys, |_, _| false);
     }
-    operands.all_of(vm, result, |vm, value, shared| include(vm, result, value, !shared).map(|()| true))?;
+    operands.all_of(vm, result, |vm, value, shared| {
+        include(vm, result, value, !shared)?;
+        Ok(true)
+    })?;
     Ok(result.into())
 }
 

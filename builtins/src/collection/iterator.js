@@ -1,5 +1,5 @@
-// Iteration over a Map or a Set. A step gives undefined at the end, so only an item that is undefined needs a second call
-// to tell it from the end.
+// Iteration over a Map or a Set. A step gives undefined at the end, so only an item that is undefined needs a second
+// call to tell it from the end.
 
 // 24.1.5.2.1 %MapIteratorPrototype%.next
 export function nextOfMap() {
@@ -13,7 +13,7 @@ export function nextOfSet() {
   return { value, done: value === undefined && $finishedSet(this) };
 }
 
-// 24.1.3.5 Map.prototype.forEach. It steps a private iterator, which keeps its place while the callback changes the map.
+// 24.1.3.5 Map.prototype.forEach. Its private iterator keeps its place while the callback changes the map.
 export function forEachOfMap(callback, thisArg) {
   const steps = $visitMap(this, callback);
   for (;;) {

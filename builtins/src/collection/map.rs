@@ -14,8 +14,11 @@ pub fn get(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// Map.prototype.getOrInsert
 pub fn get_or_insert(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let map = receiver(vm, args)?;
-    Map::get(vm, map, args.get(0))
-        .map_or_else(|| Map::insert(vm, map, args.get(0), args.get(1)).map(|()| args.get(1)), Ok)
+    if let Some(value) = Map::get(vm, map, args.get(0)) {
+        return Ok(value);
+    }
+    Map::insert(vm, map, args.get(0), args.get(1))?;
+    Ok(args.get(1))
 }
 
 /// Map.prototype.getOrInsertComputed

@@ -163,7 +163,9 @@ pub fn populate<const IS_MAP: bool>(vm: &mut Vm, collection: Object, iterable: V
                 return adder.call(vm, collection, &[item]).map(drop);
             }
             let entry = item.as_object().ok_or_else(|| vm.value_error(item, "is not an entry object"))?;
-            let arguments = [entry.get(vm, 0_u32)?, entry.get(vm, 1_u32)?];
+            let key = entry.get(vm, 0_u32)?;
+            let value = entry.get(vm, 1_u32)?;
+            let arguments = [key, value];
             adder.call(vm, collection, &arguments).map(drop)
         })?;
     }

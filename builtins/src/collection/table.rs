@@ -29,7 +29,10 @@ impl Key {
         if let Some(bigint) = value.as_bigint() {
             return Self { value, hash: bigint.hash_code() };
         }
-        if let Some(number) = value.as_number().filter(|_| !value.is_int()) {
+        // Numbers that SameValueZero (7.2.10) takes for equal must get the same bits. Adding zero turns -0 into 0.
+        if !value.is_int()
+            && let Some(number) = value.as_number()
+        {
             value = if number.is_nan() { Value::NAN } else { Value::number(number + 0.0) };
         }
         Self { value, hash: hash_word(value.bits()) }

@@ -65,7 +65,10 @@ impl<'a> Cursor<'a> {
     /// A number of up to nine digits, and how many it had.
     fn number(&mut self) -> Option<(i64, usize)> {
         let digits = self.take_while(u8::is_ascii_digit);
-        (1..=9).contains(&digits.len()).then(|| (value_of(digits), digits.len()))
+        if !(1..=9).contains(&digits.len()) {
+            return None;
+        }
+        Some((value_of(digits), digits.len()))
     }
 
     fn digits(&mut self, count: usize) -> Option<i64> {
@@ -120,9 +123,14 @@ impl<'a> Cursor<'a> {
         if self.0.is_empty() {
             return Some(Reading { parts: [year, month, day, 0, 0, 0, 0], offset: Some(0) });
         }
-        (self.eat(b'T') || self.eat(b't') || self.eat(b' ')).then_some(())?;
+        if !(self.eat(b'T') || self.eat(b't') || self.eat(b' ')) {
+            return None;
+        }
         let hour = self.digits(2)?;
-        let minute = self.eat(b':').then(|| self.digits(2))??;
+        if !self.eat(b':') {
+            return None;
+        }
+        let minute = self.digits(2)?;
         let (second, ms) = self.seconds(false)?;
         let offset = match self.sign() {
             Some(sign) => Some(sign * self.offset()?),
@@ -149,8 +157,10 @@ impl<'a> Cursor<'a> {
                             return None;
                         }
                         time = Some([number.0, minute, second, ms]);
+                    } else if numbers.len() < 3 {
+                        numbers.push(number);
                     } else {
-                        (numbers.len() < 3).then(|| numbers.push(number))?;
+                        return None;
                     }
                 }
                 b'+' | b'-' if time.is_some() || offset.is_some() => offset = Some(self.sign()? * self.offset()?),

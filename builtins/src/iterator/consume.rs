@@ -19,7 +19,8 @@ fn search(
     while let Some(value) = source.step_value(vm)? {
         let accepted = test(vm, value, index);
         if source.close_on_error(vm, accepted)? {
-            return source.close(vm).map(|()| Some(value));
+            source.close(vm)?;
+            return Ok(Some(value));
         }
         index += 1;
     }
@@ -43,7 +44,8 @@ pub fn find(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 pub fn for_each(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    search_by_callback(vm, args, None).map(|_| Value::UNDEFINED)
+    search_by_callback(vm, args, None)?;
+    Ok(Value::UNDEFINED)
 }
 
 pub fn some(vm: &mut Vm, args: &Args) -> JsResult<Value> {

@@ -151,7 +151,8 @@ impl Helper {
     fn finish(self, vm: &mut Vm, completion: JsResult<()>) -> JsResult<Value> {
         let completion = self.close_all(vm, completion);
         self.set_state(vm, State::Done);
-        completion.map(|()| step_result(vm, None))
+        completion?;
+        Ok(step_result(vm, None))
     }
 }
 

@@ -98,12 +98,14 @@ fn set_on_instance(vm: &mut Vm, args: &Args, key: PropertyKey) -> JsResult<Value
 
 /// Calls the `return` method of `iterator`, if it has one.
 fn call_return(vm: &mut Vm, iterator: Value) -> JsResult<Option<Value>> {
-    iterator.get_method(vm, vm.names.return_)?.map(|method| method.call(vm, iterator, &[])).transpose()
+    let Some(method) = iterator.get_method(vm, vm.names.return_)? else { return Ok(None) };
+    method.call(vm, iterator, &[]).map(Some)
 }
 
 /// %IteratorPrototype%\[Symbol.dispose]
 fn dispose(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    call_return(vm, args.this).map(|_| Value::UNDEFINED)
+    call_return(vm, args.this)?;
+    Ok(Value::UNDEFINED)
 }
 
 /// 7.4.5 GetIteratorFlattenable, of a value that is already known to be acceptable.

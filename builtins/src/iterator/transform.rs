@@ -17,7 +17,10 @@ pub fn by_callback(vm: &mut Vm, args: &Args, operation: fn(Function) -> Operatio
 
 /// `take` and `drop`.
 pub fn by_count(vm: &mut Vm, args: &Args, operation: fn(u64) -> Operation) -> JsResult<Value> {
-    lazily(vm, args, |vm| args.get(0).to_number(vm).and_then(|count| checked_count(vm, count)).map(operation))
+    lazily(vm, args, |vm| {
+        let count = args.get(0).to_number(vm)?;
+        checked_count(vm, count).map(operation)
+    })
 }
 
 /// A number of values to take or skip. Infinity becomes a count that is never reached.
@@ -81,7 +84,8 @@ pub fn produce(vm: &mut Vm, helper: Helper, operation: Operation, is_first: bool
                 return Ok(Some(value));
             }
             let Some(value) = helper.pull(vm, 0)? else { return Ok(None) };
-            let inner = apply(vm, callback, value).and_then(|mapped| flattenable_object(vm, mapped))?;
+            let mapped = apply(vm, callback, value)?;
+            let inner = flattenable_object(vm, mapped)?;
             helper.set_source(vm, 1, inner);
         },
         Operation::Take(limit) if helper.count(vm) < limit => helper.pull(vm, 0),

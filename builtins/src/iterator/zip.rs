@@ -85,7 +85,8 @@ fn open_keyed(
         }
     }
     for (padding, key) in padding.into_iter().cycle().zip(keys.iter()) {
-        let value = key.to_key(vm).and_then(|key| padding.get(vm, key))?;
+        let key = key.to_key(vm)?;
+        let value = padding.get(vm, key)?;
         values.push(vm, value);
     }
     Ok((values, Some(vm.new_list(&keys))))
@@ -102,14 +103,17 @@ impl Zip {
             let value = match (value, self.mode) {
                 (Some(value), _) => value,
                 (None, Mode::Shortest) => return Ok(None),
-                (None, Mode::Strict) => return require_all_ended(vm, helper, index).map(|()| None),
+                (None, Mode::Strict) => {
+                    require_all_ended(vm, helper, index)?;
+                    return Ok(None);
+                }
                 (None, Mode::Longest) => {
                     self.padding.and_then(|list| list.values().get(index).copied()).unwrap_or_default()
                 }
             };
             values.push(vm, value);
         }
-        any.then(|| self.result(vm, &values)).transpose()
+        if any { self.result(vm, &values).map(Some) } else { Ok(None) }
     }
 
     fn result(self, vm: &mut Vm, values: &[Value]) -> JsResult<Value> {

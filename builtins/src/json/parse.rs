@@ -197,7 +197,9 @@ impl Records {
         values: &[Value],
     ) -> JsResult<Object> {
         let mut hasher = FxHasher::default();
-        keys.clone().for_each(|key| key.hash(&mut hasher));
+        for key in keys.clone() {
+            key.hash(&mut hasher);
+        }
         let place = hasher.finish() as usize % RECENT_SHAPES;
         let has_keys = |shape: &Shape| {
             shape.slot_count() == values.len()
@@ -211,7 +213,9 @@ impl Records {
         }
         let empty = vm.literal_shape(&[], values.len());
         let object = vm.new_object_with_shape(empty, &[]);
-        keys.zip(values).try_for_each(|(key, &value)| object.create_data_property(vm, key, value))?;
+        for (key, &value) in keys.zip(values) {
+            object.create_data_property(vm, key, value)?;
+        }
         if object.is_plain_record(vm) {
             self.0.data_mut(vm).0[place] = Some(object.shape());
         }

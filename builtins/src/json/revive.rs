@@ -34,7 +34,11 @@ impl Observer for Recorder {
         self.values.push(vm, value);
         // The records are outside the heap, but they must fit it.
         vm.ensure_room(self.values.len() * size_of::<Record>())?;
-        let keys: Vec<_> = members.inspect(|&key| self.keys.push(vm, key)).collect();
+        let mut keys = Vec::with_capacity(members.size_hint().0);
+        for key in members {
+            self.keys.push(vm, key);
+            keys.push(key);
+        }
         let records = self.open.split_off(self.open.len() - keys.len());
         self.open.push(Record { value, source, members: keys.into_iter().zip(records).collect() });
         Ok(())

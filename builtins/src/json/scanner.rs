@@ -70,7 +70,7 @@ impl<'a, U: Copy + Into<u16>> Scanner<'a, U> {
     }
 
     pub fn expect_end(&mut self) -> Result<(), Unexpected> {
-        self.next_token().map_or(Ok(()), |_| Err(self.unexpected()))
+        if self.next_token().is_some() { Err(self.unexpected()) } else { Ok(()) }
     }
 
     #[inline]

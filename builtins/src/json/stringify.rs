@@ -164,8 +164,11 @@ impl Writer<'_> {
     /// 25.5.2.5 SerializeJSONObject
     fn properties(&mut self, vm: &mut Vm, object: Object, keys: &KeyList) -> JsResult<()> {
         let start = self.out.len();
-        keys.iter()
-            .try_for_each(|key| object.get(vm, key).and_then(|value| self.property(vm, object, key, value, start)))
+        for key in keys.iter() {
+            let value = object.get(vm, key)?;
+            self.property(vm, object, key, value, start)?;
+        }
+        Ok(())
     }
 
     /// The same for a plain record, whose shape lists its keys. While it keeps that shape, it also has the values.
@@ -206,7 +209,9 @@ impl Writer<'_> {
         }
         if !self.gap.is_empty() {
             self.out.push_unit(b'\n'.into());
-            (0..self.open.len()).for_each(|_| self.out.push_chars(self.gap.chars(vm)));
+            for _ in 0..self.open.len() {
+                self.out.push_chars(self.gap.chars(vm));
+            }
         }
         self.out.poll(vm)
     }

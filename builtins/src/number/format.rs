@@ -73,8 +73,8 @@ pub fn in_radix(number: f64, radix: u32) -> String {
     let mut tolerance = ((number.next_up() - number) / 2.0).max(0.0_f64.next_up());
     let mut digits = Vec::new();
     while fraction >= tolerance {
-        fraction = fraction * f64::from(radix);
-        tolerance = tolerance * f64::from(radix);
+        fraction *= f64::from(radix);
+        tolerance *= f64::from(radix);
         digits.push(fraction as u32);
         fraction = fraction.fract();
         let nearer_above = fraction > 0.5 || (fraction == 0.5 && digits.last().is_some_and(|digit| digit % 2 == 1));
@@ -85,7 +85,9 @@ pub fn in_radix(number: f64, radix: u32) -> String {
         }
     }
     let mut text = BigUint::from_f64(whole).unwrap_or_default().to_str_radix(radix);
-    text.extend((!digits.is_empty()).then_some('.'));
+    if !digits.is_empty() {
+        text.push('.');
+    }
     text.extend(digits.into_iter().filter_map(|digit| char::from_digit(digit, radix)));
     text
 }

@@ -37,8 +37,12 @@ const MEMBERS: &[Member] = &[
     unary!("floor", f64::floor, MathFloor),
     unary!("fround", |number| f64::from(number as f32), MathFround),
     Member::method("hypot", 2, hypot),
-    Member::method("imul", 2, |vm, args| Ok(args.get(0).to_int32(vm)?.wrapping_mul(args.get(1).to_int32(vm)?).into()))
-        .intrinsic(Intrinsic::MathImul),
+    Member::method("imul", 2, |vm, args| {
+        let left = args.get(0).to_int32(vm)?;
+        let right = args.get(1).to_int32(vm)?;
+        Ok(left.wrapping_mul(right).into())
+    })
+    .intrinsic(Intrinsic::MathImul),
     unary!("log", math::log, MathLog),
     unary!("log1p", libm::log1p),
     unary!("log2", math::log2, MathLog2),
@@ -99,7 +103,9 @@ fn hypot(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 #[inline]
 fn binary(vm: &mut Vm, args: &Args, apply: fn(f64, f64) -> f64) -> JsResult<Value> {
-    Ok(apply(args.get(0).to_number(vm)?, args.get(1).to_number(vm)?).into())
+    let left = args.get(0).to_number(vm)?;
+    let right = args.get(1).to_number(vm)?;
+    Ok(apply(left, right).into())
 }
 
 #[inline]

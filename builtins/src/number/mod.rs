@@ -93,7 +93,8 @@ fn to_exponential(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let digits = args.get(0).to_integer_or_infinity(vm)?;
     signed(vm, number, |vm, magnitude| {
         let digits = in_range(vm, digits, 0..=100, "The number of fraction digits")?;
-        Ok(format::exponential(magnitude, args.get(0).defined().map(|_| usize::from(digits) + 1)))
+        let precision = if args.get(0).is_undefined() { None } else { Some(usize::from(digits) + 1) };
+        Ok(format::exponential(magnitude, precision))
     })
 }
 

@@ -35,7 +35,8 @@ fn own_property(vm: &mut Vm, args: &Args) -> JsResult<Option<Property>> {
 /// 20.1.3.3
 fn is_prototype_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let Some(object) = args.get(0).as_object() else { return Ok(Value::FALSE) };
-    args.this.to_object(vm).and_then(|this| object.inherits_from(vm, this)).map(Value::from)
+    let this = args.this.to_object(vm)?;
+    object.inherits_from(vm, this).map(Value::from)
 }
 
 /// The text for an object with no `Symbol.toStringTag`.
@@ -75,8 +76,12 @@ pub fn to_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 20.1.3.8.2
 fn set_proto(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     args.this.to_object(vm)?;
-    if let Some(this) = args.this.as_object().filter(|_| args.get(0).is_object() || args.get(0).is_null()) {
-        change_prototype(vm, this, args.get(0).as_object())?;
+    // A primitive receiver, and a value that cannot be a prototype, are ignored without an error.
+    let prototype = args.get(0);
+    if let Some(this) = args.this.as_object()
+        && (prototype.is_object() || prototype.is_null())
+    {
+        change_prototype(vm, this, prototype.as_object())?;
     }
     Ok(Value::UNDEFINED)
 }
@@ -90,7 +95,8 @@ fn define_accessor<const GETTER: bool>(vm: &mut Vm, args: &Args) -> JsResult<Val
     let set = (!GETTER).then_some(function);
     let descriptor =
         PropertyDescriptor { get, set, enumerable: Some(true), configurable: Some(true), ..Default::default() };
-    this.define_property(vm, key, descriptor).map(|()| Value::UNDEFINED)
+    this.define_property(vm, key, descriptor)?;
+    Ok(Value::UNDEFINED)
 }
 
 /// 20.1.3.9.3 and 20.1.3.9.4

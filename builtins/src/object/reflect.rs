@@ -12,7 +12,8 @@ pub const DEFINITIONS: &[Definition] = &[
     Definition::function(
         Standard::Proxy,
         Builtin::constructor("Proxy", 2, |vm, args| {
-            args.require_new(vm).and_then(|()| new_proxy(vm, args)).map(Value::from)
+            args.require_new(vm)?;
+            new_proxy(vm, args).map(Value::from)
         }),
         &[Member::method("revocable", 2, revocable)],
     )
@@ -44,7 +45,8 @@ const REFLECT: &[Member] = &[
         target.get_for(vm, key, args.values.get(2).copied().unwrap_or(target.into()))
     }),
     Member::method("getOwnPropertyDescriptor", 2, |vm, args| {
-        target(vm, args).and_then(|target| describe(vm, target, args.get(1)))
+        let target = target(vm, args)?;
+        describe(vm, target, args.get(1))
     }),
     Member::method("getPrototypeOf", 1, |vm, args| target(vm, args).and_then(|target| prototype_of(vm, target))),
     Member::method("has", 2, |vm, args| {
@@ -70,7 +72,9 @@ fn target(vm: &mut Vm, args: &Args) -> JsResult<Object> {
 }
 
 fn target_and_key(vm: &mut Vm, args: &Args) -> JsResult<(Object, PropertyKey)> {
-    Ok((target(vm, args)?, args.get(1).to_key(vm)?))
+    let target = target(vm, args)?;
+    let key = args.get(1).to_key(vm)?;
+    Ok((target, key))
 }
 
 fn new_proxy(vm: &mut Vm, args: &Args) -> JsResult<Proxy> {
@@ -82,12 +86,15 @@ fn new_proxy(vm: &mut Vm, args: &Args) -> JsResult<Proxy> {
 /// 28.2.2.1
 fn revocable(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     static REVOKE: Builtin = Builtin::new("", 0, |_, args| {
-        args.captured().as_object().and_then(Object::as_proxy).into_iter().for_each(Proxy::revoke);
+        if let Some(proxy) = args.captured().as_object().and_then(Object::as_proxy) {
+            proxy.revoke();
+        }
         Ok(Value::UNDEFINED)
     });
     let proxy = new_proxy(vm, args)?;
     let result = vm.new_object();
     let revoke = vm.new_native_closure(&REVOKE, proxy);
     result.create_data_property(vm, "proxy", proxy)?;
-    result.create_data_property(vm, "revoke", revoke).map(|()| result.into())
+    result.create_data_property(vm, "revoke", revoke)?;
+    Ok(result.into())
 }

@@ -19,13 +19,15 @@ pub const MEMBERS: &[Member] = &[
     Member::method("freeze", 1, |vm, args| restrict(vm, args.get(0), IntegrityLevel::Frozen)),
     Member::method("fromEntries", 1, from_entries),
     Member::method("getOwnPropertyDescriptor", 2, |vm, args| {
-        args.get(0).to_object(vm).and_then(|object| describe(vm, object, args.get(1)))
+        let object = args.get(0).to_object(vm)?;
+        describe(vm, object, args.get(1))
     }),
     Member::method("getOwnPropertyDescriptors", 1, get_own_property_descriptors),
     Member::method("getOwnPropertyNames", 1, own_keys::<false>),
     Member::method("getOwnPropertySymbols", 1, own_keys::<true>),
     Member::method("getPrototypeOf", 1, |vm, args| {
-        args.get(0).to_object(vm).and_then(|object| prototype_of(vm, object))
+        let object = args.get(0).to_object(vm)?;
+        prototype_of(vm, object)
     }),
     Member::method("groupBy", 2, group_by),
     Member::method("hasOwn", 2, has_own),
@@ -94,7 +96,8 @@ fn define_property(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let object = args.get(0).require_object(vm)?;
     let key = args.get(1).to_key(vm)?;
     let descriptor = PropertyDescriptor::from_value(vm, args.get(2))?;
-    object.define_property(vm, key, descriptor).map(|()| object.into())
+    object.define_property(vm, key, descriptor)?;
+    Ok(object.into())
 }
 
 /// `entries` and `values` (20.1.2.5, 20.1.2.24)
@@ -108,7 +111,8 @@ fn list<const ENTRIES: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         }
         list.push(vm, value)
     };
-    object.for_each_enumerable(vm, |key| !key.is_symbol(), add).map(|()| list.into())
+    object.for_each_enumerable(vm, |key| !key.is_symbol(), add)?;
+    Ok(list.into())
 }
 
 /// 20.1.2.19
@@ -129,7 +133,11 @@ pub(super) fn key_array(vm: &mut Vm, keys: &KeyList) -> Value {
 fn own_keys<const SYMBOLS: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let all = args.get(0).to_object(vm)?.own_keys(vm)?;
     let mut keys = KeyList::default();
-    all.iter().filter(|key| key.is_symbol() == SYMBOLS).for_each(|key| keys.push(vm, key));
+    for key in all.iter() {
+        if key.is_symbol() == SYMBOLS {
+            keys.push(vm, key);
+        }
+    }
     Ok(key_array(vm, &keys))
 }
 
@@ -140,7 +148,8 @@ fn from_entries(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         let entry = entry.require_object(vm)?;
         let name = entry.get_element(vm, 0)?;
         let value = entry.get_element(vm, 1)?;
-        name.to_key(vm).and_then(|key| object.create_data_property(vm, key, value))
+        let key = name.to_key(vm)?;
+        object.create_data_property(vm, key, value)
     })?;
     Ok(object.into())
 }
@@ -202,5 +211,8 @@ fn prevent_extensions(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn set_prototype_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     args.get(0).to_object(vm)?;
     let prototype = to_prototype(vm, args.get(1))?;
-    args.get(0).as_object().map_or(Ok(()), |object| change_prototype(vm, object, prototype)).map(|()| args.get(0))
+    if let Some(object) = args.get(0).as_object() {
+        change_prototype(vm, object, prototype)?;
+    }
+    Ok(args.get(0))
 }

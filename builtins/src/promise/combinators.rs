@@ -64,7 +64,12 @@ fn subscribe_all(vm: &mut Vm, args: &Args<'_>, combinator: Combinator, functions
         gathering.plain_data_mut(vm).remaining += 1;
         promise.invoke(vm, vm.names.then, &handlers).map(drop)
     })?;
-    match count_down(vm, gathering).filter(|_| combinator != Combinator::Race) {
+    let outcome = count_down(vm, gathering);
+    // A race of no promises stays pending.
+    if combinator == Combinator::Race {
+        return Ok(());
+    }
+    match outcome {
         Some(Ok(values)) => functions[0].call(vm, Value::UNDEFINED, &[values]).map(drop),
         Some(Err(error)) => Err(vm.throw(error)),
         None => Ok(()),
@@ -75,16 +80,17 @@ fn subscribe_all(vm: &mut Vm, args: &Args<'_>, combinator: Combinator, functions
 fn count_down(vm: &mut Vm, gathering: Gc<Gathering>) -> Option<Outcome> {
     gathering.plain_data_mut(vm).remaining -= 1;
     let Gathering { combinator, results, remaining, .. } = *gathering.data(vm);
-    (remaining == 0).then(|| match combinator {
-        Combinator::Any => {
-            let mut errors = ValueList::new();
-            (0..results.len() as usize)
-                .filter_map(|index| results.dense_element(index))
-                .for_each(|e| errors.push(vm, e));
-            Err(vm.new_aggregate_error(&errors, "All promises were rejected").into())
-        }
-        _ => Ok(results.into()),
-    })
+    if remaining != 0 {
+        return None;
+    }
+    if combinator != Combinator::Any {
+        return Some(Ok(results.into()));
+    }
+    let mut errors = ValueList::new();
+    for error in (0..results.len() as usize).filter_map(|index| results.dense_element(index)) {
+        errors.push(vm, error);
+    }
+    Some(Err(vm.new_aggregate_error(&errors, "All promises were rejected").into()))
 }
 
 fn element_settled(vm: &mut Vm, args: &Args<'_>, outcome: Outcome) -> JsResult<Value> {

@@ -89,7 +89,9 @@ fn with_resolvers(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
 
 fn record(vm: &mut Vm, properties: &[(&str, Value)]) -> Object {
     let object = vm.new_object();
-    properties.iter().for_each(|&(key, value)| object.insert(vm, key, value, fanjet_runtime::PropertyFlags::DEFAULT));
+    for &(key, value) in properties {
+        object.insert(vm, key, value, fanjet_runtime::PropertyFlags::DEFAULT);
+    }
     object
 }
 

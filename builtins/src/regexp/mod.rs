@@ -121,7 +121,12 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let (source, flags) = match RegExp::of(pattern) {
         Some(regexp) => (regexp.source(vm).into(), flags.unwrap_or_else(|| flag_letters(vm, regexp))),
         None if like_regexp => {
-            (pattern.get(vm, vm.names.source)?, flags.map_or_else(|| pattern.get(vm, vm.names.flags), Ok)?)
+            let source = pattern.get(vm, vm.names.source)?;
+            let flags = match flags {
+                Some(flags) => flags,
+                None => pattern.get(vm, vm.names.flags)?,
+            };
+            (source, flags)
         }
         None => (pattern, args.get(1)),
     };

@@ -21,7 +21,10 @@ pub fn code_point(chars: Chars, index: usize) -> (u32, usize) {
 fn indexed<'a>(vm: &mut Vm, args: &Args) -> JsResult<Option<(Chars<'a>, usize)>> {
     let string = this_string(vm, args)?;
     let index = args.get(0).to_integer_or_infinity(vm)?;
-    Ok((0.0..string.len() as f64).contains(&index).then(|| (string.chars(vm), index as usize)))
+    if !(0.0..string.len() as f64).contains(&index) {
+        return Ok(None);
+    }
+    Ok(Some((string.chars(vm), index as usize)))
 }
 
 /// 22.1.3.1 String.prototype.at

@@ -36,11 +36,14 @@ pub fn from_code_point(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 22.1.2.4 String.raw
 pub fn raw(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let literals = args.get(0).to_object(vm)?.get(vm, "raw")?.to_object(vm)?;
+    let template = args.get(0).to_object(vm)?;
+    let literals = template.get(vm, "raw")?.to_object(vm)?;
     let mut result = StringBuilder::new();
     for index in 0..literals.length_of_array_like(vm)? {
         vm.poll()?;
-        if let Some(substitution) = args.values.get(index as usize).filter(|_| index > 0) {
+        if index > 0
+            && let Some(substitution) = args.values.get(index as usize)
+        {
             let substitution = substitution.to_string(vm)?;
             result.push_string(vm, substitution)?;
         }
@@ -64,7 +67,9 @@ pub fn concat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn repeated(vm: &mut Vm, mut piece: JsString, length: usize) -> JsResult<JsString> {
     if length <= SHORT_LENGTH {
         let mut units = [0; SHORT_LENGTH];
-        units[..length].iter_mut().zip(piece.chars(vm).iter().cycle()).for_each(|(place, unit)| *place = unit);
+        for (place, unit) in units[..length].iter_mut().zip(piece.chars(vm).iter().cycle()) {
+            *place = unit;
+        }
         return Ok(vm.string_from_utf16(&units[..length]));
     }
     vm.check_string_length(length)?;

@@ -27,9 +27,15 @@ pub fn unescape(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let mut index = 0;
     while index < chars.len() {
         let digits = if is(index + 1, b'u') { index + 2..index + 6 } else { index + 1..index + 3 };
-        let escaped =
-            is(index, b'%').then(|| digits.clone().try_fold(0, |unit, at| Some(unit << 4 | digit(at)? as u16)));
-        let (unit, next) = escaped.flatten().map_or((chars.at(index), index + 1), |unit| (unit, digits.end));
+        let escaped = if is(index, b'%') {
+            digits.clone().try_fold(0, |unit, at| Some(unit << 4 | digit(at)? as u16))
+        } else {
+            None
+        };
+        let (unit, next) = match escaped {
+            Some(unit) => (unit, digits.end),
+            None => (chars.at(index), index + 1),
+        };
         result.push_unit(unit);
         index = next;
         result.poll(vm)?;

@@ -155,10 +155,11 @@ fn iterator(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn next(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let iterator = receiver::<StringIterator>(vm, args)?;
     let StringIterator { string, position } = *iterator.data(vm);
-    let value = (position < string.len()).then(|| {
-        let end = position + code_point(string.chars(vm), position).1;
-        iterator.plain_data_mut(vm).position = end;
-        string.substring(vm, position..end).into()
-    });
-    Ok(step_result(vm, value))
+    if position >= string.len() {
+        return Ok(step_result(vm, None));
+    }
+    let end = position + code_point(string.chars(vm), position).1;
+    iterator.plain_data_mut(vm).position = end;
+    let value = string.substring(vm, position..end).into();
+    Ok(step_result(vm, Some(value)))
 }

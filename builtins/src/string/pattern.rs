@@ -16,7 +16,10 @@ fn delegate(vm: &mut Vm, args: &Args, symbol: PropertyKey, extra: Option<Value>)
     }
     let arguments = &[this, extra.unwrap_or_default()][..1 + usize::from(extra.is_some())];
     let method = vm.get_cached(pattern, symbol)?;
-    (!method.is_nullish()).then(|| method.call(vm, pattern, arguments)).transpose()
+    if method.is_nullish() {
+        return Ok(None);
+    }
+    method.call(vm, pattern, arguments).map(Some)
 }
 
 /// Delegates to the first argument, or else to a regular expression that is made from it.

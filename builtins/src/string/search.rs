@@ -9,7 +9,10 @@ const MIN_INDEXED_SEARCH: usize = 64;
 /// 6.1.4.1 StringIndexOf
 #[inline]
 pub fn index_of(haystack: Chars, needle: Chars, from: usize) -> Option<usize> {
-    let rest = (from <= haystack.len()).then(|| haystack.slice(from..haystack.len()))?;
+    if from > haystack.len() {
+        return None;
+    }
+    let rest = haystack.slice(from..haystack.len());
     let offset = match (rest, needle) {
         _ if needle.len() > rest.len() => None,
         _ if needle.is_empty() => Some(0),
@@ -79,10 +82,11 @@ mod tests {
     fn every_width_agrees_with_a_naive_search() {
         let mut rng = fastrand::Rng::with_seed(7);
         for _ in 0..5000 {
-            let [text, needle] =
-                [90, 5].map(|longest| (0..rng.usize(..longest)).map(|_| rng.u8(..2)).collect::<Vec<_>>());
-            let [wide_text, wide_needle] =
-                [&text, &needle].map(|bytes| Chars::Latin1(bytes).iter().collect::<Vec<_>>());
+            let mut random_bits = |longest| (0..rng.usize(..longest)).map(|_| rng.u8(..2)).collect::<Vec<_>>();
+            let text = random_bits(90);
+            let needle = random_bits(5);
+            let wide_text: Vec<_> = Chars::Latin1(&text).iter().collect();
+            let wide_needle: Vec<_> = Chars::Latin1(&needle).iter().collect();
             let from = rng.usize(..=text.len());
             let found = |at: &usize| text[*at..].starts_with(&needle);
             for haystack in [Chars::Latin1(&text), Chars::Utf16(&wide_text)] {

@@ -66,7 +66,7 @@ fn ends_word(chars: Chars<'_>, index: usize) -> bool {
         next.is_some_and(|point| CodePointSetData::new::<Cased>().contains32(point))
     }
     let is_second_half = |at: usize| at > 0 && code_point(chars, at - 1).1 == 2;
-    let point_at = |at: usize| (!is_second_half(at)).then(|| code_point(chars, at).0);
+    let point_at = |at: usize| if is_second_half(at) { None } else { Some(code_point(chars, at).0) };
     next_is_cased((0..index).rev().filter_map(point_at))
         && !next_is_cased((index + 1..chars.len()).filter_map(point_at))
 }

@@ -45,7 +45,8 @@ fn check_length(vm: &mut Vm, length: usize, max: Option<usize>) -> JsResult<()> 
 fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     args.require_new(vm)?;
     let length = args.get(0).to_index(vm)? as usize;
-    let max = option(vm, args.get(1).as_object(), "maxByteLength").and_then(|max| optional_index(vm, max))?;
+    let max = option(vm, args.get(1).as_object(), "maxByteLength")?;
+    let max = optional_index(vm, max)?;
     check_length(vm, length, max)?;
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::ArrayBufferPrototype)?;
     Ok(vm.new_array_buffer(prototype, length, max)?.into())
@@ -59,7 +60,10 @@ fn is_view(_: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 25.1.6.4 get ArrayBuffer.prototype.maxByteLength
 fn max_byte_length(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let buffer = this_buffer(vm, args)?;
-    Ok(buffer.max_byte_length(vm).filter(|_| !buffer.is_detached(vm)).unwrap_or(buffer.byte_length(vm)).into())
+    match buffer.max_byte_length(vm) {
+        Some(max) if !buffer.is_detached(vm) => Ok(max.into()),
+        _ => Ok(buffer.byte_length(vm).into()),
+    }
 }
 
 /// 25.1.6.6 ArrayBuffer.prototype.resize
@@ -69,7 +73,8 @@ fn resize(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let length = args.get(0).to_index(vm)? as usize;
     attached_length(vm, buffer)?;
     check_length(vm, length, Some(max))?;
-    buffer.resize(vm, length).map(|()| Value::UNDEFINED)
+    buffer.resize(vm, length)?;
+    Ok(Value::UNDEFINED)
 }
 
 /// 25.1.6.7 ArrayBuffer.prototype.slice
@@ -94,7 +99,7 @@ fn transfer<const KEEP_RESIZABLE: bool>(vm: &mut Vm, args: &Args) -> JsResult<Va
     let buffer = this_buffer(vm, args)?;
     let length = optional_index(vm, args.get(0))?.unwrap_or(buffer.byte_length(vm));
     let old_length = attached_length(vm, buffer)?;
-    let max = buffer.max_byte_length(vm).filter(|_| KEEP_RESIZABLE);
+    let max = if KEEP_RESIZABLE { buffer.max_byte_length(vm) } else { None };
     check_length(vm, length, max)?;
     let prototype = vm.standard(Standard::ArrayBufferPrototype);
     if length > old_length {

@@ -1,7 +1,7 @@
 // The methods of %TypedArray%.prototype that call back for each element.
 //
-// Unlike an array's, they never convert `this` and know no holes: an element that a callback has cut off from the buffer
-// is visited as undefined.
+// Unlike an array's, they never convert `this` and know no holes: an element that a callback has cut off from the
+// buffer is visited as undefined.
 
 // 23.2.3.8 %TypedArray%.prototype.every
 export function every(callback, thisArg) {

@@ -53,7 +53,7 @@ fn decode_chunks(
         let mut end = text.len();
         while let Some((digit, after)) = characters.next_if(|&(byte, _)| length < 4 && byte != b'=') {
             chunk[length] = digit;
-            length = length + 1;
+            length += 1;
             end = after;
             if length - 1 > room {
                 return chunk[..length].iter().copied().all(is_digit).then_some(());

@@ -46,11 +46,13 @@ pub fn construct(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Val
         let length = in_bounds(vm, source)?.len();
         let array = allocate(vm, prototype, element, length)?;
         require_same_content(vm, source, array)?;
-        copy_elements(vm, source, 0..length, array, 0).map(|()| array)?
+        copy_elements(vm, source, 0..length, array, 0)?;
+        array
     } else if first.is_object() {
         let (source, length) = array_like(vm, first)?;
         let array = allocate(vm, prototype, element, length)?;
-        copy_array_like(vm, source, length, array, 0).map(|()| array)?
+        copy_array_like(vm, source, length, array, 0)?;
+        array
     } else {
         allocate(vm, prototype, element, length)?
     };
@@ -61,7 +63,8 @@ pub fn construct(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Val
 fn array_like(vm: &mut Vm, source: Value) -> JsResult<(Object, usize)> {
     let object = if source.as_array().is_some_and(|array| array.iterates_plainly(vm)) {
         let values = vm.new_array();
-        values.append_iterable(vm, source).map(|()| *values)?
+        values.append_iterable(vm, source)?;
+        *values
     } else if let Some(method) = source.get_method(vm, vm.symbols.iterator)? {
         let values = vm.new_array();
         IteratorRecord::from_method(vm, source, method)?.for_each(vm, |vm, value| values.push(vm, value))?;
@@ -83,7 +86,7 @@ fn view(
     let name = element.name();
     let size = element.size();
     let offset = args.get(1).to_index(vm)? as usize;
-    if offset % size != 0 {
+    if !offset.is_multiple_of(size) {
         return Err(vm.range_error(format!("The start offset of {name} should be a multiple of {size}")));
     }
     let mut length = optional_index(vm, args.get(2))?;
@@ -102,7 +105,8 @@ fn view(
 
 /// 23.2.4.2 TypedArrayCreateFromCtor. A sole argument is the least length.
 fn create(vm: &mut Vm, constructor: Value, arguments: &[Value]) -> JsResult<TypedArray> {
-    let array = constructor.construct(vm, arguments).and_then(|result| validate(vm, result.into()))?;
+    let result = constructor.construct(vm, arguments)?;
+    let array = validate(vm, result.into())?;
     match arguments {
         [length] if length.as_number() > Some(array.len() as f64) => {
             Err(vm.type_error("The new typed array is too short"))
@@ -115,7 +119,8 @@ fn create(vm: &mut Vm, constructor: Value, arguments: &[Value]) -> JsResult<Type
 pub fn species_create(vm: &mut Vm, exemplar: TypedArray, arguments: &[Value]) -> JsResult<TypedArray> {
     let constructor = exemplar.species_constructor(vm, exemplar.element_type().constructor())?;
     let array = create(vm, constructor.into(), arguments)?;
-    require_same_content(vm, exemplar, array).map(|()| array)
+    require_same_content(vm, exemplar, array)?;
+    Ok(array)
 }
 
 /// 23.2.2.1 %TypedArray%.from
@@ -124,7 +129,10 @@ pub fn from(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let map = args.get(1).defined().map(|map| map.require_function(vm)).transpose()?;
     let (source, length) = array_like(vm, args.get(0))?;
     let array = create(vm, args.this, &[length.into()])?;
-    let Some(map) = map else { return copy_array_like(vm, source, length, array, 0).map(|()| array.into()) };
+    let Some(map) = map else {
+        copy_array_like(vm, source, length, array, 0)?;
+        return Ok(array.into());
+    };
     for index in 0..length {
         let value = source.get_element(vm, index as u64)?;
         let value = map.call(vm, args.get(2), &[value, index.into()])?;
@@ -136,7 +144,9 @@ pub fn from(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 23.2.2.2 %TypedArray%.of
 pub fn of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let array = create(vm, args.this, &[args.len().into()])?;
-    args.values.iter().enumerate().try_for_each(|(index, &value)| array.set_at(vm, index, value))?;
+    for (index, &value) in args.values.iter().enumerate() {
+        array.set_at(vm, index, value)?;
+    }
     Ok(array.into())
 }
 

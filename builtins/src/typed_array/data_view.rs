@@ -53,8 +53,10 @@ impl DataView {
     /// The bytes that it covers, unless the buffer is detached or too short.
     #[inline]
     pub fn range(self, vm: &Vm) -> Option<Range<usize>> {
-        let available =
-            self.buffer.byte_length(vm).checked_sub(self.offset).filter(|_| !self.buffer.is_detached(vm))?;
+        if self.buffer.is_detached(vm) {
+            return None;
+        }
+        let available = self.buffer.byte_length(vm).checked_sub(self.offset)?;
         let length = self.length.unwrap_or(available);
         (length <= available).then_some(self.offset..self.offset + length)
     }

@@ -25,7 +25,9 @@ macro_rules! definitions {
         $(
             Definition::constructor(
                 ElementType::$type.constructor(),
-                Builtin::constructor(ElementType::$type.name(), 3, |vm, args| create::construct(vm, args, ElementType::$type)),
+                Builtin::constructor(ElementType::$type.name(), 3, |vm, args| {
+                    create::construct(vm, args, ElementType::$type)
+                }),
                 ElementType::$type.prototype(),
                 &[element_size(ElementType::$type)],
             )

@@ -85,7 +85,11 @@ pub fn index_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn last_index_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let array = valid_this(vm, args)?;
     let length = array.len();
-    let last = args.values.get(1).filter(|_| length > 0).map_or(Ok(-1.0), |from| from.to_integer_or_infinity(vm))?;
+    // An empty array does not convert the index, and an index that is passed as undefined is 0.
+    let last = match args.values.get(1) {
+        Some(from) if length > 0 => from.to_integer_or_infinity(vm)?,
+        _ => -1.0,
+    };
     let end = (if last < 0.0 { last + length as f64 } else { last } + 1.0) as usize;
     find_strictly(vm, array, (0..end.min(length)).rev(), args.get(0))
 }

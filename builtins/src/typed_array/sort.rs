@@ -38,7 +38,7 @@ fn sort_numerically(vm: &mut Vm, array: TypedArray) -> JsResult<()> {
     let element = array.element_type();
     let signed = matches!(element, Int8 | Int16 | Int32 | BigInt64);
     let is_float = matches!(element, Float16 | Float32 | Float64);
-    let infinity = is_float.then(|| element.encode(vm, f64::INFINITY.into())).transpose()?;
+    let infinity = if is_float { Some(element.encode(vm, f64::INFINITY.into())?) } else { None };
     let mut unsorted = Vec::from_iter(std::iter::once(0..array.len()));
     while let Some(range) = unsorted.pop() {
         with_elements!(vm, array, |elements| {
@@ -83,6 +83,8 @@ fn sort_by(vm: &mut Vm, array: TypedArray, comparator: Function) -> JsResult<()>
         }
         (source, target, width) = (target, source, 2 * width);
     }
-    (0..length).for_each(|index| array.set_raw_at(vm, index, raw(source, index)));
+    for index in 0..length {
+        array.set_raw_at(vm, index, raw(source, index));
+    }
     Ok(())
 }

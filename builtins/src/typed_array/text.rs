@@ -111,7 +111,8 @@ fn to_base64(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// Uint8Array.prototype.toHex
 fn to_hex(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let array = this_bytes(vm, args).and_then(|array| in_bounds(vm, array))?;
+    let array = this_bytes(vm, args)?;
+    let array = in_bounds(vm, array)?;
     vm.check_string_length(2 * array.len())?;
     let nibbles = array.bytes(vm).iter().flat_map(|byte| [byte >> 4, byte & 0xF]);
     let text: Vec<u8> = nibbles.map(|nibble| b"0123456789abcdef"[usize::from(nibble)]).collect();

@@ -43,7 +43,7 @@ fn keeps_bytes(from: ElementType, to: ElementType) -> bool {
 pub fn copy_elements(
     vm: &mut Vm,
     mut source: TypedArray,
-    mut range: Range<usize>,
+    range: Range<usize>,
     target: TypedArray,
     at: usize,
 ) -> JsResult<()> {
@@ -66,20 +66,22 @@ pub fn copy_elements(
         source = duplicate(vm, source, range.end)?;
     }
     let start = range.start;
-    range.try_for_each(|index| {
+    for index in range {
         let value = source.element_at(vm, index).unwrap_or_default();
         target.set_at(vm, at + index - start, value)?;
-        vm.poll()
-    })
+        vm.poll()?;
+    }
+    Ok(())
 }
 
 /// Copies the first `length` values of `source` to index `at` of `target`.
 pub fn copy_array_like(vm: &mut Vm, source: Object, length: usize, target: TypedArray, at: usize) -> JsResult<()> {
-    (0..length).try_for_each(|index| {
+    for index in 0..length {
         let value = source.get_element(vm, index as u64)?;
         target.set_at(vm, at + index, value)?;
-        vm.poll()
-    })
+        vm.poll()?;
+    }
+    Ok(())
 }
 
 /// 23.2.3.26 %TypedArray%.prototype.set
@@ -154,7 +156,9 @@ pub fn with(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     }
     let copy = duplicate(vm, array, length)?;
     // The conversions may have shortened the array.
-    (array.len()..length).try_for_each(|lost| copy.set_at(vm, lost, Value::UNDEFINED))?;
+    for lost in array.len()..length {
+        copy.set_at(vm, lost, Value::UNDEFINED)?;
+    }
     copy.set_raw_at(vm, index as usize, raw);
     Ok(copy.into())
 }

@@ -111,7 +111,7 @@ pub fn delete<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn get_or_insert<const COMPUTED: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let table = receiver::<WeakMap>(vm, args)?;
     let key = weak_target(vm, args.get(0))?;
-    let compute = COMPUTED.then(|| args.get(1).require_function(vm)).transpose()?;
+    let compute = if COMPUTED { Some(args.get(1).require_function(vm)?) } else { None };
     if let Some(&value) = table.data(vm).entries.get(&key) {
         return Ok(value);
     }

@@ -68,11 +68,18 @@ impl<'a> Generator<'a> {
         self.settle_key(&mut reference);
         let value = self.plain_register(reference).map_or_else(|| self.b.temp(), |(_, reg)| reg);
         self.load_reference(reference, value);
-        let old = dst.filter(|_| !it.prefix).map(|dst| self.b.scratch(dst));
-        old.into_iter().for_each(|old| self.unary(UnaryOp::ToNumeric, value, old, at!(it)));
+        let old = match dst {
+            Some(dst) if !it.prefix => Some(self.b.scratch(dst)),
+            _ => None,
+        };
+        if let Some(old) = old {
+            self.unary(UnaryOp::ToNumeric, value, old, at!(it));
+        }
         self.unary(op, old.unwrap_or(value), value, at!(it));
         self.store_reference(reference, value);
-        dst.into_iter().for_each(|dst| self.b.mov(dst, old.unwrap_or(value)));
+        if let Some(dst) = dst {
+            self.b.mov(dst, old.unwrap_or(value));
+        }
     }
 
     /// The variable and its register, if storing through the reference only writes that register.

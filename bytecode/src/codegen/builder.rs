@@ -112,7 +112,9 @@ impl Builder {
 
     pub fn switch(&mut self, src: Reg, low: i32, targets: Vec<Label>) {
         if !self.unreachable {
-            targets.iter().for_each(|target| self.labels[target.index()].used = true);
+            for target in &targets {
+                self.labels[target.index()].used = true;
+            }
             self.emit(Op::Switch { src, table: TableId(self.jump_tables.len() as u32) });
             self.jump_tables.push(JumpTable { low, targets: targets.into() });
         }
@@ -192,8 +194,12 @@ impl Builder {
     /// Turns labels into instruction indices, and shortens jumps to jumps.
     pub fn resolve_labels(&mut self) {
         let resolve = |label: &mut Label| *label = Label(self.labels[label.index()].pc);
-        self.jump_tables.iter_mut().flat_map(|table| &mut table.targets).for_each(resolve);
-        self.handlers.iter_mut().for_each(|handler| resolve(&mut handler.target));
+        for target in self.jump_tables.iter_mut().flat_map(|table| &mut table.targets) {
+            resolve(target);
+        }
+        for handler in &mut self.handlers {
+            resolve(&mut handler.target);
+        }
         for pc in (0..self.ops.len()).rev() {
             let mut op = self.ops[pc];
             let is_plain_jump = matches!(op, Op::Jump { .. });

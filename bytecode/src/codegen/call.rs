@@ -101,7 +101,9 @@ impl<'a> Generator<'a> {
         let leading = arguments.iter().take_while(|argument| !argument.is_spread()).count();
         let spread = leading < arguments.len();
         let regs = self.b.temps(leading + usize::from(spread));
-        arguments[..leading].iter().zip(regs.iter()).for_each(|(argument, reg)| self.item(argument.into(), reg));
+        for (argument, reg) in arguments[..leading].iter().zip(regs.iter()) {
+            self.item(argument.into(), reg);
+        }
         let rest: Vec<Item<'_, 'a>> = arguments[leading..].iter().map(Item::from).collect();
         let last = regs.iter().next_back().unwrap_or(regs.first);
         match rest[..] {
@@ -146,7 +148,9 @@ impl<'a> Generator<'a> {
         let callee = self.callee(&it.tag, at!(it), dst);
         let regs = self.b.temps(1 + it.quasi.expressions.len());
         self.template_object(&it.quasi, regs.first);
-        it.quasi.expressions.iter().zip(regs.iter().skip(1)).for_each(|(value, reg)| self.expression(value, reg));
+        for (value, reg) in it.quasi.expressions.iter().zip(regs.iter().skip(1)) {
+            self.expression(value, reg);
+        }
         self.emit_call(callee, Arguments { regs, spread: false }, dst);
     }
 

@@ -63,7 +63,9 @@ impl<'a> Generator<'a> {
             self.initializer(it, scope, false, prototype);
             self.initialize_name(binding, prototype);
         }
-        own_name.into_iter().for_each(|name| self.initialize_name(name, class));
+        if let Some(name) = own_name {
+            self.initialize_name(name, class);
+        }
         if let Some(scope) = info.static_fields {
             self.initializer(it, scope, true, prototype);
             self.call_method(prototype, class, Regs::NONE, prototype, at);
@@ -142,8 +144,11 @@ impl<'a> Generator<'a> {
 
     /// A method's source text, which starts at the first token after `static`.
     fn without_static(&self, method: &MethodDefinition<'a>) -> oxc_span::Span {
+        if !method.r#static {
+            return method.span;
+        }
         let text = self.source.slice(method.span.into());
-        let Some(mut rest) = text.strip_prefix("static").filter(|_| method.r#static) else { return method.span };
+        let Some(mut rest) = text.strip_prefix("static") else { return method.span };
         loop {
             rest = rest.trim_start();
             let after_block = rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/"));

@@ -65,7 +65,9 @@ impl<'a> Generator<'a> {
                 self.b.bind(end);
             }
             Expression::SequenceExpression(it) if let Some((last, others)) = it.expressions.split_last() => {
-                others.iter().for_each(|part| self.effect(part));
+                for part in others {
+                    self.effect(part);
+                }
                 self.branch(last, when, target);
             }
             Expression::BinaryExpression(it) if it.operator.is_equality() || it.operator.is_compare() => {
@@ -99,7 +101,9 @@ impl<'a> Generator<'a> {
     }
 
     pub fn emit_compare_jump(&mut self, jump: CompareJump) {
-        jump.to_op().into_iter().for_each(|op| self.b.emit(op));
+        if let Some(op) = jump.to_op() {
+            self.b.emit(op);
+        }
     }
 
     /// Jumps unless `left op right`.
@@ -128,12 +132,21 @@ impl<'a> Generator<'a> {
         let right = it.right.without_parentheses();
         [(left, right), (right, left)].into_iter().find_map(|(value, constant)| {
             if let (Expression::UnaryExpression(unary), Expression::StringLiteral(name)) = (value, constant) {
-                let test = type_test(&name.value).filter(|_| unary.operator.is_typeof())?;
+                if !unary.operator.is_typeof() {
+                    return None;
+                }
+                let test = type_test(&name.value)?;
                 return Some((test, self.typeof_operand(&unary.argument)));
             }
             let is_undefined =
                 constant.is_void_0() || constant.is_undefined() && self.is_certainly_global(Name::UNDEFINED);
-            let exact = constant.is_null().then_some(Test::Null).or(is_undefined.then_some(Test::Undefined))?;
+            let exact = if constant.is_null() {
+                Test::Null
+            } else if is_undefined {
+                Test::Undefined
+            } else {
+                return None;
+            };
             Some((if op == CompareOp::Equal { Test::Nullish } else { exact }, self.operand(value)))
         })
     }

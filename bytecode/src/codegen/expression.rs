@@ -70,7 +70,11 @@ impl<'a> Generator<'a> {
         match expression.without_parentheses() {
             Expression::AssignmentExpression(it) => _ = self.assignment(it),
             Expression::UpdateExpression(it) => self.update(it, None),
-            Expression::SequenceExpression(it) => it.expressions.iter().for_each(|part| self.effect(part)),
+            Expression::SequenceExpression(it) => {
+                for part in &it.expressions {
+                    self.effect(part);
+                }
+            }
             Expression::LogicalExpression(it) if !it.operator.is_coalesce() => {
                 let end = self.b.label();
                 self.branch(&it.left, it.operator.is_or(), end);
@@ -164,7 +168,9 @@ impl<'a> Generator<'a> {
             }
             Expression::SequenceExpression(it) => {
                 if let Some((last, others)) = it.expressions.split_last() {
-                    others.iter().for_each(|part| self.effect(part));
+                    for part in others {
+                        self.effect(part);
+                    }
                     self.expression(last, dst);
                 }
             }
@@ -241,7 +247,11 @@ impl<'a> Generator<'a> {
     fn chain_element(&mut self, chain: &ChainExpression<'a>, dst: Reg) {
         match &chain.expression {
             ChainElement::CallExpression(call) => self.call(call, dst),
-            other => other.member_expression().into_iter().for_each(|member| self.member(member, dst)),
+            other => {
+                if let Some(member) = other.member_expression() {
+                    self.member(member, dst);
+                }
+            }
         }
     }
 
@@ -273,7 +283,9 @@ impl<'a> Generator<'a> {
             _ => RegOrInt::Reg(self.operand(right)),
         };
         let slot = self.site(at, SiteKind::Binary);
-        Binary { op, dst, left, right, slot }.to_op().into_iter().for_each(|op| self.b.emit(op));
+        if let Some(op) = (Binary { op, dst, left, right, slot }).to_op() {
+            self.b.emit(op);
+        }
     }
 
     pub fn unary(&mut self, op: UnaryOp, src: Reg, dst: Reg, at: At) {

@@ -226,7 +226,9 @@ impl<'a> Generator<'a> {
         incoming.extend(placed.iter().zip(&elements).filter_map(|(&binding, &(_, reg))| Some((binding?, reg))));
         self.with_epilogue(kind, |g| {
             g.enter_scope(scope, &incoming);
-            if let Some((_, arguments)) = arguments.filter(|_| g.scopes[g.scopes[scope].function].maps_arguments) {
+            if let Some((_, arguments)) = arguments
+                && g.scopes[g.scopes[scope].function].maps_arguments
+            {
                 g.map_arguments(arguments, &placed);
             }
             if kind == FunctionKind::BaseConstructor {
@@ -255,13 +257,14 @@ impl<'a> Generator<'a> {
 
     fn arguments_object(&mut self, scope: ScopeId, parameters: &FormalParameters<'a>) -> Option<(BindingId, Reg)> {
         let binding = self.scopes.declared_in(scope, Name::ARGUMENTS)?;
-        (self.scopes[binding].kind == BindingKind::Arguments).then(|| {
-            let is_simple = parameters.rest.is_none()
-                && parameters.items.iter().all(|p| p.initializer.is_none() && p.pattern.is_binding_identifier());
-            let dst = self.b.variable();
-            self.b.emit(Op::CreateArguments { sloppy: is_simple && !self.f.strict, dst });
-            (binding, dst)
-        })
+        if self.scopes[binding].kind != BindingKind::Arguments {
+            return None;
+        }
+        let is_simple = parameters.rest.is_none()
+            && parameters.items.iter().all(|p| p.initializer.is_none() && p.pattern.is_binding_identifier());
+        let dst = self.b.variable();
+        self.b.emit(Op::CreateArguments { sloppy: is_simple && !self.f.strict, dst });
+        Some((binding, dst))
     }
 
     fn map_arguments(&mut self, object: Reg, parameters: &[Option<BindingId>]) {

@@ -88,7 +88,9 @@ impl Generator<'_> {
             g.call_iterator(iterator, iterator.next, Regs::NONE, result);
             g.load_named(result, Name::DONE, is_done, at);
             g.jump_if(Test::Truthy, true, is_done, done);
-            dst.into_iter().for_each(|dst| g.load_named(result, Name::VALUE, dst, at));
+            if let Some(dst) = dst {
+                g.load_named(result, Name::VALUE, dst, at);
+            }
         };
         match iterator.fast {
             None => generic(self),

@@ -165,7 +165,9 @@ impl<'a> Generator<'a> {
         let array = if gathered == items.len() { dst } else { self.b.scratch(dst) };
         self.with_temps(|g| {
             let values = g.b.temps(gathered);
-            items.iter().zip(values.iter()).for_each(|(&item, reg)| g.item(item, reg));
+            for (&item, reg) in items.iter().zip(values.iter()) {
+                g.item(item, reg);
+            }
             g.b.at = at;
             g.b.emit(Op::CreateArray { dst: array, values });
         });
@@ -224,7 +226,9 @@ impl<'a> Generator<'a> {
                 let home = g.scopes.home_name(scope, false);
                 g.initialize_name(home, object);
             }
-            it.properties[keys.len()..].iter().for_each(|property| g.with_temps(|g| g.add_property(object, property)));
+            for property in it.properties[keys.len()..].iter() {
+                g.with_temps(|g| g.add_property(object, property));
+            }
         });
         self.b.mov(dst, object);
     }

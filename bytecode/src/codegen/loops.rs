@@ -40,21 +40,33 @@ impl<'a> Generator<'a> {
     fn for_statement(&mut self, it: &ForStatement<'a>, names: Vec<Name>) {
         let declaration = if let Some(ForStatementInit::VariableDeclaration(d)) = &it.init { Some(&**d) } else { None };
         let is_let = declaration.is_some_and(|declaration| declaration.kind == VariableDeclarationKind::Let);
-        let copied = self.scopes.opened_by(node!(it)).filter(|_| is_let);
+        let copied = if is_let { self.scopes.opened_by(node!(it)) } else { None };
         self.in_scope(node!(it), |g| {
             g.with_resources(declaration, |g| {
                 let functions_before = g.b.children.len();
-                declaration.into_iter().for_each(|declaration| g.variable_declaration(declaration));
-                it.init.iter().filter_map(ForStatementInit::as_expression).for_each(|init| g.effect(init));
+                if let Some(declaration) = declaration {
+                    g.variable_declaration(declaration);
+                }
+                if let Some(init) = it.init.as_ref().and_then(ForStatementInit::as_expression) {
+                    g.effect(init);
+                }
                 // Only a closure made by the initializer could tell its context from the first iteration's.
                 let may_be_captured = g.b.children.len() > functions_before || g.calls_eval();
-                copied.filter(|_| may_be_captured).into_iter().for_each(|scope| g.copy_loop_context(scope));
+                if may_be_captured && let Some(scope) = copied {
+                    g.copy_loop_context(scope);
+                }
                 let done = g.b.label();
                 g.repeat(at!(it), |g| {
-                    it.test.iter().for_each(|test| g.branch(test, false, done));
+                    if let Some(test) = &it.test {
+                        g.branch(test, false, done);
+                    }
                     g.continuable(names, |g| g.statement(&it.body));
-                    copied.into_iter().for_each(|scope| g.copy_loop_context(scope));
-                    it.update.iter().for_each(|update| g.effect(update));
+                    if let Some(scope) = copied {
+                        g.copy_loop_context(scope);
+                    }
+                    if let Some(update) = &it.update {
+                        g.effect(update);
+                    }
                 });
                 g.b.bind(done);
             });

@@ -74,7 +74,10 @@ pub(crate) fn generate<'a>(
         problem: None,
     };
     let body = generator.program(program, top, unit);
-    let module = matches!(unit, Unit::Module).then(|| generator.module_record(program, top, body.clone()));
+    let module = match unit {
+        Unit::Module => Some(generator.module_record(program, top, body.clone())),
+        _ => None,
+    };
     generator.problem.map_or(Ok((body, module)), Err)
 }
 

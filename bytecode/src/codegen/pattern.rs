@@ -179,8 +179,8 @@ impl<'a> Generator<'a> {
 
     /// Whether the element is a variable whose assignment cannot throw or run code.
     fn is_plain(&self, element: &Element<'_, 'a>) -> bool {
-        element.default.is_none()
-            && matches!(element.target, Pattern::Name { name, lexical, at } if lexical || self.plain_target(name, at).is_some())
+        let Pattern::Name { name, lexical, at } = element.target else { return false };
+        element.default.is_none() && (lexical || self.plain_target(name, at).is_some())
     }
 
     /// As `assign_element`, for a `load` that writes its register once, last.
@@ -262,7 +262,9 @@ impl<'a> Generator<'a> {
                     None => g.next_element(iterator, done, None),
                 }
             }
-            rest.into_iter().for_each(|rest| g.array_rest(iterator, done, rest));
+            if let Some(rest) = rest {
+                g.array_rest(iterator, done, rest);
+            }
         });
         let handler = self.b.protect(start);
         self.only_if(Test::Truthy, false, done, |g| g.close(iterator));
@@ -279,7 +281,9 @@ impl<'a> Generator<'a> {
     /// `done` is true during the step, so that an iterator that throws is not closed.
     fn next_element(&mut self, iterator: Iterator, done: Reg, dst: Option<Reg>) {
         let end = self.b.label();
-        dst.into_iter().for_each(|dst| self.load_literal(Literal::Undefined, dst));
+        if let Some(dst) = dst {
+            self.load_literal(Literal::Undefined, dst);
+        }
         self.jump_if(Test::Truthy, true, done, end);
         self.load_bool(true, done);
         self.step(iterator, dst, end);

@@ -37,7 +37,9 @@ impl<'a> Generator<'a> {
             }
             // The directive that makes `eval` code as strict as its caller has no source.
             let directive = program.directives.iter().rfind(|directive| !directive.span.is_empty());
-            if let Some(directive) = directive.filter(|_| g.f.completion.is_some()) {
+            if let Some(directive) = directive
+                && g.f.completion.is_some()
+            {
                 g.load_text(directive.expression.value.as_str(), directive.expression.lone_surrogates, result);
             }
             g.statements(&program.body);

@@ -125,7 +125,10 @@ impl<'a> Generator<'a> {
     fn string_as_name(&mut self, key: &Expression<'a>) -> Option<Name> {
         let Expression::StringLiteral(string) = key else { return None };
         let is_digits = !string.value.is_empty() && string.value.bytes().all(|byte| byte.is_ascii_digit());
-        (!string.lone_surrogates && !is_digits).then(|| self.intern(string.value.as_str()))
+        if string.lone_surrogates || is_digits {
+            return None;
+        }
+        Some(self.intern(string.value.as_str()))
     }
 
     /// The key of a literal's, class's or pattern's property, if it is a name.

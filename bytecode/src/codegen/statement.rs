@@ -20,7 +20,9 @@ impl<'a> Generator<'a> {
     /// The statements of a scope that is open, whose functions have been hoisted.
     pub fn statements(&mut self, statements: &[Statement<'a>]) {
         self.with_resources(statements.iter().filter_map(variable_declaration), |g| {
-            statements.iter().for_each(|statement| g.statement(statement));
+            for statement in statements {
+                g.statement(statement);
+            }
         });
     }
 
@@ -43,7 +45,9 @@ impl<'a> Generator<'a> {
             Statement::IfStatement(it) => self.if_statement(it),
             Statement::ReturnStatement(it) => self.return_statement(it),
             Statement::BreakStatement(_) | Statement::ContinueStatement(_) => {
-                self.jump_exit(statement).into_iter().for_each(|exit| self.leave(exit, Reg::CALLEE));
+                if let Some(exit) = self.jump_exit(statement) {
+                    self.leave(exit, Reg::CALLEE);
+                }
             }
             Statement::ThrowStatement(it) => {
                 let src = self.operand(&it.argument);
@@ -58,7 +62,11 @@ impl<'a> Generator<'a> {
             Statement::ExportDeclaration(it) => self.declaration(&it.declaration),
             Statement::ExportDefaultDeclaration(it) => self.export_default(&it.declaration),
             _ if statement.is_iteration_statement() => self.loop_statement(statement, Vec::new()),
-            _ => statement.as_declaration().into_iter().for_each(|declaration| self.declaration(declaration)),
+            _ => {
+                if let Some(declaration) = statement.as_declaration() {
+                    self.declaration(declaration);
+                }
+            }
         }
         self.b.release(mark);
     }
@@ -132,7 +140,10 @@ impl<'a> Generator<'a> {
             return;
         }
         let register = self.scopes.lookup(name).and_then(|binding| self.register_of(binding));
-        let value = register.filter(|_| !kind.is_using()).unwrap_or_else(|| self.b.temp());
+        let value = match register {
+            Some(register) if !kind.is_using() => register,
+            _ => self.b.temp(),
+        };
         match &it.init {
             Some(init) => self.named_expression(init, |g| g.naming(Key::Name(name)), value),
             None => self.load_literal(Literal::Undefined, value),
@@ -227,7 +238,9 @@ impl<'a> Generator<'a> {
                     g.dispatch(value, &cases.collect::<Vec<_>>(), default);
                     for (case, label) in it.cases.iter().zip(labels) {
                         g.b.bind(label);
-                        case.consequent.iter().for_each(|statement| g.statement(statement));
+                        for statement in &case.consequent {
+                            g.statement(statement);
+                        }
                     }
                 });
             });
@@ -261,10 +274,14 @@ impl<'a> Generator<'a> {
         self.try_finally(guarded, |g, _| {
             // The block's own value counts only if it leaves by a jump.
             let saved = g.f.completion.map(|completion| (completion, g.b.temp()));
-            saved.into_iter().for_each(|(completion, saved)| g.b.mov(saved, completion));
+            if let Some((completion, saved)) = saved {
+                g.b.mov(saved, completion);
+            }
             g.reset_completion();
             g.block(node!(finalizer), &finalizer.body);
-            saved.into_iter().for_each(|(completion, saved)| g.b.mov(completion, saved));
+            if let Some((completion, saved)) = saved {
+                g.b.mov(completion, saved);
+            }
         });
     }
 

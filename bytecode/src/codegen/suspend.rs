@@ -82,7 +82,11 @@ impl<'a> Generator<'a> {
         let iterator = if is_async { self.open_async_iterator(iterable, at) } else { self.open_iterator(iterable, at) };
         let method = self.b.temp();
         let result = self.b.temp();
-        let [finished, cannot_throw, cannot_return, leave, end] = [(); 5].map(|()| self.b.label());
+        let finished = self.b.label();
+        let cannot_throw = self.b.label();
+        let cannot_return = self.b.label();
+        let leave = self.b.label();
+        let end = self.b.label();
         self.load_int(ResumeMode::Next as i32, mode);
         self.load_literal(Literal::Undefined, received);
         self.repeat(at, |g| {

@@ -35,7 +35,9 @@ impl<'a> Generator<'a> {
     }
 
     pub fn add_resource(&mut self, kind: VariableDeclarationKind, value: Reg, at: At) {
-        if let Some(resources) = self.f.resources.filter(|_| kind.is_using()) {
+        if kind.is_using()
+            && let Some(resources) = self.f.resources
+        {
             self.b.at = at;
             self.runtime_effect(RuntimeFn::AddResource, &[resources.into(), value.into(), Arg::Bool(kind.is_await())]);
         }
@@ -43,25 +45,31 @@ impl<'a> Generator<'a> {
 
     /// DisposeResources.
     fn dispose_all(&mut self, resources: Reg, may_await: bool, finally: &Finally, at: At) {
-        let awaits = may_await.then(|| Awaits { needed: self.undefined(), happened: self.undefined() });
+        let awaits =
+            if may_await { Some(Awaits { needed: self.undefined(), happened: self.undefined() }) } else { None };
         let index = self.b.temp();
         let end = self.b.label();
         self.load_named(resources, Name::LENGTH, index, at);
         self.repeat(at, |g| {
             g.jump_if(Test::Truthy, false, index, end);
-            let [is_async, method, value] = [(); 3].map(|()| {
+            let mut pop = || {
                 let field = g.b.temp();
                 g.unary(UnaryOp::Decrement, index, index, at);
                 g.load_keyed(resources, index, field, at);
                 field
-            });
+            };
+            let is_async = pop();
+            let method = pop();
+            let value = pop();
             if let Some(awaits) = awaits {
                 g.only_if(Test::Truthy, false, is_async, |g| g.await_if_owed(awaits, at));
             }
             g.try_catch(|g| g.dispose(value, method, is_async, awaits, at), |g, error| g.add_error(error, finally, at));
         });
         self.b.bind(end);
-        awaits.into_iter().for_each(|awaits| self.await_if_owed(awaits, at));
+        if let Some(awaits) = awaits {
+            self.await_if_owed(awaits, at);
+        }
     }
 
     fn dispose(&mut self, value: Reg, method: Reg, is_async: Reg, awaits: Option<Awaits>, at: At) {

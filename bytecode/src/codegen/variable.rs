@@ -87,7 +87,8 @@ impl<'a> Generator<'a> {
                 let binding = &g.scopes[id];
                 // A frame's registers start undefined, and a function's own variables are the first to get them.
                 let is_ready = match binding.slot {
-                    // A hole stands for undefined until the one write. With none to come, compiled code would keep meeting it.
+                    // A hole stands for undefined until the one write. With none to come, compiled code would keep
+                    // meeting it.
                     Some(_) => binding.mutability == Mutability::ImmutableVar && binding.has_initializer,
                     None => kind == ScopeKind::Function,
                 };
@@ -155,7 +156,7 @@ impl<'a> Generator<'a> {
     }
 
     pub fn register_of(&self, binding: BindingId) -> Option<Reg> {
-        self.scopes[binding].slot.is_none().then(|| self.registers[binding.index()])
+        if self.scopes[binding].slot.is_none() { Some(self.registers[binding.index()]) } else { None }
     }
 
     /// Where a captured variable's value is. For one in a box, this loads the box into a new register.
@@ -266,23 +267,27 @@ impl<'a> Generator<'a> {
             Expression::Identifier(it) => {
                 let name = self.intern(it.name);
                 let binding = self.certain_binding(name)?;
-                let reg =
-                    self.register_of(binding).filter(|_| !self.scopes[binding].is_overwritten_after(node!(it)))?;
+                let reg = self.register_of(binding)?;
+                if self.scopes[binding].is_overwritten_after(node!(it)) {
+                    return None;
+                }
                 self.check_initialized(binding, reg, at!(it));
                 Some(reg)
             }
             Expression::ThisExpression(it) => {
-                self.register_of(self.scopes.lookup(Name::THIS)?).map(|_| self.this_operand(at!(it)))
+                let this = self.scopes.lookup(Name::THIS)?;
+                if self.register_of(this).is_some() { Some(self.this_operand(at!(it))) } else { None }
             }
             Expression::AssignmentExpression(it) => {
                 let AssignmentTarget::AssignmentTargetIdentifier(target) = &it.left else { return None };
                 let name = self.intern(target.name);
                 let binding = self.plain_target(name, at!(it.left))?;
                 let reg = self.register_of(binding)?;
-                (!self.scopes[binding].is_overwritten_after(node!(it.left))).then(|| {
-                    self.effect(expression);
-                    reg
-                })
+                if self.scopes[binding].is_overwritten_after(node!(it.left)) {
+                    return None;
+                }
+                self.effect(expression);
+                Some(reg)
             }
             _ => None,
         }
@@ -296,7 +301,9 @@ impl<'a> Generator<'a> {
         let found = self.b.temp();
         let end = self.b.label();
         self.b.at = at;
-        receiver.into_iter().for_each(|receiver| self.load_literal(Literal::Undefined, receiver));
+        if let Some(receiver) = receiver {
+            self.load_literal(Literal::Undefined, receiver);
+        }
         self.with_temps(|g| {
             let has = g.b.temp();
             for object in objects {
@@ -304,7 +311,9 @@ impl<'a> Generator<'a> {
                 g.runtime(RuntimeFn::WithHas, &[found.into(), Arg::Name(name)], has);
                 let is_with = g.scopes[g.scopes[object].scope].kind == ScopeKind::Block;
                 g.only_if(Test::Truthy, true, has, |g| {
-                    receiver.filter(|_| is_with).into_iter().for_each(|receiver| g.b.mov(receiver, found));
+                    if is_with && let Some(receiver) = receiver {
+                        g.b.mov(receiver, found);
+                    }
                     g.b.jump(end);
                 });
             }

@@ -1,4 +1,4 @@
-//! Puts in the constants of [`ScriptFunction::with`](crate::ScriptFunction::with), and drops the arms that they rule out.
+//! Puts in the constants of [`ScriptFunction::with`](crate::ScriptFunction::with), and drops the arms they rule out.
 //!
 //! This comes before the scope analysis, so a dropped arm leaves no register, constant or feedback site behind.
 

@@ -254,7 +254,9 @@ impl<'a> Collector<'a> {
             self.scopes[scope].visible_to_eval = true;
             next = self.scopes[scope].parent;
         }
-        if let Some(scope) = self.scopes.variable_scope(self.here.scope).filter(|_| !self.here.strict) {
+        if !self.here.strict
+            && let Some(scope) = self.scopes.variable_scope(self.here.scope)
+        {
             self.make_dynamic(scope);
         }
     }
@@ -418,7 +420,9 @@ impl<'a> VisitJs<'a> for Collector<'a> {
             for name in [Name::THIS, Name::NEW_TARGET, Name::ACTIVE_FUNCTION] {
                 self.use_receiver_binding(name);
             }
-            receiver.fields.into_iter().for_each(|fields| self.use_internal(fields));
+            if let Some(fields) = receiver.fields {
+                self.use_internal(fields);
+            }
         } else {
             self.operand_as_reference(&it.callee);
         }
@@ -477,7 +481,7 @@ impl<'a> VisitJs<'a> for Collector<'a> {
         if it.is_expression() {
             let binds_name = std::mem::replace(&mut self.binds_function_name, true);
             let function = self.full_function(it, Receiver::FUNCTION, node!(it));
-            let id = it.id.as_ref().filter(|_| binds_name);
+            let id = if binds_name { it.id.as_ref() } else { None };
             self.scopes[function].own_name = id.map(|id| self.scopes.names.intern(id.name.as_str()));
         } else {
             self.declare_function(it);

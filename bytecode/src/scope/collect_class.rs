@@ -52,7 +52,10 @@ impl<'a> Collector<'a> {
     pub fn class(&mut self, it: &Class<'a>) {
         self.visit_decorators(&it.decorators);
         let name = it.id.as_ref().map(|id| self.scopes.names.intern(id.name.as_str()));
-        let outer = name.filter(|_| it.is_declaration()).and_then(|name| self.declare_lexical(name, BindingKind::Let));
+        let outer = match name {
+            Some(name) if it.is_declaration() => self.declare_lexical(name, BindingKind::Let),
+            _ => None,
+        };
         let was_strict = std::mem::replace(&mut self.here.strict, true);
         self.position = node!(it);
         self.in_scope(ScopeKind::Block, node!(it), |this| {
@@ -65,7 +68,9 @@ impl<'a> Collector<'a> {
                 this.scopes[this.here.scope].host = scope;
                 this.class_body(it);
             });
-            inner.into_iter().chain(outer).for_each(|binding| this.initialized_here(binding));
+            for binding in [inner, outer].into_iter().flatten() {
+                this.initialized_here(binding);
+            }
         });
         self.here.strict = was_strict;
     }
@@ -94,10 +99,11 @@ impl<'a> Collector<'a> {
             }
             _ => false,
         };
-        class.body.body.iter().any(needs_initializer).then(|| {
-            let receiver = Receiver { home: Some(home), in_initializer: true, ..Receiver::FUNCTION };
-            self.new_function(ScopeKind::Function, Some(receiver), node!(class))
-        })
+        if !class.body.body.iter().any(needs_initializer) {
+            return None;
+        }
+        let receiver = Receiver { home: Some(home), in_initializer: true, ..Receiver::FUNCTION };
+        Some(self.new_function(ScopeKind::Function, Some(receiver), node!(class)))
     }
 
     fn class_body(&mut self, class: &Class<'a>) {

@@ -44,7 +44,9 @@ impl<'a> Collector<'a> {
                 return self.visit_expression(&it.right);
             }
             BindingPattern::ArrayPattern(it) => {
-                it.elements.iter().flatten().for_each(|element| self.pattern(element, bind));
+                for element in it.elements.iter().flatten() {
+                    self.pattern(element, bind);
+                }
                 &it.rest
             }
             BindingPattern::ObjectPattern(it) => {
@@ -86,7 +88,9 @@ impl<'a> Collector<'a> {
         let mut declared = Vec::new();
         self.pattern(pattern, &mut |this, name, _| declared.extend(this.declare_lexical(name, kind)));
         initializer(self);
-        declared.into_iter().for_each(|binding| self.initialized_here(binding));
+        for binding in declared {
+            self.initialized_here(binding);
+        }
     }
 
     /// Visits a declaration. In the head of `for-in` or `for-of`, `iterated` is what gives its value.
@@ -95,8 +99,11 @@ impl<'a> Collector<'a> {
             self.note_await();
         }
         for declarator in &it.declarations {
-            let values =
-                |this: &mut Self| declarator.init.iter().chain(iterated).for_each(|e| this.visit_expression(e));
+            let values = |this: &mut Self| {
+                for value in declarator.init.iter().chain(iterated) {
+                    this.visit_expression(value);
+                }
+            };
             if it.kind.is_var() {
                 let assigns = declarator.init.is_some() || iterated.is_some();
                 let access = if self.here.in_loop { Access::Write } else { Access::WriteOnce };
@@ -172,7 +179,9 @@ impl<'a> Collector<'a> {
         for (pattern, default) in items.chain(rest) {
             if self.scopes[scope].kind == ScopeKind::Parameters {
                 self.lexical_pattern(pattern, BindingKind::Parameter, |this| {
-                    default.into_iter().for_each(|default| this.visit_expression(default));
+                    if let Some(default) = default {
+                        this.visit_expression(default);
+                    }
                 });
             } else {
                 self.pattern(pattern, &mut |this, name, _| {
@@ -219,7 +228,9 @@ impl<'a> Collector<'a> {
                 }
             }
             ModuleDeclaration::ExportNamedDeclaration(export) => {
-                export.specifiers.iter().for_each(|specifier| self.export(specifier.local.name().as_str()));
+                for specifier in &export.specifiers {
+                    self.export(specifier.local.name().as_str());
+                }
             }
             ModuleDeclaration::ExportDefaultDeclaration(export) => self.default_export(&export.declaration),
             ModuleDeclaration::ExportAllDeclaration(_) | ModuleDeclaration::ExportFromDeclaration(_) => {}
@@ -242,7 +253,9 @@ impl<'a> Collector<'a> {
                 &class.id
             }
             other => {
-                other.as_expression().into_iter().for_each(|expression| self.visit_expression(expression));
+                if let Some(expression) = other.as_expression() {
+                    self.visit_expression(expression);
+                }
                 &None
             }
         };

@@ -10,7 +10,7 @@ pub(crate) struct Name(u32);
 
 macro_rules! known_names {
     ($($constant:ident = $text:literal,)*) => {
-        #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "the variants are spelled as the constants are")]
+        #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "spelled as the constants are")]
         enum Known { $($constant,)* }
 
         impl Name {

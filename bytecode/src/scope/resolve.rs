@@ -14,7 +14,9 @@ impl<'a> Collector<'a> {
             self.hoist_block_function(scope, name, node);
         }
         let functions = (0..self.scopes.functions.len() as u32).map(FunctionId);
-        functions.clone().for_each(|function| self.scopes.declare_implicit_names(function));
+        for function in functions.clone() {
+            self.scopes.declare_implicit_names(function);
+        }
         for &name in &self.exported {
             if let Some(binding) = self.scopes.declared_in(self.top, name) {
                 let binding = &mut self.scopes[binding];
@@ -35,10 +37,16 @@ impl<'a> Collector<'a> {
         if let Some(problem) = self.problem {
             return Err(problem);
         }
-        self.references.iter().for_each(|reference| self.scopes.bind(reference));
+        for reference in &self.references {
+            self.scopes.bind(reference);
+        }
         let own_scopes = (self.top.0..self.scopes.scopes.len() as u32).map(ScopeId);
-        own_scopes.clone().for_each(|scope| self.scopes.note_hidden_uses(scope));
-        functions.for_each(|function| self.scopes.decide_arguments_aliasing(function));
+        for scope in own_scopes.clone() {
+            self.scopes.note_hidden_uses(scope);
+        }
+        for function in functions {
+            self.scopes.decide_arguments_aliasing(function);
+        }
         if self.is_module {
             self.scopes[self.top].context_length = 1;
         }
@@ -164,8 +172,11 @@ impl Scopes<'_> {
         let binding = &self[variable];
         let scope = self[variable].scope;
         let host = self[scope].host;
-        let outer = self.declared_in(host, binding.name).filter(|_| host != scope && binding.kind == BindingKind::Var);
-        outer.filter(|&outer| matches!(self[outer].kind, BindingKind::Parameter | BindingKind::Arguments))
+        if host == scope || binding.kind != BindingKind::Var {
+            return None;
+        }
+        let outer = self.declared_in(host, binding.name)?;
+        matches!(self[outer].kind, BindingKind::Parameter | BindingKind::Arguments).then_some(outer)
     }
 
     /// Aliasing shows only if a parameter is assigned, or if the object may be written to.

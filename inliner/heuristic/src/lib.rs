@@ -62,17 +62,18 @@ impl Heuristic {
             max_recursive_callee,
         } = self.budgets;
         let &Candidate { size, largest, depth, targets, recursion, unlocks, .. } = candidate;
-        let unlocking = if unlocks.closures() { unlocking } else { passing_objects.filter(|_| unlocks.fresh_argument) };
+        let unlocking = if unlocks.closures() {
+            unlocking
+        } else if unlocks.fresh_argument {
+            passing_objects
+        } else {
+            None
+        };
         // Passing an object on is what most recursion does, so only closures earn more copies.
-        let max_recursion = match unlocking.filter(|_| unlocks.function_argument) {
-            Some(allowance) => allowance.max_recursion,
-            None => {
-                if largest <= max_recursive_callee {
-                    plain.max_recursion
-                } else {
-                    0
-                }
-            }
+        let max_recursion = match unlocking {
+            Some(allowance) if unlocks.function_argument => allowance.max_recursion,
+            _ if largest <= max_recursive_callee => plain.max_recursion,
+            _ => 0,
         };
         require(self.mode != Mode::Off, Refusal::Disabled)?;
         require(targets <= max_targets, Refusal::TooManyTargets { count: targets, limit: max_targets })?;
@@ -81,7 +82,10 @@ impl Heuristic {
         require(self.spent + size <= absolute, Refusal::OverBudget { size, spent: self.spent, budget: absolute })?;
         match self.mode {
             Mode::Stress => return Ok(Acceptance::Forced),
-            Mode::Random(_) => return require(self.coin.bool(), Refusal::Skipped).map(|()| Acceptance::Forced),
+            Mode::Random(_) => {
+                require(self.coin.bool(), Refusal::Skipped)?;
+                return Ok(Acceptance::Forced);
+            }
             _ if largest <= always_inline => return Ok(Acceptance::Tiny { size: largest, limit: always_inline }),
             _ => {}
         }

@@ -40,14 +40,17 @@ proptest! {
                 prop_assert_eq!(by_frequency(a, b), by_frequency(b, a).reverse());
                 prop_assert_eq!(by_frequency(a, b) == Ordering::Equal, a.node == b.node);
                 for c in &all {
-                    prop_assert!(by_frequency(a, b).is_gt() || by_frequency(b, c).is_gt() || by_frequency(a, c).is_le());
+                    let is_chain = by_frequency(a, b).is_le() && by_frequency(b, c).is_le();
+                    prop_assert!(!is_chain || by_frequency(a, c).is_le());
                 }
             }
         }
     }
 
     #[test]
-    fn the_hottest_come_first_and_unknown_last_from_any_start(frequencies in prop::collection::vec(frequency(), 0..12)) {
+    fn the_hottest_come_first_and_unknown_last_from_any_start(
+        frequencies in prop::collection::vec(frequency(), 0..12),
+    ) {
         let heuristic = Heuristic::new(Mode::General, Budgets::FANJET);
         let mut sorted = candidates(&frequencies);
         let mut reversed: Vec<_> = sorted.iter().rev().copied().collect();

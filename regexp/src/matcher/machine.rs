@@ -353,9 +353,12 @@ impl<'a, U: Unit> Machine<'a, U> {
         let set = &self.program.sets[set as usize];
         let ahead = &self.program.ahead[pc + 1];
         while !ahead.contains(self.text.bucket(position)) {
-            let Some(next) = self.text.member(set, position).filter(|_| left > 0) else { return Ok(None) };
+            if left == 0 {
+                return Ok(None);
+            }
+            let Some(next) = self.text.member(set, position) else { return Ok(None) };
             position = next;
-            left = left - 1;
+            left -= 1;
             self.fuel -= 1;
         }
         if left > 0 {

@@ -118,7 +118,7 @@ impl Matcher {
         if self.stack.capacity() > RETAINED_FRAMES {
             self.stack = Vec::new();
         }
-        Ok(found?.then(|| Captures(&self.registers[..2 * regex.group_count])))
+        if found? { Ok(Some(Captures(&self.registers[..2 * regex.group_count]))) } else { Ok(None) }
     }
 
     // These two keep the machine's code in this crate, compiled once.

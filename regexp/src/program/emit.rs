@@ -80,7 +80,11 @@ impl<'p> Emitter<'p> {
                 };
                 self.push(instruction);
             }
-            Node::Sequence(items) if backward => items.iter().rev().try_for_each(|item| self.node(item, true))?,
+            Node::Sequence(items) if backward => {
+                for item in items.iter().rev() {
+                    self.node(item, true)?;
+                }
+            }
             Node::Sequence(items) => self.sequence(items)?,
             Node::Alternatives(choices) => self.alternatives(choices, backward)?,
             Node::Group { index, body } => {
@@ -156,7 +160,7 @@ impl<'p> Emitter<'p> {
         match (min, max) {
             (0, 1 | UNBOUNDED) => {
                 let fork = self.reserve();
-                let progress = may_be_empty.then(|| self.new_registers(1));
+                let progress = if may_be_empty { Some(self.new_registers(1)) } else { None };
                 if let Some(register) = progress {
                     self.push(Instruction::SavePosition { register });
                 }

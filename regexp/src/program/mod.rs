@@ -139,7 +139,10 @@ impl Program {
         if self.instructions.iter().any(|instruction| matches!(instruction, Instruction::Backreference { .. })) {
             return None;
         }
-        let opens_group = |instruction: &Instruction| matches!(*instruction, Instruction::SavePosition { register } if register < 2 * group_count);
+        let opens_group = |instruction: &Instruction| match *instruction {
+            Instruction::SavePosition { register } => register < 2 * group_count,
+            _ => false,
+        };
         match self.instructions.iter().find(|instruction| !opens_group(instruction)) {
             Some(&Instruction::Run { set, max: crate::syntax::UNBOUNDED, .. }) => Some(set),
             _ => None,

@@ -37,7 +37,8 @@ pub fn prepare(source: &[u16], flags: Flags) -> Result<String, PatternError> {
         // Annex B allows more control letters in a class.
         let is_control_letter =
             |c: char| c.is_ascii_alphabetic() || classes > 0 && !flags.is_unicode() && (c.is_ascii_digit() || c == '_');
-        _ = match (next, (next == Ok('\\')).then(|| characters.next()).flatten()) {
+        let escaped = if next == Ok('\\') { characters.next() } else { None };
+        _ = match (next, escaped) {
             (_, Some(Ok('c'))) => match characters.next_if(|c| c.is_ok_and(is_control_letter)) {
                 Some(Ok(letter)) => write!(text, "\\x{:02X}", u32::from(letter) % 32),
                 _ if flags.is_unicode() => return invalid_escape(),

@@ -20,7 +20,11 @@ const MAX_CASES: usize = 4;
 pub fn share_beginnings(node: &mut Node) {
     match node {
         Node::Alternatives(choices) if choices.len() >= MIN_ALTERNATIVES => *node = tree(std::mem::take(choices), 0),
-        Node::Alternatives(items) | Node::Sequence(items) => items.iter_mut().for_each(share_beginnings),
+        Node::Alternatives(items) | Node::Sequence(items) => {
+            for item in items {
+                share_beginnings(item);
+            }
+        }
         Node::Group { body, .. } | Node::Look { behind: false, body, .. } => share_beginnings(body),
         Node::Repeat(repeat) => share_beginnings(&mut repeat.body),
         Node::Set(_) | Node::Assertion(_) | Node::Look { .. } | Node::Backreference { .. } => {}

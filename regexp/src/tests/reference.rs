@@ -38,7 +38,8 @@ impl Reference<'_> {
                 next(end, &groups)
             }),
             Node::Repeat(repeat) => self.repeat(repeat, 0, back, at, groups, next),
-            Node::Assertion(assertion) => self.holds(*assertion, at).then(|| next(at, groups))?,
+            Node::Assertion(assertion) if self.holds(*assertion, at) => next(at, groups),
+            Node::Assertion(_) => None,
             Node::Look { behind, negated, body } => {
                 match (self.node(body, *behind, at, groups, &|_, groups| Some(groups.clone())), negated) {
                     (Some(groups), false) => next(at, &groups),
@@ -50,7 +51,8 @@ impl Reference<'_> {
                 let original = &self.input[groups[*group as usize].clone().unwrap_or(0..0)];
                 let span = span(original.len())?;
                 let same = |(&a, &b)| folding.canonicalize(a) == folding.canonicalize(b);
-                self.input.get(span.clone())?.iter().zip(original).all(same).then(|| past(span))?
+                let is_repeated = self.input.get(span.clone())?.iter().zip(original).all(same);
+                if is_repeated { past(span) } else { None }
             }
         }
     }
@@ -78,7 +80,11 @@ impl Reference<'_> {
             let mut cleared = groups.clone();
             cleared[repeat.groups.start as usize..repeat.groups.end as usize].fill(None);
             self.node(&repeat.body, back, at, &cleared, &|end, groups| {
-                (done < repeat.min || end != at).then(|| self.repeat(repeat, done + 1, back, end, groups, next))?
+                if done < repeat.min || end != at {
+                    self.repeat(repeat, done + 1, back, end, groups, next)
+                } else {
+                    None
+                }
             })
         };
         match (done < repeat.min, repeat.greedy) {

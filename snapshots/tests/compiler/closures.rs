@@ -14,7 +14,10 @@ fn a_pipeline_of_closures_leaves_one_loop() {
 
 #[test]
 fn an_iterator_and_its_results_leave_one_loop() {
-    let source = "const upTo = (n, i = 0) => ({ next: () => (i < n ? { value: i++, done: false } : { value: 0, done: true }), [Symbol.iterator]() { return this; } });
+    let source = "const upTo = (n, i = 0) => ({
+            next: () => (i < n ? { value: i++, done: false } : { value: 0, done: true }),
+            [Symbol.iterator]() { return this; },
+        });
         function f(n) { let bits = 0; for (const x of upTo(n)) bits |= x; return bits; }
         f(9); f(9);";
     assert_snapshot!(Subject::new(source).graph(None));

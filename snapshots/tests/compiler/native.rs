@@ -22,8 +22,15 @@ fn allocated(setup: &str, body: &str, turns: u32) -> u64 {
     let mut jit = JitOptions::new(JitMode::Stress);
     jit.optimizer.inlining = Default::default();
     let mut engine = Engine::new(&Options { jit, ..Options::default() });
-    let program = format!("{setup}; var turns = 0; function run() {{ let s = 0; for (let i = 0; i < turns; i++) s ^= step(i & 63); return s; }}
-        function step(i) {{ return {body}; }} turns = 64; for (let k = 0; k < 40; k++) run(); turns = {turns};");
+    let program = format!(
+        "{setup};
+        var turns = 0;
+        function run() {{ let s = 0; for (let i = 0; i < turns; i++) s ^= step(i & 63); return s; }}
+        function step(i) {{ return {body}; }}
+        turns = 64;
+        for (let k = 0; k < 40; k++) run();
+        turns = {turns};"
+    );
     engine.evaluate("setup.js", &program).unwrap();
     let before = engine.heap_stats().bytes_allocated;
     engine.evaluate("measured.js", "run(), 0").unwrap();
@@ -34,7 +41,10 @@ fn allocated(setup: &str, body: &str, turns: u32) -> u64 {
 fn loops_over_closures_and_temporary_objects_allocate_nothing() {
     let setup = "const items = [1, 2, 3, 4], map = new Map([[1, 2], [3, 4]]), kept = [];
         const compose = (g, h) => (x) => g(h(x));
-        const upTo = (n, i = 0) => ({ next: () => (i < n ? { value: i++, done: false } : { value: 0, done: true }), [Symbol.iterator]() { return this; } });
+        const upTo = (n, i = 0) => ({
+            next: () => (i < n ? { value: i++, done: false } : { value: 0, done: true }),
+            [Symbol.iterator]() { return this; },
+        });
         class Box { constructor(v) { this.v = v; } map(g) { return new Box(g(this.v)); } }
         function sum() { return arguments[0] + arguments[1]; }
         function total(list) { let t = 0; for (const x of list) t += x; return t; }

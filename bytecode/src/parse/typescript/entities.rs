@@ -197,7 +197,9 @@ impl<'a> Entities<'a> {
         };
         match declaration {
             Declaration::VariableDeclaration(it) => {
-                it.declarations.iter().flat_map(|it| it.id.get_binding_identifiers()).for_each(add_property);
+                for id in it.declarations.iter().flat_map(|it| it.id.get_binding_identifiers()) {
+                    add_property(id);
+                }
             }
             Declaration::TSImportEqualsDeclaration(it) => add_property(&it.id),
             Declaration::TSInterfaceDeclaration(it) => _ = exporter.types.insert(it.id.name.as_str()),

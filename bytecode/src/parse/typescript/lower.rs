@@ -323,8 +323,10 @@ impl<'a> Lowering<'a, '_> {
         if let Some(exporter) = exporter {
             return Some(build.statement(build.assign(build.property(exporter, name), value)));
         }
-        let is_used = self.used_aliases.contains(&alias.id.symbol_id());
-        is_used.then(|| build.declaration(VariableDeclarationKind::Var, name, Some(value)).into())
+        if !self.used_aliases.contains(&alias.id.symbol_id()) {
+            return None;
+        }
+        Some(build.declaration(VariableDeclarationKind::Var, name, Some(value)).into())
     }
 }
 
