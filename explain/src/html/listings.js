@@ -59,23 +59,33 @@ function drawGraph(listings, { blocks }) {
   const svg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
   const edges = svg("svg");
   fill("graph", [element("div", "layers", edges, ...layers)]);
-  const areas = boxes.map((box) => ({ x: box.offsetLeft, top: box.offsetTop, bottom: box.offsetTop + box.offsetHeight }));
-  blocks.forEach((block, index) => block.successors.forEach((next, order) => {
-    const [from, to, path] = [areas[index], areas[next], svg("path")];
-    const [x, lane] = [from.x + 14 + 12 * order, 6 + 4 * (next % 5)];
-    const sideways = `V${from.bottom + 8}H${lane}V${to.top - 8}H${to.x + 14}V${to.top}`;
-    const down = `V${to.top - 16}L${to.x + 14},${to.top - 5}V${to.top}`;
-    path.setAttribute("d", `M${x},${from.bottom}${depths[next] === depths[index] + 1 ? down : sideways}m-3,-4l3,4l3,-4`);
-    if (next <= index) path.setAttribute("class", "back");
-    edges.append(path);
+  const areas = boxes.map((box) => ({
+    x: box.offsetLeft,
+    top: box.offsetTop,
+    bottom: box.offsetTop + box.offsetHeight,
   }));
+  blocks.forEach((block, index) =>
+    block.successors.forEach((next, order) => {
+      const [from, to, path] = [areas[index], areas[next], svg("path")];
+      const [x, lane] = [from.x + 14 + 12 * order, 6 + 4 * (next % 5)];
+      const sideways = `V${from.bottom + 8}H${lane}V${to.top - 8}H${to.x + 14}V${to.top}`;
+      const down = `V${to.top - 16}L${to.x + 14},${to.top - 5}V${to.top}`;
+      path.setAttribute(
+        "d",
+        `M${x},${from.bottom}${depths[next] === depths[index] + 1 ? down : sideways}m-3,-4l3,4l3,-4`,
+      );
+      if (next <= index) path.setAttribute("class", "back");
+      edges.append(path);
+    }),
+  );
 }
 
 function showListings(compilation) {
   const listings = compilation?.listings;
   byId("listings").hidden = !listings;
   byId("no-listings").hidden = !compilation || !!listings;
-  byId("no-listings").textContent = `For the graphs, LLVM IR and assembly, run again with --function '${compilation?.function}'.`;
+  byId("no-listings").textContent =
+    `For the graphs, LLVM IR and assembly, run again with --function '${compilation?.function}'.`;
   if (!listings) return;
   const buttons = listings.passes.map((pass) => {
     const button = element("button", "", pass.name);
@@ -87,7 +97,11 @@ function showListings(compilation) {
     return button;
   });
   fill("passes", buttons);
-  for (const id of ["llvm", "assembly"]) fill(id, listings[id].map((line) => listedLine(listings, line)));
+  for (const id of ["llvm", "assembly"])
+    fill(
+      id,
+      listings[id].map((line) => listedLine(listings, line)),
+    );
   // The last graph that still speaks of JavaScript.
   buttons.at(-2)?.click();
 }
