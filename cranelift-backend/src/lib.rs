@@ -3,32 +3,18 @@
 //! It takes the graphs that the LLVM back end takes. It compiles them several times faster, to somewhat slower code.
 #![warn(missing_docs)]
 
-mod exit;
 mod translate;
 
 use std::sync::LazyLock;
 
-use cranelift_codegen::Context;
-use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::ir::Function;
+use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable, Flags};
-use fanjet_graph::{ExitHandler, Graph, NativeCode};
-use memmap2::MmapMut;
-
-use crate::exit::ExitTable;
-
-/// Why there is no code.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The graph has an operator that only its client can lower.
-    #[error("the operator {0} is not a machine operator")]
-    NotLowered(String),
-    /// Cranelift refused.
-    #[error("Cranelift: {0}")]
-    Cranelift(String),
-    /// The system gave no memory for the code.
-    #[error("no memory for code: {0}")]
-    Memory(#[from] std::io::Error),
-}
+use cranelift_codegen::{CompiledCode, Context};
+pub use fanjet_backend::Error;
+use fanjet_backend::{Backend, ExitTable, Form, Hints, NativeCode};
+use fanjet_graph::{ExitHandler, Graph};
+use fanjet_platform::code::WritablePages;
 
 static HOST: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
     let mut flags = settings::builder();
@@ -40,21 +26,67 @@ static HOST: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
     cranelift_native::builder()?.finish(Flags::new(flags)).map_err(|error| error.to_string())
 });
 
+/// This back end. It takes no hints.
+#[derive(Clone, Copy, Debug)]
+pub struct Cranelift;
+
+impl Backend for Cranelift {
+    fn name(&self) -> &'static str {
+        "Cranelift"
+    }
+
+    fn is_quick(&self) -> bool {
+        true
+    }
+
+    fn has_exit_handlers(&self) -> bool {
+        false
+    }
+
+    fn compile(&self, graph: &Graph, _: Hints, handler: ExitHandler) -> Result<NativeCode, Error> {
+        compile(graph, handler)
+    }
+
+    fn text(&self, graph: &Graph, _: Hints, form: Form) -> Result<String, Error> {
+        let function = translate(graph, &mut ExitTable::unused())?;
+        if form == Form::Ir {
+            return Ok(function.to_string());
+        }
+        let mut context = Context::for_function(function);
+        context.set_disasm(true);
+        Ok(generate(&mut context)?.vcode.clone().unwrap_or_default())
+    }
+}
+
 /// Compiles `graph` for this process. A failed guard calls `handler`.
 pub fn compile(graph: &Graph, handler: ExitHandler) -> Result<NativeCode, Error> {
-    let isa = HOST.as_deref().map_err(|message| Error::Cranelift(message.clone()))?;
-    let mut table = Box::new(ExitTable { handler, descriptions: Vec::new(), ways: Vec::new() });
-    let mut context = Context::for_function(translate::function(graph, isa.default_call_conv(), &mut table)?);
+    let mut exits = ExitTable::new(handler);
+    let mut context = Context::for_function(translate(graph, &mut exits)?);
     log::trace!(target: "cranelift", "{}", context.func);
-    let compiled = context
-        .compile(isa, &mut Default::default())
-        .map_err(|error| Error::Cranelift(format!("{:?}", error.inner)))?;
+    let bytes = generate(&mut context)?.code_buffer();
+    let mut pages = WritablePages::new(bytes.len())?;
+    pages.bytes()[..bytes.len()].copy_from_slice(bytes);
+    let pages = pages.seal()?;
+    Ok(NativeCode::new(pages.addresses().start, bytes.len(), vec![pages], exits))
+}
+
+fn translate(graph: &Graph, exits: &mut ExitTable) -> Result<Function, Error> {
+    translate::function(graph, host()?.default_call_conv(), exits)
+}
+
+fn generate(context: &mut Context) -> Result<&CompiledCode, Error> {
+    let compiled = context.compile(host()?, &mut Default::default());
+    let compiled = compiled.map_err(|error| refused(format!("{:?}", error.inner)))?;
     if !compiled.buffer.relocs().is_empty() {
-        return Err(Error::Cranelift("this processor lacks an instruction that the code needs".into()));
+        return Err(refused("this processor lacks an instruction that the code needs".into()));
     }
-    let bytes = compiled.code_buffer();
-    let mut pages = MmapMut::map_anon(bytes.len())?;
-    pages.copy_from_slice(bytes);
-    let pages = pages.make_exec()?;
-    Ok(NativeCode::new(pages.as_ptr() as usize, bytes.len(), (pages, table)))
+    Ok(compiled)
+}
+
+fn host() -> Result<&'static dyn TargetIsa, Error> {
+    HOST.as_deref().map_err(|message| refused(message.clone()))
+}
+
+fn refused(message: String) -> Error {
+    Error::Refused { backend: Cranelift.name(), message }
 }

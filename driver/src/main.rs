@@ -1,9 +1,9 @@
 //! The `fanjet` command.
 #![deny(unsafe_code)]
 
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 mod dump;
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 mod explain;
 mod files;
 mod host;
@@ -12,7 +12,7 @@ mod loader;
 mod repl;
 mod run;
 mod stats;
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 mod tuning;
 
 use std::io::Write;
@@ -49,10 +49,10 @@ enum Command {
     /// Reads statements, runs them and prints their values. --timeout applies to each.
     Repl(run::EngineArgs),
     /// Runs files, then says where the time went, what the compiler decided, and what to change.
-    #[cfg(feature = "jit")]
+    #[cfg(feature = "optimizer")]
     Explain(explain::ExplainArgs),
     /// Runs files, then prints one function at a stage of the compiler.
-    #[cfg(feature = "jit")]
+    #[cfg(feature = "optimizer")]
     Dump(dump::DumpArgs),
 }
 
@@ -73,9 +73,9 @@ impl Command {
         match self {
             Self::Run(args) => Some(args.engine.limits),
             Self::Repl(_) => None,
-            #[cfg(feature = "jit")]
+            #[cfg(feature = "optimizer")]
             Self::Explain(args) => Some(args.run.engine.limits),
-            #[cfg(feature = "jit")]
+            #[cfg(feature = "optimizer")]
             Self::Dump(args) => Some(args.run.engine.limits),
         }
     }
@@ -84,9 +84,9 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args),
             Self::Repl(args) => repl::repl(args),
-            #[cfg(feature = "jit")]
+            #[cfg(feature = "optimizer")]
             Self::Explain(args) => explain::explain(args),
-            #[cfg(feature = "jit")]
+            #[cfg(feature = "optimizer")]
             Self::Dump(args) => dump::dump(args),
         }
     }

@@ -61,7 +61,7 @@ pub struct EngineArgs {
     /// Only interpret
     #[arg(long, help_heading = "Compiler")]
     no_jit: bool,
-    #[cfg(feature = "jit")]
+    #[cfg(feature = "optimizer")]
     #[command(flatten, next_help_heading = "Compiler")]
     tuning: crate::tuning::Tuning,
 }
@@ -74,7 +74,7 @@ impl EngineArgs {
             time_limit: None,
             gc_stress: self.gc_stress,
             stack_limit: Some(SCRIPT_STACK),
-            #[cfg(feature = "jit")]
+            #[cfg(feature = "optimizer")]
             jit: self.tuning.options(self.no_jit),
         }
     }

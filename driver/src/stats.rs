@@ -40,7 +40,7 @@ pub fn report(engine: &Engine, times: &Times) -> String {
     lines.join("\n")
 }
 
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 fn compiler_lines(engine: &Engine) -> Vec<String> {
     let jit = engine.jit_stats();
     vec![
@@ -61,7 +61,7 @@ fn compiler_lines(engine: &Engine) -> Vec<String> {
     ]
 }
 
-#[cfg(not(feature = "jit"))]
+#[cfg(not(feature = "optimizer"))]
 fn compiler_lines(_: &Engine) -> Vec<String> {
     Vec::new()
 }

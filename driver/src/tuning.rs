@@ -1,5 +1,6 @@
 //! The flags that steer the optimizing tier.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fanjet::jit::{Backend, Budgets, InliningMode, JitMode, JitOptions};
 
 /// A prime, so that it does not fall in step with a loop.
@@ -16,10 +17,9 @@ enum Policy {
     SourceOrder,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum BackendName {
-    Cranelift,
-    Llvm,
+/// Takes the name of either back end, so that one which this build lacks gets an error that says so.
+fn backend_parser() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(["cranelift", "llvm"]).try_map(|name| name.parse::<Backend>())
 }
 
 #[derive(clap::Args)]
@@ -38,8 +38,8 @@ pub struct Tuning {
     #[arg(long, value_enum, default_value_t)]
     policy: Policy,
     /// Use only this back end [default: Cranelift, then LLVM for what stays hot]
-    #[arg(long, value_enum)]
-    backend: Option<BackendName>,
+    #[arg(long, value_parser = backend_parser())]
+    backend: Option<Backend>,
     /// Name native code in /tmp/perf-PID.map, for perf
     #[arg(long)]
     perf_map: bool,
@@ -59,18 +59,18 @@ pub struct Tuning {
 
 impl Tuning {
     pub fn options(&self, no_jit: bool) -> JitOptions {
-        let modes = [
-            (no_jit, JitMode::Off),
-            (self.jit_always, JitMode::Always),
-            (self.jit_stress || self.deopt_stress, JitMode::Stress),
-        ];
-        let mut options =
-            JitOptions::new(modes.into_iter().find(|&(chosen, _)| chosen).map_or(JitMode::Normal, |(_, mode)| mode));
+        let mode = if no_jit {
+            JitMode::Off
+        } else if self.jit_always {
+            JitMode::Always
+        } else if self.jit_stress || self.deopt_stress {
+            JitMode::Stress
+        } else {
+            JitMode::Normal
+        };
+        let mut options = JitOptions::new(mode);
         options.perf_map = self.perf_map;
-        options.backend = self.backend.map(|name| match name {
-            BackendName::Cranelift => Backend::Cranelift,
-            BackendName::Llvm => Backend::Llvm,
-        });
+        options.backend = self.backend;
         let optimizer = &mut options.optimizer;
         match self.policy {
             Policy::Fanjet => {}

@@ -1,11 +1,9 @@
 //! Programs that get hot and then break an assumption give the same output in every tier.
-#![cfg(feature = "jit")]
+#![cfg(feature = "optimizer")]
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-
-use fanjet_difftest::{Engines, Tally};
 
 const FANJET: &str = env!("CARGO_BIN_EXE_fanjet");
 
@@ -44,6 +42,7 @@ fn cases_compiled_early() {
     check_cases(&["--jit-stress"]);
 }
 
+#[cfg(feature = "jit")]
 #[test]
 fn cases_compiled_by_llvm_alone() {
     check_cases(&["--jit-stress", "--backend", "llvm"]);
@@ -76,6 +75,42 @@ fn compiled_patterns_match_as_interpreted_ones_do() {
     assert_eq!(compiled, run(&["--no-jit", script]).0);
 }
 
+#[cfg(not(feature = "jit"))]
+#[test]
+fn a_lone_back_end_compiles_once_and_the_other_is_refused() {
+    let script = format!("const f = (x) => x + 1; {}", "f(1);".repeat(200));
+    let (_, stats) = run(&["--jit-stress", "-e", &script]);
+    assert!(stats.contains("compilations: 1 ("), "{stats}");
+
+    let fanjet = |arguments: &[&str]| Command::new(FANJET).args(arguments).args(["-e", &script]).output().unwrap();
+    let missing = if cfg!(feature = "llvm") { "cranelift" } else { "llvm" };
+    let mut refusals = vec![fanjet(&["run", "--backend", missing])];
+    if missing == "llvm" {
+        refusals.push(fanjet(&["dump", "--function", "f", "--stage", "llvm"]));
+    }
+    for refusal in refusals {
+        let message = String::from_utf8_lossy(&refusal.stderr);
+        assert!(!refusal.status.success() && message.contains(&format!("has no back end `{missing}`")), "{message}");
+    }
+    let assembly = fanjet(&["dump", "--function", "f", "--stage", "asm"]);
+    assert!(String::from_utf8_lossy(&assembly.stdout).contains("ret"), "{assembly:?}");
+}
+
+#[test]
+fn a_switch_is_a_table_whether_its_cases_are_literals_or_constants() {
+    for case in [|number| format!("{number}"), |number| format!("K{number}")] {
+        let constants: String = (0..6).map(|number| format!("const K{number} = {number};")).collect();
+        let cases: String = (0..6).map(|number| format!("case {}: return x * {number};", case(number))).collect();
+        let script = format!(
+            "{constants} function f(k, x) {{ switch (k) {{ {cases} }} }} for (let i = 0; i < 70; i++) f(i % 7, i)"
+        );
+        let arguments = ["dump", "--function", "f", "--stage", "graph", "--after", "lower", "-e", &script];
+        let graph = String::from_utf8(Command::new(FANJET).args(arguments).output().unwrap().stdout).unwrap();
+        assert_eq!((graph.matches("Switch").count(), graph.matches(": case ").count()), (1, 6), "{graph}");
+    }
+}
+
+#[cfg(feature = "jit")]
 #[test]
 fn code_that_stays_hot_moves_from_cranelift_to_llvm() {
     let stats = |calls: u32| {
@@ -147,8 +182,11 @@ fn the_dead_start_of_an_endless_list_is_freed() {
     }
 }
 
+/// Their modes name both back ends.
+#[cfg(feature = "jit")]
 #[test]
 fn generated_programs() {
+    use fanjet_difftest::{Engines, Tally};
     let engines = Engines { fanjet: FANJET.into(), node: None, all_modes: false };
     let mut tally = Tally::default();
     for seed in 0..120 {

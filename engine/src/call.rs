@@ -3,10 +3,11 @@
 //! Work belongs to the call that started it. So every stretch of a call ends with an empty job queue, whatever the
 //! result, and a call that is ended from outside takes only its own async host functions with it.
 
+use fanjet_platform::fork;
 use fanjet_runtime::{CallId, JsResult, Termination, Throw, Vm};
 
 use crate::state::State;
-use crate::{Error, Result, fork, limits, rejections, tasks};
+use crate::{Error, Result, limits, rejections, tasks};
 
 pub(crate) const OFF_THE_STACK: &str =
     "The engine cannot run on another stack than the one its call began on, beyond the end of that, or on a fiber's";

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Instant;
 
+use fanjet_platform::fork;
 use fanjet_runtime::Termination;
 
 use crate::cancel::Interrupter;
-use crate::fork;
 
 struct Alarms {
     pending: BTreeMap<(Instant, u64), Interrupter>,

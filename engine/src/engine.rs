@@ -7,7 +7,7 @@ use fanjet_runtime::{PromiseSlots, Root, Vm};
 
 use crate::call::bare_call;
 use crate::host::GuardedLoader;
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 use crate::jit::{Jit, JitObserver, JitStats};
 use crate::state::State;
 use crate::{CancelHandle, Class, Level, ModuleLoader, Options, Result, Scope, Script};
@@ -21,12 +21,12 @@ pub struct Engine {
     pub(crate) vm: Box<Vm>,
     /// The promises of the modules that were run and have not ended.
     evaluations: Vec<Root>,
-    #[cfg(feature = "jit")]
+    #[cfg(feature = "optimizer")]
     pub(crate) jit: std::rc::Rc<Jit>,
 }
 
 // SAFETY: the only other clone of the `Rc` is inside `vm`, so both move together.
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 unsafe impl Send for Engine {}
 
 impl Default for Engine {
@@ -59,7 +59,7 @@ impl Engine {
         vm.set_heap_limit(options.heap_limit);
         options.stack_limit.into_iter().for_each(|limit| vm.set_stack_limit(limit));
         Self {
-            #[cfg(feature = "jit")]
+            #[cfg(feature = "optimizer")]
             jit: Jit::attach(&mut vm, options.jit),
             vm,
             evaluations: Vec::new(),
@@ -98,19 +98,19 @@ impl Engine {
     }
 
     /// What tells this engine from all others.
-    #[cfg(feature = "jit")]
+    #[cfg(feature = "optimizer")]
     pub(crate) fn owner(&mut self) -> std::sync::Arc<crate::value::Owner> {
         State::of(&mut self.vm).owner.clone()
     }
 
     /// What the optimizing tier has done so far.
-    #[cfg(feature = "jit")]
+    #[cfg(feature = "optimizer")]
     pub fn jit_stats(&self) -> JitStats {
         self.jit.stats()
     }
 
     /// Tells `observer` what the optimizing tier does from now on.
-    #[cfg(feature = "jit")]
+    #[cfg(feature = "optimizer")]
     #[doc(hidden)]
     pub fn set_jit_observer(&mut self, observer: impl JitObserver + 'static) {
         self.jit.set_observer(Box::new(observer));

@@ -3,16 +3,16 @@
 use std::fmt::Write;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use fanjet_backend::{Form, Hints};
 use fanjet_graph::Printer;
 use fanjet_inliner::Target;
-use fanjet_llvm_backend::{Cpu, Format, emit};
 use fanjet_optimizer::{CodeStatus, EntryPoint, Failures, Optimized, Request, function_name, optimize};
 use fanjet_runtime::{FeedbackCell, Root, Value, Vm};
 use fanjet_typefeedback::{Answer, CallFrequency, CallTargets, Oracle, SlotFamily, Word};
 
 use crate::Engine;
 use crate::call::bare_call;
-use crate::jit::{JitObserver, OptimizerOptions};
+use crate::jit::{Backend, JitObserver, OptimizerOptions};
 use crate::value::Owner;
 
 /// What to show of a function.
@@ -28,9 +28,9 @@ pub enum Stage {
     Graph(Option<String>),
     /// That graph for Graphviz.
     Dot(Option<String>),
-    /// LLVM IR for any x86-64 processor.
+    /// LLVM IR for any processor of this family. It needs the feature `llvm`.
     Llvm,
-    /// Assembly for this processor.
+    /// Assembly for this processor: LLVM's, or without that Cranelift's.
     Assembly,
 }
 
@@ -94,15 +94,14 @@ fn show(vm: &mut Vm, cell: FeedbackCell, options: OptimizerOptions, stage: &Stag
     let status = &CodeStatus::default();
     let optimized =
         optimize(vm, &Request { cell, entry: EntryPoint::Call, options, failures, status }, Some(observer))?;
-    let (cpu, format) = match stage {
+    let (backend, form) = match stage {
         Stage::Decisions => return Ok(decisions(&optimized)),
-        Stage::Llvm => (Cpu::Generic, Format::Ir),
-        Stage::Assembly => (Cpu::Host, Format::Assembly),
+        Stage::Llvm => ("llvm".parse::<Backend>().map_err(|missing| missing.to_string())?, Form::Ir),
+        Stage::Assembly => (Backend::TOP_TIER, Form::Assembly),
         _ => return printed.ok_or_else(|| "No pass of that name ran".into()),
     };
-    let options = fanjet_llvm_backend::Options { cpu, vectorize: optimized.has_vector_loop };
-    let text = emit(&optimized.graph, "compiled", options, format).map_err(|error| error.to_string())?;
-    Ok(String::from_utf8_lossy(&text).into_owned())
+    let hints = Hints { vectorize: optimized.has_vector_loop };
+    backend.generator().text(&optimized.graph, hints, form).map_err(|error| error.to_string())
 }
 
 /// The name of a function or feedback cell.

@@ -19,6 +19,9 @@
 //! - A [`SealedEngine`] forgets each request's changes, and keeps its native code.
 #![warn(missing_docs)]
 
+#[cfg(all(feature = "optimizer", not(any(feature = "cranelift", feature = "llvm"))))]
+compile_error!("the feature `optimizer` needs a back end: choose `cranelift`, `llvm` or `jit`");
+
 mod awaiting;
 mod call;
 mod cancel;
@@ -27,14 +30,13 @@ mod console;
 mod convert;
 mod engine;
 mod error;
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 pub mod explain;
-mod fork;
 mod given;
 mod host;
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 mod inspect;
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 pub mod jit;
 mod limits;
 mod options;
@@ -58,7 +60,7 @@ pub use fanjet_bytecode::{Goal, Language, Source, SyntaxError};
 pub use fanjet_runtime::Library;
 pub use fanjet_runtime::{Fault, HeapStats, ImportKind, LoadError, StackFrame, Termination};
 pub use host::{Callback, Class, Function, Instance, ModuleLoader, ModuleSource};
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 pub use inspect::{Inspector, Stage};
 pub use options::Options;
 pub use scope::Scope;
@@ -68,8 +70,7 @@ pub use value::Value;
 
 /// Ends the process without waiting for compilations, and without flushing or destroying anything.
 pub fn exit_now(status: u8) -> ! {
-    // SAFETY: it has no preconditions.
-    unsafe { libc::_exit(status.into()) }
+    fanjet_platform::system::exit_now(status)
 }
 
 #[cfg(doctest)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fanjet_runtime::{Definition, Library};
 
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 use crate::jit::{JitMode, JitOptions};
 
 /// Room for large libraries and their data, yet a few runaway scripts at once do not exhaust a small server.
@@ -24,7 +24,7 @@ pub struct Options {
     /// How long each call into the engine may take by the clock. The default is no limit.
     pub time_limit: Option<Duration>,
     /// When and how to compile to native code.
-    #[cfg(feature = "jit")]
+    #[cfg(feature = "optimizer")]
     pub jit: JitOptions,
     /// Collects very often and verifies the heap, to find faults in the engine.
     pub gc_stress: bool,
@@ -39,7 +39,7 @@ impl Default for Options {
             heap_limit: DEFAULT_HEAP_LIMIT,
             stack_limit: None,
             time_limit: None,
-            #[cfg(feature = "jit")]
+            #[cfg(feature = "optimizer")]
             jit: JitOptions::default(),
             gc_stress: false,
             library: &LIBRARY,
@@ -52,7 +52,7 @@ impl Options {
     #[must_use]
     pub fn without_jit(self) -> Self {
         Self {
-            #[cfg(feature = "jit")]
+            #[cfg(feature = "optimizer")]
             jit: JitOptions::new(JitMode::Off),
             ..self
         }

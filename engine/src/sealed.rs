@@ -111,7 +111,7 @@ impl SealedEngine {
     }
 
     /// What the current engine's optimizing tier has done so far.
-    #[cfg(feature = "jit")]
+    #[cfg(feature = "optimizer")]
     pub fn jit_stats(&self) -> crate::jit::JitStats {
         self.engine.as_ref().map(Engine::jit_stats).unwrap_or_default()
     }

@@ -4,12 +4,12 @@ use std::any::TypeId;
 use std::sync::Arc;
 use std::time::Duration;
 
+use fanjet_platform::fork;
 use fanjet_runtime::{Root, Vm};
 use rustc_hash::FxHashMap;
 
 use crate::cancel::Cancellation;
 use crate::clock::Alarm;
-use crate::fork;
 use crate::given::Given;
 use crate::rejections::Rejections;
 use crate::tasks::Tasks;

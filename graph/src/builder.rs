@@ -19,6 +19,10 @@ impl Edge {
         self.0.is_some()
     }
 
+    pub(crate) fn after(end: NodeId) -> Self {
+        Self(Some(end))
+    }
+
     pub(crate) fn into_end(self) -> Option<NodeId> {
         self.0
     }
@@ -179,7 +183,9 @@ impl<'a> Builder<'a> {
 
     /// Ends the current path at `label`.
     pub fn goto(&mut self, label: &mut Label, values: &[NodeId]) {
-        label.paths.extend(self.cursor.take().map(|cursor| (cursor, Inputs::from_slice(values))));
+        if let Some(cursor) = self.cursor.take() {
+            label.paths.push((cursor, Inputs::from_slice(values)));
+        }
     }
 
     /// Goes to `label` if `condition` holds, and otherwise goes on.
@@ -205,7 +211,9 @@ impl<'a> Builder<'a> {
             return values.unwrap_or_default();
         }
         let merge = self.graph.create(Op::Merge, Rep::None, &[], self.origin);
-        label.paths.iter().for_each(|&(end, _)| self.lead_into(end, merge));
+        for &(end, _) in &label.paths {
+            self.lead_into(end, merge);
+        }
         self.resume(Edge(Some(merge)));
         let column = |index: usize| label.paths.iter().map(|(_, values)| values[index]).collect::<Inputs>();
         (0..label.paths[0].1.len()).map(|index| self.phi(merge, &column(index))).collect()
@@ -233,7 +241,9 @@ impl<'a> Builder<'a> {
     /// A phi of `merge` whose values are itself until they are set, so that they can depend on it.
     pub fn open_phi(&mut self, merge: NodeId, rep: Rep) -> NodeId {
         let phi = self.graph.create(Op::Phi, rep, &[merge], self.graph.origin(merge));
-        (0..self.graph.inputs(merge).len()).for_each(|_| self.graph.push_input(phi, phi));
+        for _ in 0..self.graph.inputs(merge).len() {
+            self.graph.push_input(phi, phi);
+        }
         phi
     }
 
@@ -258,7 +268,9 @@ impl<'a> Builder<'a> {
     pub fn end_loop(&mut self, header: LoopHeader, values: &[NodeId]) {
         if let (Some(node), Some(cursor)) = (header.node, self.cursor.take()) {
             self.lead_into(cursor, node);
-            header.phis.iter().zip(values).for_each(|(&phi, &value)| self.graph.push_input(phi, value));
+            for (&phi, &value) in header.phis.iter().zip(values) {
+                self.graph.push_input(phi, value);
+            }
         }
     }
 
@@ -269,17 +281,23 @@ impl<'a> Builder<'a> {
                 self.goto(&mut handler, &[]);
                 self.handler = Some(handler);
             }
-            None => _ = self.add(Op::Unwind, Rep::None, &[]),
+            None => {
+                self.add(Op::Unwind, Rep::None, &[]);
+            }
         }
     }
 
     /// Runs `build` with the cursor just before the fixed `node`. It may add no control flow.
     pub fn before<T>(&mut self, node: NodeId, build: impl FnOnce(&mut Self) -> T) -> T {
-        let saved = (self.cursor, self.origin, self.handler.take());
+        let outer_cursor = self.cursor;
+        let outer_origin = self.origin;
+        let outer_handler = self.handler.take();
         self.cursor = self.graph.previous(node);
         self.origin = self.graph.origin(node);
         let result = build(self);
-        (self.cursor, self.origin, self.handler) = saved;
+        self.cursor = outer_cursor;
+        self.origin = outer_origin;
+        self.handler = outer_handler;
         result
     }
 
@@ -312,7 +330,7 @@ impl<'a> Builder<'a> {
         self.cursor = self.graph.previous(node);
         self.graph.cut_after(self.cursor.expect("a fixed node has a predecessor"));
         self.origin = self.graph.origin(node);
-        self.handler = after_throw.map(|_| Label::default());
+        self.handler = if after_throw.is_some() { Some(Label::default()) } else { None };
 
         let value = build(self);
 

@@ -33,7 +33,7 @@ pub struct Block {
     pub end: NodeId,
     /// In the order of the head's inputs.
     pub predecessors: SmallVec<[BlockId; 2]>,
-    /// The true successor comes first.
+    /// The true successor comes first, and a default last.
     pub successors: SmallVec<[BlockId; 2]>,
     /// The immediate dominator. The entry is its own.
     pub dominator: BlockId,
@@ -76,17 +76,18 @@ impl Cfg {
         let mut cfg = Self { blocks: Vec::new(), loops: Vec::new(), block_of: vec![None; graph.id_count()] };
         for (head, end) in reverse_postorder(graph) {
             let id = BlockId(cfg.blocks.len() as u32);
-            chain(graph, head).for_each(|node| cfg.block_of[node.index()] = Some(id));
-            let (predecessors, successors, dominator, subtree) = Default::default();
+            for node in chain(graph, head) {
+                cfg.block_of[node.index()] = Some(id);
+            }
             cfg.blocks.push(Block {
                 head,
                 end,
-                predecessors,
-                successors,
-                dominator,
+                predecessors: SmallVec::new(),
+                successors: SmallVec::new(),
+                dominator: BlockId::default(),
                 loop_depth: 0,
                 loop_header: None,
-                subtree,
+                subtree: (0, 0),
             });
         }
         for index in 0..cfg.blocks.len() {
@@ -178,7 +179,9 @@ impl Cfg {
                 if block.loop_header.replace(header) != Some(header) {
                     block.loop_depth += 1;
                     blocks.push(id);
-                    pending.extend(block.predecessors.iter().filter(|_| id != header));
+                    if id != header {
+                        pending.extend(&block.predecessors);
+                    }
                 }
             }
             blocks.sort_unstable();
@@ -188,7 +191,10 @@ impl Cfg {
 }
 
 fn chain(graph: &Graph, head: NodeId) -> impl Iterator<Item = NodeId> + '_ {
-    std::iter::successors(Some(head), |&node| graph.next(node).filter(|_| !graph.op(node).is(Traits::ENDS_BLOCK)))
+    std::iter::successors(
+        Some(head),
+        |&node| if graph.op(node).is(Traits::ENDS_BLOCK) { None } else { graph.next(node) },
+    )
 }
 
 /// The head and end of each block.

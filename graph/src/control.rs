@@ -87,13 +87,17 @@ impl Graph {
                         doomed.push(merge);
                     } else {
                         self.remove_input(merge, index);
-                        self.phis(merge).into_iter().for_each(|phi| self.remove_input(phi, index + 1));
+                        for phi in self.phis(merge) {
+                            self.remove_input(phi, index + 1);
+                        }
                         shrunk.push(merge);
                     }
                 }
                 (op, _) => {
                     if matches!(op, Op::Merge | Op::Loop) {
-                        self.phis(node).into_iter().for_each(|phi| self.kill(phi));
+                        for phi in self.phis(node) {
+                            self.kill(phi);
+                        }
                     }
                     doomed.extend(self.successors(node));
                 }
@@ -115,7 +119,7 @@ impl Graph {
     }
 
     /// Joins two blocks by removing the `end` of one and the `start` of the other.
-    fn bypass(&mut self, end: NodeId, start: NodeId) {
+    pub(crate) fn bypass(&mut self, end: NodeId, start: NodeId) {
         debug_assert!(self.op(end).is(Traits::ENDS_BLOCK) && self.op(start).is(Traits::STARTS_BLOCK));
         let previous = self.previous(end).expect("a path that was cut off is removed before it can be joined");
         let next = self.next(start).expect("a finished block has an end");

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{FrameInfo, Graph, Layout, NodeId, Op, Rep};
+use crate::{FrameInfo, Graph, Layout, NodeId, Op, Rep, SpeculationId};
 
 /// Where an exit finds one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,5 +81,33 @@ impl ExitDescription {
             }
         }
         (description, live)
+    }
+}
+
+/// Finishes the function that an exit has left, and gives its result. It must not unwind.
+pub type ExitHandler = Box<dyn Fn(&Exit) -> u64 + Send>;
+
+/// One exit being taken.
+#[derive(Debug)]
+pub struct Exit<'a> {
+    /// The frames and objects to rebuild.
+    pub description: &'a ExitDescription,
+    /// The guess that failed.
+    pub speculation: SpeculationId,
+    /// The live values. The bits above a narrow one mean nothing, so use [`Self::read`].
+    pub live: &'a [u64],
+}
+
+impl Exit<'_> {
+    /// The representation and bits of a value, or the index of the object that it is.
+    pub fn read(&self, source: ValueSource) -> Result<(Rep, u64), u32> {
+        match source {
+            ValueSource::Constant(rep, bits) => Ok((rep, bits)),
+            ValueSource::Live(rep @ (Rep::Bool | Rep::Int32), index) => {
+                Ok((rep, self.live[index as usize] as i32 as u64))
+            }
+            ValueSource::Live(rep, index) => Ok((rep, self.live[index as usize])),
+            ValueSource::Object(index) => Err(index),
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::{Layout, LayoutId, NodeId, Op, Origin, Rep, SpeculationId, Traits, Type, typer};
@@ -33,6 +33,8 @@ pub struct Graph {
     pub(crate) touched: Vec<NodeId>,
     /// Entries go stale when a node changes. That is harmless, because a hit is compared with the node itself.
     numbering: HashTable<(u64, NodeId)>,
+    /// The successors of each `Switch`, for which a node has no room.
+    pub(crate) arms: FxHashMap<NodeId, Vec<NodeId>>,
     layouts: Vec<Arc<Layout>>,
     parameters: Vec<Rep>,
     pub(crate) unused_allocations: Vec<(&'static str, Origin)>,
@@ -50,6 +52,7 @@ impl Graph {
             nodes: Vec::new(),
             touched: Vec::new(),
             numbering: HashTable::new(),
+            arms: FxHashMap::default(),
             layouts: Vec::new(),
             parameters: parameters.to_vec(),
             unused_allocations: Vec::new(),
@@ -166,7 +169,7 @@ impl Graph {
         self.nodes[node.index()].previous
     }
 
-    /// The fixed node after it; for a branch, the `IfTrue`.
+    /// The fixed node after it; for a branch, the `IfTrue`. A `Switch` has only [successors](Self::successors).
     #[inline]
     pub fn next(&self, node: NodeId) -> Option<NodeId> {
         self.nodes[node.index()].next[0]
@@ -174,8 +177,10 @@ impl Graph {
 
     /// All fixed nodes directly after it.
     #[inline]
-    pub fn successors(&self, node: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
-        self.nodes[node.index()].next.into_iter().flatten()
+    pub fn successors(&self, node: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<'_> {
+        let Node { op, next, .. } = &self.nodes[node.index()];
+        let arms = if matches!(op, Op::Switch) { self.arms(node) } else { &[] };
+        next.iter().flatten().chain(arms).copied()
     }
 
     /// The phis of a `Merge` or `Loop`, by id.
@@ -268,7 +273,9 @@ impl Graph {
             previous: None,
             next: [None; 2],
         });
-        inputs.iter().for_each(|&input| self.note_use(input, id));
+        for &input in inputs {
+            self.note_use(input, id);
+        }
         id
     }
 

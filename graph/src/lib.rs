@@ -11,7 +11,6 @@
 
 mod builder;
 mod cfg;
-mod code;
 mod control;
 mod exits;
 mod graph;
@@ -30,13 +29,13 @@ mod reducer;
 mod reducers;
 mod schedule;
 mod shorthand;
+mod switch;
 mod typer;
 mod verifier;
 
 pub use builder::{Builder, Edge, Label, LoopHeader};
 pub use cfg::{Block, BlockId, Cfg, Loop};
-pub use code::{Exit, ExitHandler, NativeCode};
-pub use exits::{ExitDescription, FrameDescription, ObjectDescription, ValueSource};
+pub use exits::{Exit, ExitDescription, ExitHandler, FrameDescription, ObjectDescription, ValueSource};
 pub use graph::Graph;
 pub use hints::{FieldAt, likely_field, likely_field_at, likely_value};
 pub use keep_alive::{KeepAlive, Kept};

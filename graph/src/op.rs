@@ -127,10 +127,16 @@ pub enum Op {
     IfTrue,
     /// The second successor of a `Branch` or `Catch`.
     IfFalse,
+    /// The successor of a `Switch` whose key is this.
+    Case(i32),
+    /// The last successor of a `Switch`, for every other key.
+    Default,
     /// An edge into a `Merge` or `Loop`.
     Goto,
     /// `(condition)`
     Branch(BranchHint),
+    /// `(key)` Goes to the `Case` of a 32-bit integer, through a table. No two of its cases are equal.
+    Switch,
     /// Directly follows a node that can throw, and is true if it did.
     Catch,
     /// `(value)`
@@ -221,8 +227,12 @@ impl Op {
     #[inline]
     pub fn traits(&self) -> Traits {
         match self {
-            Self::Start | Self::Merge | Self::Loop | Self::IfTrue | Self::IfFalse => Traits::STARTS_BLOCK,
-            Self::Goto | Self::Branch(_) | Self::Catch | Self::Return | Self::Unwind => Traits::ENDS_BLOCK,
+            Self::Start | Self::Merge | Self::Loop | Self::IfTrue | Self::IfFalse | Self::Case(_) | Self::Default => {
+                Traits::STARTS_BLOCK
+            }
+            Self::Goto | Self::Branch(_) | Self::Switch | Self::Catch | Self::Return | Self::Unwind => {
+                Traits::ENDS_BLOCK
+            }
             Self::Exit => Traits::ENDS_BLOCK | Traits::EXITS,
             Self::Guard | Self::Checked(_) => Traits::CHECK,
             Self::Checkpoint => Traits::EXITS,

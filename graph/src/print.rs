@@ -23,7 +23,9 @@ impl<'a> Printer<'a> {
         let mut numbers = vec![None; graph.id_count()];
         let nodes = schedule.cfg.ids().flat_map(|block| schedule.nodes(block));
         let values = nodes.filter(|&&node| graph.rep(node) != Rep::None || graph.op(node).is(Traits::STATE));
-        values.enumerate().for_each(|(number, node)| numbers[node.index()] = Some(number));
+        for (number, node) in values.enumerate() {
+            numbers[node.index()] = Some(number);
+        }
         Self { graph, schedule, numbers, name }
     }
 
@@ -42,7 +44,9 @@ impl<'a> Printer<'a> {
         let mut text = String::new();
         for block in self.schedule.cfg.ids() {
             _ = writeln!(text, "{}", self.heading(block));
-            self.schedule.nodes(block)[1..].iter().for_each(|&node| _ = writeln!(text, "  {}", self.line(node)));
+            for &node in &self.schedule.nodes(block)[1..] {
+                _ = writeln!(text, "  {}", self.line(node));
+            }
         }
         text
     }
@@ -53,7 +57,9 @@ impl<'a> Printer<'a> {
         let mut drawn = vec![None; self.graph.id_count()];
         let nodes: Vec<NodeId> =
             self.schedule.cfg.ids().flat_map(|block| self.schedule.nodes(block)).copied().collect();
-        nodes.iter().for_each(|&node| drawn[node.index()] = Some(drawing.add_node(self.line(node))));
+        for &node in &nodes {
+            drawn[node.index()] = Some(drawing.add_node(self.line(node)));
+        }
         for &node in &nodes {
             let values = self.graph.inputs(node).iter().map(|&input| match self.graph.op(input) {
                 Op::Goto => (input, "style=bold"),
@@ -77,6 +83,8 @@ impl<'a> Printer<'a> {
         match self.graph.op(block.head) {
             Op::Loop => format!("{id}: loop from {sources}"),
             Op::Merge => format!("{id}: merge from {sources}"),
+            Op::Case(value) => format!("{id}: case {value}"),
+            Op::Default => format!("{id}: default"),
             _ => format!("{id}:"),
         }
     }
@@ -101,9 +109,9 @@ impl<'a> Printer<'a> {
         }
         if graph.op(node).is(Traits::ENDS_BLOCK) {
             let targets = graph.successors(node).filter_map(|next| self.schedule.cfg.block_of(next));
-            targets
-                .enumerate()
-                .for_each(|(index, block)| _ = write!(line, "{} {block}", if index == 0 { " ->" } else { "," }));
+            for (index, block) in targets.enumerate() {
+                _ = write!(line, "{} {block}", if index == 0 { " ->" } else { "," });
+            }
         }
         line
     }

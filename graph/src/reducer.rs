@@ -63,7 +63,9 @@ pub fn reduce(builder: &mut Builder) {
         queued.grow(builder.graph.id_count());
         batch.retain(|node| !queued.put(node.index()));
         batch.sort_unstable();
-        batch.into_iter().for_each(|node| visit(builder, node));
+        for node in batch {
+            visit(builder, node);
+        }
     }
 }
 
@@ -77,6 +79,7 @@ fn visit(builder: &mut Builder, node: NodeId) {
     match op {
         Op::Merge | Op::Loop => return graph.collapse_if_single(node),
         Op::Branch(_) => return simplify_branch(graph, node),
+        Op::Switch => return graph.fold_switch(node),
         _ if op.is(Traits::FIXED) && graph.previous(node).is_none() => return,
         _ => {}
     }
@@ -117,7 +120,7 @@ fn simplify_branch(graph: &mut Graph, branch: NodeId) {
             let node = &mut graph.nodes[branch.index()];
             node.op = Op::Branch(hint.reversed());
             node.next.reverse();
-            for (successor, op) in graph.successors(branch).zip([Op::IfTrue, Op::IfFalse]) {
+            for (successor, op) in node.next.into_iter().flatten().zip([Op::IfTrue, Op::IfFalse]) {
                 graph.nodes[successor.index()].op = op;
             }
         }

@@ -73,9 +73,15 @@ impl<'a> Placer<'a> {
                 }
                 Some(block) if *graph.op(node) == Op::Phi => {
                     let edges = graph.inputs(node)[1..].iter().zip(&cfg[block].predecessors);
-                    edges.for_each(|(&input, &predecessor)| need(&mut latest, input, predecessor));
+                    for (&input, &predecessor) in edges {
+                        need(&mut latest, input, predecessor);
+                    }
                 }
-                Some(block) => graph.inputs(node).iter().for_each(|&input| need(&mut latest, input, block)),
+                Some(block) => {
+                    for &input in graph.inputs(node) {
+                        need(&mut latest, input, block);
+                    }
+                }
             }
         }
         for &node in self.needed.iter().rev().filter(|&&node| graph.op(node).floats()) {
@@ -88,7 +94,9 @@ impl<'a> Placer<'a> {
                 }
             }
             self.block[node.index()] = Some(best);
-            graph.inputs(node).iter().for_each(|&input| need(&mut latest, input, best));
+            for &input in graph.inputs(node) {
+                need(&mut latest, input, best);
+            }
         }
     }
 
@@ -136,7 +144,10 @@ pub(crate) fn after_inputs(
                     stack.push((input, 0));
                 }
             }
-            None => order.extend(stack.pop().map(|(node, _)| node)),
+            None => {
+                order.push(*node);
+                stack.pop();
+            }
         }
     }
 }

@@ -116,19 +116,22 @@ fn optimize(seed: u64, toy: &Toy, graph: &mut Graph, watcher: &mut dyn Watcher) 
             run(if rng.bool() { Pass::Redundancy } else { Pass::Duplicate }, builder, watcher)?;
         }
     }
-    passes(&mut rng).into_iter().try_for_each(|pass| run(pass, builder, watcher))
+    for pass in passes(&mut rng) {
+        run(pass, builder, watcher)?;
+    }
+    Ok(())
 }
 
 /// The order that a client would use, or any other.
 fn passes(rng: &mut Rng) -> Vec<Pass> {
-    use Pass::{DropProofs, Duplicate, Escape, Hoist, Predicate, Redundancy};
+    use Pass::{DropProofs, Duplicate, Escape, Hoist, Predicate, Redundancy, Switches};
     let mut passes = vec![Redundancy, Duplicate, Redundancy, Escape, Redundancy, Escape, Hoist, Redundancy, Predicate];
     if rng.bool() {
-        passes.extend([Duplicate, Hoist]);
+        passes.extend([Duplicate, Hoist, Switches]);
         rng.shuffle(&mut passes);
         passes.truncate(rng.usize(3..9));
     }
-    passes.push(DropProofs);
+    passes.extend([DropProofs, Switches]);
     passes
 }
 
@@ -184,13 +187,17 @@ impl Trial<'_> {
 
     #[cfg(feature = "native")]
     fn run_natively(&mut self, graph: &Graph) -> Result<(), String> {
-        use crate::native::{self, Backend};
+        use crate::native;
         self.step = "lowering".into();
         let lowered = native::lower(graph.clone(), &self.world.toy);
         verify(&lowered).map_err(|error| error.to_string())?;
-        for backend in [Backend::Cranelift, Backend::Llvm { vectorize: self.seed.is_multiple_of(4) }] {
-            self.step = format!("{backend:?}");
-            let code = native::Code::new(&lowered, backend)?;
+        let hints = fanjet_backend::Hints { vectorize: self.seed.is_multiple_of(4) };
+        if lowered.nodes().any(|node| *lowered.op(node) == Op::Switch) {
+            self.tally.count("compiled graphs with a switch");
+        }
+        for backend in native::BACKENDS {
+            self.step = format!("{} with {hints:?}", backend.name());
+            let code = native::Code::new(&lowered, backend, hints)?;
             self.compare(|world, inputs| Ok(code.run(world, inputs)))?;
             self.tally.count("compilations");
         }

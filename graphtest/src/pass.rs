@@ -12,11 +12,20 @@ pub enum Pass {
     Hoist,
     Predicate,
     DropProofs,
+    Switches,
 }
 
 impl Pass {
-    pub const ALL: [Self; 7] =
-        [Self::Reduce, Self::Redundancy, Self::Duplicate, Self::Escape, Self::Hoist, Self::Predicate, Self::DropProofs];
+    pub const ALL: [Self; 8] = [
+        Self::Reduce,
+        Self::Redundancy,
+        Self::Duplicate,
+        Self::Escape,
+        Self::Hoist,
+        Self::Predicate,
+        Self::DropProofs,
+        Self::Switches,
+    ];
 
     pub fn run(self, builder: &mut Builder) {
         match self {
@@ -27,6 +36,7 @@ impl Pass {
             Self::Hoist => passes::hoist_invariants(builder),
             Self::Predicate => _ = passes::predicate_loops(builder),
             Self::DropProofs => passes::drop_proofs(builder),
+            Self::Switches => _ = passes::form_switches(builder),
         }
     }
 }

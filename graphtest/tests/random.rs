@@ -18,7 +18,7 @@ fn check_all(seeds: std::ops::Range<u64>, native: bool) -> Tally {
 #[test]
 fn each_pass_keeps_what_a_graph_does() {
     let tally = check_all(0..3000, false);
-    for step in ["Reduce", "inlining", "Redundancy", "Duplicate", "Escape", "Hoist", "Predicate"] {
+    for step in ["Reduce", "inlining", "Redundancy", "Duplicate", "Escape", "Hoist", "Predicate", "Switches"] {
         assert!(tally.0[&format!("changes by {step}")] >= 100, "{tally}");
     }
     for end in ["runs returned", "runs threw", "runs exited", "exits before a loop"] {
@@ -29,7 +29,9 @@ fn each_pass_keeps_what_a_graph_does() {
 #[cfg(feature = "native")]
 #[test]
 fn both_back_ends_agree_with_the_interpreter() {
-    assert_eq!(check_all(3000..3600, true).0["compilations"], 1200);
+    let tally = check_all(3000..3600, true);
+    assert_eq!(tally.0["compilations"], 1200);
+    assert!(tally.0["compiled graphs with a switch"] >= 30, "{tally}");
 }
 
 #[test]

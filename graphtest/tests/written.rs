@@ -118,4 +118,4 @@ macro_rules! files {
     )*};
 }
 
-files!(parser verifier reducers types dead_code redundancy duplicate escape hoist predicate);
+files!(parser verifier reducers types dead_code redundancy duplicate escape hoist predicate switches);

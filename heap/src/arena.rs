@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fanjet_platform::memory::{self, Mapping};
+
 use crate::block::{BLOCK_SIZE, Block, CHUNK_SIZE, FIRST_BLOCK};
 
 /// Pages cost nothing until they are touched, so a small heap stays small. Past this many chunks, huge pages save more.
@@ -9,13 +11,13 @@ const SMALL_CHUNKS: usize = 2;
 
 #[derive(Default)]
 pub(crate) struct Arena {
-    /// The start of each mapping, sorted.
-    chunks: Vec<usize>,
+    /// Sorted by address.
+    chunks: Vec<Mapping>,
     /// What is left of the newest chunk.
     untouched: Range<usize>,
     /// Empty blocks whose pages are resident.
     free: Vec<Block>,
-    /// Empty blocks whose pages went back to the system.
+    /// Empty blocks whose pages went back to the system, unless they share one with other blocks.
     released: Vec<Block>,
 }
 
@@ -38,24 +40,12 @@ impl Arena {
     }
 
     fn map_chunk(&mut self) -> Option<usize> {
-        let access = libc::PROT_READ | libc::PROT_WRITE;
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
-        // SAFETY: an anonymous mapping at an address of the kernel's choice disturbs nothing.
-        let start = unsafe { libc::mmap(std::ptr::null_mut(), 2 * CHUNK_SIZE, access, flags, -1, 0) };
-        if start == libc::MAP_FAILED {
-            return None;
+        let chunk = Mapping::aligned(CHUNK_SIZE).ok()?;
+        if self.chunks.len() >= SMALL_CHUNKS {
+            chunk.prefer_huge_pages();
         }
-        let mapped = start as usize;
-        let start = (start as usize).next_multiple_of(CHUNK_SIZE);
-        // SAFETY: all three ranges lie in the new mapping, which nothing uses yet.
-        unsafe {
-            libc::munmap(mapped as _, start - mapped);
-            libc::munmap((start + CHUNK_SIZE) as _, mapped + CHUNK_SIZE - start);
-            if self.chunks.len() >= SMALL_CHUNKS {
-                libc::madvise(start as _, CHUNK_SIZE, libc::MADV_HUGEPAGE);
-            }
-        }
-        self.chunks.insert(self.chunks.partition_point(|&chunk| chunk < start), start);
+        let start = chunk.start();
+        self.chunks.insert(self.chunks.partition_point(|other| other.start() < start), chunk);
         Some(start)
     }
 
@@ -70,8 +60,9 @@ impl Arena {
         let keep = self.free.len().min(spare_bytes / BLOCK_SIZE);
         self.free.sort_unstable_by_key(|block| block.address());
         for neighbours in self.free[keep..].chunk_by(|a, b| a.address() + BLOCK_SIZE == b.address()) {
+            let start = neighbours[0].address();
             // SAFETY: the blocks are mapped and hold no cell.
-            unsafe { libc::madvise(neighbours[0].address() as _, neighbours.len() * BLOCK_SIZE, libc::MADV_DONTNEED) };
+            unsafe { memory::release(start..start + neighbours.len() * BLOCK_SIZE) };
         }
         self.released.extend(self.free.drain(keep..));
     }
@@ -79,16 +70,7 @@ impl Arena {
     /// The block that `address` points into, if it is one of this arena's.
     #[inline]
     pub(crate) fn find_block(&self, address: usize) -> Option<Block> {
-        let chunk = self.chunks[self.chunks.partition_point(|&chunk| chunk <= address).checked_sub(1)?];
-        blocks_of(chunk).contains(&address).then(|| Block::containing(address))
-    }
-}
-
-impl Drop for Arena {
-    fn drop(&mut self) {
-        for &chunk in &self.chunks {
-            // SAFETY: the chunk was mapped with this size, and its heap is going away.
-            unsafe { libc::munmap(chunk as _, CHUNK_SIZE) };
-        }
+        let index = self.chunks.partition_point(|chunk| chunk.start() <= address).checked_sub(1)?;
+        blocks_of(self.chunks[index].start()).contains(&address).then(|| Block::containing(address))
     }
 }

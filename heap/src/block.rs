@@ -85,7 +85,9 @@ impl Block {
     }
 
     pub(crate) fn clear_marks(self) {
-        self.header().marks.iter().for_each(|word| word.set(0));
+        for word in &self.header().marks {
+            word.set(0);
+        }
     }
 
     pub(crate) fn marked_count(self) -> usize {

@@ -86,11 +86,7 @@ impl CellPtr {
 
     #[inline(always)]
     pub(crate) fn prefetch(self) {
-        // SAFETY: a prefetch only hints.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(self.0.as_ptr().cast());
-        }
+        fanjet_platform::processor::prefetch(self.address());
     }
 
     /// Large cells sit half a granule off the grid, so that the address alone tells where the mark is.

@@ -68,7 +68,9 @@ impl LargeSpace {
     /// Prepares for [`Self::find_cell`]. A full collection makes every cell a candidate.
     pub(crate) fn begin_collection(&mut self, full: bool) {
         if full {
-            self.old.iter().for_each(|cell| LargeHeader::of(cell.0).marked.set(false));
+            for cell in &self.old {
+                LargeHeader::of(cell.0).marked.set(false);
+            }
             self.candidates.append(&mut self.old);
         }
         self.candidates.sort_unstable_by_key(|cell| cell.0);

@@ -17,7 +17,6 @@ mod large;
 mod marker;
 mod policy;
 mod size_class;
-mod stack;
 #[cfg(test)]
 mod tests;
 
@@ -26,4 +25,3 @@ pub use heap::{Heap, Run};
 pub use marker::Marker;
 pub use policy::{Collection, HeapStats};
 pub use size_class::{MAX_SMALL_SIZE, SizeClass};
-pub use stack::{thread_stack, with_native_stack};

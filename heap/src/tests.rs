@@ -1,6 +1,6 @@
 //! Tests of the collector on cells that hold one pointer each.
 
-use crate::{CellPtr, Collection, Heap, MAX_SMALL_SIZE, SizeClass, with_native_stack};
+use crate::{CellPtr, Collection, Heap, MAX_SMALL_SIZE, SizeClass};
 
 const SIZE: usize = 32;
 
@@ -110,12 +110,4 @@ fn stress_mode_poisons_freed_cells() {
     let [kept, _, dead] = [(); 3].map(|()| allocate(&mut heap));
     collect(&mut heap, Collection::Minor, &[kept.address()]);
     assert_eq!((kept.header().kind.get(), dead.header().kind.get()), (0, 0xDB));
-}
-
-#[test]
-fn the_native_stack_shows_a_callers_locals() {
-    let locals = std::hint::black_box([0x5EED_CE11_usize; 2]);
-    // SAFETY: the end of `locals` is in this frame.
-    let found = unsafe { with_native_stack(locals.as_ptr_range().end as usize, |_, stack| stack.contains(&locals[0])) };
-    assert!(found);
 }

@@ -5,42 +5,58 @@
 
 #![warn(missing_docs)]
 
-mod exit;
+mod failure;
 mod listing;
 mod memory;
 mod session;
 pub mod stack_map;
+mod target;
 mod translate;
-mod x86_64;
 
-pub use listing::{Listing, listing};
+use fanjet_backend::{Backend, Form, Hints, NativeCode};
+pub use fanjet_backend::{Error, Listing};
+use fanjet_graph::{ExitHandler, Graph};
+pub use listing::listing;
 pub use session::{Cpu, Format, Options, compile, emit};
 
-/// Why there is no code.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The graph has an operator that only its client can lower.
-    #[error("the operator {0} is not a machine operator")]
-    NotLowered(String),
-    /// LLVM refused.
-    #[error("LLVM: {0}")]
-    Llvm(String),
-    /// The system gave no memory for the code.
-    #[error("no memory for code: {0}")]
-    Memory(#[from] std::io::Error),
-    /// LLVM's description of the exits could not be read.
-    #[error(transparent)]
-    StackMap(#[from] stack_map::Malformed),
-}
+/// What the function is called where its client gives it no name.
+const FUNCTION_NAME: &str = "compiled";
 
-impl From<inkwell::builder::BuilderError> for Error {
-    fn from(error: inkwell::builder::BuilderError) -> Self {
-        Self::Llvm(error.to_string())
+/// This back end.
+#[derive(Clone, Copy, Debug)]
+pub struct Llvm;
+
+impl Backend for Llvm {
+    fn name(&self) -> &'static str {
+        "LLVM"
+    }
+
+    fn is_quick(&self) -> bool {
+        false
+    }
+
+    fn has_exit_handlers(&self) -> bool {
+        true
+    }
+
+    fn compile(&self, graph: &Graph, hints: Hints, handler: ExitHandler) -> Result<NativeCode, Error> {
+        compile(graph, options(Cpu::Host, hints), handler)
+    }
+
+    fn text(&self, graph: &Graph, hints: Hints, form: Form) -> Result<String, Error> {
+        let (cpu, format) = match form {
+            Form::Ir => (Cpu::Generic, Format::Ir),
+            Form::Assembly => (Cpu::Host, Format::Assembly),
+        };
+        let text = emit(graph, FUNCTION_NAME, options(cpu, hints), format)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    fn listing(&self, graph: &Graph, hints: Hints) -> Result<Listing, Error> {
+        listing(graph, options(Cpu::Host, hints))
     }
 }
 
-impl From<inkwell::support::LLVMString> for Error {
-    fn from(message: inkwell::support::LLVMString) -> Self {
-        Self::Llvm(message.to_string())
-    }
+fn options(cpu: Cpu, hints: Hints) -> Options {
+    Options { cpu, vectorize: hints.vectorize }
 }

@@ -1,5 +1,6 @@
 //! LLVM IR and assembly for reading, with the origin of each line. Debug information carries nodes through LLVM.
 
+use fanjet_backend::{Error, Listing};
 use fanjet_graph::{Graph, NodeId, Origin};
 use inkwell::builder::Builder;
 use inkwell::context::Context;
@@ -11,21 +12,13 @@ use inkwell::module::{FlagBehavior, Module};
 use inkwell::values::FunctionValue;
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Format, Options, session};
-
-/// One function's instructions, each line with the origin of the node that it was made for, if LLVM kept that.
-#[derive(Clone, Debug)]
-pub struct Listing {
-    /// The IR, after LLVM's passes.
-    pub ir: Vec<(String, Option<Origin>)>,
-    /// The assembly.
-    pub assembly: Vec<(String, Option<Origin>)>,
-}
+use crate::{FUNCTION_NAME, Format, Options, session};
 
 /// Compiles `graph` for a tool that shows code beside its source.
 pub fn listing(graph: &Graph, options: Options) -> Result<Listing, Error> {
     let text = |format| {
-        session::write(graph, "compiled", options, format, true).map(|text| String::from_utf8_lossy(&text).into_owned())
+        session::write(graph, FUNCTION_NAME, options, format, true)
+            .map(|text| String::from_utf8_lossy(&text).into_owned())
     };
     let origins: FxHashMap<String, Origin> =
         graph.nodes().map(|node| (line_of(node).to_string(), graph.origin(node))).collect();

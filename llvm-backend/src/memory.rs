@@ -1,20 +1,20 @@
-//! Memory for one function's sections: writable while LLVM fills it, then executable, never both.
+//! Puts one function's sections into the region for code.
 
 use std::cell::RefCell;
 use std::io;
 use std::rc::Rc;
 
+use fanjet_platform::code::{ExecutablePages, WritablePages};
+use fanjet_platform::system::LLVM_STACK_MAP_SECTION;
 use inkwell::memory_manager::McjitMemoryManager;
-use memmap2::{Mmap, MmapMut};
 
-/// Room after the code for its constants, so that most functions need one mapping.
+/// Room after the code for its constants, so that most functions need one run of pages.
 const SLACK: usize = 512;
-const PAGE: usize = 4096;
 
 /// The sections of one compilation.
 #[derive(Debug, Default)]
 pub(crate) struct Sections {
-    pages: Vec<MmapMut>,
+    pages: Vec<WritablePages>,
     used: usize,
     pub code_size: usize,
     /// In words, for their alignment. It is only read once, so it gets no page.
@@ -27,8 +27,8 @@ pub(crate) struct Sections {
 impl Sections {
     fn allocate(&mut self, size: usize, alignment: usize) -> *mut u8 {
         let mut start = self.used.next_multiple_of(alignment.max(1));
-        if self.pages.last().is_none_or(|page| start + size > page.len()) {
-            match MmapMut::map_anon((size + SLACK).next_multiple_of(PAGE)) {
+        if self.pages.last().is_none_or(|page| start + size > page.size()) {
+            match WritablePages::new(size + SLACK) {
                 Ok(page) => self.pages.push(page),
                 Err(error) => {
                     self.failure = Some(error);
@@ -38,19 +38,19 @@ impl Sections {
             start = 0;
         }
         self.used = start + size;
-        self.pages.last_mut().map_or(std::ptr::null_mut(), |page| page[start..].as_mut_ptr())
+        self.pages.last_mut().map_or(std::ptr::null_mut(), |page| page.start().wrapping_add(start))
     }
 
-    /// The `.llvm_stackmaps` section, which is empty if the code has no exit.
+    /// The stack map section, which is empty if the code has no exit.
     pub fn stack_map(&self) -> Vec<u8> {
         self.stack_map.iter().flat_map(|word| word.to_ne_bytes()).collect()
     }
 
     /// Makes the pages executable and read-only.
-    pub fn seal(self) -> io::Result<Vec<Mmap>> {
+    pub fn seal(self) -> io::Result<Vec<ExecutablePages>> {
         match self.failure {
             Some(error) => Err(error),
-            None => self.pages.into_iter().map(MmapMut::make_exec).collect(),
+            None => self.pages.into_iter().map(WritablePages::seal).collect(),
         }
     }
 }
@@ -68,7 +68,7 @@ impl McjitMemoryManager for Manager {
 
     fn allocate_data_section(&mut self, size: usize, alignment: u32, _: u32, name: &str, _: bool) -> *mut u8 {
         let mut sections = self.0.borrow_mut();
-        if name != ".llvm_stackmaps" {
+        if name != LLVM_STACK_MAP_SECTION {
             return sections.allocate(size, alignment as usize);
         }
         sections.stack_map = vec![0; size.div_ceil(8)];

@@ -3,25 +3,25 @@
 use std::cell::RefCell;
 use std::ffi::c_void;
 use std::rc::Rc;
-use std::sync::Once;
 
-use fanjet_graph::{ExitDescription, ExitHandler, Graph, NativeCode, float_remainder, wrap_to_int32};
+use fanjet_backend::{Error, ExitTable, Location, NativeCode};
+use fanjet_graph::{ExitHandler, Graph, float_remainder, wrap_to_int32};
+use fanjet_platform::processor::llvm::PATCH_POINT_BYTES;
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
-use inkwell::support::LLVMString;
-use inkwell::targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine};
+use inkwell::targets::{CodeModel, FileType, TargetMachine};
 use llvm_sys::LLVMDiagnosticSeverity;
 use llvm_sys::core::{
     LLVMContextSetDiagnosticHandler, LLVMDisposeMessage, LLVMGetDiagInfoDescription, LLVMGetDiagInfoSeverity,
 };
 use llvm_sys::prelude::LLVMDiagnosticInfoRef;
 
-use crate::exit::ExitTable;
+use crate::failure::Failure;
 use crate::memory::{Manager, Sections};
 use crate::translate::{self, symbol};
-use crate::{Error, stack_map, x86_64};
+use crate::{FUNCTION_NAME, stack_map, target};
 
 /// The graph is already optimized, and LLVM's longer lists cost far more time than they gain.
 const PLAIN_PASSES: &str = "function(early-cse,simplifycfg)";
@@ -60,9 +60,8 @@ pub enum Format {
 
 /// Compiles `graph` for this process. A failed guard calls `handler`.
 pub fn compile(graph: &Graph, options: Options, handler: ExitHandler) -> Result<NativeCode, Error> {
-    const NAME: &str = "compiled";
-    with_module(graph, NAME, options, false, |module, _, exits| {
-        let mut exits = Box::new(ExitTable::new(handler, exits));
+    let exits = ExitTable::new(handler);
+    let code = with_module(graph, FUNCTION_NAME, options, false, exits, |module, _, mut exits| {
         let sections = Rc::new(RefCell::new(Sections::default()));
         let manager = Manager(Rc::clone(&sections));
         let engine = module.create_mcjit_execution_engine_with_memory_manager(
@@ -73,24 +72,40 @@ pub fn compile(graph: &Graph, options: Options, handler: ExitHandler) -> Result<
             false,
         )?;
         let helpers = [
-            (symbol::EXIT, x86_64::trampoline()),
+            (symbol::EXIT, ExitTable::saving_entry()),
             (symbol::WRAP_TO_INT32, wrap_to_int32 as *const () as usize),
             (symbol::REMAINDER, float_remainder as *const () as usize),
         ];
         for (name, address) in helpers {
-            module.get_function(name).inspect(|function| engine.add_global_mapping(function, address));
+            if let Some(function) = module.get_function(name) {
+                engine.add_global_mapping(&function, address);
+            }
         }
-        module
-            .get_global(symbol::EXIT_TABLE)
-            .inspect(|table| engine.add_global_mapping(table, &raw const *exits as usize));
-        let entry = engine.get_function_address(NAME).map_err(|error| Error::Llvm(error.to_string()))?;
+        if let Some(table) = module.get_global(symbol::EXIT_TABLE) {
+            engine.add_global_mapping(&table, exits.address());
+        }
+        let entry = engine.get_function_address(FUNCTION_NAME).map_err(Failure::refused)?;
         drop(engine);
         let sections = sections.take();
-        if let section @ [_, ..] = &sections.stack_map()[..] {
-            exits.locate(entry, stack_map::parse(section)?)?;
+        exits.locate(exit_places(entry, &sections.stack_map())?);
+        Ok(NativeCode::new(entry, sections.code_size, sections.seal()?, exits))
+    });
+    Ok(code?)
+}
+
+/// The return address of each patch point of the function at `entry`, and where its live values are.
+fn exit_places(entry: usize, stack_map: &[u8]) -> Result<Vec<(usize, Vec<Location>)>, Failure> {
+    let mut places = Vec::new();
+    if stack_map.is_empty() {
+        return Ok(places);
+    }
+    for record in stack_map::parse(stack_map).map_err(Failure::refused)? {
+        if !record.locations.iter().all(|location| location.is_saved()) {
+            return Err(Failure::refused("a value is in a register that exits do not save"));
         }
-        Ok(NativeCode::new(entry, sections.code_size, (sections.seal()?, exits)))
-    })
+        places.push((entry + (record.offset + PATCH_POINT_BYTES) as usize, record.locations));
+    }
+    Ok(places)
 }
 
 /// Compiles `graph` to a function called `name`, for reading or for linking elsewhere.
@@ -106,14 +121,15 @@ pub(crate) fn write(
     format: Format,
     numbered: bool,
 ) -> Result<Vec<u8>, Error> {
-    with_module(graph, name, options, numbered, |module, machine, _| {
+    let bytes = with_module(graph, name, options, numbered, ExitTable::unused(), |module, machine, _| {
         let file_type = match format {
             Format::Ir => return Ok(module.to_string().into_bytes()),
             Format::Assembly => FileType::Assembly,
             Format::Object => FileType::Object,
         };
         Ok(machine.write_to_memory_buffer(module, file_type)?.as_slice().to_vec())
-    })
+    });
+    Ok(bytes?)
 }
 
 fn with_module<T>(
@@ -121,9 +137,10 @@ fn with_module<T>(
     name: &str,
     options: Options,
     numbered: bool,
-    finish: impl FnOnce(&Module, &TargetMachine, Vec<ExitDescription>) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let machine = target_machine(options)?;
+    mut exits: Box<ExitTable>,
+    finish: impl FnOnce(&Module, &TargetMachine, Box<ExitTable>) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let machine = target::machine(options)?;
     let failure = RefCell::new(None::<String>);
     let context = Context::create();
     // SAFETY: `failure` is declared first, so it outlives the context, and the handler runs only on this thread.
@@ -133,7 +150,8 @@ fn with_module<T>(
     let module = context.create_module("fanjet");
     module.set_triple(&machine.get_triple());
     module.set_data_layout(&machine.get_target_data().get_data_layout());
-    let exits = translate::function(&context, &module, &machine, graph, name, options.vectorize, numbered)?;
+    let function = translate::declare(&context, &module, &machine, graph, name);
+    translate::define(&context, &module, function, graph, &mut exits, options.vectorize, numbered)?;
     if cfg!(debug_assertions) {
         module.verify()?;
     }
@@ -144,7 +162,10 @@ fn with_module<T>(
     )?;
     log::trace!(target: "llvm", "{}", module.to_string());
     let result = finish(&module, &machine, exits);
-    failure.take().map_or(result, |message| Err(Error::Llvm(message)))
+    match failure.take() {
+        Some(message) => Err(Failure::refused(message)),
+        None => result,
+    }
 }
 
 /// Without a handler, LLVM ends the process on an error.
@@ -158,21 +179,4 @@ extern "C" fn note_failure(diagnostic: LLVMDiagnosticInfoRef, failure: *mut c_vo
             LLVMDisposeMessage(message);
         }
     }
-}
-
-fn target_machine(options: Options) -> Result<TargetMachine, Error> {
-    static INITIALIZE: Once = Once::new();
-    INITIALIZE.call_once(|| Target::initialize_x86(&InitializationConfig::default()));
-    let text = |string: LLVMString| string.to_string();
-    let (name, features) = match options.cpu {
-        Cpu::Host => (
-            text(TargetMachine::get_host_cpu_name()),
-            x86_64::usable_features(&text(TargetMachine::get_host_cpu_features()), options.vectorize),
-        ),
-        Cpu::Generic => Default::default(),
-    };
-    let triple = TargetMachine::get_default_triple();
-    Target::from_triple(&triple)?
-        .create_target_machine(&triple, &name, &features, OptimizationLevel::Less, RelocMode::PIC, CodeModel::Default)
-        .ok_or_else(|| Error::Llvm(format!("no code generator for {triple}")))
 }

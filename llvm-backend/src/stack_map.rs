@@ -1,17 +1,6 @@
 //! Reads LLVM's stack map section (version 3), which says where each exit's live values are.
 
-/// Where one value is. Registers have their DWARF numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Location {
-    /// In this register.
-    Register(u16),
-    /// It is this register plus this offset.
-    Address(u16, i32),
-    /// In this many bytes of memory, at this register plus this offset.
-    Memory(u16, i32, u16),
-    /// It is this constant.
-    Constant(u64),
-}
+pub use fanjet_backend::Location;
 
 /// One patch point.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +16,7 @@ pub struct Record {
 /// The section is not a stack map that this reader knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("malformed stack map: {0}")]
-pub struct Malformed(pub(crate) &'static str);
+pub struct Malformed(&'static str);
 
 struct Reader<'a> {
     section: &'a [u8],

@@ -1,14 +1,13 @@
 //! Finds a stack for the passes that recurse: the thread's own if it has room, or else one that is mapped for them.
 
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use memmap2::{MmapMut, MmapOptions};
+use fanjet_platform::memory::Mapping;
 
 use crate::Span;
 use crate::error::Problem;
 
-/// A whole number of pages on every system.
+/// Larger than any one frame.
 const GUARD_SIZE: usize = 64 << 10;
 
 /// An address below which the stack should not grow.
@@ -45,21 +44,11 @@ pub(crate) fn with_stack<T>(bytes: usize, pass: impl FnOnce() -> T) -> Result<T,
     if room() >= bytes {
         return Ok(pass());
     }
-    let mut stack = map_stack(bytes).map_err(|error| {
+    let stack = Mapping::stack(bytes, GUARD_SIZE).map_err(|error| {
         Problem::new(format!("There is not enough memory to compile the source: {error}"), Span::default())
     })?;
     // SAFETY: the mapping is aligned, a whole number of pages, and outlives the call. No panic unwinds out of it.
-    let result = unsafe { psm::on_stack(stack.as_mut_ptr(), stack.len(), || catch_unwind(AssertUnwindSafe(pass))) };
+    let result =
+        unsafe { psm::on_stack(stack.start() as *mut u8, stack.size(), || catch_unwind(AssertUnwindSafe(pass))) };
     Ok(result.unwrap_or_else(|panic| resume_unwind(panic)))
-}
-
-/// Only the pages that are touched take memory.
-fn map_stack(bytes: usize) -> io::Result<MmapMut> {
-    let size = bytes.next_multiple_of(GUARD_SIZE) + GUARD_SIZE;
-    let mut stack = MmapOptions::new().len(size).stack().no_reserve_swap().map_anon()?;
-    // SAFETY: the range is the start of a mapping that nothing else knows of, and that is never read as a slice.
-    if unsafe { libc::mprotect(stack.as_mut_ptr().cast(), GUARD_SIZE, libc::PROT_NONE) } != 0 {
-        return Err(io::Error::last_os_error());
-    }
-    Ok(stack)
 }

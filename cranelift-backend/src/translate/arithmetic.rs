@@ -3,10 +3,10 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F32, F64, I8, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use fanjet_backend::Error;
 use fanjet_graph::{Condition, Conversion, FloatOp, FloatUnary, IntOp, NodeId, Op, float_remainder, wrap_to_int32};
 
 use super::{Translator, Values, type_of};
-use crate::Error;
 
 impl Translator<'_> {
     pub(super) fn arithmetic(&mut self, node: NodeId) -> Result<Value, Error> {

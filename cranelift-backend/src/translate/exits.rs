@@ -6,19 +6,16 @@
 
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, StackSlot, Value};
-use fanjet_graph::{ExitDescription, NodeId};
-use rustc_hash::FxHashMap;
+use fanjet_backend::ExitTable;
+use fanjet_graph::NodeId;
 
 use super::{ACCESS, Translator};
-use crate::exit::{Way, leave};
 
-/// A state's block, which takes the number of the way, and its live values.
-type Leaf = (Block, Vec<NodeId>);
-
-#[derive(Default)]
-pub(super) struct Exits {
-    by_state: FxHashMap<NodeId, usize>,
-    leaves: Vec<Leaf>,
+/// The exit of one state.
+pub(super) struct Leaf {
+    /// It takes the number of the way.
+    block: Block,
+    live: Vec<NodeId>,
 }
 
 impl Translator<'_> {
@@ -42,16 +39,12 @@ impl Translator<'_> {
     }
 
     fn way_out(&mut self, node: NodeId) -> (Block, BlockArg) {
-        let frame_state = self.graph.state(node);
-        let state = *self.exits.by_state.entry(frame_state).or_insert(self.exits.leaves.len());
-        if state == self.exits.leaves.len() {
-            let (description, live) = ExitDescription::new(self.graph, frame_state);
+        let way = self.table.add(self.graph, node);
+        if let Some(live) = way.new_live_values {
             let block = self.exit_block();
-            self.table.descriptions.push((description, live.len()));
-            self.exits.leaves.push((block, live));
+            self.leaves.push(Leaf { block, live });
         }
-        self.table.ways.push(Way { speculation: self.graph.speculation(node), state });
-        (self.exits.leaves[state].0, self.constant(I32, self.table.ways.len() as u64 - 1).into())
+        (self.leaves[way.state].block, self.constant(I32, way.number.into()).into())
     }
 
     fn exit_block(&mut self) -> Block {
@@ -61,29 +54,32 @@ impl Translator<'_> {
     }
 
     pub(super) fn finish_exits(&mut self) {
-        let mut leaves = std::mem::take(&mut self.exits.leaves);
-        let Some(most) = leaves.iter().map(|(_, live)| live.len()).max() else { return };
-        leaves.sort_by(|a, b| a.1.cmp(&b.1));
+        let mut leaves = std::mem::take(&mut self.leaves);
+        let Some(most) = leaves.iter().map(|leaf| leaf.live.len()).max() else { return };
+        leaves.sort_by(|a, b| a.live.cmp(&b.live));
         let buffer = self.new_slot(8 * most.max(1) as u32);
         let root = self.exit_block();
         // Each item is some leaves, how many values they all begin with, and the block that stores those.
         let mut pending = vec![(&leaves[..], 0, root)];
         while let Some((leaves, stored, parent)) = pending.pop() {
-            for group in leaves.chunk_by(|a, b| a.1.get(stored).is_some_and(|next| b.1.get(stored) == Some(next))) {
-                let (first_block, first) = &group[0];
-                let (_, last) = &group[group.len() - 1];
-                let common = first.iter().zip(last).take_while(|(a, b)| a == b).count();
-                let block = if group.len() == 1 { *first_block } else { self.exit_block() };
-                self.store_values(block, &first[..common], stored, buffer, parent);
-                pending.extend((group.len() > 1).then_some((group, common, block)));
+            let go_on_alike =
+                |a: &Leaf, b: &Leaf| a.live.get(stored).is_some_and(|next| b.live.get(stored) == Some(next));
+            for group in leaves.chunk_by(go_on_alike) {
+                let first = &group[0];
+                let last = &group[group.len() - 1];
+                let common = first.live.iter().zip(&last.live).take_while(|(a, b)| a == b).count();
+                let block = if group.len() == 1 { first.block } else { self.exit_block() };
+                self.store_values(block, &first.live[..common], stored, buffer, parent);
+                if group.len() > 1 {
+                    pending.push((group, common, block));
+                }
             }
         }
         self.begin(root);
-        let table = &raw const *self.table as u64;
         let way = self.ir.func.dfg.block_params(root)[0];
-        let table = self.constant(I64, table);
+        let table = self.constant(I64, self.table.address() as u64);
         let live = self.ir.ins().stack_addr(I64, buffer, 0);
-        let result = self.call_helper(leave as *const (), &[table, way, live], I64);
+        let result = self.call_helper(ExitTable::stored_entry() as *const (), &[table, way, live], I64);
         self.ir.ins().return_(&[result]);
     }
 

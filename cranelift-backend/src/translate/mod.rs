@@ -2,21 +2,18 @@
 
 mod arithmetic;
 mod exits;
-mod switch;
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
 use cranelift_codegen::ir::{
-    AbiParam, Block, BlockArg, Function, InstBuilder, MemFlagsData, SigRef, Signature, StackSlot, StackSlotData,
-    StackSlotKind, Type, Value,
+    AbiParam, Block, BlockArg, Function, InstBuilder, JumpTableData, MemFlagsData, SigRef, Signature, StackSlot,
+    StackSlotData, StackSlotKind, Type, Value,
 };
 use cranelift_codegen::isa::CallConv;
+use fanjet_backend::{Error, ExitTable};
 use fanjet_graph::{BlockId, BranchHint, Field, Graph, KeepAlive, Kept, NodeId, Op, Rep, Schedule, Storage, Traits};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-
-use crate::Error;
-use crate::exit::ExitTable;
 
 const ACCESS: MemFlagsData = MemFlagsData::new().with_notrap();
 
@@ -35,14 +32,15 @@ pub(crate) fn function(graph: &Graph, convention: CallConv, table: &mut ExitTabl
         values: vec![None; graph.id_count()],
         slots: FxHashMap::default(),
         signatures: FxHashMap::default(),
-        absorbed: vec![false; schedule.cfg.ids().len()],
         keep_alive: KeepAlive::new(graph, &schedule),
         owner_slot: None,
-        exits: exits::Exits::default(),
+        leaves: Vec::new(),
         table,
     };
     translator.declare_blocks();
-    schedule.cfg.ids().try_for_each(|block| translator.block(block))?;
+    for block in schedule.cfg.ids() {
+        translator.block(block)?;
+    }
     translator.finish_exits();
     Ok(function)
 }
@@ -73,12 +71,11 @@ struct Translator<'a> {
     values: Vec<Option<Value>>,
     slots: FxHashMap<NodeId, StackSlot>,
     signatures: FxHashMap<(SmallVec<[Type; 8]>, Option<Type>), SigRef>,
-    /// The blocks whose test a jump table has taken over.
-    absorbed: Vec<bool>,
     keep_alive: KeepAlive,
     /// Where an owner is stored in order to use it. Nothing reads it.
     owner_slot: Option<StackSlot>,
-    exits: exits::Exits,
+    /// By the number of their state.
+    leaves: Vec<exits::Leaf>,
     table: &'a mut ExitTable,
 }
 
@@ -113,9 +110,6 @@ impl Translator<'_> {
     }
 
     fn block(&mut self, block: BlockId) -> Result<(), Error> {
-        if self.absorbed[block.index()] {
-            return Ok(());
-        }
         self.begin(self.starts[block.index()]);
         for &node in &self.schedule.nodes(block)[1..] {
             let op = self.graph.op(node);
@@ -149,7 +143,7 @@ impl Translator<'_> {
     fn node(&mut self, block: BlockId, node: NodeId) -> Result<Option<Value>, Error> {
         match *self.graph.op(node) {
             Op::Goto => self.goto(block),
-            Op::Branch(_) if self.switch(block) => {}
+            Op::Switch => self.switch(block, node),
             Op::Branch(_) => {
                 let [if_true, if_false] =
                     [0, 1].map(|index| self.starts[self.schedule.cfg[block].successors[index].index()]);
@@ -164,7 +158,7 @@ impl Translator<'_> {
             Op::Store(field) | Op::StoreElement(field) => self.store(node, field),
             Op::CallNative(callee) => {
                 let operands: Values = self.graph.operands(node).iter().map(|&operand| self.value(operand)).collect();
-                let result = (callee.rep != Rep::None).then(|| type_of(callee.rep));
+                let result = if callee.rep == Rep::None { None } else { Some(type_of(callee.rep)) };
                 let result = self.call(operands[0], &operands[1..], result);
                 self.use_owners(node);
                 return Ok(result);
@@ -183,6 +177,26 @@ impl Translator<'_> {
         let inputs: SmallVec<[NodeId; 8]> = self.phis(target).map(|phi| self.graph.input(phi, edge + 1)).collect();
         let arguments: SmallVec<[BlockArg; 8]> = inputs.into_iter().map(|input| self.value(input).into()).collect();
         self.ir.ins().jump(self.starts[target.index()], &arguments);
+    }
+
+    /// A jump table from the least case to the greatest, whose size the verifier bounds.
+    fn switch(&mut self, block: BlockId, node: NodeId) {
+        let (cases, default) = self.schedule.cfg.cases(self.graph, block);
+        let low = cases.iter().map(|&(value, _)| value).min().unwrap_or(0);
+        let mut targets = Vec::new();
+        for (value, target) in cases {
+            let index = value.abs_diff(low) as usize;
+            targets.resize(targets.len().max(index + 1), default);
+            targets[index] = target;
+        }
+        let mut edge = |target: BlockId| self.ir.func.dfg.block_call(self.starts[target.index()], &[]);
+        let edges: Vec<_> = targets.into_iter().map(&mut edge).collect();
+        let table = JumpTableData::new(edge(default), &edges);
+        let table = self.ir.func.create_jump_table(table);
+        let key = self.input(node, 0);
+        let low = self.constant(I32, low as u64);
+        let index = self.ir.ins().isub(key, low);
+        self.ir.ins().br_table(index, table);
     }
 
     /// Cranelift fuses a comparison with its branch, but not through a negation.

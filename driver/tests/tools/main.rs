@@ -1,5 +1,5 @@
 //! `fanjet explain`, and the compiler's crates in another project's hands.
-#![cfg(feature = "jit")]
+#![cfg(feature = "optimizer")]
 
 mod explain;
 mod page;

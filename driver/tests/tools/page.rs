@@ -29,8 +29,11 @@ fn markup_stays_text_in_dot() {
     }
 }
 
+#[cfg(feature = "llvm")]
 #[test]
 fn the_page_shows_every_stage_and_markup_stays_text() {
+    use std::os::unix::fs::MetadataExt;
+
     let (mut command, folder) = fanjet(PROGRAM);
     output(command.args(["explain", "--jit-stress", "--function", "work", "--html", "page.html", "main.js"]));
     let page = folder.path().join("page.html");
@@ -61,4 +64,13 @@ fn the_page_shows_every_stage_and_markup_stays_text() {
         let pane = shown.split(&format!("id=\"{pane}\"")).nth(1).unwrap().split("</section>").next().unwrap();
         assert!(pane.contains(text) && pane.contains("data-line=\"3 main.js\""), "{pane}");
     }
+}
+
+#[cfg(not(feature = "llvm"))]
+#[test]
+fn without_llvm_the_page_says_why_it_has_no_ir() {
+    let (mut command, folder) = fanjet(PROGRAM);
+    output(command.args(["explain", "--jit-stress", "--function", "work", "--html", "page.html", "main.js"]));
+    let html = std::fs::read_to_string(folder.path().join("page.html")).unwrap();
+    assert!(html.contains("This build has no back end `llvm`") && html.contains("retq"), "{html}");
 }

@@ -1,16 +1,17 @@
 //! The language-neutral crates stand alone.
 
-use std::path::Path;
 use std::process::Command;
 
 use crate::{output, repository};
 
-const NEUTRAL: [&str; 6] = [
+const NEUTRAL: [&str; 8] = [
+    "fanjet-backend",
     "fanjet-cranelift-backend",
     "fanjet-graph",
     "fanjet-heuristic",
     "fanjet-inliner",
     "fanjet-llvm-backend",
+    "fanjet-platform",
     "fanjet-typefeedback",
 ];
 
@@ -26,11 +27,24 @@ fn the_compiler_depends_on_no_javascript_crate() {
 }
 
 #[test]
+fn each_back_end_builds_without_the_other() {
+    for (feature, needed, absent) in [("cranelift", "cranelift-codegen", "llvm"), ("llvm", "llvm-sys", "cranelift")] {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(repository()).args(["tree", "--package", "fanjet-driver", "--prefix", "none"]);
+        let (tree, _) = output(cargo.args(["--no-default-features", "--features", feature]));
+        let names: Vec<&str> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
+        assert!(names.contains(&needed), "{tree}");
+        assert_eq!(names.iter().find(|name| name.contains(absent)), None);
+    }
+}
+
+#[cfg(feature = "llvm")]
+#[test]
 fn the_example_toolchain_builds_outside_the_workspace_and_runs() {
     let curry = |arguments: &[&str]| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(repository().join("examples/toolchain"));
-        cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join(".."));
+        cargo.env("CARGO_TARGET_DIR", std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(".."));
         output(cargo.args(["run", "--quiet", "--", "score.curry"]).args(arguments)).0
     };
     let report = curry(&["42", "3", "6000"]);

@@ -28,11 +28,9 @@ pub fn calls(vm: &Vm, catalog: &Catalog, bodies: &Bodies, entry: EntryPoint, opt
     let (decisions, inlined_at) = Default::default();
     let made = optimized.tables.call_sites.iter().copied().collect();
     let mut tree = Tree { vm, catalog, bodies, decisions, inlined_at, made, calls: Vec::new() };
-    optimized
-        .report
-        .calls
-        .iter()
-        .for_each(|decision| tree.decisions.entry(decision.origin).or_default().push(decision));
+    for decision in &optimized.report.calls {
+        tree.decisions.entry(decision.origin).or_default().push(decision);
+    }
     for (inlining, call) in (0..).zip(&bodies.0).filter_map(|(inlining, body)| Some((inlining, body.call?))) {
         tree.inlined_at.entry(call).or_default().push(inlining);
     }

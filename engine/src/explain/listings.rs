@@ -1,13 +1,14 @@
 //! Keeps a compilation's graphs during the run, and adds its LLVM IR and assembly afterwards.
 
+use fanjet_backend::{Hints, Listing};
 use fanjet_explain::{Block, ListedLine, Listings, Pass};
 use fanjet_graph::{Graph, Origin, Printer};
-use fanjet_llvm_backend::{Options, listing};
 use fanjet_optimizer::Optimized;
 use rustc_hash::FxHashMap;
 
 use super::catalog::Catalog;
 use super::decisions::Bodies;
+use crate::jit::Backend;
 
 /// The stages of one compilation.
 #[derive(Default)]
@@ -16,7 +17,7 @@ pub struct Stages {
     origins: Vec<Origin>,
     indices: FxHashMap<Origin, u32>,
     /// The graph that an ordinary run would have given the back end.
-    finished: Option<(Graph, Options)>,
+    finished: Option<(Graph, Hints)>,
 }
 
 impl Stages {
@@ -49,19 +50,29 @@ impl Stages {
     }
 
     pub fn add_result(&mut self, optimized: &Optimized) {
-        let options = Options { vectorize: optimized.has_vector_loop, ..Options::default() };
-        self.finished = Some((optimized.graph.clone(), options));
+        self.finished = Some((optimized.graph.clone(), Hints { vectorize: optimized.has_vector_loop }));
     }
 
     pub fn into_listings(mut self, catalog: &Catalog, bodies: &Bodies) -> Listings {
-        let code = self.finished.take().map(|(graph, options)| listing(&graph, options));
-        let [llvm, assembly] = match code {
-            Some(Ok(code)) => [code.ir, code.assembly],
-            Some(Err(error)) => [vec![(error.to_string(), None)], Vec::new()],
-            None => Default::default(),
-        }
-        .map(|lines| lines.into_iter().map(|(text, origin)| self.line(text, origin)).collect());
+        let code = match self.finished.take() {
+            Some((graph, hints)) => code_listing(&graph, hints),
+            None => Listing::default(),
+        };
+        let llvm = code.ir.into_iter().map(|(text, origin)| self.line(text, origin)).collect();
+        let assembly = code.assembly.into_iter().map(|(text, origin)| self.line(text, origin)).collect();
         let places = self.origins.iter().map(|&origin| bodies.place(catalog, origin)).collect();
         Listings { places, passes: self.passes, llvm, assembly }
     }
+}
+
+/// The top tier's code. Where there is no LLVM IR to show, the reason takes its place.
+fn code_listing(graph: &Graph, hints: Hints) -> Listing {
+    let mut listing = match Backend::TOP_TIER.generator().listing(graph, hints) {
+        Ok(listing) => listing,
+        Err(error) => Listing { ir: vec![(error.to_string(), None)], assembly: Vec::new() },
+    };
+    if let Err(missing) = "llvm".parse::<Backend>() {
+        listing.ir = vec![(missing.to_string(), None)];
+    }
+    listing
 }

@@ -62,7 +62,8 @@ impl Explainer {
             bare_call(&mut engine.vm, |vm| Ok((Recorder::new(vm, is_due, listings), vm.interrupt_handle())))
                 .map_err(|error| std::io::Error::other(error.to_string()))?;
         std::thread::Builder::new().name("fanjet sampler".into()).spawn(move || {
-            while due.upgrade().map(|due| due.store(true, Relaxed)).is_some() {
+            while let Some(is_due) = due.upgrade() {
+                is_due.store(true, Relaxed);
                 interrupts.request_service();
                 std::thread::sleep(SAMPLE_PERIOD);
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{self, ThreadId};
+use std::time::Duration;
 
 use fanjet_explain::{Frame, Path, Record, Tier};
 use fanjet_runtime::Vm;
@@ -25,20 +26,20 @@ pub struct Step {
 }
 
 /// The processor time of the thread that runs the engine. Waiting for timers, or for a core, does not count.
-struct Clock(ThreadId, f64);
+struct Clock {
+    thread: ThreadId,
+    time: Duration,
+}
 
 impl Clock {
     fn now() -> Self {
-        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-        // SAFETY: `time` is valid for the write.
-        unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &raw mut time) };
-        Self(thread::current().id(), time.tv_sec as f64 * 1e3 + time.tv_nsec as f64 / 1e6)
+        Self { thread: thread::current().id(), time: fanjet_platform::system::thread_processor_time() }
     }
 
     /// The milliseconds since the last lap, or none if the engine has moved to another thread.
     fn lap(&mut self) -> f64 {
         let before = std::mem::replace(self, Self::now());
-        if before.0 == self.0 { self.1 - before.1 } else { 0.0 }
+        if before.thread == self.thread { self.time.saturating_sub(before.time).as_secs_f64() * 1e3 } else { 0.0 }
     }
 }
 
@@ -94,8 +95,11 @@ impl Profile {
             self.allocation_samples += 1;
             vm.request_service_at(Some(self.next_allocation_sample()));
         }
-        let path = (time > 0.0 || bytes > 0).then(|| path(vm, catalog)).filter(|path| !path.is_empty())?;
-        let innermost = path[0];
+        if time == 0.0 && bytes == 0 {
+            return None;
+        }
+        let path = path(vm, catalog);
+        let innermost = *path.first()?;
         let cost = self.costs.entry(path).or_default();
         *cost = (cost.0 + time, cost.1 + bytes);
         Some((innermost, time))

@@ -75,12 +75,18 @@ impl Recorder {
         let function_id = bodies.0[0].function;
         let graph_ms = self.profile.resume();
         self.record.compile_ms += graph_ms;
-        self.without_code.get(&function_id).inspect(|&&deopt| self.record.deopts[deopt].lost_ms += graph_ms);
+        if let Some(&deopt) = self.without_code.get(&function_id) {
+            self.record.deopts[deopt].lost_ms += graph_ms;
+        }
         let all = &mut self.record.deopts;
         let of_function: Vec<_> =
             self.unexplained.extract_if(.., |(index, _)| all[*index].function_id == function_id).collect();
-        of_function.into_iter().for_each(|(index, failure)| failure.explain(vm, &mut all[index]));
-        self.stages.entry(id).and_modify(|stages| stages.add_result(optimized));
+        for (index, failure) in of_function {
+            failure.explain(vm, &mut all[index]);
+        }
+        if let Some(stages) = self.stages.get_mut(&id) {
+            stages.add_result(optimized);
+        }
         self.record.compilations.push(Compilation {
             id,
             function: catalog.name(function_id),
@@ -118,7 +124,9 @@ impl Recorder {
     /// Lets go of the engine.
     pub fn stop(&mut self, vm: &mut Vm) {
         vm.request_service_at(None);
-        self.unexplained.drain(..).for_each(|(index, failure)| failure.explain(vm, &mut self.record.deopts[index]));
+        for (index, failure) in self.unexplained.drain(..) {
+            failure.explain(vm, &mut self.record.deopts[index]);
+        }
     }
 
     pub fn finish(&mut self, policy: String) -> Record {

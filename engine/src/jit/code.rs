@@ -2,8 +2,9 @@
 
 use std::cell::{Cell, OnceCell};
 
+use fanjet_backend::NativeCode;
 use fanjet_bytecode::Op;
-use fanjet_graph::{NativeCode, Origin};
+use fanjet_graph::Origin;
 use fanjet_optimizer::{CodeStatus, CodeTables, EntryPoint};
 use fanjet_runtime::interpreter::RebuiltFrame;
 use fanjet_runtime::{FeedbackCell, Trace, Tracer, Value};
@@ -52,8 +53,8 @@ impl Code {
         let mut operands = Vec::new();
         let is_there =
             |frame: &&RebuiltFrame| frame.pc == origin.position && frames.len() == self.frames_at(origin).count();
-        if let Some((frame, bytecode)) =
-            frames.last().filter(is_there).and_then(|frame| Some((frame, frame.cell.code()?)))
+        if let Some(frame) = frames.last().filter(is_there)
+            && let Some(bytecode) = frame.cell.code()
         {
             bytecode.ops[frame.pc as usize].for_each_read(|reg| operands.push(frame.registers[reg.index()]));
         }

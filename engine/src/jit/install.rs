@@ -7,26 +7,31 @@ use fanjet_runtime::{ClosureCount, Entry, FeedbackCell, Vm};
 
 use super::code::Code;
 use super::pool::Finished;
-use super::{Backend, Jit, policy};
+use super::{Jit, policy};
 
 impl Jit {
     pub(super) fn install_finished(&self, vm: &mut Vm) {
-        let next = || {
-            let pending = &mut self.state.borrow_mut().pending;
-            let (index, finished) =
-                pending.iter().enumerate().find_map(|(index, (_, it))| Some((index, it.take()?)))?;
-            Some((pending.remove(index).0, finished))
-        };
-        std::iter::from_fn(next).for_each(|(code, finished)| self.install(vm, &code, finished));
+        while let Some((code, finished)) = self.next_finished() {
+            self.install(vm, &code, finished);
+        }
+    }
+
+    fn next_finished(&self) -> Option<(Rc<Code>, Finished)> {
+        let pending = &mut self.state.borrow_mut().pending;
+        for index in 0..pending.len() {
+            let (_, ticket) = &pending[index];
+            if let Some(finished) = ticket.take() {
+                let (code, _) = pending.remove(index);
+                return Some((code, finished));
+            }
+        }
+        None
     }
 
     /// Puts code to use, unless an assumption broke while it was being compiled.
     pub(super) fn install(&self, vm: &mut Vm, code: &Rc<Code>, finished: Finished) {
         let mut state = self.state.borrow_mut();
-        match code.backend {
-            Backend::Cranelift => state.stats.cranelift_time += finished.time,
-            Backend::Llvm => state.stats.llvm_time += finished.time,
-        }
+        *state.stats.time_in(code.backend) += finished.time;
         let native = match finished.code {
             Ok(native) => native,
             Err(error) => {

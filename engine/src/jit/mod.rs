@@ -1,5 +1,6 @@
 //! The optimizing tier: compiles hot functions, installs their code, and takes it back when it turns out wrong.
 
+mod backend;
 mod code;
 mod deoptimize;
 mod install;
@@ -18,12 +19,13 @@ mod tiering;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+pub use backend::{Backend, MissingBackend};
 use code::Code;
-use fanjet_graph::NativeCode;
+use fanjet_backend::NativeCode;
 use fanjet_optimizer::EntryPoint;
 use fanjet_runtime::{FeedbackCell, IDLE_BUDGET, Vm};
 pub use observer::{CompilationId, JitObserver};
-pub use options::{Backend, Budgets, InliningMode, JitMode, JitOptions, OptimizerOptions};
+pub use options::{Budgets, InliningMode, JitMode, JitOptions, OptimizerOptions};
 pub(crate) use policy::is_too_large;
 use state::State;
 pub use stats::JitStats;
@@ -110,15 +112,15 @@ impl Jit {
         } else {
             policy::warm_up(mode, cell, failure_count)
         });
-        self.request(vm, cell, entry, self.options.backend.unwrap_or(Backend::Cranelift));
+        self.request(vm, cell, entry, self.options.first_backend());
     }
 
-    /// Asks LLVM for code to replace Cranelift's. Code that waits comes back as often as it runs, so the hottest is next.
+    /// Asks the top tier for code to replace `code`. Code that waits comes back as often as it runs, so the hottest is next.
     fn upgrade(&self, vm: &mut Vm, code: &Code) {
         let is_hopeless = self.state.borrow_mut().function(vm, code.cell).failure_count >= policy::MAX_FAILURES;
         code.status.fuel.set(if is_hopeless { i32::MAX } else { policy::WAITING_FUEL });
         if !is_hopeless {
-            self.request(vm, code.cell, code.entry, Backend::Llvm);
+            self.request(vm, code.cell, code.entry, self.options.last_backend());
         }
     }
 }

@@ -2,6 +2,8 @@
 
 pub use fanjet_optimizer::{Budgets, InliningMode, Options as OptimizerOptions};
 
+use super::Backend;
+
 /// When functions are compiled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum JitMode {
@@ -16,27 +18,12 @@ pub enum JitMode {
     Always,
 }
 
-/// What turns an optimized graph into native code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Backend {
-    /// Compiles quickly.
-    Cranelift,
-    /// Makes the faster code.
-    Llvm,
-}
-
-impl std::fmt::Display for Backend {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if *self == Self::Llvm { "LLVM" } else { "Cranelift" })
-    }
-}
-
 /// The settings of the optimizing tier.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct JitOptions {
     /// When to compile.
     pub mode: JitMode,
-    /// The only back end to use. With none, code is made by Cranelift, and again by LLVM if it stays hot.
+    /// The only back end to use. With none, a build that has both uses Cranelift, and then LLVM for what stays hot.
     pub backend: Option<Backend>,
     /// What the optimizer may do.
     pub optimizer: OptimizerOptions,
@@ -55,5 +42,15 @@ impl JitOptions {
         }
         optimizer.verify |= matches!(mode, JitMode::Stress | JitMode::Always);
         Self { mode, backend: None, optimizer, perf_map: false }
+    }
+
+    /// The back end that makes a function's first code.
+    pub(super) fn first_backend(&self) -> Backend {
+        self.backend.unwrap_or(Backend::FIRST_TIER)
+    }
+
+    /// The back end whose code is not replaced.
+    pub(super) fn last_backend(&self) -> Backend {
+        self.backend.unwrap_or(Backend::TOP_TIER)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use fanjet_backend::Hints;
 use fanjet_regexp::{PatternGraph, Regex, Width};
 
 use super::pool::{self, Job};
@@ -12,16 +13,18 @@ type Attempt = unsafe extern "C" fn(*const u8, u32, u32, *mut u32, *mut u32) -> 
 impl Jit {
     /// Gives the work at which to be told of `regex` again.
     pub(super) fn pattern_has_run(&self, regex: &Arc<Regex>, width: Width, work: u32) -> u32 {
-        // A pattern's graph has no redundancy for LLVM to find, and it has better things to do.
-        let backend = self.options.backend.unwrap_or(Backend::Cranelift);
-        let perf_name = self.options.perf_map.then(|| "regular expression".into());
+        // A pattern's graph has no redundancy for the top tier to find, and it has better things to do.
+        let backend = self.options.first_backend();
+        let perf_name = if self.options.perf_map { Some("regular expression".into()) } else { None };
         match self.options.mode {
             JitMode::Off => return u32::MAX,
             JitMode::Normal if work < policy::HOT_PATTERN => return policy::HOT_PATTERN,
             JitMode::Normal => {
                 let regex = Arc::downgrade(regex);
                 pool::spawn(backend, move || {
-                    if let Some(Err(error)) = regex.upgrade().map(|regex| compile(&regex, width, backend, perf_name)) {
+                    if let Some(regex) = regex.upgrade()
+                        && let Err(error) = compile(&regex, width, backend, perf_name)
+                    {
                         log::error!(target: "tier", "a pattern cannot be compiled: {error}");
                     }
                 });
@@ -41,7 +44,7 @@ fn compile(regex: &Regex, width: Width, backend: Backend, perf_name: Option<Stri
     // Some patterns stay with the matcher.
     let Some(PatternGraph { graph, tables }) = pool::contain(|| Ok(regex.graph(width)))? else { return Ok(()) };
     let handler = Box::new(|_: &fanjet_graph::Exit| unreachable!("a pattern's graph has no guards"));
-    let finished = Job { graph, backend, vectorize: false, handler, perf_name }.run();
+    let finished = Job { graph, backend, hints: Hints::default(), handler, perf_name }.run();
     let code = finished.code?;
     log::debug!(target: "tier", "a pattern is compiled: {} bytes in {:?}", code.size(), finished.time);
     // SAFETY: these are the graph's parameters.

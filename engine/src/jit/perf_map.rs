@@ -3,7 +3,7 @@
 use std::fs::OpenOptions;
 use std::io::Write;
 
-use fanjet_graph::NativeCode;
+use fanjet_backend::NativeCode;
 use fanjet_optimizer::{EntryPoint, function_name};
 
 use super::Backend;
@@ -21,7 +21,7 @@ pub(super) fn name(code: &Code) -> String {
 pub(super) fn announce(name: &str, backend: Backend, native: &mut NativeCode) {
     native.leak();
     let line = format!("{:x} {:x} {name} [{backend}]\n", native.entry(), native.size());
-    let file = OpenOptions::new().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id()));
+    let file = OpenOptions::new().create(true).append(true).open(fanjet_platform::system::perf_map_path());
     if let Err(error) = file.and_then(|mut file| file.write_all(line.as_bytes())) {
         log::warn!(target: "tier", "cannot write the map for perf: {error}");
     }

@@ -22,8 +22,8 @@ const STRESS_FUEL_PER_NODE: i64 = 4;
 const STRESS_CODE: usize = 1_000_000;
 /// How soon code that is waiting for LLVM asks again.
 pub(super) const WAITING_FUEL: i32 = 1_000_000;
-/// How many graphs may wait for Cranelift. It is quick, so they do not go stale.
-const CRANELIFT_BACKLOG: usize = 16;
+/// How many graphs may wait for a quick back end, where they do not go stale.
+const QUICK_BACKLOG: usize = 16;
 /// With this many bytes of code, a program has more warm functions than the compiler can keep up with.
 const LARGE_PROGRAM: usize = 400_000;
 /// Each round of inlining looks at every call, and a function of this many instructions has hundreds.
@@ -74,19 +74,18 @@ pub(super) fn wait(cell: FeedbackCell) -> i32 {
 
 /// The work that Cranelift's code for a graph of `nodes` does before it asks for LLVM.
 pub(super) fn fuel(mode: JitMode, nodes: usize, code_bytes: usize) -> i32 {
-    budget(
-        nodes as i64
-            * if mode == JitMode::Stress && code_bytes < STRESS_CODE { STRESS_FUEL_PER_NODE } else { FUEL_PER_NODE },
-    )
+    let is_stressed = mode == JitMode::Stress && code_bytes < STRESS_CODE;
+    let per_node = if is_stressed { STRESS_FUEL_PER_NODE } else { FUEL_PER_NODE };
+    budget(nodes as i64 * per_node)
 }
 
-/// How many graphs of one engine may be with `backend`. For LLVM it is one more than the threads, so that none idles
+/// How many graphs of one engine may be with `backend`. For a slow one it is one more than the threads, so that none idles
 /// while the next graph is built.
 pub(super) fn max_pending(backend: Backend) -> usize {
-    super::pool::thread_count() + if backend == Backend::Llvm { 1 } else { CRANELIFT_BACKLOG }
+    super::pool::thread_count() + if backend.generator().is_quick() { QUICK_BACKLOG } else { 1 }
 }
 
-/// Whether Cranelift's graph gets lean budgets, in an engine that has compiled `code_bytes`.
+/// Whether code that the top tier can replace gets lean budgets, in an engine that has compiled `code_bytes`.
 pub(super) fn is_lean(cell: FeedbackCell, code_bytes: usize) -> bool {
     code_bytes > LARGE_PROGRAM || length(cell) > LARGE_FUNCTION
 }

@@ -6,7 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use fanjet_graph::{ExitHandler, Graph, NativeCode};
+use fanjet_backend::{Hints, NativeCode};
+use fanjet_graph::{ExitHandler, Graph};
 
 use self::threads::THREAD_STACK;
 pub(super) use self::threads::{spawn, thread_count};
@@ -16,7 +17,7 @@ use super::{Backend, perf_map};
 pub(super) struct Job {
     pub graph: Graph,
     pub backend: Backend,
-    pub vectorize: bool,
+    pub hints: Hints,
     pub handler: ExitHandler,
     /// What to call the code in the map for `perf`, if that is wanted.
     pub perf_name: Option<String>,
@@ -30,13 +31,12 @@ pub(super) struct Finished {
 impl Job {
     pub fn run(self) -> Finished {
         let start = Instant::now();
-        let Self { graph, backend, vectorize, handler, perf_name } = self;
-        let options = fanjet_llvm_backend::Options { vectorize, ..Default::default() };
-        let mut code = contain(|| match backend {
-            Backend::Cranelift => fanjet_cranelift_backend::compile(&graph, handler).map_err(|error| error.to_string()),
-            Backend::Llvm => fanjet_llvm_backend::compile(&graph, options, handler).map_err(|error| error.to_string()),
-        });
-        if let (Some(name), Ok(native)) = (perf_name, &mut code) {
+        let Self { graph, backend, hints, handler, perf_name } = self;
+        let mut code =
+            contain(|| backend.generator().compile(&graph, hints, handler).map_err(|error| error.to_string()));
+        if let Some(name) = perf_name
+            && let Ok(native) = &mut code
+        {
             perf_map::announce(&name, backend, native);
         }
         Finished { code, time: start.elapsed() }
@@ -46,7 +46,11 @@ impl Job {
         let ticket = Ticket::default();
         let outcome = Arc::downgrade(&ticket.0);
         spawn(self.backend, move || {
-            if let Some((finished, outcome)) = (outcome.strong_count() > 0).then(|| self.run()).zip(outcome.upgrade()) {
+            if outcome.strong_count() == 0 {
+                return;
+            }
+            let finished = self.run();
+            if let Some(outcome) = outcome.upgrade() {
                 *outcome.lock().unwrap_or_else(PoisonError::into_inner) = Some(finished);
             }
         });

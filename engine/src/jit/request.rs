@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::time::Instant;
 
+use fanjet_backend::Hints;
 use fanjet_graph::ExitHandler;
 use fanjet_inliner::{Target, Verdict};
 use fanjet_optimizer::{CodeStatus, EntryPoint, Optimized, Request, function_name, optimize};
@@ -41,7 +42,8 @@ impl Jit {
         let start = Instant::now();
         let status = Box::<CodeStatus>::default();
         let mut options = self.options.optimizer;
-        options.spends_fuel = backend == Backend::Cranelift && self.options.backend.is_none();
+        // Code that nothing will replace counts no fuel, and gets the full budgets.
+        options.spends_fuel = backend != self.options.last_backend();
         let mut state = self.state.borrow_mut();
         if options.spends_fuel && policy::is_lean(cell, state.stats.code_bytes) {
             options.budgets = options.budgets.lean();
@@ -89,18 +91,18 @@ impl Jit {
         let handler = self.exit_handler(vm, &code);
         log::debug!(target: "tier", "compilation {id} has {} nodes after {:?}", graph.nodes().count(), start.elapsed());
         self.state.borrow_mut().stats.graph_time += start.elapsed();
-        let perf_name = self.options.perf_map.then(|| perf_map::name(&code));
-        Ok((code, Job { graph, backend, vectorize: has_vector_loop, handler, perf_name }))
+        let perf_name = if self.options.perf_map { Some(perf_map::name(&code)) } else { None };
+        Ok((code, Job { graph, backend, hints: Hints { vectorize: has_vector_loop }, handler, perf_name }))
     }
 
     fn exit_handler(&self, vm: &mut Vm, code: &Rc<Code>) -> ExitHandler {
-        let addresses = (std::ptr::from_ref(self) as usize, std::ptr::from_mut(vm) as usize, Rc::as_ptr(code) as usize);
+        let jit = std::ptr::from_ref(self) as usize;
+        let vm = std::ptr::from_mut(vm) as usize;
+        let code = Rc::as_ptr(code) as usize;
         Box::new(move |exit| {
             // SAFETY: only this code calls the handler, on its engine's thread. The engine and its tier never move and
             // outlive running code, and code is freed only when no return address into it is on the stack.
-            let (jit, vm, code) = unsafe {
-                (&*(addresses.0 as *const Self), &mut *(addresses.1 as *mut Vm), &*(addresses.2 as *const Code))
-            };
+            let (jit, vm, code) = unsafe { (&*(jit as *const Self), &mut *(vm as *mut Vm), &*(code as *const Code)) };
             vm.or_exception(|vm| deoptimize::leave(jit, vm, code, exit)).bits()
         })
     }

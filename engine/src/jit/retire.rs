@@ -43,7 +43,7 @@ impl Jit {
         for code in dependents.iter().filter_map(Weak::upgrade) {
             code.status.invalidated.set(true);
             let was_in_use = self.state.borrow_mut().throw_away(&code);
-            if let Some(assumption) = vm.assumption(watchpoint).filter(|_| was_in_use) {
+            if was_in_use && let Some(assumption) = vm.assumption(watchpoint) {
                 code.cell.set_budget(policy::warm_up(self.options.mode, code.cell, 0));
                 log::debug!(target: "tier", "compilation {} assumed that {assumption}", code.id);
                 self.observe(|observer| observer.invalidated(vm, code.id, assumption));

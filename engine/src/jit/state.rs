@@ -66,7 +66,9 @@ impl State {
             return false;
         }
         self.stats.deoptimizations += 1;
-        self.functions.entry(code.cell.tier_data()).and_modify(|function| function.failure_count += 1);
+        if let Some(function) = self.functions.get_mut(&code.cell.tier_data()) {
+            function.failure_count += 1;
+        }
         // What was to replace it makes the same guesses.
         self.pending.retain(|(other, _)| (other.cell, other.entry) != (code.cell, code.entry));
         true
@@ -96,7 +98,9 @@ impl State {
         }
         for code in dead {
             self.by_status.remove(&code.status.address());
-            code.native.get().and_then(|native| self.by_address.remove(&native.entry()));
+            if let Some(native) = code.native.get() {
+                self.by_address.remove(&native.entry());
+            }
         }
         if self.is_full_collection {
             self.dependents.retain(|_, codes| {

@@ -41,10 +41,22 @@ pub struct JitStats {
 }
 
 impl JitStats {
+    pub(super) fn time_in(&mut self, backend: Backend) -> &mut Duration {
+        match backend {
+            #[cfg(feature = "cranelift")]
+            Backend::Cranelift => &mut self.cranelift_time,
+            #[cfg(feature = "llvm")]
+            Backend::Llvm => &mut self.llvm_time,
+        }
+    }
+
     pub(super) fn count(&mut self, code: &Code, size: usize) {
         self.compilations += 1;
         self.osr_compilations += u32::from(code.entry != EntryPoint::Call);
-        self.llvm_compilations += u32::from(code.backend == Backend::Llvm);
+        #[cfg(feature = "llvm")]
+        if code.backend == Backend::Llvm {
+            self.llvm_compilations += 1;
+        }
         self.inlined_calls += code.inlined_calls;
         self.inlined_closures += code.inlined_closures;
         self.removed_allocations += code.removed_allocations;

@@ -12,7 +12,7 @@ fn a_function_gets_hot_at_the_end_of_a_small_stack() {
         "const f = new Function('x', 'let o = null;' + 'o = { p: o };'.repeat(1500) + 'return x === 0.5 ? o : x');
         (function down() { try { down() } catch { for (let i = 0; i < 20; i++) f(i) } })();
         f(1) + (f(0.5).p.p ? 1 : 0)";
-    for backend in [Backend::Cranelift, Backend::Llvm] {
+    for &backend in Backend::ALL {
         let mut jit = JitOptions::new(JitMode::Stress);
         jit.backend = Some(backend);
         jit.optimizer.exit_where_never_ran = false;
@@ -74,4 +74,30 @@ fn but_fails_a_run_that_verifies() {
     for (result, _) in [sum_of_squares(PanicsInAPass, true), sum_of_squares(BreaksTheGraph, true)] {
         assert!(matches!(result, Err(Error::Fault(Fault::Panic(_)))), "{result:?}");
     }
+}
+
+#[test]
+fn functions_stay_interpreted_while_the_region_for_code_is_at_its_limit() {
+    use fanjet_platform::code::{live_bytes, set_limit};
+    crate::in_own_process(|| {
+        for &backend in Backend::ALL {
+            let mut jit = JitOptions::new(JitMode::Stress);
+            jit.backend = Some(backend);
+            jit.optimizer.verify = false;
+            let run = || {
+                let mut engine = Engine::new(&Options { jit, ..Options::default() });
+                let script = "const f = (x) => x * x; let sum = 0; for (let i = 0; i < 100; i++) sum += f(i); sum";
+                assert_eq!(engine.eval::<u32>(script).unwrap(), 328_350);
+                engine
+            };
+            set_limit(0);
+            let stats = run().jit_stats();
+            assert!(stats.compilations == 0 && stats.discarded > 0, "{stats:?}");
+            set_limit(usize::MAX);
+            let engine = run();
+            assert!(engine.jit_stats().compilations > 0 && live_bytes() >= engine.jit_stats().code_bytes);
+            drop(engine);
+            assert_eq!(live_bytes(), 0);
+        }
+    });
 }

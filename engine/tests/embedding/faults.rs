@@ -36,8 +36,8 @@ fn tiers() -> Vec<Options> {
     library.push(FAULTY);
     let options = Options { library: library.leak(), heap_limit: usize::MAX, ..Options::default() };
     let mut tiers = vec![options.clone().without_jit()];
-    #[cfg(feature = "jit")]
-    for backend in [fanjet::jit::Backend::Cranelift, fanjet::jit::Backend::Llvm] {
+    #[cfg(feature = "optimizer")]
+    for &backend in fanjet::jit::Backend::ALL {
         let mut jit = fanjet::jit::JitOptions::new(fanjet::jit::JitMode::Stress);
         jit.backend = Some(backend);
         tiers.push(Options { jit, ..options.clone() });

@@ -66,12 +66,12 @@ fn children_have_random_numbers_of_their_own() {
     });
 }
 
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 #[test]
 fn a_child_compiles_and_exits_though_the_parent_was_compiling() {
     in_own_process(|| {
         let mut options = Options::default();
-        options.jit.backend = Some(fanjet::jit::Backend::Llvm);
+        options.jit.backend = fanjet::jit::Backend::ALL.last().copied();
         let mut engine = Engine::new(&options);
         let source = "var all = Array.from({ length: 8 }, (_, k) => Function(`let s = 0; for (let i = 0; i < 1e3; i++) s ^= i * ${k}`));
             function work() { for (const f of all) f() }";

@@ -104,7 +104,7 @@ fn a_small_stack_overflows_safely() {
     std::thread::Builder::new().stack_size(2 << 20).spawn(run).unwrap().join().unwrap();
 }
 
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 #[test]
 fn no_page_is_writable_and_executable() {
     let jit = fanjet::jit::JitOptions::new(fanjet::jit::JitMode::Stress);

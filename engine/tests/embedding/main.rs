@@ -2,7 +2,7 @@
 
 mod awaiting;
 mod cancelling;
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 mod compiling;
 mod faults;
 mod forking;

@@ -175,7 +175,7 @@ fn a_request_takes_its_handles_and_state_with_it() {
     assert_throws(request.state::<u8>(), "Error", "has given no u8");
 }
 
-#[cfg(feature = "jit")]
+#[cfg(feature = "optimizer")]
 #[test]
 fn native_code_stays_warm_and_leaks_nothing() {
     use fanjet::jit::{JitMode, JitOptions};

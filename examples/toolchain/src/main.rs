@@ -13,17 +13,24 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use fanjet_inliner::Target;
+use fanjet_backend::{Backend, Hints};
 use fanjet_graph::Exit;
-use fanjet_llvm_backend::{Format, Options, compile, emit};
+use fanjet_inliner::Target;
+use fanjet_llvm_backend::{Format, Llvm, Options, emit};
 use fanjet_typefeedback::Word;
 use pipeline::Optimized;
 use runtime::{Runtime, Value};
 
+/// `fanjet_cranelift_backend::Cranelift` would do as well.
+const BACKEND: &dyn Backend = &Llvm;
 const PROFILED_RUNS: i64 = 1000;
 
 fn main() -> ExitCode {
-    run().inspect_err(|error| eprintln!("curry: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    if let Err(error) = run() {
+        eprintln!("curry: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
@@ -31,7 +38,9 @@ fn run() -> Result<(), Box<dyn Error>> {
     let (path, rest) = arguments.split_first().ok_or("usage: curry FILE (INTEGER... | --ir | --object)")?;
     let runtime = Arc::new(Runtime::new(syntax::parse(&std::fs::read_to_string(path)?)?));
     let program = runtime.evaluate();
-    (0..PROFILED_RUNS).for_each(|number| _ = runtime.call(program, runtime::integer(number)));
+    for number in 0..PROFILED_RUNS {
+        runtime.call(program, runtime::integer(number));
+    }
     let optimized = pipeline::optimize(&runtime, program)?;
 
     let formats = [("--ir", Format::Ir), ("--object", Format::Object)];
@@ -40,7 +49,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     }
     print_decisions(&runtime, &optimized);
     let interpreter = Arc::clone(&runtime);
-    let code = compile(&optimized.graph, Options::default(), Box::new(move |exit| resume(&interpreter, exit)))?;
+    let code = BACKEND.compile(&optimized.graph, Hints::default(), Box::new(move |exit| resume(&interpreter, exit)))?;
     // SAFETY: the graph takes one value and gives one, and `code` outlives the calls.
     let native = unsafe { std::mem::transmute::<usize, extern "C" fn(Value) -> Value>(code.entry()) };
     for number in rest {

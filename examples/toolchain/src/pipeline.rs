@@ -48,7 +48,9 @@ pub fn optimize(runtime: &Runtime, closure: Value) -> Result<Optimized, String> 
 }
 
 fn lower(b: &mut Builder, rewrite: impl Fn(&mut Builder, NodeId)) {
-    b.graph.nodes().collect::<Vec<_>>().into_iter().for_each(|node| rewrite(b, node));
+    for node in b.graph.nodes().collect::<Vec<_>>() {
+        rewrite(b, node);
+    }
     passes::clean_up(b);
 }
 

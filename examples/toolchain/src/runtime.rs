@@ -81,7 +81,7 @@ impl Runtime {
         let function = function_of(Word(cell));
         self.feedback(function).invocations += 1;
         let has_room = self.depth.fetch_add(1, Relaxed) < MAX_DEPTH;
-        let result = has_room.then(|| self.run(function, 0, vec![allocate(context, argument)]));
+        let result = if has_room { Some(self.run(function, 0, vec![allocate(context, argument)])) } else { None };
         self.depth.fetch_sub(1, Relaxed);
         result.flatten().unwrap_or(ERROR)
     }

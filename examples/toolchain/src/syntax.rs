@@ -73,7 +73,7 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, token: &str) -> Result<(), String> {
-        self.accept(token).then_some(()).ok_or_else(|| format!("expected `{token}`"))
+        if self.accept(token) { Ok(()) } else { Err(format!("expected `{token}`")) }
     }
 
     /// The number of the instruction names the syntax node.

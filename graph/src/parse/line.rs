@@ -10,8 +10,8 @@ pub(super) enum Line<'a> {
 /// `b3: merge from b1, b2`
 pub(super) struct Heading<'a> {
     pub name: &'a str,
-    /// `Merge` or `Loop`.
-    pub join: Option<Op>,
+    /// None for the entry, and for a side of a branch.
+    pub head: Option<Op>,
     pub predecessors: Vec<&'a str>,
 }
 
@@ -36,13 +36,17 @@ pub(super) fn read(text: &str) -> Result<Option<Line<'_>>, String> {
 }
 
 fn heading<'a>(name: &'a str, rest: &'a str) -> Result<Heading<'a>, String> {
-    let (join, predecessors) = match rest.split_once(" from ") {
+    let (head, predecessors) = match rest.split_once(" from ") {
         Some(("merge", predecessors)) => (Some(Op::Merge), predecessors),
         Some(("loop", predecessors)) => (Some(Op::Loop), predecessors),
         _ if rest.is_empty() => (None, ""),
-        _ => return Err("expected `merge from` or `loop from`".into()),
+        _ if rest == "default" => (Some(Op::Default), ""),
+        _ => match rest.strip_prefix("case ").map(str::parse) {
+            Some(Ok(value)) => (Some(Op::Case(value)), ""),
+            _ => return Err("expected `merge from`, `loop from`, `default`, or `case` and an integer".into()),
+        },
     };
-    Ok(Heading { name, join, predecessors: list(predecessors) })
+    Ok(Heading { name, head, predecessors: list(predecessors) })
 }
 
 fn instruction(text: &str) -> Result<Instruction<'_>, String> {

@@ -100,7 +100,7 @@ impl<'a> Parser<'a> {
         // Which side of its branch a plain block is becomes known with the edges.
         let head = match self.current {
             None => Graph::START,
-            Some(_) => self.graph.create(heading.join.unwrap_or(Op::IfTrue), Rep::None, &[], Origin::default()),
+            Some(_) => self.graph.create(heading.head.unwrap_or(Op::IfTrue), Rep::None, &[], Origin::default()),
         };
         if self.blocks.insert(heading.name, Block { head, end: head }).is_some() {
             return Err(format!("there are two blocks named {}", heading.name));
@@ -151,7 +151,12 @@ impl<'a> Parser<'a> {
     }
 
     fn lead(&mut self, end: NodeId, side: usize, head: NodeId) -> Result<(), String> {
-        *self.graph.nodes[end.index()].next.get_mut(side).ok_or("a block has at most two successors")? = Some(head);
+        if *self.graph.op(end) == Op::Switch {
+            self.graph.add_arm(end, head);
+            return Ok(());
+        }
+        let next = self.graph.nodes[end.index()].next.get_mut(side);
+        *next.ok_or("only a switch has more than two successors")? = Some(head);
         let head = &mut self.graph.nodes[head.index()];
         if matches!(head.op, Op::IfTrue | Op::IfFalse) {
             head.op = [Op::IfTrue, Op::IfFalse][side];

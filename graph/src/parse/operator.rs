@@ -30,6 +30,7 @@ fn machine_operator(mnemonic: &str, rep: Option<Rep>) -> Option<Op> {
     };
     let plain = [
         Op::Goto,
+        Op::Switch,
         Op::Catch,
         Op::Return,
         Op::Unwind,

@@ -9,6 +9,7 @@ mod loop_scope;
 mod predication;
 mod proofs;
 mod redundancy;
+mod switches;
 mod tail_duplication;
 
 pub use dead_code::remove_dead_code;
@@ -17,6 +18,7 @@ pub use hoist::hoist_invariants;
 pub use predication::predicate_loops;
 pub use proofs::drop_proofs;
 pub use redundancy::eliminate_redundancy;
+pub use switches::form_switches;
 pub use tail_duplication::duplicate_tails;
 
 use crate::{Builder, reduce};

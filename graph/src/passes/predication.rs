@@ -90,7 +90,10 @@ fn step_of(graph: &Graph, header: NodeId, phi: NodeId) -> Option<i64> {
     let (Op::Phi, Rep::Int32, &[merge, _, next]) = (graph.op(phi), graph.rep(phi), graph.inputs(phi)) else {
         return None;
     };
-    let sign = sign_of(graph.op(next)).filter(|_| merge == header && graph.input(next, 0) == phi)?;
+    let sign = sign_of(graph.op(next))?;
+    if merge != header || graph.input(next, 0) != phi {
+        return None;
+    }
     graph.int_constant(graph.input(next, 1)).filter(|&step| step != 0).map(|step| step * sign)
 }
 

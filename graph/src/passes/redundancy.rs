@@ -21,7 +21,9 @@ pub fn eliminate_redundancy(builder: &mut Builder) -> bool {
         changed: false,
         builder,
     };
-    cfg.ids().for_each(|block| pass.visit_block(block));
+    for block in cfg.ids() {
+        pass.visit_block(block);
+    }
     let changed = pass.changed;
     super::clean_up(builder);
     changed
@@ -105,7 +107,9 @@ impl Pass<'_, '_> {
         let graph = &*self.builder.graph;
         if let (Op::Compare(_), &[tested, _]) = (graph.op(condition), graph.inputs(condition)) {
             let constant = self.facts.refine(tested);
-            self.memory.0.iter_mut().filter(|(_, value)| *value == tested).for_each(|(_, value)| *value = constant);
+            for (_, value) in self.memory.0.iter_mut().filter(|(_, value)| *value == tested) {
+                *value = constant;
+            }
         }
     }
 
@@ -121,7 +125,12 @@ impl Pass<'_, '_> {
                 self.replace(node, value);
                 let graph = &*self.builder.graph;
                 let added: Inputs = graph.nodes_from(known).filter(|&new| graph.op(new).is(Traits::FIXED)).collect();
-                return added.into_iter().filter(|&new| new != value).for_each(|new| self.visit(new));
+                for new in added {
+                    if new != value {
+                        self.visit(new);
+                    }
+                }
+                return;
             }
         }
         let graph = &*self.builder.graph;
@@ -132,9 +141,9 @@ impl Pass<'_, '_> {
             (Op::Allocate(layout) | Op::CreateClosure(layout, _), _) => {
                 let fields: Vec<(Field, NodeId)> =
                     graph.layout(layout).fields.iter().copied().zip(graph.inputs(node).iter().copied()).collect();
-                fields
-                    .into_iter()
-                    .for_each(|(field, value)| self.learn(Place { object: node, index: None, field }, value));
+                for (field, value) in fields {
+                    self.learn(Place { object: node, index: None, field }, value);
+                }
             }
             (Op::Checked(kind), _) if self.cannot_overflow(node, kind) => {
                 let left = graph.input(node, 0);

@@ -22,7 +22,8 @@ pub fn duplicate_tails(builder: &mut Builder) -> bool {
         // A copy changes the blocks from its merge to the last use of its values. The others are still as found.
         let mut stale = FixedBitSet::with_capacity(cfg.ids().len());
         for block in cfg.ids() {
-            if let Some(tail) = (!stale.contains(block.index())).then(|| Tail::find(builder, &cfg, block)).flatten()
+            if !stale.contains(block.index())
+                && let Some(tail) = Tail::find(builder, &cfg, block)
                 && !tail.touched(&cfg).any(|other| stale.contains(other))
             {
                 stale.extend(tail.touched(&cfg));
@@ -103,7 +104,9 @@ impl Tail {
         while let Some(value) = pending.pop() {
             for &user in graph.uses(value) {
                 if graph.op(user).floats() {
-                    pending.extend(self.dependents.insert(user).then_some(user));
+                    if self.dependents.insert(user) {
+                        pending.push(user);
+                    }
                     continue;
                 }
                 for (index, _) in graph.inputs(user).iter().enumerate().filter(|&(_, &input)| input == value) {
@@ -218,7 +221,9 @@ impl Tail {
         let edges = graph.inputs(self.merge).iter().copied().chain(graph.successors(self.branch));
         let old: Vec<NodeId> =
             edges.chain(graph.phis(self.merge)).chain(self.body).chain([self.merge, self.branch]).collect();
-        old.into_iter().for_each(|node| graph.kill(node));
+        for node in old {
+            graph.kill(node);
+        }
         paths
     }
 }
@@ -247,7 +252,9 @@ impl Repair<'_> {
             }
             let sources: Vec<BlockId> = self.cfg[merge].predecessors.iter().map(|&from| self.region_of(from)).collect();
             match sources.iter().map(|&source| self.known.get(&(value, source)).copied()).collect::<Option<Inputs>>() {
-                Some(values) => _ = self.known.insert((value, merge), builder.phi(self.cfg[merge].head, &values)),
+                Some(values) => {
+                    self.known.insert((value, merge), builder.phi(self.cfg[merge].head, &values));
+                }
                 None => pending.extend(sources),
             }
         }

@@ -29,7 +29,8 @@ fn compare(builder: &mut Builder, condition: Condition, left: NodeId, right: Nod
     let rep = graph.rep(left);
     let outcome = match rep {
         Rep::Float64 => floats(graph, condition, left, right),
-        Rep::Tagged => identities(graph, left, right).filter(|_| condition == Condition::Equal),
+        Rep::Tagged if condition == Condition::Equal => identities(graph, left, right),
+        Rep::Tagged => None,
         _ => integers(graph, condition, left, right),
     };
     if let Some(outcome) = outcome {

@@ -100,5 +100,8 @@ fn in_integers(builder: &mut Builder, root: NodeId) -> NodeId {
 pub(super) fn as_int32(builder: &mut Builder, value: NodeId) -> Option<NodeId> {
     let graph: &Graph = builder.graph;
     let is_plain = matches!(graph.op(value), Op::Constant(_) | Op::Convert(Conversion::SignedToFloat));
-    (is_plain && graph.ty(value).fits_int32()).then(|| builder.convert(Conversion::WrapFloat, Rep::Int32, value))
+    if !is_plain || !graph.ty(value).fits_int32() {
+        return None;
+    }
+    Some(builder.convert(Conversion::WrapFloat, Rep::Int32, value))
 }

@@ -1,7 +1,7 @@
 //! The rules of the chain of fixed nodes.
 
 use super::{Check, VerifyError};
-use crate::{Cfg, Graph, NodeId, Op, Traits};
+use crate::{Cfg, Graph, NodeId, Op, Traits, switch};
 
 /// Gives the fixed nodes.
 pub(super) fn check_chain(graph: &Graph) -> Result<Vec<NodeId>, VerifyError> {
@@ -27,6 +27,8 @@ fn check_links(graph: &Graph, node: NodeId) -> Check {
     let is_continued = match (op, &successors[..]) {
         (Op::Goto, successors) => matches!(successors, [Op::Merge | Op::Loop]),
         (Op::Branch(_) | Op::Catch, successors) => matches!(successors, [Op::IfTrue, Op::IfFalse]),
+        (Op::Switch, [cases @ .., Op::Default]) => cases.iter().all(|case| matches!(case, Op::Case(_))),
+        (Op::Switch, _) => false,
         (op, successors) if op.is(Traits::ENDS_BLOCK) => successors.is_empty(),
         (_, []) => return Err("its block has no end"),
         (_, successors) => matches!(successors, [next] if next.is(Traits::FIXED) && !next.is(Traits::STARTS_BLOCK)),
@@ -41,6 +43,10 @@ fn check_links(graph: &Graph, node: NodeId) -> Check {
         _ if !graph.successors(node).all(links_back) => Err("its successor does not link back"),
         Op::Catch if !graph.previous(node).is_some_and(|thrower| graph.op(thrower).is(Traits::THROWS)) => {
             Err("the node before it cannot throw")
+        }
+        Op::Switch => {
+            let value = |successor: &&Op| if let Op::Case(value) = successor { Some(*value) } else { None };
+            switch::check_cases(&successors.iter().filter_map(value).collect::<Vec<_>>())
         }
         Op::Merge | Op::Loop if !graph.inputs(node).iter().all(leads_here) => Err("a predecessor does not lead to it"),
         Op::Loop if graph.inputs(node).len() > 2 => Err("a loop has one entry and one back edge"),

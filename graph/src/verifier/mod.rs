@@ -4,6 +4,7 @@
 //! - The chain of fixed nodes is linked both ways, and every block has one start and one end.
 //! - Every fixed node can be reached, so a dead path leaves no orphan and no merge has an edge from one.
 //! - A `Catch` directly follows a node that can throw. A phi has one value for each predecessor.
+//! - A `Switch` leads to different `Case`s that are close enough together for a table, and then to one `Default`.
 //! - Control flow is reducible, and the only edges that go back are the second ones of `Loop`s.
 //!
 //! Values
@@ -68,7 +69,9 @@ pub fn verify(graph: &Graph) -> Result<(), VerifyError> {
 
 fn with_all_inputs(graph: &Graph, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
     let mut seen = vec![false; graph.id_count()];
-    nodes.iter().for_each(|node| seen[node.index()] = true);
+    for node in &nodes {
+        seen[node.index()] = true;
+    }
     let mut next = 0;
     while let Some(&node) = nodes.get(next) {
         next += 1;
@@ -81,7 +84,9 @@ fn check_order(graph: &Graph, schedule: &Schedule) -> Result<(), VerifyError> {
     let cfg = &schedule.cfg;
     let mut places = vec![None; graph.id_count()];
     for block in cfg.ids() {
-        schedule.nodes(block).iter().enumerate().for_each(|(index, node)| places[node.index()] = Some((block, index)));
+        for (index, node) in schedule.nodes(block).iter().enumerate() {
+            places[node.index()] = Some((block, index));
+        }
     }
     for block in cfg.ids() {
         for (index, &node) in schedule.nodes(block).iter().enumerate().skip(1) {

@@ -25,6 +25,8 @@ pub(super) fn check_representations(graph: &Graph, node: NodeId) -> Check {
     let agree = match (*op, &reps[..]) {
         (Op::Merge | Op::Loop, _) => true,
         (Op::Branch(_) | Op::Guard | Op::Not, reps) => reps == [Bool],
+        (Op::Switch, reps) => reps == [Int32],
+        (Op::Case(_) | Op::Default, []) => true,
         (Op::Phi, [_, values @ ..]) => own != Rep::None && values.iter().all(|&rep| rep == own),
         (Op::Select, reps) => reps == [Bool, own, own],
         (Op::Int(IntOp::And | IntOp::Or | IntOp::Xor), [Bool, Bool]) => own == Bool,

@@ -134,7 +134,7 @@ impl Generator<'_, '_> {
             self.b.resume(edge);
             self.variables = before;
             arm(self);
-            if let (Some(flag), true) = (flag, sets_flag) {
+            if sets_flag && let Some(flag) = flag {
                 self.variables[flag] = self.b.boolean(outcome);
             }
             self.goto(&mut done);
@@ -142,26 +142,61 @@ impl Generator<'_, '_> {
         self.bind(done);
     }
 
-    /// A row of tests of one integer, which a back end may make a table of.
+    /// A choice by one integer: a `Switch`, or a row of tests that may become one.
     fn switch(&mut self) {
-        let key = self.expression(Kind::Int, 1);
+        let key = self.switch_key();
+        let cases = self.switch_cases();
+        let mut paths = Vec::new();
+        let rest = if self.rng.bool() {
+            let (taken, rest) = self.b.switch(key, &cases);
+            paths = taken;
+            rest
+        } else {
+            for &case in &cases {
+                let is_case = self.b.is(key, case as u64);
+                let (taken, next) = self.b.branch(is_case, BranchHint::None);
+                paths.push(taken);
+                self.b.resume(next);
+            }
+            self.b.suspend()
+        };
         let before = self.variables;
         let mut done = Label::default();
-        for _ in 0..self.rng.u8(2..9) {
-            let is_case = self.b.is(key, self.rng.i64(-3..12) as u64);
-            let (case, next) = self.b.branch(is_case, BranchHint::None);
-            self.b.resume(case);
+        for path in paths {
+            self.b.resume(path);
             if self.percent(30) {
                 self.block()
             } else {
                 self.compute()
             }
             self.goto(&mut done);
-            self.b.resume(next);
             self.variables = before;
         }
+        self.b.resume(rest);
         self.goto(&mut done);
         self.bind(done);
+    }
+
+    /// Often cut down to the range of the cases, so that runs reach them.
+    fn switch_key(&mut self) -> NodeId {
+        let key = self.expression(Kind::Int, 1);
+        if self.rng.bool() {
+            return key;
+        }
+        let low_bits = self.b.int_with(IntOp::And, key, 15);
+        self.b.int_with(IntOp::Sub, low_bits, 4)
+    }
+
+    /// Mostly different and close together, but at times with one repeated or far away.
+    fn switch_cases(&mut self) -> Vec<i32> {
+        let mut cases: Vec<i32> = (-3..12).collect();
+        self.rng.shuffle(&mut cases);
+        cases.truncate(self.rng.usize(2..9));
+        if self.percent(25) {
+            let stray = [cases[0], i32::MIN, i32::MAX][self.rng.usize(..3)];
+            cases.insert(self.rng.usize(..=cases.len()), stray);
+        }
+        cases
     }
 
     fn counted_loop(&mut self) {
@@ -184,7 +219,9 @@ impl Generator<'_, '_> {
             changing.iter().map(|&index| generator.variables[index]).chain([counter]).collect()
         };
         let header = self.b.begin_loop(&carried(self, first));
-        changing.iter().zip(&header.phis).for_each(|(&index, &phi)| self.variables[index] = phi);
+        for (&index, &phi) in changing.iter().zip(&header.phis) {
+            self.variables[index] = phi;
+        }
         let counter = header.phis[changing.len()];
 
         let mut labels = LoopLabels::default();

@@ -27,7 +27,10 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn expression(&mut self, kind: Kind, depth: u32) -> NodeId {
-        let Some(inner) = depth.checked_sub(1).filter(|_| self.percent(85)) else { return self.leaf(kind) };
+        if depth == 0 || !self.percent(85) {
+            return self.leaf(kind);
+        }
+        let inner = depth - 1;
         if self.percent(8) {
             let condition = self.expression(Kind::Bit, inner);
             let [if_true, if_false] = self.pair(kind, inner);

@@ -42,11 +42,9 @@ impl Interpreter<'_> {
             (Op::Allocate(layout) | Op::CreateClosure(layout, _), values) => {
                 let layout = graph.layout(layout);
                 let object = self.world.heap.allocate(layout.size);
-                layout
-                    .fields
-                    .iter()
-                    .zip(values)
-                    .for_each(|(&field, &value)| self.world.heap.write(object, field, value));
+                for (&field, &value) in layout.fields.iter().zip(values) {
+                    self.world.heap.write(object, field, value);
+                }
                 object
             }
             (Op::Custom(operator, _), &[object, _]) if *operator == language::KIND_OF => self.load(object, KIND)?,

@@ -79,6 +79,12 @@ impl Interpreter<'_> {
         let graph = self.graph;
         let side = match graph.op(node) {
             Op::Branch(_) => usize::from(self.operand(node, 0)? == 0),
+            Op::Switch => {
+                let case = Op::Case(self.operand(node, 0)? as i32);
+                let is_taken = |arm| *graph.op(arm) == case || *graph.op(arm) == Op::Default;
+                graph.successors(node).position(is_taken).ok_or("it has no default")?
+            }
+            Op::Case(_) | Op::Default => 0,
             Op::Catch => usize::from(!std::mem::take(&mut self.has_thrown)),
             Op::Goto => self.set_phis(node).map(|()| 0)?,
             _ => match self.execute(node)? {
@@ -96,9 +102,14 @@ impl Interpreter<'_> {
         let phis = graph.phis(merge);
         let values = phis.iter().map(|&phi| self.value(graph.input(phi, edge + 1))).collect::<Outcome<Vec<_>>>()?;
         if *graph.op(merge) == Op::Loop {
-            self.evaluated.drain(..).for_each(|node| self.values[node.index()] = None);
+            for node in self.evaluated.drain(..) {
+                self.values[node.index()] = None;
+            }
         }
-        phis.into_iter().zip(values).try_for_each(|(phi, value)| self.set(phi, value))
+        for (phi, value) in phis.into_iter().zip(values) {
+            self.set(phi, value)?;
+        }
+        Ok(())
     }
 
     fn set(&mut self, node: NodeId, value: Value) -> Outcome<()> {

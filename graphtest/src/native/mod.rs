@@ -5,17 +5,14 @@ mod runtime;
 
 use std::cell::Cell;
 
-use fanjet_graph::{Exit, Graph, NativeCode};
+use fanjet_backend::{Backend, Hints, NativeCode};
+use fanjet_graph::{Exit, Graph};
 
 pub use self::lower::lower;
 use self::runtime::{Running, THROWN};
 use crate::world::{Run, World};
 
-#[derive(Clone, Copy, Debug)]
-pub enum Backend {
-    Cranelift,
-    Llvm { vectorize: bool },
-}
+pub const BACKENDS: [&dyn Backend; 2] = [&fanjet_cranelift_backend::Cranelift, &fanjet_llvm_backend::Llvm];
 
 /// The signature of [`PARAMETERS`](crate::world::inputs::PARAMETERS).
 type Entry = unsafe extern "C" fn(*mut Running, i32, i32, f64, u64, u64, u64, u64, u64) -> u64;
@@ -29,16 +26,8 @@ pub struct Code(NativeCode);
 
 impl Code {
     /// Compiles a lowered graph of the toy language.
-    pub fn new(graph: &Graph, backend: Backend) -> Result<Self, String> {
-        let handler = Box::new(leave);
-        match backend {
-            Backend::Cranelift => fanjet_cranelift_backend::compile(graph, handler).map_err(|error| error.to_string()),
-            Backend::Llvm { vectorize } => {
-                let options = fanjet_llvm_backend::Options { vectorize, ..Default::default() };
-                fanjet_llvm_backend::compile(graph, options, handler).map_err(|error| error.to_string())
-            }
-        }
-        .map(Self)
+    pub fn new(graph: &Graph, backend: &dyn Backend, hints: Hints) -> Result<Self, String> {
+        backend.compile(graph, hints, Box::new(leave)).map(Self).map_err(|error| error.to_string())
     }
 
     /// Runs it on the inputs that `seed` stands for.

@@ -1,8 +1,7 @@
 //! The world's functions, as native code calls them.
 
-use std::arch::naked_asm;
-
 use fanjet_graph::Operator;
+use fanjet_platform::processor::{Callee, call_with_saved_registers};
 
 use crate::language;
 use crate::world::{End, World};
@@ -24,7 +23,7 @@ pub fn address_of(function: &Operator) -> u64 {
         (&language::OBSERVE, observe as *const ()),
         (&language::MEDDLE, meddle as *const ()),
         (&language::BUMP, bump as *const ()),
-        (&language::COLLECT, collect as *const ()),
+        (&language::COLLECT, call_with_saved_registers::<Collect> as *const ()),
         (&language::PEEK, peek as *const ()),
         (&language::NEW_BUFFER, new_buffer as *const ()),
         (&language::MIX, mix as *const ()),
@@ -60,25 +59,20 @@ extern "C" fn mix(_: &mut Running, a: i32, b: i32) -> i32 {
 
 /// Collects, with the caller's frame and saved registers as the only roots on the stack. A frame of the runtime could
 /// hold a stale word that hides a missing one.
-#[unsafe(naked)]
-extern "C" fn collect(_: &mut Running) {
-    naked_asm!(
-        "push rbx", "push rbp", "push r12", "push r13", "push r14", "push r15", "push 0",
-        "mov rsi, rsp",
-        "call {collect_from}",
-        "add rsp, 56",
-        "ret",
-        collect_from = sym collect_from,
-    )
-}
+struct Collect;
 
-extern "C" fn collect_from(running: &mut Running, top: *const u64) {
-    // SAFETY: the stack between a callee's and a caller's frame is mapped and aligned.
-    let stack = unsafe { std::slice::from_raw_parts(top, (running.stack_base - top.addr()) / size_of::<u64>()) };
-    running.world.collect(stack);
+impl Callee for Collect {
+    unsafe extern "C" fn call(running: *mut (), saved: *const usize) {
+        // SAFETY: the argument is the code's `Running`, which its caller is not using.
+        let running = unsafe { &mut *running.cast::<Running>() };
+        let words = (running.stack_base - saved.addr()) / size_of::<u64>();
+        // SAFETY: the stack between a callee's and a caller's frame is mapped and aligned.
+        running.world.collect(unsafe { std::slice::from_raw_parts(saved.cast(), words) });
+    }
 }
 
 extern "C" fn peek(running: &mut Running, data: u64) -> i32 {
-    collect(running);
+    // SAFETY: `Collect` takes a `Running`.
+    unsafe { call_with_saved_registers::<Collect>(std::ptr::from_mut(running).cast()) };
     running.world.heap.read(data, language::VIEWS[0]) as i32
 }

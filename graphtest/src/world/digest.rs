@@ -12,7 +12,9 @@ const EIGHT_BYTES: Field = Field { offset: 0, storage: Storage::Word, ..DATA };
 
 pub fn digest(heap: &Heap, values: impl IntoIterator<Item = (Rep, u64)>) -> u64 {
     let mut walk = Walk { hasher: DefaultHasher::new(), numbers: FxHashMap::default(), found: Vec::new() };
-    values.into_iter().for_each(|(rep, bits)| walk.value(rep, bits));
+    for (rep, bits) in values {
+        walk.value(rep, bits);
+    }
     let mut next = 0;
     while let Some(&object) = walk.found.get(next) {
         next += 1;

@@ -51,7 +51,9 @@ impl Heap {
     fn add(&mut self, size: u64, used_as: Use) -> u64 {
         let address = self.cells.last().map_or(self.base(), |last| last.address + last.size);
         let cell = Cell { address, size: size.max(8), used_as };
-        self.words_of(cell).iter().for_each(|word| word.set(0));
+        for word in self.words_of(cell) {
+            word.set(0);
+        }
         self.cells.push(cell);
         address
     }
@@ -147,7 +149,9 @@ impl Heap {
             }
         }
         for index in (0..self.cells.len()).filter(|&index| !is_live[index]) {
-            self.words_of(self.cells[index]).iter().for_each(|word| word.set(POISON));
+            for word in self.words_of(self.cells[index]) {
+                word.set(POISON);
+            }
             self.cells[index].used_as = Use::Freed;
         }
     }

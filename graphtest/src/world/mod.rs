@@ -157,7 +157,7 @@ impl World {
                 self.heap.write(object, field, value);
             }
         }
-        (rng.u8(..6) != 0).then(|| self.kept[rng.usize(..self.kept.len())])
+        if rng.u8(..6) == 0 { None } else { Some(self.kept[rng.usize(..self.kept.len())]) }
     }
 
     pub(crate) fn bump(&mut self, value: u64) {

@@ -1,14 +1,15 @@
 //! Arithmetic, comparisons and conversions as LLVM instructions.
 
 use fanjet_graph::{BranchHint, Condition, Conversion, FloatOp, FloatUnary, IntOp, NodeId, Op, Rep};
+use fanjet_platform::processor::llvm::{TRUNCATE_FLOAT, TRUNCATE_FLOAT_LANES, TRUNCATE_FLOAT_OVERFLOWS};
 use inkwell::types::{BasicMetadataTypeEnum, BasicType, BasicTypeEnum};
 use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, FloatValue, IntValue};
 use inkwell::{FloatPredicate, IntPredicate};
 
 use super::{Translator, symbol, type_of};
-use crate::Error;
+use crate::failure::Failure;
 
-type Translated<'c> = Result<BasicValueEnum<'c>, Error>;
+type Translated<'c> = Result<BasicValueEnum<'c>, Failure>;
 
 impl<'c> Translator<'c, '_> {
     pub(super) fn arithmetic(&mut self, node: NodeId) -> Translated<'c> {
@@ -29,7 +30,7 @@ impl<'c> Translator<'c, '_> {
                 let name = format!("llvm.ctlz.i{}", ty.into_int_type().get_bit_width());
                 self.function_of(&name, ty, &[self.input(node, 0), self.context.bool_type().const_zero().into()])
             }
-            op => Err(Error::NotLowered(format!("{op:?}"))),
+            op => Err(Failure::not_lowered(format!("{op:?}"))),
         }
     }
 
@@ -39,7 +40,7 @@ impl<'c> Translator<'c, '_> {
         Ok(self.call_named(name, result.fn_type(&types, false), &arguments)?.try_as_basic_value().unwrap_basic())
     }
 
-    fn int(&self, op: IntOp, a: IntValue<'c>, b: IntValue<'c>) -> Result<IntValue<'c>, Error> {
+    fn int(&self, op: IntOp, a: IntValue<'c>, b: IntValue<'c>) -> Result<IntValue<'c>, Failure> {
         let ir = &self.ir;
         let count = || ir.build_and(b, b.get_type().const_int((b.get_type().get_bit_width() - 1).into(), false), "");
         Ok(match op {
@@ -66,7 +67,7 @@ impl<'c> Translator<'c, '_> {
             IntOp::Add => "llvm.sadd.with.overflow.i32",
             IntOp::Sub => "llvm.ssub.with.overflow.i32",
             IntOp::Mul => "llvm.smul.with.overflow.i32",
-            _ => return Err(Error::NotLowered(format!("Checked({op:?})"))),
+            _ => return Err(Failure::not_lowered(format!("Checked({op:?})"))),
         };
         let pair = self.context.struct_type(&[self.context.i32_type().into(), self.context.bool_type().into()], false);
         let pair =
@@ -143,22 +144,26 @@ impl<'c> Translator<'c, '_> {
         })
     }
 
-    /// `fptosi` is poison out of range, so this names the instruction, which gives the least word there.
-    fn truncate_to_word(&self, value: BasicValueEnum<'c>) -> Result<IntValue<'c>, Error> {
-        let pair = self.context.f64_type().vec_type(2).get_poison();
-        let first = self.context.i32_type().const_zero();
-        let pair = self.ir.build_insert_element(pair, value, first, "")?;
-        Ok(self
-            .function_of(crate::x86_64::TRUNCATE_FLOAT, self.context.i64_type().into(), &[pair.into()])?
-            .into_int_value())
+    /// `fptosi` is poison out of range, so this names the processor's instruction.
+    fn truncate_to_word(&self, value: BasicValueEnum<'c>) -> Result<IntValue<'c>, Failure> {
+        let mut operand = value;
+        if let Some(lanes) = TRUNCATE_FLOAT_LANES {
+            let vector = self.context.f64_type().vec_type(lanes).get_poison();
+            operand = self.ir.build_insert_element(vector, value, self.context.i32_type().const_zero(), "")?.into();
+        }
+        Ok(self.function_of(TRUNCATE_FLOAT, self.context.i64_type().into(), &[operand])?.into_int_value())
     }
 
     fn wrap(&self, value: BasicValueEnum<'c>) -> Translated<'c> {
         let word = self.truncate_to_word(value)?;
         let int = type_of(self.context, Rep::Int32);
         let low_bits = self.resize(word.into(), int, true)?;
-        let did_not_fit =
-            self.ir.build_int_compare(IntPredicate::EQ, word, word.get_type().const_int(1 << 63, false), "")?;
+        let mut did_not_fit = self.context.bool_type().const_zero();
+        for &overflow in TRUNCATE_FLOAT_OVERFLOWS {
+            let overflow = word.get_type().const_int(overflow as u64, false);
+            let is_overflow = self.ir.build_int_compare(IntPredicate::EQ, word, overflow, "")?;
+            did_not_fit = self.ir.build_or(is_overflow, did_not_fit, "")?;
+        }
         let quick = self.current();
         let done = self.new_block();
         let slow = self.new_block();

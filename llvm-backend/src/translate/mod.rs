@@ -3,9 +3,9 @@
 mod arithmetic;
 mod exits;
 
+use fanjet_backend::ExitTable;
 use fanjet_graph::{
-    BlockId, BranchHint, ExitDescription, Field, FieldFlags, Graph, KeepAlive, NodeId, Op, Operator, Rep, Schedule,
-    Storage, Traits,
+    BlockId, BranchHint, Field, FieldFlags, Graph, KeepAlive, NodeId, Op, Operator, Rep, Schedule, Storage, Traits,
 };
 use inkwell::AddressSpace;
 use inkwell::attributes::{Attribute, AttributeLoc};
@@ -19,9 +19,8 @@ use inkwell::values::{
     BasicMetadataValueEnum, BasicValue, BasicValueEnum, CallSiteValue, FunctionValue, InstructionValue, IntValue,
     PhiValue, PointerValue,
 };
-use rustc_hash::FxHashMap;
 
-use crate::Error;
+use crate::failure::Failure;
 use crate::listing::Numbering;
 
 /// What the code refers to by name.
@@ -32,26 +31,37 @@ pub(crate) mod symbol {
     pub const REMAINDER: &str = "fanjet_remainder";
 }
 
-/// Adds `graph` to `module`, and gives its exits by patch point id.
-pub(crate) fn function<'c>(
+/// Adds a function with the parameters of `graph` to `module`.
+pub(crate) fn declare<'c>(
     context: &'c Context,
     module: &Module<'c>,
     machine: &TargetMachine,
     graph: &Graph,
     name: &str,
-    vectorize: bool,
-    numbered: bool,
-) -> Result<Vec<ExitDescription>, Error> {
-    let schedule = Schedule::new(graph);
+) -> FunctionValue<'c> {
     let function = module.add_function(name, signature(context, Rep::Word, graph.parameters().iter().copied()), None);
     let cpu = machine.get_cpu().to_string();
     let features = machine.get_feature_string().to_string_lossy();
-    for (key, value) in
-        [("target-cpu", &*cpu), ("target-features", &features)].into_iter().filter(|(_, value)| !value.is_empty())
-    {
-        function.add_attribute(AttributeLoc::Function, context.create_string_attribute(key, value));
+    for (key, value) in [("target-cpu", &*cpu), ("target-features", &features)] {
+        if !value.is_empty() {
+            function.add_attribute(AttributeLoc::Function, context.create_string_attribute(key, value));
+        }
     }
     function.add_attribute(AttributeLoc::Function, attribute(context, "nounwind"));
+    function
+}
+
+/// Makes `graph` the body of `function`, and fills `table`.
+pub(crate) fn define<'c>(
+    context: &'c Context,
+    module: &Module<'c>,
+    function: FunctionValue<'c>,
+    graph: &Graph,
+    table: &mut ExitTable,
+    vectorize: bool,
+    numbered: bool,
+) -> Result<(), Failure> {
+    let schedule = Schedule::new(graph);
     let starts: Vec<_> =
         schedule.cfg.ids().map(|block| context.append_basic_block(function, &block.to_string())).collect();
     let mut translator = Translator {
@@ -62,18 +72,20 @@ pub(crate) fn function<'c>(
         graph,
         schedule: &schedule,
         vectorize,
-        numbering: numbered.then(|| Numbering::new(context, module, function)),
+        numbering: if numbered { Some(Numbering::new(context, module, function)) } else { None },
         values: vec![None; graph.id_count()],
         ends: starts.clone(),
         starts,
         phis: Vec::new(),
         keep_alive: KeepAlive::new(graph, &schedule),
-        exit_blocks: FxHashMap::default(),
-        exits: Vec::new(),
+        exit_blocks: Vec::new(),
+        table,
     };
-    schedule.cfg.ids().try_for_each(|block| translator.block(block))?;
+    for block in schedule.cfg.ids() {
+        translator.block(block)?;
+    }
     translator.finish_phis();
-    Ok(translator.exits)
+    Ok(())
 }
 
 fn type_of(context: &Context, rep: Rep) -> BasicTypeEnum<'_> {
@@ -112,17 +124,19 @@ struct Translator<'c, 'a> {
     ends: Vec<BasicBlock<'c>>,
     phis: Vec<(NodeId, BlockId, PhiValue<'c>)>,
     keep_alive: KeepAlive,
-    /// By state: the exit's block, and its phi of speculation ids.
-    exit_blocks: FxHashMap<NodeId, (BasicBlock<'c>, PhiValue<'c>)>,
-    exits: Vec<ExitDescription>,
+    /// By the number of its state: each exit's block, and its phi of the ways' numbers.
+    exit_blocks: Vec<(BasicBlock<'c>, PhiValue<'c>)>,
+    table: &'a mut ExitTable,
 }
 
 impl<'c> Translator<'c, '_> {
-    fn block(&mut self, block: BlockId) -> Result<(), Error> {
+    fn block(&mut self, block: BlockId) -> Result<(), Failure> {
         self.ir.position_at_end(self.starts[block.index()]);
         for &node in &self.schedule.nodes(block)[1..] {
             if !self.graph.op(node).is(Traits::STATE) {
-                self.numbering.iter().for_each(|numbering| numbering.mark(self.context, &self.ir, node));
+                if let Some(numbering) = &self.numbering {
+                    numbering.mark(self.context, &self.ir, node);
+                }
                 self.values[node.index()] = self.node(block, node)?;
             }
         }
@@ -130,13 +144,18 @@ impl<'c> Translator<'c, '_> {
         Ok(())
     }
 
-    fn node(&mut self, block: BlockId, node: NodeId) -> Result<Option<BasicValueEnum<'c>>, Error> {
+    fn node(&mut self, block: BlockId, node: NodeId) -> Result<Option<BasicValueEnum<'c>>, Failure> {
         let graph = self.graph;
         let successor = |index: usize| self.starts[self.schedule.cfg[block].successors[index].index()];
         match *graph.op(node) {
-            Op::Goto => _ = self.ir.build_unconditional_branch(successor(0))?,
+            Op::Goto => {
+                self.ir.build_unconditional_branch(successor(0))?;
+            }
             Op::Branch(hint) => self.branch(self.int_input(node, 0), hint, successor(0), successor(1))?,
-            Op::Return => _ = self.ir.build_return(Some(&self.int_input(node, 0)))?,
+            Op::Switch => self.switch(block, node)?,
+            Op::Return => {
+                self.ir.build_return(Some(&self.int_input(node, 0)))?;
+            }
             Op::Exit => self.exit(node)?,
             Op::Guard => self.exit_when(node, self.int_input(node, 0), false)?,
             Op::Checkpoint => {}
@@ -196,7 +215,7 @@ impl<'c> Translator<'c, '_> {
         hint: BranchHint,
         if_true: BasicBlock<'c>,
         if_false: BasicBlock<'c>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Failure> {
         /// What LLVM gives `__builtin_expect`.
         const LIKELY: u64 = 2000;
         let branch = self.ir.build_conditional_branch(condition, if_true, if_false)?;
@@ -209,21 +228,31 @@ impl<'c> Translator<'c, '_> {
         self.annotate(branch, "prof", &[self.context.metadata_string("branch_weights").into(), taken, not_taken])
     }
 
+    fn switch(&self, block: BlockId, node: NodeId) -> Result<(), Failure> {
+        let (cases, default) = self.schedule.cfg.cases(self.graph, block);
+        let case = |(value, target): (i32, BlockId)| {
+            (self.context.i32_type().const_int(value.cast_unsigned().into(), false), self.starts[target.index()])
+        };
+        let cases: Vec<_> = cases.into_iter().map(case).collect();
+        self.ir.build_switch(self.int_input(node, 0), self.starts[default.index()], &cases)?;
+        Ok(())
+    }
+
     fn annotate(
         &self,
         instruction: InstructionValue<'c>,
         kind: &str,
         values: &[BasicMetadataValueEnum<'c>],
-    ) -> Result<(), Error> {
+    ) -> Result<(), Failure> {
         let result = instruction.set_metadata(self.context.metadata_node(values), self.context.get_kind_id(kind));
-        result.map_err(|error| Error::Llvm(error.to_string()))
+        result.map_err(Failure::refused)
     }
 
-    fn pointer(&self, address: IntValue<'c>) -> Result<PointerValue<'c>, Error> {
+    fn pointer(&self, address: IntValue<'c>) -> Result<PointerValue<'c>, Failure> {
         Ok(self.ir.build_int_to_ptr(address, self.context.ptr_type(AddressSpace::default()), "")?)
     }
 
-    fn stack_slot(&self, size: u32) -> Result<BasicValueEnum<'c>, Error> {
+    fn stack_slot(&self, size: u32) -> Result<BasicValueEnum<'c>, Failure> {
         let entry = self.context.create_builder();
         match self.starts[0].get_first_instruction() {
             Some(first) => entry.position_before(&first),
@@ -242,7 +271,7 @@ impl<'c> Translator<'c, '_> {
         }
     }
 
-    fn address(&self, node: NodeId, field: Field) -> Result<PointerValue<'c>, Error> {
+    fn address(&self, node: NodeId, field: Field) -> Result<PointerValue<'c>, Failure> {
         let word = self.context.i64_type();
         let step = |pointer, ty: BasicTypeEnum<'c>, index| {
             // SAFETY: one integer index is valid for any element type.
@@ -261,10 +290,12 @@ impl<'c> Translator<'c, '_> {
         Ok(pointer)
     }
 
-    fn load(&self, node: NodeId, field: Field) -> Result<BasicValueEnum<'c>, Error> {
+    fn load(&self, node: NodeId, field: Field) -> Result<BasicValueEnum<'c>, Failure> {
         let value = self.ir.build_load(self.stored_type(field.storage), self.address(node, field)?, "")?;
-        if let Some(load) = value.as_instruction_value().filter(|_| field.flags.contains(FieldFlags::VOLATILE)) {
-            load.set_volatile(true).map_err(|error| Error::Llvm(error.to_string()))?;
+        if field.flags.contains(FieldFlags::VOLATILE)
+            && let Some(load) = value.as_instruction_value()
+        {
+            load.set_volatile(true).map_err(Failure::refused)?;
         }
         self.resize(
             value,
@@ -273,7 +304,7 @@ impl<'c> Translator<'c, '_> {
         )
     }
 
-    fn store(&self, node: NodeId, field: Field) -> Result<(), Error> {
+    fn store(&self, node: NodeId, field: Field) -> Result<(), Failure> {
         let value = self.input(node, self.graph.inputs(node).len() - 1);
         let value = self.resize(value, self.stored_type(field.storage), false)?;
         self.ir.build_store(self.address(node, field)?, value)?;
@@ -285,7 +316,7 @@ impl<'c> Translator<'c, '_> {
         value: BasicValueEnum<'c>,
         ty: BasicTypeEnum<'c>,
         signed: bool,
-    ) -> Result<BasicValueEnum<'c>, Error> {
+    ) -> Result<BasicValueEnum<'c>, Failure> {
         Ok(match value {
             _ if value.get_type() == ty => value,
             BasicValueEnum::FloatValue(float) => self.ir.build_float_cast(float, ty.into_float_type(), "")?.into(),
@@ -293,7 +324,7 @@ impl<'c> Translator<'c, '_> {
         })
     }
 
-    fn call(&self, node: NodeId, callee: &Operator) -> Result<Option<BasicValueEnum<'c>>, Error> {
+    fn call(&self, node: NodeId, callee: &Operator) -> Result<Option<BasicValueEnum<'c>>, Failure> {
         let operands = &self.graph.operands(node)[1..];
         let ty = signature(self.context, callee.rep, operands.iter().map(|&operand| self.graph.rep(operand)));
         let arguments: Vec<BasicMetadataValueEnum> =
@@ -319,7 +350,7 @@ impl<'c> Translator<'c, '_> {
         name: &str,
         ty: FunctionType<'c>,
         arguments: &[BasicMetadataValueEnum<'c>],
-    ) -> Result<CallSiteValue<'c>, Error> {
+    ) -> Result<CallSiteValue<'c>, Failure> {
         Ok(self.ir.build_call(self.declare(name, ty), arguments, "")?)
     }
 

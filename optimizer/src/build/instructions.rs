@@ -258,7 +258,7 @@ impl Walker<'_, '_, '_> {
         self.b.goto(&mut self.returns, &[value]);
     }
 
-    /// A row of equality tests, which the back end makes a jump table of.
+    /// A row of equality tests, which every pass can see through. Lowering makes a `Switch` of what is left of it.
     fn switch(&mut self, value: NodeId, table: &JumpTable) {
         let mut no_case = Label::default();
         let mut site = self.site();

@@ -88,6 +88,7 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
         }
     }
     passes::clean_up(b);
+    passes::form_switches(b);
     Lowered { links_frame, stack_bytes, call_sites: calls.sites }
 }
 

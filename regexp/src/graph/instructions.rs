@@ -61,7 +61,9 @@ impl Compiler<'_> {
             Instruction::SavePosition { register } => self.write(register, self.position),
             Instruction::Clear { start, end } => {
                 let unset = self.b.int32(-1);
-                (start..end).for_each(|register| self.write(register, unset));
+                for register in start..end {
+                    self.write(register, unset);
+                }
             }
             Instruction::RequireProgress { register } => self.require_progress(register),
             Instruction::ResetCount { register } => {
@@ -165,10 +167,13 @@ impl Compiler<'_> {
         u8::try_from(targets.len()).ok()?;
         let case = self.look_up_next(|bucket| targets.partition_point(|&target| target < table[bucket]) as u8);
         let (&last, others) = targets.split_last()?;
-        for (&target, number) in others.iter().zip(0..) {
-            let is_case = self.b.is(case, number);
-            self.jump_if(is_case, pc, target);
+        let numbers: Vec<i32> = (0..others.len() as i32).collect();
+        let (paths, rest) = self.b.switch(case, &numbers);
+        for (path, &target) in paths.into_iter().zip(others) {
+            self.b.resume(path);
+            self.jump(pc, target);
         }
+        self.b.resume(rest);
         self.jump(pc, last);
         Some(())
     }

@@ -92,7 +92,10 @@ fn entries(program: &Program) -> Vec<Entry> {
     for (instruction, pc) in program.instructions.iter().zip(0..) {
         match *instruction {
             Instruction::Split { first, second, .. } => {
-                entries.extend((first <= pc).then_some(Entry::At(first)).into_iter().chain([Entry::At(second)]));
+                if first <= pc {
+                    entries.push(Entry::At(first));
+                }
+                entries.push(Entry::At(second));
             }
             Instruction::Count { head: to, .. } | Instruction::Look { next: to, negated: true, .. } => {
                 entries.push(Entry::At(to));
@@ -136,15 +139,14 @@ impl Compiler<'_> {
         let header = self.b.begin_loop(&[start, self.position, self.top]);
         self.position = header.phis[1];
         self.top = header.phis[2];
-        for (entry, number) in self.entries.clone().into_iter().zip(0..).skip(1) {
-            let is_there = self.b.is(header.phis[0], number);
-            self.b.goto_if(
-                is_there,
-                BranchHint::None,
-                self.labels.entry(entry).or_default(),
-                &[self.position, self.top],
-            );
+        // The first entry is the search, which follows here.
+        let numbers: Vec<i32> = (1..self.entries.len() as i32).collect();
+        let (paths, rest) = self.b.switch(header.phis[0], &numbers);
+        for (path, &entry) in paths.into_iter().zip(&self.entries[1..]) {
+            self.b.resume(path);
+            self.b.goto(self.labels.entry(entry).or_default(), &[self.position, self.top]);
         }
+        self.b.resume(rest);
         self.search(last);
         for pc in 0..self.program.instructions.len() as u32 {
             self.arrive(Entry::At(pc));
@@ -265,7 +267,9 @@ impl Compiler<'_> {
 
     fn push(&mut self, words: &[NodeId]) {
         let stack = self.b.parameter(4);
-        words.iter().zip(0..).for_each(|(&word, index)| self.b.store_element(WORD.at(index), stack, self.top, word));
+        for (&word, index) in words.iter().zip(0..) {
+            self.b.store_element(WORD.at(index), stack, self.top, word);
+        }
         self.top = self.b.int_with(IntOp::Add, self.top, words.len() as i64);
     }
 

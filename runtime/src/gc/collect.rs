@@ -2,7 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fanjet_heap::{CellPtr, Collection, with_native_stack};
+use fanjet_heap::{CellPtr, Collection};
+use fanjet_platform::stack::with_native_stack;
 use fanjet_typefeedback::ShapeId;
 
 use super::data::erased_data;

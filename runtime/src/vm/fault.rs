@@ -11,7 +11,6 @@ use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use super::landing::{self, Landing};
 use crate::{JsResult, Termination, Throw, Value, Vm};
 
 /// Why an engine can run nothing more.
@@ -123,8 +122,8 @@ impl Vm {
     pub fn contain<T>(&mut self, run: impl FnOnce(&mut Self) -> JsResult<T>) -> JsResult<T> {
         let outer_landing = self.landing;
         let top_frame = self.top_frame;
-        let result = landing::with_landing(|landing: Option<Landing>| {
-            self.landing = landing;
+        let result = fanjet_platform::landing::with_landing(|landing| {
+            self.landing = Some(landing);
             self.catch_fault(run)
         });
         self.landing = outer_landing;

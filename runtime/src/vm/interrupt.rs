@@ -103,7 +103,7 @@ fn is_on_unknown_stack(remaining: usize) -> bool {
     /// More than lies between two frames that are next to each other.
     const SLACK: usize = 4096;
     let here = stack_pointer();
-    let Some(thread) = fanjet_heap::thread_stack() else { return false };
+    let Some(thread) = fanjet_platform::stack::thread_stack() else { return false };
     !thread.contains(&here) && (remaining == 0 || here.saturating_sub(remaining).abs_diff(thread.start) < SLACK)
 }
 

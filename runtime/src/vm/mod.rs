@@ -5,7 +5,6 @@ mod fault;
 mod frames;
 mod interrupt;
 mod jobs;
-mod landing;
 mod names;
 mod random;
 mod tiering;
@@ -72,7 +71,7 @@ pub struct Vm {
     pub(crate) termination: Option<Termination>,
     pub(crate) fault: Option<Fault>,
     /// That of the innermost [`Self::contain`].
-    landing: Option<landing::Landing>,
+    landing: Option<fanjet_platform::landing::Landing>,
     /// Zero outside [`Self::enter`].
     pub(crate) stack_base: usize,
     pub(crate) max_stack: usize,

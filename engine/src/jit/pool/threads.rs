@@ -7,17 +7,18 @@ use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, Once, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::fork;
+use fanjet_platform::{fork, system};
+
 use crate::jit::Backend;
 
 /// More threads than this for one back end would take cores from the scripts that they compile for.
 const MAX_THREADS: usize = 4;
 /// LLVM recurses on large functions.
 pub(super) const THREAD_STACK: usize = 16 << 20;
-/// What LLVM compiles already has code, so where cores are short it gives way to scripts and to Cranelift.
-const LLVM_NICENESS: i32 = 8;
 /// How long to wait before asking again for a thread that the system has refused.
 const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+const BACKENDS: usize = Backend::ALL.len();
 
 type Task = Box<dyn FnOnce() + Send>;
 
@@ -30,8 +31,8 @@ struct Queue {
 }
 
 struct Pool {
-    cranelift: Queue,
-    llvm: Queue,
+    /// By the index of their back end.
+    queues: [Queue; BACKENDS],
     /// How many threads are waiting to fork. No task starts meanwhile.
     forks: usize,
     is_exiting: bool,
@@ -40,11 +41,10 @@ struct Pool {
 
 static POOL: Mutex<Pool> = {
     const EMPTY: Queue = Queue { tasks: VecDeque::new(), threads: 0, busy: 0 };
-    Mutex::new(Pool { cranelift: EMPTY, llvm: EMPTY, forks: 0, is_exiting: false, refused_at: None })
+    Mutex::new(Pool { queues: [EMPTY; BACKENDS], forks: 0, is_exiting: false, refused_at: None })
 };
-/// A task has come, or may start now.
-static CRANELIFT_HAS_WORK: Condvar = Condvar::new();
-static LLVM_HAS_WORK: Condvar = Condvar::new();
+/// For each back end: a task has come, or may start now.
+static HAS_WORK: [Condvar; BACKENDS] = [const { Condvar::new() }; BACKENDS];
 static TASK_ENDED: Condvar = Condvar::new();
 /// Whether there may be tasks with no thread to run them: after a fork, or a refusal.
 static LACKS_THREADS: AtomicBool = AtomicBool::new(false);
@@ -54,12 +54,12 @@ fn pool() -> MutexGuard<'static, Pool> {
 }
 
 fn has_work(backend: Backend) -> &'static Condvar {
-    if backend == Backend::Llvm { &LLVM_HAS_WORK } else { &CRANELIFT_HAS_WORK }
+    &HAS_WORK[backend.index()]
 }
 
 impl Pool {
     fn queue(&mut self, backend: Backend) -> &mut Queue {
-        if backend == Backend::Llvm { &mut self.llvm } else { &mut self.cranelift }
+        &mut self.queues[backend.index()]
     }
 
     /// Starts the threads of each back end that has tasks and no thread.
@@ -68,7 +68,7 @@ impl Pool {
             return;
         }
         let mut is_refused = false;
-        for backend in [Backend::Cranelift, Backend::Llvm] {
+        for &backend in Backend::ALL {
             if let Err(error) = self.queue(backend).start_threads(backend) {
                 log::warn!(target: "tier", "{backend} compiles nothing until a thread can be started for it: {error}");
                 is_refused = true;
@@ -106,17 +106,19 @@ impl fork::Shared for Pool {
     fn hold_still() -> MutexGuard<'static, Self> {
         let mut pool = pool();
         pool.forks += 1;
-        let is_busy = |pool: &mut Self| pool.cranelift.busy + pool.llvm.busy > 0;
+        let is_busy = |pool: &mut Self| pool.queues.iter().any(|queue| queue.busy > 0);
         pool = TASK_ENDED.wait_while(pool, is_busy).unwrap_or_else(PoisonError::into_inner);
         pool.forks -= 1;
-        CRANELIFT_HAS_WORK.notify_all();
-        LLVM_HAS_WORK.notify_all();
+        for has_work in &HAS_WORK {
+            has_work.notify_all();
+        }
         pool
     }
 
     fn forget_threads(&mut self) {
-        self.cranelift.threads = 0;
-        self.llvm.threads = 0;
+        for queue in &mut self.queues {
+            queue.threads = 0;
+        }
         self.forks = 0;
         LACKS_THREADS.store(true, Ordering::Relaxed);
     }
@@ -141,20 +143,19 @@ pub(super) fn start_missing() {
 
 fn provide_threads(pool: &mut Pool) {
     pool.start_threads();
-    LACKS_THREADS.store(pool.cranelift.lacks_threads() || pool.llvm.lacks_threads(), Ordering::Relaxed);
+    LACKS_THREADS.store(pool.queues.iter().any(Queue::lacks_threads), Ordering::Relaxed);
 }
 
 fn work(backend: Backend) {
-    if backend == Backend::Llvm {
-        // SAFETY: it takes no pointer. On Linux it affects only this thread.
-        unsafe { libc::nice(LLVM_NICENESS) };
+    // What a later tier compiles already has code, so where cores are short it gives way to scripts and to the first.
+    if backend != Backend::FIRST_TIER {
+        system::lower_thread_priority();
     }
     for index in 0_u64.. {
         let task = next_task(backend);
-        // Exit handlers run newest first, and LLVM registers more of its own as it warms up.
-        if backend == Backend::Llvm && (index == 0 || index.is_power_of_two()) {
-            // SAFETY: the handler is a plain function that does not unwind.
-            unsafe { libc::atexit(wait_for_llvm) };
+        // Exit handlers run newest first, and a back end registers more of its own as it warms up.
+        if backend.generator().has_exit_handlers() && (index == 0 || index.is_power_of_two()) {
+            system::at_exit(wait_before_exit);
         }
         // The thread must outlive a panic, or all would wait for it for ever. The panic hook has reported it.
         _ = catch_unwind(AssertUnwindSafe(task));
@@ -166,7 +167,7 @@ fn work(backend: Backend) {
 fn next_task(backend: Backend) -> Task {
     let mut pool = pool();
     loop {
-        let may_start = pool.forks == 0 && !(pool.is_exiting && backend == Backend::Llvm);
+        let may_start = pool.forks == 0 && !(pool.is_exiting && backend.generator().has_exit_handlers());
         let queue = pool.queue(backend);
         if may_start && let Some(task) = queue.tasks.pop_front() {
             queue.busy += 1;
@@ -176,11 +177,16 @@ fn next_task(backend: Backend) -> Task {
     }
 }
 
-/// LLVM's globals are destroyed when the process exits, so that must wait for the threads, and then keep them out.
-extern "C" fn wait_for_llvm() {
+/// A back end's globals are destroyed when the process exits, so that must wait for its threads, and then keep them out.
+extern "C" fn wait_before_exit() {
     let mut pool = pool();
     pool.is_exiting = true;
-    drop(TASK_ENDED.wait_while(pool, |pool| pool.llvm.busy > 0));
+    for &backend in Backend::ALL {
+        if backend.generator().has_exit_handlers() {
+            let is_busy = |pool: &mut Pool| pool.queue(backend).busy > 0;
+            pool = TASK_ENDED.wait_while(pool, is_busy).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
 }
 
 /// How many threads each back end has, or will have.

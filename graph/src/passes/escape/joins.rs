@@ -110,7 +110,9 @@ impl Walk<'_, '_> {
                 walk.merge_phi(join, predecessors, phi, &values);
             }
             let objects: Vec<NodeId> = walk.states[predecessors[0].index()].keys().copied().collect();
-            objects.into_iter().for_each(|object| walk.merge_standings(join, predecessors, object));
+            for object in objects {
+                walk.merge_standings(join, predecessors, object);
+            }
         };
         self.settle(head, attempt).0
     }
@@ -298,7 +300,9 @@ impl Walk<'_, '_> {
                 let value = closing.walk.resolve(closing.state, closing.walk.builder.graph.input(phi, 2));
                 closing.match_value(phi.index() as Name, carried, value);
             }
-            open.kept.iter().for_each(|&object| closing.match_kept(object));
+            for &object in &open.kept {
+                closing.match_kept(object);
+            }
             let taken = open.kept.iter().filter_map(|&object| closing.join.taken.get(&(0, object)));
             taken.map(|&name| Limit::Real(name)).chain(closing.failures.iter().copied()).collect::<Vec<_>>()
         };

@@ -247,7 +247,9 @@ impl<'a, 'g> Walk<'a, 'g> {
         if is_new(node) {
             let mut order = Vec::new();
             after_inputs(graph, node, &mut order, is_new);
-            order.into_iter().for_each(|pure| self.visit_pure(state, pure));
+            for pure in order {
+                self.visit_pure(state, pure);
+            }
         }
         self.values.get(&node).copied().unwrap_or(node)
     }

@@ -1,4 +1,4 @@
-//! Keeps engines working in the child of a `fork`, which has a copy of all memory but only one of the threads.
+//! Keeps things working in the child of a `fork`, which has a copy of all memory but only one of the threads.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -6,8 +6,10 @@ use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{MutexGuard, Once};
 
-/// What some threads of the process share with all engines.
-pub(crate) trait Shared: Sized + 'static {
+use crate::{code, system};
+
+/// What several threads of the process share.
+pub trait Shared: Sized + 'static {
     /// Locks it, at a moment when those threads are in the middle of nothing.
     fn hold_still() -> MutexGuard<'static, Self>;
 
@@ -22,7 +24,13 @@ thread_local! {
 }
 
 /// Has each later `fork` copy `T` in a state that the child can use. Call it once, with `T` not locked.
-pub(crate) fn protect<T: Shared>() {
+pub fn protect<T: Shared>() {
+    // The threads of `T` may need the code region to finish their work. What is registered first is locked last.
+    code::protect_from_forks();
+    register::<T>();
+}
+
+pub(crate) fn register<T: Shared>() {
     extern "C" fn before<T: Shared>() {
         HELD.with(|held| held.borrow_mut().push(Box::new(T::hold_still())));
     }
@@ -36,25 +44,24 @@ pub(crate) fn protect<T: Shared>() {
             shared.forget_threads();
         }
     }
-    // SAFETY: the handlers are plain functions that do not unwind.
-    unsafe { libc::pthread_atfork(Some(before::<T>), Some(in_parent), Some(in_child::<T>)) };
+    system::at_fork(before::<T>, in_parent, in_child::<T>);
 }
 
 static FORKS: AtomicU64 = AtomicU64::new(0);
 
 /// Makes [`count`] count, and gives it.
-pub(crate) fn start_counting() -> u64 {
+pub fn start_counting() -> u64 {
+    extern "C" fn nothing() {}
     extern "C" fn in_child() {
         FORKS.fetch_add(1, Ordering::Relaxed);
     }
     static STARTED: Once = Once::new();
-    // SAFETY: the handler is a plain function that does not unwind.
-    STARTED.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(in_child)) });
+    STARTED.call_once(|| system::at_fork(nothing, nothing, in_child));
     count()
 }
 
-/// How many forks lie between the first engine and this process.
+/// How many forks lie between the start of counting and this process.
 #[inline]
-pub(crate) fn count() -> u64 {
+pub fn count() -> u64 {
     FORKS.load(Ordering::Relaxed)
 }

@@ -1,0 +1,165 @@
+//! The exits of one function, and what happens when one is taken.
+//!
+//! Each node that exits is a *way* out, and the ways with one state share one piece of code. That code passes the table
+//! and the number of the way to one of two functions. A back end that knows where its values are calls
+//! [`ExitTable::saving_entry`]. One that does not stores them, and calls [`ExitTable::stored_entry`]. Either way the
+//! values stay on the stack while the handler runs, where a conservative collector sees them.
+
+use fanjet_graph::{Exit, ExitDescription, ExitHandler, Graph, NodeId, SpeculationId};
+use fanjet_platform::processor::{ExitTarget, SavedRegisters, exit_trampoline};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// Where one live value is. Registers have their DWARF numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Location {
+    /// In this register.
+    Register(u16),
+    /// It is this register plus this offset.
+    Address(u16, i32),
+    /// In this many bytes of memory, at this register plus this offset. Only the first 8 are read.
+    Memory(u16, i32, u16),
+    /// It is this constant.
+    Constant(u64),
+}
+
+impl Location {
+    /// Whether an exit saves the register that this names, if any.
+    pub fn is_saved(self) -> bool {
+        match self {
+            Self::Register(number) | Self::Address(number, _) | Self::Memory(number, ..) => SavedRegisters::has(number),
+            Self::Constant(_) => true,
+        }
+    }
+
+    /// # Safety
+    /// It is a location at the exit that saved `registers`, whose frame is still on the stack.
+    unsafe fn read(self, registers: &SavedRegisters) -> u64 {
+        let address = |register: u16, offset: i32| registers.get(register).wrapping_add_signed(offset.into());
+        match self {
+            Self::Register(register) => registers.get(register),
+            Self::Address(register, offset) => address(register, offset),
+            Self::Constant(bits) => bits,
+            Self::Memory(register, offset, size) => {
+                let mut bytes = [0; 8];
+                let slot = address(register, offset) as *const u8;
+                // SAFETY: the caller's promise.
+                unsafe { bytes.as_mut_ptr().copy_from_nonoverlapping(slot, size.min(8).into()) };
+                u64::from_le_bytes(bytes)
+            }
+        }
+    }
+}
+
+/// What a back end needs to translate one node that exits.
+#[derive(Debug)]
+pub struct WayOut {
+    /// What the code passes, to say which way it took.
+    pub number: u32,
+    /// The number of its state. States count from 0, in the order in which they are first seen.
+    pub state: usize,
+    /// If this is the first way with that state, the nodes whose values the exit needs.
+    pub new_live_values: Option<Vec<NodeId>>,
+}
+
+struct Way {
+    speculation: SpeculationId,
+    state: u32,
+}
+
+struct State {
+    description: ExitDescription,
+    live_count: usize,
+}
+
+/// The exits of one function.
+pub struct ExitTable {
+    handler: ExitHandler,
+    ways: Vec<Way>,
+    states: Vec<State>,
+    /// Needed only while ways are added.
+    state_numbers: FxHashMap<NodeId, u32>,
+    /// Where the live values are at each call of the saving entry, sorted by its return address.
+    places: Vec<(usize, Vec<Location>)>,
+}
+
+impl ExitTable {
+    /// An empty table. It is boxed, because the code has its address.
+    pub fn new(handler: ExitHandler) -> Box<Self> {
+        let state_numbers = FxHashMap::default();
+        Box::new(Self { handler, ways: Vec::new(), states: Vec::new(), state_numbers, places: Vec::new() })
+    }
+
+    /// The table of code that is only made to be read.
+    pub fn unused() -> Box<Self> {
+        Self::new(Box::new(|_| unreachable!("the code is never run")))
+    }
+
+    /// Adds the way out through `node`.
+    pub fn add(&mut self, graph: &Graph, node: NodeId) -> WayOut {
+        let mut new_live_values = None;
+        let state = *self.state_numbers.entry(graph.state(node)).or_insert_with_key(|&state| {
+            let (description, live) = ExitDescription::new(graph, state);
+            self.states.push(State { description, live_count: live.len() });
+            new_live_values = Some(live);
+            self.states.len() as u32 - 1
+        });
+        self.ways.push(Way { speculation: graph.speculation(node), state });
+        WayOut { number: self.ways.len() as u32 - 1, state: state as usize, new_live_values }
+    }
+
+    /// Says where the live values are at each call of the [saving entry](Self::saving_entry), by its return address.
+    /// A state can have several, since a code generator may copy its code.
+    pub fn locate(&mut self, places: Vec<(usize, Vec<Location>)>) {
+        self.places = places;
+        self.places.sort_unstable_by_key(|&(address, _)| address);
+    }
+
+    /// Frees what only [`Self::add`] needs.
+    pub(crate) fn finish(&mut self) {
+        self.state_numbers = FxHashMap::default();
+    }
+
+    /// The first argument of either entry.
+    pub fn address(&self) -> usize {
+        std::ptr::from_ref(self) as usize
+    }
+
+    /// The address of an `extern "C"` function of the table, the way's number, and the address of the live values, which
+    /// take 8 bytes each. It gives the handler's result.
+    pub fn stored_entry() -> usize {
+        Self::leave_with_stored as *const () as usize
+    }
+
+    /// The address of an `extern "C"` function of the table and the way's number. It finds the live values where
+    /// [`Self::locate`] said, and gives the handler's result.
+    pub fn saving_entry() -> usize {
+        exit_trampoline::<Self>()
+    }
+
+    /// # Safety
+    /// `live` points to the live values of that way's state.
+    unsafe extern "C" fn leave_with_stored(&self, way: u32, live: *const u64) -> u64 {
+        let count = self.states[self.ways[way as usize].state as usize].live_count;
+        // SAFETY: the caller's promise.
+        self.take(way, unsafe { std::slice::from_raw_parts(live, count) })
+    }
+
+    fn take(&self, way: u32, live: &[u64]) -> u64 {
+        let Way { speculation, state } = self.ways[way as usize];
+        (self.handler)(&Exit { description: &self.states[state as usize].description, speculation, live })
+    }
+}
+
+impl ExitTarget for ExitTable {
+    unsafe extern "C" fn leave(table: *const (), way: u32, registers: &SavedRegisters) -> u64 {
+        // SAFETY: code passes the address of its own table, which lives as long as it does.
+        let table = unsafe { &*table.cast::<Self>() };
+        let place = table.places.binary_search_by_key(&registers.return_address(), |&(address, _)| address);
+        let (_, locations) = &table.places[place.expect("every call of the saving entry was located")];
+        // SAFETY: the back end gave these locations for this call, whose frame is still on the stack.
+        let read = |location: &Location| unsafe { location.read(registers) };
+        let live: SmallVec<[u64; 32]> = locations.iter().map(read).collect();
+        table.take(way, &live)
+    }
+}

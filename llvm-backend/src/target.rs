@@ -1,0 +1,32 @@
+//! LLVM's code generator for this processor.
+//!
+//! This is the one file outside `fanjet-platform` that names a processor, since that crate must not link LLVM.
+
+use std::sync::Once;
+
+use fanjet_platform::processor::llvm::usable_features;
+use inkwell::OptimizationLevel;
+use inkwell::targets::{CodeModel, InitializationConfig, RelocMode, Target, TargetMachine};
+
+use crate::failure::Failure;
+use crate::{Cpu, Options};
+
+/// LLVM's call for "the native target" shares an object file with the one for all targets, and would link them all.
+fn initialize() {
+    Target::initialize_x86(&InitializationConfig::default());
+}
+
+pub(crate) fn machine(options: Options) -> Result<TargetMachine, Failure> {
+    static INITIALIZE: Once = Once::new();
+    INITIALIZE.call_once(initialize);
+    let mut name = String::new();
+    let mut features = String::new();
+    if options.cpu == Cpu::Host {
+        name = TargetMachine::get_host_cpu_name().to_string();
+        features = usable_features(&TargetMachine::get_host_cpu_features().to_string(), options.vectorize);
+    }
+    let triple = TargetMachine::get_default_triple();
+    Target::from_triple(&triple)?
+        .create_target_machine(&triple, &name, &features, OptimizationLevel::Less, RelocMode::PIC, CodeModel::Default)
+        .ok_or_else(|| Failure::refused(format!("no code generator for {triple}")))
+}

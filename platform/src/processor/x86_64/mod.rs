@@ -1,0 +1,22 @@
+//! x86-64, with the System V calling convention.
+
+mod exit;
+pub mod llvm;
+mod registers;
+
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+use std::ops::Range;
+
+pub use exit::{SavedRegisters, exit_trampoline};
+pub use registers::call_with_saved_registers;
+pub(crate) use registers::{CALLEE_SAVED, return_past, spill_registers};
+
+/// Starts to bring the memory at `address` into the cache.
+#[inline(always)]
+pub fn prefetch(address: usize) {
+    // SAFETY: a prefetch only hints, and does not fault on any address.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address as *const i8) };
+}
+
+/// Lets every core see the instructions that were just written. Here the hardware sees to that.
+pub(crate) fn flush_instruction_cache(_code: Range<usize>) {}

@@ -1,0 +1,14 @@
+//! Linux.
+
+pub(crate) mod pages;
+mod process;
+mod thread;
+
+pub use pages::page_size;
+pub(crate) use process::at_fork;
+pub use process::{at_exit, exit_now, perf_map_path};
+pub(crate) use thread::stack_of_thread;
+pub use thread::{lower_thread_priority, thread_processor_time};
+
+/// What this system's object format calls the section with LLVM's stack maps.
+pub const LLVM_STACK_MAP_SECTION: &str = ".llvm_stackmaps";
