@@ -12,6 +12,7 @@ Usage: ./x COMMAND [ARG...]
   build            build target/release/fanjet
   run FILE...      build, then run scripts
   test             run all tests
+  test-cranelift   build with Cranelift alone, and run the cases and the tools' tests with that
   bench [SUITE...] measure beside the installed peers (node, jsc, qjs)
   stress [NAME...] run the workloads in the stress modes; --help lists the flags
   fuzz [FLAG...]   compare the tiers on generated programs; --help lists the flags
@@ -65,6 +66,26 @@ run_tests() {
   (($#)) || for example in engine/examples/*.rs; do
     "${CARGO_TARGET_DIR:-target}/debug/examples/$(basename "$example" .rs)"
   done
+}
+
+# The rest of the workspace is selected too, so that each dependency has the features that `./x test` built it with.
+test_cranelift() {
+  local build=(--locked --workspace --no-default-features --features fanjet-driver/cranelift) package tree
+  for package in llvm-backend graphtest snapshots; do
+    build+=(--exclude "fanjet-$package")
+  done
+  tree=$(cargo tree "${build[@]}" --prefix none)
+  if grep -E '^(inkwell|llvm-sys) ' <<<"$tree"; then
+    echo "The build with Cranelift alone depends on LLVM." >&2
+    exit 1
+  fi
+  # LLVM is not needed. Where it is installed, this keeps the compiler's flags, and so the built dependencies.
+  find_llvm || true
+  cargo test "${build[@]}" --test tiers --test tools "$@"
+  if grep -q LLVMContextCreate "${CARGO_TARGET_DIR:-target}/debug/fanjet"; then
+    echo "The command that was tested has LLVM in it." >&2
+    exit 1
+  fi
 }
 
 bench() {
@@ -142,6 +163,7 @@ case $command in
   setup | build) "$command" ;;
   run) build && exec "$fanjet" run "$@" ;;
   test) setup && in_root run_tests "$@" ;;
+  test-cranelift) in_root test_cranelift "$@" ;;
   bench) build && bench "$@" ;;
   stress) build && "$root/bench/stress.py" "$fanjet" "$@" ;;
   fuzz) setup && fuzz "$@" ;;

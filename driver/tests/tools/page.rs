@@ -1,8 +1,5 @@
 //! The web page, and that the program's text stays text in every form.
 
-use std::os::unix::fs::MetadataExt;
-use std::process::Command;
-
 use crate::{fanjet, output};
 
 const NAME: &str = "</script><img src=x>\"";
@@ -33,6 +30,7 @@ fn markup_stays_text_in_dot() {
 #[test]
 fn the_page_shows_every_stage_and_markup_stays_text() {
     use std::os::unix::fs::MetadataExt;
+    use std::process::Command;
 
     let (mut command, folder) = fanjet(PROGRAM);
     output(command.args(["explain", "--jit-stress", "--function", "work", "--html", "page.html", "main.js"]));

@@ -91,13 +91,14 @@ pub fn megamorphic_sites(
         let body = bodies.of(origin);
         let instruction = bodies.instruction(catalog, origin);
         let name = |name: fanjet_bytecode::NameId| &catalog.code(body.function).names[name.index()];
-        let listed = optimized.report.megamorphic.iter().find(|site| site.origin == origin);
+        let is_listed = optimized.report.megamorphic.iter().any(|site| site.origin == origin);
         let access = match instruction {
-            Instruction::LoadNamed { name: key, .. } => listed.map(|_| format!("load of `{}`", name(key)))?,
+            Instruction::LoadNamed { name: key, .. } if is_listed => format!("load of `{}`", name(key)),
             Instruction::StoreNamed { name: key, .. } => format!("store to `{}`", name(key)),
             Instruction::LoadKeyed { .. } => "keyed load".into(),
             Instruction::StoreKeyed { .. } => "keyed store".into(),
-            _ => listed.map(|_| "load".into())?,
+            _ if is_listed => "load".into(),
+            _ => return None,
         };
         let state = body.cell.linked(vm)?.vector.properties[instruction.slot()?.index()].state();
         let mut ids: Vec<ShapeId> = listed.iter().flat_map(|site| &site.shapes).copied().collect();

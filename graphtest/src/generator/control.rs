@@ -17,7 +17,7 @@ pub(super) const STATEMENTS: [(u32, Statement); 22] = [
     (8, |generator| generator.compute()),
     (3, |generator| generator.set_flag()),
     (8, |generator| generator.branch()),
-    (1, |generator| generator.switch()),
+    (2, |generator| generator.switch()),
     (6, |generator| generator.counted_loop()),
     (2, |generator| generator.jump()),
     (3, |generator| generator.try_catch()),
