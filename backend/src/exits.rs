@@ -1,6 +1,6 @@
 //! The exits of one function, and what happens when one is taken.
 //!
-//! Each node that exits is a *way* out, and the ways with one state share one piece of code. That code passes the table
+//! A *way* out is a guess and a state, and the ways with one state share one piece of code. That code passes the table
 //! and the number of the way to one of two functions. A back end that knows where its values are calls
 //! [`ExitTable::saving_entry`]. One that does not stores them, and calls [`ExitTable::stored_entry`]. Either way the
 //! values stay on the stack while the handler runs, where a conservative collector sees them.
@@ -62,6 +62,7 @@ pub struct WayOut {
     pub new_live_values: Option<Vec<NodeId>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Way {
     speculation: SpeculationId,
     state: u32,
@@ -72,13 +73,20 @@ struct State {
     live_count: usize,
 }
 
+/// What is needed only while ways are added.
+#[derive(Default)]
+struct Numbers {
+    of_states: FxHashMap<NodeId, u32>,
+    /// Guards that pass the same number can be merged into one test.
+    of_ways: FxHashMap<Way, u32>,
+}
+
 /// The exits of one function.
 pub struct ExitTable {
     handler: ExitHandler,
     ways: Vec<Way>,
     states: Vec<State>,
-    /// Needed only while ways are added.
-    state_numbers: FxHashMap<NodeId, u32>,
+    numbers: Numbers,
     /// Where the live values are at each call of the saving entry, sorted by its return address.
     places: Vec<(usize, Vec<Location>)>,
 }
@@ -86,8 +94,13 @@ pub struct ExitTable {
 impl ExitTable {
     /// An empty table. It is boxed, because the code has its address.
     pub fn new(handler: ExitHandler) -> Box<Self> {
-        let state_numbers = FxHashMap::default();
-        Box::new(Self { handler, ways: Vec::new(), states: Vec::new(), state_numbers, places: Vec::new() })
+        Box::new(Self {
+            handler,
+            ways: Vec::new(),
+            states: Vec::new(),
+            numbers: Numbers::default(),
+            places: Vec::new(),
+        })
     }
 
     /// The table of code that is only made to be read.
@@ -95,17 +108,21 @@ impl ExitTable {
         Self::new(Box::new(|_| unreachable!("the code is never run")))
     }
 
-    /// Adds the way out through `node`.
+    /// Finds or adds the way out through `node`.
     pub fn add(&mut self, graph: &Graph, node: NodeId) -> WayOut {
         let mut new_live_values = None;
-        let state = *self.state_numbers.entry(graph.state(node)).or_insert_with_key(|&state| {
+        let state = *self.numbers.of_states.entry(graph.state(node)).or_insert_with_key(|&state| {
             let (description, live) = ExitDescription::new(graph, state);
             self.states.push(State { description, live_count: live.len() });
             new_live_values = Some(live);
             self.states.len() as u32 - 1
         });
-        self.ways.push(Way { speculation: graph.speculation(node), state });
-        WayOut { number: self.ways.len() as u32 - 1, state: state as usize, new_live_values }
+        let way = Way { speculation: graph.speculation(node), state };
+        let number = *self.numbers.of_ways.entry(way).or_insert_with(|| {
+            self.ways.push(way);
+            self.ways.len() as u32 - 1
+        });
+        WayOut { number, state: state as usize, new_live_values }
     }
 
     /// Says where the live values are at each call of the [saving entry](Self::saving_entry), by its return address.
@@ -117,7 +134,7 @@ impl ExitTable {
 
     /// Frees what only [`Self::add`] needs.
     pub(crate) fn finish(&mut self) {
-        self.state_numbers = FxHashMap::default();
+        self.numbers = Numbers::default();
     }
 
     /// The first argument of either entry.

@@ -91,13 +91,13 @@ pub fn megamorphic_sites(
         let body = bodies.of(origin);
         let instruction = bodies.instruction(catalog, origin);
         let name = |name: fanjet_bytecode::NameId| &catalog.code(body.function).names[name.index()];
-        let is_listed = optimized.report.megamorphic.iter().any(|site| site.origin == origin);
+        let listed = optimized.report.megamorphic.iter().find(|site| site.origin == origin);
         let access = match instruction {
-            Instruction::LoadNamed { name: key, .. } if is_listed => format!("load of `{}`", name(key)),
+            Instruction::LoadNamed { name: key, .. } if listed.is_some() => format!("load of `{}`", name(key)),
             Instruction::StoreNamed { name: key, .. } => format!("store to `{}`", name(key)),
             Instruction::LoadKeyed { .. } => "keyed load".into(),
             Instruction::StoreKeyed { .. } => "keyed store".into(),
-            _ if is_listed => "load".into(),
+            _ if listed.is_some() => "load".into(),
             _ => return None,
         };
         let state = body.cell.linked(vm)?.vector.properties[instruction.slot()?.index()].state();
