@@ -82,6 +82,10 @@ fn bind(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(vm.new_bound_function(target, prototype, args.get(0), leading, (length.into(), name)).into())
 }
 
+fn own_name(vm: &mut Vm, function: Function) -> Option<String> {
+    Some(function.named_property(vm, vm.names.name)?.value.as_string()?.to_string())
+}
+
 /// 20.2.3.5
 fn to_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let function = args.this.require_function(vm)?;
@@ -93,7 +97,12 @@ fn to_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         (builtin, _) => {
             let is_identifier =
                 |name: &&str| name.starts_with('[') || name.chars().all(|c| c.is_alphanumeric() || c == '_');
-            let name = builtin.map(|builtin| builtin.name).filter(is_identifier).unwrap_or_default();
+            // The host's functions share one nameless built-in.
+            let name = match builtin {
+                Some(builtin) if builtin.name.is_empty() => own_name(vm, function),
+                _ => builtin.map(|builtin| builtin.name.to_owned()),
+            };
+            let name = name.as_deref().filter(is_identifier).unwrap_or_default();
             vm.new_string(&format!("function {name}() {{ [native code] }}"))
         }
     };

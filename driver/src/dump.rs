@@ -48,6 +48,6 @@ pub fn dump(args: &DumpArgs) -> Result<(), Failure> {
         StageName::Llvm => Stage::Llvm,
         StageName::Asm => Stage::Assembly,
     };
-    crate::host::write_line(fanjet::Level::Info, inspector.show(&mut engine, &stage)?.trim_end());
+    crate::output::write_line(fanjet::Level::Info, inspector.show(&mut engine, &stage)?.trim_end());
     Ok(())
 }

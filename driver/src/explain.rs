@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use fanjet::Level;
 use fanjet::explain::{Explainer, ListingsOf};
 
-use crate::host;
+use crate::output::write_line;
 use crate::run::{Failure, RunArgs, run_to_end};
 use crate::stats::Times;
 
@@ -28,7 +28,7 @@ pub struct ExplainArgs {
 pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
     let mut engine = args.run.engine.engine(&args.run.engine.options())?;
     if args.json {
-        engine.set_console(|_, line| host::write_line(Level::Error, line));
+        engine.set_console(|_, line| write_line(Level::Error, line));
     }
     let listings = match (&args.html, &args.function) {
         (None, _) => ListingsOf::Nothing,
@@ -47,7 +47,7 @@ pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
         None => Ok(record.text()),
     };
     if let Ok(text) = &text {
-        host::write_line(Level::Info, text.strip_suffix('\n').unwrap_or(text));
+        write_line(Level::Info, text.strip_suffix('\n').unwrap_or(text));
     }
     if let Some(path) = &args.html {
         std::fs::write(path, record.html()).map_err(|error| format!("Cannot write {}: {error}", path.display()))?;

@@ -1,17 +1,17 @@
 //! The `fanjet` command.
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
 #[cfg(feature = "jit")]
 mod dump;
 #[cfg(feature = "jit")]
 mod explain;
-mod files;
-mod host;
 mod limits;
-mod loader;
+mod output;
+mod process;
 mod repl;
 mod run;
 mod stats;
+mod test262;
 #[cfg(feature = "jit")]
 mod tuning;
 
@@ -22,7 +22,8 @@ use std::time::Duration;
 use clap::Parser;
 use fanjet::{Fault, Termination};
 
-/// The compilers make many small allocations on three threads, and spend a fifth of their time in the system's allocator.
+/// The compilers make many small allocations on three threads, and spend a fifth of their time in the system's
+/// allocator.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -108,7 +109,10 @@ fn main() {
         Ok(Err(RecvTimeoutError::Disconnected)) => fanjet::exit_now(PANIC_STATUS),
         Err(error) => format!("Cannot start a thread: {error}").into(),
     };
-    let failure = limits.into_iter().fold(failure, |failure, limits| limits.explain(failure));
+    let failure = match limits {
+        Some(limits) => limits.explain(failure),
+        None => failure,
+    };
     _ = writeln!(std::io::stderr(), "{failure}");
     let is_panic = matches!(run::fault_of(&failure), Some(Fault::Panic(_)));
     fanjet::exit_now(if is_panic { PANIC_STATUS } else { 1 })

@@ -7,8 +7,8 @@ use fanjet::{Engine, Level, Options, Script, Value};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::host::write_line;
-use crate::run::{EngineArgs, Failure, fault_of, run_event_loop};
+use crate::output::write_line;
+use crate::run::{EngineArgs, Failure, fault_of};
 
 const SOURCE_NAME: &str = "[repl]";
 
@@ -18,7 +18,9 @@ pub fn repl(args: &EngineArgs) -> Result<(), Failure> {
     let mut input = String::new();
     let history = history_file();
     // A session works without its history, so a file that is missing or read-only is no error.
-    history.iter().for_each(|path| _ = editor.load_history(path));
+    if let Some(path) = &history {
+        _ = editor.load_history(path);
+    }
     loop {
         match editor.readline(if input.is_empty() { "> " } else { "... " }) {
             Ok(line) => input += &line,
@@ -31,7 +33,9 @@ pub fn repl(args: &EngineArgs) -> Result<(), Failure> {
             Err(error) if is_unfinished(&error, &input) => input.push('\n'),
             script => {
                 editor.add_history_entry(std::mem::take(&mut input))?;
-                history.iter().for_each(|path| _ = editor.append_history(path));
+                if let Some(path) = &history {
+                    _ = editor.append_history(path);
+                }
                 if let Err(failure) = script.map_err(Failure::from).and_then(|script| evaluate(&mut engine, &script)) {
                     if fault_of(&failure).is_some() {
                         return Err(failure);
@@ -44,20 +48,26 @@ pub fn repl(args: &EngineArgs) -> Result<(), Failure> {
 }
 
 fn history_file() -> Option<PathBuf> {
-    std::env::home_dir().filter(|_| std::io::stdin().is_terminal()).map(|home| home.join(".fanjet_history"))
+    if !std::io::stdin().is_terminal() {
+        return None;
+    }
+    Some(std::env::home_dir()?.join(".fanjet_history"))
 }
 
 /// Input in braces is an object if it can be, and else a block.
 fn compile(input: &str) -> fanjet::Result<Script> {
-    let object = input.trim_start().starts_with('{').then(|| Script::new(SOURCE_NAME, format!("({input})")).ok());
-    object.flatten().map_or_else(|| Script::new(SOURCE_NAME, input), Ok)
+    if input.trim_start().starts_with('{')
+        && let Ok(object) = Script::new(SOURCE_NAME, format!("({input})"))
+    {
+        return Ok(object);
+    }
+    Script::new(SOURCE_NAME, input)
 }
 
 /// Whether more lines could mend the error: it is at the very end, or in a template or comment that is still open.
 fn is_unfinished(error: &fanjet::Error, input: &str) -> bool {
-    let Some((report, location)) = error.report().and_then(|report| Some((report, report.location.as_ref()?))) else {
-        return false;
-    };
+    let Some(report) = error.report() else { return false };
+    let Some(location) = &report.location else { return false };
     let rest = input.get(location.span.start as usize..).unwrap_or_default();
     rest.trim().is_empty()
         || (report.message.starts_with("Unterminated") && !rest.starts_with(['"', '\'', '/']))
@@ -69,5 +79,7 @@ fn evaluate(engine: &mut Engine, script: &Script) -> Result<(), Failure> {
     write_line(Level::Info, &engine.inspect(&value)?);
     // The console has shown these.
     engine.take_rejections();
-    run_event_loop(engine, true)
+    // Each turn has the time limit to itself.
+    while pollster::block_on(engine.run_turn())? {}
+    Ok(())
 }

@@ -4,11 +4,11 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use fanjet::{Engine, Fault, Goal, Language, Options, Script};
+use fanjet_host::{FileLoader, Part, files};
 
 use crate::limits::Limits;
-use crate::loader::FileLoader;
 use crate::stats::{self, Times};
-use crate::{files, host};
+use crate::{output, process, test262};
 
 /// How much of the thread's stack scripts may use: enough for over 20,000 interpreted calls.
 const SCRIPT_STACK: usize = 16 << 20;
@@ -69,7 +69,6 @@ pub struct EngineArgs {
 impl EngineArgs {
     pub fn options(&self) -> Options {
         Options {
-            library: host::library(self.test_host),
             heap_limit: self.limits.heap_bytes(),
             time_limit: None,
             gc_stress: self.gc_stress,
@@ -83,8 +82,12 @@ impl EngineArgs {
     pub fn engine(&self, options: &Options) -> Result<ManuallyDrop<Engine>, Failure> {
         let mut engine = Engine::new(options);
         engine.set_module_loader(FileLoader::new(if self.test_host { Goal::Module } else { Goal::CommonJsOrModule }));
-        engine.set_console(host::write_line);
-        host::process::install(&mut engine, &self.arguments)?;
+        engine.set_console(output::write_line);
+        fanjet_host::install(&mut engine, Part::ALL)?;
+        if self.test_host {
+            test262::install(&mut engine)?;
+        }
+        process::install(&mut engine, &self.arguments)?;
         Ok(ManuallyDrop::new(engine))
     }
 }
@@ -93,15 +96,24 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let mut times = Times::start();
     let mut engine = args.engine.engine(&args.engine.options())?;
     let result = run_to_end(&mut engine, args, &mut times).map_err(|failure| args.engine.limits.explain(failure));
-    match (result, args.stats.then(|| stats::report(&engine, &times))) {
-        // An error's name stays on the first line.
-        (Err(failure), Some(stats)) if fault_of(&failure).is_none() => Err(format!("{failure}\n{stats}").into()),
-        (result, stats) => result.inspect(|()| stats.iter().for_each(|stats| eprintln!("{stats}"))),
+    if !args.stats {
+        return result;
     }
+    let stats = stats::report(&engine, &times);
+    match result {
+        Ok(()) => eprintln!("{stats}"),
+        Err(failure) if fault_of(&failure).is_some() => return Err(failure),
+        // An error's name stays on the first line.
+        Err(failure) => return Err(format!("{failure}\n{stats}").into()),
+    }
+    Ok(())
 }
 
 pub fn run_to_end(engine: &mut Engine, args: &RunArgs, times: &mut Times) -> Result<(), Failure> {
     let is_test_host = args.engine.test_host;
+    if is_test_host {
+        engine.ignore_rejections();
+    }
     let count = args.files.len() + args.eval.iter().len();
     for index in 0..count {
         let path = args.files.get(index);
@@ -112,35 +124,17 @@ pub fn run_to_end(engine: &mut Engine, args: &RunArgs, times: &mut Times) -> Res
             None => Goal::ScriptOrModule,
         };
         let code = times.parsing(|| match path {
-            Some(path) if path == "-" => compile_text("[stdin]", files::read_stdin()?, goal),
+            Some(path) if path == "-" => compile_text("[stdin]", process::read_stdin()?, goal),
             Some(path) => compile_file(path, goal),
             None => compile_text("[eval]", args.eval.clone().unwrap_or_default(), goal),
         });
         engine.run(&code?)?;
-        if !is_test_host {
-            engine.check_rejections()?;
-        }
     }
-    run_event_loop(engine, !is_test_host)?;
-    if engine.is_awaiting() {
-        return Err("Error: A top-level await is waiting for a promise that nothing can settle".into());
-    }
-    Ok(())
-}
-
-/// Runs timers until none is left.
-pub fn run_event_loop(engine: &mut Engine, checks_rejections: bool) -> Result<(), Failure> {
-    loop {
-        if checks_rejections {
-            engine.check_rejections()?;
+    match pollster::block_on(engine.run_until_idle()) {
+        Err(fanjet::Error::Stalled) => {
+            Err("Error: A top-level await is waiting for a promise that nothing can settle".into())
         }
-        #[expect(unsafe_code, reason = "the timers stand on the runtime itself")]
-        // SAFETY: the timers keep their values in traced data, and only a boolean comes out.
-        let has_run = unsafe { engine.with_vm(host::run_next_timer) }?;
-        if !has_run {
-            return Ok(());
-        }
-        engine.run_jobs()?;
+        result => Ok(result?),
     }
 }
 

@@ -1,6 +1,4 @@
-//! Calls that wait for promises.
-//!
-//! No executor is assumed: the host functions' futures are polled by the future of the call.
+//! Calls that wait for a promise, and run the event loop meanwhile.
 
 use std::future::poll_fn;
 use std::task::{Context, Poll};
@@ -10,17 +8,16 @@ use fanjet_runtime::{CallId, JsResult, Throw, Value as Raw, Vm};
 use futures_util::FutureExt;
 
 use crate::call::{self, Purpose};
+use crate::event_loop::{EVENTS_PER_POLL, Event, Waiter};
 use crate::scope::outcome;
 use crate::state::State;
-use crate::tasks::{self, Allowance, Completion};
+use crate::tasks::{self, Allowance};
 use crate::{Callee, Engine, Error, FromJs, IntoArguments, Result, Termination, Value, limits, rejections};
-
-/// After this many host functions have ended, a call lets the executor run others, and drop it if it wants to.
-const COMPLETIONS_PER_POLL: usize = 64;
 
 /// A call in progress. Dropping it early cancels it.
 struct Call<'a> {
     vm: &'a mut Vm,
+    waiter: Waiter,
     has_ended: bool,
 }
 
@@ -33,7 +30,11 @@ impl Drop for Call<'_> {
     }
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    fn new(vm: &'a mut Vm) -> Self {
+        Self { vm, waiter: Waiter::default(), has_ended: false }
+    }
+
     fn stretch<T>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
         call::stretch(self.vm, |vm| run(vm).map_err(|Throw| Error::pending(vm)))
     }
@@ -48,14 +49,14 @@ impl Call<'_> {
     }
 
     fn poll<R: FromJs>(&mut self, awaited: &Value, context: &mut Context<'_>) -> Poll<Result<R>> {
-        State::of(self.vm).cancellation.interrupter.wake_on_interrupt(context.waker());
-        for _ in 0..COMPLETIONS_PER_POLL {
+        self.waiter.listen(self.vm, context);
+        for _ in 0..EVENTS_PER_POLL {
             if let Some(result) = self.stretch(|vm| result_of(vm, awaited))? {
                 return Poll::Ready(Ok(result));
             }
-            match std::task::ready!(State::of(self.vm).tasks.poll_next(context)) {
-                Some((call, complete)) if call == self.vm.current_call() => self.stretch(complete)?,
-                Some((earlier, complete)) => self.continue_earlier(earlier, complete)?,
+            match std::task::ready!(self.waiter.poll_next(self.vm, context))? {
+                Some((call, event)) if call == self.vm.current_call() => self.stretch(|vm| event.run(vm))?,
+                Some((earlier, event)) => self.continue_earlier(earlier, event)?,
                 None => return Poll::Ready(Err(Error::Stalled)),
             }
         }
@@ -64,15 +65,15 @@ impl Call<'_> {
     }
 
     /// Runs a stretch of an earlier call. This call's clock stands still meanwhile.
-    fn continue_earlier(&mut self, earlier: CallId, complete: Completion) -> Result<()> {
+    fn continue_earlier(&mut self, earlier: CallId, event: Event) -> Result<()> {
         let time_left = limits::time_left(self.vm);
         limits::stop_clock(self.vm);
         State::of(self.vm).cancellation.suspend_call();
-        if self.vm.is_interrupted() {
-            // That is meant for this call, whose next stretch sees to it.
+        // An interrupt is meant for this call, whose next stretch sees to it. The event then waits.
+        if !self.vm.is_interrupted() {
+            self.vm.on_behalf_of(earlier, |vm| run_late_stretch(vm, event));
+        } else if let Event::Completion(complete) = event {
             State::of(self.vm).tasks.add(earlier, std::future::ready(complete).boxed());
-        } else {
-            self.vm.on_behalf_of(earlier, |vm| run_late_stretch(vm, complete));
         }
         State::of(self.vm).cancellation.resume_call();
         limits::start_clock(self.vm, time_left)?;
@@ -86,7 +87,7 @@ fn result_of<R: FromJs>(vm: &mut Vm, awaited: &Value) -> JsResult<Option<R>> {
 }
 
 /// Goes on with the current call, which has returned. So a failure can only be reported, as a rejection is.
-fn run_late_stretch(vm: &mut Vm, complete: Completion) {
+fn run_late_stretch(vm: &mut Vm, event: Event) {
     let call = vm.current_call();
     let state = State::of(vm);
     let allowance = state.tasks.allowance(call);
@@ -95,7 +96,7 @@ fn run_late_stretch(vm: &mut Vm, complete: Completion) {
 
     let start = Instant::now();
     let mut result = limits::start_clock(vm, limit)
-        .and_then(|()| call::stretch(vm, |vm| complete(vm).map_err(|Throw| Error::pending(vm))));
+        .and_then(|()| call::stretch(vm, |vm| event.run(vm).map_err(|Throw| Error::pending(vm))));
     limits::stop_clock(vm);
     let time = limit.map(|time| time.saturating_sub(start.elapsed()));
     // Stretches that are each too short for the clock's thread to catch still add up.
@@ -119,15 +120,15 @@ fn run_late_stretch(vm: &mut Vm, complete: Completion) {
 impl Engine {
     /// Calls a function like [`Scope::call`](crate::Scope::call), and waits for the promise that it may return.
     ///
-    /// The future is `Send` and runs on any executor. Dropping it cancels the call, with the async host functions that
-    /// the call has started. The time limit covers the whole call, waiting included.
+    /// The future is `Send` and runs on any executor. Dropping it cancels the call, with the timers and async host
+    /// functions that the call has started. The time limit covers the whole call, waiting included.
     pub async fn call_async<R: FromJs>(&mut self, function: impl Callee, arguments: impl IntoArguments) -> Result<R> {
         call::begin(&mut self.vm, Purpose::Run)?;
-        let call = Call { vm: &mut self.vm, has_ended: false };
+        let call = Call::new(&mut self.vm);
         call.finish(|vm| arguments.apply(function.find(vm)?, Raw::UNDEFINED, vm)).await
     }
 
-    /// Waits for `value` if it is a promise, such as that of a module with a top-level `await`, and converts the result.
+    /// Waits for `value` if it is a promise, such as that of a module that awaits, and converts the result.
     ///
     /// This takes up the call that gave `value` again, with the state, console and time limit that the engine has now.
     /// Dropping the future cancels that call.
@@ -136,6 +137,6 @@ impl Engine {
         if let Some(call) = value.call_in(&mut self.vm) {
             self.vm.set_current_call(call);
         }
-        Call { vm: &mut self.vm, has_ended: false }.finish(|vm| value.raw(vm)).await
+        Call::new(&mut self.vm).finish(|vm| value.raw(vm)).await
     }
 }

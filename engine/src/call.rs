@@ -1,7 +1,7 @@
 //! One call from the host, from its beginning to its end.
 //!
 //! Work belongs to the call that started it. So every stretch of a call ends with an empty job queue, whatever the
-//! result, and a call that is ended from outside takes only its own async host functions with it.
+//! result, and a call that is ended from outside takes only its own timers and async host functions with it.
 
 use fanjet_runtime::{CallId, JsResult, Termination, Throw, Vm};
 
@@ -31,7 +31,7 @@ pub(crate) fn call<T>(vm: &mut Vm, purpose: Purpose, run: impl FnOnce(&mut Vm) -
     end(vm, result)
 }
 
-/// A call for a host with an event loop of its own, which leaves jobs and rejections where they are.
+/// A call that leaves jobs and rejections where they are.
 pub(crate) fn bare_call<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
     let run = |vm: &mut Vm| run(vm).map_err(|Throw| Error::pending(vm));
     if vm.is_entered() {
@@ -57,6 +57,7 @@ pub(crate) fn begin(vm: &mut Vm, purpose: Purpose) -> Result<()> {
         vm.reseed_random();
     }
     let state = State::of(vm);
+    state.tasks.begin_task();
     state.calls += 1;
     let id = CallId(state.calls);
     if purpose == Purpose::Run {
@@ -69,12 +70,18 @@ pub(crate) fn begin(vm: &mut Vm, purpose: Purpose) -> Result<()> {
     limits::start_clock(vm, limit)
 }
 
-/// Stops the clock, reports the call's unhandled rejections, and notes what its unfinished host functions may use.
+/// Stops the clock, and notes what the call's unfinished work may use.
 #[inline]
-pub(crate) fn end<T>(vm: &mut Vm, result: Result<T>) -> Result<T> {
+pub(crate) fn close(vm: &mut Vm) {
     limits::stop_clock(vm);
     State::of(vm).cancellation.end_call();
     tasks::leave_running(vm);
+}
+
+/// Closes the call, and reports its unhandled rejections.
+#[inline]
+pub(crate) fn end<T>(vm: &mut Vm, result: Result<T>) -> Result<T> {
+    close(vm);
     if vm.has_rejections() {
         let reported = rejections::report_unhandled(vm);
         return result.and_then(|value| reported.map(|()| value));
@@ -112,8 +119,9 @@ pub(crate) fn enter<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> R
     if vm.is_terminating() { Err(clear_termination(vm)) } else { result }
 }
 
+/// A part of a call that is running, for the host's own code.
 #[inline]
-fn contained<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+pub(crate) fn contained<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
     if vm.fault().is_some() {
         return Err(Error::ending(vm));
     }

@@ -11,13 +11,17 @@ use futures_util::task::AtomicWaker;
 #[derive(Clone, Debug)]
 pub(crate) struct Interrupter {
     interrupt: InterruptHandle,
-    /// Wakes a call that is waiting for async host functions.
+    /// Wakes a call that is waiting for timers or async host functions.
     waker: Arc<AtomicWaker>,
 }
 
 impl Interrupter {
     pub fn terminate(&self, reason: Termination) {
         self.interrupt.terminate(reason);
+        self.wake();
+    }
+
+    pub fn wake(&self) {
         self.waker.wake();
     }
 

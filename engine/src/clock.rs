@@ -1,4 +1,4 @@
-//! The one thread that keeps the time limits of all engines.
+//! The one thread that keeps the time limits of all engines, and wakes them for their timers.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
@@ -9,8 +9,11 @@ use fanjet_runtime::Termination;
 use crate::cancel::Interrupter;
 use crate::fork;
 
+/// What an alarm does to its call.
+type Ring = fn(&Interrupter);
+
 struct Alarms {
-    pending: BTreeMap<(Instant, u64), Interrupter>,
+    pending: BTreeMap<(Instant, u64), (Interrupter, Ring)>,
     count: u64,
     /// When the thread will next look. A later alarm need not wake it.
     next_look: Option<Instant>,
@@ -42,7 +45,8 @@ fn keep_time() {
         let now = Instant::now();
         // The lock is held, so an alarm that has been dropped cannot end a later call.
         while let Some(due) = alarms.pending.first_entry().filter(|alarm| alarm.key().0 <= now) {
-            due.remove().terminate(Termination::TimeLimit);
+            let (call, ring) = due.remove();
+            ring(&call);
         }
         let next_alarm = alarms.pending.keys().next().map(|&(deadline, _)| deadline);
         alarms.next_look = next_alarm.or(alarms.next_look.filter(|&look| look > now));
@@ -53,7 +57,7 @@ fn keep_time() {
     }
 }
 
-/// Ends a call at a deadline, unless it is dropped first.
+/// Ends or wakes a call at a deadline, unless it is dropped first.
 #[derive(Debug)]
 pub(crate) struct Alarm {
     pub deadline: Instant,
@@ -62,8 +66,18 @@ pub(crate) struct Alarm {
 }
 
 impl Alarm {
-    /// Fails if the thread is not running yet, and cannot be started.
+    /// Ends `call` for passing its time limit.
     pub fn set(deadline: Instant, call: Interrupter) -> std::io::Result<Self> {
+        Self::new(deadline, call, |call| call.terminate(Termination::TimeLimit))
+    }
+
+    /// Only wakes `call`.
+    pub fn waking(deadline: Instant, call: Interrupter) -> std::io::Result<Self> {
+        Self::new(deadline, call, Interrupter::wake)
+    }
+
+    /// Fails if the thread is not running yet, and cannot be started.
+    fn new(deadline: Instant, call: Interrupter, ring: Ring) -> std::io::Result<Self> {
         static PROTECTED: Once = Once::new();
         PROTECTED.call_once(fork::protect::<Alarms>);
         let mut alarms = alarms();
@@ -73,7 +87,7 @@ impl Alarm {
         }
         alarms.count += 1;
         let number = alarms.count;
-        alarms.pending.insert((deadline, number), call);
+        alarms.pending.insert((deadline, number), (call, ring));
         if alarms.next_look.is_none_or(|look| deadline < look) {
             alarms.next_look = Some(deadline);
             CHANGED.notify_one();

@@ -1,16 +1,19 @@
 //! An engine: one heap, with the scripts and modules that have run in it.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use fanjet_runtime::{PromiseSlots, Root, Vm};
+use fanjet_runtime::{Definition, Vm};
 
-use crate::call::bare_call;
-use crate::host::GuardedLoader;
+use crate::host::{GuardedLoader, MODULE_HOOKS};
 #[cfg(feature = "jit")]
 use crate::jit::{Jit, JitObserver, JitStats};
 use crate::state::State;
-use crate::{CancelHandle, Class, Level, ModuleLoader, Options, Result, Scope, Script};
+use crate::{CancelHandle, Class, Level, Module, ModuleLoader, Options, Result, Scope, Template, Value};
+
+static LIBRARY: LazyLock<Vec<&[Definition]>> =
+    LazyLock::new(|| [fanjet_builtins::LIBRARY, &[crate::console::DEFINITIONS]].concat());
 
 /// Runs JavaScript in one realm. It can reach nothing outside itself but what its host gives it.
 ///
@@ -19,8 +22,6 @@ use crate::{CancelHandle, Class, Level, ModuleLoader, Options, Result, Scope, Sc
 /// the compiler.
 pub struct Engine {
     pub(crate) vm: Box<Vm>,
-    /// The promises of the modules that were run and have not ended.
-    evaluations: Vec<Root>,
     #[cfg(feature = "jit")]
     pub(crate) jit: std::rc::Rc<Jit>,
 }
@@ -53,16 +54,18 @@ impl DerefMut for Engine {
 impl Engine {
     /// A new engine with the standard globals and a `console` that discards its output.
     pub fn new(options: &Options) -> Self {
-        let mut vm = Vm::new(options.library);
+        let mut vm = Vm::new(&LIBRARY);
         vm.embedder = Box::new(State::new(&vm, options.time_limit));
         vm.set_gc_stress(options.gc_stress);
         vm.set_heap_limit(options.heap_limit);
-        options.stack_limit.into_iter().for_each(|limit| vm.set_stack_limit(limit));
+        vm.set_module_hooks(MODULE_HOOKS);
+        if let Some(limit) = options.stack_limit {
+            vm.set_stack_limit(limit);
+        }
         Self {
             #[cfg(feature = "jit")]
             jit: Jit::attach(&mut vm, options.jit),
             vm,
-            evaluations: Vec::new(),
         }
     }
 
@@ -76,7 +79,7 @@ impl Engine {
         State::of(&mut self.vm).cancellation.engine_handle()
     }
 
-    /// A handle that cancels the next `eval`, `load`, `import`, `call`, `call_method`, `call_async` or `resolve`, even
+    /// A handle that cancels the next call that runs code, such as `eval`, `call`, `resolve` or `run_until_idle`, even
     /// before that has started, and no other call.
     pub fn next_call_cancel_handle(&mut self) -> CancelHandle {
         State::of(&mut self.vm).cancellation.next_call_handle()
@@ -92,6 +95,28 @@ impl Engine {
         self.vm.set_module_loader(GuardedLoader(loader));
     }
 
+    /// Lets CommonJS modules be loaded and imported. `Part::CommonJs` of the `fanjet-host` crate calls this.
+    ///
+    /// `run` runs the module and gives its exports. Leaving out an [expected](Module::expected_exports) one is a
+    /// `SyntaxError`.
+    pub fn set_common_js_runner(
+        &mut self,
+        run: impl Fn(&mut Scope, &Module) -> Result<Vec<(String, Value)>> + Send + Sync + 'static,
+    ) {
+        State::of(&mut self.vm).common_js_runner = Some(Arc::new(run));
+    }
+
+    /// From now on, a promise that is rejected with no handler is neither reported nor kept, and fails no call.
+    pub fn ignore_rejections(&mut self) {
+        State::of(&mut self.vm).ignores_rejections = true;
+    }
+
+    /// Defines the global `name` like the standard ones: it is not enumerable, and is made when it is first used.
+    pub fn define_global(&mut self, name: &str, value: impl Into<Template>) -> Result<()> {
+        let template = value.into();
+        self.access(|vm| vm.define_lazy_global(name, Arc::new(move |vm| template.instantiate(vm))).map(drop))
+    }
+
     /// Makes `class` a global, and lets Rust pass its values to scripts as an [`Instance`](crate::Instance).
     pub fn register_class<T: Send + 'static>(&mut self, class: &Class<T>) -> Result<()> {
         self.access(|vm| class.install(vm))
@@ -99,7 +124,7 @@ impl Engine {
 
     /// What tells this engine from all others.
     #[cfg(feature = "jit")]
-    pub(crate) fn owner(&mut self) -> std::sync::Arc<crate::value::Owner> {
+    pub(crate) fn owner(&mut self) -> Arc<crate::value::Owner> {
         State::of(&mut self.vm).owner.clone()
     }
 
@@ -114,56 +139,5 @@ impl Engine {
     #[doc(hidden)]
     pub fn set_jit_observer(&mut self, observer: impl JitObserver + 'static) {
         self.jit.set_observer(Box::new(observer));
-    }
-}
-
-/// For a host that has an event loop of its own, as the command does.
-#[doc(hidden)]
-impl Engine {
-    /// Runs a script and the jobs that it queues, and gives its completion value as a string.
-    pub fn evaluate(&mut self, name: &str, text: &str) -> Result<String> {
-        let script = Script::new(name, text)?;
-        self.access(|vm| {
-            let result = script.start(vm)?.to_string(vm)?.to_string();
-            vm.run_jobs().map(|()| result)
-        })
-    }
-
-    /// Runs a script or a module, and then the jobs that it queues. A module may still be awaiting afterwards.
-    pub fn run(&mut self, script: &Script) -> Result<()> {
-        let evaluation = bare_call(&mut self.vm, |vm| match script.as_classic() {
-            Some(code) => vm.run_script(code.clone()).map(|_| None),
-            None => {
-                let promise = vm.run_module(script.code().clone())?;
-                promise.mark_handled(vm);
-                // A module that has thrown stops the jobs that it queued, as a script does.
-                if let Some(Err(error)) = promise.outcome(vm) {
-                    return Err(vm.throw(error));
-                }
-                Ok(Some(vm.root(promise.into())))
-            }
-        })?;
-        self.evaluations.extend(evaluation);
-        self.run_jobs()
-    }
-
-    /// Runs queued jobs, such as promise reactions, until none is left. Fails if a module's evaluation then has.
-    pub fn run_jobs(&mut self) -> Result<()> {
-        bare_call(&mut self.vm, Vm::run_jobs)?;
-        let outcome = |vm: &Vm, root: &Root| vm.rooted(root).as_host::<PromiseSlots>()?.outcome(vm);
-        while let Some(index) = self.evaluations.iter().position(|root| outcome(&self.vm, root).is_some()) {
-            let root = self.evaluations.remove(index);
-            bare_call(&mut self.vm, |vm| {
-                let error = outcome(vm, &root).and_then(Result::err);
-                vm.unroot(root);
-                error.map_or(Ok(()), |error| Err(vm.throw(error)))
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Whether a module that was run is still waiting at a top-level `await`.
-    pub fn is_awaiting(&self) -> bool {
-        !self.evaluations.is_empty()
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use fanjet_bytecode::{LineColumn, Source, Span, SyntaxError};
-use fanjet_runtime::{ErrorType, PropertyFlags};
+use fanjet_runtime::{ErrorType, PropertyFlags, PropertyKey};
 use fanjet_runtime::{Fault, JsResult, StackFrame, Termination, Throw, Value as Raw, Vm};
 
 use crate::Value;
@@ -39,8 +39,8 @@ pub enum Error {
     /// The promise that the call awaits is pending, and nothing is left that could settle it.
     #[error("The script is waiting for a promise that nothing can settle")]
     Stalled,
-    /// The script is waiting for an async host function, which only [`Engine::call_async`](crate::Engine::call_async)
-    /// and [`Engine::resolve`](crate::Engine::resolve) can run.
+    /// The script is waiting for a timer or an async host function, which only a call that waits can run, such as
+    /// [`Engine::call_async`](crate::Engine::call_async).
     #[error("The script has not finished, because it awaits the host: use `call_async`, or `resolve` its `Value`")]
     Unfinished,
     /// The engine is broken, and every later call gives this error. No script can catch it.
@@ -162,8 +162,15 @@ impl Error {
             _ if vm.is_terminating() => return Throw,
             other => return vm.throw_error(ErrorType::Error, &other.to_string()),
         };
-        if let Some(Ok(Ok(value))) = report.value.map(|value| vm.attempt(|vm| value.raw(vm))) {
+        if let Some(handle) = &report.value
+            && let Ok(Ok(value)) = vm.attempt(|vm| handle.raw(vm))
+        {
             return vm.throw(value);
+        }
+        if report.name == "SyntaxError"
+            && let Some(Location { source, span }) = report.location
+        {
+            return vm.throw_syntax_error(&SyntaxError { message: report.message, source_text: source, span });
         }
         let error_type = match &*report.name {
             "RangeError" => ErrorType::Range,
@@ -185,12 +192,12 @@ impl Error {
 impl Report {
     fn new(vm: &mut Vm, value: Raw) -> JsResult<Self> {
         let mut report = Self::of_place(vm, value);
-        let class = vm.attempt(|vm| value.as_object().map(|object| object.get(vm, "constructor")).transpose())?;
-        let name = match text_property(vm, value, "name")? {
-            None if let Ok(Some(class)) = class => text_property(vm, class, "name")?,
-            name => name,
-        };
-        let message = text_property(vm, value, "message")?;
+        let class = property(vm, value, vm.names.constructor)?;
+        let mut name = text_property(vm, value, vm.names.name)?;
+        if name.is_none() {
+            name = text_property(vm, class, vm.names.name)?;
+        }
+        let message = text_property(vm, value, vm.names.message)?;
         report.describe(vm, value, name, message);
         Ok(report)
     }
@@ -198,9 +205,9 @@ impl Report {
     /// A report that calls no getter, and is small whatever was thrown.
     pub(crate) fn without_scripts(vm: &mut Vm, value: Raw) -> Self {
         let mut report = Self::of_place(vm, value);
-        let class = value.as_object().and_then(|object| object.peek(vm, "constructor"));
-        let name = short_text(vm, value, "name").or_else(|| short_text(vm, class?, "name"));
-        let message = short_text(vm, value, "message");
+        let class = value.as_object().and_then(|object| object.peek(vm, vm.names.constructor));
+        let name = short_text(vm, value, vm.names.name).or_else(|| short_text(vm, class?, vm.names.name));
+        let message = short_text(vm, value, vm.names.message);
         report.describe(vm, value, name, message);
         report
     }
@@ -222,15 +229,20 @@ impl Report {
 }
 
 /// The start of a data property that is a string.
-fn short_text(vm: &mut Vm, value: Raw, key: &str) -> Option<String> {
+fn short_text(vm: &mut Vm, value: Raw, key: PropertyKey) -> Option<String> {
     let text = value.as_object()?.peek(vm, key)?.as_string()?;
     Some(text.chars(vm).slice(0..text.len().min(MAX_KEPT_TEXT)).to_string())
 }
 
-/// A property that is a string. A getter that throws gives none.
-fn text_property(vm: &mut Vm, value: Raw, key: &str) -> JsResult<Option<String>> {
-    let Some(object) = value.as_object() else { return Ok(None) };
-    Ok(vm.attempt(|vm| object.get(vm, key))?.ok().and_then(Raw::as_string).map(|text| text.to_string()))
+/// The property of an object. A primitive, and a getter that throws, give `undefined`.
+fn property(vm: &mut Vm, value: Raw, key: PropertyKey) -> JsResult<Raw> {
+    let Some(object) = value.as_object() else { return Ok(Raw::UNDEFINED) };
+    Ok(vm.attempt(|vm| object.get(vm, key))?.unwrap_or(Raw::UNDEFINED))
+}
+
+/// A [`property`] that is a string.
+fn text_property(vm: &mut Vm, value: Raw, key: PropertyKey) -> JsResult<Option<String>> {
+    Ok(property(vm, value, key)?.as_string().map(|text| text.to_string()))
 }
 
 impl fmt::Display for Report {
@@ -239,8 +251,13 @@ impl fmt::Display for Report {
         if !self.message.is_empty() {
             write!(f, ": {}", self.message)?;
         }
-        self.location.iter().try_for_each(|location| write!(f, "\n{location}"))?;
-        self.stack.iter().try_for_each(|frame| write!(f, "\n    at {frame}"))
+        if let Some(location) = &self.location {
+            write!(f, "\n{location}")?;
+        }
+        for frame in &self.stack {
+            write!(f, "\n    at {frame}")?;
+        }
+        Ok(())
     }
 }
 

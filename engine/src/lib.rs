@@ -1,13 +1,8 @@
 //! A JavaScript engine with a speculative optimizing compiler, made to run other people's scripts inside a service.
 //!
 //! ```
-//! use fanjet::{Engine, Options};
-//!
-//! let mut engine = Engine::new(&Options::default());
-//! engine.register("tax", |price: f64| Ok(price * 0.25))?;
-//! engine.eval::<()>("function total(prices) { return prices.reduce((sum, p) => sum + p + tax(p), 0) }")?;
-//! let total: f64 = engine.call("total", (vec![8.0, 12.0],))?;
-//! assert_eq!(total, 25.0);
+//! let mut engine = fanjet::Engine::default();
+//! assert_eq!(engine.eval::<Vec<u32>>("[1, 2, 3].map(n => n * n)")?, [1, 4, 9]);
 //! # Ok::<(), fanjet::Error>(())
 //! ```
 //!
@@ -17,6 +12,7 @@
 //! - Data crosses through serde, or as [`Json`], [`Bytes`] or a [`Value`] handle.
 //! - A [`Function`] or a [`Class`] makes Rust code callable.
 //! - A [`SealedEngine`] forgets each request's changes, and keeps its native code.
+//! - Timers, encodings, CommonJS and a loader for files are in the `fanjet-host` crate, which uses only this API.
 #![warn(missing_docs)]
 
 mod awaiting;
@@ -27,6 +23,7 @@ mod console;
 mod convert;
 mod engine;
 mod error;
+mod event_loop;
 #[cfg(feature = "jit")]
 pub mod explain;
 mod fork;
@@ -37,33 +34,33 @@ mod inspect;
 #[cfg(feature = "jit")]
 pub mod jit;
 mod limits;
+mod objects;
 mod options;
+mod program;
 mod rejections;
 mod scope;
 mod script;
 mod sealed;
 mod state;
 mod tasks;
+mod timers;
 mod value;
 
 pub use cancel::CancelHandle;
 pub use console::Level;
-#[doc(hidden)]
-pub use console::write_line as write_to_console;
-pub use convert::{Bytes, Callee, FromJs, IntoArguments, IntoJs, Json};
+pub use convert::{AsIs, Bytes, Callee, Coerced, FromJs, IntoArguments, IntoJs, Json, Kind, Utf16};
 pub use engine::Engine;
 pub use error::{Error, Location, Report, Result};
 pub use fanjet_bytecode::{Goal, Language, Source, SyntaxError};
-#[doc(hidden)]
-pub use fanjet_runtime::Library;
 pub use fanjet_runtime::{Fault, HeapStats, ImportKind, LoadError, StackFrame, Termination};
-pub use host::{Callback, Class, Function, Instance, ModuleLoader, ModuleSource};
+pub use host::{Callback, Class, Function, Instance, Invocation, Module, ModuleLoader, ModuleSource, Template};
 #[cfg(feature = "jit")]
 pub use inspect::{Inspector, Stage};
 pub use options::Options;
 pub use scope::Scope;
 pub use script::{Script, compile};
 pub use sealed::{Request, SealedEngine};
+pub use timers::TimerId;
 pub use value::Value;
 
 /// Ends the process without waiting for compilations, and without flushing or destroying anything.
@@ -71,7 +68,3 @@ pub fn exit_now(status: u8) -> ! {
     // SAFETY: it has no preconditions.
     unsafe { libc::_exit(status.into()) }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/embedding.md")]
-struct Guide;

@@ -1,18 +1,12 @@
 //! An engine's limits and settings.
 
-use std::sync::LazyLock;
 use std::time::Duration;
-
-use fanjet_runtime::{Definition, Library};
 
 #[cfg(feature = "jit")]
 use crate::jit::{JitMode, JitOptions};
 
 /// Room for large libraries and their data, yet a few runaway scripts at once do not exhaust a small server.
 const DEFAULT_HEAP_LIMIT: usize = 256 << 20;
-
-static LIBRARY: LazyLock<Vec<&[Definition]>> =
-    LazyLock::new(|| [fanjet_builtins::LIBRARY, &[crate::console::DEFINITIONS]].concat());
 
 /// How to set an engine up. Name the fields that matter, and end with `..Options::default()`.
 #[derive(Clone)]
@@ -28,9 +22,6 @@ pub struct Options {
     pub jit: JitOptions,
     /// Collects very often and verifies the heap, to find faults in the engine.
     pub gc_stress: bool,
-    /// The definitions of the global objects.
-    #[doc(hidden)]
-    pub library: Library,
 }
 
 impl Default for Options {
@@ -42,7 +33,6 @@ impl Default for Options {
             #[cfg(feature = "jit")]
             jit: JitOptions::default(),
             gc_stress: false,
-            library: &LIBRARY,
         }
     }
 }

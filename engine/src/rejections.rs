@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use fanjet_runtime::{JsResult, Throw, Vm};
+use fanjet_runtime::{JsResult, Throw, ValueList, Vm};
 
 use crate::host::guarded;
 use crate::state::State;
@@ -94,6 +94,15 @@ fn announce(vm: &mut Vm, message: &str) -> Result<()> {
     written.map_err(|Throw| Error::ending(vm))
 }
 
+/// The reasons of the first unhandled rejections, and the number of the others.
+fn take_unhandled(vm: &mut Vm) -> (ValueList, usize) {
+    if State::of(vm).ignores_rejections {
+        vm.take_unhandled_rejections(0);
+        return (ValueList::new(), 0);
+    }
+    vm.take_unhandled_rejections(MAX_KEPT)
+}
+
 /// Fails only if the host's console panics.
 pub(crate) fn report(vm: &mut Vm, error: Error) -> Result<()> {
     let message = format!("Uncaught (in promise) {error}");
@@ -108,7 +117,7 @@ pub(crate) fn report_unhandled(vm: &mut Vm) -> Result<()> {
         return Ok(());
     }
     call::enter(vm, |vm| {
-        let (reasons, omitted) = vm.take_unhandled_rejections(MAX_KEPT);
+        let (reasons, omitted) = take_unhandled(vm);
         for &reason in reasons.iter() {
             let error = Error::Exception(Box::new(Report::without_scripts(vm, reason)));
             report(vm, error)?;
@@ -120,7 +129,7 @@ pub(crate) fn report_unhandled(vm: &mut Vm) -> Result<()> {
 
 /// Throws the first rejection that has not been reported yet, and keeps the others.
 pub(crate) fn throw_unreported(vm: &mut Vm) -> JsResult<()> {
-    let (reasons, omitted) = vm.take_unhandled_rejections(MAX_KEPT);
+    let (reasons, omitted) = take_unhandled(vm);
     let Some((&first, others)) = reasons.split_first() else { return Ok(()) };
     for &reason in others {
         let error = Error::Exception(Box::new(Report::without_scripts(vm, reason)));

@@ -17,11 +17,12 @@ use crate::{
 /// function may take `&mut Scope` as its first parameter.
 ///
 /// Each method runs the jobs that it has queued before it returns, even if it fails, unless a host function called it.
-/// If a script's result is a promise that has been settled by then, its outcome takes its place. A pending one can be
-/// taken as a [`Value`]; discarding it as `()` is an error if the script may be waiting for the host.
+/// If a script's result is a promise that has been settled by then, its outcome takes its place, except in an
+/// [`AsIs`](crate::AsIs). A pending one can be taken as a [`Value`]; discarding it as `()` is an error if the script
+/// may be waiting for the host.
 #[repr(C)]
 pub struct Scope {
-    vm: Vm,
+    pub(crate) vm: Vm,
     /// A running engine must stay on the thread whose stack its collector reads.
     thread: PhantomData<*const ()>,
     /// Being unsized keeps safe code from moving the runtime, as `mem::swap` would.
@@ -40,16 +41,6 @@ impl Scope {
         unsafe { &*(std::ptr::slice_from_raw_parts(std::ptr::from_ref(vm).cast::<()>(), 0) as *const Self) }
     }
 
-    /// Runs `run` on the runtime itself, within the limits, and reports what it throws. It leaves the jobs that it has
-    /// queued, and the promises that it has rejected, to the caller.
-    ///
-    /// # Safety
-    /// `run` keeps the runtime's rules, and no value of the runtime outlives it.
-    #[doc(hidden)]
-    pub unsafe fn with_vm<T>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
-        call::bare_call(&mut self.vm, run)
-    }
-
     /// A call that reads or writes a value.
     #[inline]
     pub(crate) fn access<T>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
@@ -65,7 +56,7 @@ impl Scope {
             if is_outermost {
                 vm.run_jobs()?;
             }
-            let settled = outcome(vm, value, R::IS_HANDLE)?;
+            let settled = if R::UNWRAPS_PROMISE { outcome(vm, value, R::IS_HANDLE)? } else { Some(value) };
             Ok((R::from_js(vm, settled.unwrap_or(value))?, settled.is_none()))
         };
         call::call(&mut self.vm, Purpose::Run, |vm| {
@@ -84,8 +75,8 @@ impl Scope {
 
     /// Runs a script and gives its completion value, or evaluates a module and gives its namespace.
     ///
-    /// A module replaces the one that has its name, for later imports too. It is not evaluated again if that one has the
-    /// same text, has not failed, and imports nothing that has been replaced since.
+    /// A module replaces the one that has its name, for later imports too. It is not evaluated again if that one has
+    /// the same text, has not failed, and imports nothing that has been replaced since.
     pub fn load<R: FromJs>(&mut self, script: &Script) -> Result<R> {
         self.complete(if script.is_module() { Code::Module } else { Code::Other }, |vm| script.start(vm))
     }
@@ -99,6 +90,16 @@ impl Scope {
     #[inline]
     pub fn call<R: FromJs>(&mut self, function: impl Callee, arguments: impl IntoArguments) -> Result<R> {
         self.complete(Code::Other, |vm| arguments.apply(function.find(vm)?, Raw::UNDEFINED, vm))
+    }
+
+    /// Like [`Self::call`], with a value for `this`.
+    pub fn call_on<R: FromJs>(
+        &mut self,
+        this: &Value,
+        function: impl Callee,
+        arguments: impl IntoArguments,
+    ) -> Result<R> {
+        self.complete(Code::Other, |vm| arguments.apply(function.find(vm)?, this.raw(vm)?, vm))
     }
 
     /// Calls the method `name` of `object`, or the export `name` of a namespace.
@@ -155,7 +156,7 @@ impl Scope {
         self.access(|vm| value.raw(vm).and_then(|value| crate::console::describe(vm, value)))
     }
 
-    /// The memory of a typed array or an `ArrayBuffer`, to read or change in place.
+    /// The memory of an `ArrayBuffer` or a view of one, to read or change in place.
     pub fn bytes(&mut self, array: &Value) -> Result<&mut [u8]> {
         // No job may run between finding the bytes and lending them, since it could detach the buffer.
         let find = |vm: &mut Vm| array.raw(vm).and_then(|array| crate::convert::byte_range(vm, array));
@@ -232,7 +233,10 @@ impl Scope {
         if self.vm.has_rejections() {
             call::bare_call(&mut self.vm, rejections::throw_unreported)?;
         }
-        State::of(&mut self.vm).rejections.take_first_recent().map_or(Ok(()), Err)
+        match State::of(&mut self.vm).rejections.take_first_recent() {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
     }
 
     /// The unhandled rejections of all calls so far, oldest first, and the errors that ended work which had outlasted

@@ -41,7 +41,7 @@ impl Script {
         Self::compile(name, text, Goal::Module, Language::JavaScript)
     }
 
-    /// Compiles any kind of source, CommonJS and TypeScript included.
+    /// Compiles any kind of source, TypeScript included. To run CommonJS, an engine needs the `fanjet-host` crate.
     pub fn compile(name: &str, text: impl Into<String>, goal: Goal, language: Language) -> Result<Self> {
         Ok(compile(&Source::new(Arc::<str>::from(name), text.into()), goal, language)?)
     }

@@ -45,7 +45,7 @@ pub struct SealedEngine {
 
 impl SealedEngine {
     /// Runs `set_up` on a new engine, and seals it. It is [`Error::Unfinished`] if an async host function is still
-    /// running then.
+    /// running then, or a timer is set.
     pub fn new(options: &Options, set_up: impl Fn(&mut Engine) -> Result<()> + Send + Sync + 'static) -> Result<Self> {
         let mut sealed = Self {
             engine: None,
@@ -65,6 +65,9 @@ impl SealedEngine {
         let state = State::of(&mut engine.vm);
         if !state.tasks.is_empty() {
             return Err(Error::Unfinished);
+        }
+        if !state.evaluations.is_empty() {
+            return Err(Error::Stalled);
         }
         state.cancellation.end_request();
         self.rejections.adopt(&mut state.rejections);
@@ -133,6 +136,11 @@ impl Request<'_> {
     /// See [`Engine::resolve`].
     pub async fn resolve<R: FromJs>(&mut self, value: &Value) -> Result<R> {
         self.engine.resolve(value).await
+    }
+
+    /// See [`Engine::run_until_idle`].
+    pub async fn run_until_idle(&mut self) -> Result<()> {
+        self.engine.run_until_idle().await
     }
 
     /// A handle that cancels this request: its call in progress, and each later one. It reaches no other request.

@@ -4,16 +4,17 @@ use std::any::TypeId;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fanjet_runtime::{Root, Vm};
+use fanjet_runtime::{LazyGlobal, Vm};
 use rustc_hash::FxHashMap;
 
 use crate::cancel::Cancellation;
 use crate::clock::Alarm;
-use crate::fork;
 use crate::given::Given;
+use crate::host::Runner;
 use crate::rejections::Rejections;
 use crate::tasks::Tasks;
 use crate::value::Owner;
+use crate::{Value, fork};
 
 pub(crate) struct State {
     pub owner: Arc<Owner>,
@@ -31,10 +32,14 @@ pub(crate) struct State {
     pub panic: Option<String>,
     /// Whether a call has passed the heap limit, and its garbage may still be there.
     pub heap_was_full: bool,
-    /// The prototype of each Rust type's instances.
-    pub classes: FxHashMap<TypeId, Root>,
+    /// The class of each Rust type's instances.
+    pub classes: FxHashMap<TypeId, LazyGlobal>,
+    pub common_js_runner: Option<Runner>,
+    /// The promises of the modules that were [run](crate::Engine::run) and have not ended.
+    pub evaluations: Vec<Value>,
     pub tasks: Tasks,
     pub rejections: Rejections,
+    pub ignores_rejections: bool,
     pub given: Given,
 }
 
@@ -51,8 +56,11 @@ impl State {
             panic: None,
             heap_was_full: false,
             classes: FxHashMap::default(),
+            common_js_runner: None,
+            evaluations: Vec::new(),
             tasks: Tasks::default(),
             rejections: Rejections::default(),
+            ignores_rejections: false,
             given: Given::default(),
         }
     }

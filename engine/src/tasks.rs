@@ -1,11 +1,11 @@
-//! The async host functions that have not ended, each with the call that started it.
+//! The async host functions that have not ended, each with the call that started it, and the count of its timers.
 //!
 //! One may outlast its call. It then goes on whenever the host awaits the engine, but still as a part of that call.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::task::{Context, Poll};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fanjet_runtime::{CallId, JsResult, PromiseSlots, Value as Raw, Vm};
 use futures_util::future::BoxFuture;
@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::given::Stamp;
 use crate::host::panicked;
 use crate::state::State;
-use crate::{IntoJs, Result, Value};
+use crate::{IntoJs, Result, Value, timers};
 
 /// Settles the promise of an async host function that has ended.
 pub(crate) type Completion = Box<dyn FnOnce(&mut Vm) -> JsResult<()> + Send>;
@@ -45,6 +45,7 @@ pub(crate) struct Allowance {
 
 #[derive(Default)]
 struct Work {
+    /// Its functions and timers.
     running: usize,
     allowance: Allowance,
 }
@@ -53,12 +54,46 @@ struct Work {
 pub(crate) struct Tasks {
     running: Option<FuturesUnordered<Task>>,
     by_call: FxHashMap<CallId, Work>,
+    timer_count: usize,
+    /// The time from which delays count. It stands still while a task runs.
+    pub task_time: Option<Instant>,
+    /// Whether the latest event was a timer.
+    pub timer_was_last: bool,
 }
 
 impl Tasks {
-    /// Whether no async host function is running.
+    /// Whether no async host function is running, and no timer is set.
     pub fn is_empty(&self) -> bool {
-        self.running.as_ref().is_none_or(FuturesUnordered::is_empty)
+        !self.has_timers() && self.running.as_ref().is_none_or(FuturesUnordered::is_empty)
+    }
+
+    pub fn has_timers(&self) -> bool {
+        self.timer_count > 0
+    }
+
+    #[inline]
+    pub fn begin_task(&mut self) {
+        self.task_time = None;
+    }
+
+    pub fn task_time(&mut self) -> Instant {
+        *self.task_time.get_or_insert_with(Instant::now)
+    }
+
+    pub fn add_timer(&mut self, call: CallId) {
+        self.by_call.entry(call).or_default().running += 1;
+        self.timer_count += 1;
+    }
+
+    /// Forgets `call` too if nothing of it is left, since any call may clear its timers.
+    pub fn remove_timers(&mut self, call: CallId, count: usize) {
+        self.timer_count -= count;
+        if let Some(work) = self.by_call.get_mut(&call) {
+            work.running -= count;
+            if work.running == 0 {
+                self.by_call.remove(&call);
+            }
+        }
     }
 
     pub fn add(&mut self, call: CallId, future: BoxFuture<'static, Completion>) {
@@ -68,7 +103,8 @@ impl Tasks {
 
     /// The next function to end, or none if none is running.
     pub fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Option<(CallId, Completion)>> {
-        let next = std::task::ready!(self.running.get_or_insert_default().poll_next_unpin(context));
+        let Some(running) = &mut self.running else { return Poll::Ready(None) };
+        let next = std::task::ready!(running.poll_next_unpin(context));
         if let Some((call, _)) = &next
             && let Some(work) = self.by_call.get_mut(call)
         {
@@ -90,11 +126,16 @@ impl Tasks {
         }
     }
 
-    /// Drops the functions of every call.
+    /// Drops the functions of every call, and forgets the timers, which the caller then rewinds.
     pub fn clear(&mut self) {
         self.by_call.clear();
-        if let Some(running) = self.running.take() {
-            running.into_iter().for_each(discard);
+        self.timer_count = 0;
+        self.drop_functions();
+    }
+
+    fn drop_functions(&mut self) {
+        for task in self.running.take().into_iter().flatten() {
+            discard(task);
         }
     }
 }
@@ -115,7 +156,8 @@ pub(crate) fn spawn<R: IntoJs + Send + 'static>(
         Box::new(move |vm| {
             let result = result.map_err(|payload| panicked(vm, payload))?;
             let outcome = vm.attempt(|vm| result.map_err(|error| error.throw(vm))?.into_js(vm))?;
-            handle.raw(vm)?.as_host::<PromiseSlots>().map_or(Ok(()), |promise| promise.settle(vm, outcome))
+            let Some(promise) = handle.raw(vm)?.as_host::<PromiseSlots>() else { return Ok(()) };
+            promise.settle(vm, outcome)
         })
     });
     let call = vm.current_call();
@@ -123,7 +165,7 @@ pub(crate) fn spawn<R: IntoJs + Send + 'static>(
     promise
 }
 
-/// Lets the current call's functions go on after it, with what the host has given so far and a time limit of their own.
+/// Lets the current call's work go on after it, with what the host has given so far and a time limit of their own.
 #[inline]
 pub(crate) fn leave_running(vm: &mut Vm) {
     let call = vm.current_call();
@@ -133,10 +175,24 @@ pub(crate) fn leave_running(vm: &mut Vm) {
     }
 }
 
-/// Drops the current call's functions, and gives up the modules that it has left waiting.
+/// Does [`drop_current`] for every call that has work left.
+pub(crate) fn drop_all(vm: &mut Vm) {
+    drop_current(vm);
+    let current = vm.current_call();
+    let calls: Vec<CallId> = State::of(vm).tasks.by_call.keys().copied().collect();
+    State::of(vm).tasks.drop_functions();
+    for call in calls {
+        vm.set_current_call(call);
+        drop_current(vm);
+    }
+    vm.set_current_call(current);
+}
+
+/// Drops the current call's functions and timers, and gives up the modules that it has left waiting.
 pub(crate) fn drop_current(vm: &mut Vm) {
     vm.abandon_awaiting_modules();
     let call = vm.current_call();
+    timers::drop_those_of(vm, call);
     let tasks = &mut State::of(vm).tasks;
     if tasks.by_call.remove(&call).is_none() {
         return;

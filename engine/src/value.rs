@@ -18,12 +18,17 @@ impl Owner {
     fn released(&self) -> MutexGuard<'_, Vec<Root>> {
         self.released.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    fn pop_released(&self) -> Option<Root> {
+        self.released().pop()
+    }
 }
 
 /// Lets the collector have the values whose handles have been dropped.
 pub(crate) fn release_dropped(vm: &mut Vm) {
-    let released = std::mem::take(&mut *State::of(vm).owner.released());
-    released.into_iter().for_each(|root| vm.unroot(root));
+    while let Some(root) = State::of(vm).owner.pop_released() {
+        vm.unroot(root);
+    }
 }
 
 struct Handle {

@@ -14,7 +14,7 @@ pub fn check(property: &str, text: &str) {
     ENGINE.with_borrow_mut(|engine| {
         let engine = engine.get_or_insert_with(|| {
             let mut engine = Engine::new(&Options::default());
-            engine.evaluate("property.js", &format!("var property = {property}")).expect("the property compiles");
+            engine.eval::<()>(&format!("var property = {property}")).expect("the property compiles");
             engine.set_time_limit(Some(TIME_LIMIT));
             engine
         });

@@ -44,14 +44,14 @@ pub use gc::{Gc, Host, Root, Sweeper, Trace, Tracer};
 pub use hash::hash_word;
 pub use key::{IntoKey, PropertyKey};
 pub use list::{KeyList, List, ValueList};
-pub use module::{ImportKind, LoadError, ModuleLoader, ModuleSource};
+pub use module::{ImportKind, LoadError, Module, ModuleHooks, ModuleLoader, ModuleSource};
 pub use object::{
     Accessor, Array, ArrayBuffer, ElementType, IntegrityLevel, Namespace, Object, Property, PropertyDescriptor,
     PropertyFlags, Proxy, TypedArray,
 };
 pub use ops::{Hint, IteratorRecord, MAX_SAFE_INTEGER};
 pub use promise::{Capability, Outcome, Promise, PromiseSlots};
-pub use realm::{Definition, Library, Member, Realm, RealmShapes, Standard};
+pub use realm::{Definition, LazyGlobal, Library, MakeGlobal, Member, Realm, RealmShapes, Standard};
 pub use shape::{Place, Shape};
 pub use string::{Chars, JsString, StringBuilder, is_whitespace};
 pub use symbol::Symbol;

@@ -9,6 +9,15 @@ use crate::{
 /// The outcome of a promise or a call: a value, or the reason for a failure.
 pub type Outcome = Result<Value, Value>;
 
+/// What an engine keeps about all its promises.
+#[derive(Default)]
+pub(crate) struct Promises {
+    /// Those that had no handler when they were rejected.
+    pub(crate) rejected: Vec<Promise>,
+}
+
+trace_fields!(Promises: rejected);
+
 /// The internal slots of a promise.
 #[derive(Clone, Default)]
 pub struct PromiseSlots {
@@ -80,7 +89,9 @@ static EXECUTOR: Builtin = Builtin::new("", 2, |vm, args| {
 });
 
 fn settle_once(vm: &mut Vm, args: &Args<'_>, outcome: Outcome) -> JsResult<Value> {
-    if let Some(promise) = Gc::<Unresolved>::from_value(args.captured()).and_then(|it| it.plain_data_mut(vm).0.take()) {
+    if let Some(shared) = Gc::<Unresolved>::from_value(args.captured())
+        && let Some(promise) = shared.plain_data_mut(vm).0.take()
+    {
         promise.settle(vm, outcome)?;
     }
     Ok(Value::UNDEFINED)
@@ -130,8 +141,9 @@ impl Promise {
     /// FulfillPromise and RejectPromise
     fn complete(self, vm: &mut Vm, outcome: Outcome) {
         let slots = self.data_mut(vm);
-        (slots.state, slots.result) =
-            outcome.map_or_else(|reason| (State::Rejected, reason), |v| (State::Fulfilled, v));
+        let (Ok(result) | Err(result)) = outcome;
+        slots.state = if outcome.is_ok() { State::Fulfilled } else { State::Rejected };
+        slots.result = result;
         let mut latest = slots.reactions.take();
         if outcome.is_err() && !slots.is_handled {
             vm.note_rejection(self);
@@ -170,11 +182,11 @@ impl Reaction {
     fn job(self, outcome: Outcome) -> Job {
         match outcome {
             Ok(value) => Job {
-                run: |vm, [h, v, t]| run_reaction(vm, h, Ok(v), t),
+                run: |vm, [handler, value, target]| run_reaction(vm, handler, Ok(value), target),
                 values: [self.on_fulfilled, value, self.target],
             },
             Err(reason) => Job {
-                run: |vm, [h, v, t]| run_reaction(vm, h, Err(v), t),
+                run: |vm, [handler, reason, target]| run_reaction(vm, handler, Err(reason), target),
                 values: [self.on_rejected, reason, self.target],
             },
         }
@@ -193,8 +205,10 @@ fn run_reaction(vm: &mut Vm, handler: Value, outcome: Outcome, target: Value) ->
         coroutine.finish_await(vm, outcome)
     } else if let Some(promise) = target.as_host::<PromiseSlots>() {
         promise.settle(vm, outcome)
+    } else if let Some(foreign) = Gc::<Capability>::from_value(target) {
+        foreign.data(vm).settle(vm, outcome)
     } else {
-        Gc::<Capability>::from_value(target).map_or(Ok(()), |foreign| foreign.data(vm).settle(vm, outcome))
+        Ok(())
     }
 }
 
@@ -258,7 +272,8 @@ impl Vm {
     /// A promise that is resolved or rejected with `outcome`.
     pub fn settled_promise(&mut self, outcome: Outcome) -> JsResult<Promise> {
         let promise = self.new_promise();
-        promise.settle(self, outcome).map(|()| promise)
+        promise.settle(self, outcome)?;
+        Ok(promise)
     }
 
     /// `value`, if it is a promise whose `constructor` is `constructor`.
@@ -288,20 +303,20 @@ impl Vm {
     }
 
     fn note_rejection(&mut self, promise: Promise) {
-        let mut rejected = std::mem::take(&mut self.interpreter.rejected);
+        let mut rejected = std::mem::take(&mut self.promises.rejected);
         // Most are handled a moment later. Dropping those when the list is full keeps it short.
         if rejected.len() == rejected.capacity() {
             rejected.retain(|earlier| !earlier.data(self).is_handled);
             rejected.reserve(rejected.len());
         }
         rejected.push(promise);
-        self.interpreter.rejected = rejected;
+        self.promises.rejected = rejected;
     }
 
     /// Whether [`Self::take_unhandled_rejections`] may have anything to give.
     #[inline]
     pub fn has_rejections(&self) -> bool {
-        !self.interpreter.rejected.is_empty()
+        !self.promises.rejected.is_empty()
     }
 
     /// Takes the promises that have been rejected since this was last asked, and still have no handler. Gives the
@@ -310,8 +325,8 @@ impl Vm {
         let mut reasons = ValueList::new();
         let mut others = 0;
         // The promises keep their reasons alive while the list grows.
-        for index in 0..self.interpreter.rejected.len() {
-            let PromiseSlots { is_handled, result, .. } = *self.interpreter.rejected[index].data(self);
+        for index in 0..self.promises.rejected.len() {
+            let PromiseSlots { is_handled, result, .. } = *self.promises.rejected[index].data(self);
             if is_handled {
                 continue;
             }
@@ -321,7 +336,7 @@ impl Vm {
                 others += 1;
             }
         }
-        self.interpreter.rejected = Vec::new();
+        self.promises.rejected = Vec::new();
         (reasons, others)
     }
 }

@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use fanjet::jit::{JitMode, JitOptions, OptimizerOptions};
-use fanjet::{Engine, Inspector, Options, Stage};
+use fanjet::{Engine, Inspector, Options, Script, Stage};
 
 /// An engine that has run a program.
 pub struct Subject {
@@ -24,7 +24,8 @@ impl Subject {
         let mut engine = Engine::new(&Options { jit, ..Options::default() });
         let inspector = Inspector::new(&mut engine, "f");
         prepare(&mut engine);
-        engine.evaluate("subject.js", source).expect("the program runs");
+        let script = Script::new("subject.js", source).expect("the program compiles");
+        engine.run(&script).expect("the program runs");
         Self { engine, inspector }
     }
 

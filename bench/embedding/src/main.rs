@@ -51,7 +51,8 @@ fn order() -> String {
     let line = |n: usize| {
         let category = ["books", "food", "toys", "tools"][n % 4];
         let tags = &["sale", "new", "gift"][n % 3..];
-        json!({ "sku": format!("SKU-{}", 1000 + n * 37), "category": category, "cents": 199 + n * 150, "quantity": 1 + n % 7, "tags": tags })
+        let sku = format!("SKU-{}", 1000 + n * 37);
+        json!({ "sku": sku, "category": category, "cents": 199 + n * 150, "quantity": 1 + n % 7, "tags": tags })
     };
     json!({ "id": "A-1042", "customer": { "name": "Ada", "tier": "gold" }, "lines": Vec::from_iter((0..24).map(line)) })
         .to_string()
@@ -81,13 +82,19 @@ fn resident_kb() -> usize {
 fn start_all<T: Tenant>(script: &Script, order: &str, count: usize) -> (Vec<T>, usize) {
     let before = resident_kb();
     let mut tenants = Vec::from_iter((0..count).map(|_| T::start(script)));
-    tenants.iter_mut().for_each(|tenant| drop(tenant.decide(order)));
+    for tenant in &mut tenants {
+        tenant.decide(order);
+    }
     (tenants, resident_kb().saturating_sub(before) / count)
 }
 
 /// Gives each tenant `count` requests, in turn.
 fn rounds(tenants: &mut [impl Tenant], order: &str, count: usize, times: &mut Vec<Duration>) {
-    (0..count).for_each(|_| tenants.iter_mut().for_each(|tenant| drop(time(times, || tenant.decide(order)))));
+    for _ in 0..count {
+        for tenant in &mut *tenants {
+            time(times, || tenant.decide(order));
+        }
+    }
 }
 
 /// Gives the memory by which each tenant grew.

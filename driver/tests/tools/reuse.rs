@@ -1,4 +1,4 @@
-//! The language-neutral crates stand alone.
+//! The language-neutral crates stand alone, and the host and the command stand on the public API.
 
 use std::path::Path;
 use std::process::Command;
@@ -23,6 +23,21 @@ fn the_compiler_depends_on_no_javascript_crate() {
     assert!(NEUTRAL.iter().all(|name| names.contains(name)), "{tree}");
     let knows_javascript = |name: &&str| ["fanjet", "oxc", "icu", "ryu-js"].iter().any(|start| name.starts_with(start));
     assert_eq!(names.into_iter().filter(knows_javascript).find(|name| !NEUTRAL.contains(name)), None);
+}
+
+/// The crates of this workspace that `package` itself depends on, with any features.
+fn own_dependencies(package: &str) -> Vec<String> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(repository()).args(["tree", "--edges", "normal,build", "--prefix", "none", "--depth", "1"]);
+    let (tree, _) = output(cargo.args(["--all-features", "--package", package]));
+    let names = tree.lines().skip(1).filter_map(|line| line.split(' ').next());
+    names.filter(|name| name.starts_with("fanjet")).map(String::from).collect()
+}
+
+#[test]
+fn the_host_and_the_command_depend_only_on_the_public_api() {
+    assert_eq!(own_dependencies("fanjet-host"), ["fanjet"]);
+    assert_eq!(own_dependencies("fanjet-driver"), ["fanjet", "fanjet-host"]);
 }
 
 #[test]

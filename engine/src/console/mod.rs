@@ -98,8 +98,7 @@ fn console(vm: &mut Vm) -> Value {
 }
 
 /// Gives `line` to the host.
-#[doc(hidden)]
-pub fn write_line(vm: &mut Vm, level: Level, line: &str) -> JsResult<Value> {
+pub(crate) fn write_line(vm: &mut Vm, level: Level, line: &str) -> JsResult<Value> {
     guarded(vm, |vm| {
         if let Some(write) = crate::state::State::of(vm).given.console() {
             write(level, line);

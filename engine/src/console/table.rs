@@ -34,7 +34,9 @@ pub fn render(vm: &mut Vm, rows: Object, wanted: Value) -> JsResult<String> {
             }
         }
     }
-    columns.extend((!primitives.is_empty()).then(|| ("Values".into(), primitives)));
+    if !primitives.is_empty() {
+        columns.insert("Values".into(), primitives);
+    }
     draw(vm, &columns)
 }
 

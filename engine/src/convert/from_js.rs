@@ -246,7 +246,9 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
                 (.., Ok(integer)) => visitor.visit_u128(integer),
                 _ => Err(Failure::mismatch("the BigInt does not fit in 128 bits")),
             }
-        } else if let Some(object) = value.as_object().filter(|_| !value.is_callable()) {
+        } else if let Some(object) = value.as_object()
+            && !value.is_callable()
+        {
             self.object(object, visitor)
         } else {
             Err(de::Error::invalid_type(de::Unexpected::Other(&self.reader.vm.describe(value)), &visitor))

@@ -2,14 +2,19 @@
 
 mod from_js;
 mod into_js;
+mod loose;
+mod structured_clone;
 
 use std::fmt::Display;
 use std::ops::Range;
 
+use fanjet_builtins::DataView;
 use fanjet_runtime::{ArrayBuffer, JsResult, Throw, Value as Raw, Vm};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::loose::{AsIs, Coerced, Kind, Utf16};
+pub(crate) use self::structured_clone::structured_clone;
 use crate::Value;
 use crate::host::guarded;
 
@@ -17,23 +22,27 @@ use crate::host::guarded;
 const MAX_DEPTH: usize = 256;
 
 /// What can be given to a script: all that implements [`Serialize`], and [`Value`], `&Value`, [`Json`], [`Bytes`],
-/// [`Function`](crate::Function) and [`Instance`](crate::Instance).
+/// [`Utf16`], [`Function`](crate::Function) and [`Instance`](crate::Instance).
 ///
-/// Data takes the form that `serde_json` would give it, but a lone `()` is `undefined`, bytes are a `Uint8Array`, and an
-/// integer that a number cannot hold exactly is a `BigInt`.
+/// Data takes the form that `serde_json` would give it, but a lone `()` is `undefined`, bytes are a `Uint8Array`, and
+/// an integer that a number cannot hold exactly is a `BigInt`.
 pub trait IntoJs {
     #[doc(hidden)]
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw>;
 }
 
-/// What can be taken from a script: all that implements [`DeserializeOwned`], and [`Value`], [`Json`] and [`Bytes`].
+/// What can be taken from a script: all that implements [`DeserializeOwned`], and [`Value`], [`Json`], [`Bytes`],
+/// [`Coerced`], [`Kind`] and [`AsIs`].
 ///
-/// Nothing is coerced: a value of another type is a `TypeError` that names its place. So is a string with a lone
+/// Serde coerces nothing: a value of another type is a `TypeError` that names its place. So is a string with a lone
 /// surrogate. `()` accepts any value. As in JSON, an object with a `toJSON` method stands for the result of that.
 pub trait FromJs: Sized {
     /// Whether it can hold a promise that is still pending.
     #[doc(hidden)]
     const IS_HANDLE: bool = false;
+    /// Whether the outcome of a settled promise takes its place.
+    #[doc(hidden)]
+    const UNWRAPS_PROMISE: bool = true;
 
     #[doc(hidden)]
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self>;
@@ -92,7 +101,7 @@ impl FromJs for Json {
     }
 }
 
-/// Bytes that become a `Uint8Array` without being copied, or a copy of any typed array or `ArrayBuffer`.
+/// Bytes that become a `Uint8Array` without being copied, or a copy of an `ArrayBuffer` or any view of one.
 ///
 /// [`Scope::bytes`](crate::Scope::bytes) reaches a script's bytes in place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,8 +122,12 @@ impl FromJs for Bytes {
     }
 }
 
-/// Where the bytes of a typed array or an `ArrayBuffer` are.
+/// Where the bytes of an `ArrayBuffer` or a view of one are. A view that is out of bounds has none.
 pub(crate) fn byte_range(vm: &mut Vm, value: Raw) -> JsResult<(ArrayBuffer, Range<usize>)> {
+    if let Some(view) = value.as_host::<DataView>() {
+        let view = *view.data(vm);
+        return Ok((view.buffer, view.range(vm).unwrap_or_default()));
+    }
     match (value.as_array_buffer(), value.as_typed_array()) {
         (Some(buffer), _) => Ok((buffer, 0..buffer.byte_length(vm))),
         (_, Some(array)) if array.is_empty() => Ok((array.buffer(), 0..0)),
@@ -124,7 +137,8 @@ pub(crate) fn byte_range(vm: &mut Vm, value: Raw) -> JsResult<(ArrayBuffer, Rang
 }
 
 fn new_string(vm: &mut Vm, text: &str) -> JsResult<fanjet_runtime::JsString> {
-    vm.check_string_length(text.len()).map(|()| vm.new_string(text))
+    vm.check_string_length(text.len())?;
+    Ok(vm.new_string(text))
 }
 
 /// A promise has no properties, so it would pass for an empty object.

@@ -6,7 +6,7 @@
 //!
 //! let mut engine = Engine::new(&Options::default());
 //! let explainer = Explainer::start(&mut engine, ListingsOf::Nothing).unwrap();
-//! engine.evaluate("sum.js", "let sum = 0; for (let i = 0; i < 1e6; i++) sum += i").unwrap();
+//! engine.eval::<()>("let sum = 0; for (let i = 0; i < 1e6; i++) sum += i").unwrap();
 //! let record = explainer.finish(&mut engine);
 //! assert_eq!(record.compilations[0].function, "<top level>");
 //! ```

@@ -1,14 +1,15 @@
 //! Rust types as JavaScript classes.
 
 use std::any::{TypeId, type_name};
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use fanjet_runtime::{
-    Host, JsResult, Object, PropertyDescriptor, PropertyFlags, Standard, Trace, Tracer, Value as Raw, Vm,
+    Args, Host, JsResult, Object, PropertyDescriptor, PropertyFlags, Standard, Trace, Tracer, Value as Raw, Vm,
 };
 
-use super::{Callback, Collected, Function, run_body};
+use super::{Callback, Collected, Function, Invocation, run_body};
 use crate::state::State;
 use crate::{IntoJs, Result, Scope};
 
@@ -37,12 +38,51 @@ pub(crate) fn contents<T: 'static>(vm: &mut Vm, instance: Host<Slot<T>>) -> &mut
     instance.plain_data_mut(vm).0.0.get_mut()
 }
 
-#[derive(Clone, Copy)]
+pub(super) fn shared_contents<T: 'static>(vm: &Vm, instance: Host<Slot<T>>) -> Ref<'_, T> {
+    instance.data(vm).0.0.borrow()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Method,
     Getter,
     Setter,
     Static,
+}
+
+/// All of a class that does not depend on its Rust type.
+#[derive(Clone)]
+struct Blueprint {
+    constructor: Function,
+    members: Vec<(Role, Function)>,
+    is_web_interface: bool,
+}
+
+impl Blueprint {
+    fn instantiate(&self, vm: &mut Vm) -> Raw {
+        let class = self.constructor.instantiate(vm, true);
+        let prototype = vm.new_object();
+        class.set_class_prototype(vm, prototype);
+        prototype.insert(vm, vm.names.constructor, class, PropertyFlags::HIDDEN);
+        let method_flags = if self.is_web_interface { PropertyFlags::DEFAULT } else { PropertyFlags::HIDDEN };
+        for (role, member) in &self.members {
+            let function = Raw::from(member.instantiate(vm, false));
+            let accessor = PropertyDescriptor { configurable: Some(true), ..PropertyDescriptor::default() };
+            let (holder, descriptor) = match role {
+                Role::Method => (prototype, PropertyDescriptor::data(function, method_flags)),
+                Role::Static => (*class, PropertyDescriptor::data(function, method_flags)),
+                Role::Getter => (prototype, PropertyDescriptor { get: Some(function), ..accessor }),
+                Role::Setter => (prototype, PropertyDescriptor { set: Some(function), ..accessor }),
+            };
+            // Only a static `prototype` could fail, and `install` has refused that.
+            _ = holder.define_property(vm, member.name(), descriptor);
+        }
+        if self.is_web_interface {
+            let tag = vm.atom(self.constructor.name());
+            prototype.insert(vm, vm.symbols.to_string_tag, tag, PropertyFlags::CONFIGURABLE);
+        }
+        class.into()
+    }
 }
 
 /// Describes a class whose instances each own a `T`, which is dropped when its instance is collected.
@@ -64,8 +104,7 @@ enum Role {
 /// # Ok::<(), fanjet::Error>(())
 /// ```
 pub struct Class<T> {
-    constructor: Function,
-    members: Vec<(Role, Function)>,
+    blueprint: Blueprint,
     instances: PhantomData<fn(T) -> T>,
 }
 
@@ -74,23 +113,44 @@ impl<T: Send + 'static> Class<T> {
     pub fn new(name: &str) -> Self {
         let refusal = format!("{name} has no constructor");
         let constructor = Function::from_body(name, move |vm, _| Err(vm.type_error(&refusal)));
-        Self { constructor, members: Vec::new(), instances: PhantomData }
+        let blueprint = Blueprint { constructor, members: Vec::new(), is_web_interface: false };
+        Self { blueprint, instances: PhantomData }
     }
 
     /// Lets scripts make instances with `new`.
     #[must_use]
     pub fn constructor<M, F: Callback<Scope, M, Output = Result<T>>>(self, body: F) -> Self {
-        let refusal = format!("Constructor {} requires 'new'", self.constructor.name());
-        let constructor = Function::from_body(self.constructor.name(), move |vm, args| {
+        self.constructed_by(move |vm, args| {
+            let arguments = F::arguments(vm, args)?;
+            run_body(vm, |vm| body.invoke(Scope::of(vm), arguments))
+        })
+    }
+
+    /// Like [`Self::constructor`], for one that reads its own arguments as [`Function::variadic`] does.
+    #[must_use]
+    pub fn variadic_constructor(self, body: impl Fn(&mut Invocation<'_>) -> Result<T> + Send + Sync + 'static) -> Self {
+        self.constructed_by(move |vm, args| run_body(vm, |vm| body(&mut Invocation::new(vm, "constructor", args))))
+    }
+
+    fn constructed_by(mut self, make: impl Fn(&mut Vm, &Args<'_>) -> JsResult<T> + Send + Sync + 'static) -> Self {
+        let name = self.blueprint.constructor.name();
+        let refusal = format!("Constructor {name} requires 'new'");
+        self.blueprint.constructor = Function::from_body(name, move |vm, args| {
             if args.new_target.is_undefined() {
                 return Err(vm.type_error(&refusal));
             }
             let prototype = vm.prototype_from_constructor(args.new_target, Standard::ObjectPrototype)?;
-            let arguments = F::arguments(vm, args)?;
-            let value = run_body(vm, |vm| body.invoke(Scope::of(vm), arguments))?;
+            let value = make(vm, args)?;
             Ok(new_instance(vm, prototype, value))
         });
-        Self { constructor, ..self }
+        self
+    }
+
+    /// Makes the methods enumerable and the class's name its `Symbol.toStringTag`, as on the web platform.
+    #[must_use]
+    pub fn web_interface(mut self) -> Self {
+        self.blueprint.is_web_interface = true;
+        self
     }
 
     /// Adds a method. The first parameter of `body` is `&T` or `&mut T`.
@@ -113,45 +173,52 @@ impl<T: Send + 'static> Class<T> {
 
     /// Adds `function` to the class itself, under its own name.
     #[must_use]
-    pub fn static_function(mut self, function: Function) -> Self {
-        self.members.push((Role::Static, function));
+    pub fn static_function(self, function: Function) -> Self {
+        self.with(Role::Static, function)
+    }
+
+    /// Adds `function` as a method, under its own name. A variadic one has the [`Invocation::receiver`].
+    #[must_use]
+    pub fn method_function(self, function: Function) -> Self {
+        self.with(Role::Method, function)
+    }
+
+    /// Like [`Self::method_function`], for a getter.
+    #[must_use]
+    pub fn getter_function(self, function: Function) -> Self {
+        self.with(Role::Getter, function)
+    }
+
+    fn with(mut self, role: Role, function: Function) -> Self {
+        self.blueprint.members.push((role, function));
         self
     }
 
-    fn member<M, R: IntoJs, F: Callback<T, M, Output = Result<R>>>(mut self, role: Role, name: &str, body: F) -> Self {
+    fn member<M, R: IntoJs, F: Callback<T, M, Output = Result<R>>>(self, role: Role, name: &str, body: F) -> Self {
         let function = Function::from_body(name, move |vm, args| {
             let instance = instance_of::<T>(vm, args.this)?;
             let arguments = F::arguments(vm, args)?;
-            let result = run_body(vm, |vm| match F::CHANGES_RECEIVER {
-                true => body.invoke(contents(vm, instance), arguments),
-                false => body.invoke(&mut instance.data(vm).0.0.borrow_mut(), arguments),
+            let result = run_body(vm, |vm| {
+                if F::CHANGES_RECEIVER {
+                    body.invoke(contents(vm, instance), arguments)
+                } else {
+                    body.invoke(&mut instance.data(vm).0.0.borrow_mut(), arguments)
+                }
             });
             result?.into_js(vm)
         });
-        self.members.push((role, function));
-        self
+        self.with(role, function)
     }
 
     pub(crate) fn install(&self, vm: &mut Vm) -> JsResult<()> {
-        let class = self.constructor.instantiate(vm, true);
-        let prototype = vm.new_object();
-        class.set_class_prototype(vm, prototype);
-        prototype.insert(vm, vm.names.constructor, class, PropertyFlags::HIDDEN);
-        for (role, member) in &self.members {
-            let function = Raw::from(member.instantiate(vm, false));
-            let accessor = PropertyDescriptor { configurable: Some(true), ..PropertyDescriptor::default() };
-            let (holder, descriptor) = match role {
-                Role::Method => (prototype, PropertyDescriptor::data(function, PropertyFlags::HIDDEN)),
-                Role::Static => (*class, PropertyDescriptor::data(function, PropertyFlags::HIDDEN)),
-                Role::Getter => (prototype, PropertyDescriptor { get: Some(function), ..accessor }),
-                Role::Setter => (prototype, PropertyDescriptor { set: Some(function), ..accessor }),
-            };
-            holder.define_property(vm, member.name(), descriptor)?;
+        let blueprint = self.blueprint.clone();
+        if blueprint.members.iter().any(|(role, member)| *role == Role::Static && member.name() == "prototype") {
+            return Err(vm.type_error("A class cannot have a static function named 'prototype'"));
         }
-        let root = vm.root(prototype.into());
-        State::of(vm).classes.insert(TypeId::of::<T>(), root).into_iter().for_each(|earlier| vm.unroot(earlier));
-        let global = PropertyDescriptor::data(class, PropertyFlags::HIDDEN);
-        vm.global_object().define_property(vm, self.constructor.name(), global)
+        let name = self.blueprint.constructor.name();
+        let class = vm.define_lazy_global(name, Arc::new(move |vm| blueprint.instantiate(vm)))?;
+        State::of(vm).classes.insert(TypeId::of::<T>(), class);
+        Ok(())
     }
 }
 
@@ -161,10 +228,11 @@ pub struct Instance<T>(pub T);
 
 impl<T: Send + 'static> IntoJs for Instance<T> {
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
-        let root = vm.embedder.downcast_ref::<State>().and_then(|state| state.classes.get(&TypeId::of::<T>()));
-        match root.and_then(|root| vm.rooted(root).as_object()) {
-            Some(prototype) => Ok(new_instance(vm, prototype, self.0)),
-            None => Err(vm.type_error(format!("No class is registered for {}", type_name::<T>()))),
-        }
+        let Some(&class) = State::of(vm).classes.get(&TypeId::of::<T>()) else {
+            return Err(vm.type_error(format!("No class is registered for {}", type_name::<T>())));
+        };
+        // The property is read-only and permanent, so no script runs.
+        let prototype = vm.lazy_global(class).get(vm, vm.names.prototype)?.require_object(vm)?;
+        Ok(new_instance(vm, prototype, self.0))
     }
 }

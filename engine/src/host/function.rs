@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fanjet_runtime::{Args, Builtin, Gc, JsResult, PropertyFlags, Value as Raw, Vm, trace_fields};
 
-use super::{Collected, guarded, run_body};
+use super::{Collected, Invocation, guarded, run_body};
 use crate::convert::for_each_arity;
 use crate::{FromJs, IntoJs, Result, Scope, tasks};
 
@@ -76,6 +76,7 @@ fn run(vm: &mut Vm, args: &Args<'_>) -> JsResult<Raw> {
 #[derive(Clone)]
 pub struct Function {
     name: Arc<str>,
+    length: u8,
     body: Body,
 }
 
@@ -102,8 +103,8 @@ impl Function {
 
     /// A function that returns a promise for the result of the future that `body` returns.
     ///
-    /// The future runs while the host awaits [`call_async`](crate::Engine::call_async) or
-    /// [`resolve`](crate::Engine::resolve), and is dropped if the call that started it is cancelled.
+    /// The future runs while the host awaits the engine, as in [`call_async`](crate::Engine::call_async), and is
+    /// dropped if the call that started it is cancelled.
     pub fn new_async<M, R, F>(name: &str, body: F) -> Self
     where
         R: IntoJs + Send + 'static,
@@ -118,11 +119,40 @@ impl Function {
         })
     }
 
+    /// A function that reads its own arguments: any number of them, in any order, and as whatever they turn out to be.
+    ///
+    /// ```
+    /// use fanjet::{Coerced, Function};
+    ///
+    /// let sum = Function::variadic("sum", |call| {
+    ///     let mut total = 0.0;
+    ///     for index in 0..call.argument_count() {
+    ///         total += call.argument::<Coerced<f64>>(index)?.0;
+    ///     }
+    ///     Ok(total)
+    /// });
+    /// ```
+    pub fn variadic<R: IntoJs>(
+        name: &str,
+        body: impl Fn(&mut Invocation<'_>) -> Result<R> + Send + Sync + 'static,
+    ) -> Self {
+        let own_name = Box::<str>::from(name);
+        Self::from_body(name, move |vm, args| {
+            run_body(vm, |vm| body(&mut Invocation::new(vm, &own_name, args)))?.into_js(vm)
+        })
+    }
+
+    /// The same function with another `length` than 0.
+    #[must_use]
+    pub fn with_length(self, length: u8) -> Self {
+        Self { length, ..self }
+    }
+
     pub(super) fn from_body(
         name: &str,
         body: impl Fn(&mut Vm, &Args<'_>) -> JsResult<Raw> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), body: Arc::new(body) }
+        Self { name: name.into(), length: 0, body: Arc::new(body) }
     }
 
     pub(super) fn name(&self) -> &str {
@@ -132,6 +162,9 @@ impl Function {
     pub(super) fn instantiate(&self, vm: &mut Vm, is_constructor: bool) -> fanjet_runtime::Function {
         let captured = vm.new_gc(Captured(Collected::new(Arc::clone(&self.body))));
         let function = vm.new_native_closure(if is_constructor { &CONSTRUCTOR } else { &FUNCTION }, captured);
+        if self.length > 0 {
+            function.insert(vm, vm.names.length, Raw::int(self.length.into()), PropertyFlags::CONFIGURABLE);
+        }
         let name = vm.new_string(&self.name);
         function.insert(vm, vm.names.name, name, PropertyFlags::CONFIGURABLE);
         function

@@ -9,7 +9,8 @@ use crate::{ImportKind, LoadError, Script};
 
 /// What a [`ModuleLoader`] found.
 pub enum ModuleSource {
-    /// An ES or CommonJS module. A classic script is refused with a `TypeError`.
+    /// An ES module, or CommonJS if the engine [can run it](crate::Engine::set_common_js_runner). A classic script is
+    /// refused with a `TypeError`.
     Code(Script),
     /// JSON text.
     Json(String),

@@ -2,7 +2,10 @@
 
 mod class;
 mod function;
+mod invocation;
 mod loader;
+mod module;
+mod template;
 
 use std::any::Any;
 use std::mem::ManuallyDrop;
@@ -13,8 +16,12 @@ use fanjet_runtime::{JsResult, Termination, Throw, Vm, panic_message};
 pub use self::class::{Class, Instance};
 pub(crate) use self::class::{contents, instance_of};
 pub use self::function::{Callback, Function};
+pub use self::invocation::Invocation;
 pub(crate) use self::loader::GuardedLoader;
 pub use self::loader::{ModuleLoader, ModuleSource};
+pub use self::module::Module;
+pub(crate) use self::module::{MODULE_HOOKS, Runner};
+pub use self::template::Template;
 use crate::state::State;
 
 /// Ends the script because the host's code has panicked.

@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
-use fanjet::{Engine, Error, Fault, Options, Result, Scope, SealedEngine, Value};
-use fanjet_runtime::{Definition, Member, Standard, Trace, Tracer};
+use fanjet::{Engine, Error, Fault, IntoJs, Options, Result, Scope, SealedEngine, Value};
+use fanjet_runtime::{Builtin, JsResult, Standard, Trace, Tracer, Value as Raw, Vm};
 
 use crate::in_own_process;
 
@@ -18,23 +18,33 @@ impl Trace for Mine {
     }
 }
 
-const FAULTY: &[Definition] = &[Definition::extend(
-    Standard::Global,
-    &[
-        Member::method("panic", 0, |_, _| panic!("planted")),
-        Member::computed("panicsWhenRead", |_| panic!("planted")),
-        Member::method("newMine", 0, |vm, _| {
-            let prototype = vm.standard(Standard::ObjectPrototype);
-            Ok(vm.new_host(prototype, Mine).into())
-        }),
-    ],
-)];
+static PANIC: Builtin = Builtin::new("panic", 0, |_, _| panic!("planted"));
+static NEW_MINE: Builtin = Builtin::new("newMine", 0, |vm, _| {
+    let prototype = vm.standard(Standard::ObjectPrototype);
+    Ok(vm.new_host(prototype, Mine).into())
+});
+
+/// Converting it defines the faulty globals, since a conversion is the one place where a test can reach the runtime.
+struct Planter;
+
+impl IntoJs for Planter {
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
+        vm.define_lazy_global("panic", Arc::new(|vm| vm.new_builtin(&PANIC).into()))?;
+        vm.define_lazy_global("newMine", Arc::new(|vm| vm.new_builtin(&NEW_MINE).into()))?;
+        vm.define_lazy_global("panicsWhenRead", Arc::new(|_| panic!("planted")))?;
+        Ok(Raw::UNDEFINED)
+    }
+}
+
+fn faulty(options: &Options) -> Engine {
+    let mut engine = Engine::new(options);
+    engine.convert::<()>(Planter).unwrap();
+    engine
+}
 
 /// The interpreter alone, and each back end, which compiles at once.
 fn tiers() -> Vec<Options> {
-    let mut library = Options::default().library.to_vec();
-    library.push(FAULTY);
-    let options = Options { library: library.leak(), heap_limit: usize::MAX, ..Options::default() };
+    let options = Options { heap_limit: usize::MAX, ..Options::default() };
     let mut tiers = vec![options.clone().without_jit()];
     #[cfg(feature = "jit")]
     for backend in [fanjet::jit::Backend::Cranelift, fanjet::jit::Backend::Llvm] {
@@ -74,7 +84,7 @@ const PANICS: [&str; 5] = [
 fn a_panic_ends_the_call_and_breaks_the_engine() {
     for options in tiers() {
         for statement in PANICS {
-            let mut engine = Engine::new(&options);
+            let mut engine = faulty(&options);
             let handled = Arc::new(());
             let witness = Arc::clone(&handled);
             let note = move || {
@@ -106,7 +116,7 @@ const MINED_LOOP: &str = "var kept, garbage;
 #[test]
 fn the_hosts_frames_are_left_in_order() {
     for options in tiers() {
-        let mut engine = Engine::new(&options);
+        let mut engine = faulty(&options);
         engine.eval::<()>(MINED_LOOP).unwrap();
         let relay = |scope: &mut Scope, f: Value| {
             let result = scope.call::<()>(&f, ());
@@ -118,7 +128,7 @@ fn the_hosts_frames_are_left_in_order() {
         assert_fault(engine.lend(&mut seen, |scope| scope.eval::<()>("relay(explode); for (;;);")), &planted());
         assert_fault(seen.unwrap(), &planted());
 
-        let mut engine = Engine::new(&options);
+        let mut engine = faulty(&options);
         engine.eval::<()>(MINED_LOOP).unwrap();
         assert_fault(engine.eval::<serde_json::Value>("[{ get a() { explode() } }]"), &planted());
     }
@@ -127,12 +137,12 @@ fn the_hosts_frames_are_left_in_order() {
 #[tokio::test]
 async fn a_panic_in_a_job_or_a_collection_is_an_error() {
     let options = &tiers()[0];
-    let mut engine = Engine::new(options);
+    let mut engine = faulty(options);
     engine.register_async("atOnce", || async { Ok(()) }).unwrap();
     let promise: Value = engine.eval("atOnce().then(panic).catch(() => {})").unwrap();
     assert_fault(engine.resolve::<()>(&promise).await, &planted());
 
-    let mut engine = Engine::new(options);
+    let mut engine = faulty(options);
     engine.eval::<()>("var kept = newMine()").unwrap();
     engine.collect_garbage();
     assert_fault(engine.eval::<u8>("1"), &planted());
@@ -140,7 +150,11 @@ async fn a_panic_in_a_job_or_a_collection_is_an_error() {
 
 #[test]
 fn a_sealed_engine_is_built_again() {
-    let mut sealed = SealedEngine::new(&tiers()[0], |engine| engine.eval("var one = () => 1")).unwrap();
+    let set_up = |engine: &mut Engine| {
+        engine.convert::<()>(Planter)?;
+        engine.eval("var one = () => 1")
+    };
+    let mut sealed = SealedEngine::new(&tiers()[0], set_up).unwrap();
     assert_fault(sealed.call::<()>("panic", ()), &planted());
     assert_eq!(sealed.call::<u8>("one", ()).unwrap(), 1);
     assert_eq!(sealed.rebuilds(), 1);

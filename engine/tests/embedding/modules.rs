@@ -37,9 +37,16 @@ fn a_classic_script_is_no_module() {
     engine.set_module_loader(Echo(Goal::Script));
     assert_throws(engine.import::<()>("globalThis.ran = 1"), "TypeError", "classic script");
     assert_eq!(engine.eval::<String>("typeof ran").unwrap(), "undefined");
+}
+
+#[test]
+fn common_js_needs_a_runner() {
+    let mut engine = stressed();
     engine.set_module_loader(Echo(Goal::CommonJs));
-    let module: Value = engine.import("exports.a = 1").unwrap();
-    assert_eq!(engine.get::<u8>(&module, "a").unwrap(), 1);
+    assert_throws(engine.import::<()>("exports.a = 1"), "TypeError", "`Part::CommonJs` from the fanjet-host crate");
+    engine.set_common_js_runner(|scope, module| Ok(vec![("default".into(), scope.eval(module.name())?)]));
+    assert_eq!(default_of(&mut engine, "a", "export { default } from '7'"), 7);
+    assert_throws(load(&mut engine, "b", "import { x } from '8'"), "SyntaxError", "export named 'x'");
 }
 
 #[test]
@@ -119,8 +126,7 @@ impl ModuleLoader for Files {
 
     fn load(&mut self, name: &Arc<str>) -> Result<ModuleSource, LoadError> {
         let (_, text) = self.0.iter().find(|(known, _)| *known == &**name).unwrap();
-        let goal = if name.ends_with(".cjs") { Goal::CommonJs } else { Goal::Module };
-        Ok(ModuleSource::Code(compile(&Source::new(name.clone(), *text), goal, Language::JavaScript)?))
+        Ok(ModuleSource::Code(compile(&Source::new(name.clone(), *text), Goal::Module, Language::JavaScript)?))
     }
 }
 
@@ -136,7 +142,6 @@ fn engine_with(files: &'static [(&'static str, &'static str)]) -> Engine {
 fn an_import_that_was_ended_is_run_again() {
     for main in [
         "import 'done'; import { a } from 'ended'; import b from 'unstarted'; export default a + b",
-        "import 'done'; import { a } from 'ended.cjs'; export default a * 2",
         "import 'done'; import { a } from 'cycle'; export default a * 2",
         "import 'done'; import { a } from 'awaits'; export default a * 2",
         "import 'done'; import { a } from 'waits'; export default a * 2",
@@ -146,7 +151,6 @@ fn an_import_that_was_ended_is_run_again() {
                 ("done", "runs++"),
                 ("ended", "export let a = 1; risk(); a = 2"),
                 ("unstarted", "import { a } from 'ended'; export default a"),
-                ("ended.cjs", "exports.a = 1; risk(); exports.a = 2"),
                 ("cycle", "export { a } from 'member'; import { set } from 'member'; risk(); set()"),
                 ("member", "import 'cycle'; export let a = 1; export function set() { a = 2 }"),
                 ("awaits", "export let a = 1; await 0; risk(); a = 2"),

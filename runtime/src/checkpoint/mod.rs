@@ -197,6 +197,7 @@ impl Vm {
     fn forget_work(&mut self) {
         self.clear_jobs();
         self.roots.kept_for_job.clear();
+        self.promises.rejected.clear();
         self.interpreter.forget_failures();
     }
 

@@ -23,7 +23,7 @@ pub use self::deoptimize::{Completion, RebuiltFrame, Resume, deoptimize};
 pub(crate) use self::eval::compile_builtin;
 pub use self::frame::Frame;
 pub use self::operations::{Operation, operation};
-use crate::{FeedbackCell, Function, JsResult, ModuleLoader, Promise, Throw, Value, Vm, trace_fields};
+use crate::{FeedbackCell, Function, JsResult, Throw, Value, Vm, trace_fields};
 
 /// Native code that takes over an interpreted activation at a loop header, or where a generator goes on.
 ///
@@ -37,20 +37,16 @@ const COMMON_REGISTERS: usize = 24;
 /// What the interpreter keeps for each engine.
 #[derive(Default)]
 pub(crate) struct State {
-    pub(crate) loader: Option<Box<dyn ModuleLoader>>,
-    /// The promises that had no handler when they were rejected.
-    pub(crate) rejected: Vec<Promise>,
     /// The latest value of a `throw` statement, and the place of that.
     last_throw: Option<(Value, FeedbackCell)>,
     last_throw_pc: u32,
     osr_exit: Option<OsrExit>,
 }
 
-trace_fields!(State: rejected, last_throw);
+trace_fields!(State: last_throw);
 
 impl State {
     pub(crate) fn forget_failures(&mut self) {
-        self.rejected.clear();
         self.last_throw = None;
     }
 }

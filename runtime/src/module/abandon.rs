@@ -33,7 +33,7 @@ pub(super) fn with_unstarted_imports(vm: &mut Vm, mut modules: Vec<Module>) {
     while let Some(module) = modules.pop() {
         let record = module.plain_data_mut(vm);
         if !matches!(record.body, Body::Source(_)) {
-            // A CommonJS module can run again as it is.
+            // A module that the host runs can run again as it is.
             if record.status == Status::Evaluating {
                 record.status = Status::Linked;
             }

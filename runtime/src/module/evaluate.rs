@@ -1,6 +1,6 @@
 //! Evaluates a graph of modules, with cycles and top-level `await` (16.2.1.6.1.3).
 
-use super::{Body, Module, Status, abandon, common_js, registry};
+use super::{Body, Module, Status, abandon, hosted, registry};
 use crate::{Args, Builtin, CallId, JsResult, Promise, PromiseSlots, Value, Vm, trace_fields};
 
 /// The fields of a Cyclic Module Record that evaluation uses.
@@ -52,6 +52,14 @@ impl Module {
         self.data(vm).evaluation.cycle_root.unwrap_or(self)
     }
 
+    /// Throws what its evaluation failed with, if it has failed.
+    fn check_error(self, vm: &mut Vm) -> JsResult<()> {
+        match self.data(vm).evaluation.error {
+            Some(error) => Err(vm.throw(error)),
+            None => Ok(()),
+        }
+    }
+
     fn awaits(self, vm: &Vm) -> bool {
         matches!(&self.data(vm).body, Body::Source(code) if code.body.flavor.is_async())
     }
@@ -60,7 +68,7 @@ impl Module {
     fn execute(self, vm: &mut Vm) -> JsResult<Value> {
         match self.data(vm).function {
             Some(body) => body.call(vm, Value::UNDEFINED, &[Value::FALSE]),
-            None => common_js::evaluate(vm, self).map(|()| Value::UNDEFINED),
+            None => hosted::evaluate(vm, self).map(|()| Value::UNDEFINED),
         }
     }
 
@@ -73,8 +81,8 @@ impl Module {
         record.status = Status::Evaluated;
         record.evaluation.error = error;
         record.evaluation.async_order = None;
-        let promise = record.evaluation.promise;
-        promise.map_or(Ok(()), |promise| promise.settle(vm, error.map_or(Ok(Value::UNDEFINED), Err)))
+        let Some(promise) = record.evaluation.promise else { return Ok(()) };
+        promise.settle(vm, error.map_or(Ok(Value::UNDEFINED), Err))
     }
 }
 
@@ -108,7 +116,7 @@ fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsRes
         return Err(vm.type_error(format!("The evaluation of {} was ended", module.data(vm).name)));
     }
     if module.data(vm).status != Status::Linked {
-        return module.progress(vm).error.map_or(Ok(()), |error| Err(vm.throw(error)));
+        return module.check_error(vm);
     }
     let index = stack.len();
     module.plain_data_mut(vm).status = Status::Evaluating;
@@ -123,7 +131,7 @@ fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsRes
             *own = ancestor.min(*own);
         } else {
             required = required.root(vm);
-            required.progress(vm).error.map_or(Ok(()), |error| Err(vm.throw(error)))?;
+            required.check_error(vm)?;
         }
         if required.progress(vm).async_order.is_some() {
             module.progress(vm).pending_dependencies += 1;
@@ -154,8 +162,8 @@ fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsRes
 /// ExecuteModule, or ExecuteAsyncModule for one that awaits.
 fn start(vm: &mut Vm, module: Module) -> JsResult<()> {
     if let Some(promise) = module.execute(vm)?.as_host::<PromiseSlots>() {
-        let [fulfilled, rejected] =
-            [&FULFILLED, &REJECTED].map(|builtin| vm.new_native_closure(builtin, module).into());
+        let fulfilled = vm.new_native_closure(&FULFILLED, module).into();
+        let rejected = vm.new_native_closure(&REJECTED, module).into();
         promise.then(vm, fulfilled, rejected, None);
     }
     Ok(())
@@ -194,7 +202,9 @@ fn available_ancestors(vm: &mut Vm, module: Module) -> Vec<Module> {
             if parent.progress(vm).pending_dependencies == 0 {
                 parent.progress(vm).call = Some(vm.current_call());
                 ready.push(parent);
-                finished.extend((!parent.awaits(vm)).then_some(parent));
+                if !parent.awaits(vm) {
+                    finished.push(parent);
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fanjet_bytecode::{ImportName, ModuleCode, Span};
 use rustc_hash::FxHashSet;
 
-use super::{Body, Module, Status, abandon, blame, common_js, import};
+use super::{Body, Module, Status, abandon, blame, hosted, import};
 use crate::{Context, Function, JsResult, JsString, Value, ValueList, Vm};
 
 const BOX_SLOT: usize = ModuleCode::BOX_SLOT as usize;
@@ -23,6 +23,20 @@ pub(super) fn new_box(vm: &mut Vm) -> Context {
 
 pub(super) fn fill_box(vm: &mut Vm, export: Context, value: Value) {
     export.set(vm, BOX_SLOT, value);
+}
+
+pub(super) fn is_empty_box(export: Context) -> bool {
+    export.get(BOX_SLOT).is_hole()
+}
+
+/// The box of the export `name`, which is made if the module has none.
+pub(super) fn export_box(vm: &mut Vm, module: Module, name: JsString) -> Context {
+    if let Some(&export) = module.data(vm).exports.get(&name) {
+        return export;
+    }
+    let export = new_box(vm);
+    module.data_mut(vm).exports.insert(name, export);
+    export
 }
 
 /// The closure of a module's body, over a new context.
@@ -61,10 +75,12 @@ pub(super) fn link(vm: &mut Vm, root: Module) -> JsResult<()> {
     let mut seen = FxHashSet::default();
     load_graph(vm, root, &mut graph, &mut seen)?;
     let mut linker = Linker::default();
-    graph.iter().try_for_each(|&module| linker.bind_imports(vm, module))?;
+    for &module in &graph {
+        linker.bind_imports(vm, module)?;
+    }
     linker.create_namespaces(vm)?;
     for &module in &graph {
-        // A CommonJS module that had to run early may have required it.
+        // A hosted module that had to run early may have required it.
         if module.data(vm).status == Status::Unlinked {
             module.plain_data_mut(vm).status = Status::Linked;
             if let Some(body) = module.data(vm).function {
@@ -90,7 +106,9 @@ fn load_graph(vm: &mut Vm, module: Module, graph: &mut Vec<Module>, seen: &mut F
         });
         let requested = requested.collect::<JsResult<Vec<Module>>>()?;
         module.data_mut(vm).requested.clone_from(&requested);
-        requested.into_iter().try_for_each(|dependency| load_graph(vm, dependency, graph, seen))?;
+        for dependency in requested {
+            load_graph(vm, dependency, graph, seen)?;
+        }
     }
     graph.push(module);
     Ok(())
@@ -146,10 +164,8 @@ impl Linker {
     ) -> JsResult<Resolution> {
         let ImportName::Named(name) = name else { return Ok(Resolution::Found(self.namespace_box(vm, exporter))) };
         let name = vm.atom_from_text(name);
-        // What a CommonJS module exports is known only when it has run, and is checked then.
-        if common_js::has_not_run(vm, exporter) && !exporter.data(vm).exports.contains_key(&name) {
-            let export = new_box(vm);
-            exporter.data_mut(vm).exports.insert(name, export);
+        if hosted::has_not_run(vm, exporter) {
+            export_box(vm, exporter, name);
         }
         self.resolve_export(vm, exporter, name, visited)
     }
@@ -166,17 +182,20 @@ impl Linker {
         if let Some(&export) = module.data(vm).exports.get(&name) {
             return Ok(Resolution::Found(export));
         }
-        let Some((code, _)) = source_of(vm, module).filter(|_| !visited.contains(&(module, name))) else {
+        let Some((code, _)) = source_of(vm, module) else { return Ok(Resolution::Missing) };
+        if visited.contains(&(module, name)) {
             return Ok(Resolution::Missing);
-        };
+        }
         visited.push((module, name));
         let chars = name.chars(vm);
         if let Some(export) = code.indirect_exports.iter().find(|export| chars == crate::Chars::from(&export.name)) {
             return self.resolve_import(vm, module.data(vm).requested[export.request], &export.import, visited);
         }
+        if Some(name) == vm.names.default.as_atom() {
+            return Ok(Resolution::Missing);
+        }
         let mut found = Resolution::Missing;
-        let is_default = Some(name) == vm.names.default.as_atom();
-        for &request in code.star_exports.iter().filter(|_| !is_default) {
+        for &request in &code.star_exports {
             let exporter = star_exporter(vm, module, request)?;
             found = match (found, self.resolve_export(vm, exporter, name, visited)?) {
                 (one, Resolution::Missing) | (Resolution::Missing, one) => one,
@@ -190,7 +209,7 @@ impl Linker {
     fn namespace_box(&mut self, vm: &mut Vm, module: Module) -> Context {
         let namespace = module.data(vm).namespace_box.unwrap_or_else(|| new_box(vm));
         module.data_mut(vm).namespace_box = Some(namespace);
-        if namespace.get(BOX_SLOT).is_hole() && !common_js::has_not_run(vm, module) {
+        if is_empty_box(namespace) && !hosted::has_not_run(vm, module) {
             self.wanted_namespaces.push(module);
         }
         namespace
@@ -198,7 +217,7 @@ impl Linker {
 
     fn create_namespaces(&mut self, vm: &mut Vm) -> JsResult<()> {
         while let Some(module) = self.wanted_namespaces.pop() {
-            let Some(namespace) = module.data(vm).namespace_box.filter(|it| it.get(BOX_SLOT).is_hole()) else {
+            let Some(namespace) = module.data(vm).namespace_box.filter(|&it| is_empty_box(it)) else {
                 continue;
             };
             let object = vm.new_namespace();
@@ -215,12 +234,10 @@ impl Linker {
     }
 }
 
-/// The module of an `export *`. A CommonJS one has to run now, to tell its names.
+/// The module of an `export *`. One that the host runs has to run now, to tell its names.
 fn star_exporter(vm: &mut Vm, module: Module, request: usize) -> JsResult<Module> {
     let exporter = module.data(vm).requested[request];
-    if common_js::has_not_run(vm, exporter) {
-        common_js::evaluate(vm, exporter)?;
-    }
+    hosted::evaluate(vm, exporter)?;
     Ok(exporter)
 }
 
@@ -238,8 +255,9 @@ fn exported_names(vm: &mut Vm, module: Module, names: &mut ValueList, visited: &
         let name = vm.atom_from_text(&export.name);
         names.push(vm, name);
     }
-    code.star_exports.iter().try_for_each(|&request| {
+    for &request in &code.star_exports {
         let exporter = star_exporter(vm, module, request)?;
-        exported_names(vm, exporter, names, visited)
-    })
+        exported_names(vm, exporter, names, visited)?;
+    }
+    Ok(())
 }

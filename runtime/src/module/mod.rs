@@ -4,8 +4,8 @@
 //! importers, so two names resolve to the same binding exactly when they have the same box.
 
 mod abandon;
-mod common_js;
 mod evaluate;
+mod hosted;
 mod link;
 
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Backup, Builtin, Context, ErrorType, Function, Gc, Job, JsResult, JsString, Object, Promise, PromiseSlots,
-    PropertyFlags, Standard, Throw, Trace, Tracer, Value, ValueList, Vm, trace_fields,
+    PropertyFlags, Throw, Trace, Tracer, Value, ValueList, Vm, trace_fields,
 };
 
 /// In an ES module's context this holds the module, which thus lives as long as any of its functions.
@@ -33,7 +33,7 @@ pub enum ImportKind {
 
 /// What a loader found.
 pub enum ModuleSource {
-    /// An ES module, or the function of a CommonJS module.
+    /// An ES module, or the function of a module that the host runs.
     Code(Compiled),
     /// JSON text.
     Json(String),
@@ -68,19 +68,36 @@ pub trait ModuleLoader: Send {
     /// The module called `name`. Its [`Source`] must have that name.
     fn load(&mut self, name: &Arc<str>) -> Result<ModuleSource, LoadError>;
 
-    /// The properties of the module's `import.meta`. CommonJS takes `__dirname` from `dirname`.
+    /// The properties of the module's `import.meta`.
     fn import_meta(&mut self, _name: &str) -> Vec<(&'static str, String)> {
         Vec::new()
     }
 }
 
+/// The steps of loading a module that only the crates above this one know.
+#[derive(Clone, Copy)]
+pub struct ModuleHooks {
+    /// Makes the value of a JSON module.
+    pub parse_json: fn(&mut Vm, JsString) -> JsResult<Value>,
+    /// Runs a module that was compiled as a function, and [gives its exports](Module::set_export).
+    pub run_hosted: fn(&mut Vm, Module) -> JsResult<()>,
+}
+
+/// An engine's ways to get modules. Those that it has loaded belong to a realm.
+#[derive(Default)]
+pub(crate) struct Modules {
+    loader: Option<Box<dyn ModuleLoader>>,
+    hooks: Option<ModuleHooks>,
+}
+
 #[derive(Clone)]
 enum Body {
     Source(Arc<ModuleCode>),
-    CommonJs(Arc<FunctionCode>),
+    /// The host runs it, and then gives its exports.
+    Hosted(Arc<FunctionCode>),
     Json,
-    /// The host gave its exports.
-    Host,
+    /// Its exports are the properties of an object that the host gave.
+    Defined,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,8 +109,9 @@ enum Status {
     Evaluated,
 }
 
+/// What a [`Module`] holds.
 #[derive(Clone)]
-struct Record {
+pub struct Record {
     name: Arc<str>,
     body: Body,
     status: Status,
@@ -105,9 +123,10 @@ struct Record {
     exports: FxHashMap<JsString, Context>,
     namespace_box: Option<Context>,
     meta: Option<Object>,
-    /// The `module` object of CommonJS, or the value of JSON.
+    /// The value of JSON, or the object that defines it.
     value: Option<Value>,
-    /// Whether a CommonJS module's boxes have been filled.
+    host_data: Option<Value>,
+    /// Whether the host has filled its boxes.
     has_exported: bool,
     /// Whether the call that was to evaluate it was ended first.
     is_abandoned: bool,
@@ -116,9 +135,16 @@ struct Record {
 
 impl Trace for Record {
     fn trace(&self, tracer: &mut Tracer) {
-        ((self.function, self.namespace_box), (self.meta, self.value)).trace(tracer);
+        self.function.trace(tracer);
         self.requested.trace(tracer);
-        self.exports.iter().for_each(|(&name, &export)| (name, export).trace(tracer));
+        for (name, export) in &self.exports {
+            name.trace(tracer);
+            export.trace(tracer);
+        }
+        self.namespace_box.trace(tracer);
+        self.meta.trace(tracer);
+        self.value.trace(tracer);
+        self.host_data.trace(tracer);
         self.evaluation.trace(tracer);
     }
 
@@ -129,7 +155,7 @@ impl Trace for Record {
 
 /// A realm keeps its modules alive, and one that has been replaced lasts at least until the job queue is empty. So they
 /// may sit in a `Vec`. Work that starts from one which may have been replaced earlier must keep it for as long.
-type Module = Gc<Record>;
+pub type Module = Gc<Record>;
 
 #[derive(Clone, Default)]
 struct Registry {
@@ -140,7 +166,9 @@ struct Registry {
 
 impl Trace for Registry {
     fn trace(&self, tracer: &mut Tracer) {
-        self.modules.values().for_each(|module| module.trace(tracer));
+        for module in self.modules.values() {
+            module.trace(tracer);
+        }
     }
 
     fn backup(&self) -> Backup<Self> {
@@ -164,11 +192,11 @@ fn register(vm: &mut Vm, name: Arc<str>, source: ModuleSource) -> JsResult<Modul
         ModuleSource::Code(Compiled::Function(code)) if code.kind == FunctionKind::Script => {
             return Err(vm.type_error(format!("'{name}' was compiled as a classic script, so it cannot be imported")));
         }
-        ModuleSource::Code(Compiled::Function(code)) => (Body::CommonJs(code), None, None),
+        ModuleSource::Code(Compiled::Function(code)) => (Body::Hosted(code), None, None),
         ModuleSource::Json(text) => {
-            let json = Value::from(vm.standard(Standard::Json));
-            let text = vm.new_string(&text).into();
-            (Body::Json, None, Some(json.invoke(vm, "parse", &[text])?))
+            let parse_json = vm.module_hooks()?.parse_json;
+            let text = vm.new_string(&text);
+            (Body::Json, None, Some(parse_json(vm, text)?))
         }
     };
     Ok(add_record(vm, name, body, function, value))
@@ -185,6 +213,7 @@ fn add_record(vm: &mut Vm, name: Arc<str>, body: Body, function: Option<Function
         namespace_box: None,
         meta: None,
         value,
+        host_data: None,
         has_exported: false,
         is_abandoned: false,
         evaluation: evaluate::Progress::default(),
@@ -200,18 +229,20 @@ fn add_record(vm: &mut Vm, name: Arc<str>, body: Body, function: Option<Function
 }
 
 fn with_loader<T>(vm: &mut Vm, ask: impl FnOnce(&mut dyn ModuleLoader) -> Result<T, LoadError>) -> JsResult<T> {
-    let no_loader = || Err(String::from("This engine has no module loader").into());
-    vm.interpreter.loader.as_mut().map_or_else(no_loader, |loader| ask(&mut **loader)).map_err(|error| match error {
+    let Some(loader) = &mut vm.modules.loader else {
+        return Err(vm.throw_error(ErrorType::Error, "This engine has no module loader"));
+    };
+    ask(&mut **loader).map_err(|error| match error {
         LoadError::Syntax(error) => vm.throw_syntax_error(&error),
         LoadError::Message(message) => vm.throw_error(ErrorType::Error, &message),
     })
 }
 
 fn load(vm: &mut Vm, specifier: &str, referrer: &str, kind: ImportKind) -> JsResult<Module> {
-    if let Some(module) = registered(vm, specifier).filter(|module| matches!(module.data(vm).body, Body::Host)) {
+    if let Some(module) = registered(vm, specifier).filter(|module| matches!(module.data(vm).body, Body::Defined)) {
         return Ok(module);
     }
-    let name = with_loader(vm, |loader| loader.resolve(specifier, referrer, kind))?;
+    let name = vm.resolve_module(specifier, referrer, kind)?;
     if let Some(module) = registered(vm, &name) {
         return abandon::renewed(vm, module);
     }
@@ -226,7 +257,7 @@ fn import(vm: &mut Vm, specifier: &str, referrer: &str, attributes: &[(String, S
     }
     let module = load(vm, specifier, referrer, ImportKind::Import)?;
     match (attributes.first().map(|(_, value)| value.as_str()), &module.data(vm).body) {
-        (Some("json"), Body::Json) | (None, Body::Source(_) | Body::CommonJs(_) | Body::Host) => Ok(module),
+        (Some("json"), Body::Json) | (None, Body::Source(_) | Body::Hosted(_) | Body::Defined) => Ok(module),
         (None, _) => Err(vm.type_error(format!("Importing '{specifier}' needs `with {{ type: \"json\" }}`"))),
         (Some(kind), _) => Err(vm.type_error(format!("'{specifier}' is not a module of type '{kind}'"))),
     }
@@ -265,10 +296,8 @@ fn resolve_with_namespace(vm: &mut Vm, module: Module, promise: Promise) -> JsRe
 
 /// ContinueDynamicImport (13.3.10.3)
 fn finish_import(vm: &mut Vm, [promise, request, _]: [Value; 3]) -> JsResult<()> {
-    let Some((promise, request)) = promise.as_host::<PromiseSlots>().zip(Gc::<DynamicImport>::from_value(request))
-    else {
-        return Ok(());
-    };
+    let Some(promise) = promise.as_host::<PromiseSlots>() else { return Ok(()) };
+    let Some(request) = Gc::<DynamicImport>::from_value(request) else { return Ok(()) };
     let DynamicImport { specifier, referrer, attributes } = request.data(vm);
     let specifier = specifier.clone();
     let referrer = referrer.clone();
@@ -281,8 +310,8 @@ fn finish_import(vm: &mut Vm, [promise, request, _]: [Value; 3]) -> JsResult<()>
 }
 
 fn import_attributes(vm: &mut Vm, options: Value) -> JsResult<Vec<(String, String)>> {
-    let with = options.defined().map(|options| options.require_object(vm)?.get(vm, "with")).transpose()?;
-    let Some(with) = with.and_then(Value::defined) else { return Ok(Vec::new()) };
+    let Some(options) = options.defined() else { return Ok(Vec::new()) };
+    let Some(with) = options.require_object(vm)?.get(vm, "with")?.defined() else { return Ok(Vec::new()) };
     let with = with.require_object(vm)?;
     let mut keys = Vec::new();
     let mut values = ValueList::new();
@@ -317,7 +346,7 @@ pub(crate) fn dynamic_import(vm: &mut Vm, referrer: Arc<str>, specifier: Value, 
 }
 
 fn meta_properties(vm: &mut Vm, name: &str) -> Vec<(&'static str, String)> {
-    vm.interpreter.loader.as_mut().map(|loader| loader.import_meta(name)).unwrap_or_default()
+    vm.modules.loader.as_mut().map(|loader| loader.import_meta(name)).unwrap_or_default()
 }
 
 /// The `import.meta` of the module that `function` is written in.
@@ -343,11 +372,20 @@ pub(crate) fn import_meta(vm: &mut Vm, function: Function) -> Value {
 impl Vm {
     /// Lets scripts and modules import through `loader`.
     pub fn set_module_loader(&mut self, loader: impl ModuleLoader + 'static) {
-        self.interpreter.loader = Some(Box::new(loader));
+        self.modules.loader = Some(Box::new(loader));
     }
 
-    /// Links and evaluates an ES or CommonJS module under the name of its source, and gives a promise that is settled
-    /// when the evaluation ends. It replaces any module of that name, unless that one is the same and has not failed.
+    /// Lets the engine load JSON modules, and those that the host runs.
+    pub fn set_module_hooks(&mut self, hooks: ModuleHooks) {
+        self.modules.hooks = Some(hooks);
+    }
+
+    fn module_hooks(&mut self) -> JsResult<ModuleHooks> {
+        self.modules.hooks.ok_or_else(|| self.type_error("This engine can load only ES modules"))
+    }
+
+    /// Links and evaluates a module under the name of its source, and gives a promise that is settled when the
+    /// evaluation ends. It replaces any module of that name, unless that one is the same and has not failed.
     pub fn run_module(&mut self, code: Compiled) -> JsResult<Promise> {
         let module = self.module_of(code)?;
         link_and_evaluate(self, module)
@@ -357,25 +395,29 @@ impl Vm {
     pub fn import_code(&mut self, code: Compiled) -> JsResult<Promise> {
         let module = self.module_of(code)?;
         let promise = self.new_promise();
-        resolve_with_namespace(self, module, promise).map(|()| promise)
+        resolve_with_namespace(self, module, promise)?;
+        Ok(promise)
     }
 
     /// A promise for the namespace of the module that `specifier` means to the host, whose own name is empty.
     pub fn import_module(&mut self, specifier: &str) -> JsResult<Promise> {
         let module = load(self, specifier, "", ImportKind::Import)?;
         let promise = self.new_promise();
-        resolve_with_namespace(self, module, promise).map(|()| promise)
+        resolve_with_namespace(self, module, promise)?;
+        Ok(promise)
     }
 
     /// Makes `name` mean a module that exports the enumerable properties of `exports`, and that object as `default`
     /// unless it has such a property.
     pub fn define_module(&mut self, name: &str, exports: Object) -> JsResult<()> {
-        let module = add_record(self, name.into(), Body::Host, None, Some(exports.into()));
+        let module = add_record(self, name.into(), Body::Defined, None, Some(exports.into()));
         for key in exports.enumerable_keys(self)?.iter() {
             let value = exports.get(self, key)?;
-            let export = link::new_box(self);
-            link::fill_box(self, export, value);
-            module.data_mut(self).exports.extend(key.as_atom().map(|name| (name, export)));
+            if let Some(name) = key.as_atom() {
+                let export = link::new_box(self);
+                link::fill_box(self, export, value);
+                module.data_mut(self).exports.insert(name, export);
+            }
         }
         Ok(())
     }
@@ -392,13 +434,13 @@ impl Vm {
     }
 }
 
-/// Whether `module` can stand for `code`: it has that text, it has not failed, and none of its imports has been replaced.
+/// Whether `module` can stand for `code`: it has that text, has not failed, and imports nothing that was replaced.
 fn is_up_to_date(vm: &mut Vm, module: Module, code: &Compiled) -> bool {
     let registry = registry(vm).data(vm);
     let record = module.data(vm);
     let has_same_text = match (&record.body, code) {
         (Body::Source(old), Compiled::Module(new)) => old.body.source.text() == new.body.source.text(),
-        (Body::CommonJs(old), Compiled::Function(new)) => old.source.text() == new.source.text(),
+        (Body::Hosted(old), Compiled::Function(new)) => old.source.text() == new.source.text(),
         _ => false,
     };
     let has_failed = record.evaluation.has_failed() || module.is_abandoned(vm);

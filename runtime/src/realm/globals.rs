@@ -52,10 +52,12 @@ impl Vm {
             return if binding.value.is_hole() { Err(self.uninitialized_error(key)) } else { Ok(binding.value) };
         }
         let global = self.global_object();
-        match global.has_property(self, key)? {
-            true => global.get(self, key),
-            false if for_typeof => Ok(Value::UNDEFINED),
-            false => Err(self.undefined_error(key)),
+        if global.has_property(self, key)? {
+            global.get(self, key)
+        } else if for_typeof {
+            Ok(Value::UNDEFINED)
+        } else {
+            Err(self.undefined_error(key))
         }
     }
 

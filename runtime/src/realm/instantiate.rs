@@ -1,5 +1,7 @@
 //! Makes standard objects from their definitions, and their properties when they are first read.
 
+use std::sync::Arc;
+
 use super::definition::{Base, Content};
 use super::{Definition, Member, Realm, Standard};
 use crate::{Builtin, Function, Object, PropertyFlags, PropertyKey, Value, Vm};
@@ -16,9 +18,11 @@ pub(super) struct LazyProperty {
 }
 
 #[derive(Clone, Copy)]
-enum Source {
+pub(super) enum Source {
     Standard(Standard),
     Member(&'static Member),
+    /// An index among the host's globals.
+    Host(usize),
 }
 
 impl Vm {
@@ -52,7 +56,9 @@ impl Vm {
             }
         }
         let members = parts.flat_map(|definition| definition.members);
-        members.clone().for_each(|member| self.add_member(object, member));
+        for member in members.clone() {
+            self.add_member(object, member);
+        }
         for member in members {
             if let Content::Guard(protector) = member.content {
                 let key = self.member_key(member.name);
@@ -70,7 +76,9 @@ impl Vm {
         let parent = definition.and_then(|definition| definition.parent).map(|parent| self.standard(parent));
         if let Some(Definition { base: Base::Function(builtin) | Base::Constructor { builtin, .. }, .. }) = definition {
             let function = *self.new_builtin(builtin);
-            parent.into_iter().for_each(|parent| function.replace_prototype(self, Some(parent)));
+            if parent.is_some() {
+                function.replace_prototype(self, parent);
+            }
             return function;
         }
         if matches!(id, Standard::ObjectPrototype | Standard::Helpers) {
@@ -112,9 +120,14 @@ impl Vm {
     }
 
     fn add_lazy(&mut self, object: Object, key: PropertyKey, source: Source, flags: PropertyFlags) {
-        let index = self.realms.lazy.len();
+        let ticket = self.new_ticket(source);
+        object.add_property(self, key, ticket.into(), flags | PropertyFlags::LAZY);
+    }
+
+    /// What the slot of a lazy property holds until its value is made from `source`.
+    pub(super) fn new_ticket(&mut self, source: Source) -> usize {
         self.realms.lazy.push(LazyProperty { realm: self.realm, source, value: Value::HOLE });
-        object.add_property(self, key, index.into(), flags | PropertyFlags::LAZY);
+        self.realms.lazy.len() - 1
     }
 
     /// The value of the lazy property whose slot holds `ticket`.
@@ -126,6 +139,10 @@ impl Vm {
             self.realms.lazy[index].value = self.in_realm(realm, |vm| match source {
                 Source::Standard(id) => vm.standard(id).into(),
                 Source::Member(member) => vm.member_value(member),
+                Source::Host(index) => {
+                    let make = Arc::clone(&vm.realms.host_globals[index].make);
+                    make(vm)
+                }
             });
             self.adopt(self.realms.lazy[index].value);
         }

@@ -2,6 +2,7 @@
 
 mod definition;
 mod globals;
+mod host_globals;
 mod instantiate;
 mod standard;
 
@@ -11,6 +12,8 @@ use fanjet_typefeedback::ShapeId;
 use rustc_hash::FxHashMap;
 
 pub use self::definition::{Definition, Library, Member};
+use self::host_globals::HostGlobal;
+pub use self::host_globals::{LazyGlobal, MakeGlobal};
 use self::instantiate::LazyProperty;
 pub use self::standard::Standard;
 use crate::{CellKind, FeedbackCell, Gc, Object, Trace, Tracer, Value, Vm};
@@ -56,11 +59,12 @@ pub(crate) struct Realms {
     library: Library,
     all: Vec<RealmData>,
     lazy: Vec<LazyProperty>,
+    host_globals: Vec<HostGlobal>,
 }
 
 impl Realms {
     pub(crate) fn new(library: Library) -> Self {
-        Self { library, all: Vec::new(), lazy: Vec::new() }
+        Self { library, all: Vec::new(), lazy: Vec::new(), host_globals: Vec::new() }
     }
 
     #[inline(always)]
@@ -81,10 +85,16 @@ impl Trace for Realms {
             realm.standards.trace(tracer);
             realm.arguments.trace(tracer);
             realm.lexicals.trace(tracer);
-            realm.shared_cells.values().for_each(|cell| cell.trace(tracer));
-            realm.states.values().for_each(|state| state.trace(tracer));
+            for cell in realm.shared_cells.values() {
+                cell.trace(tracer);
+            }
+            for state in realm.states.values() {
+                state.trace(tracer);
+            }
         }
-        self.lazy.iter().for_each(|property| property.value.trace(tracer));
+        for property in &self.lazy {
+            property.value.trace(tracer);
+        }
     }
 }
 
@@ -101,18 +111,22 @@ impl Vm {
             states: FxHashMap::default(),
         });
         self.in_realm(realm, |vm| {
-            let [object, _, array, global] =
-                [Standard::ObjectPrototype, Standard::FunctionPrototype, Standard::ArrayPrototype, Standard::Global]
-                    .map(|id| vm.standard(id));
-            [object, array].into_iter().for_each(|prototype| prototype.mark_base_prototype(vm));
+            let object = vm.standard(Standard::ObjectPrototype);
+            vm.standard(Standard::FunctionPrototype);
+            let array = vm.standard(Standard::ArrayPrototype);
+            let global = vm.standard(Standard::Global);
+            object.mark_base_prototype(vm);
+            array.mark_base_prototype(vm);
             let lexicals = vm.new_object_with_prototype(None);
-            [global, lexicals].into_iter().for_each(|object| object.watch(vm));
+            global.watch(vm);
+            lexicals.watch(vm);
             vm.realms.data_mut(realm).lexicals = Some(lexicals);
             vm.realms.data_mut(realm).shapes = RealmShapes {
                 object: vm.empty_shape(Some(object)),
                 array: vm.root_shape(Some(array), CellKind::Array, 0),
                 iterator_result: vm.literal_shape(&[vm.names.value, vm.names.done], 0),
             };
+            vm.add_host_globals();
         });
         realm
     }
@@ -181,7 +195,7 @@ impl Vm {
     }
 
     /// As [`Self::realm_state`], but it allocates nothing.
-    pub(crate) fn realm_state_if_made<T: Trace + Send + 'static>(&self) -> Option<Gc<T>> {
+    pub fn realm_state_if_made<T: Trace + Send + 'static>(&self) -> Option<Gc<T>> {
         Gc::from_value(*self.realms.data(self.realm).states.get(&TypeId::of::<T>())?)
     }
 

@@ -36,9 +36,9 @@ impl Vm {
     pub fn on_behalf_of(&mut self, earlier: CallId, run: impl FnOnce(&mut Self)) {
         let waiting = std::mem::replace(&mut self.calls.current, earlier);
         self.calls.waiting = Some(waiting);
-        self.calls.waiting_rejections = std::mem::take(&mut self.interpreter.rejected);
+        self.calls.waiting_rejections = std::mem::take(&mut self.promises.rejected);
         run(self);
-        self.interpreter.rejected = std::mem::take(&mut self.calls.waiting_rejections);
+        self.promises.rejected = std::mem::take(&mut self.calls.waiting_rejections);
         self.jobs.extend(std::mem::take(&mut self.calls.waiting_jobs));
         self.calls.waiting = None;
         self.calls.current = waiting;

@@ -29,7 +29,9 @@ pub use self::tiering::{IDLE_BUDGET, Tiering};
 use crate::checkpoint::Checkpoint;
 use crate::gc::{Finalizers, Roots};
 use crate::ic::Caches;
+use crate::module::Modules;
 use crate::ops::NumberStrings;
+use crate::promise::Promises;
 use crate::realm::Realms;
 use crate::shape::Shapes;
 use crate::string::Atoms;
@@ -56,6 +58,8 @@ pub struct Vm {
     pub(crate) watchpoints: Watchpoints,
     pub(crate) realms: Realms,
     pub(crate) interpreter: interpreter::State,
+    pub(crate) modules: Modules,
+    pub(crate) promises: Promises,
     /// The keys of common property names.
     pub names: Names,
     /// The keys of the well-known symbols.
@@ -103,6 +107,8 @@ impl Vm {
             watchpoints: Watchpoints::default(),
             realms: Realms::new(library),
             interpreter: interpreter::State::default(),
+            modules: Modules::default(),
+            promises: Promises::default(),
             names: Names::UNSET,
             symbols: Symbols::UNSET,
             single_characters: [Value::HOLE; 256],
@@ -152,6 +158,7 @@ impl Vm {
         self.calls.trace(tracer);
         self.checkpoint.iter().for_each(|checkpoint| checkpoint.trace(tracer));
         self.interpreter.trace(tracer);
+        self.promises.trace(tracer);
         self.tiering.trace_roots(tracer);
         if tracer.is_full() {
             self.watchpoints.keys().for_each(|key| key.trace(tracer));

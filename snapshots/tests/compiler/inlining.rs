@@ -1,8 +1,7 @@
 //! The inliner's rules, and its refusals.
 
 use fanjet::jit::{Budgets, InliningMode, OptimizerOptions};
-use fanjet::{Engine, Source, Stage};
-use fanjet_bytecode::compile_script;
+use fanjet::{Engine, Stage, Value};
 use fanjet_snapshots::Subject;
 use insta::assert_snapshot;
 
@@ -78,14 +77,9 @@ fn a_constant_function_that_was_never_called_gets_a_vector() {
 #[test]
 fn another_realm_refuses() {
     let import_foreign = |engine: &mut Engine| {
-        let code = compile_script(&Source::new("other.js", "(function foreign() { return 1; })")).unwrap();
-        let import = |vm: &mut fanjet_runtime::Vm| {
-            let realm = vm.new_realm();
-            let foreign = vm.in_realm(realm, |vm| vm.run_script(code))?;
-            vm.global_object().set(vm, "foreign", foreign)
-        };
-        // SAFETY: the one value stays on the stack until it is stored in a global.
-        unsafe { engine.with_vm(import) }.unwrap();
+        let realm = engine.new_realm().unwrap();
+        let foreign: Value = engine.call_method(&realm, "eval", ("(function foreign() { return 1; })",)).unwrap();
+        engine.set_global("foreign", foreign).unwrap();
     };
     let source = "const native = () => 2; function f() { return foreign() + native(); } f();";
     assert_snapshot!(Subject::with(OptimizerOptions::default(), import_foreign, source).show(Stage::Decisions));

@@ -24,9 +24,9 @@ fn allocated(setup: &str, body: &str, turns: u32) -> u64 {
     let mut engine = Engine::new(&Options { jit, ..Options::default() });
     let program = format!("{setup}; var turns = 0; function run() {{ let s = 0; for (let i = 0; i < turns; i++) s ^= step(i & 63); return s; }}
         function step(i) {{ return {body}; }} turns = 64; for (let k = 0; k < 40; k++) run(); turns = {turns};");
-    engine.evaluate("setup.js", &program).unwrap();
+    engine.eval::<()>(&program).unwrap();
     let before = engine.heap_stats().bytes_allocated;
-    engine.evaluate("measured.js", "run(), 0").unwrap();
+    engine.eval::<()>("run(), 0").unwrap();
     engine.heap_stats().bytes_allocated - before
 }
 

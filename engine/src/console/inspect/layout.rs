@@ -19,7 +19,10 @@ const CHARACTER_ASPECT: f64 = 2.5;
 
 /// `... 3 more items`, unless `count` is zero.
 pub fn more(count: usize, noun: &str) -> Option<String> {
-    (count > 0).then(|| format!("... {count} more {noun}{}", plural(count)))
+    if count == 0 {
+        return None;
+    }
+    Some(format!("... {count} more {noun}{}", plural(count)))
 }
 
 pub fn plural(count: usize) -> &'static str {

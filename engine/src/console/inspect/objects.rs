@@ -111,17 +111,20 @@ impl Form {
             return Ok(keys);
         }
         let hides_indices = self.is_list() || object.kind() == CellKind::StringWrapper;
-        let shown_if_hidden = (object.kind() == CellKind::Error).then(|| [vm.names.cause, vm.key("errors")]);
+        let is_error = object.kind() == CellKind::Error;
         let mut hidden = Vec::new();
         let all = object.own_keys(vm)?;
         for key in all.iter().filter(|key| !hides_indices || key.as_index().is_none()) {
             match object.get_own_property(vm, key)? {
-                Some(property) if shown_if_hidden.is_some() && self.repeats(vm, key, property) => {}
+                Some(property) if is_error && self.repeats(vm, key, property) => {}
                 Some(property) if property.is_enumerable() => keys.push(vm, key),
-                _ => hidden.extend(shown_if_hidden.into_iter().flatten().find(|&shown| shown == key)),
+                _ if is_error && (key == vm.names.cause || key == vm.key("errors")) => hidden.push(key),
+                _ => {}
             }
         }
-        hidden.into_iter().for_each(|key| keys.push(vm, key));
+        for key in hidden {
+            keys.push(vm, key);
+        }
         Ok(keys)
     }
 

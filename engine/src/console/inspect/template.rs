@@ -11,7 +11,8 @@ const DETAILED_DEPTH: isize = 4;
 pub fn format_values(vm: &mut Vm, mut values: &[Value]) -> JsResult<String> {
     let mut parts = Vec::new();
     if let [first, rest @ ..] = values
-        && let Some(template) = first.as_string().filter(|_| !rest.is_empty())
+        && !rest.is_empty()
+        && let Some(template) = first.as_string()
     {
         values = rest;
         parts.push(fill(vm, &template.to_string(), &mut values)?);

@@ -11,7 +11,9 @@ use crate::files;
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'@');
 
-/// Names each module by its real, absolute path.
+/// Loads JavaScript, TypeScript and JSON from any file that the process can read, by Node's rules.
+///
+/// It names each module by its real, absolute path. CommonJS files also need [`Part::CommonJs`](crate::Part::CommonJs).
 pub struct FileLoader {
     imports: Resolver,
     requires: Resolver,
@@ -19,7 +21,15 @@ pub struct FileLoader {
     default_goal: Goal,
 }
 
+/// A file whose extension and package do not say is CommonJS, unless it has `import` or `export` statements.
+impl Default for FileLoader {
+    fn default() -> Self {
+        Self::new(Goal::CommonJsOrModule)
+    }
+}
+
 impl FileLoader {
+    /// A loader that compiles a file with `default_goal` if its extension and package do not say.
     pub fn new(default_goal: Goal) -> Self {
         let imports = Resolver::new(options("import"));
         let requires = imports.clone_with_options(options("require"));

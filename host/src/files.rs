@@ -5,17 +5,13 @@ use std::path::Path;
 
 use fanjet::{Goal, Language};
 
-/// The text of a file, without its byte order mark.
+/// The text of a file, without its byte order mark, or a message that names the file.
 pub fn read_text(path: &Path) -> Result<String, String> {
     let mut text = std::fs::read_to_string(path).map_err(|error| unreadable(path, &error))?;
     if text.starts_with('\u{FEFF}') {
         text.remove(0);
     }
     Ok(text)
-}
-
-pub fn read_stdin() -> Result<String, String> {
-    std::io::read_to_string(std::io::stdin()).map_err(|error| unreadable(Path::new("standard input"), &error))
 }
 
 /// The message for a failure to read `path`.
@@ -26,10 +22,11 @@ pub fn unreadable(path: &Path, error: &std::io::Error) -> String {
     }
 }
 
-pub fn extension(path: &Path) -> &str {
+pub(crate) fn extension(path: &Path) -> &str {
     path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
 }
 
+/// The language that the file's extension stands for.
 pub fn language(path: &Path) -> Language {
     if matches!(extension(path), "ts" | "mts" | "cts") { Language::TypeScript } else { Language::JavaScript }
 }

@@ -1,15 +1,11 @@
-//! `structuredClone` (HTML 2.7).
+//! The structured clone algorithm (HTML 2.7). It reads the internal slots of built-ins, which no host can.
 
-use fanjet_builtins::{Collection, Cursor, DataView, Date, Key, Map, RegExp, option, options_object};
+use fanjet_builtins::{Collection, Cursor, DataView, Date, Key, Map, RegExp};
 use fanjet_runtime::{
-    Args, ArrayBuffer, CellKind, Definition, ErrorType, Host, JsResult, Member, Object, PropertyFlags, Standard, Throw,
-    Value, ValueList, Vm,
+    ArrayBuffer, CellKind, ErrorType, Host, JsResult, Object, PropertyFlags, Standard, Throw, Value, ValueList, Vm,
 };
 
-use super::named_error;
-
-pub const DEFINITIONS: &[Definition] =
-    &[Definition::extend(Standard::Global, &[Member::method("structuredClone", 1, structured_clone)])];
+use crate::Error;
 
 /// The errors whose class survives cloning.
 const ERROR_TYPES: [(&str, Standard); 6] = [
@@ -21,14 +17,7 @@ const ERROR_TYPES: [(&str, Standard); 6] = [
     ("URIError", Standard::UriErrorPrototype),
 ];
 
-fn structured_clone(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let &value = args.values.first().ok_or_else(|| vm.type_error("An argument is required"))?;
-    let options = if args.get(1).is_null() { None } else { options_object(vm, args.get(1))? };
-    let transferred = option(vm, options, "transfer")?
-        .defined()
-        .map(|list| vm.iterable_to_list(list))
-        .transpose()?
-        .unwrap_or_default();
+pub(crate) fn structured_clone(vm: &mut Vm, value: Value, transferred: &[Value]) -> JsResult<Value> {
     for (index, &buffer) in transferred.iter().enumerate() {
         if buffer.as_array_buffer().is_none_or(|buffer| buffer.is_detached(vm))
             || transferred[..index].contains(&buffer)
@@ -37,13 +26,15 @@ fn structured_clone(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         }
     }
     let copy = Cloner { copies: Map::default().into_object(vm) }.value(vm, value)?;
-    transferred.iter().filter_map(|buffer| buffer.as_array_buffer()).for_each(|buffer| drop(buffer.detach(vm)));
+    for buffer in transferred.iter().filter_map(|buffer| buffer.as_array_buffer()) {
+        buffer.detach(vm);
+    }
     Ok(copy)
 }
 
 fn refuse(vm: &mut Vm, value: Value, verb: &str) -> Throw {
     let message = format!("{} could not be {verb}", vm.describe(value));
-    named_error(vm, "DataCloneError", &message)
+    Error::named("DataCloneError", message).throw(vm)
 }
 
 #[derive(Clone, Copy)]
@@ -99,7 +90,7 @@ impl Cloner {
             let element = array.element_type();
             let buffer = self.buffer(vm, array.buffer())?;
             let prototype = vm.standard(element.prototype());
-            let length = (!array.tracks_length()).then(|| array.len());
+            let length = if array.tracks_length() { None } else { Some(array.len()) };
             vm.new_typed_array(prototype, element, buffer, array.byte_offset(), length).into()
         } else if let Some(view) =
             object.as_host::<DataView>().map(|view| *view.data(vm)).filter(|view| view.range(vm).is_some())
@@ -123,14 +114,20 @@ impl Cloner {
                 |key| !key.is_symbol(),
                 |vm, key, value| self.value(vm, value).and_then(|value| copy.create_data_property(vm, key, value)),
             ),
-            CellKind::Error => [vm.names.stack, vm.names.message, vm.names.cause].into_iter().try_for_each(|key| {
-                if key == vm.names.stack || object.has_own_property(vm, key)? {
-                    let value = object.get(vm, key).and_then(|value| self.value(vm, value))?;
-                    copy.insert(vm, key, value, PropertyFlags::HIDDEN);
+            CellKind::Error => {
+                for key in [vm.names.stack, vm.names.message, vm.names.cause] {
+                    if key == vm.names.stack || object.has_own_property(vm, key)? {
+                        let value = object.get(vm, key)?;
+                        let value = self.value(vm, value)?;
+                        copy.insert(vm, key, value, PropertyFlags::HIDDEN);
+                    }
                 }
                 Ok(())
-            }),
-            _ => self.entries::<true>(vm, object, copy).and_then(|()| self.entries::<false>(vm, object, copy)),
+            }
+            _ => {
+                self.entries::<true>(vm, object, copy)?;
+                self.entries::<false>(vm, object, copy)
+            }
         }
     }
 
@@ -143,11 +140,12 @@ impl Cloner {
         while let Some(entry) = source.data(vm).0.next(&mut cursor) {
             snapshot.extend(vm, &<[Value; 2]>::from(entry));
         }
-        snapshot.as_chunks().0.iter().try_for_each(|&[key, value]| {
+        for &[key, value] in snapshot.as_chunks().0 {
             let key = self.value(vm, key)?;
             let value = self.value(vm, value)?;
-            Collection::<IS_MAP>::insert(vm, copy, key, value)
-        })
+            Collection::<IS_MAP>::insert(vm, copy, key, value)?;
+        }
+        Ok(())
     }
 }
 

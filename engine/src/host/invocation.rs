@@ -1,0 +1,77 @@
+//! One call of a host function that reads its own arguments.
+
+use std::ops::{Deref, DerefMut};
+
+use fanjet_runtime::{Args, Host, JsResult, Throw, Vm};
+
+use super::class::{Slot, contents, shared_contents};
+use crate::{Error, FromJs, Result, Scope, call};
+
+/// What a [variadic](crate::Function::variadic) function was called with. It dereferences to [`Scope`].
+pub struct Invocation<'a> {
+    scope: &'a mut Scope,
+    name: &'a str,
+    args: &'a Args<'a>,
+}
+
+impl<'a> Invocation<'a> {
+    pub(super) fn new(vm: &'a mut Vm, name: &'a str, args: &'a Args<'a>) -> Self {
+        Self { scope: Scope::of(vm), name, args }
+    }
+
+    #[inline]
+    fn read<T>(&mut self, read: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+        call::contained(&mut self.scope.vm, |vm| read(vm).map_err(|Throw| Error::pending(vm)))
+    }
+
+    /// How many arguments were passed.
+    #[inline]
+    pub fn argument_count(&self) -> usize {
+        self.args.len()
+    }
+
+    /// Converts the argument at `index`, which is `undefined` if it is missing. It may be read more than once: first as
+    /// a [`Kind`](crate::Kind), for instance.
+    #[inline]
+    pub fn argument<T: FromJs>(&mut self, index: usize) -> Result<T> {
+        let value = self.args.get(index);
+        self.read(|vm| T::from_js(vm, value))
+    }
+
+    /// The Rust value inside `this`, which must be an instance of its [`Class`](crate::Class).
+    pub fn receiver<T: Send + 'static>(&mut self) -> Result<impl Deref<Target = T>> {
+        let instance = self.instance_in_this::<T>()?;
+        Ok(shared_contents(&self.scope.vm, instance))
+    }
+
+    /// Like [`Self::receiver`], for changing. A sealed engine cannot undo that for an instance of its set-up.
+    pub fn receiver_mut<T: Send + 'static>(&mut self) -> Result<&mut T> {
+        let instance = self.instance_in_this::<T>()?;
+        Ok(contents(&mut self.scope.vm, instance))
+    }
+
+    fn instance_in_this<T: 'static>(&mut self) -> Result<Host<Slot<T>>> {
+        let this = self.args.this;
+        if let Some(instance) = this.as_host() {
+            return Ok(instance);
+        }
+        let this = self.read(|vm| Ok(vm.describe(this)))?;
+        Err(Error::named("TypeError", format!("Method {} called on incompatible receiver {this}", self.name)))
+    }
+}
+
+impl Deref for Invocation<'_> {
+    type Target = Scope;
+
+    #[inline]
+    fn deref(&self) -> &Scope {
+        self.scope
+    }
+}
+
+impl DerefMut for Invocation<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Scope {
+        self.scope
+    }
+}

@@ -1,0 +1,89 @@
+//! What a host's own library needs in order to work with a script's values, beyond reading and writing them.
+
+use fanjet_runtime::{JsResult, Standard, Value as Raw, Vm};
+
+use crate::convert::structured_clone;
+use crate::{IntoJs, Level, Result, Scope, Value, console};
+
+fn handles(vm: &mut Vm, values: &[Raw]) -> Vec<Value> {
+    values.iter().map(|&value| Value::new(vm, value)).collect()
+}
+
+/// Working with values.
+impl Scope {
+    /// Gives `object` the own property `key`, as an object literal would. Unlike [`Self::set`], it runs no setter.
+    pub fn define(&mut self, object: &Value, key: &str, value: impl IntoJs) -> Result<()> {
+        self.access(|vm| {
+            let object = object.raw(vm)?.require_object(vm)?;
+            let value = value.into_js(vm)?;
+            object.create_data_property(vm, key, value)
+        })
+    }
+
+    /// `key in object`
+    pub fn has(&mut self, object: &Value, key: &str) -> Result<bool> {
+        self.access(|vm| object.raw(vm)?.require_object(vm)?.has_property(vm, key))
+    }
+
+    /// What `Object.keys` gives, without the array indices.
+    pub fn property_names(&mut self, object: &Value) -> Result<Vec<String>> {
+        self.access(|vm| {
+            let keys = object.raw(vm)?.require_object(vm)?.enumerable_keys(vm)?;
+            Ok(keys.iter().filter_map(|key| key.as_atom()).map(|name| name.to_string()).collect())
+        })
+    }
+
+    /// `[...iterable]`
+    pub fn spread(&mut self, iterable: &Value) -> Result<Vec<Value>> {
+        self.access(|vm| {
+            let iterable = iterable.raw(vm)?;
+            let values = vm.iterable_to_list(iterable)?;
+            Ok(handles(vm, &values))
+        })
+    }
+
+    /// A few words for `value` in an error's message, such as `"text"` or `#<Map>`. It runs no script.
+    pub fn describe(&mut self, value: &Value) -> Result<String> {
+        self.access(|vm| value.raw(vm).map(|value| vm.describe(value)))
+    }
+
+    /// A deep copy of `value`, by the rules of HTML's `structuredClone`. The buffers in `transfer` are then detached.
+    pub fn structured_clone(&mut self, value: &Value, transfer: &[Value]) -> Result<Value> {
+        self.access(|vm| {
+            let value = value.raw(vm)?;
+            // The handles keep these alive.
+            let transfer = transfer.iter().map(|buffer| buffer.raw(vm)).collect::<JsResult<Vec<_>>>()?;
+            let copy = structured_clone(vm, value, &transfer)?;
+            Ok(Value::new(vm, copy))
+        })
+    }
+
+    /// Takes the memory of an `ArrayBuffer`, which is detached from then on.
+    pub fn detach(&mut self, buffer: &Value) -> Result<Vec<u8>> {
+        self.access(|vm| {
+            let value = buffer.raw(vm)?;
+            let buffer = value.as_array_buffer().ok_or_else(|| vm.value_error(value, "is not an ArrayBuffer"))?;
+            Ok(buffer.detach(vm))
+        })
+    }
+
+    /// Ends the script unless `bytes` more would fit in its heap. Ask before allocating as much as a script says.
+    pub fn ensure_room(&mut self, bytes: usize) -> Result<()> {
+        self.access(|vm| vm.ensure_room(bytes))
+    }
+
+    /// Gives `message` to the [console](crate::Engine::set_console), as it is.
+    pub fn log(&mut self, level: Level, message: &str) -> Result<()> {
+        self.access(|vm| console::write_line(vm, level, message).map(drop))
+    }
+
+    /// The global object of a new realm, which has its own standard objects and
+    /// [defined globals](crate::Engine::define_global). It lasts as long as the engine, and isolates nothing.
+    pub fn new_realm(&mut self) -> Result<Value> {
+        self.access(|vm| {
+            let realm = vm.new_realm();
+            let global = vm.standard_in(realm, Standard::Global);
+            Ok(Value::new(vm, global.into()))
+        })
+    }
+}

@@ -1,0 +1,150 @@
+//! Runs scripts as one program, as a command does: to the end of all its work, or to its first uncaught error.
+//!
+//! These calls take up the work of all earlier ones. A failure returns at once, so unlike other calls they may leave
+//! jobs and rejections behind, which the next call sees to.
+
+use std::future::poll_fn;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+
+use fanjet_runtime::{JsResult, PromiseSlots, Throw, Vm};
+
+use crate::call::{self, Purpose};
+use crate::event_loop::{EVENTS_PER_POLL, Waiter};
+use crate::state::State;
+use crate::{Engine, Error, Result, Script, Value, rejections, tasks};
+
+/// A call that runs a part of the program. Dropping it early ends the whole program.
+struct Run<'a> {
+    vm: &'a mut Vm,
+    waiter: Waiter,
+    has_ended: bool,
+}
+
+impl Drop for Run<'_> {
+    fn drop(&mut self) {
+        if !self.has_ended {
+            tasks::drop_all(self.vm);
+            State::of(self.vm).evaluations.clear();
+        }
+        call::close(self.vm);
+    }
+}
+
+impl<'a> Run<'a> {
+    fn begin(vm: &'a mut Vm) -> Result<Self> {
+        call::begin(vm, Purpose::Run)?;
+        Ok(Self { vm, waiter: Waiter::default(), has_ended: false })
+    }
+
+    fn end<T>(mut self, result: Result<T>) -> Result<T> {
+        self.has_ended = !matches!(result, Err(Error::Terminated(_) | Error::Panic(_) | Error::Fault(_)));
+        result
+    }
+
+    fn enter(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<()>) -> Result<()> {
+        call::enter(self.vm, |vm| vm.poll().and_then(|()| run(vm)).map_err(|Throw| Error::pending(vm)))
+    }
+
+    /// Runs `task` for the current call, and then the jobs that it has queued.
+    fn step(&mut self, task: impl FnOnce(&mut Vm) -> JsResult<()>) -> Result<()> {
+        let result = self.enter(task).and_then(|()| self.enter(finish_task));
+        tasks::leave_running(self.vm);
+        result
+    }
+
+    /// Runs the next event. It is false if there will be none.
+    fn poll_turn(&mut self, context: &mut Context<'_>) -> Poll<Result<bool>> {
+        self.waiter.listen(self.vm, context);
+        self.enter(finish_task)?;
+        match std::task::ready!(self.waiter.poll_next(self.vm, context))? {
+            Some((call, event)) => {
+                tasks::leave_running(self.vm);
+                self.vm.set_current_call(call);
+                Poll::Ready(self.step(|vm| event.run(vm)).map(|()| true))
+            }
+            None if State::of(self.vm).evaluations.is_empty() => Poll::Ready(Ok(false)),
+            None => Poll::Ready(Err(Error::Stalled)),
+        }
+    }
+
+    fn poll_until_idle(&mut self, context: &mut Context<'_>) -> Poll<Result<()>> {
+        for _ in 0..EVENTS_PER_POLL {
+            if !std::task::ready!(self.poll_turn(context))? {
+                return Poll::Ready(Ok(()));
+            }
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    }
+}
+
+fn start(vm: &mut Vm, script: &Script) -> JsResult<()> {
+    if let Some(code) = script.as_classic() {
+        vm.run_script(Arc::clone(code))?;
+        return Ok(());
+    }
+    let evaluation = vm.run_module(script.code().clone())?;
+    evaluation.mark_handled(vm);
+    // A module that has thrown stops the jobs that it queued, as a script does.
+    if let Some(Err(error)) = evaluation.outcome(vm) {
+        return Err(vm.throw(error));
+    }
+    let evaluation = Value::new(vm, evaluation.into());
+    State::of(vm).evaluations.push(evaluation);
+    Ok(())
+}
+
+/// Runs the jobs, and then throws the error of a module that has failed, or else the first unhandled rejection.
+fn finish_task(vm: &mut Vm) -> JsResult<()> {
+    vm.run_jobs()?;
+    let mut index = 0;
+    while let Some(evaluation) = State::of(vm).evaluations.get(index).cloned() {
+        let promise = evaluation.raw(vm)?.as_host::<PromiseSlots>();
+        match promise.and_then(|promise| promise.outcome(vm)) {
+            None => index += 1,
+            Some(outcome) => {
+                State::of(vm).evaluations.remove(index);
+                outcome.map_err(|error| vm.throw(error))?;
+            }
+        }
+    }
+    if vm.has_rejections() { rejections::throw_unreported(vm) } else { Ok(()) }
+}
+
+/// Running a whole program.
+impl Engine {
+    /// Runs a script or a module as a part of a program, and then the jobs that it queues.
+    ///
+    /// The first uncaught error or unhandled rejection is the result, and the jobs that are left then wait for the next
+    /// call. A module may still be at a top-level `await` afterwards: [`Self::run_until_idle`] goes on with it. For the
+    /// order of their timers, scripts that are run one after another are one task.
+    pub fn run(&mut self, script: &Script) -> Result<()> {
+        let task_time = State::of(&mut self.vm).tasks.task_time;
+        let mut run = Run::begin(&mut self.vm)?;
+        State::of(run.vm).tasks.task_time = task_time;
+        let result = run.step(|vm| start(vm, script));
+        run.end(result)
+    }
+
+    /// Runs timers and async host functions until none is left.
+    ///
+    /// This takes up the work of every earlier call, with the state, console and time limit that the engine has now.
+    /// The limit covers waiting. Passing it, cancelling, or dropping the future drops all that work.
+    ///
+    /// The first uncaught error or unhandled rejection is the result, and the rest of the work stays. It is
+    /// [`Error::Stalled`] if a module that was [run](Self::run) can never finish.
+    pub async fn run_until_idle(&mut self) -> Result<()> {
+        let mut run = Run::begin(&mut self.vm)?;
+        let result = poll_fn(|context| run.poll_until_idle(context)).await;
+        run.end(result)
+    }
+
+    /// One turn of [`Self::run_until_idle`], with a time limit of its own: waits for the next timer or async host
+    /// function, and runs it and its jobs. It is false if there was none.
+    pub async fn run_turn(&mut self) -> Result<bool> {
+        let mut run = Run::begin(&mut self.vm)?;
+        let result = poll_fn(|context| run.poll_turn(context)).await;
+        run.end(result)
+    }
+}
