@@ -53,7 +53,9 @@ pub use engine::Engine;
 pub use error::{Error, Location, Report, Result};
 pub use fanjet_bytecode::{Goal, Language, Source, SyntaxError};
 pub use fanjet_runtime::{Fault, HeapStats, ImportKind, LoadError, StackFrame, Termination};
-pub use host::{Callback, Class, Function, Instance, Invocation, Module, ModuleLoader, ModuleSource, Template};
+pub use host::{
+    Argument, Callback, Class, Function, Instance, Invocation, Module, ModuleLoader, ModuleSource, Template,
+};
 #[cfg(feature = "jit")]
 pub use inspect::{Inspector, Stage};
 pub use options::Options;

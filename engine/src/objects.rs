@@ -1,13 +1,9 @@
 //! What a host's own library needs in order to work with a script's values, beyond reading and writing them.
 
-use fanjet_runtime::{JsResult, Standard, Value as Raw, Vm};
+use fanjet_runtime::Standard;
 
-use crate::convert::structured_clone;
+use crate::convert::{into_list, structured_clone};
 use crate::{IntoJs, Level, Result, Scope, Value, console};
-
-fn handles(vm: &mut Vm, values: &[Raw]) -> Vec<Value> {
-    values.iter().map(|&value| Value::new(vm, value)).collect()
-}
 
 /// Working with values.
 impl Scope {
@@ -38,21 +34,20 @@ impl Scope {
         self.access(|vm| {
             let iterable = iterable.raw(vm)?;
             let values = vm.iterable_to_list(iterable)?;
-            Ok(handles(vm, &values))
+            Ok(values.iter().map(|&value| Value::new(vm, value)).collect())
         })
     }
 
     /// A few words for `value` in an error's message, such as `"text"` or `#<Map>`. It runs no script.
-    pub fn describe(&mut self, value: &Value) -> Result<String> {
-        self.access(|vm| value.raw(vm).map(|value| vm.describe(value)))
+    pub fn describe(&mut self, value: impl IntoJs) -> Result<String> {
+        self.access(|vm| value.into_js(vm).map(|value| vm.describe(value)))
     }
 
     /// A deep copy of `value`, by the rules of HTML's `structuredClone`. The buffers in `transfer` are then detached.
-    pub fn structured_clone(&mut self, value: &Value, transfer: &[Value]) -> Result<Value> {
+    pub fn structured_clone(&mut self, value: impl IntoJs, transfer: Vec<Value>) -> Result<Value> {
         self.access(|vm| {
-            let value = value.raw(vm)?;
-            // The handles keep these alive.
-            let transfer = transfer.iter().map(|buffer| buffer.raw(vm)).collect::<JsResult<Vec<_>>>()?;
+            let value = value.into_js(vm)?;
+            let transfer = into_list(vm, transfer)?;
             let copy = structured_clone(vm, value, &transfer)?;
             Ok(Value::new(vm, copy))
         })

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use fanjet_runtime::{Backup, CallId, Function, Gc, Job, JsResult, List, Realm, Trace, Tracer, Value as Raw, Vm};
 use rustc_hash::FxHashMap;
 
+use crate::convert::into_list;
 use crate::state::State;
-use crate::{Result, Scope, Value};
+use crate::{IntoJs, Result, Scope};
 
 /// About what a timer takes in both tables, with their spare room.
 const BYTES_PER_TIMER: usize = 192;
@@ -113,11 +114,16 @@ pub(crate) fn drop_those_of(vm: &mut Vm, call: CallId) {
     State::of(vm).tasks.remove_timers(call, count);
 }
 
-fn set(vm: &mut Vm, delay: Duration, repeats: bool, callback: &Value, arguments: &[Value]) -> JsResult<TimerId> {
-    let callback = callback.raw(vm)?.require_function(vm)?;
+fn set(
+    vm: &mut Vm,
+    delay: Duration,
+    repeats: bool,
+    callback: impl IntoJs,
+    arguments: Vec<impl IntoJs>,
+) -> JsResult<TimerId> {
+    let callback = callback.into_js(vm)?.require_function(vm)?;
     vm.charge(BYTES_PER_TIMER)?;
-    // The handles keep these alive.
-    let arguments = arguments.iter().map(|argument| argument.raw(vm)).collect::<JsResult<Vec<_>>>()?;
+    let arguments = into_list(vm, arguments)?;
     let arguments = vm.new_list(&arguments);
     let id = TimerId(queue(vm).data(vm).count + 1);
     let call = vm.current_call();
@@ -137,12 +143,22 @@ impl Scope {
     /// call that is running, and goes off only while the host awaits the engine.
     ///
     /// Delays count from when the running task set its first timer, so their order does not depend on the task's speed.
-    pub fn set_timeout(&mut self, delay: Duration, callback: &Value, arguments: &[Value]) -> Result<TimerId> {
+    pub fn set_timeout(
+        &mut self,
+        delay: Duration,
+        callback: impl IntoJs,
+        arguments: Vec<impl IntoJs>,
+    ) -> Result<TimerId> {
         self.access(|vm| set(vm, delay, false, callback, arguments))
     }
 
     /// Like [`Self::set_timeout`], again and again until the timer is cleared.
-    pub fn set_interval(&mut self, delay: Duration, callback: &Value, arguments: &[Value]) -> Result<TimerId> {
+    pub fn set_interval(
+        &mut self,
+        delay: Duration,
+        callback: impl IntoJs,
+        arguments: Vec<impl IntoJs>,
+    ) -> Result<TimerId> {
         self.access(|vm| set(vm, delay, true, callback, arguments))
     }
 
@@ -160,9 +176,9 @@ impl Scope {
     }
 
     /// Has `callback` called after the promise jobs that are queued now, and before any timer.
-    pub fn queue_job(&mut self, callback: &Value) -> Result<()> {
+    pub fn queue_job(&mut self, callback: impl IntoJs) -> Result<()> {
         self.access(|vm| {
-            let callback = callback.raw(vm)?.require_function(vm)?.into();
+            let callback = callback.into_js(vm)?.require_function(vm)?.into();
             vm.charge(size_of::<Job>())?;
             vm.enqueue_job(Job { run: run_callback, values: [callback, Raw::UNDEFINED, Raw::UNDEFINED] });
             Ok(())

@@ -7,6 +7,8 @@ use fanjet_runtime::{CallId, JsResult, Root, Value as Raw, Vm};
 
 use crate::state::State;
 
+pub(crate) const ANOTHER_ENGINES: &str = "The value belongs to another engine";
+
 /// Stands for one engine, and outlives it for as long as any of its handles does.
 #[derive(Default)]
 pub(crate) struct Owner {
@@ -19,16 +21,16 @@ impl Owner {
         self.released.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn pop_released(&self) -> Option<Root> {
-        self.released().pop()
+    fn release_dropped(&self, vm: &mut Vm) {
+        for root in self.released().drain(..) {
+            vm.unroot(root);
+        }
     }
 }
 
 /// Lets the collector have the values whose handles have been dropped.
 pub(crate) fn release_dropped(vm: &mut Vm) {
-    while let Some(root) = State::of(vm).owner.pop_released() {
-        vm.unroot(root);
-    }
+    Arc::clone(&State::of(vm).owner).release_dropped(vm);
 }
 
 struct Handle {
@@ -54,11 +56,11 @@ pub struct Value(Arc<Handle>);
 
 impl Value {
     pub(crate) fn new(vm: &mut Vm, value: Raw) -> Self {
-        release_dropped(vm);
-        let root = Some(vm.root(value));
-        let call = vm.current_call();
         let state = State::of(vm);
-        Self(Arc::new(Handle { root, owner: Arc::clone(&state.owner), request: state.request, call }))
+        let owner = Arc::clone(&state.owner);
+        let request = state.request;
+        owner.release_dropped(vm);
+        Self(Arc::new(Handle { root: Some(vm.root(value)), owner, request, call: vm.current_call() }))
     }
 
     /// The call that made the handle, if it was one of this engine's.
@@ -71,7 +73,7 @@ impl Value {
         let Handle { root, owner, request, .. } = &*self.0;
         let state = State::of(vm);
         match root {
-            Some(_) if !Arc::ptr_eq(owner, &state.owner) => Err(vm.type_error("The value belongs to another engine")),
+            Some(_) if !Arc::ptr_eq(owner, &state.owner) => Err(vm.type_error(ANOTHER_ENGINES)),
             Some(root) if *request == 0 || *request == state.request => Ok(vm.rooted(root)),
             _ => Err(vm.type_error("The value belongs to a request that has ended")),
         }

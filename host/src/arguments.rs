@@ -16,13 +16,13 @@ pub fn type_error(message: impl ToString) -> Error {
     Error::named("TypeError", message)
 }
 
-/// Fails with an error such as "3 is not a function", unless the argument at `index` is of a kind that `fits`.
-pub fn check_kind(call: &mut Invocation<'_>, index: usize, fits: fn(Kind) -> bool, expected: &str) -> Result<()> {
-    if fits(call.argument(index)?) {
-        return Ok(());
+/// An error such as "3 is not a function", for the argument at `index`.
+pub fn mismatch(call: &mut Invocation<'_>, index: usize, expected: &str) -> Error {
+    let argument = call.borrow_argument(index);
+    match call.describe(argument) {
+        Ok(description) => type_error(format!("{description} is not {expected}")),
+        Err(error) => error,
     }
-    let value: Value = call.argument(index)?;
-    Err(type_error(format!("{} is not {expected}", call.describe(&value)?)))
 }
 
 pub fn require_one(call: &Invocation<'_>) -> Result<()> {
@@ -39,9 +39,9 @@ pub fn optional_string(call: &mut Invocation<'_>, index: usize) -> Result<Option
 
 /// The object of options at `index`, unless that is undefined or null.
 pub fn options(call: &mut Invocation<'_>, index: usize) -> Result<Option<Value>> {
-    if matches!(call.argument(index)?, Kind::Undefined | Kind::Null) {
-        return Ok(None);
+    match call.argument(index)? {
+        Kind::Undefined | Kind::Null => Ok(None),
+        kind if kind.is_object() => call.argument(index).map(Some),
+        _ => Err(mismatch(call, index, "an object")),
     }
-    check_kind(call, index, Kind::is_object, "an object")?;
-    call.argument(index).map(Some)
 }

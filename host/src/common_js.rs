@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use fanjet::{AsIs, Coerced, Function, ImportKind, Invocation, Kind, Module, Result, Scope, Value};
 
-use crate::arguments::{check_kind, type_error};
+use crate::arguments::{mismatch, type_error};
 
 /// Runs the module unless it has run. `default` is `module.exports`, and the other names are its properties.
 pub fn exports_for_import(scope: &mut Scope, module: &Module) -> Result<Vec<(String, Value)>> {
@@ -66,7 +66,9 @@ fn new_require(scope: &mut Scope, referrer: &Arc<str>) -> Result<Value> {
     let function = |name, body: fn(&mut Invocation<'_>, &str, &str) -> Result<Value>| {
         let referrer = Arc::clone(referrer);
         let function = Function::variadic(name, move |call| {
-            check_kind(call, 0, |kind| kind == Kind::String, "a module's name")?;
+            if call.argument::<Kind>(0)? != Kind::String {
+                return Err(mismatch(call, 0, "a module's name"));
+            }
             let Coerced(specifier) = call.argument::<Coerced<String>>(0)?;
             body(call, &specifier, &referrer)
         });

@@ -1,10 +1,10 @@
 //! `TextEncoder` and `TextDecoder` (the Encoding standard).
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
-use fanjet::{Bytes, Class, Coerced, Engine, Error, Function, Invocation, Kind, Result, Utf16, Value};
+use fanjet::{Bytes, Class, Coerced, Engine, Error, Function, Invocation, Kind, Result, Utf16};
 use serde::Serialize;
 
-use crate::arguments::{check_kind, optional_string, options, type_error};
+use crate::arguments::{mismatch, optional_string, options, type_error};
 
 pub fn install(engine: &mut Engine) -> Result<()> {
     engine.register_class(&encoder_class())?;
@@ -38,9 +38,11 @@ struct Progress {
 
 fn encode_into(call: &mut Invocation<'_>) -> Result<Progress> {
     let text = text_to_encode(call)?;
-    check_kind(call, 1, |kind| kind == Kind::Uint8Array, "a Uint8Array")?;
-    let target: Value = call.argument(1)?;
-    let target = call.bytes(&target)?;
+    let is_uint8_array = call.argument::<Kind>(1)? == Kind::Uint8Array;
+    let target = match call.argument_bytes(1) {
+        Some(target) if is_uint8_array => target,
+        _ => return Err(mismatch(call, 1, "a Uint8Array")),
+    };
     let fitting = &text[..text.floor_char_boundary(target.len())];
     target[..fitting.len()].copy_from_slice(fitting.as_bytes());
     Ok(Progress { read: fitting.encode_utf16().count(), written: fitting.len() })
@@ -114,17 +116,17 @@ fn decode(call: &mut Invocation<'_>) -> Result<Utf16> {
     let settings = Settings::of_receiver(call)?;
     let is_last = !flag(call, "stream")?;
     let mut decoder = take_unfinished(call)?.unwrap_or_else(|| settings.new_decoder());
-    let source: Value = if call.argument::<Kind>(0)? == Kind::Undefined {
-        call.convert(Bytes(Vec::new()))?
-    } else {
-        check_kind(call, 0, Kind::has_bytes, "an ArrayBuffer or a view of one")?;
-        call.argument(0)?
+    let is_absent = call.argument::<Kind>(0)? == Kind::Undefined;
+    let byte_count = match call.argument_bytes(0) {
+        Some(bytes) => bytes.len(),
+        None if is_absent => 0,
+        None => return Err(mismatch(call, 0, "an ArrayBuffer or a view of one")),
     };
 
-    let length = decoder.max_utf16_buffer_length(call.bytes(&source)?.len()).ok_or("The data is too long")?;
+    let length = decoder.max_utf16_buffer_length(byte_count).ok_or("The data is too long")?;
     call.ensure_room(length * size_of::<u16>())?;
     let mut units = vec![0; length];
-    let bytes = call.bytes(&source)?;
+    let bytes = call.argument_bytes(0).unwrap_or_default();
     let written = if settings.fatal {
         let (result, _, written) = decoder.decode_to_utf16_without_replacement(bytes, &mut units, is_last);
         if result != DecoderResult::InputEmpty {

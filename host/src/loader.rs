@@ -1,6 +1,6 @@
 //! Finds and loads modules in the file system, by Node's rules.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fanjet::{Goal, ImportKind, LoadError, ModuleLoader, ModuleSource, Source, compile};
@@ -57,11 +57,22 @@ fn options(condition: &str) -> ResolveOptions {
     }
 }
 
+/// Where the source called `referrer` looks for modules. The host itself has no name, and looks in the current folder.
+fn folder_of(referrer: &str) -> Result<PathBuf, String> {
+    if referrer.is_empty() {
+        return std::env::current_dir().map_err(|error| error.to_string());
+    }
+    let mut path = std::path::absolute(referrer).map_err(|error| error.to_string())?;
+    path.pop();
+    Ok(path)
+}
+
 impl ModuleLoader for FileLoader {
     fn resolve(&mut self, specifier: &str, referrer: &str, kind: ImportKind) -> Result<Arc<str>, LoadError> {
         let resolver = if kind == ImportKind::Import { &self.imports } else { &self.requires };
-        let referrer_path = std::path::absolute(referrer).map_err(|error| error.to_string())?;
-        match resolver.resolve(referrer_path.parent().unwrap_or(&referrer_path), specifier) {
+        let folder = folder_of(referrer)?;
+        let referrer = if referrer.is_empty() { "the host" } else { referrer };
+        match resolver.resolve(folder, specifier) {
             Ok(resolution) => Ok(resolution.path().to_string_lossy().into()),
             Err(ResolveError::Builtin { resolved, .. }) => {
                 Err(format!("Fanjet does not have Node's built-in module '{resolved}', which {referrer} needs").into())

@@ -10,9 +10,9 @@ pub fn install(engine: &mut Engine) -> Result<()> {
 
 fn structured_clone(call: &mut Invocation<'_>) -> Result<Value> {
     require_one(call)?;
-    let value = call.argument(0)?;
+    let value = call.borrow_argument(0);
     let transfer = transfer_list(call)?;
-    call.structured_clone(&value, &transfer)
+    call.structured_clone(value, transfer)
 }
 
 fn transfer_list(call: &mut Invocation<'_>) -> Result<Vec<Value>> {

@@ -3,32 +3,43 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use fanjet::{Coerced, Engine, Invocation, Kind, Result, Scope, TimerId, Value};
+use fanjet::{Coerced, Engine, Invocation, Kind, Result, TimerId};
 
-use crate::arguments::{check_kind, define_function};
+use crate::arguments::{define_function, mismatch};
 
 /// As in Node, a delay outside this range becomes the shortest.
 const DELAYS_IN_MILLISECONDS: RangeInclusive<f64> = 1.0..=i32::MAX as f64;
 
-type Schedule = fn(&mut Scope, Duration, &Value, &[Value]) -> Result<TimerId>;
+#[derive(Clone, Copy)]
+enum Repeat {
+    Once,
+    UntilCleared,
+}
 
 pub fn install(engine: &mut Engine) -> Result<()> {
-    define_function(engine, "setTimeout", 2, |call| set_timer(call, Scope::set_timeout))?;
-    define_function(engine, "setInterval", 2, |call| set_timer(call, Scope::set_interval))?;
+    define_function(engine, "setTimeout", 2, |call| set_timer(call, Repeat::Once))?;
+    define_function(engine, "setInterval", 2, |call| set_timer(call, Repeat::UntilCleared))?;
     define_function(engine, "clearTimeout", 1, clear_timer)?;
     define_function(engine, "clearInterval", 1, clear_timer)?;
     define_function(engine, "queueMicrotask", 1, queue_microtask)
 }
 
-fn set_timer(call: &mut Invocation<'_>, schedule: Schedule) -> Result<u64> {
-    check_kind(call, 0, |kind| kind == Kind::Function, "a function")?;
-    let callback = call.argument(0)?;
+fn set_timer(call: &mut Invocation<'_>, repeat: Repeat) -> Result<u64> {
+    if call.argument::<Kind>(0)? != Kind::Function {
+        return Err(mismatch(call, 0, "a function"));
+    }
+    let callback = call.borrow_argument(0);
     let Coerced(mut delay) = call.argument::<Coerced<f64>>(1)?;
     if !DELAYS_IN_MILLISECONDS.contains(&delay) {
         delay = *DELAYS_IN_MILLISECONDS.start();
     }
-    let arguments = (2..call.argument_count()).map(|index| call.argument(index)).collect::<Result<Vec<Value>>>()?;
-    Ok(schedule(call, Duration::from_millis(delay as u64), &callback, &arguments)?.0)
+    let delay = Duration::from_millis(delay as u64);
+    let arguments = (2..call.argument_count()).map(|index| call.borrow_argument(index)).collect();
+    let TimerId(id) = match repeat {
+        Repeat::Once => call.set_timeout(delay, callback, arguments)?,
+        Repeat::UntilCleared => call.set_interval(delay, callback, arguments)?,
+    };
+    Ok(id)
 }
 
 fn clear_timer(call: &mut Invocation<'_>) -> Result<()> {
@@ -40,6 +51,6 @@ fn clear_timer(call: &mut Invocation<'_>) -> Result<()> {
 }
 
 fn queue_microtask(call: &mut Invocation<'_>) -> Result<()> {
-    let callback = call.argument(0)?;
-    call.queue_job(&callback)
+    let callback = call.borrow_argument(0);
+    call.queue_job(callback)
 }

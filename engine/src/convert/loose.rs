@@ -23,6 +23,11 @@ impl FromJs for Coerced<f64> {
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
         value.to_number(vm).map(Self)
     }
+
+    #[inline]
+    fn at_a_glance(value: Raw) -> Option<Self> {
+        value.as_number().map(Self)
+    }
 }
 
 impl FromJs for Coerced<bool> {
@@ -88,11 +93,22 @@ impl Kind {
         !matches!(self, Undefined | Null | Boolean | Number | BigInt | String | Symbol)
     }
 
-    /// Whether [`Scope::bytes`](crate::Scope::bytes) takes it.
-    pub fn has_bytes(self) -> bool {
-        matches!(self, Self::ArrayBuffer | Self::DataView | Self::Uint8Array | Self::TypedArray)
+    #[inline]
+    fn of(value: Raw) -> Self {
+        let Some(object) = value.as_object() else { return Self::of_primitive(value) };
+        match object.as_typed_array() {
+            Some(array) if array.element_type() == ElementType::Uint8 => Self::Uint8Array,
+            Some(_) => Self::TypedArray,
+            None if value.is_callable() => Self::Function,
+            None if object.as_array().is_some() => Self::Array,
+            None if value.as_array_buffer().is_some() => Self::ArrayBuffer,
+            None if object.as_host::<DataView>().is_some() => Self::DataView,
+            None if object.as_host::<PromiseSlots>().is_some() => Self::Promise,
+            None => Self::Object,
+        }
     }
 
+    #[inline]
     fn of_primitive(value: Raw) -> Self {
         match value {
             Raw::UNDEFINED => Self::Undefined,
@@ -107,18 +123,12 @@ impl Kind {
 }
 
 impl FromJs for Kind {
-    #[inline]
     fn from_js(_: &mut Vm, value: Raw) -> JsResult<Self> {
-        let Some(object) = value.as_object() else { return Ok(Self::of_primitive(value)) };
-        Ok(match object.as_typed_array() {
-            Some(array) if array.element_type() == ElementType::Uint8 => Self::Uint8Array,
-            Some(_) => Self::TypedArray,
-            None if value.is_callable() => Self::Function,
-            None if object.as_array().is_some() => Self::Array,
-            None if value.as_array_buffer().is_some() => Self::ArrayBuffer,
-            None if object.as_host::<DataView>().is_some() => Self::DataView,
-            None if object.as_host::<PromiseSlots>().is_some() => Self::Promise,
-            None => Self::Object,
-        })
+        Ok(Self::of(value))
+    }
+
+    #[inline]
+    fn at_a_glance(value: Raw) -> Option<Self> {
+        Some(Self::of(value))
     }
 }

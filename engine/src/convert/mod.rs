@@ -9,7 +9,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use fanjet_builtins::DataView;
-use fanjet_runtime::{ArrayBuffer, JsResult, Throw, Value as Raw, Vm};
+use fanjet_runtime::{ArrayBuffer, JsResult, Throw, Value as Raw, ValueList, Vm};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -22,7 +22,7 @@ use crate::host::guarded;
 const MAX_DEPTH: usize = 256;
 
 /// What can be given to a script: all that implements [`Serialize`], and [`Value`], `&Value`, [`Json`], [`Bytes`],
-/// [`Utf16`], [`Function`](crate::Function) and [`Instance`](crate::Instance).
+/// [`Utf16`], [`Argument`](crate::Argument), [`Function`](crate::Function) and [`Instance`](crate::Instance).
 ///
 /// Data takes the form that `serde_json` would give it, but a lone `()` is `undefined`, bytes are a `Uint8Array`, and
 /// an integer that a number cannot hold exactly is a `BigInt`.
@@ -46,6 +46,13 @@ pub trait FromJs: Sized {
 
     #[doc(hidden)]
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self>;
+
+    /// The conversion, if it needs nothing of the engine and so none of a call's guards.
+    #[doc(hidden)]
+    #[inline]
+    fn at_a_glance(_value: Raw) -> Option<Self> {
+        None
+    }
 }
 
 impl<T: Serialize> IntoJs for T {
@@ -122,18 +129,33 @@ impl FromJs for Bytes {
     }
 }
 
-/// Where the bytes of an `ArrayBuffer` or a view of one are. A view that is out of bounds has none.
+/// Where the bytes of an `ArrayBuffer` or a view of one are. A view that is out of bounds has an empty range.
+#[inline]
+pub(crate) fn find_bytes(vm: &Vm, value: Raw) -> Option<(ArrayBuffer, Range<usize>)> {
+    if let Some(array) = value.as_typed_array() {
+        let start = if array.is_empty() { 0 } else { array.byte_offset() };
+        Some((array.buffer(), start..start + array.bytes(vm).len()))
+    } else if let Some(buffer) = value.as_array_buffer() {
+        Some((buffer, 0..buffer.byte_length(vm)))
+    } else {
+        let view = value.as_host::<DataView>()?.data(vm);
+        Some((view.buffer, view.range(vm).unwrap_or_default()))
+    }
+}
+
+/// [`find_bytes`], or a `TypeError`.
 pub(crate) fn byte_range(vm: &mut Vm, value: Raw) -> JsResult<(ArrayBuffer, Range<usize>)> {
-    if let Some(view) = value.as_host::<DataView>() {
-        let view = *view.data(vm);
-        return Ok((view.buffer, view.range(vm).unwrap_or_default()));
+    find_bytes(vm, value).ok_or_else(|| vm.value_error(value, "is not a typed array or an ArrayBuffer"))
+}
+
+#[inline]
+pub(crate) fn into_list(vm: &mut Vm, values: Vec<impl IntoJs>) -> JsResult<ValueList> {
+    let mut list = ValueList::new();
+    for value in values {
+        let value = value.into_js(vm)?;
+        list.push(vm, value);
     }
-    match (value.as_array_buffer(), value.as_typed_array()) {
-        (Some(buffer), _) => Ok((buffer, 0..buffer.byte_length(vm))),
-        (_, Some(array)) if array.is_empty() => Ok((array.buffer(), 0..0)),
-        (_, Some(array)) => Ok((array.buffer(), array.byte_offset()..array.byte_offset() + array.bytes(vm).len())),
-        _ => Err(vm.value_error(value, "is not a typed array or an ArrayBuffer")),
-    }
+    Ok(list)
 }
 
 fn new_string(vm: &mut Vm, text: &str) -> JsResult<fanjet_runtime::JsString> {

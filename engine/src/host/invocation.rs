@@ -1,11 +1,14 @@
 //! One call of a host function that reads its own arguments.
 
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use fanjet_runtime::{Args, Host, JsResult, Throw, Vm};
+use fanjet_runtime::{Args, Host, JsResult, Throw, Value as Raw, Vm};
 
 use super::class::{Slot, contents, shared_contents};
-use crate::{Error, FromJs, Result, Scope, call};
+use crate::convert::find_bytes;
+use crate::value::ANOTHER_ENGINES;
+use crate::{Error, FromJs, IntoJs, Result, Scope, call};
 
 /// What a [variadic](crate::Function::variadic) function was called with. It dereferences to [`Scope`].
 pub struct Invocation<'a> {
@@ -35,7 +38,23 @@ impl<'a> Invocation<'a> {
     #[inline]
     pub fn argument<T: FromJs>(&mut self, index: usize) -> Result<T> {
         let value = self.args.get(index);
-        self.read(|vm| T::from_js(vm, value))
+        match T::at_a_glance(value) {
+            Some(converted) => Ok(converted),
+            None => self.read(|vm| T::from_js(vm, value)),
+        }
+    }
+
+    /// The argument at `index` itself, to pass on during this call. It costs less than a [`Value`](crate::Value).
+    #[inline]
+    pub fn borrow_argument(&self, index: usize) -> Argument<'a> {
+        Argument { value: self.args.get(index), engine: &raw const self.scope.vm, call: PhantomData }
+    }
+
+    /// The memory of the argument at `index`, if that is an `ArrayBuffer` or a view of one.
+    #[inline]
+    pub fn argument_bytes(&mut self, index: usize) -> Option<&mut [u8]> {
+        let (buffer, range) = find_bytes(&self.scope.vm, self.args.get(index))?;
+        Some(&mut buffer.bytes_mut(&mut self.scope.vm)[range])
     }
 
     /// The Rust value inside `this`, which must be an instance of its [`Class`](crate::Class).
@@ -57,6 +76,25 @@ impl<'a> Invocation<'a> {
         }
         let this = self.read(|vm| Ok(vm.describe(this)))?;
         Err(Error::named("TypeError", format!("Method {} called on incompatible receiver {this}", self.name)))
+    }
+}
+
+/// An argument that an [`Invocation`] has lent. The caller keeps it alive, so it cannot outlast the call:
+///
+/// ```compile_fail
+/// fanjet::Function::variadic("first", |call| Ok(call.borrow_argument(0)));
+/// ```
+#[derive(Clone, Copy)]
+pub struct Argument<'a> {
+    value: Raw,
+    engine: *const Vm,
+    call: PhantomData<&'a Raw>,
+}
+
+impl IntoJs for Argument<'_> {
+    #[inline]
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
+        if std::ptr::eq(self.engine, vm) { Ok(self.value) } else { Err(vm.type_error(ANOTHER_ENGINES)) }
     }
 }
 

@@ -16,7 +16,7 @@ use fanjet_runtime::{JsResult, Termination, Throw, Vm, panic_message};
 pub use self::class::{Class, Instance};
 pub(crate) use self::class::{contents, instance_of};
 pub use self::function::{Callback, Function};
-pub use self::invocation::Invocation;
+pub use self::invocation::{Argument, Invocation};
 pub(crate) use self::loader::GuardedLoader;
 pub use self::loader::{ModuleLoader, ModuleSource};
 pub use self::module::Module;

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use fanjet::{
-    Class, Engine, Error, Function, ImportKind, Instance, Level, LoadError, ModuleLoader, ModuleSource, Result, Scope,
-    Script, Value,
+    Class, Engine, Error, Function, ImportKind, Instance, Kind, Level, LoadError, ModuleLoader, ModuleSource, Options,
+    Result, Scope, Script, SealedEngine, Value,
 };
 
 use crate::{assert_throws, stressed};
@@ -132,4 +132,40 @@ fn the_console_is_captured() {
     engine.set_console(move |level, line| sink.lock().unwrap().push((level, line.to_owned())));
     engine.eval::<()>("console.log('%d:', 1, { a: ['b'] }); console.warn('careful')").unwrap();
     assert_eq!(*lines.lock().unwrap(), [(Level::Info, "1: { a: [ 'b' ] }".into()), (Level::Warn, "careful".into())]);
+}
+
+#[test]
+fn a_variadic_function_reads_its_arguments_as_it_likes() {
+    let mut engine = stressed();
+    let kinds = Function::variadic("kinds", |call| {
+        let kinds = (0..call.argument_count()).map(|index| Ok(format!("{:?}", call.argument::<Kind>(index)?)));
+        Ok(kinds.collect::<Result<Vec<_>>>()?.join(" "))
+    });
+    engine.define_global("kinds", kinds).unwrap();
+    let source = "kinds(undefined, null, true, 1.5, 1n, '', Symbol(), kinds, [], Promise.resolve(), new ArrayBuffer(0),
+        new DataView(new ArrayBuffer(0)), new Uint8Array(), new Int8Array(), new Proxy([], {}))";
+    let expected = "Undefined Null Boolean Number BigInt String Symbol Function Array Promise ArrayBuffer DataView \
+        Uint8Array TypedArray Object";
+    assert_eq!(engine.eval::<String>(source).unwrap(), expected);
+
+    let smuggle = Function::variadic("smuggle", |call| Engine::default().set_global("a", call.borrow_argument(0)));
+    engine.define_global("smuggle", smuggle).unwrap();
+    assert_throws(engine.eval::<()>("smuggle({})"), "TypeError", "another engine");
+}
+
+#[test]
+fn a_class_that_a_request_first_uses_is_rewound() {
+    struct Token;
+    let set_up = |engine: &mut Engine| {
+        engine.register_class(&Class::<Token>::new("Token"))?;
+        engine.eval("var mark = token => [token instanceof Token, Token.prototype.marks = (token.marks ?? 0) + 1]")
+    };
+    let mut sealed = SealedEngine::new(&Options { gc_stress: true, ..Options::default() }, set_up).unwrap();
+    for _ in 0..3 {
+        assert_eq!(sealed.call::<(bool, u8)>("mark", (Instance(Token),)).unwrap(), (true, 1));
+    }
+    assert_eq!(sealed.rebuilds(), 0);
+
+    let class = Class::<Token>::new("Token").static_function(Function::new("prototype", || Ok(())));
+    assert_throws(stressed().register_class(&class), "TypeError", "prototype");
 }

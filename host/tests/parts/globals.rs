@@ -27,13 +27,16 @@ fn an_engine_gets_only_the_parts_that_are_named() {
 #[test]
 fn a_global_is_made_when_it_is_first_used() {
     let mut engine = engine_with(&Options::default());
-    let mut cost_of_reading = || {
-        let before = engine.heap_stats().bytes_allocated;
-        engine.global::<Value>("TextDecoder").unwrap();
+    let mut size_after_reading = |name| {
+        engine.global::<Value>(name).unwrap();
         engine.collect_garbage();
-        engine.heap_stats().bytes_allocated - before
+        engine.heap_stats().bytes_in_use
     };
-    assert!(cost_of_reading() > cost_of_reading() + 500);
+    let mut size = size_after_reading("run");
+    for name in ["TextDecoder", "performance", "setTimeout"] {
+        let earlier = std::mem::replace(&mut size, size_after_reading(name));
+        assert!(size > earlier, "{name}");
+    }
 }
 
 #[test]
