@@ -1,8 +1,8 @@
 //! What a host's own library needs in order to work with a script's values, beyond reading and writing them.
 
-use fanjet_runtime::Standard;
+use fanjet_runtime::{Standard, ValueList};
 
-use crate::convert::{into_list, structured_clone};
+use crate::convert::{push_all, structured_clone};
 use crate::{IntoJs, Level, Result, Scope, Value, console};
 
 /// Working with values.
@@ -47,8 +47,9 @@ impl Scope {
     pub fn structured_clone(&mut self, value: impl IntoJs, transfer: Vec<Value>) -> Result<Value> {
         self.access(|vm| {
             let value = value.into_js(vm)?;
-            let transfer = into_list(vm, transfer)?;
-            let copy = structured_clone(vm, value, &transfer)?;
+            let mut buffers = ValueList::new();
+            push_all(vm, &mut buffers, transfer)?;
+            let copy = structured_clone(vm, value, &buffers)?;
             Ok(Value::new(vm, copy))
         })
     }

@@ -5,10 +5,12 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use fanjet_runtime::{Backup, CallId, Function, Gc, Job, JsResult, List, Realm, Trace, Tracer, Value as Raw, Vm};
+use fanjet_runtime::{
+    Backup, CallId, Function, Gc, Job, JsResult, List, Realm, Trace, Tracer, Value as Raw, ValueList, Vm,
+};
 use rustc_hash::FxHashMap;
 
-use crate::convert::into_list;
+use crate::convert::push_all;
 use crate::state::State;
 use crate::{IntoJs, Result, Scope};
 
@@ -69,9 +71,9 @@ fn queue(vm: &mut Vm) -> Gc<Queue> {
     vm.in_realm(Realm::FIRST, |vm| vm.realm_state(|_| Queue::default()))
 }
 
-fn schedule(vm: &mut Vm, timer: Timer, delay: Duration) {
+fn schedule(vm: &mut Vm, queue: Gc<Queue>, timer: Timer, delay: Duration) {
     let due = State::of(vm).tasks.task_time() + delay.min(LONGEST_DELAY);
-    let queue = queue(vm).data_mut(vm);
+    let queue = queue.data_mut(vm);
     queue.count += 1;
     let turn = Turn { due, number: queue.count };
     queue.timers.insert(turn, timer);
@@ -89,11 +91,12 @@ pub(crate) fn first(vm: &mut Vm) -> Option<(Turn, CallId)> {
 
 /// Runs a timer. One that repeats is scheduled again first, so that its callback can clear it.
 pub(crate) fn run(vm: &mut Vm, turn: Turn) -> JsResult<()> {
-    let queue = queue(vm).plain_data_mut(vm);
-    let Some(timer) = queue.timers.remove(&turn) else { return Ok(()) };
-    queue.turns.remove(&timer.id);
+    let queue = queue(vm);
+    let Queue { timers, turns, .. } = queue.plain_data_mut(vm);
+    let Some(timer) = timers.remove(&turn) else { return Ok(()) };
+    turns.remove(&timer.id);
     match timer.interval {
-        Some(interval) => schedule(vm, timer, interval),
+        Some(interval) => schedule(vm, queue, timer, interval),
         None => State::of(vm).tasks.remove_timers(timer.call, 1),
     }
     timer.callback.call(vm, Raw::UNDEFINED, timer.arguments.values())?;
@@ -123,11 +126,13 @@ fn set(
 ) -> JsResult<TimerId> {
     let callback = callback.into_js(vm)?.require_function(vm)?;
     vm.charge(BYTES_PER_TIMER)?;
-    let arguments = into_list(vm, arguments)?;
-    let arguments = vm.new_list(&arguments);
-    let id = TimerId(queue(vm).data(vm).count + 1);
+    let mut values = ValueList::new();
+    push_all(vm, &mut values, arguments)?;
+    let arguments = vm.new_list(&values);
+    let queue = queue(vm);
+    let id = TimerId(queue.data(vm).count + 1);
     let call = vm.current_call();
-    schedule(vm, Timer { id, call, callback, arguments, interval: repeats.then_some(delay) }, delay);
+    schedule(vm, queue, Timer { id, call, callback, arguments, interval: repeats.then_some(delay) }, delay);
     State::of(vm).tasks.add_timer(call);
     Ok(id)
 }

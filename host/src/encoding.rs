@@ -6,6 +6,9 @@ use serde::Serialize;
 
 use crate::arguments::{mismatch, optional_string, options, type_error};
 
+/// Text of up to this many code units is decoded without asking whether the heap has room.
+const SHORT_TEXT: usize = 4096;
+
 pub fn install(engine: &mut Engine) -> Result<()> {
     engine.register_class(&encoder_class())?;
     engine.register_class(&decoder_class())
@@ -124,7 +127,9 @@ fn decode(call: &mut Invocation<'_>) -> Result<Utf16> {
     };
 
     let length = decoder.max_utf16_buffer_length(byte_count).ok_or("The data is too long")?;
-    call.ensure_room(length * size_of::<u16>())?;
+    if length > SHORT_TEXT {
+        call.ensure_room(length * size_of::<u16>())?;
+    }
     let mut units = vec![0; length];
     let bytes = call.argument_bytes(0).unwrap_or_default();
     let written = if settings.fatal {

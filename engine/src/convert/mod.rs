@@ -148,14 +148,14 @@ pub(crate) fn byte_range(vm: &mut Vm, value: Raw) -> JsResult<(ArrayBuffer, Rang
     find_bytes(vm, value).ok_or_else(|| vm.value_error(value, "is not a typed array or an ArrayBuffer"))
 }
 
+/// Converts `values` onto the end of `list`.
 #[inline]
-pub(crate) fn into_list(vm: &mut Vm, values: Vec<impl IntoJs>) -> JsResult<ValueList> {
-    let mut list = ValueList::new();
+pub(crate) fn push_all(vm: &mut Vm, list: &mut ValueList, values: Vec<impl IntoJs>) -> JsResult<()> {
     for value in values {
         let value = value.into_js(vm)?;
         list.push(vm, value);
     }
-    Ok(list)
+    Ok(())
 }
 
 fn new_string(vm: &mut Vm, text: &str) -> JsResult<fanjet_runtime::JsString> {

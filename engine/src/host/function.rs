@@ -68,8 +68,10 @@ static CONSTRUCTOR: Builtin = Builtin::constructor("", 0, run);
 
 fn run(vm: &mut Vm, args: &Args<'_>) -> JsResult<Raw> {
     let captured = Gc::<Captured>::from_value(args.captured()).expect("a host function captures its body");
-    let body = Arc::clone(&captured.data(vm).0.0);
-    body(vm, args)
+    let body = Arc::as_ptr(&captured.data(vm).0.0);
+    // SAFETY: the callee owns the body, and never changes it. `args` lies on the stack until the call returns, so the
+    // collector keeps the callee.
+    unsafe { (*body)(vm, args) }
 }
 
 /// A Rust closure that scripts can call. It belongs to no engine, is cheap to clone, and is passed like any value.
