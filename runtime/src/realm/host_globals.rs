@@ -22,7 +22,11 @@ impl Vm {
     /// Defines a global, with the attributes of the standard ones, in this realm and in those that are made later.
     pub fn define_lazy_global(&mut self, name: &str, make: MakeGlobal) -> JsResult<LazyGlobal> {
         self.realms.host_globals.push(HostGlobal { name: name.into(), make });
-        self.add_host_global(self.realms.host_globals.len() - 1)
+        let global = self.add_host_global(self.realms.host_globals.len() - 1);
+        if global.is_err() {
+            self.realms.host_globals.pop();
+        }
+        global
     }
 
     /// The value of `global`, which is made now if it has not been.
@@ -33,8 +37,8 @@ impl Vm {
     /// Gives a new realm the globals that have been defined so far.
     pub(super) fn add_host_globals(&mut self) {
         for index in 0..self.realms.host_globals.len() {
-            // One that takes the name of a constant, such as `NaN`, was refused when it was defined too.
-            _ = self.attempt(|vm| vm.add_host_global(index));
+            // An older realm has taken it, so a new one has no reason to refuse.
+            _ = self.add_host_global(index);
         }
     }
 
