@@ -89,6 +89,7 @@ fn a_call_that_cannot_wait_says_so() {
 fn ending_a_call_drops_its_timers_and_no_others() {
     let forever = "new Promise(() => { setTimeout(() => {}, 1e7); setInterval(() => {}, 1e7) })";
     let mut engine = engine();
+    engine.set_time_limit(Some(Duration::from_secs(600)));
     let kept: Value = engine.eval("new Promise(r => setTimeout(r, 100, 'kept'))").unwrap();
 
     assert!(engine.call_async::<()>("run", (forever,)).now_or_never().is_none());
