@@ -31,9 +31,9 @@ fn allocated(setup: &str, body: &str, turns: u32) -> u64 {
         for (let k = 0; k < 40; k++) run();
         turns = {turns};"
     );
-    engine.evaluate("setup.js", &program).unwrap();
+    engine.eval::<()>(&program).unwrap();
     let before = engine.heap_stats().bytes_allocated;
-    engine.evaluate("measured.js", "run(), 0").unwrap();
+    engine.eval::<()>("run(), 0").unwrap();
     engine.heap_stats().bytes_allocated - before
 }
 

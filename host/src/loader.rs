@@ -1,6 +1,6 @@
 //! Finds and loads modules in the file system, by Node's rules.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fanjet::{Goal, ImportKind, LoadError, ModuleLoader, ModuleSource, Source, compile};
@@ -11,7 +11,9 @@ use crate::files;
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'@');
 
-/// Names each module by its real, absolute path.
+/// Loads JavaScript, TypeScript and JSON from any file that the process can read, by Node's rules.
+///
+/// It names each module by its real, absolute path. CommonJS files also need [`Part::CommonJs`](crate::Part::CommonJs).
 pub struct FileLoader {
     imports: Resolver,
     requires: Resolver,
@@ -19,7 +21,15 @@ pub struct FileLoader {
     default_goal: Goal,
 }
 
+/// A file whose extension and package do not say is CommonJS, unless it has `import` or `export` statements.
+impl Default for FileLoader {
+    fn default() -> Self {
+        Self::new(Goal::CommonJsOrModule)
+    }
+}
+
 impl FileLoader {
+    /// A loader that compiles a file with `default_goal` if its extension and package do not say.
     pub fn new(default_goal: Goal) -> Self {
         let imports = Resolver::new(options("import"));
         let requires = imports.clone_with_options(options("require"));
@@ -47,11 +57,22 @@ fn options(condition: &str) -> ResolveOptions {
     }
 }
 
+/// Where the source called `referrer` looks for modules. The host itself has no name, and looks in the current folder.
+fn folder_of(referrer: &str) -> Result<PathBuf, String> {
+    if referrer.is_empty() {
+        return std::env::current_dir().map_err(|error| error.to_string());
+    }
+    let mut path = std::path::absolute(referrer).map_err(|error| error.to_string())?;
+    path.pop();
+    Ok(path)
+}
+
 impl ModuleLoader for FileLoader {
     fn resolve(&mut self, specifier: &str, referrer: &str, kind: ImportKind) -> Result<Arc<str>, LoadError> {
         let resolver = if kind == ImportKind::Import { &self.imports } else { &self.requires };
-        let referrer_path = std::path::absolute(referrer).map_err(|error| error.to_string())?;
-        match resolver.resolve(referrer_path.parent().unwrap_or(&referrer_path), specifier) {
+        let folder = folder_of(referrer)?;
+        let referrer = if referrer.is_empty() { "the host" } else { referrer };
+        match resolver.resolve(folder, specifier) {
             Ok(resolution) => Ok(resolution.path().to_string_lossy().into()),
             Err(ResolveError::Builtin { resolved, .. }) => {
                 Err(format!("Fanjet does not have Node's built-in module '{resolved}', which {referrer} needs").into())

@@ -1,0 +1,1 @@
+//! The macros that `fanjet-runtime` exports, and documents.
