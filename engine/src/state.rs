@@ -8,6 +8,7 @@ use fanjet_platform::fork;
 use fanjet_runtime::{LazyGlobal, Vm};
 use rustc_hash::FxHashMap;
 
+use crate::Value;
 use crate::cancel::Cancellation;
 use crate::clock::Alarm;
 use crate::given::Given;
@@ -15,7 +16,6 @@ use crate::host::Runner;
 use crate::rejections::Rejections;
 use crate::tasks::Tasks;
 use crate::value::Owner;
-use crate::{Value, fork};
 
 pub(crate) struct State {
     pub owner: Arc<Owner>,

@@ -196,6 +196,12 @@ impl Heap {
         self.policy.stats()
     }
 
+    /// Changes with every allocation, also with one that compiled code makes from a run. For checks.
+    pub fn allocation_mark(&self) -> (u64, usize) {
+        let left_in_runs = self.runs.iter().map(|run| run.limit - run.cursor).sum();
+        (self.stats().bytes_allocated, left_in_runs)
+    }
+
     /// Adds to the time that collections took.
     pub fn count_time(&mut self, spent: std::time::Duration) {
         self.policy.stats.collection_time += spent;
