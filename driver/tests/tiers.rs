@@ -176,8 +176,9 @@ fn the_dead_start_of_an_endless_list_is_freed() {
         "let n = {}; function f() { for (let j = 0; j < 1e3; j++) n = n.next = {} } for (let i = 0; i < 2e3; i++) f()",
         "async function f() { let n = {}; for (let i = 0; i < 2e6; i++) { n = n.next = {}; await 0 } } f()",
     ] {
-        for mode in ["--jit-stress", "--no-jit"] {
-            assert_eq!(run(&[mode, "--max-heap", "32", "-e", &format!("{script}; print('done')")]).0, "done\n");
+        for mode in [&[][..], &["--jit-stress"], &["--no-jit"]] {
+            let script = format!("{script}; print('done')");
+            assert_eq!(run(&[mode, &["--max-heap", "32", "-e", &script]].concat()).0, "done\n");
         }
     }
 }

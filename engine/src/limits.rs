@@ -8,9 +8,6 @@ use crate::clock::Alarm;
 use crate::state::State;
 use crate::{Error, Result};
 
-/// More than the frames between the start of a collection and its reading of the stack.
-const COLLECTOR_STACK: usize = 16 << 10;
-
 /// Has whatever is running ended after `limit`, unless the clock is stopped first.
 #[inline]
 pub(crate) fn start_clock(vm: &mut Vm, limit: Option<Duration>) -> Result<()> {
@@ -40,19 +37,12 @@ pub(crate) fn reclaim(vm: &mut Vm) {
     collect(vm, Collection::Full);
 }
 
-/// The stack is wiped first, since a word that an earlier call left there could keep a whole heap of garbage alive.
+/// A word that an earlier call left on the stack could keep a whole heap of garbage alive, also in the frame of `enter`.
 /// If the engine breaks, its next call says so.
-#[inline(never)]
 pub(crate) fn collect(vm: &mut Vm, collection: Collection) {
-    #[inline(never)]
-    fn wipe_stack() {
-        std::hint::black_box(&mut [0_u8; COLLECTOR_STACK]);
-    }
-    wipe_stack();
-    _ = vm.enter(|vm| {
-        vm.catch_fault(|vm| {
-            vm.collect(collection);
-            Ok(())
-        })
-    });
+    let collect = |vm: &mut Vm| {
+        vm.on_clean_stack(|vm| vm.collect(collection));
+        Ok(())
+    };
+    _ = vm.on_clean_stack(|vm| vm.enter(|vm| vm.catch_fault(collect)));
 }

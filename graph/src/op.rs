@@ -50,6 +50,8 @@ pub struct Operator {
     pub traits: Traits,
     /// The memory it can write.
     pub writes: Regions,
+    /// The representations of a native function's arguments, if they are declared. The verifier holds calls to them.
+    pub parameters: Option<&'static [Rep]>,
 }
 
 impl Operator {
@@ -60,7 +62,12 @@ impl Operator {
 
     /// An operator with the given traits and effects.
     pub const fn fixed(name: &'static str, rep: Rep, traits: Traits, writes: Regions) -> Self {
-        Self { name, rep, types: TypeBits::ANY, traits, writes }
+        Self { name, rep, types: TypeBits::ANY, traits, writes, parameters: None }
+    }
+
+    /// This native function, taking exactly `parameters`.
+    pub const fn taking(self, parameters: &'static [Rep]) -> Self {
+        Self { parameters: Some(parameters), ..self }
     }
 
     /// This operator, giving only `types`.

@@ -1,28 +1,33 @@
 //! The runtime's memory, as fields and layouts of the graph.
 
-use fanjet_graph::{Builder, Field, FieldFlags, IntOp, NodeId, Region, Storage};
+use fanjet_graph::{Builder, Field, FieldFlags, IntOp, NodeId, Region, Regions, Storage};
+use fanjet_runtime::abi::Memory;
 use fanjet_runtime::layout::{self, SizeClass};
 use fanjet_runtime::{Coroutine, ElementType};
 
 use crate::claims::Proved;
 use crate::types;
 
-pub const SHAPES: Region = Region(0);
-pub const PROPERTIES: Region = Region(1);
-/// The pointers to out-of-line slots.
-pub const STORAGES: Region = Region(2);
-pub const VARIABLES: Region = Region(3);
-pub const LENGTHS: Region = Region(4);
-/// The pointers to arrays' elements, and their capacities.
-pub const CAPACITIES: Region = Region(5);
-pub const ELEMENTS: Region = Region(6);
-pub const ELEMENT_KINDS: Region = Region(7);
-/// The bytes of typed arrays.
-pub const BUFFERS: Region = Region(8);
-/// What only unknown code can change.
-const INTERNALS: Region = Region(9);
-pub const ENGINE: Region = Region(10);
-const COROUTINES: Region = Region(11);
+pub const SHAPES: Region = region(Memory::SHAPES);
+pub const PROPERTIES: Region = region(Memory::PROPERTIES);
+pub const STORAGES: Region = region(Memory::STORAGES);
+pub const VARIABLES: Region = region(Memory::VARIABLES);
+pub const LENGTHS: Region = region(Memory::LENGTHS);
+pub const CAPACITIES: Region = region(Memory::CAPACITIES);
+pub const ELEMENTS: Region = region(Memory::ELEMENTS);
+pub const ELEMENT_KINDS: Region = region(Memory::ELEMENT_KINDS);
+pub const BUFFERS: Region = region(Memory::BUFFERS);
+const INTERNALS: Region = region(Memory::INTERNALS);
+pub const ENGINE: Region = region(Memory::ENGINE);
+const COROUTINES: Region = region(Memory::COROUTINES);
+
+const fn region(memory: Memory) -> Region {
+    Region(memory.index() as u8)
+}
+
+pub fn regions(memory: Memory) -> Regions {
+    if memory.is_all() { Regions::ALL } else { memory.iter().map(region).fold(Regions::NONE, Regions::with) }
+}
 
 const IMMUTABLE: FieldFlags = FieldFlags::IMMUTABLE;
 const COUNT: FieldFlags = FieldFlags::COUNT;

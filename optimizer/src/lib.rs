@@ -26,6 +26,7 @@ mod values;
 pub use fanjet_heuristic::{Budgets, Mode as InliningMode};
 pub use frame::Resume;
 pub use naming::function as function_name;
+pub use natives::operator as call_operator;
 pub use pipeline::optimize;
 pub use request::{
     CodeStatus, CodeTables, EntryPoint, Inlined, MegamorphicSite, Observer, Optimized, Options, Report, Request,

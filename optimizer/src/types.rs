@@ -1,33 +1,36 @@
 //! JavaScript's types, as the bits of the graph's typer.
 
 use fanjet_graph::TypeBits;
+use fanjet_runtime::abi::Types;
 use fanjet_runtime::{CellKind, Value};
 use fanjet_typefeedback::OperandTypes;
 
-/// A number in the integer encoding. An integer can also be a `DOUBLE`.
-pub const INT32: TypeBits = TypeBits(1);
-pub const DOUBLE: TypeBits = TypeBits(1 << 1);
-pub const BOOLEAN: TypeBits = TypeBits(1 << 2);
-pub const UNDEFINED: TypeBits = TypeBits(1 << 3);
-pub const NULL: TypeBits = TypeBits(1 << 4);
-pub const STRING: TypeBits = TypeBits(1 << 5);
-pub const SYMBOL: TypeBits = TypeBits(1 << 6);
-pub const BIGINT: TypeBits = TypeBits(1 << 7);
-/// A cell that programs never see, such as a context.
-pub const INTERNAL: TypeBits = TypeBits(1 << 8);
-pub const UNCALLABLE: TypeBits = TypeBits(1 << 9);
-pub const CALLABLE: TypeBits = TypeBits(1 << 10);
-pub const HOLE: TypeBits = TypeBits(1 << 11);
+pub const fn bits(types: Types) -> TypeBits {
+    TypeBits(types.bits() as _)
+}
+
+pub const INT32: TypeBits = bits(Types::INT32);
+pub const DOUBLE: TypeBits = bits(Types::DOUBLE);
+pub const BOOLEAN: TypeBits = bits(Types::BOOLEAN);
+pub const UNDEFINED: TypeBits = bits(Types::UNDEFINED);
+pub const NULL: TypeBits = bits(Types::NULL);
+pub const STRING: TypeBits = bits(Types::STRING);
+pub const SYMBOL: TypeBits = bits(Types::SYMBOL);
+pub const BIGINT: TypeBits = bits(Types::BIGINT);
+pub const INTERNAL: TypeBits = bits(Types::INTERNAL);
+pub const UNCALLABLE: TypeBits = bits(Types::UNCALLABLE);
+pub const CALLABLE: TypeBits = bits(Types::CALLABLE);
+pub const HOLE: TypeBits = bits(Types::HOLE);
 
 pub const NUMBER: TypeBits = INT32.or(DOUBLE);
 pub const NULLISH: TypeBits = UNDEFINED.or(NULL);
 pub const ODDBALL: TypeBits = BOOLEAN.or(NULLISH);
-pub const OBJECT: TypeBits = UNCALLABLE.or(CALLABLE);
-pub const CELL: TypeBits = STRING.or(SYMBOL).or(BIGINT).or(INTERNAL).or(OBJECT);
+pub const OBJECT: TypeBits = bits(Types::OBJECT);
+pub const CELL: TypeBits = bits(Types::CELL);
 /// The types whose values are equal only if their bits are.
 pub const IDENTITY: TypeBits = ODDBALL.or(SYMBOL).or(OBJECT);
 /// Anything but the hole.
-pub const VALUE: TypeBits = NUMBER.or(ODDBALL).or(CELL);
+pub const VALUE: TypeBits = bits(Types::VALUE);
 
 const NAMES: [&str; 12] = [
     "int32",
@@ -46,27 +49,12 @@ const NAMES: [&str; 12] = [
 
 /// The type of one value.
 pub fn of(value: Value) -> TypeBits {
-    match value.cell_kind() {
-        Some(kind) => of_kind(kind),
-        None if value.is_int() => INT32,
-        None if value.is_number() => DOUBLE,
-        None if value.is_boolean() => BOOLEAN,
-        None if value.is_null() => NULL,
-        None if value.is_undefined() => UNDEFINED,
-        None => HOLE,
-    }
+    bits(Types::of(value))
 }
 
 /// The type of the cells of one kind.
 pub fn of_kind(kind: CellKind) -> TypeBits {
-    match kind {
-        CellKind::String => STRING,
-        CellKind::Symbol => SYMBOL,
-        CellKind::BigInt => BIGINT,
-        _ if kind >= CellKind::FIRST_CALLABLE => CALLABLE,
-        _ if kind >= CellKind::FIRST_OBJECT => UNCALLABLE,
-        _ => INTERNAL,
-    }
+    bits(Types::of_kind(kind))
 }
 
 /// The types that feedback has seen.

@@ -27,8 +27,6 @@ const SIGNS: &[&str] = &[
 const EXEMPT: &[&str] = &[
     // It calls into LLVM, which this crate must not link.
     "llvm-backend/src/target.rs",
-    // It zeroes the stack.
-    "runtime/src/function/scrub.rs",
 ];
 
 /// The Rust files below `folder` that lie in some `src`.

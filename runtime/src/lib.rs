@@ -7,6 +7,7 @@
 // The macros name this crate as its users do.
 extern crate self as fanjet_runtime;
 
+pub mod abi;
 mod bigint;
 mod cell;
 mod checkpoint;
@@ -18,10 +19,8 @@ mod hash;
 pub mod ic;
 pub mod interpreter;
 mod key;
-pub mod layout;
 mod list;
 mod module;
-pub mod native_calls;
 mod object;
 pub mod ops;
 mod promise;
@@ -33,6 +32,7 @@ mod value;
 mod vm;
 mod watch;
 
+pub use abi::layout;
 pub use bigint::BigInt;
 pub use cell::CellKind;
 pub use checkpoint::{Backup, Irreversible};

@@ -34,8 +34,10 @@ impl Value {
     pub const TRUE: Self = Self(0x7);
     /// What a function's entry returns when it threw.
     pub const EXCEPTION: Self = Self(0x12);
-    /// Says that the activation is not over: native code that was entered in mid-function has left it, or a loop pauses.
-    pub const OSR_EXIT: Self = Self(0x22);
+    /// What native code that was entered in mid-function returns when it hands the activation back.
+    pub(crate) const OSR_EXIT: Self = Self(0x22);
+    /// What the dispatch function returns when a loop has to take its slow path.
+    pub(crate) const LOOP_PAUSED: Self = Self(0x42);
     /// `NaN`
     pub const NAN: Self = Self::double(f64::NAN);
 

@@ -81,6 +81,8 @@ struct Watched {
 #[derive(Default)]
 pub(crate) struct Watchpoints {
     broken_protectors: u16,
+    /// How many have fired that native code depended on.
+    pub(crate) invalidations: u64,
     ids: FxHashMap<Assumption, Watchpoint>,
     intact: FxHashMap<Watchpoint, Watched>,
     next: u32,
@@ -188,6 +190,7 @@ impl Vm {
     pub(crate) fn fire(&mut self, assumption: Assumption) {
         let Some(id) = self.watchpoints.ids.remove(&assumption) else { return };
         if self.watchpoints.intact[&id].depended_on {
+            self.watchpoints.invalidations += 1;
             self.tiering.clone().invalidate(self, id);
         }
         self.watchpoints.intact.remove(&id);

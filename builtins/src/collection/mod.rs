@@ -6,8 +6,7 @@ mod map;
 mod table;
 
 use fanjet_runtime::{
-    Args, Backup, Builtin, Definition, Function, Host, Intrinsic, JsResult, Member, Object, Standard, Trace, Tracer,
-    Value, Vm,
+    Args, Backup, Builtin, Definition, Function, Host, JsResult, Member, Object, Standard, Trace, Tracer, Value, Vm,
 };
 
 use self::iterator::{Part, iterate};
@@ -88,9 +87,9 @@ pub const DEFINITIONS: &[Definition] = &[
         Standard::MapPrototype,
         Standard::Map,
         &[
-            Member::method("get", 1, map::get).intrinsic(Intrinsic::Quiet),
-            Member::method("set", 2, insert::<MAP>).intrinsic(Intrinsic::Quiet),
-            Member::method("has", 1, has::<MAP>).intrinsic(Intrinsic::Quiet),
+            Member::method("get", 1, map::get).quiet(),
+            Member::method("set", 2, insert::<MAP>).quiet(),
+            Member::method("has", 1, has::<MAP>).quiet(),
             Member::method("delete", 1, delete::<MAP>),
             Member::method("clear", 0, clear::<MAP>),
             Member::method("getOrInsert", 2, map::get_or_insert),
@@ -99,7 +98,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::method("entries", 0, |vm, args| iterate::<MAP>(vm, args, Part::Entries)),
             Member::method("keys", 0, |vm, args| iterate::<MAP>(vm, args, Part::Keys)),
             Member::method("values", 0, |vm, args| iterate::<MAP>(vm, args, Part::Values)),
-            Member::getter("size", size::<MAP>).intrinsic(Intrinsic::Quiet),
+            Member::getter("size", size::<MAP>).quiet(),
             Member::alias("[Symbol.iterator]", "entries"),
             Member::tag("Map"),
         ],
@@ -114,8 +113,8 @@ pub const DEFINITIONS: &[Definition] = &[
         Standard::SetPrototype,
         Standard::Set,
         &[
-            Member::method("add", 1, insert::<SET>).intrinsic(Intrinsic::Quiet),
-            Member::method("has", 1, has::<SET>).intrinsic(Intrinsic::Quiet),
+            Member::method("add", 1, insert::<SET>).quiet(),
+            Member::method("has", 1, has::<SET>).quiet(),
             Member::method("delete", 1, delete::<SET>),
             Member::method("clear", 0, clear::<SET>),
             Member::script("forEach", 1, &iterator::SET_FOR_EACH),
@@ -129,7 +128,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::method("isSubsetOf", 1, algebra::is_subset_of),
             Member::method("isSupersetOf", 1, algebra::is_superset_of),
             Member::method("isDisjointFrom", 1, algebra::is_disjoint_from),
-            Member::getter("size", size::<SET>).intrinsic(Intrinsic::Quiet),
+            Member::getter("size", size::<SET>).quiet(),
             Member::alias("[Symbol.iterator]", "values"),
             Member::tag("Set"),
         ],

@@ -1,8 +1,8 @@
 //! The `Object` constructor and its methods (20.1.1, 20.1.2).
 
 use fanjet_runtime::{
-    Args, IntegrityLevel, Intrinsic, JsResult, KeyList, Member, Object, PropertyDescriptor, PropertyKey, Standard,
-    Value, Vm, trace_fields,
+    Args, IntegrityLevel, JsResult, KeyList, Member, Object, PropertyDescriptor, PropertyKey, Standard, Value, Vm,
+    trace_fields,
 };
 
 use super::{change_prototype, describe, prototype_of, to_prototype};
@@ -31,7 +31,7 @@ pub const MEMBERS: &[Member] = &[
     }),
     Member::method("groupBy", 2, group_by),
     Member::method("hasOwn", 2, has_own),
-    Member::method("is", 2, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into())).intrinsic(Intrinsic::Quiet),
+    Member::method("is", 2, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into())).quiet(),
     Member::method("isExtensible", 1, |vm, args| {
         args.get(0).as_object().map_or(Ok(false), |object| object.is_extensible(vm)).map(Value::from)
     }),

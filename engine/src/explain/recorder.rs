@@ -202,8 +202,8 @@ impl JitObserver for SharedRecorder {
         self.lock().add_compilation(vm, id, entry, backend, optimized);
     }
 
-    fn instrument(&mut self, optimized: &mut Optimized, status: &CodeStatus) {
-        sample_points::add(optimized, status);
+    fn instrument(&mut self, vm: &Vm, optimized: &mut Optimized, status: &CodeStatus) {
+        sample_points::add(optimized, status, vm);
         self.lock().profile.resume();
     }
 

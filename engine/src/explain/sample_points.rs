@@ -7,11 +7,10 @@ use fanjet_graph::{
     BranchHint, Builder, Cfg, Field, FieldFlags, Graph, NodeId, Op, Operator, Origin, PlainLanguage, Region, Regions,
     Rep, Storage, Traits,
 };
-use fanjet_optimizer::{CodeStatus, CodeTables, Optimized};
+use fanjet_optimizer::{CodeStatus, CodeTables, Optimized, call_operator};
+use fanjet_runtime::abi::calls::SERVE;
 use fanjet_runtime::{FrameRecord, Value, Vm, layout};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-static SAMPLE: Operator = Operator::fixed("sample", Rep::None, Traits::FIXED, Regions::NONE);
 
 const STACK_LIMIT: Field =
     Field::new("stack limit", layout::VM_STACK_LIMIT, Storage::Word, Region(0)).with(FieldFlags::VOLATILE);
@@ -24,7 +23,8 @@ pub fn calling_origins(graph: &Graph) -> FxHashSet<Origin> {
     graph.nodes().filter(is_call).map(|node| graph.origin(node)).collect()
 }
 
-pub fn add(optimized: &mut Optimized, status: &CodeStatus) {
+pub fn add(optimized: &mut Optimized, status: &CodeStatus, vm: &Vm) {
+    let serve = SERVE.address(vm);
     let Optimized { graph, tables: CodeTables { call_sites, .. }, has_vector_loop, .. } = optimized;
     let ends = stretch_ends(graph, *has_vector_loop);
     let polls = select(graph, is_poll);
@@ -47,8 +47,8 @@ pub fn add(optimized: &mut Optimized, status: &CodeStatus) {
         let is_raised = b.is(limit, u64::MAX);
         let sample = |b: &mut Builder| {
             let arguments = [vm, record.unwrap_or_else(|| b.word(0)), b.word(code as u64), b.int32(site as i32)];
-            let address = b.word(Vm::serve_native as *const () as u64);
-            b.call_native(&SAMPLE, address, &arguments);
+            let address = b.word(serve as u64);
+            b.call_native(call_operator(&SERVE), address, &arguments);
             if is_poll { b.load(STACK_LIMIT, vm) } else { limit }
         };
         b.choose(is_raised, BranchHint::Unlikely, sample, |_| limit)

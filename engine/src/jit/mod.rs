@@ -40,6 +40,7 @@ pub(crate) struct Jit {
 impl Jit {
     pub fn attach(vm: &mut Vm, options: JitOptions) -> Rc<Self> {
         let jit = Rc::new(Self { options, state: RefCell::default(), observer: RefCell::default() });
+        vm.set_audit(options.optimizer.verify);
         vm.set_tiering(tiering::Hooks(Rc::clone(&jit)));
         jit
     }

@@ -35,7 +35,7 @@ pub trait JitObserver: Send {
     }
 
     /// The last chance to add to that graph.
-    fn instrument(&mut self, _optimized: &mut Optimized, _status: &CodeStatus) {}
+    fn instrument(&mut self, _vm: &Vm, _optimized: &mut Optimized, _status: &CodeStatus) {}
 
     /// Its code is now in use.
     fn installed(&mut self, _id: CompilationId) {}

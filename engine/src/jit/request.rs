@@ -67,7 +67,7 @@ impl Jit {
         let mut optimized = optimize(vm, &request, observer)?;
         status.fuel.set(policy::fuel(self.options.mode, optimized.graph.nodes().count(), self.stats().code_bytes));
         self.observe(|observer| observer.optimized(vm, id, entry, backend, &optimized));
-        self.observe(|observer| observer.instrument(&mut optimized, &status));
+        self.observe(|observer| observer.instrument(vm, &mut optimized, &status));
 
         let Optimized { graph, has_vector_loop, tables, report } = optimized;
         let inlined_calls = report.calls.iter().filter(|call| matches!(call.verdict, Verdict::Inlined(_)));

@@ -63,7 +63,7 @@ impl Tiering for Hooks {
             if let Some((_, code)) = state.by_address.range(..=word).next_back().filter(inside) {
                 code.is_running.set(true);
                 code.trace(tracer);
-                code.cell.scrub_before_next_call();
+                code.cell.clean_stack_for_next_call();
             }
         }
     }
@@ -76,14 +76,11 @@ impl Tiering for Hooks {
     }
 
     fn trace_code(&self, tier_data: u32, tracer: &mut Tracer) {
-        self.0
-            .state
-            .borrow()
-            .functions
-            .get(&tier_data)
-            .into_iter()
-            .flat_map(|function| &function.codes)
-            .for_each(|code| code.trace(tracer));
+        if let Some(function) = self.0.state.borrow().functions.get(&tier_data) {
+            for code in &function.codes {
+                code.trace(tracer);
+            }
+        }
     }
 
     fn sweep(&self, sweeper: &mut Sweeper<'_>) {

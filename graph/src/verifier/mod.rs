@@ -9,7 +9,7 @@
 //!
 //! Values
 //! - No needed node has a dead input, and each input lists its user.
-//! - Operands have the number and the representations that their operator takes.
+//! - Operands have the number and the representations that their operator, or the native function, takes.
 //! - Every value is defined before each of its uses, on every path.
 //! - Apart from a phi, a node's type claims no more than its operator and inputs imply, so equal nodes can be shared.
 //! - A node that exits has a state, which describes each virtual object in it. States are inputs of nothing else.

@@ -51,6 +51,9 @@ pub(super) fn check_representations(graph: &Graph, node: NodeId) -> Check {
             graph.layout(layout).fields.iter().map(|field| field.storage.rep()).eq(reps.iter().copied())
         }
         (Op::Parameter(index), []) => graph.parameters().get(index as usize) == Some(&own),
+        (Op::CallNative(function), reps) if let Some(parameters) = function.parameters => {
+            own == function.rep && reps.split_first() == Some((&Word, parameters))
+        }
         (Op::Call(_) | Op::Construct(_) | Op::CallNative(_) | Op::Custom(..), reps) => {
             !reps.contains(&Rep::None) && (!op.is(Traits::DEREFERENCES) || reps.get(1) == Some(&Bool))
         }

@@ -2,7 +2,7 @@
 
 use fanjet_bytecode::{JumpTable, Literal, Op as Instruction, Reg, RegOrInt, Regs, RuntimeFn, Test};
 use fanjet_graph::{BranchHint, Condition, Conversion, Graph, Label, NodeId, Rep};
-use fanjet_runtime::native_calls::Store;
+use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::{Value, interpreter};
 
 use super::registers::Values;
@@ -149,7 +149,7 @@ impl Walker<'_, '_, '_> {
 
             Instruction::Catch { .. } => {
                 let caught = self.site().call(&natives::CATCH, &[]);
-                let is_terminating = self.b.is_value(caught, Value::EXCEPTION);
+                let is_terminating = self.b.is_value(caught, Value::HOLE);
                 self.b.when(is_terminating, BranchHint::Unlikely, |b| b.throw());
                 caught
             }

@@ -6,6 +6,7 @@ use fanjet_typefeedback::{Slot, SlotFamily};
 
 use super::Site;
 use crate::natives;
+use crate::natives::Native;
 use crate::speculation::Guess;
 use crate::types::{self, DOUBLE, INT32, NUMBER, ODDBALL, STRING};
 use crate::values::{CHECK_INT32, JsValues};

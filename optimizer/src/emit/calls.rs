@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, NodeId, Op, Rep, likely_field, likely_value};
 use fanjet_inliner::CallSite;
+use fanjet_runtime::abi::Effects;
 use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Protector, Value};
 use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily, Word};
 
@@ -289,7 +290,8 @@ impl Site<'_, '_, '_> {
         self.cx.worth_specializing.borrow_mut().extend(
             known.filter(|function| function.code().is_some() && function.cell().closure_count() == ClosureCount::Many),
         );
-        let is_quiet = !call.constructs && known.and_then(Function::intrinsic) == Some(Intrinsic::Quiet);
+        let builtin = known.and_then(|function| function.cell().builtin());
+        let is_quiet = !call.constructs && builtin.is_some_and(|builtin| builtin.effects == Effects::QUIET);
         let operator = if is_quiet { &ENTER_QUIETLY } else { &ENTER };
         let enter = |b: &mut Builder, callee, this, new_target, state| {
             b.custom(operator, 0, &[&[callee, this, new_target], &call.arguments[..], &[state]].concat())

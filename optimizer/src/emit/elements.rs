@@ -3,7 +3,7 @@
 use fanjet_graph::{
     BranchHint, Condition, Conversion, Field, FieldFlags, FloatUnary, Graph, IntOp, Label, NodeId, Rep, TypeBits,
 };
-use fanjet_runtime::native_calls::Store;
+use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::{CellKind, ElementType, Protector, ShapeId, Value, layout};
 use fanjet_typefeedback::{Observed, OracleHost, Receivers, Slot};
 

@@ -1,17 +1,15 @@
 //! `Math` and the tests of numbers, as inline code. A call has no feedback on its arguments, so these guess.
 
 use fanjet_graph::{Condition, Conversion, FloatOp, FloatUnary, IntOp, NodeId, Op, Operator, Regions, Rep, Traits};
-use fanjet_runtime::{Intrinsic, native_calls};
+use fanjet_runtime::Intrinsic;
+
+use crate::natives::Native;
 
 use super::Site;
 use crate::natives;
 use crate::speculation::Guess;
 use crate::types::{INT32, NUMBER};
 use crate::values::{BOX_NUMBER, JsGraph, JsValues};
-
-/// A function of one float that the library implements.
-static FLOAT_FUNCTION: Operator =
-    Operator::fixed("float function", Rep::Float64, Traits::REMOVABLE.union(Traits::REPEATABLE), Regions::NONE);
 
 impl Site<'_, '_, '_> {
     pub(super) fn math(&mut self, intrinsic: Intrinsic, arguments: &[NodeId]) -> Option<NodeId> {
@@ -85,10 +83,9 @@ impl Site<'_, '_, '_> {
             }
             (MathRandom, _) => self.call(&natives::RANDOM, &[]),
             (_, &[x]) => {
-                let address = native_calls::float_function(intrinsic)?;
+                let function = natives::float_function(intrinsic)?;
                 let x = self.number(intrinsic, x)?;
-                let address = self.cx.named_address(self.b, address, "float function");
-                self.b.call_native(&FLOAT_FUNCTION, address, &[x])
+                function.call_plain(self.cx, self.b, &[x])
             }
             _ => return None,
         })

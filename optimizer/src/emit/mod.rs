@@ -19,6 +19,7 @@ use std::hash::Hash;
 
 use fanjet_graph::{Builder, Claim, Conversion, Graph, NodeId, Op, Rep, SpeculationId, TypeBits};
 use fanjet_runtime::Value;
+use fanjet_runtime::abi::{Can, RuntimeCall};
 use fanjet_typefeedback::Answer;
 
 pub use calls::{CallFeedback, construct_result};
@@ -153,23 +154,23 @@ impl<'s, 'g, 'c> Site<'s, 'g, 'c> {
     }
 
     /// Calls the runtime. The engine is passed first.
-    pub fn call(&mut self, native: &'static Native, arguments: &[NodeId]) -> NodeId {
+    pub fn call(&mut self, native: &'static RuntimeCall, arguments: &[NodeId]) -> NodeId {
         if !self.b.is_reachable() {
             return Graph::NOTHING;
         }
-        let state = native.can_throw().then(|| self.states.waiting(self.b));
+        let state = native.effects.can(Can::THROW).then(|| self.states.waiting(self.b));
         native.call(self.cx, self.b, &[arguments, state.as_slice()].concat())
     }
 
     /// Calls a runtime function whose last parameters are the count and address of `list`.
-    pub fn call_with_list(&mut self, native: &'static Native, arguments: &[NodeId], list: &[NodeId]) -> NodeId {
+    pub fn call_with_list(&mut self, native: &'static RuntimeCall, arguments: &[NodeId], list: &[NodeId]) -> NodeId {
         let count = self.b.word(list.len() as u64);
         let address = self.b.custom(&SPILL, 0, list);
         self.call(native, &[arguments, &[count, address]].concat())
     }
 
     /// Calls a runtime function that always throws.
-    pub fn throw_with(&mut self, native: &'static Native, arguments: &[NodeId]) {
+    pub fn throw_with(&mut self, native: &'static RuntimeCall, arguments: &[NodeId]) {
         self.call(native, arguments);
         self.b.throw();
     }

@@ -1,11 +1,11 @@
 //! The operators and conversions that look at an operand's type: `typeof`, `instanceof`, and their like.
 
 use fanjet_graph::{BranchHint, Label, NodeId, TypeBits};
+use fanjet_runtime::abi::RuntimeCall;
 use fanjet_runtime::{Object, Protector, Value};
 use fanjet_typefeedback::{OperandTypes, Slot, SlotFamily};
 
 use super::Site;
-use crate::natives::Native;
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
 use crate::{natives, types};
@@ -16,7 +16,7 @@ impl Site<'_, '_, '_> {
         &mut self,
         value: NodeId,
         unchanged: TypeBits,
-        convert: &'static Native,
+        convert: &'static RuntimeCall,
         arguments: &[NodeId],
     ) -> NodeId {
         if self.b.graph.can_be(value, unchanged) && self.attempt(unchanged) {

@@ -1,6 +1,7 @@
 //! Loads of properties by name.
 
 use fanjet_graph::{BranchHint, Field, Graph, Label, NodeId, Operator, Regions, Rep, Storage, Traits};
+use fanjet_runtime::abi::RuntimeCall;
 use fanjet_runtime::ic::LoadPlan;
 use fanjet_runtime::{Intrinsic, Place, PropertyKey, ShapeId, Value};
 use fanjet_typefeedback::{
@@ -154,7 +155,7 @@ impl Site<'_, '_, '_> {
         Some(name)
     }
 
-    pub(super) fn call_cached(&mut self, native: &'static natives::Native, slot: Slot, arguments: &[NodeId]) -> NodeId {
+    pub(super) fn call_cached(&mut self, native: &'static RuntimeCall, slot: Slot, arguments: &[NodeId]) -> NodeId {
         let cache = self.slot_address(slot);
         self.call(native, &[&[cache], arguments].concat())
     }

@@ -1,8 +1,8 @@
 //! Stores and definitions of properties by name.
 
 use fanjet_graph::{Graph, NodeId};
+use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::ic::StorePlan;
-use fanjet_runtime::native_calls::Store;
 use fanjet_runtime::{Place, PropertyKey, ShapeId};
 use fanjet_typefeedback::{Observed, Receivers, Slot};
 

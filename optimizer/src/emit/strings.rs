@@ -5,7 +5,7 @@ use fanjet_runtime::layout;
 
 use super::Site;
 use crate::claims::Proved;
-use crate::natives::FLAT_STRING;
+use crate::natives::{FLAT_STRING, Native};
 use crate::speculation::Guess;
 use crate::{fields, natives};
 

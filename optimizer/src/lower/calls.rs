@@ -3,10 +3,11 @@
 use fanjet_graph::{
     BranchHint, Builder, Condition, FrameInfo, IntOp, Label, NodeId, Op, Operator, Origin, Regions, Rep, Traits,
 };
-use fanjet_runtime::{FrameRecord, Value};
+use fanjet_runtime::{Entry, FrameRecord, Value, interpreter};
 
 use crate::compilation::Compilation;
 use crate::frame::Resume;
+use crate::natives::Native;
 use crate::request::{EntryPoint, Request};
 use crate::speculation::{Evidence, Guess};
 use crate::values::JsValues;
@@ -15,6 +16,17 @@ use crate::{fields, natives, types};
 /// A call whose exception and invalidation are tested by the nodes after it.
 static CHECKED_CALL: Operator =
     Operator::fixed("call", Rep::Tagged, Traits::FIXED.union(Traits::COLLECTS), Regions::ALL);
+
+/// Likewise, of an [`Entry`].
+static CHECKED_ENTRY: Operator =
+    Operator::fixed("call", Rep::Tagged, Traits::FIXED.union(Traits::COLLECTS), Regions::ALL).taking(ENTRY_PARAMETERS);
+
+/// Hands the whole call to the interpreter. Its result, or its exception, is returned at once, so nothing is tested.
+static INTERPRET: Operator =
+    Operator::fixed("INTERPRET", Rep::Tagged, Traits::FIXED.union(Traits::COLLECTS), Regions::ALL)
+        .taking(ENTRY_PARAMETERS);
+
+const ENTRY_PARAMETERS: &[Rep] = &[Rep::Word, Rep::Tagged, Rep::Tagged, Rep::Tagged, Rep::Word, Rep::Word];
 
 const RECORD_SLOT: u32 = 0;
 const ARGUMENTS_SLOT: u32 = 1;
@@ -64,8 +76,9 @@ impl Calls<'_, '_> {
             b.goto_if(is_abroad, BranchHint::Unlikely, &mut interpret, &[]);
             let rest = b.suspend();
             b.bind(interpret);
-            let arguments = [1, 2, 3, 4, 5].map(|index| b.parameter(index));
-            let result = natives::INTERPRET.call(self.cx, b, &arguments);
+            let arguments = [0, 1, 2, 3, 4, 5].map(|index| b.parameter(index));
+            let address = self.cx.named_address(b, interpreter::entry as Entry as usize, INTERPRET.name);
+            let result = b.call_native(&INTERPRET, address, &arguments);
             b.ret(result);
             b.resume(rest);
         }
@@ -106,20 +119,33 @@ impl Calls<'_, '_> {
             let cell = b.load(fields::FUNCTION_CELL, callee);
             b.load(fields::CELL_ENTRY, cell)
         };
-        let entry = b.choose(is_callable, BranchHint::Likely, own_entry, |b| natives::NOT_CALLABLE.address(self.cx, b));
+        let entry =
+            b.choose(is_callable, BranchHint::Likely, own_entry, |b| natives::NOT_CALLABLE.address_node(self.cx, b));
         let vm = b.parameter(0);
         let count = b.word(arguments.len() as u64);
         let pointer = self.spill(b, arguments);
-        self.call(b, node, entry, &[vm, callee, operands[1], operands[2], count, pointer])
+        self.checked_call(b, node, &CHECKED_ENTRY, entry, &[vm, callee, operands[1], operands[2], count, pointer])
+    }
+
+    /// A runtime call that can throw. The verifier has seen its signature.
+    pub fn call(&mut self, b: &mut Builder, node: NodeId, address: NodeId, arguments: &[NodeId]) -> NodeId {
+        self.checked_call(b, node, &CHECKED_CALL, address, arguments)
     }
 
     /// Makes the call that `node` stands for, and then deals with what it may have done.
-    pub fn call(&mut self, b: &mut Builder, node: NodeId, address: NodeId, arguments: &[NodeId]) -> NodeId {
+    fn checked_call(
+        &mut self,
+        b: &mut Builder,
+        node: NodeId,
+        operator: &'static Operator,
+        address: NodeId,
+        arguments: &[NodeId],
+    ) -> NodeId {
         let record = Self::record(b);
         let site = b.int32(self.sites.len() as i32);
         self.sites.push(b.origin);
         b.store(fields::RECORD_SITE, record, site);
-        let result = b.call_native(&CHECKED_CALL, address, arguments);
+        let result = b.call_native(operator, address, arguments);
 
         let flag = self.cx.named_address(b, self.request.status.address(), "status");
         let flag = b.load(fields::INVALIDATED, flag);

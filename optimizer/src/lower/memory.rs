@@ -6,6 +6,7 @@ use fanjet_graph::{
 use fanjet_runtime::{CellKind, ShapeId, layout};
 
 use crate::compilation::Compilation;
+use crate::natives::Native;
 use crate::values::JsGraph;
 use crate::{fields, natives, types};
 

@@ -14,7 +14,7 @@ use fanjet_runtime::Value;
 
 use crate::compilation::Compilation;
 use crate::fields;
-use crate::natives::{self, ENTER, ENTER_QUIETLY, FLAT_STRING, SPILL};
+use crate::natives::{self, ENTER, ENTER_QUIETLY, FLAT_STRING, Native, SPILL};
 use crate::request::Request;
 use crate::speculation::{Evidence, Guess};
 use crate::values::{CHECK_INT32, JsGraph, JsValues, TRUTHY};

@@ -6,6 +6,7 @@ use fanjet_runtime::{CellKind, Value};
 use fixedbitset::FixedBitSet;
 
 use crate::compilation::Compilation;
+use crate::natives::Native;
 use crate::types::{self, CELL, DOUBLE, HOLE, INT32, NUMBER};
 use crate::values::{BOX_BOOL, BOX_FLOAT64, BOX_INT32, BOX_NUMBER, JsGraph, UNBOX_INT32, UNBOX_NUMBER};
 use crate::{fields, natives, reducers};

@@ -1,1 +1,14 @@
 //! The macros that `fanjet-runtime` exports, and documents.
+
+mod runtime_call;
+
+use proc_macro::TokenStream;
+use syn::parse_macro_input;
+
+/// Declares a function that native code can call.
+#[proc_macro_attribute]
+pub fn runtime_call(options: TokenStream, function: TokenStream) -> TokenStream {
+    let options = parse_macro_input!(options as runtime_call::Options);
+    let function = parse_macro_input!(function as syn::ItemFn);
+    runtime_call::expand(&options, &function).into()
+}

@@ -26,7 +26,7 @@ pub enum ClosureCount {
 pub(crate) struct CellFields {
     header: Header,
     pub(crate) entry: Cell<Entry>,
-    pub(super) entry_after_scrub: Cell<Entry>,
+    pub(crate) entry_after_cleaning: Cell<Entry>,
     pub(crate) family: FeedbackCell,
     /// Owned by the family's `Owned`.
     linked: Cell<Option<NonNull<Linked>>>,
@@ -313,7 +313,7 @@ impl Vm {
             place.write(CellFields {
                 header: place.cast::<Header>().read(),
                 entry: Cell::new(source.entry),
-                entry_after_scrub: Cell::new(source.entry),
+                entry_after_cleaning: Cell::new(source.entry),
                 family: family.unwrap_or(cell),
                 linked: Cell::new(family.and_then(FeedbackCell::linked_ptr)),
                 budget: Cell::new(0),

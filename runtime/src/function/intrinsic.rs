@@ -52,8 +52,6 @@ pub enum Intrinsic {
     StringCodePointAt,
     StringFromCharCode,
 
-    /// Any function that runs no script and changes no property, such as `Map.prototype.get`. It is still called.
-    Quiet,
     /// The `length` getter of typed arrays.
     TypedArrayLength,
 

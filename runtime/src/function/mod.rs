@@ -7,7 +7,6 @@ mod context;
 mod intrinsic;
 mod linked;
 mod native;
-mod scrub;
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -25,7 +24,6 @@ pub use self::intrinsic::Intrinsic;
 pub use self::linked::Linked;
 pub use self::native::{Args, Builtin, NativeFn};
 pub(crate) use self::native::{enter_native, native_entry};
-pub(crate) use self::scrub::scrub_stack;
 use crate::cell::object_handle;
 use crate::object::ObjectCell;
 use crate::shape::{ShapeFlags, Transition};

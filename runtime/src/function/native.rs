@@ -6,6 +6,7 @@ use fanjet_bytecode::{FunctionCode, ScriptFunction, compile_self_hosted};
 
 use super::cell::CellSource;
 use super::{CONSTRUCTOR, Entry, Function, Intrinsic};
+use crate::abi::{Audit, Effects, spilled};
 use crate::{CellKind, FeedbackCell, JsResult, Value, Vm, interpreter};
 
 /// The body of a native function.
@@ -80,6 +81,8 @@ pub struct Builtin {
     pub length: u8,
     /// What an optimizer knows it as.
     pub intrinsic: Option<Intrinsic>,
+    /// The most that a call of it does.
+    pub effects: Effects,
     body: Body,
     flags: u8,
 }
@@ -87,7 +90,7 @@ pub struct Builtin {
 impl Builtin {
     /// A function that is no constructor.
     pub const fn new(name: &'static str, length: u8, body: NativeFn) -> Self {
-        Self { name, length, intrinsic: None, body: Body::Native(body), flags: 0 }
+        Self { name, length, intrinsic: None, effects: Effects::ANYTHING, body: Body::Native(body), flags: 0 }
     }
 
     /// A function that `new` can be applied to.
@@ -98,7 +101,7 @@ impl Builtin {
     /// A function written in JavaScript. `$name` in it is one of the instructions that [`compile_self_hosted`] lists,
     /// or else the member `name` of [`Standard::Helpers`](crate::Standard::Helpers).
     pub const fn script(name: &'static str, length: u8, function: &'static ScriptFunction) -> Self {
-        Self { name, length, intrinsic: None, body: Body::Script(function), flags: 0 }
+        Self { name, length, intrinsic: None, effects: Effects::ANYTHING, body: Body::Script(function), flags: 0 }
     }
 
     /// The same function, known to optimizers as `intrinsic`.
@@ -130,10 +133,7 @@ pub(crate) unsafe fn enter_native(
     body: NativeFn,
 ) -> Value {
     // SAFETY: by the convention, `vm` is the running engine, `callee` is callable, and `values` has `count` values.
-    let (vm, callee, values) = unsafe {
-        let values = if count == 0 { &[] } else { std::slice::from_raw_parts(values, count) };
-        (&mut *vm, callee.as_function().unwrap_unchecked(), values)
-    };
+    let (vm, callee, values) = unsafe { (&mut *vm, callee.as_function().unwrap_unchecked(), spilled(count, values)) };
     let args = Args { callee, this, new_target, values };
     vm.or_exception(|vm| vm.check_stack().and_then(|()| body(vm, &args)).unwrap_or(Value::EXCEPTION))
 }
@@ -167,6 +167,15 @@ fn run_builtin(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     }
 }
 
+fn audit_builtin(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
+    let builtin = args.callee.cell().builtin().expect("only built-ins have this entry");
+    let operands = std::iter::once(args.this).chain(args.values.iter().copied());
+    let audit = Audit::begin(vm, builtin.name, builtin.effects, operands);
+    let result = run_builtin(vm, args);
+    audit.end(vm);
+    result
+}
+
 impl Vm {
     /// A function for `builtin` in the current realm.
     pub fn new_builtin(&mut self, builtin: &'static Builtin) -> Function {
@@ -187,6 +196,9 @@ impl Vm {
         let code = builtin.compile();
         let (kind, entry) = match code {
             Some(_) => (CellKind::Closure, interpreter::entry as Entry),
+            None if self.audits_calls && builtin.effects != Effects::ANYTHING => {
+                (CellKind::Native, native_entry!(audit_builtin))
+            }
             None => (CellKind::Native, native_entry!(run_builtin)),
         };
         let function_shape = self.lazy_function_shape(crate::Standard::FunctionPrototype, kind);

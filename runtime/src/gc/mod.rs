@@ -3,6 +3,7 @@
 mod collect;
 mod data;
 mod roots;
+mod stale;
 mod tracer;
 
 use fanjet_heap::{CellPtr, Collection, HeapStats, SizeClass};
@@ -50,8 +51,7 @@ impl Vm {
     #[inline]
     fn collect_if_due(&mut self) {
         if let Some(collection) = self.heap.collection_due().filter(|_| !self.collection_paused) {
-            crate::function::scrub_stack();
-            self.collect(collection);
+            self.on_clean_stack(|vm| vm.collect(collection));
             if !self.make_room(0) {
                 self.request_termination(Termination::HeapLimit);
             }

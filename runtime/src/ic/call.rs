@@ -2,11 +2,12 @@
 
 use fanjet_typefeedback::{CallSlot, Word};
 
+use super::SlotPtr;
 use crate::{CellKind, FeedbackCell, Function, JsResult, Value, Vm};
 
 /// Counts a use of `target` at a site.
 #[inline(always)]
-pub fn record_target(vm: &mut Vm, slot: &mut CallSlot, target: Function) {
+pub(crate) fn record_target(vm: &mut Vm, mut slot: SlotPtr<CallSlot>, target: Function) {
     // Bound functions and proxies share a cell, but not what they do.
     let shares_code = matches!(target.kind(), CellKind::Closure | CellKind::Native);
     let family = || if shares_code { Value::from(target.cell().family()).into() } else { Word::NONE };
@@ -18,13 +19,18 @@ pub fn record_target(vm: &mut Vm, slot: &mut CallSlot, target: Function) {
 /// Counts a call of `callee` at a site of `caller`, and gives the function to enter: for a self-hosted built-in, the
 /// site's own copy, so that its feedback is not mixed with other callers'.
 #[inline(always)]
-pub fn record_call(vm: &mut Vm, caller: FeedbackCell, slot: &mut CallSlot, callee: Function) -> Function {
+pub(crate) fn record_call(
+    vm: &mut Vm,
+    caller: FeedbackCell,
+    mut slot: SlotPtr<CallSlot>,
+    callee: Function,
+) -> Function {
     record_target(vm, slot, callee);
     if callee.is_self_hosted() { companion(vm, caller, slot, callee) } else { callee }
 }
 
 #[inline(never)]
-fn companion(vm: &mut Vm, caller: FeedbackCell, slot: &mut CallSlot, callee: Function) -> Function {
+fn companion(vm: &mut Vm, caller: FeedbackCell, mut slot: SlotPtr<CallSlot>, callee: Function) -> Function {
     let code = |function: Function| function.code().map(std::sync::Arc::as_ptr);
     match Value::from(slot.companion).as_function() {
         Some(copy) if code(copy) == code(callee) && copy.context() == callee.context() => copy,
@@ -41,7 +47,12 @@ fn companion(vm: &mut Vm, caller: FeedbackCell, slot: &mut CallSlot, callee: Fun
 
 /// `value instanceof constructor`
 #[inline]
-pub fn instance_of(vm: &mut Vm, slot: &mut CallSlot, value: Value, constructor: Value) -> JsResult<bool> {
+pub(crate) fn instance_of(
+    vm: &mut Vm,
+    mut slot: SlotPtr<CallSlot>,
+    value: Value,
+    constructor: Value,
+) -> JsResult<bool> {
     match constructor.as_function() {
         Some(function) => record_target(vm, slot, function),
         None => slot.record_unknown(),

@@ -2,8 +2,8 @@
 
 use fanjet_typefeedback::{Observed, PropertySlot, ShapeId};
 
-use super::entry;
 use super::lookup::{Found, Lookup};
+use super::{SlotPtr, entry};
 use crate::{JsResult, PropertyFlags, PropertyKey, Value, Vm};
 
 /// Stands in for the shape in a global's entry, which has no receiver.
@@ -28,7 +28,7 @@ fn is_cached(vm: &Vm, slot: &PropertySlot) -> bool {
 }
 
 #[cold]
-fn learn(vm: &mut Vm, slot: &mut PropertySlot, key: PropertyKey, needed: PropertyFlags) {
+fn learn(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, key: PropertyKey, needed: PropertyFlags) {
     let found = Lookup::for_cache(vm, key).global().filter(|found| found.flags.contains(needed));
     slot.observed |= Observed::RAN;
     if let Some(entry) = found.and_then(|found| entry::for_found(vm, NO_RECEIVER, found)) {
@@ -38,8 +38,13 @@ fn learn(vm: &mut Vm, slot: &mut PropertySlot, key: PropertyKey, needed: Propert
 
 /// Reads the global `key`. A missing one is an error, unless it is the operand of `typeof`.
 #[inline(always)]
-pub fn load_global(vm: &mut Vm, slot: &mut PropertySlot, key: PropertyKey, for_typeof: bool) -> JsResult<Value> {
-    if is_cached(vm, slot) {
+pub(crate) fn load_global(
+    vm: &mut Vm,
+    mut slot: SlotPtr<PropertySlot>,
+    key: PropertyKey,
+    for_typeof: bool,
+) -> JsResult<Value> {
+    if is_cached(vm, &slot) {
         return Ok(entry::holder(&slot.first).slot(entry::place(&slot.first)).get());
     }
     learn(vm, slot, key, PropertyFlags::empty());
@@ -48,14 +53,14 @@ pub fn load_global(vm: &mut Vm, slot: &mut PropertySlot, key: PropertyKey, for_t
 
 /// Assigns to the global `key`.
 #[inline(always)]
-pub fn store_global(
+pub(crate) fn store_global(
     vm: &mut Vm,
-    slot: &mut PropertySlot,
+    mut slot: SlotPtr<PropertySlot>,
     key: PropertyKey,
     value: Value,
     strict: bool,
 ) -> JsResult<()> {
-    if is_cached(vm, slot) {
+    if is_cached(vm, &slot) {
         entry::holder(&slot.first).store(vm, entry::place(&slot.first), value);
         return Ok(());
     }

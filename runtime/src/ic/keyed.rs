@@ -5,9 +5,9 @@
 
 use fanjet_typefeedback::{Observed, PropertySlot};
 
-use super::entry;
 use super::lookup::Write;
 use super::named::{define_named, load_entry, load_named, store_cached, store_named};
+use super::{SlotPtr, entry};
 use crate::layout::{HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELEMENTS};
 use crate::{Array, CellKind, JsResult, Object, PropertyFlags, PropertyKey, Throw, TypedArray, Value, Vm};
 
@@ -34,7 +34,12 @@ fn known_element(slot: &PropertySlot, receiver: Value, key: Value) -> Option<(Ob
 
 /// Converts and records the key, and the receiver too unless the site is cached by name, which is the second result.
 #[inline]
-fn note_access(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, raw: Value) -> JsResult<(PropertyKey, bool)> {
+fn note_access(
+    vm: &mut Vm,
+    mut slot: SlotPtr<PropertySlot>,
+    receiver: Value,
+    raw: Value,
+) -> JsResult<(PropertyKey, bool)> {
     if !raw.is_string() && !raw.is_symbol() && !raw.is_number() {
         slot.observed |= Observed::RAN | Observed::UNCACHEABLE | Observed::NAME_KEY | Observed::MANY_NAMES;
         slot.key = Value::HOLE.into();
@@ -42,7 +47,7 @@ fn note_access(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, raw: Value
     }
     let key = raw.to_key(vm)?;
     match key.as_index() {
-        Some(index) if raw.is_number() => note_element(slot, receiver, raw, index as usize),
+        Some(index) if raw.is_number() => note_element(&mut slot, receiver, raw, index as usize),
         None if raw == key.0 && slot.record_name(key.word()) => {
             vm.tenure(raw);
             if !slot.observed.contains(Observed::INDEX_KEY) {
@@ -59,8 +64,8 @@ fn note_access(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, raw: Value
         }
     }
     match receiver.as_object() {
-        Some(object) => entry::note_shape(vm, slot, object.shape()),
-        None => entry::note_primitive(slot, receiver),
+        Some(object) => entry::note_shape(vm, &mut slot, object.shape()),
+        None => entry::note_primitive(&mut slot, receiver),
     }
     Ok((key, false))
 }
@@ -88,33 +93,33 @@ fn note_element(slot: &mut PropertySlot, receiver: Value, raw: Value, index: usi
 }
 
 #[cold]
-fn nullish_error(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value, verbs: [&str; 2]) -> Throw {
-    entry::note_primitive(slot, receiver);
+fn nullish_error(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Value, key: Value, verbs: [&str; 2]) -> Throw {
+    entry::note_primitive(&mut slot, receiver);
     let key = key.as_string().map_or_else(|| vm.describe(key), |name| name.to_string());
     vm.type_error(format!("Cannot {} properties of {receiver:?} ({} '{key}')", verbs[0], verbs[1]))
 }
 
 /// `receiver[key]`
 #[inline(always)]
-pub fn load_keyed(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> JsResult<Value> {
-    if let Some((object, index)) = known_element(slot, receiver, key)
+pub(crate) fn load_keyed(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Value, key: Value) -> JsResult<Value> {
+    if let Some((object, index)) = known_element(&slot, receiver, key)
         && object.kind() == CellKind::Array
         && let Some(value) = Array(object).fields().indexed.buffer().get(index).filter(|value| !value.get().is_hole())
     {
-        note_index(slot, object);
+        note_index(&mut slot, object);
         return Ok(value.get());
     }
     load_keyed_slowly(vm, slot, receiver, key)
 }
 
 #[inline(never)]
-fn load_keyed_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> JsResult<Value> {
+fn load_keyed_slowly(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Value, key: Value) -> JsResult<Value> {
     if let (Some(object), Some(index)) = (receiver.as_object(), key.as_int().map(|int| int as usize))
         && let Some(value) =
             object.as_typed_array().map_or_else(|| object.dense_element(index), |view| view.element_at(vm, index))
     {
-        note_index(slot, object);
-        entry::note_shape(vm, slot, object.shape());
+        note_index(&mut slot, object);
+        entry::note_shape(vm, &mut slot, object.shape());
         return Ok(value);
     }
     if let (Some(string), Some(index)) = (receiver.as_string(), key.as_int())
@@ -138,20 +143,25 @@ fn load_keyed_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key:
 /// The receiver and name of an access that a site with many names can take to the stub cache. Objects with a shape
 /// of their own are tables, whose keys would only crowd it.
 #[inline]
-fn by_many_names(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> Option<(Object, PropertyKey)> {
+fn by_many_names(
+    vm: &mut Vm,
+    mut slot: SlotPtr<PropertySlot>,
+    receiver: Value,
+    key: Value,
+) -> Option<(Object, PropertyKey)> {
     let object = receiver.as_object().filter(|_| slot.observed.contains(Observed::MANY_NAMES))?;
     let key = PropertyKey::from_value(key)
         .filter(|key| key.as_index().is_none() && !vm.shapes[object.shape()].is_unique())?;
-    entry::note_shape(vm, slot, object.shape());
+    entry::note_shape(vm, &mut slot, object.shape());
     Some((object, key))
 }
 
 /// `key in object`
 #[inline]
-pub fn has_keyed(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> JsResult<bool> {
-    match known_element(slot, receiver, key) {
+pub(crate) fn has_keyed(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Value, key: Value) -> JsResult<bool> {
+    match known_element(&slot, receiver, key) {
         Some((object, index)) if object.dense_element(index).is_some() => {
-            note_index(slot, object);
+            note_index(&mut slot, object);
             Ok(true)
         }
         _ => has_keyed_slowly(vm, slot, receiver, key),
@@ -159,7 +169,7 @@ pub fn has_keyed(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Val
 }
 
 #[inline(never)]
-fn has_keyed_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> JsResult<bool> {
+fn has_keyed_slowly(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Value, key: Value) -> JsResult<bool> {
     let Some(object) = receiver.as_object() else {
         slot.observed |= Observed::RAN | Observed::UNCACHEABLE;
         let message =
@@ -176,27 +186,27 @@ fn has_keyed_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: 
 
 /// Replaces an existing dense element that can be changed freely.
 #[inline(always)]
-fn overwrite_element(vm: &mut Vm, slot: &mut PropertySlot, object: Object, index: usize, value: Value) -> bool {
+fn overwrite_element(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, object: Object, index: usize, value: Value) -> bool {
     let element = object.indexed().and_then(|indexed| indexed.buffer().get(index));
     let element = element.filter(|element| !element.get().is_hole() && object.flags() & SLOW_ELEMENTS == 0);
     element.is_some_and(|element| {
         object.store_dense(vm, element, value);
-        note_index(slot, object);
+        note_index(&mut slot, object);
         true
     })
 }
 
 /// `receiver[key] = value`
 #[inline(always)]
-pub fn store_keyed(
+pub(crate) fn store_keyed(
     vm: &mut Vm,
-    slot: &mut PropertySlot,
+    mut slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: Value,
     value: Value,
     strict: bool,
 ) -> JsResult<()> {
-    match known_element(slot, receiver, key) {
+    match known_element(&slot, receiver, key) {
         Some((object, index)) if overwrite_element(vm, slot, object, index, value) => Ok(()),
         _ => store_keyed_slowly(vm, slot, receiver, key, value, strict),
     }
@@ -204,8 +214,14 @@ pub fn store_keyed(
 
 /// Stores into a fast array at or below its length, which makes no script run.
 #[inline]
-fn store_into_array(vm: &mut Vm, slot: &mut PropertySlot, array: Array, index: usize, value: Value) -> JsResult<()> {
-    entry::note_shape(vm, slot, array.shape());
+fn store_into_array(
+    vm: &mut Vm,
+    mut slot: SlotPtr<PropertySlot>,
+    array: Array,
+    index: usize,
+    value: Value,
+) -> JsResult<()> {
+    entry::note_shape(vm, &mut slot, array.shape());
     if index == array.len() as usize {
         slot.observed |= Observed::APPEND;
         array.push(vm, value)?;
@@ -215,14 +231,14 @@ fn store_into_array(vm: &mut Vm, slot: &mut PropertySlot, array: Array, index: u
         }
         array.set_dense(vm, index, value);
     }
-    note_index(slot, *array);
+    note_index(&mut slot, *array);
     Ok(())
 }
 
 #[inline(never)]
 fn store_keyed_slowly(
     vm: &mut Vm,
-    slot: &mut PropertySlot,
+    mut slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: Value,
     value: Value,
@@ -230,8 +246,8 @@ fn store_keyed_slowly(
 ) -> JsResult<()> {
     if let (Some(object), Some(index)) = (receiver.as_object(), key.as_int().map(|int| int as usize)) {
         if let Some(view) = object.as_typed_array().filter(|view| index < view.len()) {
-            note_index(slot, object);
-            entry::note_shape(vm, slot, object.shape());
+            note_index(&mut slot, object);
+            entry::note_shape(vm, &mut slot, object.shape());
             if !value.is_number() && !view.element_type().is_bigint() {
                 slot.observed |= Observed::ANY_ELEMENTS;
             } else if !value.is_int() {
@@ -242,7 +258,7 @@ fn store_keyed_slowly(
         {
             return store_into_array(vm, slot, array, index, value);
         } else if overwrite_element(vm, slot, object, index, value) {
-            entry::note_shape(vm, slot, object.shape());
+            entry::note_shape(vm, &mut slot, object.shape());
             return Ok(());
         }
     }
@@ -256,7 +272,13 @@ fn store_keyed_slowly(
 }
 
 /// CreateDataPropertyOrThrow (7.3.6). `object` is an object.
-pub fn define_keyed(vm: &mut Vm, slot: &mut PropertySlot, object: Value, key: Value, value: Value) -> JsResult<()> {
+pub(crate) fn define_keyed(
+    vm: &mut Vm,
+    mut slot: SlotPtr<PropertySlot>,
+    object: Value,
+    key: Value,
+    value: Value,
+) -> JsResult<()> {
     if let (Some(array), Some(index)) = (object.as_array(), key.as_int().map(|int| int as usize))
         && array.has_fast_elements()
         && index <= array.len() as usize
@@ -270,7 +292,7 @@ pub fn define_keyed(vm: &mut Vm, slot: &mut PropertySlot, object: Value, key: Va
 }
 
 #[cold]
-fn private_error(vm: &mut Vm, slot: &mut PropertySlot, key: PropertyKey, problem: &str) -> Throw {
+fn private_error(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, key: PropertyKey, problem: &str) -> Throw {
     slot.observed |= Observed::RAN | Observed::UNCACHEABLE;
     vm.type_error(format!("The private member {key} {problem}"))
 }
@@ -286,15 +308,20 @@ fn known_field(slot: &PropertySlot, receiver: Value, key: Value) -> Option<Objec
 
 /// PrivateGet (7.3.30)
 #[inline(always)]
-pub fn load_private(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> JsResult<Value> {
-    match known_field(slot, receiver, key) {
+pub(crate) fn load_private(
+    vm: &mut Vm,
+    mut slot: SlotPtr<PropertySlot>,
+    receiver: Value,
+    key: Value,
+) -> JsResult<Value> {
+    match known_field(&slot, receiver, key) {
         Some(object) => Ok(object.slot(entry::place(&slot.first)).get()),
         None => load_private_slowly(vm, slot, receiver, key),
     }
 }
 
 #[inline(never)]
-fn load_private_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value) -> JsResult<Value> {
+fn load_private_slowly(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Value, key: Value) -> JsResult<Value> {
     let (key, by_name) = note_access(vm, slot, receiver, key)?;
     match receiver.as_object().and_then(|object| object.named_property(vm, key)) {
         Some(_) if by_name => load_named(vm, slot, receiver, key),
@@ -305,8 +332,14 @@ fn load_private_slowly(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, ke
 
 /// PrivateSet (7.3.31)
 #[inline(always)]
-pub fn store_private(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Value, value: Value) -> JsResult<()> {
-    match known_field(slot, receiver, key) {
+pub(crate) fn store_private(
+    vm: &mut Vm,
+    mut slot: SlotPtr<PropertySlot>,
+    receiver: Value,
+    key: Value,
+    value: Value,
+) -> JsResult<()> {
+    match known_field(&slot, receiver, key) {
         Some(object) => object.store(vm, entry::place(&slot.first), value),
         None => write_private(vm, slot, receiver, key, value, Write::Assign)?,
     }
@@ -315,14 +348,20 @@ pub fn store_private(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key:
 
 /// PrivateFieldAdd (7.3.27)
 #[inline]
-pub fn define_private(vm: &mut Vm, slot: &mut PropertySlot, object: Value, key: Value, value: Value) -> JsResult<()> {
+pub(crate) fn define_private(
+    vm: &mut Vm,
+    mut slot: SlotPtr<PropertySlot>,
+    object: Value,
+    key: Value,
+    value: Value,
+) -> JsResult<()> {
     write_private(vm, slot, object, key, value, Write::Define)
 }
 
 #[inline(never)]
 fn write_private(
     vm: &mut Vm,
-    slot: &mut PropertySlot,
+    mut slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: Value,
     value: Value,

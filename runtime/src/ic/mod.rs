@@ -13,14 +13,18 @@ mod keyed;
 mod lookup;
 mod named;
 mod plan;
+mod slot;
 mod stub_cache;
 
-pub use self::call::{instance_of, record_call, record_target};
+pub(crate) use self::call::{instance_of, record_call, record_target};
 pub use self::for_in::{for_in_next, for_in_start};
-pub use self::global::{load_global, store_global};
-pub use self::keyed::{define_keyed, define_private, has_keyed, load_keyed, load_private, store_keyed, store_private};
-pub use self::named::{define_named, load_named, load_super, store_named};
+pub(crate) use self::global::{load_global, store_global};
+pub(crate) use self::keyed::{
+    define_keyed, define_private, has_keyed, load_keyed, load_private, store_keyed, store_private,
+};
+pub(crate) use self::named::{define_named, load_named, load_super, store_named};
 pub use self::plan::{GlobalPlan, LoadPlan, Plan, StorePlan};
+pub(crate) use self::slot::SlotPtr;
 use self::stub_cache::StubCache;
 use crate::Sweeper;
 

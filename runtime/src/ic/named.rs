@@ -2,8 +2,8 @@
 
 use fanjet_typefeedback::{CacheEntry, Observed, PropertySlot};
 
-use super::entry;
 use super::lookup::{Lookup, Write};
+use super::{SlotPtr, entry};
 use crate::shape::Growth;
 use crate::{JsResult, Object, PropertyKey, Value, Vm};
 
@@ -15,7 +15,12 @@ fn hit(vm: &Vm, slot: &PropertySlot, object: Object) -> Option<CacheEntry> {
 
 /// `receiver.key`
 #[inline(always)]
-pub fn load_named(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: PropertyKey) -> JsResult<Value> {
+pub(crate) fn load_named(
+    vm: &mut Vm,
+    mut slot: SlotPtr<PropertySlot>,
+    receiver: Value,
+    key: PropertyKey,
+) -> JsResult<Value> {
     // No entry has the shape of a cell that is no object, so a match also proves the kind.
     if let Some(object) = receiver.as_cell().map(Object)
         && slot.first.shape == object.shape()
@@ -34,15 +39,15 @@ pub fn load_named(vm: &mut Vm, slot: &mut PropertySlot, receiver: Value, key: Pr
 
 /// Looks `key` up from `start`, and gives getters `receiver`.
 #[inline(never)]
-pub fn load_super(
+pub(crate) fn load_super(
     vm: &mut Vm,
-    slot: &mut PropertySlot,
+    mut slot: SlotPtr<PropertySlot>,
     start: Value,
     receiver: Value,
     key: PropertyKey,
 ) -> JsResult<Value> {
     let Some(object) = start.as_object() else {
-        entry::note_primitive(slot, start);
+        entry::note_primitive(&mut slot, start);
         return vm.get_cached(start, key);
     };
     match load_entry(vm, slot, object, key) {
@@ -53,15 +58,20 @@ pub fn load_super(
 
 /// The valid entry for a load of `key` from `object`, made if need be.
 #[inline(always)]
-pub(super) fn load_entry(vm: &mut Vm, slot: &mut PropertySlot, object: Object, key: PropertyKey) -> Option<CacheEntry> {
+pub(super) fn load_entry(
+    vm: &mut Vm,
+    mut slot: SlotPtr<PropertySlot>,
+    object: Object,
+    key: PropertyKey,
+) -> Option<CacheEntry> {
     if slot.observed.contains(Observed::MEGAMORPHIC) {
         return vm.shared_load_entry(object, key);
     }
-    hit(vm, slot, object).or_else(|| learn_load(vm, slot, object, key))
+    hit(vm, &slot, object).or_else(|| learn_load(vm, slot, object, key))
 }
 
 /// Makes the property `key` of `object` if it is lazy. A site that keeps meeting lazy functions cannot be specialized.
-fn materialize(vm: &mut Vm, slot: &mut PropertySlot, object: Object, key: PropertyKey) -> Option<Value> {
+fn materialize(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, object: Object, key: PropertyKey) -> Option<Value> {
     let shape = object.shape();
     let own = object.named_property(vm, key);
     if object.shape() != shape && !slot.observed.is_empty() {
@@ -71,7 +81,7 @@ fn materialize(vm: &mut Vm, slot: &mut PropertySlot, object: Object, key: Proper
 }
 
 #[cold]
-fn learn_load(vm: &mut Vm, slot: &mut PropertySlot, object: Object, key: PropertyKey) -> Option<CacheEntry> {
+fn learn_load(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, object: Object, key: PropertyKey) -> Option<CacheEntry> {
     let own = materialize(vm, slot, object, key);
     // An optimizer will want a constructor's or namespace's functions as constants. Watching may change the shape,
     // so it is done before feedback names one.
@@ -84,7 +94,7 @@ fn learn_load(vm: &mut Vm, slot: &mut PropertySlot, object: Object, key: Propert
     }
     let found = vm.plan_load_entry(object, key);
     slot.observed |= if found.is_some() { Observed::RAN } else { Observed::RAN | Observed::UNCACHEABLE };
-    entry::remember(vm, slot, found.unwrap_or(entry::seen(object.shape())));
+    entry::remember(vm, &mut slot, found.unwrap_or(entry::seen(object.shape())));
     found
 }
 
@@ -162,15 +172,15 @@ fn store_quickly(vm: &mut Vm, slot: &PropertySlot, receiver: Value, value: Value
 
 /// `receiver.key = value`
 #[inline(always)]
-pub fn store_named(
+pub(crate) fn store_named(
     vm: &mut Vm,
-    slot: &mut PropertySlot,
+    mut slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: PropertyKey,
     value: Value,
     strict: bool,
 ) -> JsResult<()> {
-    if store_quickly(vm, slot, receiver, value) || store_cached(vm, slot, receiver, key, value, Write::Assign)? {
+    if store_quickly(vm, &slot, receiver, value) || store_cached(vm, slot, receiver, key, value, Write::Assign)? {
         return Ok(());
     }
     receiver.put(vm, key, value, strict)
@@ -178,14 +188,14 @@ pub fn store_named(
 
 /// CreateDataPropertyOrThrow (7.3.6). `object` is an object.
 #[inline(always)]
-pub fn define_named(
+pub(crate) fn define_named(
     vm: &mut Vm,
-    slot: &mut PropertySlot,
+    mut slot: SlotPtr<PropertySlot>,
     object: Value,
     key: PropertyKey,
     value: Value,
 ) -> JsResult<()> {
-    if store_quickly(vm, slot, object, value) || store_cached(vm, slot, object, key, value, Write::Define)? {
+    if store_quickly(vm, &slot, object, value) || store_cached(vm, slot, object, key, value, Write::Define)? {
         return Ok(());
     }
     object.require_object(vm)?.create_data_property(vm, key, value)
@@ -195,7 +205,7 @@ pub fn define_named(
 #[inline(never)]
 pub(super) fn store_cached(
     vm: &mut Vm,
-    slot: &mut PropertySlot,
+    mut slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: PropertyKey,
     value: Value,
@@ -209,7 +219,7 @@ pub(super) fn store_cached(
         let shares = write == Write::Assign && slot.observed.contains(Observed::MEGAMORPHIC);
         shares.then(|| vm.caches.stores.find(object.shape(), key))?.filter(|entry| entry::is_valid(vm, entry)).copied()
     };
-    match shared(vm).or_else(|| hit(vm, slot, object)).or_else(|| learn_store(vm, slot, object, key, write)) {
+    match shared(vm).or_else(|| hit(vm, &slot, object)).or_else(|| learn_store(vm, slot, object, key, write)) {
         Some(entry) => entry::store(vm, entry, object, value),
         None => Ok(false),
     }
@@ -218,7 +228,7 @@ pub(super) fn store_cached(
 #[cold]
 fn learn_store(
     vm: &mut Vm,
-    slot: &mut PropertySlot,
+    mut slot: SlotPtr<PropertySlot>,
     object: Object,
     key: PropertyKey,
     write: Write,
@@ -227,7 +237,7 @@ fn learn_store(
     let shape = object.shape();
     let found = Lookup::for_cache(vm, key).store(shape, write, Growth::Named);
     let found = found.and_then(|store| entry::for_store(vm, shape, store));
-    if !entry::remember(vm, slot, found.unwrap_or(entry::seen(shape))) && write == Write::Assign {
+    if !entry::remember(vm, &mut slot, found.unwrap_or(entry::seen(shape))) && write == Write::Assign {
         vm.tenure(key.0);
         vm.caches.stores.insert(key, found?);
     }

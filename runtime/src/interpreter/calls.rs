@@ -9,16 +9,10 @@ use crate::{FeedbackCell, Function, JsResult, MAX_ARGUMENTS, Throw, Value, Value
 /// An error message quotes a callee's source if that is no longer than this.
 const MAX_QUOTED_CALLEE: usize = 80;
 
-#[inline(always)]
-pub(super) fn call_slot<'a>(frame: &Frame, slot: Slot) -> &'a mut CallSlot {
-    // SAFETY: the slot belongs to the running function, and its users let go of it before they call anything.
-    unsafe { &mut *frame.call_slot(slot) }
-}
-
 /// Counts a call, and gives the function to enter.
 #[inline(always)]
 pub(super) fn callee(vm: &mut Vm, frame: &Frame, slot: Slot, callee: Value) -> JsResult<Function> {
-    let slot = call_slot(frame, slot);
+    let slot = frame.call_slot(slot);
     match callee.as_function() {
         Some(function) => Ok(ic::record_call(vm, frame.cell(), slot, function)),
         None => Err(refuse(vm, slot, callee, "function")),
@@ -28,21 +22,21 @@ pub(super) fn callee(vm: &mut Vm, frame: &Frame, slot: Slot, callee: Value) -> J
 /// Counts a `new`, and gives the constructor.
 #[inline(always)]
 pub(super) fn constructor(vm: &mut Vm, frame: &Frame, slot: Slot, callee: Value) -> JsResult<Function> {
-    let slot = call_slot(frame, slot);
+    let slot = frame.call_slot(slot);
     let function = callee.as_constructor().ok_or_else(|| refuse(vm, slot, callee, "constructor"))?;
     ic::record_target(vm, slot, function);
     Ok(function)
 }
 
 #[cold]
-fn refuse(vm: &mut Vm, slot: &mut CallSlot, callee: Value, wanted: &str) -> Throw {
+fn refuse(vm: &mut Vm, mut slot: ic::SlotPtr<CallSlot>, callee: Value, wanted: &str) -> Throw {
     slot.record_unknown();
     not_callable(vm, callee, wanted)
 }
 
 /// Throws the TypeError of the running instruction, whose callee is no `"function"` or no `"constructor"`.
 #[cold]
-pub fn not_callable(vm: &mut Vm, callee: Value, wanted: &str) -> Throw {
+pub(crate) fn not_callable(vm: &mut Vm, callee: Value, wanted: &str) -> Throw {
     let quoted = vm.frames().next().filter(|(cell, _)| cell.is_user_code()).and_then(|(cell, pc)| {
         let code = cell.code()?;
         let position = code.position(pc);
@@ -56,7 +50,7 @@ pub fn not_callable(vm: &mut Vm, callee: Value, wanted: &str) -> Throw {
 }
 
 /// The arguments of `CallSpread` or `ConstructSpread`, whose last value is an array of the remaining ones.
-pub fn spread_arguments(vm: &mut Vm, values: &[Value]) -> JsResult<ValueList> {
+pub(crate) fn spread_arguments(vm: &mut Vm, values: &[Value]) -> JsResult<ValueList> {
     let (array, leading) =
         values.split_last().and_then(|(last, leading)| Some((last.as_array()?, leading))).expect("an array is last");
     if array.len() as usize > MAX_ARGUMENTS {

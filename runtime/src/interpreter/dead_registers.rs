@@ -1,4 +1,4 @@
-//! Keeps long-lived interpreter frames from holding on to what they no longer use.
+//! Keeps long-lived interpreter frames from holding on to what they no longer use. See `gc::stale`.
 
 use fanjet_bytecode::{Liveness, Op, Reg};
 
@@ -15,9 +15,15 @@ impl Vm {
     pub(crate) fn tidy_frames(&mut self) {
         // SAFETY: a record is unlinked before its activation ends.
         let record = |pointer: *const FrameRecord| unsafe { pointer.as_ref() };
-        let chain: Vec<_> = std::iter::successors(Some(self.top_frame), |&it| Some(record(it)?.previous)).collect();
-        let is_interpreted = |&&it: &&_| record(it).is_some_and(|it| it.code & FrameRecord::NATIVE_TAG == 0);
-        for &pointer in chain.iter().rev().filter(is_interpreted).take(MAX_FRAMES) {
+        let mut interpreted = Vec::new();
+        let mut next = self.top_frame;
+        while let Some(record) = record(next) {
+            if record.code & FrameRecord::NATIVE_TAG == 0 {
+                interpreted.push(next);
+            }
+            next = record.previous;
+        }
+        for pointer in interpreted.into_iter().rev().take(MAX_FRAMES) {
             // SAFETY: a record that is not native code's is the start of a `Frame`.
             let frame = unsafe { &*pointer.cast::<Frame>() };
             frame.withhold_budget();

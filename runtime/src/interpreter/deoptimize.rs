@@ -51,7 +51,7 @@ pub(super) struct OsrExit {
 ///
 /// `frames` go from the outermost to the innermost, which goes on as `resume` says. The native code's own frame
 /// record must be unlinked already. If it was entered as an [`OsrEntry`], `is_osr` must be set: the outermost frame
-/// then goes on in the interpreter frame that is waiting, and the result is [`Value::OSR_EXIT`].
+/// then goes on in the interpreter frame that is waiting, and the result is a marker for that frame.
 ///
 /// # Safety
 /// Each frame is a state that running its function's bytecode can reach, and its cell has been linked. The stack
@@ -111,7 +111,9 @@ fn apply(vm: &Vm, frame: &Frame, resume: Resume) -> Next {
         Resume::Completed(result) => result,
     };
     let op = frame.code().ops[pc as usize];
-    op.writes().into_iter().for_each(|dst| frame.cursor().set(dst, result));
+    if let Some(dst) = op.writes() {
+        frame.cursor().set(dst, result);
+    }
     let jump = op.as_compare_jump().filter(|jump| jump.when == (result == Value::TRUE));
     Next::Run(jump.map_or(pc + 1, |jump| jump.target.0))
 }
@@ -123,7 +125,9 @@ pub(super) fn enter_native(vm: &mut Vm, frame: &Frame, native: OsrEntry) -> Next
     let result = unsafe { native(vm, frame.cursor().0) };
     vm.top_frame = own_record;
     let Some(exit) = vm.interpreter.osr_exit.take() else { return Next::End(result) };
-    (0..=u16::MAX).zip(exit.registers).for_each(|(index, value)| frame.cursor().set(Reg(index), value));
+    for (index, value) in (0..=u16::MAX).zip(exit.registers) {
+        frame.cursor().set(Reg(index), value);
+    }
     frame.set_pc(exit.pc);
     apply(vm, frame, exit.resume)
 }
@@ -138,8 +142,8 @@ pub(super) fn loop_is_hot(vm: &mut Vm, frame: &Frame, header: u32) -> Next {
     frame.set_pc(header);
     frame.finish_tidying();
     let native = if frame.cell().budget() < 0 { vm.tiering.clone().loop_is_hot(vm, frame) } else { None };
-    native.map_or(Next::Run(header), |native| {
-        crate::function::scrub_stack();
-        enter_native(vm, frame, native)
-    })
+    match native {
+        Some(native) => vm.on_clean_stack(|vm| enter_native(vm, frame, native)),
+        None => Next::Run(header),
+    }
 }

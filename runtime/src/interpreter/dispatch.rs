@@ -7,7 +7,6 @@ use super::arithmetic::{self, Site};
 use super::deoptimize::{Next, loop_is_hot, unwind};
 use super::operations::coroutine;
 use super::{Frame, calls, rare};
-use crate::function::scrub_stack;
 use crate::{Context, Throw, Value, Vm, ic};
 
 /// The context that is `depth` parents above `context`.
@@ -36,33 +35,28 @@ fn literal_value(literal: Literal) -> Value {
 #[inline(always)]
 pub(super) fn run(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
     match run_stretch(vm, frame, pc) {
-        Value::OSR_EXIT => {
-            scrub_stack();
-            run_long_loops(vm, frame)
-        }
+        Value::LOOP_PAUSED => vm.on_clean_stack(|vm| run_long_loops(vm, frame)),
         result => result,
     }
 }
 
 /// Takes each loop's slow path between two stretches, so that no stale word in their native frames lasts for long.
 #[cold]
-#[inline(never)]
 fn run_long_loops(vm: &mut Vm, frame: &Frame) -> Value {
     loop {
         let Op::Loop { header } = frame.code().ops[frame.pc() as usize] else { unreachable!("only a loop pauses") };
-        let pc = match loop_is_hot(vm, frame, header.0) {
+        let pc = match vm.on_clean_stack(|vm| loop_is_hot(vm, frame, header.0)) {
             Next::Run(pc) => pc,
             Next::End(result) => return result,
         };
-        scrub_stack();
-        match run_stretch(vm, frame, pc) {
-            Value::OSR_EXIT => scrub_stack(),
+        match vm.on_clean_stack(|vm| run_stretch(vm, frame, pc)) {
+            Value::LOOP_PAUSED => {}
             result => return result,
         }
     }
 }
 
-/// Like [`run`], but it pauses with [`Value::OSR_EXIT`] at a backward jump that has to take the slow path.
+/// Like [`run`], but it pauses with [`Value::LOOP_PAUSED`] at a backward jump that has to take the slow path.
 #[inline(never)]
 fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
     let r = frame.cursor();
@@ -148,7 +142,7 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
             macro_rules! cache {
                 ($slot:ident) => {
                     // SAFETY: the slot belongs to the running function, and the caches let go of it before any call.
-                    unsafe { &mut *properties.add($slot.index()) }
+                    unsafe { ic::SlotPtr::new(properties.add($slot.index())) }
                 };
             }
             // SAFETY: see above.
@@ -261,7 +255,7 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                     let length = (ip.addr() - first.addr()) / size_of::<Op>() - header.index();
                     if frame.spend(length) || vm.is_interrupted() {
                         save_pc!();
-                        return Value::OSR_EXIT;
+                        return Value::LOOP_PAUSED;
                     }
                     jump!(header.index() + 1)
                 }

@@ -5,6 +5,7 @@ use std::cell::{Cell, UnsafeCell};
 use fanjet_bytecode::{ConstantId, FunctionCode, NameId, Reg, Regs};
 use fanjet_typefeedback::{CallSlot, OperandSlot, PropertySlot, Slot};
 
+use crate::ic::SlotPtr;
 use crate::{FeedbackCell, FrameRecord, Linked, PropertyKey, Value, Vm};
 
 /// A running function: its code, its feedback, its registers and its place.
@@ -174,9 +175,9 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub(super) fn call_slot(&self, slot: Slot) -> *mut CallSlot {
-        // SAFETY: the compiler's indices are in range.
-        unsafe { (&raw mut *(*self.linked).vector.calls).cast::<CallSlot>().add(slot.index()) }
+    pub(super) fn call_slot(&self, slot: Slot) -> SlotPtr<CallSlot> {
+        // SAFETY: the compiler's indices are in range, and the caches let go of a slot before they call anything.
+        unsafe { SlotPtr::new((&raw mut *(*self.linked).vector.calls).cast::<CallSlot>().add(slot.index())) }
     }
 }
 

@@ -17,7 +17,7 @@ mod report;
 
 use std::mem::MaybeUninit;
 
-pub use self::calls::{not_callable, spread_arguments};
+pub(crate) use self::calls::{not_callable, spread_arguments};
 use self::deoptimize::OsrExit;
 pub use self::deoptimize::{Completion, RebuiltFrame, Resume, deoptimize};
 pub use self::frame::Frame;
@@ -27,7 +27,7 @@ use crate::{FeedbackCell, Function, JsResult, Throw, Value, Vm, trace_fields};
 /// Native code that takes over an interpreted activation at a loop header, or where a generator goes on.
 ///
 /// It is given the activation's registers, and links a frame record of its own. It returns the function's result,
-/// [`Value::EXCEPTION`], or the [`Value::OSR_EXIT`] that [`deoptimize`] gave it.
+/// [`Value::EXCEPTION`], or the marker that [`deoptimize`] gave it.
 pub type OsrEntry = unsafe extern "C" fn(*mut Vm, *mut Value) -> Value;
 
 /// Nearly all functions have no more registers than this, and take the shortest way in.
@@ -83,7 +83,7 @@ unsafe fn enter(vm: &mut Vm, [callee, this, new_target]: [Value; 3], count: usiz
     if usize::from(frame.code().register_count) > COMMON_REGISTERS {
         return enter_large(vm, frame, fixed);
     }
-    if vm.check_stack().is_err() {
+    if vm.check_stack_for_frame(0).is_err() {
         return Value::EXCEPTION;
     }
     let mut registers = [Value::UNDEFINED; COMMON_REGISTERS];
@@ -147,7 +147,7 @@ fn with_frame(vm: &mut Vm, frame: Frame, values: &[Value], stack: Stack, run: Ac
         run(vm, &unsafe { frame.with_registers(registers.as_mut_ptr().cast()) })
     }
     let room = room_for(frame.code().register_count);
-    if stack == Stack::Check && vm.check_stack_for(ROOMS[room] * size_of::<Value>()).is_err() {
+    if stack == Stack::Check && vm.check_stack_for_frame(ROOMS[room] * size_of::<Value>()).is_err() {
         return Value::EXCEPTION;
     }
     match room {

@@ -40,7 +40,7 @@ impl Vm {
 pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
     let r = frame.cursor();
     // SAFETY: the slot belongs to the running function, and the caches let go of it before they call anything.
-    let cache = |slot: Slot| unsafe { &mut *frame.property_slots().add(slot.index()) };
+    let cache = |slot: Slot| unsafe { ic::SlotPtr::new(frame.property_slots().add(slot.index())) };
     match frame.code().ops[frame.pc() as usize] {
         Op::ToString { dst, src, slot } => {
             let site = Site(frame.operand_slots().wrapping_add(slot.index()));
@@ -52,7 +52,7 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
         Op::ConvertReceiver { dst, src } => r.set(dst, vm.convert_receiver(r.get(src))?),
         Op::TypeOf { dst, src } => r.set(dst, r.get(src).type_of(vm)),
         Op::InstanceOf { dst, value, constructor, slot } => {
-            r.set(dst, ic::instance_of(vm, calls::call_slot(frame, slot), r.get(value), r.get(constructor))?);
+            r.set(dst, ic::instance_of(vm, frame.call_slot(slot), r.get(value), r.get(constructor))?);
         }
         Op::In { dst, key, object, slot } => r.set(dst, ic::has_keyed(vm, cache(slot), r.get(object), r.get(key))?),
         Op::CheckInitialized { name, .. } => return Err(vm.dead_zone_error(frame.name(name))),

@@ -3,6 +3,7 @@
 use fanjet_bytecode::ScriptFunction;
 
 use super::Standard;
+use crate::abi::Effects;
 use crate::{Builtin, Intrinsic, NativeFn, Object, PropertyFlags, Protector, Value, Vm};
 
 /// Every family of definitions that an engine offers.
@@ -194,6 +195,14 @@ impl Member {
     /// The same member with other attributes.
     pub const fn flags(self, flags: PropertyFlags) -> Self {
         Self { flags, ..self }
+    }
+
+    /// The same method or getter, written in Rust, which does no more than [`Effects::QUIET`] allows.
+    pub const fn quiet(mut self) -> Self {
+        if let Content::Function(builtin) | Content::Accessor { getter: builtin, .. } = &mut self.content {
+            builtin.effects = Effects::QUIET;
+        }
+        self
     }
 
     /// The same method or getter, known to optimizers as `intrinsic`.

@@ -44,23 +44,28 @@ impl Vm {
         // SAFETY: a record is unlinked before its activation ends, and no activation ends while `self` is borrowed.
         let record = |pointer: *const FrameRecord| unsafe { pointer.as_ref() };
         std::iter::successors(record(self.top_frame), move |frame| record(frame.previous)).map(|frame| {
-            if frame.code & FrameRecord::NATIVE_TAG != 0 {
-                return (true, None.into_iter().chain(self.tiering.expand_frame(frame.code, frame.site)));
+            let is_native = frame.code & FrameRecord::NATIVE_TAG != 0;
+            // Both kinds of record give the same type of iterator, and the interpreter's allocates nothing.
+            let mut interpreted = None;
+            let mut compiled = Vec::new();
+            if is_native {
+                compiled = self.tiering.expand_frame(frame.code, frame.site);
+            } else {
+                let cell = FeedbackCell::from_value(Value::from_bits(frame.code as u64));
+                interpreted = cell.map(|cell| (cell, frame.site));
             }
-            let cell = FeedbackCell::from_value(Value::from_bits(frame.code as u64));
-            (false, cell.map(|cell| (cell, frame.site)).into_iter().chain(Vec::new()))
+            (is_native, interpreted.into_iter().chain(compiled))
         })
     }
 
-    /// Serves a request for service from native code that stands at `site` of `code`. `own` is that code's record,
-    /// which need not be linked, or null. Other requests wait for the next poll.
-    pub extern "C" fn serve_native(&mut self, own: *const FrameRecord, code: usize, site: u32) {
+    /// See [`SERVE`](crate::abi::calls::SERVE).
+    pub(crate) fn serve_native(&mut self, own: *const FrameRecord, code: usize, site: u32) {
         let top = self.top_frame;
         // SAFETY: the top record is valid, as in `activations`.
         let own = unsafe { top.as_ref() }.filter(|_| top == own);
         let record = FrameRecord { previous: own.map_or(top, |own| own.previous), code, site };
         self.top_frame = &raw const record;
-        self.or_escape(|vm| vm.tiering.clone().service(vm));
+        self.tiering.clone().service(self);
         self.top_frame = top;
         self.interrupts.drop_service_request();
     }

@@ -36,6 +36,8 @@ pub(crate) struct Interrupts {
     real_limit: usize,
     /// Service is requested when this many bytes have been allocated.
     service_at_bytes: Option<u64>,
+    /// While an audit wants to know, how many functions have started.
+    counted_frames: Option<u64>,
     /// The address of this struct, once a handle exists and until the engine is dropped.
     shared: Arc<Mutex<usize>>,
 }
@@ -51,9 +53,17 @@ impl Interrupts {
         self.set_limit(self.real_limit);
     }
 
+    /// Replaces the count of started functions. While there is one, every check of the stack takes its slow path, so
+    /// counting costs nothing at other times. Native code leaves a call that fails the check to the interpreter.
+    pub(crate) fn count_frames(&mut self, count: Option<u64>) -> Option<u64> {
+        let old = std::mem::replace(&mut self.counted_frames, count);
+        self.set_limit(self.real_limit);
+        old
+    }
+
     fn set_limit(&mut self, limit: usize) {
         self.real_limit = limit;
-        self.stack_limit.store(limit, SeqCst);
+        self.stack_limit.store(if self.counted_frames.is_some() { NO_STACK } else { limit }, SeqCst);
         if self.requests.load(SeqCst) != 0 {
             self.stack_limit.store(usize::MAX, SeqCst);
         }
@@ -171,6 +181,22 @@ impl Vm {
     pub fn check_stack_for(&mut self, bytes: usize) -> JsResult<()> {
         let fits = stack_pointer() - bytes >= self.interrupts.stack_limit.load(Relaxed);
         if fits { Ok(()) } else { self.stack_check_failed(bytes) }
+    }
+
+    /// [`Self::check_stack_for`], at the start of an interpreted function.
+    #[inline(always)]
+    pub(crate) fn check_stack_for_frame(&mut self, bytes: usize) -> JsResult<()> {
+        let fits = stack_pointer() - bytes >= self.interrupts.stack_limit.load(Relaxed);
+        if fits { Ok(()) } else { self.frame_check_failed(bytes) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn frame_check_failed(&mut self, bytes: usize) -> JsResult<()> {
+        if let Some(count) = &mut self.interrupts.counted_frames {
+            *count += 1;
+        }
+        self.stack_check_failed(bytes)
     }
 
     /// Whether `bytes` more fit on the stack.

@@ -4,8 +4,8 @@ use crate::{JsResult, Value, Vm};
 
 /// The room that an emptied queue keeps. The rest would count towards the heap limit.
 const IDLE_CAPACITY: usize = 256;
-/// Jobs run at one depth, so the stack is scrubbed after this many.
-const JOBS_PER_SCRUB: usize = 1024;
+/// Jobs run at one depth, so the stack is cleaned after this many.
+const JOBS_PER_BATCH: usize = 1024;
 
 /// Work to do once the running script has finished.
 #[derive(Clone, Copy)]
@@ -33,16 +33,14 @@ impl Vm {
     /// Runs jobs until none is left, or one throws.
     pub fn run_jobs(&mut self) -> JsResult<()> {
         while !self.jobs.is_empty() {
-            crate::function::scrub_stack();
-            self.run_some_jobs()?;
+            self.on_clean_stack(Self::run_some_jobs)?;
         }
         self.roots.kept_for_job.clear();
         Ok(())
     }
 
-    #[inline(never)]
     fn run_some_jobs(&mut self) -> JsResult<()> {
-        for _ in 0..JOBS_PER_SCRUB {
+        for _ in 0..JOBS_PER_BATCH {
             let Some(job) = self.jobs.pop_front() else { break };
             self.check_stack()?;
             (job.run)(self, job.values)?;

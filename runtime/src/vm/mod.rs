@@ -80,6 +80,7 @@ pub struct Vm {
     pub(crate) stack_base: usize,
     pub(crate) max_stack: usize,
     pub(crate) collection_paused: bool,
+    pub(crate) audits_calls: bool,
     pub(crate) checkpoint: Option<Box<Checkpoint>>,
     /// Whatever the host wants its native functions to reach.
     pub embedder: Box<dyn Any + Send>,
@@ -125,6 +126,7 @@ impl Vm {
             stack_base: 0,
             collection_paused: false,
             max_stack: interrupt::DEFAULT_MAX_STACK,
+            audits_calls: false,
             checkpoint: None,
             embedder: Box::new(()),
             _pinned: PhantomPinned,

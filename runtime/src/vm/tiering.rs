@@ -8,7 +8,7 @@ use fanjet_regexp::{Regex, Width};
 use crate::interpreter::{Frame, OsrEntry};
 use crate::{FeedbackCell, Function, Sweeper, Tracer, Vm, Watchpoint};
 
-/// The budget of a function that will not be compiled. Its loops still pause now and then, to scrub the stack.
+/// The budget of a function that will not be compiled. Its loops still pause now and then, to clean the stack.
 pub const IDLE_BUDGET: i32 = 1 << 22;
 
 /// What an optimizing tier is told and asked. The hooks nest, since one that allocates may start a collection.

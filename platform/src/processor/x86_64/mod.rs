@@ -18,5 +18,22 @@ pub fn prefetch(address: usize) {
     unsafe { _mm_prefetch::<_MM_HINT_T0>(address as *const i8) };
 }
 
+/// Zeroes the stack where the next callee will have its frame. That much of it must be left.
+#[inline(always)]
+pub fn zero_stack_below<const BYTES: usize>() {
+    const { assert!(BYTES <= 4096, "more could reach past the stack's guard page") };
+    // SAFETY: without `nostack`, the compiler keeps nothing below the stack pointer.
+    unsafe {
+        std::arch::asm!(
+            "lea rdi, [rsp - {bytes}]",
+            "rep stosb",
+            bytes = const BYTES,
+            inout("rcx") BYTES => _,
+            out("rdi") _,
+            in("rax") 0,
+        );
+    }
+}
+
 /// Lets every core see the instructions that were just written. Here the hardware sees to that.
 pub(crate) fn flush_instruction_cache(_code: Range<usize>) {}

@@ -1,0 +1,70 @@
+//! The slow paths of allocation and of the write barrier, and the objects that native code does not make itself.
+
+use fanjet_heap::CellPtr;
+use fanjet_typefeedback::ShapeId;
+
+use crate::abi::{Effects, Memory, Types, runtime_call};
+use crate::{Array, Context, List, Object, Value, Vm};
+
+/// The address of `size` zero bytes, whose header the caller writes.
+#[runtime_call(Effects::ACTS)]
+fn allocate(vm: &mut Vm, size: usize) -> usize {
+    if vm.heap.collection_due().is_some() {
+        return vm.on_clean_stack(|vm| vm.allocate_blank(size)).address();
+    }
+    vm.allocate_blank(size).address()
+}
+
+#[runtime_call(Effects::BOOKKEEPING)]
+fn remember(vm: &mut Vm, owner: CellPtr) {
+    vm.write_barrier(owner);
+}
+
+#[runtime_call(Effects::ACTS.writing(Memory::STORAGES))]
+fn grow_storage(vm: &mut Vm, object: Object, capacity: usize) {
+    object.grow_storage(vm, capacity);
+}
+
+/// A larger copy of the first `length` of `old`, which must not be used again. Nothing if it does not fit.
+#[runtime_call(Effects::ACTS)]
+fn grow_elements(vm: &mut Vm, old: Value, length: u32, capacity: u32) -> Option<Value> {
+    vm.larger_elements(old.as_cell(), length as usize, capacity).map(Value::from)
+}
+
+#[runtime_call(Effects::ALLOCATES, gives = Types::UNCALLABLE)]
+fn new_object(vm: &mut Vm, shape: ShapeId, values: &[Value]) -> Object {
+    vm.new_object_with_shape(shape, values)
+}
+
+/// The `this` for `new_target`, unless making it could run a script or break an assumption.
+#[runtime_call(Effects::ALLOCATES, gives = Types::UNCALLABLE.union(Types::HOLE))]
+fn new_instance(vm: &mut Vm, new_target: Value) -> Option<Object> {
+    let prototype = new_target.as_function()?.prototype_in_place()?.as_object()?;
+    let shape = vm.settled_instance_shape(prototype)?;
+    Some(vm.new_object_with_shape(shape, &[]))
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn new_array(vm: &mut Vm, values: &[Value]) -> Array {
+    vm.new_array_from(values)
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn copy_list(vm: &mut Vm, list: List) -> Array {
+    vm.new_array_from(list.values())
+}
+
+#[runtime_call(Effects::ALLOCATES, gives = Types::UNCALLABLE)]
+fn new_arguments(vm: &mut Vm, callee: Value, arguments: &[Value]) -> Object {
+    vm.new_arguments(arguments, callee.as_function())
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn new_rest(vm: &mut Vm, skip: usize, arguments: &[Value]) -> Array {
+    vm.new_array_from(arguments.get(skip..).unwrap_or_default())
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn new_context(vm: &mut Vm, parent: Value, length: usize) -> Context {
+    vm.new_context(parent, length)
+}

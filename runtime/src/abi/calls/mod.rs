@@ -1,0 +1,15 @@
+//! The runtime's own calls. The compiler has tested their operands, so one of the wrong type is a fault of the engine.
+
+#![allow(missing_docs, reason = "most are the instruction or the function that they are named after")]
+
+mod allocation;
+mod control;
+mod math;
+mod operators;
+mod properties;
+
+pub use self::allocation::*;
+pub use self::control::*;
+pub use self::math::*;
+pub use self::operators::*;
+pub use self::properties::*;
