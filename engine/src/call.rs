@@ -32,14 +32,37 @@ pub(crate) fn call<T>(vm: &mut Vm, purpose: Purpose, run: impl FnOnce(&mut Vm) -
     end(vm, result)
 }
 
+/// A whole call that reads or writes a value. It is kept apart, so that a host function's own accesses stay small.
+#[inline(never)]
+pub(crate) fn access<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+    call(vm, Purpose::Access, |vm| run(vm).map_err(|Throw| Error::pending(vm)))
+}
+
+/// A part of a call that a host function asks for.
+#[inline(always)]
+pub(crate) fn nested<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+    check_usable(vm)?;
+    match vm.contain(run) {
+        Ok(value) => Ok(value),
+        Err(Throw) => Err(passing(vm)),
+    }
+}
+
+/// Making the report runs the engine's code too.
+#[cold]
+fn passing(vm: &mut Vm) -> Error {
+    match contained(vm, |vm| Ok(Error::passing(vm))) {
+        Ok(error) | Err(error) => error,
+    }
+}
+
 /// A call that leaves jobs and rejections where they are.
 pub(crate) fn bare_call<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
-    let run = |vm: &mut Vm| run(vm).map_err(|Throw| Error::pending(vm));
     if vm.is_entered() {
-        return contained(vm, run);
+        return nested(vm, run);
     }
     begin(vm, Purpose::Access)?;
-    let result = enter(vm, run);
+    let result = enter(vm, |vm| run(vm).map_err(|Throw| Error::pending(vm)));
     limits::stop_clock(vm);
     result
 }
@@ -123,13 +146,19 @@ pub(crate) fn enter<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> R
 /// A part of a call that is running, for the host's own code.
 #[inline]
 pub(crate) fn contained<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+    check_usable(vm)?;
+    vm.contain(|vm| Ok(run(vm))).unwrap_or_else(|Throw| Err(Error::ending(vm)))
+}
+
+#[inline(always)]
+fn check_usable(vm: &mut Vm) -> Result<()> {
     if vm.fault().is_some() {
         return Err(Error::ending(vm));
     }
     if !vm.is_on_own_stack() {
         return Err(Error::named("RangeError", OFF_THE_STACK));
     }
-    vm.contain(|vm| Ok(run(vm))).unwrap_or_else(|Throw| Err(Error::ending(vm)))
+    Ok(())
 }
 
 #[cold]

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use fanjet_runtime::{Definition, Vm};
+use fanjet_runtime::{Definition, JsResult, Vm};
 
 use crate::host::{GuardedLoader, MODULE_HOOKS};
 #[cfg(feature = "optimizer")]
@@ -120,6 +120,16 @@ impl Engine {
     /// Makes `class` a global, and lets Rust pass its values to scripts as an [`Instance`](crate::Instance).
     pub fn register_class<T: Send + 'static>(&mut self, class: &Class<T>) -> Result<()> {
         self.access(|vm| class.install(vm))
+    }
+
+    /// Runs `run` on the runtime itself, for the engine's own tests.
+    ///
+    /// # Safety
+    ///
+    /// `run` must keep the runtime's rules for rooting, leave its embedder alone, and let no raw value out.
+    #[doc(hidden)]
+    pub unsafe fn with_runtime(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<()>) -> Result<()> {
+        self.access(run)
     }
 
     /// What tells this engine from all others.

@@ -49,6 +49,9 @@ pub enum Error {
 }
 
 /// An uncaught exception. It prints as its summary, an excerpt of its source, and its stack.
+///
+/// Inside a host function, the name and message come from data properties alone, since a script may yet catch the
+/// exception. [`Scope::report`](crate::Scope::report) also runs getters.
 #[derive(Clone, Debug)]
 pub struct Report {
     /// The error's name, such as `TypeError`; `Uncaught` for a value that has none.
@@ -134,11 +137,26 @@ impl Error {
         if let Self::Terminated(reason) = *self { Some(reason) } else { None }
     }
 
-    /// Takes the pending exception. A termination goes on.
+    /// Takes the pending exception, which is leaving the engine. A termination goes on.
     #[cold]
     pub(crate) fn pending(vm: &mut Vm) -> Self {
         let report = vm.catch().and_then(|value| Report::new(vm, value));
         report.map(Box::new).map_or_else(|Throw| Self::ending(vm), Self::Exception)
+    }
+
+    /// Like [`Self::pending`], for a host function, which may pass it on unseen. So this runs no script.
+    #[cold]
+    pub(crate) fn passing(vm: &mut Vm) -> Self {
+        match vm.catch() {
+            Ok(value) => Self::Exception(Box::new(Report::of_data(vm, value, usize::MAX))),
+            Err(Throw) => Self::ending(vm),
+        }
+    }
+
+    /// [`Self::pending`] for the outermost call, and [`Self::passing`] for any other.
+    #[cold]
+    pub(crate) fn of_call(vm: &mut Vm, is_outermost: bool) -> Self {
+        if is_outermost { Self::pending(vm) } else { Self::passing(vm) }
     }
 
     /// Why the script is being ended.
@@ -190,7 +208,7 @@ impl Error {
 }
 
 impl Report {
-    fn new(vm: &mut Vm, value: Raw) -> JsResult<Self> {
+    pub(crate) fn new(vm: &mut Vm, value: Raw) -> JsResult<Self> {
         let mut report = Self::of_place(vm, value);
         let class = property(vm, value, vm.names.constructor)?;
         let mut name = text_property(vm, value, vm.names.name)?;
@@ -204,10 +222,15 @@ impl Report {
 
     /// A report that calls no getter, and is small whatever was thrown.
     pub(crate) fn without_scripts(vm: &mut Vm, value: Raw) -> Self {
+        Self::of_data(vm, value, MAX_KEPT_TEXT)
+    }
+
+    /// A report from data properties, with at most `longest` code units of each.
+    fn of_data(vm: &mut Vm, value: Raw, longest: usize) -> Self {
         let mut report = Self::of_place(vm, value);
         let class = value.as_object().and_then(|object| object.peek(vm, vm.names.constructor));
-        let name = short_text(vm, value, vm.names.name).or_else(|| short_text(vm, class?, vm.names.name));
-        let message = short_text(vm, value, vm.names.message);
+        let name = data_text(vm, value, vm.names.name, longest).or_else(|| data_text(vm, class?, vm.names.name, longest));
+        let message = data_text(vm, value, vm.names.message, longest);
         report.describe(vm, value, name, message);
         report
     }
@@ -229,9 +252,9 @@ impl Report {
 }
 
 /// The start of a data property that is a string.
-fn short_text(vm: &mut Vm, value: Raw, key: PropertyKey) -> Option<String> {
+fn data_text(vm: &mut Vm, value: Raw, key: PropertyKey, longest: usize) -> Option<String> {
     let text = value.as_object()?.peek(vm, key)?.as_string()?;
-    Some(text.chars(vm).slice(0..text.len().min(MAX_KEPT_TEXT)).to_string())
+    Some(text.chars(vm).slice(0..text.len().min(longest)).to_string())
 }
 
 /// The property of an object. A primitive, and a getter that throws, give `undefined`.

@@ -3,7 +3,7 @@
 use fanjet_runtime::{Standard, ValueList};
 
 use crate::convert::{push_all, structured_clone};
-use crate::{IntoJs, Level, Result, Scope, Value, console};
+use crate::{IntoJs, Level, Report, Result, Scope, Value, console};
 
 /// Working with values.
 impl Scope {
@@ -41,6 +41,11 @@ impl Scope {
     /// A few words for `value` in an error's message, such as `"text"` or `#<Map>`. It runs no script.
     pub fn describe(&mut self, value: impl IntoJs) -> Result<String> {
         self.access(|vm| value.into_js(vm).map(|value| vm.describe(value)))
+    }
+
+    /// The report that `thrown` would give if no script caught it. This runs any getters of its name and message.
+    pub fn report(&mut self, thrown: &Value) -> Result<Report> {
+        self.access(|vm| thrown.raw(vm).and_then(|thrown| Report::new(vm, thrown)))
     }
 
     /// A deep copy of `value`, by the rules of HTML's `structuredClone`. The buffers in `transfer` are then detached.

@@ -44,7 +44,7 @@ impl Scope {
     /// A call that reads or writes a value.
     #[inline]
     pub(crate) fn access<T>(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
-        call::call(&mut self.vm, Purpose::Access, |vm| run(vm).map_err(|Throw| Error::pending(vm)))
+        if self.vm.is_entered() { call::nested(&mut self.vm, run) } else { call::access(&mut self.vm, run) }
     }
 
     /// A call that runs code, and converts its result.
@@ -60,7 +60,7 @@ impl Scope {
             Ok((R::from_js(vm, settled.unwrap_or(value))?, settled.is_none()))
         };
         call::call(&mut self.vm, Purpose::Run, |vm| {
-            let (result, is_pending) = convert(vm).map_err(|Throw| Error::pending(vm))?;
+            let (result, is_pending) = convert(vm).map_err(|Throw| Error::of_call(vm, is_outermost))?;
             if is_pending && is_outermost && !R::IS_HANDLE {
                 check_discarded(vm, code)?;
             }

@@ -15,10 +15,11 @@ use crate::given::Given;
 use crate::host::Runner;
 use crate::rejections::Rejections;
 use crate::tasks::Tasks;
-use crate::value::Owner;
+use crate::value::{Newest, Owner};
 
 pub(crate) struct State {
     pub owner: Arc<Owner>,
+    pub newest_handle: Newest,
     /// The number of the request that a sealed engine is serving. Zero before the seal.
     pub request: u64,
     /// How many calls have begun.
@@ -48,6 +49,7 @@ impl State {
     pub fn new(vm: &Vm, time_limit: Option<Duration>) -> Self {
         Self {
             owner: Arc::default(),
+            newest_handle: Newest::default(),
             request: 0,
             calls: 0,
             forks: fork::start_counting(),

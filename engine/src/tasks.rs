@@ -130,6 +130,7 @@ impl Tasks {
     pub fn clear(&mut self) {
         self.by_call.clear();
         self.timer_count = 0;
+        self.timer_was_last = false;
         self.drop_functions();
     }
 

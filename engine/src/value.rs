@@ -1,6 +1,7 @@
 //! Handles by which the host keeps values of an engine.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fanjet_runtime::{CallId, JsResult, Root, Value as Raw, Vm};
@@ -14,6 +15,8 @@ pub(crate) const ANOTHER_ENGINES: &str = "The value belongs to another engine";
 pub(crate) struct Owner {
     /// The roots of handles that were dropped, on whatever thread.
     released: Mutex<Vec<Root>>,
+    /// Whether there are any. It changes only under their lock, and saves taking that to ask.
+    has_released: AtomicBool,
 }
 
 impl Owner {
@@ -21,16 +24,56 @@ impl Owner {
         self.released.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn release_dropped(&self, vm: &mut Vm) {
-        for root in self.released().drain(..) {
+    fn release(&self, root: Root) {
+        let mut released = self.released();
+        released.push(root);
+        self.has_released.store(true, Ordering::Relaxed);
+    }
+
+    fn unroot_released(&self, vm: &mut Vm) {
+        let mut released = self.released();
+        self.has_released.store(false, Ordering::Relaxed);
+        for root in released.drain(..) {
             vm.unroot(root);
         }
     }
 }
 
+/// An engine's share in the newest handle. Most handles are dropped before the next is made, which can then take over
+/// the memory, with no lock or allocation.
+#[derive(Default)]
+pub(crate) struct Newest(Option<Arc<Handle>>);
+
+impl Newest {
+    /// The handle, if the host has dropped it.
+    fn unshared(&mut self) -> Option<&mut Handle> {
+        Arc::get_mut(self.0.as_mut()?)
+    }
+
+    #[inline]
+    fn has_spare_root(&self) -> bool {
+        matches!(&self.0, Some(handle) if handle.root.is_some() && Arc::strong_count(handle) == 1)
+    }
+}
+
 /// Lets the collector have the values whose handles have been dropped.
+#[inline]
 pub(crate) fn release_dropped(vm: &mut Vm) {
-    Arc::clone(&State::of(vm).owner).release_dropped(vm);
+    let state = State::of(vm);
+    if state.newest_handle.has_spare_root() || state.owner.has_released.load(Ordering::Relaxed) {
+        unroot_dropped(vm);
+    }
+}
+
+fn unroot_dropped(vm: &mut Vm) {
+    let state = State::of(vm);
+    let newest_root = state.newest_handle.unshared().and_then(|handle| handle.root.take());
+    if state.owner.has_released.load(Ordering::Relaxed) {
+        Arc::clone(&state.owner).unroot_released(vm);
+    }
+    if let Some(root) = newest_root {
+        vm.unroot(root);
+    }
 }
 
 struct Handle {
@@ -43,7 +86,9 @@ struct Handle {
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        self.owner.released().extend(self.root.take());
+        if let Some(root) = self.root.take() {
+            self.owner.release(root);
+        }
     }
 }
 
@@ -56,11 +101,23 @@ pub struct Value(Arc<Handle>);
 
 impl Value {
     pub(crate) fn new(vm: &mut Vm, value: Raw) -> Self {
-        let state = State::of(vm);
-        let owner = Arc::clone(&state.owner);
-        let request = state.request;
-        owner.release_dropped(vm);
-        Self(Arc::new(Handle { root: Some(vm.root(value)), owner, request, call: vm.current_call() }))
+        release_dropped(vm);
+        let root = vm.root(value);
+        let call = vm.current_call();
+        let State { newest_handle, owner, request, .. } = State::of(vm);
+        if let Some(newest) = &mut newest_handle.0
+            // Another thread may have dropped it just now, so that it still has its root.
+            && newest.root.is_none()
+            && let Some(handle) = Arc::get_mut(newest)
+        {
+            handle.root = Some(root);
+            handle.request = *request;
+            handle.call = call;
+            return Self(Arc::clone(newest));
+        }
+        let handle = Arc::new(Handle { root: Some(root), owner: Arc::clone(owner), request: *request, call });
+        newest_handle.0 = Some(Arc::clone(&handle));
+        Self(handle)
     }
 
     /// The call that made the handle, if it was one of this engine's.

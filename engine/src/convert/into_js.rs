@@ -10,10 +10,16 @@ type Result<T = Raw> = std::result::Result<T, Failure>;
 
 /// The members of every array and object that is still open. They stay here, in sight of the collector, wherever the
 /// host's `Serialize` code may move a [`Compound`].
-struct Writer<'a> {
-    vm: &'a mut Vm,
+#[derive(Default)]
+struct Members {
     values: ValueList,
     keys: ValueList,
+}
+
+struct Writer<'a> {
+    vm: &'a mut Vm,
+    /// Made by the first array or object, since that costs more than converting a primitive does.
+    members: &'a mut Option<Members>,
     depth: usize,
     /// What a unit is when it is the whole value.
     lone_unit: Raw,
@@ -23,14 +29,20 @@ struct Writer<'a> {
 pub(super) fn convert(vm: &mut Vm, value: &impl Serialize) -> Result {
     // `()` and the null of `serde_json` are both written as a unit. Only their types tell them apart.
     let lone_unit = if size_of_val(value) == 0 { Raw::UNDEFINED } else { Raw::NULL };
-    value.serialize(&mut Writer { vm, values: ValueList::new(), keys: ValueList::new(), depth: 0, lone_unit })
+    value.serialize(&mut Writer { vm, members: &mut None, depth: 0, lone_unit })
 }
 
 impl<'a> Writer<'a> {
     fn open(&mut self, variant: Option<&'static str>) -> Result<Compound<'_, 'a>> {
         check_depth(self.vm, self.depth)?;
         self.depth += 1;
-        Ok(Compound { first_value: self.values.len(), first_key: self.keys.len(), variant, writer: self })
+        let (_, Members { values, keys }) = self.parts();
+        Ok(Compound { first_value: values.len(), first_key: keys.len(), variant, writer: self })
+    }
+
+    #[inline]
+    fn parts(&mut self) -> (&mut Vm, &mut Members) {
+        (self.vm, self.members.get_or_insert_default())
     }
 
     /// `{ variant: value }`
@@ -51,24 +63,27 @@ struct Compound<'w, 'a> {
 impl Compound<'_, '_> {
     fn add_value(&mut self, value: &(impl Serialize + ?Sized)) -> Result<()> {
         let value = value.serialize(&mut *self.writer)?;
-        self.writer.values.push(self.writer.vm, value);
-        Ok(self.writer.vm.poll()?)
+        let (vm, members) = self.writer.parts();
+        members.values.push(vm, value);
+        Ok(vm.poll()?)
     }
 
     fn add_field(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        let key = self.writer.vm.key(name);
-        self.writer.keys.push(self.writer.vm, key.word());
+        let (vm, members) = self.writer.parts();
+        let key = vm.key(name);
+        members.keys.push(vm, key.word());
         self.add_value(value)
     }
 
     fn close_array(self) -> Result {
-        let elements = &self.writer.values[self.first_value..];
-        let array = self.writer.vm.catch_fault(|vm| Ok(vm.new_array_from(elements)))?;
+        let (vm, members) = self.writer.parts();
+        let elements = &members.values[self.first_value..];
+        let array = vm.catch_fault(|vm| Ok(vm.new_array_from(elements)))?;
         self.close(array.into())
     }
 
     fn close_object(self) -> Result {
-        let Writer { vm, values, keys, .. } = &mut *self.writer;
+        let (vm, Members { values, keys }) = self.writer.parts();
         let keys = &keys[self.first_key..];
         let values = &values[self.first_value..];
         if keys.len() != values.len() {
@@ -80,8 +95,9 @@ impl Compound<'_, '_> {
     }
 
     fn close(self, value: Raw) -> Result {
-        self.writer.values.truncate(self.first_value);
-        self.writer.keys.truncate(self.first_key);
+        let (_, members) = self.writer.parts();
+        members.values.truncate(self.first_value);
+        members.keys.truncate(self.first_key);
         self.writer.depth -= 1;
         self.variant.map_or(Ok(value), |variant| self.writer.tagged(variant, value))
     }
@@ -127,6 +143,7 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         self.serialize_f64(shortest.unwrap_or(number.into()))
     }
 
+    #[inline]
     fn serialize_bool(self, value: bool) -> Result {
         Ok(value.into())
     }
@@ -151,6 +168,7 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         value.serialize(self)
     }
 
+    #[inline]
     fn serialize_unit(self) -> Result {
         Ok(if self.depth == 0 { self.lone_unit } else { Raw::NULL })
     }
@@ -255,8 +273,9 @@ impl ser::SerializeMap for Compound<'_, '_> {
         if key.is_object() || key.is_nullish() {
             return Err(Failure::mismatch("a map's key must be a string, a number or a boolean"));
         }
-        let key = key.to_key(self.writer.vm)?;
-        self.writer.keys.push(self.writer.vm, key.word());
+        let (vm, members) = self.writer.parts();
+        let key = key.to_key(vm)?;
+        members.keys.push(vm, key.word());
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 mod from_js;
 mod into_js;
 mod loose;
+pub(crate) mod sealed;
 mod structured_clone;
 
 use std::fmt::Display;
@@ -26,7 +27,7 @@ const MAX_DEPTH: usize = 256;
 ///
 /// Data takes the form that `serde_json` would give it, but a lone `()` is `undefined`, bytes are a `Uint8Array`, and
 /// an integer that a number cannot hold exactly is a `BigInt`.
-pub trait IntoJs {
+pub trait IntoJs: sealed::IntoJs {
     #[doc(hidden)]
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw>;
 }
@@ -36,7 +37,7 @@ pub trait IntoJs {
 ///
 /// Serde coerces nothing: a value of another type is a `TypeError` that names its place. So is a string with a lone
 /// surrogate. `()` accepts any value. As in JSON, an object with a `toJSON` method stands for the result of that.
-pub trait FromJs: Sized {
+pub trait FromJs: sealed::FromJs + Sized {
     /// Whether it can hold a promise that is still pending.
     #[doc(hidden)]
     const IS_HANDLE: bool = false;
@@ -70,12 +71,14 @@ impl<T: DeserializeOwned> FromJs for T {
 }
 
 impl IntoJs for &Value {
+    #[inline]
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
         self.raw(vm)
     }
 }
 
 impl IntoJs for Value {
+    #[inline]
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
         self.raw(vm)
     }
@@ -172,7 +175,7 @@ fn refuse_promise(value: Raw) -> Result<(), Failure> {
 }
 
 /// The function to call: a global's name, or a [`Value`].
-pub trait Callee {
+pub trait Callee: sealed::Callee {
     #[doc(hidden)]
     fn find(self, vm: &mut Vm) -> JsResult<Raw>;
 }
@@ -192,7 +195,7 @@ impl Callee for &Value {
 }
 
 /// The arguments of a call: a tuple of up to eight [`IntoJs`] values, such as `()`, `(a,)` or `(a, b)`.
-pub trait IntoArguments {
+pub trait IntoArguments: sealed::IntoArguments {
     #[doc(hidden)]
     fn apply(self, function: Raw, this: Raw, vm: &mut Vm) -> JsResult<Raw>;
 }
@@ -216,6 +219,8 @@ pub(crate) use for_each_arity;
 
 macro_rules! into_arguments {
     ($($type:ident $index:tt)*) => {
+        impl<$($type: IntoJs),*> sealed::IntoArguments for ($($type,)*) {}
+
         impl<$($type: IntoJs),*> IntoArguments for ($($type,)*) {
             #[inline]
             fn apply(self, function: Raw, this: Raw, vm: &mut Vm) -> JsResult<Raw> {

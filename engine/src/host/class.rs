@@ -10,6 +10,7 @@ use fanjet_runtime::{
 };
 
 use super::{Callback, Collected, Function, Invocation, run_body};
+use crate::convert::sealed;
 use crate::state::State;
 use crate::{IntoJs, Result, Scope};
 
@@ -225,6 +226,8 @@ impl<T: Send + 'static> Class<T> {
 /// A Rust value that becomes an instance of the [`Class`] that the engine has for its type.
 #[derive(Debug)]
 pub struct Instance<T>(pub T);
+
+impl<T: Send + 'static> sealed::IntoJs for Instance<T> {}
 
 impl<T: Send + 'static> IntoJs for Instance<T> {
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {

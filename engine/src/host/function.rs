@@ -5,14 +5,14 @@ use std::sync::Arc;
 use fanjet_runtime::{Args, Builtin, Gc, JsResult, PropertyFlags, Value as Raw, Vm, trace_fields};
 
 use super::{Collected, Invocation, guarded, run_body};
-use crate::convert::for_each_arity;
-use crate::{FromJs, IntoJs, Result, Scope, tasks};
+use crate::convert::{for_each_arity, sealed};
+use crate::{FromJs, IntoJs, Result, Scope, tasks, value};
 
 /// A closure with up to eight [`FromJs`] parameters, which may follow one of type `&mut Receiver` or `&Receiver`.
 ///
 /// The receiver is a [`Scope`] for a function, and the Rust value for a method. `Form` is inferred. A missing argument
 /// is `undefined`, so an `Option` makes one optional.
-pub trait Callback<Receiver: ?Sized, Form>: Send + Sync + 'static {
+pub trait Callback<Receiver: ?Sized, Form>: sealed::Callback<Receiver, Form> + Send + Sync + 'static {
     /// What the closure returns.
     type Output;
     #[doc(hidden)]
@@ -28,6 +28,13 @@ pub trait Callback<Receiver: ?Sized, Form>: Send + Sync + 'static {
 
 macro_rules! callback {
     ($form:ty, $changes:literal, $receiver:pat => [$($first:expr)?] $($first_type:ty)?; $($type:ident $index:tt)*) => {
+        impl<Receiver: ?Sized, Body, Output, $($type),*> sealed::Callback<Receiver, ($form, ($($type,)*))> for Body
+        where
+            Body: Fn($($first_type,)? $($type),*) -> Output + Send + Sync + 'static,
+            $($type: FromJs,)*
+        {
+        }
+
         impl<Receiver: ?Sized, Body, Output, $($type: FromJs),*> Callback<Receiver, ($form, ($($type,)*))> for Body
         where
             Body: Fn($($first_type,)? $($type),*) -> Output + Send + Sync + 'static,
@@ -71,7 +78,10 @@ fn run(vm: &mut Vm, args: &Args<'_>) -> JsResult<Raw> {
     let body = Arc::as_ptr(&captured.data(vm).0.0);
     // SAFETY: the callee owns the body, and never changes it. `args` lies on the stack until the call returns, so the
     // collector keeps the callee.
-    unsafe { (*body)(vm, args) }
+    let result = unsafe { (*body)(vm, args) };
+    // The script may run for long before the next handle is made, and needs the room.
+    value::release_dropped(vm);
+    result
 }
 
 /// A Rust closure that scripts can call. It belongs to no engine, is cheap to clone, and is passed like any value.
@@ -172,6 +182,8 @@ impl Function {
         function
     }
 }
+
+impl sealed::IntoJs for Function {}
 
 impl IntoJs for Function {
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {

@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use fanjet_runtime::{Args, Host, JsResult, Throw, Value as Raw, Vm};
+use fanjet_runtime::{Args, Host, JsResult, Value as Raw, Vm};
 
 use super::class::{Slot, contents, shared_contents};
-use crate::convert::find_bytes;
+use crate::convert::{find_bytes, sealed};
 use crate::value::ANOTHER_ENGINES;
 use crate::{Error, FromJs, IntoJs, Result, Scope, call};
 
@@ -18,13 +18,14 @@ pub struct Invocation<'a> {
 }
 
 impl<'a> Invocation<'a> {
+    #[inline]
     pub(super) fn new(vm: &'a mut Vm, name: &'a str, args: &'a Args<'a>) -> Self {
         Self { scope: Scope::of(vm), name, args }
     }
 
     #[inline]
     fn read<T>(&mut self, read: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
-        call::contained(&mut self.scope.vm, |vm| read(vm).map_err(|Throw| Error::pending(vm)))
+        call::nested(&mut self.scope.vm, read)
     }
 
     /// How many arguments were passed.
@@ -90,6 +91,8 @@ pub struct Argument<'a> {
     engine: *const Vm,
     call: PhantomData<&'a Raw>,
 }
+
+impl sealed::IntoJs for Argument<'_> {}
 
 impl IntoJs for Argument<'_> {
     #[inline]

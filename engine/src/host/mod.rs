@@ -34,14 +34,17 @@ pub(crate) fn panicked(vm: &mut Vm, panic: Box<dyn Any + Send>) -> Throw {
 /// Runs the host's code. A panic ends the script, and so does a termination that the host ignored.
 ///
 /// The engine runs again afterwards, so any of its own code inside `run` must catch its faults itself.
-#[inline]
+#[inline(always)]
 pub(crate) fn guarded<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> JsResult<T> {
-    let result = catch_unwind(AssertUnwindSafe(|| run(vm))).unwrap_or_else(|panic| Err(panicked(vm, panic)));
-    if vm.is_terminating() { Err(Throw) } else { result }
+    match catch_unwind(AssertUnwindSafe(|| run(vm))) {
+        Ok(_) if vm.is_terminating() => Err(Throw),
+        Ok(result) => result,
+        Err(panic) => Err(panicked(vm, panic)),
+    }
 }
 
 /// Runs a closure of the host's, and throws its error.
-#[inline]
+#[inline(always)]
 fn run_body<T>(vm: &mut Vm, body: impl FnOnce(&mut Vm) -> crate::Result<T>) -> JsResult<T> {
     guarded(vm, |vm| Ok(body(vm)))?.map_err(|error| error.throw(vm))
 }

@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
-use fanjet::{Engine, Error, Fault, IntoJs, Options, Result, Scope, SealedEngine, Value};
-use fanjet_runtime::{Builtin, JsResult, Standard, Trace, Tracer, Value as Raw, Vm};
+use fanjet::{Engine, Error, Fault, Options, Result, Scope, SealedEngine, Value};
+use fanjet_runtime::{Builtin, JsResult, Standard, Trace, Tracer, Vm};
 
 use crate::in_own_process;
 
@@ -24,21 +24,21 @@ static NEW_MINE: Builtin = Builtin::new("newMine", 0, |vm, _| {
     Ok(vm.new_host(prototype, Mine).into())
 });
 
-/// Converting it defines the faulty globals, since a conversion is the one place where a test can reach the runtime.
-struct Planter;
+fn plant_faults(vm: &mut Vm) -> JsResult<()> {
+    vm.define_lazy_global("panic", Arc::new(|vm| vm.new_builtin(&PANIC).into()))?;
+    vm.define_lazy_global("newMine", Arc::new(|vm| vm.new_builtin(&NEW_MINE).into()))?;
+    vm.define_lazy_global("panicsWhenRead", Arc::new(|_| panic!("planted")))?;
+    Ok(())
+}
 
-impl IntoJs for Planter {
-    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
-        vm.define_lazy_global("panic", Arc::new(|vm| vm.new_builtin(&PANIC).into()))?;
-        vm.define_lazy_global("newMine", Arc::new(|vm| vm.new_builtin(&NEW_MINE).into()))?;
-        vm.define_lazy_global("panicsWhenRead", Arc::new(|_| panic!("planted")))?;
-        Ok(Raw::UNDEFINED)
-    }
+fn plant(engine: &mut Engine) -> Result<()> {
+    // SAFETY: it only defines globals, and keeps no value.
+    unsafe { engine.with_runtime(plant_faults) }
 }
 
 fn faulty(options: &Options) -> Engine {
     let mut engine = Engine::new(options);
-    engine.convert::<()>(Planter).unwrap();
+    plant(&mut engine).unwrap();
     engine
 }
 
@@ -151,7 +151,7 @@ async fn a_panic_in_a_job_or_a_collection_is_an_error() {
 #[test]
 fn a_sealed_engine_is_built_again() {
     let set_up = |engine: &mut Engine| {
-        engine.convert::<()>(Planter)?;
+        plant(engine)?;
         engine.eval("var one = () => 1")
     };
     let mut sealed = SealedEngine::new(&tiers()[0], set_up).unwrap();
