@@ -22,6 +22,8 @@ const MAX_KEPT_TEXT: usize = 4096;
 /// Why a script did not run to its end.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
+// With a tag of one byte, every `Result` is copied in unaligned pieces, and the processor stalls on reading each.
+#[repr(u64)]
 pub enum Error {
     /// It threw, or did not compile.
     #[error("{0}")]
@@ -229,7 +231,8 @@ impl Report {
     fn of_data(vm: &mut Vm, value: Raw, longest: usize) -> Self {
         let mut report = Self::of_place(vm, value);
         let class = value.as_object().and_then(|object| object.peek(vm, vm.names.constructor));
-        let name = data_text(vm, value, vm.names.name, longest).or_else(|| data_text(vm, class?, vm.names.name, longest));
+        let name =
+            data_text(vm, value, vm.names.name, longest).or_else(|| data_text(vm, class?, vm.names.name, longest));
         let message = data_text(vm, value, vm.names.message, longest);
         report.describe(vm, value, name, message);
         report

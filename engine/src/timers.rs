@@ -29,7 +29,7 @@ struct Timer {
     id: TimerId,
     call: CallId,
     callback: Function,
-    arguments: List,
+    arguments: Option<List>,
     interval: Option<Duration>,
 }
 
@@ -99,7 +99,10 @@ pub(crate) fn run(vm: &mut Vm, turn: Turn) -> JsResult<()> {
         Some(interval) => schedule(vm, queue, timer, interval),
         None => State::of(vm).tasks.remove_timers(timer.call, 1),
     }
-    timer.callback.call(vm, Raw::UNDEFINED, timer.arguments.values())?;
+    match timer.arguments {
+        Some(arguments) => timer.callback.call(vm, Raw::UNDEFINED, arguments.values())?,
+        None => timer.callback.call(vm, Raw::UNDEFINED, &[])?,
+    };
     Ok(())
 }
 
@@ -126,15 +129,19 @@ fn set(
 ) -> JsResult<TimerId> {
     let callback = callback.into_js(vm)?.require_function(vm)?;
     vm.charge(BYTES_PER_TIMER)?;
-    let mut values = ValueList::new();
-    push_all(vm, &mut values, arguments)?;
-    let arguments = vm.new_list(&values);
+    let arguments = if arguments.is_empty() { None } else { Some(list_of(vm, arguments)?) };
     let queue = queue(vm);
     let id = TimerId(queue.data(vm).count + 1);
     let call = vm.current_call();
     schedule(vm, queue, Timer { id, call, callback, arguments, interval: repeats.then_some(delay) }, delay);
     State::of(vm).tasks.add_timer(call);
     Ok(id)
+}
+
+fn list_of(vm: &mut Vm, arguments: Vec<impl IntoJs>) -> JsResult<List> {
+    let mut values = ValueList::new();
+    push_all(vm, &mut values, arguments)?;
+    Ok(vm.new_list(&values))
 }
 
 fn run_callback(vm: &mut Vm, [callback, ..]: [Raw; 3]) -> JsResult<()> {

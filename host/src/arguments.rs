@@ -25,11 +25,13 @@ pub fn mismatch(call: &mut Invocation<'_>, index: usize, expected: &str) -> Erro
     }
 }
 
+#[inline]
 pub fn require_one(call: &Invocation<'_>) -> Result<()> {
     if call.argument_count() == 0 { Err(type_error("An argument is required")) } else { Ok(()) }
 }
 
 /// The argument at `index` as a string, unless it is undefined.
+#[inline]
 pub fn optional_string(call: &mut Invocation<'_>, index: usize) -> Result<Option<String>> {
     if call.argument::<Kind>(index)? == Kind::Undefined {
         return Ok(None);
@@ -38,6 +40,7 @@ pub fn optional_string(call: &mut Invocation<'_>, index: usize) -> Result<Option
 }
 
 /// The object of options at `index`, unless that is undefined or null.
+#[inline]
 pub fn options(call: &mut Invocation<'_>, index: usize) -> Result<Option<Value>> {
     match call.argument(index)? {
         Kind::Undefined | Kind::Null => Ok(None),

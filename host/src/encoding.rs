@@ -107,18 +107,16 @@ fn new_decoder(call: &mut Invocation<'_>) -> Result<TextDecoder> {
     Ok(TextDecoder { settings: Settings { encoding, fatal, ignore_bom }, unfinished: None })
 }
 
-/// The decoder of the stream that the receiver is in the middle of, if it is.
-fn take_unfinished(call: &mut Invocation<'_>) -> Result<Option<Decoder>> {
-    if call.receiver::<TextDecoder>()?.unfinished.is_none() {
-        return Ok(None);
-    }
-    Ok(call.receiver_mut::<TextDecoder>()?.unfinished.take())
-}
-
 fn decode(call: &mut Invocation<'_>) -> Result<Utf16> {
     let settings = Settings::of_receiver(call)?;
     let is_last = !flag(call, "stream")?;
-    let mut decoder = take_unfinished(call)?.unwrap_or_else(|| settings.new_decoder());
+    let mut decoder = settings.new_decoder();
+    // Asking first keeps a sealed engine from counting every call as a change.
+    if call.receiver::<TextDecoder>()?.unfinished.is_some()
+        && let Some(unfinished) = call.receiver_mut::<TextDecoder>()?.unfinished.take()
+    {
+        decoder = unfinished;
+    }
     let is_absent = call.argument::<Kind>(0)? == Kind::Undefined;
     let byte_count = match call.argument_bytes(0) {
         Some(bytes) => bytes.len(),

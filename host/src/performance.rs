@@ -1,4 +1,5 @@
-//! `performance`, whose time starts when it is installed.
+//! `performance`. Its time starts when it is installed, as Node's does with the process. A start at its first use
+//! would make a timer seem to go off early.
 
 use std::time::{Duration, Instant, SystemTime};
 

@@ -10,7 +10,7 @@ use fanjet_runtime::{
 };
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 
-use super::{Bytes, Failure, FromJs, check_depth, refuse_promise};
+use super::{Bytes, Failure, FromJs, check_depth, lossy_text, refuse_promise};
 use crate::call::OFF_THE_STACK;
 
 type Result<T> = std::result::Result<T, Failure>;
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         match text.chars(self.vm) {
             Chars::Utf16(units) => String::from_utf16(units)
                 .map_err(|_| Failure::mismatch("a string has a lone surrogate, which a Rust string cannot hold")),
-            latin1 => Ok(latin1.to_string()),
+            latin1 => Ok(lossy_text(latin1)),
         }
     }
 

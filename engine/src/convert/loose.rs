@@ -3,7 +3,7 @@
 use fanjet_builtins::DataView;
 use fanjet_runtime::{ElementType, JsResult, PromiseSlots, Value as Raw, Vm};
 
-use super::{FromJs, IntoJs};
+use super::{FromJs, IntoJs, lossy_text};
 use crate::Value;
 
 /// A `String`, `f64` or `bool` that any value is converted to, as by `` `${value}` ``, `+value` and `!!value`.
@@ -14,7 +14,7 @@ pub struct Coerced<T>(pub T);
 
 impl FromJs for Coerced<String> {
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
-        Ok(Self(value.to_string(vm)?.to_string()))
+        Ok(Self(lossy_text(value.to_string(vm)?.chars(vm))))
     }
 }
 
@@ -34,6 +34,11 @@ impl FromJs for Coerced<bool> {
     #[inline]
     fn from_js(_: &mut Vm, value: Raw) -> JsResult<Self> {
         Ok(Self(value.to_boolean()))
+    }
+
+    #[inline]
+    fn at_a_glance(value: Raw) -> Option<Self> {
+        Some(Self(value.to_boolean()))
     }
 }
 

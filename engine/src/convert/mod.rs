@@ -10,7 +10,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use fanjet_builtins::DataView;
-use fanjet_runtime::{ArrayBuffer, JsResult, Throw, Value as Raw, ValueList, Vm};
+use fanjet_runtime::{ArrayBuffer, Chars, JsResult, Throw, Value as Raw, ValueList, Vm};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -164,6 +164,17 @@ pub(crate) fn push_all(vm: &mut Vm, list: &mut ValueList, values: Vec<impl IntoJ
 fn new_string(vm: &mut Vm, text: &str) -> JsResult<fanjet_runtime::JsString> {
     vm.check_string_length(text.len())?;
     Ok(vm.new_string(text))
+}
+
+/// The text, with U+FFFD for each lone surrogate. ASCII is copied as it is, with no formatter.
+fn lossy_text(chars: Chars<'_>) -> String {
+    if let Chars::Latin1(bytes) = chars
+        && bytes.is_ascii()
+        && let Ok(text) = str::from_utf8(bytes)
+    {
+        return text.to_owned();
+    }
+    chars.to_string()
 }
 
 /// A promise has no properties, so it would pass for an empty object.

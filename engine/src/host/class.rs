@@ -9,7 +9,7 @@ use fanjet_runtime::{
     Args, Host, JsResult, Object, PropertyDescriptor, PropertyFlags, Standard, Trace, Tracer, Value as Raw, Vm,
 };
 
-use super::{Callback, Collected, Function, Invocation, run_body};
+use super::{Callback, Collected, Function, Invocation, run_body, run_function};
 use crate::convert::sealed;
 use crate::state::State;
 use crate::{IntoJs, Result, Scope};
@@ -39,6 +39,7 @@ pub(crate) fn contents<T: 'static>(vm: &mut Vm, instance: Host<Slot<T>>) -> &mut
     instance.plain_data_mut(vm).0.0.get_mut()
 }
 
+#[inline]
 pub(super) fn shared_contents<T: 'static>(vm: &Vm, instance: Host<Slot<T>>) -> Ref<'_, T> {
     instance.data(vm).0.0.borrow()
 }
@@ -199,14 +200,13 @@ impl<T: Send + 'static> Class<T> {
         let function = Function::from_body(name, move |vm, args| {
             let instance = instance_of::<T>(vm, args.this)?;
             let arguments = F::arguments(vm, args)?;
-            let result = run_body(vm, |vm| {
+            run_function(vm, |vm| {
                 if F::CHANGES_RECEIVER {
                     body.invoke(contents(vm, instance), arguments)
                 } else {
                     body.invoke(&mut instance.data(vm).0.0.borrow_mut(), arguments)
                 }
-            });
-            result?.into_js(vm)
+            })
         });
         self.with(role, function)
     }

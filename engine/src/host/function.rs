@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fanjet_runtime::{Args, Builtin, Gc, JsResult, PropertyFlags, Value as Raw, Vm, trace_fields};
 
-use super::{Collected, Invocation, guarded, run_body};
+use super::{Collected, Invocation, guarded, run_function};
 use crate::convert::{for_each_arity, sealed};
 use crate::{FromJs, IntoJs, Result, Scope, tasks, value};
 
@@ -109,7 +109,7 @@ impl Function {
     pub fn new<M, R: IntoJs, F: Callback<Scope, M, Output = Result<R>>>(name: &str, body: F) -> Self {
         Self::from_body(name, move |vm, args| {
             let arguments = F::arguments(vm, args)?;
-            run_body(vm, |vm| body.invoke(Scope::of(vm), arguments))?.into_js(vm)
+            run_function(vm, |vm| body.invoke(Scope::of(vm), arguments))
         })
     }
 
@@ -149,9 +149,7 @@ impl Function {
         body: impl Fn(&mut Invocation<'_>) -> Result<R> + Send + Sync + 'static,
     ) -> Self {
         let own_name = Box::<str>::from(name);
-        Self::from_body(name, move |vm, args| {
-            run_body(vm, |vm| body(&mut Invocation::new(vm, &own_name, args)))?.into_js(vm)
-        })
+        Self::from_body(name, move |vm, args| run_function(vm, |vm| body(&mut Invocation::new(vm, &own_name, args))))
     }
 
     /// The same function with another `length` than 0.

@@ -59,6 +59,7 @@ impl<'a> Invocation<'a> {
     }
 
     /// The Rust value inside `this`, which must be an instance of its [`Class`](crate::Class).
+    #[inline]
     pub fn receiver<T: Send + 'static>(&mut self) -> Result<impl Deref<Target = T>> {
         let instance = self.instance_in_this::<T>()?;
         Ok(shared_contents(&self.scope.vm, instance))
@@ -70,13 +71,23 @@ impl<'a> Invocation<'a> {
         Ok(contents(&mut self.scope.vm, instance))
     }
 
+    #[inline]
     fn instance_in_this<T: 'static>(&mut self) -> Result<Host<Slot<T>>> {
-        let this = self.args.this;
-        if let Some(instance) = this.as_host() {
-            return Ok(instance);
+        match self.args.this.as_host() {
+            Some(instance) => Ok(instance),
+            None => Err(self.wrong_receiver()),
         }
-        let this = self.read(|vm| Ok(vm.describe(this)))?;
-        Err(Error::named("TypeError", format!("Method {} called on incompatible receiver {this}", self.name)))
+    }
+
+    #[cold]
+    fn wrong_receiver(&mut self) -> Error {
+        let this = self.args.this;
+        match self.read(|vm| Ok(vm.describe(this))) {
+            Ok(this) => {
+                Error::named("TypeError", format!("Method {} called on incompatible receiver {this}", self.name))
+            }
+            Err(error) => error,
+        }
     }
 }
 

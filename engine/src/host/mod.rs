@@ -11,7 +11,7 @@ use std::any::Any;
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fanjet_runtime::{JsResult, Termination, Throw, Vm, panic_message};
+use fanjet_runtime::{JsResult, Termination, Throw, Value as Raw, Vm, panic_message};
 
 pub use self::class::{Class, Instance};
 pub(crate) use self::class::{contents, instance_of};
@@ -22,6 +22,7 @@ pub use self::loader::{ModuleLoader, ModuleSource};
 pub use self::module::Module;
 pub(crate) use self::module::{MODULE_HOOKS, Runner};
 pub use self::template::Template;
+use crate::IntoJs;
 use crate::state::State;
 
 /// Ends the script because the host's code has panicked.
@@ -47,6 +48,16 @@ pub(crate) fn guarded<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>) 
 #[inline(always)]
 fn run_body<T>(vm: &mut Vm, body: impl FnOnce(&mut Vm) -> crate::Result<T>) -> JsResult<T> {
     guarded(vm, |vm| Ok(body(vm)))?.map_err(|error| error.throw(vm))
+}
+
+/// Like [`run_body`], and converts the result where it lies, which saves copying it out past the guard.
+#[inline(always)]
+fn run_function<R: IntoJs>(vm: &mut Vm, body: impl FnOnce(&mut Vm) -> crate::Result<R>) -> JsResult<Raw> {
+    guarded(vm, |vm| match body(vm) {
+        _ if vm.is_terminating() => Err(Throw),
+        Ok(result) => vm.catch_fault(|vm| result.into_js(vm)),
+        Err(error) => vm.catch_fault(|vm| Err(error.throw(vm))),
+    })
 }
 
 /// A value of the host's that the collector drops. A panic in its destructor stops there.

@@ -34,6 +34,39 @@ fn an_exception_passes_through_the_host_unchanged() {
 }
 
 #[test]
+fn the_getters_of_an_exception_run_only_when_it_leaves_or_the_host_asks() {
+    let mut engine = stressed();
+    engine.register("relay", |scope: &mut Scope, f: Value| scope.call::<Value>(&f, ())).unwrap();
+    let summarize = |scope: &mut Scope, f: Value, asks: bool| {
+        let Err(Error::Exception(mut report)) = scope.call::<()>(&f, ()) else { return Err("no exception".into()) };
+        if asks {
+            *report = scope.report(report.value.as_ref().unwrap())?;
+        }
+        Ok(format!("{}: {}", report.name, report.message))
+    };
+    engine.register("summarize", summarize).unwrap();
+    let source = "var reads = 0;
+        function fail() { throw { get name() { reads++; return 'Odd' }, message: 'text' } }
+        try { relay(() => relay(fail)) } catch {}
+        reads";
+    assert_eq!(engine.eval::<u32>(source).unwrap(), 0);
+    assert_throws(engine.eval::<()>("relay(() => relay(fail))"), "Odd", "text");
+    assert_eq!(engine.global::<u32>("reads").unwrap(), 1);
+
+    assert_eq!(engine.eval::<String>("summarize(fail, false)").unwrap(), "Object: text");
+    assert_eq!(engine.eval::<String>("summarize(fail, true)").unwrap(), "Odd: text");
+    let long = engine.eval::<String>("summarize(() => { throw new RangeError('x'.repeat(5000)) }, false)").unwrap();
+    assert_eq!(long, format!("RangeError: {}", "x".repeat(5000)));
+}
+
+#[test]
+fn a_handle_that_follows_a_dropped_one_ends_with_its_own_request() {
+    let mut sealed = SealedEngine::new(&Options::default(), |engine| engine.object().map(drop)).unwrap();
+    let object = sealed.request().unwrap().object().unwrap();
+    assert_throws(sealed.request().unwrap().convert::<Kind>(&object), "TypeError", "request that has ended");
+}
+
+#[test]
 fn a_panic_ends_the_call_and_nothing_else() {
     let mut engine = Engine::default();
     engine.register("check", |n: u32| if n < 300_000 { Ok(n) } else { panic!("too many") }).unwrap();

@@ -173,3 +173,27 @@ fn each_request_starts_with_no_timers() {
     }
     assert_eq!(sealed.rebuilds(), 0);
 }
+
+#[test]
+fn a_request_does_not_change_the_order_of_events_in_the_next() {
+    let mut sealed = fanjet::SealedEngine::new(&crate::stressed(), |engine| {
+        crate::equip(engine)?;
+        engine.register_async("ready", || async { Ok(()) })
+    })
+    .unwrap();
+    let source = "new Promise(resolve => {
+        ready().then(() => seen.push('future'));
+        setTimeout(() => seen.push('timer'), 1);
+        setTimeout(() => resolve(seen.join(' ')), 2);
+        for (const end = performance.now() + 3; performance.now() < end; );
+    })";
+    for _ in 0..2 {
+        assert_eq!(block_on(sealed.call_async::<String>("run", (source,))).unwrap(), "timer future");
+    }
+}
+
+#[test]
+fn the_clock_has_started_before_the_first_timer() {
+    let source = "new Promise(resolve => setTimeout(() => resolve(String(performance.now() >= 20)), 20))";
+    assert_eq!(run(&mut engine(), source).unwrap(), "true");
+}

@@ -82,6 +82,26 @@ fn half_a_character_does_not_reach_the_next_request() {
 }
 
 #[test]
+fn an_exception_passes_through_the_parts_unread() {
+    let source = "const thrown = new Proxy({}, { get(_, key) { seen.push(key) } });
+        const fail = () => { throw thrown };
+        const hostile = { toString: fail, get fatal() { fail() }, get transfer() { fail() } };
+        const uses = [btoa, print, x => structuredClone({ get a() { fail() } }), x => structuredClone(1, x),
+            x => new TextDecoder('utf8', x), x => setTimeout(fail, x)];
+        uses.map(use => { try { use(hostile) } catch (e) { return e === thrown } })";
+    let mut engine = engine();
+    assert_eq!(engine.eval::<Vec<bool>>(source).unwrap(), [true; 6]);
+    assert_eq!(engine.global::<Vec<String>>("seen").unwrap(), [""; 0]);
+}
+
+#[test]
+fn a_discarded_result_does_not_stay_in_the_heap() {
+    let mut engine = engine_with(&Options { heap_limit: 8 << 20, ..Options::default() });
+    engine.eval::<()>("void structuredClone(new ArrayBuffer(3e6))").unwrap();
+    assert_eq!(engine.eval::<usize>("new ArrayBuffer(6e6).byteLength").unwrap(), 6_000_000);
+}
+
+#[test]
 fn the_heap_limit_covers_the_parts() {
     for source in [
         "for (const f = () => {}; ; ) setTimeout(f, 1e6)",
