@@ -146,8 +146,18 @@ impl Engine {
 
     /// Tells `observer` what the optimizing tier does from now on.
     #[cfg(feature = "optimizer")]
-    #[doc(hidden)]
-    pub fn set_jit_observer(&mut self, observer: impl JitObserver + 'static) {
+    pub(crate) fn set_jit_observer(&mut self, observer: impl JitObserver + 'static) {
         self.jit.set_observer(Box::new(observer));
+    }
+
+    /// Sets an observer from outside this crate, for the engine's own tests.
+    ///
+    /// # Safety
+    ///
+    /// The observer gets the runtime, so the rules of [`Self::with_runtime`] hold for it, and those of its trait.
+    #[cfg(feature = "optimizer")]
+    #[doc(hidden)]
+    pub unsafe fn observe_jit(&mut self, observer: impl JitObserver + 'static) {
+        self.set_jit_observer(observer);
     }
 }

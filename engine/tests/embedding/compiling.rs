@@ -54,7 +54,8 @@ fn sum_of_squares(observer: impl JitObserver + 'static, verify: bool) -> (fanjet
     let mut jit = JitOptions::new(JitMode::Stress);
     jit.optimizer.verify = verify;
     let mut engine = Engine::new(&Options { jit, gc_stress: true, ..Options::default() });
-    engine.set_jit_observer(observer);
+    // SAFETY: these observers do not use the runtime, and no graph that they break is run.
+    unsafe { engine.observe_jit(observer) };
     let script = "const square = (x) => [x * x][0]; let sum = 0; for (let i = 0; i < 100; i++) sum += square(i); sum";
     (engine.eval(script), engine)
 }

@@ -60,6 +60,19 @@ fn the_getters_of_an_exception_run_only_when_it_leaves_or_the_host_asks() {
 }
 
 #[test]
+fn the_handles_that_a_host_function_drops_keep_nothing_alive() {
+    let mut engine = Engine::new(&Options { heap_limit: 16 << 20, ..Options::default() });
+    let hold = |call: &mut fanjet::Invocation<'_>| {
+        let make: Value = call.argument(0)?;
+        let buffers: Result<Vec<Value>> = (0..100).map(|_| call.call(&make, ())).collect();
+        Ok(buffers?.len())
+    };
+    engine.set_global("hold", Function::variadic("hold", hold)).unwrap();
+    let source = "hold(() => new ArrayBuffer(1e5)) + new ArrayBuffer(1e7).byteLength";
+    assert_eq!(engine.eval::<usize>(source).unwrap(), 10_000_100);
+}
+
+#[test]
 fn a_handle_that_follows_a_dropped_one_ends_with_its_own_request() {
     let mut sealed = SealedEngine::new(&Options::default(), |engine| engine.object().map(drop)).unwrap();
     let object = sealed.request().unwrap().object().unwrap();

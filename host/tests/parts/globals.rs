@@ -95,13 +95,6 @@ fn an_exception_passes_through_the_parts_unread() {
 }
 
 #[test]
-fn a_discarded_result_does_not_stay_in_the_heap() {
-    let mut engine = engine_with(&Options { heap_limit: 8 << 20, ..Options::default() });
-    engine.eval::<()>("void structuredClone(new ArrayBuffer(3e6))").unwrap();
-    assert_eq!(engine.eval::<usize>("new ArrayBuffer(6e6).byteLength").unwrap(), 6_000_000);
-}
-
-#[test]
 fn the_heap_limit_covers_the_parts() {
     for source in [
         "for (const f = () => {}; ; ) setTimeout(f, 1e6)",
