@@ -72,6 +72,7 @@ impl EngineArgs {
             heap_limit: self.limits.heap_bytes(),
             time_limit: None,
             gc_stress: self.gc_stress,
+            verify_rewinds: false,
             stack_limit: Some(SCRIPT_STACK),
             #[cfg(feature = "optimizer")]
             jit: self.tuning.options(self.no_jit),

@@ -20,8 +20,11 @@ pub struct Options {
     /// When and how to compile to native code.
     #[cfg(feature = "optimizer")]
     pub jit: JitOptions,
-    /// Collects very often and verifies the heap, to find faults in the engine.
+    /// Collects very often and verifies the heap, to find faults in the engine. It includes `verify_rewinds`.
     pub gc_stress: bool,
+    /// Checks after each request that a [`SealedEngine`](crate::SealedEngine) is as its set-up left it, which takes a
+    /// walk of its heap. A difference is an [`Error::Fault`](crate::Error::Fault).
+    pub verify_rewinds: bool,
 }
 
 impl Default for Options {
@@ -33,6 +36,7 @@ impl Default for Options {
             #[cfg(feature = "optimizer")]
             jit: JitOptions::default(),
             gc_stress: false,
+            verify_rewinds: false,
         }
     }
 }

@@ -3,10 +3,14 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use fanjet_builtins::Date;
+use fanjet_runtime::{Fault, Value as Raw, Vm};
+
 use crate::rejections::Rejections;
 use crate::state::State;
 use crate::{
-    Callee, CancelHandle, Engine, Error, FromJs, IntoArguments, Options, Result, Scope, Value, call, limits, value,
+    Callee, CancelHandle, Engine, Error, FromJs, IntoArguments, Options, Result, Scope, Value, call, console, limits,
+    value,
 };
 
 /// How much garbage requests may leave. Collecting after one is cheap, since next to nothing survives, and it keeps
@@ -41,6 +45,8 @@ pub struct SealedEngine {
     rebuilds: u64,
     /// Those that the set-up and the requests have not taken themselves.
     rejections: Rejections,
+    /// What [`Options::verify_rewinds`] has found, until it is reported.
+    leak: Option<Fault>,
 }
 
 impl SealedEngine {
@@ -54,6 +60,7 @@ impl SealedEngine {
             set_up: Arc::new(set_up),
             rebuilds: 0,
             rejections: Rejections::default(),
+            leak: None,
         };
         sealed.engine = Some(sealed.build()?);
         Ok(sealed)
@@ -74,13 +81,18 @@ impl SealedEngine {
         value::release_dropped(&mut engine.vm);
         call::enter(&mut engine.vm, |vm| {
             vm.take_checkpoint();
+            if self.options.verify_rewinds || self.options.gc_stress {
+                vm.take_census(plain_state);
+            }
             Ok(())
         })?;
         Ok(engine)
     }
 
-    /// Starts a request, which may make several calls. It fails only if the set-up has to run again, and fails.
+    /// Starts a request, which may make several calls. It fails if the set-up has to run again and fails, or if
+    /// [`Options::verify_rewinds`] found that the last request left something behind.
     pub fn request(&mut self) -> Result<Request<'_>> {
+        self.report_leak()?;
         if !self.is_clean {
             // Memory may be what the old engine ran out of, so it goes first.
             self.engine = None;
@@ -90,17 +102,25 @@ impl SealedEngine {
         let engine = self.engine.as_mut().expect("the engine was clean, or has just been built");
         self.is_clean = false;
         State::of(&mut engine.vm).request += 1;
-        Ok(Request { engine, is_clean: &mut self.is_clean, rejections: &mut self.rejections })
+        Ok(Request { engine, is_clean: &mut self.is_clean, rejections: &mut self.rejections, leak: &mut self.leak })
+    }
+
+    fn report_leak(&mut self) -> Result<()> {
+        self.leak.take().map_or(Ok(()), |fault| Err(Error::Fault(fault)))
     }
 
     /// A request that is one [`Scope::call`].
     pub fn call<R: FromJs>(&mut self, function: &str, arguments: impl IntoArguments) -> Result<R> {
-        self.request()?.call(function, arguments)
+        let result = self.request()?.call(function, arguments);
+        self.report_leak()?;
+        result
     }
 
     /// A request that is one [`Engine::call_async`].
     pub async fn call_async<R: FromJs>(&mut self, function: &str, arguments: impl IntoArguments) -> Result<R> {
-        self.request()?.call_async(function, arguments).await
+        let result = self.request()?.call_async(function, arguments).await;
+        self.report_leak()?;
+        result
     }
 
     /// Like [`Scope::take_rejections`], for all that the set-up and the requests so far have not taken themselves.
@@ -120,11 +140,20 @@ impl SealedEngine {
     }
 }
 
+/// What built-ins hold besides values, for [`Options::verify_rewinds`].
+fn plain_state(vm: &Vm, value: Raw) -> Option<String> {
+    if let Some(date) = value.as_host::<Date>() {
+        return Some(date.data(vm).to_iso().unwrap_or("Invalid Date".into()));
+    }
+    console::describe_state(vm, value)
+}
+
 /// One use of a [`SealedEngine`]. Dropping it undoes all that it did. It dereferences to [`Scope`].
 pub struct Request<'a> {
     engine: &'a mut Engine,
     is_clean: &'a mut bool,
     rejections: &'a mut Rejections,
+    leak: &'a mut Option<Fault>,
 }
 
 impl Request<'_> {
@@ -176,6 +205,10 @@ impl Drop for Request<'_> {
         limits::stop_clock(vm);
         vm.take_termination();
         if !matches!(call::enter(vm, |vm| Ok(vm.rewind())), Ok(Ok(()))) {
+            return;
+        }
+        if let Err(difference) = vm.verify_rewind() {
+            *self.leak = Some(Fault::Panic(format!("after a rewind, {difference}")));
             return;
         }
         if let Some(collection) = vm.collection_due_after(GARBAGE_BETWEEN_REQUESTS) {

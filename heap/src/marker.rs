@@ -20,7 +20,8 @@ pub struct Marker {
 }
 
 impl Marker {
-    pub(crate) fn new(collection: Collection) -> Self {
+    /// One with nothing to trace yet. A collection gets its own from the heap.
+    pub fn new(collection: Collection) -> Self {
         let (pending, ring) = Default::default();
         Self { collection, pending, ring, entered: 0, left: 0, marked_bytes: 0, rescanned_bytes: 0 }
     }

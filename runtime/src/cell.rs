@@ -126,7 +126,7 @@ macro_rules! handle_members {
             #[inline]
             fn trace(&self, tracer: &mut $crate::Tracer) {
                 let $this = *self;
-                tracer.cell($cell);
+                tracer.handle($cell);
             }
         }
     };

@@ -35,7 +35,7 @@ mod watch;
 
 pub use bigint::BigInt;
 pub use cell::CellKind;
-pub use checkpoint::{Backup, Irreversible};
+pub use checkpoint::{Backup, Irreversible, PlainState};
 pub use coroutine::{AsyncFromSync, Coroutine};
 pub use error::{ErrorType, JsResult, StackFrame, Throw};
 pub use fanjet_heap::{Collection, HeapStats};

@@ -186,7 +186,7 @@ pub struct Records(Gc<RecentShapes>);
 impl Records {
     /// The current realm's.
     pub fn of_realm(vm: &mut Vm) -> Self {
-        Self(vm.realm_state(|_| RecentShapes([None; RECENT_SHAPES])))
+        Self(vm.realm_cache(|_| RecentShapes([None; RECENT_SHAPES])))
     }
 
     /// An object with one of `values` for each of `keys`.

@@ -83,7 +83,7 @@ impl Trace for Cache {
 /// Compiles `source`, or finds it in the cache.
 pub fn compile(vm: &mut Vm, source: JsString, flags: Flags) -> JsResult<Gc<Compiled>> {
     let source = source.intern(vm);
-    let cache = vm.realm_state(|_| Cache::default());
+    let cache = vm.realm_cache(|_| Cache::default());
     if let Some(&compiled) = cache.data(vm).patterns.get(&(source, flags)) {
         return Ok(compiled);
     }

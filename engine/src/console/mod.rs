@@ -59,6 +59,14 @@ pub(crate) fn describe(vm: &mut Vm, value: Value) -> JsResult<String> {
     inspect(vm, value, DEFAULT_DEPTH)
 }
 
+/// The groups, counts and timers in `value`, if it is a console's state.
+pub(crate) fn describe_state(vm: &Vm, value: Value) -> Option<String> {
+    let state = fanjet_runtime::Gc::<State>::from_value(value)?.data(vm);
+    let counts = std::collections::BTreeMap::from_iter(&state.counts);
+    let timers = std::collections::BTreeMap::from_iter(&state.timers);
+    Some(format!("{} groups, counts {counts:?} and timers {timers:?}", state.open_groups))
+}
+
 #[derive(Clone, Default)]
 struct State {
     open_groups: usize,

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use fanjet::{CancelHandle, Engine, Options, Result, Scope, SealedEngine, Termination};
+use fanjet::{CancelHandle, Engine, Result, Scope, SealedEngine, Termination};
 
 /// `cancel()` uses the handle that is the call's state, so it is cancelled in mid-call with no timing involved.
 fn set_up(engine: &mut Engine) -> Result<()> {
@@ -18,7 +18,7 @@ fn assert_cancelled(result: Result<u8>) {
 
 #[test]
 fn a_handle_dies_with_its_request() {
-    let mut sealed = SealedEngine::new(&Options::default(), set_up).unwrap();
+    let mut sealed = SealedEngine::new(&crate::verified(), set_up).unwrap();
     let stale = sealed.request().unwrap().cancel_handle();
     let mut request = sealed.request().unwrap();
     request.set_state(stale);
@@ -30,7 +30,7 @@ fn a_handle_dies_with_its_request() {
 
 #[test]
 fn a_cancelled_request_stays_cancelled() {
-    let mut sealed = SealedEngine::new(&Options::default(), set_up).unwrap();
+    let mut sealed = SealedEngine::new(&crate::verified(), set_up).unwrap();
     let mut request = sealed.request().unwrap();
     request.cancel_handle().cancel();
     assert_cancelled(request.call("one", ()));
@@ -43,7 +43,7 @@ fn a_cancelled_request_stays_cancelled() {
 
 #[tokio::test]
 async fn a_waiting_request_is_woken() {
-    let mut sealed = SealedEngine::new(&Options::default(), set_up).unwrap();
+    let mut sealed = SealedEngine::new(&crate::verified(), set_up).unwrap();
     let mut request = sealed.request().unwrap();
     let handle = request.cancel_handle();
     let cancel = async {

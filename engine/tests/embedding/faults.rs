@@ -44,7 +44,7 @@ fn faulty(options: &Options) -> Engine {
 
 /// The interpreter alone, and each back end, which compiles at once.
 fn tiers() -> Vec<Options> {
-    let options = Options { heap_limit: usize::MAX, ..Options::default() };
+    let options = Options { heap_limit: usize::MAX, ..crate::verified() };
     let mut tiers = vec![options.clone().without_jit()];
     #[cfg(feature = "optimizer")]
     for &backend in fanjet::jit::Backend::ALL {

@@ -51,7 +51,7 @@ fn time_limits_fire() {
 fn children_have_random_numbers_of_their_own() {
     in_own_process(|| {
         let mut engine = Engine::default();
-        let mut sealed = SealedEngine::new(&Options::default(), |_| Ok(())).unwrap();
+        let mut sealed = SealedEngine::new(&crate::verified(), |_| Ok(())).unwrap();
         let mut draw = || {
             let source = "Math.random() + ' '";
             let mut numbers: String = engine.eval(source).unwrap();

@@ -11,6 +11,7 @@ mod limits;
 mod modules;
 mod ownership;
 mod rejections;
+mod rewinds;
 mod sealed;
 mod serde_forms;
 mod stacks;
@@ -23,6 +24,11 @@ use fanjet::{Engine, Options};
 /// An engine that collects all the time, so that a value which a conversion fails to keep alive shows.
 fn stressed() -> Engine {
     Engine::new(&Options { gc_stress: true, ..Options::default() })
+}
+
+/// Options for a sealed engine that checks each rewind.
+fn verified() -> Options {
+    Options { verify_rewinds: true, ..Options::default() }
 }
 
 #[track_caller]

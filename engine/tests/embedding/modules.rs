@@ -110,7 +110,7 @@ fn a_request_replaces_a_module_for_itself_alone() {
         engine.set_module_loader(Echo(Goal::Module));
         load(engine, "p", "export default 1").map(drop)
     };
-    let mut sealed = SealedEngine::new(&Options::default(), set_up).unwrap();
+    let mut sealed = SealedEngine::new(&crate::verified(), set_up).unwrap();
     assert_eq!(default_of(&mut sealed.request().unwrap(), "p", "export default 2"), 2);
     assert_eq!(sealed.request().unwrap().eval::<u8>("import('p').then(p => p.default)").unwrap(), 1);
     assert_eq!(sealed.rebuilds(), 0);

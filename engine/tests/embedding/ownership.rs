@@ -140,7 +140,7 @@ fn unfinished_work_is_not_taken_for_finished() {
 fn a_set_up_that_awaits_the_host_is_refused() {
     let module = Script::module("m", "const c = await wait(1); globalThis.f = () => c").unwrap();
     for script in [module, Script::new("s", "wait(1).then(c => globalThis.f = () => c); 0").unwrap()] {
-        let sealed = SealedEngine::new(&Options::default(), move |engine| {
+        let sealed = SealedEngine::new(&crate::verified(), move |engine| {
             set_up(engine)?;
             engine.load::<Value>(&script).map(drop)
         });

@@ -1,6 +1,6 @@
 //! No unhandled rejection vanishes.
 
-use fanjet::{Engine, Error, Options, SealedEngine};
+use fanjet::{Engine, Error, SealedEngine};
 
 use crate::{assert_throws, capture_console, stressed};
 
@@ -57,7 +57,7 @@ fn a_flood_is_counted_and_runs_no_getter() {
 #[test]
 fn a_sealed_engine_keeps_those_of_its_requests() {
     let source = format!("{REJECT} function serve(name) {{ reject(name); return 1 }}");
-    let mut sealed = SealedEngine::new(&Options::default(), move |engine| engine.eval(&source)).unwrap();
+    let mut sealed = SealedEngine::new(&crate::verified(), move |engine| engine.eval(&source)).unwrap();
     assert_eq!(sealed.call::<u8>("serve", ("a",)).unwrap(), 1);
     let mut request = sealed.request().unwrap();
     request.call::<u8>("serve", ("own",)).unwrap();

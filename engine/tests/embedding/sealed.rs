@@ -2,7 +2,7 @@
 
 use fanjet::{Class, Instance, Options, Script, SealedEngine, Value};
 
-use crate::assert_throws;
+use crate::{assert_throws, verified};
 
 /// State of every kind, and `view`, which describes all that can be reached from it and from some built-ins.
 const SET_UP: &str = r#"
@@ -42,7 +42,7 @@ async function view() {
 }
 "#;
 
-const REVERSIBLE: &[&str] = &[
+pub const REVERSIBLE: &[&str] = &[
     "counter++; blank = {}; lexical *= 2; cell.write('secret')",
     "leaked = 1; var declared = 2; function another() {}",
     "let declared = 1; const other = 2",
@@ -73,7 +73,7 @@ const REVERSIBLE: &[&str] = &[
     "for (state.record.a = [];;) state.record.a.push([counter++])",
 ];
 
-const IRREVERSIBLE: &[&str] = &[
+pub const IRREVERSIBLE: &[&str] = &[
     "Object.freeze(state.record)",
     "Object.defineProperty(state.record, 'a', { value: 5, writable: false, configurable: false })",
     "Object.defineProperty(state.ints, 'length', { writable: false })",
@@ -89,7 +89,7 @@ const IRREVERSIBLE: &[&str] = &[
 
 struct Tally(u32);
 
-fn sealed(options: &Options) -> SealedEngine {
+pub fn sealed(options: &Options) -> SealedEngine {
     let script = Script::new("set-up.js", SET_UP).unwrap();
     let module = Script::module("counter", "export let count = 0; export const increment = () => count++").unwrap();
     let class = Class::new("Tally").getter("count", |tally: &Tally| Ok(tally.0)).method("add", |tally: &mut Tally| {
@@ -149,7 +149,7 @@ fn assert_forgotten(options: &Options, changes: &[&str], rebuilds_per_change: u6
 
 #[test]
 fn changes_are_undone() {
-    assert_forgotten(&Options::default(), REVERSIBLE, 0);
+    assert_forgotten(&verified(), REVERSIBLE, 0);
 }
 
 #[test]
@@ -160,12 +160,12 @@ fn changes_are_undone_under_collection_stress() {
 
 #[test]
 fn other_changes_rebuild_the_engine() {
-    assert_forgotten(&Options::default(), IRREVERSIBLE, 1);
+    assert_forgotten(&verified(), IRREVERSIBLE, 1);
 }
 
 #[test]
 fn a_request_takes_its_handles_and_state_with_it() {
-    let mut sealed = sealed(&Options::default());
+    let mut sealed = sealed(&verified());
     let mut request = sealed.request().unwrap();
     let secret: Value = request.eval("({})").unwrap();
     request.set_state(7_u8);
@@ -189,7 +189,7 @@ fn native_code_stays_warm_and_leaks_nothing() {
           return [total, stats.sum, seen[0], seen.length, bytes[0], last, late ?? 0].join();
         }
         function changed(n, value) { rate = late = value; Rule.prototype.weight = () => value; return hot(n) }";
-    let options = Options { jit: JitOptions::new(JitMode::Stress), ..Options::default() };
+    let options = Options { jit: JitOptions::new(JitMode::Stress), ..verified() };
     let mut sealed = SealedEngine::new(&options, |engine| engine.eval(source)).unwrap();
     let run = |sealed: &mut SealedEngine| {
         (0..20).for_each(|_| assert_eq!(sealed.call::<String>("hot", (50,)).unwrap(), "50,50.5,50,51,50,50,0"));

@@ -7,11 +7,14 @@
 //! Built-ins that are made on first use join the checkpoint before a script can see them. Whatever cannot be undone
 //! makes [`Vm::rewind`] fail, and the engine must then be dropped.
 
+mod census;
 mod object;
 
 use fanjet_heap::{CellPtr, Collection};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::census::Census;
+pub use self::census::PlainState;
 use self::object::{SavedObject, SavedProperty};
 use crate::cell::trailing_values;
 use crate::gc::{DataCopy, back_up};
@@ -106,7 +109,9 @@ impl Vm {
         self.collect(Collection::Full);
         let has_owner = |cell| matches!(CellKind::of(cell), CellKind::Storage | CellKind::Elements);
         let live: Vec<_> = self.heap.marked_cells().filter(|&cell| !has_owner(cell)).collect();
-        live.into_iter().for_each(|cell| self.save(cell));
+        for cell in live {
+            self.save(cell);
+        }
     }
 
     fn checkpoint(&mut self) -> &mut Checkpoint {
@@ -132,13 +137,19 @@ impl Vm {
 
     /// Adds a lasting value that the runtime has just made, and no script has seen, to the checkpoint if there is one.
     pub(crate) fn adopt(&mut self, value: Value) {
+        self.add_to_census(value);
+        self.save_new(value);
+    }
+
+    fn save_new(&mut self, value: Value) {
         let Some(cell) = value.as_cell().filter(|&cell| self.checkpoint.is_some() && marks(cell).get() == 0) else {
             return;
         };
         self.heap.tenure(cell);
         self.save(cell);
         if let Some(accessor) = Accessor::from_value(value) {
-            [accessor.getter(), accessor.setter()].into_iter().for_each(|function| self.adopt(function));
+            self.save_new(accessor.getter());
+            self.save_new(accessor.setter());
         }
         if let Some(object) = value.as_object() {
             self.adopt_properties(object);
@@ -147,12 +158,16 @@ impl Vm {
 
     fn adopt_properties(&mut self, object: Object) -> Box<[SavedProperty]> {
         let properties: Box<[_]> = SavedProperty::all(self, object).collect();
-        properties.iter().flat_map(|property| [property.key.0, property.value]).for_each(|value| self.adopt(value));
+        for property in &properties {
+            self.save_new(property.key.0);
+            self.save_new(property.value);
+        }
         properties
     }
 
     /// Must follow the making of a function's `length`, `name` and `prototype`.
     pub(crate) fn note_materialized(&mut self, function: Object) {
+        self.add_properties_to_census(function);
         if marks(function.0).get() != 0 {
             let properties = self.adopt_properties(function);
             self.checkpoint().materialized.insert(function, properties);

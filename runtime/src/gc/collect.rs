@@ -127,14 +127,7 @@ impl Vm {
     fn begin_tracing(&mut self, collection: Collection, stack: impl Iterator<Item = usize> + Clone) -> Tracer {
         let mut marker = self.heap.begin_collection(collection, stack.clone());
         marker.count_rescan(stack.clone().count() * size_of::<usize>());
-        let mut tracer = Tracer {
-            marker,
-            live_shapes: Vec::new(),
-            pending_shapes: Vec::new(),
-            ephemerons: Default::default(),
-            current: None,
-            to_sweep: Vec::new(),
-        };
+        let mut tracer = Tracer::new(marker);
         if collection == Collection::Full {
             tracer.live_shapes = vec![false; self.shapes.len()];
             // A shape id in a local variable is a root like any handle.
@@ -169,7 +162,7 @@ impl Vm {
             CellKind::Blank | CellKind::BigInt => {}
             CellKind::String => JsString(cell).trace_contents(tracer),
             CellKind::Symbol => Symbol(cell).description().trace(tracer),
-            CellKind::Accessor | CellKind::Context => trailing_values(cell, size_of::<u64>()).trace(tracer),
+            CellKind::Accessor | CellKind::Context => tracer.slots(trailing_values(cell, size_of::<u64>())),
             CellKind::Storage | CellKind::Elements => object::trace_unowned_buffer(cell, tracer),
             CellKind::List => List(cell).values().trace(tracer),
             CellKind::Data => trace_data(tracer),
@@ -183,6 +176,14 @@ impl Vm {
                     trace_data(tracer);
                 }
             }
+        }
+    }
+
+    /// Traces the Rust data in `value`, if it has any.
+    pub(crate) fn trace_data_in(&self, value: crate::Value, tracer: &mut Tracer) {
+        if let Some(cell) = value.cell_of_kind(CellKind::Host).or_else(|| value.cell_of_kind(CellKind::Data)) {
+            // SAFETY: a mutable borrow of the data would hold the `Vm` exclusively.
+            unsafe { &*erased_data(cell) }.trace(tracer);
         }
     }
 

@@ -41,9 +41,79 @@ pub struct Tracer {
     pub(super) ephemerons: FxHashMap<CellPtr, SmallVec<[Value; 1]>>,
     pub(super) current: Option<CellPtr>,
     pub(super) to_sweep: Vec<CellPtr>,
+    /// Present if it only lists what it is shown. The collector's walk of objects, arrays and strings never tests this.
+    recording: Option<Box<Recording>>,
+}
+
+/// What some data has shown to a tracer, in order.
+#[derive(Default)]
+pub(crate) struct Recording {
+    pub(crate) values: Vec<Value>,
+    pub(crate) ephemerons: Vec<(Value, Value)>,
+}
+
+impl Recording {
+    #[cold]
+    #[inline(never)]
+    fn push(&mut self, value: Value) {
+        self.values.push(value);
+    }
 }
 
 impl Tracer {
+    pub(super) fn new(marker: Marker) -> Self {
+        Self {
+            marker,
+            live_shapes: Vec::new(),
+            pending_shapes: Vec::new(),
+            ephemerons: FxHashMap::default(),
+            current: None,
+            to_sweep: Vec::new(),
+            recording: None,
+        }
+    }
+
+    /// Lists what `trace` would show to a full collection, and marks nothing. It is for Rust data, not for cells.
+    pub(crate) fn record(trace: impl FnOnce(&mut Self)) -> Recording {
+        let mut tracer = Self { recording: Some(Box::default()), ..Self::new(Marker::new(Collection::Full)) };
+        trace(&mut tracer);
+        *tracer.recording.unwrap_or_default()
+    }
+
+    /// Keeps a value that Rust data holds.
+    #[inline(always)]
+    fn value(&mut self, value: Value) {
+        match &mut self.recording {
+            None => self.slot(value),
+            Some(recording) => recording.push(value),
+        }
+    }
+
+    /// Keeps the values in a cell's own slots.
+    #[inline]
+    pub(crate) fn slots(&mut self, slots: &[std::cell::Cell<Value>]) {
+        for slot in slots {
+            self.slot(slot.get());
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, value: Value) {
+        self.marker.count_rescan(size_of::<Value>());
+        if let Some(cell) = value.as_cell() {
+            self.cell(cell);
+        }
+    }
+
+    /// Keeps the cell of a handle that Rust data holds.
+    #[inline]
+    pub(crate) fn handle(&mut self, cell: CellPtr) {
+        match &mut self.recording {
+            None => self.cell(cell),
+            Some(recording) => recording.push(cell.into()),
+        }
+    }
+
     /// Whether old cells can die in this collection.
     #[inline]
     pub fn is_full(&self) -> bool {
@@ -72,6 +142,9 @@ impl Tracer {
 
     /// Keeps `value` for as long as something else keeps `key`.
     pub fn ephemeron(&mut self, key: Value, value: Value) {
+        if let Some(recording) = &mut self.recording {
+            return recording.ephemerons.push((key, value));
+        }
         match key.as_cell().filter(|key| !key.is_marked()) {
             Some(key) if value.as_cell().is_some() => self.ephemerons.entry(key).or_default().push(value),
             _ => value.trace(self),
@@ -128,10 +201,7 @@ impl WeakVisitor for Sweeper<'_> {
 impl Trace for Value {
     #[inline(always)]
     fn trace(&self, tracer: &mut Tracer) {
-        tracer.marker.count_rescan(size_of::<Self>());
-        if let Some(cell) = self.as_cell() {
-            tracer.cell(cell);
-        }
+        tracer.value(*self);
     }
 }
 

@@ -98,7 +98,7 @@ impl Indexed {
             None => {}
         }
         if may_hold_cells {
-            self.dense().trace(tracer);
+            tracer.slots(self.dense());
         }
     }
 
@@ -236,6 +236,20 @@ impl Object {
             holes.set(indices.first().copied().unwrap_or(indexed.dense().len() as u32));
         }
         indices
+    }
+
+    /// The indexed properties that the object stores, ascending.
+    pub(crate) fn stored_elements(self, vm: &Vm) -> impl Iterator<Item = (u32, Property)> {
+        self.element_indices(vm).into_iter().filter_map(move |index| Some((index, self.element(vm, index)?)))
+    }
+
+    /// The `length` property, if this is an array.
+    pub(crate) fn array_length_property(self) -> Option<Property> {
+        if self.kind() != CellKind::Array {
+            return None;
+        }
+        let flags = if self.flags() & FIXED_LENGTH == 0 { PropertyFlags::WRITABLE } else { PropertyFlags::empty() };
+        Some(Property::new(self.indexed()?.length.get(), flags))
     }
 
     /// Stores into `slot` of this object's dense buffer.

@@ -32,7 +32,7 @@ pub use self::proxy::Proxy;
 pub use self::typed_array::TypedArray;
 pub(crate) use self::typed_array::TypedArrayCell;
 use crate::cell::{handle, trailing_values};
-use crate::{CellKind, Place, Trace, Tracer, Value, Vm, layout};
+use crate::{CellKind, Place, Tracer, Value, Vm, layout};
 
 /// A header flag of storage and elements that were replaced by larger ones. What they hold may have been freed.
 const ABANDONED: u8 = 1;
@@ -68,7 +68,7 @@ impl Storage {
 
     fn trace_contents(self, tracer: &mut Tracer) {
         self.fields().indexed.trace(tracer, true);
-        self.slots().trace(tracer);
+        tracer.slots(self.slots());
     }
 }
 
@@ -83,7 +83,7 @@ pub(crate) fn trace_unowned_buffer(cell: CellPtr, tracer: &mut Tracer) {
     match CellKind::of(cell) {
         _ if cell.header().flags.get() & ABANDONED != 0 => {}
         CellKind::Storage => Storage(cell).trace_contents(tracer),
-        _ => trailing_values(cell, layout::ELEMENTS_VALUES).trace(tracer),
+        _ => tracer.slots(trailing_values(cell, layout::ELEMENTS_VALUES)),
     }
 }
 
@@ -171,14 +171,14 @@ impl Object {
         }
         let values_start = match self.kind() {
             CellKind::Host => return,
-            kind if kind.is_typed_array() => return TypedArray(self).buffer().trace(tracer),
+            kind if kind.is_typed_array() => return tracer.cell((*TypedArray(self).buffer()).0),
             kind if kind.has_array_layout() => {
                 Array(self).fields().indexed.trace(tracer, self.flags() & MAY_HOLD_NON_NUMBERS != 0);
                 layout::ARRAY_SIZE
             }
             _ => layout::OBJECT_SLOTS,
         };
-        trailing_values(self.0, values_start).trace(tracer);
+        tracer.slots(trailing_values(self.0, values_start));
     }
 }
 

@@ -149,6 +149,12 @@ impl Vm {
         self.realms.lazy[index].value
     }
 
+    /// As [`Self::lazy_value`], but it makes nothing.
+    pub(crate) fn lazy_value_if_made(&self, ticket: Value) -> Option<Value> {
+        let value = self.realms.lazy.get(ticket.as_int()? as usize)?.value;
+        (!value.is_hole()).then_some(value)
+    }
+
     fn member_value(&mut self, member: &'static Member) -> Value {
         match &member.content {
             Content::Function(builtin) => self.new_builtin(builtin).into(),

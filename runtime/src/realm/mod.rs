@@ -53,6 +53,8 @@ struct RealmData {
     lexicals: Option<Object>,
     shared_cells: FxHashMap<usize, FeedbackCell>,
     states: FxHashMap<TypeId, Value>,
+    /// The states whose contents no script can tell.
+    caches: Vec<TypeId>,
 }
 
 pub(crate) struct Realms {
@@ -70,6 +72,11 @@ impl Realms {
     #[inline(always)]
     fn data(&self, realm: Realm) -> &RealmData {
         &self.all[realm.0 as usize]
+    }
+
+    /// What [`Vm::realm_cache`] has made in any realm.
+    pub(crate) fn caches(&self) -> impl Iterator<Item = Value> {
+        self.all.iter().flat_map(|realm| realm.caches.iter().filter_map(|id| realm.states.get(id).copied()))
     }
 
     fn data_mut(&mut self, realm: Realm) -> &mut RealmData {
@@ -109,6 +116,7 @@ impl Vm {
             lexicals: None,
             shared_cells: FxHashMap::default(),
             states: FxHashMap::default(),
+            caches: Vec::new(),
         });
         self.in_realm(realm, |vm| {
             let object = vm.standard(Standard::ObjectPrototype);
@@ -183,14 +191,22 @@ impl Vm {
         self.standard_if_made(id).map(Value::from) == Some(value.into())
     }
 
-    /// The current realm's one `T`, which `make` makes on first use. Built-ins keep their caches in such.
+    /// The current realm's one `T`, which `make` makes on first use.
     pub fn realm_state<T: Trace + Send + 'static>(&mut self, make: impl FnOnce(&mut Self) -> T) -> Gc<T> {
         self.realm_state_if_made().unwrap_or_else(|| {
             let state = make(self);
             let state = self.new_gc(state);
-            self.adopt(state.into());
             self.realms.data_mut(self.realm).states.insert(TypeId::of::<T>(), state.into());
+            self.adopt(state.into());
             state
+        })
+    }
+
+    /// As [`Self::realm_state`], for a `T` whose contents no script can tell, so that they may outlast a rewind.
+    pub fn realm_cache<T: Trace + Send + 'static>(&mut self, make: impl FnOnce(&mut Self) -> T) -> Gc<T> {
+        self.realm_state(|vm| {
+            vm.realms.data_mut(vm.realm).caches.push(TypeId::of::<T>());
+            make(vm)
         })
     }
 

@@ -17,7 +17,7 @@ pub(crate) use self::atoms::Atoms;
 pub use self::builder::StringBuilder;
 pub use self::chars::{Chars, is_whitespace};
 use crate::cell::handle;
-use crate::{CellKind, JsResult, Throw, Trace, Tracer, Vm};
+use crate::{CellKind, JsResult, Throw, Tracer, Vm};
 
 /// The code units are 16 bits wide. They may still all fit in Latin-1, except in an atom.
 pub const TWO_BYTE: u8 = 1;
@@ -273,7 +273,11 @@ impl JsString {
 
     #[inline]
     pub(crate) fn trace_contents(self, tracer: &mut Tracer) {
-        self.links().into_iter().flatten().for_each(|link| link.get().trace(tracer));
+        for link in self.links().into_iter().flatten() {
+            if let Some(string) = link.get() {
+                tracer.cell(string.0);
+            }
+        }
     }
 }
 

@@ -25,7 +25,7 @@ pub use self::interrupt::{InterruptHandle, Termination};
 pub use self::jobs::Job;
 pub use self::names::{Names, Symbols};
 pub use self::tiering::{IDLE_BUDGET, Tiering};
-use crate::checkpoint::Checkpoint;
+use crate::checkpoint::{Census, Checkpoint};
 use crate::gc::{Finalizers, Roots};
 use crate::ic::Caches;
 use crate::module::Modules;
@@ -81,6 +81,7 @@ pub struct Vm {
     pub(crate) max_stack: usize,
     pub(crate) collection_paused: bool,
     pub(crate) checkpoint: Option<Box<Checkpoint>>,
+    pub(crate) census: Option<Box<Census>>,
     /// Whatever the host wants its native functions to reach.
     pub embedder: Box<dyn Any + Send>,
     _pinned: PhantomPinned,
@@ -126,6 +127,7 @@ impl Vm {
             collection_paused: false,
             max_stack: interrupt::DEFAULT_MAX_STACK,
             checkpoint: None,
+            census: None,
             embedder: Box::new(()),
             _pinned: PhantomPinned,
         });
@@ -146,6 +148,14 @@ impl Vm {
         self.new_realm();
     }
 
+    /// Traces what running scripts have left for later.
+    pub(crate) fn trace_work(&self, tracer: &mut Tracer) {
+        self.jobs.trace(tracer);
+        self.calls.trace(tracer);
+        self.interpreter.trace(tracer);
+        self.promises.trace(tracer);
+    }
+
     pub(crate) fn trace_roots(&mut self, tracer: &mut Tracer) {
         self.exception.trace(tracer);
         self.names.trace(tracer);
@@ -153,11 +163,11 @@ impl Vm {
         self.single_characters.trace(tracer);
         self.realms.trace(tracer);
         self.roots.trace(tracer);
-        self.jobs.trace(tracer);
-        self.calls.trace(tracer);
+        self.trace_work(tracer);
         self.checkpoint.iter().for_each(|checkpoint| checkpoint.trace(tracer));
-        self.interpreter.trace(tracer);
-        self.promises.trace(tracer);
+        if let Some(census) = &self.census {
+            census.keep_cells(tracer);
+        }
         self.tiering.trace_roots(tracer);
         if tracer.is_full() {
             self.watchpoints.keys().for_each(|key| key.trace(tracer));
