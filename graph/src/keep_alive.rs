@@ -1,6 +1,14 @@
 //! The values that a conservative collector must still find during a call, though no instruction needs them any more.
 //!
 //! A back end uses each of them again after the call, which keeps it in a register or in the frame.
+//!
+//! ```text
+//! data = Load[data] array; call f; LoadElement data, i
+//! ```
+//!
+//! `data` points outside the heap, so with `array` dead, `f` could free the bytes. The verifier lets no borrowed
+//! pointer be merged or stored, so each use names its load, and so its owner. The owner is kept during each call on a
+//! path from its definition to such a use, which is plain liveness, walked backwards.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,11 @@
 //! Gives each floating node a block: as late as its uses allow, but outside every loop that its inputs allow.
+//!
+//! The verifier has each value defined before its uses. So the deepest block of a node's inputs dominates the common
+//! dominator of its uses, and each block on the dominator path between the two is a legal place. A phi uses its value
+//! at the end of that edge's predecessor.
+//!
+//! Leaving a loop may run a node on a path that has no use for it. That is harmless, since a floating node has no
+//! effect and cannot trap: divisions and loads of memory that can change are fixed.
 
 use crate::{BlockId, Cfg, Graph, NodeId, Op, Traits};
 

@@ -3,6 +3,10 @@
 //! A phi's type only ever narrows. Any other node's follows from its operator and its inputs' types, and so widens when
 //! an input is replaced with a node of which less is known. It must, because equal nodes are shared: after
 //! `array.length = n`, the load of the length is known not to be negative, but `n` is so only on that path.
+//!
+//! Each rule gives a type that holds all results of the operator on its inputs' types. A loop's phi starts as anything
+//! and is narrowed from types that are already true, so the typer is right after every step, and may stop at any. The
+//! verifier checks that no other node claims more than `implied` gives.
 
 use std::ops::{BitAnd, BitOr};
 
@@ -184,8 +188,10 @@ fn compute(graph: &Graph, node: NodeId) -> Type {
     let rep = graph.rep(node);
     match *graph.op(node) {
         Op::Select => input(1).union(input(2)),
+        // A result that may wrap can be anything. So can an exact sum, which is exact only where it is used.
         Op::Int(op) if rep == Rep::Int32 => int32(op, input(0), input(1)).or_any_unless(Type::fits_int32),
         Op::Int(op) if rep == Rep::Word => Type::arithmetic(op, input(0), input(1)),
+        // A checked result exists only if it fits, so `implied` may cut the true range to 32 bits.
         Op::Checked(IntOp::Mul) if graph.input(node, 0) == graph.input(node, 1) => Type::range(0, i64::MAX),
         Op::Checked(op) => Type::arithmetic(op, input(0), input(1)),
         Op::LeadingZeros => Type::range(0, 64),

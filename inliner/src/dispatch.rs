@@ -1,4 +1,13 @@
 //! Replaces a call with a test of its target and a body for each one.
+//!
+//! ```text
+//! f(x)    =>    if (f is A) { A's body } else if (f is a closure of B) { B's body } else f(x)
+//! ```
+//!
+//! A body runs only behind the test of its target. The last test is left out if the graph proves that no other target
+//! is possible. If the client speculates, it is a guard, which exits to the state before the call: the tests have no
+//! effect, so the interpreter can make the call itself. Closures of one cell share their code but not their context, so
+//! that is a constant only for an exact function.
 
 use fanjet_graph::{BranchHint, Builder, Label, NodeId, Op};
 use fanjet_typefeedback::Word;

@@ -1,4 +1,8 @@
 //! The rounds: one candidate is inlined, the reducers run, and the calls are looked at again.
+//!
+//! Nothing here bears on what the program computes: any choice of calls and targets is right, because `dispatch` tests
+//! whatever the graph does not prove. The rounds end because each inlines or refuses a call, a refusal stands until
+//! what is known of the call changes, and `MAX_NODES` bounds the graph under any policy.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,7 @@
 //! Finds the functions that a call can reach.
+//!
+//! Only [`Evidence::Graph`] is a proof, so it is given only if the call's own input shows the targets. The rest are
+//! hints, and a wrong one costs a failed test.
 
 use fanjet_graph::{Graph, NodeId, Op, likely_value};
 use fanjet_typefeedback::{CallTargets, MAX_CALL_TARGETS, Word};

@@ -1,4 +1,7 @@
 //! Removes the nodes that no effect, exit or result needs. A guard is never dead: a fold may have relied on it.
+//!
+//! It marks from the fixed nodes that are not `REMOVABLE`, so phis that only feed each other go too. A frame state is
+//! an input like any other, which keeps all that an exit will need.
 
 use crate::{Graph, NodeId, Op, Traits};
 

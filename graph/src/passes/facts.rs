@@ -1,4 +1,8 @@
 //! What earlier branches and guards have established, at each point of a walk over the blocks in order.
+//!
+//! A side of a branch has that branch as its only predecessor, and a guard that fails leaves the code. So each block
+//! that one of them dominates runs only with its outcome. Nothing is learned of the operands of a float comparison:
+//! with NaN, `!(a < b)` does not give `b <= a`.
 
 use std::hash::Hash;
 
@@ -89,6 +93,7 @@ impl<'a> Facts<'a> {
                 let (low, high) = if outcome { (left, right) } else { (right, left) };
                 self.order(low, high, (kind == Condition::Less) == outcome);
             }
+            // Without a sign, only a number that is not negative lies below one that is not.
             (Op::Compare(Condition::Below), &[left, right], true) if graph.ty(right).min >= 0 => {
                 self.order(left, right, true)
             }

@@ -1,9 +1,16 @@
 //! Moves loads and checks that do not change in a loop to just before it.
 //!
 //! A check that moves exits to the loop's checkpoint, and may fail where the original would never have run; the client
-//! then withdraws its consent. A load moves only after its [proof](crate::Claim), and a proof moves by testing its claim
-//! before the loop. That test usually repeats one that is already there, so eliminate redundancy afterwards. Element
-//! loads, which also need their bounds check, never move.
+//! then withdraws its consent. A load moves only after its [proof](crate::Claim), and a proof moves by testing its
+//! claim before the loop. That test usually repeats one that is already there, so eliminate redundancy afterwards.
+//! Element loads, which also need their bounds check, never move.
+//!
+//! ```text
+//! for (...) { guard o.shape == S; use(o.x) }    =>    guard o.shape == S; x = o.x; for (...) use(x)
+//! ```
+//!
+//! An early exit is sound because nothing happens between the moved check and the checkpoint, whose state runs the
+//! whole loop in the interpreter. A moved load gives the same value because nothing in the loop may write its place.
 
 use rustc_hash::FxHashSet;
 
@@ -109,6 +116,7 @@ impl Hoister<'_, '_> {
         let graph = &*self.builder.graph;
         let Some(proof) = graph.proof(access) else { return false };
         match *graph.op(proof) {
+            // True stands for "safe anywhere". A choice of objects may have its kind only by a test on this path.
             Op::Constant(bits) => bits != 0 && !matches!(graph.op(graph.input(access, 0)), Op::Phi | Op::Select),
             _ if self.scope.is_invariant(graph, proof) => true,
             Op::Proof(claim) => self.move_proof(proof, claim),

@@ -1,4 +1,7 @@
 //! The values that memory is known to hold at one point.
+//!
+//! Forgetting is always sound. An entry outlives a store only if the two cannot share a byte: by the client's promise
+//! about their fields' regions, offsets and keys, or because one object is new and so is not the other.
 
 use crate::{Field, FieldFlags, Graph, Language, NodeId, Op, Regions, Storage};
 

@@ -1,4 +1,7 @@
 //! What the loop passes share: which values change in a loop, and how one that does not is used before it.
+//!
+//! A value does not change if each fixed node and phi that it is computed from lies outside the loop. The verifier has
+//! them defined before their use, and a loop has one way in, so they are defined before the loop too.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};

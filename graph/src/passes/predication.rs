@@ -2,6 +2,15 @@
 //!
 //! It applies where the checked value is the counter plus something that does not change: such a value moves one way,
 //! so its two ends bound it. What is left has no exits, and the back end can vectorize it.
+//!
+//! ```text
+//! for (i = a; i < n; i++) guard i + 1 below length
+//!     =>    guard n <= a, or a + 1 and n are both below length; for (i = a; i < n; i++)
+//! ```
+//!
+//! The counter's step is checked or exact, so it never wraps, and behind the loop's test it lies between its first
+//! value and the limit. The ends are computed in 64 bits, where sums of a few 32-bit values cannot overflow. A loop
+//! that breaks early may fail the new guard for nothing. That only exits to the checkpoint, before any turn has run.
 
 use super::loop_scope::{LoopScope, defined_everywhere};
 use crate::{
@@ -127,6 +136,7 @@ impl Predicator<'_, '_> {
                 let right = graph.input(node, 1);
                 let offset = self.offset(node, MAX_DEPTH)?;
                 let speculation = self.builder.language.hoisted(self.builder.graph.speculation(node))?;
+                // A sum fits 32 bits if, counted from the least integer, it is below 2^32.
                 let offset = self.builder.int_with(IntOp::Sub, offset, i32::MIN.into());
                 let span = self.builder.word(1 << 32);
                 self.require_below(offset, span, speculation);

@@ -1,4 +1,7 @@
 //! Removes the proofs, which no back end knows. Afterwards no load can move.
+//!
+//! A proof makes no code, and by the verifier's rules nothing but an access or a phi of proofs uses one. A load stays
+//! safe without it, since it is a fixed node behind its tests, and hoisting leaves a load that has no proof alone.
 
 use crate::proof::PROOF_INPUT;
 use crate::{Builder, NodeId, Op};

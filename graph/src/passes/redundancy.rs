@@ -1,4 +1,18 @@
 //! One forward pass that forwards loads, and removes the guards, branches and checks that earlier ones have decided.
+//!
+//! Blocks are visited after their predecessors, back edges aside. The verifier lets those lead only to a `Loop`, so
+//! that is the one place where the walk must allow for code that it has not seen. It knows two kinds of thing:
+//!
+//! - Facts about values, which never change. They hold in every block that their test dominates.
+//! - The contents of memory. A store or call forgets what it may change, a merge keeps what all its edges know, and a
+//!   loop's header forgets all that its body may write.
+//!
+//! ```text
+//! o.x = 1; if (c) o.x = 2; use(o.x)    =>    use(Phi 1, 2)
+//! ```
+//!
+//! A fact holds on one path, and a floating node is shared by all. So a fact rewrites only fixed nodes, and never
+//! narrows a type. Removing a guard frees no load to move, because the load's `Proof` stays.
 
 use super::facts::{Facts, Scoped};
 use super::known_memory::{FieldName, KnownMemory, Place, Writes};
@@ -106,6 +120,7 @@ impl Pass<'_, '_> {
         self.facts.assume(self.builder.graph, condition, outcome);
         let graph = &*self.builder.graph;
         if let (Op::Compare(_), &[tested, _]) = (graph.op(condition), graph.inputs(condition)) {
+            // Memory is known for each path, so it can take a value that holds on this one alone.
             let constant = self.facts.refine(tested);
             for (_, value) in self.memory.0.iter_mut().filter(|(_, value)| *value == tested) {
                 *value = constant;
@@ -148,6 +163,7 @@ impl Pass<'_, '_> {
             (Op::Checked(kind), _) if self.cannot_overflow(node, kind) => {
                 let left = graph.input(node, 0);
                 let right = graph.input(node, 1);
+                // This sum floats, but its users all lie behind the tests that make it exact.
                 let exact = self.builder.int(kind.exact(), left, right);
                 self.replace(node, exact);
             }
@@ -207,6 +223,7 @@ impl Pass<'_, '_> {
     fn learn(&mut self, place: Place, value: NodeId) {
         let graph = &*self.builder.graph;
         let storage = place.field.storage;
+        // A narrow field cuts what is stored, so a load gives back only what the narrowest one keeps whole.
         let fits_any_integer = storage.rep() == crate::Rep::Int32 && graph.ty(value).is_within(0, i8::MAX.into());
         // Only its load says whose a borrowed pointer is.
         if (!storage.is_lossless() && !fits_any_integer) || place.field.flags.contains(FieldFlags::BORROWED) {

@@ -1,4 +1,13 @@
 //! Copies a short block into its predecessors when the merge before it hides the outcome of the branch that ends it.
+//!
+//! ```text
+//! t = c ? true : f(); if (t) A else B    =>    if (c) A else if (f()) A else B
+//! ```
+//!
+//! Each path runs the same nodes in the same order as before, with each phi replaced by that path's value. What is lost
+//! is the one definition of each of the block's values, which the verifier wants before every use. The block dominated
+//! all their users, so `Repair` can give each the copy that reaches it. A loop's header is never copied, so loops keep
+//! their one way in.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,4 +1,8 @@
 //! Removes guards and overflow checks whose outcome is known.
+//!
+//! A guard goes only once its condition is a constant. The loads that it protected take a `Proof`, which stays where it
+//! is, so they cannot rise into the gap. An overflow check goes if the operands' ranges leave it no way to fail, as in
+//! `(x & 255) + 1`.
 
 use crate::{Builder, Graph, IntOp, NodeId, Op, Reducer, Reduction, Type};
 
@@ -23,6 +27,7 @@ impl Reducer for Checks {
                 if Type::arithmetic(op, graph.ty(left), graph.ty(right)).fits_int32() {
                     Reduction::Replace(builder.int(op.exact(), left, right))
                 } else if op != IntOp::Sub && is_constant(left) && !is_constant(right) {
+                    // Counters are recognized by a constant on the right.
                     let rep = graph.rep(node);
                     let speculation = graph.speculation(node);
                     Reduction::Replace(builder.add_speculative(

@@ -1,4 +1,7 @@
 //! Decides comparisons and type tests from constants and types.
+//!
+//! Integers are decided when their ranges lie wholly on one side: `(x & 7) < 8`. A float is never taken to equal
+//! itself, since it may be NaN. Tagged values are compared by their bits, so two with no type in common differ.
 
 use super::conversion::as_int32;
 use crate::{Builder, Condition, Conversion, Graph, NodeId, Op, Reducer, Reduction, Rep};
@@ -37,6 +40,7 @@ fn compare(builder: &mut Builder, condition: Condition, left: NodeId, right: Nod
         return Some(builder.boolean(outcome));
     }
     if rep == Rep::Float64 {
+        // Neither is NaN, and negative zero compares as zero does, so their integers compare alike.
         let left = as_int32(builder, left)?;
         let right = as_int32(builder, right)?;
         // Floats have a sign even for `Below`.
@@ -54,6 +58,7 @@ fn compare(builder: &mut Builder, condition: Condition, left: NodeId, right: Nod
         Op::Convert(Conversion::ZeroExtend) if graph.rep(graph.input(left, 0)) == Rep::Bool => graph.input(left, 0),
         _ => return None,
     };
+    // The ranges have decided every constant but 0 and 1.
     Some(if graph.constant(right)? == 0 { builder.not(bit) } else { bit })
 }
 
@@ -85,6 +90,7 @@ fn integers(graph: &Graph, condition: Condition, left: NodeId, right: NodeId) ->
         Condition::Less => (a.max < b.min, a.min >= b.max),
         Condition::LessOrEqual => (a.max <= b.min, a.min > b.max),
         Condition::Below if a.min >= 0 && b.min >= 0 => (a.max < b.min, a.min >= b.max),
+        // Without a sign, each negative number lies above all the others, and nothing lies below zero.
         Condition::Below => (a.min >= 0 && b.max < 0, (a.max < 0 && b.min >= 0) || (b.min, b.max) == (0, 0)),
     };
     (always || never).then_some(always)

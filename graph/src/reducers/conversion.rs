@@ -1,4 +1,8 @@
 //! Folds conversions, and does float arithmetic in integers where only the low 32 bits are wanted.
+//!
+//! The low 32 bits of a sum, difference or product depend only on those of its operands. So `(a + b + c) | 0` can wrap
+//! at each step, if no float step would have rounded. The typer shows that by a range within 2^53, which it gives only
+//! to arithmetic on exact integers.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -57,6 +61,7 @@ fn simplify(builder: &mut Builder, conversion: Conversion, rep: Rep, value: Node
         // A float rounds a large word.
         (FloatToSigned | WrapFloat, Op::Convert(SignedToFloat)) if source.is_some() && is_integer => source,
         (UnsignedToFloat, _) if graph.ty(value).min >= 0 => Some(builder.convert(SignedToFloat, rep, value)),
+        // The two agree on what fits, and the next arm can take `WrapFloat` further.
         (FloatToSigned, _) if rep == Rep::Int32 && graph.ty(value).fits_int32() => {
             Some(builder.convert(WrapFloat, rep, value))
         }

@@ -1,4 +1,7 @@
 //! Folds float arithmetic, only where every bit of the result stays the same.
+//!
+//! So `x + 0` stays, since it turns negative zero into zero, and `x * 0` stays for NaN and the infinities. `x / 4`
+//! becomes `x * 0.25`: the reciprocal of a power of two is exact, so both round the same true quotient.
 
 use crate::{Builder, Conversion, FloatOp, FloatUnary, NodeId, Op, Reducer, Reduction};
 

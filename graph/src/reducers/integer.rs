@@ -1,4 +1,8 @@
 //! Folds integer arithmetic.
+//!
+//! Each rule holds in wrapping arithmetic at the node's width, or else asks the operands' ranges: `x % 8` is `x & 7`
+//! only if `x` is not negative. A division can trap, so it is a fixed node, and stays behind the client's tests of its
+//! divisor.
 
 use crate::{Builder, IntOp, NodeId, Op, Reducer, Reduction, Rep};
 
@@ -41,9 +45,11 @@ fn fold(builder: &mut Builder, op: IntOp, node: NodeId) -> Option<NodeId> {
     match (op, constant) {
         (IntOp::Mul | IntOp::And, 0) => Some(right),
         (IntOp::Mul | IntOp::Div | IntOp::DivUnsigned, 1) => Some(left),
+        // What is left is a sum, a difference, a shift, `Or` or `Xor`.
         (_, 0) if !op.is_division() => Some(left),
         (IntOp::Or, _) if constant == all_ones => Some(right),
         (IntOp::And, _) if constant == all_ones => Some(left),
+        // A mask of low bits that covers the whole range.
         (IntOp::And, _) if constant & constant.wrapping_add(1) == 0 && range.is_within(0, constant) => Some(left),
         (IntOp::Rem, 1..) if range.min >= 0 => Some(builder.int(IntOp::RemUnsigned, left, right)),
         (IntOp::RemUnsigned, _) if is_power_of_two => Some(builder.int_with(IntOp::And, left, constant - 1)),

@@ -1,4 +1,8 @@
 //! Folds loads of fields that cannot change.
+//!
+//! For a constant object the client answers, and must keep its answer true while the code lives. A write-once field of
+//! a new object holds what it was allocated with, whatever has run since, unless that may be the zero of a field that
+//! has yet to get its write.
 
 use smallvec::{SmallVec, smallvec};
 

@@ -1,4 +1,7 @@
 //! The language-neutral reducers.
+//!
+//! A reducer looks only at a node, its inputs and their types. By the verifier's rule on types, those hold wherever the
+//! node is used, so a fold is right for all the users that share it. What holds on one path is for the redundancy pass.
 
 mod checks;
 mod comparison;

@@ -1,4 +1,8 @@
 //! Removes phis and selects that have only one outcome.
+//!
+//! A phi whose values are all `x` or itself, as in `p = Phi x, p`, is `x`. The verifier has `x` defined on each edge by
+//! which the merge is first reached, so it dominates the phi's users too. Twins have the same merge among their inputs,
+//! so they choose alike.
 
 use crate::{Builder, Graph, NodeId, Op, Reducer, Reduction, Rep};
 

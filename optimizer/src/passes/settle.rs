@@ -1,4 +1,8 @@
 //! Generic operations stay open while inlining can still show what they work on. These passes close them.
+//!
+//! An open operation counts as a call that may do anything, and so the passes have assumed nothing that a narrower form
+//! could break. It carries the state before it, so a guard that it gains here exits to run the operation again, with
+//! none of it done yet.
 
 use fanjet_graph::{Builder, NodeId, Op, passes, reduce};
 use fanjet_inliner::CallSite;

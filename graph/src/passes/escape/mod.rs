@@ -2,6 +2,15 @@
 //!
 //! One forward walk keeps the fields of each *virtual* object and plans edits. It is optimistic: at a loop or merge it
 //! assumes the best, and when that turns out wrong it notes a [`Limit`] and the walk starts again. Limits only grow.
+//!
+//! ```text
+//! p = { x: a }; if (c) keep(p); else use(p.x)    =>    if (c) keep({ x: a }); else use(a)
+//! ```
+//!
+//! Nothing outside the graph can refer to a virtual object, so only the accesses that the walk sees can read or change
+//! it, whatever calls run. Any other use makes it real first, once for each path, which keeps its identity. An exit
+//! builds it from its state, and the verifier checks that each virtual object there is described. Edits are applied
+//! only after a walk in which no assumption failed, so giving up leaves the program as it was.
 
 mod joins;
 mod walk;

@@ -269,6 +269,7 @@ impl<'a, 'g> Walk<'a, 'g> {
             }
             Op::Compare(Condition::Equal) if inputs[0] == inputs[1] => Some(true),
             Op::Compare(Condition::Equal) if inputs.iter().any(|&input| graph.constant(input).is_some()) => Some(false),
+            // No other node can hold a virtual object, unless a phi has taken its identity.
             Op::Compare(Condition::Equal) if inputs.iter().any(is_virtual) && !inputs.iter().any(is_merged) => {
                 Some(false)
             }
