@@ -5,7 +5,9 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use fanjet_bytecode::{FunctionCode, Liveness};
-use fanjet_graph::{Builder, Field, FieldFlags, Graph, Language, NodeId, Origin, Reduction, SpeculationId, TypeBits};
+use fanjet_graph::{
+    Builder, Field, FieldFlags, Graph, Language, NodeId, Op, Origin, Reduction, SpeculationId, TypeBits,
+};
 use fanjet_runtime::ic::Plan;
 use fanjet_runtime::{
     ClosureCount, Context, FeedbackCell, Function, Linked, PropertyKey, Protector, Shape, ShapeId, Value, Vm,
@@ -156,6 +158,11 @@ impl<'c> Compilation<'c> {
         self.speculations.borrow()[id.0 as usize]
     }
 
+    /// Whether `node` is the guard by which a loop answers interrupts.
+    pub fn is_poll(&self, graph: &Graph, node: NodeId) -> bool {
+        *graph.op(node) == Op::Guard && self.speculation(graph.speculation(node)).guess == Guess::NotInterrupted
+    }
+
     pub fn depend_on(&self, watchpoints: impl IntoIterator<Item = Watchpoint>) {
         self.dependencies.borrow_mut().watchpoints.extend(watchpoints);
     }
@@ -257,7 +264,6 @@ impl Language for Compilation<'_> {
             return None;
         }
         let object = Value::from_bits(object);
-        let typed = || object.as_object()?.as_typed_array().filter(|_| field.flags.contains(FieldFlags::IMMUTABLE));
         Some(match *field {
             fields::SHAPE => {
                 object.as_object().map(|object| object.shape()).filter(|&shape| self.relies_on_stable(shape))?.0.into()
@@ -271,18 +277,24 @@ impl Language for Compilation<'_> {
             // One of many closures may yet be given a cell, and code, of its own.
             fields::FUNCTION_CELL => {
                 let cell = object.as_function()?.cell();
-                (cell.closure_count() != ClosureCount::Many || cell.code().is_none())
-                    .then(|| Value::from(cell).bits())?
+                if cell.closure_count() == ClosureCount::Many && cell.code().is_some() {
+                    return None;
+                }
+                Value::from(cell).bits()
             }
             _ if field.region == fields::VARIABLES && field.flags.contains(FieldFlags::WRITE_ONCE) => {
                 let index = (field.offset - fields::CONTEXT_SLOT.offset) / 8;
                 Context::from_value(object)?.try_get(index as usize).filter(|value| !value.is_hole())?.bits()
             }
-            _ if field.name == fields::TYPED_LENGTH.name => typed()?.len() as u64,
-            _ if field.name == fields::TYPED_DATA.name => {
-                self.dependencies.borrow_mut().values.push(typed()?.into());
-                self.address_names.borrow_mut().insert(typed()?.data_address() as u64, "typed array data");
-                typed()?.data_address() as u64
+            _ if *field == fields::TYPED_LENGTH.with(FieldFlags::IMMUTABLE) => {
+                object.as_object()?.as_typed_array()?.len() as u64
+            }
+            _ if *field == fields::TYPED_DATA.with(FieldFlags::IMMUTABLE) => {
+                let array = object.as_object()?.as_typed_array()?;
+                let address = array.data_address() as u64;
+                self.dependencies.borrow_mut().values.push(array.into());
+                self.address_names.borrow_mut().insert(address, "typed array data");
+                address
             }
             _ => return None,
         })
@@ -294,7 +306,9 @@ impl Language for Compilation<'_> {
 
     fn hoisted(&self, id: SpeculationId) -> Option<SpeculationId> {
         let speculation = self.speculation(id);
-        (!self.failures.has_failed_hoisted(speculation.site))
-            .then(|| self.add_speculation(Speculation { hoisted: true, ..speculation }))
+        if self.failures.has_failed_hoisted(speculation.site) {
+            return None;
+        }
+        Some(self.add_speculation(Speculation { hoisted: true, ..speculation }))
     }
 }

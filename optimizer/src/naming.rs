@@ -1,7 +1,7 @@
 //! Stable names for the heap's things in a printed graph.
 
 use fanjet_graph::{Graph, NodeId, Op, Rep};
-use fanjet_runtime::{CellKind, FeedbackCell, Value};
+use fanjet_runtime::{FeedbackCell, Value};
 
 use crate::compilation::Compilation;
 use crate::frame::Resume;
@@ -38,17 +38,23 @@ pub fn function(cell: FeedbackCell) -> String {
 fn value(value: Value) -> String {
     /// Enough to recognize a string.
     const MAX_CHARACTERS: usize = 24;
-    let cell = value.as_function().map(|function| function.cell());
-    match (value.cell_kind(), value.as_number(), value.as_boolean(), value.as_string()) {
-        (Some(CellKind::FeedbackCell), ..) => {
-            format!("<cell of {}>", FeedbackCell::from_value(value).map(function).unwrap_or_default())
-        }
-        (.., Some(string)) => format!("{:?}", string.to_string().chars().take(MAX_CHARACTERS).collect::<String>()),
-        (Some(kind), ..) => cell.map_or_else(|| format!("<{kind:?}>"), |cell| format!("<function {}>", function(cell))),
-        (_, Some(number), ..) if value.is_int() => format!("js {number}"),
-        (_, Some(number), ..) => format!("js {number:?}"),
-        (_, _, Some(boolean), _) => format!("js {boolean}"),
-        _ if value == Value::EXCEPTION => "exception".into(),
-        _ => types::describe(types::of(value)),
+    if let Some(cell) = FeedbackCell::from_value(value) {
+        format!("<cell of {}>", function(cell))
+    } else if let Some(string) = value.as_string() {
+        format!("{:?}", string.to_string().chars().take(MAX_CHARACTERS).collect::<String>())
+    } else if let Some(callable) = value.as_function() {
+        format!("<function {}>", function(callable.cell()))
+    } else if let Some(kind) = value.cell_kind() {
+        format!("<{kind:?}>")
+    } else if let Some(int) = value.as_int() {
+        format!("js {int}")
+    } else if let Some(number) = value.as_number() {
+        format!("js {number:?}")
+    } else if let Some(boolean) = value.as_boolean() {
+        format!("js {boolean}")
+    } else if value == Value::EXCEPTION {
+        "exception".into()
+    } else {
+        types::describe(types::of(value))
     }
 }

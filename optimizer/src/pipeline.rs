@@ -31,7 +31,11 @@ pub fn optimize(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> R
         catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(STACK, STACK, || run_passes(vm, request, observer))))
     };
     let outcome = vm.without_collection(|vm| vm.in_realm(request.cell.realm(), attempt));
-    outcome.map_err(|panic| if request.options.verify { resume_unwind(panic) } else { panic_message(&*panic).into() })
+    match outcome {
+        Ok(optimized) => Ok(optimized),
+        Err(panic) if request.options.verify => resume_unwind(panic),
+        Err(panic) => Err(panic_message(&*panic).into()),
+    }
 }
 
 fn run_passes(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> Optimized {
@@ -61,7 +65,8 @@ impl Pipeline<'_, '_, '_> {
         let cell = Value::from(request.cell.family()).into();
         let mut inliner = Inliner::new(cx, &mut policy, cell, program::realm_word(request.cell), context);
         for turn in 0..INLINING_TURNS {
-            if !self.pass("inline", |b| inliner.run(b)) && turn > 0 {
+            let inlined = self.pass("inline", |b| inliner.run(b));
+            if !inlined && turn > 0 {
                 break;
             }
             self.simplify();
@@ -70,12 +75,7 @@ impl Pipeline<'_, '_, '_> {
         report.megamorphic = self.pass("settle", |b| passes::settle_generic_operations(cx, b));
 
         if cx.options.escape_analysis {
-            report.allocations = self.pass("escape", neutral::remove_allocations);
-            if !report.allocations.removed.is_empty() && self.simplify() && !report.allocations.kept.is_empty() {
-                let again = self.pass("escape", neutral::remove_allocations);
-                report.allocations.removed.extend(again.removed);
-                report.allocations.kept = again.kept;
-            }
+            report.allocations = self.remove_allocations();
         }
         self.pass("unbox", |b| passes::unbox_phis(cx, b));
         self.simplify();
@@ -86,17 +86,36 @@ impl Pipeline<'_, '_, '_> {
             self.pass("redundancy", neutral::eliminate_redundancy);
             let bounded = self.pass("predicate", neutral::predicate_loops);
             // Fuel is spent at the polls.
-            has_vector_loop = !cx.options.spends_fuel && self.pass("polls", |b| passes::remove_polls(cx, b, &bounded));
+            if !cx.options.spends_fuel {
+                has_vector_loop = self.pass("polls", |b| passes::remove_polls(cx, b, &bounded));
+            }
         }
         let lowered = self.pass("lower", |b| lower::lower(cx, b, request));
         (report, lowered, has_vector_loop)
     }
 
+    /// Removing some objects can decide the branches on which others escape, so those get a second try.
+    fn remove_allocations(&mut self) -> neutral::EscapeReport {
+        let mut report = self.pass("escape", neutral::remove_allocations);
+        if report.removed.is_empty() {
+            return report;
+        }
+        let changed = self.simplify();
+        if changed && !report.kept.is_empty() {
+            let again = self.pass("escape", neutral::remove_allocations);
+            report.removed.extend(again.removed);
+            report.kept = again.kept;
+        }
+        report
+    }
+
     /// Returns whether anything changed.
     fn simplify(&mut self) -> bool {
         let forwarded = self.pass("redundancy", neutral::eliminate_redundancy);
-        let duplicated =
-            self.b.graph.id_count() <= MAX_DUPLICATED_GRAPH && self.pass("duplicate", neutral::duplicate_tails);
+        if self.b.graph.id_count() > MAX_DUPLICATED_GRAPH {
+            return forwarded;
+        }
+        let duplicated = self.pass("duplicate", neutral::duplicate_tails);
         if duplicated {
             self.pass("redundancy", neutral::eliminate_redundancy);
         }

@@ -85,7 +85,8 @@ impl Failures {
     /// Notes a failure, and returns whether it is new. A hoisted guess may have been right where it stood, so only its
     /// hoisting is given up.
     pub fn record(&mut self, speculation: &Speculation) -> bool {
-        self.0.insert((speculation.site, (!speculation.hoisted).then_some(speculation.evidence)))
+        let evidence = if speculation.hoisted { None } else { Some(speculation.evidence) };
+        self.0.insert((speculation.site, evidence))
     }
 
     pub(crate) fn has_failed(&self, site: Evidence, evidence: Evidence) -> bool {

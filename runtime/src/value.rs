@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use fanjet_bytecode::Literal;
 use fanjet_heap::CellPtr;
 use fanjet_typefeedback::{OperandTypes, Word};
 
@@ -296,6 +297,19 @@ value_from! {
     f64: |value| Self::number(value);
     CellPtr: |cell| Self(cell.address() as u64);
     Word: |word| Self(word.0);
+}
+
+impl From<Literal> for Value {
+    #[inline(always)]
+    fn from(literal: Literal) -> Self {
+        match literal {
+            Literal::Undefined => Self::UNDEFINED,
+            Literal::Null => Self::NULL,
+            Literal::True => Self::TRUE,
+            Literal::False => Self::FALSE,
+            Literal::Hole => Self::HOLE,
+        }
+    }
 }
 
 impl From<Value> for Word {

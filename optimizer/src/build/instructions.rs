@@ -1,6 +1,6 @@
 //! What each instruction builds.
 
-use fanjet_bytecode::{JumpTable, Literal, Op as Instruction, Reg, RegOrInt, Regs, RuntimeFn, Test};
+use fanjet_bytecode::{JumpTable, Op as Instruction, Reg, RegOrInt, Regs, RuntimeFn, Test};
 use fanjet_graph::{BranchHint, Condition, Conversion, Graph, Label, NodeId, Rep};
 use fanjet_runtime::native_calls::Store;
 use fanjet_runtime::{Value, interpreter};
@@ -81,7 +81,7 @@ impl Walker<'_, '_, '_> {
             Instruction::In { slot, .. } => self.site().has_property(reads[0], reads[1], slot),
             Instruction::Move { .. } => reads[0],
             Instruction::LoadInt { value, .. } => self.b.value(value),
-            Instruction::LoadLiteral { literal, .. } => self.b.value(literal_value(literal)),
+            Instruction::LoadLiteral { literal, .. } => self.b.value(literal),
             Instruction::LoadConstant { constant: id, .. } => self.b.value(constant(id)),
             Instruction::ToString { slot, .. } => self.site().stringify(reads[0], slot),
             Instruction::ToKey { .. } => {
@@ -227,7 +227,7 @@ impl Walker<'_, '_, '_> {
     }
 
     fn create_arguments(&mut self, sloppy: bool) -> NodeId {
-        let callee = sloppy.then(|| self.registers.get(Reg::CALLEE));
+        let callee = if sloppy { Some(self.registers.get(Reg::CALLEE)) } else { None };
         match self.arguments.clone() {
             Arguments::Known(values) => self.site().create_arguments(&values, callee),
             Arguments::Native { count, pointer } => {
@@ -281,15 +281,5 @@ impl Walker<'_, '_, '_> {
         }
         self.b.goto(&mut no_case, &[]);
         self.b.bind(no_case);
-    }
-}
-
-fn literal_value(literal: Literal) -> Value {
-    match literal {
-        Literal::Undefined => Value::UNDEFINED,
-        Literal::Null => Value::NULL,
-        Literal::True => Value::TRUE,
-        Literal::False => Value::FALSE,
-        Literal::Hole => Value::HOLE,
     }
 }

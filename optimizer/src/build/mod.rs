@@ -98,22 +98,27 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
     /// Builds an instruction, and sends its exceptions to its handler.
     fn guarded(&mut self, pc: u32, instruction: Instruction) {
         let first_new = self.b.graph.id_count();
-        let handler = self.function.code.handler_for(pc);
-        let outer = handler.map(|_| self.b.handler.replace(Label::default()));
-        let result = self.instruction(pc, instruction);
-        if let (Some(handler), Some(outer)) = (handler, outer) {
-            let thrown = std::mem::replace(&mut self.b.handler, outer).unwrap_or_default();
-            let rest = self.b.suspend();
-            self.b.bind(thrown);
-            self.jump(handler);
-            self.b.resume(rest);
-        }
+        let result = match self.function.code.handler_for(pc) {
+            Some(handler) => self.with_handler(handler, pc, instruction),
+            None => self.instruction(pc, instruction),
+        };
         if let Some(dst) = instruction.writes() {
             self.registers.set(dst, result);
         }
         if self.b.graph.nodes_from(first_new).any(|node| has_effect(self.b.graph.op(node))) {
             self.registers.forget_checkpoint();
         }
+    }
+
+    fn with_handler(&mut self, handler: Target, pc: u32, instruction: Instruction) -> NodeId {
+        let outer = self.b.handler.replace(Label::default());
+        let result = self.instruction(pc, instruction);
+        let thrown = std::mem::replace(&mut self.b.handler, outer).unwrap_or_default();
+        let rest = self.b.suspend();
+        self.b.bind(thrown);
+        self.jump(handler);
+        self.b.resume(rest);
+        result
     }
 
     fn jump(&mut self, target: Target) {
@@ -142,11 +147,16 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
             let array = self.registers.get(object);
             let index = self.b.graph.known_value(self.registers.get(key)).and_then(Value::as_int);
             let is_live = [object, key].into_iter().all(|reg| self.function.liveness.is_live_before(pc, reg));
-            let list = is_live.then(|| self.site().function_list(array)).flatten();
+            if !is_live {
+                return false;
+            }
+            let list = self.site().function_list(array);
             list.zip(index).is_some_and(|(list, index)| (-1..=list.len() as i32).contains(&index))
         };
         let unrolls = calls && body.iter().any(steps_through_a_list) && self.unrolled + end - pc <= MAX_UNROLLED;
-        self.unrolled += if unrolls { end - pc } else { 0 };
+        if unrolls {
+            self.unrolled += end - pc;
+        }
         unrolls
     }
 
@@ -156,10 +166,10 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         let buffer = graph.initial_value(array, &fields::ARRAY_ELEMENTS)?;
         let length = graph.constant(graph.initial_value(array, &fields::ARRAY_LENGTH)?)?;
         let is_untouched = graph.uses(array).iter().all(|&user| graph.op(user).is(Traits::STATE));
-        (0..length as u32)
-            .map(|index| graph.initial_value(buffer, &fields::ELEMENT.at(index)))
-            .collect::<Option<_>>()
-            .filter(|_| is_untouched)
+        if !is_untouched {
+            return None;
+        }
+        (0..length as u32).map(|index| graph.initial_value(buffer, &fields::ELEMENT.at(index))).collect()
     }
 
     /// Appends to an array literal by making a longer one in its place, if `more` can say what to append.
@@ -167,7 +177,11 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         // Inside a loop the literal could be extended many times, which its node would not show.
         let is_straight = self.b.graph.origin(array).inlining == self.b.origin.inlining
             && self.loops.last().is_none_or(|open| open.first_id <= array.index());
-        let all = [self.literal_so_far(array).filter(|_| is_straight)?, more(&mut self.site())?].concat();
+        if !is_straight {
+            return None;
+        }
+        let mut all = self.literal_so_far(array)?;
+        all.extend(more(&mut self.site())?);
         let longer = self.site().create_array(&all);
         self.registers.substitute(array, longer);
         Some(())
@@ -184,7 +198,9 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         variables.sort_unstable();
         variables.dedup();
         let header = self.b.begin_loop(&self.registers.get_all(variables.iter().copied()));
-        variables.iter().zip(&header.phis).for_each(|(&reg, &phi)| self.registers.set(reg, phi));
+        for (&reg, &phi) in variables.iter().zip(&header.phis) {
+            self.registers.set(reg, phi);
+        }
         self.registers.forget_checkpoint();
         self.loops.push(OpenLoop { pc, end, first_id: self.b.graph.id_count(), header, variables });
 
@@ -211,9 +227,10 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         /// The operands of one expression are seldom further apart.
         const LOOKAHEAD: usize = 48;
         let following = self.function.code.ops.iter().zip(0..).skip(pc as usize + 1).take(LOOKAHEAD);
-        for (instruction, at) in
-            following.take_while(|(instruction, _)| instruction.falls_through() && instruction.target().is_none())
-        {
+        for (instruction, at) in following {
+            if !instruction.falls_through() || instruction.target().is_some() {
+                return false;
+            }
             let mut is_read = false;
             instruction.for_each_read(|read| is_read |= read == reg);
             if !is_read {

@@ -46,7 +46,9 @@ impl<'c> Registers<'c> {
     /// Fills the four fixed registers, and the parameters for which there are arguments.
     pub fn enter(&mut self, fixed: [NodeId; 4], arguments: &[NodeId]) {
         let values = fixed.iter().chain(arguments.iter().take(self.function.code.parameter_count.into()));
-        self.values.iter_mut().zip(values).for_each(|(register, &value)| *register = value);
+        for (register, &value) in self.values.iter_mut().zip(values) {
+            *register = value;
+        }
     }
 
     pub fn get(&self, reg: Reg) -> NodeId {
@@ -63,7 +65,11 @@ impl<'c> Registers<'c> {
 
     /// Puts `new` in every register that holds `old`.
     pub fn substitute(&mut self, old: NodeId, new: NodeId) {
-        self.values.iter_mut().filter(|value| **value == old).for_each(|value| *value = new);
+        for value in &mut self.values {
+            if *value == old {
+                *value = new;
+            }
+        }
     }
 
     pub fn live_at(&self, pc: u32) -> Values {
@@ -73,7 +79,9 @@ impl<'c> Registers<'c> {
     /// Takes the values that [`live_at`](Self::live_at) gave for `pc`, after a merge.
     pub fn restore(&mut self, pc: u32, live: &[NodeId]) {
         self.values.fill(Graph::NOTHING);
-        self.function.liveness.before(pc).zip(live).for_each(|(reg, &value)| self.set(reg, value));
+        for (reg, &value) in self.function.liveness.before(pc).zip(live) {
+            self.set(reg, value);
+        }
         self.forget_checkpoint();
     }
 

@@ -1,6 +1,6 @@
 //! Lets quickly compiled code count its own work, so that the engine learns when it deserves the better back end.
 
-use fanjet_graph::{Builder, Cfg, Condition, IntOp, NodeId, Op, Origin};
+use fanjet_graph::{Builder, Cfg, Condition, IntOp, NodeId, Origin};
 
 use crate::compilation::Compilation;
 use crate::fields;
@@ -23,10 +23,9 @@ pub fn charge_loops(cx: &Compilation, b: &mut Builder, request: &Request) -> i64
         let nodes = cfg.fixed_nodes(b.graph, block);
         let header = cfg[block].loop_header;
         *header.map_or(&mut outside, |header| &mut inside[header.index()]) += nodes.len() as i64;
-        let is_poll = |&node: &NodeId| {
-            *b.graph.op(node) == Op::Guard && cx.speculation(b.graph.speculation(node)).guess == Guess::NotInterrupted
-        };
-        polls.extend(nodes.into_iter().filter(is_poll).filter_map(|poll| Some((poll, header?))));
+        if let Some(header) = header {
+            polls.extend(nodes.into_iter().filter(|&node| cx.is_poll(b.graph, node)).map(|poll| (poll, header)));
+        }
     }
     for (poll, header) in polls {
         b.before(poll, |b| {

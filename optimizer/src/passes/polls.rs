@@ -1,9 +1,12 @@
 //! Removes the interrupt poll of an innermost loop that ends by itself, after at most one pass over an array.
+//!
+//! An interrupt is then answered late, but never lost: such a loop has no inner loop and no call that can run a script,
+//! and the loops around it keep their polls. No fold relies on a poll, whose word is loaded anew each time.
 
 use fanjet_graph::{Builder, Cfg, Graph, NodeId, Op, Regions, Traits, passes};
 
 use crate::compilation::Compilation;
-use crate::speculation::Guess;
+use crate::fields;
 
 pub fn has_loop(graph: &Graph) -> bool {
     graph.nodes().any(|node| *graph.op(node) == Op::Loop)
@@ -20,17 +23,21 @@ pub fn remove_polls(cx: &Compilation, b: &mut Builder, bounded: &[NodeId]) -> bo
         if !is_innermost || nodes.iter().any(|&node| graph.op(node).clobbers() != Regions::NONE) {
             continue;
         }
-        let is_poll = |&node: &NodeId| {
-            *graph.op(node) == Op::Guard && cx.speculation(graph.speculation(node)).guess == Guess::NotInterrupted
-        };
-        let (polls, others): (Vec<NodeId>, Vec<NodeId>) = nodes.into_iter().partition(is_poll);
-        let is_plain = |&node: &NodeId| {
-            !graph.op(node).is(Traits::EXITS) && !graph.op(node).is(Traits::COLLECTS) && *graph.op(node) != Op::Barrier
-        };
-        let is_typed = |&node: &NodeId| matches!(graph.op(node), Op::LoadElement(field) | Op::StoreElement(field) if field.region == crate::fields::BUFFERS);
-        has_vector_loop |= others.iter().all(is_plain) && others.iter().any(is_typed);
-        polls.into_iter().for_each(|poll| b.graph.remove(poll));
+        let (polls, others): (Vec<NodeId>, Vec<NodeId>) = nodes.into_iter().partition(|&node| cx.is_poll(graph, node));
+        let is_plain = others.iter().all(|&node| is_plain(graph.op(node)));
+        has_vector_loop |= is_plain && others.iter().any(|&node| is_typed_access(graph.op(node)));
+        for poll in polls {
+            b.graph.remove(poll);
+        }
     }
     passes::clean_up(b);
     has_vector_loop
+}
+
+fn is_plain(op: &Op) -> bool {
+    !op.is(Traits::EXITS) && !op.is(Traits::COLLECTS) && *op != Op::Barrier
+}
+
+fn is_typed_access(op: &Op) -> bool {
+    matches!(op, Op::LoadElement(field) | Op::StoreElement(field) if field.region == fields::BUFFERS)
 }

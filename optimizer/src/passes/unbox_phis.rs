@@ -2,6 +2,14 @@
 //!
 //! It starts from the best case and widens. A loop variable that is a number on every back edge but comes in as an
 //! unknown value is checked once, at the loop's checkpoint.
+//!
+//! ```text
+//! i = Phi Box(0), Box(Unbox(i) + 1)    =>    j = Phi 0, j + 1, and Box(j) for each user of i
+//! ```
+//!
+//! A choice only rises, from none through integer and float to tagged, so the search ends. Then each input has the
+//! chosen type, is such a phi itself, or gets that check, so unboxing it loses nothing. The check exits to before the
+//! loop, where the input is already defined. The users get a box, which the reducers cancel against their own unboxing.
 
 use fanjet_graph::{Builder, Cfg, Graph, NodeId, Op, Rep, TypeBits, passes};
 use fanjet_runtime::Value;
@@ -20,16 +28,12 @@ pub fn unbox_phis(cx: &Compilation, b: &mut Builder) {
         b.graph.nodes().filter(|&node| *b.graph.op(node) == Op::Phi && b.graph.rep(node) == Rep::Tagged).collect();
     use_checked_values(b, &phis);
     let mut choices: Choices = phis.iter().map(|&phi| (phi, None)).collect();
+    widen_choices(cx, b.graph, &phis, &mut choices);
     // Phis that are still undecided only pass unknown values around. They are tagged, which may widen others.
-    for fallback in [None, Some(Rep::Tagged)] {
-        choices.values_mut().for_each(|choice| *choice = choice.or(fallback));
-        while phis.iter().fold(false, |changed, &phi| {
-            let old = choices[&phi];
-            let new = join(old, choose(cx, b.graph, &choices, phi));
-            choices.insert(phi, new);
-            changed | (new != old)
-        }) {}
+    for choice in choices.values_mut() {
+        choice.get_or_insert(Rep::Tagged);
     }
+    widen_choices(cx, b.graph, &phis, &mut choices);
 
     let mixed = mixed_phis(b.graph, &phis, &choices);
     let mut unboxed = Vec::new();
@@ -39,11 +43,10 @@ pub fn unbox_phis(cx: &Compilation, b: &mut Builder) {
         let values = b.graph.inputs(phi)[1..].to_vec();
         let replacement = b.open_phi(merge, rep);
         for (index, value) in values.into_iter().enumerate() {
-            let value = match checkpoint_of(b.graph, phi)
-                .filter(|_| index == 0 && natural_rep(b.graph, &choices, value) == Some(Rep::Tagged))
-            {
-                Some(checkpoint) => check_on_entry(cx, b, checkpoint, value, rep),
-                None => unbox(b, value, rep),
+            let is_unknown_on_entry = index == 0 && natural_rep(b.graph, &choices, value) == Some(Rep::Tagged);
+            let value = match checkpoint_of(b.graph, phi) {
+                Some(checkpoint) if is_unknown_on_entry => check_on_entry(cx, b, checkpoint, value, rep),
+                _ => unbox(b, value, rep),
             };
             b.graph.set_input(replacement, index + 1, value);
         }
@@ -54,6 +57,19 @@ pub fn unbox_phis(cx: &Compilation, b: &mut Builder) {
         b.graph.replace(phi, boxed);
     }
     passes::clean_up(b);
+}
+
+fn widen_choices(cx: &Compilation, graph: &Graph, phis: &[NodeId], choices: &mut Choices) {
+    let mut changed = true;
+    while changed {
+        changed = false;
+        for &phi in phis {
+            let old = choices[&phi];
+            let new = join(old, choose(cx, graph, choices, phi));
+            choices.insert(phi, new);
+            changed |= new != old;
+        }
+    }
 }
 
 /// The float phis that can be given an integer, and so are boxed as one when they hold one.
@@ -89,8 +105,11 @@ fn use_checked_values(b: &mut Builder, phis: &[NodeId]) {
         let may_unbox = |(&value, check): (&NodeId, &Option<NodeId>)| {
             check.is_some() || graph.is_always(value, types::NUMBER) || *graph.op(value) == Op::Phi
         };
-        if values.iter().zip(&checks).all(may_unbox) {
-            for (index, check) in checks.into_iter().enumerate().filter_map(|(index, check)| Some((index, check?))) {
+        if !values.iter().zip(&checks).all(may_unbox) {
+            continue;
+        }
+        for (index, check) in checks.into_iter().enumerate() {
+            if let Some(check) = check {
                 let boxed = b.boxed(check);
                 b.graph.set_input(phi, index + 1, boxed);
             }
@@ -116,10 +135,13 @@ fn choose(cx: &Compilation, graph: &Graph, choices: &Choices, phi: NodeId) -> Op
 }
 
 fn natural_rep(graph: &Graph, choices: &Choices, value: NodeId) -> Option<Rep> {
-    let reps = [(types::INT32, Rep::Int32), (types::NUMBER, Rep::Float64), (types::BOOLEAN, Rep::Bool)];
-    let by_type =
-        || reps.into_iter().find(|&(types, _)| graph.is_always(value, types)).map_or(Rep::Tagged, |(_, rep)| rep);
-    choices.get(&value).copied().unwrap_or_else(|| Some(by_type()))
+    match choices.get(&value) {
+        Some(&choice) => choice,
+        None if graph.is_always(value, types::INT32) => Some(Rep::Int32),
+        None if graph.is_always(value, types::NUMBER) => Some(Rep::Float64),
+        None if graph.is_always(value, types::BOOLEAN) => Some(Rep::Bool),
+        None => Some(Rep::Tagged),
+    }
 }
 
 fn join(a: Option<Rep>, b: Option<Rep>) -> Option<Rep> {
@@ -136,7 +158,10 @@ fn types_of(rep: Rep) -> TypeBits {
 }
 
 fn checkpoint_of(graph: &Graph, phi: NodeId) -> Option<NodeId> {
-    let merge = Some(graph.input(phi, 0)).filter(|&merge| *graph.op(merge) == Op::Loop)?;
+    let merge = graph.input(phi, 0);
+    if *graph.op(merge) != Op::Loop {
+        return None;
+    }
     graph.previous(graph.input(merge, 0)).filter(|&node| *graph.op(node) == Op::Checkpoint)
 }
 

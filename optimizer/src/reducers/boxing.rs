@@ -1,4 +1,8 @@
 //! Cancels boxing against unboxing, and answers tests of values whose type is known.
+//!
+//! Boxes are plain bits with no identity, so `Unbox(Box(x))` is `x`. The other way round is not folded: an integer has
+//! two encodings, and a node's type promises one of them. Unboxing floats and never traps, so it may meet a constant of
+//! the wrong type on a path whose guard has yet to fold. Any answer does there.
 
 use fanjet_graph::{
     Builder, Condition, Conversion, FloatUnary, IntOp, NodeId, Op, Reducer, Reduction, Rep, SpeculationId,
@@ -46,6 +50,11 @@ fn box_value(b: &mut Builder, input: NodeId) -> Option<NodeId> {
     }
 }
 
+/// What the box `value` holds, if that has `rep`.
+fn unboxed_as(b: &Builder, value: NodeId, rep: Rep) -> Option<NodeId> {
+    b.graph.unboxed(value).filter(|&inner| b.graph.rep(inner) == rep)
+}
+
 /// The integer in a box or constant, whichever its encoding.
 fn plain_int32(b: &mut Builder, value: NodeId) -> Option<NodeId> {
     if let Some(constant) = b.graph.known_value(value) {
@@ -63,8 +72,11 @@ fn plain_int32(b: &mut Builder, value: NodeId) -> Option<NodeId> {
 
 /// A phi that was an integer on this path may since have become a float on all of them.
 fn unbox_int32(b: &mut Builder, value: NodeId) -> Option<NodeId> {
-    let float = b.graph.unboxed(value).filter(|&float| b.graph.rep(float) == Rep::Float64);
-    plain_int32(b, value).or_else(|| Some(b.convert(Conversion::FloatToSigned, Rep::Int32, float?)))
+    if let Some(int) = plain_int32(b, value) {
+        return Some(int);
+    }
+    let float = unboxed_as(b, value, Rep::Float64)?;
+    Some(b.convert(Conversion::FloatToSigned, Rep::Int32, float))
 }
 
 fn check_int32(b: &mut Builder, node: NodeId) -> Reduction {
@@ -74,6 +86,7 @@ fn check_int32(b: &mut Builder, node: NodeId) -> Reduction {
     }
     match b.graph.unboxed(value) {
         _ if b.graph.is_always(value, types::INT32) => Reduction::Replace(b.custom(&UNBOX_INT32, 0, &[value])),
+        // A constant that is an integer has been taken above.
         _ if !b.graph.can_be(value, types::NUMBER) || b.graph.constant(value).is_some() => Reduction::AlwaysExits,
         Some(float) => Reduction::Replace(exact_int32(b, float, b.graph.state(node), b.graph.speculation(node))),
         None => Reduction::Unchanged,
@@ -90,7 +103,8 @@ fn exact_int32(b: &mut Builder, float: NodeId, state: NodeId, speculation: Specu
 pub fn as_int32(b: &mut Builder, float: NodeId) -> (NodeId, NodeId) {
     let int = b.convert(Conversion::FloatToSigned, Rep::Int32, float);
     let back = b.convert(Conversion::SignedToFloat, Rep::Float64, int);
-    let [before, after] = [float, back].map(|float| b.convert(Conversion::Reinterpret, Rep::Word, float));
+    let before = b.convert(Conversion::Reinterpret, Rep::Word, float);
+    let after = b.convert(Conversion::Reinterpret, Rep::Word, back);
     (int, b.compare(Condition::Equal, before, after))
 }
 
@@ -102,7 +116,7 @@ fn unbox_number(b: &mut Builder, value: NodeId) -> Option<NodeId> {
         let int = b.custom(&UNBOX_INT32, 0, &[value]);
         return Some(b.convert(Conversion::SignedToFloat, Rep::Float64, int));
     }
-    b.graph.unboxed(value).filter(|&float| b.graph.rep(float) == Rep::Float64)
+    unboxed_as(b, value, Rep::Float64)
 }
 
 fn truthy(b: &mut Builder, value: NodeId) -> Option<NodeId> {
@@ -117,6 +131,7 @@ fn truthy(b: &mut Builder, value: NodeId) -> Option<NodeId> {
             b.is_not(int, 0)
         }
         None if is(types::NUMBER) => {
+            // `0 < |x|` is false for just the falsy numbers: both zeros and NaN.
             let number = b.unbox_number(value);
             let zero = b.float64(0.0);
             let magnitude = b.float_unary(FloatUnary::Abs, number);
@@ -127,10 +142,10 @@ fn truthy(b: &mut Builder, value: NodeId) -> Option<NodeId> {
 }
 
 fn boxed_equality(b: &mut Builder, left: NodeId, right: NodeId) -> Option<NodeId> {
-    let bit = b.graph.unboxed(left).filter(|&bit| b.graph.rep(bit) == Rep::Bool)?;
+    let bit = unboxed_as(b, left, Rep::Bool)?;
     let other = match b.graph.known_value(right) {
         Some(constant) => b.boolean(constant.as_boolean()?),
-        None => b.graph.unboxed(right).filter(|&other| b.graph.rep(other) == Rep::Bool)?,
+        None => unboxed_as(b, right, Rep::Bool)?,
     };
     Some(match b.graph.constant(other) {
         Some(_) => b.compare(Condition::Equal, bit, other),

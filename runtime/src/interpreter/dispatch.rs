@@ -1,6 +1,6 @@
 //! The dispatch loop. It holds the common instructions; `rare` has the others, which keeps its native frame small.
 
-use fanjet_bytecode::{BinaryOp, CompareOp, Literal, Mutability, Op, UnaryOp};
+use fanjet_bytecode::{BinaryOp, CompareOp, Mutability, Op, UnaryOp};
 use fanjet_typefeedback::OperandTypes;
 
 use super::arithmetic::{self, Site};
@@ -19,17 +19,6 @@ fn ancestor(mut context: Value, depth: u16) -> Context {
     }
     // SAFETY: as above.
     unsafe { Context::from_value_unchecked(context) }
-}
-
-#[inline(always)]
-fn literal_value(literal: Literal) -> Value {
-    match literal {
-        Literal::Undefined => Value::UNDEFINED,
-        Literal::Null => Value::NULL,
-        Literal::True => Value::TRUE,
-        Literal::False => Value::FALSE,
-        Literal::Hole => Value::HOLE,
-    }
 }
 
 /// Runs `frame`, which is on top of the chain, from `pc` until it returns, throws or suspends.
@@ -156,7 +145,7 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
             match *op {
                 Op::Move { dst, src } => r.set(dst, r.get(src)),
                 Op::LoadInt { dst, value } => r.set(dst, value),
-                Op::LoadLiteral { literal, dst } => r.set(dst, literal_value(literal)),
+                Op::LoadLiteral { literal, dst } => r.set(dst, literal),
                 Op::LoadConstant { dst, constant } => r.set(dst, frame.constant(constant)),
 
                 Op::Add { dst, left, right, slot } => binary!(Add, dst, left, r.get(right), slot),
