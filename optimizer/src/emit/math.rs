@@ -1,6 +1,6 @@
 //! `Math` and the tests of numbers, as inline code. A call has no feedback on its arguments, so these guess.
 
-use fanjet_graph::{Condition, Conversion, FloatOp, FloatUnary, IntOp, NodeId, Op, Operator, Regions, Rep, Traits};
+use fanjet_graph::{Condition, Conversion, FloatOp, FloatUnary, IntOp, NodeId, Op, Rep};
 use fanjet_runtime::Intrinsic;
 
 use crate::natives::Native;

@@ -22,7 +22,7 @@ pub(crate) fn record_target(vm: &mut Vm, mut slot: SlotPtr<CallSlot>, target: Fu
 pub(crate) fn record_call(
     vm: &mut Vm,
     caller: FeedbackCell,
-    mut slot: SlotPtr<CallSlot>,
+    slot: SlotPtr<CallSlot>,
     callee: Function,
 ) -> Function {
     record_target(vm, slot, callee);

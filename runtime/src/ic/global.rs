@@ -40,7 +40,7 @@ fn learn(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, key: PropertyKey, needed:
 #[inline(always)]
 pub(crate) fn load_global(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     key: PropertyKey,
     for_typeof: bool,
 ) -> JsResult<Value> {
@@ -55,7 +55,7 @@ pub(crate) fn load_global(
 #[inline(always)]
 pub(crate) fn store_global(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     key: PropertyKey,
     value: Value,
     strict: bool,

@@ -200,7 +200,7 @@ fn overwrite_element(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, object: Objec
 #[inline(always)]
 pub(crate) fn store_keyed(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: Value,
     value: Value,
@@ -274,7 +274,7 @@ fn store_keyed_slowly(
 /// CreateDataPropertyOrThrow (7.3.6). `object` is an object.
 pub(crate) fn define_keyed(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     object: Value,
     key: Value,
     value: Value,
@@ -310,7 +310,7 @@ fn known_field(slot: &PropertySlot, receiver: Value, key: Value) -> Option<Objec
 #[inline(always)]
 pub(crate) fn load_private(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: Value,
 ) -> JsResult<Value> {
@@ -321,7 +321,7 @@ pub(crate) fn load_private(
 }
 
 #[inline(never)]
-fn load_private_slowly(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Value, key: Value) -> JsResult<Value> {
+fn load_private_slowly(vm: &mut Vm, slot: SlotPtr<PropertySlot>, receiver: Value, key: Value) -> JsResult<Value> {
     let (key, by_name) = note_access(vm, slot, receiver, key)?;
     match receiver.as_object().and_then(|object| object.named_property(vm, key)) {
         Some(_) if by_name => load_named(vm, slot, receiver, key),
@@ -334,7 +334,7 @@ fn load_private_slowly(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: V
 #[inline(always)]
 pub(crate) fn store_private(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: Value,
     value: Value,
@@ -350,7 +350,7 @@ pub(crate) fn store_private(
 #[inline]
 pub(crate) fn define_private(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     object: Value,
     key: Value,
     value: Value,
@@ -361,7 +361,7 @@ pub(crate) fn define_private(
 #[inline(never)]
 fn write_private(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: Value,
     value: Value,

@@ -17,7 +17,7 @@ fn hit(vm: &Vm, slot: &PropertySlot, object: Object) -> Option<CacheEntry> {
 #[inline(always)]
 pub(crate) fn load_named(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: PropertyKey,
 ) -> JsResult<Value> {
@@ -60,7 +60,7 @@ pub(crate) fn load_super(
 #[inline(always)]
 pub(super) fn load_entry(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     object: Object,
     key: PropertyKey,
 ) -> Option<CacheEntry> {
@@ -174,7 +174,7 @@ fn store_quickly(vm: &mut Vm, slot: &PropertySlot, receiver: Value, value: Value
 #[inline(always)]
 pub(crate) fn store_named(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: PropertyKey,
     value: Value,
@@ -190,7 +190,7 @@ pub(crate) fn store_named(
 #[inline(always)]
 pub(crate) fn define_named(
     vm: &mut Vm,
-    mut slot: SlotPtr<PropertySlot>,
+    slot: SlotPtr<PropertySlot>,
     object: Value,
     key: PropertyKey,
     value: Value,
