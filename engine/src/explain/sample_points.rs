@@ -4,8 +4,7 @@
 //! charges the stretch of code that has just ended. A stretch is an inlined body, or one instruction that calls out.
 
 use fanjet_graph::{
-    BranchHint, Builder, Cfg, Field, FieldFlags, Graph, NodeId, Op, Operator, Origin, PlainLanguage, Region, Regions,
-    Rep, Storage, Traits,
+    BranchHint, Builder, Cfg, Field, FieldFlags, Graph, NodeId, Op, Origin, PlainLanguage, Region, Rep, Storage,
 };
 use fanjet_optimizer::{CodeStatus, CodeTables, Optimized, call_operator};
 use fanjet_runtime::abi::calls::SERVE;

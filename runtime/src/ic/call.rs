@@ -19,12 +19,7 @@ pub(crate) fn record_target(vm: &mut Vm, mut slot: SlotPtr<CallSlot>, target: Fu
 /// Counts a call of `callee` at a site of `caller`, and gives the function to enter: for a self-hosted built-in, the
 /// site's own copy, so that its feedback is not mixed with other callers'.
 #[inline(always)]
-pub(crate) fn record_call(
-    vm: &mut Vm,
-    caller: FeedbackCell,
-    slot: SlotPtr<CallSlot>,
-    callee: Function,
-) -> Function {
+pub(crate) fn record_call(vm: &mut Vm, caller: FeedbackCell, slot: SlotPtr<CallSlot>, callee: Function) -> Function {
     record_target(vm, slot, callee);
     if callee.is_self_hosted() { companion(vm, caller, slot, callee) } else { callee }
 }

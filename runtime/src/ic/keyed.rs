@@ -308,12 +308,7 @@ fn known_field(slot: &PropertySlot, receiver: Value, key: Value) -> Option<Objec
 
 /// PrivateGet (7.3.30)
 #[inline(always)]
-pub(crate) fn load_private(
-    vm: &mut Vm,
-    slot: SlotPtr<PropertySlot>,
-    receiver: Value,
-    key: Value,
-) -> JsResult<Value> {
+pub(crate) fn load_private(vm: &mut Vm, slot: SlotPtr<PropertySlot>, receiver: Value, key: Value) -> JsResult<Value> {
     match known_field(&slot, receiver, key) {
         Some(object) => Ok(object.slot(entry::place(&slot.first)).get()),
         None => load_private_slowly(vm, slot, receiver, key),

@@ -86,7 +86,7 @@ impl Vm {
 
     /// The body of a function that native code calls, and whose result it tests for [`Value::EXCEPTION`].
     #[inline(always)]
-    pub(crate) fn or_exception(&mut self, run: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub fn or_exception(&mut self, run: impl FnOnce(&mut Self) -> Value) -> Value {
         match catch_unwind(AssertUnwindSafe(|| run(self))) {
             Ok(result) => result,
             Err(payload) => {
