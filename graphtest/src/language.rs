@@ -149,7 +149,11 @@ pub static NEW_BUFFER: Operator =
     Operator::fixed("new buffer", Rep::Tagged, COLLECTS.union(Traits::REMOVABLE), Regions::NONE).giving(RECORD);
 /// `(integer, integer)` Its result depends on those alone.
 pub static MIX: Operator =
-    Operator::fixed("mix", Rep::Int32, Traits::REMOVABLE.union(Traits::REPEATABLE), Regions::NONE);
+    Operator::fixed("mix", Rep::Int32, Traits::REMOVABLE.union(Traits::REPEATABLE), Regions::NONE).taking(&[
+        Rep::Word,
+        Rep::Int32,
+        Rep::Int32,
+    ]);
 
 /// The bit of a speculation that says that it is tested before its loop.
 const HOISTED: u32 = 1 << 31;
