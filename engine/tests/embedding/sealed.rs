@@ -1,6 +1,6 @@
 //! Nothing that a request writes reaches the next.
 
-use fanjet::{Class, Instance, Options, Script, SealedEngine, Value};
+use fanjet::{Class, Instance, Options, Script, SealedEngine, Template, Value};
 
 use crate::{assert_throws, verified};
 
@@ -161,6 +161,23 @@ fn changes_are_undone_under_collection_stress() {
 #[test]
 fn other_changes_rebuild_the_engine() {
     assert_forgotten(&verified(), IRREVERSIBLE, 1);
+}
+
+#[test]
+fn the_elements_of_a_global_that_is_made_in_a_request_are_undone() {
+    let set_up = |engine: &mut fanjet::Engine| {
+        engine.define_global("dense", Template::object([("0", Template::object([]))]))?;
+        engine.define_global("sparse", Template::object([("1000000", Template::object([]))]))
+    };
+    for (change, rebuilds) in [("dense[0].secret = 1", 0), ("sparse[1e6].secret = 1", 0), ("sparse[1e6] = 1", 1)] {
+        for options in [verified(), Options::default()] {
+            let mut sealed = SealedEngine::new(&options, set_up).unwrap();
+            sealed.request().unwrap().eval::<()>(change).unwrap();
+            let seen: String = sealed.request().unwrap().eval("JSON.stringify([dense, sparse])").unwrap();
+            assert_eq!(seen, r#"[{"0":{}},{"1000000":{}}]"#, "{change}");
+            assert_eq!(sealed.rebuilds(), rebuilds, "{change}");
+        }
+    }
 }
 
 #[test]

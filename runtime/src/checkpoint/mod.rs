@@ -153,6 +153,19 @@ impl Vm {
         }
         if let Some(object) = value.as_object() {
             self.adopt_properties(object);
+            self.adopt_elements(object);
+        }
+    }
+
+    fn adopt_elements(&mut self, object: Object) {
+        let elements: Vec<Value> = object.stored_elements(self).map(|(_, element)| element.value).collect();
+        for element in elements {
+            self.save_new(element);
+        }
+        // Sparse elements are traced data, whose changes are seen only if it is marked.
+        let table = object.indexed().and_then(|indexed| indexed.elements.get());
+        if let Some(table) = table.filter(|&table| CellKind::of(table) == CellKind::Data) {
+            self.save_new(table.into());
         }
     }
 
