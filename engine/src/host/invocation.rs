@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use fanjet_runtime::{Args, Host, JsResult, Throw, Value as Raw, Vm};
+use fanjet_runtime::{Args, Host, JsResult, Value as Raw, Vm};
 
 use super::class::{Slot, contents, shared_contents};
-use crate::convert::find_bytes;
+use crate::convert::{find_bytes, sealed};
 use crate::value::ANOTHER_ENGINES;
 use crate::{Error, FromJs, IntoJs, Result, Scope, call};
 
@@ -18,13 +18,14 @@ pub struct Invocation<'a> {
 }
 
 impl<'a> Invocation<'a> {
+    #[inline]
     pub(super) fn new(vm: &'a mut Vm, name: &'a str, args: &'a Args<'a>) -> Self {
         Self { scope: Scope::of(vm), name, args }
     }
 
     #[inline]
     fn read<T>(&mut self, read: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
-        call::contained(&mut self.scope.vm, |vm| read(vm).map_err(|Throw| Error::pending(vm)))
+        call::nested(&mut self.scope.vm, read)
     }
 
     /// How many arguments were passed.
@@ -58,6 +59,7 @@ impl<'a> Invocation<'a> {
     }
 
     /// The Rust value inside `this`, which must be an instance of its [`Class`](crate::Class).
+    #[inline]
     pub fn receiver<T: Send + 'static>(&mut self) -> Result<impl Deref<Target = T>> {
         let instance = self.instance_in_this::<T>()?;
         Ok(shared_contents(&self.scope.vm, instance))
@@ -69,13 +71,23 @@ impl<'a> Invocation<'a> {
         Ok(contents(&mut self.scope.vm, instance))
     }
 
+    #[inline]
     fn instance_in_this<T: 'static>(&mut self) -> Result<Host<Slot<T>>> {
-        let this = self.args.this;
-        if let Some(instance) = this.as_host() {
-            return Ok(instance);
+        match self.args.this.as_host() {
+            Some(instance) => Ok(instance),
+            None => Err(self.wrong_receiver()),
         }
-        let this = self.read(|vm| Ok(vm.describe(this)))?;
-        Err(Error::named("TypeError", format!("Method {} called on incompatible receiver {this}", self.name)))
+    }
+
+    #[cold]
+    fn wrong_receiver(&mut self) -> Error {
+        let this = self.args.this;
+        match self.read(|vm| Ok(vm.describe(this))) {
+            Ok(this) => {
+                Error::named("TypeError", format!("Method {} called on incompatible receiver {this}", self.name))
+            }
+            Err(error) => error,
+        }
     }
 }
 
@@ -90,6 +102,8 @@ pub struct Argument<'a> {
     engine: *const Vm,
     call: PhantomData<&'a Raw>,
 }
+
+impl sealed::IntoJs for Argument<'_> {}
 
 impl IntoJs for Argument<'_> {
     #[inline]

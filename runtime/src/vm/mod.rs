@@ -80,6 +80,7 @@ pub struct Vm {
     pub(crate) stack_base: usize,
     pub(crate) max_stack: usize,
     pub(crate) collection_paused: bool,
+    pub(crate) audits_calls: bool,
     pub(crate) checkpoint: Option<Box<Checkpoint>>,
     pub(crate) census: Option<Box<Census>>,
     /// Whatever the host wants its native functions to reach.
@@ -126,6 +127,7 @@ impl Vm {
             stack_base: 0,
             collection_paused: false,
             max_stack: interrupt::DEFAULT_MAX_STACK,
+            audits_calls: false,
             checkpoint: None,
             census: None,
             embedder: Box::new(()),
