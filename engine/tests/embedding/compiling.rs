@@ -4,7 +4,7 @@ use fanjet::jit::{Backend, CompilationId, JitMode, JitObserver, JitOptions};
 use fanjet::{Engine, Error, Fault, Options};
 use fanjet_graph::{Op, Printer, Rep};
 use fanjet_optimizer::{CodeStatus, Optimized};
-use fanjet_runtime::FeedbackCell;
+use fanjet_runtime::{FeedbackCell, Vm};
 
 #[test]
 fn a_function_gets_hot_at_the_end_of_a_small_stack() {
@@ -42,7 +42,7 @@ impl JitObserver for PanicsInAPass {
 struct BreaksTheGraph;
 
 impl JitObserver for BreaksTheGraph {
-    fn instrument(&mut self, _: &fanjet_runtime::Vm, optimized: &mut Optimized, _: &CodeStatus) {
+    fn instrument(&mut self, _: &Vm, optimized: &mut Optimized, _: &CodeStatus) {
         let graph = &mut optimized.graph;
         let is_used_load = |&node: &_| matches!(graph.op(node), Op::Load(_)) && graph.rep(node) == Rep::Word;
         let load = graph.nodes().find(is_used_load).unwrap();

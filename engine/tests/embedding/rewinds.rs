@@ -65,9 +65,11 @@ static FILL: Builtin = Builtin::new("fill", 2, |vm, args| {
     Ok(Raw::UNDEFINED)
 });
 
-fn define_stashes(vm: &mut Vm) -> JsResult<()> {
-    vm.define_lazy_global("newStash", std::sync::Arc::new(|vm| vm.new_builtin(&NEW_STASH).into()))?;
-    vm.define_lazy_global("fill", std::sync::Arc::new(|vm| vm.new_builtin(&FILL).into()))?;
+fn define_stash_functions(vm: &mut Vm) -> JsResult<()> {
+    for builtin in [&NEW_STASH, &FILL] {
+        let function = vm.new_builtin(builtin);
+        vm.global_object().set(vm, builtin.name, function)?;
+    }
     Ok(())
 }
 
@@ -75,7 +77,7 @@ fn define_stashes(vm: &mut Vm) -> JsResult<()> {
 fn a_change_that_is_not_undone_is_a_fault() {
     let set_up = |engine: &mut Engine| {
         // SAFETY: it only defines globals, and keeps no value.
-        unsafe { engine.with_runtime(define_stashes) }?;
+        unsafe { engine.with_runtime(define_stash_functions) }?;
         engine.eval("var state = { stashes: [newStash()] }, keep = value => fill(state.stashes[0], value)")
     };
     for options in [verified(), Options { gc_stress: true, ..Options::default() }] {
