@@ -1,7 +1,7 @@
 //! `DisposableStack` (27.3) and `AsyncDisposableStack` (27.4).
 
 use fanjet_bytecode::ScriptFile;
-use fanjet_runtime::{Args, Builtin, Definition, Function, Host, JsResult, Member, Standard, Trace, Tracer, Value, Vm};
+use fanjet_runtime::{Args, Builtin, Definition, Function, Host, JsResult, Member, Standard, Trace, Value, Vm};
 
 use crate::support::{construct, receiver};
 
@@ -67,7 +67,7 @@ const fn common_members<const IS_ASYNC: bool>() -> [Member; 5] {
 }
 
 /// A call to make on disposal.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 struct Resource {
     function: Function,
     this: Value,
@@ -76,7 +76,8 @@ struct Resource {
     awaited: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(external_size = |stack| size_of_val(&stack.resources[..]))]
 struct Stack<const IS_ASYNC: bool> {
     resources: Vec<Resource>,
     /// Whether `null` or `undefined` was used, after which asynchronous disposal takes at least one turn.
@@ -87,18 +88,6 @@ struct Stack<const IS_ASYNC: bool> {
 impl<const IS_ASYNC: bool> Stack<IS_ASYNC> {
     const PROTOTYPE: Standard =
         if IS_ASYNC { Standard::AsyncDisposableStackPrototype } else { Standard::DisposableStackPrototype };
-}
-
-impl<const IS_ASYNC: bool> Trace for Stack<IS_ASYNC> {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.resources
-            .iter()
-            .for_each(|resource| (resource.function, (resource.this, resource.argument)).trace(tracer));
-    }
-
-    fn external_size(&self) -> usize {
-        size_of_val(&self.resources[..])
-    }
 }
 
 fn constructor<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
@@ -137,7 +126,7 @@ fn use_<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let stack = open_stack::<IS_ASYNC>(vm, args)?;
     let this = args.get(0);
     if this.is_nullish() {
-        stack.plain_data_mut(vm).must_await = true;
+        stack.data_mut(vm).must_await = true;
         return Ok(this);
     }
     this.require_object(vm)?;
@@ -155,13 +144,13 @@ fn move_<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let stack = open_stack::<IS_ASYNC>(vm, args)?;
     let prototype = vm.standard(Stack::<IS_ASYNC>::PROTOTYPE);
     let moved = vm.new_host(prototype, Stack::<IS_ASYNC>::default());
-    *moved.data_mut(vm) = std::mem::replace(stack.plain_data_mut(vm), Stack { disposed: true, ..Stack::default() });
+    *moved.data_mut(vm) = std::mem::replace(stack.data_mut(vm), Stack { disposed: true, ..Stack::default() });
     Ok(moved.into())
 }
 
 /// Disposes of the newest resource, and gives the value to await.
 fn dispose_last<const IS_ASYNC: bool>(vm: &mut Vm, stack: Host<Stack<IS_ASYNC>>) -> JsResult<Value> {
-    let Some(resource) = stack.plain_data_mut(vm).resources.pop() else { return Ok(Value::UNDEFINED) };
+    let Some(resource) = stack.data_mut(vm).resources.pop() else { return Ok(Value::UNDEFINED) };
     let result = resource.function.call(vm, resource.this, resource.argument.as_slice())?;
     Ok(if resource.awaited { result } else { Value::UNDEFINED })
 }
@@ -175,7 +164,7 @@ fn close<const IS_ASYNC: bool>(stack: &mut Stack<IS_ASYNC>) -> usize {
 fn dispose(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let stack = receiver::<Stack<SYNC>>(vm, args)?;
     let mut error = None;
-    for _ in 0..close(stack.plain_data_mut(vm)) {
+    for _ in 0..close(stack.data_mut(vm)) {
         if let Err(thrown) = vm.attempt(|vm| dispose_last(vm, stack))? {
             error = Some(error.map_or(thrown, |earlier| vm.new_suppressed_error(thrown, earlier).into()));
         }
@@ -188,5 +177,5 @@ fn async_stack(vm: &mut Vm, args: &Args) -> JsResult<Host<Stack<ASYNC>>> {
 }
 
 fn begin_disposal(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok(close(async_stack(vm, args)?.plain_data_mut(vm)).into())
+    Ok(close(async_stack(vm, args)?.data_mut(vm)).into())
 }

@@ -45,7 +45,8 @@ const fn restricted(name: &'static str) -> Member {
 /// %ThrowTypeError% (10.2.4.1). Other engines give sloppy functions their own `caller` and `arguments`, and programs
 /// probe for those, so here they read as `undefined`: `null` would claim that no function called them.
 fn throw_type_error(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let code = args.this.as_function().and_then(Function::code);
+    let function = args.this.as_function();
+    let code = function.as_ref().and_then(Function::code);
     if code.is_some_and(|code| !code.strict && code.is_constructor()) {
         return Ok(Value::UNDEFINED);
     }

@@ -75,7 +75,8 @@ pub fn option(vm: &mut Vm, options: Option<Object>, name: &str) -> JsResult<Valu
 
 /// What the string `value` names among `choices`. The first is the default.
 pub fn choice<T: Copy>(vm: &mut Vm, value: Value, choices: &[(&str, T)]) -> JsResult<T> {
-    let text = value.as_string().map(|text| text.chars(vm));
+    let string = value.as_string();
+    let text = string.as_ref().map(|text| text.chars(vm));
     let chosen = choices.iter().find(|(name, _)| value.is_undefined() || text.is_some_and(|text| text == *name));
     chosen.map(|&(_, meaning)| meaning).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|(name, _)| format!("'{name}'")).collect();

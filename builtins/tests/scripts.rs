@@ -21,7 +21,8 @@ fn check_free_names(vm: &mut Vm, builtin: &str, code: &FunctionCode) {
 
 #[test]
 fn each_compiles_and_uses_only_helpers_that_exist() {
-    let mut vm = Vm::new(LIBRARY);
+    // SAFETY: there is one engine, and it stays in its box.
+    let mut vm = unsafe { Vm::new(LIBRARY) };
     let mut count = 0;
     for builtin in LIBRARY.iter().copied().flatten().flat_map(|definition| definition.builtins()) {
         if let Some(code) = builtin.compile() {

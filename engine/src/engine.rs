@@ -54,7 +54,8 @@ impl DerefMut for Engine {
 impl Engine {
     /// A new engine with the standard globals and a `console` that discards its output.
     pub fn new(options: &Options) -> Self {
-        let mut vm = Vm::new(&LIBRARY);
+        // SAFETY: the box is never opened, and a host holds values only as roots, which know their engine.
+        let mut vm = unsafe { Vm::new(&LIBRARY) };
         vm.embedder = Box::new(State::new(&vm, options.time_limit));
         vm.set_gc_stress(options.gc_stress);
         vm.set_heap_limit(options.heap_limit);

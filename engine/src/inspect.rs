@@ -104,18 +104,18 @@ fn show(vm: &mut Vm, cell: FeedbackCell, options: OptimizerOptions, stage: &Stag
     backend.generator().text(&optimized.graph, hints, form).map_err(|error| error.to_string())
 }
 
-/// The name of a function or feedback cell.
+/// The name of the function or feedback cell that is a word of the feedback being printed.
 fn name(word: Word) -> String {
-    let cell = Value::from(word)
-        .as_function()
-        .map(|function| function.cell())
-        .or_else(|| FeedbackCell::from_value(word.into()));
+    // SAFETY: `feedback` forbids collection while it reads the vector.
+    let value = unsafe { Value::from_bits(word.0) };
+    let cell = value.as_function().map(|function| function.cell()).or_else(|| FeedbackCell::from_value(value));
     cell.map(function_name).unwrap_or_default()
 }
 
 fn feedback(vm: &mut Vm, cell: FeedbackCell) -> String {
     let Some(code) = cell.code() else { return String::new() };
-    let vector = cell.linked_mut(vm).vector.clone();
+    let vector = cell.ensure_linked(vm).vector.clone();
+    let _guard = vm.forbid_collection();
     let oracle = Oracle::new(&code.sites, &vector);
     let mut text = format!("{}: {} invocations\n", function_name(cell), oracle.invocations());
     for site in code.sites.sites() {

@@ -5,9 +5,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use fanjet_runtime::{
-    Backup, CallId, Function, Gc, Job, JsResult, List, Realm, Trace, Tracer, Value as Raw, ValueList, Vm,
-};
+use fanjet_runtime::{Backup, CallId, Function, Gc, Job, JsResult, List, Realm, Trace, Value as Raw, ValueList, Vm};
 use rustc_hash::FxHashMap;
 
 use crate::convert::push_all;
@@ -21,10 +19,10 @@ const BYTES_PER_TIMER: usize = 192;
 const LONGEST_DELAY: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// Names a timer of one engine. The numbers start at 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Trace)]
 pub struct TimerId(pub u64);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 struct Timer {
     id: TimerId,
     call: CallId,
@@ -34,36 +32,20 @@ struct Timer {
 }
 
 /// A timer's place in the queue.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Trace)]
 pub(crate) struct Turn {
     pub due: Instant,
     /// Orders those that are due at the same time.
     number: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Trace)]
+#[trace(backup = Backup::copy, external_size = |queue| queue.timers.len() * BYTES_PER_TIMER)]
 struct Queue {
     timers: BTreeMap<Turn, Timer>,
     turns: FxHashMap<TimerId, Turn>,
     /// How many turns have been given out.
     count: u64,
-}
-
-impl Trace for Queue {
-    fn trace(&self, tracer: &mut Tracer) {
-        for timer in self.timers.values() {
-            timer.callback.trace(tracer);
-            timer.arguments.trace(tracer);
-        }
-    }
-
-    fn external_size(&self) -> usize {
-        self.timers.len() * BYTES_PER_TIMER
-    }
-
-    fn backup(&self) -> Backup<Self> {
-        Backup::copy(self)
-    }
 }
 
 /// This allocates only until the first timer has been set.
@@ -92,7 +74,8 @@ pub(crate) fn first(vm: &mut Vm) -> Option<(Turn, CallId)> {
 /// Runs a timer. One that repeats is scheduled again first, so that its callback can clear it.
 pub(crate) fn run(vm: &mut Vm, turn: Turn) -> JsResult<()> {
     let queue = queue(vm);
-    let Queue { timers, turns, .. } = queue.plain_data_mut(vm);
+    // SAFETY: timers are only moved or removed.
+    let Queue { timers, turns, .. } = unsafe { queue.data_mut_without_barrier(vm) };
     let Some(timer) = timers.remove(&turn) else { return Ok(()) };
     turns.remove(&timer.id);
     match timer.interval {
@@ -108,7 +91,8 @@ pub(crate) fn drop_those_of(vm: &mut Vm, call: CallId) {
     if !State::of(vm).tasks.has_timers() || vm.fault().is_some() {
         return;
     }
-    let Queue { timers, turns, .. } = queue(vm).plain_data_mut(vm);
+    // SAFETY: timers are only moved or removed.
+    let Queue { timers, turns, .. } = unsafe { queue(vm).data_mut_without_barrier(vm) };
     let mut count = 0;
     for (_, timer) in timers.extract_if(.., |_, timer| timer.call == call) {
         turns.remove(&timer.id);
@@ -170,7 +154,8 @@ impl Scope {
     /// Stops the timer `id`, if there is one.
     pub fn clear_timer(&mut self, id: TimerId) -> Result<()> {
         self.access(|vm| {
-            let queue = queue(vm).plain_data_mut(vm);
+            // SAFETY: timers are only moved or removed.
+            let queue = unsafe { queue(vm).data_mut_without_barrier(vm) };
             if let Some(turn) = queue.turns.remove(&id)
                 && let Some(timer) = queue.timers.remove(&turn)
             {

@@ -57,7 +57,7 @@ impl CellPtr {
 
     /// The cell's header.
     #[inline(always)]
-    pub fn header<'a>(self) -> &'a Header {
+    pub fn header(&self) -> &Header {
         // SAFETY: the cell is live, and its header is only changed through `Cell`s.
         unsafe { self.0.as_ref() }
     }

@@ -225,12 +225,16 @@ impl Heap {
         }
         let mut marker = Marker::new(collection);
         if full {
-            self.blocks.iter().flat_map(Blocks::all).for_each(Block::clear_marks);
+            for block in self.blocks.iter().flat_map(Blocks::all) {
+                block.clear_marks();
+            }
             self.remembered.clear();
             self.tenured.clear();
         }
         marker.pending.append(&mut self.remembered);
-        roots.into_iter().chain(self.tenured.drain(..)).for_each(|cell| marker.mark(cell));
+        for cell in roots.into_iter().chain(self.tenured.drain(..)) {
+            marker.mark(cell);
+        }
         marker
     }
 

@@ -21,8 +21,15 @@ pub struct Marker {
 
 impl Marker {
     pub(crate) fn new(collection: Collection) -> Self {
-        let (pending, ring) = Default::default();
-        Self { collection, pending, ring, entered: 0, left: 0, marked_bytes: 0, rescanned_bytes: 0 }
+        Self {
+            collection,
+            pending: Vec::new(),
+            ring: [None; PREFETCHED],
+            entered: 0,
+            left: 0,
+            marked_bytes: 0,
+            rescanned_bytes: 0,
+        }
     }
 
     /// Which collection this is.

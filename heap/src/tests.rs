@@ -17,7 +17,9 @@ fn allocate(heap: &mut Heap) -> CellPtr {
 fn collect(heap: &mut Heap, collection: Collection, roots: &[usize]) -> usize {
     let mut marker = heap.begin_collection(collection, roots.iter().copied());
     while let Some(cell) = marker.pop() {
-        link(cell).get().into_iter().for_each(|next| marker.mark(next));
+        if let Some(next) = link(cell).get() {
+            marker.mark(next);
+        }
     }
     let marked = marker.marked_bytes();
     heap.finish_collection(marker, 0);

@@ -15,6 +15,7 @@ use fanjet_typefeedback::{CallFrequency, Oracle, Word};
 use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
+use crate::constants::value_of;
 use crate::emit::{CallFeedback, PropertySite};
 use crate::lower::Lowered;
 use crate::request::{CodeTables, Inlined, Optimized, Options, Report, Request};
@@ -108,7 +109,7 @@ impl<'c> Compilation<'c> {
         let cell = cell.family();
         self.functions.borrow_mut().entry(cell).or_insert_with(|| {
             let code = Arc::clone(cell.code().expect("only bytecode is compiled"));
-            let oracle = Oracle::new(&code.sites, &cell.linked_mut(&mut self.vm()).vector);
+            let oracle = Oracle::new(&code.sites, &cell.ensure_linked(&mut self.vm()).vector);
             self.arena.alloc(FunctionData { cell, liveness: Arc::new(Liveness::new(&code)), code, oracle })
         })
     }
@@ -248,7 +249,7 @@ impl Language for Compilation<'_> {
     }
 
     fn constant_type(&self, bits: u64) -> TypeBits {
-        types::of(Value::from_bits(bits))
+        types::of(value_of(bits))
     }
 
     /// Guards may not have folded yet on a path that cannot run, so the object can be anything.
@@ -256,7 +257,7 @@ impl Language for Compilation<'_> {
         if field.region == fields::ENGINE {
             return None;
         }
-        let object = Value::from_bits(object);
+        let object = value_of(object);
         let typed = || object.as_object()?.as_typed_array().filter(|_| field.flags.contains(FieldFlags::IMMUTABLE));
         Some(match *field {
             fields::SHAPE => {

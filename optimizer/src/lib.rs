@@ -3,11 +3,12 @@
 //! [`optimize`] runs on the engine's thread, because it reads the heap. What it gives back can go to any back end on
 //! any thread.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod build;
 mod claims;
 mod compilation;
+mod constants;
 mod emit;
 mod fields;
 mod frame;

@@ -4,18 +4,19 @@ use fanjet_graph::{Graph, NodeId, Op, Rep};
 use fanjet_runtime::{CellKind, FeedbackCell, Value};
 
 use crate::compilation::Compilation;
+use crate::constants::value_of;
 use crate::frame::Resume;
 use crate::types;
 
 /// The name of a constant, or the parameters of another node.
 pub fn describe(cx: &Compilation, graph: &Graph, node: NodeId) -> Option<String> {
     match *graph.op(node) {
-        Op::Constant(bits) if graph.rep(node) == Rep::Tagged => Some(value(Value::from_bits(bits))),
+        Op::Constant(bits) if graph.rep(node) == Rep::Tagged => Some(value(value_of(bits))),
         Op::Constant(bits) if graph.rep(node) == Rep::Word => {
             cx.address_names.borrow().get(&bits).map(|name| format!("<{name}>"))
         }
         Op::HasType(types) => Some(types::describe(types)),
-        Op::CreateClosure(_, cell) => FeedbackCell::from_value(cell.into()).map(function),
+        Op::CreateClosure(_, cell) => FeedbackCell::from_value(value_of(cell.0)).map(function),
         Op::FrameState(info) => Some(match Resume::from_code(info.resume) {
             Resume::Returned => "returned".into(),
             Resume::Start => format!("{} at {}", function(cx.unit(info.inlining).function.cell), info.position),

@@ -9,6 +9,7 @@ use fanjet_typefeedback::{CallFrequency, CallTargets, Word};
 use crate::build::{self, Arguments, Registers};
 use crate::claims::{self, Proved};
 use crate::compilation::Compilation;
+use crate::constants::value_of;
 use crate::emit::{KnownStates, Site, construct_result};
 use crate::request::{EntryPoint, Request};
 use crate::speculation::{Evidence, Guess};
@@ -77,12 +78,12 @@ fn argument(cx: &Compilation, b: &mut Builder, count: NodeId, pointer: NodeId, i
 }
 
 fn cell_of(word: Word) -> FeedbackCell {
-    FeedbackCell::from_value(word.into()).expect("the inliner passes back the cells that it was given")
+    FeedbackCell::from_value(value_of(word.0)).expect("the inliner passes back the cells that it was given")
 }
 
 impl Program for Compilation<'_> {
     fn constant_function(&self, function: Word) -> Result<ConstantFunction, Refusal> {
-        let function = Value::from(function).as_function().ok_or(Refusal::UnknownTarget)?;
+        let function = value_of(function.0).as_function().ok_or(Refusal::UnknownTarget)?;
         function.code().ok_or(Refusal::Native)?;
         Ok(ConstantFunction { cell: Value::from(function.cell().family()).into(), context: function.context().into() })
     }
@@ -104,7 +105,7 @@ impl Program for Compilation<'_> {
             return Ok(FunctionSummary {
                 size: code.ops.len() as u32 * BYTES_PER_INSTRUCTION,
                 realm: realm_word(cell),
-                has_vector: cell.linked_ptr().is_some(),
+                has_vector: cell.is_linked(),
                 makes_closures: code.ops.iter().any(|op| matches!(op, Instruction::CreateClosure { .. })),
                 has_many_closures: cell.closure_count() == ClosureCount::Many,
             });
@@ -113,7 +114,7 @@ impl Program for Compilation<'_> {
     }
 
     fn create_vector(&self, cell: Word) {
-        cell_of(cell).link(&mut self.vm());
+        cell_of(cell).ensure_linked(&mut self.vm());
     }
 
     fn feedback(&self, call: &CallSite) -> Option<CallTargets> {

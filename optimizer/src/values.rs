@@ -3,6 +3,7 @@
 use fanjet_graph::{Builder, Graph, NodeId, Op, Operator, Regions, Rep, Traits, TypeBits};
 use fanjet_runtime::Value;
 
+use crate::constants::value_of;
 use crate::types;
 
 pub static BOX_INT32: Operator = Operator::pure("BoxInt32", Rep::Tagged).giving(types::INT32);
@@ -85,7 +86,7 @@ impl JsGraph for Graph {
     }
 
     fn known_value(&self, node: NodeId) -> Option<Value> {
-        self.constant(node).filter(|_| self.rep(node) == Rep::Tagged).map(Value::from_bits)
+        self.constant(node).filter(|_| self.rep(node) == Rep::Tagged).map(value_of)
     }
 
     fn unboxed(&self, node: NodeId) -> Option<NodeId> {

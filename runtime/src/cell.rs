@@ -69,7 +69,7 @@ impl CellKind {
 
     /// The kind of `cell`.
     #[inline(always)]
-    pub fn of(cell: CellPtr) -> Self {
+    pub(crate) fn of(cell: CellPtr) -> Self {
         let kind = cell.header().kind.get();
         debug_assert!(kind <= Self::LAST as u8, "use of a freed cell");
         // SAFETY: a live cell's header holds a kind.
@@ -118,11 +118,12 @@ macro_rules! handle_members {
         impl From<$name> for $crate::Value {
             #[inline(always)]
             fn from($this: $name) -> Self {
-                $cell.into()
+                Self::from_cell($cell)
             }
         }
 
-        impl $crate::Trace for $name {
+        // SAFETY: it shows its one cell.
+        unsafe impl $crate::Trace for $name {
             #[inline]
             fn trace(&self, tracer: &mut $crate::Tracer) {
                 let $this = *self;

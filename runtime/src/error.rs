@@ -155,9 +155,8 @@ impl Vm {
         let below = below.and_then(|below| self.frames().position(|(cell, _)| cell.family() == below.family()));
         let callers = self.frames().skip(below.map_or(0, |index| index + 1));
         let visible = callers.filter(|(cell, _)| cell.is_user_code()).take(limit);
-        // The cells belong to running functions, so they outlive this vector.
         let frames: Vec<Value> = visible.flat_map(|(cell, pc)| [cell.into(), pc.into()]).collect();
-        let frames = self.new_list(&frames);
+        let frames = self.with_root(&frames, |vm| vm.new_list(&frames));
         object.insert(self, self.symbols.stack_frames, frames, PropertyFlags::HIDDEN);
     }
 

@@ -4,10 +4,10 @@ use std::fmt;
 
 use fanjet_typefeedback::Word;
 
-use crate::{JsString, Symbol, Trace, Tracer, Value, Vm};
+use crate::{JsString, Symbol, Trace, Value, Vm};
 
 /// An atom, a symbol, a private name or an array index. Equal keys have equal bits.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Trace)]
 #[repr(transparent)]
 pub struct PropertyKey(pub(crate) Value);
 
@@ -32,12 +32,6 @@ impl PropertyKey {
             None => value.as_int().is_some_and(|int| int >= 0) || value.is_symbol(),
         };
         is_key.then_some(Self(value))
-    }
-
-    /// The key that [`Self::word`] made `word` from.
-    #[inline(always)]
-    pub fn from_word(word: Word) -> Self {
-        Self(word.into())
     }
 
     /// The key as feedback stores it. For an atom or symbol these are the bits of its value.
@@ -93,13 +87,6 @@ impl From<Symbol> for PropertyKey {
     #[inline]
     fn from(symbol: Symbol) -> Self {
         Self(symbol.into())
-    }
-}
-
-impl Trace for PropertyKey {
-    #[inline]
-    fn trace(&self, tracer: &mut Tracer) {
-        self.0.trace(tracer);
     }
 }
 

@@ -1,8 +1,8 @@
 //! Fanjet's values, objects, realms, inline caches and interpreter.
 //!
 //! Everything hangs off a [`Vm`]. Handles such as [`Object`] and [`JsString`] are plain pointers, which the collector
-//! finds on the native stack. So a handle may sit in a local variable, a [`ValueList`] or [traced data](Trace), but
-//! never only in a `Vec` or `Box` while anything allocates.
+//! finds on the native stack. So a handle may sit in a local variable, a [`ValueList`], a [`Rooted`] or
+//! [traced data](Trace), but never only in a `Vec` or `Box` while anything allocates.
 
 // The macros name this crate as its users do.
 extern crate self as fanjet_runtime;
@@ -10,6 +10,7 @@ extern crate self as fanjet_runtime;
 mod bigint;
 mod cell;
 mod checkpoint;
+mod collection;
 mod coroutine;
 mod error;
 mod function;
@@ -32,18 +33,21 @@ mod symbol;
 mod value;
 mod vm;
 mod watch;
+mod weak;
 
 pub use bigint::BigInt;
 pub use cell::CellKind;
 pub use checkpoint::{Backup, Irreversible};
+pub use collection::{Cursor, Key, KeyedCollection, Table};
 pub use coroutine::{AsyncFromSync, Coroutine};
 pub use error::{ErrorType, JsResult, StackFrame, Throw};
 pub use fanjet_heap::{Collection, HeapStats};
+pub use fanjet_runtime_macros::Trace;
 pub use fanjet_typefeedback::ShapeId;
 pub use function::{
     Args, Builtin, ClosureCount, Context, Entry, FeedbackCell, Function, Intrinsic, Linked, MAX_ARGUMENTS, NativeFn,
 };
-pub use gc::{Gc, Host, Root, Sweeper, Trace, Tracer};
+pub use gc::{Gc, Host, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
 pub use hash::hash_word;
 pub use key::{IntoKey, PropertyKey};
 pub use list::{KeyList, List, ValueList};
@@ -64,3 +68,4 @@ pub use vm::{
     panic_message,
 };
 pub use watch::{Assumption, Protector, Watchpoint};
+pub use weak::{Ephemerons, Registrations, WeakValue};

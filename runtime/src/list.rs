@@ -19,7 +19,8 @@ pub(crate) struct ListCell {
 }
 
 handle! {
-    /// A collected sequence of values of fixed length. It fits in a [`Value`], but scripts must never see it.
+    /// A collected sequence of values that only the runtime can change. It fits in a [`Value`], but scripts must never
+    /// see it.
     pub List => ListCell
 }
 
@@ -37,14 +38,26 @@ impl List {
 
     /// The values.
     #[inline]
-    pub fn values<'a>(self) -> &'a [Value] {
+    pub fn values(&self) -> &[Value] {
+        self.unbounded_values()
+    }
+
+    /// The values, for a caller that holds the list in some other way.
+    #[inline]
+    pub(crate) fn unbounded_values<'a>(self) -> &'a [Value] {
         // SAFETY: `length` values follow the fields. A pointer into the cell keeps it alive.
         unsafe { std::slice::from_raw_parts(self.start(), self.fields().length.get()) }
     }
 
+    /// The values, for a reader during whose call they may be replaced.
+    #[inline]
+    pub(crate) fn as_ptr(self) -> *const [Value] {
+        std::ptr::slice_from_raw_parts(self.start(), self.fields().length.get())
+    }
+
     /// Replaces all the values.
     #[inline]
-    pub fn copy_from(self, vm: &mut Vm, values: &[Value]) {
+    pub(crate) fn copy_from(self, vm: &mut Vm, values: &[Value]) {
         assert!(values.len() == self.fields().length.get());
         vm.note_write(self.0);
         // SAFETY: the list has that many values.
@@ -54,7 +67,7 @@ impl List {
 
     /// Replaces the value at `index`.
     #[inline]
-    pub fn set(self, vm: &mut Vm, index: usize, value: Value) {
+    pub(crate) fn set(self, vm: &mut Vm, index: usize, value: Value) {
         assert!(index < self.fields().length.get());
         vm.note_write(self.0);
         // SAFETY: the index is in bounds.
@@ -123,8 +136,10 @@ impl ValueList {
         self.reserve(vm, values.len());
         self.length += values.len();
         let start = self.length - values.len();
-        self.reorder()[start..].copy_from_slice(values);
-        self.spilled.into_iter().for_each(|list| vm.write_barrier(list.0));
+        self.values_mut()[start..].copy_from_slice(values);
+        if let Some(list) = self.spilled {
+            vm.write_barrier(list.0);
+        }
     }
 
     /// Replaces the value at `index`.
@@ -139,7 +154,9 @@ impl ValueList {
     /// Removes the last value.
     #[inline]
     pub fn pop(&mut self) -> Option<Value> {
-        self.last().copied().inspect(|_| self.length -= 1)
+        let last = *self.last()?;
+        self.length -= 1;
+        Some(last)
     }
 
     /// Shortens the list to at most `length` values.
@@ -147,8 +164,8 @@ impl ValueList {
         self.length = self.length.min(length);
     }
 
-    /// The values, for reordering. Storing a new one needs [`Self::set`].
-    pub fn reorder(&mut self) -> &mut [Value] {
+    /// A store into these needs the barrier.
+    fn values_mut(&mut self) -> &mut [Value] {
         match self.spilled {
             // SAFETY: this list is the cell's only user, and the cell holds at least `length` values.
             Some(list) => unsafe { std::slice::from_raw_parts_mut(list.start(), self.length) },
@@ -162,7 +179,7 @@ impl Deref for ValueList {
 
     #[inline]
     fn deref(&self) -> &[Value] {
-        &self.spilled.map_or(&self.inline[..], List::values)[..self.length]
+        &self.spilled.map_or(&self.inline[..], List::unbounded_values)[..self.length]
     }
 }
 
@@ -175,6 +192,19 @@ impl KeyList {
     #[inline]
     pub fn push(&mut self, vm: &mut Vm, key: PropertyKey) {
         self.0.push(vm, key.0);
+    }
+
+    /// Shortens the list to at most `length` keys.
+    #[inline]
+    pub fn truncate(&mut self, length: usize) {
+        self.0.truncate(length);
+    }
+
+    /// The keys. Like a handle, the slice keeps them alive while it is in a local variable.
+    #[inline]
+    pub fn as_slice(&self) -> &[PropertyKey] {
+        // SAFETY: a key has the layout of a value, and only keys were pushed.
+        unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), self.0.len()) }
     }
 
     /// The keys, in order.

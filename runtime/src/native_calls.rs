@@ -247,7 +247,9 @@ pub extern "C" fn grow_storage(vm: &mut Vm, object: Object, capacity: usize) {
 
 /// A larger copy of the first `length` of `old`, which must not be used again. The hole if it does not fit.
 pub extern "C" fn grow_elements(vm: &mut Vm, old: Value, length: u32, capacity: u32) -> Value {
-    vm.or_escape(|vm| vm.larger_elements(old.as_cell(), length as usize, capacity).map_or(Value::HOLE, Value::from))
+    vm.or_escape(|vm| {
+        vm.larger_elements(old.as_cell(), length as usize, capacity).map_or(Value::HOLE, Value::from_cell)
+    })
 }
 
 pub extern "C" fn new_object(vm: &mut Vm, shape: ShapeId, values: Spilled) -> Object {

@@ -2,24 +2,23 @@
 
 use crate::coroutine::Coroutine;
 use crate::{
-    Args, Builtin, CallId, ErrorType, Function, Gc, Host, Job, JsResult, Object, Standard, Value, ValueList, Vm,
-    trace_fields,
+    Args, Backup, Builtin, CallId, ErrorType, Function, Gc, Host, Job, JsResult, Object, Standard, Trace, Value,
+    ValueList, Vm,
 };
 
 /// The outcome of a promise or a call: a value, or the reason for a failure.
 pub type Outcome = Result<Value, Value>;
 
 /// What an engine keeps about all its promises.
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub(crate) struct Promises {
     /// Those that had no handler when they were rejected.
     pub(crate) rejected: Vec<Promise>,
 }
 
-trace_fields!(Promises: rejected);
-
 /// The internal slots of a promise.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Trace)]
+#[trace(backup = Backup::copy)]
 pub struct PromiseSlots {
     state: State,
     result: Value,
@@ -28,9 +27,7 @@ pub struct PromiseSlots {
     is_handled: bool,
 }
 
-trace_fields!(PromiseSlots: result, reactions => copy);
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Trace)]
 enum State {
     #[default]
     Pending,
@@ -42,7 +39,7 @@ enum State {
 pub type Promise = Host<PromiseSlots>;
 
 /// A handler that is not callable passes the outcome on. `target` is a capability, a coroutine or `undefined`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 struct Reaction {
     on_fulfilled: Value,
     on_rejected: Value,
@@ -52,28 +49,22 @@ struct Reaction {
     call: CallId,
 }
 
-trace_fields!(Reaction: on_fulfilled, on_rejected, target, link);
-
 /// A promise and the way to settle it (27.2.1.1). One of this realm's own needs no functions for that.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub struct Capability {
     /// The promise.
     pub promise: Object,
     functions: Option<[Value; 2]>,
 }
 
-trace_fields!(Capability: promise, functions);
-
 /// Shared by a pair of resolving functions. It holds the promise until either has been called.
-#[derive(Clone)]
+#[derive(Clone, Trace)]
+#[trace(backup = Backup::copy)]
 struct Unresolved(Option<Promise>);
 
-trace_fields!(Unresolved: 0 => copy);
-
 /// What a foreign constructor has passed to its executor.
+#[derive(Trace)]
 struct ExecutorArguments([Value; 2]);
-
-trace_fields!(ExecutorArguments: 0);
 
 static RESOLVE: Builtin = Builtin::new("", 1, |vm, args| settle_once(vm, args, Ok(args.get(0))));
 static REJECT: Builtin = Builtin::new("", 1, |vm, args| settle_once(vm, args, Err(args.get(0))));

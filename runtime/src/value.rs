@@ -1,6 +1,8 @@
 //! NaN-boxed JavaScript values.
 
+use std::cell::Cell;
 use std::fmt;
+use std::marker::PhantomData;
 
 use fanjet_heap::CellPtr;
 use fanjet_typefeedback::{OperandTypes, Word};
@@ -12,7 +14,10 @@ use crate::{Array, BigInt, CellKind, Function, JsString, Object, Symbol};
 /// `==` compares bits. Use [`Value::strictly_equals`] and its relatives for the language's comparisons.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct Value(u64);
+pub struct Value(u64, NotSync);
+
+/// `#[trace(skip)]` asks for `Sync`, so this keeps it off any field that holds a value.
+type NotSync = PhantomData<Cell<()>>;
 
 impl Value {
     /// All of these bits are set in an int32, some in a double, and none in anything else.
@@ -23,26 +28,45 @@ impl Value {
     pub const NOT_CELL_MASK: u64 = Self::NUMBER_TAG | 2;
 
     /// A missing array element, or a binding that is not initialized yet.
-    pub const HOLE: Self = Self(0);
+    pub const HOLE: Self = Self::new(0);
     /// `null`
-    pub const NULL: Self = Self(0x2);
+    pub const NULL: Self = Self::new(0x2);
     /// `undefined`
-    pub const UNDEFINED: Self = Self(0xA);
+    pub const UNDEFINED: Self = Self::new(0xA);
     /// `false`
-    pub const FALSE: Self = Self(0x6);
+    pub const FALSE: Self = Self::new(0x6);
     /// `true`
-    pub const TRUE: Self = Self(0x7);
+    pub const TRUE: Self = Self::new(0x7);
     /// What a function's entry returns when it threw.
-    pub const EXCEPTION: Self = Self(0x12);
+    pub const EXCEPTION: Self = Self::new(0x12);
     /// Says that the activation is not over: native code that was entered in mid-function has left it, or a loop pauses.
-    pub const OSR_EXIT: Self = Self(0x22);
+    pub const OSR_EXIT: Self = Self::new(0x22);
     /// `NaN`
     pub const NAN: Self = Self::double(f64::NAN);
 
-    /// The value whose word is `bits`, which must have come from a value that is still alive.
     #[inline(always)]
-    pub const fn from_bits(bits: u64) -> Self {
-        Self(bits)
+    const fn new(bits: u64) -> Self {
+        Self(bits, PhantomData)
+    }
+
+    /// The value whose word is `bits`.
+    ///
+    /// # Safety
+    /// If the word has a cell's tag, it is the address of a live cell.
+    #[inline(always)]
+    pub const unsafe fn from_bits(bits: u64) -> Self {
+        Self::new(bits)
+    }
+
+    /// The value that feedback holds as `word`.
+    #[inline(always)]
+    pub(crate) const fn from_word(word: Word) -> Self {
+        Self::new(word.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_cell(cell: CellPtr) -> Self {
+        Self::new(cell.address() as u64)
     }
 
     /// The value's word.
@@ -54,13 +78,19 @@ impl Value {
     /// An integer.
     #[inline(always)]
     pub const fn int(value: i32) -> Self {
-        Self(Self::NUMBER_TAG | value as u32 as u64)
+        Self::new(Self::NUMBER_TAG | value as u32 as u64)
     }
 
-    /// A number in the floating-point encoding. A NaN that was read from raw memory needs [`Self::number`].
+    /// A number in the floating-point encoding. A NaN must come from arithmetic: another's payload can pass for a cell.
     #[inline(always)]
-    pub const fn double(value: f64) -> Self {
-        Self(value.to_bits().wrapping_add(Self::DOUBLE_OFFSET))
+    pub(crate) const fn double(value: f64) -> Self {
+        Self::new(value.to_bits().wrapping_add(Self::DOUBLE_OFFSET))
+    }
+
+    /// Any number, in the floating-point encoding.
+    #[inline]
+    pub fn float(value: f64) -> Self {
+        if value.is_nan() { Self::NAN } else { Self::double(value) }
     }
 
     /// Any number, as an int32 if it is one.
@@ -79,7 +109,7 @@ impl Value {
     /// `true` or `false`.
     #[inline(always)]
     pub const fn boolean(value: bool) -> Self {
-        Self(Self::FALSE.0 | value as u64)
+        Self::new(Self::FALSE.0 | value as u64)
     }
 
     /// Whether this is [`Self::HOLE`].
@@ -165,7 +195,7 @@ impl Value {
 
     /// The cell that this points to.
     #[inline(always)]
-    pub fn as_cell(self) -> Option<CellPtr> {
+    pub(crate) fn as_cell(self) -> Option<CellPtr> {
         // SAFETY: a value with no tag bits is a cell's address.
         self.is_cell().then(|| unsafe { CellPtr::from_address(self.0 as usize) })
     }
@@ -294,8 +324,6 @@ value_from! {
     u64: |value| i32::try_from(value).map_or_else(|_| Self::double(value as f64), Self::int);
     usize: |value| (value as u64).into();
     f64: |value| Self::number(value);
-    CellPtr: |cell| Self(cell.address() as u64);
-    Word: |word| Self(word.0);
 }
 
 impl From<Value> for Word {

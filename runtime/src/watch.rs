@@ -145,12 +145,12 @@ impl Vm {
 
     /// The watchpoint for `protector`, if it still holds.
     pub fn watch_protector(&mut self, protector: Protector) -> Option<Watchpoint> {
-        self.holds(protector).then(|| self.watch(Assumption::Protector(protector)))
+        if self.holds(protector) { Some(self.watch(Assumption::Protector(protector))) } else { None }
     }
 
     /// The watchpoint for "no object leaves `shape`", if none has.
     pub fn watch_stable_shape(&mut self, shape: ShapeId) -> Option<Watchpoint> {
-        self.shapes[shape].is_stable().then(|| self.watch(Assumption::StableShape(shape)))
+        if self.shapes[shape].is_stable() { Some(self.watch(Assumption::StableShape(shape))) } else { None }
     }
 
     /// The watchpoint for an assumption that the caller knows to be true.

@@ -57,7 +57,7 @@ pub fn push(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn pop(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let this = ArrayLike::this(vm, args)?;
     match this.fast(vm) {
-        Some(array) => Ok(array.pop().unwrap_or_default().or_undefined()),
+        Some(array) => Ok(array.pop(vm).unwrap_or_default().or_undefined()),
         None => remove_one(vm, this, this.length.saturating_sub(1)),
     }
 }
@@ -99,7 +99,7 @@ pub fn splice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn reverse(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let this = ArrayLike::this(vm, args)?;
     if let Some(array) = this.fast(vm) {
-        array.reorder(vm).reverse();
+        array.reverse(vm);
         return Ok(array.into());
     }
     for (lower, upper) in (0..this.length / 2).map(|lower| (lower, this.length - 1 - lower)) {
@@ -137,7 +137,7 @@ pub fn copy_within(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let start = args.get(1).to_relative_index(vm, this.length, 0)?;
     let end = args.get(2).to_relative_index(vm, this.length, this.length)?.clamp(start, start + this.length - target);
     match this.fast(vm) {
-        Some(array) => array.reorder(vm).copy_within(start as usize..end as usize, target as usize),
+        Some(array) => array.copy_within(vm, start as usize..end as usize, target as usize),
         None => this.move_elements(vm, start..end, target, start < target && target < end)?,
     }
     Ok(this.object.into())

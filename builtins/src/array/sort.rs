@@ -3,8 +3,10 @@
 //! The elements are copied to a private array, with the `undefined` ones last. With a comparator they are merged in
 //! JavaScript, so that an optimizer can inline it.
 
+use std::ops::Range;
+
 use fanjet_bytecode::{ScriptFile, ScriptFunction};
-use fanjet_runtime::{Args, Array, JsResult, JsString, Member, Value, ValueList, Vm};
+use fanjet_runtime::{Args, Array, JsResult, JsString, Member, RootedVec, Value, Vm};
 
 use super::ArrayLike;
 use super::copy::generate;
@@ -61,7 +63,7 @@ fn items_to_sort(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         None => private_array(generate(vm, source.length, |vm, index| source.get(vm, index))?),
     };
     if items.elements(vm).contains(&Value::UNDEFINED) {
-        items.reorder(vm).sort_by_key(|item| item.is_undefined());
+        items.move_undefined_last(vm);
     }
     Ok(items.into())
 }
@@ -70,45 +72,47 @@ fn items_to_sort(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn sort_by_text(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let items = private_array(args.get(0));
     let count = args.get(1).to_length(vm)? as usize;
-    let mut texts = ValueList::new();
-    for index in 0..if count > 1 { count } else { 0 } {
-        let text = items.elements(vm)[index].to_string(vm)?;
+    if count < 2 {
+        return Ok(Value::UNDEFINED);
+    }
+    let mut pairs = RootedVec::empty(vm);
+    for index in 0..count {
+        let item = items.elements(vm)[index];
+        let text = item.to_string(vm)?;
         text.chars(vm);
-        texts.push(vm, text);
+        pairs.push(vm, (text, item));
         vm.poll()?;
     }
-    // The two lists keep what the pairs hold alive.
-    let keys = texts.iter().filter_map(|text| text.as_string());
-    let mut pairs: Vec<_> = keys.zip(items.elements(vm).iter().copied()).collect();
-    sort_pairs(vm, &mut pairs)?;
-    std::hint::black_box(&texts);
-    for (place, (_, item)) in items.reorder(vm).iter_mut().zip(pairs) {
-        *place = item;
+    sort_pairs(vm, &mut pairs, 0..count)?;
+    for (index, &(_, item)) in pairs.iter().enumerate() {
+        items.set_dense(vm, index, item);
     }
     Ok(Value::UNDEFINED)
 }
 
 /// A stable sort by flat strings. The library's sort cannot be interrupted, so it gets only short runs to sort.
-fn sort_pairs(vm: &mut Vm, pairs: &mut [(JsString, Value)]) -> JsResult<()> {
+fn sort_pairs(vm: &mut Vm, pairs: &mut RootedVec<(JsString, Value)>, range: Range<usize>) -> JsResult<()> {
     let order = |left: &(JsString, Value), right: &(JsString, Value)| left.0.flat_chars().cmp(&right.0.flat_chars());
     let mut work = 0;
-    let is_short = pairs.iter().all(|(text, _)| {
+    let is_short = pairs[range.clone()].iter().all(|(text, _)| {
         work += UNITS_PER_COMPARISON + text.len();
         work <= UNINTERRUPTED_UNITS
     });
-    if is_short || pairs.len() == 1 {
-        pairs.sort_by(order);
+    if is_short || range.len() == 1 {
+        // The sort moves pairs to a buffer of its own, but nothing can collect while it has the `Vm`.
+        pairs.get_mut(vm)[range].sort_by(order);
         return vm.poll();
     }
-    let middle = pairs.len() / 2;
-    sort_pairs(vm, &mut pairs[..middle])?;
-    sort_pairs(vm, &mut pairs[middle..])?;
-    let left = pairs[..middle].to_vec();
+    let middle = range.start + range.len() / 2;
+    sort_pairs(vm, pairs, range.start..middle)?;
+    sort_pairs(vm, pairs, middle..range.end)?;
+    let left = RootedVec::new(vm, pairs[range.start..middle].to_vec());
     let mut next_left = 0;
     let mut next_right = middle;
-    while next_left < middle {
-        let place = next_left + next_right - middle;
-        if pairs.get(next_right).is_some_and(|right| order(right, &left[next_left]).is_lt()) {
+    while next_left < left.len() {
+        let place = range.start + next_left + (next_right - middle);
+        let pairs = pairs.get_mut(vm);
+        if next_right < range.end && order(&pairs[next_right], &left[next_left]).is_lt() {
             pairs[place] = pairs[next_right];
             next_right += 1;
         } else {

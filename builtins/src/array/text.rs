@@ -1,12 +1,13 @@
 //! The methods that turn an array into a string.
 
-use fanjet_runtime::{Args, JsResult, JsString, Object, Standard, StringBuilder, Value, Vm, trace_fields};
+use fanjet_runtime::{Args, Backup, JsResult, JsString, Object, Standard, StringBuilder, Trace, Value, Vm};
 
 use super::ArrayLike;
 
 /// The objects being joined. One that contains itself reads as empty there, as in every other engine.
+#[derive(Trace)]
+#[trace(backup = Backup::needless)]
 struct Joining(Vec<Object>);
-trace_fields!(Joining: 0 => needless);
 
 fn join_with(
     vm: &mut Vm,
@@ -32,7 +33,7 @@ fn join_with(
         let text = text(vm, element)?;
         joined.push_string(vm, text)
     });
-    joining.plain_data_mut(vm).0.pop();
+    joining.data_mut(vm).0.pop();
     outcome?;
     joined.finish(vm).map(Value::from)
 }

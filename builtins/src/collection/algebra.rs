@@ -40,7 +40,6 @@ impl Operands {
     }
 
     fn copy(&self, vm: &mut Vm) -> Host<Set> {
-        // The original keeps the values alive meanwhile.
         self.set.data(vm).clone().into_object(vm)
     }
 

@@ -4,7 +4,7 @@
 //! They take each step with one call of a helper.
 
 use fanjet_bytecode::{ScriptFile, ScriptFunction};
-use fanjet_runtime::{Args, Host, JsResult, Member, Standard, Trace, Tracer, Value, Vm};
+use fanjet_runtime::{Args, Host, JsResult, Member, Standard, Trace, Value, Vm};
 
 use super::{Collection, Cursor, MAP, SET};
 use crate::support::receiver;
@@ -26,14 +26,14 @@ pub const HELPERS: &[Member] = &[
 ];
 
 /// What an iterator gives for each entry.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub enum Part {
     Keys,
     Values,
     Entries,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 struct Steps<const IS_MAP: bool> {
     /// Absent once it is finished, which it then stays.
     collection: Option<Host<Collection<IS_MAP>>>,
@@ -41,12 +41,6 @@ struct Steps<const IS_MAP: bool> {
     part: Part,
     /// The key of the latest entry.
     key: Value,
-}
-
-impl<const IS_MAP: bool> Trace for Steps<IS_MAP> {
-    fn trace(&self, tracer: &mut Tracer) {
-        (self.collection, self.key).trace(tracer);
-    }
 }
 
 /// 24.1.5.1 CreateMapIterator and 24.2.6.1 CreateSetIterator
@@ -80,7 +74,7 @@ fn step<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let iterator = iterator::<IS_MAP>(vm, args)?;
     let Steps { collection, mut cursor, part, .. } = *iterator.data(vm);
     let Some((key, value)) = collection.and_then(|collection| collection.data(vm).0.next(&mut cursor)) else {
-        iterator.plain_data_mut(vm).collection = None;
+        iterator.data_mut(vm).collection = None;
         return Ok(Value::UNDEFINED);
     };
     let steps = iterator.data_mut(vm);

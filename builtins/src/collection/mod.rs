@@ -3,79 +3,20 @@
 mod algebra;
 mod iterator;
 mod map;
-mod table;
 
-use fanjet_runtime::{
-    Args, Backup, Builtin, Definition, Function, Host, Intrinsic, JsResult, Member, Object, Standard, Trace, Tracer,
-    Value, Vm,
-};
+use fanjet_runtime::{Args, Builtin, Definition, Function, Intrinsic, JsResult, Member, Object, Standard, Value, Vm};
 
 use self::iterator::{Part, iterate};
-pub use self::table::{Cursor, Key, Table};
 use crate::support::{construct, receiver};
+pub use fanjet_runtime::{Cursor, Key, KeyedCollection as Collection, Table};
 
 const MAP: bool = true;
 const SET: bool = false;
-
-/// The internal slot of a `Map` or a `Set`. In a set, each key is its own value.
-#[derive(Clone, Default)]
-pub struct Collection<const IS_MAP: bool>(pub Table);
 
 /// The internal slot of a `Map`.
 pub type Map = Collection<MAP>;
 /// The internal slot of a `Set`.
 pub type Set = Collection<SET>;
-
-impl<const IS_MAP: bool> Trace for Collection<IS_MAP> {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.0.trace(tracer);
-    }
-
-    fn external_size(&self) -> usize {
-        self.0.external_size()
-    }
-
-    fn backup(&self) -> Backup<Self> {
-        Backup::copy(self)
-    }
-}
-
-impl<const IS_MAP: bool> Collection<IS_MAP> {
-    const PROTOTYPE: Standard = if IS_MAP { Standard::MapPrototype } else { Standard::SetPrototype };
-
-    /// An ordinary `Map` or `Set` with these entries.
-    pub fn into_object(self, vm: &mut Vm) -> Host<Self> {
-        let prototype = vm.standard(Self::PROTOTYPE);
-        vm.new_host(prototype, self)
-    }
-
-    /// Adds or updates an entry of `collection`. A set ignores `value`.
-    #[inline]
-    pub fn insert(vm: &mut Vm, collection: Host<Self>, key: Value, value: Value) -> JsResult<()> {
-        let key = Key::new(vm, key);
-        let table = &mut collection.data_mut(vm).0;
-        let value = if IS_MAP { value } else { key.value };
-        if !table.update(key, value) {
-            let growth = table.growth();
-            if growth > 0 {
-                vm.charge(growth)?;
-            }
-            collection.data_mut(vm).0.append(key, value);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn get(vm: &mut Vm, collection: Host<Self>, key: Value) -> Option<Value> {
-        let key = Key::new(vm, key);
-        collection.data(vm).0.get(key)
-    }
-
-    fn remove(vm: &mut Vm, collection: Host<Self>, key: Value) -> bool {
-        let key = Key::new(vm, key);
-        collection.plain_data_mut(vm).0.remove(key)
-    }
-}
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
@@ -190,7 +131,8 @@ fn delete<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 fn clear<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    receiver::<Collection<IS_MAP>>(vm, args)?.plain_data_mut(vm).0.clear();
+    let collection = receiver(vm, args)?;
+    Collection::<IS_MAP>::clear(vm, collection);
     Ok(Value::UNDEFINED)
 }
 

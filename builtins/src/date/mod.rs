@@ -6,8 +6,8 @@ mod parse;
 mod zone;
 
 use fanjet_runtime::{
-    Args, Builtin, Definition, Hint, JsResult, Member, Object, PropertyFlags, Standard, Value, Vm, is_whitespace,
-    trace_fields,
+    Args, Backup, Builtin, Definition, Hint, JsResult, Member, Object, PropertyFlags, Standard, Trace, Value, Vm,
+    is_whitespace,
 };
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -85,10 +85,9 @@ const PROTOTYPE: &[Member] = &[
 ];
 
 /// The internal slot of a `Date`: milliseconds since 1970, or NaN.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
+#[trace(backup = Backup::copy)]
 pub struct Date(f64);
-
-trace_fields!(Date => copy);
 
 impl Date {
     /// A `Date` object for this time.
@@ -108,9 +107,8 @@ impl Date {
 }
 
 /// The system's time zone, read once for each realm that needs it.
-struct SystemZone(TimeZone);
-
-trace_fields!(SystemZone);
+#[derive(Trace)]
+struct SystemZone(#[trace(skip)] TimeZone);
 
 fn system_zone(vm: &mut Vm) -> &TimeZone {
     &vm.realm_state(|_| SystemZone(TimeZone::system())).data(vm).0
@@ -211,7 +209,7 @@ fn replace_parts<const IS_LOCAL: bool>(
         return Ok(Value::NAN);
     }
     let time = clip(if IS_LOCAL { zone::to_utc(system_zone(vm), join(parts)) } else { join(parts) });
-    date.plain_data_mut(vm).0 = time;
+    date.data_mut(vm).0 = time;
     Ok(Value::number(time))
 }
 
@@ -219,7 +217,7 @@ fn replace_parts<const IS_LOCAL: bool>(
 fn set_time(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let date = receiver::<Date>(vm, args)?;
     let time = clip(args.get(0).to_number(vm)?);
-    date.plain_data_mut(vm).0 = time;
+    date.data_mut(vm).0 = time;
     Ok(Value::number(time))
 }
 
@@ -246,7 +244,7 @@ fn to_json(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 21.4.4.45 Date.prototype\[Symbol.toPrimitive]
 fn to_primitive(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let object = this_object(vm, args)?;
-    let hint = match args.get(0).as_string().map(|hint| hint.chars(vm)) {
+    let hint = match args.get(0).as_string().as_ref().map(|hint| hint.chars(vm)) {
         Some(hint) if hint == "number" => Hint::Number,
         Some(hint) if hint == "string" || hint == "default" => Hint::String,
         _ => return Err(vm.value_error(args.get(0), "is not a valid hint")),

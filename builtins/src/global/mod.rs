@@ -23,7 +23,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::method("encodeURIComponent", 1, |vm, args| uri::encode(vm, args.get(0), b"")),
         ],
     ),
-    Definition::function(Standard::Eval, Builtin::new("eval", 1, |vm, args| vm.evaluate(args.get(0), None)), &[])
+    Definition::function(Standard::Eval, Builtin::new("eval", 1, |vm, args| vm.evaluate_globally(args.get(0))), &[])
         .global("eval"),
     Definition::function(Standard::ParseFloat, Builtin::new("parseFloat", 1, parse_float), &[]).global("parseFloat"),
     Definition::function(Standard::ParseInt, Builtin::new("parseInt", 2, parse_int), &[]).global("parseInt"),
@@ -31,7 +31,8 @@ pub const DEFINITIONS: &[Definition] = &[
 
 /// 19.2.4
 fn parse_float(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let text = args.get(0).to_string(vm)?.chars(vm).trim_start();
+    let text = args.get(0).to_string(vm)?;
+    let text = text.chars(vm).trim_start();
     Ok(decimal_prefix(text).map_or(Value::NAN, |(number, _)| number.into()))
 }
 
@@ -43,7 +44,8 @@ fn parse_int(vm: &mut Vm, args: &Args) -> JsResult<Value> {
             return Ok(number.trunc().into());
         }
     }
-    let text = args.get(0).to_string(vm)?.chars(vm).trim_start();
+    let text = args.get(0).to_string(vm)?;
+    let text = text.chars(vm).trim_start();
     let radix = args.get(1).to_int32(vm)?;
     let is = |index: usize, options: &[u8]| options.iter().any(|&option| text.get(index) == Some(option.into()));
     let sign = usize::from(is(0, b"+-"));

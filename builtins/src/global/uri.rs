@@ -11,7 +11,8 @@ const MALFORMED: &str = "URI malformed";
 
 /// Encode (19.2.6.5)
 pub fn encode(vm: &mut Vm, value: Value, kept: &[u8]) -> JsResult<Value> {
-    let text = value.to_string(vm)?.chars(vm);
+    let text = value.to_string(vm)?;
+    let text = text.chars(vm);
     let mut encoded = StringBuilder::new();
     for decoded in char::decode_utf16(text.iter()) {
         let character = decoded.map_err(|_| vm.uri_error(MALFORMED))?;
@@ -45,7 +46,8 @@ fn escaped_character(text: Chars<'_>, index: usize) -> Option<char> {
 
 /// Decode (19.2.6.6)
 pub fn decode(vm: &mut Vm, value: Value, kept: &[u8]) -> JsResult<Value> {
-    let text = value.to_string(vm)?.chars(vm);
+    let text = value.to_string(vm)?;
+    let text = text.chars(vm);
     let mut decoded = StringBuilder::new();
     let mut index = 0;
     while let Some(unit) = text.get(index) {

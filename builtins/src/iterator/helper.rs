@@ -3,16 +3,14 @@
 //! An iterator stops being open when it ends or throws. When the operation ends, for whatever reason, those that are
 //! still open are closed, last first.
 
-use fanjet_runtime::{
-    Args, Array, Function, Host, IteratorRecord, JsResult, List, Standard, Throw, Trace, Tracer, Value, Vm,
-};
+use fanjet_runtime::{Args, Array, Function, Host, IteratorRecord, JsResult, List, Standard, Throw, Trace, Value, Vm};
 use smallvec::SmallVec;
 
 use super::transform;
 use super::zip::Zip;
 use crate::support::{receiver, step_result};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub enum Operation {
     Map(Function),
     Filter(Function),
@@ -30,7 +28,7 @@ pub enum Operation {
     Zip(Zip),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Trace)]
 enum State {
     Unstarted,
     Suspended,
@@ -38,26 +36,12 @@ enum State {
     Done,
 }
 
+#[derive(Trace)]
 struct Slots {
     operation: Operation,
     state: State,
     sources: SmallVec<[Option<IteratorRecord>; 2]>,
     count: u64,
-}
-
-impl Trace for Slots {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.sources.trace(tracer);
-        match self.operation {
-            Operation::Map(callback) | Operation::Filter(callback) | Operation::FlatMap(callback) => {
-                callback.trace(tracer)
-            }
-            Operation::Take(_) | Operation::Drop(_) | Operation::Chunks(_) => {}
-            Operation::Windows { window, .. } => window.trace(tracer),
-            Operation::Concat(iterables) => iterables.trace(tracer),
-            Operation::Zip(zip) => zip.trace(tracer),
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +67,7 @@ impl Helper {
 
     /// How many times this was called before.
     pub fn count(self, vm: &mut Vm) -> u64 {
-        let count = &mut self.0.plain_data_mut(vm).count;
+        let count = &mut self.0.data_mut(vm).count;
         std::mem::replace(count, *count + 1)
     }
 
@@ -118,14 +102,14 @@ impl Helper {
         let Some(&Some(source)) = self.0.data(vm).sources.get(index) else { return Ok(None) };
         let result = step(source, vm);
         if !matches!(result, Ok(Some(_))) {
-            self.0.plain_data_mut(vm).sources[index] = None;
+            self.0.data_mut(vm).sources[index] = None;
         }
         result
     }
 
     /// 7.4.13 IteratorCloseAll
     pub fn close_all<T>(self, vm: &mut Vm, mut completion: JsResult<T>) -> JsResult<T> {
-        while let Some(source) = self.0.plain_data_mut(vm).sources.pop() {
+        while let Some(source) = self.0.data_mut(vm).sources.pop() {
             completion = match (source, completion) {
                 (None, completion) => completion,
                 (Some(source), Ok(value)) => source.close(vm).map(|()| value),
@@ -136,7 +120,7 @@ impl Helper {
     }
 
     fn set_state(self, vm: &mut Vm, state: State) {
-        self.0.plain_data_mut(vm).state = state;
+        self.0.data_mut(vm).state = state;
     }
 
     /// The receiver and its state (27.5.3.2 GeneratorValidate).

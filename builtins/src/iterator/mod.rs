@@ -6,7 +6,7 @@ mod transform;
 mod zip;
 
 use fanjet_runtime::{
-    Args, Builtin, Definition, IteratorRecord, JsResult, Member, Object, PropertyKey, Standard, Value, Vm, trace_fields,
+    Args, Builtin, Definition, IteratorRecord, JsResult, Member, Object, PropertyKey, Standard, Trace, Value, Vm,
 };
 
 use self::helper::Operation;
@@ -131,9 +131,8 @@ fn open<T>(vm: &mut Vm, args: &Args, validate: impl FnOnce(&mut Vm) -> JsResult<
 }
 
 /// An iterator that `Iterator.from` has given the helpers to.
+#[derive(Trace)]
 struct Wrapped(IteratorRecord);
-
-trace_fields!(Wrapped: 0);
 
 /// 27.1.3.2.1 Iterator.from
 fn from(vm: &mut Vm, args: &Args) -> JsResult<Value> {

@@ -1,19 +1,19 @@
 //! `Iterator.zip` and `Iterator.zipKeyed`.
 
-use fanjet_runtime::{Args, IteratorRecord, JsResult, List, Object, Property, Value, ValueList, Vm, trace_fields};
+use fanjet_runtime::{Args, IteratorRecord, JsResult, List, Object, Property, Trace, Value, ValueList, Vm};
 
 use super::flattenable_object;
 use super::helper::{Helper, Operation};
 use crate::support::{choice, option, options_object};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Trace)]
 enum Mode {
     Shortest,
     Longest,
     Strict,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub struct Zip {
     mode: Mode,
     /// What stands in for each source that has ended. Those beyond it get undefined.
@@ -21,8 +21,6 @@ pub struct Zip {
     /// The property of each source, if results are objects and not arrays.
     keys: Option<List>,
 }
-
-trace_fields!(Zip: padding, keys);
 
 pub fn zip<const KEYED: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let iterables = args.get(0).require_object(vm)?;

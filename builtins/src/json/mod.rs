@@ -6,7 +6,7 @@ mod scanner;
 mod stringify;
 
 use fanjet_runtime::{
-    Args, Builtin, Definition, IntegrityLevel, JsResult, JsString, Member, Standard, Value, Vm, trace_fields,
+    Args, Builtin, Definition, IntegrityLevel, JsResult, JsString, Member, Standard, Trace, Value, Vm,
 };
 
 pub use self::parse::Records;
@@ -56,9 +56,8 @@ fn parse(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 /// Text that `JSON.stringify` writes as it is.
+#[derive(Trace)]
 struct RawJson(JsString);
-
-trace_fields!(RawJson: 0);
 
 /// JSON.rawJSON
 fn raw_json(vm: &mut Vm, args: &Args) -> JsResult<Value> {

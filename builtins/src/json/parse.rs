@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use fanjet_runtime::{
-    Chars, Gc, JsResult, JsString, Object, PropertyKey, Shape, ShapeId, Throw, Value, ValueList, Vm, trace_fields,
+    Backup, Chars, Gc, JsResult, JsString, KeyList, Object, PropertyKey, Shape, ShapeId, Throw, Trace, Value,
+    ValueList, Vm,
 };
 use rustc_hash::FxHasher;
 
@@ -74,7 +75,7 @@ struct Parser<'a, U, O> {
     unescaped: Vec<u16>,
     /// The members of every array and object that is still open.
     pending: ValueList,
-    pending_keys: ValueList,
+    pending_keys: KeyList,
     records: Records,
     observer: &'a mut O,
 }
@@ -86,7 +87,7 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
             scanner: Scanner::new(units),
             unescaped: Vec::new(),
             pending: ValueList::new(),
-            pending_keys: ValueList::new(),
+            pending_keys: KeyList::default(),
             records: Records::of_realm(vm),
             observer,
         }
@@ -161,11 +162,11 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
         let first_key = self.pending_keys.len();
         let base = self.members(vm, depth, *b"{}", |parser, vm| {
             let key = vm.key_from_chars(parser.string()?);
-            parser.pending_keys.push(vm, key.word());
+            parser.pending_keys.push(vm, key);
             parser.scanner.expect_token(b':')?;
             parser.value(vm, depth + 1)
         })?;
-        let keys = self.pending_keys[first_key..].iter().map(|&key| PropertyKey::from_word(key.into()));
+        let keys = self.pending_keys.as_slice()[first_key..].iter().copied();
         let object = self.records.create(vm, keys.clone(), &self.pending[base..])?.into();
         self.observer.parsed(vm, object, 0..0, keys)?;
         self.pending.truncate(base);
@@ -175,9 +176,9 @@ impl<'a, U: Copy + Into<u16>, O: Observer> Parser<'a, U, O> {
 }
 
 /// The shapes of objects that were parsed lately, by a hash of their keys. Documents repeat a few of them.
+#[derive(Trace)]
+#[trace(backup = Backup::needless)]
 struct RecentShapes([Option<ShapeId>; RECENT_SHAPES]);
-
-trace_fields!(RecentShapes: 0 => needless);
 
 /// Makes ordinary objects from keys that are data, and is quick when the same keys come again.
 #[derive(Clone, Copy)]

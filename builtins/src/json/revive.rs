@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fanjet_runtime::{Function, IntoKey, JsResult, JsString, KeyList, Object, PropertyKey, Value, ValueList, Vm};
+use fanjet_runtime::{Function, IntoKey, JsResult, JsString, Object, PropertyKey, RootedVec, Value, Vm};
 use hashbrown::HashMap;
 
 use super::parse::{Observer, parse};
@@ -14,13 +14,12 @@ struct Record {
     members: HashMap<PropertyKey, Record>,
 }
 
-#[derive(Default)]
 struct Recorder {
     /// The records that have no parent yet.
     open: Vec<Record>,
     // These keep what the records hold alive, whatever the reviver deletes.
-    values: ValueList,
-    keys: KeyList,
+    values: RootedVec<Value>,
+    keys: RootedVec<PropertyKey>,
 }
 
 impl Observer for Recorder {
@@ -46,13 +45,11 @@ impl Observer for Recorder {
 }
 
 pub fn parse_and_revive(vm: &mut Vm, text: JsString, reviver: Function) -> JsResult<Value> {
-    let mut recorder = Recorder::default();
+    let mut recorder = Recorder { open: Vec::new(), values: RootedVec::empty(vm), keys: RootedVec::empty(vm) };
     let value = parse(vm, text, &mut recorder)?;
     let root = vm.new_object();
     root.create_data_property(vm, vm.names.empty, value)?;
-    let revived = Reviver { text, reviver }.revive(vm, root, vm.names.empty, recorder.open.first());
-    std::hint::black_box(&recorder);
-    revived
+    Reviver { text, reviver }.revive(vm, root, vm.names.empty, recorder.open.first())
 }
 
 struct Reviver {

@@ -50,7 +50,7 @@ const MEMBERS: &[Member] = &[
     Member::method("max", 2, |vm, args| fold(vm, args, f64::NEG_INFINITY, math::max)).intrinsic(Intrinsic::MathMax),
     Member::method("min", 2, |vm, args| fold(vm, args, f64::INFINITY, math::min)).intrinsic(Intrinsic::MathMin),
     Member::method("pow", 2, |vm, args| binary(vm, args, power)).intrinsic(Intrinsic::MathPow),
-    Member::method("random", 0, |vm, _| Ok(Value::double(vm.random()))).intrinsic(Intrinsic::MathRandom),
+    Member::method("random", 0, |vm, _| Ok(Value::float(vm.random()))).intrinsic(Intrinsic::MathRandom),
     unary!("round", math::round, MathRound),
     unary!("sign", |number| if number == 0.0 { number } else { number.signum() }),
     unary!("sin", math::sin, MathSin),

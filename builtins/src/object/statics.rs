@@ -2,7 +2,7 @@
 
 use fanjet_runtime::{
     Args, IntegrityLevel, Intrinsic, JsResult, KeyList, Member, Object, PropertyDescriptor, PropertyKey, Standard,
-    Value, Vm, trace_fields,
+    Trace, Value, Vm,
 };
 
 use super::{change_prototype, describe, prototype_of, to_prototype};
@@ -74,8 +74,8 @@ fn create(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// ObjectDefineProperties (20.1.2.3.1)
 fn define_properties(vm: &mut Vm, object: Object, properties: Value) -> JsResult<Value> {
+    #[derive(Trace)]
     struct Pending(Vec<(PropertyKey, PropertyDescriptor)>);
-    trace_fields!(Pending: 0);
     let pending = vm.new_gc(Pending(Vec::new()));
     properties.to_object(vm)?.for_each_enumerable(
         vm,

@@ -1,10 +1,10 @@
 //! `Promise.all`, `allSettled`, `any` and `race` (27.2.4).
 
 use fanjet_runtime::{
-    Args, Array, Builtin, Capability, Gc, IteratorRecord, JsResult, Outcome, Value, ValueList, Vm, trace_fields,
+    Args, Array, Builtin, Capability, Gc, IteratorRecord, JsResult, Outcome, Trace, Value, ValueList, Vm,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Trace)]
 pub(super) enum Combinator {
     All,
     AllSettled,
@@ -13,7 +13,7 @@ pub(super) enum Combinator {
 }
 
 /// What one call has gathered so far.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 struct Gathering {
     combinator: Combinator,
     results: Array,
@@ -22,15 +22,12 @@ struct Gathering {
     functions: [Value; 2],
 }
 
-trace_fields!(Gathering: results, functions);
-
 /// What the handlers of one element share. It holds the gathering until either has been called.
+#[derive(Trace)]
 struct Element {
     gathering: Option<Gc<Gathering>>,
     index: u32,
 }
-
-trace_fields!(Element: gathering);
 
 static ELEMENT_FULFILLED: Builtin = Builtin::new("", 1, |vm, args| element_settled(vm, args, Ok(args.get(0))));
 static ELEMENT_REJECTED: Builtin = Builtin::new("", 1, |vm, args| element_settled(vm, args, Err(args.get(0))));
@@ -61,7 +58,7 @@ fn subscribe_all(vm: &mut Vm, args: &Args<'_>, combinator: Combinator, functions
         if matches!(combinator, Combinator::Any | Combinator::AllSettled) {
             handlers[1] = vm.new_native_closure(&ELEMENT_REJECTED, element).into();
         }
-        gathering.plain_data_mut(vm).remaining += 1;
+        gathering.data_mut(vm).remaining += 1;
         promise.invoke(vm, vm.names.then, &handlers).map(drop)
     })?;
     let outcome = count_down(vm, gathering);
@@ -78,7 +75,7 @@ fn subscribe_all(vm: &mut Vm, args: &Args<'_>, combinator: Combinator, functions
 
 /// The combined outcome, if nothing remains after one more is done.
 fn count_down(vm: &mut Vm, gathering: Gc<Gathering>) -> Option<Outcome> {
-    gathering.plain_data_mut(vm).remaining -= 1;
+    gathering.data_mut(vm).remaining -= 1;
     let Gathering { combinator, results, remaining, .. } = *gathering.data(vm);
     if remaining != 0 {
         return None;
@@ -95,7 +92,7 @@ fn count_down(vm: &mut Vm, gathering: Gc<Gathering>) -> Option<Outcome> {
 
 fn element_settled(vm: &mut Vm, args: &Args<'_>, outcome: Outcome) -> JsResult<Value> {
     let Some(element) = Gc::<Element>::from_value(args.captured()) else { return Ok(Value::UNDEFINED) };
-    let Some(gathering) = element.plain_data_mut(vm).gathering.take() else { return Ok(Value::UNDEFINED) };
+    let Some(gathering) = element.data_mut(vm).gathering.take() else { return Ok(Value::UNDEFINED) };
     let Gathering { combinator, results, functions, .. } = *gathering.data(vm);
     let index = element.data(vm).index;
     let mut result = args.get(0);

@@ -122,7 +122,8 @@ fn finally(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
 
 /// Runs the callback, waits for its result, and then passes the original outcome on with `pass_on`.
 fn run_finally(vm: &mut Vm, args: &Args<'_>, pass_on: &'static Builtin) -> JsResult<Value> {
-    let Some(&[callback, constructor]) = List::from_value(args.captured()).map(List::values) else {
+    let captured = List::from_value(args.captured());
+    let Some(&[callback, constructor]) = captured.as_ref().map(List::values) else {
         return Ok(Value::UNDEFINED);
     };
     let result = callback.call(vm, Value::UNDEFINED, &[])?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fanjet_regexp::{Captures, Flags, MAX_LENGTH, MAX_NESTING, MatchError, Matcher, Regex, Subject};
-use fanjet_runtime::{Backup, Chars, Gc, JsResult, JsString, Trace, Tracer, Value, ValueList, Vm};
+use fanjet_runtime::{Backup, Chars, Gc, JsResult, JsString, Trace, Value, ValueList, Vm};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -18,9 +18,11 @@ const COMPILER_BYTES_PER_UNIT: usize = 64;
 const MAX_QUOTED_LENGTH: usize = 1_000;
 
 /// What a realm's regular expressions share.
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(backup = Self::without_matcher)]
 pub struct Shared {
     /// With the latest pattern, to save counting references to it. Absent while it is in use.
+    #[trace(skip)]
     matcher: Option<Box<(Matcher, Arc<Regex>)>>,
     /// The subject and groups of the latest match, for `RegExp.$1` and its like.
     pub last_subject: Option<JsString>,
@@ -29,12 +31,8 @@ pub struct Shared {
     pub input: Option<JsString>,
 }
 
-impl Trace for Shared {
-    fn trace(&self, tracer: &mut Tracer) {
-        (self.last_subject, self.input).trace(tracer);
-    }
-
-    fn backup(&self) -> Backup<Self> {
+impl Shared {
+    fn without_matcher(&self) -> Backup<Self> {
         Backup::Copy(Self { matcher: None, last_bounds: self.last_bounds.clone(), ..*self })
     }
 }
@@ -46,38 +44,21 @@ impl Shared {
 }
 
 /// A pattern and its flags.
+#[derive(Trace)]
+#[trace(external_size = |compiled| compiled.regex.size_in_bytes())]
 pub struct Compiled {
     pub source: JsString,
+    #[trace(skip)]
     pub regex: Arc<Regex>,
     shared: Gc<Shared>,
 }
 
-impl Trace for Compiled {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.source.trace(tracer);
-        self.shared.trace(tracer);
-    }
-
-    fn external_size(&self) -> usize {
-        self.regex.size_in_bytes()
-    }
-}
-
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(backup = Backup::needless)]
 struct Cache {
     /// By the atom of the source, which the pattern keeps alive.
     patterns: FxHashMap<(JsString, Flags), Gc<Compiled>>,
     bytes: usize,
-}
-
-impl Trace for Cache {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.patterns.values().for_each(|compiled| compiled.trace(tracer));
-    }
-
-    fn backup(&self) -> Backup<Self> {
-        Backup::Needless
-    }
 }
 
 /// Compiles `source`, or finds it in the cache.
@@ -157,7 +138,7 @@ pub fn search(vm: &mut Vm, compiled: Gc<Compiled>, found: &mut Match, from: usiz
         Chars::Utf16(units) => Subject::Utf16(units),
     };
     let shared = compiled.data(vm).shared;
-    let last = shared.plain_data_mut(vm).matcher.take();
+    let last = shared.data_mut(vm).matcher.take();
     let wanted = &compiled.data(vm).regex;
     let mut pair = last.unwrap_or_else(|| Box::new((Matcher::with_stack_limit(vm.heap_limit()), Arc::clone(wanted))));
     let (matcher, regex) = &mut *pair;

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use fanjet_regexp::{Flags, GroupName};
-use fanjet_runtime::{
-    Args, Gc, JsResult, JsString, Object, PropertyFlags, ShapeId, Value, ValueList, Vm, trace_fields,
-};
+use fanjet_runtime::{Args, Gc, JsResult, JsString, Object, PropertyFlags, ShapeId, Trace, Value, ValueList, Vm};
 
 use super::compiled::{Compiled, Match, search};
 use super::{RegExp, this_object, this_regexp};
@@ -84,9 +82,8 @@ pub fn generic_exec(vm: &mut Vm, object: Object, subject: JsString) -> JsResult<
 }
 
 /// The shape of a realm's match arrays.
+#[derive(Trace)]
 struct MatchShape(ShapeId);
-
-trace_fields!(MatchShape: 0);
 
 fn builtin_exec(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<Object>> {
     let found = &mut Match::new(subject);

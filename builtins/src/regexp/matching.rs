@@ -1,7 +1,7 @@
 //! What `match`, `matchAll` and `search` delegate to.
 
 use fanjet_regexp::Flags;
-use fanjet_runtime::{Args, JsResult, JsString, Object, Standard, Value, ValueList, Vm, trace_fields};
+use fanjet_runtime::{Args, JsResult, JsString, Object, Standard, Trace, Value, ValueList, Vm};
 
 use super::exec::{for_each_match, generic_exec, read_flags, step_past};
 use super::{RegExp, compiled, this_object};
@@ -58,15 +58,13 @@ pub fn search(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     result.map_or(Ok(Value::int(-1)), |result| result.get(vm, vm.names.index))
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 struct MatchIterator {
     /// Absent once it is done.
     regexp: Option<Object>,
     subject: JsString,
     flags: Flags,
 }
-
-trace_fields!(MatchIterator: regexp, subject);
 
 /// 22.2.6.9 RegExp.prototype\[Symbol.matchAll]
 pub fn match_all(vm: &mut Vm, args: &Args) -> JsResult<Value> {
@@ -92,7 +90,7 @@ pub fn next(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         Some(result) if flags.contains(Flags::GLOBAL) => {
             _ = step_past(vm, regexp, result, subject, flags.is_unicode())?
         }
-        _ => iterator.plain_data_mut(vm).regexp = None,
+        _ => iterator.data_mut(vm).regexp = None,
     }
     Ok(step_result(vm, result.map(Value::from)))
 }

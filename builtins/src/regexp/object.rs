@@ -2,19 +2,18 @@
 
 use fanjet_regexp::Flags;
 use fanjet_runtime::{
-    Gc, Host, JsResult, JsString, Object, PropertyFlags, Protector, ShapeId, Standard, Value, Vm, trace_fields,
+    Backup, Gc, Host, JsResult, JsString, Object, PropertyFlags, Protector, ShapeId, Standard, Trace, Value, Vm,
 };
 
 use super::compiled::{Compiled, compile};
 
-#[derive(Clone)]
+#[derive(Clone, Trace)]
+#[trace(backup = Backup::copy)]
 pub struct Slots {
     pub compiled: Gc<Compiled>,
     /// The shape it was made with. While it has that, its only own property is a writable `lastIndex`.
     pub initial_shape: ShapeId,
 }
-
-trace_fields!(Slots: compiled, initial_shape => copy);
 
 /// An object with a \[\[RegExpMatcher]] slot.
 #[derive(Clone, Copy)]

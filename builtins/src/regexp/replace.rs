@@ -1,5 +1,7 @@
 //! Replacing what a pattern or a plain string matched.
 
+use std::ops::Range;
+
 use fanjet_regexp::Flags;
 use fanjet_runtime::{Args, Chars, Function, JsResult, JsString, Object, StringBuilder, Value, ValueList, Vm};
 
@@ -42,12 +44,18 @@ impl Found<'_> {
         }
     }
 
-    fn group_chars<'a>(&self, vm: &mut Vm, index: usize) -> Option<Chars<'a>> {
+    /// The string that holds a group's text, and where.
+    fn group_text(&self, vm: &mut Vm, index: usize) -> Option<(JsString, Range<usize>)> {
         match self {
-            Self::Ranges(found) => Some(found.subject.chars(vm).slice(found.captures().group(index)?)),
-            Self::Values { .. } => Some(self.group(vm, index).as_string()?.chars(vm)),
+            Self::Ranges(found) => Some((found.subject, found.captures().group(index)?)),
+            Self::Values { .. } => self.group(vm, index).as_string().map(|text| (text, 0..text.len())),
         }
     }
+}
+
+fn chars_of<'a>(vm: &mut Vm, text: &'a Option<(JsString, Range<usize>)>) -> Option<Chars<'a>> {
+    let (string, range) = text.as_ref()?;
+    Some(string.chars(vm).slice(range.clone()))
 }
 
 #[derive(Clone, Copy)]
@@ -162,10 +170,15 @@ fn expand(
     let named = if named.is_undefined() { None } else { Some(named.to_object(vm)?) };
     let mut at = 0;
     while at < template.len() {
+        // Holds the string that `text` borrows from.
+        let holder;
         let itself = Some(template.slice(at..at + 1));
         let (text, next) = match (byte(at), byte(at + 1)) {
             (Some(b'$'), Some(b'$')) => (itself, at + 2),
-            (Some(b'$'), Some(b'&')) => (found.group_chars(vm, 0), at + 2),
+            (Some(b'$'), Some(b'&')) => {
+                holder = found.group_text(vm, 0);
+                (chars_of(vm, &holder), at + 2)
+            }
             (Some(b'$'), Some(b'`')) => (Some(subject.slice(0..position)), at + 2),
             (Some(b'$'), Some(b'\'')) => {
                 (Some(subject.slice(subject.len().min(position + length)..subject.len())), at + 2)
@@ -174,7 +187,10 @@ fn expand(
                 let one = usize::from(first - b'0');
                 let two = digit(at + 2).map(|second| one * 10 + second).filter(|&two| two < found.group_count());
                 match two.map_or((one, at + 2), |two| (two, at + 3)) {
-                    (index, next) if (1..found.group_count()).contains(&index) => (found.group_chars(vm, index), next),
+                    (index, next) if (1..found.group_count()).contains(&index) => {
+                        holder = found.group_text(vm, index);
+                        (chars_of(vm, &holder), next)
+                    }
                     _ => (itself, at + 1),
                 }
             }
@@ -183,7 +199,8 @@ fn expand(
                     Some((named, end)) => {
                         let name = vm.key_from_chars(template.slice(at + 2..end));
                         let group = named.get(vm, name)?.defined().map(|group| group.to_string(vm)).transpose()?;
-                        (group.map(|group| group.chars(vm)), end + 1)
+                        holder = group.map(|group| (group, 0..group.len()));
+                        (chars_of(vm, &holder), end + 1)
                     }
                     None => (itself, at + 1),
                 }

@@ -16,15 +16,15 @@ pub fn code_point(chars: Chars, index: usize) -> (u32, usize) {
     }
 }
 
-/// The receiver's code units and the first argument, if that is an index into them.
+/// The receiver and the first argument, if that is an index into it.
 #[inline]
-fn indexed<'a>(vm: &mut Vm, args: &Args) -> JsResult<Option<(Chars<'a>, usize)>> {
+fn indexed(vm: &mut Vm, args: &Args) -> JsResult<Option<(JsString, usize)>> {
     let string = this_string(vm, args)?;
     let index = args.get(0).to_integer_or_infinity(vm)?;
     if !(0.0..string.len() as f64).contains(&index) {
         return Ok(None);
     }
-    Ok(Some((string.chars(vm), index as usize)))
+    Ok(Some((string, index as usize)))
 }
 
 /// 22.1.3.1 String.prototype.at
@@ -37,19 +37,23 @@ pub fn at(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 22.1.3.2 String.prototype.charAt
 pub fn char_at(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(match indexed(vm, args)? {
-        Some((chars, index)) => vm.unit_string(chars.at(index)).into(),
+        Some((string, index)) => {
+            let unit = string.chars(vm).at(index);
+            vm.unit_string(unit).into()
+        }
         None => vm.empty_string().into(),
     })
 }
 
 /// 22.1.3.3 String.prototype.charCodeAt
 pub fn char_code_at(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok(indexed(vm, args)?.map_or(Value::NAN, |(chars, index)| Value::int(chars.at(index).into())))
+    Ok(indexed(vm, args)?.map_or(Value::NAN, |(string, index)| Value::int(string.chars(vm).at(index).into())))
 }
 
 /// 22.1.3.4 String.prototype.codePointAt
 pub fn code_point_at(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok(indexed(vm, args)?.map_or(Value::UNDEFINED, |(chars, index)| Value::int(code_point(chars, index).0 as i32)))
+    Ok(indexed(vm, args)?
+        .map_or(Value::UNDEFINED, |(string, index)| Value::int(code_point(string.chars(vm), index).0 as i32)))
 }
 
 /// The receiver and the string to look for, which must not be a regular expression.

@@ -20,7 +20,8 @@ pub fn escape(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// B.2.1.2 unescape
 pub fn unescape(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let chars = args.get(0).to_string(vm)?.chars(vm);
+    let chars = args.get(0).to_string(vm)?;
+    let chars = chars.chars(vm);
     let is = |index, byte: u8| chars.get(index) == Some(byte.into());
     let digit = |index| char::from_u32(chars.get(index)?.into())?.to_digit(16);
     let mut result = StringBuilder::new();

@@ -7,9 +7,7 @@ mod pattern;
 pub mod search;
 mod unicode;
 
-use fanjet_runtime::{
-    Args, Builtin, Definition, Intrinsic, JsResult, JsString, Member, Standard, Value, Vm, trace_fields,
-};
+use fanjet_runtime::{Args, Builtin, Definition, Intrinsic, JsResult, JsString, Member, Standard, Trace, Value, Vm};
 
 pub use self::access::code_point;
 use crate::support::{incompatible_receiver, receiver, step_result};
@@ -137,12 +135,11 @@ fn value_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Some(args.this.unwrapped()).filter(|value| value.is_string()).ok_or_else(|| incompatible_receiver(vm, args))
 }
 
+#[derive(Trace)]
 struct StringIterator {
     string: JsString,
     position: usize,
 }
-
-trace_fields!(StringIterator: string);
 
 /// 22.1.3.36 String.prototype\[Symbol.iterator]
 fn iterator(vm: &mut Vm, args: &Args) -> JsResult<Value> {
@@ -159,7 +156,7 @@ fn next(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         return Ok(step_result(vm, None));
     }
     let end = position + code_point(string.chars(vm), position).1;
-    iterator.plain_data_mut(vm).position = end;
+    iterator.data_mut(vm).position = end;
     let value = string.substring(vm, position..end).into();
     Ok(step_result(vm, Some(value)))
 }

@@ -81,7 +81,8 @@ enum Form {
 
 fn form(vm: &mut Vm, name: Value) -> JsResult<Form> {
     let Some(name) = name.defined() else { return Ok(Form::Nfc) };
-    let name = name.to_string(vm)?.chars(vm);
+    let name = name.to_string(vm)?;
+    let name = name.chars(vm);
     let forms = [("NFC", Form::Nfc), ("NFD", Form::Nfd), ("NFKC", Form::Nfkc), ("NFKD", Form::Nfkd)];
     match forms.into_iter().find(|(known, _)| name == *known) {
         Some((_, form)) => Ok(form),
@@ -137,8 +138,10 @@ pub fn to_well_formed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 22.1.3.12 String.prototype.localeCompare
 pub fn locale_compare(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let left = this_string(vm, args)?.chars(vm);
-    let right = args.get(0).to_string(vm)?.chars(vm);
+    let left = this_string(vm, args)?;
+    let left = left.chars(vm);
+    let right = args.get(0).to_string(vm)?;
+    let right = right.chars(vm);
     let is_short_ascii = |bytes: &[u8]| bytes.len() <= MAX_ASCII_COLLATION && bytes.is_ascii();
     let order = match (left, right) {
         _ if left == right => Ordering::Equal,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fanjet_runtime::{
-    Args, ArrayBuffer, Builtin, Definition, ElementType, JsResult, Member, Standard, Value, Vm, trace_fields,
+    Args, ArrayBuffer, Builtin, Definition, ElementType, JsResult, Member, Standard, Trace, Value, Vm,
 };
 
 use super::buffer::attached_length;
@@ -37,7 +37,7 @@ pub const PROTOTYPE: Definition = Definition::prototype(
 );
 
 /// The internal slots of a `DataView`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub struct DataView {
     /// What it views.
     pub buffer: ArrayBuffer,
@@ -46,8 +46,6 @@ pub struct DataView {
     /// Absent if it reaches to the end of the buffer, however long that is.
     pub length: Option<usize>,
 }
-
-trace_fields!(DataView: buffer);
 
 impl DataView {
     /// The bytes that it covers, unless the buffer is detached or too short.

@@ -6,9 +6,7 @@ mod table;
 use std::collections::HashMap;
 use std::time::Instant;
 
-use fanjet_runtime::{
-    Args, Backup, Builtin, Definition, JsResult, Member, PropertyFlags, Standard, Trace, Tracer, Value, Vm,
-};
+use fanjet_runtime::{Args, Backup, Builtin, Definition, JsResult, Member, PropertyFlags, Standard, Trace, Value, Vm};
 
 use self::inspect::{DEFAULT_DEPTH, format_values, inspect};
 use crate::host::guarded;
@@ -59,22 +57,17 @@ pub(crate) fn describe(vm: &mut Vm, value: Value) -> JsResult<String> {
     inspect(vm, value, DEFAULT_DEPTH)
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Trace)]
+#[trace(backup = Backup::copy, external_size = Self::size_of_labels)]
 struct State {
     open_groups: usize,
     counts: HashMap<String, u64>,
     timers: HashMap<String, Instant>,
 }
 
-impl Trace for State {
-    fn trace(&self, _: &mut Tracer) {}
-
-    fn external_size(&self) -> usize {
+impl State {
+    fn size_of_labels(&self) -> usize {
         self.counts.keys().chain(self.timers.keys()).map(|label| label_size(label)).sum()
-    }
-
-    fn backup(&self) -> Backup<Self> {
-        Backup::copy(self)
     }
 }
 
@@ -83,7 +76,7 @@ fn label_size(label: &str) -> usize {
 }
 
 fn state(vm: &mut Vm) -> &mut State {
-    vm.realm_state(|_| State::default()).plain_data_mut(vm)
+    vm.realm_state(|_| State::default()).data_mut(vm)
 }
 
 fn console(vm: &mut Vm) -> Value {

@@ -1,12 +1,12 @@
 //! A serde deserializer whose input is a JavaScript value.
 
 use std::cell::Cell;
-use std::hint::black_box;
 use std::str::FromStr;
 
 use fanjet_builtins::{Cursor, Map, Set, Table};
 use fanjet_runtime::{
     Chars, JsResult, JsString, MAX_SAFE_INTEGER, Object, PropertyKey, Termination, Value as Raw, ValueList, Vm,
+    keep_alive,
 };
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 
@@ -73,7 +73,7 @@ impl<'a> Reader<'a> {
         let kept = Cell::new(value);
         let result = seed.deserialize(Input { reader: self, value: &kept, role });
         // This frame keeps the value alive, wherever the host's `Deserialize` code may move the input.
-        black_box(&kept);
+        keep_alive(kept.get());
         result
     }
 

@@ -1,7 +1,7 @@
 //! A serde serializer whose output is a JavaScript value.
 
 use fanjet_builtins::Records;
-use fanjet_runtime::{MAX_SAFE_INTEGER, PropertyKey, Value as Raw, ValueList, Vm};
+use fanjet_runtime::{KeyList, MAX_SAFE_INTEGER, Value as Raw, ValueList, Vm};
 use serde::ser::{self, Serialize};
 
 use super::{Bytes, Failure, IntoJs, check_depth, new_string};
@@ -13,7 +13,7 @@ type Result<T = Raw> = std::result::Result<T, Failure>;
 struct Writer<'a> {
     vm: &'a mut Vm,
     values: ValueList,
-    keys: ValueList,
+    keys: KeyList,
     depth: usize,
     /// What a unit is when it is the whole value.
     lone_unit: Raw,
@@ -23,7 +23,7 @@ struct Writer<'a> {
 pub(super) fn convert(vm: &mut Vm, value: &impl Serialize) -> Result {
     // `()` and the null of `serde_json` are both written as a unit. Only their types tell them apart.
     let lone_unit = if size_of_val(value) == 0 { Raw::UNDEFINED } else { Raw::NULL };
-    value.serialize(&mut Writer { vm, values: ValueList::new(), keys: ValueList::new(), depth: 0, lone_unit })
+    value.serialize(&mut Writer { vm, values: ValueList::new(), keys: KeyList::default(), depth: 0, lone_unit })
 }
 
 impl<'a> Writer<'a> {
@@ -57,7 +57,7 @@ impl Compound<'_, '_> {
 
     fn add_field(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Result<()> {
         let key = self.writer.vm.key(name);
-        self.writer.keys.push(self.writer.vm, key.word());
+        self.writer.keys.push(self.writer.vm, key);
         self.add_value(value)
     }
 
@@ -69,12 +69,12 @@ impl Compound<'_, '_> {
 
     fn close_object(self) -> Result {
         let Writer { vm, values, keys, .. } = &mut *self.writer;
-        let keys = &keys[self.first_key..];
+        let keys = &keys.as_slice()[self.first_key..];
         let values = &values[self.first_value..];
         if keys.len() != values.len() {
             return Err(Failure::mismatch("a map has a key with no value"));
         }
-        let keys = keys.iter().map(|&key| PropertyKey::from_word(key.into()));
+        let keys = keys.iter().copied();
         let object = vm.catch_fault(|vm| Records::of_realm(vm).create(vm, keys, values))?;
         self.close(object.into())
     }
@@ -256,7 +256,7 @@ impl ser::SerializeMap for Compound<'_, '_> {
             return Err(Failure::mismatch("a map's key must be a string, a number or a boolean"));
         }
         let key = key.to_key(self.writer.vm)?;
-        self.writer.keys.push(self.writer.vm, key.word());
+        self.writer.keys.push(self.writer.vm, key);
         Ok(())
     }
 

@@ -144,8 +144,9 @@ impl Tree<'_> {
 }
 
 /// The cell of a function, or the cell itself.
-pub fn cell_of(word: Word) -> Option<FeedbackCell> {
-    let value = Value::from(word);
+pub(super) fn cell_of(word: Word) -> Option<FeedbackCell> {
+    // SAFETY: this module's words come straight from feedback, from which a collection removes what it frees.
+    let value = unsafe { Value::from_bits(word.0) };
     value.as_function().map(|function| function.cell()).or_else(|| FeedbackCell::from_value(value))
 }
 

@@ -16,8 +16,13 @@ use crate::{IntoJs, Result, Scope};
 /// The internal slot of an instance. The box gives any type its alignment.
 pub(crate) struct Slot<T>(Collected<Box<RefCell<T>>>);
 
-impl<T> Trace for Slot<T> {
+// SAFETY: the embedding API gives a host no raw handle to put in its value.
+unsafe impl<T> Trace for Slot<T> {
     fn trace(&self, _: &mut Tracer) {}
+
+    fn may_hold_handles() -> bool {
+        false
+    }
 
     fn external_size(&self) -> usize {
         size_of::<T>()
@@ -35,7 +40,7 @@ pub(crate) fn instance_of<T: 'static>(vm: &mut Vm, value: Raw) -> JsResult<Host<
 
 /// The Rust value, for changing. A sealed engine cannot undo that.
 pub(crate) fn contents<T: 'static>(vm: &mut Vm, instance: Host<Slot<T>>) -> &mut T {
-    instance.plain_data_mut(vm).0.0.get_mut()
+    instance.data_mut(vm).0.0.get_mut()
 }
 
 pub(super) fn shared_contents<T: 'static>(vm: &Vm, instance: Host<Slot<T>>) -> Ref<'_, T> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fanjet_runtime::{Args, Builtin, Gc, JsResult, PropertyFlags, Value as Raw, Vm, trace_fields};
+use fanjet_runtime::{Args, Builtin, Gc, JsResult, PropertyFlags, Trace, Tracer, Value as Raw, Vm};
 
 use super::{Collected, Invocation, guarded, run_body};
 use crate::convert::for_each_arity;
@@ -61,7 +61,10 @@ type Body = Arc<dyn Fn(&mut Vm, &Args<'_>) -> JsResult<Raw> + Send + Sync>;
 
 struct Captured(Collected<Body>);
 
-trace_fields!(Captured);
+// SAFETY: the embedding API gives a host no raw handle for its closure to capture.
+unsafe impl Trace for Captured {
+    fn trace(&self, _: &mut Tracer) {}
+}
 
 static FUNCTION: Builtin = Builtin::new("", 0, run);
 static CONSTRUCTOR: Builtin = Builtin::constructor("", 0, run);

@@ -62,10 +62,25 @@ impl Code {
     }
 }
 
-impl Trace for Code {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.cell.trace(tracer);
-        self.tables.constants.trace(tracer);
-        self.tables.shapes.trace(tracer);
+impl Code {
+    /// Shows what the native code refers to.
+    pub fn trace(&self, tracer: &mut Tracer) {
+        let Self {
+            cell,
+            tables,
+            id: _,
+            entry: _,
+            status: _,
+            backend: _,
+            inlined_calls: _,
+            inlined_closures: _,
+            removed_allocations: _,
+            native: _,
+            harmless_exits: _,
+            is_running: _,
+        } = self;
+        cell.trace(tracer);
+        tables.constants.trace(tracer);
+        tables.shapes.trace(tracer);
     }
 }

@@ -19,17 +19,29 @@ impl<'a> Rebuilder<'a> {
     /// Allocates all objects before it fills any, because they can refer to each other.
     fn new(vm: &mut Vm, exit: &'a Exit<'a>) -> Self {
         let descriptions = &exit.description.objects;
-        let allocate = |vm: &mut Vm| {
-            descriptions.iter().map(|object| vm.allocate_blank(object.layout.size as usize).address()).collect()
-        };
-        let rebuilder = Self { exit, objects: vm.without_collection(allocate) };
-        descriptions.iter().zip(&rebuilder.objects).for_each(|(object, &address)| rebuilder.fill(object, address));
+        let mut objects = Vec::new();
+        vm.without_collection(|vm| {
+            for object in descriptions {
+                // SAFETY: each is filled below, where collection is forbidden.
+                objects.push(unsafe { vm.allocate_raw(object.layout.size as usize) });
+            }
+        });
+        let mut vm = vm.forbid_collection();
+        let rebuilder = Self { exit, objects };
+        for (object, &address) in descriptions.iter().zip(&rebuilder.objects) {
+            rebuilder.fill(object, address);
+        }
         // As where native code makes an array, a buffer that is older than its owner must be traced once more.
-        for (field, &source) in descriptions.iter().flat_map(|object| object.layout.fields.iter().zip(&object.values)) {
-            let cell = (field.storage == Storage::Tagged).then(|| rebuilder.value(source).as_cell()).flatten();
-            cell.filter(|&cell| CellKind::of(cell) == CellKind::Elements)
-                .into_iter()
-                .for_each(|it| vm.write_barrier(it));
+        for object in descriptions {
+            for (field, &source) in object.layout.fields.iter().zip(&object.values) {
+                if field.storage != Storage::Tagged {
+                    continue;
+                }
+                let value = rebuilder.value(source);
+                if value.cell_kind() == Some(CellKind::Elements) {
+                    vm.trace_again(value);
+                }
+            }
         }
         rebuilder
     }
@@ -52,8 +64,10 @@ impl<'a> Rebuilder<'a> {
             Ok((Rep::Bool, bits)) => Value::boolean(bits & 1 != 0),
             Ok((Rep::Int32, bits)) => Value::int(bits as i32),
             Ok((Rep::Float64, bits)) => Value::number(f64::from_bits(bits)),
-            Ok((Rep::Word | Rep::Tagged, bits)) => Value::from_bits(bits),
-            Err(index) => Value::from_bits(self.objects[index as usize] as u64),
+            // SAFETY: the code held this value until its exit, and nothing has been collected since.
+            Ok((Rep::Word | Rep::Tagged, bits)) => unsafe { Value::from_bits(bits) },
+            // SAFETY: the cell was allocated for this exit.
+            Err(index) => unsafe { Value::from_bits(self.objects[index as usize] as u64) },
         }
     }
 }
@@ -65,6 +79,7 @@ pub(super) fn leave(jit: &Jit, vm: &mut Vm, code: &Code, exit: &Exit) -> Value {
         unsafe { vm.unlink_top_frame() };
     }
     let rebuilder = Rebuilder::new(vm, exit);
+    let guard = vm.forbid_collection();
     let mut resume = interpreter::Resume::At;
     let mut states = Vec::new();
     for frame in &exit.description.frames {
@@ -83,9 +98,9 @@ pub(super) fn leave(jit: &Jit, vm: &mut Vm, code: &Code, exit: &Exit) -> Value {
         let pc = frame.info.position;
         let bytecode = function.cell.code().expect("a compiled function has bytecode");
         let mut registers = vec![Value::UNDEFINED; bytecode.register_count.into()];
-        kind.registers(bytecode, &function.liveness, pc)
-            .zip(&mut values)
-            .for_each(|(reg, value)| registers[reg.index()] = value);
+        for (reg, value) in kind.registers(bytecode, &function.liveness, pc).zip(&mut values) {
+            registers[reg.index()] = value;
+        }
         states.push((function.cell, pc, registers, values.next().map_or(Completion::Result, Completion::Constructed)));
     }
     if let (interpreter::Resume::Completed(result), Some((.., Completion::Constructed(this)))) =
@@ -99,7 +114,10 @@ pub(super) fn leave(jit: &Jit, vm: &mut Vm, code: &Code, exit: &Exit) -> Value {
         .map(|&(cell, pc, ref registers, completion)| RebuiltFrame { cell, pc, registers, arguments: &[], completion })
         .collect();
     frames[0].cell = code.cell;
-    jit.note_exit(vm, code, &code.tables.speculations[exit.speculation.0 as usize], &frames);
+    drop(guard);
+    // An observer may allocate, as when it reads a name that is made on first use.
+    let speculation = &code.tables.speculations[exit.speculation.0 as usize];
+    vm.without_collection(|vm| jit.note_exit(vm, code, speculation, &frames));
     // SAFETY: the optimizer made these states from the functions' bytecode, and linked each function.
     unsafe { interpreter::deoptimize(vm, &frames, resume, code.entry != EntryPoint::Call) }
 }

@@ -61,10 +61,10 @@ impl Jit {
         state.stats.count(code, native.size());
         drop(state);
         // This is the write barrier for the code's constants.
-        code.cell.set_tier_data(vm, code.cell.tier_data());
+        vm.trace_again(code.cell.into());
         match code.entry {
             // SAFETY: code for a call is compiled with this signature, and the entry is reset before it is freed.
-            EntryPoint::Call => code.cell.set_entry(unsafe { std::mem::transmute::<usize, Entry>(native.entry()) }),
+            EntryPoint::Call => unsafe { code.cell.set_entry(std::mem::transmute::<usize, Entry>(native.entry())) },
             EntryPoint::Middle(_) => code.cell.set_budget(0),
         }
         self.observe(|observer| observer.installed(code.id));

@@ -42,7 +42,8 @@ impl State {
     pub fn function(&mut self, vm: &mut Vm, cell: FeedbackCell) -> &mut FunctionState {
         if cell.tier_data() == 0 {
             self.last_key += 1;
-            cell.set_tier_data(vm, self.last_key);
+            // SAFETY: the cell has no code yet, and all that it gets is listed under this key.
+            unsafe { cell.set_tier_data(vm, self.last_key) };
             // Functions are forgotten only at full collections.
             vm.tenure(cell);
         }
@@ -81,7 +82,8 @@ impl State {
         code.is_running.set(true);
         self.retired.push(function.codes.remove(index));
         if code.entry == EntryPoint::Call {
-            code.cell.set_entry(interpreter::entry);
+            // SAFETY: the interpreter runs any function with bytecode.
+            unsafe { code.cell.set_entry(interpreter::entry) };
         }
         true
     }

@@ -12,7 +12,8 @@ use crate::in_own_process;
 /// Makes the next collection panic.
 struct Mine;
 
-impl Trace for Mine {
+// SAFETY: it holds nothing.
+unsafe impl Trace for Mine {
     fn trace(&self, _: &mut Tracer) {
         panic!("planted");
     }

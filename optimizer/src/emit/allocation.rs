@@ -1,5 +1,6 @@
 //! Objects, arrays, closures, contexts and `arguments`, each as plain memory that escape analysis can remove.
 
+use crate::constants::value_of;
 use crate::speculation::Guess;
 use fanjet_bytecode::{ChildId, MethodKind};
 use fanjet_graph::{Builder, Conversion, Field, IntOp, Layout, LayoutId, NodeId, Op, Rep, Storage};
@@ -152,7 +153,8 @@ impl Site<'_, '_, '_> {
     }
 
     pub fn create_constant_array(&mut self, list: Value) -> NodeId {
-        let values = List::from_value(list).map_or(&[][..], List::values);
+        let constant = List::from_value(list);
+        let values = constant.as_ref().map_or(&[][..], List::values);
         if values.len() > MAX_INLINE_VALUES {
             let list = self.b.value(list);
             return self.call(&natives::COPY_LIST, &[list]);
@@ -178,7 +180,7 @@ impl Site<'_, '_, '_> {
         else {
             return false;
         };
-        let usual = FeedbackCell::from_value(cell.into())
+        let usual = FeedbackCell::from_value(value_of(cell.0))
             .and_then(FeedbackCell::name_key)
             .filter(|key| self.attempt(key.word()));
         usual
@@ -192,7 +194,7 @@ impl Site<'_, '_, '_> {
     pub fn create_closure(&mut self, child: ChildId, slot: Slot, context: NodeId) -> NodeId {
         let function = self.unit.function;
         let made = function.oracle.word(function.oracle.id_of(SlotFamily::Word, slot));
-        let cell = match self.seen(made).and_then(|word| FeedbackCell::from_value(word.into())) {
+        let cell = match self.seen(made).and_then(|word| FeedbackCell::from_value(value_of(word.0))) {
             Some(cell) => cell,
             None if self.b.is_reachable() => function.cell.child_cell(&mut self.cx.vm(), child, slot),
             None => return context,

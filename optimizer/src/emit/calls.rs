@@ -9,6 +9,7 @@ use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily, Word};
 
 use super::Site;
 use super::allocation::new_object;
+use crate::constants::value_of;
 use crate::frame::Resume;
 use crate::natives::{ENTER, ENTER_QUIETLY};
 use crate::speculation::Guess;
@@ -54,7 +55,7 @@ impl Site<'_, '_, '_> {
     pub(super) fn call_feedback(&mut self, slot: Slot) -> CallFeedback {
         let oracle = &self.unit.function.oracle;
         let id = oracle.id_of(SlotFamily::Call, slot);
-        let companion = oracle.call_companion(id).and_then(|word| Value::from(word).as_function());
+        let companion = oracle.call_companion(id).and_then(|word| value_of(word.0).as_function());
         CallFeedback {
             targets: self.seen(oracle.call_targets(id)).map(|targets| self.generalized(targets)),
             frequency: oracle.call_frequency(id, self.unit.frequency),
@@ -67,7 +68,7 @@ impl Site<'_, '_, '_> {
     fn generalized(&self, targets: CallTargets) -> CallTargets {
         let CallTargets::Closures(closures) = &targets else { return targets };
         let family =
-            |&word: &Word| Some(Value::from(word).as_function().filter(|it| it.code().is_some())?.cell().family());
+            |&word: &Word| Some(value_of(word.0).as_function().filter(|it| it.code().is_some())?.cell().family());
         match closures.iter().map(family).collect::<Option<Vec<_>>>().as_deref() {
             Some([first, others @ ..])
                 if !others.is_empty()
@@ -96,7 +97,7 @@ impl Site<'_, '_, '_> {
             (Some(constant), _) => constant.as_function(),
             _ if self.b.graph.op(likely).allocates().is_some() => None,
             (None, Some(CallTargets::Closures(closures))) if closures.len() == 1 => {
-                Value::from(closures[0]).as_function()
+                value_of(closures[0].0).as_function()
             }
             _ => None,
         }

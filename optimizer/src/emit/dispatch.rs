@@ -12,6 +12,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Site;
 use crate::claims::{self, Proved};
 use crate::compilation::Compilation;
+use crate::constants::key_of;
 use crate::speculation::Guess;
 use crate::values::JsGraph;
 use crate::{fields, types};
@@ -59,7 +60,7 @@ impl OracleHost for Compilation<'_> {
     type TypedArrayKind = fanjet_runtime::ElementType;
 
     fn stub_cache_shapes(&self, name: Word) -> Vec<ShapeId> {
-        self.vm().stub_cache_shapes(PropertyKey::from_word(name))
+        key_of(name).map(|key| self.vm().stub_cache_shapes(key)).unwrap_or_default()
     }
 
     fn primitive_prototype(&self, kind: PrimitiveKind) -> Word {
@@ -76,7 +77,7 @@ impl OracleHost for Compilation<'_> {
     }
 
     fn builtin_load(&self, check: CallCheck, name: Word) -> Option<BuiltinLoad> {
-        builtin_load(&self.vm(), check, PropertyKey::from_word(name))
+        builtin_load(&self.vm(), check, key_of(name)?)
     }
 }
 

@@ -10,6 +10,7 @@ use fanjet_typefeedback::{
 use super::Site;
 use super::dispatch::Cases;
 use crate::claims::Proved;
+use crate::constants::{key_of, value_of};
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
 use crate::{fields, natives, types};
@@ -71,7 +72,7 @@ impl Site<'_, '_, '_> {
     }
 
     pub(super) fn key(&mut self, key: PropertyKey) -> NodeId {
-        self.b.value(Value::from(key.word()))
+        self.b.value(value_of(key.word().0))
     }
 
     /// Looks `key` up from `start`, and gives getters `receiver`.
@@ -145,7 +146,7 @@ impl Site<'_, '_, '_> {
         let name = |value: Value| PropertyKey::from_value(value).filter(|key| key.as_index().is_none());
         let likely = self.b.graph.known_value(fanjet_graph::likely_value(self.b.graph, key)).and_then(name);
         let seen = match oracle.keys(oracle.id_of(SlotFamily::Property, slot)).seen() {
-            Some(KeyFeedback::Name(word)) => Some(PropertyKey::from_word(word)),
+            Some(KeyFeedback::Name(word)) => key_of(word),
             _ => None,
         };
         let name = likely.or(seen).filter(|name| self.attempt(name.word()))?;
@@ -214,7 +215,7 @@ impl Site<'_, '_, '_> {
             let is_length = self.cx.builtin_load(CallCheck::Primitive { kind, prototype }, site.key.word())
                 == Some(BuiltinLoad::StringLength);
             let planned = || {
-                self.cx.plan(|vm| vm.plan_load_from(Value::from(prototype).as_object()?, site.key)).map(Load::Planned)
+                self.cx.plan(|vm| vm.plan_load_from(value_of(prototype.0).as_object()?, site.key)).map(Load::Planned)
             };
             cases.add_type(types, if is_length { Some(Load::StringLength) } else { planned() });
         }

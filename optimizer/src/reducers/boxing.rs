@@ -41,7 +41,7 @@ fn box_value(b: &mut Builder, input: NodeId) -> Option<NodeId> {
         (Op::Constant(bits), Rep::Bool) => Some(b.value(bits != 0)),
         (Op::Constant(bits), Rep::Int32) => Some(b.value(bits as i32)),
         // The encoding stays, because the node's type has already promised it.
-        (Op::Constant(bits), _) => Some(b.value(Value::double(f64::from_bits(bits)))),
+        (Op::Constant(bits), _) => Some(b.value(Value::float(f64::from_bits(bits)))),
         _ => None,
     }
 }

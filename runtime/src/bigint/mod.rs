@@ -7,7 +7,7 @@ use num_bigint::{BigInt as Integer, Sign};
 use crate::cell::handle;
 use crate::gc::DataCell;
 use crate::hash::hash_words;
-use crate::{CellKind, JsResult, JsString, Throw, Trace, Tracer, Vm};
+use crate::{CellKind, JsResult, JsString, Throw, Trace, Tracer, Vm, keep_alive};
 
 handle! {
     /// An immutable big integer.
@@ -39,14 +39,16 @@ impl BigInt {
     pub fn to_string_in(self, vm: &mut Vm, radix: u32) -> JsResult<JsString> {
         let mut text = steps::print(self.get().magnitude(), radix, &mut || vm.poll())?;
         // A poll may collect, and a pointer to the digits does not keep their cell.
-        if std::hint::black_box(self).get().sign() == Sign::Minus {
+        keep_alive(self);
+        if self.get().sign() == Sign::Minus {
             text.insert(0, '-');
         }
         Ok(vm.new_string(&text))
     }
 }
 
-impl Trace for Integer {
+// SAFETY: an integer holds no handle.
+unsafe impl Trace for Integer {
     fn trace(&self, _: &mut Tracer) {}
 
     fn external_size(&self) -> usize {

@@ -68,7 +68,8 @@ pub(crate) struct Checkpoint {
     is_spoiled: bool,
 }
 
-impl Trace for Checkpoint {
+// SAFETY: all that the saved state refers to is old, and is in `kept`.
+unsafe impl Trace for Checkpoint {
     fn trace(&self, tracer: &mut Tracer) {
         self.templates.iter().for_each(|(cell, _)| cell.trace(tracer));
         if tracer.is_full() {
@@ -79,7 +80,8 @@ impl Trace for Checkpoint {
 }
 
 fn marks<'a>(cell: CellPtr) -> &'a std::cell::Cell<u8> {
-    &cell.header().marks
+    // SAFETY: the checkpoint keeps the cell, or the caller holds it.
+    unsafe { &*std::ptr::from_ref(&cell.header().marks) }
 }
 
 fn slots<'a>(context: Context) -> &'a [std::cell::Cell<Value>] {
@@ -114,7 +116,7 @@ impl Vm {
     }
 
     fn save(&mut self, cell: CellPtr) {
-        let value = Value::from(cell);
+        let value = Value::from_cell(cell);
         marks(cell).set(KEPT);
         self.checkpoint().kept.push(cell);
         if let Some(context) = Context::from_value(value) {

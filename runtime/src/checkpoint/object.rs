@@ -59,7 +59,8 @@ pub(super) struct SavedObject {
     contents: Box<Contents>,
 }
 
-impl Trace for SavedObject {
+// SAFETY: the checkpoint keeps every cell that this refers to.
+unsafe impl Trace for SavedObject {
     fn trace(&self, tracer: &mut Tracer) {
         // The id must not come to mean another shape.
         self.shape.trace(tracer);

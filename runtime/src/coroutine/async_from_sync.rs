@@ -1,11 +1,10 @@
 //! Getting an async iterator, which may be a wrapper around a synchronous one (7.4.4, 27.1.6).
 
-use crate::{IteratorRecord, JsResult, Object, Standard, Value, Vm, trace_fields};
+use crate::{IteratorRecord, JsResult, Object, Standard, Trace, Value, Vm};
 
 /// The internal slots of an Async-from-Sync Iterator.
+#[derive(Trace)]
 pub struct AsyncFromSync(pub IteratorRecord);
-
-trace_fields!(AsyncFromSync: 0);
 
 impl Value {
     /// GetIterator with the hint `async`, up to the point where `next` is read.

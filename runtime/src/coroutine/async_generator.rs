@@ -5,25 +5,22 @@ use std::collections::VecDeque;
 use fanjet_bytecode::ResumeMode;
 
 use super::{Coroutine, Phase};
-use crate::{Gc, JsResult, Outcome, Promise, Value, Vm, trace_fields};
+use crate::{Gc, JsResult, Outcome, Promise, Trace, Value, Vm};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 struct Request {
+    #[trace(skip)]
     mode: ResumeMode,
     value: Value,
     promise: Promise,
 }
 
-trace_fields!(Request: value, promise);
-
-#[derive(Default)]
+#[derive(Default, Trace)]
 struct Queue {
     requests: VecDeque<Request>,
     /// Whether a request is being served. Settling its promise can run code that asks for more.
     is_busy: bool,
 }
-
-trace_fields!(Queue: requests);
 
 pub(super) fn new_queue(vm: &mut Vm) -> Value {
     vm.new_gc(Queue::default()).into()

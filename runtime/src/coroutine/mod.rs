@@ -10,11 +10,9 @@ use fanjet_bytecode::{Flavor, ResumeMode};
 pub use self::async_from_sync::AsyncFromSync;
 use crate::cell::handle;
 use crate::gc::DataCell;
-use crate::{
-    Function, Gc, JsResult, List, Outcome, Promise, PromiseSlots, Standard, Value, Vm, interpreter, trace_fields,
-};
+use crate::{Function, Gc, JsResult, List, Outcome, Promise, PromiseSlots, Standard, Trace, Value, Vm, interpreter};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Trace)]
 enum Phase {
     /// Suspended before the first statement.
     Start,
@@ -24,6 +22,7 @@ enum Phase {
     Done,
 }
 
+#[derive(Trace)]
 #[repr(C)]
 pub(crate) struct Slots {
     mode: Value,
@@ -32,13 +31,12 @@ pub(crate) struct Slots {
     /// Where to go on. Zero while it runs, so that an activation which leaves it so has finished.
     pc: u32,
     phase: Phase,
+    #[trace(skip)]
     flavor: Flavor,
     function: Function,
     /// An async call's promise, or an async generator's queue.
     extra: Value,
 }
-
-trace_fields!(Slots: value, registers, function, extra);
 
 handle! {
     /// A generator object, an async generator object, or the state of an async function's call.
@@ -59,7 +57,7 @@ impl Coroutine {
     #[inline]
     pub fn from_value(value: Value) -> Option<Self> {
         let is_one = value.as_host::<Slots>().is_some() || Gc::<Slots>::from_value(value).is_some();
-        value.as_cell().filter(|_| is_one).map(Self)
+        if is_one { value.as_cell().map(Self) } else { None }
     }
 
     /// The generator or async generator that `value` is, if it has this flavor.
@@ -101,7 +99,7 @@ impl Coroutine {
 
     /// What `Suspend` does: saves the registers, and the index of the next instruction.
     #[inline]
-    pub fn suspend(self, vm: &mut Vm, next_pc: u32, registers: &[Value]) {
+    pub(crate) fn suspend(self, vm: &mut Vm, next_pc: u32, registers: &[Value]) {
         self.slots().registers.copy_from(vm, registers);
         self.slots_mut(vm).pc = next_pc;
     }
@@ -122,7 +120,7 @@ impl Coroutine {
         let registers = slots.registers;
         let pc = std::mem::take(&mut slots.pc);
         vm.write_barrier_for(self.0, value);
-        let result = interpreter::resume(vm, function, pc, registers.values());
+        let result = interpreter::resume(vm, function, pc, registers);
         let slots = self.slots_mut(vm);
         match (slots.pc, slots.phase) {
             (0, _) => slots.phase = Phase::Done,

@@ -7,12 +7,15 @@ use crate::{CellKind, JsResult, JsString, List, Object, Value, ValueList, Vm};
 const FIRST_ARGUMENT: usize = 4;
 
 impl Function {
-    fn bound_list<'a>(self) -> Option<&'a [Value]> {
-        (self.kind() == CellKind::Bound).then(|| List::from_value(self.context()))?.map(List::values)
+    fn bound_list(&self) -> Option<&[Value]> {
+        if self.kind() != CellKind::Bound {
+            return None;
+        }
+        Some(List::from_value(self.context())?.unbounded_values())
     }
 
     /// The target, receiver and leading arguments, if this is a bound function.
-    pub fn bound_parts<'a>(self) -> Option<(Self, Value, &'a [Value])> {
+    pub fn bound_parts(&self) -> Option<(Self, Value, &[Value])> {
         let list = self.bound_list()?;
         Some((list[0].as_function()?, list[1], &list[FIRST_ARGUMENT..]))
     }
@@ -53,7 +56,9 @@ impl Vm {
         (length, name): (Value, JsString),
     ) -> Function {
         let list = self.list_with_room(&[target.into(), this, length, name.into()], FIRST_ARGUMENT + leading.len());
-        leading.iter().enumerate().for_each(|(index, &value)| list.set(self, FIRST_ARGUMENT + index, value));
+        for (index, &value) in leading.iter().enumerate() {
+            list.set(self, FIRST_ARGUMENT + index, value);
+        }
         let cell = self.exotic_cell(CellKind::Bound, native_entry!(call_bound));
         let shape = self.lazy_shape(prototype, CellKind::Bound);
         self.allocate_function((CellKind::Bound, shape, target.flags() & CONSTRUCTOR), cell, list.into())

@@ -41,7 +41,7 @@ pub(crate) struct CellFields {
     /// The computed key that its first closure was named after, or the hole.
     name_key: Cell<Value>,
     builtin: Option<&'static Builtin>,
-    code: Option<Arc<FunctionCode>>,
+    pub(crate) code: Option<Arc<FunctionCode>>,
     owned: UnsafeCell<Owned>,
 }
 
@@ -54,14 +54,18 @@ struct Owned {
 
 impl Owned {
     fn linked(&self) -> Option<NonNull<Linked>> {
-        self.cell.fields().linked.get().filter(|_| self.cell.family() == self.cell)
+        if self.cell.family() == self.cell { self.cell.linked_ptr() } else { None }
     }
 }
 
-impl Trace for Owned {
+// SAFETY: `cell` is the cell that holds this, so this is always swept. Only the runtime changes what is linked.
+unsafe impl Trace for Owned {
     fn trace(&self, tracer: &mut Tracer) {
-        // SAFETY: the cell owns its linked code, which is not being changed during a collection.
-        self.linked().into_iter().for_each(|linked| unsafe { linked.as_ref() }.trace(tracer));
+        let Self { cell: _, sole_closure: _ } = self;
+        if let Some(linked) = self.linked() {
+            // SAFETY: the cell owns its linked code, which is not being changed during a collection.
+            unsafe { linked.as_ref() }.trace(tracer);
+        }
         if tracer.is_full() {
             tracer.sweep_later();
         }
@@ -69,8 +73,10 @@ impl Trace for Owned {
 
     fn sweep(&mut self, sweeper: &mut Sweeper<'_>) {
         self.sole_closure = self.sole_closure.filter(|&closure| sweeper.is_live(closure));
-        // SAFETY: as above. Code that holds a pointer to a slot reads it anew after anything that can collect.
-        self.linked().into_iter().for_each(|mut linked| unsafe { linked.as_mut() }.vector.clear_dead(sweeper));
+        if let Some(mut linked) = self.linked() {
+            // SAFETY: as above. Code that holds a pointer to a slot reads it anew after anything that can collect.
+            unsafe { linked.as_mut() }.vector.clear_dead(sweeper);
+        }
     }
 
     fn external_size(&self) -> usize {
@@ -83,7 +89,9 @@ impl Drop for Owned {
     fn drop(&mut self) {
         // SAFETY: the cell is dead, so neither is used again. `linked` came from a `Box` that the family owns.
         unsafe {
-            self.linked().into_iter().for_each(|linked| drop(Box::from_raw(linked.as_ptr())));
+            if let Some(linked) = self.linked() {
+                drop(Box::from_raw(linked.as_ptr()));
+            }
             (&raw mut (*(self.cell.0.address() as *mut CellFields)).code).drop_in_place();
         }
     }
@@ -118,7 +126,10 @@ impl FeedbackCell {
     }
 
     /// Sends calls to `entry`.
-    pub fn set_entry(self, entry: Entry) {
+    ///
+    /// # Safety
+    /// `entry` runs this cell's function, and stays valid until it is replaced.
+    pub unsafe fn set_entry(self, entry: Entry) {
         self.fields().entry.set(entry);
     }
 
@@ -130,7 +141,7 @@ impl FeedbackCell {
 
     /// The bytecode, unless the function is native, bound or a proxy.
     #[inline(always)]
-    pub fn code<'a>(self) -> Option<&'a Arc<FunctionCode>> {
+    pub fn code(&self) -> Option<&Arc<FunctionCode>> {
         self.fields().code.as_ref()
     }
 
@@ -189,7 +200,10 @@ impl FeedbackCell {
     }
 
     /// Sets that word. The next collection calls [`Tiering::trace_code`](crate::Tiering::trace_code) with it.
-    pub fn set_tier_data(self, vm: &mut Vm, data: u32) {
+    ///
+    /// # Safety
+    /// With `data`, that hook shows all that the cell's native code refers to.
+    pub unsafe fn set_tier_data(self, vm: &mut Vm, data: u32) {
         self.fields().tier_data.set(data);
         vm.write_barrier(self.0);
     }
@@ -233,23 +247,35 @@ impl FeedbackCell {
         crate::layout::header_word(self.fields().function_shape, CellKind::Closure, self.fields().function_flags)
     }
 
-    /// The feedback and constants, if the function has been [linked](Self::link).
+    /// The feedback and constants, if the function has been [linked](Self::ensure_linked).
     ///
     /// They never move, and live as long as the cell. A store of a cell into them needs [`Self::write_barrier`].
     #[inline(always)]
-    pub fn linked_ptr(self) -> Option<NonNull<Linked>> {
+    pub(crate) fn linked_ptr(self) -> Option<NonNull<Linked>> {
         self.fields().linked.get()
     }
 
-    /// The feedback and constants, if the function has been [linked](Self::link).
+    /// The feedback and constants, if the function has been [linked](Self::ensure_linked).
     #[inline]
     pub fn linked(self, _vm: &Vm) -> Option<&Linked> {
         // SAFETY: they are changed only while the `Vm` is borrowed mutably.
         self.linked_ptr().map(|linked| unsafe { linked.as_ref() })
     }
 
+    /// Whether the function has its feedback and constants.
+    #[inline]
+    pub fn is_linked(self) -> bool {
+        self.linked_ptr().is_some()
+    }
+
+    /// The feedback and constants of a cell with bytecode, which are made if need be.
+    pub fn ensure_linked(self, vm: &mut Vm) -> &Linked {
+        // SAFETY: they are changed only while the `Vm` is borrowed mutably.
+        unsafe { self.link(vm).as_ref() }
+    }
+
     /// The feedback and constants for changing, linked first if need be. Includes the write barrier.
-    pub fn linked_mut(self, vm: &mut Vm) -> &mut Linked {
+    pub(crate) fn linked_mut(self, vm: &mut Vm) -> &mut Linked {
         let mut linked = self.link(vm);
         self.write_barrier(vm);
         // SAFETY: the `Vm` is borrowed exclusively.
@@ -258,7 +284,7 @@ impl FeedbackCell {
 
     /// Makes the feedback vector and constants of a cell with bytecode, unless it has them.
     #[inline]
-    pub fn link(self, vm: &mut Vm) -> NonNull<Linked> {
+    pub(crate) fn link(self, vm: &mut Vm) -> NonNull<Linked> {
         self.linked_ptr().unwrap_or_else(|| self.link_now(vm))
     }
 
@@ -275,7 +301,7 @@ impl FeedbackCell {
 
     /// Must follow a store of a strongly held word into the feedback vector.
     #[inline]
-    pub fn write_barrier(self, vm: &mut Vm) {
+    pub(crate) fn write_barrier(self, vm: &mut Vm) {
         vm.write_barrier(self.family().0);
     }
 
@@ -285,7 +311,7 @@ impl FeedbackCell {
 
     pub(crate) fn trace_contents(self, vm: &Vm, tracer: &mut Tracer) {
         (self.family(), self.fields().function_shape).trace(tracer);
-        self.fields().name_key.trace(tracer);
+        self.fields().name_key.get().trace(tracer);
         if self.tier_data() != 0 {
             vm.tiering.trace_code(self.tier_data(), tracer);
         }

@@ -55,7 +55,7 @@ impl Context {
 
     /// Stores into slot `index`.
     #[inline]
-    pub fn set(self, vm: &mut Vm, index: usize, value: Value) {
+    pub(crate) fn set(self, vm: &mut Vm, index: usize, value: Value) {
         trailing_values(self.0, size_of::<Header>())[index].set(value);
         vm.write_barrier_for(self.0, value);
     }
@@ -65,14 +65,14 @@ impl Context {
     /// # Safety
     /// The context was made with more than `index` slots.
     #[inline(always)]
-    pub unsafe fn slot_unchecked<'a>(self, index: usize) -> &'a Cell<Value> {
+    pub(crate) unsafe fn slot_unchecked<'a>(self, index: usize) -> &'a Cell<Value> {
         // SAFETY: the caller's promise.
         unsafe { &*((self.0.address() + size_of::<Header>()) as *const Cell<Value>).add(index) }
     }
 
     /// The context's cell.
     #[inline(always)]
-    pub fn cell(self) -> CellPtr {
+    pub(crate) fn cell(self) -> CellPtr {
         self.0
     }
 }
@@ -80,7 +80,7 @@ impl Context {
 impl Vm {
     /// A context of `length` slots: `parent`, then holes.
     #[inline]
-    pub fn new_context(&mut self, parent: Value, length: usize) -> Context {
+    pub(crate) fn new_context(&mut self, parent: Value, length: usize) -> Context {
         let size = size_of::<Header>() + length.max(1) * size_of::<Value>();
         let context = Context(self.allocate(size, CellKind::Context, 0));
         context.fields().parent.set(parent);

@@ -29,7 +29,7 @@ impl Linked {
         let constants = link_constants(vm, &code.constants);
         let shapes = code.layouts.iter().map(|layout| {
             let keys: Vec<_> = layout.keys.iter().map(|name| PropertyKey(names[name.index()])).collect();
-            vm.literal_shape(&keys, layout.capacity as usize)
+            vm.with_root(&keys, |vm| vm.literal_shape(&keys, layout.capacity as usize))
         });
         Self {
             shapes: shapes.collect(),
@@ -69,15 +69,19 @@ fn link_constants(vm: &mut Vm, constants: &[Constant]) -> ValueList {
     values
 }
 
-impl Trace for Linked {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.names.trace(tracer);
-        self.constants.trace(tracer);
-        self.shapes.trace(tracer);
-        self.vector.strong_words().for_each(|word| Value::from(word).trace(tracer));
+impl Linked {
+    /// Its cell sweeps the weak words of the feedback.
+    pub(super) fn trace(&self, tracer: &mut Tracer) {
+        let Self { vector, names, constants, shapes } = self;
+        names.trace(tracer);
+        constants.trace(tracer);
+        shapes.trace(tracer);
+        for word in vector.strong_words() {
+            Value::from_word(word).trace(tracer);
+        }
     }
 
-    fn external_size(&self) -> usize {
+    pub(super) fn external_size(&self) -> usize {
         let FeedbackVector { properties, calls, operands, words, .. } = &self.vector;
         let feedback = size_of_val(&**properties) + size_of_val(&**calls) + size_of_val(&**operands);
         size_of::<Self>() + feedback + (words.len() + self.names.len() + self.constants.len()) * size_of::<Value>()

@@ -70,8 +70,8 @@ impl Function {
 
     /// The bytecode, if it has any.
     #[inline]
-    pub fn code<'a>(self) -> Option<&'a Arc<FunctionCode>> {
-        self.cell().code()
+    pub fn code(&self) -> Option<&Arc<FunctionCode>> {
+        self.cell().fields().code.as_ref()
     }
 
     /// What an optimizer knows it as.
@@ -165,7 +165,10 @@ impl Function {
         let (length, name) = self.initial_length_and_name(vm);
         self.add_property(vm, vm.names.length, length, PropertyFlags::CONFIGURABLE);
         self.add_property(vm, vm.names.name, name.into(), PropertyFlags::CONFIGURABLE);
-        let Some(code) = self.code().filter(|_| !self.is_self_hosted()) else { return };
+        if self.is_self_hosted() {
+            return;
+        }
+        let Some(code) = self.code() else { return };
         let parent = match (code.kind, code.flavor) {
             (_, Flavor::Generator) => Standard::GeneratorPrototype,
             (_, Flavor::AsyncGenerator) => Standard::AsyncGeneratorPrototype,
@@ -241,7 +244,7 @@ impl Vm {
     }
 
     /// The cell for one place that makes closures of `code`, in the current realm.
-    pub fn new_feedback_cell(&mut self, code: Arc<FunctionCode>) -> FeedbackCell {
+    pub(crate) fn new_feedback_cell(&mut self, code: Arc<FunctionCode>) -> FeedbackCell {
         let prototype = match code.flavor {
             Flavor::Plain => Standard::FunctionPrototype,
             Flavor::Generator => Standard::GeneratorFunctionPrototype,
@@ -262,7 +265,7 @@ impl Vm {
 
     /// A function of `cell` that closes over `context`.
     #[inline]
-    pub fn new_closure(&mut self, cell: FeedbackCell, context: Value) -> Function {
+    pub(crate) fn new_closure(&mut self, cell: FeedbackCell, context: Value) -> Function {
         let kind = if cell.code().is_some() { CellKind::Closure } else { CellKind::Native };
         let header = (kind, cell.fields().function_shape, cell.fields().function_flags);
         let function = self.allocate_function(header, cell, context);
@@ -293,7 +296,7 @@ impl Vm {
     }
 
     /// A copy of the self-hosted built-in `function` with feedback of its own.
-    pub fn clone_builtin(&mut self, function: Function) -> Function {
+    pub(crate) fn clone_builtin(&mut self, function: Function) -> Function {
         let cell = self.allocate_cell(function.cell().source(), None);
         self.new_closure(cell, function.context())
     }

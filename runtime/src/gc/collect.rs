@@ -57,27 +57,14 @@ impl Finalizers {
 
 impl Drop for Finalizers {
     fn drop(&mut self) {
-        // SAFETY: the engine is going away, and its heap is dropped after this.
-        self.young.iter().chain(&self.old).for_each(|&cell| unsafe { contents(cell).drop_in_place() });
+        for &cell in self.young.iter().chain(&self.old) {
+            // SAFETY: the engine is going away, and its heap is dropped after this.
+            unsafe { contents(cell).drop_in_place() };
+        }
     }
 }
 
 impl Vm {
-    /// Runs `run` with no collection, so that it may keep values anywhere. It must allocate little, and run no script.
-    pub fn without_collection<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
-        struct Paused<'a> {
-            vm: &'a mut Vm,
-            was_paused: bool,
-        }
-        impl Drop for Paused<'_> {
-            fn drop(&mut self) {
-                self.vm.collection_paused = self.was_paused;
-            }
-        }
-        let was_paused = std::mem::replace(&mut self.collection_paused, true);
-        run(Paused { vm: self, was_paused }.vm)
-    }
-
     /// Collects garbage now. It does nothing where the stack's extent is unknown, as outside [`Self::enter`], or in a
     /// broken engine.
     #[inline(never)]
@@ -139,7 +126,9 @@ impl Vm {
             tracer.live_shapes = vec![false; self.shapes.len()];
             // A shape id in a local variable is a root like any handle.
             let halves = stack.flat_map(|word| [word as u32, (word >> 32) as u32]).map(ShapeId);
-            halves.filter(|&shape| self.shapes.is_in_use(shape)).for_each(|shape| tracer.shape(shape));
+            for shape in halves.filter(|&shape| self.shapes.is_in_use(shape)) {
+                tracer.shape(shape);
+            }
         }
         tracer
     }
@@ -149,7 +138,9 @@ impl Vm {
             while let Some(cell) = tracer.marker.pop() {
                 self.trace_cell(cell, tracer);
                 if !tracer.ephemerons.is_empty() {
-                    tracer.ephemerons.remove(&cell).into_iter().flatten().for_each(|value| value.trace(tracer));
+                    for value in tracer.ephemerons.remove(&cell).unwrap_or_default() {
+                        value.trace(tracer);
+                    }
                 }
             }
             let Some(shape) = tracer.pending_shapes.pop() else { return };
@@ -163,15 +154,20 @@ impl Vm {
             tracer.current = Some(cell);
             // SAFETY: nothing borrows the data mutably during a collection.
             unsafe { &*contents(cell) }.trace(tracer);
+            tracer.current = None;
         };
         assert!(cell.header().kind.get() <= CellKind::LAST as u8, "a live cell refers to a freed one");
         match CellKind::of(cell) {
             CellKind::Blank | CellKind::BigInt => {}
             CellKind::String => JsString(cell).trace_contents(tracer),
             CellKind::Symbol => Symbol(cell).description().trace(tracer),
-            CellKind::Accessor | CellKind::Context => trailing_values(cell, size_of::<u64>()).trace(tracer),
+            CellKind::Accessor | CellKind::Context => tracer.slots(trailing_values(cell, size_of::<u64>())),
             CellKind::Storage | CellKind::Elements => object::trace_unowned_buffer(cell, tracer),
-            CellKind::List => List(cell).values().trace(tracer),
+            CellKind::List => {
+                for value in List(cell).values() {
+                    value.trace(tracer);
+                }
+            }
             CellKind::Data => trace_data(tracer),
             CellKind::FeedbackCell => {
                 FeedbackCell(cell).trace_contents(self, tracer);
@@ -188,8 +184,10 @@ impl Vm {
 
     fn sweep_weak(&mut self, tracer: &Tracer) {
         let sweeper = &mut Sweeper { live_shapes: &tracer.live_shapes, jobs: &mut self.jobs };
-        // SAFETY: nothing else borrows the data during a collection.
-        tracer.to_sweep.iter().for_each(|&cell| unsafe { &mut *contents(cell) }.sweep(sweeper));
+        for &cell in &tracer.to_sweep {
+            // SAFETY: nothing else borrows the data during a collection.
+            unsafe { &mut *contents(cell) }.sweep(sweeper);
+        }
         self.atoms.sweep(tracer.marker.collection());
         self.tiering.sweep(sweeper);
         if tracer.is_full() {

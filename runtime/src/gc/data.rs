@@ -101,16 +101,30 @@ impl<T: 'static> Gc<T> {
         DataCell::of(self.0).data()
     }
 
-    /// The data, for changing. Includes the write barrier.
+    /// The data, for changing. Includes the write barrier, if a `T` can hold a handle.
     #[inline]
-    pub fn data_mut(self, vm: &mut Vm) -> &mut T {
-        vm.write_barrier(self.0);
+    pub fn data_mut(self, vm: &mut Vm) -> &mut T
+    where
+        T: Trace,
+    {
+        if T::may_hold_handles() {
+            vm.write_barrier(self.0);
+        }
+        self.plain_data_mut(vm)
+    }
+
+    /// The data, for changes that must not make the next minor collection scan all of it.
+    ///
+    /// # Safety
+    /// The caller stores no handle that the data did not hold already.
+    #[inline]
+    pub unsafe fn data_mut_without_barrier(self, vm: &mut Vm) -> &mut T {
         self.plain_data_mut(vm)
     }
 
     /// The data, for changes that store no value or handle.
     #[inline]
-    pub fn plain_data_mut(self, vm: &mut Vm) -> &mut T {
+    pub(crate) fn plain_data_mut(self, vm: &mut Vm) -> &mut T {
         vm.note_write(self.0);
         // SAFETY: every other borrow of the data would hold the `Vm` too.
         unsafe { &mut *DataCell::of(self.0).data.get() }
@@ -133,15 +147,18 @@ impl<T: 'static> Host<T> {
         self.gc().data(vm)
     }
 
-    /// The data, for changing. Includes the write barrier.
+    /// The data, for changing. Includes the write barrier, if a `T` can hold a handle.
     #[inline]
-    pub fn data_mut(self, vm: &mut Vm) -> &mut T {
+    pub fn data_mut(self, vm: &mut Vm) -> &mut T
+    where
+        T: Trace,
+    {
         self.gc().data_mut(vm)
     }
 
     /// The data, for changes that store no value or handle.
     #[inline]
-    pub fn plain_data_mut(self, vm: &mut Vm) -> &mut T {
+    pub(crate) fn plain_data_mut(self, vm: &mut Vm) -> &mut T {
         self.gc().plain_data_mut(vm)
     }
 }
@@ -159,6 +176,20 @@ impl<T> From<Host<T>> for Object {
     #[inline]
     fn from(host: Host<T>) -> Self {
         host.0
+    }
+}
+
+impl<T> Gc<T> {
+    #[inline(always)]
+    fn cell_ptr(self) -> CellPtr {
+        self.0
+    }
+}
+
+impl<T> Host<T> {
+    #[inline(always)]
+    fn cell_ptr(self) -> CellPtr {
+        self.0.0
     }
 }
 
@@ -183,11 +214,12 @@ macro_rules! generic_handle {
         impl<T> From<$name<T>> for Value {
             #[inline]
             fn from(handle: $name<T>) -> Self {
-                handle.0.into()
+                Value::from_cell(handle.cell_ptr())
             }
         }
 
-        impl<T> Trace for $name<T> {
+        // SAFETY: it shows its one cell.
+        unsafe impl<T> Trace for $name<T> {
             #[inline]
             fn trace(&self, tracer: &mut Tracer) {
                 Value::from(*self).trace(tracer);
@@ -234,9 +266,10 @@ impl Vm {
         const { assert!(align_of::<T>() <= align_of::<Value>(), "cells are only aligned for words") };
         let size = size_of::<DataCell<T>>();
         let external = data.external_size();
-        let quick = SizeClass::of(size)
-            .filter(|_| external == 0 || self.heap.collection_due().is_none())
-            .and_then(|class| self.heap.try_allocate(class));
+        let quick = match SizeClass::of(size) {
+            Some(class) if external == 0 || self.heap.collection_due().is_none() => self.heap.try_allocate(class),
+            _ => None,
+        };
         let cell = quick.unwrap_or_else(|| self.with_root(&data, |vm| vm.allocate_blank(size)));
         cell.header().kind.set(kind as u8);
         if std::mem::needs_drop::<T>() {

@@ -2,7 +2,10 @@
 
 mod collect;
 mod data;
+mod pause;
+mod rooted;
 mod roots;
+mod trace;
 mod tracer;
 
 use fanjet_heap::{CellPtr, Collection, HeapStats, SizeClass};
@@ -10,10 +13,17 @@ use fanjet_heap::{CellPtr, Collection, HeapStats, SizeClass};
 pub(crate) use self::collect::Finalizers;
 pub(crate) use self::data::{DataCell, DataCopy, back_up};
 pub use self::data::{Gc, Host};
+pub use self::pause::NoCollection;
+pub use self::rooted::{Rooted, RootedVec, keep_alive};
 pub use self::roots::Root;
 pub(crate) use self::roots::Roots;
-pub use self::tracer::{Sweeper, Trace, Tracer};
+pub use self::trace::Trace;
+pub use self::tracer::{Sweeper, Tracer};
 use crate::{CellKind, Fault, JsResult, Termination, Value, Vm};
+
+#[cfg(doctest)]
+#[doc = include_str!("forbidden.md")]
+struct Forbidden;
 
 impl Vm {
     /// A zeroed cell. Passing the heap limit ends the script at its next poll, and a refusal by the system is a [`Fault`].
@@ -28,7 +38,7 @@ impl Vm {
 
     /// The slow path of allocation: a cell of at least `size` zero bytes, whose header the caller writes.
     #[inline(never)]
-    pub fn allocate_blank(&mut self, size: usize) -> CellPtr {
+    pub(crate) fn allocate_blank(&mut self, size: usize) -> CellPtr {
         self.collect_if_due();
         let cell = match SizeClass::of(size) {
             Some(class) => self.heap.allocate(class),
@@ -37,6 +47,14 @@ impl Vm {
         let Some(cell) = cell else { self.abandon(Fault::OutOfMemory) };
         self.note_allocation();
         cell
+    }
+
+    /// The address of at least `size` zero bytes, for a cell that native code would have made itself.
+    ///
+    /// # Safety
+    /// Before the next collection, the caller makes them a valid cell.
+    pub unsafe fn allocate_raw(&mut self, size: usize) -> usize {
+        self.allocate_blank(size).address()
     }
 
     /// Dead large cells may be all that is in the way. A refused chunk gets no second try, since the little that is
@@ -49,7 +67,9 @@ impl Vm {
 
     #[inline]
     fn collect_if_due(&mut self) {
-        if let Some(collection) = self.heap.collection_due().filter(|_| !self.collection_paused) {
+        if let Some(collection) = self.heap.collection_due()
+            && !self.collection_paused
+        {
             crate::function::scrub_stack();
             self.collect(collection);
             if !self.make_room(0) {
@@ -84,7 +104,7 @@ impl Vm {
 
     /// Must follow each store of a pointer into `owner`, unless nothing was allocated since `owner` was.
     #[inline(always)]
-    pub fn write_barrier(&mut self, owner: CellPtr) {
+    pub(crate) fn write_barrier(&mut self, owner: CellPtr) {
         if owner.needs_barrier() {
             self.heap.remember(owner);
         }
@@ -92,9 +112,16 @@ impl Vm {
 
     /// [`Self::write_barrier`] for the store of one value.
     #[inline(always)]
-    pub fn write_barrier_for(&mut self, owner: CellPtr, stored: Value) {
+    pub(crate) fn write_barrier_for(&mut self, owner: CellPtr, stored: Value) {
         if owner.needs_barrier() && stored.is_cell() {
             self.heap.remember(owner);
+        }
+    }
+
+    /// Has the next collection trace what `owner` holds, even if it is old.
+    pub fn trace_again(&mut self, owner: Value) {
+        if let Some(cell) = owner.as_cell() {
+            self.write_barrier(cell);
         }
     }
 

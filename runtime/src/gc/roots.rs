@@ -1,5 +1,6 @@
 //! Roots that are not on the stack.
 
+use super::rooted::AllRooted;
 use crate::{Trace, Tracer, Value, Vm};
 
 /// Keeps a value alive until it is given to [`Vm::unroot`].
@@ -11,15 +12,23 @@ pub(crate) struct Roots {
     persistent: Vec<Value>,
     vacant: Vec<usize>,
     scoped: Vec<*const dyn Trace>,
+    pub(super) rooted: AllRooted,
     /// The targets of weak references that the current job has seen (9.11).
     pub(crate) kept_for_job: rustc_hash::FxHashSet<Value>,
 }
 
-impl Trace for Roots {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.persistent.iter().chain(&self.kept_for_job).for_each(|value| value.trace(tracer));
-        // SAFETY: `with_root` removes each pointer before its borrow ends.
-        self.scoped.iter().for_each(|&data| unsafe { &*data }.trace(tracer));
+impl Roots {
+    pub(crate) fn trace(&self, tracer: &mut Tracer) {
+        let Self { persistent, vacant: _, scoped, rooted, kept_for_job } = self;
+        persistent.trace(tracer);
+        for value in kept_for_job {
+            value.trace(tracer);
+        }
+        rooted.trace(tracer);
+        for &data in scoped {
+            // SAFETY: `with_root` removes each pointer before its borrow ends.
+            unsafe { &*data }.trace(tracer);
+        }
     }
 }
 

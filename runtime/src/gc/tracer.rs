@@ -1,5 +1,6 @@
 //! What traced data sees of a collection.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use fanjet_heap::{CellPtr, Collection, Marker};
@@ -7,29 +8,7 @@ use fanjet_typefeedback::{ShapeId, WeakVisitor, Word};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{Job, Value};
-
-/// Rust data that the collector can own or root.
-pub trait Trace {
-    /// Shows every strongly held value to `tracer`.
-    fn trace(&self, tracer: &mut Tracer);
-
-    /// Forgets weakly held values that are dead. Runs only if `trace` called [`Tracer::sweep_later`].
-    fn sweep(&mut self, _sweeper: &mut Sweeper<'_>) {}
-
-    /// The bytes that the data owns outside the heap. They are charged when it is moved into a cell.
-    fn external_size(&self) -> usize {
-        0
-    }
-
-    /// What [`Vm::rewind`](crate::Vm::rewind) needs to undo the changes that are about to be made.
-    fn backup(&self) -> crate::Backup<Self>
-    where
-        Self: Sized,
-    {
-        crate::Backup::Impossible
-    }
-}
+use crate::{Job, Trace, Value};
 
 /// Keeps what it is shown alive.
 pub struct Tracer {
@@ -39,6 +18,7 @@ pub struct Tracer {
     pub(super) pending_shapes: Vec<ShapeId>,
     /// The values that wait for each unmarked key.
     pub(super) ephemerons: FxHashMap<CellPtr, SmallVec<[Value; 1]>>,
+    /// The cell whose Rust data is being traced.
     pub(super) current: Option<CellPtr>,
     pub(super) to_sweep: Vec<CellPtr>,
 }
@@ -79,8 +59,30 @@ impl Tracer {
     }
 
     /// Asks for [`Trace::sweep`] on the data being traced, once marking is over.
-    pub fn sweep_later(&mut self) {
-        self.to_sweep.extend(self.current.take());
+    ///
+    /// Only data in a cell can be swept. If this says no, the caller must show all that it holds.
+    pub fn sweep_later(&mut self) -> bool {
+        let Some(cell) = self.current else { return false };
+        if self.to_sweep.last() != Some(&cell) {
+            self.to_sweep.push(cell);
+        }
+        true
+    }
+
+    /// Traces data that will not be swept.
+    #[inline]
+    pub(super) fn strongly(&mut self, data: &impl Trace) {
+        let current = self.current.take();
+        data.trace(self);
+        self.current = current;
+    }
+
+    /// Traces slots of a cell. `Cell` is not [`Trace`], because it takes a store without a barrier.
+    #[inline]
+    pub(crate) fn slots(&mut self, slots: &[Cell<Value>]) {
+        for slot in slots {
+            slot.get().trace(self);
+        }
     }
 }
 
@@ -121,75 +123,6 @@ impl WeakVisitor for Sweeper<'_> {
     }
 
     fn word_is_live(&mut self, word: Word) -> bool {
-        self.is_live(word)
+        self.is_live(Value::from_word(word))
     }
-}
-
-impl Trace for Value {
-    #[inline(always)]
-    fn trace(&self, tracer: &mut Tracer) {
-        tracer.marker.count_rescan(size_of::<Self>());
-        if let Some(cell) = self.as_cell() {
-            tracer.cell(cell);
-        }
-    }
-}
-
-impl Trace for ShapeId {
-    #[inline]
-    fn trace(&self, tracer: &mut Tracer) {
-        tracer.shape(*self);
-    }
-}
-
-impl<T: Trace + Copy> Trace for std::cell::Cell<T> {
-    #[inline(always)]
-    fn trace(&self, tracer: &mut Tracer) {
-        self.get().trace(tracer);
-    }
-}
-
-impl<A: Trace, B: Trace> Trace for (A, B) {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.0.trace(tracer);
-        self.1.trace(tracer);
-    }
-}
-
-macro_rules! trace_items {
-    ($($type:ty $(, const $length:ident)?;)*) => {$(
-        impl<T: Trace $(, const $length: usize)?> Trace for $type {
-            #[inline]
-            fn trace(&self, tracer: &mut Tracer) {
-                self.iter().for_each(|item| item.trace(tracer));
-            }
-        }
-    )*};
-}
-
-trace_items! {
-    Option<T>;
-    [T];
-    Box<[T]>;
-    [T; N], const N;
-    Vec<T>;
-    VecDeque<T>;
-}
-
-/// Implements [`Trace`] for a struct by tracing the listed fields: `trace_fields!(Pair: left, right);`
-///
-/// `=> copy` or `=> needless` at the end gives its [`Backup`](crate::Backup).
-#[macro_export]
-macro_rules! trace_fields {
-    ($type:ty $(: $($field:tt),+)? $(=> $backup:ident)?) => {
-        impl $crate::Trace for $type {
-            fn trace(&self, _tracer: &mut $crate::Tracer) {
-                $($($crate::Trace::trace(&self.$field, _tracer);)+)?
-            }
-
-            $(fn backup(&self) -> $crate::Backup<Self> {
-                $crate::Backup::$backup(self)
-            })?
-        }
-    };
 }

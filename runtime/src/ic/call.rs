@@ -26,7 +26,7 @@ pub fn record_call(vm: &mut Vm, caller: FeedbackCell, slot: &mut CallSlot, calle
 #[inline(never)]
 fn companion(vm: &mut Vm, caller: FeedbackCell, slot: &mut CallSlot, callee: Function) -> Function {
     let code = |function: Function| function.code().map(std::sync::Arc::as_ptr);
-    match Value::from(slot.companion).as_function() {
+    match Value::from_word(slot.companion).as_function() {
         Some(copy) if code(copy) == code(callee) && copy.context() == callee.context() => copy,
         // Copies that made copies would never stop in a recursion.
         None if caller.builtin().is_none() => {

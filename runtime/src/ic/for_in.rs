@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use crate::{CellKind, JsResult, KeyList, List, Object, PropertyFlags, Value, Vm};
+use crate::{CellKind, JsResult, KeyList, List, Object, PropertyFlags, Rooted, Value, Vm};
 
 /// An enumerator is a list of these.
 const OBJECT: usize = 0;
@@ -25,6 +25,7 @@ impl Object {
         let listed = (0..shape.slot_count()).filter_map(|index| shape.property_at(index));
         let listed = listed.filter(|(key, flags)| flags.contains(PropertyFlags::ENUMERABLE) && !key.is_symbol());
         let keys: Vec<Value> = listed.map(|(key, _)| key.0).collect();
+        let keys = Rooted::new(vm, keys);
         let keys = vm.new_list(&keys);
         vm.tenure(keys);
         vm.shapes[self.shape()].key_cache = Some(keys);
@@ -42,9 +43,7 @@ impl Object {
     }
 
     fn chain_keys(self, vm: &mut Vm) -> JsResult<List> {
-        // The set's keys are kept alive by the list.
-        let mut seen = KeyList::default();
-        let mut seen_set = HashSet::new();
+        let mut seen = Rooted::new(vm, HashSet::new());
         let mut keys = KeyList::default();
         let mut next = Some(self);
         while let Some(object) = next {
@@ -52,17 +51,14 @@ impl Object {
             next = object.get_prototype_of(vm)?;
             for key in own.iter().filter(|key| !key.is_symbol()) {
                 if let Some(property) = object.get_own_property(vm, key)?
-                    && seen_set.insert(key)
+                    && seen.get_mut(vm).insert(key)
+                    && property.is_enumerable()
                 {
-                    seen.push(vm, key);
-                    if property.is_enumerable() {
-                        keys.push(vm, key);
-                    }
+                    keys.push(vm, key);
                 }
             }
             vm.poll()?;
         }
-        std::hint::black_box(&seen);
         let keys = keys.to_values(vm);
         Ok(vm.new_list(&keys))
     }

@@ -28,7 +28,7 @@ fn number_type(number: Value) -> OperandTypes {
 
 #[inline(always)]
 fn both_ints(left: Value, right: Value) -> Option<(i32, i32)> {
-    Value::from_bits(left.bits() & right.bits()).is_int().then_some((left.bits() as i32, right.bits() as i32))
+    (left.bits() & right.bits() >= Value::NUMBER_TAG).then_some((left.bits() as i32, right.bits() as i32))
 }
 
 /// The result, if it is an int32 too.

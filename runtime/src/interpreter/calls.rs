@@ -49,9 +49,10 @@ pub fn not_callable(vm: &mut Vm, callee: Value, wanted: &str) -> Throw {
         let whole = position.span;
         let last = Span { start: position.focus.max(position.span.start), ..position.span };
         let fits = |span: &Span| (span.end.saturating_sub(span.start) as usize) <= MAX_QUOTED_CALLEE;
-        [whole, last].into_iter().filter(fits).map(|span| code.source.slice(span)).find(|text| !text.contains('\n'))
+        let mut texts = [whole, last].into_iter().filter(fits).map(|span| code.source.slice(span));
+        texts.find(|text| !text.contains('\n')).map(String::from)
     });
-    let name = quoted.map_or_else(|| vm.describe(callee), String::from);
+    let name = quoted.unwrap_or_else(|| vm.describe(callee));
     vm.type_error(format!("{name} is not a {wanted}"))
 }
 
@@ -77,7 +78,7 @@ pub(super) fn construct(vm: &mut Vm, function: Function, new_target: Value, argu
 
 #[inline(never)]
 pub(super) fn create_closure(vm: &mut Vm, frame: &Frame, child: ChildId, slot: Slot, context: Value) -> Function {
-    let cell = FeedbackCell::from_value(frame.linked().vector.words[slot.index()].into());
+    let cell = FeedbackCell::from_value(Value::from_word(frame.linked().vector.words[slot.index()]));
     let cell = cell.unwrap_or_else(|| frame.cell().child_cell(vm, child, slot));
     vm.new_closure(cell, context)
 }
@@ -85,7 +86,7 @@ pub(super) fn create_closure(vm: &mut Vm, frame: &Frame, child: ChildId, slot: S
 impl FeedbackCell {
     /// The cell of the closures that a `CreateClosure` of this cell's function makes. It is made if it is missing.
     pub fn child_cell(self, vm: &mut Vm, child: ChildId, slot: Slot) -> Self {
-        Self::from_value(self.linked_mut(vm).vector.words[slot.index()].into()).unwrap_or_else(|| {
+        Self::from_value(Value::from_word(self.linked_mut(vm).vector.words[slot.index()])).unwrap_or_else(|| {
             let code = self.code().expect("a linked cell has bytecode").children[child.index()].clone();
             let cell = vm.in_realm(self.realm(), |vm| vm.new_feedback_cell(code));
             self.linked_mut(vm).vector.words[slot.index()] = Value::from(cell).into();

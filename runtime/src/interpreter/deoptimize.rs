@@ -3,7 +3,7 @@
 use fanjet_bytecode::Reg;
 
 use super::{Frame, OsrEntry, Stack, dispatch, with_frame};
-use crate::{FeedbackCell, Value, Vm};
+use crate::{FeedbackCell, Trace, Value, Vm};
 
 /// An activation that native code stood for, as the interpreter would have had it.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub enum Completion {
 }
 
 /// How a frame goes on.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Trace)]
 pub enum Resume {
     /// It runs its current instruction.
     At,
@@ -41,6 +41,7 @@ pub enum Resume {
 }
 
 /// What [`deoptimize`] leaves for the interpreter frame that native code was entered from.
+#[derive(Trace)]
 pub(super) struct OsrExit {
     registers: Vec<Value>,
     pc: u32,

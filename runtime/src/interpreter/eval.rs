@@ -11,7 +11,7 @@ const COMPILER_BYTES_PER_CHARACTER: usize = 32;
 
 impl Vm {
     /// A function of the current realm that runs `code` over `context`.
-    pub fn instantiate_code(&mut self, code: Arc<FunctionCode>, context: Value) -> Function {
+    pub(crate) fn instantiate_code(&mut self, code: Arc<FunctionCode>, context: Value) -> Function {
         // The collector must hear of the bytecode, or a loop of `eval` would hardly ever start one.
         self.heap.charge(code.source.text().len() + size_of_val(&*code.ops));
         let cell = self.new_feedback_cell(code);
@@ -27,14 +27,19 @@ impl Vm {
 
     /// The name for code that the running function makes. It keeps that function's folder, for `import()`.
     fn generated_name(&self, maker: &str) -> Arc<str> {
-        let caller = self.frames().find(|(cell, _)| cell.is_user_code()).and_then(|(cell, _)| cell.code());
-        let name = caller.map_or("", |code| code.source.name());
+        let caller = self.frames().find(|(cell, _)| cell.is_user_code());
+        let name = caller.as_ref().and_then(|(cell, _)| cell.code()).map_or("", |code| code.source.name());
         let file = name.strip_suffix(" [eval]").or_else(|| name.strip_suffix(" [Function]")).unwrap_or(name);
         format!("{file} [{maker}]").into()
     }
 
+    /// An indirect `eval`, which sees only the global scope.
+    pub fn evaluate_globally(&mut self, source: Value) -> JsResult<Value> {
+        self.evaluate(source, None)
+    }
+
     /// PerformEval (19.2.1.1). A direct call gives the scope and the context of its caller.
-    pub fn evaluate(&mut self, source: Value, caller: Option<(&EvalScope, Value)>) -> JsResult<Value> {
+    pub(crate) fn evaluate(&mut self, source: Value, caller: Option<(&EvalScope, Value)>) -> JsResult<Value> {
         let Some(string) = source.as_string() else { return Ok(source) };
         self.ensure_room(string.len() * COMPILER_BYTES_PER_CHARACTER)?;
         let name = self.generated_name("eval");

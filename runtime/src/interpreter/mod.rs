@@ -22,7 +22,7 @@ use self::deoptimize::OsrExit;
 pub use self::deoptimize::{Completion, RebuiltFrame, Resume, deoptimize};
 pub use self::frame::Frame;
 pub use self::operations::{Operation, operation};
-use crate::{FeedbackCell, Function, JsResult, Throw, Value, Vm, trace_fields};
+use crate::{FeedbackCell, Function, JsResult, List, Throw, Trace, Value, Vm};
 
 /// Native code that takes over an interpreted activation at a loop header, or where a generator goes on.
 ///
@@ -34,15 +34,13 @@ pub type OsrEntry = unsafe extern "C" fn(*mut Vm, *mut Value) -> Value;
 const COMMON_REGISTERS: usize = 24;
 
 /// What the interpreter keeps for each engine.
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub(crate) struct State {
     /// The latest value of a `throw` statement, and the place of that.
     last_throw: Option<(Value, FeedbackCell)>,
     last_throw_pc: u32,
     osr_exit: Option<OsrExit>,
 }
-
-trace_fields!(State: last_throw);
 
 impl State {
     pub(crate) fn forget_failures(&mut self) {
@@ -134,14 +132,17 @@ pub fn frame_bytes(register_count: u16) -> usize {
 }
 
 /// Gives `frame` registers on the stack, which start with `values` and then hold `undefined`, and runs `run`.
+///
+/// `values` is no reference, because `run` may overwrite them, as a generator does when it suspends.
 #[inline]
-fn with_frame(vm: &mut Vm, frame: Frame, values: &[Value], stack: Stack, run: Activation<'_>) -> Value {
+fn with_frame(vm: &mut Vm, frame: Frame, values: *const [Value], stack: Stack, run: Activation<'_>) -> Value {
     #[inline(never)]
-    fn with_room<const N: usize>(vm: &mut Vm, frame: Frame, values: &[Value], run: Activation<'_>) -> Value {
+    fn with_room<const N: usize>(vm: &mut Vm, frame: Frame, values: *const [Value], run: Activation<'_>) -> Value {
         let mut room = [const { MaybeUninit::<Value>::uninit() }; N];
         let registers = &mut room[..frame.code().register_count.into()];
         let (given, others) = registers.split_at_mut(values.len());
-        given.write_copy_of_slice(values);
+        // SAFETY: the caller holds the values, and nothing changes them before `run`.
+        given.write_copy_of_slice(unsafe { &*values });
         others.fill(MaybeUninit::new(Value::UNDEFINED));
         // SAFETY: as many values as the code has registers are initialized, and they outlive the frame.
         run(vm, &unsafe { frame.with_registers(registers.as_mut_ptr().cast()) })
@@ -162,10 +163,10 @@ fn with_frame(vm: &mut Vm, frame: Frame, values: &[Value], stack: Stack, run: Ac
 }
 
 /// Continues a generator or async function at `pc`, with the registers that it saved.
-pub(crate) fn resume(vm: &mut Vm, function: Function, pc: u32, registers: &[Value]) -> JsResult<Value> {
+pub(crate) fn resume(vm: &mut Vm, function: Function, pc: u32, registers: List) -> JsResult<Value> {
     let cell = function.cell();
     let frame = Frame::new(vm, cell, &[]);
-    let result = with_frame(vm, frame, registers, Stack::Check, &mut |vm, frame| {
+    let result = with_frame(vm, frame, registers.as_ptr(), Stack::Check, &mut |vm, frame| {
         frame.set_pc(pc);
         frame.linked_while(vm, |vm| {
             let is_hot = frame.spend(frame.code().ops.len());

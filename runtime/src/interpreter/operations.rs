@@ -167,7 +167,7 @@ fn source_name(callee: Value) -> Arc<str> {
 
 /// The constant that the first two arguments name.
 fn constant(args: &[Value]) -> &Constant {
-    &closure(args[0]).code().expect("a closure has bytecode").constants[integer(args[1])]
+    &closure(args[0]).cell().fields().code.as_ref().expect("a closure has bytecode").constants[integer(args[1])]
 }
 
 /// What `make` gave for that constant when its site first ran.
@@ -189,7 +189,9 @@ fn create_regexp(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
         let duplicate = Value::from(vm.standard(Standard::DuplicateRegExp));
         Ok(vm.new_list(&[duplicate, original.into()]).into())
     })?;
-    let Some(&[duplicate, original]) = List::from_value(copier).map(List::values) else { unreachable!("it is a pair") };
+    let Some(&[duplicate, original]) = List::from_value(copier).map(List::unbounded_values) else {
+        unreachable!("it is a pair")
+    };
     duplicate.call(vm, original, &[])
 }
 
@@ -228,9 +230,8 @@ fn copy_data_properties(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
         let key = key.to_key(vm)?;
         excluded.push(vm, key);
     }
-    object(args[0]).copy_data_properties(vm, args[1], &excluded.iter().collect::<Vec<_>>())?;
-    // The list keeps the keys alive until here.
-    Ok(done(std::hint::black_box(&excluded)))
+    object(args[0]).copy_data_properties(vm, args[1], excluded.as_slice())?;
+    Ok(Value::UNDEFINED)
 }
 
 /// MethodDefinitionEvaluation (15.4.5)

@@ -75,7 +75,10 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
         }
 
         Op::CreateConstantArray { dst, constant } => {
-            r.set(dst, vm.new_array_from(List::from_value(frame.constant(constant)).map_or(&[], List::values)));
+            r.set(
+                dst,
+                vm.new_array_from(List::from_value(frame.constant(constant)).map_or(&[], List::unbounded_values)),
+            );
         }
         Op::AppendElement { array, src } => {
             r.get(array).as_array().map_or(Ok(()), |array| array.push(vm, r.get(src)))?

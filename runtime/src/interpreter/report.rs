@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use fanjet_bytecode::{Source, Span, SyntaxError};
 
-use crate::{ErrorType, FeedbackCell, Gc, PropertyFlags, StackFrame, Throw, Value, Vm, trace_fields};
+use crate::{ErrorType, FeedbackCell, Gc, PropertyFlags, StackFrame, Throw, Trace, Value, Vm};
 
-struct Location(Arc<Source>, Span);
-
-trace_fields!(Location);
+#[derive(Trace)]
+struct Location(#[trace(skip)] Arc<Source>, #[trace(skip)] Span);
 
 impl Vm {
     /// Throws `value`, as the `throw` statement at `pc` of `cell`'s function does.

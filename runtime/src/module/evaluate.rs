@@ -1,10 +1,10 @@
 //! Evaluates a graph of modules, with cycles and top-level `await` (16.2.1.6.1.3).
 
 use super::{Body, Module, Status, abandon, hosted, registry};
-use crate::{Args, Builtin, CallId, JsResult, Promise, PromiseSlots, Value, Vm, trace_fields};
+use crate::{Args, Builtin, CallId, JsResult, Promise, PromiseSlots, RootedVec, Trace, Value, Vm};
 
 /// The fields of a Cyclic Module Record that evaluation uses.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Trace)]
 pub(super) struct Progress {
     error: Option<Value>,
     ancestor_index: usize,
@@ -17,8 +17,6 @@ pub(super) struct Progress {
     /// The call that runs its body, once it waits for no other module.
     call: Option<CallId>,
 }
-
-trace_fields!(Progress: error, cycle_root, promise, async_parents);
 
 impl Progress {
     pub(super) fn has_failed(&self) -> bool {
@@ -96,10 +94,10 @@ pub(super) fn evaluate(vm: &mut Vm, module: Module) -> JsResult<Promise> {
         return Ok(promise);
     }
     let promise = vm.new_promise();
-    let mut stack = Vec::new();
+    let mut stack = RootedVec::empty(vm);
     let result = vm.attempt(|vm| evaluate_inner(vm, module, &mut stack));
-    let result = result.inspect_err(|_| abandon::with_unstarted_imports(vm, stack.clone()))?;
-    for failed in stack {
+    let result = result.inspect_err(|_| abandon::with_unstarted_imports(vm, stack.to_vec()))?;
+    for failed in stack.iter() {
         failed.finish(vm, result.err())?;
     }
     module.progress(vm).promise = Some(promise);
@@ -110,7 +108,7 @@ pub(super) fn evaluate(vm: &mut Vm, module: Module) -> JsResult<Promise> {
 }
 
 /// InnerModuleEvaluation. A module's place on the stack serves as its depth-first index.
-fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsResult<()> {
+fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut RootedVec<Module>) -> JsResult<()> {
     vm.check_stack()?;
     if module.is_abandoned(vm) {
         return Err(vm.type_error(format!("The evaluation of {} was ended", module.data(vm).name)));
@@ -121,8 +119,9 @@ fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsRes
     let index = stack.len();
     module.plain_data_mut(vm).status = Status::Evaluating;
     module.progress(vm).ancestor_index = index;
-    stack.push(module);
-    for mut required in module.data(vm).requested.clone() {
+    stack.push(vm, module);
+    let requested = module.data(vm).requested.clone();
+    for mut required in RootedVec::new(vm, requested).iter().copied() {
         evaluate_inner(vm, required, stack)?;
         if required.data(vm).status == Status::Evaluating {
             // Under `require`, it may be on the stack of an evaluation further out.
@@ -149,7 +148,7 @@ fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut Vec<Module>) -> JsRes
         start(vm, module)?;
     }
     if module.progress(vm).ancestor_index == index {
-        for member in stack.drain(index..) {
+        for member in stack.get_mut(vm).split_off(index) {
             let record = member.data_mut(vm);
             record.status =
                 if record.evaluation.async_order.is_some() { Status::EvaluatingAsync } else { Status::Evaluated };
@@ -175,7 +174,8 @@ fn async_fulfilled(vm: &mut Vm, module: Module) -> JsResult<()> {
         return Ok(());
     }
     module.finish(vm, None)?;
-    for ready in available_ancestors(vm, module) {
+    let ancestors = available_ancestors(vm, module);
+    for &ready in RootedVec::new(vm, ancestors).iter() {
         if ready.data(vm).status == Status::Evaluated {
             continue;
         }
@@ -214,11 +214,12 @@ fn available_ancestors(vm: &mut Vm, module: Module) -> Vec<Module> {
 
 /// AsyncModuleExecutionRejected
 fn async_rejected(vm: &mut Vm, module: Module, error: Value) -> JsResult<()> {
-    let mut pending = vec![module];
-    while let Some(module) = pending.pop() {
+    let mut pending = RootedVec::new(vm, vec![module]);
+    while let Some(module) = pending.pop(vm) {
         if module.data(vm).status != Status::Evaluated {
             module.finish(vm, Some(error))?;
-            pending.extend(module.progress(vm).async_parents.iter().rev());
+            let parents = module.progress(vm).async_parents.clone();
+            pending.get_mut(vm).extend(parents.into_iter().rev());
         }
     }
     Ok(())

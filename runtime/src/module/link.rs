@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::{ImportName, ModuleCode, Span};
-use rustc_hash::FxHashSet;
+use hashbrown::HashSet;
 
 use super::{Body, Module, Status, abandon, blame, hosted, import};
-use crate::{Context, Function, JsResult, JsString, Value, ValueList, Vm};
+use crate::{Context, Function, JsResult, JsString, Rooted, RootedVec, Value, ValueList, Vm};
 
 const BOX_SLOT: usize = ModuleCode::BOX_SLOT as usize;
 
@@ -71,21 +71,21 @@ pub(super) fn export_locals(vm: &mut Vm, module: Module) {
 
 /// LoadRequestedModules and Link. If an import fails, no module of the graph has changed its status.
 pub(super) fn link(vm: &mut Vm, root: Module) -> JsResult<()> {
-    let mut graph = Vec::new();
-    let mut seen = FxHashSet::default();
+    let mut graph = RootedVec::empty(vm);
+    let mut seen = Rooted::new(vm, HashSet::new());
     load_graph(vm, root, &mut graph, &mut seen)?;
-    let mut linker = Linker::default();
-    for &module in &graph {
+    let mut linker = Linker::new(vm);
+    for &module in graph.iter() {
         linker.bind_imports(vm, module)?;
     }
     linker.create_namespaces(vm)?;
-    for &module in &graph {
+    for &module in graph.iter() {
         // A hosted module that had to run early may have required it.
         if module.data(vm).status == Status::Unlinked {
             module.plain_data_mut(vm).status = Status::Linked;
             if let Some(body) = module.data(vm).function {
                 let declared = body.call(vm, Value::UNDEFINED, &[Value::TRUE]);
-                declared.inspect_err(|_| abandon::with_unstarted_imports(vm, graph.clone()))?;
+                declared.inspect_err(|_| abandon::with_unstarted_imports(vm, graph.to_vec()))?;
             }
         }
     }
@@ -93,50 +93,60 @@ pub(super) fn link(vm: &mut Vm, root: Module) -> JsResult<()> {
 }
 
 /// Lists the modules that are not linked yet, each after those that it requests.
-fn load_graph(vm: &mut Vm, module: Module, graph: &mut Vec<Module>, seen: &mut FxHashSet<Value>) -> JsResult<()> {
+fn load_graph(
+    vm: &mut Vm,
+    module: Module,
+    graph: &mut RootedVec<Module>,
+    seen: &mut Rooted<HashSet<Value>>,
+) -> JsResult<()> {
     vm.check_stack()?;
-    if module.data(vm).status != Status::Unlinked || !seen.insert(module.into()) {
+    if module.data(vm).status != Status::Unlinked || !seen.get_mut(vm).insert(module.into()) {
         return Ok(());
     }
     if let Some((code, _)) = source_of(vm, module) {
         let source = &code.body.source;
-        let requested = code.requests.iter().map(|request| {
-            import(vm, &request.specifier, source.name(), &request.attributes)
-                .map_err(|_| blame(vm, source, request.span))
-        });
-        let requested = requested.collect::<JsResult<Vec<Module>>>()?;
+        let mut requested = RootedVec::empty(vm);
+        for request in &code.requests {
+            let dependency = import(vm, &request.specifier, source.name(), &request.attributes)
+                .map_err(|_| blame(vm, source, request.span))?;
+            requested.push(vm, dependency);
+        }
         module.data_mut(vm).requested.clone_from(&requested);
-        for dependency in requested {
+        for &dependency in requested.iter() {
             load_graph(vm, dependency, graph, seen)?;
         }
     }
-    graph.push(module);
+    graph.push(vm, module);
     Ok(())
 }
 
 /// GetModuleNamespace, of a module that is linked.
 pub(super) fn namespace(vm: &mut Vm, module: Module) -> JsResult<Value> {
     vm.keep_during_job(module.into());
-    let mut linker = Linker::default();
+    let mut linker = Linker::new(vm);
     let namespace = linker.namespace_box(vm, module);
     linker.create_namespaces(vm)?;
     Ok(namespace.get(BOX_SLOT).or_undefined())
 }
 
-#[derive(Default)]
 struct Linker {
     /// The modules whose namespace boxes are wanted and empty.
-    wanted_namespaces: Vec<Module>,
+    wanted_namespaces: RootedVec<Module>,
 }
 
 impl Linker {
+    fn new(vm: &mut Vm) -> Self {
+        Self { wanted_namespaces: RootedVec::empty(vm) }
+    }
+
     /// InitializeEnvironment, up to the declarations.
     fn bind_imports(&mut self, vm: &mut Vm, module: Module) -> JsResult<()> {
         let Some((code, context)) = source_of(vm, module) else { return Ok(()) };
         let mut find = |vm: &mut Vm, request: usize, name: &ImportName, span: Span| {
             let exporter = module.data(vm).requested[request];
             let specifier = &code.requests[request].specifier;
-            let fault = match self.resolve_import(vm, exporter, name, &mut Vec::new())? {
+            let mut visited = RootedVec::empty(vm);
+            let fault = match self.resolve_import(vm, exporter, name, &mut visited)? {
                 Resolution::Found(export) => return Ok(export),
                 Resolution::Missing => "does not provide an export",
                 Resolution::Ambiguous => "has conflicting star exports",
@@ -160,7 +170,7 @@ impl Linker {
         vm: &mut Vm,
         exporter: Module,
         name: &ImportName,
-        visited: &mut Vec<(Module, JsString)>,
+        visited: &mut RootedVec<(Module, JsString)>,
     ) -> JsResult<Resolution> {
         let ImportName::Named(name) = name else { return Ok(Resolution::Found(self.namespace_box(vm, exporter))) };
         let name = vm.atom_from_text(name);
@@ -176,7 +186,7 @@ impl Linker {
         vm: &mut Vm,
         module: Module,
         name: JsString,
-        visited: &mut Vec<(Module, JsString)>,
+        visited: &mut RootedVec<(Module, JsString)>,
     ) -> JsResult<Resolution> {
         vm.check_stack()?;
         if let Some(&export) = module.data(vm).exports.get(&name) {
@@ -186,7 +196,7 @@ impl Linker {
         if visited.contains(&(module, name)) {
             return Ok(Resolution::Missing);
         }
-        visited.push((module, name));
+        visited.push(vm, (module, name));
         let chars = name.chars(vm);
         if let Some(export) = code.indirect_exports.iter().find(|export| chars == crate::Chars::from(&export.name)) {
             return self.resolve_import(vm, module.data(vm).requested[export.request], &export.import, visited);
@@ -210,21 +220,23 @@ impl Linker {
         let namespace = module.data(vm).namespace_box.unwrap_or_else(|| new_box(vm));
         module.data_mut(vm).namespace_box = Some(namespace);
         if is_empty_box(namespace) && !hosted::has_not_run(vm, module) {
-            self.wanted_namespaces.push(module);
+            self.wanted_namespaces.push(vm, module);
         }
         namespace
     }
 
     fn create_namespaces(&mut self, vm: &mut Vm) -> JsResult<()> {
-        while let Some(module) = self.wanted_namespaces.pop() {
+        while let Some(module) = self.wanted_namespaces.pop(vm) {
             let Some(namespace) = module.data(vm).namespace_box.filter(|&it| is_empty_box(it)) else {
                 continue;
             };
             let object = vm.new_namespace();
             let mut names = ValueList::new();
-            exported_names(vm, module, &mut names, &mut Vec::new())?;
+            let mut visited = RootedVec::empty(vm);
+            exported_names(vm, module, &mut names, &mut visited)?;
             for name in names.iter().filter_map(|name| name.as_string()) {
-                if let Resolution::Found(export) = self.resolve_export(vm, module, name, &mut Vec::new())? {
+                let mut visited = RootedVec::empty(vm);
+                if let Resolution::Found(export) = self.resolve_export(vm, module, name, &mut visited)? {
                     object.add_export(vm, name, export, BOX_SLOT);
                 }
             }
@@ -242,14 +254,14 @@ fn star_exporter(vm: &mut Vm, module: Module, request: usize) -> JsResult<Module
 }
 
 /// GetExportedNames, with repeats, and with any `default` of a star export, which then does not resolve.
-fn exported_names(vm: &mut Vm, module: Module, names: &mut ValueList, visited: &mut Vec<Module>) -> JsResult<()> {
+fn exported_names(vm: &mut Vm, module: Module, names: &mut ValueList, visited: &mut RootedVec<Module>) -> JsResult<()> {
     vm.check_stack()?;
     if visited.contains(&module) {
         return Ok(());
     }
-    visited.push(module);
+    visited.push(vm, module);
     let own: Vec<Value> = module.data(vm).exports.keys().map(|&name| name.into()).collect();
-    names.extend(vm, &own);
+    vm.with_root(&own, |vm| names.extend(vm, &own));
     let Some((code, _)) = source_of(vm, module) else { return Ok(()) };
     for export in &code.indirect_exports {
         let name = vm.atom_from_text(&export.name);

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Backup, Builtin, Context, ErrorType, Function, Gc, Job, JsResult, JsString, Object, Promise, PromiseSlots,
-    PropertyFlags, Throw, Trace, Tracer, Value, ValueList, Vm, trace_fields,
+    PropertyFlags, Throw, Trace, Value, ValueList, Vm,
 };
 
 /// In an ES module's context this holds the module, which thus lives as long as any of its functions.
@@ -100,7 +100,7 @@ enum Body {
     Defined,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Trace)]
 enum Status {
     Unlinked,
     Linked,
@@ -110,9 +110,11 @@ enum Status {
 }
 
 /// What a [`Module`] holds.
-#[derive(Clone)]
+#[derive(Clone, Trace)]
+#[trace(backup = Backup::copy)]
 pub struct Record {
     name: Arc<str>,
+    #[trace(skip)]
     body: Body,
     status: Status,
     /// The closure of an ES module's body; its context holds the module's variables.
@@ -133,47 +135,16 @@ pub struct Record {
     evaluation: evaluate::Progress,
 }
 
-impl Trace for Record {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.function.trace(tracer);
-        self.requested.trace(tracer);
-        for (name, export) in &self.exports {
-            name.trace(tracer);
-            export.trace(tracer);
-        }
-        self.namespace_box.trace(tracer);
-        self.meta.trace(tracer);
-        self.value.trace(tracer);
-        self.host_data.trace(tracer);
-        self.evaluation.trace(tracer);
-    }
-
-    fn backup(&self) -> Backup<Self> {
-        Backup::copy(self)
-    }
-}
-
 /// A realm keeps its modules alive, and one that has been replaced lasts at least until the job queue is empty. So they
 /// may sit in a `Vec`. Work that starts from one which may have been replaced earlier must keep it for as long.
 pub type Module = Gc<Record>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Trace)]
+#[trace(backup = Backup::copy)]
 struct Registry {
     modules: HashMap<Arc<str>, Module>,
     /// How many modules have started to evaluate asynchronously.
     async_count: u32,
-}
-
-impl Trace for Registry {
-    fn trace(&self, tracer: &mut Tracer) {
-        for module in self.modules.values() {
-            module.trace(tracer);
-        }
-    }
-
-    fn backup(&self) -> Backup<Self> {
-        Backup::copy(self)
-    }
 }
 
 fn registry(vm: &mut Vm) -> Gc<Registry> {
@@ -275,13 +246,12 @@ fn link_and_evaluate(vm: &mut Vm, module: Module) -> JsResult<Promise> {
 }
 
 /// What `import()` was given, until its job runs.
+#[derive(Trace)]
 struct DynamicImport {
     specifier: String,
     referrer: Arc<str>,
     attributes: Vec<(String, String)>,
 }
-
-trace_fields!(DynamicImport);
 
 static GIVE_NAMESPACE: Builtin = Builtin::new("", 0, |vm, args| match Module::from_value(args.captured()) {
     Some(module) => link::namespace(vm, module),

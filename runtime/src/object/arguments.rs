@@ -53,7 +53,7 @@ impl Vm {
 impl Object {
     /// Turns a new sloppy `arguments` object into a mapped one. `map` is the context, and then for each parameter
     /// its slot there as an int32, or 0 if it has none.
-    pub fn map_arguments(self, vm: &mut Vm, map: &[Value]) {
+    pub(crate) fn map_arguments(self, vm: &mut Vm, map: &[Value]) {
         assert!(self.kind() == CellKind::Arguments);
         let map = vm.new_list(&map[..map.len().min(Array(self).len() as usize + 1)]);
         self.store(vm, MAP_PLACE, map.into());
@@ -69,13 +69,16 @@ impl Object {
 
     /// The variable that element `index` is an alias of.
     fn mapping(self, index: u32) -> Option<(Context, usize)> {
-        let map = self.parameter_map()?.values();
+        let map = self.parameter_map()?;
+        let map = map.values();
         let slot = map.get(index as usize + 1)?.as_int().filter(|&slot| slot != 0)?;
         Some((Context::from_value(map[0])?, slot as usize))
     }
 
     pub(super) fn unmap_argument(self, vm: &mut Vm, index: u32) {
-        if let Some(map) = self.parameter_map().filter(|_| self.mapping(index).is_some()) {
+        if let Some(map) = self.parameter_map()
+            && self.mapping(index).is_some()
+        {
             map.set(vm, index as usize + 1, Value::int(0));
         }
     }

@@ -69,10 +69,25 @@ impl Array {
 
     /// The dense elements, for reordering. Storing a new value needs [`Self::set_dense`].
     #[inline]
-    pub fn reorder(self, _vm: &mut Vm) -> &mut [Value] {
+    pub(crate) fn reorder(self, _vm: &mut Vm) -> &mut [Value] {
         let dense = self.fields().indexed.dense();
         // SAFETY: the values are in `Cell`s, and nothing else can reach them while the `Vm` is borrowed exclusively.
         unsafe { std::slice::from_raw_parts_mut(dense.as_ptr() as *mut Value, dense.len()) }
+    }
+
+    /// Reverses the dense elements.
+    pub fn reverse(self, vm: &mut Vm) {
+        self.reorder(vm).reverse();
+    }
+
+    /// Copies the dense elements in `range` to the indices from `target` on.
+    pub fn copy_within(self, vm: &mut Vm, range: Range<usize>, target: usize) {
+        self.reorder(vm).copy_within(range, target);
+    }
+
+    /// Moves the dense elements that are `undefined` to the end, and keeps the order of the others.
+    pub fn move_undefined_last(self, vm: &mut Vm) {
+        self.reorder(vm).sort_by_key(|item| item.is_undefined());
     }
 
     /// Stores a value or a hole below the length of an array with fast elements.
@@ -107,7 +122,7 @@ impl Array {
 
     /// Removes the last value or hole of an array with fast elements.
     #[inline]
-    pub fn pop(self) -> Option<Value> {
+    pub fn pop(self, _vm: &mut Vm) -> Option<Value> {
         let last = self.fields().indexed.dense().last()?;
         self.fields().indexed.length.set(self.len() - 1);
         Some(last.replace(Value::HOLE))

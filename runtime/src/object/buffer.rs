@@ -29,8 +29,10 @@ impl Drop for BufferData {
     }
 }
 
-impl Trace for BufferData {
+// SAFETY: the views are its only handles, and are swept: the data is in a cell before it has any.
+unsafe impl Trace for BufferData {
     fn trace(&self, tracer: &mut Tracer) {
+        let Self { bytes: _, max_byte_length: _, detached: _, views: _, is_stressed: _ } = self;
         tracer.sweep_later();
     }
 
@@ -49,11 +51,9 @@ impl Trace for BufferData {
 }
 
 /// An `ArrayBuffer`. It dereferences to [`Object`].
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Trace)]
 #[repr(transparent)]
 pub struct ArrayBuffer(Host<BufferData>);
-
-crate::trace_fields!(ArrayBuffer: 0);
 
 impl Deref for ArrayBuffer {
     type Target = Object;
@@ -148,7 +148,9 @@ impl ArrayBuffer {
         vm.break_protector(Protector::FixedBuffers);
         vm.note_irreversible(*self);
         let data = self.0.plain_data_mut(vm);
-        data.views.iter().for_each(|view| view.refresh((!data.detached).then_some(&mut data.bytes)));
+        for view in data.views.iter() {
+            view.refresh((!data.detached).then_some(&mut data.bytes));
+        }
     }
 
     pub(super) fn add_view(self, vm: &mut Vm, view: TypedArray) {

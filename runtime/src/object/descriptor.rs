@@ -5,7 +5,7 @@ use std::cell::Cell;
 use fanjet_heap::Header;
 
 use crate::cell::handle;
-use crate::{CellKind, JsResult, Object, PropertyKey, Value, Vm};
+use crate::{CellKind, JsResult, Object, PropertyKey, Trace, Value, Vm};
 
 bitflags::bitflags! {
     /// A property's attributes.
@@ -97,15 +97,14 @@ impl Vm {
 }
 
 /// An existing property: a complete descriptor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Trace)]
 pub struct Property {
     /// The value, or the [`Accessor`].
     pub value: Value,
     /// The attributes.
+    #[trace(skip)]
     pub flags: PropertyFlags,
 }
-
-crate::trace_fields!(Property: value);
 
 impl Property {
     /// A property with these parts.
@@ -146,7 +145,7 @@ impl Property {
 }
 
 /// A change to a property. Any field may be absent.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Trace)]
 #[allow(missing_docs)]
 pub struct PropertyDescriptor {
     pub value: Option<Value>,
@@ -156,8 +155,6 @@ pub struct PropertyDescriptor {
     pub enumerable: Option<bool>,
     pub configurable: Option<bool>,
 }
-
-crate::trace_fields!(PropertyDescriptor: value, get, set);
 
 impl From<Property> for PropertyDescriptor {
     fn from(property: Property) -> Self {
@@ -232,7 +229,9 @@ impl PropertyDescriptor {
             (names.configurable, self.configurable.map(Value::from)),
         ];
         for (key, value) in fields {
-            value.into_iter().for_each(|value| object.add_property(vm, key, value, PropertyFlags::DEFAULT));
+            if let Some(value) = value {
+                object.add_property(vm, key, value, PropertyFlags::DEFAULT);
+            }
         }
         object
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use fanjet_heap::CellPtr;
 
+use super::element_header::{DroppedSlots, LeadingHoles};
 use super::{ABANDONED, Array, IntegrityLevel, Object, Property, PropertyFlags};
 use crate::cell::trailing_values;
 use crate::shape::{ShapeFlags, Transition};
@@ -38,18 +39,9 @@ pub(super) const MAX_DENSE_LENGTH: u32 = 1 << 30;
 /// About what a B-tree takes per entry.
 const SPARSE_ENTRY_BYTES: usize = 40;
 
-#[derive(Default)]
+#[derive(Default, Trace)]
+#[trace(external_size = |sparse| sparse.0.len() * SPARSE_ENTRY_BYTES)]
 pub(super) struct Sparse(pub(super) BTreeMap<u32, Property>);
-
-impl Trace for Sparse {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.0.values().for_each(|property| property.trace(tracer));
-    }
-
-    fn external_size(&self) -> usize {
-        self.0.len() * SPARSE_ENTRY_BYTES
-    }
-}
 
 /// The fields that lead to an object's indexed properties.
 #[repr(C)]
@@ -77,7 +69,7 @@ impl Indexed {
     }
 
     pub(super) fn sparse(&self) -> Option<Gc<Sparse>> {
-        Gc::from_value(self.elements.get()?.into())
+        Gc::from_value(Value::from_cell(self.elements.get()?))
     }
 
     pub(super) fn copy_from(&self, other: &Self) {
@@ -98,17 +90,16 @@ impl Indexed {
             None => {}
         }
         if may_hold_cells {
-            self.dense().trace(tracer);
+            tracer.slots(self.dense());
         }
     }
 
     /// Drops the first of more than [`MAX_MOVED_BY_SHIFT`] dense elements without moving the others.
-    /// Its slot becomes a stand-in for the
-    /// buffer's header, with the distance to the real one.
+    /// Its slot becomes a stand-in for the buffer's header, with the distance to the real one.
     pub(super) fn drop_first(&self) {
         let Some(start) = self.elements.get() else { return };
-        let dropped = (start.address() - whole_buffer(start).address()) / size_of::<Value>() + 1;
-        self.buffer()[0].set(Value::int(dropped as i32));
+        let DroppedSlots(dropped) = DroppedSlots::before(start);
+        self.buffer()[0].set(DroppedSlots(dropped + 1).stand_in());
         // SAFETY: the address is inside the buffer, and only `whole_buffer` reads a header there.
         self.elements.set(Some(unsafe { CellPtr::from_address(start.address() + size_of::<Value>()) }));
         self.length.update(|length| length - 1);
@@ -117,15 +108,17 @@ impl Indexed {
 
     fn replace(&self, elements: CellPtr, capacity: usize) {
         let old = self.elements.replace(Some(elements));
-        old.into_iter().for_each(|old| whole_buffer(old).header().flags.set(ABANDONED));
+        if let Some(old) = old {
+            whole_buffer(old).header().flags.set(ABANDONED);
+        }
         self.capacity.set(capacity as u32);
     }
 }
 
-/// The cell that a pointer to elements leads into. An integer, read as a header, has the blank kind.
+/// The cell that a pointer to elements leads into.
 #[inline]
 fn whole_buffer(start: CellPtr) -> CellPtr {
-    let dropped = if CellKind::of(start) == CellKind::Blank { start.header().shape.get() as usize } else { 0 };
+    let DroppedSlots(dropped) = DroppedSlots::before(start);
     // SAFETY: `drop_first` has counted the slots since the cell's start.
     unsafe { CellPtr::from_address(start.address() - dropped * size_of::<Value>()) }
 }
@@ -215,11 +208,9 @@ impl Object {
         }
     }
 
-    /// How many slots at the start of the dense buffer are known to be holes. The buffer's header has the count in the
-    /// place of a shape. Arrays keep none, because their holes are filled in many places, such as native code.
-    fn leading_holes<'a>(self, indexed: &Indexed) -> Option<&'a Cell<u32>> {
+    fn leading_holes(self, indexed: &Indexed) -> Option<LeadingHoles> {
         let has_count = !self.kind().has_array_layout() && indexed.capacity.get() != 0;
-        if has_count { Some(&indexed.elements.get()?.header().shape) } else { None }
+        if has_count { indexed.elements.get().map(LeadingHoles::of) } else { None }
     }
 
     /// The indices in use, ascending. An object whose keys only move upwards is not searched from zero each time.
@@ -229,7 +220,7 @@ impl Object {
             return sparse.data(vm).0.keys().copied().collect();
         }
         let holes = self.leading_holes(indexed);
-        let start = holes.map_or(0, Cell::get);
+        let start = holes.map_or(0, LeadingHoles::get);
         let slots = (start..).zip(&indexed.dense()[start as usize..]);
         let indices: Vec<u32> = slots.filter(|(_, slot)| !slot.get().is_hole()).map(|(at, _)| at).collect();
         if let Some(holes) = holes {
@@ -314,7 +305,9 @@ impl Object {
     pub(super) fn reallocate_elements(self, vm: &mut Vm, indexed: &Indexed, capacity: usize) {
         let cell = vm.allocate(layout::ELEMENTS_VALUES + capacity * size_of::<Value>(), CellKind::Elements, 0);
         let buffer = trailing_values(cell, layout::ELEMENTS_VALUES);
-        buffer.iter().zip(indexed.dense()).for_each(|(new, old)| new.set(old.get()));
+        for (new, old) in buffer.iter().zip(indexed.dense()) {
+            new.set(old.get());
+        }
         indexed.replace(cell, buffer.len());
         vm.write_barrier(self.0);
     }
@@ -343,7 +336,9 @@ impl Object {
             return Ok(());
         }
         self.reserve_elements(vm, length as usize)?;
-        sparse.data(vm).0.iter().for_each(|(&index, property)| indexed.buffer()[index as usize].set(property.value));
+        for (&index, property) in sparse.data(vm).0.iter() {
+            indexed.buffer()[index as usize].set(property.value);
+        }
         self.note_kinds(MAY_HOLD_DOUBLES);
         self.set_flags(self.flags() & !SLOW_ELEMENTS);
         self.change_shape(vm, Transition::Clear(ShapeFlags::SLOW_ELEMENTS));
@@ -383,7 +378,9 @@ impl Object {
         } else if is_same && indexed.buffer().len() <= elements.len() * 2 + MAX_GAP as usize {
             return Ok(());
         }
-        indexed.dense().iter().for_each(|slot| slot.set(Value::HOLE));
+        for slot in indexed.dense().iter() {
+            slot.set(Value::HOLE);
+        }
         indexed.length.set(0);
         let fitting = elements.len()..=elements.len() * 2 + MAX_GAP as usize;
         if indexed.sparse().is_some() || !fitting.contains(&indexed.buffer().len()) {
@@ -392,7 +389,9 @@ impl Object {
         if let Some(holes) = self.leading_holes(indexed) {
             holes.set(0);
         }
-        indexed.buffer().iter().zip(elements).for_each(|(slot, &value)| self.store_dense(vm, slot, value));
+        for (slot, &value) in indexed.buffer().iter().zip(elements) {
+            self.store_dense(vm, slot, value);
+        }
         indexed.length.set(length);
         Ok(())
     }
@@ -401,7 +400,9 @@ impl Object {
         let frozen = if self.kind() == CellKind::Array { SEALED | FROZEN | FIXED_LENGTH } else { SEALED | FROZEN };
         self.slow_down_elements(vm, if level == IntegrityLevel::Sealed { SEALED } else { frozen });
         if let Some(sparse) = self.indexed().and_then(Indexed::sparse) {
-            sparse.plain_data_mut(vm).0.values_mut().for_each(|property| property.flags -= level.forbidden());
+            for property in sparse.plain_data_mut(vm).0.values_mut() {
+                property.flags -= level.forbidden();
+            }
         }
     }
 }
@@ -410,15 +411,16 @@ impl Vm {
     /// A buffer for `capacity` elements, for compiled code to put in place of `old`, whose first `length` it takes.
     pub(crate) fn larger_elements(&mut self, old: Option<CellPtr>, length: usize, capacity: u32) -> Option<CellPtr> {
         let size = layout::ELEMENTS_VALUES + capacity as usize * size_of::<Value>();
-        (capacity <= MAX_DENSE_LENGTH && self.heap.has_room_for(size)).then_some(())?;
+        if capacity > MAX_DENSE_LENGTH || !self.heap.has_room_for(size) {
+            return None;
+        }
         let new = self.allocate(size, CellKind::Elements, 0);
         if let Some(old) = old {
             let whole = whole_buffer(old);
             let from = trailing_values(whole, old.address() - whole.address() + layout::ELEMENTS_VALUES);
-            trailing_values(new, layout::ELEMENTS_VALUES)
-                .iter()
-                .zip(&from[..length])
-                .for_each(|(new, old)| new.set(old.get()));
+            for (new, old) in trailing_values(new, layout::ELEMENTS_VALUES).iter().zip(&from[..length]) {
+                new.set(old.get());
+            }
             whole.header().flags.set(ABANDONED);
         }
         Some(new)

@@ -4,6 +4,7 @@ mod arguments;
 mod array;
 mod buffer;
 mod descriptor;
+mod element_header;
 mod element_type;
 mod elements;
 mod methods;
@@ -68,7 +69,7 @@ impl Storage {
 
     fn trace_contents(self, tracer: &mut Tracer) {
         self.fields().indexed.trace(tracer, true);
-        self.slots().trace(tracer);
+        tracer.slots(self.slots());
     }
 }
 
@@ -83,7 +84,7 @@ pub(crate) fn trace_unowned_buffer(cell: CellPtr, tracer: &mut Tracer) {
     match CellKind::of(cell) {
         _ if cell.header().flags.get() & ABANDONED != 0 => {}
         CellKind::Storage => Storage(cell).trace_contents(tracer),
-        _ => trailing_values(cell, layout::ELEMENTS_VALUES).trace(tracer),
+        _ => tracer.slots(trailing_values(cell, layout::ELEMENTS_VALUES)),
     }
 }
 
@@ -147,7 +148,7 @@ impl Object {
     }
 
     /// Gives the object room for at least `capacity` out-of-line slots. Native code must not replace storage itself.
-    pub fn grow_storage(self, vm: &mut Vm, capacity: usize) {
+    pub(crate) fn grow_storage(self, vm: &mut Vm, capacity: usize) {
         let old = self.fields().storage.get();
         if old.is_some_and(|old| old.slots().len() >= capacity) {
             return;
@@ -155,7 +156,9 @@ impl Object {
         let new = Storage(vm.allocate(layout::STORAGE_SLOTS + capacity * size_of::<Value>(), CellKind::Storage, 0));
         if let Some(old) = old {
             new.fields().indexed.copy_from(&old.fields().indexed);
-            new.slots().iter().zip(old.slots()).for_each(|(new, old)| new.set(old.get()));
+            for (new, old) in new.slots().iter().zip(old.slots()) {
+                new.set(old.get());
+            }
             old.0.header().flags.set(ABANDONED);
         }
         self.fields().storage.set(Some(new));
@@ -178,7 +181,7 @@ impl Object {
             }
             _ => layout::OBJECT_SLOTS,
         };
-        trailing_values(self.0, values_start).trace(tracer);
+        tracer.slots(trailing_values(self.0, values_start));
     }
 }
 
@@ -218,7 +221,9 @@ impl Vm {
         if !rest.is_empty() {
             object.grow_storage(self, storage_capacity_for(rest.len()));
             let slots = object.fields().storage.get().map_or(&[][..], Storage::slots);
-            slots.iter().zip(rest).for_each(|(slot, &value)| slot.set(value));
+            for (slot, &value) in slots.iter().zip(rest) {
+                slot.set(value);
+            }
         }
         object
     }

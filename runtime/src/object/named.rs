@@ -53,7 +53,9 @@ impl Object {
         if let Some(last) = values.len().checked_sub(1) {
             self.reserve(vm, vm.shapes[shape].place(last));
         }
-        values.iter().enumerate().for_each(|(index, &value)| self.store(vm, vm.shapes[shape].place(index), value));
+        for (index, &value) in values.iter().enumerate() {
+            self.store(vm, vm.shapes[shape].place(index), value);
+        }
         self.move_to_shape(vm, shape);
     }
 

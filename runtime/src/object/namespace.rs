@@ -4,20 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::{Object, ObjectCell, Property, PropertyDescriptor, PropertyFlags};
 use crate::cell::object_handle;
-use crate::{CellKind, Context, Gc, JsResult, JsString, PropertyKey, Trace, Tracer, Vm};
+use crate::{CellKind, Context, Gc, JsResult, JsString, PropertyKey, Trace, Vm};
 
-#[derive(Default)]
+#[derive(Default, Trace)]
 struct Exports {
     bindings: FxHashMap<PropertyKey, (Context, usize)>,
     /// Sorted by their text.
     names: Vec<(JsString, PropertyKey)>,
-}
-
-impl Trace for Exports {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.bindings.values().for_each(|(context, _)| context.trace(tracer));
-        self.names.trace(tracer);
-    }
 }
 
 #[repr(C)]

@@ -42,7 +42,10 @@ impl Object {
     /// Stores an element of an array or an ordinary object, if its elements can be changed and added freely.
     #[inline]
     fn store_own_dense(self, vm: &mut Vm, key: PropertyKey, value: Value) -> JsResult<bool> {
-        let Some(index) = key.as_index().filter(|_| self.flags() & SLOW_ELEMENTS == 0) else { return Ok(false) };
+        let Some(index) = key.as_index() else { return Ok(false) };
+        if self.flags() & SLOW_ELEMENTS != 0 {
+            return Ok(false);
+        }
         match self.as_array() {
             Some(array) if index < array.len() => array.set_dense(vm, index as usize, value),
             Some(array) if index == array.len() => array.push(vm, value)?,
@@ -158,7 +161,9 @@ impl Object {
     pub fn enumerable_keys(self, vm: &mut Vm) -> JsResult<KeyList> {
         let mut keys = KeyList::default();
         if let Some(cached) = self.cached_own_keys(vm) {
-            cached.values().iter().for_each(|&key| keys.push(vm, PropertyKey(key)));
+            for &key in cached.values().iter() {
+                keys.push(vm, PropertyKey(key));
+            }
             return Ok(keys);
         }
         for key in self.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
@@ -184,10 +189,11 @@ impl Object {
     ) -> JsResult<()> {
         let mut visit_slowly = |vm: &mut Vm, key: PropertyKey, known: Option<Property>| {
             let value = match known {
-                Some(property) => property.is_enumerable().then(|| property.read(vm, self.into())),
-                None => self.get_own_property(vm, key)?.is_some_and(Property::is_enumerable).then(|| self.get(vm, key)),
+                Some(property) if property.is_enumerable() => property.read(vm, self.into())?,
+                None if self.get_own_property(vm, key)?.is_some_and(Property::is_enumerable) => self.get(vm, key)?,
+                _ => return Ok(()),
             };
-            value.map_or(Ok(()), |value| visit(vm, key, value?))
+            visit(vm, key, value)
         };
         if !self.is_plain_record(vm) {
             return self

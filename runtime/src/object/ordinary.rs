@@ -70,9 +70,10 @@ impl Object {
             let Some(setter) = accessor.setter().as_function() else { return Ok(false) };
             return setter.call(vm, receiver, &[value]).map(|_| true);
         }
-        let Some(receiver) = receiver.as_object().filter(|_| found.is_none_or(Property::is_writable)) else {
+        if !found.is_none_or(Property::is_writable) {
             return Ok(false);
-        };
+        }
+        let Some(receiver) = receiver.as_object() else { return Ok(false) };
         match receiver.get_own_property(vm, key)? {
             Some(existing) if !existing.is_writable() => Ok(false),
             Some(_) => receiver.define_own_property(vm, key, PropertyDescriptor::of_value(value)),
@@ -94,7 +95,11 @@ impl Object {
         }
         match self.kind() {
             CellKind::Array | CellKind::StringWrapper => keys.push(vm, vm.names.length),
-            CellKind::Namespace => Namespace(self).export_keys(vm).into_iter().for_each(|key| keys.push(vm, key)),
+            CellKind::Namespace => {
+                for key in Namespace(self).export_keys(vm) {
+                    keys.push(vm, key);
+                }
+            }
             _ => {}
         }
         for symbols in [false, true] {

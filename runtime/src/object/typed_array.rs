@@ -168,7 +168,10 @@ impl Object {
     /// This typed array and an index, if `key` is numeric (7.1.21). A number that is no index is out of bounds.
     #[inline]
     pub(super) fn typed_element(self, vm: &mut Vm, key: PropertyKey) -> Option<(TypedArray, usize)> {
-        let view = self.as_typed_array().filter(|_| may_be_numeric(key))?;
+        let view = self.as_typed_array()?;
+        if !may_be_numeric(key) {
+            return None;
+        }
         let Some(name) = key.as_atom() else { return Some((view, key.as_index()? as usize)) };
         let text = name.chars(vm);
         (text == "-0" || vm.number_to_string(ops::string_to_number(text)).equals(vm, name))

@@ -6,7 +6,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::{Hint, power, remainder, to_int32};
 use crate::bigint::steps::{self, STEP_BITS};
-use crate::{BigInt, JsResult, Value, Vm};
+use crate::{BigInt, JsResult, Value, Vm, keep_alive};
 
 /// ApplyStringOrNumericBinaryOperator (13.15.3)
 pub fn binary(vm: &mut Vm, op: BinaryOp, mut left: Value, mut right: Value) -> JsResult<Value> {
@@ -26,7 +26,8 @@ pub fn binary(vm: &mut Vm, op: BinaryOp, mut left: Value, mut right: Value) -> J
         (_, Some((left, right))) => {
             let result = on_bigints(vm, op, left.get(), right.get())?;
             // A poll may collect, and pointers to the digits do not keep their cells.
-            std::hint::black_box([left, right]);
+            keep_alive(left);
+            keep_alive(right);
             vm.try_new_bigint(result).map(Value::from)
         }
         _ => Err(vm.type_error("Cannot mix BigInt and other types, use explicit conversions")),
@@ -98,7 +99,8 @@ fn on_bigints(vm: &mut Vm, op: BinaryOp, left: &Integer, right: &Integer) -> JsR
 /// Any numeric operator with one operand.
 pub fn unary(vm: &mut Vm, op: UnaryOp, value: Value) -> JsResult<Value> {
     let value = value.to_numeric(vm)?;
-    let Some(bigint) = value.as_bigint().filter(|_| op != UnaryOp::ToNumber) else {
+    let bigint = if op == UnaryOp::ToNumber { None } else { value.as_bigint() };
+    let Some(bigint) = bigint else {
         let number = value.to_number(vm)?;
         return Ok(match op {
             UnaryOp::Increment => Value::number(number + 1.0),

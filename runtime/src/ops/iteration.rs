@@ -1,17 +1,15 @@
 //! Operations on iterator objects (7.4).
 
-use crate::{Array, Function, JsResult, Object, Standard, Throw, Value, ValueList, Vm};
+use crate::{Array, Function, JsResult, Object, Standard, Throw, Trace, Value, ValueList, Vm};
 
 /// An iterator with its `next` method.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub struct IteratorRecord {
     /// The iterator.
     pub iterator: Object,
     /// What its `next` property was, which may not be callable.
     pub next: Value,
 }
-
-crate::trace_fields!(IteratorRecord: iterator, next);
 
 impl IteratorRecord {
     /// GetIteratorDirect (7.4.2)
@@ -112,8 +110,8 @@ impl Vm {
     /// An array iterator over `source` that goes on at `index`. It gives keys, values or entries for a `mode` of 0, 1
     /// or 2. Its state is in the private properties that [`Symbols`](crate::Symbols) names, for a self-hosted `next`.
     pub fn new_array_iterator(&mut self, source: Object, index: Value, mode: i32) -> Object {
+        #[derive(Trace)]
         struct IteratorShape(crate::ShapeId);
-        crate::trace_fields!(IteratorShape: 0);
         let shape = self.realm_state(|vm| {
             let prototype = vm.standard(Standard::ArrayIteratorPrototype);
             let symbols = vm.symbols;

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use super::definition::{Base, Content};
 use super::{Definition, Member, Realm, Standard};
-use crate::{Builtin, Function, Object, PropertyFlags, PropertyKey, Value, Vm};
+use crate::{Builtin, Function, Object, PropertyFlags, PropertyKey, Trace, Value, Vm};
 
 static FUNCTION_PROTOTYPE: Builtin = Builtin::new("", 0, |_, _| Ok(Value::UNDEFINED));
 
 /// What a property that has not been made yet will hold. Its slot holds the index of this record.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub(super) struct LazyProperty {
+    #[trace(skip)]
     realm: Realm,
+    #[trace(skip)]
     source: Source,
     /// A hole until it is made. It is kept, because an alias must get the same value.
     pub(super) value: Value,

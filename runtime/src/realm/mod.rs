@@ -16,7 +16,7 @@ use self::host_globals::HostGlobal;
 pub use self::host_globals::{LazyGlobal, MakeGlobal};
 use self::instantiate::LazyProperty;
 pub use self::standard::Standard;
-use crate::{CellKind, FeedbackCell, Gc, Object, Trace, Tracer, Value, Vm};
+use crate::{CellKind, FeedbackCell, Gc, Object, Trace, Value, Vm};
 
 /// Names a realm of an engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +34,7 @@ impl Realm {
 }
 
 /// The shapes of the objects that a realm makes most.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Trace)]
 pub struct RealmShapes {
     /// `{}`
     pub object: ShapeId,
@@ -44,6 +44,7 @@ pub struct RealmShapes {
     pub iterator_result: ShapeId,
 }
 
+#[derive(Trace)]
 struct RealmData {
     standards: [Option<Object>; Standard::COUNT],
     shapes: RealmShapes,
@@ -55,10 +56,13 @@ struct RealmData {
     states: FxHashMap<TypeId, Value>,
 }
 
+#[derive(Trace)]
 pub(crate) struct Realms {
+    #[trace(skip)]
     library: Library,
     all: Vec<RealmData>,
     lazy: Vec<LazyProperty>,
+    #[trace(skip)]
     host_globals: Vec<HostGlobal>,
 }
 
@@ -74,27 +78,6 @@ impl Realms {
 
     fn data_mut(&mut self, realm: Realm) -> &mut RealmData {
         &mut self.all[realm.0 as usize]
-    }
-}
-
-impl Trace for Realms {
-    fn trace(&self, tracer: &mut Tracer) {
-        for realm in &self.all {
-            let RealmShapes { object, array, iterator_result } = realm.shapes;
-            [object, array, iterator_result].trace(tracer);
-            realm.standards.trace(tracer);
-            realm.arguments.trace(tracer);
-            realm.lexicals.trace(tracer);
-            for cell in realm.shared_cells.values() {
-                cell.trace(tracer);
-            }
-            for state in realm.states.values() {
-                state.trace(tracer);
-            }
-        }
-        for property in &self.lazy {
-            property.value.trace(tracer);
-        }
     }
 }
 

@@ -107,7 +107,9 @@ impl Vm {
         if capacity > self.shapes[instances.shape].inline_capacity {
             return self.instance_root(prototype, used);
         }
-        tree.into_iter().for_each(|shape| self.shapes[shape].inline_capacity = capacity);
+        for shape in tree {
+            self.shapes[shape].inline_capacity = capacity;
+        }
         instances.shape
     }
 
@@ -123,7 +125,8 @@ impl Vm {
     pub fn instance_shapes(&self, prototype: Object) -> Vec<ShapeId> {
         let only_successor = |&shape: &ShapeId| {
             let mut targets = self.shapes[shape].transitions.targets().into_iter();
-            targets.next().filter(|_| targets.next().is_none())
+            let first = targets.next()?;
+            targets.next().is_none().then_some(first)
         };
         std::iter::successors(self.settled_instance_shape(prototype), only_successor).last().into_iter().collect()
     }

@@ -244,14 +244,33 @@ impl Shape {
     }
 }
 
-impl Trace for Shape {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.prototype.trace(tracer);
-        self.key_cache.trace(tracer);
-        self.instances.map(|instances| instances.shape).trace(tracer);
-        match self.origin {
-            Some((parent, transition)) => (parent, transition.added_key()).trace(tracer),
-            None => self.entries().iter().for_each(|entry| entry.key.trace(tracer)),
+impl Shape {
+    /// Transitions are weak, and the table of shapes sweeps them.
+    pub(crate) fn trace(&self, tracer: &mut Tracer) {
+        let Self {
+            prototype,
+            origin,
+            instances,
+            key_cache,
+            table: _,
+            transitions: _,
+            kind: _,
+            flags: _,
+            inline_capacity: _,
+            count: _,
+            renewals: _,
+            relied_on: _,
+        } = self;
+        prototype.trace(tracer);
+        key_cache.trace(tracer);
+        instances.map(|instances| instances.shape).trace(tracer);
+        if let Some((parent, transition)) = *origin {
+            parent.trace(tracer);
+            transition.added_key().trace(tracer);
+        } else {
+            for entry in self.entries().iter() {
+                entry.key.trace(tracer);
+            }
         }
     }
 
@@ -328,7 +347,9 @@ impl Vm {
     }
 
     fn add_shape(&mut self, shape: Shape) -> ShapeId {
-        shape.prototype.into_iter().for_each(|prototype| self.tenure(prototype));
+        if let Some(prototype) = shape.prototype {
+            self.tenure(prototype);
+        }
         self.heap.charge(size_of::<Shape>());
         let shapes = &mut self.shapes;
         if let Some(id) = shapes.vacant.pop() {

@@ -28,7 +28,9 @@ impl PropertyTable {
 
     pub(crate) fn from_entries(entries: impl Iterator<Item = TableEntry>) -> Self {
         let mut table = Self::default();
-        entries.for_each(|entry| table.push(entry));
+        for entry in entries {
+            table.push(entry);
+        }
         table
     }
 

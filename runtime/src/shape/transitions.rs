@@ -6,7 +6,7 @@ use fanjet_typefeedback::ShapeId;
 use rustc_hash::FxHashMap;
 
 use super::{ShapeFlags, TableEntry};
-use crate::{Assumption, IntegrityLevel, Object, PropertyFlags, PropertyKey, Trace, Vm};
+use crate::{Assumption, IntegrityLevel, Object, PropertyFlags, PropertyKey, Vm};
 
 /// One step from a shared shape to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,7 +129,10 @@ impl Vm {
                 // An object that keeps changing in other ways must not make an endless chain.
                 _ => self.changes_since_last_addition(from) >= max_slots,
             };
-            (!crowded && !too_long).then(|| self.create_transition(from, transition))
+            if crowded || too_long {
+                return None;
+            }
+            Some(self.create_transition(from, transition))
         })
     }
 
@@ -155,7 +158,9 @@ impl Vm {
         shape.apply(transition);
         shape.origin = Some((from, transition));
         self.heap.charge(if shares_table { 0 } else { shape.external_size() });
-        transition.added_key().into_iter().for_each(|key| self.tenure(key.0));
+        if let Some(key) = transition.added_key() {
+            self.tenure(key.0);
+        }
         let target = self.add_shape(shape);
         self.shapes[from].transitions.insert(transition, target);
         target

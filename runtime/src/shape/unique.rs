@@ -3,7 +3,7 @@
 use fanjet_typefeedback::ShapeId;
 
 use super::{PropertyTable, ShapeFlags, Transition};
-use crate::{Object, PropertyKey, Trace, Value, Vm};
+use crate::{Object, PropertyKey, Value, Vm};
 
 /// After this many new ids, caches stop relying on the kind of fact that keeps changing.
 const MAX_RENEWALS: u8 = 24;
@@ -107,7 +107,9 @@ impl Object {
 
     fn all_layouts_changed(self, vm: &mut Vm) {
         let keys: Vec<_> = vm.shapes[self.shape()].entries().iter().map(|entry| entry.key).collect();
-        keys.into_iter().filter(|&key| key != PropertyKey::NONE).for_each(|key| vm.layout_changed(self, key));
+        for key in keys.into_iter().filter(|&key| key != PropertyKey::NONE) {
+            vm.layout_changed(self, key);
+        }
     }
 
     /// Removes the named property in slot number `index`.

@@ -71,7 +71,9 @@ impl StringBuilder {
     /// Adds a character.
     #[inline]
     pub fn push(&mut self, char: char) {
-        char.encode_utf16(&mut [0; 2]).iter().for_each(|&unit| self.push_unit(unit));
+        for &unit in char.encode_utf16(&mut [0; 2]).iter() {
+            self.push_unit(unit);
+        }
     }
 
     /// Adds `text`.
@@ -80,7 +82,9 @@ impl StringBuilder {
         if text.is_ascii() {
             self.push_chars(Chars::Latin1(text.as_bytes()));
         } else {
-            text.encode_utf16().for_each(|unit| self.push_unit(unit));
+            for unit in text.encode_utf16() {
+                self.push_unit(unit);
+            }
         }
     }
 

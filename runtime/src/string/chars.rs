@@ -119,7 +119,11 @@ impl<'a> Chars<'a> {
     pub(super) fn copy_narrow(self, target: &mut [u8]) {
         match self {
             Self::Latin1(bytes) => target.copy_from_slice(bytes),
-            Self::Utf16(units) => target.iter_mut().zip(units).for_each(|(place, &unit)| *place = unit as u8),
+            Self::Utf16(units) => {
+                for (place, &unit) in target.iter_mut().zip(units) {
+                    *place = unit as u8;
+                }
+            }
         }
     }
 
@@ -127,7 +131,11 @@ impl<'a> Chars<'a> {
     #[inline]
     pub(super) fn copy_wide(self, target: &mut [u16]) {
         match self {
-            Self::Latin1(bytes) => target.iter_mut().zip(bytes).for_each(|(place, &byte)| *place = byte.into()),
+            Self::Latin1(bytes) => {
+                for (place, &byte) in target.iter_mut().zip(bytes) {
+                    *place = byte.into();
+                }
+            }
             Self::Utf16(units) => target.copy_from_slice(units),
         }
     }

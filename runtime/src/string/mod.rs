@@ -105,7 +105,12 @@ impl JsString {
 
     /// The code units, unless this is a rope.
     #[inline(always)]
-    pub fn flat_chars<'a>(self) -> Option<Chars<'a>> {
+    pub fn flat_chars(&self) -> Option<Chars<'_>> {
+        self.unbounded_chars()
+    }
+
+    #[inline(always)]
+    fn unbounded_chars<'a>(self) -> Option<Chars<'a>> {
         let data = self.fields().data.get();
         // SAFETY: `data` points at `length` immutable units inside a cell, which a pointer into it keeps alive.
         (!data.is_null()).then(|| unsafe {
@@ -119,7 +124,7 @@ impl JsString {
 
     /// The code units. Like a handle, they stay valid while they are held in a local variable.
     #[inline(always)]
-    pub fn chars<'a>(self, vm: &mut Vm) -> Chars<'a> {
+    pub fn chars(&self, vm: &mut Vm) -> Chars<'_> {
         self.flat_chars().unwrap_or_else(|| self.flatten(vm))
     }
 
@@ -132,7 +137,7 @@ impl JsString {
         right.set(None);
         self.fields().data.set(flat.tail());
         vm.write_barrier(self.0);
-        flat.chars(vm)
+        flat.unbounded_chars().expect("the pieces were joined")
     }
 
     /// Flattens a rope that adds a little to one that was flattened before, without copying that one each time. This
@@ -197,7 +202,7 @@ impl JsString {
         std::iter::from_fn(move || {
             let mut string = pending.pop()?;
             loop {
-                if let Some(chars) = string.flat_chars() {
+                if let Some(chars) = string.unbounded_chars() {
                     return Some(chars);
                 }
                 let [left, right] = string.links()?;
@@ -273,7 +278,9 @@ impl JsString {
 
     #[inline]
     pub(crate) fn trace_contents(self, tracer: &mut Tracer) {
-        self.links().into_iter().flatten().for_each(|link| link.get().trace(tracer));
+        for link in self.links().into_iter().flatten() {
+            link.get().trace(tracer);
+        }
     }
 }
 
@@ -370,7 +377,9 @@ impl Vm {
         let size = size_of::<StringCell>() + size_of::<Links>();
         let string = JsString(self.allocate(size, CellKind::String, width | LINKED));
         string.fields().length.set(length as u32);
-        string.links().into_iter().flatten().zip(links).for_each(|(place, link)| place.set(link));
+        for (place, link) in string.links().into_iter().flatten().zip(links) {
+            place.set(link);
+        }
         string
     }
 }

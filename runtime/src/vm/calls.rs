@@ -3,21 +3,19 @@
 //! A job belongs to the call that queues it. The exception is while one call waits, and the work of an earlier one goes
 //! on: the waiting call's own reactions are then set aside for it.
 
-use crate::{Job, Promise, Vm, trace_fields};
+use crate::{Job, Promise, Trace, Vm};
 
 /// Names one call from the host.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Trace)]
 pub struct CallId(pub u64);
 
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub(crate) struct Calls {
     current: CallId,
     waiting: Option<CallId>,
     waiting_jobs: Vec<Job>,
     waiting_rejections: Vec<Promise>,
 }
-
-trace_fields!(Calls: waiting_jobs, waiting_rejections);
 
 impl Vm {
     /// The call whose work is running.

@@ -47,7 +47,8 @@ impl Vm {
             if frame.code & FrameRecord::NATIVE_TAG != 0 {
                 return (true, None.into_iter().chain(self.tiering.expand_frame(frame.code, frame.site)));
             }
-            let cell = FeedbackCell::from_value(Value::from_bits(frame.code as u64));
+            // SAFETY: the code of a linked record is its live cell, or has a number's tag.
+            let cell = FeedbackCell::from_value(unsafe { Value::from_bits(frame.code as u64) });
             (false, cell.map(|cell| (cell, frame.site)).into_iter().chain(Vec::new()))
         })
     }

@@ -1,6 +1,6 @@
 //! The queue of jobs (9.5), such as promise reactions.
 
-use crate::{JsResult, Value, Vm};
+use crate::{JsResult, Trace, Value, Vm};
 
 /// The room that an emptied queue keeps. The rest would count towards the heap limit.
 const IDLE_CAPACITY: usize = 256;
@@ -8,15 +8,14 @@ const IDLE_CAPACITY: usize = 256;
 const JOBS_PER_SCRUB: usize = 1024;
 
 /// Work to do once the running script has finished.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub struct Job {
     /// What to run.
+    #[trace(skip)]
     pub run: fn(&mut Vm, [Value; 3]) -> JsResult<()>,
     /// What to give it.
     pub values: [Value; 3],
 }
-
-crate::trace_fields!(Job: values);
 
 impl Vm {
     /// Adds `job` to the end of the queue.

@@ -91,7 +91,11 @@ unsafe impl Send for Vm {}
 
 impl Vm {
     /// An engine with one realm, whose standard objects come from `library`. It may have a [`Fault`] already.
-    pub fn new(library: Library) -> Box<Self> {
+    ///
+    /// # Safety
+    /// The engine stays in its box, since native code and other threads hold its address. None of its handles, shapes
+    /// or roots is used with another engine, or after this one is dropped.
+    pub unsafe fn new(library: Library) -> Box<Self> {
         let mut seeds = random::fresh_generator();
         let mut vm = Box::new(Self {
             interrupts: Interrupts::default(),
@@ -155,12 +159,16 @@ impl Vm {
         self.roots.trace(tracer);
         self.jobs.trace(tracer);
         self.calls.trace(tracer);
-        self.checkpoint.iter().for_each(|checkpoint| checkpoint.trace(tracer));
+        if let Some(checkpoint) = &self.checkpoint {
+            checkpoint.trace(tracer);
+        }
         self.interpreter.trace(tracer);
         self.promises.trace(tracer);
         self.tiering.trace_roots(tracer);
         if tracer.is_full() {
-            self.watchpoints.keys().for_each(|key| key.trace(tracer));
+            for key in self.watchpoints.keys() {
+                key.trace(tracer);
+            }
         }
         self.number_strings.clear();
     }

@@ -1,11 +1,12 @@
 //! The property keys that every engine has ready.
 
-use crate::{PropertyKey, Trace, Tracer, Vm};
+use crate::{PropertyKey, Trace, Vm};
 
 macro_rules! keys {
     ($(#[$doc:meta])* $table:ident, |$vm:ident, $text:ident| $make:expr; $($field:ident $name:literal)*) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
+        #[derive(Trace)]
         pub struct $table {
             $(#[doc = concat!("`", $name, "`")] pub $field: PropertyKey,)*
         }
@@ -21,12 +22,6 @@ macro_rules! keys {
             /// Each key with its name.
             pub fn iter(&self) -> impl Iterator<Item = (&'static str, PropertyKey)> + use<> {
                 [$(($name, self.$field),)*].into_iter()
-            }
-        }
-
-        impl Trace for $table {
-            fn trace(&self, tracer: &mut Tracer) {
-                self.iter().for_each(|(_, key)| key.trace(tracer));
             }
         }
     };

@@ -12,7 +12,10 @@ use crate::{FeedbackCell, Function, Sweeper, Tracer, Vm, Watchpoint};
 pub const IDLE_BUDGET: i32 = 1 << 22;
 
 /// What an optimizing tier is told and asked. The hooks nest, since one that allocates may start a collection.
-pub trait Tiering: Send {
+///
+/// # Safety
+/// Native code from the tier does what the interpreter would, and the tracing hooks show all that it refers to.
+pub unsafe trait Tiering: Send {
     /// The budget of `function`'s cell ran out on entry. The hook may set a new entry. It sets a budget that lasts
     /// for at least one call, since native code can hand the call back.
     fn function_is_hot(&self, _vm: &mut Vm, function: Function) {
@@ -65,7 +68,8 @@ pub trait Tiering: Send {
 
 pub(super) struct InterpreterOnly;
 
-impl Tiering for InterpreterOnly {}
+// SAFETY: it has no native code.
+unsafe impl Tiering for InterpreterOnly {}
 
 impl Vm {
     /// Calls [`Tiering::pattern_has_run`].

@@ -3,7 +3,7 @@
 //! A removed entry leaves a hole until the table is next rebuilt. Each entry has a serial number that is greater than
 //! all before it, so a [`Cursor`] finds its place again after any change, and the table need not know its cursors.
 
-use fanjet_runtime::{Trace, Tracer, Value, Vm, hash_word};
+use crate::{Trace, Value, Vm, hash_word};
 
 /// Ends a chain.
 const NONE: u32 = u32::MAX;
@@ -14,6 +14,7 @@ const BUCKETS_PER_ENTRY: usize = 2;
 /// A value in the form in which keys are compared (24.5.1 CanonicalizeKeyedCollectionKey), with its hash.
 #[derive(Clone, Copy)]
 pub struct Key {
+    /// The canonical value.
     pub value: Value,
     hash: u32,
 }
@@ -51,7 +52,7 @@ fn same_contents(left: Value, right: Value) -> bool {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 struct Entry {
     /// A hole once the entry is removed.
     key: Value,
@@ -63,7 +64,7 @@ struct Entry {
 }
 
 /// A place in a table's order.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Trace)]
 pub struct Cursor {
     /// Entries with a smaller serial number have been visited.
     serial: u64,
@@ -72,7 +73,8 @@ pub struct Cursor {
 }
 
 /// Keys and their values, in the order of insertion.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Trace)]
+#[trace(external_size = |table| bytes_for(table.buckets.len() / BUCKETS_PER_ENTRY))]
 pub struct Table {
     entries: Vec<Entry>,
     /// The first entry of each chain. The count is a power of two, or zero.
@@ -210,14 +212,4 @@ impl Table {
 
 fn bytes_for(capacity: usize) -> usize {
     capacity * (size_of::<Entry>() + BUCKETS_PER_ENTRY * size_of::<u32>())
-}
-
-impl Trace for Table {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.entries.iter().for_each(|entry| (entry.key, entry.value).trace(tracer));
-    }
-
-    fn external_size(&self) -> usize {
-        bytes_for(self.buckets.len() / BUCKETS_PER_ENTRY)
-    }
 }
