@@ -16,7 +16,7 @@ const MAX_ESTIMATED_PARENTS: usize = 16;
 impl Function {
     /// Enters the function. For `new`, `this` must be what [`Self::construct`] would pass.
     #[inline(always)]
-    pub fn enter(self, vm: &mut Vm, this: Value, new_target: Value, args: &[Value]) -> JsResult<Value> {
+    pub(crate) fn enter(self, vm: &mut Vm, this: Value, new_target: Value, args: &[Value]) -> JsResult<Value> {
         // SAFETY: these are the arguments that the convention asks for.
         let result = unsafe { self.cell().entry()(vm, self.into(), this, new_target, args.len(), args.as_ptr()) };
         if result == Value::EXCEPTION { Err(Throw) } else { Ok(result) }

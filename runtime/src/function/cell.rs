@@ -61,6 +61,7 @@ impl Owned {
 // SAFETY: `cell` is the cell that holds this, so this is always swept. Only the runtime changes what is linked.
 unsafe impl Trace for Owned {
     fn trace(&self, tracer: &mut Tracer) {
+        // A new field must be named here.
         let Self { cell: _, sole_closure: _ } = self;
         if let Some(linked) = self.linked() {
             // SAFETY: the cell owns its linked code, which is not being changed during a collection.

@@ -60,7 +60,7 @@ impl Context {
         vm.write_barrier_for(self.0, value);
     }
 
-    /// Slot `index`. A store into it needs [`Vm::write_barrier_for`] on [`Self::cell`].
+    /// Slot `index`. A store into it needs the write barrier on [`Self::cell`].
     ///
     /// # Safety
     /// The context was made with more than `index` slots.

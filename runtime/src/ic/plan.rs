@@ -43,7 +43,7 @@ pub enum StorePlan {
     /// Write the receiver's slot.
     Own(Place),
     /// Write a new slot and change the shape. If the two shapes' storage capacities differ, call
-    /// [`Object::grow_storage`] first.
+    /// `Object::grow_storage` first.
     Add {
         /// The receiver's shape afterwards.
         target: ShapeId,

@@ -32,6 +32,7 @@ impl Drop for BufferData {
 // SAFETY: the views are its only handles, and are swept: the data is in a cell before it has any.
 unsafe impl Trace for BufferData {
     fn trace(&self, tracer: &mut Tracer) {
+        // A new field must be named here.
         let Self { bytes: _, max_byte_length: _, detached: _, views: _, is_stressed: _ } = self;
         tracer.sweep_later();
     }
@@ -98,6 +99,9 @@ impl ArrayBuffer {
         if self == target {
             return self.bytes_mut(vm).copy_within(range, at);
         }
+        // A panic while the vector is out would free the contents under the views.
+        assert!(range.start <= range.end && range.end <= self.byte_length(vm));
+        assert!(target.bytes(vm)[at..].len() >= range.len());
         // Moving the vector leaves its contents, which the views point at, where they are.
         let bytes = std::mem::take(&mut self.0.plain_data_mut(vm).bytes);
         target.bytes_mut(vm)[at..at + range.len()].copy_from_slice(&bytes[range]);
