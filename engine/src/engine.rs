@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use fanjet_runtime::{Definition, Vm};
+use fanjet_runtime::{Definition, JsResult, Vm};
 
 use crate::host::{GuardedLoader, MODULE_HOOKS};
 #[cfg(feature = "optimizer")]
@@ -123,6 +123,16 @@ impl Engine {
         self.access(|vm| class.install(vm))
     }
 
+    /// Runs `run` on the runtime itself, for the engine's own tests.
+    ///
+    /// # Safety
+    ///
+    /// `run` must keep the runtime's rules for rooting, leave its embedder alone, and let no raw value out.
+    #[doc(hidden)]
+    pub unsafe fn with_runtime(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<()>) -> Result<()> {
+        self.access(run)
+    }
+
     /// What tells this engine from all others.
     #[cfg(feature = "optimizer")]
     pub(crate) fn owner(&mut self) -> Arc<crate::value::Owner> {
@@ -137,8 +147,18 @@ impl Engine {
 
     /// Tells `observer` what the optimizing tier does from now on.
     #[cfg(feature = "optimizer")]
-    #[doc(hidden)]
-    pub fn set_jit_observer(&mut self, observer: impl JitObserver + 'static) {
+    pub(crate) fn set_jit_observer(&mut self, observer: impl JitObserver + 'static) {
         self.jit.set_observer(Box::new(observer));
+    }
+
+    /// Sets an observer from outside this crate, for the engine's own tests.
+    ///
+    /// # Safety
+    ///
+    /// The observer gets the runtime, so the rules of [`Self::with_runtime`] hold for it, and those of its trait.
+    #[cfg(feature = "optimizer")]
+    #[doc(hidden)]
+    pub unsafe fn observe_jit(&mut self, observer: impl JitObserver + 'static) {
+        self.set_jit_observer(observer);
     }
 }

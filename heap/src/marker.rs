@@ -20,7 +20,8 @@ pub struct Marker {
 }
 
 impl Marker {
-    pub(crate) fn new(collection: Collection) -> Self {
+    /// One with nothing to trace yet. A collection gets its own from the heap.
+    pub fn new(collection: Collection) -> Self {
         Self {
             collection,
             pending: Vec::new(),

@@ -7,6 +7,7 @@
 // The macros name this crate as its users do.
 extern crate self as fanjet_runtime;
 
+pub mod abi;
 mod bigint;
 mod cell;
 mod checkpoint;
@@ -19,10 +20,8 @@ mod hash;
 pub mod ic;
 pub mod interpreter;
 mod key;
-pub mod layout;
 mod list;
 mod module;
-pub mod native_calls;
 mod object;
 pub mod ops;
 mod promise;
@@ -35,9 +34,10 @@ mod vm;
 mod watch;
 mod weak;
 
+pub use abi::layout;
 pub use bigint::BigInt;
 pub use cell::CellKind;
-pub use checkpoint::{Backup, Irreversible};
+pub use checkpoint::{Backup, Irreversible, PlainState};
 pub use collection::{Cursor, Key, KeyedCollection, Table};
 pub use coroutine::{AsyncFromSync, Coroutine};
 pub use error::{ErrorType, JsResult, StackFrame, Throw};

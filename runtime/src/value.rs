@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::marker::PhantomData;
 
+use fanjet_bytecode::Literal;
 use fanjet_heap::CellPtr;
 use fanjet_typefeedback::{OperandTypes, Word};
 
@@ -39,8 +40,10 @@ impl Value {
     pub const TRUE: Self = Self::new(0x7);
     /// What a function's entry returns when it threw.
     pub const EXCEPTION: Self = Self::new(0x12);
-    /// Says that the activation is not over: native code that was entered in mid-function has left it, or a loop pauses.
-    pub const OSR_EXIT: Self = Self::new(0x22);
+    /// What native code that was entered in mid-function returns when it hands the activation back.
+    pub(crate) const OSR_EXIT: Self = Self::new(0x22);
+    /// What the dispatch function returns when a loop has to take its slow path.
+    pub(crate) const LOOP_PAUSED: Self = Self::new(0x42);
     /// `NaN`
     pub const NAN: Self = Self::double(f64::NAN);
 
@@ -324,6 +327,19 @@ value_from! {
     u64: |value| i32::try_from(value).map_or_else(|_| Self::double(value as f64), Self::int);
     usize: |value| (value as u64).into();
     f64: |value| Self::number(value);
+}
+
+impl From<Literal> for Value {
+    #[inline(always)]
+    fn from(literal: Literal) -> Self {
+        match literal {
+            Literal::Undefined => Self::UNDEFINED,
+            Literal::Null => Self::NULL,
+            Literal::True => Self::TRUE,
+            Literal::False => Self::FALSE,
+            Literal::Hole => Self::HOLE,
+        }
+    }
 }
 
 impl From<Value> for Word {

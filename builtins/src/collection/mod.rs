@@ -4,11 +4,11 @@ mod algebra;
 mod iterator;
 mod map;
 
-use fanjet_runtime::{Args, Builtin, Definition, Function, Intrinsic, JsResult, Member, Object, Standard, Value, Vm};
+use fanjet_runtime::{Args, Builtin, Definition, Function, JsResult, Member, Object, Standard, Value, Vm};
+pub use fanjet_runtime::{Cursor, Key, KeyedCollection as Collection, Table};
 
 use self::iterator::{Part, iterate};
 use crate::support::{construct, receiver};
-pub use fanjet_runtime::{Cursor, Key, KeyedCollection as Collection, Table};
 
 const MAP: bool = true;
 const SET: bool = false;
@@ -29,9 +29,9 @@ pub const DEFINITIONS: &[Definition] = &[
         Standard::MapPrototype,
         Standard::Map,
         &[
-            Member::method("get", 1, map::get).intrinsic(Intrinsic::Quiet),
-            Member::method("set", 2, insert::<MAP>).intrinsic(Intrinsic::Quiet),
-            Member::method("has", 1, has::<MAP>).intrinsic(Intrinsic::Quiet),
+            Member::method("get", 1, map::get).quiet(),
+            Member::method("set", 2, insert::<MAP>).quiet(),
+            Member::method("has", 1, has::<MAP>).quiet(),
             Member::method("delete", 1, delete::<MAP>),
             Member::method("clear", 0, clear::<MAP>),
             Member::method("getOrInsert", 2, map::get_or_insert),
@@ -40,7 +40,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::method("entries", 0, |vm, args| iterate::<MAP>(vm, args, Part::Entries)),
             Member::method("keys", 0, |vm, args| iterate::<MAP>(vm, args, Part::Keys)),
             Member::method("values", 0, |vm, args| iterate::<MAP>(vm, args, Part::Values)),
-            Member::getter("size", size::<MAP>).intrinsic(Intrinsic::Quiet),
+            Member::getter("size", size::<MAP>).quiet(),
             Member::alias("[Symbol.iterator]", "entries"),
             Member::tag("Map"),
         ],
@@ -55,8 +55,8 @@ pub const DEFINITIONS: &[Definition] = &[
         Standard::SetPrototype,
         Standard::Set,
         &[
-            Member::method("add", 1, insert::<SET>).intrinsic(Intrinsic::Quiet),
-            Member::method("has", 1, has::<SET>).intrinsic(Intrinsic::Quiet),
+            Member::method("add", 1, insert::<SET>).quiet(),
+            Member::method("has", 1, has::<SET>).quiet(),
             Member::method("delete", 1, delete::<SET>),
             Member::method("clear", 0, clear::<SET>),
             Member::script("forEach", 1, &iterator::SET_FOR_EACH),
@@ -70,7 +70,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::method("isSubsetOf", 1, algebra::is_subset_of),
             Member::method("isSupersetOf", 1, algebra::is_superset_of),
             Member::method("isDisjointFrom", 1, algebra::is_disjoint_from),
-            Member::getter("size", size::<SET>).intrinsic(Intrinsic::Quiet),
+            Member::getter("size", size::<SET>).quiet(),
             Member::alias("[Symbol.iterator]", "values"),
             Member::tag("Set"),
         ],

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use fanjet_runtime::{Args, Builtin, Gc, JsResult, PropertyFlags, Trace, Tracer, Value as Raw, Vm};
 
-use super::{Collected, Invocation, guarded, run_body};
-use crate::convert::for_each_arity;
-use crate::{FromJs, IntoJs, Result, Scope, tasks};
+use super::{Collected, Invocation, guarded, run_function};
+use crate::convert::{for_each_arity, sealed};
+use crate::{FromJs, IntoJs, Result, Scope, tasks, value};
 
 /// A closure with up to eight [`FromJs`] parameters, which may follow one of type `&mut Receiver` or `&Receiver`.
 ///
 /// The receiver is a [`Scope`] for a function, and the Rust value for a method. `Form` is inferred. A missing argument
 /// is `undefined`, so an `Option` makes one optional.
-pub trait Callback<Receiver: ?Sized, Form>: Send + Sync + 'static {
+pub trait Callback<Receiver: ?Sized, Form>: sealed::Callback<Receiver, Form> + Send + Sync + 'static {
     /// What the closure returns.
     type Output;
     #[doc(hidden)]
@@ -28,6 +28,13 @@ pub trait Callback<Receiver: ?Sized, Form>: Send + Sync + 'static {
 
 macro_rules! callback {
     ($form:ty, $changes:literal, $receiver:pat => [$($first:expr)?] $($first_type:ty)?; $($type:ident $index:tt)*) => {
+        impl<Receiver: ?Sized, Body, Output, $($type),*> sealed::Callback<Receiver, ($form, ($($type,)*))> for Body
+        where
+            Body: Fn($($first_type,)? $($type),*) -> Output + Send + Sync + 'static,
+            $($type: FromJs,)*
+        {
+        }
+
         impl<Receiver: ?Sized, Body, Output, $($type: FromJs),*> Callback<Receiver, ($form, ($($type,)*))> for Body
         where
             Body: Fn($($first_type,)? $($type),*) -> Output + Send + Sync + 'static,
@@ -74,7 +81,10 @@ fn run(vm: &mut Vm, args: &Args<'_>) -> JsResult<Raw> {
     let body = Arc::as_ptr(&captured.data(vm).0.0);
     // SAFETY: the callee owns the body, and never changes it. `args` lies on the stack until the call returns, so the
     // collector keeps the callee.
-    unsafe { (*body)(vm, args) }
+    let result = unsafe { (*body)(vm, args) };
+    // The script may run for long before the next handle is made, and needs the room.
+    value::release_dropped(vm);
+    result
 }
 
 /// A Rust closure that scripts can call. It belongs to no engine, is cheap to clone, and is passed like any value.
@@ -102,7 +112,7 @@ impl Function {
     pub fn new<M, R: IntoJs, F: Callback<Scope, M, Output = Result<R>>>(name: &str, body: F) -> Self {
         Self::from_body(name, move |vm, args| {
             let arguments = F::arguments(vm, args)?;
-            run_body(vm, |vm| body.invoke(Scope::of(vm), arguments))?.into_js(vm)
+            run_function(vm, |vm| body.invoke(Scope::of(vm), arguments))
         })
     }
 
@@ -142,9 +152,7 @@ impl Function {
         body: impl Fn(&mut Invocation<'_>) -> Result<R> + Send + Sync + 'static,
     ) -> Self {
         let own_name = Box::<str>::from(name);
-        Self::from_body(name, move |vm, args| {
-            run_body(vm, |vm| body(&mut Invocation::new(vm, &own_name, args)))?.into_js(vm)
-        })
+        Self::from_body(name, move |vm, args| run_function(vm, |vm| body(&mut Invocation::new(vm, &own_name, args))))
     }
 
     /// The same function with another `length` than 0.
@@ -175,6 +183,8 @@ impl Function {
         function
     }
 }
+
+impl sealed::IntoJs for Function {}
 
 impl IntoJs for Function {
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {

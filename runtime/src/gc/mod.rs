@@ -5,6 +5,7 @@ mod data;
 mod pause;
 mod rooted;
 mod roots;
+mod stale;
 mod trace;
 mod tracer;
 
@@ -70,8 +71,7 @@ impl Vm {
         if let Some(collection) = self.heap.collection_due()
             && !self.collection_paused
         {
-            crate::function::scrub_stack();
-            self.collect(collection);
+            self.on_clean_stack(|vm| vm.collect(collection));
             if !self.make_room(0) {
                 self.request_termination(Termination::HeapLimit);
             }

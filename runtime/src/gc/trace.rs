@@ -79,10 +79,7 @@ pub unsafe trait Trace {
 unsafe impl Trace for Value {
     #[inline(always)]
     fn trace(&self, tracer: &mut Tracer) {
-        tracer.marker.count_rescan(size_of::<Self>());
-        if let Some(cell) = self.as_cell() {
-            tracer.cell(cell);
-        }
+        tracer.value(*self);
     }
 }
 

@@ -21,9 +21,79 @@ pub struct Tracer {
     /// The cell whose Rust data is being traced.
     pub(super) current: Option<CellPtr>,
     pub(super) to_sweep: Vec<CellPtr>,
+    /// Present if it only lists what it is shown. The collector's walk of objects, arrays and strings never tests this.
+    recording: Option<Box<Recording>>,
+}
+
+/// What some data has shown to a tracer, in order.
+#[derive(Default)]
+pub(crate) struct Recording {
+    pub(crate) values: Vec<Value>,
+    pub(crate) ephemerons: Vec<(Value, Value)>,
+}
+
+impl Recording {
+    #[cold]
+    #[inline(never)]
+    fn push(&mut self, value: Value) {
+        self.values.push(value);
+    }
 }
 
 impl Tracer {
+    pub(super) fn new(marker: Marker) -> Self {
+        Self {
+            marker,
+            live_shapes: Vec::new(),
+            pending_shapes: Vec::new(),
+            ephemerons: FxHashMap::default(),
+            current: None,
+            to_sweep: Vec::new(),
+            recording: None,
+        }
+    }
+
+    /// Lists what `trace` would show to a full collection, and marks nothing. It is for Rust data, not for cells.
+    pub(crate) fn record(trace: impl FnOnce(&mut Self)) -> Recording {
+        let mut tracer = Self { recording: Some(Box::default()), ..Self::new(Marker::new(Collection::Full)) };
+        trace(&mut tracer);
+        *tracer.recording.unwrap_or_default()
+    }
+
+    /// Keeps a value that Rust data holds.
+    #[inline(always)]
+    pub(super) fn value(&mut self, value: Value) {
+        match &mut self.recording {
+            None => self.slot(value),
+            Some(recording) => recording.push(value),
+        }
+    }
+
+    /// Keeps the values in a cell's own slots. `Cell` is not [`Trace`], because it takes a store without a barrier.
+    #[inline]
+    pub(crate) fn slots(&mut self, slots: &[Cell<Value>]) {
+        for slot in slots {
+            self.slot(slot.get());
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, value: Value) {
+        self.marker.count_rescan(size_of::<Value>());
+        if let Some(cell) = value.as_cell() {
+            self.cell(cell);
+        }
+    }
+
+    /// Keeps the cell of a handle that Rust data holds.
+    #[inline]
+    pub(crate) fn handle(&mut self, cell: CellPtr) {
+        match &mut self.recording {
+            None => self.cell(cell),
+            Some(recording) => recording.push(Value::from_cell(cell)),
+        }
+    }
+
     /// Whether old cells can die in this collection.
     #[inline]
     pub fn is_full(&self) -> bool {
@@ -52,6 +122,9 @@ impl Tracer {
 
     /// Keeps `value` for as long as something else keeps `key`.
     pub fn ephemeron(&mut self, key: Value, value: Value) {
+        if let Some(recording) = &mut self.recording {
+            return recording.ephemerons.push((key, value));
+        }
         match key.as_cell().filter(|key| !key.is_marked()) {
             Some(key) if value.as_cell().is_some() => self.ephemerons.entry(key).or_default().push(value),
             _ => value.trace(self),
@@ -62,7 +135,8 @@ impl Tracer {
     ///
     /// Only data in a cell can be swept. If this says no, the caller must show all that it holds.
     pub fn sweep_later(&mut self) -> bool {
-        let Some(cell) = self.current else { return false };
+        // A recording frees nothing, and must not list what is held weakly.
+        let Some(cell) = self.current else { return self.recording.is_some() };
         if self.to_sweep.last() != Some(&cell) {
             self.to_sweep.push(cell);
         }
@@ -75,14 +149,6 @@ impl Tracer {
         let current = self.current.take();
         data.trace(self);
         self.current = current;
-    }
-
-    /// Traces slots of a cell. `Cell` is not [`Trace`], because it takes a store without a barrier.
-    #[inline]
-    pub(crate) fn slots(&mut self, slots: &[Cell<Value>]) {
-        for slot in slots {
-            slot.get().trace(self);
-        }
     }
 }
 

@@ -33,7 +33,7 @@ pub use self::proxy::Proxy;
 pub use self::typed_array::TypedArray;
 pub(crate) use self::typed_array::TypedArrayCell;
 use crate::cell::{handle, trailing_values};
-use crate::{CellKind, Place, Trace, Tracer, Value, Vm, layout};
+use crate::{CellKind, Place, Tracer, Value, Vm, layout};
 
 /// A header flag of storage and elements that were replaced by larger ones. What they hold may have been freed.
 const ABANDONED: u8 = 1;
@@ -174,7 +174,7 @@ impl Object {
         }
         let values_start = match self.kind() {
             CellKind::Host => return,
-            kind if kind.is_typed_array() => return TypedArray(self).buffer().trace(tracer),
+            kind if kind.is_typed_array() => return tracer.cell((*TypedArray(self).buffer()).0),
             kind if kind.has_array_layout() => {
                 Array(self).fields().indexed.trace(tracer, self.flags() & MAY_HOLD_NON_NUMBERS != 0);
                 layout::ARRAY_SIZE

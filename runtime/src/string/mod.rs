@@ -17,7 +17,7 @@ pub(crate) use self::atoms::Atoms;
 pub use self::builder::StringBuilder;
 pub use self::chars::{Chars, is_whitespace};
 use crate::cell::handle;
-use crate::{CellKind, JsResult, Throw, Trace, Tracer, Vm};
+use crate::{CellKind, JsResult, Throw, Tracer, Vm};
 
 /// The code units are 16 bits wide. They may still all fit in Latin-1, except in an atom.
 pub const TWO_BYTE: u8 = 1;
@@ -279,7 +279,9 @@ impl JsString {
     #[inline]
     pub(crate) fn trace_contents(self, tracer: &mut Tracer) {
         for link in self.links().into_iter().flatten() {
-            link.get().trace(tracer);
+            if let Some(string) = link.get() {
+                tracer.cell(string.0);
+            }
         }
     }
 }
