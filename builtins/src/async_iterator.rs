@@ -31,7 +31,10 @@ static WRAP_RESULT: Builtin =
 
 static CLOSE_AND_THROW: Builtin = Builtin::new("", 1, |vm, args| {
     let thrown = vm.throw(args.get(0));
-    Err(args.captured().as_host::<AsyncFromSync>().map_or(thrown, |wrapper| { wrapper.data(vm).0 }.close_abruptly(vm)))
+    Err(args
+        .captured()
+        .as_data_object::<AsyncFromSync>()
+        .map_or(thrown, |wrapper| { wrapper.data(vm).0 }.close_abruptly(vm)))
 });
 
 /// A promise that `start` arranges to settle, or that is rejected with what it throws (IfAbruptRejectPromise).
@@ -56,7 +59,7 @@ fn dispose(vm: &mut Vm, iterator: Value, promise: Promise) -> JsResult<()> {
 /// The three methods of %AsyncFromSyncIteratorPrototype%, with AsyncFromSyncIteratorContinuation.
 fn forward(vm: &mut Vm, args: &Args<'_>, mode: ResumeMode, promise: Promise) -> JsResult<()> {
     let wrapper =
-        args.this.as_host::<AsyncFromSync>().ok_or_else(|| vm.value_error(args.this, "is not an iterator"))?;
+        args.this.as_data_object::<AsyncFromSync>().ok_or_else(|| vm.value_error(args.this, "is not an iterator"))?;
     let record = wrapper.data(vm).0;
     let iterator = Value::from(record.iterator);
     let method = match mode {

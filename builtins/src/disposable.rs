@@ -1,7 +1,7 @@
 //! `DisposableStack` (27.3) and `AsyncDisposableStack` (27.4).
 
 use fanjet_bytecode::ScriptFile;
-use fanjet_runtime::{Args, Builtin, Definition, Function, Host, JsResult, Member, Standard, Trace, Value, Vm};
+use fanjet_runtime::{Args, Builtin, DataObject, Definition, Function, JsResult, Member, Standard, Trace, Value, Vm};
 
 use crate::support::{construct, receiver};
 
@@ -95,12 +95,12 @@ fn constructor<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value
 }
 
 /// The receiver, which must not have been disposed.
-fn open_stack<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Host<Stack<IS_ASYNC>>> {
+fn open_stack<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<DataObject<Stack<IS_ASYNC>>> {
     let stack = receiver::<Stack<IS_ASYNC>>(vm, args)?;
     if stack.data(vm).disposed { Err(vm.reference_error("The stack has already been disposed")) } else { Ok(stack) }
 }
 
-fn push<const IS_ASYNC: bool>(vm: &mut Vm, stack: Host<Stack<IS_ASYNC>>, resource: Resource) -> JsResult<()> {
+fn push<const IS_ASYNC: bool>(vm: &mut Vm, stack: DataObject<Stack<IS_ASYNC>>, resource: Resource) -> JsResult<()> {
     stack.data_mut(vm).resources.push(resource);
     vm.charge(size_of::<Resource>())
 }
@@ -143,13 +143,13 @@ fn use_<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn move_<const IS_ASYNC: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let stack = open_stack::<IS_ASYNC>(vm, args)?;
     let prototype = vm.standard(Stack::<IS_ASYNC>::PROTOTYPE);
-    let moved = vm.new_host(prototype, Stack::<IS_ASYNC>::default());
+    let moved = vm.new_data_object(prototype, Stack::<IS_ASYNC>::default());
     *moved.data_mut(vm) = std::mem::replace(stack.data_mut(vm), Stack { disposed: true, ..Stack::default() });
     Ok(moved.into())
 }
 
 /// Disposes of the newest resource, and gives the value to await.
-fn dispose_last<const IS_ASYNC: bool>(vm: &mut Vm, stack: Host<Stack<IS_ASYNC>>) -> JsResult<Value> {
+fn dispose_last<const IS_ASYNC: bool>(vm: &mut Vm, stack: DataObject<Stack<IS_ASYNC>>) -> JsResult<Value> {
     let Some(resource) = stack.data_mut(vm).resources.pop() else { return Ok(Value::UNDEFINED) };
     let result = resource.function.call(vm, resource.this, resource.argument.as_slice())?;
     Ok(if resource.awaited { result } else { Value::UNDEFINED })
@@ -172,8 +172,8 @@ fn dispose(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     error.map_or(Ok(Value::UNDEFINED), |error| Err(vm.throw(error)))
 }
 
-fn async_stack(vm: &mut Vm, args: &Args) -> JsResult<Host<Stack<ASYNC>>> {
-    args.get(0).as_host().ok_or_else(|| vm.value_error(args.get(0), "is not an AsyncDisposableStack"))
+fn async_stack(vm: &mut Vm, args: &Args) -> JsResult<DataObject<Stack<ASYNC>>> {
+    args.get(0).as_data_object().ok_or_else(|| vm.value_error(args.get(0), "is not an AsyncDisposableStack"))
 }
 
 fn begin_disposal(vm: &mut Vm, args: &Args) -> JsResult<Value> {

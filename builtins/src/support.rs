@@ -1,11 +1,11 @@
 //! Steps that many families of built-ins share.
 
-use fanjet_runtime::{Args, Host, JsResult, Object, Standard, Throw, Trace, Value, Vm};
+use fanjet_runtime::{Args, DataObject, JsResult, Object, Standard, Throw, Trace, Value, Vm};
 
 /// RequireInternalSlot (10.1.15): the receiver, if it carries a `T`.
 #[inline]
-pub fn receiver<T: 'static>(vm: &mut Vm, args: &Args) -> JsResult<Host<T>> {
-    args.this.as_host().ok_or_else(|| incompatible_receiver(vm, args))
+pub fn receiver<T: 'static>(vm: &mut Vm, args: &Args) -> JsResult<DataObject<T>> {
+    args.this.as_data_object().ok_or_else(|| incompatible_receiver(vm, args))
 }
 
 /// Throws the error for a method that was called on the wrong kind of value.
@@ -22,10 +22,10 @@ pub fn construct<T: Trace + Send + 'static>(
     args: &Args,
     prototype: Standard,
     data: T,
-) -> JsResult<Host<T>> {
+) -> JsResult<DataObject<T>> {
     args.require_new(vm)?;
     let prototype = vm.prototype_from_constructor(args.new_target, prototype)?;
-    Ok(vm.new_host(prototype, data))
+    Ok(vm.new_data_object(prototype, data))
 }
 
 /// `value` as an integer in `0..=length`, or `default` if it is undefined.

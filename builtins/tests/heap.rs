@@ -97,7 +97,7 @@ fn deleting_from_an_old_table_does_not_have_it_scanned() {
         let key = vm.new_object().into();
         let map = Map::default().into_object(vm);
         let prototype = vm.standard(Standard::WeakMapPrototype);
-        let weak_map = vm.new_host(prototype, WeakMap::default());
+        let weak_map = vm.new_data_object(prototype, WeakMap::default());
         Map::insert(vm, map, key, Value::NULL).unwrap();
         WeakMap::insert(vm, weak_map, key, Value::NULL).unwrap();
         vm.collect(Collection::Full);

@@ -100,7 +100,7 @@ fn finish_task(vm: &mut Vm) -> JsResult<()> {
     vm.run_jobs()?;
     let mut index = 0;
     while let Some(evaluation) = State::of(vm).evaluations.get(index).cloned() {
-        let promise = evaluation.raw(vm)?.as_host::<PromiseSlots>();
+        let promise = evaluation.raw(vm)?.as_data_object::<PromiseSlots>();
         match promise.and_then(|promise| promise.outcome(vm)) {
             None => index += 1,
             Some(outcome) => {

@@ -280,7 +280,7 @@ fn check_discarded(vm: &mut Vm, code: Code) -> Result<()> {
 /// is then unhandled unless the host `keeps` the promise.
 #[inline]
 pub(crate) fn outcome(vm: &mut Vm, value: Raw, keeps: bool) -> JsResult<Option<Raw>> {
-    let Some(promise) = value.as_host::<PromiseSlots>() else { return Ok(Some(value)) };
+    let Some(promise) = value.as_data_object::<PromiseSlots>() else { return Ok(Some(value)) };
     let outcome = promise.outcome(vm);
     if keeps || outcome.is_some() {
         promise.mark_handled(vm);

@@ -142,7 +142,7 @@ impl SealedEngine {
 
 /// What built-ins hold besides values, for [`Options::verify_rewinds`].
 fn plain_state(vm: &Vm, value: Raw) -> Option<String> {
-    if let Some(date) = value.as_host::<Date>() {
+    if let Some(date) = value.as_data_object::<Date>() {
         return Some(date.data(vm).to_iso().unwrap_or("Invalid Date".into()));
     }
     console::describe_state(vm, value)

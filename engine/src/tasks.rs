@@ -157,7 +157,7 @@ pub(crate) fn spawn<R: IntoJs + Send + 'static>(
         Box::new(move |vm| {
             let result = result.map_err(|payload| panicked(vm, payload))?;
             let outcome = vm.attempt(|vm| result.map_err(|error| error.throw(vm))?.into_js(vm))?;
-            let Some(promise) = handle.raw(vm)?.as_host::<PromiseSlots>() else { return Ok(()) };
+            let Some(promise) = handle.raw(vm)?.as_data_object::<PromiseSlots>() else { return Ok(()) };
             promise.settle(vm, outcome)
         })
     });

@@ -31,7 +31,7 @@ pub enum CellKind {
     Object,
     Error,
     /// An object that carries traced Rust data.
-    Host,
+    DataObject,
     /// A Boolean, Number, Symbol or BigInt object.
     Wrapper,
     Array,

@@ -47,7 +47,7 @@ pub use fanjet_typefeedback::ShapeId;
 pub use function::{
     Args, Builtin, ClosureCount, Context, Entry, FeedbackCell, Function, Intrinsic, Linked, MAX_ARGUMENTS, NativeFn,
 };
-pub use gc::{Gc, Host, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
+pub use gc::{DataObject, Gc, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
 pub use hash::hash_word;
 pub use key::{IntoKey, PropertyKey};
 pub use list::{KeyList, List, ValueList};

@@ -2,7 +2,7 @@
 
 use crate::coroutine::Coroutine;
 use crate::{
-    Args, Backup, Builtin, CallId, ErrorType, Function, Gc, Host, Job, JsResult, Object, Standard, Trace, Value,
+    Args, Backup, Builtin, CallId, DataObject, ErrorType, Function, Gc, Job, JsResult, Object, Standard, Trace, Value,
     ValueList, Vm,
 };
 
@@ -36,7 +36,7 @@ enum State {
 }
 
 /// A promise object.
-pub type Promise = Host<PromiseSlots>;
+pub type Promise = DataObject<PromiseSlots>;
 
 /// A handler that is not callable passes the outcome on. `target` is a capability, a coroutine or `undefined`.
 #[derive(Clone, Copy, Trace)]
@@ -194,7 +194,7 @@ fn run_reaction(vm: &mut Vm, handler: Value, outcome: Outcome, target: Value) ->
     };
     if let Some(coroutine) = Coroutine::from_value(target) {
         coroutine.finish_await(vm, outcome)
-    } else if let Some(promise) = target.as_host::<PromiseSlots>() {
+    } else if let Some(promise) = target.as_data_object::<PromiseSlots>() {
         promise.settle(vm, outcome)
     } else if let Some(foreign) = Gc::<Capability>::from_value(target) {
         foreign.data(vm).settle(vm, outcome)
@@ -205,7 +205,7 @@ fn run_reaction(vm: &mut Vm, handler: Value, outcome: Outcome, target: Value) ->
 
 /// NewPromiseResolveThenableJob (27.2.2.2)
 fn resolve_thenable(vm: &mut Vm, [promise, thenable, then]: [Value; 3]) -> JsResult<()> {
-    let Some(promise) = promise.as_host::<PromiseSlots>() else { return Ok(()) };
+    let Some(promise) = promise.as_data_object::<PromiseSlots>() else { return Ok(()) };
     let functions = promise.resolving_functions(vm);
     if let Err(reason) = vm.attempt(|vm| then.call(vm, thenable, &functions))? {
         functions[1].call(vm, Value::UNDEFINED, &[reason])?;
@@ -232,7 +232,7 @@ impl Capability {
 
     /// The `resolve` and `reject` functions. From now on the capability may be settled any number of times.
     pub fn functions(&mut self, vm: &mut Vm) -> [Value; 2] {
-        let own = self.promise.as_host::<PromiseSlots>();
+        let own = self.promise.as_data_object::<PromiseSlots>();
         *self.functions.get_or_insert_with(|| own.map(|promise| promise.resolving_functions(vm)).unwrap_or_default())
     }
 
@@ -242,7 +242,9 @@ impl Capability {
             (Some([function, _]), Ok(value)) | (Some([_, function]), Err(value)) => {
                 function.call(vm, Value::UNDEFINED, &[value]).map(drop)
             }
-            (None, _) => self.promise.as_host::<PromiseSlots>().map_or(Ok(()), |promise| promise.settle(vm, outcome)),
+            (None, _) => {
+                self.promise.as_data_object::<PromiseSlots>().map_or(Ok(()), |promise| promise.settle(vm, outcome))
+            }
         }
     }
 }
@@ -257,7 +259,7 @@ impl Vm {
     /// A pending promise.
     pub fn new_promise(&mut self) -> Promise {
         let prototype = self.standard(Standard::PromisePrototype);
-        self.new_host(prototype, PromiseSlots::default())
+        self.new_data_object(prototype, PromiseSlots::default())
     }
 
     /// A promise that is resolved or rejected with `outcome`.
@@ -269,7 +271,7 @@ impl Vm {
 
     /// `value`, if it is a promise whose `constructor` is `constructor`.
     pub fn promise_of_class(&mut self, value: Value, constructor: Value) -> JsResult<Option<Promise>> {
-        let Some(promise) = value.as_host::<PromiseSlots>() else { return Ok(None) };
+        let Some(promise) = value.as_data_object::<PromiseSlots>() else { return Ok(None) };
         Ok((promise.get(self, self.names.constructor)? == constructor).then_some(promise))
     }
 

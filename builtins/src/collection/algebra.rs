@@ -1,13 +1,13 @@
 //! The methods that combine a `Set` with anything that has `size`, `has` and `keys` (24.2.4).
 
-use fanjet_runtime::{Args, Function, Host, IteratorRecord, JsResult, Object, Value, Vm};
+use fanjet_runtime::{Args, DataObject, Function, IteratorRecord, JsResult, Object, Value, Vm};
 
 use super::{Cursor, Set};
 use crate::support::receiver;
 
 /// The receiver, and a Set Record (24.2.1.1) for the argument.
 struct Operands {
-    set: Host<Set>,
+    set: DataObject<Set>,
     other: Object,
     other_size: f64,
     has: Function,
@@ -39,7 +39,7 @@ impl Operands {
         Set::get(vm, self.set, value).is_some()
     }
 
-    fn copy(&self, vm: &mut Vm) -> Host<Set> {
+    fn copy(&self, vm: &mut Vm) -> DataObject<Set> {
         self.set.data(vm).clone().into_object(vm)
     }
 
@@ -51,7 +51,7 @@ impl Operands {
     fn all_of(
         &self,
         vm: &mut Vm,
-        set: Host<Set>,
+        set: DataObject<Set>,
         test: impl Fn(&mut Vm, Value, bool) -> JsResult<bool>,
     ) -> JsResult<bool> {
         let mut cursor = Cursor::default();
@@ -78,7 +78,7 @@ impl Operands {
 }
 
 /// Adds `value` to `set`, or removes it.
-fn include(vm: &mut Vm, set: Host<Set>, value: Value, wanted: bool) -> JsResult<()> {
+fn include(vm: &mut Vm, set: DataObject<Set>, value: Value, wanted: bool) -> JsResult<()> {
     if wanted {
         return Set::insert(vm, set, value, value);
     }
@@ -89,7 +89,7 @@ fn include(vm: &mut Vm, set: Host<Set>, value: Value, wanted: bool) -> JsResult<
 /// Includes in `result` those of `keys` that are `wanted`, and excludes the rest.
 fn apply(
     vm: &mut Vm,
-    result: Host<Set>,
+    result: DataObject<Set>,
     keys: IteratorRecord,
     wanted: impl Fn(&mut Vm, Value) -> bool,
 ) -> JsResult<Value> {

@@ -4,7 +4,7 @@
 //! They take each step with one call of a helper.
 
 use fanjet_bytecode::{ScriptFile, ScriptFunction};
-use fanjet_runtime::{Args, Host, JsResult, Member, Standard, Trace, Value, Vm};
+use fanjet_runtime::{Args, DataObject, JsResult, Member, Standard, Trace, Value, Vm};
 
 use super::{Collection, Cursor, MAP, SET};
 use crate::support::receiver;
@@ -36,7 +36,7 @@ pub enum Part {
 #[derive(Clone, Copy, Trace)]
 struct Steps<const IS_MAP: bool> {
     /// Absent once it is finished, which it then stays.
-    collection: Option<Host<Collection<IS_MAP>>>,
+    collection: Option<DataObject<Collection<IS_MAP>>>,
     cursor: Cursor,
     part: Part,
     /// The key of the latest entry.
@@ -49,24 +49,24 @@ pub fn iterate<const IS_MAP: bool>(vm: &mut Vm, args: &Args, part: Part) -> JsRe
     Ok(new_iterator(vm, collection, part))
 }
 
-fn new_iterator<const IS_MAP: bool>(vm: &mut Vm, collection: Host<Collection<IS_MAP>>, part: Part) -> Value {
+fn new_iterator<const IS_MAP: bool>(vm: &mut Vm, collection: DataObject<Collection<IS_MAP>>, part: Part) -> Value {
     let prototype = vm.standard(if IS_MAP { Standard::MapIteratorPrototype } else { Standard::SetIteratorPrototype });
     let steps = Steps { collection: Some(collection), cursor: Cursor::default(), part, key: Value::UNDEFINED };
-    vm.new_host(prototype, steps).into()
+    vm.new_data_object(prototype, steps).into()
 }
 
 /// `(collection, callback)`: checks the operands of `forEach`, and gives an iterator of the values.
 fn visit<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let complaint = if IS_MAP { "is not a Map" } else { "is not a Set" };
-    let collection = args.get(0).as_host().ok_or_else(|| vm.value_error(args.get(0), complaint))?;
+    let collection = args.get(0).as_data_object().ok_or_else(|| vm.value_error(args.get(0), complaint))?;
     args.get(1).require_function(vm)?;
     Ok(new_iterator::<IS_MAP>(vm, collection, Part::Values))
 }
 
 #[inline]
-fn iterator<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Host<Steps<IS_MAP>>> {
+fn iterator<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<DataObject<Steps<IS_MAP>>> {
     let complaint = if IS_MAP { "is not a Map iterator" } else { "is not a Set iterator" };
-    args.get(0).as_host().ok_or_else(|| vm.value_error(args.get(0), complaint))
+    args.get(0).as_data_object().ok_or_else(|| vm.value_error(args.get(0), complaint))
 }
 
 /// `(iterator)`: the next item, which is also undefined at the end.

@@ -93,7 +93,7 @@ impl Date {
     /// A `Date` object for this time.
     pub fn to_object(self, vm: &mut Vm) -> Object {
         let prototype = vm.standard(Standard::DatePrototype);
-        *vm.new_host(prototype, self)
+        *vm.new_data_object(prototype, self)
     }
 
     /// The time as `toISOString` gives it, unless it is invalid.
@@ -130,7 +130,7 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     }
     let time = match *args.values {
         [] => now() as f64,
-        [value] => match value.as_host::<Date>() {
+        [value] => match value.as_data_object::<Date>() {
             Some(date) => date.data(vm).0,
             None => match value.to_primitive(vm, Hint::Default)? {
                 text if text.is_string() => parse_value(vm, text)?,
@@ -143,7 +143,7 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         }
     };
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::DatePrototype)?;
-    Ok(vm.new_host(prototype, Date(clip(time))).into())
+    Ok(vm.new_data_object(prototype, Date(clip(time))).into())
 }
 
 fn time_from_arguments(vm: &mut Vm, args: &Args) -> JsResult<f64> {

@@ -3,7 +3,9 @@
 //! An iterator stops being open when it ends or throws. When the operation ends, for whatever reason, those that are
 //! still open are closed, last first.
 
-use fanjet_runtime::{Args, Array, Function, Host, IteratorRecord, JsResult, List, Standard, Throw, Trace, Value, Vm};
+use fanjet_runtime::{
+    Args, Array, DataObject, Function, IteratorRecord, JsResult, List, Standard, Throw, Trace, Value, Vm,
+};
 use smallvec::SmallVec;
 
 use super::transform;
@@ -45,7 +47,7 @@ struct Slots {
 }
 
 #[derive(Clone, Copy)]
-pub struct Helper(Host<Slots>);
+pub struct Helper(DataObject<Slots>);
 
 impl From<Helper> for Value {
     fn from(helper: Helper) -> Self {
@@ -58,7 +60,7 @@ impl Helper {
         let slots =
             Slots { operation, state: State::Unstarted, sources: source.map(Some).into_iter().collect(), count: 0 };
         let prototype = vm.standard(Standard::IteratorHelperPrototype);
-        Self(vm.new_host(prototype, slots))
+        Self(vm.new_data_object(prototype, slots))
     }
 
     pub fn set_operation(self, vm: &mut Vm, operation: Operation) {

@@ -142,7 +142,7 @@ fn from(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         return Ok(source.iterator.into());
     }
     let prototype = vm.standard(Standard::WrapForValidIteratorPrototype);
-    Ok(vm.new_host(prototype, Wrapped(source)).into())
+    Ok(vm.new_data_object(prototype, Wrapped(source)).into())
 }
 
 fn wrapped_next(vm: &mut Vm, args: &Args) -> JsResult<Value> {

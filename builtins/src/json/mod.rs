@@ -20,7 +20,7 @@ pub const DEFINITIONS: &[Definition] = &[Definition::object(
         Member::method("parse", 2, parse),
         Member::method("stringify", 3, stringify::stringify),
         Member::method("rawJSON", 1, raw_json),
-        Member::method("isRawJSON", 1, |_, args| Ok(args.get(0).as_host::<RawJson>().is_some().into())),
+        Member::method("isRawJSON", 1, |_, args| Ok(args.get(0).as_data_object::<RawJson>().is_some().into())),
         Member::tag("JSON"),
     ],
 )
@@ -66,7 +66,7 @@ fn raw_json(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         return Err(vm.syntax_error("Raw JSON must be one primitive value, with no white space around it"));
     }
     let prototype = vm.standard(Standard::ObjectPrototype);
-    let object = vm.new_host(prototype, RawJson(text));
+    let object = vm.new_data_object(prototype, RawJson(text));
     object.replace_prototype(vm, None);
     object.create_data_property(vm, "rawJSON", text)?;
     object.set_integrity_level(vm, IntegrityLevel::Frozen)?;

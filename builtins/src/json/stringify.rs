@@ -109,7 +109,7 @@ impl Writer<'_> {
             self.out.push_str(itoa::Buffer::new().format(integer));
         } else if let Some(number) = value.as_number().filter(|number| number.is_finite()) {
             self.out.push_str(ryu_js::Buffer::new().format_finite(number));
-        } else if let Some(raw) = value.as_host::<RawJson>() {
+        } else if let Some(raw) = value.as_data_object::<RawJson>() {
             self.out.push_string(vm, raw.data(vm).0)?;
         } else if let Some(object) = value.as_object() {
             self.container(vm, object)?;

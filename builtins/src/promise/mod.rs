@@ -44,7 +44,7 @@ fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     args.require_new(vm)?;
     let executor = args.get(0).require_function(vm)?;
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::PromisePrototype)?;
-    let promise = vm.new_host(prototype, PromiseSlots::default());
+    let promise = vm.new_data_object(prototype, PromiseSlots::default());
     let functions = promise.resolving_functions(vm);
     if let Err(reason) = vm.attempt(|vm| executor.call(vm, Value::UNDEFINED, &functions))? {
         functions[1].call(vm, Value::UNDEFINED, &[reason])?;
@@ -97,7 +97,8 @@ fn record(vm: &mut Vm, properties: &[(&str, Value)]) -> Object {
 
 /// 27.2.5.4
 fn then(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
-    let promise = args.this.as_host::<PromiseSlots>().ok_or_else(|| vm.value_error(args.this, "is not a promise"))?;
+    let promise =
+        args.this.as_data_object::<PromiseSlots>().ok_or_else(|| vm.value_error(args.this, "is not a promise"))?;
     let constructor = promise.species_constructor(vm, Standard::Promise)?;
     let capability = Capability::new(vm, constructor.into())?;
     promise.then(vm, args.get(0), args.get(1), Some(capability));

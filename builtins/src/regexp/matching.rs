@@ -76,7 +76,7 @@ pub fn match_all(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let last_index = object.get(vm, vm.names.last_index)?.to_length(vm)?;
     copy.set(vm, vm.names.last_index, last_index)?;
     let prototype = vm.standard(Standard::RegExpStringIteratorPrototype);
-    Ok(vm.new_host(prototype, MatchIterator { regexp: Some(copy), subject, flags }).into())
+    Ok(vm.new_data_object(prototype, MatchIterator { regexp: Some(copy), subject, flags }).into())
 }
 
 /// 22.2.9.2.1 %RegExpStringIteratorPrototype%.next

@@ -2,7 +2,7 @@
 
 use fanjet_regexp::Flags;
 use fanjet_runtime::{
-    Backup, Gc, Host, JsResult, JsString, Object, PropertyFlags, Protector, ShapeId, Standard, Trace, Value, Vm,
+    Backup, DataObject, Gc, JsResult, JsString, Object, PropertyFlags, Protector, ShapeId, Standard, Trace, Value, Vm,
 };
 
 use super::compiled::{Compiled, compile};
@@ -17,7 +17,7 @@ pub struct Slots {
 
 /// An object with a \[\[RegExpMatcher]] slot.
 #[derive(Clone, Copy)]
-pub struct RegExp(pub(super) Host<Slots>);
+pub struct RegExp(pub(super) DataObject<Slots>);
 
 impl From<RegExp> for Value {
     fn from(regexp: RegExp) -> Self {
@@ -27,7 +27,7 @@ impl From<RegExp> for Value {
 
 impl RegExp {
     pub(super) fn new(vm: &mut Vm, prototype: Object, compiled: Gc<Compiled>) -> Self {
-        let object = vm.new_host(prototype, Slots { compiled, initial_shape: ShapeId::NONE });
+        let object = vm.new_data_object(prototype, Slots { compiled, initial_shape: ShapeId::NONE });
         object.insert(vm, vm.names.last_index, Value::int(0), PropertyFlags::WRITABLE);
         if vm.is_standard(prototype, Standard::RegExpPrototype) && !vm.shape(object.shape()).is_unique() {
             object.data_mut(vm).initial_shape = object.shape();
@@ -38,7 +38,7 @@ impl RegExp {
     /// The regular expression that `value` is.
     #[inline]
     pub fn of(value: Value) -> Option<Self> {
-        value.as_host().map(Self)
+        value.as_data_object().map(Self)
     }
 
     /// `value`, if it is a regular expression whose properties, own and inherited, run no script and are as they

@@ -145,7 +145,7 @@ struct StringIterator {
 fn iterator(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let string = this_string(vm, args)?;
     let prototype = vm.standard(Standard::StringIteratorPrototype);
-    Ok(vm.new_host(prototype, StringIterator { string, position: 0 }).into())
+    Ok(vm.new_data_object(prototype, StringIterator { string, position: 0 }).into())
 }
 
 /// 22.1.5.1.1 %StringIteratorPrototype%.next

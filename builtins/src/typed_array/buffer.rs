@@ -54,7 +54,7 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 25.1.5.1 ArrayBuffer.isView
 fn is_view(_: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok((args.get(0).as_typed_array().is_some() || args.get(0).as_host::<DataView>().is_some()).into())
+    Ok((args.get(0).as_typed_array().is_some() || args.get(0).as_data_object::<DataView>().is_some()).into())
 }
 
 /// 25.1.6.4 get ArrayBuffer.prototype.maxByteLength

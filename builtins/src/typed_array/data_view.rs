@@ -99,7 +99,7 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::DataViewPrototype)?;
     let available = attached_length(vm, buffer)?;
     check(vm, available, length)?;
-    Ok(vm.new_host(prototype, DataView { buffer, offset, length }).into())
+    Ok(vm.new_data_object(prototype, DataView { buffer, offset, length }).into())
 }
 
 /// Reverses the low `size` bytes of `raw`, unless the argument asks for little-endian order.

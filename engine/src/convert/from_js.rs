@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
     fn members(&mut self, object: Object) -> Result<Members> {
         refuse_promise(object.into())?;
         let mut absent = ValueList::new();
-        if let Some(map) = object.as_host::<Map>() {
+        if let Some(map) = object.as_data_object::<Map>() {
             let list = self.table_contents(|vm| &map.data(vm).0, true);
             return Ok(Members { list, key_role: Role::Plain, absent });
         }
@@ -197,7 +197,7 @@ impl Input<'_, '_> {
         let reader = self.reader;
         if Raw::from(object).is_array(reader.vm)? || object.as_typed_array().is_some() {
             reader.sequence(object, visitor)
-        } else if let Some(set) = object.as_host::<Set>() {
+        } else if let Some(set) = object.as_data_object::<Set>() {
             let members = reader.table_contents(|vm| &set.data(vm).0, false);
             let members = reader.vm.new_array_from(&members);
             reader.sequence(*members, visitor)

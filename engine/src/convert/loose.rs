@@ -107,8 +107,8 @@ impl Kind {
             None if value.is_callable() => Self::Function,
             None if object.as_array().is_some() => Self::Array,
             None if value.as_array_buffer().is_some() => Self::ArrayBuffer,
-            None if object.as_host::<DataView>().is_some() => Self::DataView,
-            None if object.as_host::<PromiseSlots>().is_some() => Self::Promise,
+            None if object.as_data_object::<DataView>().is_some() => Self::DataView,
+            None if object.as_data_object::<PromiseSlots>().is_some() => Self::Promise,
             None => Self::Object,
         }
     }

@@ -141,7 +141,7 @@ pub(crate) fn find_bytes(vm: &Vm, value: Raw) -> Option<(ArrayBuffer, Range<usiz
     } else if let Some(buffer) = value.as_array_buffer() {
         Some((buffer, 0..buffer.byte_length(vm)))
     } else {
-        let view = value.as_host::<DataView>()?.data(vm);
+        let view = value.as_data_object::<DataView>()?.data(vm);
         Some((view.buffer, view.range(vm).unwrap_or_default()))
     }
 }
@@ -179,7 +179,7 @@ fn lossy_text(chars: Chars<'_>) -> String {
 
 /// A promise has no properties, so it would pass for an empty object.
 fn refuse_promise(value: Raw) -> Result<(), Failure> {
-    match value.as_host::<fanjet_runtime::PromiseSlots>() {
+    match value.as_data_object::<fanjet_runtime::PromiseSlots>() {
         Some(_) => Err(Failure::mismatch("a promise has no value yet: await it, or use `call_async` or `resolve`")),
         None => Ok(()),
     }

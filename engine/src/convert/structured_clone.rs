@@ -2,7 +2,8 @@
 
 use fanjet_builtins::{Collection, Cursor, DataView, Date, Key, Map, RegExp};
 use fanjet_runtime::{
-    ArrayBuffer, CellKind, ErrorType, Host, JsResult, Object, PropertyFlags, Standard, Throw, Value, ValueList, Vm,
+    ArrayBuffer, CellKind, DataObject, ErrorType, JsResult, Object, PropertyFlags, Standard, Throw, Value, ValueList,
+    Vm,
 };
 
 use crate::Error;
@@ -40,7 +41,7 @@ fn refuse(vm: &mut Vm, value: Value, verb: &str) -> Throw {
 #[derive(Clone, Copy)]
 struct Cloner {
     /// From each object that was met to its copy.
-    copies: Host<Map>,
+    copies: DataObject<Map>,
 }
 
 impl Cloner {
@@ -72,13 +73,13 @@ impl Cloner {
             error_shell(vm, object)?.into()
         } else if let Some(primitive) = object.wrapped().filter(|primitive| !primitive.is_symbol()) {
             primitive.to_object(vm)?.into()
-        } else if let Some(date) = object.as_host::<Date>() {
+        } else if let Some(date) = object.as_data_object::<Date>() {
             date.data(vm).to_object(vm).into()
         } else if let Some(regexp) = RegExp::of(value) {
             regexp.duplicate(vm).into()
-        } else if object.as_host::<Collection<true>>().is_some() {
+        } else if object.as_data_object::<Collection<true>>().is_some() {
             Collection::<true>::default().into_object(vm).into()
-        } else if object.as_host::<Collection<false>>().is_some() {
+        } else if object.as_data_object::<Collection<false>>().is_some() {
             Collection::<false>::default().into_object(vm).into()
         } else if let Some(buffer) = value.as_array_buffer().filter(|buffer| !buffer.is_detached(vm)) {
             let prototype = vm.standard(Standard::ArrayBufferPrototype);
@@ -93,11 +94,11 @@ impl Cloner {
             let length = if array.tracks_length() { None } else { Some(array.len()) };
             vm.new_typed_array(prototype, element, buffer, array.byte_offset(), length).into()
         } else if let Some(view) =
-            object.as_host::<DataView>().map(|view| *view.data(vm)).filter(|view| view.range(vm).is_some())
+            object.as_data_object::<DataView>().map(|view| *view.data(vm)).filter(|view| view.range(vm).is_some())
         {
             let buffer = self.buffer(vm, view.buffer)?;
             let prototype = vm.standard(Standard::DataViewPrototype);
-            vm.new_host(prototype, DataView { buffer, ..view }).into()
+            vm.new_data_object(prototype, DataView { buffer, ..view }).into()
         } else {
             return Ok(None);
         }))
@@ -133,7 +134,9 @@ impl Cloner {
 
     /// Copies the entries, if both objects are that kind of collection.
     fn entries<const IS_MAP: bool>(self, vm: &mut Vm, object: Object, copy: Object) -> JsResult<()> {
-        let Some((source, copy)) = object.as_host::<Collection<IS_MAP>>().zip(copy.as_host()) else { return Ok(()) };
+        let Some((source, copy)) = object.as_data_object::<Collection<IS_MAP>>().zip(copy.as_data_object()) else {
+            return Ok(());
+        };
         // Getters that run on the way may change the source.
         let mut snapshot = ValueList::new();
         let mut cursor = Cursor::default();

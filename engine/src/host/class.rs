@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use fanjet_runtime::{
-    Args, Host, JsResult, Object, PropertyDescriptor, PropertyFlags, Standard, Trace, Tracer, Value as Raw, Vm,
+    Args, DataObject, JsResult, Object, PropertyDescriptor, PropertyFlags, Standard, Trace, Tracer, Value as Raw, Vm,
 };
 
 use super::{Callback, Collected, Function, Invocation, run_body, run_function};
@@ -31,21 +31,21 @@ unsafe impl<T> Trace for Slot<T> {
 }
 
 fn new_instance<T: Send + 'static>(vm: &mut Vm, prototype: Object, value: T) -> Raw {
-    vm.new_host(prototype, Slot(Collected::new(Box::new(RefCell::new(value))))).into()
+    vm.new_data_object(prototype, Slot(Collected::new(Box::new(RefCell::new(value))))).into()
 }
 
-pub(crate) fn instance_of<T: 'static>(vm: &mut Vm, value: Raw) -> JsResult<Host<Slot<T>>> {
+pub(crate) fn instance_of<T: 'static>(vm: &mut Vm, value: Raw) -> JsResult<DataObject<Slot<T>>> {
     let name = || type_name::<T>().split('<').next().and_then(|path| path.rsplit(':').next()).unwrap_or_default();
-    value.as_host().ok_or_else(|| vm.value_error(value, &format!("is not an instance of {}", name())))
+    value.as_data_object().ok_or_else(|| vm.value_error(value, &format!("is not an instance of {}", name())))
 }
 
 /// The Rust value, for changing. A sealed engine cannot undo that.
-pub(crate) fn contents<T: 'static>(vm: &mut Vm, instance: Host<Slot<T>>) -> &mut T {
+pub(crate) fn contents<T: 'static>(vm: &mut Vm, instance: DataObject<Slot<T>>) -> &mut T {
     instance.data_mut(vm).0.0.get_mut()
 }
 
 #[inline]
-pub(super) fn shared_contents<T: 'static>(vm: &Vm, instance: Host<Slot<T>>) -> Ref<'_, T> {
+pub(super) fn shared_contents<T: 'static>(vm: &Vm, instance: DataObject<Slot<T>>) -> Ref<'_, T> {
     instance.data(vm).0.0.borrow()
 }
 

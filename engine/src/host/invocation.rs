@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use fanjet_runtime::{Args, Host, JsResult, Value as Raw, Vm};
+use fanjet_runtime::{Args, DataObject, JsResult, Value as Raw, Vm};
 
 use super::class::{Slot, contents, shared_contents};
 use crate::convert::{find_bytes, sealed};
@@ -72,8 +72,8 @@ impl<'a> Invocation<'a> {
     }
 
     #[inline]
-    fn instance_in_this<T: 'static>(&mut self) -> Result<Host<Slot<T>>> {
-        match self.args.this.as_host() {
+    fn instance_in_this<T: 'static>(&mut self) -> Result<DataObject<Slot<T>>> {
+        match self.args.this.as_data_object() {
             Some(instance) => Ok(instance),
             None => Err(self.wrong_receiver()),
         }

@@ -22,7 +22,7 @@ unsafe impl Trace for Mine {
 static PANIC: Builtin = Builtin::new("panic", 0, |_, _| panic!("planted"));
 static NEW_MINE: Builtin = Builtin::new("newMine", 0, |vm, _| {
     let prototype = vm.standard(Standard::ObjectPrototype);
-    Ok(vm.new_host(prototype, Mine).into())
+    Ok(vm.new_data_object(prototype, Mine).into())
 });
 
 fn plant_faults(vm: &mut Vm) -> JsResult<()> {

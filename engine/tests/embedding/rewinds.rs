@@ -49,11 +49,11 @@ struct Stash(Raw);
 
 static NEW_STASH: Builtin = Builtin::new("newStash", 0, |vm, _| {
     let prototype = vm.standard(Standard::ObjectPrototype);
-    Ok(vm.new_host(prototype, Stash(Raw::int(1))).into())
+    Ok(vm.new_data_object(prototype, Stash(Raw::int(1))).into())
 });
 
 static FILL: Builtin = Builtin::new("fill", 2, |vm, args| {
-    args.get(0).as_host::<Stash>().unwrap().data_mut(vm).0 = args.get(1);
+    args.get(0).as_data_object::<Stash>().unwrap().data_mut(vm).0 = args.get(1);
     Ok(Raw::UNDEFINED)
 });
 
@@ -76,7 +76,7 @@ fn a_change_that_is_not_undone_is_a_fault() {
         let mut sealed = SealedEngine::new(&options, set_up).unwrap();
         sealed.call::<()>("keep", (1,)).unwrap();
         let Err(Error::Fault(fault)) = sealed.call::<()>("keep", ("secret",)) else { panic!("no fault") };
-        let expected = r#"<Host> at <Object>.state.stashes[0] has "secret" in .<slot 0>, which was 1"#;
+        let expected = r#"<DataObject> at <Object>.state.stashes[0] has "secret" in .<slot 0>, which was 1"#;
         assert!(fault.to_string().ends_with(expected), "{fault}");
 
         sealed.request().unwrap().call::<()>("keep", (2,)).unwrap();

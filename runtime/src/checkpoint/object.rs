@@ -72,7 +72,7 @@ fn memory<'a>(object: Object) -> [&'a [Cell<Value>]; 3] {
     let words = |cell| trailing_values(cell, size_of::<fanjet_heap::Header>());
     let own = words(object.0);
     let own = match object.kind() {
-        CellKind::Host => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
+        CellKind::DataObject => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
         // The rest follows from the buffer.
         kind if kind.is_typed_array() => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
         _ => own,

@@ -19,6 +19,6 @@ impl Value {
         let method = self.get_method(vm, vm.symbols.iterator)?.ok_or_else(|| not_iterable(vm))?;
         let record = IteratorRecord::from_method(vm, self, method)?;
         let prototype = vm.standard(Standard::AsyncFromSyncIteratorPrototype);
-        Ok(*vm.new_host(prototype, AsyncFromSync(record)))
+        Ok(*vm.new_data_object(prototype, AsyncFromSync(record)))
     }
 }

@@ -56,7 +56,7 @@ impl Coroutine {
     /// The coroutine that `value` is.
     #[inline]
     pub fn from_value(value: Value) -> Option<Self> {
-        let is_one = value.as_host::<Slots>().is_some() || Gc::<Slots>::from_value(value).is_some();
+        let is_one = value.as_data_object::<Slots>().is_some() || Gc::<Slots>::from_value(value).is_some();
         if is_one { value.as_cell().map(Self) } else { None }
     }
 
@@ -83,7 +83,7 @@ impl Coroutine {
             }
         };
         let prototype = vm.prototype_from_constructor(function.into(), fallback)?;
-        Ok(vm.new_host(prototype, slots(extra)).into())
+        Ok(vm.new_data_object(prototype, slots(extra)).into())
     }
 
     #[inline]
@@ -151,7 +151,7 @@ impl Coroutine {
 
     /// An async call's promise.
     pub(crate) fn promise(self) -> Option<Promise> {
-        self.slots().extra.as_host::<PromiseSlots>()
+        self.slots().extra.as_data_object::<PromiseSlots>()
     }
 
     /// Settles an async call's promise, and gives it.

@@ -168,7 +168,7 @@ impl Vm {
             }
             kind => {
                 Object(cell).trace_contents(tracer);
-                if kind == CellKind::Host {
+                if kind == CellKind::DataObject {
                     trace_data(tracer);
                 }
             }
@@ -177,7 +177,7 @@ impl Vm {
 
     /// Traces the Rust data in `value`, if it has any.
     pub(crate) fn trace_data_in(&self, value: crate::Value, tracer: &mut Tracer) {
-        if let Some(cell) = value.cell_of_kind(CellKind::Host).or_else(|| value.cell_of_kind(CellKind::Data)) {
+        if let Some(cell) = value.cell_of_kind(CellKind::DataObject).or_else(|| value.cell_of_kind(CellKind::Data)) {
             // SAFETY: a mutable borrow of the data would hold the `Vm` exclusively.
             unsafe { &*erased_data(cell) }.trace(tracer);
         }

@@ -133,9 +133,9 @@ impl<T: 'static> Gc<T> {
 
 /// An ordinary object whose internal slots are a `T`. It dereferences to [`Object`].
 #[repr(transparent)]
-pub struct Host<T>(Object, PhantomData<T>);
+pub struct DataObject<T>(Object, PhantomData<T>);
 
-impl<T: 'static> Host<T> {
+impl<T: 'static> DataObject<T> {
     #[inline]
     fn gc(self) -> Gc<T> {
         Gc(self.0.0, PhantomData)
@@ -163,7 +163,7 @@ impl<T: 'static> Host<T> {
     }
 }
 
-impl<T> Deref for Host<T> {
+impl<T> Deref for DataObject<T> {
     type Target = Object;
 
     #[inline]
@@ -172,10 +172,10 @@ impl<T> Deref for Host<T> {
     }
 }
 
-impl<T> From<Host<T>> for Object {
+impl<T> From<DataObject<T>> for Object {
     #[inline]
-    fn from(host: Host<T>) -> Self {
-        host.0
+    fn from(object: DataObject<T>) -> Self {
+        object.0
     }
 }
 
@@ -186,7 +186,7 @@ impl<T> Gc<T> {
     }
 }
 
-impl<T> Host<T> {
+impl<T> DataObject<T> {
     #[inline(always)]
     fn cell_ptr(self) -> CellPtr {
         self.0.0
@@ -228,21 +228,21 @@ macro_rules! generic_handle {
     )*};
 }
 
-generic_handle!(Gc Host);
+generic_handle!(Gc DataObject);
 
 impl Value {
     /// This value, if it is an object that carries a `T`.
     #[inline]
-    pub fn as_host<T: 'static>(self) -> Option<Host<T>> {
-        Gc::<T>::checked(self.cell_of_kind(CellKind::Host)?).map(|data| Host(Object(data.0), PhantomData))
+    pub fn as_data_object<T: 'static>(self) -> Option<DataObject<T>> {
+        Gc::<T>::checked(self.cell_of_kind(CellKind::DataObject)?).map(|data| DataObject(Object(data.0), PhantomData))
     }
 }
 
 impl Object {
     /// This object, if it carries a `T`.
     #[inline]
-    pub fn as_host<T: 'static>(self) -> Option<Host<T>> {
-        Value::from(self).as_host()
+    pub fn as_data_object<T: 'static>(self) -> Option<DataObject<T>> {
+        Value::from(self).as_data_object()
     }
 }
 
@@ -255,10 +255,10 @@ impl Vm {
 
     /// An ordinary object that carries `data`.
     #[inline]
-    pub fn new_host<T: Trace + Send + 'static>(&mut self, prototype: Object, data: T) -> Host<T> {
-        let cell = self.allocate_data(CellKind::Host, data);
-        cell.header().shape.set(self.root_shape(Some(prototype), CellKind::Host, 0).0);
-        Host(Object(cell), PhantomData)
+    pub fn new_data_object<T: Trace + Send + 'static>(&mut self, prototype: Object, data: T) -> DataObject<T> {
+        let cell = self.allocate_data(CellKind::DataObject, data);
+        cell.header().shape.set(self.root_shape(Some(prototype), CellKind::DataObject, 0).0);
+        DataObject(Object(cell), PhantomData)
     }
 
     #[inline]

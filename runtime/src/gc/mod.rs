@@ -13,7 +13,7 @@ use fanjet_heap::{CellPtr, Collection, HeapStats, SizeClass};
 
 pub(crate) use self::collect::Finalizers;
 pub(crate) use self::data::{DataCell, DataCopy, back_up};
-pub use self::data::{Gc, Host};
+pub use self::data::{DataObject, Gc};
 pub use self::pause::NoCollection;
 pub use self::rooted::{Rooted, RootedVec, keep_alive};
 pub use self::roots::Root;

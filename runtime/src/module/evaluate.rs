@@ -160,7 +160,7 @@ fn evaluate_inner(vm: &mut Vm, module: Module, stack: &mut RootedVec<Module>) ->
 
 /// ExecuteModule, or ExecuteAsyncModule for one that awaits.
 fn start(vm: &mut Vm, module: Module) -> JsResult<()> {
-    if let Some(promise) = module.execute(vm)?.as_host::<PromiseSlots>() {
+    if let Some(promise) = module.execute(vm)?.as_data_object::<PromiseSlots>() {
         let fulfilled = vm.new_native_closure(&FULFILLED, module).into();
         let rejected = vm.new_native_closure(&REJECTED, module).into();
         promise.then(vm, fulfilled, rejected, None);

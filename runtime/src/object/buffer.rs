@@ -6,7 +6,7 @@ use std::ops::Deref;
 use smallvec::SmallVec;
 
 use super::{Object, TypedArray};
-use crate::{Backup, Host, JsResult, Protector, Sweeper, Trace, Tracer, Value, Vm};
+use crate::{Backup, DataObject, JsResult, Protector, Sweeper, Trace, Tracer, Value, Vm};
 
 struct BufferData {
     bytes: Vec<u8>,
@@ -54,7 +54,7 @@ unsafe impl Trace for BufferData {
 /// An `ArrayBuffer`. It dereferences to [`Object`].
 #[derive(Clone, Copy, PartialEq, Eq, Trace)]
 #[repr(transparent)]
-pub struct ArrayBuffer(Host<BufferData>);
+pub struct ArrayBuffer(DataObject<BufferData>);
 
 impl Deref for ArrayBuffer {
     type Target = Object;
@@ -74,7 +74,7 @@ impl Value {
     /// The array buffer that this is.
     #[inline]
     pub fn as_array_buffer(self) -> Option<ArrayBuffer> {
-        self.as_host().map(ArrayBuffer)
+        self.as_data_object().map(ArrayBuffer)
     }
 }
 
@@ -204,6 +204,6 @@ impl Vm {
         assert!(bytes.len() <= ArrayBuffer::MAX_BYTE_LENGTH);
         let is_stressed = self.heap.is_stressed();
         let data = BufferData { bytes, max_byte_length, detached: false, views: SmallVec::new(), is_stressed };
-        ArrayBuffer(self.new_host(prototype, data))
+        ArrayBuffer(self.new_data_object(prototype, data))
     }
 }

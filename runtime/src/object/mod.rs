@@ -173,7 +173,7 @@ impl Object {
             storage.trace_contents(tracer);
         }
         let values_start = match self.kind() {
-            CellKind::Host => return,
+            CellKind::DataObject => return,
             kind if kind.is_typed_array() => return tracer.cell((*TypedArray(self).buffer()).0),
             kind if kind.has_array_layout() => {
                 Array(self).fields().indexed.trace(tracer, self.flags() & MAY_HOLD_NON_NUMBERS != 0);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Backup, Host, JsResult, Sweeper, Trace, Tracer, Value, Vm};
+use crate::{Backup, DataObject, JsResult, Sweeper, Trace, Tracer, Value, Vm};
 
 /// With more recent keys than one in this many, visiting every entry is as quick as looking those up.
 const ENTRIES_PER_RECENT_KEY: usize = 8;
@@ -66,7 +66,7 @@ impl<const IS_MAP: bool> Ephemerons<IS_MAP> {
     }
 
     /// Adds or updates an entry of `table`.
-    pub fn insert(vm: &mut Vm, table: Host<Self>, key: Value, value: Value) -> JsResult<()> {
+    pub fn insert(vm: &mut Vm, table: DataObject<Self>, key: Value, value: Value) -> JsResult<()> {
         let data = table.data_mut(vm);
         let before = data.external_size();
         data.entries.insert(key, value);
@@ -82,7 +82,7 @@ impl<const IS_MAP: bool> Ephemerons<IS_MAP> {
     }
 
     /// Removes `key`, and tells whether it was there. That stores nothing, so it needs no barrier.
-    pub fn remove(vm: &mut Vm, table: Host<Self>, key: Value) -> bool {
+    pub fn remove(vm: &mut Vm, table: DataObject<Self>, key: Value) -> bool {
         table.plain_data_mut(vm).entries.remove(&key).is_some()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Function, Host, Job, JsResult, Sweeper, Trace, Tracer, Value, Vm};
+use crate::{DataObject, Function, Job, JsResult, Sweeper, Trace, Tracer, Value, Vm};
 
 /// About what a registration takes in the list and the tree.
 const REGISTRATION_BYTES: usize = 80;
@@ -88,7 +88,7 @@ impl Registrations {
     }
 
     /// Has the callback called with `held` once `target` has died. `token` is `undefined` if there is none.
-    pub fn register(vm: &mut Vm, registry: Host<Self>, target: Value, held: Value, token: Value) -> JsResult<()> {
+    pub fn register(vm: &mut Vm, registry: DataObject<Self>, target: Value, held: Value, token: Value) -> JsResult<()> {
         vm.charge(REGISTRATION_BYTES)?;
         let registry = registry.data_mut(vm);
         let serial = registry.next_serial;
@@ -98,7 +98,7 @@ impl Registrations {
     }
 
     /// Ends the registrations that were made with `token`, and tells whether there were any.
-    pub fn unregister(vm: &mut Vm, registry: Host<Self>, token: Value) -> bool {
+    pub fn unregister(vm: &mut Vm, registry: DataObject<Self>, token: Value) -> bool {
         let token = token.bits();
         let registry = registry.plain_data_mut(vm);
         let Self { registrations, tokens, first_unlisted, next_serial, .. } = registry;

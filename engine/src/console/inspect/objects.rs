@@ -33,7 +33,10 @@ pub struct Form {
 }
 
 fn table(vm: &Vm, object: Object) -> Option<&Table> {
-    object.as_host::<Map>().map(|map| &map.data(vm).0).or_else(|| Some(&object.as_host::<Set>()?.data(vm).0))
+    object
+        .as_data_object::<Map>()
+        .map(|map| &map.data(vm).0)
+        .or_else(|| Some(&object.as_data_object::<Set>()?.data(vm).0))
 }
 
 fn text_property(vm: &mut Vm, object: Object, key: PropertyKey) -> JsResult<Option<String>> {
@@ -62,14 +65,14 @@ impl Contents {
             Self::Elements(object, object.length_of_array_like(vm)? as usize)
         } else if table(vm, object).is_some() {
             Self::Entries(object)
-        } else if object.as_host::<WeakMap>().is_some() || object.as_host::<WeakSet>().is_some() {
+        } else if object.as_data_object::<WeakMap>().is_some() || object.as_data_object::<WeakSet>().is_some() {
             Self::Unknown
         } else {
             None.or(value.as_typed_array().map(Self::Typed))
                 .or(value.as_array_buffer().map(Self::Bytes))
-                .or(value.as_host::<DataView>().map(|view| Self::View(*view.data(vm))))
+                .or(value.as_data_object::<DataView>().map(|view| Self::View(*view.data(vm))))
                 .or(value
-                    .as_host::<PromiseSlots>()
+                    .as_data_object::<PromiseSlots>()
                     .map(|promise| Self::Outcome(fanjet_runtime::Promise::outcome(promise, vm))))
                 .unwrap_or(Self::None)
         })
@@ -189,7 +192,7 @@ fn own_value(vm: &mut Vm, object: Object, class: &str, indent: usize) -> JsResul
         describe_function(vm, function, class)?
     } else if let Some(primitive) = object.wrapped() {
         format!("[{class}: {}]", primitives::describe(vm, primitive, indent))
-    } else if let Some(date) = object.as_host::<Date>() {
+    } else if let Some(date) = object.as_data_object::<Date>() {
         date.data(vm).to_iso().unwrap_or("Invalid Date".into())
     } else if RegExp::of(object.into()).is_some() {
         Value::from(object).to_string(vm)?.to_string()
@@ -283,7 +286,7 @@ impl Inspector {
             && let Some((key, value)) = table(vm, collection).and_then(|table| table.next(&mut cursor))
         {
             let key = self.nested(vm, key)?;
-            let is_map = collection.as_host::<Map>().is_some();
+            let is_map = collection.as_data_object::<Map>().is_some();
             entries.push(if is_map { format!("{key} => {}", self.nested(vm, value)?) } else { key });
         }
         entries.extend(more(table(vm, collection).map_or(0, Table::len).saturating_sub(entries.len()), "item"));

@@ -103,7 +103,7 @@ pub(super) fn of(vm: &Vm, value: Value, plain_state: PlainState) -> Description 
     } else if let Some(cell) = FeedbackCell::from_value(value) {
         description = templates(vm, cell);
     }
-    if matches!(value.cell_kind(), Some(CellKind::Host | CellKind::Data)) {
+    if matches!(value.cell_kind(), Some(CellKind::DataObject | CellKind::Data)) {
         describe_data(vm, value, &mut description);
         if let Some(text) = plain_state(vm, value) {
             description.push((Part::Internal("state"), Content::Text(text)));
@@ -168,7 +168,7 @@ fn describe_internal_slots(vm: &Vm, object: Object, description: &mut Descriptio
         description.push((Part::Internal("offset"), Content::of(array.byte_offset())));
         description.push((Part::Internal("length"), Content::of(array.len())));
     }
-    if let Some(promise) = object.as_host::<PromiseSlots>() {
+    if let Some(promise) = object.as_data_object::<PromiseSlots>() {
         let state = match promise.outcome(vm) {
             None => "pending",
             Some(Ok(_)) => "fulfilled",
