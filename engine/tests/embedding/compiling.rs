@@ -42,7 +42,7 @@ impl JitObserver for PanicsInAPass {
 struct BreaksTheGraph;
 
 impl JitObserver for BreaksTheGraph {
-    fn instrument(&mut self, optimized: &mut Optimized, _: &CodeStatus) {
+    fn instrument(&mut self, _: &fanjet_runtime::Vm, optimized: &mut Optimized, _: &CodeStatus) {
         let graph = &mut optimized.graph;
         let is_used_load = |&node: &_| matches!(graph.op(node), Op::Load(_)) && graph.rep(node) == Rep::Word;
         let load = graph.nodes().find(is_used_load).unwrap();

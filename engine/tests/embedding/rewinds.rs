@@ -1,6 +1,6 @@
 //! The check of a rewind: it finds nothing after random changes, and finds what a rewind leaves.
 
-use fanjet::{Engine, Error, IntoJs, Options, SealedEngine};
+use fanjet::{Engine, Error, Options, SealedEngine};
 use fanjet_runtime::{Backup, Builtin, JsResult, Standard, Trace, Value as Raw, Vm};
 
 use crate::sealed::{IRREVERSIBLE, REVERSIBLE, sealed};
@@ -57,19 +57,19 @@ static FILL: Builtin = Builtin::new("fill", 2, |vm, args| {
     Ok(Raw::UNDEFINED)
 });
 
-struct Function(&'static Builtin);
-
-impl IntoJs for Function {
-    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
-        Ok(vm.new_builtin(self.0).into())
+fn define_stashes(vm: &mut Vm) -> JsResult<()> {
+    for builtin in [&NEW_STASH, &FILL] {
+        let function = vm.new_builtin(builtin);
+        vm.global_object().set(vm, builtin.name, Raw::from(function))?;
     }
+    Ok(())
 }
 
 #[test]
 fn a_change_that_is_not_undone_is_a_fault() {
     let set_up = |engine: &mut Engine| {
-        engine.set_global("newStash", Function(&NEW_STASH))?;
-        engine.set_global("fill", Function(&FILL))?;
+        // SAFETY: it only defines globals, and keeps no value.
+        unsafe { engine.with_runtime(define_stashes) }?;
         engine.eval("var state = { stashes: [newStash()] }, keep = value => fill(state.stashes[0], value)")
     };
     for options in [verified(), Options { gc_stress: true, ..Options::default() }] {
