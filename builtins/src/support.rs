@@ -1,11 +1,11 @@
 //! Steps that many families of built-ins share.
 
-use fanjet_runtime::{Args, Host, JsResult, Object, Standard, Throw, Trace, Value, Vm};
+use fanjet_runtime::{Args, DataObject, JsResult, Object, Standard, Throw, Trace, Value, Vm};
 
 /// RequireInternalSlot (10.1.15): the receiver, if it carries a `T`.
 #[inline]
-pub fn receiver<T: 'static>(vm: &mut Vm, args: &Args) -> JsResult<Host<T>> {
-    args.this.as_host().ok_or_else(|| incompatible_receiver(vm, args))
+pub fn receiver<T: 'static>(vm: &mut Vm, args: &Args) -> JsResult<DataObject<T>> {
+    args.this.as_data_object().ok_or_else(|| incompatible_receiver(vm, args))
 }
 
 /// Throws the error for a method that was called on the wrong kind of value.
@@ -22,10 +22,10 @@ pub fn construct<T: Trace + Send + 'static>(
     args: &Args,
     prototype: Standard,
     data: T,
-) -> JsResult<Host<T>> {
+) -> JsResult<DataObject<T>> {
     args.require_new(vm)?;
     let prototype = vm.prototype_from_constructor(args.new_target, prototype)?;
-    Ok(vm.new_host(prototype, data))
+    Ok(vm.new_data_object(prototype, data))
 }
 
 /// `value` as an integer in `0..=length`, or `default` if it is undefined.
@@ -75,7 +75,8 @@ pub fn option(vm: &mut Vm, options: Option<Object>, name: &str) -> JsResult<Valu
 
 /// What the string `value` names among `choices`. The first is the default.
 pub fn choice<T: Copy>(vm: &mut Vm, value: Value, choices: &[(&str, T)]) -> JsResult<T> {
-    let text = value.as_string().map(|text| text.chars(vm));
+    let string = value.as_string();
+    let text = string.as_ref().map(|text| text.chars(vm));
     let chosen = choices.iter().find(|(name, _)| value.is_undefined() || text.is_some_and(|text| text == *name));
     chosen.map(|&(_, meaning)| meaning).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|(name, _)| format!("'{name}'")).collect();

@@ -2,24 +2,23 @@
 
 use crate::coroutine::Coroutine;
 use crate::{
-    Args, Builtin, CallId, ErrorType, Function, Gc, Host, Job, JsResult, Object, Standard, Value, ValueList, Vm,
-    trace_fields,
+    Args, Backup, Builtin, CallId, DataObject, ErrorType, Function, Gc, Job, JsResult, Object, Standard, Trace, Value,
+    ValueList, Vm,
 };
 
 /// The outcome of a promise or a call: a value, or the reason for a failure.
 pub type Outcome = Result<Value, Value>;
 
 /// What an engine keeps about all its promises.
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub(crate) struct Promises {
     /// Those that had no handler when they were rejected.
     pub(crate) rejected: Vec<Promise>,
 }
 
-trace_fields!(Promises: rejected);
-
 /// The internal slots of a promise.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Trace)]
+#[trace(backup = Backup::copy)]
 pub struct PromiseSlots {
     state: State,
     result: Value,
@@ -28,9 +27,7 @@ pub struct PromiseSlots {
     is_handled: bool,
 }
 
-trace_fields!(PromiseSlots: result, reactions => copy);
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Trace)]
 enum State {
     #[default]
     Pending,
@@ -39,10 +36,10 @@ enum State {
 }
 
 /// A promise object.
-pub type Promise = Host<PromiseSlots>;
+pub type Promise = DataObject<PromiseSlots>;
 
 /// A handler that is not callable passes the outcome on. `target` is a capability, a coroutine or `undefined`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 struct Reaction {
     on_fulfilled: Value,
     on_rejected: Value,
@@ -52,28 +49,22 @@ struct Reaction {
     call: CallId,
 }
 
-trace_fields!(Reaction: on_fulfilled, on_rejected, target, link);
-
 /// A promise and the way to settle it (27.2.1.1). One of this realm's own needs no functions for that.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub struct Capability {
     /// The promise.
     pub promise: Object,
     functions: Option<[Value; 2]>,
 }
 
-trace_fields!(Capability: promise, functions);
-
 /// Shared by a pair of resolving functions. It holds the promise until either has been called.
-#[derive(Clone)]
+#[derive(Clone, Trace)]
+#[trace(backup = Backup::copy)]
 struct Unresolved(Option<Promise>);
 
-trace_fields!(Unresolved: 0 => copy);
-
 /// What a foreign constructor has passed to its executor.
+#[derive(Trace)]
 struct ExecutorArguments([Value; 2]);
-
-trace_fields!(ExecutorArguments: 0);
 
 static RESOLVE: Builtin = Builtin::new("", 1, |vm, args| settle_once(vm, args, Ok(args.get(0))));
 static REJECT: Builtin = Builtin::new("", 1, |vm, args| settle_once(vm, args, Err(args.get(0))));
@@ -203,7 +194,7 @@ fn run_reaction(vm: &mut Vm, handler: Value, outcome: Outcome, target: Value) ->
     };
     if let Some(coroutine) = Coroutine::from_value(target) {
         coroutine.finish_await(vm, outcome)
-    } else if let Some(promise) = target.as_host::<PromiseSlots>() {
+    } else if let Some(promise) = target.as_data_object::<PromiseSlots>() {
         promise.settle(vm, outcome)
     } else if let Some(foreign) = Gc::<Capability>::from_value(target) {
         foreign.data(vm).settle(vm, outcome)
@@ -214,7 +205,7 @@ fn run_reaction(vm: &mut Vm, handler: Value, outcome: Outcome, target: Value) ->
 
 /// NewPromiseResolveThenableJob (27.2.2.2)
 fn resolve_thenable(vm: &mut Vm, [promise, thenable, then]: [Value; 3]) -> JsResult<()> {
-    let Some(promise) = promise.as_host::<PromiseSlots>() else { return Ok(()) };
+    let Some(promise) = promise.as_data_object::<PromiseSlots>() else { return Ok(()) };
     let functions = promise.resolving_functions(vm);
     if let Err(reason) = vm.attempt(|vm| then.call(vm, thenable, &functions))? {
         functions[1].call(vm, Value::UNDEFINED, &[reason])?;
@@ -241,7 +232,7 @@ impl Capability {
 
     /// The `resolve` and `reject` functions. From now on the capability may be settled any number of times.
     pub fn functions(&mut self, vm: &mut Vm) -> [Value; 2] {
-        let own = self.promise.as_host::<PromiseSlots>();
+        let own = self.promise.as_data_object::<PromiseSlots>();
         *self.functions.get_or_insert_with(|| own.map(|promise| promise.resolving_functions(vm)).unwrap_or_default())
     }
 
@@ -251,7 +242,9 @@ impl Capability {
             (Some([function, _]), Ok(value)) | (Some([_, function]), Err(value)) => {
                 function.call(vm, Value::UNDEFINED, &[value]).map(drop)
             }
-            (None, _) => self.promise.as_host::<PromiseSlots>().map_or(Ok(()), |promise| promise.settle(vm, outcome)),
+            (None, _) => {
+                self.promise.as_data_object::<PromiseSlots>().map_or(Ok(()), |promise| promise.settle(vm, outcome))
+            }
         }
     }
 }
@@ -266,7 +259,7 @@ impl Vm {
     /// A pending promise.
     pub fn new_promise(&mut self) -> Promise {
         let prototype = self.standard(Standard::PromisePrototype);
-        self.new_host(prototype, PromiseSlots::default())
+        self.new_data_object(prototype, PromiseSlots::default())
     }
 
     /// A promise that is resolved or rejected with `outcome`.
@@ -278,7 +271,7 @@ impl Vm {
 
     /// `value`, if it is a promise whose `constructor` is `constructor`.
     pub fn promise_of_class(&mut self, value: Value, constructor: Value) -> JsResult<Option<Promise>> {
-        let Some(promise) = value.as_host::<PromiseSlots>() else { return Ok(None) };
+        let Some(promise) = value.as_data_object::<PromiseSlots>() else { return Ok(None) };
         Ok((promise.get(self, self.names.constructor)? == constructor).then_some(promise))
     }
 

@@ -6,8 +6,8 @@ mod parse;
 mod zone;
 
 use fanjet_runtime::{
-    Args, Builtin, Definition, Hint, JsResult, Member, Object, PropertyFlags, Standard, Value, Vm, is_whitespace,
-    trace_fields,
+    Args, Backup, Builtin, Definition, Hint, JsResult, Member, Object, PropertyFlags, Standard, Trace, Value, Vm,
+    is_whitespace,
 };
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -85,16 +85,15 @@ const PROTOTYPE: &[Member] = &[
 ];
 
 /// The internal slot of a `Date`: milliseconds since 1970, or NaN.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
+#[trace(backup = Backup::copy)]
 pub struct Date(f64);
-
-trace_fields!(Date => copy);
 
 impl Date {
     /// A `Date` object for this time.
     pub fn to_object(self, vm: &mut Vm) -> Object {
         let prototype = vm.standard(Standard::DatePrototype);
-        *vm.new_host(prototype, self)
+        *vm.new_data_object(prototype, self)
     }
 
     /// The time as `toISOString` gives it, unless it is invalid.
@@ -108,9 +107,8 @@ impl Date {
 }
 
 /// The system's time zone, read once for each realm that needs it.
-struct SystemZone(TimeZone);
-
-trace_fields!(SystemZone);
+#[derive(Trace)]
+struct SystemZone(#[trace(skip)] TimeZone);
 
 fn system_zone(vm: &mut Vm) -> &TimeZone {
     &vm.realm_state(|_| SystemZone(TimeZone::system())).data(vm).0
@@ -132,7 +130,7 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     }
     let time = match *args.values {
         [] => now() as f64,
-        [value] => match value.as_host::<Date>() {
+        [value] => match value.as_data_object::<Date>() {
             Some(date) => date.data(vm).0,
             None => match value.to_primitive(vm, Hint::Default)? {
                 text if text.is_string() => parse_value(vm, text)?,
@@ -145,7 +143,7 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         }
     };
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::DatePrototype)?;
-    Ok(vm.new_host(prototype, Date(clip(time))).into())
+    Ok(vm.new_data_object(prototype, Date(clip(time))).into())
 }
 
 fn time_from_arguments(vm: &mut Vm, args: &Args) -> JsResult<f64> {
@@ -211,7 +209,7 @@ fn replace_parts<const IS_LOCAL: bool>(
         return Ok(Value::NAN);
     }
     let time = clip(if IS_LOCAL { zone::to_utc(system_zone(vm), join(parts)) } else { join(parts) });
-    date.plain_data_mut(vm).0 = time;
+    date.data_mut(vm).0 = time;
     Ok(Value::number(time))
 }
 
@@ -219,7 +217,7 @@ fn replace_parts<const IS_LOCAL: bool>(
 fn set_time(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let date = receiver::<Date>(vm, args)?;
     let time = clip(args.get(0).to_number(vm)?);
-    date.plain_data_mut(vm).0 = time;
+    date.data_mut(vm).0 = time;
     Ok(Value::number(time))
 }
 
@@ -246,7 +244,7 @@ fn to_json(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 21.4.4.45 Date.prototype\[Symbol.toPrimitive]
 fn to_primitive(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let object = this_object(vm, args)?;
-    let hint = match args.get(0).as_string().map(|hint| hint.chars(vm)) {
+    let hint = match args.get(0).as_string().as_ref().map(|hint| hint.chars(vm)) {
         Some(hint) if hint == "number" => Hint::Number,
         Some(hint) if hint == "string" || hint == "default" => Hint::String,
         _ => return Err(vm.value_error(args.get(0), "is not a valid hint")),

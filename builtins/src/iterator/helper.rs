@@ -4,7 +4,7 @@
 //! still open are closed, last first.
 
 use fanjet_runtime::{
-    Args, Array, Function, Host, IteratorRecord, JsResult, List, Standard, Throw, Trace, Tracer, Value, Vm,
+    Args, Array, DataObject, Function, IteratorRecord, JsResult, List, Standard, Throw, Trace, Value, Vm,
 };
 use smallvec::SmallVec;
 
@@ -12,7 +12,7 @@ use super::transform;
 use super::zip::Zip;
 use crate::support::{receiver, step_result};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 pub enum Operation {
     Map(Function),
     Filter(Function),
@@ -30,7 +30,7 @@ pub enum Operation {
     Zip(Zip),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Trace)]
 enum State {
     Unstarted,
     Suspended,
@@ -38,6 +38,7 @@ enum State {
     Done,
 }
 
+#[derive(Trace)]
 struct Slots {
     operation: Operation,
     state: State,
@@ -45,23 +46,8 @@ struct Slots {
     count: u64,
 }
 
-impl Trace for Slots {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.sources.trace(tracer);
-        match self.operation {
-            Operation::Map(callback) | Operation::Filter(callback) | Operation::FlatMap(callback) => {
-                callback.trace(tracer)
-            }
-            Operation::Take(_) | Operation::Drop(_) | Operation::Chunks(_) => {}
-            Operation::Windows { window, .. } => window.trace(tracer),
-            Operation::Concat(iterables) => iterables.trace(tracer),
-            Operation::Zip(zip) => zip.trace(tracer),
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
-pub struct Helper(Host<Slots>);
+pub struct Helper(DataObject<Slots>);
 
 impl From<Helper> for Value {
     fn from(helper: Helper) -> Self {
@@ -74,7 +60,7 @@ impl Helper {
         let slots =
             Slots { operation, state: State::Unstarted, sources: source.map(Some).into_iter().collect(), count: 0 };
         let prototype = vm.standard(Standard::IteratorHelperPrototype);
-        Self(vm.new_host(prototype, slots))
+        Self(vm.new_data_object(prototype, slots))
     }
 
     pub fn set_operation(self, vm: &mut Vm, operation: Operation) {
@@ -83,7 +69,7 @@ impl Helper {
 
     /// How many times this was called before.
     pub fn count(self, vm: &mut Vm) -> u64 {
-        let count = &mut self.0.plain_data_mut(vm).count;
+        let count = &mut self.0.data_mut(vm).count;
         std::mem::replace(count, *count + 1)
     }
 
@@ -118,14 +104,14 @@ impl Helper {
         let Some(&Some(source)) = self.0.data(vm).sources.get(index) else { return Ok(None) };
         let result = step(source, vm);
         if !matches!(result, Ok(Some(_))) {
-            self.0.plain_data_mut(vm).sources[index] = None;
+            self.0.data_mut(vm).sources[index] = None;
         }
         result
     }
 
     /// 7.4.13 IteratorCloseAll
     pub fn close_all<T>(self, vm: &mut Vm, mut completion: JsResult<T>) -> JsResult<T> {
-        while let Some(source) = self.0.plain_data_mut(vm).sources.pop() {
+        while let Some(source) = self.0.data_mut(vm).sources.pop() {
             completion = match (source, completion) {
                 (None, completion) => completion,
                 (Some(source), Ok(value)) => source.close(vm).map(|()| value),
@@ -136,7 +122,7 @@ impl Helper {
     }
 
     fn set_state(self, vm: &mut Vm, state: State) {
-        self.0.plain_data_mut(vm).state = state;
+        self.0.data_mut(vm).state = state;
     }
 
     /// The receiver and its state (27.5.3.2 GeneratorValidate).

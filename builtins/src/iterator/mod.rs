@@ -6,7 +6,7 @@ mod transform;
 mod zip;
 
 use fanjet_runtime::{
-    Args, Builtin, Definition, IteratorRecord, JsResult, Member, Object, PropertyKey, Standard, Value, Vm, trace_fields,
+    Args, Builtin, Definition, IteratorRecord, JsResult, Member, Object, PropertyKey, Standard, Trace, Value, Vm,
 };
 
 use self::helper::Operation;
@@ -131,9 +131,8 @@ fn open<T>(vm: &mut Vm, args: &Args, validate: impl FnOnce(&mut Vm) -> JsResult<
 }
 
 /// An iterator that `Iterator.from` has given the helpers to.
+#[derive(Trace)]
 struct Wrapped(IteratorRecord);
-
-trace_fields!(Wrapped: 0);
 
 /// 27.1.3.2.1 Iterator.from
 fn from(vm: &mut Vm, args: &Args) -> JsResult<Value> {
@@ -143,7 +142,7 @@ fn from(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         return Ok(source.iterator.into());
     }
     let prototype = vm.standard(Standard::WrapForValidIteratorPrototype);
-    Ok(vm.new_host(prototype, Wrapped(source)).into())
+    Ok(vm.new_data_object(prototype, Wrapped(source)).into())
 }
 
 fn wrapped_next(vm: &mut Vm, args: &Args) -> JsResult<Value> {

@@ -1,7 +1,7 @@
 //! A serde serializer whose output is a JavaScript value.
 
 use fanjet_builtins::Records;
-use fanjet_runtime::{MAX_SAFE_INTEGER, PropertyKey, Value as Raw, ValueList, Vm};
+use fanjet_runtime::{KeyList, MAX_SAFE_INTEGER, Value as Raw, ValueList, Vm};
 use serde::ser::{self, Serialize};
 
 use super::{Bytes, Failure, IntoJs, check_depth, new_string};
@@ -13,7 +13,7 @@ type Result<T = Raw> = std::result::Result<T, Failure>;
 #[derive(Default)]
 struct Members {
     values: ValueList,
-    keys: ValueList,
+    keys: KeyList,
 }
 
 struct Writer<'a> {
@@ -71,7 +71,7 @@ impl Compound<'_, '_> {
     fn add_field(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Result<()> {
         let (vm, members) = self.writer.parts();
         let key = vm.key(name);
-        members.keys.push(vm, key.word());
+        members.keys.push(vm, key);
         self.add_value(value)
     }
 
@@ -84,12 +84,12 @@ impl Compound<'_, '_> {
 
     fn close_object(self) -> Result {
         let (vm, Members { values, keys }) = self.writer.parts();
-        let keys = &keys[self.first_key..];
+        let keys = &keys.as_slice()[self.first_key..];
         let values = &values[self.first_value..];
         if keys.len() != values.len() {
             return Err(Failure::mismatch("a map has a key with no value"));
         }
-        let keys = keys.iter().map(|&key| PropertyKey::from_word(key.into()));
+        let keys = keys.iter().copied();
         let object = vm.catch_fault(|vm| Records::of_realm(vm).create(vm, keys, values))?;
         self.close(object.into())
     }
@@ -275,7 +275,7 @@ impl ser::SerializeMap for Compound<'_, '_> {
         }
         let (vm, members) = self.writer.parts();
         let key = key.to_key(vm)?;
-        members.keys.push(vm, key.word());
+        members.keys.push(vm, key);
         Ok(())
     }
 

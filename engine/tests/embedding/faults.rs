@@ -12,7 +12,8 @@ use crate::in_own_process;
 /// Makes the next collection panic.
 struct Mine;
 
-impl Trace for Mine {
+// SAFETY: it holds nothing.
+unsafe impl Trace for Mine {
     fn trace(&self, _: &mut Tracer) {
         panic!("planted");
     }
@@ -21,7 +22,7 @@ impl Trace for Mine {
 static PANIC: Builtin = Builtin::new("panic", 0, |_, _| panic!("planted"));
 static NEW_MINE: Builtin = Builtin::new("newMine", 0, |vm, _| {
     let prototype = vm.standard(Standard::ObjectPrototype);
-    Ok(vm.new_host(prototype, Mine).into())
+    Ok(vm.new_data_object(prototype, Mine).into())
 });
 
 fn plant_faults(vm: &mut Vm) -> JsResult<()> {

@@ -1,7 +1,7 @@
 //! The check of a rewind: it finds nothing after random changes, and finds what a rewind leaves.
 
 use fanjet::{Engine, Error, Options, SealedEngine};
-use fanjet_runtime::{Backup, Builtin, JsResult, Standard, Trace, Tracer, Value as Raw, Vm};
+use fanjet_runtime::{Backup, Builtin, JsResult, Standard, Trace, Value as Raw, Vm};
 
 use crate::sealed::{IRREVERSIBLE, REVERSIBLE, sealed};
 use crate::verified;
@@ -34,7 +34,7 @@ fn assert_no_leak(options: &Options, seeds: std::ops::Range<u64>) {
 
 #[test]
 fn random_changes_are_undone() {
-    assert_no_leak(&verified(), 0..600);
+    assert_no_leak(&verified(), 0..1500);
 }
 
 #[test]
@@ -43,32 +43,24 @@ fn random_changes_are_undone_under_collection_stress() {
 }
 
 /// Wrongly says that no script can tell a change to it.
+#[derive(Trace)]
+#[trace(backup = Backup::needless)]
 struct Stash(Raw);
-
-impl Trace for Stash {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.0.trace(tracer);
-    }
-
-    fn backup(&self) -> Backup<Self> {
-        Backup::Needless
-    }
-}
 
 static NEW_STASH: Builtin = Builtin::new("newStash", 0, |vm, _| {
     let prototype = vm.standard(Standard::ObjectPrototype);
-    Ok(vm.new_host(prototype, Stash(Raw::int(1))).into())
+    Ok(vm.new_data_object(prototype, Stash(Raw::int(1))).into())
 });
 
 static FILL: Builtin = Builtin::new("fill", 2, |vm, args| {
-    args.get(0).as_host::<Stash>().unwrap().data_mut(vm).0 = args.get(1);
+    args.get(0).as_data_object::<Stash>().unwrap().data_mut(vm).0 = args.get(1);
     Ok(Raw::UNDEFINED)
 });
 
-fn define_stash_functions(vm: &mut Vm) -> JsResult<()> {
+fn define_stashes(vm: &mut Vm) -> JsResult<()> {
     for builtin in [&NEW_STASH, &FILL] {
         let function = vm.new_builtin(builtin);
-        vm.global_object().set(vm, builtin.name, function)?;
+        vm.global_object().set(vm, builtin.name, Raw::from(function))?;
     }
     Ok(())
 }
@@ -77,14 +69,14 @@ fn define_stash_functions(vm: &mut Vm) -> JsResult<()> {
 fn a_change_that_is_not_undone_is_a_fault() {
     let set_up = |engine: &mut Engine| {
         // SAFETY: it only defines globals, and keeps no value.
-        unsafe { engine.with_runtime(define_stash_functions) }?;
+        unsafe { engine.with_runtime(define_stashes) }?;
         engine.eval("var state = { stashes: [newStash()] }, keep = value => fill(state.stashes[0], value)")
     };
     for options in [verified(), Options { gc_stress: true, ..Options::default() }] {
         let mut sealed = SealedEngine::new(&options, set_up).unwrap();
         sealed.call::<()>("keep", (1,)).unwrap();
         let Err(Error::Fault(fault)) = sealed.call::<()>("keep", ("secret",)) else { panic!("no fault") };
-        let expected = r#"<Host> at <Object>.state.stashes[0] has "secret" in .<slot 0>, which was 1"#;
+        let expected = r#"<DataObject> at <Object>.state.stashes[0] has "secret" in .<slot 0>, which was 1"#;
         assert!(fault.to_string().ends_with(expected), "{fault}");
 
         sealed.request().unwrap().call::<()>("keep", (2,)).unwrap();

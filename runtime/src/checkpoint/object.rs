@@ -59,7 +59,8 @@ pub(super) struct SavedObject {
     contents: Box<Contents>,
 }
 
-impl Trace for SavedObject {
+// SAFETY: the checkpoint keeps every cell that this refers to.
+unsafe impl Trace for SavedObject {
     fn trace(&self, tracer: &mut Tracer) {
         // The id must not come to mean another shape.
         self.shape.trace(tracer);
@@ -71,7 +72,7 @@ fn memory<'a>(object: Object) -> [&'a [Cell<Value>]; 3] {
     let words = |cell| trailing_values(cell, size_of::<fanjet_heap::Header>());
     let own = words(object.0);
     let own = match object.kind() {
-        CellKind::Host => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
+        CellKind::DataObject => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
         // The rest follows from the buffer.
         kind if kind.is_typed_array() => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
         _ => own,

@@ -1,11 +1,10 @@
 //! Getting an async iterator, which may be a wrapper around a synchronous one (7.4.4, 27.1.6).
 
-use crate::{IteratorRecord, JsResult, Object, Standard, Value, Vm, trace_fields};
+use crate::{IteratorRecord, JsResult, Object, Standard, Trace, Value, Vm};
 
 /// The internal slots of an Async-from-Sync Iterator.
+#[derive(Trace)]
 pub struct AsyncFromSync(pub IteratorRecord);
-
-trace_fields!(AsyncFromSync: 0);
 
 impl Value {
     /// GetIterator with the hint `async`, up to the point where `next` is read.
@@ -20,6 +19,6 @@ impl Value {
         let method = self.get_method(vm, vm.symbols.iterator)?.ok_or_else(|| not_iterable(vm))?;
         let record = IteratorRecord::from_method(vm, self, method)?;
         let prototype = vm.standard(Standard::AsyncFromSyncIteratorPrototype);
-        Ok(*vm.new_host(prototype, AsyncFromSync(record)))
+        Ok(*vm.new_data_object(prototype, AsyncFromSync(record)))
     }
 }

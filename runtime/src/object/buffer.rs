@@ -6,7 +6,7 @@ use std::ops::Deref;
 use smallvec::SmallVec;
 
 use super::{Object, TypedArray};
-use crate::{Backup, Host, JsResult, Protector, Sweeper, Trace, Tracer, Value, Vm};
+use crate::{Backup, DataObject, JsResult, Protector, Sweeper, Trace, Tracer, Value, Vm};
 
 struct BufferData {
     bytes: Vec<u8>,
@@ -29,8 +29,11 @@ impl Drop for BufferData {
     }
 }
 
-impl Trace for BufferData {
+// SAFETY: the views are its only handles, and are swept: the data is in a cell before it has any.
+unsafe impl Trace for BufferData {
     fn trace(&self, tracer: &mut Tracer) {
+        // A new field must be named here.
+        let Self { bytes: _, max_byte_length: _, detached: _, views: _, is_stressed: _ } = self;
         tracer.sweep_later();
     }
 
@@ -49,11 +52,9 @@ impl Trace for BufferData {
 }
 
 /// An `ArrayBuffer`. It dereferences to [`Object`].
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Trace)]
 #[repr(transparent)]
-pub struct ArrayBuffer(Host<BufferData>);
-
-crate::trace_fields!(ArrayBuffer: 0);
+pub struct ArrayBuffer(DataObject<BufferData>);
 
 impl Deref for ArrayBuffer {
     type Target = Object;
@@ -73,7 +74,7 @@ impl Value {
     /// The array buffer that this is.
     #[inline]
     pub fn as_array_buffer(self) -> Option<ArrayBuffer> {
-        self.as_host().map(ArrayBuffer)
+        self.as_data_object().map(ArrayBuffer)
     }
 }
 
@@ -98,6 +99,9 @@ impl ArrayBuffer {
         if self == target {
             return self.bytes_mut(vm).copy_within(range, at);
         }
+        // A panic while the vector is out would free the contents under the views.
+        assert!(range.start <= range.end && range.end <= self.byte_length(vm));
+        assert!(target.bytes(vm)[at..].len() >= range.len());
         // Moving the vector leaves its contents, which the views point at, where they are.
         let bytes = std::mem::take(&mut self.0.plain_data_mut(vm).bytes);
         target.bytes_mut(vm)[at..at + range.len()].copy_from_slice(&bytes[range]);
@@ -148,7 +152,9 @@ impl ArrayBuffer {
         vm.break_protector(Protector::FixedBuffers);
         vm.note_irreversible(*self);
         let data = self.0.plain_data_mut(vm);
-        data.views.iter().for_each(|view| view.refresh((!data.detached).then_some(&mut data.bytes)));
+        for view in data.views.iter() {
+            view.refresh((!data.detached).then_some(&mut data.bytes));
+        }
     }
 
     pub(super) fn add_view(self, vm: &mut Vm, view: TypedArray) {
@@ -198,6 +204,6 @@ impl Vm {
         assert!(bytes.len() <= ArrayBuffer::MAX_BYTE_LENGTH);
         let is_stressed = self.heap.is_stressed();
         let data = BufferData { bytes, max_byte_length, detached: false, views: SmallVec::new(), is_stressed };
-        ArrayBuffer(self.new_host(prototype, data))
+        ArrayBuffer(self.new_data_object(prototype, data))
     }
 }

@@ -51,7 +51,8 @@ impl Vm {
             if is_native {
                 compiled = self.tiering.expand_frame(frame.code, frame.site);
             } else {
-                let cell = FeedbackCell::from_value(Value::from_bits(frame.code as u64));
+                // SAFETY: the record of an interpreted function has its cell, which is alive while it runs.
+                let cell = FeedbackCell::from_value(unsafe { Value::from_bits(frame.code as u64) });
                 interpreted = cell.map(|cell| (cell, frame.site));
             }
             (is_native, interpreted.into_iter().chain(compiled))

@@ -28,7 +28,7 @@ fn grow_storage(vm: &mut Vm, object: Object, capacity: usize) {
 /// A larger copy of the first `length` of `old`, which must not be used again. Nothing if it does not fit.
 #[runtime_call(Effects::ACTS)]
 fn grow_elements(vm: &mut Vm, old: Value, length: u32, capacity: u32) -> Option<Value> {
-    vm.larger_elements(old.as_cell(), length as usize, capacity).map(Value::from)
+    vm.larger_elements(old.as_cell(), length as usize, capacity).map(Value::from_cell)
 }
 
 #[runtime_call(Effects::ALLOCATES, gives = Types::UNCALLABLE)]

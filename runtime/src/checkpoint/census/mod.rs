@@ -126,7 +126,9 @@ impl Census {
         let mut seen = FxHashSet::default();
         while let Some(cell) = pending.pop() {
             let Some(linked) = cell.linked(vm) else { continue };
-            for inner in linked.vector.strong_words().filter_map(|word| FeedbackCell::from_value(word.into())) {
+            for inner in
+                linked.vector.strong_words().filter_map(|word| FeedbackCell::from_value(Value::from_word(word)))
+            {
                 if self.indices.contains_key(&inner.into()) || !seen.insert(inner) {
                     continue;
                 }
