@@ -142,8 +142,8 @@ impl ExitTable {
         std::ptr::from_ref(self) as usize
     }
 
-    /// The address of an `extern "C"` function of the table, the way's number, and the address of the live values, which
-    /// take 8 bytes each. It gives the handler's result.
+    /// The address of an `extern "C"` function of the table, the way's number, and the address of the live values,
+    /// which take 8 bytes each. It gives the handler's result.
     pub fn stored_entry() -> usize {
         Self::leave_with_stored as *const () as usize
     }

@@ -37,8 +37,8 @@ pub(crate) fn reclaim(vm: &mut Vm) {
     collect(vm, Collection::Full);
 }
 
-/// A word that an earlier call left on the stack could keep a whole heap of garbage alive, also in the frame of `enter`.
-/// If the engine breaks, its next call says so.
+/// A word that an earlier call left on the stack could keep a whole heap of garbage alive, also in the frame of
+/// `enter`. If the engine breaks, its next call says so.
 pub(crate) fn collect(vm: &mut Vm, collection: Collection) {
     let collect = |vm: &mut Vm| {
         vm.on_clean_stack(|vm| vm.collect(collection));

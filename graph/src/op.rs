@@ -200,8 +200,8 @@ pub enum Op {
     LoadElement(Field),
     /// `(object, index, value)`
     StoreElement(Field),
-    /// `(owner, value, part)` Tells the collector that `owner` now refers to `value`, from `part`, which is `owner` or a
-    /// buffer of it. If the owner is never allocated, the part becomes the owner. The client lowers it.
+    /// `(owner, value, part)` Tells the collector that `owner` now refers to `value`, from `part`, which is `owner` or
+    /// a buffer of it. If the owner is never allocated, the part becomes the owner. The client lowers it.
     Barrier,
     /// `(fields...)` A new object, such as a context. The client lowers it.
     Allocate(LayoutId),

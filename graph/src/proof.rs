@@ -15,8 +15,8 @@
 //! In place of a proof, a load can have one of two constants:
 //!
 //! - `false`, or no input at all: the load stays where it is.
-//! - `true`: it is safe wherever its object is defined. That holds for the node that the client built, and not for a phi
-//!   that a pass has put in its place, so such a load from a phi stays too.
+//! - `true`: it is safe wherever its object is defined. That holds for the node that the client built, and not for a
+//!   phi that a pass has put in its place, so such a load from a phi stays too.
 
 use std::hash::{Hash, Hasher};
 
@@ -64,8 +64,8 @@ impl Graph {
 }
 
 impl Builder<'_> {
-    /// States that `claim` holds of `value`, from here to each load that is given the result. `constants` are those that
-    /// the claim's path can lead to. If the claim is tested again before a loop, that tests `speculation`.
+    /// States that `claim` holds of `value`, from here to each load that is given the result. `constants` are those
+    /// that the claim's path can lead to. If the claim is tested again before a loop, that tests `speculation`.
     pub fn prove(
         &mut self,
         claim: &'static Claim,

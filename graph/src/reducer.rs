@@ -36,7 +36,8 @@ impl Reduction {
         for reducer in reducers {
             let reduction = reducer.reduce(builder, node);
             if reduction != Self::Unchanged {
-                log::trace!(target: "reduce", "{}: {node} {:?} -> {reduction:?}", reducer.name(), builder.graph.op(node));
+                let op = builder.graph.op(node);
+                log::trace!(target: "reduce", "{}: {node} {op:?} -> {reduction:?}", reducer.name());
                 return reduction;
             }
         }

@@ -30,8 +30,8 @@ impl Builder<'_> {
     /// Ends the current path with a choice by the 32-bit `key`. Gives the path of each of `cases`, and that of every
     /// other key. Of two equal cases the first wins.
     ///
-    /// That is a `Switch` if a table is worth it, and else a row of branches. The passes learn nothing from the cases of
-    /// a `Switch`, so a client that runs them does better with branches, and [`form_switches`] at the end.
+    /// That is a `Switch` if a table is worth it, and else a row of branches. The passes learn nothing from the cases
+    /// of a `Switch`, so a client that runs them does better with branches, and [`form_switches`] at the end.
     ///
     /// [`form_switches`]: crate::passes::form_switches
     pub fn switch(&mut self, key: NodeId, cases: &[i32]) -> (Vec<Edge>, Edge) {

@@ -77,7 +77,8 @@ impl Marker {
         Some(cell)
     }
 
-    /// Counts work on old memory, such as a big array that was written to. It lengthens the time to the next collection.
+    /// Counts work on old memory, such as a big array that was written to. It lengthens the time to the next
+    /// collection.
     #[inline]
     pub fn count_rescan(&mut self, bytes: usize) {
         self.rescanned_bytes += bytes;

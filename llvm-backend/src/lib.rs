@@ -1,7 +1,8 @@
 //! Turns a machine-level graph into native code with LLVM.
 //!
 //! The graph must hold no operator that its client has to lower: no allocation, barrier, type test, proof, call,
-//! catch, unwind or custom operator. [`compile`] gives code to run in this process; [`emit`] gives text or an object file.
+//! catch, unwind or custom operator. [`compile`] gives code to run in this process; [`emit`] gives text or an object
+//! file.
 
 #![warn(missing_docs)]
 

@@ -18,7 +18,8 @@ pub static SPILL: Operator = Operator::fixed("Spill", Rep::Word, Traits::FIXED, 
 /// `(capacity)` A buffer of holes, for an odd number of elements.
 pub static NEW_ELEMENTS: Operator =
     Operator::fixed("NewElements", Rep::Tagged, traits(Effects::ALLOCATES), Regions::NONE).giving(types::INTERNAL);
-/// `(string, proof, state)` Gives the string once it is no rope. It never exits; it has a state so that it can leave a loop.
+/// `(string, proof, state)` Gives the string once it is no rope. It never exits; it has a state so that it can leave a
+/// loop.
 pub static FLAT_STRING: Operator = Operator::fixed(
     "FlatString",
     Rep::Tagged,

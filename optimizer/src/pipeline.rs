@@ -18,7 +18,8 @@ const INLINING_TURNS: usize = 3;
 /// Each copied tail costs time in proportion to the graph, so graphs with more ids than this keep their merges.
 const MAX_DUPLICATED_GRAPH: usize = 20_000;
 
-/// Every recursion of the passes is bounded, and fits in this much stack many times over. The script may have left less.
+/// Every recursion of the passes is bounded, and fits in this much stack many times over. The script may have left
+/// less.
 const STACK: usize = 1 << 20;
 
 /// Builds and optimizes one function. No collection runs meanwhile, so the caller can root the result's constants.

@@ -43,10 +43,9 @@ pub fn build_root(cx: &Compilation, b: &mut Builder, request: &Request) -> Optio
         }
         EntryPoint::Middle(pc) => {
             let frame = b.parameter(1);
-            function
-                .liveness
-                .before(pc)
-                .for_each(|reg| registers.set(reg, b.load(fields::STACK_VALUES.at(reg.0.into()), frame)));
+            for reg in function.liveness.before(pc) {
+                registers.set(reg, b.load(fields::STACK_VALUES.at(reg.0.into()), frame));
+            }
             // The frame waits for as long as the loop runs, and must not keep what its variables held at the start.
             if matches!(function.code.ops[pc as usize], Instruction::LoopHeader { .. }) {
                 let undefined = b.undefined();

@@ -86,7 +86,7 @@ impl JsGraph for Graph {
     }
 
     fn known_value(&self, node: NodeId) -> Option<Value> {
-        self.constant(node).filter(|_| self.rep(node) == Rep::Tagged).map(value_of)
+        if self.rep(node) == Rep::Tagged { self.constant(node).map(value_of) } else { None }
     }
 
     fn unboxed(&self, node: NodeId) -> Option<NodeId> {

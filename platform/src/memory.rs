@@ -63,8 +63,8 @@ impl Drop for Mapping {
     }
 }
 
-/// Gives the system the memory of each page that lies wholly in `unused`. The bytes around it stay as they are, whatever
-/// the size of a page. Those within it can still be used, and may or may not have become zero.
+/// Gives the system the memory of each page that lies wholly in `unused`. The bytes around it stay as they are,
+/// whatever the size of a page. Those within it can still be used, and may or may not have become zero.
 ///
 /// # Safety
 /// The range lies in the caller's [`Mapping`]s, and nothing needs what it holds.

@@ -1,8 +1,8 @@
 //! Exits as stores of their live values, and one call.
 //!
 //! Cranelift cannot say where values are, so they are stored, and stores would be most of the code. Each exit lists
-//! its values oldest first, and neighbouring exits differ only in their newest. So the lists form a tree by their common
-//! beginnings: an exit enters at its leaf, and stores each branch on its way to the root, which makes the call.
+//! its values oldest first, and neighbouring exits differ only in their newest. So the lists form a tree by their
+//! common beginnings: an exit enters at its leaf, and stores each branch on its way to the root, which makes the call.
 
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, StackSlot, Value};

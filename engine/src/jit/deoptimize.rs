@@ -53,7 +53,8 @@ impl<'a> Rebuilder<'a> {
                 _ => self.value(source).bits(),
             };
             let place = (address + field.offset as usize) as *mut u8;
-            // SAFETY: the cell is new and has the layout's size, and these are the values that the code would have stored.
+            // SAFETY: the cell is new and has the layout's size, and these are the values that the code would have
+            // stored.
             unsafe { place.copy_from_nonoverlapping(bits.to_le_bytes().as_ptr(), field.storage.size() as usize) };
         }
     }

@@ -47,7 +47,8 @@ impl Jit {
             return code.cell.set_budget(policy::warm_up(self.options.mode, code.cell, function.failure_count));
         }
         let native = code.native.get_or_init(|| native);
-        log::debug!(target: "tier", "compilation {} is installed: {} bytes in {:?}", code.id, native.size(), finished.time);
+        let size = native.size();
+        log::debug!(target: "tier", "compilation {} is installed: {size} bytes in {:?}", code.id, finished.time);
         for &watchpoint in &code.tables.watchpoints {
             vm.depend_on(watchpoint);
             state.dependents.entry(watchpoint).or_default().push(Rc::downgrade(code));
@@ -80,7 +81,8 @@ impl Jit {
         state.function(vm, cell).failure_count = policy::MAX_FAILURES;
     }
 
-    /// Gives each constant closure that `code` calls a cell of its own, so that its code can treat captures as constants.
+    /// Gives each constant closure that `code` calls a cell of its own, so that its code can treat captures as
+    /// constants.
     fn specialize_closures(&self, vm: &mut Vm, code: &Code) {
         for &closure in
             code.tables.worth_specializing.iter().filter(|closure| closure.cell().closure_count() == ClosureCount::Many)

@@ -116,7 +116,8 @@ impl Jit {
         self.request(vm, cell, entry, self.options.first_backend());
     }
 
-    /// Asks the top tier for code to replace `code`. Code that waits comes back as often as it runs, so the hottest is next.
+    /// Asks the top tier for code to replace `code`. Code that waits comes back as often as it runs, so the hottest is
+    /// next.
     fn upgrade(&self, vm: &mut Vm, code: &Code) {
         let is_hopeless = self.state.borrow_mut().function(vm, code.cell).failure_count >= policy::MAX_FAILURES;
         code.status.fuel.set(if is_hopeless { i32::MAX } else { policy::WAITING_FUEL });

@@ -79,8 +79,8 @@ pub(super) fn fuel(mode: JitMode, nodes: usize, code_bytes: usize) -> i32 {
     budget(nodes as i64 * per_node)
 }
 
-/// How many graphs of one engine may be with `backend`. For a slow one it is one more than the threads, so that none idles
-/// while the next graph is built.
+/// How many graphs of one engine may be with `backend`. For a slow one it is one more than the threads, so that none
+/// idles while the next graph is built.
 pub(super) fn max_pending(backend: Backend) -> usize {
     super::pool::thread_count() + if backend.generator().is_quick() { QUICK_BACKLOG } else { 1 }
 }

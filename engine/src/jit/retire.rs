@@ -10,7 +10,8 @@ use super::code::Code;
 use super::{Jit, JitMode, policy};
 
 impl Jit {
-    /// Learns from an exit, and retires the code if it guessed wrong. Its other activations may go on: they have guards.
+    /// Learns from an exit, and retires the code if it guessed wrong. Its other activations may go on: they have
+    /// guards.
     pub(super) fn note_exit(&self, vm: &mut Vm, code: &Code, speculation: &Speculation, frames: &[RebuiltFrame]) {
         let mut state = self.state.borrow_mut();
         state.stats.exits += 1;
@@ -32,7 +33,8 @@ impl Jit {
         if is_thrown_away || (is_tolerated && is_news) {
             let frames_there =
                 code.frames_at(speculation.origin).map(|(cell, pc)| format!("{} {pc}", function_name(cell)));
-            log::debug!(target: "tier", "compilation {} exits at {:?}: {}", code.id, frames_there.collect::<Vec<_>>(), speculation.guess);
+            let places: Vec<_> = frames_there.collect();
+            log::debug!(target: "tier", "compilation {} exits at {places:?}: {}", code.id, speculation.guess);
             let operands = code.operands(speculation.origin, frames);
             self.observe(|observer| observer.guess_failed(vm, code.id, speculation, &operands, is_thrown_away));
         }

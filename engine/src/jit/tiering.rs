@@ -55,7 +55,9 @@ unsafe impl Tiering for Hooks {
     fn trace_stack(&self, stack: &[usize], tracer: &mut Tracer) {
         let mut state = self.0.state.borrow_mut();
         state.is_full_collection = tracer.is_full();
-        state.retired.iter().for_each(|code| code.is_running.set(false));
+        for code in &state.retired {
+            code.is_running.set(false);
+        }
         let Some((&lowest, _)) = state.by_address.first_key_value() else { return };
         for &word in stack.iter().filter(|&&word| word >= lowest) {
             let inside = |(start, code): &(&usize, &Rc<super::Code>)| {

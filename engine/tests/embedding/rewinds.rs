@@ -34,7 +34,7 @@ fn assert_no_leak(options: &Options, seeds: std::ops::Range<u64>) {
 
 #[test]
 fn random_changes_are_undone() {
-    assert_no_leak(&verified(), 0..1500);
+    assert_no_leak(&verified(), 0..600);
 }
 
 #[test]

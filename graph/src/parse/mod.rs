@@ -11,8 +11,8 @@
 //!   Return #0x3
 //! ```
 //!
-//! A constant shows its representation: `true`, `10`, `0x10` for a word, `#0x10` for a tagged value, and `10.0`. Nothing
-//! is folded, and the graph need not pass the verifier. The text has no origins, speculations or branch hints.
+//! A constant shows its representation: `true`, `10`, `0x10` for a word, `#0x10` for a tagged value, and `10.0`.
+//! Nothing is folded, and the graph need not pass the verifier. The text has no origins, speculations or branch hints.
 
 mod line;
 mod operator;

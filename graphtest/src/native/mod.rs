@@ -39,7 +39,8 @@ impl Code {
         let mut running = Running { world, stack_base: 0, end: None };
         let pointer = &raw mut running;
         CURRENT.set(pointer.cast());
-        // SAFETY: the graph has these parameters, the interpreter has run it on these inputs, and `running` outlives it.
+        // SAFETY: the graph has these parameters, the interpreter has run it on these inputs, and `running` outlives
+        // it.
         let result = unsafe {
             (*pointer).stack_base = pointer.addr();
             let entry = std::mem::transmute::<usize, Entry>(self.0.entry());

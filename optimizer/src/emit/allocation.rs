@@ -37,7 +37,9 @@ impl Cell {
     fn internal(b: &mut Builder, name: &'static str, kind: CellKind, first: Field, values: &[NodeId]) -> NodeId {
         let no_flags = b.int32(0);
         let mut cell = Self::new(b, name, first.offset as usize + 8 * values.len(), ShapeId(0), kind, no_flags);
-        values.iter().zip(0..).for_each(|(&value, index)| cell.set(first.at(index), value));
+        for (&value, index) in values.iter().zip(0..) {
+            cell.set(first.at(index), value);
+        }
         cell.allocate(b, Op::Allocate)
     }
 
@@ -134,7 +136,9 @@ impl Site<'_, '_, '_> {
     fn with_buffer(&mut self, mut cell: Cell, buffer: [NodeId; 3]) -> Cell {
         cell.set(fields::STORAGE, self.b.value(Value::HOLE));
         let places = [fields::ARRAY_ELEMENTS, fields::ARRAY_LENGTH, fields::ARRAY_CAPACITY];
-        places.into_iter().zip(buffer).for_each(|(field, value)| cell.set(field, value));
+        for (field, value) in places.into_iter().zip(buffer) {
+            cell.set(field, value);
+        }
         cell
     }
 
@@ -173,7 +177,8 @@ impl Site<'_, '_, '_> {
         Cell::internal(self.b, "context", CellKind::Context, fields::CONTEXT_SLOT, &slots)
     }
 
-    /// For `SetFunctionName(closure, key, kind)`: guards that the key is the one that the closure's cell names it after.
+    /// For `SetFunctionName(closure, key, kind)`: guards that the key is the one that the closure's cell names it
+    /// after.
     pub fn has_name_already(&mut self, operands: &[NodeId]) -> bool {
         let graph = &*self.b.graph;
         let (Op::CreateClosure(_, cell), Some(METHOD)) = (*graph.op(operands[0]), graph.known_value(operands[2]))
@@ -202,17 +207,10 @@ impl Site<'_, '_, '_> {
         if cell.closure_count() != ClosureCount::Many {
             cell.allow_many_closures(&mut self.cx.vm());
         }
-        let [s0, s1, s2, s3, _, flags, ..] = cell.function_header().to_le_bytes();
+        let (shape, flags) = cell.function_header();
         let b = &mut *self.b;
         let flags = b.int32(flags.into());
-        let mut closure = Cell::new(
-            b,
-            "closure",
-            layout::FUNCTION_SIZE,
-            ShapeId(u32::from_le_bytes([s0, s1, s2, s3])),
-            CellKind::Closure,
-            flags,
-        );
+        let mut closure = Cell::new(b, "closure", layout::FUNCTION_SIZE, shape, CellKind::Closure, flags);
         closure.layout.fields.insert(0, fields::FUNCTION_CONTEXT);
         closure.values.insert(0, context);
         closure.set(fields::STORAGE, b.value(Value::HOLE));

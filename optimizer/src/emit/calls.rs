@@ -147,8 +147,11 @@ impl Site<'_, '_, '_> {
             is_at_home
                 && (function.intrinsic().is_some() || function.is_self_hosted() || function.bound_parts().is_some())
         };
-        let special = self.likely_function(callee, &feedback).filter(is_special).filter(|_| self.b.is_reachable());
-        if let Some(function) = special.filter(|&function| self.attempt(Value::from(function))) {
+        let special = self.likely_function(callee, &feedback).filter(is_special);
+        if let Some(function) = special
+            && self.b.is_reachable()
+            && self.attempt(Value::from(function))
+        {
             self.require_function(callee, function);
             if let Some((target, this, bound)) =
                 function.bound_parts().filter(|(target, ..)| target.bound_parts().is_none())
@@ -233,8 +236,10 @@ impl Site<'_, '_, '_> {
         let &[shape] = &Self::likely_shapes(graph, list)?[..] else { return None };
         let length_key = self.cx.vm().names.length;
         let is_fast = self.cx.shape(shape, |shape| shape.has_fast_elements());
-        let plan =
-            self.cx.plan(|vm| vm.plan_load(shape, length_key)).filter(|_| is_fast && self.attempt((shape, length)))?;
+        let plan = self.cx.plan(|vm| vm.plan_load(shape, length_key))?;
+        if !is_fast || !self.attempt((shape, length)) {
+            return None;
+        }
         let list = self.require_shape(list, shape);
         let mut lengths = vec![list.load(self.b, fields::ARRAY_LENGTH)];
         if let fanjet_runtime::ic::LoadPlan::Own(place) = plan {

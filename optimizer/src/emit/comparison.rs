@@ -73,7 +73,9 @@ impl Site<'_, '_, '_> {
             sides.reverse();
         }
         if expected.operands_within(STRING) {
-            sides.iter().for_each(|&(string, _)| self.require_type(string, STRING));
+            for &(string, _) in &sides {
+                self.require_type(string, STRING);
+            }
             let order = self.call(&natives::COMPARE_STRINGS, &sides.map(|(string, _)| string));
             return Some(self.b.compare_with(condition, order, 0));
         }
@@ -90,7 +92,9 @@ impl Site<'_, '_, '_> {
         }
         let kind =
             [STRING, BOOLEAN, OBJECT, OBJECT | NULLISH].into_iter().find(|&kind| expected.operands_within(kind))?;
-        [left, right].into_iter().for_each(|value| self.require_type(value, kind));
+        for value in [left, right] {
+            self.require_type(value, kind);
+        }
         if kind == STRING {
             return Some(self.strings_equal(left, right));
         }
@@ -113,7 +117,9 @@ impl Site<'_, '_, '_> {
                 self.numbers(Condition::Equal, (left, expected.left), (right, expected.right))
             }
             Some(expected) if expected.operands_within(STRING) => {
-                [left, right].into_iter().for_each(|string| self.require_type(string, STRING));
+                for string in [left, right] {
+                    self.require_type(string, STRING);
+                }
                 self.strings_equal(left, right)
             }
             Some(expected) if expected.left.is_within(IDENTITY) || expected.right.is_within(IDENTITY) => {

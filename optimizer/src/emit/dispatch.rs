@@ -136,9 +136,12 @@ impl Site<'_, '_, '_> {
             return Self::likely_shapes(graph, value);
         };
         let shape = ShapeId(bits as u32);
-        let later = stored.filter(|_| last.was_passed_on).map_or_else(Shapes::new, |key| {
-            self.cx.vm().shapes_before_adding(shape, key).take(MAX_POLYMORPHISM).collect()
-        });
+        let later: Shapes = match stored {
+            Some(key) if last.was_passed_on => {
+                self.cx.vm().shapes_before_adding(shape, key).take(MAX_POLYMORPHISM).collect()
+            }
+            _ => Shapes::new(),
+        };
         Some(if later.is_empty() { smallvec![shape] } else { later })
     }
 
@@ -217,7 +220,7 @@ impl Site<'_, '_, '_> {
         let mut done = Label::default();
         let mut other = Label::default();
         let mut shape = None;
-        let last = cases.arms.len().checked_sub(1).filter(|_| cases.complete);
+        let last = if cases.complete { cases.arms.len().checked_sub(1) } else { None };
         for (index, (test, action)) in cases.arms.into_iter().enumerate() {
             let (matches, guess) = match &test {
                 &Test::Type(types) => (self.b.has_type(receiver, types), Guess::Type(types)),

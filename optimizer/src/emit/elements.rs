@@ -62,10 +62,9 @@ impl Site<'_, '_, '_> {
             return None;
         }
         let mut cases = Cases::new(true);
-        receivers
-            .shapes
-            .iter()
-            .for_each(|&shape| cases.add_shape(shape, self.elements_of(shape).filter(|&elements| can_do(elements))));
+        for &shape in &receivers.shapes {
+            cases.add_shape(shape, self.elements_of(shape).filter(|&elements| can_do(elements)));
+        }
         if receivers.observed.contains(Observed::STRING) {
             cases.add_type(types::STRING, Some(Elements::String).filter(|&string| can_do(string)));
         }
@@ -204,7 +203,10 @@ impl Site<'_, '_, '_> {
     ) -> NodeId {
         let misses = seen.observed.intersects(Observed::OUT_OF_BOUNDS | Observed::HOLE);
         let holes_are_plain = misses && self.cx.relies_on(Protector::NoPrototypeElements);
-        let can_do = |elements| matches!(elements, Elements::Dense { plain_holes, .. } if !misses || (plain_holes && holes_are_plain));
+        let can_do = |elements| match elements {
+            Elements::Dense { plain_holes, .. } => !misses || (plain_holes && holes_are_plain),
+            _ => false,
+        };
         let Some((cases, index, observed)) = self.element_cases(object, key, seen, can_do) else {
             return generic(self);
         };

@@ -24,8 +24,10 @@ impl Site<'_, '_, '_> {
             None => {
                 let graph = &*self.b.graph;
                 let length = graph.constant(likely_field(graph, list, &fields::ARRAY_LENGTH)?)?;
-                let buffer =
-                    likely_field(graph, list, &fields::ARRAY_ELEMENTS).filter(|_| length <= MAX_LENGTH as u64)?;
+                if length > MAX_LENGTH as u64 {
+                    return None;
+                }
+                let buffer = likely_field(graph, list, &fields::ARRAY_ELEMENTS)?;
                 (0..length as u32)
                     .map(|index| likely_field(graph, buffer, &fields::ELEMENT.at(index)))
                     .collect::<Option<_>>()?
@@ -42,12 +44,12 @@ impl Site<'_, '_, '_> {
 
     /// `length`, as a constant if `array` is a list of functions.
     pub(super) fn pin_length(&mut self, array: NodeId, length: NodeId) -> NodeId {
-        match self.function_list(array).filter(|_| self.attempt("the length of a list")) {
-            Some(list) => {
+        match self.function_list(array) {
+            Some(list) if self.attempt("the length of a list") => {
                 let expected = self.b.int32(list.len() as i32);
                 self.pin(length, expected)
             }
-            None => length,
+            _ => length,
         }
     }
 

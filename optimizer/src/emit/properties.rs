@@ -109,7 +109,10 @@ impl Site<'_, '_, '_> {
     fn load_from_table(&mut self, table: NodeId, name: NodeId, slot: Slot, seen: &Receivers) -> Option<NodeId> {
         let receivers = self.narrowed(seen, table, None);
         let is_by_name = receivers.observed == Observed::RAN | Observed::NAME_KEY | Observed::MANY_NAMES;
-        let (&[shape], true) = (&receivers.shapes[..], is_by_name) else { return None };
+        if !is_by_name {
+            return None;
+        }
+        let &[shape] = &receivers.shapes[..] else { return None };
         let keys: Vec<PropertyKey> = self.cx.shape(shape, |shape| {
             let is_small = !shape.is_unique() && (1..=MAX_TABLE_KEYS).contains(&shape.slot_count());
             is_small.then(|| (0..shape.slot_count()).filter_map(|index| Some(shape.property_at(index)?.0)).collect())
@@ -179,9 +182,9 @@ impl Site<'_, '_, '_> {
     }
 
     pub fn load_property(&mut self, site: &PropertySite, start: NodeId, receiver: NodeId) -> NodeId {
-        let constant =
-            self.b.graph.known_value(start).and_then(Value::as_object).filter(|_| site.form != Form::Private);
-        if let Some(value) = constant.and_then(|object| self.cx.plan(|vm| vm.plan_constant_property(object, site.key)))
+        if site.form != Form::Private
+            && let Some(object) = self.b.graph.known_value(start).and_then(Value::as_object)
+            && let Some(value) = self.cx.plan(|vm| vm.plan_constant_property(object, site.key))
         {
             return self.b.value(value);
         }
@@ -199,7 +202,8 @@ impl Site<'_, '_, '_> {
         let mut cases = Cases::new(
             !is_megamorphic && !receivers.observed.contains(Observed::UNCACHEABLE) && self.trusts(receivers),
         );
-        for &shape in receivers.shapes.iter().filter(|_| receivers.shapes.len() <= MAX_HINTS) {
+        let shapes = if receivers.shapes.len() <= MAX_HINTS { &receivers.shapes[..] } else { &[] };
+        for &shape in shapes {
             // A hint is not worth a call of its own.
             let plan = self
                 .plan_load(shape, site)

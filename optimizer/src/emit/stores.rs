@@ -55,8 +55,10 @@ impl Site<'_, '_, '_> {
         let unplanned =
             Observed::MEGAMORPHIC | Observed::UNCACHEABLE | Observed::STRING | Observed::NUMBER | Observed::BOOLEAN;
         let mut cases = Cases::new(!receivers.observed.intersects(unplanned) && self.trusts(&receivers));
-        for &shape in receivers.shapes.iter().filter(|_| !receivers.observed.contains(Observed::MEGAMORPHIC)) {
-            cases.add_shape(shape, self.plan_store(how, shape, key));
+        if !receivers.observed.contains(Observed::MEGAMORPHIC) {
+            for &shape in &receivers.shapes {
+                cases.add_shape(shape, self.plan_store(how, shape, key));
+            }
         }
         self.dispatch(
             receiver,

@@ -57,17 +57,14 @@ impl Site<'_, '_, '_> {
 
     /// Folds a store into the allocation just before it, so that captured parameters are inputs of their context.
     fn initialize_in_place(&mut self, context: NodeId, field: Field, value: NodeId) -> bool {
-        let (Op::Allocate(layout), true) = (*self.b.graph.op(context), self.b.last_fixed() == Some(context)) else {
-            return false;
-        };
-        let graph = &mut *self.b.graph;
-        let is_unseen = graph.uses(context).is_empty() && value != context;
-        graph
-            .layout(layout)
-            .position(&field)
-            .filter(|_| is_unseen)
-            .map(|position| graph.set_input(context, position, value))
-            .is_some()
+        let Op::Allocate(layout) = *self.b.graph.op(context) else { return false };
+        let is_unseen =
+            self.b.last_fixed() == Some(context) && self.b.graph.uses(context).is_empty() && value != context;
+        if is_unseen && let Some(position) = self.b.graph.layout(layout).position(&field) {
+            self.b.graph.set_input(context, position, value);
+            return true;
+        }
+        false
     }
 
     pub fn check_initialized(&mut self, value: NodeId, name: PropertyKey) {

@@ -105,7 +105,9 @@ impl Calls<'_, '_> {
     /// Puts `values` in consecutive memory, and gives their address.
     pub fn spill(&self, b: &mut Builder, values: &[NodeId]) -> NodeId {
         let slot = b.add(Op::StackSlot(8 * self.most_arguments.max(1) as u32, ARGUMENTS_SLOT), Rep::Word, &[]);
-        values.iter().zip(0..).for_each(|(&value, index)| b.store(fields::STACK_VALUES.at(index), slot, value));
+        for (&value, index) in values.iter().zip(0..) {
+            b.store(fields::STACK_VALUES.at(index), slot, value);
+        }
         slot
     }
 

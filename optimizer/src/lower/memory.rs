@@ -49,7 +49,9 @@ pub fn allocate(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
     }
     let header = b.word(header);
     b.store(HEADER, address, header);
-    stores.iter().for_each(|&(field, value)| b.store(field, address, value));
+    for &(field, value) in &stores {
+        b.store(field, address, value);
+    }
     let object = b.convert(Conversion::Reinterpret, b.graph.rep(node), address);
     if let Some(&(_, buffer)) = stores.iter().find(|(field, _)| *field == fields::ARRAY_ELEMENTS) {
         adopt_buffer(cx, b, buffer);
@@ -68,20 +70,17 @@ fn adopt_buffer(cx: &Compilation, b: &mut Builder, buffer: NodeId) {
     });
 }
 
-/// A buffer whose size is known only at run time. Small size classes are one granule apart, so it picks its own.
+/// A buffer whose size is known only at run time. A small one picks its own size class.
 pub fn elements(cx: &Compilation, b: &mut Builder, capacity: NodeId) -> NodeId {
-    const GRANULE: i64 = 16;
-    const MAX_CAPACITY: u64 = 31;
     let vm = b.parameter(0);
     let mut done = Label::default();
     let mut slow = Label::default();
     let capacity = b.convert(Conversion::ZeroExtend, Rep::Word, capacity);
     let values = b.int_with(IntOp::Mul, capacity, 8);
     let size = b.int_with(IntOp::Add, values, layout::ELEMENTS_VALUES as i64);
-    if let Some(smallest) = fields::allocator(GRANULE as u32) {
-        let is_small = b.compare_with(Condition::Below, capacity, MAX_CAPACITY + 1);
+    if let Some(smallest) = fields::allocator(layout::ELEMENTS_VALUES as u32 + 8) {
+        let is_small = b.compare_with(Condition::Below, capacity, layout::MAX_INDEXED_CAPACITY as u64 + 1);
         b.goto_unless(is_small, BranchHint::Likely, &mut slow, &[]);
-        // A run is two words, as a granule is.
         let first_word = b.int_with(IntOp::Sub, capacity, 1);
         let cursor = b.load_element(smallest.cursor, vm, first_word);
         let limit = b.load_element(smallest.limit, vm, first_word);

@@ -74,8 +74,8 @@ fn widen_choices(cx: &Compilation, graph: &Graph, phis: &[NodeId], choices: &mut
 
 /// The float phis that can be given an integer, and so are boxed as one when they hold one.
 ///
-/// No value may turn from `5` into `5.0` here. An array whose kind says "integers" is read with no test, and after escape
-/// analysis its kind and its elements go through different phis.
+/// No value may turn from `5` into `5.0` here. An array whose kind says "integers" is read with no test, and after
+/// escape analysis its kind and its elements go through different phis.
 fn mixed_phis(graph: &Graph, phis: &[NodeId], choices: &Choices) -> FxHashSet<NodeId> {
     let is_float = |node: &NodeId| choices.get(node) == Some(&Some(Rep::Float64));
     let may_be_integer = |value: &NodeId| !is_float(value) && graph.can_be(*value, types::INT32);

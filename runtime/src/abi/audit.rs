@@ -170,7 +170,8 @@ impl RuntimeCall {
 }
 
 impl Vm {
-    /// Holds runtime calls and built-ins to their declared types and effects, which is slow. Set it before a script runs.
+    /// Holds runtime calls and built-ins to their declared types and effects, which is slow. Set it before a script
+    /// runs.
     pub fn set_audit(&mut self, audits_calls: bool) {
         self.audits_calls = audits_calls;
     }

@@ -118,7 +118,22 @@ pub const fn vm_limit(class: SizeClass) -> usize {
     vm_cursor(class) - offset_of!(Run, cursor) + offset_of!(Run, limit)
 }
 
+/// Up to this odd capacity, elements fill their cell, and their [`vm_cursor`] lies `capacity - 1` words after that of
+/// the smallest size class. So native code can pick the class at run time.
+pub const MAX_INDEXED_CAPACITY: usize = 31;
+
 /// The first word of a new cell.
 pub const fn header_word(shape: ShapeId, kind: CellKind, flags: u8) -> u64 {
     (shape.0 as u64) << (8 * HEADER_SHAPE) | (kind as u64) << (8 * HEADER_KIND) | (flags as u64) << (8 * HEADER_FLAGS)
+}
+
+#[test]
+fn small_elements_index_their_size_class() {
+    let size = |capacity: usize| ELEMENTS_VALUES + capacity * size_of::<u64>();
+    let smallest = SizeClass::of(size(1)).unwrap();
+    for capacity in (1..=MAX_INDEXED_CAPACITY).step_by(2) {
+        let class = SizeClass::of(size(capacity)).unwrap();
+        assert_eq!(class.size(), size(capacity));
+        assert_eq!(vm_cursor(class), vm_cursor(smallest) + (capacity - 1) * size_of::<u64>());
+    }
 }

@@ -17,9 +17,9 @@
 //! ```
 //!
 //! That makes a [`RuntimeCall`] with the function's name in capitals. Its signature follows from the function's types:
-//! `&mut Vm` first, [`Parameter`]s or `&[Value]`, and a [`Returned`]. `gives = TYPES` after the effects narrows the result.
-//! An optimizer's verifier holds each call to the signature, and an [audit](crate::Vm::set_audit) holds each run to
-//! the types and effects. Effects that disagree with the result do not compile:
+//! `&mut Vm` first, [`Parameter`]s or `&[Value]`, and a [`Returned`]. `gives = TYPES` after the effects narrows the
+//! result. An optimizer's verifier holds each call to the signature, and an [audit](crate::Vm::set_audit) holds each
+//! run to the types and effects. Effects that disagree with the result do not compile:
 //!
 //! ```compile_fail,E0080
 //! use fanjet_runtime::abi::{Effects, runtime_call};

@@ -74,9 +74,13 @@ pub(crate) struct Checkpoint {
 // SAFETY: all that the saved state refers to is old, and is in `kept`.
 unsafe impl Trace for Checkpoint {
     fn trace(&self, tracer: &mut Tracer) {
-        self.templates.iter().for_each(|(cell, _)| cell.trace(tracer));
+        for (cell, _) in &self.templates {
+            cell.trace(tracer);
+        }
         if tracer.is_full() {
-            self.kept.iter().for_each(|&cell| tracer.cell(cell));
+            for &cell in &self.kept {
+                tracer.cell(cell);
+            }
             self.objects.trace(tracer);
         }
     }
@@ -101,7 +105,8 @@ impl Object {
 }
 
 impl Vm {
-    /// Saves the state for [`Self::rewind`]. An engine takes one checkpoint, inside [`Self::enter`] with no script running.
+    /// Saves the state for [`Self::rewind`]. An engine takes one checkpoint, inside [`Self::enter`] with no script
+    /// running.
     ///
     /// From then on, no `FinalizationRegistry` calls back: its callback might outlive a rewind.
     pub fn take_checkpoint(&mut self) {
@@ -167,7 +172,7 @@ impl Vm {
         // Sparse elements are traced data, whose changes are seen only if it is marked.
         let table = object.indexed().and_then(|indexed| indexed.elements.get());
         if let Some(table) = table.filter(|&table| CellKind::of(table) == CellKind::Data) {
-            self.save_new(table.into());
+            self.save_new(Value::from_cell(table));
         }
     }
 

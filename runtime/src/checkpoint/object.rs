@@ -108,7 +108,9 @@ impl SavedObject {
         self.flags = self.object.flags();
         self.words.clear();
         self.words.reserve_exact(parts.iter().map(|part| part.len()).sum());
-        parts.into_iter().for_each(|part| self.words.extend(part.iter().map(Cell::get)));
+        for part in parts {
+            self.words.extend(part.iter().map(Cell::get));
+        }
         marks(self.object.0).update(|marks| marks & !RESHAPED);
     }
 
@@ -134,7 +136,9 @@ impl SavedObject {
         object.replace_prototype(vm, saved.prototype);
         object.restore_elements(vm, saved.flags, saved.length, &saved.elements)?;
         saved.properties = saved.properties.take().or_else(|| vm.checkpoint().materialized.remove(&object));
-        saved.properties.iter_mut().try_for_each(|properties| restore_properties(vm, object, properties))?;
+        if let Some(properties) = &mut saved.properties {
+            restore_properties(vm, object, properties)?;
+        }
         self.copy_memory();
         Ok(())
     }
@@ -170,6 +174,8 @@ fn restore_properties(vm: &mut Vm, object: Object, saved: &mut [SavedProperty]) 
         object.remove_property(vm, property.key, index);
         vm.shapes[object.shape()].drop_trailing_gaps();
     }
-    saved[matched..].iter().for_each(|property| object.add_property(vm, property.key, property.value, property.flags));
+    for property in &saved[matched..] {
+        object.add_property(vm, property.key, property.value, property.flags);
+    }
     Ok(())
 }

@@ -243,9 +243,9 @@ impl FeedbackCell {
         vm.tenure(closure);
     }
 
-    /// The header word that its functions start with.
-    pub fn function_header(self) -> u64 {
-        crate::layout::header_word(self.fields().function_shape, CellKind::Closure, self.fields().function_flags)
+    /// The shape and the header flags that its functions start with.
+    pub fn function_header(self) -> (ShapeId, u8) {
+        (self.fields().function_shape, self.fields().function_flags)
     }
 
     /// The feedback and constants, if the function has been [linked](Self::ensure_linked).

@@ -60,6 +60,7 @@ pub enum Intrinsic {
     /// `$arraySpeciesCreate(original, length)`: ArraySpeciesCreate. It makes a plain array of `length` holes if
     /// `original` has the realm's array shape and [`Protector::ArraySpecies`](crate::Protector) holds.
     ArraySpeciesCreate,
-    /// `$iteratedLength(object)`: a typed array's length, or a TypeError if it is out of bounds; else LengthOfArrayLike.
+    /// `$iteratedLength(object)`: a typed array's length, or a TypeError if it is out of bounds; else
+    /// LengthOfArrayLike.
     IteratedLength,
 }

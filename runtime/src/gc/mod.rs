@@ -27,7 +27,8 @@ use crate::{CellKind, Fault, JsResult, Termination, Value, Vm};
 struct Forbidden;
 
 impl Vm {
-    /// A zeroed cell. Passing the heap limit ends the script at its next poll, and a refusal by the system is a [`Fault`].
+    /// A zeroed cell. Passing the heap limit ends the script at its next poll, and a refusal by the system is a
+    /// [`Fault`].
     #[inline(always)]
     pub(crate) fn allocate(&mut self, size: usize, kind: CellKind, flags: u8) -> CellPtr {
         let quick = SizeClass::of(size).and_then(|class| self.heap.try_allocate(class));

@@ -10,7 +10,7 @@
 //! | The queue of jobs | The same, for each batch |
 //! | An interpreted loop | It leaves the dispatch function now and then, and goes on likewise |
 //! | Calls of native code | [`FeedbackCell::clean_stack_for_next_call`], for code that a collection finds running |
-//! | The registers of a waiting frame | A full collection clears the dead ones; native code clears those it takes over |
+//! | The registers of a waiting frame | A full collection clears the dead ones, and native code those it takes over |
 //!
 //! Interpreter registers on a stack of their own would replace none of this, since they are all written already.
 

@@ -149,7 +149,10 @@ fn by_many_names(
     receiver: Value,
     key: Value,
 ) -> Option<(Object, PropertyKey)> {
-    let object = receiver.as_object().filter(|_| slot.observed.contains(Observed::MANY_NAMES))?;
+    let object = receiver.as_object()?;
+    if !slot.observed.contains(Observed::MANY_NAMES) {
+        return None;
+    }
     let key = PropertyKey::from_value(key)
         .filter(|key| key.as_index().is_none() && !vm.shapes[object.shape()].is_unique())?;
     entry::note_shape(vm, &mut slot, object.shape());

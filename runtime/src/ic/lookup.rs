@@ -97,8 +97,12 @@ impl<'a> Lookup<'a> {
 
     /// The first property on the prototype chain that starts at `next`.
     pub(super) fn in_chain(&mut self, mut next: Option<Object>) -> Option<Option<Found>> {
+        // A private name is never inherited.
+        if self.key.is_private() {
+            return Some(None);
+        }
         for _ in 0..MAX_CHAIN {
-            let Some(holder) = next.filter(|_| !self.key.is_private()) else { return Some(None) };
+            let Some(holder) = next else { return Some(None) };
             if let Some(found) = self.in_watched(holder)? {
                 return Some(Some(found));
             }

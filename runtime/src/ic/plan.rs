@@ -73,7 +73,10 @@ pub enum GlobalPlan {
 impl Lookup<'_> {
     /// The value of a watched object's property, unless it has been overwritten.
     fn constant(&mut self, found: Found) -> Option<Value> {
-        let holder = found.holder.filter(|_| !found.flags.contains(PropertyFlags::MUTABLE))?;
+        if found.flags.contains(PropertyFlags::MUTABLE) {
+            return None;
+        }
+        let holder = found.holder?;
         self.assume(Assumption::Value(holder, self.key));
         Some(holder.slot(found.place).get())
     }
@@ -104,7 +107,8 @@ impl Lookup<'_> {
     fn constant_in(&mut self, object: Object, key: PropertyKey) -> Option<Value> {
         self.key = key;
         let found = self.in_chain(Some(object))??;
-        self.constant(found).filter(|_| !found.is_accessor())
+        let value = self.constant(found)?;
+        if found.is_accessor() { None } else { Some(value) }
     }
 }
 
@@ -127,7 +131,10 @@ impl Vm {
     /// from now on, so the plan needs no shape check, and is never [`LoadPlan::Own`].
     pub fn plan_load_from(&mut self, object: Object, key: PropertyKey) -> Option<Plan<LoadPlan>> {
         self.plan(key, |lookup| {
-            let found = lookup.in_chain(Some(object)).filter(|_| !key.is_private())?;
+            if key.is_private() {
+                return None;
+            }
+            let found = lookup.in_chain(Some(object))?;
             lookup.load_plan(found)
         })
     }

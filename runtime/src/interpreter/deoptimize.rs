@@ -100,8 +100,10 @@ impl Next {
 /// Where the pending exception goes from the frame's current instruction.
 #[cold]
 pub(super) fn unwind(vm: &Vm, frame: &Frame) -> Next {
-    let handler = frame.code().handler_for(frame.pc()).filter(|_| !vm.is_terminating());
-    handler.map_or(Next::End(Value::EXCEPTION), |handler| Next::Run(handler.0))
+    match frame.code().handler_for(frame.pc()) {
+        Some(handler) if !vm.is_terminating() => Next::Run(handler.0),
+        _ => Next::End(Value::EXCEPTION),
+    }
 }
 
 fn apply(vm: &Vm, frame: &Frame, resume: Resume) -> Next {

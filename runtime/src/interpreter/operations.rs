@@ -237,14 +237,14 @@ fn copy_data_properties(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
 /// MethodDefinitionEvaluation (15.4.5)
 fn define_method(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
     let key = args[1].to_key(vm)?;
-    let function = Some(args[2]);
+    let function = args[2];
     let kind = integer(args[3]);
     let is = |wanted: MethodKind| kind == wanted as usize;
     let descriptor = PropertyDescriptor {
-        value: function.filter(|_| is(MethodKind::Method)),
+        value: is(MethodKind::Method).then_some(function),
         writable: is(MethodKind::Method).then_some(true),
-        get: function.filter(|_| is(MethodKind::Getter)),
-        set: function.filter(|_| is(MethodKind::Setter)),
+        get: is(MethodKind::Getter).then_some(function),
+        set: is(MethodKind::Setter).then_some(function),
         enumerable: args[4].as_boolean(),
         configurable: Some(true),
     };

@@ -84,7 +84,8 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
             r.get(array).as_array().map_or(Ok(()), |array| array.push(vm, r.get(src)))?
         }
         Op::CreateArguments { sloppy, dst } => {
-            r.set(dst, vm.new_arguments(frame.arguments(), r.get(Reg::CALLEE).as_function().filter(|_| sloppy)));
+            let callee = if sloppy { r.get(Reg::CALLEE).as_function() } else { None };
+            r.set(dst, vm.new_arguments(frame.arguments(), callee));
         }
         Op::CreateRest { dst, skip } => {
             r.set(dst, vm.new_array_from(frame.arguments().get(skip.into()..).unwrap_or_default()))

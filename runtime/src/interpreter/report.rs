@@ -33,7 +33,9 @@ impl Vm {
 
     /// Gives an error a place in a source that is not running, unless it has one.
     pub(crate) fn locate_error(&mut self, error: Value, source: &Arc<Source>, span: Span) {
-        if let Some(object) = error.as_object().filter(|_| self.error_location(error).is_none()) {
+        if let Some(object) = error.as_object()
+            && self.error_location(error).is_none()
+        {
             let location = self.new_gc(Location(Arc::clone(source), span));
             object.insert(self, self.symbols.error_location, location, PropertyFlags::HIDDEN);
         }

@@ -165,7 +165,8 @@ impl Shape {
             && !self.flags.intersects(ShapeFlags::SLOW_ELEMENTS | ShapeFlags::UNIQUE)
     }
 
-    /// Whether holes in its objects read as `undefined` while [`Protector::NoPrototypeElements`](crate::Protector) holds.
+    /// Whether holes in its objects read as `undefined` while [`Protector::NoPrototypeElements`](crate::Protector)
+    /// holds.
     pub fn has_plain_holes(&self) -> bool {
         !self.is_unique() && self.prototype.is_none_or(Object::is_base_prototype)
     }

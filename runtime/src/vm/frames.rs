@@ -63,7 +63,7 @@ impl Vm {
     pub(crate) fn serve_native(&mut self, own: *const FrameRecord, code: usize, site: u32) {
         let top = self.top_frame;
         // SAFETY: the top record is valid, as in `activations`.
-        let own = unsafe { top.as_ref() }.filter(|_| top == own);
+        let own = if top == own { unsafe { top.as_ref() } } else { None };
         let record = FrameRecord { previous: own.map_or(top, |own| own.previous), code, site };
         self.top_frame = &raw const record;
         self.tiering.clone().service(self);

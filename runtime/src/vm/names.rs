@@ -44,13 +44,15 @@ keys! {
     /// The well-known symbols (6.1.5.1), and the private names of hidden properties.
     Symbols, |vm, text| {
         let description = vm.new_string(text);
-        let symbol = if text.starts_with('#') { vm.new_private_name(description) } else { vm.new_symbol(Some(description)) };
+        let is_private = text.starts_with('#');
+        let symbol = if is_private { vm.new_private_name(description) } else { vm.new_symbol(Some(description)) };
         PropertyKey::from(symbol)
     };
     async_dispose "Symbol.asyncDispose" async_iterator "Symbol.asyncIterator" dispose "Symbol.dispose"
     has_instance "Symbol.hasInstance" is_concat_spreadable "Symbol.isConcatSpreadable" iterator "Symbol.iterator"
     match_ "Symbol.match" match_all "Symbol.matchAll" replace "Symbol.replace" search "Symbol.search"
     species "Symbol.species" split "Symbol.split" to_primitive "Symbol.toPrimitive" to_string_tag "Symbol.toStringTag"
-    unscopables "Symbol.unscopables" stack_frames "#stack" stack_text "#stackText" error_location "#location" iterated "#iterated" next_index "#nextIndex"
+    unscopables "Symbol.unscopables" stack_frames "#stack" stack_text "#stackText"
+    error_location "#location" iterated "#iterated" next_index "#nextIndex"
     iteration_mode "#iterationMode"
 }

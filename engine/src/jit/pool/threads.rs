@@ -177,7 +177,8 @@ fn next_task(backend: Backend) -> Task {
     }
 }
 
-/// A back end's globals are destroyed when the process exits, so that must wait for its threads, and then keep them out.
+/// A back end's globals are destroyed when the process exits, so that must wait for its threads, and then keep them
+/// out.
 extern "C" fn wait_before_exit() {
     let mut pool = pool();
     pool.is_exiting = true;
