@@ -167,7 +167,7 @@ impl Vm {
         // Sparse elements are traced data, whose changes are seen only if it is marked.
         let table = object.indexed().and_then(|indexed| indexed.elements.get());
         if let Some(table) = table.filter(|&table| CellKind::of(table) == CellKind::Data) {
-            self.save_new(table.into());
+            self.save_new(Value::from_cell(table));
         }
     }
 
