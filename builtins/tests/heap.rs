@@ -131,6 +131,6 @@ fn the_guard_reports_an_allocation() {
 #[test]
 fn no_nan_passes_for_a_cell() {
     let nan = f64::from_bits(0xFFFE_0000_0000_0008);
-    assert_eq!(Value::float(nan), Value::NAN);
-    assert_eq!(Value::number(nan), Value::NAN);
+    assert_eq!(Value::float(nan).bits(), Value::NAN.bits());
+    assert_eq!(Value::number(nan).bits(), Value::NAN.bits());
 }
