@@ -175,6 +175,11 @@ fn the_dead_start_of_an_endless_list_is_freed() {
         "let n = {}; for (let i = 0; i < 2e6; i++) n = n.next = {};",
         "let n = {}; function f() { for (let j = 0; j < 1e3; j++) n = n.next = {} } for (let i = 0; i < 2e3; i++) f()",
         "async function f() { let n = {}; for (let i = 0; i < 2e6; i++) { n = n.next = {}; await 0 } } f()",
+        "async function f() { let n = {}; await 0; for (let i = 0; i < 2e6; i++) n = n.next = {} } f()",
+        "function* g() { let n = {}; for (let i = 0; i < 2e6; i++) yield n = n.next = {} } for (const x of g());",
+        "function* g(turns) { let n = {}; yield; for (let i = 0; i < turns; i++) n = n.next = {} }
+        for (let k = 0; k < 5e4; k++) [...g(2)];
+        [...g(2e6)]",
     ] {
         for mode in [&[][..], &["--jit-stress"], &["--no-jit"]] {
             let script = format!("{script}; print('done')");

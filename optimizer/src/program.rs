@@ -46,11 +46,13 @@ pub fn build_root(cx: &Compilation, b: &mut Builder, request: &Request) -> Optio
             for reg in function.liveness.before(pc) {
                 registers.set(reg, b.load(fields::STACK_VALUES.at(reg.0.into()), frame));
             }
-            // The frame waits for as long as the loop runs, and must not keep what its variables held at the start.
-            if matches!(function.code.ops[pc as usize], Instruction::LoopHeader { .. }) {
-                let undefined = b.undefined();
-                for index in Reg::FIRST_PARAMETER.0..function.code.register_count {
-                    b.store(fields::STACK_VALUES.at(index.into()), frame, undefined);
+            // The frame waits for as long as this code runs, and must not keep what its variables held at the start.
+            // A generator goes on too often to clear them all, and native code has saved no dead one.
+            let is_loop = matches!(function.code.ops[pc as usize], Instruction::LoopHeader { .. });
+            let undefined = b.undefined();
+            for reg in (Reg::FIRST_PARAMETER.0..function.code.register_count).map(Reg) {
+                if is_loop || function.liveness.is_live_before(pc, reg) {
+                    b.store(fields::STACK_VALUES.at(reg.0.into()), frame, undefined);
                 }
             }
             (pc, Arguments::Known(Vec::new()))

@@ -65,6 +65,14 @@ impl List {
         vm.write_barrier(self.0);
     }
 
+    /// Makes every value `undefined`.
+    #[inline]
+    pub(crate) fn clear(self, vm: &mut Vm) {
+        vm.note_write(self.0);
+        // SAFETY: the list has that many values.
+        unsafe { std::slice::from_raw_parts_mut(self.start(), self.fields().length.get()) }.fill(Value::UNDEFINED);
+    }
+
     /// Replaces the value at `index`.
     #[inline]
     pub(crate) fn set(self, vm: &mut Vm, index: usize, value: Value) {

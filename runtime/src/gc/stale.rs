@@ -11,6 +11,7 @@
 //! | An interpreted loop | It leaves the dispatch function now and then, and goes on likewise |
 //! | Calls of native code | [`FeedbackCell::clean_stack_for_next_call`], for code that a collection finds running |
 //! | The registers of a waiting frame | A full collection clears the dead ones, and native code those it takes over |
+//! | The registers that a generator has saved | They are cleared when it goes on |
 //!
 //! Interpreter registers on a stack of their own would replace none of this, since they are all written already.
 

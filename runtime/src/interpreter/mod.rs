@@ -167,6 +167,8 @@ pub(crate) fn resume(vm: &mut Vm, function: Function, pc: u32, registers: List) 
     let cell = function.cell();
     let frame = Frame::new(vm, cell, &[]);
     let result = with_frame(vm, frame, registers.as_ptr(), Stack::Check, &mut |vm, frame| {
+        // The list outlasts this run, and native code will overwrite only the registers that are live when it suspends.
+        registers.clear(vm);
         frame.set_pc(pc);
         frame.linked_while(vm, |vm| {
             let is_hot = frame.spend(frame.code().ops.len());
