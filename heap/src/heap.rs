@@ -52,6 +52,7 @@ pub struct Heap {
     remembered: Vec<CellPtr>,
     tenured: Vec<CellPtr>,
     policy: Policy,
+    stop_at_bytes: Option<u64>,
 }
 
 impl Default for Heap {
@@ -64,6 +65,7 @@ impl Default for Heap {
             remembered: Vec::new(),
             tenured: Vec::new(),
             policy: Policy::new(),
+            stop_at_bytes: None,
         }
     }
 }
@@ -107,6 +109,12 @@ impl Heap {
         };
         if self.policy.stress {
             run.end = run.end.min(run.start + STRESS_RUN_CELLS * class.size());
+        }
+        if let Some(stop) = self.stop_at_bytes {
+            let bytes_before = stop.saturating_sub(self.policy.stats().bytes_allocated + 1) as usize;
+            if (class.size()..run.len()).contains(&bytes_before) {
+                run.end = run.start + bytes_before / class.size() * class.size();
+            }
         }
         block.set_allocated_end(run.end);
         // SAFETY: the run's cells are free.
@@ -184,6 +192,12 @@ impl Heap {
     /// In stress mode, collections are due very often and freed cells are poisoned.
     pub fn set_stress(&mut self, stress: bool) {
         self.policy.set_stress(stress);
+    }
+
+    /// Ends a run just before `bytes` have been allocated in all, so that the cell which reaches them takes the slow
+    /// path. A sampler would otherwise see only the first cell of each block, which can be in step with a loop.
+    pub fn stop_at(&mut self, bytes: Option<u64>) {
+        self.stop_at_bytes = bytes;
     }
 
     /// Whether stress mode is on.

@@ -12,8 +12,10 @@ use rustc_hash::FxHashMap;
 
 use super::catalog::{Catalog, FunctionId};
 
-/// The distances between samples of allocation. They vary, so as not to fall in step with a loop.
-const ALLOCATION_STEPS: [u64; 5] = [257 << 10, 179 << 10, 331 << 10, 223 << 10, 293 << 10];
+/// The mean distance between samples of allocation.
+const ALLOCATION_STEP: u64 = 256 << 10;
+/// Its multiples, modulo that distance, are spread evenly and do not repeat: it is that over the golden ratio, and odd.
+const STEP_VARIATION: u64 = 162_013;
 /// A path goes this many activations out: enough to blame the caller of a helper's helper.
 const ACTIVATIONS: usize = 3;
 
@@ -51,7 +53,7 @@ pub struct Profile {
     carried_ms: f64,
     samples: u32,
     charged_bytes: u64,
-    allocation_samples: usize,
+    allocation_samples: u64,
     /// The milliseconds and bytes of each path.
     costs: FxHashMap<Vec<Step>, (f64, u64)>,
 }
@@ -67,7 +69,8 @@ impl Profile {
     }
 
     fn next_allocation_sample(&self) -> u64 {
-        self.charged_bytes + ALLOCATION_STEPS[self.allocation_samples % ALLOCATION_STEPS.len()]
+        // The distances vary, so as not to fall in step with a loop.
+        self.charged_bytes + ALLOCATION_STEP / 2 + self.allocation_samples * STEP_VARIATION % ALLOCATION_STEP
     }
 
     /// What follows is not the program's time.

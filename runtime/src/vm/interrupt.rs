@@ -161,6 +161,7 @@ impl Vm {
     /// Requests service whenever the slow path of allocation finds that `bytes` have been allocated in all.
     pub fn request_service_at(&mut self, bytes: Option<u64>) {
         self.interrupts.service_at_bytes = bytes;
+        self.heap.stop_at(bytes);
     }
 
     #[inline]
