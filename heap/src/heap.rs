@@ -200,6 +200,12 @@ impl Heap {
         self.stop_at_bytes = bytes;
     }
 
+    /// Whether as many bytes have been allocated as [`Self::stop_at`] asked for.
+    #[inline]
+    pub fn has_reached_stop(&self) -> bool {
+        self.stop_at_bytes.is_some_and(|bytes| self.stats().bytes_allocated >= bytes)
+    }
+
     /// Whether stress mode is on.
     pub fn is_stressed(&self) -> bool {
         self.policy.stress

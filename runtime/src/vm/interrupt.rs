@@ -34,8 +34,6 @@ pub(crate) struct Interrupts {
     pub(crate) stack_limit: AtomicUsize,
     requests: AtomicU8,
     real_limit: usize,
-    /// Service is requested when this many bytes have been allocated.
-    service_at_bytes: Option<u64>,
     /// While an audit wants to know, how many functions have started.
     counted_frames: Option<u64>,
     /// The address of this struct, once a handle exists and until the engine is dropped.
@@ -160,13 +158,12 @@ impl Vm {
 
     /// Requests service whenever the slow path of allocation finds that `bytes` have been allocated in all.
     pub fn request_service_at(&mut self, bytes: Option<u64>) {
-        self.interrupts.service_at_bytes = bytes;
         self.heap.stop_at(bytes);
     }
 
     #[inline]
     pub(crate) fn note_allocation(&self) {
-        if self.interrupts.service_at_bytes.is_some_and(|bytes| self.heap.stats().bytes_allocated >= bytes) {
+        if self.heap.has_reached_stop() {
             self.interrupts.request(SERVICE_REQUEST);
         }
     }
