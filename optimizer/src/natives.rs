@@ -45,7 +45,7 @@ fn rep(operand: Operand) -> Rep {
         Operand::None => Rep::None,
         Operand::Value(_) => Rep::Tagged,
         Operand::Word | Operand::Count | Operand::Values => Rep::Word,
-        Operand::Int32 => Rep::Int32,
+        Operand::Int32 | Operand::Bool => Rep::Int32,
         Operand::Float64 => Rep::Float64,
     }
 }

@@ -27,6 +27,8 @@ pub enum Guess {
     Key,
     /// A call has a target that the site has seen.
     Target,
+    /// A built-in's quick form can do the call.
+    QuickCase,
     /// A binding is initialized.
     Initialized,
     /// Nobody has asked the engine to stop, and the code has fuel. Failing this is no fault of the code.
@@ -46,6 +48,7 @@ impl fmt::Display for Guess {
             Self::ElementKind => f.write_str("expected the kind of elements seen before"),
             Self::Key => f.write_str("expected the key seen before"),
             Self::Target => f.write_str("expected a call target seen before"),
+            Self::QuickCase => f.write_str("expected the usual case of a built-in"),
             Self::Initialized => f.write_str("expected an initialized binding"),
             Self::NotInterrupted => f.write_str("the engine was interrupted"),
             Self::StillValid => f.write_str("an assumption was broken during a call"),

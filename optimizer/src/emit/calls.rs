@@ -10,6 +10,7 @@ use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily, Word};
 
 use super::Site;
 use super::allocation::new_object;
+use super::direct::direct_forms;
 use crate::constants::value_of;
 use crate::frame::Resume;
 use crate::natives::{ENTER, ENTER_QUIETLY};
@@ -117,7 +118,7 @@ impl Site<'_, '_, '_> {
     /// No counter stands behind the call of a getter or setter.
     pub(super) fn call_accessor(&mut self, accessor: Function, this: NodeId, arguments: &[NodeId]) -> NodeId {
         let accessor = self.b.value(accessor);
-        self.call_node(false, accessor, this, arguments, CallFeedback::of_frequency(CallFrequency::UNKNOWN))
+        self.call_value(accessor, this, arguments, CallFeedback::of_frequency(CallFrequency::UNKNOWN))
     }
 
     /// The call of `bind` whose result `function` is.
@@ -144,8 +145,8 @@ impl Site<'_, '_, '_> {
         }
         let is_special = |function: &Function| {
             let is_at_home = function.cell().realm() == self.unit.function.cell.realm();
-            is_at_home
-                && (function.intrinsic().is_some() || function.is_self_hosted() || function.bound_parts().is_some())
+            let is_known = function.intrinsic().is_some() || !direct_forms(*function).is_empty();
+            is_at_home && (is_known || function.is_self_hosted() || function.bound_parts().is_some())
         };
         let special = self.likely_function(callee, &feedback).filter(is_special);
         if let Some(function) = special
@@ -166,6 +167,9 @@ impl Site<'_, '_, '_> {
                 function.intrinsic().and_then(|intrinsic| self.intrinsic(intrinsic, this, arguments, &feedback))
             {
                 return self.b.boxed(result);
+            }
+            if let Some(result) = self.call_directly(function, this, arguments) {
+                return result;
             }
             let code = |function: Function| function.code().map(Arc::as_ptr);
             let copy =

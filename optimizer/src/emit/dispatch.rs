@@ -249,7 +249,9 @@ impl Site<'_, '_, '_> {
             }
             if self.b.is_reachable() {
                 let receiver = self.passed(receiver, &test);
+                let evidence = self.evidence;
                 let result = arm(self, receiver, action);
+                self.evidence = evidence;
                 self.b.goto(&mut done, &[result]);
             }
             self.b.bind(next);

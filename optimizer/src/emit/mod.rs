@@ -4,6 +4,7 @@ mod allocation;
 mod arithmetic;
 mod calls;
 mod comparison;
+mod direct;
 mod dispatch;
 mod elements;
 mod function_lists;

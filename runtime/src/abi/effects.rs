@@ -45,6 +45,10 @@ bitflags::bitflags! {
         const ENGINE = 1 << 10;
         /// The state of generators and async calls.
         const COROUTINES = 1 << 11;
+        /// The tables of maps and sets.
+        const COLLECTIONS = 1 << 12;
+        /// The times of dates.
+        const DATES = 1 << 13;
     }
 }
 

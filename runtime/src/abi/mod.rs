@@ -47,7 +47,7 @@ pub use fanjet_runtime_macros::runtime_call;
 
 pub(crate) use self::audit::Audit;
 pub use self::effects::{Can, Effects, Memory};
-pub use self::signature::{Machine, Operand, Parameter, Returned, spilled};
+pub use self::signature::{Boxed, Machine, Operand, Parameter, Returned, spilled};
 pub use self::types::Types;
 use crate::Vm;
 

@@ -21,6 +21,8 @@ pub enum Operand {
     Word,
     /// A 32-bit integer.
     Int32,
+    /// A 32-bit integer that is 0 or 1.
+    Bool,
     /// A float.
     Float64,
     /// A word that counts the `Values` which follow it.
@@ -108,7 +110,8 @@ unsafe fn cell(value: Value) -> CellPtr {
 
 parameters! {
     u32: Operand::Int32, |int: u32| int;
-    bool: Operand::Int32, |int: u32| int != 0;
+    i32: Operand::Int32, |int: u32| int as i32;
+    bool: Operand::Bool, |int: u32| int != 0;
     usize: Operand::Word, |word: usize| word;
     f64: Operand::Float64, |float: f64| float;
 
@@ -182,7 +185,7 @@ macro_rules! results {
 
 results! {
     (): Operand::None, |()| -> () {}
-    bool: Operand::Int32, |bit| -> u32 { bit.into() }
+    bool: Operand::Bool, |bit| -> u32 { bit.into() }
     i32: Operand::Int32, |int| -> u32 { int as u32 }
     usize: Operand::Word, |word| -> usize { word }
     f64: Operand::Float64, |float| -> f64 { float }
@@ -194,17 +197,38 @@ results! {
     Context: Operand::Value(Types::INTERNAL), |context| -> Value { context.into() }
 }
 
+/// What a runtime call can give as a value.
+pub trait Boxed: Into<Value> {
+    /// The types of that value.
+    const TYPES: Types;
+}
+
+macro_rules! boxed {
+    ($($type:ty: $types:expr;)*) => {$(
+        impl Boxed for $type {
+            const TYPES: Types = $types;
+        }
+    )*};
+}
+
+boxed! {
+    bool: Types::BOOLEAN;
+    i32: Types::INT32;
+    f64: Types::INT32.union(Types::DOUBLE);
+    Value: Types::VALUE;
+    JsString: Types::STRING;
+    Object: Types::OBJECT;
+    Array: Types::UNCALLABLE;
+}
+
 // SAFETY: the hole is a value too.
-unsafe impl<T: Returned<Machine = Value>> Returned for Option<T> {
+unsafe impl<T: Boxed> Returned for Option<T> {
     type Machine = Value;
-    const OPERAND: Operand = match T::OPERAND {
-        Operand::Value(types) if !T::CAN_THROW => Operand::Value(types.union(Types::HOLE)),
-        _ => panic!("only a value can be absent"),
-    };
+    const OPERAND: Operand = Operand::Value(T::TYPES.union(Types::HOLE));
 
     #[inline(always)]
     fn into_machine(self) -> Value {
-        self.map_or(Value::HOLE, T::into_machine)
+        self.map_or(Value::HOLE, T::into)
     }
 }
 
@@ -238,4 +262,5 @@ results_that_can_throw! {
     JsResult<Value>: Types::VALUE, |result| result;
     JsResult<JsString>: Types::STRING, |result| result.map(Value::from);
     JsResult<Object>: Types::OBJECT, |result| result.map(Value::from);
+    JsResult<Array>: Types::UNCALLABLE, |result| result.map(Value::from);
 }

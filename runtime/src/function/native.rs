@@ -6,11 +6,17 @@ use fanjet_bytecode::{FunctionCode, ScriptFunction, compile_self_hosted};
 
 use super::cell::CellSource;
 use super::{CONSTRUCTOR, Entry, Function, Intrinsic};
-use crate::abi::{Audit, Effects, spilled};
-use crate::{CellKind, FeedbackCell, JsResult, Value, Vm, interpreter};
+use crate::abi::{Audit, Effects, RuntimeCall, spilled};
+use crate::{CellKind, FeedbackCell, JsResult, Throw, Value, Vm, interpreter};
 
 /// The body of a native function.
-pub type NativeFn = fn(&mut Vm, &Args<'_>) -> JsResult<Value>;
+pub(crate) type NativeFn = fn(&mut Vm, &Args<'_>) -> JsResult<Value>;
+
+/// The body of a built-in: a function item, or a closure that captures nothing. Its type alone says what it does, so
+/// each gets an [`Entry`] of its own, with the body in line.
+pub trait NativeBody: Fn(&mut Vm, &Args<'_>) -> JsResult<Value> + Copy {}
+
+impl<F: Fn(&mut Vm, &Args<'_>) -> JsResult<Value> + Copy> NativeBody for F {}
 
 /// What a native function was called with.
 #[derive(Clone, Copy)]
@@ -68,7 +74,7 @@ impl<'a> Args<'a> {
 
 #[derive(Clone, Copy)]
 enum Body {
-    Native(NativeFn),
+    Native(Entry),
     Script(&'static ScriptFunction),
 }
 
@@ -83,30 +89,46 @@ pub struct Builtin {
     pub intrinsic: Option<Intrinsic>,
     /// The most that a call of it does.
     pub effects: Effects,
+    /// Typed forms of it, which native code may call instead; see [`Self::direct`].
+    pub direct_forms: &'static [&'static RuntimeCall],
     body: Body,
     flags: u8,
 }
 
 impl Builtin {
+    const fn with_body(name: &'static str, length: u8, body: Body) -> Self {
+        Self { name, length, intrinsic: None, effects: Effects::ANYTHING, direct_forms: &[], body, flags: 0 }
+    }
+
     /// A function that is no constructor.
-    pub const fn new(name: &'static str, length: u8, body: NativeFn) -> Self {
-        Self { name, length, intrinsic: None, effects: Effects::ANYTHING, body: Body::Native(body), flags: 0 }
+    pub const fn new<F: NativeBody>(name: &'static str, length: u8, _body: F) -> Self {
+        const { assert!(size_of::<F>() == 0, "a built-in's body must be a function item, or capture nothing") };
+        Self::with_body(name, length, Body::Native(enter_builtin::<F>))
     }
 
     /// A function that `new` can be applied to.
-    pub const fn constructor(name: &'static str, length: u8, body: NativeFn) -> Self {
+    pub const fn constructor(name: &'static str, length: u8, body: impl NativeBody) -> Self {
         Self { flags: CONSTRUCTOR, ..Self::new(name, length, body) }
     }
 
     /// A function written in JavaScript. `$name` in it is one of the instructions that [`compile_self_hosted`] lists,
     /// or else the member `name` of [`Standard::Helpers`](crate::Standard::Helpers).
     pub const fn script(name: &'static str, length: u8, function: &'static ScriptFunction) -> Self {
-        Self { name, length, intrinsic: None, effects: Effects::ANYTHING, body: Body::Script(function), flags: 0 }
+        Self::with_body(name, length, Body::Script(function))
     }
 
     /// The same function, known to optimizers as `intrinsic`.
     pub const fn intrinsic(self, intrinsic: Intrinsic) -> Self {
         Self { intrinsic: Some(intrinsic), ..self }
+    }
+
+    /// The same function, with forms that native code calls with unboxed operands and declared effects.
+    ///
+    /// Each takes the receiver and then the arguments, and does what a call with those does. The optimizer picks the
+    /// first whose parameters can fit, and guards them. Parameters that take any value may be left over, and get
+    /// `undefined`. A form that gives an `Option` declines with `None`, before it has had any effect.
+    pub const fn direct(self, direct_forms: &'static [&'static RuntimeCall]) -> Self {
+        Self { direct_forms, ..self }
     }
 
     /// Makes its bytecode, if it is written in JavaScript.
@@ -130,7 +152,7 @@ pub(crate) unsafe fn enter_native(
     [callee, this, new_target]: [Value; 3],
     count: usize,
     values: *const Value,
-    body: NativeFn,
+    body: impl FnOnce(&mut Vm, &Args<'_>) -> JsResult<Value>,
 ) -> Value {
     // SAFETY: by the convention, `vm` is the running engine, `callee` is callable, and `values` has `count` values.
     let (vm, callee, values) = unsafe { (&mut *vm, callee.as_function().unwrap_unchecked(), spilled(count, values)) };
@@ -149,7 +171,7 @@ macro_rules! native_entry {
             count: usize,
             values: *const $crate::Value,
         ) -> $crate::Value {
-            let body: $crate::NativeFn = $body;
+            let body: $crate::function::NativeFn = $body;
             // SAFETY: an entry's caller follows the calling convention.
             unsafe { $crate::function::enter_native(vm, [callee, this, new_target], count, values, body) }
         }
@@ -158,22 +180,32 @@ macro_rules! native_entry {
 }
 pub(crate) use native_entry;
 
-#[inline(always)]
-fn run_builtin(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
-    let cell = args.callee.cell();
-    match cell.builtin().map(|builtin| builtin.body) {
-        Some(Body::Native(body)) => vm.in_realm(cell.realm(), |vm| body(vm, args)),
-        _ => unreachable!("only native built-ins have this entry"),
-    }
+/// # Safety
+/// The arguments follow the calling convention, and `F` has no bytes.
+unsafe extern "C" fn enter_builtin<F: NativeBody>(
+    vm: *mut Vm,
+    callee: Value,
+    this: Value,
+    new_target: Value,
+    count: usize,
+    values: *const Value,
+) -> Value {
+    // SAFETY: `Builtin::new` was given an `F`, which can be copied and has no bytes.
+    let body: F = unsafe { std::mem::zeroed() };
+    let in_its_realm = |vm: &mut Vm, args: &Args<'_>| vm.in_realm(args.callee.cell().realm(), |vm| body(vm, args));
+    // SAFETY: the caller's promise.
+    unsafe { enter_native(vm, [callee, this, new_target], count, values, in_its_realm) }
 }
 
 fn audit_builtin(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     let builtin = args.callee.cell().builtin().expect("only built-ins have this entry");
+    let Body::Native(entry) = builtin.body else { unreachable!("only native built-ins have this entry") };
     let operands = std::iter::once(args.this).chain(args.values.iter().copied());
     let audit = Audit::begin(vm, builtin.name, builtin.effects, operands);
-    let result = run_builtin(vm, args);
+    // SAFETY: these are the arguments that this entry was given.
+    let result = unsafe { entry(vm, args.callee.into(), args.this, args.new_target, args.len(), args.values.as_ptr()) };
     audit.end(vm);
-    result
+    if result == Value::EXCEPTION { Err(Throw) } else { Ok(result) }
 }
 
 impl Vm {
@@ -194,12 +226,12 @@ impl Vm {
 
     fn builtin_cell(&mut self, builtin: &'static Builtin) -> FeedbackCell {
         let code = builtin.compile();
-        let (kind, entry) = match code {
-            Some(_) => (CellKind::Closure, interpreter::entry as Entry),
-            None if self.audits_calls && builtin.effects != Effects::ANYTHING => {
+        let (kind, entry) = match builtin.body {
+            Body::Script(_) => (CellKind::Closure, interpreter::entry as Entry),
+            Body::Native(_) if self.audits_calls && builtin.effects != Effects::ANYTHING => {
                 (CellKind::Native, native_entry!(audit_builtin))
             }
-            None => (CellKind::Native, native_entry!(run_builtin)),
+            Body::Native(entry) => (CellKind::Native, entry),
         };
         let function_shape = self.lazy_function_shape(crate::Standard::FunctionPrototype, kind);
         let realm = self.realm;

@@ -3,8 +3,8 @@
 use fanjet_bytecode::ScriptFunction;
 
 use super::Standard;
-use crate::abi::Effects;
-use crate::{Builtin, Intrinsic, NativeFn, Object, PropertyFlags, Protector, Value, Vm};
+use crate::abi::{Effects, RuntimeCall};
+use crate::{Builtin, Intrinsic, NativeBody, Object, PropertyFlags, Protector, Value, Vm};
 
 /// Every family of definitions that an engine offers.
 pub type Library = &'static [&'static [Definition]];
@@ -129,7 +129,7 @@ impl Member {
     }
 
     /// A method written in Rust.
-    pub const fn method(name: &'static str, length: u8, body: NativeFn) -> Self {
+    pub const fn method(name: &'static str, length: u8, body: impl NativeBody) -> Self {
         Self::new(name, Content::Function(Builtin::new(name, length, body)), PropertyFlags::HIDDEN)
     }
 
@@ -139,13 +139,13 @@ impl Member {
     }
 
     /// An accessor with no setter.
-    pub const fn getter(name: &'static str, getter: NativeFn) -> Self {
+    pub const fn getter(name: &'static str, getter: impl NativeBody) -> Self {
         let content = Content::Accessor { getter: Builtin::new(name, 0, getter), setter: None };
         Self::new(name, content, PropertyFlags::CONFIGURABLE)
     }
 
     /// An accessor.
-    pub const fn accessor(name: &'static str, getter: NativeFn, setter: NativeFn) -> Self {
+    pub const fn accessor(name: &'static str, getter: impl NativeBody, setter: impl NativeBody) -> Self {
         let getter = Builtin::new(name, 0, getter);
         let setter = Some(Builtin::new(name, 1, setter));
         Self::new(name, Content::Accessor { getter, setter }, PropertyFlags::CONFIGURABLE)
@@ -201,6 +201,14 @@ impl Member {
     pub const fn quiet(mut self) -> Self {
         if let Content::Function(builtin) | Content::Accessor { getter: builtin, .. } = &mut self.content {
             builtin.effects = Effects::QUIET;
+        }
+        self
+    }
+
+    /// The same method or getter, with typed forms; see [`Builtin::direct`].
+    pub const fn direct(mut self, forms: &'static [&'static RuntimeCall]) -> Self {
+        if let Content::Function(builtin) | Content::Accessor { getter: builtin, .. } = &mut self.content {
+            *builtin = builtin.direct(forms);
         }
         self
     }
