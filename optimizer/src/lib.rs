@@ -21,6 +21,7 @@ mod program;
 mod reducers;
 mod request;
 mod speculation;
+mod strings;
 mod types;
 mod values;
 

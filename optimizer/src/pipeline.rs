@@ -76,6 +76,7 @@ impl Pipeline<'_, '_, '_> {
         report.megamorphic = self.pass("settle", |b| passes::settle_generic_operations(cx, b));
 
         if cx.options.escape_analysis {
+            self.pass("concatenate", passes::join_concatenations);
             report.allocations = self.remove_allocations();
         }
         self.pass("unbox", |b| passes::unbox_phis(cx, b));

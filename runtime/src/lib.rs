@@ -46,6 +46,7 @@ pub use fanjet_runtime_macros::Trace;
 pub use fanjet_typefeedback::ShapeId;
 pub use function::{
     Args, Builtin, ClosureCount, Context, Entry, FeedbackCell, Function, Intrinsic, Linked, MAX_ARGUMENTS, NativeBody,
+    StringIntrinsic,
 };
 pub use gc::{DataObject, Gc, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
 pub use hash::hash_word;

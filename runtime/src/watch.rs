@@ -23,6 +23,8 @@ pub enum Protector {
     FixedBuffers,
     /// The guarded methods and accessors of regular expressions are untouched.
     RegExp,
+    /// `String.prototype[Symbol.iterator]` and the string iterator's `next` are untouched, and it has no `return`.
+    StringIteration,
     /// The guarded methods of promises are untouched.
     Promise,
 }

@@ -43,6 +43,13 @@ pub fn join(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let this = ArrayLike::this(vm, args)?;
     let comma = vm.unit_string(b','.into());
     let separator = args.get(0).defined().map_or(Ok(comma), |separator| separator.to_string(vm))?;
+    // Converting the separator may have changed the length.
+    if let Some(array) = this.object.as_array()
+        && u64::from(array.len()) == this.length
+        && let Some(joined) = array.join_strings(vm, separator)?
+    {
+        return Ok(joined.into());
+    }
     join_with(vm, this, separator, |vm, element| element.to_string(vm))
 }
 

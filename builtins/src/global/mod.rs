@@ -17,10 +17,14 @@ pub const DEFINITIONS: &[Definition] = &[
                 .intrinsic(Intrinsic::GlobalIsFinite),
             Member::method("isNaN", 1, |vm, args| Ok(args.get(0).to_number(vm)?.is_nan().into()))
                 .intrinsic(Intrinsic::GlobalIsNaN),
-            Member::method("decodeURI", 1, |vm, args| uri::decode(vm, args.get(0), uri::RESERVED)),
-            Member::method("decodeURIComponent", 1, |vm, args| uri::decode(vm, args.get(0), b"")),
-            Member::method("encodeURI", 1, |vm, args| uri::encode(vm, args.get(0), uri::RESERVED)),
-            Member::method("encodeURIComponent", 1, |vm, args| uri::encode(vm, args.get(0), b"")),
+            Member::method("decodeURI", 1, |vm, args| uri::on_argument(vm, args, uri::decode_uri))
+                .direct(const { &[&uri::DECODE_URI] }),
+            Member::method("decodeURIComponent", 1, |vm, args| uri::on_argument(vm, args, uri::decode_uri_component))
+                .direct(const { &[&uri::DECODE_URI_COMPONENT] }),
+            Member::method("encodeURI", 1, |vm, args| uri::on_argument(vm, args, uri::encode_uri))
+                .direct(const { &[&uri::ENCODE_URI] }),
+            Member::method("encodeURIComponent", 1, |vm, args| uri::on_argument(vm, args, uri::encode_uri_component))
+                .direct(const { &[&uri::ENCODE_URI_COMPONENT] }),
         ],
     ),
     Definition::function(Standard::Eval, Builtin::new("eval", 1, |vm, args| vm.evaluate_globally(args.get(0))), &[])

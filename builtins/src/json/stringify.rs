@@ -10,7 +10,6 @@ use hashbrown::HashSet;
 
 use super::scanner::plain_length;
 use super::{RawJson, check_depth};
-use crate::string::code_point;
 
 /// The longest indentation of one level.
 const MAX_GAP: usize = 10;
@@ -231,7 +230,7 @@ impl Writer<'_> {
                 self.out.push_unit(b'"'.into());
                 return Ok(());
             }
-            let (special, length) = code_point(rest, plain);
+            let (special, length) = rest.code_point_at(plain);
             match special {
                 0x08 => self.out.push_str("\\b"),
                 0x09 => self.out.push_str("\\t"),

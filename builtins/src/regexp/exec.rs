@@ -7,7 +7,6 @@ use fanjet_runtime::{Args, Gc, JsResult, JsString, Object, PropertyFlags, ShapeI
 
 use super::compiled::{Compiled, Match, search};
 use super::{RegExp, this_object, this_regexp};
-use crate::string::code_point;
 
 /// 22.2.7.2 RegExpBuiltinExec, short of making the array.
 #[inline]
@@ -45,7 +44,7 @@ pub fn for_each_match(
 
 /// 22.2.7.3 AdvanceStringIndex
 pub fn advance(vm: &mut Vm, subject: JsString, index: usize, unicode: bool) -> usize {
-    index + if unicode && index < subject.len() { code_point(subject.chars(vm), index).1 } else { 1 }
+    index + if unicode && index < subject.len() { subject.chars(vm).code_point_at(index).1 } else { 1 }
 }
 
 /// Moves `lastIndex` on if `result` is an empty match. Returns the matched text.

@@ -1,6 +1,7 @@
 //! The functions that make a string out of pieces.
 
-use fanjet_runtime::{Args, JsResult, JsString, StringBuilder, Value, Vm};
+use fanjet_runtime::abi::{Effects, runtime_call};
+use fanjet_runtime::{Args, Chars, JsResult, JsString, StringBuilder, Value, Vm};
 
 use super::this_string;
 
@@ -63,9 +64,22 @@ pub fn concat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(result.into())
 }
 
+#[inline]
+fn fill_with(target: &mut [u8], piece: &[u8]) {
+    if let &[byte] = piece {
+        return target.fill(byte);
+    }
+    for (place, &byte) in target.iter_mut().zip(piece.iter().cycle()) {
+        *place = byte;
+    }
+}
+
 /// `piece` over and over, cut off at `length`. A long result is a rope of doublings, which copies nothing yet.
 fn repeated(vm: &mut Vm, mut piece: JsString, length: usize) -> JsResult<JsString> {
     if length <= SHORT_LENGTH {
+        if let Chars::Latin1(bytes) = piece.chars(vm) {
+            return Ok(vm.latin1_string_with(length, |result| fill_with(result, bytes)));
+        }
         let mut units = [0; SHORT_LENGTH];
         for (place, unit) in units[..length].iter_mut().zip(piece.chars(vm).iter().cycle()) {
             *place = unit;
@@ -90,33 +104,76 @@ fn repeated(vm: &mut Vm, mut piece: JsString, length: usize) -> JsResult<JsStrin
 /// 22.1.3.17.1 StringPaddingBuiltinsImpl
 pub fn pad<const AT_START: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let string = this_string(vm, args)?;
-    let missing = (args.get(0).to_length(vm)? as usize).saturating_sub(string.len());
-    if missing == 0 {
+    let length = args.get(0).to_length(vm)? as usize;
+    if length <= string.len() {
         return Ok(string.into());
     }
     let filler = match args.get(1).defined() {
         Some(filler) => filler.to_string(vm)?,
         None => vm.unit_string(b' '.into()),
     };
-    if filler.is_empty() {
-        return Ok(string.into());
+    Ok(padded::<AT_START>(vm, string, length, filler)?.into())
+}
+
+/// 22.1.3.17.2 StringPad
+fn padded<const AT_START: bool>(vm: &mut Vm, string: JsString, length: usize, filler: JsString) -> JsResult<JsString> {
+    if length <= string.len() || filler.is_empty() {
+        return Ok(string);
+    }
+    let missing = length - string.len();
+    if length <= SHORT_LENGTH
+        && let (Chars::Latin1(text), Chars::Latin1(filler)) = (string.chars(vm), filler.chars(vm))
+    {
+        return Ok(vm.latin1_string_with(length, |result| {
+            let (first, second) = result.split_at_mut(if AT_START { missing } else { text.len() });
+            let (padding, rest) = if AT_START { (first, second) } else { (second, first) };
+            fill_with(padding, filler);
+            rest.copy_from_slice(text);
+        }));
     }
     let padding = repeated(vm, filler, missing)?;
-    Ok(if AT_START { padding.concat(vm, string) } else { string.concat(vm, padding) }?.into())
+    if AT_START { padding.concat(vm, string) } else { string.concat(vm, padding) }
+}
+
+#[runtime_call(Effects::QUIET)]
+fn string_pad_end(vm: &mut Vm, string: JsString, length: i32) -> JsResult<JsString> {
+    let space = vm.unit_string(b' '.into());
+    string_pad_end_with(vm, string, length, space)
+}
+
+#[runtime_call(Effects::QUIET)]
+fn string_pad_end_with(vm: &mut Vm, string: JsString, length: i32, filler: JsString) -> JsResult<JsString> {
+    padded::<false>(vm, string, length.max(0) as usize, filler)
+}
+
+#[runtime_call(Effects::QUIET)]
+fn string_pad_start(vm: &mut Vm, string: JsString, length: i32) -> JsResult<JsString> {
+    let space = vm.unit_string(b' '.into());
+    string_pad_start_with(vm, string, length, space)
+}
+
+#[runtime_call(Effects::QUIET)]
+fn string_pad_start_with(vm: &mut Vm, string: JsString, length: i32, filler: JsString) -> JsResult<JsString> {
+    padded::<true>(vm, string, length.max(0) as usize, filler)
 }
 
 /// 22.1.3.18 String.prototype.repeat
 pub fn repeat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let string = this_string(vm, args)?;
-    let count = args.get(0).to_integer_or_infinity(vm)?;
-    if !(0.0..f64::INFINITY).contains(&count) {
-        let count = vm.number_to_string(count);
+    let count = args.get(0).to_number(vm)?;
+    Ok(string_repeat(vm, string, count)?.into())
+}
+
+#[runtime_call(Effects::QUIET)]
+fn string_repeat(vm: &mut Vm, string: JsString, count: f64) -> JsResult<JsString> {
+    if count <= -1.0 || count == f64::INFINITY {
+        let count = vm.number_to_string(count.trunc());
         return Err(vm.range_error(format!("Invalid count value: {count}")));
     }
     if string.is_empty() {
-        return Ok(string.into());
+        return Ok(string);
     }
-    Ok(repeated(vm, string, string.len().saturating_mul(count as usize))?.into())
+    repeated(vm, string, string.len().saturating_mul(count as usize))
 }
 
 /// B.2.2.2.1 CreateHTML

@@ -3,14 +3,16 @@
 mod access;
 mod build;
 mod escape;
+mod iterator;
 mod pattern;
 pub mod search;
 mod unicode;
 
-use fanjet_runtime::{Args, Builtin, Definition, Intrinsic, JsResult, JsString, Member, Standard, Trace, Value, Vm};
+use fanjet_runtime::{
+    Args, Builtin, Definition, Intrinsic, JsResult, JsString, Member, Protector, Standard, StringIntrinsic, Value, Vm,
+};
 
-pub use self::access::code_point;
-use crate::support::{incompatible_receiver, receiver, step_result};
+use crate::support::incompatible_receiver;
 
 /// A method of Annex B that wraps the string in an HTML element.
 macro_rules! html {
@@ -22,24 +24,27 @@ macro_rules! html {
     };
 }
 
+const fn inlined(method: Member, intrinsic: StringIntrinsic) -> Member {
+    method.intrinsic(Intrinsic::String(intrinsic))
+}
+
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
         Standard::String,
-        Builtin::constructor("String", 1, constructor).intrinsic(Intrinsic::StringConstructor),
+        Builtin::constructor("String", 1, constructor).intrinsic(Intrinsic::String(StringIntrinsic::Constructor)),
         Standard::StringPrototype,
         &[
-            Member::method("fromCharCode", 1, build::from_char_code).intrinsic(Intrinsic::StringFromCharCode),
-            Member::method("fromCodePoint", 1, build::from_code_point),
+            inlined(Member::method("fromCharCode", 1, build::from_char_code), StringIntrinsic::FromCharCode),
+            inlined(Member::method("fromCodePoint", 1, build::from_code_point), StringIntrinsic::FromCodePoint),
             Member::method("raw", 1, build::raw),
         ],
     ),
     Definition::prototype(Standard::StringPrototype, Standard::String, PROTOTYPE)
         .created_by(|vm, prototype| vm.new_wrapper(prototype, vm.empty_string().into())),
-    Definition::object(
-        Standard::StringIteratorPrototype,
-        &[Member::method("next", 0, next), Member::tag("String Iterator")],
-    )
-    .inherits(Standard::IteratorPrototype),
+    iterator::PROTOTYPE,
+    Definition::extend(Standard::Helpers, iterator::HELPERS),
+    Definition::extend(Standard::IteratorPrototype, &[iterator::NO_RETURN]),
+    Definition::extend(Standard::ObjectPrototype, &[iterator::NO_RETURN]),
     Definition::extend(
         Standard::Global,
         &[Member::method("escape", 1, escape::escape), Member::method("unescape", 1, escape::unescape)],
@@ -47,42 +52,52 @@ pub const DEFINITIONS: &[Definition] = &[
 ];
 
 const PROTOTYPE: &[Member] = &[
-    Member::method("at", 1, access::at),
-    Member::method("charAt", 1, access::char_at).intrinsic(Intrinsic::StringCharAt),
-    Member::method("charCodeAt", 1, access::char_code_at).intrinsic(Intrinsic::StringCharCodeAt),
-    Member::method("codePointAt", 1, access::code_point_at).intrinsic(Intrinsic::StringCodePointAt),
-    Member::method("concat", 1, build::concat),
-    Member::method("endsWith", 1, access::ends_with),
-    Member::method("includes", 1, access::includes),
-    Member::method("indexOf", 1, access::index_of),
+    inlined(Member::method("at", 1, access::at), StringIntrinsic::At),
+    inlined(Member::method("charAt", 1, access::char_at), StringIntrinsic::CharAt),
+    inlined(Member::method("charCodeAt", 1, access::char_code_at), StringIntrinsic::CharCodeAt),
+    inlined(Member::method("codePointAt", 1, access::code_point_at), StringIntrinsic::CodePointAt),
+    inlined(Member::method("concat", 1, build::concat), StringIntrinsic::Concat),
+    inlined(Member::method("endsWith", 1, access::ends_with), StringIntrinsic::EndsWith)
+        .direct(const { &[&access::STRING_ENDS_WITH, &access::STRING_ENDS_WITH_AT] }),
+    Member::method("includes", 1, access::includes)
+        .direct(const { &[&access::STRING_INCLUDES, &access::STRING_INCLUDES_FROM] }),
+    Member::method("indexOf", 1, access::index_of)
+        .direct(const { &[&access::STRING_INDEX_OF, &access::STRING_INDEX_OF_FROM] }),
     Member::method("isWellFormed", 0, unicode::is_well_formed),
-    Member::method("lastIndexOf", 1, access::last_index_of),
-    Member::method("localeCompare", 1, unicode::locale_compare),
+    Member::method("lastIndexOf", 1, access::last_index_of)
+        .direct(const { &[&access::STRING_LAST_INDEX_OF, &access::STRING_LAST_INDEX_OF_FROM] }),
+    Member::method("localeCompare", 1, unicode::locale_compare).direct(const { &[&unicode::STRING_LOCALE_COMPARE] }),
     Member::method("match", 1, pattern::match_),
     Member::method("matchAll", 1, pattern::match_all),
     Member::method("normalize", 0, unicode::normalize),
-    Member::method("padEnd", 1, build::pad::<false>),
-    Member::method("padStart", 1, build::pad::<true>),
-    Member::method("repeat", 1, build::repeat),
+    Member::method("padEnd", 1, build::pad::<false>)
+        .direct(const { &[&build::STRING_PAD_END, &build::STRING_PAD_END_WITH] }),
+    Member::method("padStart", 1, build::pad::<true>)
+        .direct(const { &[&build::STRING_PAD_START, &build::STRING_PAD_START_WITH] }),
+    Member::method("repeat", 1, build::repeat).direct(const { &[&build::STRING_REPEAT] }),
     Member::method("replace", 2, pattern::replace::<false>),
     Member::method("replaceAll", 2, pattern::replace::<true>),
     Member::method("search", 1, pattern::search),
-    Member::method("slice", 2, access::slice),
-    Member::method("split", 2, pattern::split),
-    Member::method("startsWith", 1, access::starts_with),
-    Member::method("substr", 2, access::substr),
-    Member::method("substring", 2, access::substring),
-    Member::method("toLocaleLowerCase", 0, unicode::change_case::<false>),
-    Member::method("toLocaleUpperCase", 0, unicode::change_case::<true>),
-    Member::method("toLowerCase", 0, unicode::change_case::<false>),
-    Member::method("toString", 0, value_of),
-    Member::method("toUpperCase", 0, unicode::change_case::<true>),
+    inlined(Member::method("slice", 2, access::slice), StringIntrinsic::Slice),
+    Member::method("split", 2, pattern::split).direct(const { &[&pattern::STRING_SPLIT] }),
+    inlined(Member::method("startsWith", 1, access::starts_with), StringIntrinsic::StartsWith)
+        .direct(const { &[&access::STRING_STARTS_WITH, &access::STRING_STARTS_WITH_AT] }),
+    inlined(Member::method("substr", 2, access::substr), StringIntrinsic::Substr),
+    inlined(Member::method("substring", 2, access::substring), StringIntrinsic::Substring),
+    Member::method("toLocaleLowerCase", 0, unicode::change_case::<false>)
+        .direct(const { &[&unicode::STRING_TO_LOWER_CASE] }),
+    Member::method("toLocaleUpperCase", 0, unicode::change_case::<true>)
+        .direct(const { &[&unicode::STRING_TO_UPPER_CASE] }),
+    Member::method("toLowerCase", 0, unicode::change_case::<false>).direct(const { &[&unicode::STRING_TO_LOWER_CASE] }),
+    inlined(Member::method("toString", 0, value_of), StringIntrinsic::ValueOf),
+    Member::method("toUpperCase", 0, unicode::change_case::<true>).direct(const { &[&unicode::STRING_TO_UPPER_CASE] }),
     Member::method("toWellFormed", 0, unicode::to_well_formed),
-    Member::method("trim", 0, access::trim::<true, true>),
-    Member::method("trimEnd", 0, access::trim::<false, true>),
-    Member::method("trimStart", 0, access::trim::<true, false>),
-    Member::method("valueOf", 0, value_of),
-    Member::method("[Symbol.iterator]", 0, iterator),
+    Member::method("trim", 0, access::trim::<true, true>).direct(const { &[&access::STRING_TRIM] }),
+    Member::method("trimEnd", 0, access::trim::<false, true>).direct(const { &[&access::STRING_TRIM_END] }),
+    Member::method("trimStart", 0, access::trim::<true, false>).direct(const { &[&access::STRING_TRIM_START] }),
+    inlined(Member::method("valueOf", 0, value_of), StringIntrinsic::ValueOf),
+    inlined(Member::method("[Symbol.iterator]", 0, iterator::create), StringIntrinsic::Iterator),
+    Member::guard("[Symbol.iterator]", Protector::StringIteration),
     Member::alias("trimLeft", "trimStart"),
     Member::alias("trimRight", "trimEnd"),
     html!("anchor", "a", "name"),
@@ -133,30 +148,4 @@ fn this_string(vm: &mut Vm, args: &Args) -> JsResult<JsString> {
 /// 22.1.3.35.1 ThisStringValue
 fn value_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Some(args.this.unwrapped()).filter(|value| value.is_string()).ok_or_else(|| incompatible_receiver(vm, args))
-}
-
-#[derive(Trace)]
-struct StringIterator {
-    string: JsString,
-    position: usize,
-}
-
-/// 22.1.3.36 String.prototype\[Symbol.iterator]
-fn iterator(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let string = this_string(vm, args)?;
-    let prototype = vm.standard(Standard::StringIteratorPrototype);
-    Ok(vm.new_data_object(prototype, StringIterator { string, position: 0 }).into())
-}
-
-/// 22.1.5.1.1 %StringIteratorPrototype%.next
-fn next(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let iterator = receiver::<StringIterator>(vm, args)?;
-    let StringIterator { string, position } = *iterator.data(vm);
-    if position >= string.len() {
-        return Ok(step_result(vm, None));
-    }
-    let end = position + code_point(string.chars(vm), position).1;
-    iterator.data_mut(vm).position = end;
-    let value = string.substring(vm, position..end).into();
-    Ok(step_result(vm, Some(value)))
 }

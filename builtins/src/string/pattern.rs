@@ -1,6 +1,7 @@
 //! The methods of `String.prototype` that take a pattern: a string, or an object that does the work itself.
 
-use fanjet_runtime::{Args, JsResult, JsString, PropertyKey, Value, ValueList, Vm};
+use fanjet_runtime::abi::{Effects, runtime_call};
+use fanjet_runtime::{Args, Array, JsResult, JsString, PropertyKey, Value, ValueList, Vm};
 
 use super::coercible_this;
 use super::search::index_of;
@@ -91,10 +92,20 @@ pub fn split(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let string = args.this.to_string(vm)?;
     let limit = split_limit(vm, args.get(1))?;
     let separator = args.get(0).to_string(vm)?;
-    let mut pieces = ValueList::new();
     if args.get(0).is_undefined() {
-        pieces.push(vm, string);
-    } else if separator.is_empty() {
+        return Ok(vm.new_array_from(&[string.into()][..limit.min(1)]).into());
+    }
+    Ok(split_up_to(vm, string, separator, limit)?.into())
+}
+
+#[runtime_call(Effects::QUIET)]
+fn string_split(vm: &mut Vm, string: JsString, separator: JsString) -> JsResult<Array> {
+    split_up_to(vm, string, separator, usize::MAX)
+}
+
+fn split_up_to(vm: &mut Vm, string: JsString, separator: JsString, limit: usize) -> JsResult<Array> {
+    let mut pieces = ValueList::new();
+    if separator.is_empty() {
         for unit in string.chars(vm).iter().take(limit) {
             let piece = vm.unit_string(unit);
             pieces.push(vm, piece);
@@ -103,8 +114,7 @@ pub fn split(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     } else {
         split_at(vm, string, separator, limit, &mut pieces)?;
     }
-    pieces.truncate(limit);
-    Ok(vm.new_array_from(&pieces).into())
+    Ok(vm.new_array_from(&pieces))
 }
 
 fn split_at(vm: &mut Vm, string: JsString, separator: JsString, limit: usize, pieces: &mut ValueList) -> JsResult<()> {

@@ -3,8 +3,12 @@
 use fanjet_runtime::Chars;
 use memchr::memmem;
 
-/// Shorter haystacks are searched by their needle's first unit, which needs no set-up.
-const MIN_INDEXED_SEARCH: usize = 64;
+/// A search goes by its needle's first unit, which needs no set-up, until that has misled it this often.
+const MAX_FALSE_STARTS: usize = 8;
+/// In UTF-16, a longer needle could make that search quadratic.
+const MAX_SIMPLE_NEEDLE: usize = 16;
+/// Most searches for a byte end within this many, before a vector search would pay for itself.
+const SHORT_SEARCH: usize = 16;
 
 /// 6.1.4.1 StringIndexOf
 #[inline]
@@ -16,15 +20,44 @@ pub fn index_of(haystack: Chars, needle: Chars, from: usize) -> Option<usize> {
     let offset = match (rest, needle) {
         _ if needle.len() > rest.len() => None,
         _ if needle.is_empty() => Some(0),
-        (Chars::Latin1(text), Chars::Latin1(&[byte])) => memchr::memchr(byte, text),
-        (Chars::Latin1(text), Chars::Latin1(bytes)) if text.len() < MIN_INDEXED_SEARCH => {
-            memchr::memchr_iter(bytes[0], text).find(|&at| text[at..].starts_with(bytes))
-        }
-        (Chars::Latin1(text), Chars::Latin1(bytes)) => memmem::find(text, bytes),
+        (Chars::Latin1(text), Chars::Latin1(&[byte])) => find_byte(text, byte),
+        (Chars::Latin1(text), Chars::Latin1(bytes)) => find_bytes(text, bytes),
         (Chars::Latin1(text), Chars::Utf16(_)) => memmem::find(text, &narrowed(needle)?),
+        (Chars::Utf16(text), _) if needle.len() <= MAX_SIMPLE_NEEDLE => {
+            let first = needle.at(0);
+            (0..text.len()).find(|&at| text[at] == first && matches_at(rest, needle, at))
+        }
         (Chars::Utf16(text), _) => find_wide(text.iter().copied(), needle.iter()),
     };
     offset.map(|offset| from + offset)
+}
+
+#[inline]
+fn find_byte(text: &[u8], byte: u8) -> Option<usize> {
+    const LOW_BITS: u128 = u128::from_le_bytes([1; SHORT_SEARCH]);
+    let Some((&start, rest)) = text.split_first_chunk::<SHORT_SEARCH>() else {
+        return text.iter().position(|&other| other == byte);
+    };
+    // Subtracting one sets the top bit of a zero byte. Borrows can mark only bytes after the first such one.
+    let differences = u128::from_le_bytes(start) ^ (LOW_BITS * u128::from(byte));
+    let zeros = differences.wrapping_sub(LOW_BITS) & !differences & (LOW_BITS << 7);
+    if zeros != 0 {
+        return Some(zeros.trailing_zeros() as usize / 8);
+    }
+    Some(SHORT_SEARCH + memchr::memchr(byte, rest)?)
+}
+
+/// The needle is not empty.
+fn find_bytes(text: &[u8], needle: &[u8]) -> Option<usize> {
+    let mut from = 0;
+    for _ in 0..MAX_FALSE_STARTS {
+        let start = from + find_byte(&text[from..], needle[0])?;
+        if matches_at(Chars::Latin1(text), Chars::Latin1(needle), start) {
+            return Some(start);
+        }
+        from = start + 1;
+    }
+    Some(from + memmem::find(&text[from..], needle)?)
 }
 
 /// 6.1.4.2 StringLastIndexOf: the last occurrence that begins at or before `from`.
@@ -84,7 +117,7 @@ mod tests {
         for _ in 0..5000 {
             let mut random_bits = |longest| (0..rng.usize(..longest)).map(|_| rng.u8(..2)).collect::<Vec<_>>();
             let text = random_bits(90);
-            let needle = random_bits(5);
+            let needle = random_bits(if text.len() % 2 == 0 { 5 } else { 24 });
             let wide_text: Vec<_> = Chars::Latin1(&text).iter().collect();
             let wide_needle: Vec<_> = Chars::Latin1(&needle).iter().collect();
             let from = rng.usize(..=text.len());

@@ -4,13 +4,13 @@
 
 use std::cmp::Ordering;
 
-use fanjet_runtime::{Args, Chars, JsResult, StringBuilder, Value, Vm};
+use fanjet_runtime::abi::{Effects, Types, runtime_call};
+use fanjet_runtime::{Args, Chars, JsResult, JsString, StringBuilder, Value, Vm};
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 use icu_properties::props::{CaseIgnorable, Cased, GeneralCategory};
 use icu_properties::{CodePointMapData, CodePointSetData};
-use smallvec::SmallVec;
 
-use super::{code_point, this_string};
+use super::this_string;
 
 /// Longer strings are not searched for what is not ASCII, since a comparison mostly ends within a few characters.
 const MAX_ASCII_COLLATION: usize = 256;
@@ -31,23 +31,55 @@ fn append(vm: &mut Vm, result: &mut StringBuilder, characters: impl Iterator<Ite
 /// 22.1.3.28 String.prototype.toLowerCase and 22.1.3.30 toUpperCase
 pub fn change_case<const UPPER: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let string = this_string(vm, args)?;
-    let chars = string.chars(vm);
-    let change = if UPPER { u8::to_ascii_uppercase } else { u8::to_ascii_lowercase };
-    if let Chars::Latin1(bytes) = chars
-        && bytes.is_ascii()
-    {
-        if bytes.iter().all(|byte| change(byte) == *byte) {
-            return Ok(string.into());
-        }
-        vm.ensure_room(bytes.len())?;
-        return Ok(vm.string_from_latin1(&bytes.iter().map(change).collect::<SmallVec<[u8; 64]>>()).into());
+    Ok(in_case::<UPPER>(vm, string)?.into())
+}
+
+#[runtime_call(Effects::QUIET)]
+fn string_to_lower_case(vm: &mut Vm, string: JsString) -> JsResult<JsString> {
+    in_case::<false>(vm, string)
+}
+
+#[runtime_call(Effects::QUIET)]
+fn string_to_upper_case(vm: &mut Vm, string: JsString) -> JsResult<JsString> {
+    in_case::<true>(vm, string)
+}
+
+#[inline]
+fn ascii_in_case<const UPPER: bool>(byte: u8) -> u8 {
+    if UPPER { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() }
+}
+
+#[inline]
+fn in_case<const UPPER: bool>(vm: &mut Vm, string: JsString) -> JsResult<JsString> {
+    let Chars::Latin1(bytes) = string.chars(vm) else { return unicode_in_case::<UPPER>(vm, string) };
+    let mut all_bits = 0;
+    let mut changed_bits = 0;
+    for &byte in bytes {
+        all_bits |= byte;
+        changed_bits |= byte ^ ascii_in_case::<UPPER>(byte);
     }
+    if !all_bits.is_ascii() {
+        return unicode_in_case::<UPPER>(vm, string);
+    }
+    if changed_bits == 0 {
+        return Ok(string);
+    }
+    vm.ensure_room(bytes.len())?;
+    Ok(vm.latin1_string_with(bytes.len(), |result| {
+        for (place, &byte) in result.iter_mut().zip(bytes) {
+            *place = ascii_in_case::<UPPER>(byte);
+        }
+    }))
+}
+
+fn unicode_in_case<const UPPER: bool>(vm: &mut Vm, string: JsString) -> JsResult<JsString> {
+    let chars = string.chars(vm);
     let mut result = StringBuilder::with_capacity(chars.len());
     let mut index = 0;
     while index < chars.len() {
-        let (point, length) = code_point(chars, index);
+        let (point, length) = chars.code_point_at(index);
         match char::from_u32(point) {
-            Some(c) if c.is_ascii() => result.push_unit(change(&(c as u8)).into()),
+            Some(c) if c.is_ascii() => result.push_unit(ascii_in_case::<UPPER>(c as u8).into()),
             Some(c) if UPPER => append(vm, &mut result, c.to_uppercase())?,
             Some('Σ') if ends_word(chars, index) => result.push('ς'),
             Some(c) => append(vm, &mut result, c.to_lowercase())?,
@@ -56,7 +88,7 @@ pub fn change_case<const UPPER: bool>(vm: &mut Vm, args: &Args) -> JsResult<Valu
         index += length;
         vm.poll()?;
     }
-    Ok(result.finish(vm)?.into())
+    result.finish(vm)
 }
 
 /// Unicode's Final_Sigma: a cased letter comes before the sigma at `index`, and none after it.
@@ -65,8 +97,8 @@ fn ends_word(chars: Chars<'_>, index: usize) -> bool {
         let next = points.find(|&point| !CodePointSetData::new::<CaseIgnorable>().contains32(point));
         next.is_some_and(|point| CodePointSetData::new::<Cased>().contains32(point))
     }
-    let is_second_half = |at: usize| at > 0 && code_point(chars, at - 1).1 == 2;
-    let point_at = |at: usize| if is_second_half(at) { None } else { Some(code_point(chars, at).0) };
+    let is_second_half = |at: usize| at > 0 && chars.code_point_at(at - 1).1 == 2;
+    let point_at = |at: usize| if is_second_half(at) { None } else { Some(chars.code_point_at(at).0) };
     next_is_cased((0..index).rev().filter_map(point_at))
         && !next_is_cased((index + 1..chars.len()).filter_map(point_at))
 }
@@ -139,14 +171,19 @@ pub fn to_well_formed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 22.1.3.12 String.prototype.localeCompare
 pub fn locale_compare(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let left = this_string(vm, args)?;
-    let left = left.chars(vm);
     let right = args.get(0).to_string(vm)?;
+    string_locale_compare(vm, left, right)
+}
+
+#[runtime_call(Effects::QUIET, gives = Types::INT32)]
+fn string_locale_compare(vm: &mut Vm, left: JsString, right: JsString) -> JsResult<Value> {
+    let left = left.chars(vm);
     let right = right.chars(vm);
     let is_short_ascii = |bytes: &[u8]| bytes.len() <= MAX_ASCII_COLLATION && bytes.is_ascii();
     let order = match (left, right) {
         _ if left == right => Ordering::Equal,
         (Chars::Latin1(left), Chars::Latin1(right)) if is_short_ascii(left) && is_short_ascii(right) => {
-            collate(vm, [left, right], |text| text.iter().map(|&byte| char::from(byte)))?
+            collate_ascii(left, right)
         }
         _ => {
             let normalizer = DecomposingNormalizer::new_nfd();
@@ -154,6 +191,20 @@ pub fn locale_compare(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         }
     };
     Ok(Value::int(order as i32))
+}
+
+/// As [`collate`], in one pass.
+fn collate_ascii(left: &[u8], right: &[u8]) -> Ordering {
+    let rank = |byte: u8| (byte.is_ascii_alphabetic(), byte.is_ascii_digit(), byte.to_ascii_lowercase());
+    let mut by_case = Ordering::Equal;
+    for (&left, &right) in left.iter().zip(right).filter(|(left, right)| left != right) {
+        let by_letter = rank(left).cmp(&rank(right));
+        if by_letter.is_ne() {
+            return by_letter;
+        }
+        by_case = by_case.then(left.is_ascii_uppercase().cmp(&right.is_ascii_uppercase()));
+    }
+    left.len().cmp(&right.len()).then(by_case)
 }
 
 /// Orders text as dictionaries do, for no language in particular: by letters, then accents, then case.

@@ -8,7 +8,7 @@ use super::Site;
 use crate::natives;
 use crate::natives::Native;
 use crate::speculation::Guess;
-use crate::types::{self, DOUBLE, INT32, NUMBER, ODDBALL, STRING};
+use crate::types::{self, DOUBLE, INT32, NUMBER, ODDBALL};
 use crate::values::{CHECK_INT32, JsValues};
 
 /// The types that an operation is compiled for.
@@ -22,11 +22,6 @@ pub(super) struct Expected {
 impl Expected {
     pub fn operands_within(self, allowed: TypeBits) -> bool {
         (self.left | self.right).is_within(allowed)
-    }
-
-    fn is_concatenation(self) -> bool {
-        let sides = [self.left, self.right];
-        sides.contains(&STRING) && sides.iter().all(|side| *side == STRING || side.is_within(NUMBER))
     }
 
     fn widened(self) -> Self {
@@ -67,23 +62,13 @@ impl Site<'_, '_, '_> {
                 self.b.boxed(result)
             }
             Some(expected) if op == BinaryOp::Add && expected.is_concatenation() => {
-                let [left, right] = [(left, expected.left), (right, expected.right)]
-                    .map(|(value, seen)| self.require_text(value, seen));
-                self.concatenate(left, right)
+                self.add_strings(left, right, expected)
             }
             _ => {
                 let op = self.b.int32(op as i32);
                 self.call(&natives::BINARY, &[op, left, right])
             }
         }
-    }
-
-    fn concatenate(&mut self, left: NodeId, right: NodeId) -> NodeId {
-        let joined = self.call(&natives::CONCATENATE, &[left, right]);
-        // A result that is too long is null; the interpreter then throws.
-        let fits = self.b.is_not(joined, 0);
-        self.guard(fits, Guess::InBounds);
-        joined
     }
 
     pub fn unary(&mut self, op: UnaryOp, value: NodeId, slot: Slot) -> NodeId {
@@ -116,20 +101,6 @@ impl Site<'_, '_, '_> {
             }
         };
         self.b.boxed(result)
-    }
-
-    /// ToString
-    pub fn stringify(&mut self, value: NodeId, slot: Slot) -> NodeId {
-        match self.expect(slot, value, value).map(|expected| expected.left) {
-            Some(seen) if seen == STRING || seen.is_within(NUMBER) => self.require_text(value, seen),
-            _ => self.call(&natives::TO_STRING, &[value]),
-        }
-    }
-
-    /// ToString of what is expected to be a string, or else a number.
-    fn require_text(&mut self, value: NodeId, seen: TypeBits) -> NodeId {
-        self.require_type(value, if seen == STRING { STRING } else { NUMBER });
-        if seen == STRING { value } else { self.call(&natives::NUMBER_TO_STRING, &[value]) }
     }
 
     fn numeric(&mut self, op: BinaryOp, left: NodeId, right: NodeId, expected: Expected, truncated: bool) -> NodeId {

@@ -2,11 +2,13 @@
 
 use fanjet_bytecode::{CompareOp, Test};
 use fanjet_graph::{BranchHint, Condition, IntOp, Label, NodeId, TypeBits};
+use fanjet_runtime::abi::RuntimeCall;
 use fanjet_runtime::{Value, layout};
 use fanjet_typefeedback::Slot;
 
 use super::Site;
 use super::arithmetic::Expected;
+use crate::strings::{COMPARABLE, STRING_ORDER, known_string};
 use crate::types::{self, BOOLEAN, IDENTITY, INT32, NULLISH, NUMBER, OBJECT, ODDBALL, STRING};
 use crate::values::{JsGraph, JsValues};
 use crate::{claims, fields, natives};
@@ -76,7 +78,7 @@ impl Site<'_, '_, '_> {
             for &(string, _) in &sides {
                 self.require_type(string, STRING);
             }
-            let order = self.call(&natives::COMPARE_STRINGS, &sides.map(|(string, _)| string));
+            let order = self.b.custom(&STRING_ORDER, 0, &sides.map(|(string, _)| string));
             return Some(self.b.compare_with(condition, order, 0));
         }
         expected.operands_within(NUMBER | ODDBALL).then(|| self.numbers(condition, sides[0], sides[1]))
@@ -128,12 +130,33 @@ impl Site<'_, '_, '_> {
                 self.require_type(value, seen);
                 self.b.compare(Condition::Equal, left, right)
             }
-            _ => self.anything_equal(left, right),
+            _ => self.equals_literal(left, right, false).unwrap_or_else(|| self.anything_equal(left, right)),
         }
+    }
+
+    /// Strict equality, if one side is a short constant string. The cases of a `switch` share the other's stand-in.
+    fn equals_literal(&mut self, left: NodeId, right: NodeId, are_strings: bool) -> Option<NodeId> {
+        let (literal, value) = match known_string(self.b, right) {
+            Some(literal) => (literal, left),
+            None => (known_string(self.b, left)?, right),
+        };
+        if literal.len() > layout::MAX_COMPARED_ATOM {
+            return None;
+        }
+        if literal.is_empty() && are_strings {
+            let length = self.proved(&claims::STRING, value).load(self.b, fields::STRING_LENGTH);
+            return Some(self.b.is(length, 0));
+        }
+        let atom = literal.intern(&mut self.cx.vm());
+        let stand_in = self.b.custom(&COMPARABLE, are_strings.into(), &[value]);
+        Some(self.b.is_value(stand_in, atom.into()))
     }
 
     /// Two different strings that are both interned differ in their characters.
     fn strings_equal(&mut self, left: NodeId, right: NodeId) -> NodeId {
+        if let Some(is_equal) = self.equals_literal(left, right, true) {
+            return is_equal;
+        }
         let strings = [left, right].map(|string| self.proved(&claims::STRING, string));
         let b = &mut *self.b;
         let yes = b.boolean(true);
@@ -147,7 +170,7 @@ impl Site<'_, '_, '_> {
         let [first, second] = strings.map(|string| string.load(b, fields::STRING_LENGTH));
         let same_length = b.compare(Condition::Equal, first, second);
         b.goto_unless(same_length, BranchHint::None, &mut done, &[no]);
-        self.equal_by_runtime(left, right, done)
+        self.equal_by_runtime(&natives::STRINGS_EQUAL, left, right, done)
     }
 
     fn anything_equal(&mut self, left: NodeId, right: NodeId) -> NodeId {
@@ -171,11 +194,11 @@ impl Site<'_, '_, '_> {
             let has_contents = b.has_type(value, STRING | types::BIGINT);
             b.goto_unless(has_contents, BranchHint::None, &mut done, &[no]);
         }
-        self.equal_by_runtime(left, right, done)
+        self.equal_by_runtime(&natives::STRICTLY_EQUALS, left, right, done)
     }
 
-    fn equal_by_runtime(&mut self, left: NodeId, right: NodeId, mut done: Label) -> NodeId {
-        let answer = self.call(&natives::STRICTLY_EQUALS, &[left, right]);
+    fn equal_by_runtime(&mut self, test: &'static RuntimeCall, left: NodeId, right: NodeId, mut done: Label) -> NodeId {
+        let answer = self.call(test, &[left, right]);
         let answer = self.b.is_not(answer, 0);
         self.b.goto(&mut done, &[answer]);
         self.b.bind_value(done)

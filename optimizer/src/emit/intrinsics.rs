@@ -54,22 +54,7 @@ impl Site<'_, '_, '_> {
                 int
             }),
             Intrinsic::IteratedLength => self.attempt(intrinsic).then(|| self.iterated_length(argument(0))),
-            Intrinsic::StringCharCodeAt | Intrinsic::StringCharAt => self.character(intrinsic, this, argument(0)),
-            Intrinsic::StringCodePointAt => self.attempt(intrinsic).then(|| {
-                let this = self.require_string(this);
-                let index = if arguments.is_empty() { self.b.int32(0) } else { self.require_int32(argument(0)) };
-                let unit = self.code_unit(this, index);
-                let high_bits = self.b.int_with(IntOp::And, unit, 0xFC00);
-                let starts_no_pair = self.b.is_not(high_bits, 0xD800);
-                self.guard(starts_no_pair, Guess::IntegerResult);
-                unit
-            }),
-            Intrinsic::StringConstructor if self.b.graph.is_always(argument(0), types::STRING) => Some(argument(0)),
-            Intrinsic::StringFromCharCode if arguments.len() == 1 => self.attempt(intrinsic).then(|| {
-                let code = self.require_int32(argument(0));
-                let unit = self.b.int_with(IntOp::And, code, 0xFFFF);
-                self.unit_string(unit)
-            }),
+            Intrinsic::String(method) => self.string_method(method, this, arguments),
             _ => self.math(intrinsic, arguments),
         }
     }
@@ -189,24 +174,5 @@ impl Site<'_, '_, '_> {
             self.b.goto(&mut done, &[is_array]);
             self.b.bind_value(done)
         })
-    }
-
-    /// `charCodeAt` and `charAt`. Scanners read past the end once per input, so that is the second guess.
-    fn character(&mut self, intrinsic: Intrinsic, string: NodeId, index: NodeId) -> Option<NodeId> {
-        let stays_inside = self.attempt((intrinsic, Guess::InBounds));
-        if !stays_inside && !self.attempt(intrinsic) {
-            return None;
-        }
-        let string = self.require_string(string);
-        let index =
-            if self.b.graph.is_always(index, types::UNDEFINED) { self.b.int32(0) } else { self.require_int32(index) };
-        let length = string.load(self.b, fields::STRING_LENGTH);
-        let gives_code = intrinsic == Intrinsic::StringCharCodeAt;
-        let outside = if gives_code { Value::NAN } else { self.cx.vm().empty_string().into() };
-        let outside = (!stays_inside).then(|| self.b.value(outside));
-        Some(self.bounded(index, length, outside, |emit| {
-            let unit = emit.code_unit_within(string, index);
-            if gives_code { emit.b.boxed(unit) } else { emit.unit_string(unit) }
-        }))
     }
 }

@@ -4,6 +4,7 @@ mod allocation;
 mod arithmetic;
 mod calls;
 mod comparison;
+mod concatenation;
 mod direct;
 mod dispatch;
 mod elements;
@@ -13,6 +14,7 @@ mod math;
 mod operators;
 mod properties;
 mod stores;
+mod string_methods;
 mod strings;
 mod variables;
 

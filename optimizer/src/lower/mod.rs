@@ -4,6 +4,7 @@ mod calls;
 mod heat;
 mod memory;
 mod nans;
+mod strings;
 mod values;
 
 use calls::Calls;
@@ -41,6 +42,7 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
         add_needless_exits(cx, b, request, period);
     }
     pin_truth_tests(cx, b);
+    strings::lower_strings(cx, b);
 
     let graph = &*b.graph;
     let passed_values = |node: NodeId| {

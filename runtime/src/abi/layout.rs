@@ -10,8 +10,8 @@ pub use crate::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
 use crate::function::{CellFields, ContextCell, FunctionCell};
 use crate::object::{ArrayCell, ObjectCell, StorageCell, TypedArrayCell};
 pub use crate::object::{HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELEMENTS};
-use crate::string::StringCell;
-pub use crate::string::{ATOM, INDEX_ATOM, TWO_BYTE};
+pub use crate::string::{ATOM, INDEX_ATOM, KNOWS_ATOM, LINKED, MAX_COMPARED_ATOM, MIN_LINKED_LENGTH, TWO_BYTE};
+use crate::string::{Links, StringCell};
 use crate::vm::Interrupts;
 use crate::{CellKind, FrameRecord, Vm};
 
@@ -83,6 +83,10 @@ offsets! {
     STRING_HASH = offset_of!(StringCell, hash);
     /// The address of a string's code units, or null in a rope.
     STRING_DATA = offset_of!(StringCell, data);
+    /// What follows a string's fields: the code units of an atom, or the two halves of a rope.
+    STRING_TAIL = size_of::<StringCell>();
+    /// The size of a rope.
+    ROPE_SIZE = STRING_TAIL + size_of::<Links>();
 
     /// The address of a typed array's first element.
     TYPED_ARRAY_DATA = offset_of!(TypedArrayCell, data);

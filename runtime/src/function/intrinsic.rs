@@ -46,11 +46,7 @@ pub enum Intrinsic {
     ArrayPush,
     ArrayPop,
 
-    StringConstructor,
-    StringCharAt,
-    StringCharCodeAt,
-    StringCodePointAt,
-    StringFromCharCode,
+    String(StringIntrinsic),
 
     /// The `length` getter of typed arrays.
     TypedArrayLength,
@@ -63,4 +59,28 @@ pub enum Intrinsic {
     /// `$iteratedLength(object)`: a typed array's length, or a TypeError if it is out of bounds; else
     /// LengthOfArrayLike.
     IteratedLength,
+}
+
+/// A function of `String` or of its prototype that compiled code may replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum StringIntrinsic {
+    Constructor,
+    FromCharCode,
+    FromCodePoint,
+    At,
+    CharAt,
+    CharCodeAt,
+    CodePointAt,
+    Concat,
+    EndsWith,
+    Iterator,
+    Slice,
+    StartsWith,
+    Substr,
+    Substring,
+    /// `toString` and `valueOf`
+    ValueOf,
+    /// `$characterAt(string, index)`: the string of the code point at an index that is in bounds.
+    CharacterAt,
 }

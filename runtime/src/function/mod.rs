@@ -20,7 +20,7 @@ use self::cell::CellSource;
 pub use self::cell::{ClosureCount, FeedbackCell};
 pub use self::context::Context;
 pub(crate) use self::context::ContextCell;
-pub use self::intrinsic::Intrinsic;
+pub use self::intrinsic::{Intrinsic, StringIntrinsic};
 pub use self::linked::Linked;
 pub(crate) use self::native::NativeFn;
 pub use self::native::{Args, Builtin, NativeBody};

@@ -81,6 +81,9 @@ impl Vm {
         iterable: Value,
         mut visit: impl FnMut(&mut Self, Value) -> JsResult<()>,
     ) -> JsResult<()> {
+        if let Some(string) = self.plainly_iterated_string(iterable) {
+            return string.for_each_character(self, visit);
+        }
         let Some(array) = iterable.as_array().filter(|array| array.iterates_plainly(self)) else {
             return IteratorRecord::of(self, iterable)?.for_each(self, visit);
         };

@@ -5,6 +5,8 @@ use crate::{JsResult, Vm};
 
 /// So short a string is left to the checks that every allocation has.
 const UNCHECKED_LENGTH: usize = 1 << 12;
+/// Most results fit in this, and so never move.
+const FIRST_CAPACITY: usize = 96;
 
 /// A growing string that stays Latin-1 for as long as it can.
 ///
@@ -20,7 +22,7 @@ pub struct StringBuilder {
 impl StringBuilder {
     /// An empty builder.
     pub fn new() -> Self {
-        Self::default()
+        Self::with_capacity(FIRST_CAPACITY)
     }
 
     /// An empty builder with room for `length` Latin-1 code units.

@@ -17,9 +17,48 @@ pub enum Chars<'a> {
 }
 
 /// Whether `unit` is WhiteSpace or a LineTerminator (12.2, 12.3).
+#[inline]
 pub fn is_whitespace(unit: u16) -> bool {
     matches!(unit, 0x9..=0xD | 0x20 | 0xA0)
         || matches!(unit, 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF)
+}
+
+/// One to eight bytes as a word. Runs of one length give the same word only if they are equal.
+#[inline(always)]
+fn word_of(bytes: &[u8]) -> u64 {
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(&first), Some(&last)) => u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last)),
+        _ => u32::from_le_bytes([bytes[0], bytes[bytes.len() / 2], bytes[bytes.len() - 1], 0]).into(),
+    }
+}
+
+/// Most strings are so short that two moves, which may overlap, are quicker than a call.
+#[inline(always)]
+fn copy_bytes(source: &[u8], target: &mut [u8]) {
+    #[inline(always)]
+    fn copy_ends<const SIZE: usize>(source: &[u8], target: &mut [u8]) {
+        let last = source.len() - SIZE;
+        target[..SIZE].copy_from_slice(&source[..SIZE]);
+        target[last..][..SIZE].copy_from_slice(&source[last..][..SIZE]);
+    }
+    match source.len() {
+        0 => {}
+        length @ 1..4 => {
+            for index in [0, length / 2, length - 1] {
+                target[index] = source[index];
+            }
+        }
+        4..=8 => copy_ends::<4>(source, target),
+        9..=16 => copy_ends::<8>(source, target),
+        _ => target.copy_from_slice(source),
+    }
+}
+
+/// Whether two runs of bytes are equal, with no call for short ones.
+#[inline(always)]
+fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    left.len() == right.len()
+        && if (1..=8).contains(&left.len()) { word_of(left) == word_of(right) } else { left == right }
 }
 
 impl<'a> Chars<'a> {
@@ -71,12 +110,25 @@ impl<'a> Chars<'a> {
         (0..self.len()).map(move |index| self.at(index))
     }
 
+    /// The code point at `index`, which is in bounds, and its length in code units (11.1.4 CodePointAt).
+    #[inline]
+    pub fn code_point_at(self, index: usize) -> (u32, usize) {
+        match (u32::from(self.at(index)), self.get(index + 1).map(u32::from)) {
+            (lead @ 0xD800..0xDC00, Some(trail @ 0xDC00..0xE000)) => {
+                (0x1_0000 + ((lead & 0x3FF) << 10 | trail & 0x3FF), 2)
+            }
+            (unit, _) => (unit, 1),
+        }
+    }
+
     /// Without leading white space.
+    #[inline]
     pub fn trim_start(self) -> Self {
         self.slice(self.iter().position(|unit| !is_whitespace(unit)).unwrap_or(self.len())..self.len())
     }
 
     /// Without trailing white space.
+    #[inline]
     pub fn trim_end(self) -> Self {
         self.slice(0..self.iter().rposition(|unit| !is_whitespace(unit)).map_or(0, |last| last + 1))
     }
@@ -105,21 +157,29 @@ impl<'a> Chars<'a> {
 
     /// A hash that does not depend on the width, and is never zero.
     pub fn hash_code(self) -> u32 {
-        fn hash<T: Copy + Into<u64>>(units: &[T]) -> u32 {
-            let word = |chunk: &[T]| chunk.iter().fold(0, |word, &unit| word << 16 | unit.into());
-            hash_words(units.len(), units.chunks(4).map(word)).max(1)
-        }
-        match self {
-            Self::Latin1(bytes) => hash(bytes),
-            Self::Utf16(units) => hash(units),
-        }
+        let hash = match self {
+            Self::Latin1(bytes) => hash_words(bytes.len(), bytes.chunks(8).map(word_of)),
+            Self::Utf16(units) if self.fits_latin1() => {
+                let narrowed = |chunk: &[u16]| {
+                    let bytes = &mut [0; 8][..chunk.len()];
+                    Chars::Utf16(chunk).copy_narrow(bytes);
+                    word_of(bytes)
+                };
+                hash_words(units.len(), units.chunks(8).map(narrowed))
+            }
+            Self::Utf16(units) => {
+                let word = |chunk: &[u16]| chunk.iter().fold(0, |word, &unit| word << 16 | u64::from(unit));
+                hash_words(!units.len(), units.chunks(4).map(word))
+            }
+        };
+        hash.max(1)
     }
 
     /// Copies into `target`, which has the same length. The units must fit Latin-1.
-    #[inline]
+    #[inline(always)]
     pub(super) fn copy_narrow(self, target: &mut [u8]) {
         match self {
-            Self::Latin1(bytes) => target.copy_from_slice(bytes),
+            Self::Latin1(bytes) => copy_bytes(bytes, target),
             Self::Utf16(units) => {
                 for (place, &unit) in target.iter_mut().zip(units) {
                     *place = unit as u8;
@@ -146,7 +206,7 @@ impl PartialEq for Chars<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Latin1(left), Self::Latin1(right)) => left == right,
+            (Self::Latin1(left), Self::Latin1(right)) => same_bytes(left, right),
             (Self::Utf16(left), Self::Utf16(right)) => left == right,
             _ => self.len() == other.len() && self.iter().eq(other.iter()),
         }

@@ -3,6 +3,8 @@
 mod atoms;
 mod builder;
 mod chars;
+mod iteration;
+mod rope;
 
 use std::cell::Cell;
 use std::cmp::Ordering;
@@ -11,9 +13,9 @@ use std::ops::Range;
 use std::slice;
 
 use fanjet_heap::Header;
-use smallvec::{SmallVec, smallvec};
 
 pub(crate) use self::atoms::Atoms;
+pub use self::atoms::MAX_COMPARED_ATOM;
 pub use self::builder::StringBuilder;
 pub use self::chars::{Chars, is_whitespace};
 use crate::cell::handle;
@@ -26,14 +28,16 @@ pub const ATOM: u8 = 2;
 /// The string is an atom that spells an array index.
 pub const INDEX_ATOM: u8 = 4;
 /// The string has links instead of inline code units.
-const LINKED: u8 = 8;
+pub const LINKED: u8 = 8;
 /// The cell holds the code units of flattened ropes, has room for more after them, and is never a value itself.
 const GROWABLE: u8 = 0x10;
+/// The string's `data` points into its atom, which it keeps alive, and no longer changes. Every atom has this too.
+pub const KNOWS_ATOM: u8 = 0x20;
+/// Counts the comparisons that knowing the atom would have saved.
+const COMPARISONS: u8 = 0xC0;
 
-/// Shorter ropes are cheap to copy whole, each time that they are flattened.
-const MIN_GROWABLE_LENGTH: usize = 1 << 10;
 /// Shorter results of concatenation and slicing are copied: that takes no more room than the links would.
-const MIN_LINKED_LENGTH: usize = 24;
+pub const MIN_LINKED_LENGTH: usize = 24;
 
 #[repr(C)]
 pub(crate) struct StringCell {
@@ -46,7 +50,7 @@ pub(crate) struct StringCell {
 }
 
 /// What follows the fields of a rope (its halves) or of a slice (the string that owns the code units, and nothing).
-type Links = [Cell<Option<JsString>>; 2];
+pub(crate) type Links = [Cell<Option<JsString>>; 2];
 
 handle! {
     /// An immutable sequence of UTF-16 code units. `==` compares identity; see [`JsString::equals`].
@@ -128,55 +132,10 @@ impl JsString {
         self.flat_chars().unwrap_or_else(|| self.flatten(vm))
     }
 
-    #[cold]
-    fn flatten<'a>(self, vm: &mut Vm) -> Chars<'a> {
-        let flat = self.flatten_after_start(vm);
-        let flat = flat.unwrap_or_else(|| vm.join_pieces(self.len(), self.is_two_byte(), || self.pieces_reversed()));
-        let [owner, right] = self.links().expect("a string with no data is a rope");
-        owner.set(Some(flat));
-        right.set(None);
-        self.fields().data.set(flat.tail());
-        vm.write_barrier(self.0);
-        flat.unbounded_chars().expect("the pieces were joined")
-    }
-
-    /// Flattens a rope that adds a little to one that was flattened before, without copying that one each time. This
-    /// keeps a loop linear that appends to a string and reads it. Gives the cell that holds the code units.
-    fn flatten_after_start(self, vm: &mut Vm) -> Option<Self> {
-        if self.len() < MIN_GROWABLE_LENGTH {
-            return None;
-        }
-        let mut start = self;
-        while start.flat_chars().is_none() {
-            start = start.links()?[0].get()?;
-            if start.len() < self.len() / 4 * 3 {
-                return None;
-            }
-        }
-        let owner = start.links()?[0].get()?;
-        // No string may have the units after those of `start`.
-        if owner.len() != start.len() {
-            return None;
-        }
-        let width = self.flags() & TWO_BYTE;
-        let size = |length: usize| size_of::<StringCell>() + (length << usize::from(self.is_two_byte()));
-        if owner.flags() & (GROWABLE | TWO_BYTE) == GROWABLE | width && size(self.len()) <= owner.0.size() {
-            owner.fill(start.len()..self.len(), self.pieces_reversed());
-            return Some(owner);
-        }
-        let roomy = size(self.len() + self.len() / 4);
-        if !vm.heap.has_room_for(roomy) {
-            return None;
-        }
-        let larger = Self(vm.allocate(roomy, CellKind::String, GROWABLE | width));
-        larger.fill(0..self.len(), self.pieces_reversed());
-        Some(larger)
-    }
-
     /// Writes `range` of an inline string from pieces that come last to first, and makes its end the length.
     ///
     /// The cell must have room for the range, and no string may have any unit in it.
-    #[inline]
+    #[inline(always)]
     fn fill<'a>(self, range: Range<usize>, mut pieces: impl Iterator<Item = Chars<'a>>) {
         self.fields().length.set(range.end as u32);
         self.fields().data.set(self.tail());
@@ -186,30 +145,21 @@ impl JsString {
         {
             assert!(piece.len() <= end - range.start);
             end -= piece.len();
-            if self.is_two_byte() {
-                // SAFETY: the place is within `range`, which is inside the cell and which nothing refers to.
-                piece.copy_wide(unsafe { slice::from_raw_parts_mut(self.tail().cast::<u16>().add(end), piece.len()) });
-            } else {
-                // SAFETY: as above.
-                piece.copy_narrow(unsafe { slice::from_raw_parts_mut(self.tail().add(end), piece.len()) });
-            }
+            self.write(end, piece);
         }
     }
 
-    /// The flat pieces from last to first: ropes mostly lean left, so this order needs the least stack.
-    fn pieces_reversed<'a>(self) -> impl Iterator<Item = Chars<'a>> {
-        let mut pending: SmallVec<[Self; 16]> = smallvec![self];
-        std::iter::from_fn(move || {
-            let mut string = pending.pop()?;
-            loop {
-                if let Some(chars) = string.unbounded_chars() {
-                    return Some(chars);
-                }
-                let [left, right] = string.links()?;
-                pending.extend(left.get());
-                string = right.get()?;
-            }
-        })
+    /// Copies `piece` into an inline string that is being made, from `start` on.
+    #[inline(always)]
+    fn write(self, start: usize, piece: Chars<'_>) {
+        assert!(start + piece.len() <= self.len());
+        if self.is_two_byte() {
+            // SAFETY: the place is inside the cell, and nothing refers to it yet.
+            piece.copy_wide(unsafe { slice::from_raw_parts_mut(self.tail().cast::<u16>().add(start), piece.len()) });
+        } else {
+            // SAFETY: as above.
+            piece.copy_narrow(unsafe { slice::from_raw_parts_mut(self.tail().add(start), piece.len()) });
+        }
     }
 
     /// The code unit at `index`, if there is one.
@@ -218,32 +168,25 @@ impl JsString {
         self.chars(vm).get(index)
     }
 
-    /// This string followed by `right`.
-    #[inline]
-    pub fn concat(self, vm: &mut Vm, right: Self) -> JsResult<Self> {
-        if self.is_empty() || right.is_empty() {
-            return Ok(if self.is_empty() { right } else { self });
-        }
-        let length = self.len() + right.len();
-        let width = (self.flags() | right.flags()) & TWO_BYTE;
-        if length < MIN_LINKED_LENGTH {
-            let pieces = [right.chars(vm), self.chars(vm)];
-            return Ok(vm.join_pieces(length, width != 0, || pieces.into_iter()));
-        }
-        vm.check_string_length(length)?;
-        Ok(vm.linked_string(length, width, [Some(self), Some(right)]))
-    }
-
     /// The code units in `range`, which must be in bounds.
+    #[inline]
     pub fn substring(self, vm: &mut Vm, range: Range<usize>) -> Self {
         if range.len() == self.len() {
             return self;
         }
-        let chars = self.chars(vm).slice(range);
-        if chars.len() < MIN_LINKED_LENGTH {
-            return vm.string_from_chars(chars);
+        match self.chars(vm).slice(range) {
+            chars if chars.len() < MIN_LINKED_LENGTH => vm.string_from_chars(chars),
+            chars => self.share(vm, chars),
         }
-        let owner = self.links().map_or(Some(self), |[owner, _]| owner.get());
+    }
+
+    /// A slice of `chars`, which are some of this string's present code units.
+    fn share(self, vm: &mut Vm, chars: Chars<'_>) -> Self {
+        let owner = match (self.known_atom(), self.links()) {
+            (Some(atom), _) => Some(atom),
+            (None, Some([owner, _])) => owner.get(),
+            (None, None) => Some(self),
+        };
         let slice = vm.linked_string(chars.len(), self.flags() & TWO_BYTE, [owner, None]);
         slice.fields().data.set(match chars {
             Chars::Latin1(bytes) => bytes.as_ptr(),
@@ -255,10 +198,13 @@ impl JsString {
     /// Whether both have the same code units.
     #[inline]
     pub fn equals(self, vm: &mut Vm, other: Self) -> bool {
-        self == other
-            || (self.len() == other.len()
-                && self.flags() & other.flags() & ATOM == 0
-                && self.chars(vm) == other.chars(vm))
+        if self == other {
+            return true;
+        }
+        if self.flags() & other.flags() & KNOWS_ATOM != 0 {
+            return self.fields().data.get() == other.fields().data.get();
+        }
+        self.len() == other.len() && self.chars(vm) == other.chars(vm)
     }
 
     /// The order of the two by code units.
@@ -278,6 +224,11 @@ impl JsString {
 
     #[inline]
     pub(crate) fn trace_contents(self, tracer: &mut Tracer) {
+        if !self.is_atom()
+            && let Some(atom) = self.known_atom()
+        {
+            tracer.cell(atom.0);
+        }
         for link in self.links().into_iter().flatten() {
             if let Some(string) = link.get() {
                 tracer.cell(string.0);
@@ -320,12 +271,27 @@ impl Vm {
     }
 
     /// A copy of `chars`, narrowed if they allow it.
+    #[inline]
     pub fn string_from_chars(&mut self, chars: Chars<'_>) -> JsString {
         match chars.len() {
             0 => self.empty_string(),
             1 => self.unit_string(chars.at(0)),
             _ => self.copy_chars(chars),
         }
+    }
+
+    /// A Latin-1 string of `length` code units, which `write` fills in.
+    #[inline]
+    pub fn latin1_string_with(&mut self, length: usize, write: impl FnOnce(&mut [u8])) -> JsString {
+        if length <= 1 {
+            let bytes = &mut [0][..length];
+            write(bytes);
+            return self.string_from_latin1(bytes);
+        }
+        let string = self.join_pieces(length, false, std::iter::empty);
+        // SAFETY: the cell is new, and has room for `length` bytes.
+        write(unsafe { slice::from_raw_parts_mut(string.tail(), length) });
+        string
     }
 
     /// The string with no code units.
@@ -359,11 +325,13 @@ impl Vm {
     }
 
     fn copy_chars(&mut self, chars: Chars<'_>) -> JsString {
-        self.join_pieces(chars.len(), !chars.fits_latin1(), || std::iter::once(chars))
+        let string = self.join_pieces(chars.len(), !chars.fits_latin1(), std::iter::empty);
+        string.write(0, chars);
+        string
     }
 
     /// An inline string of pieces that come last to first and have `length` units in all.
-    #[inline]
+    #[inline(always)]
     fn join_pieces<'a, I>(&mut self, length: usize, two_byte: bool, pieces: impl FnOnce() -> I) -> JsString
     where
         I: Iterator<Item = Chars<'a>>,

@@ -54,5 +54,5 @@ keys! {
     species "Symbol.species" split "Symbol.split" to_primitive "Symbol.toPrimitive" to_string_tag "Symbol.toStringTag"
     unscopables "Symbol.unscopables" stack_frames "#stack" stack_text "#stackText"
     error_location "#location" iterated "#iterated" next_index "#nextIndex"
-    iteration_mode "#iterationMode"
+    iteration_mode "#iterationMode" iterated_string "#iteratedString" pattern "#pattern"
 }

@@ -7,9 +7,11 @@ mod control;
 mod math;
 mod operators;
 mod properties;
+mod strings;
 
 pub use self::allocation::*;
 pub use self::control::*;
 pub use self::math::*;
 pub use self::operators::*;
 pub use self::properties::*;
+pub use self::strings::*;

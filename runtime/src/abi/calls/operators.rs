@@ -61,32 +61,7 @@ fn strictly_equals(vm: &mut Vm, left: Value, right: Value) -> bool {
     left.strictly_equals(vm, right)
 }
 
-/// -1, 0 or 1
-#[runtime_call(Effects::COMPUTES)]
-fn compare_strings(vm: &mut Vm, left: JsString, right: JsString) -> i32 {
-    left.compare(vm, right) as i32
-}
-
-/// Nothing if the result is too long.
-#[runtime_call(Effects::ALLOCATES)]
-fn concatenate(vm: &mut Vm, left: JsString, right: JsString) -> Option<JsString> {
-    if left.len() + right.len() > JsString::MAX_LENGTH {
-        return None;
-    }
-    left.concat(vm, right).ok()
-}
-
 #[runtime_call(Effects::ALLOCATES)]
 fn number_to_string(vm: &mut Vm, number: Value) -> JsString {
     vm.number_to_string(number.as_number().unwrap_or(f64::NAN))
-}
-
-#[runtime_call(Effects::ALLOCATES)]
-fn unit_string(vm: &mut Vm, unit: u32) -> JsString {
-    vm.unit_string(unit as u16)
-}
-
-#[runtime_call(Effects::ACTS)]
-fn flatten(vm: &mut Vm, string: JsString) {
-    string.chars(vm);
 }

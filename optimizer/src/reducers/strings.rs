@@ -1,0 +1,100 @@
+//! Folds the lengths of strings that the graph makes, and turns comparisons of characters into those of integers.
+
+use fanjet_graph::{Builder, Condition, IntOp, NodeId, Op, Reducer, Reduction};
+use fanjet_runtime::JsString;
+
+use crate::compilation::Compilation;
+use crate::strings::{CHARACTER, COMPARABLE, CONCATENATION, INTERNED, STRING_ORDER, SUBSTRING, known_string};
+use crate::values::{JsGraph, JsValues};
+use crate::{fields, types};
+
+const FIRST_SURROGATE: i64 = 0xD800;
+const FIRST_ASTRAL: u64 = 0x1_0000;
+
+pub struct Strings<'a, 'c>(pub &'a Compilation<'c>);
+
+impl Reducer for Strings<'_, '_> {
+    fn name(&self) -> &'static str {
+        "strings"
+    }
+
+    fn reduce(&self, b: &mut Builder, node: NodeId) -> Reduction {
+        let input = b.graph.input(node, 0);
+        match *b.graph.op(node) {
+            Op::Load(field) if field == fields::STRING_LENGTH => length(b, input),
+            Op::Compare(Condition::Equal) => same_character(b, input, b.graph.input(node, 1)),
+            Op::Custom(operator, _) if operator == &COMPARABLE || operator == &INTERNED => self.atom(b, input),
+            Op::Custom(operator, _) if operator == &STRING_ORDER => order(b, input, b.graph.input(node, 1)),
+            Op::Custom(operator, _) if operator == &CHARACTER => self.character(b, input),
+            _ => None,
+        }
+        .into()
+    }
+}
+
+impl Strings<'_, '_> {
+    fn atom(&self, b: &mut Builder, value: NodeId) -> Option<NodeId> {
+        if let Some(string) = known_string(b, value) {
+            let atom = string.intern(&mut self.0.vm());
+            return Some(b.value(atom));
+        }
+        let is_atom = b.graph.is_op(value, &CHARACTER) || b.graph.is_op(value, &INTERNED);
+        (is_atom || !b.graph.can_be(value, types::STRING)).then_some(value)
+    }
+
+    fn character(&self, b: &mut Builder, code_point: NodeId) -> Option<NodeId> {
+        let code_point = u16::try_from(b.graph.int_constant(code_point)?).ok()?;
+        let atom = self.0.vm().character_atom(code_point.into());
+        Some(b.value(atom))
+    }
+}
+
+fn length(b: &mut Builder, string: NodeId) -> Option<NodeId> {
+    if b.graph.is_op(string, &CONCATENATION) || b.graph.is_op(string, &SUBSTRING) {
+        return Some(b.graph.input(string, 0));
+    }
+    let code_point = made_code_point(b, string)?;
+    let is_one_unit = b.compare_with(Condition::Below, code_point, FIRST_ASTRAL);
+    let one = b.int32(1);
+    let two = b.int32(2);
+    Some(b.select(is_one_unit, one, two))
+}
+
+fn made_code_point(b: &Builder, string: NodeId) -> Option<NodeId> {
+    b.graph.is_op(string, &CHARACTER).then(|| b.graph.input(string, 0))
+}
+
+fn only_code_point(string: JsString) -> Option<u32> {
+    let chars = string.flat_chars().filter(|chars| !chars.is_empty())?;
+    let (code_point, length) = chars.code_point_at(0);
+    (length == chars.len()).then_some(code_point)
+}
+
+/// Atoms are the same just if their texts are.
+fn same_character(b: &mut Builder, left: NodeId, right: NodeId) -> Option<NodeId> {
+    let (code_point, other) = match made_code_point(b, left) {
+        Some(code_point) => (code_point, right),
+        None => (made_code_point(b, right)?, left),
+    };
+    if let Some(other) = made_code_point(b, other) {
+        return Some(b.compare(Condition::Equal, code_point, other));
+    }
+    let atom = known_string(b, other).filter(|string| string.is_atom())?;
+    Some(match only_code_point(atom) {
+        Some(expected) => b.is(code_point, expected.into()),
+        None => b.boolean(false),
+    })
+}
+
+/// Characters are in the order of their code points, unless one is a surrogate pair and the other is no less than the
+/// first surrogate.
+fn order(b: &mut Builder, left: NodeId, right: NodeId) -> Option<NodeId> {
+    let [left, right] = [left, right].map(|string| match known_string(b, string) {
+        Some(constant) => only_code_point(constant).map(|code_point| b.int32(code_point as i32)),
+        None => made_code_point(b, string),
+    });
+    let code_points = [left?, right?];
+    let [left_max, right_max] = code_points.map(|code_point| b.graph.ty(code_point).max);
+    let is_in_order = left_max.min(right_max) < FIRST_SURROGATE || left_max.max(right_max) < FIRST_ASTRAL as i64;
+    is_in_order.then(|| b.int(IntOp::Sub, code_points[0], code_points[1]))
+}
