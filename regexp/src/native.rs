@@ -9,8 +9,10 @@ use crate::{Regex, Subject};
 
 /// The result if no match starts before the position in register 0. Any other, but [`GAVE_UP`], is the match's end.
 pub(crate) const FAILED: u32 = u32::MAX;
-/// The attempt at that position ran out of fuel or stack. The interpreter, which can poll and grow, starts it again.
+/// The attempt at that position ran out of fuel or stack, or met a rare case. The interpreter starts it again.
 pub(crate) const GAVE_UP: u32 = u32::MAX - 1;
+/// The work after which compiled code gives an attempt up: a few milliseconds.
+pub(crate) const FUEL: u32 = 1 << 20;
 /// The words of stack that compiled code is given.
 pub(crate) const STACK_WORDS: usize = 1 << 13;
 /// Compiled code has this many registers after the program's: its fuel, and two for each level of lookaround.

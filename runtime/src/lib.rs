@@ -26,6 +26,7 @@ mod object;
 pub mod ops;
 mod promise;
 mod realm;
+pub mod regexp;
 mod shape;
 mod string;
 mod symbol;

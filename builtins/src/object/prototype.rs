@@ -51,7 +51,7 @@ fn builtin_text(vm: &mut Vm, object: Object) -> JsResult<&'static str> {
         CellKind::Wrapper if value.unwrapped().is_boolean() => "[object Boolean]",
         CellKind::Wrapper if value.unwrapped().is_number() => "[object Number]",
         CellKind::DataObject if value.as_data_object::<crate::Date>().is_some() => "[object Date]",
-        CellKind::DataObject if crate::RegExp::of(value).is_some() => "[object RegExp]",
+        CellKind::Object if crate::RegExp::of(value).is_some() => "[object RegExp]",
         _ => "[object Object]",
     })
 }

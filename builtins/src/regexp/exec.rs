@@ -1,11 +1,9 @@
-//! Running a regular expression once, and the arrays that describe a match.
+//! Running a regular expression once, or over a whole string.
 
-use std::sync::Arc;
+use fanjet_regexp::Flags;
+use fanjet_runtime::regexp::Match;
+use fanjet_runtime::{Args, JsResult, JsString, Object, Value, Vm};
 
-use fanjet_regexp::{Flags, GroupName};
-use fanjet_runtime::{Args, Gc, JsResult, JsString, Object, PropertyFlags, ShapeId, Trace, Value, ValueList, Vm};
-
-use super::compiled::{Compiled, Match, search};
 use super::{RegExp, this_object, this_regexp};
 
 /// 22.2.7.2 RegExpBuiltinExec, short of making the array.
@@ -13,7 +11,7 @@ use super::{RegExp, this_object, this_regexp};
 pub fn find(vm: &mut Vm, regexp: RegExp, found: &mut Match) -> JsResult<bool> {
     let last_index = regexp.last_index(vm)?;
     let resumes = regexp.flags(vm).intersects(Flags::GLOBAL | Flags::STICKY);
-    let is_found = search(vm, regexp.compiled(vm), found, if resumes { last_index } else { 0 })?;
+    let is_found = found.search(vm, regexp.pattern(), if resumes { last_index } else { 0 })?;
     if resumes {
         regexp.set_last_index(vm, if is_found { found.range().end } else { 0 })?;
     }
@@ -28,12 +26,12 @@ pub fn for_each_match(
     subject: JsString,
     mut visit: impl FnMut(&mut Vm, &Match) -> JsResult<()>,
 ) -> JsResult<()> {
-    let compiled = regexp.compiled(vm);
+    let pattern = regexp.pattern();
     let unicode = regexp.flags(vm).is_unicode();
     regexp.set_last_index(vm, 0)?;
     let found = &mut Match::new(subject);
     let mut from = 0;
-    while search(vm, compiled, found, from)? {
+    while found.search(vm, pattern, from)? {
         let range = found.range();
         from = if range.is_empty() { advance(vm, subject, range.end, unicode) } else { range.end };
         visit(vm, found)?;
@@ -80,58 +78,9 @@ pub fn generic_exec(vm: &mut Vm, object: Object, subject: JsString) -> JsResult<
     }
 }
 
-/// The shape of a realm's match arrays.
-#[derive(Trace)]
-struct MatchShape(ShapeId);
-
 fn builtin_exec(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<Object>> {
     let found = &mut Match::new(subject);
-    let mut values = ValueList::new();
-    if !find(vm, regexp, found)? {
-        return Ok(None);
-    }
-    let compiled = regexp.compiled(vm);
-    found.push_groups(vm, &mut values, 0);
-    let array = *vm.new_array_from(&values);
-    let groups = named_groups(vm, compiled, &values);
-    let keys = [vm.names.index, vm.names.input, vm.names.groups];
-    let shape = vm.realm_state(|vm| MatchShape(vm.extended_shape(array.shape(), &keys))).data(vm).0;
-    array.extend_to(vm, shape, &[found.range().start.into(), subject.into(), groups]);
-    if regexp.flags(vm).contains(Flags::HAS_INDICES) {
-        let indices = indices(vm, compiled, found);
-        array.insert(vm, vm.names.indices, indices, PropertyFlags::DEFAULT);
-    }
-    Ok(Some(array))
-}
-
-/// The `groups` object, which takes the value of each named group from `values`. Undefined if none has a name.
-#[inline]
-pub fn named_groups(vm: &mut Vm, compiled: Gc<Compiled>, values: &[Value]) -> Value {
-    if compiled.data(vm).regex.names().is_empty() {
-        return Value::UNDEFINED;
-    }
-    let regex = Arc::clone(&compiled.data(vm).regex);
-    let object = vm.new_object_with_prototype(None);
-    for GroupName { name, groups } in regex.names() {
-        let value = groups.iter().find_map(|&group| values[group as usize].defined()).unwrap_or(Value::UNDEFINED);
-        let key = vm.key(name);
-        object.insert(vm, key, value, PropertyFlags::DEFAULT);
-    }
-    object.into()
-}
-
-/// 22.2.7.8 MakeMatchIndicesIndexPairArray
-fn indices(vm: &mut Vm, compiled: Gc<Compiled>, found: &Match) -> Object {
-    let mut pairs = ValueList::new();
-    for index in 0..found.captures().group_count() {
-        let pair =
-            found.captures().group(index).map(|range| vm.new_array_from(&[range.start.into(), range.end.into()]));
-        pairs.push(vm, pair.map_or(Value::UNDEFINED, Value::from));
-    }
-    let array = *vm.new_array_from(&pairs);
-    let groups = named_groups(vm, compiled, &pairs);
-    array.insert(vm, vm.names.groups, groups, PropertyFlags::DEFAULT);
-    array
+    Ok(if find(vm, regexp, found)? { Some(*found.to_array(vm, regexp.pattern())) } else { None })
 }
 
 /// 22.2.6.2 RegExp.prototype.exec

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use fanjet_regexp::Captures;
+use fanjet_runtime::regexp::LatestMatch;
 use fanjet_runtime::{Args, JsResult, Member, Standard, Value, Vm};
 
-use super::compiled::Shared;
 use crate::support::incompatible_receiver;
 
 pub const MEMBERS: &[Member] = &[
@@ -30,30 +30,29 @@ pub const MEMBERS: &[Member] = &[
     Member::getter("$9", group::<9>),
 ];
 
-fn shared(vm: &mut Vm, args: &Args) -> JsResult<fanjet_runtime::Gc<Shared>> {
+fn latest(vm: &mut Vm, args: &Args) -> JsResult<fanjet_runtime::Gc<LatestMatch>> {
     if vm.is_standard(args.this, Standard::RegExp) {
-        Ok(Shared::of_realm(vm))
+        Ok(LatestMatch::of_realm(vm))
     } else {
         Err(incompatible_receiver(vm, args))
     }
 }
 
 fn input(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok(shared(vm, args)?.data(vm).input.unwrap_or(vm.empty_string()).into())
+    Ok(latest(vm, args)?.data(vm).input.unwrap_or(vm.empty_string()).into())
 }
 
 fn set_input(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let shared = shared(vm, args)?;
+    let latest = latest(vm, args)?;
     let input = args.get(0).to_string(vm)?;
-    shared.data_mut(vm).input = Some(input);
+    latest.data_mut(vm).input = Some(input);
     Ok(Value::UNDEFINED)
 }
 
 /// The part of the latest subject that `select` picks, given the groups and the subject's length.
 fn part(vm: &mut Vm, args: &Args, select: fn(Captures, usize) -> Option<Range<usize>>) -> JsResult<Value> {
-    let Shared { last_subject, last_bounds, .. } = shared(vm, args)?.data(vm);
-    let part =
-        last_subject.and_then(|subject| Some((subject, select(Captures::from_bounds(last_bounds), subject.len())?)));
+    let latest = latest(vm, args)?.data(vm);
+    let part = latest.subject.and_then(|subject| Some((subject, select(latest.captures(), subject.len())?)));
     Ok(part.map_or(vm.empty_string(), |(subject, range)| subject.substring(vm, range)).into())
 }
 

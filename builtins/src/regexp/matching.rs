@@ -1,10 +1,11 @@
 //! What `match`, `matchAll` and `search` delegate to.
 
 use fanjet_regexp::Flags;
+use fanjet_runtime::regexp::Match;
 use fanjet_runtime::{Args, JsResult, JsString, Object, Standard, Trace, Value, ValueList, Vm};
 
 use super::exec::{for_each_match, generic_exec, read_flags, step_past};
-use super::{RegExp, compiled, this_object};
+use super::{RegExp, this_object};
 use crate::support::{receiver, step_result};
 
 /// 22.2.6.8 RegExp.prototype\[Symbol.match]
@@ -41,8 +42,8 @@ pub fn search(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let object = this_object(vm, args)?;
     let subject = args.get(0).to_string(vm)?;
     if let Some(regexp) = RegExp::pristine(vm, args.this) {
-        let found = &mut compiled::Match::new(subject);
-        let is_found = compiled::search(vm, regexp.compiled(vm), found, 0)?;
+        let found = &mut Match::new(subject);
+        let is_found = found.search(vm, regexp.pattern(), 0)?;
         return Ok(if is_found { found.range().start.into() } else { Value::int(-1) });
     }
     let replace_last_index = |vm: &mut Vm, wanted: Value| {
@@ -70,9 +71,14 @@ struct MatchIterator {
 pub fn match_all(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let object = this_object(vm, args)?;
     let subject = args.get(0).to_string(vm)?;
-    let constructor = object.species_constructor(vm, Standard::RegExp)?;
-    let (letters, flags) = read_flags(vm, object)?;
-    let copy = constructor.construct(vm, &[args.this, letters.into()], constructor)?;
+    let (copy, flags) = match RegExp::pristine(vm, args.this) {
+        Some(regexp) => (Value::from(regexp.duplicate(vm)).require_object(vm)?, regexp.flags(vm)),
+        None => {
+            let constructor = object.species_constructor(vm, Standard::RegExp)?;
+            let (letters, flags) = read_flags(vm, object)?;
+            (constructor.construct(vm, &[args.this, letters.into()], constructor)?, flags)
+        }
+    };
     let last_index = object.get(vm, vm.names.last_index)?.to_length(vm)?;
     copy.set(vm, vm.names.last_index, last_index)?;
     let prototype = vm.standard(Standard::RegExpStringIteratorPrototype);

@@ -1,9 +1,8 @@
 //! `RegExp` (22.2).
 //!
 //! The methods that strings delegate to follow the specification's observable steps, unless their receiver is
-//! [pristine](object::RegExp::pristine). Then nothing could observe them, and they run the matcher directly.
+//! [pristine](RegExp::pristine). Then nothing could observe them, and they run the matcher directly.
 
-mod compiled;
 mod escape;
 mod exec;
 mod legacy;
@@ -13,12 +12,15 @@ mod replace;
 mod split;
 
 use fanjet_regexp::Flags;
-use fanjet_runtime::{Args, Builtin, Definition, JsResult, Member, Protector, Standard, StringBuilder, Value, Vm};
+pub use fanjet_runtime::regexp::RegExp;
+use fanjet_runtime::{
+    Args, Builtin, Definition, Intrinsic, JsResult, Member, Protector, Standard, StringBuilder, Value, Vm,
+};
 
-use self::object::Slots;
-pub use self::object::{RegExp, create};
-pub use self::replace::{Found, Replacer};
-pub use self::split::split_limit;
+pub use self::matching::{match_, match_all, search};
+pub use self::object::create;
+pub use self::replace::{Found, Replacer, replace};
+pub use self::split::{split, split_limit};
 use crate::support::{incompatible_receiver, this_object};
 
 /// The properties that `flags` reads, in order.
@@ -45,11 +47,6 @@ const fn guard(name: &'static str) -> Member {
 }
 
 pub const DEFINITIONS: &[Definition] = &[
-    Definition::function(
-        Standard::DuplicateRegExp,
-        Builtin::new("duplicateRegExp", 0, |vm, args| Ok(this_regexp(vm, args)?.duplicate(vm).into())),
-        &[],
-    ),
     Definition::constructor(
         Standard::RegExp,
         Builtin::constructor("RegExp", 2, constructor),
@@ -67,8 +64,8 @@ pub const DEFINITIONS: &[Definition] = &[
 
 const PROTOTYPE: &[Member] = &[
     Member::method("compile", 2, compile),
-    Member::method("exec", 1, exec::exec),
-    Member::method("test", 1, exec::test),
+    Member::method("exec", 1, exec::exec).intrinsic(Intrinsic::RegExpExec),
+    Member::method("test", 1, exec::test).intrinsic(Intrinsic::RegExpTest),
     Member::method("toString", 0, to_string),
     Member::method("[Symbol.match]", 1, matching::match_),
     Member::method("[Symbol.matchAll]", 1, matching::match_all),
@@ -89,6 +86,10 @@ const PROTOTYPE: &[Member] = &[
     guard("exec"),
     guard("flags"),
     guard("[Symbol.match]"),
+    guard("[Symbol.matchAll]"),
+    guard("[Symbol.replace]"),
+    guard("[Symbol.search]"),
+    guard("[Symbol.split]"),
     guard(FLAG_NAMES[0].0),
     guard(FLAG_NAMES[1].0),
     guard(FLAG_NAMES[2].0),
@@ -102,6 +103,9 @@ const PROTOTYPE: &[Member] = &[
 /// 7.2.6 IsRegExp
 pub fn is_regexp(vm: &mut Vm, value: Value) -> JsResult<bool> {
     let Some(object) = value.as_object() else { return Ok(false) };
+    if RegExp::pristine(vm, value).is_some() {
+        return Ok(true);
+    }
     let matcher = object.get(vm, vm.symbols.match_)?;
     Ok(matcher.defined().map_or(RegExp::of(value).is_some(), Value::to_boolean))
 }
@@ -132,7 +136,7 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     };
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::RegExpPrototype)?;
     let compiled = object::compile_values(vm, source, flags)?;
-    Ok(RegExp::new(vm, prototype, compiled).into())
+    Ok(RegExp::with_prototype(vm, prototype, compiled).into())
 }
 
 fn flag_letters(vm: &mut Vm, regexp: RegExp) -> Value {
@@ -152,11 +156,11 @@ fn regexp_or_prototype(vm: &mut Vm, args: &Args) -> JsResult<Option<RegExp>> {
 fn compile(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let regexp = this_regexp(vm, args)?;
     let compiled = match RegExp::of(args.get(0)) {
-        Some(other) if args.get(1).is_undefined() => other.compiled(vm),
+        Some(other) if args.get(1).is_undefined() => other.pattern(),
         Some(_) => return Err(vm.type_error("Flags cannot be given together with a RegExp")),
         None => object::compile_values(vm, args.get(0), args.get(1))?,
     };
-    *regexp.0.data_mut(vm) = Slots { compiled, ..*regexp.0.data(vm) };
+    regexp.set_pattern(vm, compiled);
     regexp.set_last_index(vm, 0)?;
     Ok(args.this)
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use fanjet_regexp::Flags;
+use fanjet_runtime::regexp::{Match, named_groups};
 use fanjet_runtime::{Args, Chars, Function, JsResult, JsString, Object, StringBuilder, Value, ValueList, Vm};
 
-use super::compiled::Match;
-use super::exec::{find, for_each_match, generic_exec, named_groups, read_flags, step_past};
+use super::exec::{find, for_each_match, generic_exec, read_flags, step_past};
 use super::{RegExp, this_object};
 use crate::string::search::index_of;
 
@@ -205,7 +205,10 @@ fn expand(
                     None => (itself, at + 1),
                 }
             }
-            _ => (itself, at + 1),
+            _ => {
+                let end = (at + 1..template.len()).find(|&index| byte(index) == Some(b'$')).unwrap_or(template.len());
+                (Some(template.slice(at..end)), end)
+            }
         };
         if let Some(text) = text {
             result.check_room(vm, text.len())?;
@@ -231,14 +234,14 @@ pub fn replace(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 fn replace_directly(vm: &mut Vm, regexp: RegExp, replacer: &mut Replacer) -> JsResult<()> {
     let subject = replacer.subject;
-    let compiled = regexp.compiled(vm);
-    let has_names = !compiled.data(vm).regex.names().is_empty();
+    let pattern = regexp.pattern();
+    let has_names = !pattern.data(vm).regex.names().is_empty();
     let mut replace = |vm: &mut Vm, found: &Match| {
         let mut named = Value::UNDEFINED;
         if has_names {
             let mut groups = ValueList::new();
             found.push_groups(vm, &mut groups, 0);
-            named = named_groups(vm, compiled, &groups);
+            named = named_groups(vm, pattern, &groups);
         }
         replacer.replace(vm, &Found::Ranges(found), named)
     };

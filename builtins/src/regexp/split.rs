@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use fanjet_regexp::Flags;
+use fanjet_runtime::regexp::Match;
 use fanjet_runtime::{Args, JsResult, JsString, Object, Standard, Value, ValueList, Vm};
 
-use super::compiled::{Match, search};
 use super::exec::{advance, generic_exec, read_flags};
 use super::{RegExp, this_object};
 
@@ -66,16 +66,16 @@ pub fn split(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// Searches for each separator, where the specification tries one position at a time.
 fn split_directly(vm: &mut Vm, regexp: RegExp, mut pieces: Pieces) -> JsResult<Value> {
     let subject = pieces.subject;
-    let compiled = regexp.compiled(vm);
+    let pattern = regexp.pattern();
     let unicode = regexp.flags(vm).is_unicode();
     let found = &mut Match::new(subject);
-    if subject.is_empty() && search(vm, compiled, found, 0)? {
+    if subject.is_empty() && found.search(vm, pattern, 0)? {
         pieces.limit = 0;
     }
     let mut from = 0;
     while from < subject.len() && !pieces.is_full() {
         vm.poll()?;
-        if !search(vm, compiled, found, from)? || found.range().start >= subject.len() {
+        if !found.search(vm, pattern, from)? || found.range().start >= subject.len() {
             break;
         }
         if found.range().end == pieces.start {

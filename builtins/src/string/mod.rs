@@ -67,7 +67,7 @@ const PROTOTYPE: &[Member] = &[
     Member::method("lastIndexOf", 1, access::last_index_of)
         .direct(const { &[&access::STRING_LAST_INDEX_OF, &access::STRING_LAST_INDEX_OF_FROM] }),
     Member::method("localeCompare", 1, unicode::locale_compare).direct(const { &[&unicode::STRING_LOCALE_COMPARE] }),
-    Member::method("match", 1, pattern::match_),
+    inlined(Member::method("match", 1, pattern::match_), StringIntrinsic::Match),
     Member::method("matchAll", 1, pattern::match_all),
     Member::method("normalize", 0, unicode::normalize),
     Member::method("padEnd", 1, build::pad::<false>)

@@ -1,22 +1,34 @@
 //! The methods of `String.prototype` that take a pattern: a string, or an object that does the work itself.
 
+use fanjet_regexp::Flags;
 use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{Args, Array, JsResult, JsString, PropertyKey, Value, ValueList, Vm};
 
 use super::coercible_this;
 use super::search::index_of;
-use crate::regexp::{self, Found, Replacer, is_regexp, split_limit};
+use crate::regexp::{self, Found, RegExp, Replacer, is_regexp, split_limit};
 
-/// Calls the first argument's method `symbol` with the receiver and `extra`, if it is an object that has one.
+/// A method of `RegExp.prototype` that a string delegates to.
+#[derive(Clone, Copy)]
+struct Protocol {
+    symbol: PropertyKey,
+    /// What a pristine regular expression has there.
+    original: fn(&mut Vm, &Args) -> JsResult<Value>,
+}
+
+/// Calls the first argument's method with the receiver and `extra`, if it is an object that has one.
 #[inline]
-fn delegate(vm: &mut Vm, args: &Args, symbol: PropertyKey, extra: Option<Value>) -> JsResult<Option<Value>> {
+fn delegate(vm: &mut Vm, args: &Args, protocol: Protocol, extra: Option<Value>) -> JsResult<Option<Value>> {
     let this = coercible_this(vm, args)?;
     let pattern = args.get(0);
     if !pattern.is_object() {
         return Ok(None);
     }
     let arguments = &[this, extra.unwrap_or_default()][..1 + usize::from(extra.is_some())];
-    let method = vm.get_cached(pattern, symbol)?;
+    if RegExp::pristine(vm, pattern).is_some() {
+        return (protocol.original)(vm, &Args { this: pattern, values: arguments, ..*args }).map(Some);
+    }
+    let method = vm.get_cached(pattern, protocol.symbol)?;
     if method.is_nullish() {
         return Ok(None);
     }
@@ -24,18 +36,19 @@ fn delegate(vm: &mut Vm, args: &Args, symbol: PropertyKey, extra: Option<Value>)
 }
 
 /// Delegates to the first argument, or else to a regular expression that is made from it.
-fn delegate_or_compile(vm: &mut Vm, args: &Args, symbol: PropertyKey, flags: Value) -> JsResult<Value> {
-    if let Some(result) = delegate(vm, args, symbol, None)? {
+fn delegate_or_compile(vm: &mut Vm, args: &Args, protocol: Protocol, flags: Value) -> JsResult<Value> {
+    if let Some(result) = delegate(vm, args, protocol, None)? {
         return Ok(result);
     }
     let string = args.this.to_string(vm)?;
-    Value::from(regexp::create(vm, args.get(0), flags)?).invoke(vm, symbol, &[string.into()])
+    Value::from(regexp::create(vm, args.get(0), flags)?).invoke(vm, protocol.symbol, &[string.into()])
 }
 
 /// Refuses a first argument that is a regular expression without the `g` flag.
 fn require_global(vm: &mut Vm, args: &Args) -> JsResult<()> {
     coercible_this(vm, args)?;
-    if is_regexp(vm, args.get(0))? {
+    let is_global = |regexp: RegExp| regexp.flags(vm).contains(Flags::GLOBAL);
+    if !RegExp::pristine(vm, args.get(0)).is_some_and(is_global) && is_regexp(vm, args.get(0))? {
         let flags = args.get(0).get(vm, vm.names.flags)?;
         if flags.is_nullish() || !flags.to_string(vm)?.chars(vm).iter().any(|flag| flag == u16::from(b'g')) {
             let name = args.callee.initial_length_and_name(vm).1;
@@ -47,19 +60,19 @@ fn require_global(vm: &mut Vm, args: &Args) -> JsResult<()> {
 
 /// 22.1.3.13 String.prototype.match
 pub fn match_(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    delegate_or_compile(vm, args, vm.symbols.match_, Value::UNDEFINED)
+    delegate_or_compile(vm, args, Protocol { symbol: vm.symbols.match_, original: regexp::match_ }, Value::UNDEFINED)
 }
 
 /// 22.1.3.14 String.prototype.matchAll
 pub fn match_all(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     require_global(vm, args)?;
     let flags = vm.unit_string(b'g'.into()).into();
-    delegate_or_compile(vm, args, vm.symbols.match_all, flags)
+    delegate_or_compile(vm, args, Protocol { symbol: vm.symbols.match_all, original: regexp::match_all }, flags)
 }
 
 /// 22.1.3.21 String.prototype.search
 pub fn search(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    delegate_or_compile(vm, args, vm.symbols.search, Value::UNDEFINED)
+    delegate_or_compile(vm, args, Protocol { symbol: vm.symbols.search, original: regexp::search }, Value::UNDEFINED)
 }
 
 /// 22.1.3.19 String.prototype.replace and 22.1.3.20 replaceAll
@@ -67,7 +80,9 @@ pub fn replace<const ALL: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if ALL {
         require_global(vm, args)?;
     }
-    if let Some(result) = delegate(vm, args, vm.symbols.replace, Some(args.get(1)))? {
+    if let Some(result) =
+        delegate(vm, args, Protocol { symbol: vm.symbols.replace, original: regexp::replace }, Some(args.get(1)))?
+    {
         return Ok(result);
     }
     let string = args.this.to_string(vm)?;
@@ -86,7 +101,9 @@ pub fn replace<const ALL: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 22.1.3.23 String.prototype.split
 pub fn split(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    if let Some(result) = delegate(vm, args, vm.symbols.split, Some(args.get(1)))? {
+    if let Some(result) =
+        delegate(vm, args, Protocol { symbol: vm.symbols.split, original: regexp::split }, Some(args.get(1)))?
+    {
         return Ok(result);
     }
     let string = args.this.to_string(vm)?;

@@ -65,7 +65,9 @@ impl Cloner {
     /// A copy of `object` without the values inside it, which may lead back to it. None if it cannot be cloned.
     fn shell(self, vm: &mut Vm, object: Object) -> JsResult<Option<Value>> {
         let value = Value::from(object);
-        Ok(Some(if object.kind() == CellKind::Object {
+        Ok(Some(if let Some(regexp) = RegExp::of(value) {
+            regexp.duplicate(vm).into()
+        } else if object.kind() == CellKind::Object {
             vm.new_object().into()
         } else if let Some(array) = object.as_array() {
             vm.new_array_with_length(array.len().into())?.into()
@@ -75,8 +77,6 @@ impl Cloner {
             primitive.to_object(vm)?.into()
         } else if let Some(date) = object.as_data_object::<Date>() {
             date.data(vm).to_object(vm).into()
-        } else if let Some(regexp) = RegExp::of(value) {
-            regexp.duplicate(vm).into()
         } else if object.as_data_object::<Collection<true>>().is_some() {
             Collection::<true>::default().into_object(vm).into()
         } else if object.as_data_object::<Collection<false>>().is_some() {
@@ -110,6 +110,7 @@ impl Cloner {
 
     fn fill(self, vm: &mut Vm, object: Object, copy: Object) -> JsResult<()> {
         match object.kind() {
+            CellKind::Object if RegExp::of(object.into()).is_some() => Ok(()),
             CellKind::Object | CellKind::Array => object.for_each_enumerable(
                 vm,
                 |key| !key.is_symbol(),

@@ -141,6 +141,11 @@ impl Walker<'_, '_, '_> {
             {
                 undefined
             }
+            Instruction::Runtime { function: RuntimeFn::CreateRegExp, .. }
+                if let Some(regexp) = self.site().regexp_literal(reads[1]) =>
+            {
+                regexp
+            }
             Instruction::Runtime { function, args, .. } => {
                 let operation = cx.named_address(self.b, interpreter::operation(function) as usize, "operation");
                 let arguments = self.all(args);

@@ -142,6 +142,19 @@ impl Site<'_, '_, '_> {
         cell
     }
 
+    /// An array of a few `values`, whose `shape` has `properties` inline.
+    pub(super) fn create_array_with(&mut self, shape: ShapeId, values: &[NodeId], properties: &[NodeId]) -> NodeId {
+        let flags = self.kind_of_all(values);
+        let buffer = self.buffer_of(values);
+        let size = self.cx.shape(shape, |shape| shape.object_size());
+        let cell = Cell::new(self.b, "array", size, shape, CellKind::Array, flags);
+        let mut cell = self.with_buffer(cell, buffer);
+        for (&value, index) in properties.iter().zip(0..) {
+            cell.set(Field::new("property", layout::ARRAY_SIZE, Storage::Tagged, fields::PROPERTIES).at(index), value);
+        }
+        cell.allocate(self.b, Op::Allocate)
+    }
+
     /// An unmapped `arguments` object. A sloppy one has a `callee`.
     pub fn create_arguments(&mut self, values: &[NodeId], callee: Option<NodeId>) -> NodeId {
         let (shape, [thrower, iterator]) = self.cx.vm().arguments_layout(callee.is_some());

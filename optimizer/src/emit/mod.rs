@@ -13,6 +13,7 @@ mod intrinsics;
 mod math;
 mod operators;
 mod properties;
+mod regexps;
 mod stores;
 mod string_methods;
 mod strings;

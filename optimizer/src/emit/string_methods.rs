@@ -30,6 +30,7 @@ impl Site<'_, '_, '_> {
             | StringIntrinsic::CharCodeAt
             | StringIntrinsic::CodePointAt => self.character(method, this, argument(0)),
             StringIntrinsic::CharacterAt => self.character(method, argument(0), argument(1)),
+            StringIntrinsic::Match => self.string_match(this, argument(0)),
             StringIntrinsic::Concat => self.concat(this, arguments),
             StringIntrinsic::StartsWith | StringIntrinsic::EndsWith => {
                 self.has_affix(method, this, argument(0), argument(1))

@@ -2,13 +2,19 @@
 
 use fanjet_graph::{BranchHint, Condition, IntOp, Label, LoopHeader, NodeId};
 
-use super::{Compiler, Entry};
+use super::sets::Pairs;
+use super::{Compiler, Entry, groups_within};
 use crate::native::{EXTRA_REGISTERS, GAVE_UP};
 use crate::program::{Instruction, Viable};
 use crate::syntax::UNBOUNDED;
 
 /// No subject is this long, so a larger count is no bound.
 const MAX_COUNT: u32 = 1 << 30;
+
+/// A run's bounds are positions. They count characters of either length only if they are 0, 1 or no bound.
+fn pairs_in_run(min: u32, max: u32) -> Pairs {
+    if min <= 1 && !(2..MAX_COUNT).contains(&max) { Pairs::Decode } else { Pairs::GiveUp }
+}
 
 impl Compiler<'_> {
     pub(super) fn instruction(&mut self, pc: u32) -> Option<()> {
@@ -18,18 +24,15 @@ impl Compiler<'_> {
             Instruction::Literal { start, length } => {
                 self.literal(&program.literals[start as usize..][..length as usize])
             }
-            Instruction::Set { set } => {
-                self.require_member(set, self.position)?;
-                self.advance(1);
-            }
+            Instruction::Set { set } => self.position = self.require_member(set, Pairs::Decode)?,
             Instruction::SetBackward { set } => {
                 self.advance(-1);
-                self.require_member(set, self.position)?;
+                self.require_member(set, Pairs::GiveUp)?;
             }
             Instruction::Peek { set, negated } => {
                 let mut found = Label::default();
                 let mut missing = Label::default();
-                self.test_member(set, self.position, true, &mut missing)?;
+                self.test_next(set, Pairs::Decode, &mut missing)?;
                 self.b.goto(&mut found, &[]);
                 let (fails, passes) = if negated { (found, missing) } else { (missing, found) };
                 self.b.bind(fails);
@@ -42,7 +45,7 @@ impl Compiler<'_> {
                 let holds = self.holds(assertion)?;
                 self.require(holds);
             }
-            Instruction::Backreference { .. } => return None,
+            Instruction::Backreference { group, folding, backward } => self.backreference(group, folding, backward),
             Instruction::Jump { to } => self.jump(pc, to),
             Instruction::Split { first, second, table } => {
                 let viable = self.look_up_next(|bucket| program.splits[table as usize][bucket] as u8);
@@ -55,9 +58,6 @@ impl Compiler<'_> {
                 self.jump(pc, first);
             }
             Instruction::Switch { table } => self.switch(pc, &program.switches[table as usize])?,
-            Instruction::SavePosition { register } if self.open_looks > 0 && register < self.group_registers => {
-                return None;
-            }
             Instruction::SavePosition { register } => self.write(register, self.position),
             Instruction::Clear { start, end } => {
                 let unset = self.b.int32(-1);
@@ -92,8 +92,12 @@ impl Compiler<'_> {
                 self.write(register, next);
                 self.jump(pc, head);
             }
-            // A lookaround has no groups here, so its end may drop all frames since its start.
+            // The end of a lookaround drops all frames since its start. So what restores its groups goes below that.
             Instruction::Look { negated, next, .. } => {
+                for register in groups_within(program, pc..next, self.group_registers) {
+                    let value = self.get(register);
+                    self.write(register, value);
+                }
                 let saved = self.look_registers()?;
                 self.open_looks += 1;
                 self.set(saved, self.top);
@@ -137,14 +141,23 @@ impl Compiler<'_> {
         self.require(has_moved);
     }
 
-    fn require_member(&mut self, set: u32, position: NodeId) -> Option<()> {
+    /// As [`Self::test_member`] at the position, which may be outside the subject.
+    fn test_next(&mut self, set: u32, pairs: Pairs, missing: &mut Label) -> Option<NodeId> {
+        let length = self.b.parameter(1);
+        let is_inside = self.b.compare(Condition::Below, self.position, length);
+        self.b.goto_unless(is_inside, BranchHint::None, missing, &[]);
+        self.test_member(set, self.position, pairs, missing)
+    }
+
+    /// Gives where the member ends.
+    fn require_member(&mut self, set: u32, pairs: Pairs) -> Option<NodeId> {
         let mut missing = Label::default();
-        self.test_member(set, position, true, &mut missing)?;
+        let end = self.test_next(set, pairs, &mut missing)?;
         let rest = self.b.suspend();
         self.b.bind(missing);
         self.b.goto(&mut self.failure, &[self.top]);
         self.b.resume(rest);
-        Some(())
+        Some(end)
     }
 
     fn literal(&mut self, units: &[u16]) {
@@ -189,11 +202,16 @@ impl Compiler<'_> {
         self.b.select(is_inside, end, length)
     }
 
-    /// Charges the units from `start` to the position. The fuel is tested at once, so that it cannot wrap around.
+    /// Charges the units from `start` to the position.
     fn charge_since(&mut self, start: NodeId) {
         let distance = self.b.int(IntOp::Sub, self.position, start);
+        self.charge(distance);
+    }
+
+    /// The fuel is tested at once, so that it cannot wrap around.
+    pub(super) fn charge(&mut self, units: NodeId) {
         let zero = self.b.int32(0);
-        let fuel = self.spend(distance);
+        let fuel = self.spend(units);
         let is_spent = self.b.compare(Condition::Less, fuel, zero);
         self.finish_if(is_spent, BranchHint::Unlikely, GAVE_UP);
     }
@@ -226,16 +244,20 @@ impl Compiler<'_> {
         let ahead = &self.program.ahead[pc as usize];
         let entry = self.look_up_next(|bucket| ahead.contains(bucket).into());
         let is_viable = self.b.is_not(entry, 0);
-        self.b.goto_if(is_viable, BranchHint::None, viable, &[self.position]);
+        let mut hopeless = Label::default();
+        self.b.goto_unless(is_viable, BranchHint::None, &mut hopeless, &[]);
+        let splits_pair = self.splits_pair(self.position);
+        self.b.goto_unless(splits_pair, BranchHint::Unlikely, viable, &[self.position]);
+        self.b.goto(&mut hopeless, &[]);
+        self.b.bind(hopeless);
     }
 
     /// Ends a loop that began at `start`, and goes round again while a member of `set` stands before `limit`.
-    fn end_scan(&mut self, header: LoopHeader, set: u32, start: NodeId, limit: NodeId) -> Option<()> {
+    fn end_scan(&mut self, header: LoopHeader, set: u32, pairs: Pairs, start: NodeId, limit: NodeId) -> Option<()> {
         let mut stop = Label::default();
         let has_more = self.b.compare(Condition::Below, self.position, limit);
         self.b.goto_unless(has_more, BranchHint::None, &mut stop, &[]);
-        self.test_member(set, self.position, false, &mut stop)?;
-        let next = self.b.int_with(IntOp::Add, self.position, 1);
+        let next = self.test_member(set, self.position, pairs, &mut stop)?;
         self.b.end_loop(header, &[next]);
         self.b.bind(stop);
         self.charge_since(start);
@@ -247,7 +269,7 @@ impl Compiler<'_> {
         let limit = self.limit(max);
         let header = self.b.begin_loop(&[start]);
         self.position = header.phis[0];
-        self.end_scan(header, set, start, limit)?;
+        self.end_scan(header, set, pairs_in_run(min, max), start, limit)?;
         let shortest = self.b.int_with(IntOp::Add, start, min.min(MAX_COUNT).into());
         if min > 0 {
             let is_long_enough = self.b.compare(Condition::LessOrEqual, shortest, self.position);
@@ -277,7 +299,11 @@ impl Compiler<'_> {
     }
 
     fn lazy_run(&mut self, pc: u32, set: u32, max: u32) -> Option<()> {
-        let lengthen = |this: &mut Self| this.require_member(set, this.position).map(|()| this.advance(1));
+        let pairs = pairs_in_run(0, max);
+        let lengthen = |this: &mut Self| {
+            this.position = this.require_member(set, pairs)?;
+            Some(())
+        };
         let limit = self.limit(max);
         let limit = self.join_retry(pc, limit, lengthen)?;
         let mut viable = Label::default();
@@ -286,7 +312,7 @@ impl Compiler<'_> {
         self.position = header.phis[0];
         self.leave_if_viable(pc + 1, &mut viable);
         let has_more = self.b.compare(Condition::Below, self.position, limit);
-        self.end_scan(header, set, start, limit)?;
+        self.end_scan(header, set, pairs, start, limit)?;
         self.b.goto(&mut self.failure, &[self.top]);
         self.b.bind(viable);
         self.charge_since(start);

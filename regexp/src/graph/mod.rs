@@ -6,35 +6,36 @@
 //! that is an entry's number, or the complement of a register to restore.
 
 mod instructions;
+mod sets;
 mod text;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use fanjet_graph::{
     BranchHint, Builder, Condition, Conversion, Field, Graph, IntOp, Label, NodeId, PlainLanguage, Region, Rep,
     Storage, passes,
 };
 
-use crate::native::{FAILED, GAVE_UP, STACK_WORDS};
-use crate::program::{BUCKETS, Instruction, Prefilter, Program};
+use crate::native::{FAILED, FUEL, GAVE_UP, STACK_WORDS};
+use crate::program::{Instruction, Prefilter, Program};
 use crate::syntax::UNBOUNDED;
 use crate::{Regex, Width};
 
 /// Longer programs stay interpreted. With the limit on registers, one turn of the loop cannot overrun the stack.
 const MAX_INSTRUCTIONS: usize = 1000;
+/// The code starts by unsetting each register.
+const MAX_REGISTERS: u32 = 1000;
 /// After this many positions, the prefilter may find the next candidate sooner.
 const STRETCH: u32 = 128;
 const WORD: Field = Field::new("word", 0, Storage::Int32, Region(0));
-
-/// One byte for each bucket of code units.
-type Table = [u8; BUCKETS];
 
 /// A pattern's graph. Its parameters are [`Attempt::arguments`](crate::Attempt::arguments).
 pub struct PatternGraph {
     /// The function.
     pub graph: Graph,
     /// The code has their addresses, so they must live as long as it does.
-    pub tables: Vec<Box<Table>>,
+    pub tables: Vec<Box<[u8]>>,
 }
 
 /// A place that the outer loop can lead to.
@@ -52,8 +53,13 @@ impl Regex {
     /// The graph for subjects of `width`, unless the pattern has something that only the interpreter does.
     pub fn graph(&self, width: Width) -> Option<PatternGraph> {
         let program = &self.program;
-        let most_pushed: usize = program.instructions.iter().map(words_pushed).sum();
-        if program.instructions.len() > MAX_INSTRUCTIONS || most_pushed > STACK_WORDS / 2 {
+        if program.instructions.len() > MAX_INSTRUCTIONS || program.register_count > MAX_REGISTERS {
+            return None;
+        }
+        let group_registers = 2 * self.group_count as u32;
+        let pcs = 0..program.instructions.len() as u32;
+        let most_pushed: usize = pcs.map(|pc| words_pushed(program, pc, group_registers)).sum();
+        if most_pushed > STACK_WORDS / 2 {
             return None;
         }
         let has_one_start = matches!(program.prefilter, Prefilter::Sticky | Prefilter::Anchored);
@@ -65,9 +71,11 @@ impl Regex {
             b,
             program,
             width,
-            stretch: if has_one_start || (width == Width::Utf16 && self.flags.is_unicode()) { 0 } else { STRETCH },
-            group_registers: 2 * self.group_count as u32,
+            has_one_start,
+            keeps_pairs: width == Width::Utf16 && self.flags.is_unicode(),
+            group_registers,
             tables: Vec::new(),
+            tries: BTreeMap::new(),
             entries: entries(program),
             labels: BTreeMap::new(),
             failure: Label::default(),
@@ -82,8 +90,20 @@ impl Regex {
     }
 }
 
-fn words_pushed(instruction: &Instruction) -> usize {
-    if let Instruction::Clear { start, end } = *instruction { 2 * (end - start) as usize } else { 3 }
+fn words_pushed(program: &Program, pc: u32, group_registers: u32) -> usize {
+    match program.instructions[pc as usize] {
+        Instruction::Clear { start, end } => 2 * (end - start) as usize,
+        Instruction::Look { next, .. } => 3 + 2 * groups_within(program, pc..next, group_registers).count(),
+        _ => 3,
+    }
+}
+
+/// The registers of the groups that the instructions `pcs` can set.
+fn groups_within(program: &Program, pcs: Range<u32>, group_registers: u32) -> impl Iterator<Item = u32> {
+    pcs.filter_map(move |pc| match program.instructions[pc as usize] {
+        Instruction::SavePosition { register } if register < group_registers => Some(register),
+        _ => None,
+    })
 }
 
 /// The entries that `program` needs, in order. The first is its start.
@@ -114,11 +134,13 @@ struct Compiler<'a> {
     b: Builder<'a>,
     program: &'a Program,
     width: Width,
-    /// How many more starts it tries after the first.
-    stretch: u32,
+    has_one_start: bool,
+    /// Whether no position may lie between the halves of a surrogate pair.
+    keeps_pairs: bool,
     group_registers: u32,
-    #[allow(clippy::vec_box, reason = "the code keeps their addresses")]
-    tables: Vec<Box<Table>>,
+    tables: Vec<Box<[u8]>>,
+    /// The addresses of the two tables of each large set.
+    tries: BTreeMap<u32, [NodeId; 2]>,
     entries: Vec<Entry>,
     /// Each path has a position and a top.
     labels: BTreeMap<Entry, Label>,
@@ -135,7 +157,13 @@ struct Compiler<'a> {
 impl Compiler<'_> {
     fn function(&mut self, stack_limit: u64) -> Option<()> {
         let start = self.b.int32(0);
-        let last = self.limit(self.stretch);
+        let last = self.limit(if self.has_one_start { 0 } else { STRETCH });
+        let unset = self.b.int32(-1);
+        for register in 2..self.program.register_count {
+            self.set(register, unset);
+        }
+        let fuel = self.b.int32(FUEL as i32);
+        self.set(self.program.register_count, fuel);
         let header = self.b.begin_loop(&[start, self.position, self.top]);
         self.position = header.phis[1];
         self.top = header.phis[2];
@@ -186,11 +214,17 @@ impl Compiler<'_> {
     /// Goes on with the search after a failed attempt.
     fn next_attempt(&mut self) -> Option<()> {
         let start = self.get(0);
+        let next = self.b.int_with(IntOp::Add, start, 1);
+        if self.has_one_start {
+            self.set(0, next);
+            let failed = self.b.word(FAILED.into());
+            self.b.ret(failed);
+            return Some(());
+        }
         self.position = start;
         if let Some(set) = self.program.leading_run {
             self.run(0, set, 0, UNBOUNDED, false)?;
         }
-        let next = self.b.int_with(IntOp::Add, start, 1);
         let number = self.number(Entry::Search);
         let has_run = self.b.compare(Condition::Less, start, self.position);
         let next = self.b.select(has_run, self.position, next);

@@ -6,7 +6,7 @@
 use super::text::{Text, Unit};
 use super::{Captures, MatchError, Matcher, RETAINED_FRAMES, UNSET};
 use crate::Regex;
-use crate::native::{Attempt, EXTRA_REGISTERS, FAILED, GAVE_UP, NativeAttempt, STACK_WORDS, Tier};
+use crate::native::{Attempt, EXTRA_REGISTERS, FAILED, FUEL, GAVE_UP, NativeAttempt, STACK_WORDS, Tier};
 use crate::program::{Instruction, Program, Viable};
 use crate::syntax::UNBOUNDED;
 
@@ -14,9 +14,6 @@ const MIN_FRAMES: usize = 16;
 
 /// The work between polls for an interrupt, in backtracks and units scanned: well under a millisecond.
 const POLL_INTERVAL: isize = 1 << 15;
-
-/// The work after which compiled code gives an attempt up: a few milliseconds.
-const NATIVE_FUEL: u32 = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Frame {
@@ -134,20 +131,20 @@ impl<'a, U: Unit> Machine<'a, U> {
     #[inline(always)]
     fn reset(&mut self) {
         self.stack.clear();
-        self.registers.clear();
-        self.registers.resize(self.program.register_count as usize + EXTRA_REGISTERS, UNSET);
+        let count = self.program.register_count as usize + EXTRA_REGISTERS;
+        self.registers.resize(self.registers.len().max(count), UNSET);
+        self.registers[..count].fill(UNSET);
     }
 
     /// Gives the start that the code got to, and its result.
     #[inline(always)]
     fn search_natively(&mut self, code: &NativeAttempt, position: usize) -> Result<(usize, u32), MatchError> {
         let fuel = self.program.register_count as usize;
-        self.registers[fuel] = NATIVE_FUEL;
         self.native_stack.resize(STACK_WORDS, 0);
         let text = self.text.0.as_ptr().cast();
         let length = self.text.0.len();
         let end = code(Attempt { text, length, position, registers: self.registers, stack: self.native_stack });
-        self.fuel -= NATIVE_FUEL.wrapping_sub(self.registers[fuel]) as isize;
+        self.fuel -= FUEL.wrapping_sub(self.registers[fuel]) as isize;
         self.poll()?;
         Ok((self.registers[0] as usize, end))
     }
@@ -418,7 +415,7 @@ impl<'a, U: Unit> Machine<'a, U> {
     #[inline(never)]
     fn make_room(&mut self) -> Result<(), MatchError> {
         let capacity = self.stack.capacity();
-        if capacity >= RETAINED_FRAMES.max(self.registers.len()) {
+        if capacity >= RETAINED_FRAMES.max(self.program.register_count as usize) {
             // A loop may write registers for ever without backtracking.
             if (self.interrupted)() {
                 return Err(MatchError::Interrupted);
@@ -439,7 +436,7 @@ impl<'a, U: Unit> Machine<'a, U> {
     /// keeps nothing for the turns at which it had no choice.
     fn drop_needless_restores(&mut self) {
         let mut choices = 1_u32;
-        let mut saved_after = vec![0; self.registers.len()];
+        let mut saved_after = vec![0; self.program.register_count as usize];
         self.stack.retain(|frame| match *frame {
             Frame::Restore { register, .. } => {
                 std::mem::replace(&mut saved_after[register as usize], choices) != choices

@@ -3,12 +3,15 @@
 mod machine;
 mod text;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 
 pub use text::Unit;
 
 use crate::Regex;
+use crate::native::{Attempt, EXTRA_REGISTERS, FAILED, GAVE_UP};
+use crate::program::Prefilter;
 use machine::{Frame, Machine};
+use text::Text;
 
 /// What a register holds until it is first written.
 const UNSET: u32 = u32::MAX;
@@ -103,7 +106,7 @@ impl Matcher {
     /// Finds the first match that begins at or after `start`, or exactly there if the pattern is sticky.
     ///
     /// A long search calls `interrupted` every so often, and stops if it returns true.
-    #[inline]
+    #[inline(always)]
     pub fn find(
         &mut self,
         regex: &Regex,
@@ -111,34 +114,65 @@ impl Matcher {
         start: usize,
         interrupted: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Captures<'_>>, MatchError> {
+        let outcome = match subject {
+            Subject::Latin1(text) => self.try_compiled(regex, text, start),
+            Subject::Utf16(text) => self.try_compiled(regex, text, start),
+        };
+        let is_found = match outcome {
+            ControlFlow::Break(is_found) => is_found,
+            ControlFlow::Continue(from) => self.search(regex, subject, from, interrupted)?,
+        };
+        if is_found { Ok(Some(Captures(&self.registers[..2 * regex.group_count]))) } else { Ok(None) }
+    }
+
+    /// Runs the pattern's code once, which settles most searches. Otherwise gives where the search is to go on.
+    #[inline(always)]
+    fn try_compiled<U: Unit>(&mut self, regex: &Regex, text: &[U], start: usize) -> ControlFlow<bool, usize> {
+        let program = &regex.program;
+        let Some(code) = regex.tiers[usize::from(U::WIDE)].code.get() else { return ControlFlow::Continue(start) };
+        let has_room =
+            self.registers.len() >= program.register_count as usize + EXTRA_REGISTERS && !self.native_stack.is_empty();
+        if !has_room || start > text.len() || Text(text).splits_pair(start) {
+            return ControlFlow::Continue(start);
+        }
+        let Some(position) = program.prefilter.next(text, start, start) else { return ControlFlow::Break(false) };
+        let end = code(Attempt {
+            text: text.as_ptr().cast(),
+            length: text.len(),
+            position,
+            registers: &mut self.registers,
+            stack: &mut self.native_stack,
+        });
+        let reached = self.registers[0] as usize;
+        match end {
+            FAILED if reached > text.len() || matches!(program.prefilter, Prefilter::Sticky | Prefilter::Anchored) => {
+                ControlFlow::Break(false)
+            }
+            // A search that starts inside a pair steps back, to a position that has then failed already.
+            FAILED | GAVE_UP => ControlFlow::Continue(reached),
+            _ => {
+                self.registers[1] = end;
+                ControlFlow::Break(true)
+            }
+        }
+    }
+
+    /// This keeps the machine's code in this crate, compiled once.
+    #[inline(never)]
+    fn search(
+        &mut self,
+        regex: &Regex,
+        subject: Subject,
+        start: usize,
+        interrupted: &mut dyn FnMut() -> bool,
+    ) -> Result<bool, MatchError> {
         let found = match subject {
-            Subject::Latin1(text) => self.find_in_latin1(regex, text, start, interrupted),
-            Subject::Utf16(text) => self.find_in_utf16(regex, text, start, interrupted),
+            Subject::Latin1(text) => Machine::new(self, regex, text, interrupted).search(start),
+            Subject::Utf16(text) => Machine::new(self, regex, text, interrupted).search(start),
         };
         if self.stack.capacity() > RETAINED_FRAMES {
             self.stack = Vec::new();
         }
-        if found? { Ok(Some(Captures(&self.registers[..2 * regex.group_count]))) } else { Ok(None) }
-    }
-
-    // These two keep the machine's code in this crate, compiled once.
-    fn find_in_latin1(
-        &mut self,
-        regex: &Regex,
-        text: &[u8],
-        start: usize,
-        interrupted: &mut dyn FnMut() -> bool,
-    ) -> Result<bool, MatchError> {
-        Machine::new(self, regex, text, interrupted).search(start)
-    }
-
-    fn find_in_utf16(
-        &mut self,
-        regex: &Regex,
-        text: &[u16],
-        start: usize,
-        interrupted: &mut dyn FnMut() -> bool,
-    ) -> Result<bool, MatchError> {
-        Machine::new(self, regex, text, interrupted).search(start)
+        found
     }
 }

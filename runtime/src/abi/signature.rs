@@ -8,7 +8,8 @@ use super::Types;
 use super::calls::Store;
 use crate::ic::SlotPtr;
 use crate::interpreter::Operation;
-use crate::{Array, Context, FrameRecord, JsResult, JsString, List, Object, PropertyKey, Throw, Value, Vm};
+use crate::regexp::Pattern;
+use crate::{Array, Context, FrameRecord, Gc, JsResult, JsString, List, Object, PropertyKey, Throw, Value, Vm};
 
 /// One parameter or result, as native code sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,6 +122,7 @@ parameters! {
     Object: Operand::Value(Types::OBJECT), |value: Value| Object(cell(value));
     Array: Operand::Value(Types::UNCALLABLE), |value: Value| Array(Object(cell(value)));
     List: Operand::Value(Types::INTERNAL), |value: Value| List(cell(value));
+    Gc<Pattern>: Operand::Value(Types::INTERNAL), |value: Value| Gc::from_cell(cell(value));
     CellPtr: Operand::Value(Types::CELL), |value: Value| cell(value);
 
     ShapeId: Operand::Int32, |id: u32| ShapeId(id);

@@ -48,6 +48,9 @@ pub enum Intrinsic {
 
     String(StringIntrinsic),
 
+    RegExpExec,
+    RegExpTest,
+
     /// The `length` getter of typed arrays.
     TypedArrayLength,
 
@@ -75,6 +78,7 @@ pub enum StringIntrinsic {
     Concat,
     EndsWith,
     Iterator,
+    Match,
     Slice,
     StartsWith,
     Substr,

@@ -56,7 +56,7 @@ impl<T> DataCell<T> {
     pub(crate) const DATA_OFFSET: usize = std::mem::offset_of!(Self, data);
 
     #[inline(always)]
-    fn of<'a>(cell: CellPtr) -> &'a Self {
+    pub(crate) fn of<'a>(cell: CellPtr) -> &'a Self {
         // SAFETY: callers pass a data cell, whose type is `T` unless they only read `data_type`.
         unsafe { &*(cell.address() as *const Self) }
     }

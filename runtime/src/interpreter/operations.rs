@@ -7,8 +7,9 @@ use std::sync::Arc;
 use fanjet_bytecode::{Constant, MethodKind, RuntimeFn, Text};
 
 use super::declarations::{declare_global_function, declare_globals, still_has, with_has};
+use crate::regexp::{self, RegExp};
 use crate::{
-    Array, Builtin, Coroutine, Function, IntegrityLevel, JsResult, KeyList, List, Object, PropertyDescriptor,
+    Array, Builtin, Coroutine, Function, Gc, IntegrityLevel, JsResult, KeyList, Object, PropertyDescriptor,
     PropertyFlags, PropertyKey, Standard, Value, ValueList, Vm, ic, module,
 };
 
@@ -180,19 +181,14 @@ fn once_per_site(vm: &mut Vm, args: &[Value], make: impl FnOnce(&mut Vm) -> JsRe
     make(vm).inspect(|&made| cell.linked_mut(vm).constants[index] = made)
 }
 
-/// Each site compiles its pattern once, into an object that no script sees, and the library copies that.
+/// Each site compiles its pattern once.
 fn create_regexp(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
     let Constant::RegExp { pattern, flags } = constant(args) else { unreachable!("the constant is a pattern") };
-    let copier = once_per_site(vm, args, |vm| {
-        let texts = [pattern, flags].map(|text| vm.atom_from_text(text).into());
-        let original = Value::from(vm.standard(Standard::RegExp)).construct(vm, &texts)?;
-        let duplicate = Value::from(vm.standard(Standard::DuplicateRegExp));
-        Ok(vm.new_list(&[duplicate, original.into()]).into())
+    let compiled = once_per_site(vm, args, |vm| {
+        let [source, letters] = [pattern, flags].map(|text| vm.atom_from_text(text));
+        Ok(regexp::compile_text(vm, source, letters)?.into())
     })?;
-    let Some(&[duplicate, original]) = List::from_value(copier).map(List::unbounded_values) else {
-        unreachable!("it is a pair")
-    };
-    duplicate.call(vm, original, &[])
+    Ok(RegExp::new(vm, Gc::from_value(compiled).expect("it is a pattern")).into())
 }
 
 /// GetTemplateObject (13.2.8.4)

@@ -172,7 +172,7 @@ impl Array {
 
     /// Gives a new array or `arguments` object its elements.
     #[inline]
-    pub(super) fn initialize(self, vm: &mut Vm, values: &[Value]) {
+    pub(crate) fn initialize(self, vm: &mut Vm, values: &[Value]) {
         if !values.is_empty() {
             self.reallocate_elements(vm, &self.fields().indexed, values.len());
             self.fill_from(0, values.iter().copied());

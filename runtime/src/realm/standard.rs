@@ -10,14 +10,12 @@ macro_rules! standards {
             Global,
             /// The functions that self-hosted built-ins call as `$name`. Scripts never see it.
             Helpers,
-            /// The function that copies its receiver, for a regular expression literal. Scripts never see it.
-            DuplicateRegExp,
             $($name,)*
         }
 
         impl Standard {
             pub(super) const COUNT: usize =
-                [Self::Global, Self::Helpers, Self::DuplicateRegExp, $(Self::$name,)*].len();
+                [Self::Global, Self::Helpers, $(Self::$name,)*].len();
         }
     };
 }

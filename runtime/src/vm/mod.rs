@@ -66,6 +66,8 @@ pub struct Vm {
     pub(crate) single_characters: [Value; 256],
     pub(crate) atoms: Atoms,
     pub(crate) number_strings: NumberStrings,
+    /// The working memory of regular expressions, once one has run.
+    pub(crate) matcher: Option<Box<fanjet_regexp::Matcher>>,
     pub(crate) symbol_registry: FxHashMap<JsString, Symbol>,
     pub(crate) random: fastrand::Rng,
     seeds: fastrand::Rng,
@@ -119,6 +121,7 @@ impl Vm {
             single_characters: [Value::HOLE; 256],
             atoms: Atoms::new(),
             number_strings: NumberStrings::default(),
+            matcher: None,
             symbol_registry: FxHashMap::default(),
             random: seeds.fork(),
             seeds,

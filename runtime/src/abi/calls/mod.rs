@@ -7,6 +7,7 @@ mod control;
 mod math;
 mod operators;
 mod properties;
+mod regexps;
 mod strings;
 
 pub use self::allocation::*;
@@ -14,4 +15,5 @@ pub use self::control::*;
 pub use self::math::*;
 pub use self::operators::*;
 pub use self::properties::*;
+pub use self::regexps::*;
 pub use self::strings::*;
