@@ -3,9 +3,9 @@
 //! An instruction writes at most one register, `dst`, and only after all that can throw or call. Every other
 //! register operand is read. The only backward jump is [`Op::Loop`].
 //!
-//! A `slot` is a property slot in loads, stores and definitions (globals and `In` too), a call slot in calls,
-//! constructs and `InstanceOf`, a word in `CreateClosure`, and an operand slot elsewhere. `IsFastArray` records a
-//! true result as `OBJECT` and a false one as `BOOLEAN`, both in its slot's `left`.
+//! A `slot` is a property slot in loads, stores and definitions (globals, copies, listings and `In` too), a call
+//! slot in calls, constructs and `InstanceOf`, a word in `CreateClosure`, and an operand slot elsewhere.
+//! `IsFastArray` records a true result as `OBJECT` and a false one as `BOOLEAN`, both in its slot's `left`.
 
 use fanjet_typefeedback::Slot;
 
@@ -172,6 +172,13 @@ instructions! {
 
     /// An ordinary object whose properties are the layout's keys, with these values.
     CreateObject { dst: Reg, values: Regs, layout: LayoutId },
+    /// An ordinary object with the own enumerable properties of `src`. It `omits` the layout's keys, or else has room
+    /// for them.
+    CopyObject { omits: bool, dst: Reg, src: Reg, layout: LayoutId, slot: Slot },
+    /// Defines or assigns in `object` the own enumerable properties of `src`, unless that is nullish.
+    CopyProperties { assigns: bool, object: Reg, src: Reg, slot: Slot },
+    /// An array of the own enumerable string keys of `src`, of their values, or of pairs of both.
+    ListProperties { keys: bool, values: bool, dst: Reg, src: Reg, slot: Slot },
     /// An array of these values, some of which may be holes.
     CreateArray { dst: Reg, values: Regs },
     /// A copy of a [`Constant::Array`](crate::Constant::Array).

@@ -32,10 +32,12 @@ pub enum RuntimeFn {
     /// `(object, key, receiver, value, strict)`: `super[key] = value`.
     StoreSuper,
 
-    /// `(object)`: an enumerator of the keys that `for-in` visits.
-    ForInStart,
-    /// `(enumerator)`: the next key, or `undefined`.
-    ForInNext,
+    /// `(object)`: the enumeration of the keys that `for-in` visits.
+    ForInKeys,
+    /// `(enumeration, index)`: one of those keys, or `undefined` after the last.
+    ForInKey,
+    /// `(object, enumeration, key)`: whether the object still has that key.
+    ForInHas,
     /// `(iterable)`: the object that its `Symbol.asyncIterator` method gives, or a wrapped synchronous iterator.
     GetAsyncIterator,
     /// `(array, index)`: the iterator that a fast loop over `array` stands for.

@@ -50,6 +50,8 @@ pub struct Operator {
     pub traits: Traits,
     /// The memory it can write.
     pub writes: Regions,
+    /// If it is a lookup, the field that stands for all that it reads; see [`Self::looking_in`].
+    pub reads: Option<Field>,
     /// The representations of a native function's arguments, if they are declared. The verifier holds calls to them.
     pub parameters: Option<&'static [Rep]>,
 }
@@ -62,12 +64,18 @@ impl Operator {
 
     /// An operator with the given traits and effects.
     pub const fn fixed(name: &'static str, rep: Rep, traits: Traits, writes: Regions) -> Self {
-        Self { name, rep, types: TypeBits::ANY, traits, writes, parameters: None }
+        Self { name, rep, types: TypeBits::ANY, traits, writes, reads: None, parameters: None }
     }
 
     /// This native function, taking exactly `parameters`.
     pub const fn taking(self, parameters: &'static [Rep]) -> Self {
         Self { parameters: Some(parameters), ..self }
+    }
+
+    /// This operator, as a lookup of its second operand in its first. It gives the same value again until something is
+    /// written in the region of `field`, as an element of that field would.
+    pub const fn looking_in(self, field: Field) -> Self {
+        Self { reads: Some(field), ..self }
     }
 
     /// This operator, giving only `types`.

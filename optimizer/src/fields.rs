@@ -32,11 +32,11 @@ pub fn regions(memory: Memory) -> Regions {
 const IMMUTABLE: FieldFlags = FieldFlags::IMMUTABLE;
 const COUNT: FieldFlags = FieldFlags::COUNT;
 
-const fn internal(name: &'static str, offset: usize, storage: Storage) -> Field {
+pub const fn internal(name: &'static str, offset: usize, storage: Storage) -> Field {
     Field::new(name, offset, storage, INTERNALS)
 }
 
-const fn engine(name: &'static str, offset: usize, storage: Storage) -> Field {
+pub const fn engine(name: &'static str, offset: usize, storage: Storage) -> Field {
     Field::new(name, offset, storage, ENGINE)
 }
 
@@ -48,6 +48,11 @@ pub const FLAGS: Field = Field::new("flags", layout::HEADER_FLAGS, Storage::Uint
 pub const GC_STATE: Field = engine("gc", layout::HEADER_GC, Storage::Uint8);
 
 pub const STORAGE: Field = Field::new("storage", layout::OBJECT_STORAGE, Storage::Tagged, STORAGES);
+pub const STORAGE_SLOT: Field = Field::new("property", layout::STORAGE_SLOTS, Storage::Tagged, PROPERTIES);
+/// Any word of an object or its storage, by an index that is known only at run time.
+pub const ANY_SLOT: Field = Field::new("property", 0, Storage::Tagged, PROPERTIES).holding(types::VALUE);
+pub const ACCESSOR_GETTER: Field =
+    internal("getter", layout::ACCESSOR_GETTER, Storage::Tagged).with(IMMUTABLE).holding(types::VALUE);
 pub const STORAGE_ELEMENTS: Field = Field::new("elements", layout::STORAGE_ELEMENTS, Storage::Tagged, CAPACITIES);
 pub const STORAGE_CAPACITY: Field =
     Field::new("capacity", layout::STORAGE_CAPACITY, Storage::Int32, CAPACITIES).with(COUNT);

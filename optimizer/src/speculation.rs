@@ -27,6 +27,8 @@ pub enum Guess {
     Key,
     /// A call has a target that the site has seen.
     Target,
+    /// A lookup meets no getter, proxy or other exotic object.
+    PlainProperty,
     /// A built-in's quick form can do the call.
     QuickCase,
     /// A binding is initialized.
@@ -48,6 +50,7 @@ impl fmt::Display for Guess {
             Self::ElementKind => f.write_str("expected the kind of elements seen before"),
             Self::Key => f.write_str("expected the key seen before"),
             Self::Target => f.write_str("expected a call target seen before"),
+            Self::PlainProperty => f.write_str("expected a lookup that meets no getter or proxy"),
             Self::QuickCase => f.write_str("expected the usual case of a built-in"),
             Self::Initialized => f.write_str("expected an initialized binding"),
             Self::NotInterrupted => f.write_str("the engine was interrupted"),

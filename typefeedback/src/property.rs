@@ -89,6 +89,10 @@ bitflags::bitflags! {
         const ANY_ELEMENTS = 1 << 14;
         /// An array whose element kind allows holes.
         const HOLEY_ELEMENTS = 1 << 15;
+        /// An access that had to call something, such as a getter.
+        const CALLS = 1 << 24;
+        /// A name that had to be interned first.
+        const UNINTERNED_KEY = 1 << 25;
     }
 }
 

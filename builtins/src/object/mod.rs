@@ -14,7 +14,11 @@ pub const DEFINITIONS: &[Definition] = &[
         statics::MEMBERS,
     ),
     Definition::prototype(Standard::ObjectPrototype, Standard::Object, prototype::MEMBERS),
-    Definition::function(Standard::ObjectToString, Builtin::new("toString", 0, prototype::to_string), &[]),
+    Definition::function(
+        Standard::ObjectToString,
+        Builtin::new("toString", 0, prototype::to_string).direct(const { &[&prototype::OBJECT_TO_STRING] }),
+        &[],
+    ),
 ];
 
 /// `value` as a prototype: an object, or none for `null`.

@@ -1,7 +1,10 @@
 //! `Object.prototype` (20.1.3).
 
+use fanjet_runtime::abi::{Effects, runtime_call};
+use fanjet_runtime::ic::Question;
 use fanjet_runtime::{
-    Args, CellKind, JsResult, Member, Object, Property, PropertyDescriptor, Standard, StringBuilder, Value, Vm,
+    Args, CellKind, Intrinsic, JsResult, JsString, Member, Property, PropertyDescriptor, PropertyKey, Standard,
+    StringBuilder, Value, Vm,
 };
 
 use super::{change_prototype, prototype_of};
@@ -9,7 +12,8 @@ use super::{change_prototype, prototype_of};
 pub const MEMBERS: &[Member] = &[
     Member::method("__defineGetter__", 2, define_accessor::<true>),
     Member::method("__defineSetter__", 2, define_accessor::<false>),
-    Member::method("hasOwnProperty", 1, |vm, args| Ok(own_property(vm, args)?.is_some().into())),
+    Member::method("hasOwnProperty", 1, |vm, args| Ok(own_property(vm, args)?.is_some().into()))
+        .intrinsic(Intrinsic::ObjectHasOwnProperty),
     Member::method("__lookupGetter__", 1, lookup_accessor::<true>),
     Member::method("__lookupSetter__", 1, lookup_accessor::<false>),
     Member::method("isPrototypeOf", 1, is_prototype_of),
@@ -39,38 +43,59 @@ fn is_prototype_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     object.inherits_from(vm, this).map(Value::from)
 }
 
-/// The text for an object with no `Symbol.toStringTag`.
-fn builtin_text(vm: &mut Vm, object: Object) -> JsResult<&'static str> {
-    let value = Value::from(object);
-    Ok(match object.kind() {
-        _ if value.is_array(vm)? => "[object Array]",
-        _ if value.is_callable() => "[object Function]",
-        CellKind::Arguments | CellKind::MappedArguments => "[object Arguments]",
-        CellKind::Error => "[object Error]",
-        CellKind::StringWrapper => "[object String]",
-        CellKind::Wrapper if value.unwrapped().is_boolean() => "[object Boolean]",
-        CellKind::Wrapper if value.unwrapped().is_number() => "[object Number]",
-        CellKind::DataObject if value.as_data_object::<crate::Date>().is_some() => "[object Date]",
-        CellKind::DataObject if crate::RegExp::of(value).is_some() => "[object RegExp]",
-        _ => "[object Object]",
-    })
+/// The text for a value with no `Symbol.toStringTag`.
+fn builtin_text(vm: &Vm, value: Value, is_array: bool) -> PropertyKey {
+    let names = &vm.names;
+    let primitive = if value.cell_kind() == Some(CellKind::Wrapper) { value.unwrapped() } else { value };
+    match value.cell_kind() {
+        Some(CellKind::Object) => names.object_text,
+        Some(CellKind::Arguments | CellKind::MappedArguments) => names.arguments_text,
+        Some(CellKind::Error) => names.error_text,
+        Some(CellKind::String | CellKind::StringWrapper) => names.string_text,
+        _ if is_array => names.array_text,
+        _ if value.is_callable() => names.function_text,
+        _ if value.is_null() => names.null_text,
+        _ if value.is_undefined() => names.undefined_text,
+        _ if primitive.is_boolean() => names.boolean_text,
+        _ if primitive.is_number() => names.number_text,
+        _ if value.as_data_object::<crate::Date>().is_some() => names.date_text,
+        _ if crate::RegExp::of(value).is_some() => names.regexp_text,
+        _ => names.object_text,
+    }
 }
 
-/// 20.1.3.6
-pub fn to_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    if args.this.is_nullish() {
-        return Ok(vm.atom(if args.this.is_null() { "[object Null]" } else { "[object Undefined]" }).into());
-    }
-    let object = args.this.to_object(vm)?;
-    let fallback = builtin_text(vm, object)?;
-    let Some(tag) = vm.get_cached(object.into(), vm.symbols.to_string_tag)?.as_string() else {
-        return Ok(vm.atom(fallback).into());
-    };
+fn tagged_text(vm: &mut Vm, tag: JsString) -> JsResult<JsString> {
     let mut text = StringBuilder::new();
     text.push_str("[object ");
     text.push_string(vm, tag)?;
     text.push(']');
-    text.finish(vm).map(Value::from)
+    text.finish(vm)
+}
+
+/// 20.1.3.6
+pub fn to_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let is_array = args.this.is_array(vm)?;
+    let fallback = builtin_text(vm, args.this, is_array).to_value(vm);
+    if args.this.is_nullish() {
+        return Ok(fallback);
+    }
+    let object = args.this.to_object(vm)?;
+    match vm.get_cached(object.into(), vm.symbols.to_string_tag)?.as_string() {
+        Some(tag) => tagged_text(vm, tag).map(Value::from),
+        None => Ok(fallback),
+    }
+}
+
+/// The same, unless the tag has a getter or is long enough to make the text too long.
+#[runtime_call(Effects::ALLOCATES)]
+fn object_to_string(vm: &mut Vm, this: Value) -> Option<JsString> {
+    const MAX_TAG_LENGTH: usize = 1024;
+    if !this.is_nullish()
+        && let Some(tag) = vm.look_up_name(this, vm.symbols.to_string_tag, Question::Value)?.as_string()
+    {
+        return if tag.len() > MAX_TAG_LENGTH { None } else { tagged_text(vm, tag).ok() };
+    }
+    builtin_text(vm, this, this.as_array().is_some()).as_atom()
 }
 
 /// 20.1.3.8.2

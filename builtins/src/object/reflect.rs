@@ -1,7 +1,10 @@
 //! `Reflect` and `Proxy` (28.1, 28.2).
 
+use fanjet_runtime::abi::{Effects, runtime_call};
+use fanjet_runtime::ic::Question;
 use fanjet_runtime::{
-    Args, Builtin, Definition, JsResult, Member, Object, PropertyDescriptor, PropertyKey, Proxy, Standard, Value, Vm,
+    Args, Builtin, Definition, Intrinsic, JsResult, Member, Object, PropertyDescriptor, PropertyKey, Proxy, Standard,
+    Value, Vm,
 };
 
 use super::statics::key_array;
@@ -41,24 +44,29 @@ const REFLECT: &[Member] = &[
         target_and_key(vm, args).and_then(|(target, key)| target.delete(vm, key)).map(Value::from)
     }),
     Member::method("get", 2, |vm, args| {
-        let (target, key) = target_and_key(vm, args)?;
-        target.get_for(vm, key, args.values.get(2).copied().unwrap_or(target.into()))
-    }),
+        let target = target(vm, args)?;
+        reflect_get_for(vm, args.this, target, args.get(1), args.values.get(2).copied().unwrap_or(target.into()))
+    })
+    .direct(const { &[&REFLECT_GET, &REFLECT_GET_FOR] }),
     Member::method("getOwnPropertyDescriptor", 2, |vm, args| {
         let target = target(vm, args)?;
         describe(vm, target, args.get(1))
     }),
-    Member::method("getPrototypeOf", 1, |vm, args| target(vm, args).and_then(|target| prototype_of(vm, target))),
+    Member::method("getPrototypeOf", 1, |vm, args| target(vm, args).and_then(|target| prototype_of(vm, target)))
+        .intrinsic(Intrinsic::ObjectGetPrototypeOf),
     Member::method("has", 2, |vm, args| {
         target_and_key(vm, args).and_then(|(target, key)| target.has_property(vm, key)).map(Value::from)
-    }),
+    })
+    .direct(const { &[&REFLECT_HAS] }),
     Member::method("isExtensible", 1, |vm, args| target(vm, args)?.is_extensible(vm).map(Value::from)),
     Member::method("ownKeys", 1, |vm, args| target(vm, args)?.own_keys(vm).map(|keys| key_array(vm, &keys))),
     Member::method("preventExtensions", 1, |vm, args| target(vm, args)?.prevent_extensions(vm).map(Value::from)),
     Member::method("set", 3, |vm, args| {
-        let (target, key) = target_and_key(vm, args)?;
-        target.set_for(vm, key, args.get(2), args.values.get(3).copied().unwrap_or(target.into())).map(Value::from)
-    }),
+        let target = target(vm, args)?;
+        let receiver = args.values.get(3).copied().unwrap_or(target.into());
+        set(vm, target, args.get(1), args.get(2), receiver).map(Value::from)
+    })
+    .direct(const { &[&REFLECT_SET] }),
     Member::method("setPrototypeOf", 2, |vm, args| {
         let target = target(vm, args)?;
         let prototype = to_prototype(vm, args.get(1))?;
@@ -75,6 +83,41 @@ fn target_and_key(vm: &mut Vm, args: &Args) -> JsResult<(Object, PropertyKey)> {
     let target = target(vm, args)?;
     let key = args.get(1).to_key(vm)?;
     Ok((target, key))
+}
+
+#[runtime_call(Effects::ANYTHING)]
+fn reflect_get(vm: &mut Vm, this: Value, target: Object, name: Value) -> JsResult<Value> {
+    reflect_get_for(vm, this, target, name, target.into())
+}
+
+/// 28.1.5
+#[runtime_call(Effects::ANYTHING)]
+fn reflect_get_for(vm: &mut Vm, _this: Value, target: Object, name: Value, receiver: Value) -> JsResult<Value> {
+    if let Some(value) = vm.look_up_key(target.into(), name, Question::Value) {
+        return Ok(value);
+    }
+    let key = name.to_key(vm)?;
+    vm.get_cached_for(target, key, receiver)
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn reflect_has(vm: &mut Vm, _this: Value, target: Object, name: Value) -> Option<bool> {
+    vm.look_up_key(target.into(), name, Question::Has)?.as_boolean()
+}
+
+#[runtime_call(Effects::ANYTHING)]
+fn reflect_set(vm: &mut Vm, _this: Value, target: Object, name: Value, value: Value) -> JsResult<bool> {
+    set(vm, target, name, value, target.into())
+}
+
+/// 28.1.12
+fn set(vm: &mut Vm, target: Object, name: Value, value: Value, receiver: Value) -> JsResult<bool> {
+    let key = name.to_key(vm)?;
+    if receiver == target.into() {
+        vm.try_set_cached(target, key, value)
+    } else {
+        target.set_for(vm, key, value, receiver)
+    }
 }
 
 fn new_proxy(vm: &mut Vm, args: &Args) -> JsResult<Proxy> {

@@ -1,21 +1,24 @@
 //! The `Object` constructor and its methods (20.1.1, 20.1.2).
 
+use fanjet_bytecode::ScriptFile;
 use fanjet_runtime::{
-    Args, IntegrityLevel, JsResult, KeyList, Member, Object, PropertyDescriptor, PropertyKey, Standard, Trace, Value,
-    Vm,
+    Args, IntegrityLevel, Intrinsic, JsResult, KeyList, Member, Object, PropertyDescriptor, PropertyKey, Standard,
+    Trace, Value, Vm,
 };
 
 use super::{change_prototype, describe, prototype_of, to_prototype};
 
+const SCRIPT: ScriptFile = ScriptFile::new(include_str!("statics.js"));
+
 pub const MEMBERS: &[Member] = &[
-    Member::method("assign", 2, assign),
+    Member::script("assign", 2, &SCRIPT.function("assign")),
     Member::method("create", 2, create),
     Member::method("defineProperties", 2, |vm, args| {
         let object = args.get(0).require_object(vm)?;
         define_properties(vm, object, args.get(1))
     }),
     Member::method("defineProperty", 3, define_property),
-    Member::method("entries", 1, list::<true>),
+    Member::script("entries", 1, &SCRIPT.function("entries")),
     Member::method("freeze", 1, |vm, args| restrict(vm, args.get(0), IntegrityLevel::Frozen)),
     Member::method("fromEntries", 1, from_entries),
     Member::method("getOwnPropertyDescriptor", 2, |vm, args| {
@@ -28,20 +31,21 @@ pub const MEMBERS: &[Member] = &[
     Member::method("getPrototypeOf", 1, |vm, args| {
         let object = args.get(0).to_object(vm)?;
         prototype_of(vm, object)
-    }),
+    })
+    .intrinsic(Intrinsic::ObjectGetPrototypeOf),
     Member::method("groupBy", 2, group_by),
-    Member::method("hasOwn", 2, has_own),
+    Member::method("hasOwn", 2, has_own).intrinsic(Intrinsic::ObjectHasOwn),
     Member::method("is", 2, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into())).quiet(),
     Member::method("isExtensible", 1, |vm, args| {
         args.get(0).as_object().map_or(Ok(false), |object| object.is_extensible(vm)).map(Value::from)
     }),
     Member::method("isFrozen", 1, |vm, args| is_restricted(vm, args.get(0), IntegrityLevel::Frozen)),
     Member::method("isSealed", 1, |vm, args| is_restricted(vm, args.get(0), IntegrityLevel::Sealed)),
-    Member::method("keys", 1, keys),
+    Member::script("keys", 1, &SCRIPT.function("keys")),
     Member::method("preventExtensions", 1, prevent_extensions),
     Member::method("seal", 1, |vm, args| restrict(vm, args.get(0), IntegrityLevel::Sealed)),
     Member::method("setPrototypeOf", 2, set_prototype_of),
-    Member::method("values", 1, list::<false>),
+    Member::script("values", 1, &SCRIPT.function("values")),
 ];
 
 /// 20.1.1.1
@@ -54,15 +58,6 @@ pub fn construct(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         value => value.to_object(vm)?,
     };
     Ok(object.into())
-}
-
-/// 20.1.2.1
-fn assign(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let target = args.get(0).to_object(vm)?;
-    for source in args.rest(1).iter().filter(|source| !source.is_nullish()) {
-        source.to_object(vm)?.for_each_enumerable(vm, |_| true, |vm, key, value| vm.set_cached(target, key, value))?;
-    }
-    Ok(target.into())
 }
 
 /// 20.1.2.2
@@ -100,30 +95,6 @@ fn define_property(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(object.into())
 }
 
-/// `entries` and `values` (20.1.2.5, 20.1.2.24)
-fn list<const ENTRIES: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let object = args.get(0).to_object(vm)?;
-    let list = vm.new_array();
-    let add = |vm: &mut Vm, key: PropertyKey, mut value: Value| {
-        if ENTRIES {
-            let name = key.to_value(vm);
-            value = vm.new_array_from(&[name, value]).into();
-        }
-        list.push(vm, value)
-    };
-    object.for_each_enumerable(vm, |key| !key.is_symbol(), add)?;
-    Ok(list.into())
-}
-
-/// 20.1.2.19
-fn keys(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let object = args.get(0).to_object(vm)?;
-    match object.cached_own_keys(vm) {
-        Some(keys) => Ok(vm.new_array_from(keys.values()).into()),
-        None => object.enumerable_keys(vm).map(|keys| key_array(vm, &keys)),
-    }
-}
-
 pub(super) fn key_array(vm: &mut Vm, keys: &KeyList) -> Value {
     let names = keys.to_values(vm);
     vm.new_array_from(&names).into()
@@ -149,7 +120,7 @@ fn from_entries(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         let name = entry.get_element(vm, 0)?;
         let value = entry.get_element(vm, 1)?;
         let key = name.to_key(vm)?;
-        object.create_data_property(vm, key, value)
+        vm.define_cached(object, key, value)
     })?;
     Ok(object.into())
 }

@@ -196,10 +196,36 @@ impl<'a> Generator<'a> {
         self.runtime_effect(RuntimeFn::AppendSpread, &[array.into(), iterable.into()]);
     }
 
-    pub fn create_object(&mut self, keys: &[Name], values: Regs, capacity: usize, dst: Reg) {
+    fn layout(&mut self, keys: &[Name], capacity: usize) -> LayoutId {
         let keys = keys.iter().map(|&key| self.name_id(key)).collect();
-        self.b.emit(Op::CreateObject { dst, values, layout: LayoutId(self.b.layouts.len() as u32) });
         self.b.layouts.push(ObjectLayout { keys, capacity: capacity as u32 });
+        LayoutId(self.b.layouts.len() as u32 - 1)
+    }
+
+    pub fn create_object(&mut self, keys: &[Name], values: Regs, capacity: usize, dst: Reg) {
+        let layout = self.layout(keys, capacity);
+        self.b.emit(Op::CreateObject { dst, values, layout });
+    }
+
+    /// A copy of `src` that `omits` `keys`, or has room for them. They are distinct.
+    pub fn copy_object(&mut self, src: Reg, keys: &[Name], omits: bool, dst: Reg, at: At) {
+        let layout = self.layout(keys, 0);
+        let slot = self.site(at, SiteKind::Load);
+        self.b.emit(Op::CopyObject { omits, dst, src, layout, slot });
+    }
+
+    /// Starts a literal with a copy of its first part, `spread`.
+    fn leading_spread(&mut self, spread: &SpreadElement<'a>, others: &[ObjectPropertyKind<'a>], dst: Reg) {
+        let mut later_keys = Vec::new();
+        for property in others.iter().take(MAX_GATHERED_VALUES).filter_map(ObjectPropertyKind::as_property) {
+            if let Some(key) = self.static_key(&property.key)
+                && !later_keys.contains(&key)
+            {
+                later_keys.push(key);
+            }
+        }
+        let source = self.operand(&spread.argument);
+        self.copy_object(source, &later_keys, false, dst, at!(spread));
     }
 
     pub fn object_literal(&mut self, it: &ObjectExpression<'a>, dst: Reg) {
@@ -214,7 +240,12 @@ impl<'a> Generator<'a> {
         }
         let object = if keys.len() == it.properties.len() { dst } else { self.b.scratch(dst) };
         self.in_scope(node!(it), |g| {
+            let mut done = keys.len();
             g.with_temps(|g| {
+                if let [ObjectPropertyKind::SpreadProperty(spread), others @ ..] = &it.properties[..] {
+                    done = 1;
+                    return g.leading_spread(spread, others, object);
+                }
                 let values = g.b.temps(keys.len());
                 for ((property, &key), reg) in gathered.zip(&keys).zip(values.iter()) {
                     g.property_value(property, Key::Name(key), reg);
@@ -226,7 +257,7 @@ impl<'a> Generator<'a> {
                 let home = g.scopes.home_name(scope, false);
                 g.initialize_name(home, object);
             }
-            for property in it.properties[keys.len()..].iter() {
+            for property in it.properties[done..].iter() {
                 g.with_temps(|g| g.add_property(object, property));
             }
         });
@@ -251,9 +282,9 @@ impl<'a> Generator<'a> {
     fn add_property(&mut self, object: Reg, property: &ObjectPropertyKind<'a>) {
         match property {
             ObjectPropertyKind::SpreadProperty(spread) => {
-                let source = self.operand(&spread.argument);
-                self.b.at = at!(spread);
-                self.runtime_effect(RuntimeFn::CopyDataProperties, &[object.into(), source.into()]);
+                let src = self.operand(&spread.argument);
+                let slot = self.site(at!(spread), SiteKind::Load);
+                self.b.emit(Op::CopyProperties { assigns: false, object, src, slot });
             }
             ObjectPropertyKind::ObjectProperty(it) if self.sets_prototype(it) => {
                 let prototype = self.operand(&it.value);

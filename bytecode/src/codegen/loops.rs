@@ -4,7 +4,7 @@ use oxc_ast::ast::*;
 
 use super::Generator;
 use crate::scope::{Name, ScopeId, node};
-use crate::{Label, Op, Reg, RuntimeFn, Test};
+use crate::{Label, Op, Reg, RuntimeFn, Test, UnaryOp};
 
 impl<'a> Generator<'a> {
     /// `names` are the labels by which `continue` may name the loop.
@@ -117,14 +117,25 @@ impl<'a> Generator<'a> {
         {
             self.variable_declaration(declaration);
         }
-        let enumerator = self.loop_subject(node!(it), &it.right);
-        self.b.at = at!(it.right);
-        self.runtime(RuntimeFn::ForInStart, &[enumerator.into()], enumerator);
+        let object = self.loop_subject(node!(it), &it.right);
+        let at = at!(it.right);
+        self.jump_if(Test::Nullish, true, object, exit);
+        self.b.at = at;
+        self.b.emit(Op::ToObject { dst: object, src: object });
+        let keys = self.b.temp();
+        let index = self.b.temp();
+        self.runtime(RuntimeFn::ForInKeys, &[object.into()], keys);
+        self.load_int(0, index);
         self.repeat(at!(it), |g| {
             let key = g.b.temp();
-            g.runtime(RuntimeFn::ForInNext, &[enumerator.into()], key);
+            let is_there = g.b.temp();
+            g.runtime(RuntimeFn::ForInKey, &[keys.into(), index.into()], key);
             g.jump_if(Test::Undefined, true, key, exit);
-            g.continuable(names, |g| g.iteration(node!(it), &it.left, key, &it.body));
+            g.unary(UnaryOp::Increment, index, index, at);
+            g.runtime(RuntimeFn::ForInHas, &[object.into(), keys.into(), key.into()], is_there);
+            g.only_if(Test::Truthy, true, is_there, |g| {
+                g.continuable(names, |g| g.iteration(node!(it), &it.left, key, &it.body));
+            });
         });
     }
 

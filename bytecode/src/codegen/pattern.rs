@@ -208,7 +208,7 @@ impl<'a> Generator<'a> {
         if !is_checked_by_load {
             self.require(Test::Nullish, false, value, "Cannot destructure null or undefined", source);
         }
-        let mut used: Vec<Arg> = Vec::new();
+        let mut used: Vec<Key> = Vec::new();
         for (key, element) in properties {
             let mark = self.b.mark();
             let key = match *key {
@@ -216,15 +216,27 @@ impl<'a> Generator<'a> {
                 PatternKey::Written(key) => self.property_key(key),
             };
             self.load_element(element, |g, dst| g.load_property(value, key, dst, element.at));
-            if rest.is_some() { used.push(key.into()) } else { self.b.release(mark) }
+            if rest.is_some() { used.push(key) } else { self.b.release(mark) }
         }
         if let Some(rest) = rest {
             let reference = self.prepare_target(rest);
             let object = self.b.temp();
-            self.create_object(&[], Regs::NONE, 0, object);
-            self.runtime_effect(RuntimeFn::CopyDataProperties, &[&[object.into(), value.into()], &used[..]].concat());
+            self.rest_object(value, &used, object, source);
             self.finish_target(rest, reference, object, source);
         }
+    }
+
+    fn rest_object(&mut self, value: Reg, used: &[Key], dst: Reg, at: At) {
+        let name = |key: &Key| if let Key::Name(name) = key { Some(*name) } else { None };
+        if let Some(mut names) = used.iter().map(name).collect::<Option<Vec<Name>>>() {
+            let mut seen = rustc_hash::FxHashSet::default();
+            names.retain(|&name| seen.insert(name));
+            return self.copy_object(value, &names, true, dst, at);
+        }
+        self.create_object(&[], Regs::NONE, 0, dst);
+        let mut arguments: Vec<Arg> = vec![dst.into(), value.into()];
+        arguments.extend(used.iter().map(|&key| Arg::from(key)));
+        self.runtime_effect(RuntimeFn::CopyDataProperties, &arguments);
     }
 
     fn array_pattern(

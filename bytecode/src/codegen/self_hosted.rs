@@ -50,6 +50,18 @@ impl<'a> Generator<'a> {
             "loadPrivate" => {
                 Op::LoadPrivate { dst, object: operand(0)?, key: operand(1)?, slot: self.site(at, SiteKind::KeyedLoad) }
             }
+            "assign" => {
+                let object = operand(0)?;
+                let src = operand(1)?;
+                let slot = self.site(at, SiteKind::Load);
+                self.b.emit(Op::CopyProperties { assigns: true, object, src, slot });
+                Op::LoadLiteral { literal: Literal::Undefined, dst }
+            }
+            "ownKeys" | "ownValues" | "ownEntries" => {
+                let src = operand(0)?;
+                let slot = self.site(at, SiteKind::Load);
+                Op::ListProperties { keys: name != "ownValues", values: name != "ownKeys", dst, src, slot }
+            }
             "toObject" => Op::ToObject { dst, src: operand(0)? },
             "toString" => Op::ToString { dst, src: operand(0)?, slot: self.site(at, SiteKind::Test) },
             "isObject" => Op::Test { test: Test::Object, when: true, dst, src: operand(0)? },

@@ -17,7 +17,7 @@ pub fn kind(guess: Guess) -> DeoptKind {
     match guess {
         Guess::NeverRuns => DeoptKind::NewCode,
         Guess::IntegerResult => DeoptKind::Overflow,
-        Guess::Shape | Guess::Key => DeoptKind::Shape,
+        Guess::Shape | Guess::Key | Guess::PlainProperty => DeoptKind::Shape,
         Guess::InBounds | Guess::ElementKind => DeoptKind::Elements,
         Guess::Target => DeoptKind::Target,
         _ => DeoptKind::Type,

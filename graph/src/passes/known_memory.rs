@@ -3,7 +3,7 @@
 //! Forgetting is always sound. An entry outlives a store only if the two cannot share a byte: by the client's promise
 //! about their fields' regions, offsets and keys, or because one object is new and so is not the other.
 
-use crate::{Field, FieldFlags, Graph, Language, NodeId, Op, Regions, Storage};
+use crate::{Field, FieldFlags, Graph, Language, NodeId, Op, Operator, Regions, Storage};
 
 /// The oldest entries are forgotten past this many, which keeps the pass linear.
 const CAPACITY: usize = 96;
@@ -28,11 +28,11 @@ pub(super) struct FieldName {
 }
 
 impl Place {
-    /// The place that a load or store accesses.
+    /// The place that a load, lookup or store accesses.
     pub fn of(graph: &Graph, node: NodeId) -> Option<Self> {
         match *graph.op(node) {
             Op::Load(field) | Op::Store(field) => Some(Self { object: graph.input(node, 0), index: None, field }),
-            Op::LoadElement(field) | Op::StoreElement(field) => {
+            Op::LoadElement(field) | Op::StoreElement(field) | Op::Custom(&Operator { reads: Some(field), .. }, _) => {
                 Some(Self { object: graph.input(node, 0), index: Some(graph.input(node, 1)), field })
             }
             _ => None,

@@ -150,7 +150,7 @@ impl Pass<'_, '_> {
         }
         let graph = &*self.builder.graph;
         match (op, Place::of(graph, node)) {
-            (Op::Load(_) | Op::LoadElement(_), Some(place)) => self.load(node, place),
+            (Op::Load(_) | Op::LoadElement(_) | Op::Custom(..), Some(place)) => self.load(node, place),
             (_, Some(place)) => self.store(place, graph.inputs(node)[graph.inputs(node).len() - 1]),
             (Op::Guard | Op::Branch(_), _) => self.test(node),
             (Op::Allocate(layout) | Op::CreateClosure(layout, _), _) => {

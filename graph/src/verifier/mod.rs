@@ -17,6 +17,7 @@
 //! Memory
 //! - A load's proof is a `Proof`, a constant, or a phi of those. As an input it comes first, so the load cannot move
 //!   above its check. A proof's constants are of the field that its claim tests, and nothing else uses a proof.
+//! - A lookup is fixed, writes nothing, and depends on its two operands and no parameter, so it can stand for a load.
 //! - A borrowed pointer is only accessed, compared or passed to a native call. It is never merged or stored, so its
 //!   owner is always the object of its load.
 

@@ -1,7 +1,7 @@
 //! The rules of a node's inputs.
 
 use super::Check;
-use crate::{Condition, Conversion, Graph, IntOp, NodeId, Op, Rep, Traits};
+use crate::{Condition, Conversion, Graph, IntOp, NodeId, Op, Regions, Rep, Traits};
 
 pub(super) fn check_edges(graph: &Graph, node: NodeId) -> Check {
     let inputs = graph.inputs(node);
@@ -53,6 +53,10 @@ pub(super) fn check_representations(graph: &Graph, node: NodeId) -> Check {
         (Op::Parameter(index), []) => graph.parameters().get(index as usize) == Some(&own),
         (Op::CallNative(function), reps) if let Some(parameters) = function.parameters => {
             own == function.rep && reps.split_first() == Some((&Word, parameters))
+        }
+        (Op::Custom(lookup, parameter), reps) if let Some(field) = lookup.reads => {
+            let only_reads = op.is(Traits::FIXED) && !op.is(Traits::THROWS) && lookup.writes == Regions::NONE;
+            only_reads && parameter == 0 && reps.len() == 2 && own == field.storage.rep()
         }
         (Op::Call(_) | Op::Construct(_) | Op::CallNative(_) | Op::Custom(..), reps) => {
             !reps.contains(&Rep::None) && (!op.is(Traits::DEREFERENCES) || reps.get(1) == Some(&Bool))

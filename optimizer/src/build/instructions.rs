@@ -115,6 +115,20 @@ impl Walker<'_, '_, '_> {
             Instruction::CreateObject { layout, .. } => {
                 self.site().create_object(cx.linked(function, |linked| linked.shapes[layout.index()]), &reads)
             }
+            Instruction::CopyObject { omits, layout, slot, .. } => {
+                let keys = cx.linked(function, |linked| linked.shapes[layout.index()]);
+                self.site().copy_object(reads[0], keys, omits, slot)
+            }
+            Instruction::ListProperties { keys, values, slot, .. } => {
+                self.site().list_properties(reads[0], keys, values, slot)
+            }
+            Instruction::Runtime { function: RuntimeFn::ForInKeys, .. } => {
+                self.site().call(&natives::FOR_IN_KEYS, &reads)
+            }
+            Instruction::Runtime { function: RuntimeFn::ForInKey, .. } => self.site().for_in_key(reads[0], reads[1]),
+            Instruction::Runtime { function: RuntimeFn::ForInHas, .. } => {
+                self.site().for_in_has(reads[0], reads[1], reads[2])
+            }
             Instruction::CreateArray { .. } => self.site().create_array(&reads),
             Instruction::CreateConstantArray { constant: id, .. } => self.site().create_constant_array(constant(id)),
             Instruction::CreateClosure { child, slot, .. } => self.site().create_closure(child, slot, reads[0]),
@@ -195,6 +209,9 @@ impl Walker<'_, '_, '_> {
             }
             Instruction::DefineKeyed { slot, .. } => {
                 self.site().store_keyed(Store::Define, reads[0], reads[1], reads[2], slot)
+            }
+            Instruction::CopyProperties { assigns, slot, .. } => {
+                self.site().copy_properties(reads[0], reads[1], assigns, slot)
             }
             Instruction::StorePrivate { slot, .. } => {
                 self.site().store_keyed(Store::AssignPrivate, reads[0], reads[1], reads[2], slot)

@@ -70,6 +70,11 @@ pub fn new_object(cx: &Compilation, b: &mut Builder, shape: ShapeId, values: &[N
     cell.allocate(b, Op::Allocate)
 }
 
+/// Out-of-line slots that hold `values`.
+pub fn new_storage(b: &mut Builder, values: &[NodeId]) -> NodeId {
+    Cell::internal(b, "storage", CellKind::Storage, fields::STORAGE_SLOT, values)
+}
+
 /// The element-kind flags that an array needs in order to hold `value`, which is a hole only if it is that constant.
 pub fn element_kind(b: &mut Builder, value: NodeId) -> NodeId {
     if b.graph.known_value(value) == Some(Value::HOLE) {

@@ -118,7 +118,11 @@ impl Site<'_, '_, '_> {
     /// No counter stands behind the call of a getter or setter.
     pub(super) fn call_accessor(&mut self, accessor: Function, this: NodeId, arguments: &[NodeId]) -> NodeId {
         let accessor = self.b.value(accessor);
-        self.call_value(accessor, this, arguments, CallFeedback::of_frequency(CallFrequency::UNKNOWN))
+        self.call_uncounted(accessor, this, arguments)
+    }
+
+    pub(super) fn call_uncounted(&mut self, callee: NodeId, this: NodeId, arguments: &[NodeId]) -> NodeId {
+        self.call_value(callee, this, arguments, CallFeedback::of_frequency(CallFrequency::UNKNOWN))
     }
 
     /// The call of `bind` whose result `function` is.

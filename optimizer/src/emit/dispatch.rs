@@ -129,7 +129,7 @@ impl Site<'_, '_, '_> {
     ///
     /// A subclass's constructor is built before the call of its base is inlined. So the last store in the graph may be
     /// yet to come, and those that matter may still be hidden in that call.
-    fn shapes_here(&self, value: NodeId, stored: Option<PropertyKey>) -> Option<Shapes> {
+    pub(super) fn shapes_here(&self, value: NodeId, stored: Option<PropertyKey>) -> Option<Shapes> {
         let graph = &*self.b.graph;
         let last = self.b.last_fixed().and_then(|place| likely_field_at(graph, value, &fields::SHAPE, place));
         let Some((last, bits)) = last.and_then(|last| Some((last, graph.constant(last.value)?))) else {

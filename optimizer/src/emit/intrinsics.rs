@@ -41,6 +41,9 @@ impl Site<'_, '_, '_> {
                 };
                 Some(self.call_value(this, argument(0), &spread, indirect))
             }
+            Intrinsic::ObjectHasOwnProperty => self.has_own(this, argument(0)),
+            Intrinsic::ObjectHasOwn => self.has_own(argument(0), argument(1)),
+            Intrinsic::ObjectGetPrototypeOf => self.get_prototype_of(argument(0)),
             Intrinsic::BooleanConstructor => Some(self.b.truthy(argument(0))),
             Intrinsic::ArrayIsArray => self.is_array(argument(0)),
             Intrinsic::ArrayPush if arguments.len() == 1 => self.push(this, argument(0)),

@@ -1,12 +1,11 @@
-//! The operators and conversions that look at an operand's type: `typeof`, `instanceof`, and their like.
+//! The operators and conversions that look at an operand's type: `typeof` and its like.
 
 use fanjet_graph::{BranchHint, Label, NodeId, TypeBits};
 use fanjet_runtime::abi::RuntimeCall;
-use fanjet_runtime::{Object, Protector, Value};
+use fanjet_runtime::{Protector, Value};
 use fanjet_typefeedback::{OperandTypes, Slot, SlotFamily};
 
 use super::Site;
-use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
 use crate::{natives, types};
 
@@ -55,14 +54,6 @@ impl Site<'_, '_, '_> {
         }
     }
 
-    pub fn prototype_of(&mut self, object: NodeId) -> NodeId {
-        let constant = self.b.graph.known_value(object).and_then(Value::as_object);
-        match constant.and_then(|object| self.cx.plan(|vm| vm.plan_prototype(object))) {
-            Some(prototype) => self.b.value(prototype),
-            None => self.call(&natives::PROTOTYPE_OF, &[object]),
-        }
-    }
-
     pub fn is_fast_array(&mut self, value: NodeId, slot: Slot) -> NodeId {
         let oracle = &self.unit.function.oracle;
         let seen = self.seen(oracle.operand_types(oracle.id_of(SlotFamily::Operand, slot))).map(|seen| seen.left);
@@ -85,48 +76,6 @@ impl Site<'_, '_, '_> {
         let own = self.load_shape(value);
         let is_array = self.b.is(own, shape.0.into());
         self.b.goto(&mut done, &[is_array]);
-        self.b.bind_value(done)
-    }
-
-    pub fn instance_of(&mut self, value: NodeId, constructor: NodeId, slot: Slot) -> NodeId {
-        let feedback = self.call_feedback(slot);
-        let planned = self
-            .likely_function(constructor, &feedback)
-            .and_then(|function| Some((function, self.cx.plan(|vm| vm.plan_instance_of(function))?)));
-        match planned {
-            Some((function, prototype)) if self.attempt(Value::from(function)) => {
-                self.require_function(constructor, function);
-                self.inherits(value, prototype)
-            }
-            _ => self.call(&natives::INSTANCE_OF, &[value, constructor]),
-        }
-    }
-
-    /// Compares with the shapes at hand before it asks the runtime to walk the chain.
-    fn inherits(&mut self, value: NodeId, prototype: Object) -> NodeId {
-        let mut shapes = Self::likely_shapes(self.b.graph, value).unwrap_or_default().to_vec();
-        if shapes.is_empty() {
-            shapes = self.cx.vm().instance_shapes(prototype);
-        }
-        let is_object = self.b.has_type(value, types::OBJECT);
-        let no = self.b.boolean(false);
-        let mut done = Label::default();
-        self.b.goto_unless(is_object, BranchHint::None, &mut done, &[no]);
-        let own = self.load_shape(value);
-        for shape in shapes {
-            if let Some(answer) = self.cx.plan(|vm| vm.plan_inherits(shape, prototype)) {
-                self.cx.keep_shape(shape);
-                let matches = self.b.is(own, shape.0.into());
-                let answer = self.b.boolean(answer);
-                self.b.goto_if(matches, BranchHint::None, &mut done, &[answer]);
-            }
-        }
-        let prototype = self.b.value(prototype);
-        let answer = self.call(&natives::INHERITS, &[value, prototype]);
-        let met_no_proxy = self.b.is_not(answer, u64::MAX);
-        self.guard(met_no_proxy, Guess::Shape);
-        let answer = self.b.is_not(answer, 0);
-        self.b.goto(&mut done, &[answer]);
         self.b.bind_value(done)
     }
 }

@@ -2,7 +2,7 @@
 
 use fanjet_graph::{BranchHint, Field, Graph, Label, NodeId, Operator, Regions, Rep, Storage, Traits};
 use fanjet_runtime::abi::RuntimeCall;
-use fanjet_runtime::ic::LoadPlan;
+use fanjet_runtime::ic::{LoadPlan, Question};
 use fanjet_runtime::{Intrinsic, Place, PropertyKey, ShapeId, Value};
 use fanjet_typefeedback::{
     BuiltinLoad, CallCheck, IcState, KeyFeedback, Observed, OracleHost, PrimitiveKind, Receivers, Slot, SlotFamily,
@@ -88,7 +88,9 @@ impl Site<'_, '_, '_> {
             Some((key, receivers)) => {
                 self.load_site(PropertySite { key, slot, form: Form::Private, receivers }, receiver, receiver)
             }
-            None => self.call_cached(&natives::LOAD_PRIVATE, slot, &[receiver, key]),
+            None => self.look_up(receiver, key, Question::PrivateValue, Observed::empty(), |emit| {
+                emit.call_cached(&natives::LOAD_PRIVATE, slot, &[receiver, key])
+            }),
         }
     }
 
@@ -98,9 +100,18 @@ impl Site<'_, '_, '_> {
         };
         match self.known_key(key, slot) {
             Some(key) => self.load_site(PropertySite { key, slot, form: Form::Keyed, receivers }, receiver, receiver),
-            None => self
-                .load_from_table(receiver, key, slot, &receivers)
-                .unwrap_or_else(|| self.load_element(receiver, key, slot, &receivers)),
+            None if receivers.observed.contains(Observed::NAME_KEY) => {
+                let by_any_name = |emit: &mut Self| {
+                    emit.look_up(receiver, key, Question::Value, receivers.observed, |emit| {
+                        emit.call_cached(&natives::LOAD_KEYED, slot, &[receiver, key])
+                    })
+                };
+                match self.enumerated(key) {
+                    Some(enumerated) => self.load_enumerated(receiver, enumerated, by_any_name),
+                    None => self.load_from_table(receiver, key, slot, &receivers).unwrap_or_else(|| by_any_name(self)),
+                }
+            }
+            None => self.load_element(receiver, key, slot, &receivers),
         }
     }
 
@@ -205,9 +216,9 @@ impl Site<'_, '_, '_> {
         let shapes = if receivers.shapes.len() <= MAX_HINTS { &receivers.shapes[..] } else { &[] };
         for &shape in shapes {
             // A hint is not worth a call of its own.
-            let plan = self
-                .plan_load(shape, site)
-                .filter(|plan| !is_megamorphic || !matches!(plan, Load::Planned(LoadPlan::Getter(_))));
+            let plan = self.plan_load(shape, site).filter(|plan| {
+                !is_megamorphic || !matches!(plan, Load::Planned(LoadPlan::Getter(_) | LoadPlan::OwnGetter(_)))
+            });
             cases.add_shape(shape, plan);
         }
         let primitives = [
@@ -224,21 +235,52 @@ impl Site<'_, '_, '_> {
             };
             cases.add_type(types, if is_length { Some(Load::StringLength) } else { planned() });
         }
-        let generic = |emit: &mut Self| {
-            let key = emit.key(site.key);
-            match site.form {
-                Form::Named if start != receiver => {
-                    emit.call_cached(&natives::LOAD_SUPER, site.slot, &[start, key, receiver])
-                }
-                Form::Named if is_megamorphic => {
-                    emit.call_cached(&natives::LOAD_MEGAMORPHIC, site.slot, &[receiver, key])
-                }
-                Form::Named => emit.call_cached(&natives::LOAD_NAMED, site.slot, &[receiver, key]),
-                Form::Keyed => emit.call_cached(&natives::LOAD_KEYED, site.slot, &[receiver, key]),
-                Form::Private => emit.call_cached(&natives::LOAD_PRIVATE, site.slot, &[receiver, key]),
-            }
-        };
+        let generic = |emit: &mut Self| emit.unplanned_load(site, start, receiver);
         self.dispatch(start, cases, |emit, start, load| emit.planned_load(load, site.key, start, receiver), generic)
+    }
+
+    /// The load for the receivers that have no arm of their own.
+    fn unplanned_load(&mut self, site: &PropertySite, start: NodeId, receiver: NodeId) -> NodeId {
+        let key = self.key(site.key);
+        let state = site.receivers.state;
+        let by_runtime = |emit: &mut Self| match site.form {
+            Form::Named if start != receiver => {
+                emit.call_cached(&natives::LOAD_SUPER, site.slot, &[start, key, receiver])
+            }
+            Form::Named if state == IcState::Megamorphic => emit.call(&natives::LOAD_MEGAMORPHIC, &[receiver, key]),
+            Form::Named => emit.call_cached(&natives::LOAD_NAMED, site.slot, &[receiver, key]),
+            Form::Keyed => emit.call_cached(&natives::LOAD_KEYED, site.slot, &[receiver, key]),
+            Form::Private => emit.call_cached(&natives::LOAD_PRIVATE, site.slot, &[receiver, key]),
+        };
+        // A site that has seen no shape yet has to go on learning.
+        if state == IcState::Shapeless {
+            return by_runtime(self);
+        }
+        let question = if site.form == Form::Private { Question::PrivateValue } else { Question::Value };
+        self.look_up(start, key, question, site.receivers.observed, by_runtime)
+    }
+
+    /// Calls the getter in the receiver's own slot. A known receiver is expected to keep the one that it has.
+    fn call_own_getter(&mut self, object: Proved, place: Place, key: PropertyKey, receiver: NodeId) -> NodeId {
+        let (base, field) = self.locate(object, place, key);
+        let accessor = base.load(self.b, field.holding(types::INTERNAL));
+        let known = self.b.graph.known_value(object.value).and_then(Value::as_object);
+        let current = known.and_then(|object| object.named_property(&mut self.cx.vm(), key)?.accessor());
+        if let Some(current) = current
+            && let Some(getter) = current.getter().as_function()
+            && self.attempt(Guess::Target)
+        {
+            let is_current = self.b.is_value(accessor, current.into());
+            self.guard(is_current, Guess::Target);
+            return self.call_accessor(getter, receiver, &[]);
+        }
+        let getter = self.b.load(fields::ACCESSOR_GETTER, accessor);
+        let is_missing = self.b.is_value(getter, Value::UNDEFINED);
+        let mut done = Label::default();
+        self.b.goto_if(is_missing, BranchHint::Unlikely, &mut done, &[getter]);
+        let value = self.call_uncounted(getter, receiver, &[]);
+        self.b.goto(&mut done, &[value]);
+        self.b.bind_value(done)
     }
 
     fn plan_load(&mut self, shape: ShapeId, site: &PropertySite) -> Option<Load> {
@@ -271,6 +313,7 @@ impl Site<'_, '_, '_> {
             Load::Planned(LoadPlan::Constant(value)) => self.b.value(value),
             Load::Planned(LoadPlan::Missing) => self.b.undefined(),
             Load::Planned(LoadPlan::Getter(getter)) => self.call_accessor(getter, receiver, &[]),
+            Load::Planned(LoadPlan::OwnGetter(place)) => self.call_own_getter(start, place, key, receiver),
             Load::Planned(LoadPlan::Holder(holder, place)) => {
                 let holder = self.holder(holder);
                 self.load_slot(holder, place, key)
@@ -281,10 +324,12 @@ impl Site<'_, '_, '_> {
 
     /// `key in object`
     pub fn has_property(&mut self, key: NodeId, object: NodeId, slot: Slot) -> NodeId {
-        let generic = |emit: &mut Self| emit.call_cached(&natives::HAS_KEYED, slot, &[object, key]);
-        let usable =
-            |receivers: &Receivers| !receivers.observed.intersects(Observed::MEGAMORPHIC | Observed::UNCACHEABLE);
-        let Some(receivers) = self.receivers(slot, None).filter(usable) else { return generic(self) };
+        let by_runtime = |emit: &mut Self| emit.call_cached(&natives::HAS_KEYED, slot, &[object, key]);
+        let Some(receivers) = self.receivers(slot, None) else { return by_runtime(self) };
+        let generic = |emit: &mut Self| emit.look_up(object, key, Question::Has, receivers.observed, by_runtime);
+        if receivers.observed.intersects(Observed::MEGAMORPHIC | Observed::UNCACHEABLE) {
+            return generic(self);
+        }
         let Some(name) = self.known_key(key, slot) else { return self.has_element(object, key, &receivers, generic) };
         let mut cases = Cases::new(self.trusts(&receivers));
         for &shape in &receivers.shapes {

@@ -53,14 +53,16 @@ pub fn allocate(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
         b.store(field, address, value);
     }
     let object = b.convert(Conversion::Reinterpret, b.graph.rep(node), address);
-    if let Some(&(_, buffer)) = stores.iter().find(|(field, _)| *field == fields::ARRAY_ELEMENTS) {
-        adopt_buffer(cx, b, buffer);
+    for &(field, buffer) in &stores {
+        if field == fields::ARRAY_ELEMENTS || field == fields::STORAGE {
+            adopt_buffer(cx, b, buffer);
+        }
     }
     object
 }
 
-/// A buffer can be older than its array. Stores into it tell only the array, so if that died young, the buffer would be
-/// left with pointers to freed cells, for a stale word on the stack to bring back.
+/// Elements or storage can be older than their object. Stores into them tell only the object, so if that died young,
+/// they would be left with pointers to freed cells, for a stale word on the stack to bring back.
 fn adopt_buffer(cx: &Compilation, b: &mut Builder, buffer: NodeId) {
     let exists = b.is_not(buffer, 0);
     b.when(exists, BranchHint::Likely, |b| {
@@ -111,10 +113,14 @@ pub fn is_needless_barrier(graph: &Graph, barrier: NodeId) -> bool {
 pub fn barrier(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
     let owner = b.graph.input(node, 0);
     let value = b.graph.input(node, 1);
+    remember_if_old(cx, b, owner, value);
+    Graph::NOTHING
+}
+
+pub fn remember_if_old(cx: &Compilation, b: &mut Builder, owner: NodeId, value: NodeId) {
     let state = b.load(fields::GC_STATE, owner);
     let is_old = b.is(state, layout::NEEDS_BARRIER.into());
     let is_cell = if b.graph.rep(value) == Rep::Tagged { b.has_type(value, types::CELL) } else { b.boolean(true) };
     let must_remember = b.int(IntOp::And, is_old, is_cell);
     b.when(must_remember, BranchHint::Unlikely, |b| _ = natives::REMEMBER.call(cx, b, &[owner]));
-    Graph::NOTHING
 }

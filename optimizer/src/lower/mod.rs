@@ -2,8 +2,10 @@
 
 mod calls;
 mod heat;
+mod lookups;
 mod memory;
 mod nans;
+mod prototypes;
 mod values;
 
 use calls::Calls;
@@ -13,6 +15,7 @@ use fanjet_graph::{
 use fanjet_runtime::Value;
 
 use crate::compilation::Compilation;
+use crate::emit::{INHERITS, LOOK_UP, LOOK_UP_NAME, PROBE, PROTOTYPE_OF, TRY_STORE};
 use crate::fields;
 use crate::natives::{self, ENTER, ENTER_QUIETLY, FLAT_STRING, Native, SPILL};
 use crate::request::Request;
@@ -108,6 +111,15 @@ fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
         }
         Op::Custom(operator, _) if operator == &ENTER || operator == &ENTER_QUIETLY => {
             b.splice(node, |b| calls.enter(b, node))
+        }
+        Op::Custom(operator, _) if operator == &LOOK_UP || operator == &LOOK_UP_NAME => {
+            b.splice(node, |b| lookups::look_up(cx, b, node))
+        }
+        Op::Custom(operator, _) if operator == &PROBE => b.splice(node, |b| lookups::probe(b, node)),
+        Op::Custom(operator, _) if operator == &TRY_STORE => b.splice(node, |b| lookups::try_store(cx, b, node)),
+        Op::Custom(operator, _) if operator == &INHERITS => b.splice(node, |b| prototypes::inherits(b, node)),
+        Op::Custom(operator, _) if operator == &PROTOTYPE_OF => {
+            b.splice(node, |b| prototypes::prototype_or_null(b, operands[0]))
         }
         Op::Custom(operator, _) if operator == &SPILL => b.splice(node, |b| calls.spill(b, &operands)),
         Op::Custom(operator, _) if operator == &natives::NEW_ELEMENTS => {

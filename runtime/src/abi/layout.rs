@@ -8,12 +8,14 @@ use fanjet_typefeedback::ShapeId;
 
 pub use crate::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
 use crate::function::{CellFields, ContextCell, FunctionCell};
-use crate::object::{ArrayCell, ObjectCell, StorageCell, TypedArrayCell};
-pub use crate::object::{HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELEMENTS};
+use crate::ic::{Caches, Line, StubCache};
+pub use crate::object::{ABANDONED, HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELEMENTS};
+use crate::object::{AccessorCell, ArrayCell, ObjectCell, StorageCell, TypedArrayCell};
+use crate::shape::Shapes;
 use crate::string::StringCell;
 pub use crate::string::{ATOM, INDEX_ATOM, TWO_BYTE};
 use crate::vm::Interrupts;
-use crate::{CellKind, FrameRecord, Vm};
+use crate::{CellKind, FrameRecord, Shape, Vm};
 
 macro_rules! offsets {
     ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
@@ -99,6 +101,42 @@ offsets! {
     VM_REALM = offset_of!(Vm, realm);
     /// The atoms of the 256 Latin-1 characters.
     VM_SINGLE_CHARACTERS = offset_of!(Vm, single_characters);
+
+    /// The address of the first [`Shape`]. They lie in the order of their ids, and move when one is added.
+    VM_SHAPES = offset_of!(Vm, shapes) + offset_of!(Shapes, first);
+    /// The size of a shape.
+    SHAPE_SIZE = size_of::<Shape>();
+    /// A shape's prototype, or null.
+    SHAPE_PROTOTYPE = offset_of!(Shape, prototype);
+    /// An accessor's getter.
+    ACCESSOR_GETTER = offset_of!(AccessorCell, getter);
+
+    /// The epoch (u32) in which cache entries hold.
+    VM_CACHE_EPOCH = offset_of!(Vm, caches) + offset_of!(Caches, epoch);
+    /// The stub cache of loads.
+    VM_LOAD_CACHE = offset_of!(Vm, caches) + offset_of!(Caches, loads);
+    /// The stub cache of assignments.
+    VM_STORE_CACHE = offset_of!(Vm, caches) + offset_of!(Caches, stores);
+    /// The stub cache of definitions.
+    VM_DEFINITION_CACHE = offset_of!(Vm, caches) + offset_of!(Caches, definitions);
+    /// The address of a stub cache's first line. They move when it grows.
+    CACHE_LINES = offset_of!(StubCache, first);
+    /// One less than the number of those lines (u32).
+    CACHE_MASK = offset_of!(StubCache, mask);
+    /// The size of a line.
+    LINE_SIZE = size_of::<Line>();
+    /// A line's key.
+    LINE_KEY = offset_of!(Line, key);
+    /// A line's shape id (u32).
+    LINE_SHAPE = offset_of!(Line, entry.shape);
+    /// A line's [`Action`](crate::ic::Action) (u32).
+    LINE_ACTION = offset_of!(Line, entry.action);
+    /// A line's epoch (u32).
+    LINE_EPOCH = offset_of!(Line, entry.data);
+    /// The shape id (u32) that a line's store leads to.
+    LINE_TARGET = offset_of!(Line, entry.target);
+    /// The prototype that holds a line's property.
+    LINE_HOLDER = offset_of!(Line, entry.referent);
 
     /// A frame record's link to its caller's.
     FRAME_PREVIOUS = offset_of!(FrameRecord, previous);

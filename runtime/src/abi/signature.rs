@@ -6,7 +6,7 @@ use fanjet_typefeedback::{PropertySlot, ShapeId};
 
 use super::Types;
 use super::calls::Store;
-use crate::ic::SlotPtr;
+use crate::ic::{Question, SlotPtr};
 use crate::interpreter::Operation;
 use crate::{Array, Context, FrameRecord, JsResult, JsString, List, Object, PropertyKey, Throw, Value, Vm};
 
@@ -128,6 +128,7 @@ parameters! {
     UnaryOp: Operand::Int32, |code: u32| std::mem::transmute::<u8, UnaryOp>(code as u8);
     CompareOp: Operand::Int32, |code: u32| std::mem::transmute::<u8, CompareOp>(code as u8);
     ErrorKind: Operand::Int32, |code: u32| std::mem::transmute::<u8, ErrorKind>(code as u8);
+    Question: Operand::Int32, |code: u32| std::mem::transmute::<u32, Question>(code);
     Store: Operand::Int32, |code: u32| std::mem::transmute::<u32, Store>(code);
 
     SlotPtr<PropertySlot>: Operand::Word, |address: usize| SlotPtr::new(address as *mut PropertySlot);
@@ -262,5 +263,6 @@ results_that_can_throw! {
     JsResult<Value>: Types::VALUE, |result| result;
     JsResult<JsString>: Types::STRING, |result| result.map(Value::from);
     JsResult<Object>: Types::OBJECT, |result| result.map(Value::from);
+    JsResult<List>: Types::INTERNAL, |result| result.map(Value::from);
     JsResult<Array>: Types::UNCALLABLE, |result| result.map(Value::from);
 }

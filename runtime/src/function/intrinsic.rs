@@ -36,6 +36,10 @@ pub enum Intrinsic {
     NumberIsInteger,
     BooleanConstructor,
 
+    ObjectGetPrototypeOf,
+    ObjectHasOwn,
+    ObjectHasOwnProperty,
+
     FunctionCall,
     FunctionApply,
     FunctionBind,

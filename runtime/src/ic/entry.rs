@@ -6,21 +6,25 @@ use super::lookup::{Found, Load, Store};
 use crate::{Accessor, Array, JsResult, Object, Place, Value, Vm};
 
 /// An entry's `action` holds these flags, and above them the offset of a place.
-pub(super) struct Action;
+pub struct Action;
 
 impl Action {
-    const OUT_OF_LINE: u32 = 1;
+    /// The offset is from the object's storage.
+    pub const OUT_OF_LINE: u32 = 1;
     /// The place is in the entry's referent, not in the receiver.
-    const IN_HOLDER: u32 = 1 << 1;
-    const ACCESSOR: u32 = 1 << 2;
+    pub const IN_HOLDER: u32 = 1 << 1;
+    /// The place holds a getter and a setter.
+    pub const ACCESSOR: u32 = 1 << 2;
     /// The property is missing: a load gives `undefined`, and a store adds it and moves to the entry's target.
-    const ABSENT: u32 = 1 << 3;
+    pub const ABSENT: u32 = 1 << 3;
     /// Adding the property needs larger storage.
-    const GROWS: u32 = 1 << 4;
-    const ARRAY_LENGTH: u32 = 1 << 5;
-    /// The entry only records that its shape was seen.
+    pub const GROWS: u32 = 1 << 4;
+    /// The property is an array's `length`.
+    pub const ARRAY_LENGTH: u32 = 1 << 5;
+    /// The entry only records that its shape was seen. No stub cache has such an entry.
     const NOTHING: u32 = 1 << 6;
-    const OFFSET_SHIFT: u32 = 8;
+    /// Where the offset starts.
+    pub const OFFSET_SHIFT: u32 = 8;
     const FLAGS: u32 = (1 << Self::OFFSET_SHIFT) - 1;
 }
 
@@ -77,6 +81,18 @@ pub(super) fn is_own_data(entry: &CacheEntry) -> bool {
 #[inline(always)]
 pub(super) fn is_absent(entry: &CacheEntry) -> bool {
     entry.action & Action::ABSENT != 0
+}
+
+/// Whether a prototype has the property.
+#[inline(always)]
+pub(super) fn is_inherited(entry: &CacheEntry) -> bool {
+    entry.action & Action::IN_HOLDER != 0
+}
+
+/// Whether the property has a getter or setter.
+#[inline(always)]
+pub(super) fn is_accessor(entry: &CacheEntry) -> bool {
+    entry.action & Action::ACCESSOR != 0
 }
 
 /// Whether the entry can be carried out now.

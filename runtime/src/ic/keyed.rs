@@ -7,7 +7,7 @@ use fanjet_typefeedback::{Observed, PropertySlot};
 
 use super::lookup::Write;
 use super::named::{define_named, load_entry, load_named, store_cached, store_named};
-use super::{SlotPtr, entry};
+use super::{Question, SlotPtr, entry};
 use crate::layout::{HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELEMENTS};
 use crate::{Array, CellKind, JsResult, Object, PropertyFlags, PropertyKey, Throw, TypedArray, Value, Vm};
 
@@ -42,6 +42,9 @@ fn note_access(
 ) -> JsResult<(PropertyKey, bool)> {
     if !raw.is_string() && !raw.is_symbol() && !raw.is_number() {
         slot.observed |= Observed::RAN | Observed::UNCACHEABLE | Observed::NAME_KEY | Observed::MANY_NAMES;
+        if raw.is_object() {
+            slot.observed |= Observed::CALLS;
+        }
         slot.key = Value::HOLE.into();
         return Ok((raw.to_key(vm)?, false));
     }
@@ -128,6 +131,9 @@ fn load_keyed_slowly(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Val
         slot.observed |= Observed::RAN | Observed::INDEX_KEY | Observed::STRING;
         return Ok(vm.unit_string(unit).into());
     }
+    if let Some(value) = look_up_by_many_names(vm, slot, receiver, key, Question::Value) {
+        return Ok(value);
+    }
     if let Some((object, key)) = by_many_names(vm, slot, receiver, key) {
         return vm.get_cached(object.into(), key);
     }
@@ -140,23 +146,55 @@ fn load_keyed_slowly(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Val
     }
 }
 
-/// The receiver and name of an access that a site with many names can take to the stub cache. Objects with a shape
-/// of their own are tables, whose keys would only crowd it.
+/// Records the receiver and key of an access by name, at a site that has seen many. Returns false for any other access.
 #[inline]
-fn by_many_names(
+fn note_many_names(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Value, key: Value) -> bool {
+    if !slot.observed.contains(Observed::MANY_NAMES) || !(key.is_string() || key.is_symbol()) {
+        return false;
+    }
+    if key.as_string().is_some_and(|string| !string.is_atom()) {
+        slot.observed |= Observed::UNINTERNED_KEY;
+    }
+    match receiver.as_object() {
+        Some(object) => entry::note_shape(vm, &mut slot, object.shape()),
+        None => entry::note_primitive(&mut slot, receiver),
+    }
+    true
+}
+
+/// Answers as native code would at a site with many names, and records it if that could not.
+#[inline]
+fn look_up_by_many_names(
     vm: &mut Vm,
     mut slot: SlotPtr<PropertySlot>,
     receiver: Value,
     key: Value,
-) -> Option<(Object, PropertyKey)> {
-    let object = receiver.as_object()?;
-    if !slot.observed.contains(Observed::MANY_NAMES) {
+    question: Question,
+) -> Option<Value> {
+    if !note_many_names(vm, slot, receiver, key) {
         return None;
     }
-    let key = PropertyKey::from_value(key)
-        .filter(|key| key.as_index().is_none() && !vm.shapes[object.shape()].is_unique())?;
-    entry::note_shape(vm, &mut slot, object.shape());
-    Some((object, key))
+    let answer = vm.look_up_key(receiver, key, question);
+    if answer.is_none() {
+        slot.observed |= Observed::CALLS;
+    }
+    answer
+}
+
+/// The receiver and name of an access that a site with many names can take to the stub cache.
+#[inline]
+fn by_many_names(
+    vm: &mut Vm,
+    slot: SlotPtr<PropertySlot>,
+    receiver: Value,
+    key: Value,
+) -> Option<(Object, PropertyKey)> {
+    let object = receiver.as_object()?;
+    if !note_many_names(vm, slot, receiver, key) {
+        return None;
+    }
+    let key = key.as_string().map(|string| string.to_key(vm)).or(key.as_symbol().map(PropertyKey::from))?;
+    key.as_index().is_none().then_some((object, key))
 }
 
 /// `key in object`
@@ -179,6 +217,12 @@ fn has_keyed_slowly(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, receiver: Valu
             format!("Cannot use 'in' operator to search for {} in {}", vm.describe(key), vm.describe(receiver));
         return Err(vm.type_error(message));
     };
+    if let Some(answer) = look_up_by_many_names(vm, slot, receiver, key, Question::Has) {
+        return Ok(answer == Value::TRUE);
+    }
+    if object.kind().is_proxy() {
+        slot.observed |= Observed::CALLS;
+    }
     let (key, by_name) = note_access(vm, slot, receiver, key)?;
     match by_name.then(|| load_entry(vm, slot, object, key)).flatten() {
         Some(entry) => Ok(!entry::is_absent(&entry)),
@@ -265,6 +309,10 @@ fn store_keyed_slowly(
             return Ok(());
         }
     }
+    if let Some((object, key)) = by_many_names(vm, slot, receiver, key) {
+        let is_stored = vm.store_shared(object, key, value, Write::Assign)?;
+        return if is_stored { Ok(()) } else { receiver.put(vm, key, value, strict) };
+    }
     if receiver.is_nullish() {
         return Err(nullish_error(vm, slot, receiver, key, ["set", "setting"]));
     }
@@ -287,6 +335,9 @@ pub(crate) fn define_keyed(
         && index <= array.len() as usize
     {
         return store_into_array(vm, slot, array, index, value);
+    }
+    if let Some((object, key)) = by_many_names(vm, slot, object, key) {
+        return vm.define_cached(object, key, value);
     }
     match note_access(vm, slot, object, key)? {
         (key, true) => define_named(vm, slot, object, key, value),
@@ -321,6 +372,11 @@ pub(crate) fn load_private(vm: &mut Vm, slot: SlotPtr<PropertySlot>, receiver: V
 #[inline(never)]
 fn load_private_slowly(vm: &mut Vm, slot: SlotPtr<PropertySlot>, receiver: Value, key: Value) -> JsResult<Value> {
     let (key, by_name) = note_access(vm, slot, receiver, key)?;
+    if (!by_name || slot.observed.contains(Observed::MEGAMORPHIC))
+        && let Some(value) = vm.look_up_name(receiver, key, Question::PrivateValue)
+    {
+        return Ok(value);
+    }
     match receiver.as_object().and_then(|object| object.named_property(vm, key)) {
         Some(_) if by_name => load_named(vm, slot, receiver, key),
         Some(property) => property.read(vm, receiver),
@@ -375,7 +431,12 @@ fn write_private(
         (Some(property), _) if !property.is_writable() => return receiver.put(vm, key, value, true),
         _ => {}
     }
-    if !(by_name && store_cached(vm, slot, receiver, key, value, write)?) {
+    let is_stored = if by_name {
+        store_cached(vm, slot, receiver, key, value, write)?
+    } else {
+        vm.store_shared(object, key, value, write)?
+    };
+    if !is_stored {
         object.insert(vm, key, value, PropertyFlags::DEFAULT);
     }
     Ok(())

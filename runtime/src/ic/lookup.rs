@@ -41,7 +41,7 @@ pub(super) enum Store {
 }
 
 /// How a property is written.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Write {
     Assign,
     Define,
@@ -53,11 +53,17 @@ pub(super) struct Lookup<'a> {
     pub(super) key: PropertyKey,
     /// Collected for compiled code. Without them, the answer holds until the cache epoch ends.
     pub(super) watchpoints: Option<SmallVec<[Watchpoint; 4]>>,
+    /// Whether it gives up rather than reshape a prototype or make one of its properties.
+    pub(super) is_quiet: bool,
 }
 
 impl<'a> Lookup<'a> {
     pub(super) fn for_cache(vm: &'a mut Vm, key: PropertyKey) -> Self {
-        Self { vm, key, watchpoints: None }
+        Self { vm, key, watchpoints: None, is_quiet: false }
+    }
+
+    pub(super) fn quiet(vm: &'a mut Vm, key: PropertyKey) -> Self {
+        Self { is_quiet: true, ..Self::for_cache(vm, key) }
     }
 
     pub(super) fn assume(&mut self, assumption: Assumption) {
@@ -87,6 +93,13 @@ impl<'a> Lookup<'a> {
     pub(super) fn in_watched(&mut self, holder: Object) -> Option<Option<Found>> {
         if !holder.stores_plainly(self.vm, self.key) || holder.kind() == CellKind::Namespace {
             return None;
+        }
+        if self.is_quiet {
+            let shape = &self.vm.shapes[holder.shape()];
+            let is_lazy = shape.find(self.key).is_some_and(|(_, flags)| flags.contains(PropertyFlags::LAZY));
+            if is_lazy || !shape.is_watchable_in_place() {
+                return None;
+            }
         }
         holder.watch(self.vm);
         let found = holder.find_named(self.vm, self.key);

@@ -3,7 +3,7 @@
 use fanjet_typefeedback::{CacheEntry, Observed, PropertySlot};
 
 use super::lookup::{Lookup, Write};
-use super::{SlotPtr, entry};
+use super::{Question, SlotPtr, entry};
 use crate::shape::Growth;
 use crate::{JsResult, Object, PropertyKey, Value, Vm};
 
@@ -50,7 +50,15 @@ pub(crate) fn load_super(
         entry::note_primitive(&mut slot, start);
         return vm.get_cached(start, key);
     };
-    match load_entry(vm, slot, object, key) {
+    let found = load_entry(vm, slot, object, key);
+    if !slot.observed.contains(Observed::CALLS) {
+        let needs_call = match &found {
+            Some(entry) => entry::is_accessor(entry),
+            None => vm.walk(object, key, Question::Value).is_none(),
+        };
+        slot.observed.set(Observed::CALLS, needs_call);
+    }
+    match found {
         Some(entry) => entry::load(vm, &entry, object, receiver),
         None => object.get_for(vm, key, receiver),
     }
@@ -96,68 +104,6 @@ fn learn_load(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, object: Object, key:
     slot.observed |= if found.is_some() { Observed::RAN } else { Observed::RAN | Observed::UNCACHEABLE };
     entry::remember(vm, &mut slot, found.unwrap_or(entry::seen(object.shape())));
     found
-}
-
-impl Vm {
-    fn plan_load_entry(&mut self, object: Object, key: PropertyKey) -> Option<CacheEntry> {
-        let shape = object.shape();
-        let load = Lookup::for_cache(self, key).load(shape)?;
-        entry::for_load(self, shape, load)
-    }
-
-    #[inline(always)]
-    fn shared_load_entry(&mut self, object: Object, key: PropertyKey) -> Option<CacheEntry> {
-        let known = self.caches.loads.find(object.shape(), key).filter(|entry| entry::is_valid(self, entry));
-        known.copied().or_else(|| self.share_load_entry(object, key))
-    }
-
-    #[inline(never)]
-    fn share_load_entry(&mut self, object: Object, key: PropertyKey) -> Option<CacheEntry> {
-        let entry = self.plan_load_entry(object, key)?;
-        self.tenure(key.0);
-        self.caches.loads.insert(key, entry);
-        Some(entry)
-    }
-
-    /// What the stub cache says that `receiver.key` is, if it knows and that needs no call.
-    #[inline(always)]
-    pub(crate) fn probe_load(&self, receiver: Value, key: PropertyKey) -> Option<Value> {
-        let object = Object(receiver.as_cell()?);
-        entry::load_data(
-            self.caches.loads.find(object.shape(), key).filter(|entry| entry::is_valid(self, entry))?,
-            object,
-        )
-    }
-
-    /// Set (7.3.4) through the stub cache: faster than [`Object::set`] for names that are often added.
-    pub fn set_cached(&mut self, object: Object, key: PropertyKey, value: Value) -> JsResult<()> {
-        let shape = object.shape();
-        let known = self.caches.stores.find(shape, key).filter(|entry| entry::is_valid(self, entry)).copied();
-        let found = known.or_else(|| {
-            let shared = !self.shapes[shape].is_unique();
-            let store =
-                shared.then(|| Lookup::for_cache(self, key).store(shape, Write::Assign, Growth::Computed))??;
-            self.tenure(key.0);
-            entry::for_store(self, shape, store).inspect(|&entry| self.caches.stores.insert(key, entry))
-        });
-        let stored = found.map_or(Ok(false), |found| entry::store(self, found, object, value))?;
-        if stored { Ok(()) } else { object.set(self, key, value) }
-    }
-
-    /// GetV (7.3.3) through the stub cache: faster than [`Value::get`] for a fixed name that is often inherited.
-    #[inline]
-    pub fn get_cached(&mut self, receiver: Value, key: PropertyKey) -> JsResult<Value> {
-        let object = match (receiver.as_object(), receiver.as_string(), receiver.primitive_prototype()) {
-            (Some(object), ..) => object,
-            (_, Some(string), _) if key == self.names.length => return Ok(string.len().into()),
-            (.., Some(prototype)) if key.as_index().is_none() => self.standard(prototype),
-            _ => return receiver.get(self, key),
-        };
-        match self.shared_load_entry(object, key) {
-            Some(entry) => entry::load(self, &entry, object, receiver),
-            None => object.get_for(self, key, receiver),
-        }
-    }
 }
 
 /// Tries the site's first entry.
@@ -215,13 +161,11 @@ pub(super) fn store_cached(
         slot.observed |= Observed::RAN | Observed::UNCACHEABLE;
         return Ok(false);
     };
-    let shared = |vm: &Vm| {
-        let shares = write == Write::Assign && slot.observed.contains(Observed::MEGAMORPHIC);
-        shares.then(|| vm.caches.stores.find(object.shape(), key))?.filter(|entry| entry::is_valid(vm, entry)).copied()
-    };
-    match shared(vm).or_else(|| hit(vm, &slot, object)).or_else(|| learn_store(vm, slot, object, key, write)) {
+    let is_megamorphic = slot.observed.contains(Observed::MEGAMORPHIC);
+    let known = if is_megamorphic { vm.known_store(object, key, write) } else { hit(vm, &slot, object) };
+    match known.or_else(|| learn_store(vm, slot, object, key, write)) {
         Some(entry) => entry::store(vm, entry, object, value),
-        None => Ok(false),
+        None => Ok(!key.is_private() && vm.store_in_table(object, key, value, write)),
     }
 }
 
@@ -237,9 +181,9 @@ fn learn_store(
     let shape = object.shape();
     let found = Lookup::for_cache(vm, key).store(shape, write, Growth::Named);
     let found = found.and_then(|store| entry::for_store(vm, shape, store));
-    if !entry::remember(vm, &mut slot, found.unwrap_or(entry::seen(shape))) && write == Write::Assign {
-        vm.tenure(key.0);
-        vm.caches.stores.insert(key, found?);
+    entry::remember(vm, &mut slot, found.unwrap_or(entry::seen(shape)));
+    if slot.observed.contains(Observed::MEGAMORPHIC) {
+        vm.share_store(key, found?, write);
     }
     found
 }

@@ -31,6 +31,8 @@ pub enum LoadPlan {
     Holder(Object, Place),
     /// Call this getter.
     Getter(Function),
+    /// Call the getter of the accessor in the receiver's slot, if it has one.
+    OwnGetter(Place),
     /// No object on the chain has it.
     Missing,
     /// Read the array's length.
@@ -84,6 +86,7 @@ impl Lookup<'_> {
     fn load_plan(&mut self, found: Option<Found>) -> Option<LoadPlan> {
         let Some(found) = found else { return Some(LoadPlan::Missing) };
         match (self.constant(found), found.holder) {
+            (_, None) if found.is_accessor() => Some(LoadPlan::OwnGetter(found.place)),
             (constant, _) if found.is_accessor() => {
                 Accessor::from_value(constant?)?.getter().as_function().map(LoadPlan::Getter)
             }
@@ -114,7 +117,7 @@ impl Lookup<'_> {
 
 impl Vm {
     fn plan<T>(&mut self, key: PropertyKey, make: impl FnOnce(&mut Lookup<'_>) -> Option<T>) -> Option<Plan<T>> {
-        let mut lookup = Lookup { vm: self, key, watchpoints: Some(SmallVec::new()) };
+        let mut lookup = Lookup { vm: self, key, watchpoints: Some(SmallVec::new()), is_quiet: false };
         Some(Plan { action: make(&mut lookup)?, watchpoints: lookup.watchpoints? })
     }
 

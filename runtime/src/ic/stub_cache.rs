@@ -1,7 +1,8 @@
-//! The cache that megamorphic sites and the runtime share.
+//! The caches that megamorphic sites and the runtime share. Native code probes them in line.
 
 use fanjet_typefeedback::{CacheEntry, ShapeId};
 
+use super::entry;
 use crate::{PropertyKey, Sweeper};
 
 /// It starts small, so that an engine that runs little code pays little.
@@ -9,49 +10,103 @@ const FIRST_SIZE: usize = 128;
 /// Large programs use a few thousand pairs of shape and name at a time.
 const MAX_SIZE: usize = 16 * 1024;
 
-type Line = (PropertyKey, CacheEntry);
-const EMPTY: Line = (PropertyKey::NONE, CacheEntry::EMPTY);
+/// Two of these share a line of the processor's cache.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub(crate) struct Line {
+    pub(crate) key: PropertyKey,
+    pub(crate) entry: CacheEntry,
+}
 
-/// A two-way associative table from shape and key to entry.
-#[derive(Default)]
-pub(super) struct StubCache {
+const EMPTY: Line = Line { key: PropertyKey::NONE, entry: CacheEntry::EMPTY };
+
+/// How a line is found: `((shape * SHAPE_FACTOR + (key * KEY_FACTOR >> 32)) >> SHIFT) & mask`, in 32 bits.
+pub struct LineHash;
+
+#[allow(missing_docs, reason = "the formula is the description")]
+impl LineHash {
+    pub const SHAPE_FACTOR: u32 = 0x9E37_79B1;
+    pub const KEY_FACTOR: u64 = 0x9E37_79B9_7F4A_7C15;
+    pub const SHIFT: u32 = 16;
+}
+
+/// A two-way associative table from shape and key to entry. Native code looks only in the first way, and takes only
+/// entries of the current epoch.
+pub(crate) struct StubCache {
+    /// The start of `lines`, and one less than their number.
+    pub(crate) first: *const Line,
+    pub(crate) mask: u32,
     lines: Vec<Line>,
-    evictions: usize,
+    collisions: usize,
+}
+
+impl Default for StubCache {
+    fn default() -> Self {
+        Self::with_size(2)
+    }
 }
 
 impl StubCache {
-    #[inline(always)]
-    fn index(&self, shape: ShapeId, key: PropertyKey) -> usize {
-        let mixed = (key.0.bits() ^ u64::from(shape.0) << 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        ((mixed >> 48) ^ (mixed >> 32)) as usize & self.lines.len().wrapping_sub(1)
+    fn with_size(size: usize) -> Self {
+        let lines = vec![EMPTY; size];
+        Self { first: lines.as_ptr(), mask: size as u32 - 1, lines, collisions: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn find(&self, shape: ShapeId, key: PropertyKey) -> Option<&CacheEntry> {
+    fn index(&self, shape: ShapeId, key: PropertyKey) -> usize {
+        let of_key = (key.0.bits().wrapping_mul(LineHash::KEY_FACTOR) >> 32) as u32;
+        let mixed = shape.0.wrapping_mul(LineHash::SHAPE_FACTOR).wrapping_add(of_key);
+        (mixed >> LineHash::SHIFT & self.mask) as usize
+    }
+
+    /// The entry that holds in `epoch`.
+    #[inline(always)]
+    pub(super) fn find(&mut self, shape: ShapeId, key: PropertyKey, epoch: u32) -> Option<CacheEntry> {
         let index = self.index(shape, key);
-        let probe = |index: usize| self.lines.get(index).filter(|line| line.0 == key && line.1.shape == shape);
-        probe(index).or_else(|| probe(index ^ 1)).map(|line| &line.1)
+        let line = &self.lines[index];
+        if line.key == key && line.entry.shape == shape && line.entry.data == epoch {
+            return Some(line.entry);
+        }
+        self.bring_forward(index, shape, key, epoch)
+    }
+
+    /// Finds an entry that native code would miss, and makes it one that it finds.
+    #[inline]
+    fn bring_forward(&mut self, index: usize, shape: ShapeId, key: PropertyKey, epoch: u32) -> Option<CacheEntry> {
+        let is_wanted = |line: &Line| line.key == key && line.entry.shape == shape;
+        if !is_wanted(&self.lines[index]) {
+            if !is_wanted(&self.lines[index ^ 1]) {
+                return None;
+            }
+            self.lines.swap(index, index ^ 1);
+        }
+        let found = &mut self.lines[index].entry;
+        if entry::is_own_data(found) {
+            found.data = epoch;
+        }
+        (found.data == epoch).then_some(*found)
     }
 
     /// `key` must be tenured.
     pub(super) fn insert(&mut self, key: PropertyKey, entry: CacheEntry) {
-        if self.evictions * 8 >= self.lines.len() && self.lines.len() < MAX_SIZE {
-            *self = Self { lines: vec![EMPTY; FIRST_SIZE.max(self.lines.len() * 4).min(MAX_SIZE)], evictions: 0 };
+        if self.collisions * 16 >= self.lines.len() && self.lines.len() < MAX_SIZE || self.lines.len() < FIRST_SIZE {
+            *self = Self::with_size((self.lines.len() * 4).clamp(FIRST_SIZE, MAX_SIZE));
         }
         let index = self.index(entry.shape, key);
-        let old = std::mem::replace(&mut self.lines[index], (key, entry));
-        if old.0 != PropertyKey::NONE && (old.0, old.1.shape) != (key, entry.shape) {
-            self.evictions += usize::from(std::mem::replace(&mut self.lines[index ^ 1], old).0 != PropertyKey::NONE);
+        let old = std::mem::replace(&mut self.lines[index], Line { key, entry });
+        if old.key != PropertyKey::NONE && (old.key, old.entry.shape) != (key, entry.shape) {
+            self.lines[index ^ 1] = old;
+            self.collisions += 1;
         }
     }
 
     pub(super) fn shapes_of(&self, key: PropertyKey) -> impl Iterator<Item = ShapeId> {
-        self.lines.iter().filter(move |line| line.0 == key).map(|line| line.1.shape)
+        self.lines.iter().filter(move |line| line.key == key).map(|line| line.entry.shape)
     }
 
     pub(super) fn sweep(&mut self, sweeper: &mut Sweeper<'_>) {
         for line in &mut self.lines {
-            if !sweeper.is_live(line.0.0) || !line.1.is_live(sweeper) {
+            if !sweeper.is_live(line.key.0) || !line.entry.is_live(sweeper) {
                 *line = EMPTY;
             }
         }

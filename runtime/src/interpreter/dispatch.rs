@@ -340,6 +340,9 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 | Op::DefinePrivate { .. }
                 | Op::LoadSuper { .. }
                 | Op::GetPrototype { .. }
+                | Op::CopyObject { .. }
+                | Op::CopyProperties { .. }
+                | Op::ListProperties { .. }
                 | Op::CreateConstantArray { .. }
                 | Op::AppendElement { .. }
                 | Op::CreateArguments { .. }

@@ -59,8 +59,9 @@ pub fn operation(function: RuntimeFn) -> Operation {
             Ok(Value::UNDEFINED)
         },
 
-        RuntimeFn::ForInStart => |vm, args| ic::for_in_start(vm, args[0]),
-        RuntimeFn::ForInNext => |vm, args| ic::for_in_next(vm, args[0]),
+        RuntimeFn::ForInKeys => |vm, args| ic::for_in_keys(vm, object(args[0])).map(Value::from),
+        RuntimeFn::ForInKey => |_, args| Ok(ic::for_in_key(list(args[0]), integer(args[1]))),
+        RuntimeFn::ForInHas => |vm, args| Ok(ic::for_in_has(vm, object(args[0]), list(args[1]), args[2]).into()),
         RuntimeFn::GetAsyncIterator => |vm, args| args[0].async_iterator(vm).map(Value::from),
         RuntimeFn::CreateArrayIterator => {
             |vm, args| Ok(vm.new_array_iterator(object(args[0]), args[1], ITERATE_VALUES).into())
@@ -142,6 +143,10 @@ fn object(value: Value) -> Object {
 
 fn array(value: Value) -> Array {
     value.as_array().expect("the compiler passes an array")
+}
+
+fn list(value: Value) -> List {
+    List::from_value(value).expect("the compiler passes a list")
 }
 
 fn closure(value: Value) -> Function {

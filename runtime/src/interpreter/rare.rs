@@ -74,6 +74,20 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
             r.set(dst, prototype.map_or(Value::NULL, Value::from));
         }
 
+        Op::CopyObject { omits, dst, src, layout, slot } => {
+            ic::note_source(vm, cache(slot), r.get(src));
+            let copying = ic::Copying::new(frame.linked().shapes[layout.index()], omits);
+            r.set(dst, vm.copy_object(r.get(src), copying)?);
+        }
+        Op::CopyProperties { assigns, object, src, slot } => {
+            ic::note_source(vm, cache(slot), r.get(src));
+            let target = r.get(object).require_object(vm)?;
+            vm.copy_properties(target, r.get(src), assigns)?;
+        }
+        Op::ListProperties { keys, values, dst, src, slot } => {
+            ic::note_source(vm, cache(slot), r.get(src));
+            r.set(dst, vm.list_properties(r.get(src), keys, values)?);
+        }
         Op::CreateConstantArray { dst, constant } => {
             r.set(
                 dst,

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use fanjet_heap::Header;
 
 use crate::cell::handle;
-use crate::{CellKind, JsResult, Object, PropertyKey, Trace, Value, Vm};
+use crate::{CellKind, JsResult, Names, Object, PropertyKey, Trace, Value, Vm};
 
 bitflags::bitflags! {
     /// A property's attributes.
@@ -51,7 +51,7 @@ impl IntegrityLevel {
 #[repr(C)]
 pub(crate) struct AccessorCell {
     header: Header,
-    getter: Cell<Value>,
+    pub(crate) getter: Cell<Value>,
     setter: Cell<Value>,
 }
 
@@ -194,21 +194,25 @@ impl PropertyDescriptor {
     /// ToPropertyDescriptor (6.2.6.5)
     pub fn from_value(vm: &mut Vm, value: Value) -> JsResult<Self> {
         let object = value.as_object().ok_or_else(|| vm.value_error(value, "is not a property description object"))?;
-        let names = vm.names;
+        let Names { enumerable, configurable, value, writable, get, set, .. } = vm.names;
         let mut field = |key: PropertyKey| {
-            let value = if object.has_property(vm, key)? { Some(object.get(vm, key)?) } else { None };
-            match value.filter(|value| (key == names.get || key == names.set) && !value.is_undefined()) {
+            let value = match vm.find_data(object, key) {
+                Some(found) => found,
+                None if object.has_property(vm, key)? => Some(object.get(vm, key)?),
+                None => None,
+            };
+            match value.filter(|value| (key == get || key == set) && !value.is_undefined()) {
                 Some(function) => function.require_function(vm).map(|_| value),
                 None => Ok(value),
             }
         };
         let descriptor = Self {
-            enumerable: field(names.enumerable)?.map(Value::to_boolean),
-            configurable: field(names.configurable)?.map(Value::to_boolean),
-            value: field(names.value)?,
-            writable: field(names.writable)?.map(Value::to_boolean),
-            get: field(names.get)?,
-            set: field(names.set)?,
+            enumerable: field(enumerable)?.map(Value::to_boolean),
+            configurable: field(configurable)?.map(Value::to_boolean),
+            value: field(value)?,
+            writable: field(writable)?.map(Value::to_boolean),
+            get: field(get)?,
+            set: field(set)?,
         };
         if descriptor.is_accessor() && descriptor.is_data() {
             return Err(vm.type_error("A property cannot both have accessors and be writable or have a value"));
@@ -218,16 +222,29 @@ impl PropertyDescriptor {
 
     /// FromPropertyDescriptor (6.2.6.4)
     pub fn to_object(&self, vm: &mut Vm) -> Object {
-        let object = vm.new_object();
-        let names = vm.names;
+        let Names { enumerable, configurable, value, writable, get, set, .. } = vm.names;
         let fields = [
-            (names.value, self.value),
-            (names.writable, self.writable.map(Value::from)),
-            (names.get, self.get),
-            (names.set, self.set),
-            (names.enumerable, self.enumerable.map(Value::from)),
-            (names.configurable, self.configurable.map(Value::from)),
+            (value, self.value),
+            (writable, self.writable.map(Value::from)),
+            (get, self.get),
+            (set, self.set),
+            (enumerable, self.enumerable.map(Value::from)),
+            (configurable, self.configurable.map(Value::from)),
         ];
+        if let (Some(enumerable), Some(configurable)) = (fields[4].1, fields[5].1) {
+            let shapes = vm.realm_shapes();
+            if let (Some(value), Some(writable)) = (self.value, self.writable) {
+                return vm.new_object_with_shape(
+                    shapes.data_descriptor,
+                    &[value, writable.into(), enumerable, configurable],
+                );
+            }
+            if let (Some(getter), Some(setter)) = (self.get, self.set) {
+                return vm
+                    .new_object_with_shape(shapes.accessor_descriptor, &[getter, setter, enumerable, configurable]);
+            }
+        }
+        let object = vm.new_object();
         for (key, value) in fields {
             if let Some(value) = value {
                 object.add_property(vm, key, value, PropertyFlags::DEFAULT);

@@ -24,6 +24,7 @@ use fanjet_typefeedback::ShapeId;
 pub use self::array::Array;
 pub(crate) use self::array::ArrayCell;
 pub use self::buffer::ArrayBuffer;
+pub(crate) use self::descriptor::AccessorCell;
 pub use self::descriptor::{Accessor, IntegrityLevel, Property, PropertyDescriptor, PropertyFlags};
 pub use self::element_type::ElementType;
 pub(crate) use self::elements::Indexed;
@@ -36,7 +37,7 @@ use crate::cell::{handle, trailing_values};
 use crate::{CellKind, Place, Tracer, Value, Vm, layout};
 
 /// A header flag of storage and elements that were replaced by larger ones. What they hold may have been freed.
-const ABANDONED: u8 = 1;
+pub const ABANDONED: u8 = 1;
 
 #[repr(C)]
 pub(crate) struct ObjectCell {
@@ -147,7 +148,7 @@ impl Object {
         }
     }
 
-    /// Gives the object room for at least `capacity` out-of-line slots. Native code must not replace storage itself.
+    /// Gives the object room for at least `capacity` out-of-line slots.
     pub(crate) fn grow_storage(self, vm: &mut Vm, capacity: usize) {
         let old = self.fields().storage.get();
         if old.is_some_and(|old| old.slots().len() >= capacity) {
@@ -203,6 +204,18 @@ impl Vm {
     pub fn new_object_with_prototype(&mut self, prototype: Option<Object>) -> Object {
         let shape = self.empty_shape(prototype);
         self.new_object_with_shape(shape, &[])
+    }
+
+    /// An ordinary object with a shared shape, whose slots the caller fills before a script can see it.
+    #[inline]
+    pub(crate) fn new_unfilled_object(&mut self, shape: ShapeId) -> Object {
+        let layout = &self.shapes[shape];
+        let capacity = layout.storage_capacity();
+        let object = self.allocate_object(layout.object_size(), CellKind::Object, shape, 0);
+        if capacity > 0 {
+            object.grow_storage(self, capacity);
+        }
+        object
     }
 
     /// An ordinary object with a shared shape, such as one from [`Self::literal_shape`], and a value for each slot.

@@ -225,7 +225,7 @@ impl Object {
         source.to_object(vm)?.for_each_enumerable(
             vm,
             |key| !excluded.contains(&key),
-            |vm, key, value| self.create_data_property(vm, key, value),
+            |vm, key, value| vm.define_cached(self, key, value),
         )
     }
 

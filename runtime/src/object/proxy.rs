@@ -48,7 +48,8 @@ impl Object {
 }
 
 /// Throws unless an invariant of the trap `name` holds.
-fn ensure(vm: &mut Vm, holds: bool, name: &str, complaint: &str) -> JsResult<()> {
+#[inline]
+fn ensure(vm: &mut Vm, holds: bool, name: PropertyKey, complaint: &str) -> JsResult<()> {
     if holds { Ok(()) } else { Err(vm.type_error(format!("The proxy's '{name}' trap {complaint}"))) }
 }
 
@@ -57,17 +58,17 @@ fn call_proxy(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     let proxy = Proxy(*args.callee);
     let list = |vm: &mut Vm| vm.new_array_from(args.values).into();
     if args.new_target.is_undefined() {
-        let (target, result) = proxy.run_trap(vm, "apply", |vm| [args.this, list(vm)])?;
+        let (target, result) = proxy.run_trap(vm, vm.names.apply, |vm| [args.this, list(vm)])?;
         return result.map_or_else(|| Value::from(target).call(vm, args.this, args.values), Ok);
     }
-    let (target, result) = proxy.run_trap(vm, "construct", |vm| [list(vm), args.new_target])?;
+    let (target, result) = proxy.run_trap(vm, vm.names.construct, |vm| [list(vm), args.new_target])?;
     let Some(result) = result else {
         return Value::from(target)
             .require_constructor(vm)?
             .construct(vm, args.values, args.new_target)
             .map(Value::from);
     };
-    ensure(vm, result.is_object(), "construct", "did not return an object").map(|()| result)
+    ensure(vm, result.is_object(), vm.names.construct, "did not return an object").map(|()| result)
 }
 
 impl Proxy {
@@ -77,7 +78,7 @@ impl Proxy {
     }
 
     /// ValidateNonRevokedProxy (10.5.14)
-    pub(crate) fn parts(self, vm: &mut Vm, operation: &str) -> JsResult<(Object, Object)> {
+    pub(crate) fn parts(self, vm: &mut Vm, operation: impl std::fmt::Display) -> JsResult<(Object, Object)> {
         let revoked = || format!("Cannot perform '{operation}' on a proxy that has been revoked");
         self.target_and_handler().ok_or_else(|| vm.type_error(revoked()))
     }
@@ -92,12 +93,15 @@ impl Proxy {
     fn run_trap<const N: usize>(
         self,
         vm: &mut Vm,
-        name: &str,
+        name: PropertyKey,
         rest: impl FnOnce(&mut Vm) -> [Value; N],
     ) -> JsResult<(Object, Option<Value>)> {
         vm.check_stack()?;
         let (target, handler) = self.parts(vm, name)?;
-        let Some(trap) = Value::from(handler).get_method(vm, name)? else { return Ok((target, None)) };
+        let trap = vm.get_cached(handler.into(), name)?;
+        if trap.is_nullish() {
+            return Ok((target, None));
+        }
         let mut args = [Value::from(target); 4];
         args[1..=N].copy_from_slice(&rest(vm));
         Ok((target, Some(trap.call(vm, handler, &args[..=N])?)))
@@ -105,44 +109,44 @@ impl Proxy {
 
     /// 10.5.1
     pub(super) fn trap_get_prototype_of(self, vm: &mut Vm) -> JsResult<Option<Object>> {
-        const NAME: &str = "getPrototypeOf";
-        let (target, result) = self.run_trap(vm, NAME, |_| [])?;
+        let trap = vm.names.get_prototype_of;
+        let (target, result) = self.run_trap(vm, trap, |_| [])?;
         let Some(result) = result else { return target.get_prototype_of(vm) };
-        ensure(vm, result.is_object() || result.is_null(), NAME, "returned neither an object nor null")?;
+        ensure(vm, result.is_object() || result.is_null(), trap, "returned neither an object nor null")?;
         let agrees = target.is_extensible(vm)? || target.get_prototype_of(vm)? == result.as_object();
-        ensure(vm, agrees, NAME, "did not return the prototype of its non-extensible target")?;
+        ensure(vm, agrees, trap, "did not return the prototype of its non-extensible target")?;
         Ok(result.as_object())
     }
 
     /// 10.5.2
     pub(super) fn trap_set_prototype_of(self, vm: &mut Vm, prototype: Option<Object>) -> JsResult<bool> {
-        const NAME: &str = "setPrototypeOf";
-        let (target, result) = self.run_trap(vm, NAME, |_| [prototype.map_or(Value::NULL, Value::from)])?;
+        let trap = vm.names.set_prototype_of;
+        let (target, result) = self.run_trap(vm, trap, |_| [prototype.map_or(Value::NULL, Value::from)])?;
         let Some(result) = result.map(Value::to_boolean) else { return target.set_prototype_of(vm, prototype) };
         let agrees = !result || target.is_extensible(vm)? || target.get_prototype_of(vm)? == prototype;
-        ensure(vm, agrees, NAME, "claimed to change the prototype of a non-extensible target").map(|()| result)
+        ensure(vm, agrees, trap, "claimed to change the prototype of a non-extensible target").map(|()| result)
     }
 
     /// 10.5.3
     pub(super) fn trap_is_extensible(self, vm: &mut Vm) -> JsResult<bool> {
-        const NAME: &str = "isExtensible";
-        let (target, result) = self.run_trap(vm, NAME, |_| [])?;
+        let trap = vm.names.is_extensible;
+        let (target, result) = self.run_trap(vm, trap, |_| [])?;
         let actual = target.is_extensible(vm)?;
         let agrees = result.is_none_or(|result| result.to_boolean() == actual);
-        ensure(vm, agrees, NAME, "disagrees with its target").map(|()| actual)
+        ensure(vm, agrees, trap, "disagrees with its target").map(|()| actual)
     }
 
     /// 10.5.4
     pub(super) fn trap_prevent_extensions(self, vm: &mut Vm) -> JsResult<bool> {
-        const NAME: &str = "preventExtensions";
-        let (target, result) = self.run_trap(vm, NAME, |_| [])?;
+        let trap = vm.names.prevent_extensions;
+        let (target, result) = self.run_trap(vm, trap, |_| [])?;
         let Some(result) = result.map(Value::to_boolean) else { return target.prevent_extensions(vm) };
         let agrees = !result || !target.is_extensible(vm)?;
-        ensure(vm, agrees, NAME, "claimed success, but its target is extensible").map(|()| result)
+        ensure(vm, agrees, trap, "claimed success, but its target is extensible").map(|()| result)
     }
 
     /// Throws unless a trap may claim that `target` has no `key`.
-    fn check_absence(vm: &mut Vm, name: &str, target: Object, key: PropertyKey) -> JsResult<()> {
+    fn check_absence(vm: &mut Vm, name: PropertyKey, target: Object, key: PropertyKey) -> JsResult<()> {
         let Some(actual) = target.get_own_property(vm, key)? else { return Ok(()) };
         ensure(vm, actual.is_configurable(), name, "denied a non-configurable property of its target")?;
         let extensible = target.is_extensible(vm)?;
@@ -152,7 +156,7 @@ impl Proxy {
     /// Throws unless a trap may claim that `actual`, a property of its target, fits `claimed`.
     fn check_claim(
         vm: &mut Vm,
-        name: &str,
+        name: PropertyKey,
         claimed: PropertyDescriptor,
         actual: Option<Property>,
         extensible: bool,
@@ -168,17 +172,17 @@ impl Proxy {
 
     /// 10.5.5
     pub(super) fn trap_get_own_property(self, vm: &mut Vm, key: PropertyKey) -> JsResult<Option<Property>> {
-        const NAME: &str = "getOwnPropertyDescriptor";
-        let (target, result) = self.run_trap(vm, NAME, |vm| [key.to_value(vm)])?;
+        let trap = vm.names.get_own_property_descriptor;
+        let (target, result) = self.run_trap(vm, trap, |vm| [key.to_value(vm)])?;
         let Some(result) = result else { return target.get_own_property(vm, key) };
         if result.is_undefined() {
-            return Self::check_absence(vm, NAME, target, key).map(|()| None);
+            return Self::check_absence(vm, trap, target, key).map(|()| None);
         }
-        ensure(vm, result.is_object(), NAME, "returned neither an object nor undefined")?;
+        ensure(vm, result.is_object(), trap, "returned neither an object nor undefined")?;
         let actual = target.get_own_property(vm, key)?;
         let extensible = target.is_extensible(vm)?;
         let claimed = PropertyDescriptor::from_value(vm, result)?.applied_to(vm, None);
-        Self::check_claim(vm, NAME, claimed.into(), actual, extensible).map(|()| Some(claimed))
+        Self::check_claim(vm, trap, claimed.into(), actual, extensible).map(|()| Some(claimed))
     }
 
     /// 10.5.6
@@ -188,69 +192,79 @@ impl Proxy {
         key: PropertyKey,
         wanted: PropertyDescriptor,
     ) -> JsResult<bool> {
-        const NAME: &str = "defineProperty";
-        let (target, result) = self.run_trap(vm, NAME, |vm| [key.to_value(vm), wanted.to_object(vm).into()])?;
+        let trap = vm.names.define_property;
+        let (target, result) = self.run_trap(vm, trap, |vm| [key.to_value(vm), wanted.to_object(vm).into()])?;
         let Some(result) = result.map(Value::to_boolean) else { return target.define_own_property(vm, key, wanted) };
         if result {
             let actual = target.get_own_property(vm, key)?;
             let extensible = target.is_extensible(vm)?;
-            Self::check_claim(vm, NAME, wanted, actual, extensible)?;
+            Self::check_claim(vm, trap, wanted, actual, extensible)?;
         }
         Ok(result)
     }
 
     /// 10.5.7
     pub(super) fn trap_has(self, vm: &mut Vm, key: PropertyKey) -> JsResult<bool> {
-        let (target, result) = self.run_trap(vm, "has", |vm| [key.to_value(vm)])?;
+        let (target, result) = self.run_trap(vm, vm.names.has, |vm| [key.to_value(vm)])?;
         match result.map(Value::to_boolean) {
             None => target.has_property(vm, key),
             Some(true) => Ok(true),
-            Some(false) => Self::check_absence(vm, "has", target, key).map(|()| false),
+            Some(false) => Self::check_absence(vm, vm.names.has, target, key).map(|()| false),
         }
+    }
+
+    /// The own property `key` of `target`, if it is not configurable.
+    #[inline]
+    fn permanent_property(vm: &mut Vm, target: Object, key: PropertyKey) -> JsResult<Option<Property>> {
+        let is_by_name = target.kind() == CellKind::Object && key.as_index().is_none();
+        if is_by_name && !vm.shapes[target.shape()].may_have_permanent_names() {
+            return Ok(None);
+        }
+        Ok(target.get_own_property(vm, key)?.filter(|actual| !actual.is_configurable()))
     }
 
     /// 10.5.8
     pub(super) fn trap_get(self, vm: &mut Vm, key: PropertyKey, receiver: Value) -> JsResult<Value> {
-        let (target, result) = self.run_trap(vm, "get", |vm| [key.to_value(vm), receiver])?;
-        let Some(result) = result else { return target.get_for(vm, key, receiver) };
-        let permanent = target.get_own_property(vm, key)?.filter(|actual| !actual.is_configurable());
+        let (target, result) = self.run_trap(vm, vm.names.get, |vm| [key.to_value(vm), receiver])?;
+        let Some(result) = result else { return vm.get_cached_for(target, key, receiver) };
+        let permanent = Self::permanent_property(vm, target, key)?;
         let agrees = permanent.is_none_or(|actual| match actual.accessor() {
             Some(accessor) => !accessor.getter().is_undefined() || result.is_undefined(),
             None => actual.is_writable() || result.same_value(vm, actual.value),
         });
-        ensure(vm, agrees, "get", "did not return the value of its target's fixed property").map(|()| result)
+        ensure(vm, agrees, vm.names.get, "did not return the value of its target's fixed property").map(|()| result)
     }
 
     /// 10.5.9
     pub(super) fn trap_set(self, vm: &mut Vm, key: PropertyKey, value: Value, receiver: Value) -> JsResult<bool> {
-        let (target, result) = self.run_trap(vm, "set", |vm| [key.to_value(vm), value, receiver])?;
+        let (target, result) = self.run_trap(vm, vm.names.set, |vm| [key.to_value(vm), value, receiver])?;
         let Some(result) = result else { return target.set_for(vm, key, value, receiver) };
         if !result.to_boolean() {
             return Ok(false);
         }
-        let permanent = target.get_own_property(vm, key)?.filter(|actual| !actual.is_configurable());
+        let permanent = Self::permanent_property(vm, target, key)?;
         let agrees = permanent.is_none_or(|actual| match actual.accessor() {
             Some(accessor) => !accessor.setter().is_undefined(),
             None => actual.is_writable() || value.same_value(vm, actual.value),
         });
-        ensure(vm, agrees, "set", "claimed to change its target's fixed property").map(|()| true)
+        ensure(vm, agrees, vm.names.set, "claimed to change its target's fixed property").map(|()| true)
     }
 
     /// 10.5.10
     pub(super) fn trap_delete(self, vm: &mut Vm, key: PropertyKey) -> JsResult<bool> {
-        const NAME: &str = "deleteProperty";
-        let (target, result) = self.run_trap(vm, NAME, |vm| [key.to_value(vm)])?;
+        let trap = vm.names.delete_property;
+        let (target, result) = self.run_trap(vm, trap, |vm| [key.to_value(vm)])?;
         match result.map(Value::to_boolean) {
             None => target.delete(vm, key),
-            Some(true) => Self::check_absence(vm, NAME, target, key).map(|()| true),
+            Some(true) => Self::check_absence(vm, trap, target, key).map(|()| true),
             Some(false) => Ok(false),
         }
     }
 
     /// 10.5.11
     pub(super) fn trap_own_keys(self, vm: &mut Vm) -> JsResult<KeyList> {
-        const NAME: &str = "ownKeys";
-        let (target, result) = self.run_trap(vm, NAME, |_| [])?;
+        let trap = vm.names.own_keys;
+        let (target, result) = self.run_trap(vm, trap, |_| [])?;
         let Some(result) = result else { return target.own_keys(vm) };
         let result = result.require_object(vm)?;
         let mut keys = KeyList::default();
@@ -259,7 +273,7 @@ impl Proxy {
             ensure(
                 vm,
                 name.is_string() || name.is_symbol(),
-                NAME,
+                trap,
                 "listed a key that is neither a string nor a symbol",
             )?;
             let key = name.to_key(vm)?;
@@ -267,7 +281,7 @@ impl Proxy {
             vm.poll()?;
         }
         let listed: HashSet<_> = keys.iter().collect();
-        ensure(vm, listed.len() == keys.len(), NAME, "listed a key twice")?;
+        ensure(vm, listed.len() == keys.len(), trap, "listed a key twice")?;
         let extensible = target.is_extensible(vm)?;
         let mut required = ValueList::new();
         for key in target.own_keys(vm)?.iter() {
@@ -276,8 +290,8 @@ impl Proxy {
             }
         }
         let complete = required.iter().all(|&key| listed.contains(&PropertyKey(key)));
-        ensure(vm, complete, NAME, "left out a key that its target cannot lose")?;
-        ensure(vm, extensible || required.len() == keys.len(), NAME, "added a key to its non-extensible target")?;
+        ensure(vm, complete, trap, "left out a key that its target cannot lose")?;
+        ensure(vm, extensible || required.len() == keys.len(), trap, "added a key to its non-extensible target")?;
         Ok(keys)
     }
 }

@@ -42,6 +42,10 @@ pub struct RealmShapes {
     pub array: ShapeId,
     /// `{ value, done }`
     pub iterator_result: ShapeId,
+    /// `{ value, writable, enumerable, configurable }`
+    pub data_descriptor: ShapeId,
+    /// `{ get, set, enumerable, configurable }`
+    pub accessor_descriptor: ShapeId,
 }
 
 #[derive(Trace)]
@@ -94,7 +98,13 @@ impl Vm {
         let realm = Realm(self.realms.all.len() as u32);
         self.realms.all.push(RealmData {
             standards: [None; Standard::COUNT],
-            shapes: RealmShapes { object: ShapeId::NONE, array: ShapeId::NONE, iterator_result: ShapeId::NONE },
+            shapes: RealmShapes {
+                object: ShapeId::NONE,
+                array: ShapeId::NONE,
+                iterator_result: ShapeId::NONE,
+                data_descriptor: ShapeId::NONE,
+                accessor_descriptor: ShapeId::NONE,
+            },
             arguments: None,
             lexicals: None,
             shared_cells: FxHashMap::default(),
@@ -112,10 +122,13 @@ impl Vm {
             global.watch(vm);
             lexicals.watch(vm);
             vm.realms.data_mut(realm).lexicals = Some(lexicals);
+            let crate::Names { value, writable, get, set, enumerable, configurable, .. } = vm.names;
             vm.realms.data_mut(realm).shapes = RealmShapes {
                 object: vm.empty_shape(Some(object)),
                 array: vm.root_shape(Some(array), CellKind::Array, 0),
                 iterator_result: vm.literal_shape(&[vm.names.value, vm.names.done], 0),
+                data_descriptor: vm.literal_shape(&[value, writable, enumerable, configurable], 0),
+                accessor_descriptor: vm.literal_shape(&[get, set, enumerable, configurable], 0),
             };
             vm.add_host_globals();
         });

@@ -13,7 +13,7 @@ use crate::{CellKind, Object, PropertyFlags, PropertyKey, Vm};
 
 /// Keeps every object in a small size class.
 const MAX_INLINE_SLOTS: usize = 126;
-/// The room in an object about which nothing is known, such as `{}`.
+/// The room in `{}`. No literal has less, so small objects with the same keys share a shape however they were made.
 const DEFAULT_INLINE_SLOTS: usize = 4;
 /// How many more inline slots than expected the first instances get.
 const SLACK_SLOTS: usize = 12;
@@ -39,7 +39,7 @@ impl Vm {
     /// The shape of an object literal that starts with `keys`, which are distinct and no indices, and will have
     /// `capacity` properties in all.
     pub fn literal_shape(&mut self, keys: &[PropertyKey], capacity: usize) -> ShapeId {
-        let slots = if capacity.max(keys.len()) == 0 { DEFAULT_INLINE_SLOTS } else { capacity.max(keys.len()) };
+        let slots = capacity.max(keys.len()).max(DEFAULT_INLINE_SLOTS);
         let prototype = self.standard(crate::Standard::ObjectPrototype);
         let root = self.root_shape(Some(prototype), CellKind::Object, inline_capacity_for(slots));
         self.extended_shape(root, keys)

@@ -22,6 +22,7 @@ pub(crate) use self::table::{PropertyTable, TableEntry};
 use self::transitions::Transitions;
 pub(crate) use self::transitions::{Growth, Transition};
 pub(crate) use self::unique::Fact;
+use crate::watch::summary_bit;
 use crate::{CellKind, List, Object, PropertyFlags, PropertyKey, Sweeper, Trace, Tracer, Vm, layout};
 
 bitflags::bitflags! {
@@ -54,6 +55,11 @@ bitflags::bitflags! {
 impl ShapeFlags {
     /// What a transition passes on.
     const INHERITED: Self = Self::from_bits_retain(Self::UNIQUE.bits() - 1);
+
+    /// Those that describe the objects, and not what has become of the shape.
+    pub(crate) fn without_history(self) -> Self {
+        self & Self::INHERITED
+    }
 }
 
 /// Where a named property's value is.
@@ -83,8 +89,22 @@ pub struct Shape {
     pub(crate) relied_on: u64,
     /// In a prototype's shape, the first shape of its instances.
     instances: Option<instances::Instances>,
+    /// It has the summary bit of each key, so that most misses never touch the table.
+    key_summary: u64,
+    /// Whether any named property has ever been non-configurable.
+    has_had_permanent: bool,
+    /// How many of its transitions were made for names that may be data.
+    computed_transitions: u16,
+    pub(crate) listings: Listings,
+}
+
+/// What is cached of a shape's keys.
+#[derive(Clone, Copy, Default, Trace)]
+pub(crate) struct Listings {
     /// The enumerable string keys.
-    pub(crate) key_cache: Option<List>,
+    pub(crate) keys: Option<List>,
+    /// The same, as an [`Enumeration`](crate::ic::Enumeration).
+    pub(crate) enumeration: Option<List>,
 }
 
 impl Shape {
@@ -101,14 +121,19 @@ impl Shape {
             renewals: [0; 2],
             relied_on: 0,
             instances: None,
-            key_cache: None,
+            key_summary: 0,
+            has_had_permanent: false,
+            computed_transitions: 0,
+            listings: Listings::default(),
         }
     }
 
     /// A shape with the same layout, and no history.
     fn successor(&self, table: Rc<RefCell<PropertyTable>>) -> Self {
         let flags = self.flags & ShapeFlags::INHERITED;
-        Self { flags, count: self.count, ..Self::new(self.prototype, self.kind, self.inline_capacity, table) }
+        let blank = Self::new(self.prototype, self.kind, self.inline_capacity, table);
+        let Self { count, key_summary, has_had_permanent, .. } = *self;
+        Self { flags, count, key_summary, has_had_permanent, ..blank }
     }
 
     fn copy_table(&self) -> Rc<RefCell<PropertyTable>> {
@@ -193,6 +218,18 @@ impl Shape {
         self.flags.contains(ShapeFlags::WATCHED)
     }
 
+    /// If not, every named property is configurable.
+    #[inline]
+    pub(crate) fn may_have_permanent_names(&self) -> bool {
+        self.has_had_permanent
+    }
+
+    /// Whether its object is watched, or can be without getting another shape.
+    pub(crate) fn is_watchable_in_place(&self) -> bool {
+        let needs_change = self.flags.intersects(ShapeFlags::STORE_CACHED | ShapeFlags::LAZY_FUNCTION);
+        self.is_watched() || (self.is_unique() && !needs_change)
+    }
+
     #[inline]
     pub(crate) fn is_extensible(&self) -> bool {
         !self.flags.contains(ShapeFlags::NOT_EXTENSIBLE)
@@ -227,6 +264,9 @@ impl Shape {
     /// The slot number and flags of `key`.
     #[inline]
     pub(crate) fn find(&self, key: PropertyKey) -> Option<(usize, PropertyFlags)> {
+        if self.key_summary & summary_bit(key) == 0 {
+            return None;
+        }
         let table = self.table.borrow();
         table.find(key).filter(|&index| index < self.slot_count()).map(|index| (index, table.entries()[index].flags))
     }
@@ -252,7 +292,10 @@ impl Shape {
             prototype,
             origin,
             instances,
-            key_cache,
+            listings,
+            key_summary: _,
+            has_had_permanent: _,
+            computed_transitions: _,
             table: _,
             transitions: _,
             kind: _,
@@ -263,7 +306,7 @@ impl Shape {
             relied_on: _,
         } = self;
         prototype.trace(tracer);
-        key_cache.trace(tracer);
+        listings.trace(tracer);
         instances.map(|instances| instances.shape).trace(tracer);
         if let Some((parent, transition)) = *origin {
             parent.trace(tracer);
@@ -283,15 +326,26 @@ impl Shape {
 
 /// Every shape of an engine, by id. Id 0 is what cells other than objects have.
 pub(crate) struct Shapes {
+    /// The start of `all`, for native code.
+    pub(crate) first: *const Shape,
     all: Vec<Shape>,
     vacant: Vec<ShapeId>,
-    roots: FxHashMap<(Option<Object>, CellKind, u8), ShapeId>,
+    roots: FxHashMap<Root, ShapeId>,
+    /// The roots that were last asked for, by their prototype's address.
+    recent_roots: [(Root, ShapeId); RECENT_ROOTS],
 }
+
+/// A prototype, a kind and an inline capacity.
+type Root = (Option<Object>, CellKind, u8);
+
+const RECENT_ROOTS: usize = 32;
+const NO_ROOT: (Root, ShapeId) = ((None, CellKind::Blank, 0), ShapeId::NONE);
 
 impl Shapes {
     pub(crate) fn new() -> Self {
         let all = vec![Shape::new(None, CellKind::Blank, 0, Rc::default())];
-        Self { all, vacant: Vec::new(), roots: FxHashMap::default() }
+        let recent_roots = [NO_ROOT; RECENT_ROOTS];
+        Self { first: all.as_ptr(), all, vacant: Vec::new(), roots: FxHashMap::default(), recent_roots }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -312,10 +366,11 @@ impl Shapes {
     }
 
     pub(crate) fn sweep(&mut self, sweeper: &Sweeper<'_>) {
+        self.recent_roots.fill(NO_ROOT);
         self.roots.retain(|_, &mut shape| sweeper.keeps_shape(shape));
         for id in (1..self.all.len() as u32).rev().map(ShapeId) {
             if sweeper.keeps_shape(id) {
-                self[id].transitions.retain(|target| sweeper.keeps_shape(target));
+                self[id].forget_transitions(|target| !sweeper.keeps_shape(target));
             } else if self.is_in_use(id) {
                 self[id] = self.husk(CellKind::Blank, ShapeFlags::VACANT);
                 self.vacant.push(id);
@@ -358,16 +413,28 @@ impl Vm {
             return id;
         }
         shapes.all.push(shape);
+        shapes.first = shapes.all.as_ptr();
         ShapeId(shapes.all.len() as u32 - 1)
     }
 
     /// The shared shape of objects with no properties.
     #[inline]
     pub(crate) fn root_shape(&mut self, prototype: Option<Object>, kind: CellKind, inline_capacity: u8) -> ShapeId {
-        let key = (prototype, kind, inline_capacity);
-        self.shapes.roots.get(&key).copied().unwrap_or_else(|| {
+        let root = (prototype, kind, inline_capacity);
+        let address = prototype.map_or(0, |prototype| prototype.0.address());
+        let index = (address / 16 + usize::from(inline_capacity)) % RECENT_ROOTS;
+        if self.shapes.recent_roots[index].0 != root {
+            self.shapes.recent_roots[index] = (root, self.find_root_shape(root));
+        }
+        self.shapes.recent_roots[index].1
+    }
+
+    #[inline(never)]
+    fn find_root_shape(&mut self, root: Root) -> ShapeId {
+        self.shapes.roots.get(&root).copied().unwrap_or_else(|| {
+            let (prototype, kind, inline_capacity) = root;
             let shape = self.add_shape(Shape::new(prototype, kind, inline_capacity, Rc::default()));
-            self.shapes.roots.insert(key, shape);
+            self.shapes.roots.insert(root, shape);
             shape
         })
     }

@@ -6,6 +6,7 @@ use fanjet_typefeedback::ShapeId;
 use rustc_hash::FxHashMap;
 
 use super::{ShapeFlags, TableEntry};
+use crate::watch::summary_bit;
 use crate::{Assumption, IntegrityLevel, Object, PropertyFlags, PropertyKey, Vm};
 
 /// One step from a shared shape to another.
@@ -35,7 +36,7 @@ pub(crate) enum Growth {
 }
 
 impl Growth {
-    /// The most out-of-line slots, and the most transitions from one shape, before an object gets a unique shape.
+    /// The most out-of-line slots, and the most such transitions from one shape, before an object gets a unique shape.
     const fn limits(self) -> (usize, usize) {
         match self {
             Self::Named => (256, usize::MAX),
@@ -71,7 +72,15 @@ impl Transitions {
         }
     }
 
-    pub(super) fn retain(&mut self, keep: impl Fn(ShapeId) -> bool) {
+    fn len(&self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::One(..) => 1,
+            Self::Many(targets) => targets.len(),
+        }
+    }
+
+    fn retain(&mut self, keep: impl Fn(ShapeId) -> bool) {
         match self {
             Self::One(_, target) if !keep(*target) => *self = Self::None,
             Self::Many(targets) => targets.retain(|_, target| keep(*target)),
@@ -89,13 +98,28 @@ impl Transitions {
 }
 
 impl super::Shape {
+    pub(super) fn forget_transitions(&mut self, is_dead: impl Fn(ShapeId) -> bool) {
+        let before = self.transitions.len();
+        self.transitions.retain(|target| !is_dead(target));
+        let forgotten = u16::try_from(before - self.transitions.len()).unwrap_or(u16::MAX);
+        self.computed_transitions = self.computed_transitions.saturating_sub(forgotten);
+    }
+
     /// Applies a transition to a shape that has a table of its own, or may append to the one it shares.
     pub(super) fn apply(&mut self, transition: Transition) {
+        self.has_had_permanent |= match transition {
+            Transition::Add(_, flags) | Transition::Reconfigure(_, flags) => {
+                !flags.contains(PropertyFlags::CONFIGURABLE)
+            }
+            Transition::Restrict(_) => true,
+            Transition::Prototype(_) | Transition::Set(_) | Transition::Clear(_) => false,
+        };
         let mut table = self.table.borrow_mut();
         match transition {
             Transition::Add(key, flags) => {
                 table.push(TableEntry { key, flags });
                 self.count += 1;
+                self.key_summary |= summary_bit(key);
             }
             Transition::Reconfigure(key, flags) => {
                 let index = table.find(key).expect("only an existing property is reconfigured");
@@ -123,7 +147,7 @@ impl Vm {
         self.shapes[from].transitions.get(transition).or_else(|| {
             let shape = &self.shapes[from];
             let (max_slots, max_targets) = growth.limits();
-            let crowded = matches!(&shape.transitions, Transitions::Many(targets) if targets.len() >= max_targets);
+            let crowded = usize::from(shape.computed_transitions) >= max_targets;
             let too_long = match transition {
                 Transition::Add(..) => shape.slot_count() >= shape.inline_capacity() + max_slots,
                 // An object that keeps changing in other ways must not make an endless chain.
@@ -132,6 +156,7 @@ impl Vm {
             if crowded || too_long {
                 return None;
             }
+            self.shapes[from].computed_transitions += u16::from(growth == Growth::Computed);
             Some(self.create_transition(from, transition))
         })
     }

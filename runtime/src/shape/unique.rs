@@ -2,7 +2,7 @@
 
 use fanjet_typefeedback::ShapeId;
 
-use super::{PropertyTable, ShapeFlags, Transition};
+use super::{Listings, PropertyTable, ShapeFlags, Transition};
 use crate::{Object, PropertyKey, Value, Vm};
 
 /// After this many new ids, caches stop relying on the kind of fact that keeps changing.
@@ -75,6 +75,7 @@ impl Object {
         vm.leave_shape(old);
         let husk = vm.shapes.husk(kind, ShapeFlags::UNIQUE | ShapeFlags::RETIRED | ShapeFlags::LEFT);
         let mut shape = std::mem::replace(&mut vm.shapes[old], husk);
+        shape.listings.enumeration = None;
         shape.flags -= both | ShapeFlags::STORE_CACHED | ShapeFlags::LEFT;
         shape.renewals[ending as usize] = shape.renewals[ending as usize].saturating_add(1);
         self.set_shape(vm.add_shape(shape));
@@ -86,7 +87,7 @@ impl Object {
         self.renew_shape(vm, if transition.added_key().is_some() { Fact::Absence } else { Fact::Presence });
         let shape = &mut vm.shapes[self.shape()];
         shape.apply(transition);
-        shape.key_cache = None;
+        shape.listings = Listings::default();
         match transition {
             Transition::Add(key, _) => {
                 vm.tenure(key.0);
@@ -128,7 +129,7 @@ impl Object {
         self.renew_shape(vm, Fact::Presence);
         let shape = &mut vm.shapes[self.shape()];
         shape.table.borrow_mut().remove(index);
-        shape.key_cache = None;
+        shape.listings = Listings::default();
         let watched = shape.is_watched();
         let compact = shape.table.borrow().is_mostly_gaps();
         if watched {

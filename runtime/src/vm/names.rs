@@ -38,6 +38,16 @@ keys! {
     resolve "resolve" return_ "return" set "set" size "size" source "source" stack "stack" string "string"
     symbol "symbol" then "then" throw "throw" to_json "toJSON" to_string "toString" true_ "true"
     undefined "undefined" value "value" value_of "valueOf" writable "writable"
+
+    apply "apply" construct "construct" define_property "defineProperty" delete_property "deleteProperty"
+    get_own_property_descriptor "getOwnPropertyDescriptor" get_prototype_of "getPrototypeOf"
+    is_extensible "isExtensible" own_keys "ownKeys" prevent_extensions "preventExtensions"
+    set_prototype_of "setPrototypeOf"
+
+    arguments_text "[object Arguments]" array_text "[object Array]" boolean_text "[object Boolean]"
+    date_text "[object Date]" error_text "[object Error]" function_text "[object Function]" null_text "[object Null]"
+    number_text "[object Number]" object_text "[object Object]" regexp_text "[object RegExp]"
+    string_text "[object String]" undefined_text "[object Undefined]"
 }
 
 keys! {

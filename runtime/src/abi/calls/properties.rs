@@ -1,10 +1,10 @@
 //! Properties and prototypes. A feedback slot belongs to a function that the calling code keeps alive.
 
-use fanjet_typefeedback::PropertySlot;
+use fanjet_typefeedback::{PropertySlot, ShapeId};
 
 use crate::abi::{Effects, runtime_call};
-use crate::ic::{self, SlotPtr};
-use crate::{Array, JsResult, Object, PropertyKey, Value, Vm};
+use crate::ic::{self, Copying, Question, SlotPtr};
+use crate::{Array, JsResult, List, Object, PropertyKey, Value, Vm};
 
 type Cache = SlotPtr<PropertySlot>;
 
@@ -20,6 +20,10 @@ pub enum Store {
 }
 
 impl Store {
+    /// Each one, by its number.
+    pub const ALL: [Self; 5] =
+        [Self::Assign, Self::AssignStrictly, Self::Define, Self::AssignPrivate, Self::DefinePrivate];
+
     pub fn assign(strict: bool) -> Self {
         if strict { Self::AssignStrictly } else { Self::Assign }
     }
@@ -31,13 +35,18 @@ fn load_named(vm: &mut Vm, cache: Cache, receiver: Value, key: PropertyKey) -> J
 }
 
 #[runtime_call(Effects::ANYTHING)]
-fn load_megamorphic(vm: &mut Vm, cache: Cache, receiver: Value, key: PropertyKey) -> JsResult<Value> {
-    /// Out of line, so that a hit saves no registers.
-    #[inline(never)]
-    fn miss(vm: &mut Vm, cache: Cache, receiver: Value, key: PropertyKey) -> JsResult<Value> {
-        ic::load_named(vm, cache, receiver, key)
-    }
-    vm.probe_load(receiver, key).map_or_else(|| miss(vm, cache, receiver, key), Ok)
+fn load_megamorphic(vm: &mut Vm, receiver: Value, key: PropertyKey) -> JsResult<Value> {
+    vm.get_cached(receiver, key)
+}
+
+#[runtime_call(Effects::READS)]
+fn look_up_name(vm: &mut Vm, receiver: Value, key: PropertyKey) -> Option<Value> {
+    vm.look_up_name(receiver, key, Question::Value)
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn look_up_key(vm: &mut Vm, receiver: Value, key: Value, question: Question) -> Option<Value> {
+    vm.look_up_key(receiver, key, question)
 }
 
 #[runtime_call(Effects::ANYTHING)]
@@ -93,19 +102,27 @@ fn append(vm: &mut Vm, array: Array, value: Value) -> JsResult<()> {
     array.push(vm, value)
 }
 
-#[runtime_call(Effects::ALLOCATES)]
-fn prototype_of(vm: &mut Vm, object: Value) -> Value {
-    object.as_object().and_then(|object| object.direct_prototype(vm)).map_or(Value::NULL, Value::from)
+#[runtime_call(Effects::ANYTHING)]
+fn for_in_keys(vm: &mut Vm, object: Object) -> JsResult<List> {
+    ic::for_in_keys(vm, object)
 }
 
-/// 1 if `prototype` is on the chain of `object`, 0 if it is not, and -1 if a proxy would have to be asked.
-#[runtime_call(Effects::READS)]
-fn inherits(vm: &mut Vm, mut object: Object, prototype: Object) -> i32 {
-    while !object.kind().is_proxy() {
-        match object.direct_prototype(vm) {
-            Some(next) if next != prototype => object = next,
-            end => return end.is_some().into(),
-        }
-    }
-    -1
+#[runtime_call(Effects::ALLOCATES)]
+fn for_in_has(vm: &mut Vm, object: Object, enumeration: List, key: Value) -> bool {
+    ic::for_in_has(vm, object, enumeration, key)
+}
+
+#[runtime_call(Effects::ANYTHING)]
+fn copy_object(vm: &mut Vm, source: Value, keys: ShapeId, omits: bool) -> JsResult<Object> {
+    vm.copy_object(source, Copying::new(keys, omits))
+}
+
+#[runtime_call(Effects::ANYTHING)]
+fn copy_properties(vm: &mut Vm, target: Object, source: Value, assigns: bool) -> JsResult<()> {
+    vm.copy_properties(target, source, assigns)
+}
+
+#[runtime_call(Effects::ANYTHING)]
+fn list_properties(vm: &mut Vm, source: Value, keys: bool, values: bool) -> JsResult<Array> {
+    vm.list_properties(source, keys, values)
 }

@@ -1,0 +1,81 @@
+//! Questions about prototypes: `instanceof`, `super` and `Object.getPrototypeOf`.
+
+use fanjet_graph::{BranchHint, Label, NodeId, Op, Operator, Regions, Rep, Traits};
+use fanjet_runtime::{CellKind, Object, Value};
+use fanjet_typefeedback::Slot;
+
+use super::Site;
+use crate::speculation::Guess;
+use crate::values::{JsGraph, JsValues};
+use crate::{claims, fields, natives, types};
+
+/// `(object)` The prototype in its shape, or `null`.
+pub static PROTOTYPE_OF: Operator =
+    Operator::fixed("PrototypeOf", Rep::Tagged, Traits::REMOVABLE, Regions::NONE).giving(types::OBJECT.or(types::NULL));
+/// `(object, prototype, state)` Whether the prototype is on the object's chain. It exits if a proxy would be asked.
+pub static INHERITS: Operator = Operator::fixed("Inherits", Rep::Bool, Traits::EXITS, Regions::NONE);
+
+impl Site<'_, '_, '_> {
+    /// The prototype of an object that is no proxy.
+    pub fn prototype_of(&mut self, object: NodeId) -> NodeId {
+        let constant = self.b.graph.known_value(object).and_then(Value::as_object);
+        match constant.and_then(|object| self.cx.plan(|vm| vm.plan_prototype(object))) {
+            Some(prototype) => self.b.value(prototype),
+            None => self.b.custom(&PROTOTYPE_OF, 0, &[object]),
+        }
+    }
+
+    /// `Object.getPrototypeOf`
+    pub(super) fn get_prototype_of(&mut self, value: NodeId) -> Option<NodeId> {
+        if !self.attempt(types::OBJECT) {
+            return None;
+        }
+        self.require_type(value, types::OBJECT);
+        let kind = self.proved(&claims::CELL, value).load(self.b, fields::KIND);
+        for proxy in [CellKind::Proxy, CellKind::CallableProxy] {
+            let is_no_proxy = self.b.is_not(kind, proxy as u64);
+            self.guard(is_no_proxy, Guess::PlainProperty);
+        }
+        Some(self.b.custom(&PROTOTYPE_OF, 0, &[value]))
+    }
+
+    pub fn instance_of(&mut self, value: NodeId, constructor: NodeId, slot: Slot) -> NodeId {
+        let feedback = self.call_feedback(slot);
+        let planned = self
+            .likely_function(constructor, &feedback)
+            .and_then(|function| Some((function, self.cx.plan(|vm| vm.plan_instance_of(function))?)));
+        match planned {
+            Some((function, prototype)) if self.attempt(Value::from(function)) => {
+                self.require_function(constructor, function);
+                self.inherits(value, prototype)
+            }
+            _ => self.call(&natives::INSTANCE_OF, &[value, constructor]),
+        }
+    }
+
+    /// Compares with the shapes at hand before it walks the chain.
+    fn inherits(&mut self, value: NodeId, prototype: Object) -> NodeId {
+        let mut shapes = Self::likely_shapes(self.b.graph, value).unwrap_or_default().to_vec();
+        if shapes.is_empty() {
+            shapes = self.cx.vm().instance_shapes(prototype);
+        }
+        let is_object = self.b.has_type(value, types::OBJECT);
+        let no = self.b.boolean(false);
+        let mut done = Label::default();
+        self.b.goto_unless(is_object, BranchHint::None, &mut done, &[no]);
+        let own = self.load_shape(value);
+        for shape in shapes {
+            if let Some(answer) = self.cx.plan(|vm| vm.plan_inherits(shape, prototype)) {
+                self.cx.keep_shape(shape);
+                let matches = self.b.is(own, shape.0.into());
+                let answer = self.b.boolean(answer);
+                self.b.goto_if(matches, BranchHint::None, &mut done, &[answer]);
+            }
+        }
+        let inputs = [value, self.b.value(prototype), self.states.before(self.b)];
+        let speculation = self.speculation(Guess::PlainProperty);
+        let answer = self.b.add_speculative(Op::Custom(&INHERITS, 0), Rep::Bool, &inputs, speculation);
+        self.b.goto(&mut done, &[answer]);
+        self.b.bind_value(done)
+    }
+}
