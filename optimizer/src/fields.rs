@@ -101,6 +101,7 @@ pub const TOP_FRAME: Field = engine("top frame", layout::VM_TOP_FRAME, Storage::
 pub const CURRENT_REALM: Field = engine("realm", layout::VM_REALM, Storage::Int32);
 pub const SINGLE_CHARACTERS: Field =
     internal("character", layout::VM_SINGLE_CHARACTERS, Storage::Tagged).holding(types::STRING);
+pub const TYPE_NAMES: Field = internal("type name", layout::VM_TYPE_NAMES, Storage::Tagged).holding(types::STRING);
 pub const RECORD_PREVIOUS: Field = engine("previous", layout::FRAME_PREVIOUS, Storage::Word);
 pub const RECORD_CODE: Field = engine("code", layout::FRAME_CODE, Storage::Word);
 pub const RECORD_SITE: Field = engine("site", layout::FRAME_SITE, Storage::Int32);

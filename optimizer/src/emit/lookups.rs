@@ -7,6 +7,7 @@ use fanjet_runtime::{PropertyKey, Value};
 use fanjet_typefeedback::Observed;
 
 use super::Site;
+use crate::claims::Proved;
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
 use crate::{fields, types};
@@ -66,8 +67,17 @@ impl Site<'_, '_, '_> {
     }
 
     /// The stub caches know names only as atoms.
-    fn likely_atom(&mut self, key: NodeId, _observed: Observed) -> NodeId {
-        key
+    fn likely_atom(&mut self, key: NodeId, observed: Observed) -> NodeId {
+        if !observed.contains(Observed::UNINTERNED_KEY) || self.b.graph.constant(key).is_some() {
+            return key;
+        }
+        let is_string = self.b.has_type(key, types::STRING);
+        let mut done = Label::default();
+        self.b.goto_unless(is_string, BranchHint::Likely, &mut done, &[key]);
+        let string = Proved::here(self.b, key);
+        let atom = self.interned(string);
+        self.b.goto(&mut done, &[atom]);
+        self.b.bind_value(done)
     }
 
     pub(super) fn try_store(&mut self, how: Store, [receiver, key, value]: [NodeId; 3], observed: Observed) -> NodeId {

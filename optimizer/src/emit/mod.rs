@@ -4,6 +4,7 @@ mod allocation;
 mod arithmetic;
 mod calls;
 mod comparison;
+mod concatenation;
 mod copies;
 mod direct;
 mod dispatch;
@@ -17,6 +18,7 @@ mod operators;
 mod properties;
 mod prototypes;
 mod stores;
+mod string_methods;
 mod strings;
 mod variables;
 

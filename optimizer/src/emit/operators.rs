@@ -6,7 +6,7 @@ use fanjet_runtime::{Protector, Value};
 use fanjet_typefeedback::{OperandTypes, Slot, SlotFamily};
 
 use super::Site;
-use crate::values::{JsGraph, JsValues};
+use crate::values::{JsGraph, JsValues, TYPE_NAME};
 use crate::{natives, types};
 
 impl Site<'_, '_, '_> {
@@ -50,7 +50,7 @@ impl Site<'_, '_, '_> {
             examples.into_iter().find(|&(types, _)| graph.is_always(value, types)).map(|(_, example)| example);
         match example.or(graph.known_value(value)).map(|example| example.type_of(&self.cx.vm())) {
             Some(name) => self.b.value(name),
-            None => self.call(&natives::TYPE_OF, &[value]),
+            None => self.b.custom(&TYPE_NAME, 0, &[value]),
         }
     }
 

@@ -6,6 +6,7 @@ mod lookups;
 mod memory;
 mod nans;
 mod prototypes;
+mod strings;
 mod values;
 
 use calls::Calls;
@@ -44,6 +45,7 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
         add_needless_exits(cx, b, request, period);
     }
     pin_truth_tests(cx, b);
+    strings::lower_strings(cx, b);
 
     let graph = &*b.graph;
     let passed_values = |node: NodeId| {

@@ -1,14 +1,14 @@
 //! Boxing, unboxing and type tests as bit operations on NaN-boxed words.
 
 use fanjet_graph::{BranchHint, Builder, Condition, Conversion, FloatUnary, IntOp, Label, NodeId, Op, Rep, TypeBits};
-use fanjet_runtime::{CellKind, Value};
+use fanjet_runtime::{CellKind, TypeNames, Value};
 
 use fixedbitset::FixedBitSet;
 
 use crate::compilation::Compilation;
 use crate::natives::Native;
 use crate::types::{self, CELL, DOUBLE, HOLE, INT32, NUMBER};
-use crate::values::{BOX_BOOL, BOX_FLOAT64, BOX_INT32, BOX_NUMBER, JsGraph, UNBOX_INT32, UNBOX_NUMBER};
+use crate::values::{BOX_BOOL, BOX_FLOAT64, BOX_INT32, BOX_NUMBER, JsGraph, TYPE_NAME, UNBOX_INT32, UNBOX_NUMBER};
 use crate::{fields, natives, reducers};
 
 /// Every value that is neither a cell nor a number is below this, and no cell is.
@@ -19,6 +19,7 @@ pub fn lower_pure(b: &mut Builder, node: NodeId, impure: &FixedBitSet) -> Option
     let input = *b.graph.inputs(node).first()?;
     let word = match *b.graph.op(node) {
         Op::HasType(types) => return Some(has_type(b, input, types)),
+        _ if b.graph.is_op(node, &TYPE_NAME) => return Some(type_name(b, input)),
         _ if b.graph.is_op(node, &UNBOX_INT32) => return Some(low_bits(b, input)),
         _ if b.graph.is_op(node, &UNBOX_NUMBER) => return Some(unbox_number(b, input)),
         _ if b.graph.is_op(node, &BOX_INT32) => tag(b, input, Value::NUMBER_TAG),
@@ -102,6 +103,23 @@ fn kind(b: &mut Builder, value: NodeId) -> NodeId {
         address = b.select(is_cell, address, blank);
     }
     b.add(Op::Read(fields::KIND), Rep::Int32, &[address])
+}
+
+fn type_name(b: &mut Builder, value: NodeId) -> NodeId {
+    let word = bits(b, value);
+    let kind = kind(b, value);
+    let kind = b.convert(Conversion::ZeroExtend, Rep::Word, kind);
+    let is_number = at_least(b, word, Value::DOUBLE_OFFSET);
+    let number = b.word(TypeNames::NUMBER as u64);
+    let low_bits = b.int_with(IntOp::And, word, TypeNames::ODDBALL_BITS as i64);
+    let oddball = b.int_with(IntOp::Add, low_bits, TypeNames::ODDBALLS as i64);
+    let no_cell = b.select(is_number, number, oddball);
+    let is_cell = is_cell(b, value);
+    let index = b.select(is_cell, kind, no_cell);
+    let offset = b.int_with(IntOp::Mul, index, size_of::<Value>() as i64);
+    let vm = b.parameter(0);
+    let address = b.int(IntOp::Add, vm, offset);
+    b.add(Op::Read(fields::TYPE_NAMES), Rep::Tagged, &[address])
 }
 
 fn has_type(b: &mut Builder, value: NodeId, wanted: TypeBits) -> NodeId {

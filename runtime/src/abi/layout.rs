@@ -12,8 +12,8 @@ use crate::ic::{Caches, Line, StubCache};
 pub use crate::object::{ABANDONED, HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELEMENTS};
 use crate::object::{AccessorCell, ArrayCell, ObjectCell, StorageCell, TypedArrayCell};
 use crate::shape::Shapes;
-use crate::string::StringCell;
-pub use crate::string::{ATOM, INDEX_ATOM, TWO_BYTE};
+pub use crate::string::{ATOM, INDEX_ATOM, KNOWS_ATOM, LINKED, MAX_COMPARED_ATOM, MIN_LINKED_LENGTH, TWO_BYTE};
+use crate::string::{Links, StringCell};
 use crate::vm::Interrupts;
 use crate::{CellKind, FrameRecord, Shape, Vm};
 
@@ -85,6 +85,10 @@ offsets! {
     STRING_HASH = offset_of!(StringCell, hash);
     /// The address of a string's code units, or null in a rope.
     STRING_DATA = offset_of!(StringCell, data);
+    /// What follows a string's fields: the code units of an atom, or the two halves of a rope.
+    STRING_TAIL = size_of::<StringCell>();
+    /// The size of a rope.
+    ROPE_SIZE = STRING_TAIL + size_of::<Links>();
 
     /// The address of a typed array's first element.
     TYPED_ARRAY_DATA = offset_of!(TypedArrayCell, data);
@@ -99,6 +103,8 @@ offsets! {
     VM_EXCEPTION = offset_of!(Vm, exception);
     /// The current realm (u32).
     VM_REALM = offset_of!(Vm, realm);
+    /// The [`TypeNames`](crate::TypeNames).
+    VM_TYPE_NAMES = offset_of!(Vm, type_names);
     /// The atoms of the 256 Latin-1 characters.
     VM_SINGLE_CHARACTERS = offset_of!(Vm, single_characters);
 
