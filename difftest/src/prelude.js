@@ -146,6 +146,9 @@ const countdown = (n) => ({
   [Symbol.iterator]() { return this; },
 });
 const shared = new P(1, 2), numbers = [4, 5, 6, 7], table = new Map([[1, 2]]), secret = Symbol("secret");
+// More shapes than a site remembers, some with their properties out of line or inherited.
+const crowd = [new P(1, 2), new Q(3, 4), new Old(5, 6), grown("abcdexyz", 1), grown("zyx", 2), { __proto__: shared }];
+crowd.push({ w: 0, x: 1, y: 2, z: 3 }, grown("xabcdefghijklmnopqrstuvABCDEFGHIJKLMNOPQyz", 3));
 const i32 = new Int32Array(8), u8 = new Uint8Array(i32.buffer, 4, 12), data = new DataView(i32.buffer);
 const f64 = new Float64Array(8), i64 = new BigInt64Array(4), clamped = new Uint8ClampedArray(8);
 const elastic = new Int16Array(new ArrayBuffer(16, { maxByteLength: 32 }));
