@@ -1,17 +1,20 @@
 //! `BigInt` (21.2).
 
-use fanjet_runtime::{Args, BigInt, Builtin, Definition, Hint, JsResult, Member, Standard, Value, Vm};
-use num_bigint::{BigInt as Integer, Sign};
-use num_traits::FromPrimitive;
+use fanjet_runtime::abi::{Effects, runtime_call};
+use fanjet_runtime::{Args, BigInt, Builtin, Definition, Hint, Intrinsic, JsResult, Member, Standard, Value, Vm};
 
 use crate::support::incompatible_receiver;
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
         Standard::BigInt,
-        Builtin::constructor("BigInt", 1, constructor),
+        Builtin::constructor("BigInt", 1, constructor)
+            .intrinsic(Intrinsic::BigIntConstructor),
         Standard::BigIntPrototype,
-        &[Member::method("asIntN", 2, truncate::<true>), Member::method("asUintN", 2, truncate::<false>)],
+        &[
+            Member::method("asIntN", 2, truncate::<true>).intrinsic(Intrinsic::BigIntAsIntN).direct(&[&AS_INT_N]),
+            Member::method("asUintN", 2, truncate::<false>).intrinsic(Intrinsic::BigIntAsUintN).direct(&[&AS_UINT_N]),
+        ],
     ),
     Definition::prototype(
         Standard::BigIntPrototype,
@@ -32,9 +35,9 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     }
     let primitive = args.get(0).to_primitive(vm, Hint::Number)?;
     let Some(number) = primitive.as_number() else { return primitive.to_bigint(vm).map(Value::from) };
-    match Integer::from_f64(number) {
-        Some(integer) if number.fract() == 0.0 => Ok(vm.new_bigint(integer).into()),
-        _ => {
+    match BigInt::from_f64(vm, number) {
+        Some(bigint) => Ok(bigint.into()),
+        None => {
             let number = vm.number_to_string(number);
             Err(vm.range_error(format!(
                 "The number {number} cannot be converted to a BigInt because it is not an integer"
@@ -47,16 +50,17 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn truncate<const SIGNED: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let bits = args.get(0).to_index(vm)?;
     let bigint = args.get(1).to_bigint(vm)?;
-    if bigint.get().bits() < bits && (SIGNED || bigint.get().sign() != Sign::Minus) {
-        return Ok(bigint.into());
-    }
-    if bits > BigInt::MAX_BITS {
-        return Err(vm.bigint_too_large());
-    }
-    let modulus = Integer::from(1) << bits;
-    let low: Integer = bigint.get() & (&modulus - 1);
-    let is_negative = SIGNED && bits > 0 && low.bit(bits - 1);
-    Ok(vm.new_bigint(if is_negative { low - modulus } else { low }).into())
+    bigint.wrap(vm, bits, SIGNED).map(Value::from).ok_or_else(|| vm.bigint_too_large())
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn as_int_n(vm: &mut Vm, _this: Value, bits: i32, bigint: BigInt) -> Option<BigInt> {
+    bigint.wrap(vm, bits.try_into().ok()?, true)
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn as_uint_n(vm: &mut Vm, _this: Value, bits: i32, bigint: BigInt) -> Option<BigInt> {
+    bigint.wrap(vm, bits.try_into().ok()?, false)
 }
 
 /// 21.2.3.4.1 ThisBigIntValue

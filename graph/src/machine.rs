@@ -11,6 +11,9 @@ pub enum IntOp {
     /// A subtraction that is known not to overflow wherever its result is used.
     ExactSub,
     Mul,
+    /// The high half of the product, which is twice as wide as its operands.
+    MulHigh,
+    MulHighUnsigned,
     And,
     Or,
     Xor,
@@ -26,12 +29,14 @@ pub enum IntOp {
 
 impl IntOp {
     /// Every one of them.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 17] = [
         Self::Add,
         Self::ExactAdd,
         Self::Sub,
         Self::ExactSub,
         Self::Mul,
+        Self::MulHigh,
+        Self::MulHighUnsigned,
         Self::And,
         Self::Or,
         Self::Xor,
@@ -80,6 +85,8 @@ impl IntOp {
             Self::Add | Self::ExactAdd => a.wrapping_add(b),
             Self::Sub | Self::ExactSub => a.wrapping_sub(b),
             Self::Mul => a.wrapping_mul(b),
+            Self::MulHigh => ((i128::from(a) * i128::from(b)) >> width) as i64,
+            Self::MulHighUnsigned => ((u128::from(unsigned(a)) * u128::from(unsigned(b))) >> width) as i64,
             Self::And => a & b,
             Self::Or => a | b,
             Self::Xor => a ^ b,
@@ -208,11 +215,15 @@ pub enum Conversion {
     FloatToSigned,
     /// A float as [`wrap_to_int32`] converts it.
     WrapFloat,
+    /// The 32-bit float that has an integer's bits, widened.
+    FromFloat32Bits,
+    /// The bits of the nearest 32-bit float.
+    ToFloat32Bits,
 }
 
 impl Conversion {
     /// Every one of them.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::SignExtend,
         Self::ZeroExtend,
         Self::Truncate,
@@ -221,6 +232,8 @@ impl Conversion {
         Self::UnsignedToFloat,
         Self::FloatToSigned,
         Self::WrapFloat,
+        Self::FromFloat32Bits,
+        Self::ToFloat32Bits,
     ];
 }
 

@@ -92,6 +92,8 @@ bitflags::bitflags! {
         const BORROWED = 1 << 4;
         /// Another thread writes it, so every load must happen.
         const VOLATILE = 1 << 5;
+        /// An element's index counts bytes, so the element need not be aligned.
+        const BYTE_INDEXED = 1 << 6;
     }
 }
 
@@ -132,9 +134,14 @@ impl Field {
         Self { types, ..self }
     }
 
+    /// The bytes from one index to the next.
+    pub const fn stride(&self) -> u32 {
+        if self.flags.contains(FieldFlags::BYTE_INDEXED) { 1 } else { self.storage.size() }
+    }
+
     /// The field `index` places further on.
     pub const fn at(self, index: u32) -> Self {
-        Self { offset: self.offset + index * self.storage.size(), ..self }
+        Self { offset: self.offset + index * self.stride(), ..self }
     }
 
     /// Whether both can name the same place of an object.

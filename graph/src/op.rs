@@ -173,6 +173,8 @@ pub enum Op {
     Int(IntOp),
     /// `(value)` The number of leading zero bits.
     LeadingZeros,
+    /// `(value)` An integer's bytes in the opposite order.
+    SwapBytes,
     /// `(left, right)`
     Float(FloatOp),
     /// `(value)`

@@ -190,7 +190,7 @@ fn compute(graph: &Graph, node: NodeId) -> Type {
         Op::Select => input(1).union(input(2)),
         // A result that may wrap can be anything. So can an exact sum, which is exact only where it is used.
         Op::Int(op) if rep == Rep::Int32 => int32(op, input(0), input(1)).or_any_unless(Type::fits_int32),
-        Op::Int(op) if rep == Rep::Word => Type::arithmetic(op, input(0), input(1)),
+        Op::Int(op) if rep == Rep::Word => word(op, input(0), input(1)),
         // A checked result exists only if it fits, so `implied` may cut the true range to 32 bits.
         Op::Checked(IntOp::Mul) if graph.input(node, 0) == graph.input(node, 1) => Type::range(0, i64::MAX),
         Op::Checked(op) => Type::arithmetic(op, input(0), input(1)),
@@ -264,6 +264,17 @@ fn int32(op: IntOp, a: Type, b: Type) -> Type {
         }
         (IntOp::RemUnsigned, _) if b.min >= 0 => Type::range(0, (b.max - 1).max(0)),
         (IntOp::Div, _) if b.min >= 0 => Type::range(a.min.min(0), a.max.max(0)),
+        _ => Type::arithmetic(op, a, b),
+    }
+}
+
+fn word(op: IntOp, a: Type, b: Type) -> Type {
+    let count = (b.min == b.max).then_some(b.min & 63);
+    match (op, count) {
+        (IntOp::And, _) if b.min >= 0 => Type::range(0, b.max),
+        (IntOp::ShiftRight, Some(count)) => Type::range(a.min >> count, a.max >> count),
+        (IntOp::ShiftRightUnsigned, Some(count @ 1..)) => Type::range(0, (u64::MAX >> count) as i64),
+        (IntOp::RemUnsigned, _) if b.min >= 0 => Type::range(0, (b.max - 1).max(0)),
         _ => Type::arithmetic(op, a, b),
     }
 }

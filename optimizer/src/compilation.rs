@@ -252,7 +252,7 @@ impl<'c> Compilation<'c> {
 
 impl Language for Compilation<'_> {
     fn reduce(&self, b: &mut Builder, node: NodeId) -> Reduction {
-        Reduction::first_of(&[&reducers::Boxing], b, node)
+        Reduction::first_of(&[&reducers::Boxing, &reducers::BigInts(self)], b, node)
     }
 
     fn constant_type(&self, bits: u64) -> TypeBits {

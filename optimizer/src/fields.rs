@@ -78,6 +78,9 @@ pub const STRING_FLAGS: Field = internal("string flags", layout::HEADER_FLAGS, S
 pub const LATIN1_UNIT: Field = internal("latin1", 0, Storage::Uint8);
 pub const UTF16_UNIT: Field = internal("utf16", 0, Storage::Uint16);
 
+pub const BIGINT_SIZE: Field = internal("bigint size", layout::BIGINT_SIZE, Storage::Word);
+pub const BIGINT_LIMB: Field = internal("limb", layout::BIGINT_LIMBS, Storage::Word);
+
 pub const TYPED_DATA: Field = internal("data", layout::TYPED_ARRAY_DATA, Storage::Word).with(FieldFlags::BORROWED);
 /// The low half of the length, which is all of it.
 pub const TYPED_LENGTH: Field = internal("typed length", layout::TYPED_ARRAY_LENGTH, Storage::Int32).with(COUNT);
@@ -118,7 +121,8 @@ pub fn typed_element(element: ElementType) -> Option<Field> {
         ElementType::Int32 | ElementType::Uint32 => Storage::Int32,
         ElementType::Float32 => Storage::Float32,
         ElementType::Float64 => Storage::Float64,
-        ElementType::Float16 | ElementType::BigInt64 | ElementType::BigUint64 => return None,
+        ElementType::BigInt64 | ElementType::BigUint64 => Storage::Word,
+        ElementType::Float16 => return None,
     };
     Some(Field::new(element.name(), 0, storage, BUFFERS))
 }

@@ -5,6 +5,7 @@
 
 #![deny(unsafe_code)]
 
+mod bigints;
 mod build;
 mod claims;
 mod compilation;
@@ -24,6 +25,7 @@ mod speculation;
 mod types;
 mod values;
 
+pub use bigints::BigIntRecipe;
 pub use fanjet_heuristic::{Budgets, Mode as InliningMode};
 pub use frame::Resume;
 pub use naming::function as function_name;

@@ -79,6 +79,10 @@ impl Pipeline<'_, '_, '_> {
             report.allocations = self.remove_allocations();
         }
         self.pass("unbox", |b| passes::unbox_phis(cx, b));
+        let has_bigints = passes::has_bigints(self.b.graph);
+        if has_bigints {
+            self.pass("unbox", |b| passes::unbox_bigint_phis(cx, b));
+        }
         self.simplify();
 
         let mut has_vector_loop = false;
@@ -90,6 +94,9 @@ impl Pipeline<'_, '_, '_> {
             if !cx.options.spends_fuel {
                 has_vector_loop = self.pass("polls", |b| passes::remove_polls(cx, b, &bounded));
             }
+        }
+        if has_bigints {
+            self.make_bigints();
         }
         let lowered = self.pass("lower", |b| lower::lower(cx, b, request));
         (report, lowered, has_vector_loop)
@@ -108,6 +115,15 @@ impl Pipeline<'_, '_, '_> {
             report.kept = again.kept;
         }
         report
+    }
+
+    fn make_bigints(&mut self) {
+        let cx = self.cx;
+        self.pass("bigints", passes::place_bigints);
+        if cx.options.escape_analysis {
+            self.pass("escape", neutral::remove_allocations);
+        }
+        self.pass("bigints", |b| passes::expand_bigints(cx, b));
     }
 
     /// Returns whether anything changed.

@@ -17,6 +17,8 @@ pub enum Guess {
     Type(TypeBits),
     /// An integer result does not overflow, and is neither a fraction nor negative zero.
     IntegerResult,
+    /// A big integer fits a 64-bit word, or is a divisor or a count that the processor takes.
+    SmallBigInt,
     /// An object has a shape that the site has seen.
     Shape,
     /// An index is within bounds.
@@ -43,6 +45,7 @@ impl fmt::Display for Guess {
             Self::NeverRuns => f.write_str("code that had never run was reached"),
             Self::Type(expected) => write!(f, "expected {}", types::describe(*expected)),
             Self::IntegerResult => f.write_str("expected a 32-bit integer result"),
+            Self::SmallBigInt => f.write_str("expected 64-bit arithmetic to be enough"),
             Self::Shape => f.write_str("expected an object of a shape seen before"),
             Self::InBounds => f.write_str("expected an index within bounds"),
             Self::ElementKind => f.write_str("expected the kind of elements seen before"),

@@ -178,8 +178,8 @@ impl Vm {
         } else if let Some(symbol) = value.as_symbol() {
             symbol.to_string()
         } else if let Some(bigint) = value.as_bigint() {
-            let is_short = bigint.get().bits() <= 3 * MAX_QUOTED_LENGTH as u64;
-            if is_short { format!("{}n", bigint.get()) } else { format!("a BigInt of {} bits", bigint.get().bits()) }
+            let is_short = bigint.bits() <= 3 * MAX_QUOTED_LENGTH as u64;
+            if is_short { format!("{}n", bigint.to_integer()) } else { format!("a BigInt of {} bits", bigint.bits()) }
         } else if let Some(function) = value.as_function() {
             format!("function {}", self.name_of(*function).unwrap_or_else(|| "(anonymous)".into()))
         } else if let Some(object) = value.as_object() {

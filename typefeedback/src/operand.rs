@@ -34,6 +34,35 @@ impl OperandTypes {
     }
 }
 
+bitflags::bitflags! {
+    /// The kinds of 64-bit word that cannot hold an arbitrary-precision integer.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Misfits: u8 {
+        /// A word with a sign.
+        const SIGNED = 1;
+        /// A word without one.
+        const UNSIGNED = 1 << 1;
+    }
+}
+
+/// The [`Misfits`] of an operation's left operand, right operand and result, in one byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct OperandMisfits(u8);
+
+impl OperandMisfits {
+    /// Packs them.
+    #[inline]
+    pub const fn new(left: Misfits, right: Misfits, result: Misfits) -> Self {
+        Self(left.bits() | right.bits() << 2 | result.bits() << 4)
+    }
+
+    /// Those of the left operand, the right one and the result.
+    pub fn unpack(self) -> [Misfits; 3] {
+        [0, 2, 4].map(|shift| Misfits::from_bits_truncate(self.0 >> shift))
+    }
+}
+
 /// The types that one operation has seen. A site with one operand leaves `right` empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(4))]
@@ -44,8 +73,8 @@ pub struct OperandSlot {
     pub right: OperandTypes,
     /// The result's types. `DOUBLE` from two `INT32` operands means overflow, a fraction or negative zero.
     pub result: OperandTypes,
-    /// Always empty. With no padding, a slot can be updated as one 32-bit word.
-    pub spare: OperandTypes,
+    /// How large its big integers were. With this the slot has no padding, and can be updated as one 32-bit word.
+    pub misfits: OperandMisfits,
 }
 
 impl OperandSlot {

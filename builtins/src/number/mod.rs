@@ -7,7 +7,6 @@ mod sum;
 use std::ops::RangeInclusive;
 
 use fanjet_runtime::{Args, Builtin, Definition, Intrinsic, JsResult, MAX_SAFE_INTEGER, Member, Standard, Value, Vm};
-use num_traits::ToPrimitive;
 
 const MAX_SAFE: f64 = MAX_SAFE_INTEGER as f64;
 
@@ -55,7 +54,7 @@ pub const DEFINITIONS: &[Definition] = &[
 /// 21.1.1.1
 fn construct(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let numeric = args.values.first().map_or(Ok(Value::int(0)), |value| value.to_numeric(vm))?;
-    let number = numeric.as_bigint().and_then(|bigint| bigint.get().to_f64()).map_or(numeric, Value::from);
+    let number = numeric.as_bigint().map_or(numeric, |bigint| bigint.to_f64().into());
     vm.wrap_if_constructing(args, Standard::NumberPrototype, number)
 }
 

@@ -32,6 +32,7 @@ impl Translator<'_> {
             }
             (Op::Select, &[condition, if_true, if_false]) => self.ir.ins().select(condition, if_true, if_false),
             (Op::LeadingZeros, &[value]) => self.ir.ins().clz(value),
+            (Op::SwapBytes, &[value]) => self.ir.ins().bswap(value),
             (op, _) => return Err(Error::NotLowered(format!("{op:?}"))),
         })
     }
@@ -42,6 +43,8 @@ impl Translator<'_> {
             IntOp::Add | IntOp::ExactAdd => ir.iadd(a, b),
             IntOp::Sub | IntOp::ExactSub => ir.isub(a, b),
             IntOp::Mul => ir.imul(a, b),
+            IntOp::MulHigh => ir.smulhi(a, b),
+            IntOp::MulHighUnsigned => ir.umulhi(a, b),
             IntOp::And => ir.band(a, b),
             IntOp::Or => ir.bor(a, b),
             IntOp::Xor => ir.bxor(a, b),
@@ -112,6 +115,14 @@ impl Translator<'_> {
             Conversion::Reinterpret => self.ir.ins().bitcast(ty, MemFlagsData::new(), value),
             Conversion::SignedToFloat => self.ir.ins().fcvt_from_sint(F64, value),
             Conversion::UnsignedToFloat => self.ir.ins().fcvt_from_uint(F64, value),
+            Conversion::FromFloat32Bits => {
+                let single = self.ir.ins().bitcast(F32, MemFlagsData::new(), value);
+                self.ir.ins().fpromote(F64, single)
+            }
+            Conversion::ToFloat32Bits => {
+                let single = self.ir.ins().fdemote(F32, value);
+                self.ir.ins().bitcast(I32, MemFlagsData::new(), single)
+            }
             Conversion::WrapFloat if !range.is_exact_integer() => self.wrap(value),
             Conversion::FloatToSigned | Conversion::WrapFloat => {
                 let word = self.ir.ins().fcvt_to_sint_sat(I64, value);

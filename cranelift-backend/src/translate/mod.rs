@@ -244,9 +244,9 @@ impl Translator<'_> {
             return base;
         }
         let index = self.input(node, 1);
-        let shift = self.constant(I64, field.storage.size().ilog2().into());
+        let shift = self.constant(I64, field.stride().ilog2().into());
         let index = self.resize(index, I64, false);
-        let distance = if field.storage.size() == 1 { index } else { self.ir.ins().ishl(index, shift) };
+        let distance = if field.stride() == 1 { index } else { self.ir.ins().ishl(index, shift) };
         self.ir.ins().iadd(base, distance)
     }
 

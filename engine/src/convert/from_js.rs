@@ -238,7 +238,7 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
         } else if value.is_nullish() {
             visitor.visit_unit()
         } else if let Some(bigint) = value.as_bigint() {
-            let integer = bigint.get();
+            let integer = &bigint.to_integer();
             match (integer.try_into(), integer.try_into(), integer.try_into(), integer.try_into()) {
                 (Ok(integer), ..) => visitor.visit_i64(integer),
                 (_, Ok(integer), ..) => visitor.visit_u64(integer),

@@ -1,9 +1,9 @@
 //! Rebuilds the objects and interpreter frames that native code stood for, and lets the interpreter finish them.
 
 use fanjet_graph::{Exit, ObjectDescription, Rep, Storage, ValueSource};
-use fanjet_optimizer::{EntryPoint, Resume};
+use fanjet_optimizer::{BigIntRecipe, EntryPoint, Resume};
 use fanjet_runtime::interpreter::{self, Completion, RebuiltFrame};
-use fanjet_runtime::{CellKind, Value, Vm};
+use fanjet_runtime::{BigInt, CellKind, Value, Vm};
 
 use super::Jit;
 use super::code::Code;
@@ -19,17 +19,22 @@ impl<'a> Rebuilder<'a> {
     /// Allocates all objects before it fills any, because they can refer to each other.
     fn new(vm: &mut Vm, exit: &'a Exit<'a>) -> Self {
         let descriptions = &exit.description.objects;
-        let mut objects = Vec::new();
+        let is_memory = |object: &ObjectDescription| BigIntRecipe::of(&object.layout).is_none();
+        let mut rebuilder = Self { exit, objects: vec![0; descriptions.len()] };
         vm.without_collection(|vm| {
-            for object in descriptions {
-                // SAFETY: each is filled below, where collection is forbidden.
-                objects.push(unsafe { vm.allocate_raw(object.layout.size as usize) });
+            rebuilder.make_bigints(vm);
+            for (address, object) in rebuilder.objects.iter_mut().zip(descriptions) {
+                if is_memory(object) {
+                    // SAFETY: each is filled below, where collection is forbidden.
+                    *address = unsafe { vm.allocate_raw(object.layout.size as usize) };
+                }
             }
         });
         let mut vm = vm.forbid_collection();
-        let rebuilder = Self { exit, objects };
         for (object, &address) in descriptions.iter().zip(&rebuilder.objects) {
-            rebuilder.fill(object, address);
+            if is_memory(object) {
+                rebuilder.fill(object, address);
+            }
         }
         // As where native code makes an array, a buffer that is older than its owner must be traced once more.
         for object in descriptions {
@@ -44,6 +49,34 @@ impl<'a> Rebuilder<'a> {
             }
         }
         rebuilder
+    }
+
+    /// Makes each big integer after its operands.
+    fn make_bigints(&mut self, vm: &mut Vm) {
+        let descriptions = &self.exit.description.objects;
+        let mut pending: Vec<usize> = (0..descriptions.len()).collect();
+        while let Some(index) = pending.pop() {
+            let ObjectDescription { layout, values } = &descriptions[index];
+            let (Some(recipe), 0) = (BigIntRecipe::of(layout), self.objects[index]) else { continue };
+            let missing = values.iter().find_map(|&source| match source {
+                ValueSource::Object(operand) if self.objects[operand as usize] == 0 => Some(operand as usize),
+                _ => None,
+            });
+            match missing {
+                Some(operand) => pending.extend([index, operand]),
+                None => self.objects[index] = Value::from(self.follow(vm, recipe, values)).bits() as usize,
+            }
+        }
+    }
+
+    fn follow(&self, vm: &mut Vm, recipe: BigIntRecipe, ingredients: &[ValueSource]) -> BigInt {
+        let word = || self.exit.read(ingredients[0]).expect("a word is no object").1;
+        let operand = |index: usize| self.value(ingredients[index]).as_bigint().expect("it is made of big integers");
+        match recipe {
+            BigIntRecipe::Signed => vm.new_bigint64(word() as i64),
+            BigIntRecipe::Unsigned => vm.new_biguint64(word()),
+            BigIntRecipe::Operation(op) => operand(0).apply_quickly(vm, op, operand(1)).expect("it cannot fail"),
+        }
     }
 
     fn fill(&self, object: &ObjectDescription, address: usize) {

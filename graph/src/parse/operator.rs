@@ -39,6 +39,7 @@ fn machine_operator(mnemonic: &str, rep: Option<Rep>) -> Option<Op> {
         Op::Checkpoint,
         Op::Phi,
         Op::LeadingZeros,
+        Op::SwapBytes,
         Op::Not,
         Op::Select,
         Op::Barrier,

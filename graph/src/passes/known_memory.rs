@@ -45,6 +45,7 @@ impl Place {
 
     pub fn is(&self, other: &Self) -> bool {
         (self.object, self.index, self.field.storage) == (other.object, other.index, other.field.storage)
+            && self.field.stride() == other.field.stride()
             && self.field.overlaps(&other.field)
     }
 

@@ -41,6 +41,8 @@ fn constant(conversion: Conversion, from: Rep, to: Rep, bits: u64) -> Option<u64
         Conversion::UnsignedToFloat => (unsigned as f64).to_bits(),
         Conversion::FloatToSigned => f64::from_bits(bits) as i64 as u64,
         Conversion::WrapFloat => wrap_to_int32(f64::from_bits(bits)) as u64,
+        Conversion::FromFloat32Bits => f64::from(f32::from_bits(bits as u32)).to_bits(),
+        Conversion::ToFloat32Bits => (f64::from_bits(bits) as f32).to_bits().into(),
     })
 }
 

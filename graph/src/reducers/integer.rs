@@ -43,7 +43,7 @@ fn fold(builder: &mut Builder, op: IntOp, node: NodeId) -> Option<NodeId> {
     };
     let is_power_of_two = constant > 0 && constant.count_ones() == 1;
     match (op, constant) {
-        (IntOp::Mul | IntOp::And, 0) => Some(right),
+        (IntOp::Mul | IntOp::MulHigh | IntOp::MulHighUnsigned | IntOp::And, 0) => Some(right),
         (IntOp::Mul | IntOp::Div | IntOp::DivUnsigned, 1) => Some(left),
         // What is left is a sum, a difference, a shift, `Or` or `Xor`.
         (_, 0) if !op.is_division() => Some(left),

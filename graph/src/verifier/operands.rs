@@ -32,7 +32,7 @@ pub(super) fn check_representations(graph: &Graph, node: NodeId) -> Check {
         (Op::Int(IntOp::And | IntOp::Or | IntOp::Xor), [Bool, Bool]) => own == Bool,
         (Op::Int(_), reps) => matches!(own, Int32 | Word) && reps == [own, own],
         (Op::Checked(op), reps) => matches!(op, IntOp::Add | IntOp::Sub | IntOp::Mul) && reps == [Int32, Int32],
-        (Op::LeadingZeros, reps) => matches!(own, Int32 | Word) && reps == [own],
+        (Op::LeadingZeros | Op::SwapBytes, reps) => matches!(own, Int32 | Word) && reps == [own],
         (Op::Float(_), reps) => own == Float64 && reps == [own, own],
         (Op::FloatUnary(_), reps) => own == Float64 && reps == [own],
         (Op::Compare(Condition::Equal), &[left, right]) => left == right && left != Rep::None,
@@ -74,7 +74,8 @@ fn converts(conversion: Conversion, from: Rep, to: Rep) -> bool {
         Conversion::Reinterpret => matches!((from, to), (Word | Float64 | Tagged, Word | Float64 | Tagged)),
         Conversion::SignedToFloat | Conversion::UnsignedToFloat => matches!((from, to), (Int32 | Word, Float64)),
         Conversion::FloatToSigned => matches!((from, to), (Float64, Int32 | Word)),
-        Conversion::WrapFloat => (from, to) == (Float64, Int32),
+        Conversion::WrapFloat | Conversion::ToFloat32Bits => (from, to) == (Float64, Int32),
+        Conversion::FromFloat32Bits => (from, to) == (Int32, Float64),
     }
 }
 

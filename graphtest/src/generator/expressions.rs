@@ -6,10 +6,12 @@ use super::{Generator, Kind, VARIABLES};
 use crate::language;
 use crate::world::inputs;
 
-const WRAPPING: [IntOp; 9] = [
+const WRAPPING: [IntOp; 11] = [
     IntOp::Add,
     IntOp::Sub,
     IntOp::Mul,
+    IntOp::MulHigh,
+    IntOp::MulHighUnsigned,
     IntOp::And,
     IntOp::Or,
     IntOp::Xor,
@@ -74,7 +76,7 @@ impl Generator<'_, '_> {
 
     fn integer(&mut self, kind: Kind, depth: u32) -> NodeId {
         let rep = if kind == Kind::Int { Rep::Int32 } else { Rep::Word };
-        let (conversion, source) = match (self.rng.u8(..14), kind) {
+        let (conversion, source) = match (self.rng.u8(..15), kind) {
             (0, _) => (Conversion::ZeroExtend, Kind::Bit),
             (1, Kind::Int) => (Conversion::Truncate, Kind::Word),
             (2 | 3, Kind::Int) => (Conversion::WrapFloat, Kind::Float),
@@ -83,14 +85,16 @@ impl Generator<'_, '_> {
             (4, _) => return self.float_if_exact(kind, rep, depth),
             (5, _) => return self.division(kind, depth),
             (6, _) => {
+                let op = self.pick(&[Op::LeadingZeros, Op::SwapBytes]);
                 let value = self.expression(kind, depth);
-                return self.b.add(Op::LeadingZeros, rep, &[value]);
+                return self.b.add(op, rep, &[value]);
             }
             (7, _) => {
                 let value = self.expression(kind, depth);
                 let mask = self.pick(&[1, 3, 7, 0xFF, 0xFFFF, 0x7FFF_FFFF]);
                 return self.b.int_with(IntOp::And, value, mask);
             }
+            (8, Kind::Int) => return self.float32_bits(depth),
             _ => {
                 let op = self.pick(&WRAPPING);
                 let [left, right] = self.pair(kind, depth);
@@ -116,6 +120,15 @@ impl Generator<'_, '_> {
         self.b.select(is_exact, integer, otherwise)
     }
 
+    /// A NaN has no particular bits.
+    fn float32_bits(&mut self, depth: u32) -> NodeId {
+        let float = self.expression(Kind::Float, depth);
+        let bits = self.b.convert(Conversion::ToFloat32Bits, Rep::Int32, float);
+        let is_number = self.b.compare(Condition::Equal, float, float);
+        let otherwise = self.leaf(Kind::Int);
+        self.b.select(is_number, bits, otherwise)
+    }
+
     fn division(&mut self, kind: Kind, depth: u32) -> NodeId {
         let op = self.pick(&[IntOp::Div, IntOp::Rem, IntOp::DivUnsigned, IntOp::RemUnsigned]);
         let [dividend, divisor] = self.pair(kind, depth);
@@ -127,7 +140,7 @@ impl Generator<'_, '_> {
     }
 
     fn float(&mut self, depth: u32) -> NodeId {
-        match self.rng.u8(..8) {
+        match self.rng.u8(..9) {
             0..3 => {
                 let conversion =
                     self.pick(&[Conversion::SignedToFloat, Conversion::SignedToFloat, Conversion::UnsignedToFloat]);
@@ -139,6 +152,10 @@ impl Generator<'_, '_> {
                 let op = self.pick(&FloatUnary::ALL);
                 let value = self.expression(Kind::Float, depth);
                 self.b.float_unary(op, value)
+            }
+            8 => {
+                let bits = self.expression(Kind::Int, depth);
+                self.b.convert(Conversion::FromFloat32Bits, Rep::Float64, bits)
             }
             choice => {
                 let op = self.pick(&FloatOp::ALL);

@@ -216,6 +216,7 @@ impl Generator<'_, '_> {
                 generator.block();
             }
             let view = generator.pick(&language::VIEWS);
+            let view = if generator.percent(25) { view.with(FieldFlags::BYTE_INDEXED) } else { view };
             match generator.rng.u8(..10) {
                 0 => {
                     let first = generator.call(&language::PEEK, &[data]);

@@ -20,12 +20,15 @@ fn unsigned(rep: Rep, bits: u64) -> u64 {
 pub fn integer(op: IntOp, rep: Rep, left: u64, right: u64) -> Option<u64> {
     let a = i128::from(left as i64);
     let b = i128::from(right as i64);
-    let count = right % if rep == Rep::Int32 { 32 } else { 64 };
+    let width = if rep == Rep::Int32 { 32 } else { 64 };
+    let count = right % width;
     let exact = |result: i128| Some(result).filter(|&it| i128::from(narrowed(rep, it as u64) as i64) == it);
     let result = match op {
         IntOp::Add => a + b,
         IntOp::Sub => a - b,
         IntOp::Mul => a * b,
+        IntOp::MulHigh => (a * b) >> width,
+        IntOp::MulHighUnsigned => ((u128::from(unsigned(rep, left)) * u128::from(unsigned(rep, right))) >> width) as i128,
         IntOp::ExactAdd => exact(a + b)?,
         IntOp::ExactSub => exact(a - b)?,
         IntOp::And => a & b,
@@ -54,6 +57,10 @@ pub fn checked(op: IntOp, left: u64, right: u64) -> Option<u64> {
 
 pub fn leading_zeros(rep: Rep, bits: u64) -> u64 {
     if rep == Rep::Int32 { (bits as u32).leading_zeros() } else { bits.leading_zeros() }.into()
+}
+
+pub fn swap_bytes(rep: Rep, bits: u64) -> u64 {
+    narrowed(rep, if rep == Rep::Int32 { (bits as u32).swap_bytes().into() } else { bits.swap_bytes() })
 }
 
 pub fn float(op: FloatOp, left: u64, right: u64) -> u64 {
@@ -111,6 +118,8 @@ pub fn convert(conversion: Conversion, from: Rep, to: Rep, bits: u64) -> u64 {
         Conversion::UnsignedToFloat => (unsigned(from, bits) as f64).to_bits(),
         Conversion::FloatToSigned => number as i64 as u64,
         Conversion::WrapFloat => number.trunc().rem_euclid(4_294_967_296.0) as u64,
+        Conversion::FromFloat32Bits => f64::from(f32::from_bits(bits as u32)).to_bits(),
+        Conversion::ToFloat32Bits => (number as f32).to_bits().into(),
     };
     narrowed(to, result)
 }

@@ -180,6 +180,7 @@ impl Interpreter<'_> {
             (Op::Parameter(index), []) => self.world.arguments[index as usize],
             (Op::Int(op), &[left, right]) => return Ok(arithmetic::integer(op, rep, left, right)),
             (Op::LeadingZeros, &[value]) => arithmetic::leading_zeros(rep, value),
+            (Op::SwapBytes, &[value]) => arithmetic::swap_bytes(rep, value),
             (Op::Float(op), &[left, right]) => arithmetic::float(op, left, right),
             (Op::FloatUnary(op), &[value]) => arithmetic::float_unary(op, value),
             (Op::Compare(kind), &[left, right]) => arithmetic::compare(kind, operand_rep(), left, right).into(),

@@ -30,6 +30,10 @@ impl<'c> Translator<'c, '_> {
                 let name = format!("llvm.ctlz.i{}", ty.into_int_type().get_bit_width());
                 self.function_of(&name, ty, &[self.input(node, 0), self.context.bool_type().const_zero().into()])
             }
+            Op::SwapBytes => {
+                let name = format!("llvm.bswap.i{}", ty.into_int_type().get_bit_width());
+                self.function_of(&name, ty, &[self.input(node, 0)])
+            }
             op => Err(Failure::not_lowered(format!("{op:?}"))),
         }
     }
@@ -49,6 +53,7 @@ impl<'c> Translator<'c, '_> {
             IntOp::Sub => ir.build_int_sub(a, b, ""),
             IntOp::ExactSub => ir.build_int_nsw_sub(a, b, ""),
             IntOp::Mul => ir.build_int_mul(a, b, ""),
+            IntOp::MulHigh | IntOp::MulHighUnsigned => return self.high_product(a, b, op == IntOp::MulHigh),
             IntOp::And => ir.build_and(a, b, ""),
             IntOp::Or => ir.build_or(a, b, ""),
             IntOp::Xor => ir.build_xor(a, b, ""),
@@ -60,6 +65,16 @@ impl<'c> Translator<'c, '_> {
             IntOp::DivUnsigned => ir.build_int_unsigned_div(a, b, ""),
             IntOp::RemUnsigned => ir.build_int_unsigned_rem(a, b, ""),
         }?)
+    }
+
+    fn high_product(&self, a: IntValue<'c>, b: IntValue<'c>, signed: bool) -> Result<IntValue<'c>, Failure> {
+        let narrow = a.get_type();
+        let wide = if narrow.get_bit_width() == 64 { self.context.i128_type() } else { self.context.i64_type() };
+        let a = self.ir.build_int_cast_sign_flag(a, wide, signed, "")?;
+        let b = self.ir.build_int_cast_sign_flag(b, wide, signed, "")?;
+        let product = self.ir.build_int_mul(a, b, "")?;
+        let high = self.ir.build_right_shift(product, wide.const_int(narrow.get_bit_width().into(), false), false, "")?;
+        Ok(self.ir.build_int_truncate(high, narrow, "")?)
     }
 
     fn checked(&mut self, node: NodeId, op: IntOp) -> Translated<'c> {
@@ -141,6 +156,12 @@ impl<'c> Translator<'c, '_> {
                 self.resize(self.truncate_to_word(value)?.into(), ty, true)?
             }
             Conversion::WrapFloat => self.wrap(value)?,
+            Conversion::FromFloat32Bits => {
+                self.resize(self.ir.build_bit_cast(value, self.context.f32_type(), "")?, ty, false)?
+            }
+            Conversion::ToFloat32Bits => {
+                self.ir.build_bit_cast(self.resize(value, self.context.f32_type().into(), false)?, ty, "")?
+            }
         })
     }
 

@@ -285,7 +285,8 @@ impl<'c> Translator<'c, '_> {
             // The index is not negative, so either extension is right. The unsigned one is free, but the vectorizer
             // sees through only the signed one.
             let index = self.ir.build_int_cast_sign_flag(self.int_input(node, 1), word, self.vectorize, "")?;
-            pointer = step(pointer, self.stored_type(field.storage), index)?;
+            let unit = if field.stride() == 1 { Storage::Uint8 } else { field.storage };
+            pointer = step(pointer, self.stored_type(unit), index)?;
         }
         Ok(pointer)
     }
@@ -297,6 +298,11 @@ impl<'c> Translator<'c, '_> {
         {
             load.set_volatile(true).map_err(Failure::refused)?;
         }
+        if field.flags.contains(FieldFlags::BYTE_INDEXED)
+            && let Some(load) = value.as_instruction_value()
+        {
+            load.set_alignment(1).map_err(Failure::refused)?;
+        }
         self.resize(
             value,
             type_of(self.context, field.storage.rep()),
@@ -307,7 +313,10 @@ impl<'c> Translator<'c, '_> {
     fn store(&self, node: NodeId, field: Field) -> Result<(), Failure> {
         let value = self.input(node, self.graph.inputs(node).len() - 1);
         let value = self.resize(value, self.stored_type(field.storage), false)?;
-        self.ir.build_store(self.address(node, field)?, value)?;
+        let store = self.ir.build_store(self.address(node, field)?, value)?;
+        if field.flags.contains(FieldFlags::BYTE_INDEXED) {
+            store.set_alignment(1).map_err(Failure::refused)?;
+        }
         Ok(())
     }
 

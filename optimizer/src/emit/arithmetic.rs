@@ -8,7 +8,7 @@ use super::Site;
 use crate::natives;
 use crate::natives::Native;
 use crate::speculation::Guess;
-use crate::types::{self, DOUBLE, INT32, NUMBER, ODDBALL, STRING};
+use crate::types::{self, BIGINT, DOUBLE, INT32, NUMBER, ODDBALL, STRING};
 use crate::values::{CHECK_INT32, JsValues};
 
 /// The types that an operation is compiled for.
@@ -66,6 +66,9 @@ impl Site<'_, '_, '_> {
                 let result = self.numeric(op, left, right, expected, truncated);
                 self.b.boxed(result)
             }
+            Some(expected) if op != BinaryOp::Shr && expected.operands_within(BIGINT) => {
+                self.bigint_binary(op, left, right, slot)
+            }
             Some(expected) if op == BinaryOp::Add && expected.is_concatenation() => {
                 let [left, right] = [(left, expected.left), (right, expected.right)]
                     .map(|(value, seen)| self.require_text(value, seen));
@@ -88,9 +91,11 @@ impl Site<'_, '_, '_> {
 
     pub fn unary(&mut self, op: UnaryOp, value: NodeId, slot: Slot) -> NodeId {
         let operand = self.b.value(if matches!(op, UnaryOp::Increment | UnaryOp::Decrement) { 1 } else { -1 });
-        let Some(expected) =
-            self.expect(slot, value, operand).filter(|expected| expected.operands_within(NUMBER | ODDBALL))
-        else {
+        let expected = self.expect(slot, value, operand);
+        if op != UnaryOp::ToNumber && expected.is_some_and(|expected| expected.left == BIGINT) {
+            return self.bigint_unary(op, value, slot);
+        }
+        let Some(expected) = expected.filter(|expected| expected.operands_within(NUMBER | ODDBALL)) else {
             let op = self.b.int32(op as i32);
             return self.call(&natives::UNARY, &[op, value]);
         };

@@ -34,7 +34,9 @@ impl Site<'_, '_, '_> {
     /// Whether `left op right` is `when`.
     pub fn compare(&mut self, op: CompareOp, when: bool, left: NodeId, right: NodeId, slot: Slot) -> NodeId {
         let expected = self.expect(slot, left, right);
+        let of_bigints = expected.and_then(|expected| self.compare_bigints(op, [left, right], expected, slot));
         let outcome = match op {
+            _ if of_bigints.is_some() => of_bigints,
             CompareOp::StrictEqual => Some(self.strictly_equal(left, right, expected)),
             CompareOp::Equal => expected.and_then(|expected| self.loosely_equal(left, right, expected)),
             _ => expected.and_then(|expected| self.ordered(op, left, right, expected)),

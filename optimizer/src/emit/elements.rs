@@ -1,7 +1,7 @@
 //! Access by index: arrays, `arguments`, typed arrays, strings and objects with dense elements.
 
 use fanjet_graph::{
-    BranchHint, Condition, Conversion, Field, FieldFlags, FloatUnary, Graph, IntOp, Label, NodeId, Rep, TypeBits,
+    BranchHint, Condition, Field, FieldFlags, Graph, IntOp, Label, NodeId, Rep, TypeBits,
 };
 use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::{CellKind, ElementType, Protector, ShapeId, Value, layout};
@@ -12,7 +12,7 @@ use super::allocation::element_kind;
 use super::dispatch::Cases;
 use crate::claims::{self, Proved};
 use crate::speculation::Guess;
-use crate::values::{BOX_NUMBER, JsGraph, JsValues, UNBOX_INT32};
+use crate::values::{JsGraph, JsValues, UNBOX_INT32};
 use crate::{fields, natives, types};
 
 const UNPLANNED: Observed = Observed::MEGAMORPHIC
@@ -143,10 +143,7 @@ impl Site<'_, '_, '_> {
                 let data = emit.typed_data(receiver);
                 emit.bounded(index, length, outside, |emit| {
                     let raw = emit.b.load_element(field, data, index);
-                    let is_unsigned = element == ElementType::Uint32;
-                    let number =
-                        if is_unsigned { emit.b.convert(Conversion::UnsignedToFloat, Rep::Float64, raw) } else { raw };
-                    if is_unsigned { emit.b.custom(&BOX_NUMBER, 0, &[number]) } else { emit.b.boxed(number) }
+                    emit.decode_element(element, raw)
                 })
             }
             Elements::Separate => {
@@ -237,7 +234,7 @@ impl Site<'_, '_, '_> {
         self.typed_field(fields::TYPED_LENGTH, array)
     }
 
-    fn typed_data(&mut self, array: Proved) -> NodeId {
+    pub(super) fn typed_data(&mut self, array: Proved) -> NodeId {
         self.typed_field(fields::TYPED_DATA, array)
     }
 
@@ -367,12 +364,7 @@ impl Site<'_, '_, '_> {
             false if is_float || observed.contains(Observed::DOUBLE_ELEMENTS) => types::NUMBER,
             false => types::INT32,
         };
-        let number = self.require_number(value, expected);
-        let raw = match element {
-            _ if is_float => number,
-            ElementType::Uint8Clamped => self.clamp(number),
-            _ => self.b.convert(Conversion::WrapFloat, Rep::Int32, number),
-        };
+        let raw = self.encode_element(element, value, expected);
         let length = self.typed_length(array);
         let data = self.typed_data(array);
         let outside = observed.contains(Observed::OUT_OF_BOUNDS).then_some(Graph::NOTHING);
@@ -380,19 +372,5 @@ impl Site<'_, '_, '_> {
             emit.b.store_element(field, data, index, raw);
             Graph::NOTHING
         });
-    }
-
-    /// ToUint8Clamp (7.1.12)
-    fn clamp(&mut self, number: NodeId) -> NodeId {
-        let b = &mut *self.b;
-        let low = b.float64(0.0);
-        let high = b.float64(255.0);
-        let is_positive = b.compare(Condition::Less, low, number);
-        let is_small = b.compare(Condition::Less, number, high);
-        let rounded = b.float_unary(FloatUnary::RoundEven, number);
-        let [low, high, rounded] =
-            [low, high, rounded].map(|float| b.convert(Conversion::FloatToSigned, Rep::Int32, float));
-        let capped = b.select(is_small, rounded, high);
-        b.select(is_positive, capped, low)
     }
 }

@@ -6,9 +6,10 @@ use fanjet_runtime::Intrinsic;
 use crate::natives::Native;
 
 use super::Site;
+use crate::bigints::Reading;
 use crate::natives;
 use crate::speculation::Guess;
-use crate::types::{INT32, NUMBER};
+use crate::types::{BIGINT, INT32, NUMBER};
 use crate::values::{BOX_NUMBER, JsGraph, JsValues};
 
 impl Site<'_, '_, '_> {
@@ -17,6 +18,11 @@ impl Site<'_, '_, '_> {
         let are_integers = arguments.iter().all(|&argument| self.b.graph.is_always(argument, INT32));
         Some(match (intrinsic, arguments) {
             (MathFloor | MathCeil | MathTrunc | MathRound | NumberConstructor, &[x]) if are_integers => x,
+            (NumberConstructor, &[x]) if self.b.graph.is_always(x, NUMBER) => x,
+            (NumberConstructor, &[x]) if self.b.graph.is_always(x, BIGINT) => self.bigint_to_number(x),
+            (BigIntConstructor, &[x]) => self.convert_to_bigint(x)?,
+            (BigIntAsIntN, &[width, x]) => self.wrap_bigint(Reading::Signed, width, x)?,
+            (BigIntAsUintN, &[width, x]) => self.wrap_bigint(Reading::Unsigned, width, x)?,
             (MathFloor | MathCeil | MathTrunc | MathRound, &[x]) => {
                 let expects_int32 = self.attempt((intrinsic, Guess::IntegerResult));
                 let x = if expects_int32 { self.require_number(x, NUMBER) } else { self.number(intrinsic, x)? };

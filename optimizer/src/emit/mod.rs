@@ -2,6 +2,7 @@
 
 mod allocation;
 mod arithmetic;
+mod bigint;
 mod calls;
 mod comparison;
 mod direct;
@@ -14,6 +15,7 @@ mod operators;
 mod properties;
 mod stores;
 mod strings;
+mod typed_arrays;
 mod variables;
 
 use std::hash::Hash;

@@ -1,9 +1,13 @@
 //! The passes that know JavaScript.
 
+mod place_bigints;
 mod polls;
 mod settle;
+mod unbox_bigint_phis;
 mod unbox_phis;
 
+pub use place_bigints::{expand_bigints, has_bigints, place_bigints};
 pub use polls::{has_loop, remove_polls};
 pub use settle::{settle_generic_operations, specialize_late};
+pub use unbox_bigint_phis::unbox_bigint_phis;
 pub use unbox_phis::unbox_phis;

@@ -3,7 +3,7 @@
 //! An interrupt is then answered late, but never lost: such a loop has no inner loop and no call that can run a script,
 //! and the loops around it keep their polls. No fold relies on a poll, whose word is loaded anew each time.
 
-use fanjet_graph::{Builder, Cfg, Graph, NodeId, Op, Regions, Traits, passes};
+use fanjet_graph::{Builder, Cfg, Graph, NodeId, Op, Regions, Rep, Traits, passes};
 
 use crate::compilation::Compilation;
 use crate::fields;
@@ -20,7 +20,7 @@ pub fn remove_polls(cx: &Compilation, b: &mut Builder, bounded: &[NodeId]) -> bo
         let graph = &*b.graph;
         let nodes: Vec<NodeId> = body.blocks.iter().flat_map(|&block| cfg.fixed_nodes(graph, block)).collect();
         let is_innermost = body.blocks.iter().all(|&block| cfg[block].loop_header == Some(body.header));
-        if !is_innermost || nodes.iter().any(|&node| graph.op(node).clobbers() != Regions::NONE) {
+        if !is_innermost || nodes.iter().any(|&node| can_take_long(graph, node)) {
             continue;
         }
         let (polls, others): (Vec<NodeId>, Vec<NodeId>) = nodes.into_iter().partition(|&node| cx.is_poll(graph, node));
@@ -32,6 +32,12 @@ pub fn remove_polls(cx: &Compilation, b: &mut Builder, bounded: &[NodeId]) -> bo
     }
     passes::clean_up(b);
     has_vector_loop
+}
+
+/// A call that is given a value can take time in proportion to its size, as one on big integers does.
+fn can_take_long(graph: &Graph, node: NodeId) -> bool {
+    let is_given_value = || graph.operands(node).iter().any(|&operand| graph.rep(operand) == Rep::Tagged);
+    graph.op(node).clobbers() != Regions::NONE || (matches!(graph.op(node), Op::CallNative(_)) && is_given_value())
 }
 
 fn is_plain(op: &Op) -> bool {

@@ -157,7 +157,7 @@ fn types_of(rep: Rep) -> TypeBits {
     if rep == Rep::Int32 { types::INT32 } else { types::NUMBER }
 }
 
-fn checkpoint_of(graph: &Graph, phi: NodeId) -> Option<NodeId> {
+pub(super) fn checkpoint_of(graph: &Graph, phi: NodeId) -> Option<NodeId> {
     let merge = graph.input(phi, 0);
     if *graph.op(merge) != Op::Loop {
         return None;

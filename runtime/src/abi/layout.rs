@@ -6,6 +6,7 @@ use fanjet_heap::{Header, Run};
 pub use fanjet_heap::{MAX_SMALL_SIZE, NEEDS_BARRIER, SizeClass};
 use fanjet_typefeedback::ShapeId;
 
+use crate::bigint::BigIntCell;
 pub use crate::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
 use crate::function::{CellFields, ContextCell, FunctionCell};
 use crate::object::{ArrayCell, ObjectCell, StorageCell, TypedArrayCell};
@@ -83,6 +84,11 @@ offsets! {
     STRING_HASH = offset_of!(StringCell, hash);
     /// The address of a string's code units, or null in a rope.
     STRING_DATA = offset_of!(StringCell, data);
+
+    /// How many limbs a big integer has (i64), negated if it is negative.
+    BIGINT_SIZE = offset_of!(BigIntCell, size);
+    /// The lowest limb of a big integer's magnitude (u64). Zero has one too, which its size does not count.
+    BIGINT_LIMBS = offset_of!(BigIntCell, limbs);
 
     /// The address of a typed array's first element.
     TYPED_ARRAY_DATA = offset_of!(TypedArrayCell, data);

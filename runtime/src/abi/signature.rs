@@ -8,7 +8,7 @@ use super::Types;
 use super::calls::Store;
 use crate::ic::SlotPtr;
 use crate::interpreter::Operation;
-use crate::{Array, Context, FrameRecord, JsResult, JsString, List, Object, PropertyKey, Throw, Value, Vm};
+use crate::{Array, BigInt, Context, FrameRecord, JsResult, JsString, List, Object, PropertyKey, Throw, Value, Vm};
 
 /// One parameter or result, as native code sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,6 +118,7 @@ parameters! {
     Value: Operand::Value(Types::all()), |value: Value| value;
     PropertyKey: Operand::Value(Types::VALUE), |value: Value| PropertyKey(value);
     JsString: Operand::Value(Types::STRING), |value: Value| JsString(cell(value));
+    BigInt: Operand::Value(Types::BIGINT), |value: Value| BigInt(cell(value));
     Object: Operand::Value(Types::OBJECT), |value: Value| Object(cell(value));
     Array: Operand::Value(Types::UNCALLABLE), |value: Value| Array(Object(cell(value)));
     List: Operand::Value(Types::INTERNAL), |value: Value| List(cell(value));
@@ -217,6 +218,7 @@ boxed! {
     f64: Types::INT32.union(Types::DOUBLE);
     Value: Types::VALUE;
     JsString: Types::STRING;
+    BigInt: Types::BIGINT;
     Object: Types::OBJECT;
     Array: Types::UNCALLABLE;
 }

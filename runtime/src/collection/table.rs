@@ -48,7 +48,7 @@ impl Key {
 fn same_contents(left: Value, right: Value) -> bool {
     match (left.as_string(), right.as_string()) {
         (Some(left), Some(right)) => left.flat_chars() == right.flat_chars(),
-        _ => left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| left.get() == right.get()),
+        _ => left.as_bigint().zip(right.as_bigint()).is_some_and(|(left, right)| left.equals(right)),
     }
 }
 

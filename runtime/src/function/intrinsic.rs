@@ -35,6 +35,9 @@ pub enum Intrinsic {
     NumberIsFinite,
     NumberIsInteger,
     BooleanConstructor,
+    BigIntConstructor,
+    BigIntAsIntN,
+    BigIntAsUintN,
 
     FunctionCall,
     FunctionApply,

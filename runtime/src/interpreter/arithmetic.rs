@@ -1,9 +1,9 @@
 //! Operators on numbers, inline, with their feedback. Any other operands go to the generic forms in `ops`.
 
 use fanjet_bytecode::{BinaryOp, CompareOp, Test, UnaryOp};
-use fanjet_typefeedback::{OperandSlot, OperandTypes};
+use fanjet_typefeedback::{Misfits, OperandMisfits, OperandSlot, OperandTypes};
 
-use crate::{JsResult, Value, Vm, ops};
+use crate::{BigInt, JsResult, Value, Vm, ops};
 
 const INT32: OperandTypes = OperandTypes::INT32;
 const NONE: OperandTypes = OperandTypes::empty();
@@ -15,7 +15,18 @@ pub(super) struct Site(pub(super) *mut OperandSlot);
 impl Site {
     #[inline(always)]
     pub(super) fn record(self, left: OperandTypes, right: OperandTypes, result: OperandTypes) {
-        let seen = OperandSlot { left, right, result, spare: NONE };
+        self.add(OperandSlot { left, right, result, misfits: OperandMisfits::default() });
+    }
+
+    /// Notes how large the big integers among the operands and the result are.
+    #[inline]
+    fn record_misfits(self, values: [Value; 3]) {
+        let [left, right, result] = values.map(|value| value.as_bigint().map_or(Misfits::empty(), BigInt::misfits));
+        self.add(OperandSlot { misfits: OperandMisfits::new(left, right, result), ..OperandSlot::default() });
+    }
+
+    #[inline(always)]
+    fn add(self, seen: OperandSlot) {
         // SAFETY: the slot belongs to a running function. It is an aligned word, of which any bits are valid.
         unsafe { *self.0.cast::<u32>() |= std::mem::transmute::<OperandSlot, u32>(seen) };
     }
@@ -87,7 +98,7 @@ fn with_feedback(
 pub(super) fn binary(vm: &mut Vm, op: BinaryOp, left: Value, right: Value, site: Site) -> JsResult<Value> {
     with_feedback(site, left, right.operand_type(), || match left.as_string().zip(right.as_string()) {
         Some((left, right)) if op == BinaryOp::Add => left.concat(vm, right).map(Value::from),
-        _ => ops::binary(vm, op, left, right),
+        _ => ops::binary(vm, op, left, right).inspect(|&result| site.record_misfits([left, right, result])),
     })
 }
 
@@ -108,7 +119,9 @@ pub(super) fn quick_unary(op: UnaryOp, value: Value, site: Site) -> Option<Value
 
 #[inline(never)]
 pub(super) fn unary(vm: &mut Vm, op: UnaryOp, value: Value, site: Site) -> JsResult<Value> {
-    with_feedback(site, value, NONE, || ops::unary(vm, op, value))
+    let result = with_feedback(site, value, NONE, || ops::unary(vm, op, value))?;
+    site.record_misfits([value, Value::UNDEFINED, result]);
+    Ok(result)
 }
 
 #[inline(never)]
@@ -149,6 +162,7 @@ pub(super) fn quick_compare(op: CompareOp, left: Value, right: Value, site: Site
 #[inline(never)]
 pub(super) fn compare(vm: &mut Vm, op: CompareOp, left: Value, right: Value, site: Site) -> JsResult<bool> {
     site.record(left.operand_type(), right.operand_type(), OperandTypes::BOOLEAN);
+    site.record_misfits([left, right, Value::UNDEFINED]);
     ops::compare(vm, op, left, right)
 }
 

@@ -89,8 +89,8 @@ impl ElementType {
             Self::Float16 => Value::number(f16_to_f64(raw as u16)),
             Self::Float32 => Value::number(f32::from_bits(raw as u32).into()),
             Self::Float64 => Value::number(f64::from_bits(raw)),
-            Self::BigInt64 => vm.new_bigint(raw as i64).into(),
-            Self::BigUint64 => vm.new_bigint(raw).into(),
+            Self::BigInt64 => vm.new_bigint64(raw as i64).into(),
+            Self::BigUint64 => vm.new_biguint64(raw).into(),
         }
     }
 

@@ -1,12 +1,9 @@
 //! Arithmetic and bitwise operators on any values (13.15.3, 6.1.6).
 
 use fanjet_bytecode::{BinaryOp, UnaryOp};
-use num_bigint::{BigInt as Integer, Sign};
-use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::{Hint, power, remainder, to_int32};
-use crate::bigint::steps::{self, STEP_BITS};
-use crate::{BigInt, JsResult, Value, Vm, keep_alive};
+use crate::{JsResult, Value, Vm};
 
 /// ApplyStringOrNumericBinaryOperator (13.15.3)
 pub fn binary(vm: &mut Vm, op: BinaryOp, mut left: Value, mut right: Value) -> JsResult<Value> {
@@ -23,13 +20,7 @@ pub fn binary(vm: &mut Vm, op: BinaryOp, mut left: Value, mut right: Value) -> J
     let right = right.to_numeric(vm)?;
     match (left.as_number().zip(right.as_number()), left.as_bigint().zip(right.as_bigint())) {
         (Some((left, right)), _) => Ok(on_numbers(op, left, right)),
-        (_, Some((left, right))) => {
-            let result = on_bigints(vm, op, left.get(), right.get())?;
-            // A poll may collect, and pointers to the digits do not keep their cells.
-            keep_alive(left);
-            keep_alive(right);
-            vm.try_new_bigint(result).map(Value::from)
-        }
+        (_, Some((left, right))) => left.apply(vm, op, right).map(Value::from),
         _ => Err(vm.type_error("Cannot mix BigInt and other types, use explicit conversions")),
     }
 }
@@ -52,50 +43,6 @@ fn on_numbers(op: BinaryOp, left: f64, right: f64) -> Value {
     }
 }
 
-fn on_bigints(vm: &mut Vm, op: BinaryOp, left: &Integer, right: &Integer) -> JsResult<Integer> {
-    let count = || right.magnitude().to_u64().unwrap_or(u64::MAX);
-    let too_large = |bits: u64| bits > BigInt::MAX_BITS;
-    Ok(match op {
-        BinaryOp::Add => left + right,
-        BinaryOp::Sub => left - right,
-        BinaryOp::Mul if left.bits() + right.bits() <= STEP_BITS => left * right,
-        BinaryOp::Mul if too_large(left.bits() + right.bits() - 1) => return Err(vm.bigint_too_large()),
-        BinaryOp::Mul => {
-            let product = steps::multiply(left.magnitude(), right.magnitude(), &mut || vm.poll())?;
-            Integer::from_biguint(left.sign() * right.sign(), product)
-        }
-        BinaryOp::Div | BinaryOp::Mod if right.is_zero() => return Err(vm.range_error("Division by zero")),
-        BinaryOp::Div | BinaryOp::Mod if left.bits() > STEP_BITS => {
-            let (quotient, remainder) = steps::divide(left.magnitude(), right.magnitude(), &mut || vm.poll())?;
-            match op {
-                BinaryOp::Div => Integer::from_biguint(left.sign() * right.sign(), quotient),
-                _ => Integer::from_biguint(left.sign(), remainder),
-            }
-        }
-        BinaryOp::Div => left / right,
-        BinaryOp::Mod => left % right,
-        BinaryOp::BitAnd => left & right,
-        BinaryOp::BitOr => left | right,
-        BinaryOp::BitXor => left ^ right,
-        BinaryOp::Exp if right.is_negative() => return Err(vm.range_error("Exponent must be non-negative")),
-        // The powers of -1, 0 and 1 depend only on whether the exponent is zero, odd or even.
-        BinaryOp::Exp if left.bits() <= 1 => left.pow(if right.is_zero() { 0 } else { 2 + u32::from(right.bit(0)) }),
-        BinaryOp::Exp if too_large((left.bits() - 1).saturating_mul(count())) => return Err(vm.bigint_too_large()),
-        BinaryOp::Exp if left.bits() * count() <= STEP_BITS => left.pow(count() as u32),
-        BinaryOp::Exp => {
-            let sign = if right.bit(0) { left.sign() } else { Sign::Plus };
-            Integer::from_biguint(sign, steps::power(left.magnitude(), count(), &mut || vm.poll())?)
-        }
-        BinaryOp::Shl | BinaryOp::Sar if (op == BinaryOp::Sar) != right.is_negative() => {
-            left >> count().min(left.bits())
-        }
-        BinaryOp::Shl | BinaryOp::Sar if left.is_zero() => Integer::ZERO,
-        BinaryOp::Shl | BinaryOp::Sar if too_large(count()) => return Err(vm.bigint_too_large()),
-        BinaryOp::Shl | BinaryOp::Sar => left << count(),
-        BinaryOp::Shr => return Err(vm.type_error("BigInts have no unsigned right shift, use >> instead")),
-    })
-}
-
 /// Any numeric operator with one operand.
 pub fn unary(vm: &mut Vm, op: UnaryOp, value: Value) -> JsResult<Value> {
     let value = value.to_numeric(vm)?;
@@ -110,12 +57,13 @@ pub fn unary(vm: &mut Vm, op: UnaryOp, value: Value) -> JsResult<Value> {
             UnaryOp::ToNumber | UnaryOp::ToNumeric => value,
         });
     };
-    let result = match op {
-        UnaryOp::Increment => bigint.get() + 1,
-        UnaryOp::Decrement => bigint.get() - 1,
-        UnaryOp::Negate => -bigint.get(),
-        UnaryOp::BitNot => !bigint.get(),
+    let (op, operand) = match op {
+        UnaryOp::Increment => (BinaryOp::Add, 1),
+        UnaryOp::Decrement => (BinaryOp::Sub, 1),
+        UnaryOp::Negate => (BinaryOp::Mul, -1),
+        UnaryOp::BitNot => (BinaryOp::BitXor, -1),
         UnaryOp::ToNumber | UnaryOp::ToNumeric => return Ok(value),
     };
-    vm.try_new_bigint(result).map(Value::from)
+    let operand = vm.new_bigint64(operand);
+    bigint.apply(vm, op, operand).map(Value::from)
 }

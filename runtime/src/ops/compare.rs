@@ -3,8 +3,6 @@
 use std::cmp::Ordering;
 
 use fanjet_bytecode::CompareOp;
-use num_bigint::BigInt as Integer;
-use num_traits::FromPrimitive;
 
 use super::{Hint, string_to_bigint};
 use crate::{Intrinsic, JsResult, Value, Vm};
@@ -31,7 +29,7 @@ fn order_primitives(vm: &mut Vm, left: Value, right: Value) -> JsResult<Option<O
     }
     Ok(match (left.as_bigint(), right.as_bigint()) {
         (None, None) => left.to_number(vm)?.partial_cmp(&right.to_number(vm)?),
-        (Some(left), Some(right)) => Some(left.get().cmp(right.get())),
+        (Some(left), Some(right)) => Some(left.compare(right)),
         (Some(left), None) => order_bigint(vm, left, right)?,
         (None, Some(right)) => order_bigint(vm, right, left)?.map(Ordering::reverse),
     })
@@ -39,13 +37,9 @@ fn order_primitives(vm: &mut Vm, left: Value, right: Value) -> JsResult<Option<O
 
 fn order_bigint(vm: &mut Vm, left: crate::BigInt, right: Value) -> JsResult<Option<Ordering>> {
     if let Some(string) = right.as_string() {
-        return Ok(string_to_bigint(vm, string)?.map(|right| left.get().cmp(&right)));
+        return Ok(string_to_bigint(vm, string)?.map(|right| left.to_integer().cmp(&right)));
     }
-    let right = right.to_number(vm)?;
-    Ok(match Integer::from_f64(right.trunc()) {
-        Some(whole) => 0.0.partial_cmp(&right.fract()).map(|fraction| left.get().cmp(&whole).then(fraction)),
-        None => 0.0.partial_cmp(&right),
-    })
+    Ok(left.compare_with_number(right.to_number(vm)?))
 }
 
 impl Value {
@@ -65,7 +59,7 @@ impl Value {
         }
         match (self.as_string(), other.as_string()) {
             (Some(left), Some(right)) => left.equals(vm, right),
-            _ => self.as_bigint().zip(other.as_bigint()).is_some_and(|(left, right)| left.get() == right.get()),
+            _ => self.as_bigint().zip(other.as_bigint()).is_some_and(|(left, right)| left.equals(right)),
         }
     }
 

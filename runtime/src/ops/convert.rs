@@ -1,7 +1,5 @@
 //! Type conversion (7.1).
 
-use num_traits::Zero;
-
 use super::{string_to_bigint, string_to_number, to_int32};
 use crate::{BigInt, CellKind, JsResult, JsString, Object, PropertyKey, Standard, Value, Vm};
 
@@ -60,7 +58,7 @@ impl Value {
         match self.cell_kind() {
             None => self == Self::TRUE || self.as_number().is_some_and(|number| number.abs() > 0.0),
             Some(CellKind::String) => self.as_string().is_some_and(|string| !string.is_empty()),
-            Some(CellKind::BigInt) => self.as_bigint().is_some_and(|bigint| !bigint.get().is_zero()),
+            Some(CellKind::BigInt) => self.as_bigint().is_some_and(|bigint| !bigint.is_zero()),
             Some(_) => true,
         }
     }

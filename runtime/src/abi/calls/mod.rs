@@ -3,12 +3,14 @@
 #![allow(missing_docs, reason = "most are the instruction or the function that they are named after")]
 
 mod allocation;
+mod bigint;
 mod control;
 mod math;
 mod operators;
 mod properties;
 
 pub use self::allocation::*;
+pub use self::bigint::*;
 pub use self::control::*;
 pub use self::math::*;
 pub use self::operators::*;
