@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-/// Limbs on the stack, with room for the product of two numbers of 2,048 bits.
-pub(super) type Scratch = SmallVec<[u64; 72]>;
+/// Limbs that stay on the stack, unless the numbers have thousands of bits.
+pub(super) type Scratch = SmallVec<[u64; 96]>;
 
 #[inline(always)]
 pub(super) fn join(high: u64, low: u64) -> u128 {
