@@ -12,8 +12,8 @@ pub const DEFINITIONS: &[Definition] = &[
             .intrinsic(Intrinsic::BigIntConstructor),
         Standard::BigIntPrototype,
         &[
-            Member::method("asIntN", 2, truncate::<true>).intrinsic(Intrinsic::BigIntAsIntN).direct(&[&AS_INT_N]),
-            Member::method("asUintN", 2, truncate::<false>).intrinsic(Intrinsic::BigIntAsUintN).direct(&[&AS_UINT_N]),
+            Member::method("asIntN", 2, truncate::<true>).intrinsic(Intrinsic::BigIntAsIntN).direct(const { &[&AS_INT_N] }),
+            Member::method("asUintN", 2, truncate::<false>).intrinsic(Intrinsic::BigIntAsUintN).direct(const { &[&AS_UINT_N] }),
         ],
     ),
     Definition::prototype(
