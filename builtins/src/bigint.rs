@@ -8,12 +8,15 @@ use crate::support::incompatible_receiver;
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
         Standard::BigInt,
-        Builtin::constructor("BigInt", 1, constructor)
-            .intrinsic(Intrinsic::BigIntConstructor),
+        Builtin::constructor("BigInt", 1, constructor).intrinsic(Intrinsic::BigIntConstructor),
         Standard::BigIntPrototype,
         &[
-            Member::method("asIntN", 2, truncate::<true>).intrinsic(Intrinsic::BigIntAsIntN).direct(const { &[&AS_INT_N] }),
-            Member::method("asUintN", 2, truncate::<false>).intrinsic(Intrinsic::BigIntAsUintN).direct(const { &[&AS_UINT_N] }),
+            Member::method("asIntN", 2, truncate::<true>)
+                .intrinsic(Intrinsic::BigIntAsIntN)
+                .direct(const { &[&AS_INT_N] }),
+            Member::method("asUintN", 2, truncate::<false>)
+                .intrinsic(Intrinsic::BigIntAsUintN)
+                .direct(const { &[&AS_UINT_N] }),
         ],
     ),
     Definition::prototype(

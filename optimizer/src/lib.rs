@@ -22,6 +22,7 @@ mod program;
 mod reducers;
 mod request;
 mod speculation;
+mod strings;
 mod types;
 mod values;
 

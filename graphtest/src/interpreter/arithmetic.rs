@@ -28,7 +28,9 @@ pub fn integer(op: IntOp, rep: Rep, left: u64, right: u64) -> Option<u64> {
         IntOp::Sub => a - b,
         IntOp::Mul => a * b,
         IntOp::MulHigh => (a * b) >> width,
-        IntOp::MulHighUnsigned => ((u128::from(unsigned(rep, left)) * u128::from(unsigned(rep, right))) >> width) as i128,
+        IntOp::MulHighUnsigned => {
+            ((u128::from(unsigned(rep, left)) * u128::from(unsigned(rep, right))) >> width) as i128
+        }
         IntOp::ExactAdd => exact(a + b)?,
         IntOp::ExactSub => exact(a - b)?,
         IntOp::And => a & b,

@@ -73,7 +73,8 @@ impl<'c> Translator<'c, '_> {
         let a = self.ir.build_int_cast_sign_flag(a, wide, signed, "")?;
         let b = self.ir.build_int_cast_sign_flag(b, wide, signed, "")?;
         let product = self.ir.build_int_mul(a, b, "")?;
-        let high = self.ir.build_right_shift(product, wide.const_int(narrow.get_bit_width().into(), false), false, "")?;
+        let high =
+            self.ir.build_right_shift(product, wide.const_int(narrow.get_bit_width().into(), false), false, "")?;
         Ok(self.ir.build_int_truncate(high, narrow, "")?)
     }
 

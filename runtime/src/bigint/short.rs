@@ -59,7 +59,8 @@ impl BigInt {
     }
 
     fn multiply(self, vm: &mut Vm, other: Self) -> Option<Self> {
-        let pair @ [long, short] = if self.limbs().len() >= other.limbs().len() { [self, other] } else { [other, self] };
+        let pair @ [long, short] =
+            if self.limbs().len() >= other.limbs().len() { [self, other] } else { [other, self] };
         if short.limbs().len() > MAX_FACTOR_LIMBS {
             return None;
         }
@@ -121,7 +122,8 @@ impl BigInt {
 
     #[inline(always)]
     fn bitwise(self, vm: &mut Vm, other: Self, apply: impl Fn(u64, u64) -> u64) -> Self {
-        let pair @ [long, short] = if self.limbs().len() >= other.limbs().len() { [self, other] } else { [other, self] };
+        let pair @ [long, short] =
+            if self.limbs().len() >= other.limbs().len() { [self, other] } else { [other, self] };
         let [long_fill, short_fill] = pair.map(|operand| if operand.is_negative() { u64::MAX } else { 0 });
         let is_negative = apply(long_fill, short_fill) != 0;
         // Where the shorter one's sign alone decides the higher limbs, the longer one's do not matter.

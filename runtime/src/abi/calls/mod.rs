@@ -8,6 +8,7 @@ mod control;
 mod math;
 mod operators;
 mod properties;
+mod strings;
 
 pub use self::allocation::*;
 pub use self::bigint::*;
@@ -15,3 +16,4 @@ pub use self::control::*;
 pub use self::math::*;
 pub use self::operators::*;
 pub use self::properties::*;
+pub use self::strings::*;
