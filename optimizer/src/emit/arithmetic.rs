@@ -8,11 +8,7 @@ use super::Site;
 use crate::natives;
 use crate::natives::Native;
 use crate::speculation::Guess;
-<<<<<<< HEAD
-use crate::types::{self, BIGINT, DOUBLE, INT32, NUMBER, ODDBALL, STRING};
-=======
-use crate::types::{self, DOUBLE, INT32, NUMBER, ODDBALL};
->>>>>>> next
+use crate::types::{self, BIGINT, DOUBLE, INT32, NUMBER, ODDBALL};
 use crate::values::{CHECK_INT32, JsValues};
 
 /// The types that an operation is compiled for.

@@ -150,7 +150,8 @@ impl Site<'_, '_, '_> {
     fn mask(&mut self, [left, right]: [Operand; 2]) -> Option<NodeId> {
         let is_known = |operand: Operand| Reading::Unsigned.suits(known_misfits(self.b.graph, operand.value));
         let prefers_left = is_known(left) && !is_known(right);
-        let [other, mask] = if prefers_left || !Reading::Unsigned.suits(right.misfits) { [right, left] } else { [left, right] };
+        let [other, mask] =
+            if prefers_left || !Reading::Unsigned.suits(right.misfits) { [right, left] } else { [left, right] };
         if !Reading::Unsigned.suits(mask.misfits) {
             return None;
         }
@@ -386,7 +387,11 @@ impl Site<'_, '_, '_> {
                 if is_signed && b.graph.ty(word).fits_int32() {
                     return b.convert(Conversion::Truncate, Rep::Int32, word);
                 }
-                b.convert(if is_signed { Conversion::SignedToFloat } else { Conversion::UnsignedToFloat }, Rep::Float64, word)
+                b.convert(
+                    if is_signed { Conversion::SignedToFloat } else { Conversion::UnsignedToFloat },
+                    Rep::Float64,
+                    word,
+                )
             }
             None => natives::BIGINT_TO_NUMBER.call_plain(self.cx, b, &[value]),
         };

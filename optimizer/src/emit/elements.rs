@@ -1,8 +1,6 @@
 //! Access by index: arrays, `arguments`, typed arrays, strings and objects with dense elements.
 
-use fanjet_graph::{
-    BranchHint, Condition, Field, FieldFlags, Graph, IntOp, Label, NodeId, Rep, TypeBits,
-};
+use fanjet_graph::{BranchHint, Condition, Field, FieldFlags, Graph, IntOp, Label, NodeId, Rep, TypeBits};
 use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::{CellKind, ElementType, Protector, ShapeId, Value, layout};
 use fanjet_typefeedback::{Observed, OracleHost, Receivers, Slot};

@@ -9,7 +9,10 @@ use fixedbitset::FixedBitSet;
 pub fn floats_from_memory(graph: &Graph) -> FixedBitSet {
     let mut found = FixedBitSet::with_capacity(graph.id_count());
     let is_raw = |&node: &NodeId| {
-        matches!(graph.op(node), Op::LoadElement(_) | Op::Convert(Conversion::Reinterpret | Conversion::FromFloat32Bits))
+        matches!(
+            graph.op(node),
+            Op::LoadElement(_) | Op::Convert(Conversion::Reinterpret | Conversion::FromFloat32Bits)
+        )
     };
     let mut pending: Vec<NodeId> = graph.nodes().filter(is_raw).collect();
     while let Some(node) = pending.pop() {

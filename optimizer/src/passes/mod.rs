@@ -1,20 +1,14 @@
 //! The passes that know JavaScript.
 
-<<<<<<< HEAD
-mod place_bigints;
-=======
 mod concatenations;
->>>>>>> next
+mod place_bigints;
 mod polls;
 mod settle;
 mod unbox_bigint_phis;
 mod unbox_phis;
 
-<<<<<<< HEAD
-pub use place_bigints::{expand_bigints, has_bigints, place_bigints};
-=======
 pub use concatenations::join_concatenations;
->>>>>>> next
+pub use place_bigints::{expand_bigints, has_bigints, place_bigints};
 pub use polls::{has_loop, remove_polls};
 pub use settle::{settle_generic_operations, specialize_late};
 pub use unbox_bigint_phis::unbox_bigint_phis;

@@ -4,9 +4,7 @@
 //! [`BigIntRecipe`]. Escape analysis then moves it to where a real cell is needed, and describes it to the exits. The
 //! second step turns the allocations that are left, and the checks, into real memory accesses and calls.
 
-use fanjet_graph::{
-    Builder, Condition, Conversion, Graph, IntOp, Layout, NodeId, Op, Rep, Schedule, Traits, passes,
-};
+use fanjet_graph::{Builder, Condition, Conversion, Graph, IntOp, Layout, NodeId, Op, Rep, Schedule, Traits, passes};
 use fanjet_runtime::CellKind;
 
 use crate::bigints::{BOX_BIGINT, BigIntRecipe, CHECK_BIGINT, DEFERRED_BIGINT, Deferred, Reading};

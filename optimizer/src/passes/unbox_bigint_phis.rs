@@ -61,7 +61,8 @@ pub fn unbox_bigint_phis(cx: &Compilation, b: &mut Builder) {
 
 fn find_candidates(graph: &Graph) -> Candidates {
     let is_phi = |node: &NodeId| *graph.op(*node) == Op::Phi;
-    let takes_a_word = |phi: &NodeId| graph.inputs(*phi)[1..].iter().any(|&value| !known_misfits(graph, value).is_all());
+    let takes_a_word =
+        |phi: &NodeId| graph.inputs(*phi)[1..].iter().any(|&value| !known_misfits(graph, value).is_all());
     let mut pending: Vec<NodeId> = graph.nodes().filter(is_phi).filter(takes_a_word).collect();
     let mut candidates = Candidates::new();
     while let Some(phi) = pending.pop() {
@@ -99,5 +100,7 @@ fn entry_to_check(graph: &Graph, candidates: &Candidates, phi: NodeId) -> Option
 fn check_on_entry(cx: &Compilation, b: &mut Builder, checkpoint: NodeId, value: NodeId, reading: Reading) -> NodeId {
     let speculation = cx.speculate(b.graph.origin(checkpoint), Guess::SmallBigInt, Evidence::of(reading));
     let inputs = [value, b.graph.state(checkpoint)];
-    b.before(checkpoint, |b| b.add_speculative(Op::Custom(&CHECK_BIGINT, reading as u64), Rep::Word, &inputs, speculation))
+    b.before(checkpoint, |b| {
+        b.add_speculative(Op::Custom(&CHECK_BIGINT, reading as u64), Rep::Word, &inputs, speculation)
+    })
 }
