@@ -2,6 +2,7 @@
 
 mod allocation;
 mod arithmetic;
+mod bigint;
 mod calls;
 mod comparison;
 mod concatenation;
@@ -20,6 +21,7 @@ mod prototypes;
 mod stores;
 mod string_methods;
 mod strings;
+mod typed_arrays;
 mod variables;
 
 use std::hash::Hash;
