@@ -32,11 +32,11 @@ pub fn regions(memory: Memory) -> Regions {
 const IMMUTABLE: FieldFlags = FieldFlags::IMMUTABLE;
 const COUNT: FieldFlags = FieldFlags::COUNT;
 
-const fn internal(name: &'static str, offset: usize, storage: Storage) -> Field {
+pub const fn internal(name: &'static str, offset: usize, storage: Storage) -> Field {
     Field::new(name, offset, storage, INTERNALS)
 }
 
-const fn engine(name: &'static str, offset: usize, storage: Storage) -> Field {
+pub const fn engine(name: &'static str, offset: usize, storage: Storage) -> Field {
     Field::new(name, offset, storage, ENGINE)
 }
 
@@ -48,6 +48,11 @@ pub const FLAGS: Field = Field::new("flags", layout::HEADER_FLAGS, Storage::Uint
 pub const GC_STATE: Field = engine("gc", layout::HEADER_GC, Storage::Uint8);
 
 pub const STORAGE: Field = Field::new("storage", layout::OBJECT_STORAGE, Storage::Tagged, STORAGES);
+pub const STORAGE_SLOT: Field = Field::new("property", layout::STORAGE_SLOTS, Storage::Tagged, PROPERTIES);
+/// Any word of an object or its storage, by an index that is known only at run time.
+pub const ANY_SLOT: Field = Field::new("property", 0, Storage::Tagged, PROPERTIES).holding(types::VALUE);
+pub const ACCESSOR_GETTER: Field =
+    internal("getter", layout::ACCESSOR_GETTER, Storage::Tagged).with(IMMUTABLE).holding(types::VALUE);
 pub const STORAGE_ELEMENTS: Field = Field::new("elements", layout::STORAGE_ELEMENTS, Storage::Tagged, CAPACITIES);
 pub const STORAGE_CAPACITY: Field =
     Field::new("capacity", layout::STORAGE_CAPACITY, Storage::Int32, CAPACITIES).with(COUNT);
@@ -78,6 +83,9 @@ pub const STRING_FLAGS: Field = internal("string flags", layout::HEADER_FLAGS, S
 pub const LATIN1_UNIT: Field = internal("latin1", 0, Storage::Uint8);
 pub const UTF16_UNIT: Field = internal("utf16", 0, Storage::Uint16);
 
+pub const BIGINT_SIZE: Field = internal("bigint size", layout::BIGINT_SIZE, Storage::Word);
+pub const BIGINT_LIMB: Field = internal("limb", layout::BIGINT_LIMBS, Storage::Word);
+
 pub const TYPED_DATA: Field = internal("data", layout::TYPED_ARRAY_DATA, Storage::Word).with(FieldFlags::BORROWED);
 /// The low half of the length, which is all of it.
 pub const TYPED_LENGTH: Field = internal("typed length", layout::TYPED_ARRAY_LENGTH, Storage::Int32).with(COUNT);
@@ -96,6 +104,7 @@ pub const TOP_FRAME: Field = engine("top frame", layout::VM_TOP_FRAME, Storage::
 pub const CURRENT_REALM: Field = engine("realm", layout::VM_REALM, Storage::Int32);
 pub const SINGLE_CHARACTERS: Field =
     internal("character", layout::VM_SINGLE_CHARACTERS, Storage::Tagged).holding(types::STRING);
+pub const TYPE_NAMES: Field = internal("type name", layout::VM_TYPE_NAMES, Storage::Tagged).holding(types::STRING);
 pub const RECORD_PREVIOUS: Field = engine("previous", layout::FRAME_PREVIOUS, Storage::Word);
 pub const RECORD_CODE: Field = engine("code", layout::FRAME_CODE, Storage::Word);
 pub const RECORD_SITE: Field = engine("site", layout::FRAME_SITE, Storage::Int32);
@@ -118,7 +127,8 @@ pub fn typed_element(element: ElementType) -> Option<Field> {
         ElementType::Int32 | ElementType::Uint32 => Storage::Int32,
         ElementType::Float32 => Storage::Float32,
         ElementType::Float64 => Storage::Float64,
-        ElementType::Float16 | ElementType::BigInt64 | ElementType::BigUint64 => return None,
+        ElementType::BigInt64 | ElementType::BigUint64 => Storage::Word,
+        ElementType::Float16 => return None,
     };
     Some(Field::new(element.name(), 0, storage, BUFFERS))
 }

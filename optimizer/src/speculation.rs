@@ -17,6 +17,8 @@ pub enum Guess {
     Type(TypeBits),
     /// An integer result does not overflow, and is neither a fraction nor negative zero.
     IntegerResult,
+    /// A big integer fits a 64-bit word, or is a divisor or a count that the processor takes.
+    SmallBigInt,
     /// An object has a shape that the site has seen.
     Shape,
     /// An index is within bounds.
@@ -27,6 +29,8 @@ pub enum Guess {
     Key,
     /// A call has a target that the site has seen.
     Target,
+    /// A lookup meets no getter, proxy or other exotic object.
+    PlainProperty,
     /// A built-in's quick form can do the call.
     QuickCase,
     /// A binding is initialized.
@@ -43,11 +47,13 @@ impl fmt::Display for Guess {
             Self::NeverRuns => f.write_str("code that had never run was reached"),
             Self::Type(expected) => write!(f, "expected {}", types::describe(*expected)),
             Self::IntegerResult => f.write_str("expected a 32-bit integer result"),
+            Self::SmallBigInt => f.write_str("expected 64-bit arithmetic to be enough"),
             Self::Shape => f.write_str("expected an object of a shape seen before"),
             Self::InBounds => f.write_str("expected an index within bounds"),
             Self::ElementKind => f.write_str("expected the kind of elements seen before"),
             Self::Key => f.write_str("expected the key seen before"),
             Self::Target => f.write_str("expected a call target seen before"),
+            Self::PlainProperty => f.write_str("expected a lookup that meets no getter or proxy"),
             Self::QuickCase => f.write_str("expected the usual case of a built-in"),
             Self::Initialized => f.write_str("expected an initialized binding"),
             Self::NotInterrupted => f.write_str("the engine was interrupted"),

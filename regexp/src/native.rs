@@ -29,6 +29,7 @@ pub enum Width {
 
 impl Subject<'_> {
     /// The size of its code units.
+    #[inline]
     pub fn width(self) -> Width {
         if matches!(self, Self::Latin1(_)) { Width::Latin1 } else { Width::Utf16 }
     }

@@ -235,14 +235,8 @@ pub fn replace(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn replace_directly(vm: &mut Vm, regexp: RegExp, replacer: &mut Replacer) -> JsResult<()> {
     let subject = replacer.subject;
     let pattern = regexp.pattern();
-    let has_names = !pattern.data(vm).regex.names().is_empty();
     let mut replace = |vm: &mut Vm, found: &Match| {
-        let mut named = Value::UNDEFINED;
-        if has_names {
-            let mut groups = ValueList::new();
-            found.push_groups(vm, &mut groups, 0);
-            named = named_groups(vm, pattern, &groups);
-        }
+        let named = named_groups(vm, pattern, |vm, index| found.group(vm, index));
         replacer.replace(vm, &Found::Ranges(found), named)
     };
     if regexp.flags(vm).contains(Flags::GLOBAL) {

@@ -1,7 +1,7 @@
 //! The rules of a node's inputs.
 
 use super::Check;
-use crate::{Condition, Conversion, Graph, IntOp, NodeId, Op, Rep, Traits};
+use crate::{Condition, Conversion, Graph, IntOp, NodeId, Op, Regions, Rep, Traits};
 
 pub(super) fn check_edges(graph: &Graph, node: NodeId) -> Check {
     let inputs = graph.inputs(node);
@@ -32,7 +32,7 @@ pub(super) fn check_representations(graph: &Graph, node: NodeId) -> Check {
         (Op::Int(IntOp::And | IntOp::Or | IntOp::Xor), [Bool, Bool]) => own == Bool,
         (Op::Int(_), reps) => matches!(own, Int32 | Word) && reps == [own, own],
         (Op::Checked(op), reps) => matches!(op, IntOp::Add | IntOp::Sub | IntOp::Mul) && reps == [Int32, Int32],
-        (Op::LeadingZeros, reps) => matches!(own, Int32 | Word) && reps == [own],
+        (Op::LeadingZeros | Op::SwapBytes, reps) => matches!(own, Int32 | Word) && reps == [own],
         (Op::Float(_), reps) => own == Float64 && reps == [own, own],
         (Op::FloatUnary(_), reps) => own == Float64 && reps == [own],
         (Op::Compare(Condition::Equal), &[left, right]) => left == right && left != Rep::None,
@@ -54,6 +54,10 @@ pub(super) fn check_representations(graph: &Graph, node: NodeId) -> Check {
         (Op::CallNative(function), reps) if let Some(parameters) = function.parameters => {
             own == function.rep && reps.split_first() == Some((&Word, parameters))
         }
+        (Op::Custom(lookup, parameter), reps) if let Some(field) = lookup.reads => {
+            let only_reads = op.is(Traits::FIXED) && !op.is(Traits::THROWS) && lookup.writes == Regions::NONE;
+            only_reads && parameter == 0 && reps.len() == 2 && own == field.storage.rep()
+        }
         (Op::Call(_) | Op::Construct(_) | Op::CallNative(_) | Op::Custom(..), reps) => {
             !reps.contains(&Rep::None) && (!op.is(Traits::DEREFERENCES) || reps.get(1) == Some(&Bool))
         }
@@ -74,7 +78,8 @@ fn converts(conversion: Conversion, from: Rep, to: Rep) -> bool {
         Conversion::Reinterpret => matches!((from, to), (Word | Float64 | Tagged, Word | Float64 | Tagged)),
         Conversion::SignedToFloat | Conversion::UnsignedToFloat => matches!((from, to), (Int32 | Word, Float64)),
         Conversion::FloatToSigned => matches!((from, to), (Float64, Int32 | Word)),
-        Conversion::WrapFloat => (from, to) == (Float64, Int32),
+        Conversion::WrapFloat | Conversion::ToFloat32Bits => (from, to) == (Float64, Int32),
+        Conversion::FromFloat32Bits => (from, to) == (Int32, Float64),
     }
 }
 

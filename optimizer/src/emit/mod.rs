@@ -2,21 +2,27 @@
 
 mod allocation;
 mod arithmetic;
+mod bigint;
 mod calls;
 mod comparison;
 mod concatenation;
+mod copies;
 mod direct;
 mod dispatch;
 mod elements;
+mod for_in;
 mod function_lists;
 mod intrinsics;
+mod lookups;
 mod math;
 mod operators;
 mod properties;
+mod prototypes;
 mod regexps;
 mod stores;
 mod string_methods;
 mod strings;
+mod typed_arrays;
 mod variables;
 
 use std::hash::Hash;
@@ -27,7 +33,10 @@ use fanjet_runtime::abi::{Can, RuntimeCall};
 use fanjet_typefeedback::Answer;
 
 pub use calls::{CallFeedback, construct_result};
+pub use for_in::slot_base;
+pub use lookups::{LOOK_UP, LOOK_UP_NAME, PROBE, TRY_STORE};
 pub use properties::{GENERIC_LOAD, PropertySite};
+pub use prototypes::{INHERITS, PROTOTYPE_OF};
 
 use crate::claims::{self, Proved};
 use crate::compilation::{Compilation, Unit};

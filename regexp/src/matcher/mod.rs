@@ -91,22 +91,31 @@ pub struct Matcher {
 }
 
 impl Default for Matcher {
+    #[inline]
     fn default() -> Self {
-        Self::with_stack_limit(*STACK_LIMITS.end())
+        let max_frames = STACK_LIMITS.end() / size_of::<Frame>();
+        Self { registers: Vec::new(), stack: Vec::new(), max_frames, native_stack: Vec::new() }
     }
 }
 
 impl Matcher {
     /// One whose backtracking stack takes at most `bytes`, which is brought within 64 to 256 MB.
     pub fn with_stack_limit(bytes: usize) -> Self {
-        let max_frames = bytes.clamp(*STACK_LIMITS.start(), *STACK_LIMITS.end()) / size_of::<Frame>();
-        Self { registers: Vec::new(), stack: Vec::new(), max_frames, native_stack: Vec::new() }
+        let mut matcher = Self::default();
+        matcher.set_stack_limit(bytes);
+        matcher
+    }
+
+    /// Changes the limit of [`Self::with_stack_limit`].
+    #[inline]
+    pub fn set_stack_limit(&mut self, bytes: usize) {
+        self.max_frames = bytes.clamp(*STACK_LIMITS.start(), *STACK_LIMITS.end()) / size_of::<Frame>();
     }
 
     /// Finds the first match that begins at or after `start`, or exactly there if the pattern is sticky.
     ///
     /// A long search calls `interrupted` every so often, and stops if it returns true.
-    #[inline(always)]
+    #[inline]
     pub fn find(
         &mut self,
         regex: &Regex,
@@ -114,20 +123,28 @@ impl Matcher {
         start: usize,
         interrupted: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Captures<'_>>, MatchError> {
-        let outcome = match subject {
-            Subject::Latin1(text) => self.try_compiled(regex, text, start),
-            Subject::Utf16(text) => self.try_compiled(regex, text, start),
-        };
-        let is_found = match outcome {
-            ControlFlow::Break(is_found) => is_found,
-            ControlFlow::Continue(from) => self.search(regex, subject, from, interrupted)?,
-        };
-        if is_found { Ok(Some(Captures(&self.registers[..2 * regex.group_count]))) } else { Ok(None) }
+        let is_found = self.search(regex, subject, start, interrupted)?;
+        Ok(is_found.then(|| self.captures(regex)))
     }
 
-    /// Runs the pattern's code once, which settles most searches. Otherwise gives where the search is to go on.
+    /// The groups of the match of `regex` that was just found.
+    #[inline]
+    pub fn captures(&self, regex: &Regex) -> Captures<'_> {
+        Captures(&self.registers[..2 * regex.group_count])
+    }
+
+    /// A quicker start for [`Self::find`]. It runs the pattern's code once, if there is any, and that mostly tells
+    /// whether there is a match. Otherwise it gives the `start` from which the search is to go on.
     #[inline(always)]
-    fn try_compiled<U: Unit>(&mut self, regex: &Regex, text: &[U], start: usize) -> ControlFlow<bool, usize> {
+    pub fn try_compiled(&mut self, regex: &Regex, subject: Subject, start: usize) -> ControlFlow<bool, usize> {
+        match subject {
+            Subject::Latin1(text) => self.run_code(regex, text, start),
+            Subject::Utf16(text) => self.run_code(regex, text, start),
+        }
+    }
+
+    #[inline(always)]
+    fn run_code<U: Unit>(&mut self, regex: &Regex, text: &[U], start: usize) -> ControlFlow<bool, usize> {
         let program = &regex.program;
         let Some(code) = regex.tiers[usize::from(U::WIDE)].code.get() else { return ControlFlow::Continue(start) };
         let has_room =

@@ -6,10 +6,10 @@ use fanjet_typefeedback::{PropertySlot, ShapeId};
 
 use super::Types;
 use super::calls::Store;
-use crate::ic::SlotPtr;
+use crate::ic::{Question, SlotPtr};
 use crate::interpreter::Operation;
 use crate::regexp::Pattern;
-use crate::{Array, Context, FrameRecord, Gc, JsResult, JsString, List, Object, PropertyKey, Throw, Value, Vm};
+use crate::{Array, BigInt, Context, FrameRecord, Gc, JsResult, JsString, List, Object, PropertyKey, Throw, Value, Vm};
 
 /// One parameter or result, as native code sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,6 +119,7 @@ parameters! {
     Value: Operand::Value(Types::all()), |value: Value| value;
     PropertyKey: Operand::Value(Types::VALUE), |value: Value| PropertyKey(value);
     JsString: Operand::Value(Types::STRING), |value: Value| JsString(cell(value));
+    BigInt: Operand::Value(Types::BIGINT), |value: Value| BigInt(cell(value));
     Object: Operand::Value(Types::OBJECT), |value: Value| Object(cell(value));
     Array: Operand::Value(Types::UNCALLABLE), |value: Value| Array(Object(cell(value)));
     List: Operand::Value(Types::INTERNAL), |value: Value| List(cell(value));
@@ -130,6 +131,7 @@ parameters! {
     UnaryOp: Operand::Int32, |code: u32| std::mem::transmute::<u8, UnaryOp>(code as u8);
     CompareOp: Operand::Int32, |code: u32| std::mem::transmute::<u8, CompareOp>(code as u8);
     ErrorKind: Operand::Int32, |code: u32| std::mem::transmute::<u8, ErrorKind>(code as u8);
+    Question: Operand::Int32, |code: u32| std::mem::transmute::<u32, Question>(code);
     Store: Operand::Int32, |code: u32| std::mem::transmute::<u32, Store>(code);
 
     SlotPtr<PropertySlot>: Operand::Word, |address: usize| SlotPtr::new(address as *mut PropertySlot);
@@ -219,6 +221,7 @@ boxed! {
     f64: Types::INT32.union(Types::DOUBLE);
     Value: Types::VALUE;
     JsString: Types::STRING;
+    BigInt: Types::BIGINT;
     Object: Types::OBJECT;
     Array: Types::UNCALLABLE;
 }
@@ -264,5 +267,6 @@ results_that_can_throw! {
     JsResult<Value>: Types::VALUE, |result| result;
     JsResult<JsString>: Types::STRING, |result| result.map(Value::from);
     JsResult<Object>: Types::OBJECT, |result| result.map(Value::from);
+    JsResult<List>: Types::INTERNAL, |result| result.map(Value::from);
     JsResult<Array>: Types::UNCALLABLE, |result| result.map(Value::from);
 }

@@ -35,6 +35,13 @@ pub enum Intrinsic {
     NumberIsFinite,
     NumberIsInteger,
     BooleanConstructor,
+    BigIntConstructor,
+    BigIntAsIntN,
+    BigIntAsUintN,
+
+    ObjectGetPrototypeOf,
+    ObjectHasOwn,
+    ObjectHasOwnProperty,
 
     FunctionCall,
     FunctionApply,

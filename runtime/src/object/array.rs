@@ -172,12 +172,20 @@ impl Array {
 
     /// Gives a new array or `arguments` object its elements.
     #[inline]
-    pub(crate) fn initialize(self, vm: &mut Vm, values: &[Value]) {
+    pub(super) fn initialize(self, vm: &mut Vm, values: &[Value]) {
         if !values.is_empty() {
             self.reallocate_elements(vm, &self.fields().indexed, values.len());
             self.fill_from(0, values.iter().copied());
             self.fields().indexed.length.set(values.len() as u32);
         }
+    }
+
+    /// Gives a new array `length` elements, which is not zero, that are all `undefined`.
+    #[inline]
+    pub(crate) fn initialize_undefined(self, vm: &mut Vm, length: usize) {
+        self.reallocate_elements(vm, &self.fields().indexed, length);
+        self.fill_from(0, std::iter::repeat_n(Value::UNDEFINED, length));
+        self.fields().indexed.length.set(length as u32);
     }
 
     pub(super) fn length_property(self) -> Property {

@@ -1,7 +1,5 @@
 //! Type conversion (7.1).
 
-use num_traits::Zero;
-
 use super::{string_to_bigint, string_to_number, to_int32};
 use crate::{BigInt, CellKind, JsResult, JsString, Object, PropertyKey, Standard, Value, Vm};
 
@@ -60,7 +58,7 @@ impl Value {
         match self.cell_kind() {
             None => self == Self::TRUE || self.as_number().is_some_and(|number| number.abs() > 0.0),
             Some(CellKind::String) => self.as_string().is_some_and(|string| !string.is_empty()),
-            Some(CellKind::BigInt) => self.as_bigint().is_some_and(|bigint| !bigint.get().is_zero()),
+            Some(CellKind::BigInt) => self.as_bigint().is_some_and(|bigint| !bigint.is_zero()),
             Some(_) => true,
         }
     }
@@ -227,17 +225,6 @@ impl Value {
     /// The `typeof` operator (13.5.3).
     #[inline]
     pub fn type_of(self, vm: &Vm) -> Self {
-        let names = &vm.names;
-        let name = match self.cell_kind() {
-            None if self.is_number() => names.number,
-            None if self.is_boolean() => names.boolean,
-            None if self.is_undefined() => names.undefined,
-            Some(CellKind::String) => names.string,
-            Some(CellKind::Symbol) => names.symbol,
-            Some(CellKind::BigInt) => names.bigint,
-            _ if self.is_callable() => names.function,
-            _ => names.object,
-        };
-        name.0
+        vm.type_names.of(self)
     }
 }

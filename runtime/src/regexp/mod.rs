@@ -25,6 +25,9 @@ pub const PATTERN: Place = Place::Inline(layout::OBJECT_SLOTS as u32);
 /// Where it has its `lastIndex`.
 pub const LAST_INDEX: Place = Place::Inline((layout::OBJECT_SLOTS + size_of::<Value>()) as u32);
 
+/// The inline slots of a match array. The last is for `indices`.
+const MATCH_SLOTS: usize = 4;
+
 /// The shapes of one realm's regular expressions and matches.
 #[derive(Clone, Copy, Trace)]
 pub struct Shapes {
@@ -41,7 +44,7 @@ impl Shapes {
             let prototype = vm.standard(Standard::RegExpPrototype);
             let regexp = regexp_shape(vm, prototype);
             let prototype = vm.standard(Standard::ArrayPrototype);
-            let array = vm.root_shape(Some(prototype), CellKind::Array, 4);
+            let array = vm.root_shape(Some(prototype), CellKind::Array, MATCH_SLOTS as u8);
             Self { regexp, match_array: vm.extended_shape(array, &[vm.names.index, vm.names.input, vm.names.groups]) }
         });
         *shapes.data(vm)

@@ -1,6 +1,6 @@
 //! The one way in which patterns are run.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use fanjet_regexp::{Captures, MatchError, Matcher, Subject};
 use smallvec::SmallVec;
@@ -36,11 +36,19 @@ impl LatestMatch {
     fn record(&mut self, subject: JsString, captures: Captures<'_>) {
         self.subject = Some(subject);
         self.input = Some(subject);
-        self.bounds.clear();
-        // A bound at a time, since the pattern's code has just stored them that way, and most matches have two.
-        for &bound in captures.bounds() {
-            self.bounds.push(bound);
+        if self.bounds.len() != captures.bounds().len() {
+            self.bounds.resize(captures.bounds().len(), 0);
         }
+        copy_bounds(captures.bounds(), &mut self.bounds);
+    }
+}
+
+/// Most matches have only two bounds, which need no call.
+#[inline(always)]
+fn copy_bounds(source: &[u32], target: &mut [u32]) {
+    match (source, target) {
+        (&[start, end], [target_start, target_end]) => (*target_start, *target_end) = (start, end),
+        (_, target) => target.copy_from_slice(source),
     }
 }
 
@@ -63,13 +71,37 @@ pub(crate) fn search_unless_interrupted(
 ) -> Result<Option<usize>, MatchError> {
     let text = text_of(vm, &subject);
     let Pattern { regex, latest, .. } = DataCell::<Pattern>::of(pattern.0).data();
-    let mut matcher = vm.matcher.take().unwrap_or_else(|| Box::new(Matcher::with_stack_limit(vm.heap_limit())));
+    match vm.matcher.try_compiled(regex, text, from) {
+        ControlFlow::Break(false) => Ok(None),
+        ControlFlow::Break(true) => {
+            // The barrier and the backup come first, so that the matcher can be read while the data is written.
+            let latest: *mut LatestMatch = latest.data_mut(vm);
+            let captures = vm.matcher.captures(regex);
+            // SAFETY: the data is in a cell of its own, which nothing else borrows while `vm` is held.
+            unsafe { &mut *latest }.record(subject, captures);
+            Ok(Some(captures.range().end))
+        }
+        ControlFlow::Continue(from) => search_further(vm, pattern, subject, from),
+    }
+}
+
+#[inline(never)]
+fn search_further(
+    vm: &mut Vm,
+    pattern: Gc<Pattern>,
+    subject: JsString,
+    from: usize,
+) -> Result<Option<usize>, MatchError> {
+    let text = text_of(vm, &subject);
+    let Pattern { regex, latest, .. } = DataCell::<Pattern>::of(pattern.0).data();
+    let mut matcher = std::mem::take(&mut vm.matcher);
+    matcher.set_stack_limit(vm.heap_limit());
     let found = matcher.find(regex, text, from, &mut || vm.is_interrupted());
     if let Ok(Some(captures)) = found {
         latest.data_mut(vm).record(subject, captures);
     }
     let end = found.map(|captures| Some(captures?.range().end));
-    vm.matcher = Some(matcher);
+    vm.matcher = matcher;
     regex.report_work(text.width(), |work| vm.pattern_has_run(regex, text.width(), work));
     end
 }
@@ -116,11 +148,12 @@ impl Match {
             MatchError::Interrupted => Throw,
             MatchError::StackExhausted => vm.range_error("Regular expression needs too much backtracking"),
         })?;
-        self.bounds.clear();
         if is_found {
-            for &bound in &pattern.data(vm).latest.data(vm).bounds {
-                self.bounds.push(bound);
+            let bounds = &pattern.latest(vm).bounds;
+            if self.bounds.len() != bounds.len() {
+                self.bounds.resize(bounds.len(), 0);
             }
+            copy_bounds(bounds, &mut self.bounds);
         }
         Ok(is_found)
     }

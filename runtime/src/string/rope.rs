@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Chars, GROWABLE, JsString, MIN_LINKED_LENGTH, StringCell, TWO_BYTE};
+use super::{Chars, GROWABLE, JsString, MIN_LINKED_LENGTH, StringCell, TWO_BYTE, WORD};
 use crate::{Array, CellKind, JsResult, Value, Vm};
 
 /// Shorter ropes are cheap to copy whole, each time that they are flattened.
@@ -79,10 +79,15 @@ impl JsString {
         })
     }
 
-    /// Copies `piece`, which may be a rope, into an inline string that is being made. Gives where it ends.
+    /// Copies `piece`, which may be a rope, into an inline string that is being made from left to right. Gives where it
+    /// ends.
     #[inline(always)]
     fn write_string(self, start: usize, piece: Self) -> usize {
         match piece.unbounded_chars() {
+            // The later pieces overwrite the rest of the word.
+            Some(_) if piece.is_word() && !self.is_two_byte() && start + WORD <= self.len() => {
+                self.write(start, Chars::Latin1(&piece.word_at(0..piece.len()).to_le_bytes()));
+            }
             Some(chars) => self.write(start, chars),
             None => self.write_rope(start, piece),
         }
@@ -115,6 +120,10 @@ impl JsString {
         let width = (self.flags() | right.flags()) & TWO_BYTE;
         if length >= MIN_LINKED_LENGTH {
             return vm.linked_string(length, width, [Some(self), Some(right)]);
+        }
+        if length <= WORD && self.is_word() && right.is_word() {
+            let word = self.word_at(0..self.len()) | right.word_at(0..right.len()) << (8 * self.len());
+            return vm.string_from_word(word, length);
         }
         let both = vm.join_pieces(length, width != 0, std::iter::empty);
         let middle = both.write_string(0, self);
@@ -173,13 +182,12 @@ impl Array {
         let is_two_byte = flags & TWO_BYTE != 0;
         vm.check_string_length(length)?;
         vm.ensure_room(length << usize::from(is_two_byte))?;
-        let between = separator.chars(vm);
+        separator.chars(vm);
         let joined = vm.join_pieces(length, is_two_byte, std::iter::empty);
         let mut end = 0;
         for (index, string) in self.elements(vm).iter().filter_map(|element| element.as_string()).enumerate() {
             if index > 0 {
-                joined.write(end, between);
-                end += between.len();
+                end = joined.write_string(end, separator);
             }
             end = joined.write_string(end, string);
         }

@@ -51,11 +51,6 @@ fn to_boolean(value: Value) -> bool {
     value.to_boolean()
 }
 
-#[runtime_call(Effects::ALLOCATES, gives = Types::STRING)]
-fn type_of(vm: &mut Vm, value: Value) -> Value {
-    value.type_of(vm)
-}
-
 #[runtime_call(Effects::COMPUTES)]
 fn strictly_equals(vm: &mut Vm, left: Value, right: Value) -> bool {
     left.strictly_equals(vm, right)
