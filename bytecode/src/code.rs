@@ -129,7 +129,7 @@ impl FunctionKind {
 }
 
 /// Whether and how a function suspends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flavor {
     Plain,
     Generator,

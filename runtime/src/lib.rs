@@ -45,7 +45,8 @@ pub use fanjet_heap::{Collection, HeapStats};
 pub use fanjet_runtime_macros::Trace;
 pub use fanjet_typefeedback::ShapeId;
 pub use function::{
-    Args, Builtin, ClosureCount, Context, Entry, FeedbackCell, Function, Intrinsic, Linked, MAX_ARGUMENTS, NativeBody,
+    Args, ArrayMethod, Builtin, ClosureCount, Context, Entry, FeedbackCell, Function, Intrinsic, Linked, MAX_ARGUMENTS,
+    NativeBody,
 };
 pub use gc::{DataObject, Gc, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
 pub use hash::hash_word;

@@ -1,7 +1,9 @@
 //! Making arrays: the constructor, its static methods, and species.
 
 use fanjet_bytecode::ScriptFile;
-use fanjet_runtime::{Args, Function, Intrinsic, JsResult, Member, Object, Protector, Standard, Value, Vm};
+use fanjet_runtime::{
+    Args, ArrayMethod, Function, Intrinsic, JsResult, Member, Object, Protector, Standard, Value, Vm,
+};
 
 pub const SCRIPT: ScriptFile = ScriptFile::new(include_str!("create.js"));
 
@@ -13,7 +15,7 @@ pub const HELPERS: &[Member] = &[
         let length = args.get(1).to_length(vm)?;
         species_create(vm, original, length).map(Value::from)
     })
-    .intrinsic(Intrinsic::ArraySpeciesCreate),
+    .intrinsic(Intrinsic::Array(ArrayMethod::SpeciesCreate)),
     Member::method("constructArray", 2, |vm, args| construct_like(vm, args.get(0), args.rest(1)).map(Value::from)),
     Member::method("flattenInto", 3, super::copy::flatten_once),
     Member::computed("iteratorSymbol", |vm| vm.symbols.iterator.to_value(vm)),

@@ -10,8 +10,8 @@ mod sort;
 mod text;
 
 use fanjet_runtime::{
-    Args, Array, Builtin, Definition, Intrinsic, JsResult, MAX_SAFE_INTEGER, Member, Object, PropertyFlags, Protector,
-    Standard, Value, Vm,
+    Args, Array, ArrayMethod, Builtin, Definition, Intrinsic, JsResult, MAX_SAFE_INTEGER, Member, Object,
+    PropertyFlags, Protector, Standard, Value, Vm,
 };
 
 pub const DEFINITIONS: &[Definition] = &[
@@ -23,7 +23,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::script("from", 1, &create::SCRIPT.function("from")),
             Member::script("fromAsync", 1, &create::SCRIPT.function("fromAsync")),
             Member::method("isArray", 1, |vm, args| args.get(0).is_array(vm).map(Value::from))
-                .intrinsic(Intrinsic::ArrayIsArray),
+                .intrinsic(Intrinsic::Array(ArrayMethod::IsArray)),
             Member::method("of", 0, create::of),
             Member::species(),
             Member::guard("[Symbol.species]", Protector::ArraySpecies),
@@ -53,8 +53,8 @@ const PROTOTYPE: &[Member] = &[
     Member::method("join", 1, text::join),
     Member::method("keys", 0, iterator::create::<0>),
     Member::method("lastIndexOf", 1, search::last_index_of),
-    Member::method("pop", 0, change::pop).intrinsic(Intrinsic::ArrayPop),
-    Member::method("push", 1, change::push).intrinsic(Intrinsic::ArrayPush),
+    Member::method("pop", 0, change::pop).intrinsic(Intrinsic::Array(ArrayMethod::Pop)),
+    Member::method("push", 1, change::push).intrinsic(Intrinsic::Array(ArrayMethod::Push)),
     Member::method("reverse", 0, change::reverse),
     Member::method("shift", 0, change::shift),
     Member::method("slice", 2, copy::slice),

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod arithmetic;
+mod arrays;
 mod calls;
 mod comparison;
 mod direct;

@@ -1,5 +1,7 @@
 //! The ids by which an optimizer knows built-in functions.
 
+use super::list_intrinsics::ArrayMethod;
+
 /// A built-in function that compiled code may replace with its own operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
@@ -42,9 +44,7 @@ pub enum Intrinsic {
     FunctionHasInstance,
 
     ArrayConstructor,
-    ArrayIsArray,
-    ArrayPush,
-    ArrayPop,
+    Array(ArrayMethod),
 
     StringConstructor,
     StringCharAt,
@@ -57,9 +57,6 @@ pub enum Intrinsic {
 
     /// `$toLength(value)`: ToLength.
     ToLength,
-    /// `$arraySpeciesCreate(original, length)`: ArraySpeciesCreate. It makes a plain array of `length` holes if
-    /// `original` has the realm's array shape and [`Protector::ArraySpecies`](crate::Protector) holds.
-    ArraySpeciesCreate,
     /// `$iteratedLength(object)`: a typed array's length, or a TypeError if it is out of bounds; else
     /// LengthOfArrayLike.
     IteratedLength,

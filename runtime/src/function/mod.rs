@@ -6,6 +6,7 @@ mod cell;
 mod context;
 mod intrinsic;
 mod linked;
+mod list_intrinsics;
 mod native;
 
 use std::cell::Cell;
@@ -22,6 +23,7 @@ pub use self::context::Context;
 pub(crate) use self::context::ContextCell;
 pub use self::intrinsic::Intrinsic;
 pub use self::linked::Linked;
+pub use self::list_intrinsics::ArrayMethod;
 pub(crate) use self::native::NativeFn;
 pub use self::native::{Args, Builtin, NativeBody};
 pub(crate) use self::native::{enter_native, native_entry};

@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod calls;
+mod code_cache;
 mod dead_registers;
 mod declarations;
 mod deoptimize;

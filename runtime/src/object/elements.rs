@@ -30,8 +30,10 @@ pub const SLOW_ELEMENTS: u8 = 0x80;
 
 /// A longer array gives up the room of its first element instead, so that a queue takes linear time.
 pub(super) const MAX_MOVED_BY_SHIFT: usize = 64;
-/// A store this far past the end of the buffer makes the elements sparse.
-const MAX_GAP: u32 = 1024;
+/// A buffer may grow to this many slots, however few are in use. Small tables are often filled out of order.
+const SMALL_BUFFER: u32 = 1024;
+/// A larger buffer does not grow if less than one slot in this many would be in use.
+const SPARSE_FRACTION: usize = 16;
 /// Sparse elements become dense again when one index in this many is in use.
 const DENSE_FRACTION: usize = 8;
 /// The most elements in a dense buffer, so that every index in it is an int32.
@@ -104,6 +106,16 @@ impl Indexed {
         self.elements.set(Some(unsafe { CellPtr::from_address(start.address() + size_of::<Value>()) }));
         self.length.update(|length| length - 1);
         self.capacity.update(|capacity| capacity - 1);
+    }
+
+    /// Whether the dense buffer should take an element at `index`. It is counted only when it would have to be copied.
+    #[inline]
+    fn stays_dense(&self, index: u32) -> bool {
+        if index < self.capacity.get().max(SMALL_BUFFER) {
+            return true;
+        }
+        let in_use = self.dense().iter().filter(|slot| !slot.get().is_hole()).count();
+        index < MAX_DENSE_LENGTH && in_use * SPARSE_FRACTION >= index as usize
     }
 
     fn replace(&self, elements: CellPtr, capacity: usize) {
@@ -275,8 +287,7 @@ impl Object {
             vm.break_protector(Protector::NoPrototypeElements);
         }
         let indexed = self.indexed_for_adding(vm);
-        let near = index < MAX_DENSE_LENGTH && index.saturating_sub(indexed.capacity.get()) < MAX_GAP;
-        if indexed.sparse().is_none() && near && property.flags == self.dense_flags() {
+        if indexed.sparse().is_none() && property.flags == self.dense_flags() && indexed.stays_dense(index) {
             self.reserve_elements(vm, index as usize + 1)?;
             self.note_kinds(if index > indexed.length.get() { HOLEY } else { 0 });
             self.store_dense(vm, &indexed.buffer()[index as usize], property.value);
@@ -295,6 +306,24 @@ impl Object {
             self.try_make_dense(vm, indexed, sparse)?;
         }
         Ok(())
+    }
+
+    /// Stores an element of an array or an ordinary object whose elements are slow only because they are sparse.
+    pub(super) fn store_sparse(self, vm: &mut Vm, index: u32, value: Value) -> JsResult<bool> {
+        let Some(sparse) = self.indexed().and_then(Indexed::sparse) else { return Ok(false) };
+        let is_free = matches!(self.kind(), CellKind::Object | CellKind::Array)
+            && self.flags() & FIXED_LENGTH == 0
+            && vm.shapes[self.shape()].is_extensible();
+        if !is_free {
+            return Ok(false);
+        }
+        let property = Property::new(value, PropertyFlags::DEFAULT);
+        match sparse.data_mut(vm).0.get_mut(&index) {
+            Some(existing) if existing.flags == property.flags => *existing = property,
+            Some(_) => return Ok(false),
+            None => self.put_element(vm, index, property)?,
+        }
+        Ok(true)
     }
 
     /// Makes the dense buffer hold at least `needed` elements, with room to grow.
@@ -389,14 +418,14 @@ impl Object {
         if self.flags() & SLOW_ELEMENTS != 0 {
             self.set_flags(self.flags() & !SLOW_ELEMENTS);
             self.change_shape(vm, Transition::Clear(ShapeFlags::SLOW_ELEMENTS));
-        } else if is_same && indexed.buffer().len() <= elements.len() * 2 + MAX_GAP as usize {
+        } else if is_same && indexed.buffer().len() <= elements.len() * 2 + SMALL_BUFFER as usize {
             return Ok(());
         }
         for slot in indexed.dense().iter() {
             slot.set(Value::HOLE);
         }
         indexed.length.set(0);
-        let fitting = elements.len()..=elements.len() * 2 + MAX_GAP as usize;
+        let fitting = elements.len()..=elements.len() * 2 + SMALL_BUFFER as usize;
         if indexed.sparse().is_some() || !fitting.contains(&indexed.buffer().len()) {
             self.reallocate_elements(vm, indexed, elements.len());
         }

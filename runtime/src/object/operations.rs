@@ -44,7 +44,7 @@ impl Object {
     fn store_own_dense(self, vm: &mut Vm, key: PropertyKey, value: Value) -> JsResult<bool> {
         let Some(index) = key.as_index() else { return Ok(false) };
         if self.flags() & SLOW_ELEMENTS != 0 {
-            return Ok(false);
+            return self.store_sparse(vm, index, value);
         }
         match self.as_array() {
             Some(array) if index < array.len() => array.set_dense(vm, index as usize, value),
