@@ -15,14 +15,19 @@ use crate::{FeedbackCell, Object, PropertyKey, Sweeper, Vm};
 pub enum Protector {
     /// `Array.prototype[Symbol.iterator]` and the array iterator's `next` are untouched, and it has no `return`.
     ArrayIteration,
-    /// `Array.prototype.constructor` and `Array[Symbol.species]` are untouched.
+    /// `Array.prototype.constructor` and `Array[Symbol.species]` are untouched, and neither `Array.prototype` nor
+    /// `Object.prototype` has a `Symbol.isConcatSpreadable`.
     ArraySpecies,
+    /// The `Symbol.iterator` of maps, sets and their iterators is untouched, and so is those iterators' `next`.
+    CollectionIteration,
     /// `Array.prototype` and `Object.prototype` have no indexed properties, and the first inherits from the second.
     NoPrototypeElements,
     /// No array buffer was detached or resized.
     FixedBuffers,
     /// The guarded methods and accessors of regular expressions are untouched.
     RegExp,
+    /// `String.prototype[Symbol.iterator]` and the string iterator's `next` are untouched, and it has no `return`.
+    StringIteration,
     /// The guarded methods of promises are untouched.
     Promise,
 }

@@ -37,7 +37,7 @@ pub fn get_or_insert_computed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 24.1.2.1 Map.groupBy
 pub fn group_by(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let classify = args.get(1).require_function(vm)?;
-    let groups = Map::default().into_object(vm);
+    let groups = Map::create(vm);
     let mut index = 0_usize;
     vm.iterate(args.get(0), |vm, item| {
         let key = classify.call(vm, Value::UNDEFINED, &[item, index.into()])?;

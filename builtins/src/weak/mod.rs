@@ -20,10 +20,10 @@ pub const DEFINITIONS: &[Definition] = &[
         Standard::WeakMapPrototype,
         Standard::WeakMap,
         &[
-            Member::method("get", 1, collection::get),
-            Member::method("set", 2, collection::set::<MAP>),
-            Member::method("has", 1, collection::has::<MAP>),
-            Member::method("delete", 1, collection::delete::<MAP>),
+            Member::method("get", 1, collection::get).direct(const { &[&collection::WEAK_MAP_GET] }),
+            Member::method("set", 2, collection::set::<MAP>).direct(const { &[&collection::WEAK_MAP_SET] }),
+            Member::method("has", 1, collection::has::<MAP>).direct(const { &[&collection::WEAK_MAP_HAS] }),
+            Member::method("delete", 1, collection::delete::<MAP>).direct(const { &[&collection::WEAK_MAP_DELETE] }),
             Member::method("getOrInsert", 2, collection::get_or_insert::<false>),
             Member::method("getOrInsertComputed", 2, collection::get_or_insert::<true>),
             Member::tag("WeakMap"),
@@ -39,9 +39,9 @@ pub const DEFINITIONS: &[Definition] = &[
         Standard::WeakSetPrototype,
         Standard::WeakSet,
         &[
-            Member::method("add", 1, collection::set::<SET>),
-            Member::method("has", 1, collection::has::<SET>),
-            Member::method("delete", 1, collection::delete::<SET>),
+            Member::method("add", 1, collection::set::<SET>).direct(const { &[&collection::WEAK_SET_ADD] }),
+            Member::method("has", 1, collection::has::<SET>).direct(const { &[&collection::WEAK_SET_HAS] }),
+            Member::method("delete", 1, collection::delete::<SET>).direct(const { &[&collection::WEAK_SET_DELETE] }),
             Member::tag("WeakSet"),
         ],
     ),
@@ -73,9 +73,15 @@ pub const DEFINITIONS: &[Definition] = &[
     ),
 ];
 
-/// `value`, if it can be held weakly (9.13 CanBeHeldWeakly).
+/// 9.13 CanBeHeldWeakly
+#[inline]
+fn can_be_held_weakly(value: Value) -> bool {
+    value.is_object() || value.as_symbol().is_some_and(|symbol| !symbol.is_registered())
+}
+
+/// `value`, if it can be held weakly.
 fn weak_target(vm: &mut Vm, value: Value) -> JsResult<Value> {
-    if value.is_object() || value.as_symbol().is_some_and(|symbol| !symbol.is_registered()) {
+    if can_be_held_weakly(value) {
         return Ok(value);
     }
     Err(vm.value_error(value, "cannot be held weakly"))

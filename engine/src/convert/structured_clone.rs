@@ -26,7 +26,7 @@ pub(crate) fn structured_clone(vm: &mut Vm, value: Value, transferred: &[Value])
             return Err(refuse(vm, buffer, "transferred"));
         }
     }
-    let copy = Cloner { copies: Map::default().into_object(vm) }.value(vm, value)?;
+    let copy = Cloner { copies: Map::create(vm) }.value(vm, value)?;
     for buffer in transferred.iter().filter_map(|buffer| buffer.as_array_buffer()) {
         buffer.detach(vm);
     }
@@ -78,9 +78,9 @@ impl Cloner {
         } else if let Some(regexp) = RegExp::of(value) {
             regexp.duplicate(vm).into()
         } else if object.as_data_object::<Collection<true>>().is_some() {
-            Collection::<true>::default().into_object(vm).into()
+            Collection::<true>::create(vm).into()
         } else if object.as_data_object::<Collection<false>>().is_some() {
-            Collection::<false>::default().into_object(vm).into()
+            Collection::<false>::create(vm).into()
         } else if let Some(buffer) = value.as_array_buffer().filter(|buffer| !buffer.is_detached(vm)) {
             let prototype = vm.standard(Standard::ArrayBufferPrototype);
             let length = buffer.byte_length(vm);

@@ -141,6 +141,9 @@ impl Walker<'_, '_, '_> {
             {
                 undefined
             }
+            Instruction::Runtime { function: RuntimeFn::AppendSpread, .. } => {
+                self.site().call(&natives::APPEND_SPREAD, &reads)
+            }
             Instruction::Runtime { function, args, .. } => {
                 let operation = cx.named_address(self.b, interpreter::operation(function) as usize, "operation");
                 let arguments = self.all(args);
@@ -203,7 +206,7 @@ impl Walker<'_, '_, '_> {
                 self.site().store_keyed(Store::DefinePrivate, reads[0], reads[1], reads[2], slot)
             }
             Instruction::AppendElement { .. } if self.extend_literal(reads[0], |_| Some(vec![reads[1]])).is_some() => {}
-            Instruction::AppendElement { .. } => _ = self.site().call(&natives::APPEND, &reads),
+            Instruction::AppendElement { .. } => self.site().append_to_literal(reads[0], reads[1]),
 
             Instruction::Return { .. } => self.b.goto(&mut self.returns, &reads),
             Instruction::Suspend { .. } => self.suspend(pc, reads[0], reads[1]),

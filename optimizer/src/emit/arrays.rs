@@ -1,10 +1,11 @@
 //! `Array` and its methods as inline code. Each gives nothing if it declines, before it has had any effect.
 
 use fanjet_graph::{BranchHint, Condition, Conversion, IntOp, Label, NodeId, Rep};
-use fanjet_runtime::{ArrayMethod, CellKind, Function, Intrinsic, Protector, Value, layout};
+use fanjet_runtime::{ArrayMethod, CellKind, Function, Intrinsic, Part, Protector, Value, layout};
+use fanjet_typefeedback::{Observed, Receivers};
 
 use super::Site;
-use super::allocation::element_kind;
+use super::allocation::{element_kind, new_object};
 use crate::claims::{self, Proved};
 use crate::speculation::Guess;
 use crate::values::JsValues;
@@ -14,6 +15,8 @@ use crate::{fields, natives, types};
 const MAX_HOLES: i32 = 1 << 16;
 /// The most room that is set aside for elements that may not come.
 const MAX_SPARE_ROOM: i32 = 31;
+/// More values are pushed by the runtime, whose loop is shorter than their stores.
+const MAX_PUSHED: usize = 4;
 
 impl Site<'_, '_, '_> {
     pub(super) fn array_method(&mut self, method: ArrayMethod, this: NodeId, arguments: &[NodeId]) -> Option<NodeId> {
@@ -21,8 +24,10 @@ impl Site<'_, '_, '_> {
         let argument = |index: usize| arguments.get(index).copied().unwrap_or(undefined);
         match method {
             ArrayMethod::IsArray => self.is_array(argument(0)),
-            ArrayMethod::Push if arguments.len() == 1 => self.push(this, argument(0)),
+            ArrayMethod::Push if (1..=MAX_PUSHED).contains(&arguments.len()) => self.push(this, arguments),
             ArrayMethod::Push => None,
+            ArrayMethod::At => self.element_at(this, argument(0)),
+            ArrayMethod::Iterate(part) => self.array_iterator(this, part),
             ArrayMethod::Pop => self.pop(this),
             ArrayMethod::SpeciesCreate => self.species_array(argument(0), argument(1)),
         }
@@ -79,13 +84,72 @@ impl Site<'_, '_, '_> {
         Some(self.array_of_holes(length, room))
     }
 
-    fn push(&mut self, array: NodeId, value: NodeId) -> Option<NodeId> {
+    fn push(&mut self, array: NodeId, values: &[NodeId]) -> Option<NodeId> {
         let array = self.require_array(array, Protector::NoPrototypeElements)?;
+        Some(self.append_values(array, values))
+    }
+
+    /// Gives the new length.
+    fn append_values(&mut self, array: Proved, values: &[NodeId]) -> NodeId {
         let length = array.load(self.b, fields::ARRAY_LENGTH);
-        let longer = self.lengthen(array, length);
-        let needed = element_kind(self.b, value);
-        self.write_element(array, length, value, needed);
-        Some(longer)
+        let longer = self.lengthen(array, length, values.len());
+        for (&value, offset) in values.iter().zip(0..) {
+            let index = self.b.int_with(IntOp::ExactAdd, length, offset);
+            let needed = element_kind(self.b, value);
+            self.write_element(array, index, value, needed);
+        }
+        longer
+    }
+
+    /// Appends `value` to the array that a literal is building, whose elements are fast.
+    pub fn append_to_literal(&mut self, array: NodeId, value: NodeId) {
+        if self.attempt(ArrayMethod::Push) {
+            let array = Proved::here(self.b, array);
+            self.append_values(array, &[value]);
+        } else {
+            self.call(&natives::APPEND, &[array, value]);
+        }
+    }
+
+    /// `array.length = length`, at a site that has seen only ordinary arrays.
+    pub(super) fn store_length(&mut self, array: NodeId, length: NodeId, seen: &Receivers) -> Option<()> {
+        let shape = self.cx.vm().realm_shapes().array;
+        if seen.shapes[..] != [shape] || seen.observed.contains(Observed::MEGAMORPHIC) || !self.attempt(shape) {
+            return None;
+        }
+        let old = self.require_shape(array, shape).load(self.b, fields::ARRAY_LENGTH);
+        let length = self.require_int32(length);
+        let mut done = Label::default();
+        let is_same = self.b.compare(Condition::Equal, old, length);
+        self.b.goto_if(is_same, BranchHint::None, &mut done, &[]);
+        let answer = self.call(&natives::RESIZE_ARRAY, &[array, length]);
+        self.exit_unless_done(answer, done);
+        Some(())
+    }
+
+    fn element_at(&mut self, array: NodeId, index: NodeId) -> Option<NodeId> {
+        let array = self.require_array(array, Protector::NoPrototypeElements)?;
+        let relative = self.require_int32(index);
+        let length = array.load(self.b, fields::ARRAY_LENGTH);
+        let is_from_end = self.b.compare_with(Condition::Less, relative, 0);
+        let from_end = self.b.int(IntOp::Add, length, relative);
+        let index = self.b.select(is_from_end, from_end, relative);
+        let undefined = self.b.undefined();
+        Some(self.bounded(index, length, Some(undefined), |emit| {
+            let buffer = array.load(emit.b, fields::ARRAY_ELEMENTS);
+            let value = emit.b.load_element(fields::ELEMENT, buffer, index);
+            emit.b.or_undefined(value)
+        }))
+    }
+
+    fn array_iterator(&mut self, source: NodeId, part: Part) -> Option<NodeId> {
+        if !self.attempt(types::OBJECT) {
+            return None;
+        }
+        self.require_type(source, types::OBJECT);
+        let shape = self.cx.vm().array_iterator_shape();
+        let state = [source, self.b.value(0), self.b.value(part as i32)];
+        Some(new_object(self.cx, self.b, shape, &state))
     }
 
     fn pop(&mut self, array: NodeId) -> Option<NodeId> {

@@ -4,6 +4,7 @@ mod calls;
 mod heat;
 mod memory;
 mod nans;
+mod strings;
 mod values;
 
 use calls::Calls;
@@ -41,6 +42,7 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
         add_needless_exits(cx, b, request, period);
     }
     pin_truth_tests(cx, b);
+    strings::lower_strings(cx, b);
 
     let graph = &*b.graph;
     let passed_values = |node: NodeId| {
@@ -112,6 +114,9 @@ fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
         Op::Custom(operator, _) if operator == &SPILL => b.splice(node, |b| calls.spill(b, &operands)),
         Op::Custom(operator, _) if operator == &natives::NEW_ELEMENTS => {
             b.splice(node, |b| memory::elements(cx, b, operands[0]))
+        }
+        Op::Custom(operator, _) if operator == &natives::LARGER_ELEMENTS => {
+            b.splice(node, |b| memory::larger_elements(cx, b, operands[0], operands[1], operands[2]))
         }
         Op::Custom(operator, _) if operator == &FLAT_STRING => b.splice(node, |b| {
             let data = b.load(fields::STRING_DATA, operands[0]);

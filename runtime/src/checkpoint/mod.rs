@@ -161,6 +161,9 @@ impl Vm {
         if let Some(object) = value.as_object() {
             self.adopt_properties(object);
             self.adopt_elements(object);
+            if let Some(entries) = object.collection_table(self).and_then(|table| table.entries) {
+                self.save_new(entries.into());
+            }
         }
     }
 

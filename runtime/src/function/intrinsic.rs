@@ -1,6 +1,7 @@
 //! The ids by which an optimizer knows built-in functions.
 
-use super::list_intrinsics::ArrayMethod;
+use super::list_intrinsics::{ArrayMethod, CollectionMethod};
+use crate::CollectionKind;
 
 /// A built-in function that compiled code may replace with its own operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,12 +46,9 @@ pub enum Intrinsic {
 
     ArrayConstructor,
     Array(ArrayMethod),
+    Collection(CollectionKind, CollectionMethod),
 
-    StringConstructor,
-    StringCharAt,
-    StringCharCodeAt,
-    StringCodePointAt,
-    StringFromCharCode,
+    String(StringIntrinsic),
 
     /// The `length` getter of typed arrays.
     TypedArrayLength,
@@ -60,4 +58,28 @@ pub enum Intrinsic {
     /// `$iteratedLength(object)`: a typed array's length, or a TypeError if it is out of bounds; else
     /// LengthOfArrayLike.
     IteratedLength,
+}
+
+/// A function of `String` or of its prototype that compiled code may replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum StringIntrinsic {
+    Constructor,
+    FromCharCode,
+    FromCodePoint,
+    At,
+    CharAt,
+    CharCodeAt,
+    CodePointAt,
+    Concat,
+    EndsWith,
+    Iterator,
+    Slice,
+    StartsWith,
+    Substr,
+    Substring,
+    /// `toString` and `valueOf`
+    ValueOf,
+    /// `$characterAt(string, index)`: the string of the code point at an index that is in bounds.
+    CharacterAt,
 }

@@ -1,17 +1,19 @@
 //! Array exotic objects (10.4.2).
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use fanjet_typefeedback::ShapeId;
 
 use super::elements::{FIXED_LENGTH, MAX_DENSE_LENGTH, kind_flags};
-use super::{HOLEY, Indexed, Object, ObjectCell, Property, PropertyDescriptor, PropertyFlags, SLOW_ELEMENTS};
+use super::{
+    HOLEY, Indexed, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, Object, ObjectCell, Property, PropertyDescriptor,
+    PropertyFlags, SLOW_ELEMENTS,
+};
 use crate::cell::object_handle;
 use crate::{CellKind, JsResult, Protector, Value, Vm};
 
 /// Setting a length that needs this many more slots makes the elements sparse, since few may ever be used.
-const MAX_PREALLOCATED: u32 = 1 << 25;
+pub(super) const MAX_PREALLOCATED: u32 = 1 << 25;
 /// A buffer smaller than this is not worth replacing when its array shrinks.
 const MIN_SHRUNK_CAPACITY: usize = 1024;
 
@@ -130,35 +132,54 @@ impl Array {
 
     /// Replaces `range` of an array with fast elements by `values`.
     pub fn splice(self, vm: &mut Vm, range: Range<usize>, values: &[Value]) -> JsResult<()> {
+        self.reserve_elements(vm, self.len() as usize - range.len() + values.len())?;
+        self.splice_in_place(vm, range, values);
+        Ok(())
+    }
+
+    /// [`Self::splice`], in an array that has room for the result.
+    #[inline]
+    pub fn splice_in_place(self, vm: &mut Vm, range: Range<usize>, values: &[Value]) {
         let indexed = &self.fields().indexed;
         let old = self.len() as usize;
         if range == (0..1) && values.is_empty() && old > super::elements::MAX_MOVED_BY_SHIFT {
-            indexed.drop_first();
-            return Ok(());
+            return indexed.drop_first();
         }
         let new = old - range.len() + values.len();
-        self.reserve_elements(vm, new)?;
+        assert!(self.has_fast_elements() && new <= indexed.buffer().len());
         indexed.length.set(old.max(new) as u32);
         let elements = self.reorder(vm);
         elements.copy_within(range.end..old, range.start + values.len());
-        elements[range.start..][..values.len()].copy_from_slice(values);
         elements[new..].fill(Value::HOLE);
         indexed.length.set(new as u32);
-        self.note_kinds(values.iter().fold(0, |flags, &value| flags | kind_flags(value)));
-        vm.write_barrier(self.0.0);
-        Ok(())
+        for (slot, &value) in indexed.buffer()[range.start..].iter().zip(values) {
+            self.store_dense(vm, slot, value);
+        }
     }
 
     /// Appends `range` of `source`, holes included. Both arrays have fast elements.
     pub fn append_from(self, vm: &mut Vm, source: Self, range: Range<usize>) -> JsResult<()> {
+        self.reserve_elements(vm, self.len() as usize + range.len())?;
+        self.append_in_place(vm, source, range);
+        Ok(())
+    }
+
+    /// Appends `range` of the dense elements of `source` to an array that has room for them.
+    #[inline]
+    pub(super) fn append_in_place(self, vm: &mut Vm, source: Self, range: Range<usize>) {
         let indexed = &self.fields().indexed;
         let start = self.len() as usize;
-        self.reserve_elements(vm, start + range.len())?;
         let values = &source.fields().indexed.dense()[range];
-        self.fill_from(start, values.iter().map(Cell::get));
+        let slots = &indexed.buffer()[start..start + values.len()];
+        for (slot, value) in slots.iter().zip(values) {
+            slot.set(value.get());
+        }
+        // What `new Array(n)` made has often been filled since, and its copies need not be holey.
+        let has_holes = source.flags() & HOLEY != 0 && values.iter().any(|value| value.get().is_hole());
+        let kinds = source.flags() & (MAY_HOLD_DOUBLES | MAY_HOLD_NON_NUMBERS);
+        self.set_flags(self.flags() | kinds | if has_holes { HOLEY } else { 0 });
         indexed.length.set((start + values.len()) as u32);
         vm.write_barrier(self.0.0);
-        Ok(())
     }
 
     #[inline]
@@ -198,22 +219,27 @@ impl Array {
             indexed.length.set(length);
             return Ok(true);
         }
-        let permanent = |index: &u32| self.element(vm, *index).is_some_and(|element| !element.is_configurable());
+        Ok(self.truncate(vm, length))
+    }
+
+    /// [`Self::resize`], to a `length` that is no greater.
+    pub(super) fn truncate(self, vm: &mut Vm, length: u32) -> bool {
+        let indexed = &self.fields().indexed;
+        let is_permanent = |vm: &Vm, index| self.element(vm, index).is_some_and(|element| !element.is_configurable());
         let kept = match indexed.sparse() {
-            Some(sparse) => sparse.data(vm).0.range(length..).rev().map(|(&index, _)| index).find(permanent),
+            Some(sparse) => sparse.plain_data_mut(vm).truncate(length),
             None if self.has_fast_elements() => None,
-            None => (length..self.len()).rev().find(permanent),
+            None => (length..self.len()).rev().find(|&index| is_permanent(vm, index)),
         };
         let length = kept.map_or(length, |index| index + 1);
-        match indexed.sparse() {
-            Some(sparse) => _ = sparse.plain_data_mut(vm).0.split_off(&length),
-            None => self.reorder(vm)[length as usize..].fill(Value::HOLE),
+        if indexed.sparse().is_none() {
+            self.reorder(vm)[length as usize..].fill(Value::HOLE);
         }
         indexed.length.set(length);
         if indexed.buffer().len() > MIN_SHRUNK_CAPACITY.max(length as usize * 4) {
             self.reallocate_elements(vm, indexed, length as usize);
         }
-        Ok(kept.is_none())
+        kept.is_none()
     }
 
     /// ArraySetLength (10.4.2.4)

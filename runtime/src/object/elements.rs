@@ -1,15 +1,15 @@
-//! The storage of indexed properties: a dense buffer with holes, or a sorted map.
+//! The storage of indexed properties: a dense buffer with holes, or a hash table.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 
 use fanjet_heap::CellPtr;
 
 use super::element_header::{DroppedSlots, LeadingHoles};
+use super::sparse::{SPARSE_ENTRY_BYTES, Sparse};
 use super::{ABANDONED, Array, IntegrityLevel, Object, Property, PropertyFlags};
 use crate::cell::trailing_values;
 use crate::shape::{ShapeFlags, Transition};
-use crate::{CellKind, Gc, Irreversible, JsResult, Protector, Trace, Tracer, Value, Vm, layout};
+use crate::{CellKind, Gc, Irreversible, JsResult, Protector, Tracer, Value, Vm, layout};
 
 /// An array may hold numbers in the floating-point encoding.
 pub const MAY_HOLD_DOUBLES: u8 = 1;
@@ -38,12 +38,6 @@ const SPARSE_FRACTION: usize = 16;
 const DENSE_FRACTION: usize = 8;
 /// The most elements in a dense buffer, so that every index in it is an int32.
 pub(super) const MAX_DENSE_LENGTH: u32 = 1 << 30;
-/// About what a B-tree takes per entry.
-const SPARSE_ENTRY_BYTES: usize = 40;
-
-#[derive(Default, Trace)]
-#[trace(external_size = |sparse| sparse.0.len() * SPARSE_ENTRY_BYTES)]
-pub(super) struct Sparse(pub(super) BTreeMap<u32, Property>);
 
 /// The fields that lead to an object's indexed properties.
 #[repr(C)]
@@ -114,8 +108,17 @@ impl Indexed {
         if index < self.capacity.get().max(SMALL_BUFFER) {
             return true;
         }
-        let in_use = self.dense().iter().filter(|slot| !slot.get().is_hole()).count();
-        index < MAX_DENSE_LENGTH && in_use * SPARSE_FRACTION >= index as usize
+        index < MAX_DENSE_LENGTH && self.count_dense() * SPARSE_FRACTION >= index as usize
+    }
+
+    /// The capacity of the next buffer, which is to hold `needed` elements unless no buffer can.
+    #[inline]
+    pub(super) fn capacity_for(&self, needed: usize) -> usize {
+        needed.max(self.buffer().len() * 2 + 1).clamp(3, MAX_DENSE_LENGTH as usize)
+    }
+
+    fn count_dense(&self) -> usize {
+        self.dense().iter().filter(|slot| !slot.get().is_hole()).count()
     }
 
     fn replace(&self, elements: CellPtr, capacity: usize) {
@@ -216,7 +219,7 @@ impl Object {
         let indexed = self.indexed()?;
         match indexed.buffer().get(index as usize) {
             Some(slot) => (!slot.get().is_hole()).then(|| Property::new(slot.get(), self.dense_flags())),
-            None => indexed.sparse()?.data(vm).0.get(&index).copied(),
+            None => indexed.sparse()?.data(vm).get(index),
         }
     }
 
@@ -229,7 +232,7 @@ impl Object {
     pub(super) fn element_indices(self, vm: &Vm) -> Vec<u32> {
         let Some(indexed) = self.indexed() else { return Vec::new() };
         if let Some(sparse) = indexed.sparse() {
-            return sparse.data(vm).0.keys().copied().collect();
+            return sparse.data(vm).indices();
         }
         let holes = self.leading_holes(indexed);
         let start = holes.map_or(0, LeadingHoles::get);
@@ -298,11 +301,21 @@ impl Object {
             return Ok(());
         }
         let sparse = self.make_sparse(vm, indexed)?;
+        match sparse.data_mut(vm).get_mut(index) {
+            Some(existing) => *existing = property,
+            None => self.add_sparse(vm, indexed, index, property)?,
+        }
+        Ok(())
+    }
+
+    /// Adds the absent element `index` to the sparse elements.
+    fn add_sparse(self, vm: &mut Vm, indexed: &Indexed, index: u32, property: Property) -> JsResult<()> {
+        let sparse = indexed.sparse().expect("the elements are sparse");
         vm.charge(SPARSE_ENTRY_BYTES)?;
         indexed.length.set(indexed.length.get().max(index + 1));
-        let map = &mut sparse.data_mut(vm).0;
+        sparse.data_mut(vm).add(index, property);
         // Trying only at powers of two keeps the cost of a failed attempt amortized.
-        if map.insert(index, property).is_none() && map.len().is_power_of_two() {
+        if sparse.data(vm).len().is_power_of_two() {
             self.try_make_dense(vm, indexed, sparse)?;
         }
         Ok(())
@@ -310,18 +323,19 @@ impl Object {
 
     /// Stores an element of an array or an ordinary object whose elements are slow only because they are sparse.
     pub(super) fn store_sparse(self, vm: &mut Vm, index: u32, value: Value) -> JsResult<bool> {
-        let Some(sparse) = self.indexed().and_then(Indexed::sparse) else { return Ok(false) };
+        let Some(indexed) = self.indexed() else { return Ok(false) };
+        let Some(sparse) = indexed.sparse() else { return Ok(false) };
         let is_free = matches!(self.kind(), CellKind::Object | CellKind::Array)
-            && self.flags() & FIXED_LENGTH == 0
+            && self.flags() & (FIXED_LENGTH | BASE_PROTOTYPE) == 0
             && vm.shapes[self.shape()].is_extensible();
         if !is_free {
             return Ok(false);
         }
         let property = Property::new(value, PropertyFlags::DEFAULT);
-        match sparse.data_mut(vm).0.get_mut(&index) {
+        match sparse.data_mut(vm).get_mut(index) {
             Some(existing) if existing.flags == property.flags => *existing = property,
             Some(_) => return Ok(false),
-            None => self.put_element(vm, index, property)?,
+            None => self.add_sparse(vm, indexed, index, property)?,
         }
         Ok(true)
     }
@@ -329,18 +343,15 @@ impl Object {
     /// Makes the dense buffer hold at least `needed` elements, with room to grow.
     #[inline]
     pub(super) fn reserve_elements(self, vm: &mut Vm, needed: usize) -> JsResult<()> {
-        match self.indexed().filter(|indexed| indexed.buffer().len() < needed) {
-            Some(indexed) => {
-                let capacity = needed.max(indexed.buffer().len() * 2 + 1).clamp(3, MAX_DENSE_LENGTH as usize);
-                vm.ensure_room(capacity * size_of::<Value>())?;
-                if capacity < needed {
-                    return Err(vm.range_error("Invalid array length"));
-                }
-                self.reallocate_elements(vm, indexed, capacity);
-                Ok(())
+        if let Some(indexed) = self.indexed().filter(|indexed| indexed.buffer().len() < needed) {
+            let capacity = indexed.capacity_for(needed);
+            vm.ensure_room(capacity * size_of::<Value>())?;
+            if capacity < needed {
+                return Err(vm.range_error("Invalid array length"));
             }
-            None => Ok(()),
+            self.reallocate_elements(vm, indexed, capacity);
         }
+        Ok(())
     }
 
     /// Moves the dense elements to a buffer with room for at least `capacity`.
@@ -359,10 +370,12 @@ impl Object {
         if let Some(sparse) = indexed.sparse() {
             return Ok(sparse);
         }
-        let indices = self.element_indices(vm);
-        vm.ensure_room(indices.len() * SPARSE_ENTRY_BYTES)?;
-        let map = indices.into_iter().filter_map(|index| Some((index, self.element(vm, index)?))).collect();
-        let sparse = vm.new_gc(Sparse(map));
+        vm.ensure_room(indexed.count_dense() * SPARSE_ENTRY_BYTES)?;
+        let mut sparse = Sparse::default();
+        for (index, property) in self.stored_elements(vm) {
+            sparse.add(index, property);
+        }
+        let sparse = vm.new_gc(sparse);
         indexed.replace(sparse.0, 0);
         vm.write_barrier(self.0);
         self.slow_down_elements(vm, 0);
@@ -371,15 +384,15 @@ impl Object {
     }
 
     fn try_make_dense(self, vm: &mut Vm, indexed: &Indexed, sparse: Gc<Sparse>) -> JsResult<()> {
-        let map = &sparse.data(vm).0;
+        let map = sparse.data(vm);
         let length = indexed.length.get();
         let plain = self.flags() & (BASE_PROTOTYPE | FIXED_LENGTH) == 0 && vm.shapes[self.shape()].is_extensible();
         let full = map.len() * DENSE_FRACTION >= length as usize && length <= MAX_DENSE_LENGTH;
-        if !plain || !full || map.values().any(|property| property.flags != PropertyFlags::DEFAULT) {
+        if !plain || !full || map.entries().any(|(_, property)| property.flags != PropertyFlags::DEFAULT) {
             return Ok(());
         }
         self.reserve_elements(vm, length as usize)?;
-        for (&index, property) in sparse.data(vm).0.iter() {
+        for (index, property) in sparse.data(vm).entries() {
             indexed.buffer()[index as usize].set(property.value);
         }
         self.note_kinds(MAY_HOLD_DOUBLES);
@@ -391,7 +404,7 @@ impl Object {
     pub(super) fn remove_element(self, vm: &mut Vm, index: u32) {
         let Some(indexed) = self.indexed() else { return };
         match (indexed.sparse(), indexed.buffer().get(index as usize)) {
-            (Some(sparse), _) => _ = sparse.plain_data_mut(vm).0.remove(&index),
+            (Some(sparse), _) => sparse.plain_data_mut(vm).remove(index),
             (_, Some(slot)) => self.store_dense(vm, slot, Value::HOLE),
             _ => {}
         }
@@ -443,7 +456,7 @@ impl Object {
         let frozen = if self.kind() == CellKind::Array { SEALED | FROZEN | FIXED_LENGTH } else { SEALED | FROZEN };
         self.slow_down_elements(vm, if level == IntegrityLevel::Sealed { SEALED } else { frozen });
         if let Some(sparse) = self.indexed().and_then(Indexed::sparse) {
-            for property in sparse.plain_data_mut(vm).0.values_mut() {
+            for property in sparse.plain_data_mut(vm).properties_mut() {
                 property.flags -= level.forbidden();
             }
         }

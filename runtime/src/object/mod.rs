@@ -2,6 +2,8 @@
 
 mod arguments;
 mod array;
+mod array_copy;
+mod array_search;
 mod buffer;
 mod descriptor;
 mod element_header;
@@ -13,6 +15,7 @@ mod namespace;
 mod operations;
 mod ordinary;
 mod proxy;
+mod sparse;
 mod typed_array;
 mod wrapper;
 
@@ -23,6 +26,7 @@ use fanjet_typefeedback::ShapeId;
 
 pub use self::array::Array;
 pub(crate) use self::array::ArrayCell;
+pub use self::array_search::Search;
 pub use self::buffer::ArrayBuffer;
 pub use self::descriptor::{Accessor, IntegrityLevel, Property, PropertyDescriptor, PropertyFlags};
 pub use self::element_type::ElementType;
@@ -36,7 +40,7 @@ use crate::cell::{handle, trailing_values};
 use crate::{CellKind, Place, Tracer, Value, Vm, layout};
 
 /// A header flag of storage and elements that were replaced by larger ones. What they hold may have been freed.
-const ABANDONED: u8 = 1;
+pub const ABANDONED: u8 = 1;
 
 #[repr(C)]
 pub(crate) struct ObjectCell {

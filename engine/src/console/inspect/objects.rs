@@ -32,13 +32,6 @@ pub struct Form {
     pub contents: Contents,
 }
 
-fn table(vm: &Vm, object: Object) -> Option<&Table> {
-    object
-        .as_data_object::<Map>()
-        .map(|map| &map.data(vm).0)
-        .or_else(|| Some(&object.as_data_object::<Set>()?.data(vm).0))
-}
-
 fn text_property(vm: &mut Vm, object: Object, key: PropertyKey) -> JsResult<Option<String>> {
     Ok(object.get(vm, key)?.as_string().filter(|text| !text.is_empty()).map(|text| text.to_string()))
 }
@@ -63,7 +56,7 @@ impl Contents {
         let value = Value::from(object);
         Ok(if object.kind() == CellKind::Array {
             Self::Elements(object, object.length_of_array_like(vm)? as usize)
-        } else if table(vm, object).is_some() {
+        } else if object.collection_table(vm).is_some() {
             Self::Entries(object)
         } else if object.as_data_object::<WeakMap>().is_some() || object.as_data_object::<WeakSet>().is_some() {
             Self::Unknown
@@ -82,7 +75,7 @@ impl Contents {
         match self {
             Self::Elements(_, length) => Some(length),
             Self::Typed(array) => Some(array.len()),
-            Self::Entries(collection) => table(vm, collection).map(Table::len),
+            Self::Entries(collection) => collection.collection_table(vm).map(Table::len),
             _ => None,
         }
     }
@@ -283,13 +276,14 @@ impl Inspector {
         let mut entries = Vec::new();
         let mut cursor = Cursor::default();
         while entries.len() < MAX_ITEMS
-            && let Some((key, value)) = table(vm, collection).and_then(|table| table.next(&mut cursor))
+            && let Some((key, value)) = collection.collection_table(vm).and_then(|table| table.next(&mut cursor))
         {
             let key = self.nested(vm, key)?;
             let is_map = collection.as_data_object::<Map>().is_some();
             entries.push(if is_map { format!("{key} => {}", self.nested(vm, value)?) } else { key });
         }
-        entries.extend(more(table(vm, collection).map_or(0, Table::len).saturating_sub(entries.len()), "item"));
+        entries
+            .extend(more(collection.collection_table(vm).map_or(0, Table::len).saturating_sub(entries.len()), "item"));
         Ok(entries)
     }
 }

@@ -4,12 +4,16 @@
 
 mod allocation;
 mod control;
+mod lists;
 mod math;
 mod operators;
 mod properties;
+mod strings;
 
 pub use self::allocation::*;
 pub use self::control::*;
+pub use self::lists::*;
 pub use self::math::*;
 pub use self::operators::*;
 pub use self::properties::*;
+pub use self::strings::*;
