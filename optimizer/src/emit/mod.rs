@@ -3,6 +3,7 @@
 mod allocation;
 mod arithmetic;
 mod arrays;
+mod bigint;
 mod calls;
 mod collections;
 mod comparison;
@@ -19,6 +20,7 @@ mod properties;
 mod stores;
 mod string_methods;
 mod strings;
+mod typed_arrays;
 mod variables;
 
 use std::hash::Hash;

@@ -7,6 +7,7 @@ pub use fanjet_heap::{MAX_SMALL_SIZE, NEEDS_BARRIER, SizeClass};
 use fanjet_typefeedback::ShapeId;
 
 use crate::collection::{EntriesCell, Entry};
+use crate::bigint::BigIntCell;
 pub use crate::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
 use crate::function::{CellFields, ContextCell, FunctionCell};
 use crate::gc::DataCell;
@@ -108,6 +109,11 @@ offsets! {
     STRING_TAIL = size_of::<StringCell>();
     /// The size of a rope.
     ROPE_SIZE = STRING_TAIL + size_of::<Links>();
+
+    /// How many limbs a big integer has (i64), negated if it is negative.
+    BIGINT_SIZE = offset_of!(BigIntCell, size);
+    /// The lowest limb of a big integer's magnitude (u64). Zero has one too, which its size does not count.
+    BIGINT_LIMBS = offset_of!(BigIntCell, limbs);
 
     /// The address of a typed array's first element.
     TYPED_ARRAY_DATA = offset_of!(TypedArrayCell, data);

@@ -38,6 +38,9 @@ pub enum Intrinsic {
     NumberIsFinite,
     NumberIsInteger,
     BooleanConstructor,
+    BigIntConstructor,
+    BigIntAsIntN,
+    BigIntAsUintN,
 
     FunctionCall,
     FunctionApply,
