@@ -6,8 +6,8 @@ use fanjet_heap::{Header, Run};
 pub use fanjet_heap::{MAX_SMALL_SIZE, NEEDS_BARRIER, SizeClass};
 use fanjet_typefeedback::ShapeId;
 
-use crate::collection::{EntriesCell, Entry};
 use crate::bigint::BigIntCell;
+use crate::collection::{EntriesCell, Entry};
 pub use crate::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
 use crate::function::{CellFields, ContextCell, FunctionCell};
 use crate::gc::DataCell;

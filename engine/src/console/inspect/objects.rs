@@ -1,6 +1,6 @@
 //! What each kind of object shows besides its properties.
 
-use fanjet_builtins::{Cursor, DataView, Date, Map, RegExp, Set, Table, WeakMap, WeakSet};
+use fanjet_builtins::{Cursor, DataView, Date, Map, RegExp, Table, WeakMap, WeakSet};
 use fanjet_runtime::{
     ArrayBuffer, CellKind, Function, JsResult, KeyList, Object, Outcome, PromiseSlots, Property, PropertyKey,
     TypedArray, Value, Vm,
