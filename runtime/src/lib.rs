@@ -65,7 +65,7 @@ pub use string::{Chars, JsString, StringBuilder, is_whitespace};
 pub use symbol::Symbol;
 pub use value::Value;
 pub use vm::{
-    CallId, Fault, FrameRecord, IDLE_BUDGET, InterruptHandle, Job, Names, Symbols, Termination, Tiering, Vm,
+    CallId, Fault, FrameRecord, IDLE_BUDGET, InterruptHandle, Job, Names, Symbols, Termination, Tiering, TypeNames, Vm,
     panic_message,
 };
 pub use watch::{Assumption, Protector, Watchpoint};

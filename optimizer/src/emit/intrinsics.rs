@@ -35,6 +35,9 @@ impl Site<'_, '_, '_> {
                 };
                 Some(self.call_value(this, argument(0), &spread, indirect))
             }
+            Intrinsic::ObjectHasOwnProperty => self.has_own(this, argument(0)),
+            Intrinsic::ObjectHasOwn => self.has_own(argument(0), argument(1)),
+            Intrinsic::ObjectGetPrototypeOf => self.get_prototype_of(argument(0)),
             Intrinsic::BooleanConstructor => Some(self.b.truthy(argument(0))),
             Intrinsic::Array(method) => self.array_method(method, this, arguments),
             Intrinsic::Collection(kind, method) => self.collection_method(kind, method, this, arguments),

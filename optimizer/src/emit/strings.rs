@@ -85,7 +85,6 @@ impl Site<'_, '_, '_> {
     }
 
     /// The atom with the text of `string`. Only a string that does not know it yet calls the runtime.
-    #[allow(dead_code, reason = "keyed caches are to call it")]
     pub(super) fn interned(&mut self, string: Proved) -> NodeId {
         self.b.custom(&INTERNED, 0, &[string.value])
     }

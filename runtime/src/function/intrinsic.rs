@@ -42,6 +42,10 @@ pub enum Intrinsic {
     BigIntAsIntN,
     BigIntAsUintN,
 
+    ObjectGetPrototypeOf,
+    ObjectHasOwn,
+    ObjectHasOwnProperty,
+
     FunctionCall,
     FunctionApply,
     FunctionBind,

@@ -225,17 +225,6 @@ impl Value {
     /// The `typeof` operator (13.5.3).
     #[inline]
     pub fn type_of(self, vm: &Vm) -> Self {
-        let names = &vm.names;
-        let name = match self.cell_kind() {
-            None if self.is_number() => names.number,
-            None if self.is_boolean() => names.boolean,
-            None if self.is_undefined() => names.undefined,
-            Some(CellKind::String) => names.string,
-            Some(CellKind::Symbol) => names.symbol,
-            Some(CellKind::BigInt) => names.bigint,
-            _ if self.is_callable() => names.function,
-            _ => names.object,
-        };
-        name.0
+        vm.type_names.of(self)
     }
 }

@@ -8,6 +8,7 @@ mod jobs;
 mod names;
 mod random;
 mod tiering;
+mod type_names;
 
 use std::any::Any;
 use std::collections::VecDeque;
@@ -25,6 +26,7 @@ pub use self::interrupt::{InterruptHandle, Termination};
 pub use self::jobs::Job;
 pub use self::names::{Names, Symbols};
 pub use self::tiering::{IDLE_BUDGET, Tiering};
+pub use self::type_names::TypeNames;
 use crate::checkpoint::{Census, Checkpoint};
 use crate::gc::{Finalizers, Roots};
 use crate::ic::Caches;
@@ -63,6 +65,7 @@ pub struct Vm {
     pub names: Names,
     /// The keys of the well-known symbols.
     pub symbols: Symbols,
+    pub(crate) type_names: TypeNames,
     pub(crate) single_characters: [Value; 256],
     pub(crate) atoms: Atoms,
     pub(crate) number_strings: NumberStrings,
@@ -116,6 +119,7 @@ impl Vm {
             promises: Promises::default(),
             names: Names::UNSET,
             symbols: Symbols::UNSET,
+            type_names: TypeNames::UNSET,
             single_characters: [Value::HOLE; 256],
             atoms: Atoms::new(),
             number_strings: NumberStrings::default(),
@@ -151,6 +155,7 @@ impl Vm {
         }
         self.names = Names::new(self);
         self.symbols = Symbols::new(self);
+        self.type_names = TypeNames::new(&self.names);
         self.new_realm();
     }
 
