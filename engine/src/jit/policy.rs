@@ -13,6 +13,8 @@ const HOT_RUNS: i64 = 150;
 const STRESS_RUNS: i64 = 5;
 /// How soon a function that is waiting for a compiler, or for its code, asks again.
 const WAIT: i64 = 20_000;
+/// A budget that this many calls have shared was not spent by one long loop.
+pub(super) const MANY_CALLS: u32 = 4;
 
 /// Cranelift's code does this much work for each of its nodes before LLVM is asked. That takes about a twentieth of
 /// what LLVM then does, on a core that has nothing better to do.

@@ -19,6 +19,8 @@ pub(super) struct FunctionState {
     pub codes: Vec<Rc<Code>>,
     /// How many of its closures were given cells of their own.
     pub specialized_closures: u32,
+    /// How often it had been called when its budget last ran out.
+    pub invocations: u32,
 }
 
 #[derive(Default)]
@@ -53,6 +55,7 @@ impl State {
             failure_count: 0,
             codes: Vec::new(),
             specialized_closures: 0,
+            invocations: 0,
         };
         self.functions.entry(cell.tier_data()).or_insert_with(new)
     }

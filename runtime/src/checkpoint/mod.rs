@@ -86,6 +86,7 @@ unsafe impl Trace for Checkpoint {
     }
 }
 
+#[inline]
 fn marks<'a>(cell: CellPtr) -> &'a std::cell::Cell<u8> {
     // SAFETY: the checkpoint keeps the cell, or the caller holds it.
     unsafe { &*std::ptr::from_ref(&cell.header().marks) }

@@ -4,8 +4,10 @@
 
 use fanjet_typefeedback::ShapeId;
 
-use super::{CollectionKind, Entries, KeyedCollection, Table};
-use crate::{CellKind, DataObject, Object, Place, PropertyKey, Protector, Standard, Value, Vm, layout};
+use super::{CollectionKind, Entries, KeyedCollection};
+use crate::{
+    Array, CellKind, DataObject, JsResult, Object, Place, PropertyKey, Protector, Standard, Value, Vm, layout,
+};
 
 /// What an iterator gives for each entry. Array iterators have the same numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,26 +115,52 @@ impl CollectionIterator {
 
     #[inline(always)]
     fn state(self) -> (Option<Object>, Option<Entries>, usize) {
-        let [collection, seen, passed, _] = self.places.map(|place| self.object.slot(place).get());
-        (collection.as_object(), Entries::from_value(seen), passed.as_number().unwrap_or_default() as usize)
+        let [collection, seen, passed, _] = self.places;
+        let passed = self.object.slot(passed).get().as_int().unwrap_or_default() as usize;
+        (self.object.slot(collection).get().as_object(), Entries::from_value(self.object.slot(seen).get()), passed)
     }
 
-    /// About how many items it has left to give.
-    pub(crate) fn size_hint(self, vm: &Vm) -> usize {
-        let (collection, _, passed) = self.state();
-        let len = collection.and_then(|collection| collection.collection_table(vm)).map_or(0, Table::len);
-        len.saturating_sub(passed)
+    #[inline(always)]
+    fn item(self, vm: &mut Vm, pair: [Value; 2]) -> Value {
+        match self.object.slot(self.places[3]).get().as_int() {
+            Some(part) if part != Part::Entries as i32 => pair[part as usize],
+            _ => vm.new_array_from(&pair).into(),
+        }
+    }
+
+    #[inline]
+    fn finish(self, vm: &mut Vm) {
+        let [collection, seen, ..] = self.places;
+        self.object.store(vm, collection, Value::UNDEFINED);
+        self.object.store(vm, seen, Value::UNDEFINED);
+    }
+
+    /// Appends all the remaining items to `list`, which has fast elements.
+    pub(crate) fn drain_into(self, vm: &mut Vm, list: Array) -> JsResult<()> {
+        let (collection, seen, passed) = self.state();
+        let Some(table) = collection.and_then(|collection| collection.collection_table(vm)) else { return Ok(()) };
+        if let Some((entries, first)) = table.entries.zip(table.seek(seen, passed)) {
+            let rest = &entries.used()[first..];
+            let most = rest.len().min(table.len());
+            list.reserve_capacity(vm, list.len() as usize + most)?;
+            for entry in rest.iter().filter(|entry| !entry.is_removed()) {
+                vm.poll()?;
+                let item = self.item(vm, [entry.key().value, entry.value()]);
+                list.push(vm, item)?;
+            }
+        }
+        self.finish(vm);
+        Ok(())
     }
 
     /// Moves to the next entry, and tells whether there is one. A finished iterator stays finished.
     #[inline]
     pub fn advance(self, vm: &mut Vm) -> bool {
-        let [collection_place, seen_place, passed_place, _] = self.places;
+        let [_, seen_place, passed_place, _] = self.places;
         let (collection, seen, passed) = self.state();
         let Some(table) = collection.and_then(|collection| collection.collection_table(vm)) else { return false };
         let Some((entries, index)) = table.entries.zip(table.seek(seen, passed)) else {
-            self.object.store(vm, collection_place, Value::UNDEFINED);
-            self.object.store(vm, seen_place, Value::UNDEFINED);
+            self.finish(vm);
             return false;
         };
         if seen != Some(entries) {
@@ -156,11 +184,6 @@ impl CollectionIterator {
         if !self.advance(vm) {
             return None;
         }
-        let pair = self.current()?;
-        let part = self.object.slot(self.places[3]).get();
-        Some(match part.as_int() {
-            Some(part) if part != Part::Entries as i32 => pair[part as usize],
-            _ => vm.new_array_from(&pair).into(),
-        })
+        Some(self.item(vm, self.current()?))
     }
 }

@@ -107,8 +107,7 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
 
         Op::CallSpread { dst, callee, this, args, slot } => {
             let function = calls::callee(vm, frame, slot, r.get(callee))?;
-            let arguments = calls::spread_arguments(vm, r.slice(args))?;
-            r.set(dst, function.call(vm, r.get(this), &arguments)?);
+            r.set(dst, function.call_spread(vm, r.get(this), r.slice(args))?);
         }
         Op::ConstructSpread { dst, callee, new_target, args, slot } => {
             let function = calls::constructor(vm, frame, slot, r.get(callee))?;

@@ -118,6 +118,7 @@ impl Array {
     }
 
     /// Makes room for `capacity` elements in an array with fast elements.
+    #[inline]
     pub fn reserve_capacity(self, vm: &mut Vm, capacity: usize) -> JsResult<()> {
         self.reserve_elements(vm, capacity)
     }
@@ -166,7 +167,7 @@ impl Array {
 
     /// Appends `range` of the dense elements of `source` to an array that has room for them.
     #[inline]
-    pub(super) fn append_in_place(self, vm: &mut Vm, source: Self, range: Range<usize>) {
+    pub(crate) fn append_in_place(self, vm: &mut Vm, source: Self, range: Range<usize>) {
         let indexed = &self.fields().indexed;
         let start = self.len() as usize;
         let values = &source.fields().indexed.dense()[range];

@@ -23,8 +23,10 @@ pub enum Search {
 impl Search {
     #[inline(always)]
     fn scan(self, elements: &[Cell<Value>], mut matches: impl FnMut(Value) -> bool) -> Option<usize> {
-        let matches = |element: &Cell<Value>| matches(element.get());
-        if self == Self::LastIndexOf { elements.iter().rposition(matches) } else { elements.iter().position(matches) }
+        if self == Self::LastIndexOf {
+            return elements.iter().rposition(|element| matches(element.get()));
+        }
+        elements.iter().position(|element| matches(element.get()))
     }
 
     #[inline]
@@ -41,12 +43,23 @@ impl Search {
     fn scan_for_string(self, vm: &mut Vm, elements: &[Cell<Value>], wanted: JsString) -> Option<usize> {
         let length = wanted.len();
         let hash = wanted.hash_code(vm);
-        self.scan(elements, |element| {
-            element
-                .as_string()
-                .is_some_and(|it| it.len() == length && it.hash_code(vm) == hash && it.equals(vm, wanted))
-        })
+        self.scan(
+            elements,
+            #[inline(always)]
+            |element| {
+                let Some(string) = element.as_string() else { return false };
+                // Lengths alone agree too often for a branch to be foreseen.
+                let known_hash = string.fields().hash.get();
+                let may_be_equal = (string.len() == length) & ((known_hash == hash) | (known_hash == 0));
+                may_be_equal && is_equal_after_hashing(vm, string, wanted)
+            },
+        )
     }
+}
+
+#[inline(never)]
+fn is_equal_after_hashing(vm: &mut Vm, string: JsString, wanted: JsString) -> bool {
+    string.hash_code(vm) == wanted.hash_code(vm) && string.equals(vm, wanted)
 }
 
 impl Array {

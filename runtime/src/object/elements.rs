@@ -121,6 +121,7 @@ impl Indexed {
         self.dense().iter().filter(|slot| !slot.get().is_hole()).count()
     }
 
+    #[inline]
     fn replace(&self, elements: CellPtr, capacity: usize) {
         let old = self.elements.replace(Some(elements));
         if let Some(old) = old {
@@ -357,12 +358,14 @@ impl Object {
     /// Moves the dense elements to a buffer with room for at least `capacity`.
     #[inline]
     pub(super) fn reallocate_elements(self, vm: &mut Vm, indexed: &Indexed, capacity: usize) {
-        let cell = vm.allocate(layout::ELEMENTS_VALUES + capacity * size_of::<Value>(), CellKind::Elements, 0);
-        let buffer = trailing_values(cell, layout::ELEMENTS_VALUES);
-        for (new, old) in buffer.iter().zip(indexed.dense()) {
+        let size = layout::ELEMENTS_VALUES + capacity * size_of::<Value>();
+        let cell = vm.allocate(size, CellKind::Elements, 0);
+        let whole_size = layout::SizeClass::of(size).map_or_else(|| cell.size(), layout::SizeClass::size);
+        let old = indexed.dense();
+        indexed.replace(cell, (whole_size - layout::ELEMENTS_VALUES) / size_of::<Value>());
+        for (new, old) in indexed.buffer().iter().zip(old) {
             new.set(old.get());
         }
-        indexed.replace(cell, buffer.len());
         vm.write_barrier(self.0);
     }
 

@@ -101,7 +101,10 @@ impl Vm {
         };
         (0..).take_while(|&index| index < array.len()).try_for_each(|index| {
             self.poll()?;
-            let value = array.get_element(self, index.into())?;
+            let value = match array.elements(self).get(index as usize) {
+                Some(&value) if !value.is_hole() => value,
+                _ => array.get_element(self, index.into())?,
+            };
             visit(self, value)
         })
     }
@@ -162,16 +165,12 @@ impl Array {
             if length > 0 {
                 // A spread is often followed by one more element.
                 self.reserve_capacity(vm, start + length + 1)?;
-                self.append_from(vm, source, 0..length)?;
+                self.append_in_place(vm, source, 0..length);
             }
             return Ok(true);
         }
         let Some(steps) = CollectionIterator::of_iterable(vm, iterable) else { return Ok(false) };
-        self.reserve_capacity(vm, start + steps.size_hint(vm))?;
-        while let Some(value) = steps.step(vm) {
-            vm.poll()?;
-            self.push(vm, value)?;
-        }
+        steps.drain_into(vm, self)?;
         Ok(true)
     }
 }
