@@ -1,6 +1,7 @@
 //! `Function` (20.2).
 
 use fanjet_bytecode::Flavor;
+use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{
     Args, Builtin, Definition, Function, Intrinsic, JsResult, JsString, Member, PropertyFlags, Standard, Value, Vm,
 };
@@ -18,7 +19,9 @@ pub const DEFINITIONS: &[Definition] = &[
         &[
             restricted("arguments"),
             restricted("caller"),
-            Member::method("apply", 2, apply).intrinsic(Intrinsic::FunctionApply),
+            Member::method("apply", 2, |vm, args| apply(vm, args.this, args.get(0), args.get(1)))
+                .intrinsic(Intrinsic::FunctionApply)
+                .direct(const { &[&APPLY] }),
             Member::method("bind", 1, bind).intrinsic(Intrinsic::FunctionBind),
             Member::method("call", 1, |vm, args| args.this.call(vm, args.get(0), args.rest(1)))
                 .intrinsic(Intrinsic::FunctionCall),
@@ -54,13 +57,9 @@ fn throw_type_error(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 }
 
 /// 20.2.3.1
-fn apply(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let function = args.this.require_function(vm)?;
-    if args.get(1).is_nullish() {
-        return function.call(vm, args.get(0), &[]);
-    }
-    let list = args.get(1).to_argument_list(vm)?;
-    function.call(vm, args.get(0), &list)
+#[runtime_call(Effects::ANYTHING)]
+fn apply(vm: &mut Vm, function: Value, this: Value, list: Value) -> JsResult<Value> {
+    function.require_function(vm)?.apply(vm, this, list)
 }
 
 /// The `length` and `name` properties that a bound function's own are made from.

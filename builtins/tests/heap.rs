@@ -95,7 +95,7 @@ fn only_data_that_can_hold_a_handle_gets_the_barrier() {
 fn deleting_from_an_old_table_does_not_have_it_scanned() {
     with_vm(|vm| {
         let key = vm.new_object().into();
-        let map = Map::default().into_object(vm);
+        let map = Map::create(vm);
         let prototype = vm.standard(Standard::WeakMapPrototype);
         let weak_map = vm.new_data_object(prototype, WeakMap::default());
         Map::insert(vm, map, key, Value::NULL).unwrap();

@@ -19,6 +19,7 @@ pub const ELEMENT_KINDS: Region = region(Memory::ELEMENT_KINDS);
 pub const BUFFERS: Region = region(Memory::BUFFERS);
 const INTERNALS: Region = region(Memory::INTERNALS);
 pub const ENGINE: Region = region(Memory::ENGINE);
+const COLLECTIONS: Region = region(Memory::COLLECTIONS);
 const COROUTINES: Region = region(Memory::COROUTINES);
 
 const fn region(memory: Memory) -> Region {
@@ -56,6 +57,18 @@ pub const ACCESSOR_GETTER: Field =
 pub const STORAGE_ELEMENTS: Field = Field::new("elements", layout::STORAGE_ELEMENTS, Storage::Tagged, CAPACITIES);
 pub const STORAGE_CAPACITY: Field =
     Field::new("capacity", layout::STORAGE_CAPACITY, Storage::Int32, CAPACITIES).with(COUNT);
+pub const STORAGE_LENGTH: Field = Field::new("length", layout::STORAGE_LENGTH, Storage::Int32, LENGTHS).with(COUNT);
+pub const LEADING_HOLES: Field = engine("leading holes", layout::ELEMENTS_LEADING_HOLES, Storage::Int32);
+
+pub const MARKS: Field = engine("marks", layout::HEADER_MARKS, Storage::Uint8);
+pub const COLLECTION_ENTRIES: Field = Field::new("entries", layout::COLLECTION_ENTRIES, Storage::Tagged, COLLECTIONS);
+pub const COLLECTION_SIZE: Field = Field::new("size", layout::COLLECTION_SIZE, Storage::Int32, COLLECTIONS).with(COUNT);
+pub const COLLECTION_VERSION: Field = Field::new("version", layout::COLLECTION_VERSION, Storage::Int32, COLLECTIONS);
+pub const ENTRIES_USED: Field = Field::new("used", layout::ENTRIES_USED, Storage::Int32, COLLECTIONS).with(COUNT);
+/// The first entry's key, or a hole. It is indexed by words.
+pub const ENTRY_KEY: Field = Field::new("key", layout::ENTRIES_KEY, Storage::Tagged, COLLECTIONS);
+/// Only of an entry that has not been removed.
+pub const ENTRY_VALUE: Field = Field { name: "value", ..ENTRY_KEY.at(1) }.holding(types::VALUE);
 
 pub const ARRAY_ELEMENTS: Field = Field::new("elements", layout::ARRAY_ELEMENTS, Storage::Tagged, CAPACITIES);
 /// Only of an array with fast elements.

@@ -24,6 +24,8 @@ pub enum CellKind {
     /// An object's dense indexed properties.
     Elements,
     List,
+    /// The entries of a `Map` or a `Set`.
+    Entries,
     FeedbackCell,
     /// Traced Rust data that is not an object.
     Data,

@@ -1,7 +1,10 @@
 //! Making arrays: the constructor, its static methods, and species.
 
 use fanjet_bytecode::ScriptFile;
-use fanjet_runtime::{Args, Function, Intrinsic, JsResult, Member, Object, Protector, Standard, Value, Vm};
+use fanjet_runtime::abi::{Effects, runtime_call};
+use fanjet_runtime::{
+    Args, ArrayMethod, Function, Intrinsic, JsResult, Member, Object, Protector, Standard, Value, Vm,
+};
 
 pub const SCRIPT: ScriptFile = ScriptFile::new(include_str!("create.js"));
 
@@ -13,8 +16,10 @@ pub const HELPERS: &[Member] = &[
         let length = args.get(1).to_length(vm)?;
         species_create(vm, original, length).map(Value::from)
     })
-    .intrinsic(Intrinsic::ArraySpeciesCreate),
+    .intrinsic(Intrinsic::Array(ArrayMethod::SpeciesCreate)),
     Member::method("constructArray", 2, |vm, args| construct_like(vm, args.get(0), args.rest(1)).map(Value::from)),
+    Member::method("plainList", 2, |vm, args| plain_list(vm, Value::UNDEFINED, args.get(0), args.get(1)))
+        .direct(const { &[&PLAIN_LIST] }),
     Member::method("flattenInto", 3, super::copy::flatten_once),
     Member::computed("iteratorSymbol", |vm| vm.symbols.iterator.to_value(vm)),
     Member::computed("asyncIteratorSymbol", |vm| vm.symbols.async_iterator.to_value(vm)),
@@ -42,6 +47,16 @@ fn construct_like(vm: &mut Vm, this: Value, length: &[Value]) -> JsResult<Object
     }
     let length = length.first().map_or(Ok(0), |length| length.to_length(vm))?;
     vm.new_array_with_length(length).map(Object::from)
+}
+
+/// What `Array.from(items)` gives when it is called on `constructor`, if that runs no script. Otherwise `undefined`.
+#[runtime_call(Effects::ANYTHING)]
+fn plain_list(vm: &mut Vm, _this: Value, constructor: Value, items: Value) -> JsResult<Value> {
+    if !vm.is_standard(constructor, Standard::Array) {
+        return Ok(Value::UNDEFINED);
+    }
+    let list = vm.new_array();
+    Ok(if list.append_plain_iterable(vm, items)? { list.into() } else { Value::UNDEFINED })
 }
 
 /// 23.1.2.4

@@ -39,8 +39,10 @@ impl Operands {
         Set::get(vm, self.set, value).is_some()
     }
 
-    fn copy(&self, vm: &mut Vm) -> DataObject<Set> {
-        self.set.data(vm).clone().into_object(vm)
+    fn copy(&self, vm: &mut Vm) -> JsResult<DataObject<Set>> {
+        let copy = Set::create(vm);
+        Set::copy_from(vm, copy, self.set)?;
+        Ok(copy)
     }
 
     fn other_keys(&self, vm: &mut Vm) -> JsResult<IteratorRecord> {
@@ -104,7 +106,7 @@ fn apply(
 pub fn union(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let operands = Operands::new(vm, args)?;
     let keys = operands.other_keys(vm)?;
-    let result = operands.copy(vm);
+    let result = operands.copy(vm)?;
     apply(vm, result, keys, |_, _| true)
 }
 
@@ -112,14 +114,14 @@ pub fn union(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn symmetric_difference(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let operands = Operands::new(vm, args)?;
     let keys = operands.other_keys(vm)?;
-    let result = operands.copy(vm);
+    let result = operands.copy(vm)?;
     apply(vm, result, keys, |vm, value| !operands.owns(vm, value))
 }
 
 /// 24.2.4.9 Set.prototype.intersection
 pub fn intersection(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let operands = Operands::new(vm, args)?;
-    let result = Set::default().into_object(vm);
+    let result = Set::create(vm);
     let keep = |vm: &mut Vm, value, shared| if shared { Set::insert(vm, result, value, value) } else { Ok(()) };
     if operands.own_size(vm) <= operands.other_size {
         operands.all_of(vm, operands.set, |vm, value, shared| {
@@ -139,7 +141,7 @@ pub fn intersection(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 24.2.4.5 Set.prototype.difference
 pub fn difference(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let operands = Operands::new(vm, args)?;
-    let result = operands.copy(vm);
+    let result = operands.copy(vm)?;
     if operands.own_size(vm) > operands.other_size {
         let keys = operands.other_keys(vm)?;
         return apply(vm, result, keys, |_, _| false);

@@ -1,93 +1,72 @@
-//! Iteration over a `Map` or a `Set`.
-//!
-//! `next` and `forEach` are JavaScript, so that an optimizer can inline the callback and remove the result object.
-//! They take each step with one call of a helper.
+//! Iteration over a `Map` or a `Set`. `forEach` is JavaScript, so that an optimizer can inline its callback.
 
 use fanjet_bytecode::{ScriptFile, ScriptFunction};
-use fanjet_runtime::{Args, DataObject, JsResult, Member, Standard, Trace, Value, Vm};
+use fanjet_runtime::{Args, CollectionIterator, CollectionMethod, JsResult, Member, Part, Value, Vm};
 
-use super::{Collection, Cursor, MAP, SET};
-use crate::support::receiver;
+use super::{Collection, MAP, SET, intrinsic};
+use crate::support::{receiver, step_result};
 
 const SCRIPT: ScriptFile = ScriptFile::new(include_str!("iterator.js"));
-pub const MAP_NEXT: ScriptFunction = SCRIPT.function("nextOfMap");
-pub const SET_NEXT: ScriptFunction = SCRIPT.function("nextOfSet");
 pub const MAP_FOR_EACH: ScriptFunction = SCRIPT.function("forEachOfMap");
 pub const SET_FOR_EACH: ScriptFunction = SCRIPT.function("forEachOfSet");
 
 pub const HELPERS: &[Member] = &[
-    Member::method("visitMap", 2, visit::<MAP>),
-    Member::method("visitSet", 2, visit::<SET>),
-    Member::method("stepMap", 1, step::<MAP>),
-    Member::method("stepSet", 1, step::<SET>),
-    Member::method("finishedMap", 1, finished::<MAP>),
-    Member::method("finishedSet", 1, finished::<SET>),
-    Member::method("currentKey", 1, |vm, args| Ok(iterator::<MAP>(vm, args)?.data(vm).key)),
+    Member::method("visitMap", 1, visit::<MAP>).intrinsic(intrinsic::<MAP>(CollectionMethod::Visit)),
+    Member::method("visitSet", 1, visit::<SET>).intrinsic(intrinsic::<SET>(CollectionMethod::Visit)),
+    Member::method("advanceMap", 1, advance::<MAP>).intrinsic(intrinsic::<MAP>(CollectionMethod::Advance)),
+    Member::method("advanceSet", 1, advance::<SET>).intrinsic(intrinsic::<SET>(CollectionMethod::Advance)),
+    Member::method("currentKey", 1, |vm, args| current::<MAP>(vm, args, Part::Keys))
+        .intrinsic(intrinsic::<MAP>(CollectionMethod::Current(Part::Keys))),
+    Member::method("currentValue", 1, |vm, args| current::<MAP>(vm, args, Part::Values))
+        .intrinsic(intrinsic::<MAP>(CollectionMethod::Current(Part::Values))),
+    Member::method("currentMember", 1, |vm, args| current::<SET>(vm, args, Part::Keys))
+        .intrinsic(intrinsic::<SET>(CollectionMethod::Current(Part::Keys))),
 ];
 
-/// What an iterator gives for each entry.
-#[derive(Clone, Copy, Trace)]
-pub enum Part {
-    Keys,
-    Values,
-    Entries,
+pub const fn keys<const IS_MAP: bool>() -> Member {
+    Member::method("keys", 0, |vm, args| iterate::<IS_MAP>(vm, args, Part::Keys))
+        .intrinsic(intrinsic::<IS_MAP>(CollectionMethod::Iterate(Part::Keys)))
 }
 
-#[derive(Clone, Copy, Trace)]
-struct Steps<const IS_MAP: bool> {
-    /// Absent once it is finished, which it then stays.
-    collection: Option<DataObject<Collection<IS_MAP>>>,
-    cursor: Cursor,
-    part: Part,
-    /// The key of the latest entry.
-    key: Value,
+pub const fn values<const IS_MAP: bool>() -> Member {
+    Member::method("values", 0, |vm, args| iterate::<IS_MAP>(vm, args, Part::Values))
+        .intrinsic(intrinsic::<IS_MAP>(CollectionMethod::Iterate(Part::Values)))
+}
+
+pub const fn entries<const IS_MAP: bool>() -> Member {
+    Member::method("entries", 0, |vm, args| iterate::<IS_MAP>(vm, args, Part::Entries))
+        .intrinsic(intrinsic::<IS_MAP>(CollectionMethod::Iterate(Part::Entries)))
 }
 
 /// 24.1.5.1 CreateMapIterator and 24.2.6.1 CreateSetIterator
-pub fn iterate<const IS_MAP: bool>(vm: &mut Vm, args: &Args, part: Part) -> JsResult<Value> {
+fn iterate<const IS_MAP: bool>(vm: &mut Vm, args: &Args, part: Part) -> JsResult<Value> {
     let collection = receiver::<Collection<IS_MAP>>(vm, args)?;
-    Ok(new_iterator(vm, collection, part))
+    Ok(CollectionIterator::new(vm, collection, part).object.into())
 }
 
-fn new_iterator<const IS_MAP: bool>(vm: &mut Vm, collection: DataObject<Collection<IS_MAP>>, part: Part) -> Value {
-    let prototype = vm.standard(if IS_MAP { Standard::MapIteratorPrototype } else { Standard::SetIteratorPrototype });
-    let steps = Steps { collection: Some(collection), cursor: Cursor::default(), part, key: Value::UNDEFINED };
-    vm.new_data_object(prototype, steps).into()
-}
-
-/// `(collection, callback)`: checks the operands of `forEach`, and gives an iterator of the values.
-fn visit<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let complaint = if IS_MAP { "is not a Map" } else { "is not a Set" };
-    let collection = args.get(0).as_data_object().ok_or_else(|| vm.value_error(args.get(0), complaint))?;
-    args.get(1).require_function(vm)?;
-    Ok(new_iterator::<IS_MAP>(vm, collection, Part::Values))
+/// 24.1.5.2.1 %MapIteratorPrototype%.next and 24.2.6.2.1 %SetIteratorPrototype%.next
+pub fn next<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let item = iterator::<IS_MAP>(vm, args.this)?.step(vm);
+    Ok(step_result(vm, item))
 }
 
 #[inline]
-fn iterator<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<DataObject<Steps<IS_MAP>>> {
+fn iterator<const IS_MAP: bool>(vm: &mut Vm, value: Value) -> JsResult<CollectionIterator> {
     let complaint = if IS_MAP { "is not a Map iterator" } else { "is not a Set iterator" };
-    args.get(0).as_data_object().ok_or_else(|| vm.value_error(args.get(0), complaint))
+    CollectionIterator::from_value(vm, Collection::<IS_MAP>::KIND, value)
+        .ok_or_else(|| vm.value_error(value, complaint))
 }
 
-/// `(iterator)`: the next item, which is also undefined at the end.
-fn step<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let iterator = iterator::<IS_MAP>(vm, args)?;
-    let Steps { collection, mut cursor, part, .. } = *iterator.data(vm);
-    let Some((key, value)) = collection.and_then(|collection| collection.data(vm).0.next(&mut cursor)) else {
-        iterator.data_mut(vm).collection = None;
-        return Ok(Value::UNDEFINED);
-    };
-    let steps = iterator.data_mut(vm);
-    steps.cursor = cursor;
-    steps.key = key;
-    Ok(match part {
-        Part::Keys => key,
-        Part::Values => value,
-        Part::Entries => vm.new_array_from(&[key, value]).into(),
-    })
+fn visit<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let complaint = if IS_MAP { "is not a Map" } else { "is not a Set" };
+    let collection = args.get(0).as_data_object().ok_or_else(|| vm.value_error(args.get(0), complaint))?;
+    Ok(CollectionIterator::new::<IS_MAP>(vm, collection, Part::Values).object.into())
 }
 
-/// `(iterator)`: whether the latest step found the end.
-fn finished<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok(iterator::<IS_MAP>(vm, args)?.data(vm).collection.is_none().into())
+fn advance<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    Ok(iterator::<IS_MAP>(vm, args.get(0))?.advance(vm).into())
+}
+
+fn current<const IS_MAP: bool>(vm: &mut Vm, args: &Args, part: Part) -> JsResult<Value> {
+    Ok(iterator::<IS_MAP>(vm, args.get(0))?.current().map_or(Value::UNDEFINED, |pair| pair[part as usize]))
 }

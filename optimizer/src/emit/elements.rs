@@ -8,7 +8,7 @@ use fanjet_typefeedback::{Observed, OracleHost, Receivers, Slot};
 use super::Site;
 use super::allocation::element_kind;
 use super::dispatch::Cases;
-use crate::claims::{self, Proved};
+use crate::claims::Proved;
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues, UNBOX_INT32};
 use crate::{fields, natives, types};
@@ -26,7 +26,13 @@ enum Elements {
         plain_holes: bool,
         grows: bool,
     },
-    Separate,
+    /// Those of an ordinary object. `is_fast`: they are dense, and can be changed and added freely.
+    Separate {
+        plain_holes: bool,
+        is_fast: bool,
+    },
+    /// An ordinary object that has none, and through which none shows.
+    Absent,
     Typed(ElementType, Field),
     String,
 }
@@ -40,7 +46,11 @@ impl Site<'_, '_, '_> {
             kind if shape.has_fast_elements() => {
                 Some(Elements::Dense { plain_holes: shape.has_plain_holes(), grows: kind == CellKind::Array })
             }
-            CellKind::Object if shape.has_separate_elements() => Some(Elements::Separate),
+            CellKind::Object if shape.has_separate_elements() => Some(Elements::Separate {
+                plain_holes: shape.has_plain_holes(),
+                is_fast: shape.has_fast_separate_elements(),
+            }),
+            _ if shape.has_fast_separate_elements() && shape.has_plain_holes() => Some(Elements::Absent),
             _ => None,
         })
     }
@@ -104,7 +114,7 @@ impl Site<'_, '_, '_> {
         self.b.bind_value(done)
     }
 
-    fn require_not_negative(&mut self, index: NodeId) {
+    pub(super) fn require_not_negative(&mut self, index: NodeId) {
         let zero = self.b.int32(0);
         let is_index = self.b.compare(Condition::LessOrEqual, zero, index);
         self.guard(is_index, Guess::InBounds);
@@ -121,7 +131,9 @@ impl Site<'_, '_, '_> {
         let holes_are_plain = misses && self.cx.relies_on(Protector::NoPrototypeElements);
         let can_do = |elements| match elements {
             Elements::Dense { plain_holes, .. } => !misses || (plain_holes && holes_are_plain),
-            Elements::Separate | Elements::String => !misses,
+            Elements::Separate { plain_holes, is_fast } => !misses || (is_fast && plain_holes && holes_are_plain),
+            Elements::Absent => holes_are_plain,
+            Elements::String => !misses,
             Elements::Typed(..) => true,
         };
         let Some((cases, index, observed)) = self.element_cases(receiver, key, seen, can_do) else {
@@ -144,17 +156,10 @@ impl Site<'_, '_, '_> {
                     emit.decode_element(element, raw)
                 })
             }
-            Elements::Separate => {
-                let storage = receiver.load(emit.b, fields::STORAGE);
-                let has_storage = emit.b.has_type(storage, types::CELL);
-                emit.guard(has_storage, Guess::InBounds);
-                let storage = emit.proved(&claims::CELL, storage);
-                let capacity = storage.load(emit.b, fields::STORAGE_CAPACITY);
-                emit.require_below(index, capacity);
-                let buffer = storage.load(emit.b, fields::STORAGE_ELEMENTS);
-                let value = emit.b.load_element(fields::ELEMENT, buffer, index);
-                emit.require_no_hole(value);
-                value
+            Elements::Separate { .. } if !misses => emit.present_separate_element(receiver, index),
+            Elements::Separate { .. } | Elements::Absent => {
+                let value = emit.separate_element_or_hole(receiver, index, elements != Elements::Absent);
+                emit.b.or_undefined(value)
             }
             Elements::String => {
                 let unit = emit.code_unit(receiver, index);
@@ -200,12 +205,23 @@ impl Site<'_, '_, '_> {
         let holes_are_plain = misses && self.cx.relies_on(Protector::NoPrototypeElements);
         let can_do = |elements| match elements {
             Elements::Dense { plain_holes, .. } => !misses || (plain_holes && holes_are_plain),
+            Elements::Separate { plain_holes, is_fast } => !misses || (is_fast && plain_holes && holes_are_plain),
+            Elements::Absent => holes_are_plain,
             _ => false,
         };
         let Some((cases, index, observed)) = self.element_cases(object, key, seen, can_do) else {
             return generic(self);
         };
-        let arm = |emit: &mut Self, object: Proved, _| {
+        let arm = |emit: &mut Self, object: Proved, elements| {
+            if !matches!(elements, Elements::Dense { .. }) {
+                let value = if misses {
+                    emit.separate_element_or_hole(object, index, elements != Elements::Absent)
+                } else {
+                    emit.present_separate_element(object, index)
+                };
+                let is_there = emit.b.is_not(value, Value::HOLE.bits());
+                return emit.b.boxed(is_there);
+            }
             let length = object.load(emit.b, fields::ARRAY_LENGTH);
             let outside = misses.then(|| emit.b.value(false));
             outside.inspect(|_| emit.require_not_negative(index));
@@ -243,7 +259,7 @@ impl Site<'_, '_, '_> {
         key: NodeId,
         value: NodeId,
         seen: &Receivers,
-        generic: impl FnOnce(&mut Self) -> NodeId,
+        generic: impl Fn(&mut Self) -> NodeId,
     ) {
         let observed = seen.observed;
         let defines = how == Store::Define;
@@ -254,7 +270,8 @@ impl Site<'_, '_, '_> {
                 !observed.contains(Observed::OUT_OF_BOUNDS) && (!adds || (may_add && grows && (plain_holes || defines)))
             }
             Elements::Typed(..) => !defines,
-            Elements::Separate | Elements::String => false,
+            Elements::Separate { is_fast, .. } => is_fast,
+            Elements::Absent | Elements::String => false,
         };
         let Some((cases, index, _)) = self.element_cases(receiver, key, seen, can_do) else {
             generic(self);
@@ -263,11 +280,15 @@ impl Site<'_, '_, '_> {
         let arm = |emit: &mut Self, receiver, elements| {
             match elements {
                 Elements::Typed(element, field) => emit.store_typed(element, field, receiver, index, value, observed),
+                Elements::Separate { plain_holes, .. } => {
+                    let may_add = defines || (plain_holes && emit.cx.relies_on(Protector::NoPrototypeElements));
+                    emit.store_separate(receiver, index, value, may_add, &generic);
+                }
                 _ => emit.store_dense(receiver, index, value, observed),
             }
             Graph::NOTHING
         };
-        self.dispatch(receiver, cases, arm, generic);
+        self.dispatch(receiver, cases, arm, &generic);
     }
 
     /// `value`, and the element kind that it needs. An unknown value is taken to be of the kind that the site has seen.
@@ -298,7 +319,7 @@ impl Site<'_, '_, '_> {
             self.require_below(index, length);
             self.b.goto(&mut ready, &[]);
             self.b.resume(at_end);
-            self.lengthen(array, length);
+            self.lengthen(array, length, 1);
             self.b.goto(&mut ready, &[]);
             self.b.bind(ready);
         } else {
@@ -310,18 +331,19 @@ impl Site<'_, '_, '_> {
         self.write_element(array, index, value, needed);
     }
 
-    /// Adds one to the length of an array with fast elements. The caller must then write the new element.
-    pub(super) fn lengthen(&mut self, array: Proved, length: NodeId) -> NodeId {
+    /// Adds `count` to the length of an array with fast elements. The caller must then write the new elements.
+    pub(super) fn lengthen(&mut self, array: Proved, length: NodeId, count: usize) -> NodeId {
         let capacity = array.load(self.b, fields::ARRAY_CAPACITY);
-        let has_room = self.b.compare(Condition::Less, length, capacity);
+        let last = self.b.int_with(IntOp::ExactAdd, length, count as i64 - 1);
+        let has_room = self.b.compare(Condition::Less, last, capacity);
         let mut ready = Label::default();
         self.b.goto_if(has_room, BranchHint::Likely, &mut ready, &[]);
         // The runtime is not shown the array, so that it need not exist.
         let old = array.load(self.b, fields::ARRAY_ELEMENTS);
         let doubled = self.b.int(IntOp::Add, capacity, capacity);
-        let wanted = self.b.int_with(IntOp::Add, doubled, 1);
+        let wanted = self.b.int_with(IntOp::Add, doubled, count as i64);
         let wanted = self.b.int_with(IntOp::Or, wanted, 3);
-        let new = self.call(&natives::GROW_ELEMENTS, &[old, length, wanted]);
+        let new = self.b.custom(&natives::LARGER_ELEMENTS, 0, &[old, length, wanted]);
         let grew = self.b.is_not(new, 0);
         self.guard(grew, Guess::InBounds);
         self.b.store(fields::ARRAY_ELEMENTS, array.value, new);
@@ -329,7 +351,7 @@ impl Site<'_, '_, '_> {
         self.b.barrier(array.value, new, new);
         self.b.goto(&mut ready, &[]);
         self.b.bind(ready);
-        let longer = self.b.int_with(IntOp::ExactAdd, length, 1);
+        let longer = self.b.int_with(IntOp::ExactAdd, length, count as i64);
         self.b.store(fields::ARRAY_LENGTH, array.value, longer);
         longer
     }

@@ -2,8 +2,10 @@
 
 mod allocation;
 mod arithmetic;
+mod arrays;
 mod bigint;
 mod calls;
+mod collections;
 mod comparison;
 mod concatenation;
 mod copies;
@@ -15,6 +17,7 @@ mod function_lists;
 mod intrinsics;
 mod lookups;
 mod math;
+mod object_elements;
 mod operators;
 mod properties;
 mod prototypes;

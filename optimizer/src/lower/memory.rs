@@ -102,6 +102,42 @@ pub fn elements(cx: &Compilation, b: &mut Builder, capacity: NodeId) -> NodeId {
     b.convert(Conversion::Reinterpret, Rep::Tagged, address)
 }
 
+/// A buffer of `capacity` with the first `length` of `old`, or the hole if it does not fit. A small one is filled in
+/// line, except in code that is to be replaced, where the time to compile counts for more.
+pub fn larger_elements(cx: &Compilation, b: &mut Builder, old: NodeId, length: NodeId, capacity: NodeId) -> NodeId {
+    let by_runtime = |b: &mut Builder| natives::GROW_ELEMENTS.call(cx, b, &[old, length, capacity]);
+    if cx.options.spends_fuel && b.graph.constant(capacity).is_none() {
+        return by_runtime(b);
+    }
+    // A buffer that is this small has never been shifted, so it starts with its header.
+    let is_small = b.compare_with(Condition::Below, capacity, layout::MAX_INDEXED_CAPACITY as u64 + 1);
+    let in_line = |b: &mut Builder| {
+        let new = elements(cx, b, capacity);
+        let has_old = b.is_not(old, 0);
+        b.when(has_old, BranchHint::None, |b| {
+            copy_elements(b, old, new, length);
+            let abandoned = b.int32(layout::ABANDONED.into());
+            b.store(fields::FLAGS, old, abandoned);
+        });
+        new
+    };
+    b.choose(is_small, BranchHint::Likely, in_line, by_runtime)
+}
+
+fn copy_elements(b: &mut Builder, from: NodeId, to: NodeId, count: NodeId) {
+    let mut done = Label::default();
+    let zero = b.int32(0);
+    let header = b.begin_loop(&[zero]);
+    let index = header.phis[0];
+    let has_more = b.compare(Condition::Less, index, count);
+    b.goto_unless(has_more, BranchHint::None, &mut done, &[]);
+    let value = b.load_element(fields::ELEMENT, from, index);
+    b.store_element(fields::ELEMENT, to, index, value);
+    let next = b.int_with(IntOp::Add, index, 1);
+    b.end_loop(header, &[next]);
+    b.bind(done);
+}
+
 /// Whether the stored value cannot be a cell, or its owner is still young.
 pub fn is_needless_barrier(graph: &Graph, barrier: NodeId) -> bool {
     let &[owner, value, _] = graph.inputs(barrier) else { return false };

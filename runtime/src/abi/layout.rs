@@ -7,8 +7,10 @@ pub use fanjet_heap::{MAX_SMALL_SIZE, NEEDS_BARRIER, SizeClass};
 use fanjet_typefeedback::ShapeId;
 
 use crate::bigint::BigIntCell;
+use crate::collection::{EntriesCell, Entry};
 pub use crate::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
 use crate::function::{CellFields, ContextCell, FunctionCell};
+use crate::gc::DataCell;
 use crate::ic::{Caches, Line, StubCache};
 pub use crate::object::{ABANDONED, HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELEMENTS};
 use crate::object::{AccessorCell, ArrayCell, ObjectCell, StorageCell, TypedArrayCell};
@@ -16,7 +18,7 @@ use crate::shape::Shapes;
 pub use crate::string::{ATOM, INDEX_ATOM, KNOWS_ATOM, LINKED, MAX_COMPARED_ATOM, MIN_LINKED_LENGTH, TWO_BYTE};
 use crate::string::{Links, StringCell};
 use crate::vm::Interrupts;
-use crate::{CellKind, FrameRecord, Shape, Vm};
+use crate::{CellKind, FrameRecord, KeyedCollection, Shape, Table, Vm};
 
 macro_rules! offsets {
     ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
@@ -33,6 +35,8 @@ offsets! {
     HEADER_FLAGS = offset_of!(Header, flags);
     /// A cell's barrier state (u8); see [`NEEDS_BARRIER`].
     HEADER_GC = offset_of!(Header, gc);
+    /// A cell's marks (u8), which are 0 unless a checkpoint keeps it.
+    HEADER_MARKS = offset_of!(Header, marks);
 
     /// An object's pointer to its out-of-line slots, or null.
     OBJECT_STORAGE = offset_of!(ObjectCell, storage);
@@ -44,6 +48,23 @@ offsets! {
     STORAGE_ELEMENTS = offset_of!(StorageCell, indexed.elements);
     /// The capacity of those elements (u32).
     STORAGE_CAPACITY = offset_of!(StorageCell, indexed.capacity);
+    /// No element of those lies at or past this index (u32).
+    STORAGE_LENGTH = offset_of!(StorageCell, indexed.length);
+    /// How many slots at the start of those are known to be holes (u32), in the header of their buffer.
+    ELEMENTS_LEADING_HOLES = HEADER_SHAPE;
+
+    /// The pointer from a `Map` or a `Set` to its cell of entries, or null.
+    COLLECTION_ENTRIES = DataCell::<KeyedCollection<true>>::DATA_OFFSET + offset_of!(Table, entries);
+    /// Its size (u32).
+    COLLECTION_SIZE = DataCell::<KeyedCollection<true>>::DATA_OFFSET + offset_of!(Table, len);
+    /// A number (u32) that changes whenever one of its keys comes, goes or moves.
+    COLLECTION_VERSION = DataCell::<KeyedCollection<true>>::DATA_OFFSET + offset_of!(Table, version);
+    /// How many entries have been added to a cell of them (u32).
+    ENTRIES_USED = offset_of!(EntriesCell, used);
+    /// The first entry's key, or a hole if it was removed. Its value follows.
+    ENTRIES_KEY = offset_of!(EntriesCell, entries);
+    /// The size of an entry.
+    ENTRY_SIZE = size_of::<Entry>();
 
     /// An array's pointer to its elements, which may be null if the capacity is 0.
     ARRAY_ELEMENTS = offset_of!(ArrayCell, indexed.elements);

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod array;
+mod array_copy;
+mod array_search;
 mod buffer;
 mod descriptor;
 mod element_header;
@@ -13,6 +15,7 @@ mod namespace;
 mod operations;
 mod ordinary;
 mod proxy;
+mod sparse;
 mod typed_array;
 mod wrapper;
 
@@ -23,6 +26,7 @@ use fanjet_typefeedback::ShapeId;
 
 pub use self::array::Array;
 pub(crate) use self::array::ArrayCell;
+pub use self::array_search::Search;
 pub use self::buffer::ArrayBuffer;
 pub(crate) use self::descriptor::AccessorCell;
 pub use self::descriptor::{Accessor, IntegrityLevel, Property, PropertyDescriptor, PropertyFlags};

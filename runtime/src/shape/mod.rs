@@ -49,12 +49,16 @@ bitflags::bitflags! {
         const STORE_CACHED = 1 << 10;
         /// The id is free.
         const VACANT = 1 << 11;
+        /// Its objects are maps.
+        const MAP = 1 << 14;
+        /// Its objects are sets.
+        const SET = 1 << 15;
     }
 }
 
 impl ShapeFlags {
     /// What a transition passes on.
-    const INHERITED: Self = Self::from_bits_retain(Self::UNIQUE.bits() - 1);
+    const INHERITED: Self = Self::from_bits_retain(Self::UNIQUE.bits() - 1).union(Self::MAP).union(Self::SET);
 
     /// Those that describe the objects, and not what has become of the shape.
     pub(crate) fn without_history(self) -> Self {
@@ -188,6 +192,11 @@ impl Shape {
     pub fn has_fast_elements(&self) -> bool {
         matches!(self.kind, CellKind::Array | CellKind::Arguments)
             && !self.flags.intersects(ShapeFlags::SLOW_ELEMENTS | ShapeFlags::UNIQUE)
+    }
+
+    /// Whether its objects are ordinary ones whose elements, if they have any, are dense and can all be changed.
+    pub fn has_fast_separate_elements(&self) -> bool {
+        self.kind == CellKind::Object && !self.flags.intersects(ShapeFlags::SLOW_ELEMENTS | ShapeFlags::UNIQUE)
     }
 
     /// Whether holes in its objects read as `undefined` while [`Protector::NoPrototypeElements`](crate::Protector)

@@ -65,20 +65,36 @@ impl<const IS_MAP: bool> Ephemerons<IS_MAP> {
         self.entries.get(&key).copied()
     }
 
+    /// Adds or updates an entry, and gives the bytes by which the table has grown.
+    #[inline]
+    fn put(&mut self, key: Value, value: Value) -> usize {
+        let before = self.external_size();
+        self.entries.insert(key, value);
+        if self.recent.len() < self.entries.len() / ENTRIES_PER_RECENT_KEY {
+            self.recent.push(key);
+        } else {
+            self.all_recent = true;
+        }
+        self.external_size().saturating_sub(before)
+    }
+
     /// Adds or updates an entry of `table`.
     pub fn insert(vm: &mut Vm, table: DataObject<Self>, key: Value, value: Value) -> JsResult<()> {
-        let data = table.data_mut(vm);
-        let before = data.external_size();
-        data.entries.insert(key, value);
-        if data.recent.len() < data.entries.len() / ENTRIES_PER_RECENT_KEY {
-            data.recent.push(key);
-        } else {
-            data.all_recent = true;
-        }
-        match data.external_size().saturating_sub(before) {
+        match table.data_mut(vm).put(key, value) {
             0 => Ok(()),
             growth => vm.charge(growth),
         }
+    }
+
+    /// [`Self::insert`], if the heap has room for the table to double.
+    #[inline]
+    pub fn try_insert(vm: &mut Vm, table: DataObject<Self>, key: Value, value: Value) -> Option<()> {
+        if !vm.heap.has_room_for(table.data(vm).external_size()) {
+            return None;
+        }
+        let growth = table.data_mut(vm).put(key, value);
+        vm.heap.charge(growth);
+        Some(())
     }
 
     /// Removes `key`, and tells whether it was there. That stores nothing, so it needs no barrier.

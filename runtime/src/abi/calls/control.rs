@@ -21,8 +21,7 @@ fn construct(vm: &mut Vm, callee: Value, new_target: Value, arguments: &[Value])
 #[runtime_call(Effects::ANYTHING)]
 fn call_spread(vm: &mut Vm, callee: Value, this: Value, arguments: &[Value]) -> JsResult<Value> {
     let function = callee.as_function().ok_or_else(|| interpreter::not_callable(vm, callee, "function"))?;
-    let arguments = interpreter::spread_arguments(vm, arguments)?;
-    function.call(vm, this, &arguments)
+    function.call_spread(vm, this, arguments)
 }
 
 #[runtime_call(Effects::ANYTHING)]

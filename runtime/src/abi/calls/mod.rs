@@ -5,6 +5,7 @@
 mod allocation;
 mod bigint;
 mod control;
+mod lists;
 mod math;
 mod operators;
 mod properties;
@@ -14,6 +15,7 @@ mod strings;
 pub use self::allocation::*;
 pub use self::bigint::*;
 pub use self::control::*;
+pub use self::lists::*;
 pub use self::math::*;
 pub use self::operators::*;
 pub use self::properties::*;
