@@ -19,6 +19,8 @@ pub(crate) struct Arena {
     free: Vec<Block>,
     /// Empty blocks whose pages went back to the system, unless they share one with other blocks.
     released: Vec<Block>,
+    /// The fewest that `free` has held since it was last trimmed.
+    unneeded: usize,
 }
 
 fn blocks_of(chunk: usize) -> Range<usize> {
@@ -28,7 +30,9 @@ fn blocks_of(chunk: usize) -> Range<usize> {
 impl Arena {
     /// An empty block with no marks, unless the system refuses.
     pub(crate) fn take(&mut self) -> Option<Block> {
-        if let Some(block) = self.free.pop().or_else(|| self.released.pop()) {
+        let reused = self.free.pop().or_else(|| self.released.pop());
+        self.unneeded = self.unneeded.min(self.free.len());
+        if let Some(block) = reused {
             return Some(block);
         }
         if self.untouched.is_empty() {
@@ -55,9 +59,11 @@ impl Arena {
         self.free.push(block);
     }
 
-    /// Returns the pages of empty blocks to the system, keeping `spare_bytes` of them.
+    /// Returns to the system the pages of as many empty blocks as were not needed since the last time. A program that
+    /// builds and drops a large structure again and again would otherwise fault them all in each time. It keeps at least
+    /// `spare_bytes`.
     pub(crate) fn trim(&mut self, spare_bytes: usize) {
-        let keep = self.free.len().min(spare_bytes / BLOCK_SIZE);
+        let keep = self.free.len().min((spare_bytes / BLOCK_SIZE).max(self.free.len() - self.unneeded));
         self.free.sort_unstable_by_key(|block| block.address());
         for neighbours in self.free[keep..].chunk_by(|a, b| a.address() + BLOCK_SIZE == b.address()) {
             let start = neighbours[0].address();
@@ -65,6 +71,7 @@ impl Arena {
             unsafe { memory::release(start..start + neighbours.len() * BLOCK_SIZE) };
         }
         self.released.extend(self.free.drain(keep..));
+        self.unneeded = keep;
     }
 
     /// The block that `address` points into, if it is one of this arena's.

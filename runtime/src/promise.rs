@@ -2,7 +2,7 @@
 
 use crate::coroutine::Coroutine;
 use crate::{
-    Args, Backup, Builtin, CallId, DataObject, ErrorType, Function, Gc, Job, JsResult, Object, Standard, Trace, Value,
+    Args, Backup, Builtin, CallId, DataObject, ErrorType, Function, Gc, Intrinsic, Job, JsResult, Object, Protector, Standard, Trace, Value,
     ValueList, Vm,
 };
 
@@ -111,13 +111,14 @@ impl Promise {
     }
 
     /// Resolves or rejects a promise that nothing has resolved before. It fails only if the script is being ended.
+    #[inline]
     pub fn settle(self, vm: &mut Vm, outcome: Outcome) -> JsResult<()> {
         let outcome = match outcome.ok().and_then(Value::as_object) {
             None => outcome,
             Some(object) if object == *self => {
                 Err(vm.new_error(ErrorType::Type, "Chaining cycle detected for promise").into())
             }
-            Some(object) => match vm.attempt(|vm| object.get(vm, vm.names.then))? {
+            Some(object) => match vm.attempt(|vm| vm.get_cached(object.into(), vm.names.then))? {
                 Ok(then) if then.is_callable() => {
                     vm.enqueue_job(Job { run: resolve_thenable, values: [self.into(), object.into(), then] });
                     return Ok(());
@@ -130,24 +131,30 @@ impl Promise {
     }
 
     /// FulfillPromise and RejectPromise
+    #[inline]
     fn complete(self, vm: &mut Vm, outcome: Outcome) {
         let slots = self.data_mut(vm);
         let (Ok(result) | Err(result)) = outcome;
         slots.state = if outcome.is_ok() { State::Fulfilled } else { State::Rejected };
         slots.result = result;
-        let mut latest = slots.reactions.take();
+        let latest = slots.reactions.take();
         if outcome.is_err() && !slots.is_handled {
             vm.note_rejection(self);
         }
-        vm.enqueue_in_reverse(|vm| {
-            while let Some(reaction) = latest.map(|reaction| *reaction.data(vm)) {
-                vm.enqueue_reaction(reaction.call, reaction.job(outcome));
-                latest = reaction.link;
-            }
-        });
+        if let Some(latest) = latest {
+            Reaction::trigger(vm, latest, outcome);
+        }
+    }
+
+    /// Whether `then` would make a plain promise, and no script could see it find that out.
+    #[inline]
+    pub fn has_plain_species(self, vm: &mut Vm) -> bool {
+        let constructor = vm.find_data(*self, vm.names.constructor).flatten();
+        vm.holds(Protector::Promise) && constructor.is_some_and(|found| vm.is_standard(found, Standard::Promise))
     }
 
     /// PerformPromiseThen (27.2.5.4.1)
+    #[inline]
     pub fn then(self, vm: &mut Vm, on_fulfilled: Value, on_rejected: Value, result: Option<Capability>) {
         let target = match result {
             None => Value::UNDEFINED,
@@ -157,6 +164,7 @@ impl Promise {
         self.react(vm, Reaction { on_fulfilled, on_rejected, target, link: None, call: vm.current_call() });
     }
 
+    #[inline(always)]
     fn react(self, vm: &mut Vm, reaction: Reaction) {
         self.mark_handled(vm);
         match self.outcome(vm) {
@@ -170,6 +178,22 @@ impl Promise {
 }
 
 impl Reaction {
+    /// TriggerPromiseReactions (27.2.1.8), for the list that starts at `latest`.
+    fn trigger(vm: &mut Vm, latest: Gc<Self>, outcome: Outcome) {
+        let first = *latest.data(vm);
+        if first.link.is_none() {
+            return vm.enqueue_reaction(first.call, first.job(outcome));
+        }
+        let mut next = Some(latest);
+        vm.enqueue_in_reverse(|vm| {
+            while let Some(reaction) = next.map(|reaction| *reaction.data(vm)) {
+                vm.enqueue_reaction(reaction.call, reaction.job(outcome));
+                next = reaction.link;
+            }
+        });
+    }
+
+    #[inline(always)]
     fn job(self, outcome: Outcome) -> Job {
         match outcome {
             Ok(value) => Job {
@@ -185,6 +209,7 @@ impl Reaction {
 }
 
 /// NewPromiseReactionJob (27.2.2.1)
+#[inline(always)]
 fn run_reaction(vm: &mut Vm, handler: Value, outcome: Outcome, target: Value) -> JsResult<()> {
     let outcome = match (handler.as_function(), outcome) {
         (Some(handler), Ok(argument) | Err(argument)) => {
@@ -206,6 +231,15 @@ fn run_reaction(vm: &mut Vm, handler: Value, outcome: Outcome, target: Value) ->
 /// NewPromiseResolveThenableJob (27.2.2.2)
 fn resolve_thenable(vm: &mut Vm, [promise, thenable, then]: [Value; 3]) -> JsResult<()> {
     let Some(promise) = promise.as_data_object::<PromiseSlots>() else { return Ok(()) };
+    // The built-in `then` would show nobody the resolving functions, or the promise that it makes.
+    let is_built_in = |then: Function| then.intrinsic() == Some(Intrinsic::PromiseThen) && then.cell().realm() == vm.realm();
+    if then.as_function().is_some_and(is_built_in)
+        && let Some(inner) = thenable.as_data_object::<PromiseSlots>()
+        && inner.has_plain_species(vm)
+    {
+        inner.then(vm, Value::UNDEFINED, Value::UNDEFINED, Some(promise.into()));
+        return Ok(());
+    }
     let functions = promise.resolving_functions(vm);
     if let Err(reason) = vm.attempt(|vm| then.call(vm, thenable, &functions))? {
         functions[1].call(vm, Value::UNDEFINED, &[reason])?;
@@ -257,6 +291,7 @@ impl From<Promise> for Capability {
 
 impl Vm {
     /// A pending promise.
+    #[inline]
     pub fn new_promise(&mut self) -> Promise {
         let prototype = self.standard(Standard::PromisePrototype);
         self.new_data_object(prototype, PromiseSlots::default())
@@ -270,18 +305,21 @@ impl Vm {
     }
 
     /// `value`, if it is a promise whose `constructor` is `constructor`.
+    #[inline]
     pub fn promise_of_class(&mut self, value: Value, constructor: Value) -> JsResult<Option<Promise>> {
         let Some(promise) = value.as_data_object::<PromiseSlots>() else { return Ok(None) };
-        Ok((promise.get(self, self.names.constructor)? == constructor).then_some(promise))
+        Ok((self.get_cached(value, self.names.constructor)? == constructor).then_some(promise))
     }
 
     /// PromiseResolve (27.2.4.7.1), for this realm's `Promise`.
+    #[inline]
     pub fn promise_resolve(&mut self, value: Value) -> JsResult<Promise> {
         let constructor = self.standard(Standard::Promise).into();
         self.promise_of_class(value, constructor)?.map_or_else(|| self.settled_promise(Ok(value)), Ok)
     }
 
     /// Await (27.7.5.3): has `coroutine` go on when `value` is settled.
+    #[inline]
     pub(crate) fn await_value(&mut self, coroutine: Coroutine, value: Value) -> JsResult<()> {
         let on_fulfilled = Value::UNDEFINED;
         let on_rejected = Value::UNDEFINED;

@@ -25,7 +25,7 @@ pub enum Protector {
     RegExp,
     /// `String.prototype[Symbol.iterator]` and the string iterator's `next` are untouched, and it has no `return`.
     StringIteration,
-    /// The guarded methods of promises are untouched.
+    /// `Promise[Symbol.species]` is untouched.
     Promise,
 }
 

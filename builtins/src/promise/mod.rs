@@ -3,7 +3,7 @@
 mod combinators;
 
 use fanjet_runtime::{
-    Args, Builtin, Capability, Definition, JsResult, List, Member, Object, Outcome, PromiseSlots, Standard, Value, Vm,
+    Args, Builtin, Capability, Definition, Intrinsic, JsResult, List, Member, Object, Outcome, PromiseSlots, Protector, Standard, Value, Vm,
 };
 
 use self::combinators::{Combinator, combine};
@@ -23,13 +23,14 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
             Member::method("try", 1, try_call),
             Member::method("withResolvers", 0, with_resolvers),
             Member::species(),
+            Member::guard("[Symbol.species]", Protector::Promise),
         ],
     ),
     Definition::prototype(
         Standard::PromisePrototype,
         Standard::Promise,
         &[
-            Member::method("then", 2, then),
+            Member::method("then", 2, then).intrinsic(Intrinsic::PromiseThen),
             Member::method("catch", 1, |vm, args| {
                 args.this.invoke(vm, vm.names.then, &[Value::UNDEFINED, args.get(0)])
             }),
@@ -99,8 +100,12 @@ fn record(vm: &mut Vm, properties: &[(&str, Value)]) -> Object {
 fn then(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     let promise =
         args.this.as_data_object::<PromiseSlots>().ok_or_else(|| vm.value_error(args.this, "is not a promise"))?;
-    let constructor = promise.species_constructor(vm, Standard::Promise)?;
-    let capability = Capability::new(vm, constructor.into())?;
+    let capability = if promise.has_plain_species(vm) {
+        vm.new_promise().into()
+    } else {
+        let constructor = promise.species_constructor(vm, Standard::Promise)?;
+        Capability::new(vm, constructor.into())?
+    };
     promise.then(vm, args.get(0), args.get(1), Some(capability));
     Ok(capability.promise.into())
 }

@@ -36,14 +36,14 @@ impl<'a> Rebuilder<'a> {
                 rebuilder.fill(object, address);
             }
         }
-        // As where native code makes an array, a buffer that is older than its owner must be traced once more.
+        // As where native code makes an object, a buffer that is older than its owner must be traced once more.
         for object in descriptions {
             for (field, &source) in object.layout.fields.iter().zip(&object.values) {
                 if field.storage != Storage::Tagged {
                     continue;
                 }
                 let value = rebuilder.value(source);
-                if value.cell_kind() == Some(CellKind::Elements) {
+                if matches!(value.cell_kind(), Some(CellKind::Elements | CellKind::Storage)) {
                     vm.trace_again(value);
                 }
             }

@@ -81,9 +81,10 @@ impl State {
         let Some(index) = function.codes.iter().position(|installed| installed.id == code.id) else { return false };
         code.is_running.set(true);
         self.retired.push(function.codes.remove(index));
-        if code.entry == EntryPoint::Call {
+        match code.entry {
             // SAFETY: the interpreter runs any function with bytecode.
-            unsafe { code.cell.set_entry(interpreter::entry) };
+            EntryPoint::Call => unsafe { code.cell.set_entry(interpreter::entry) },
+            EntryPoint::Middle(_) => code.cell.forget_resumptions(),
         }
         true
     }

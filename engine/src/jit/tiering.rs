@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fanjet_optimizer::EntryPoint;
 use fanjet_regexp::{Regex, Width};
-use fanjet_runtime::interpreter::{Frame, OsrEntry};
+use fanjet_runtime::interpreter::{Frame, OsrEntry, Resumption};
 use fanjet_runtime::{FeedbackCell, FrameRecord, Function, Sweeper, Tiering, Trace, Tracer, Vm, Watchpoint};
 
 use super::Jit;
@@ -34,7 +34,14 @@ unsafe impl Tiering for Hooks {
     }
 
     fn resume_entry(&self, vm: &mut Vm, frame: &Frame) -> Option<OsrEntry> {
-        self.entry_for(vm, frame)
+        let entry = self.entry_for(vm, frame)?;
+        let pc = frame.pc();
+        let state = self.0.state.borrow();
+        let code = state.code(frame.cell(), EntryPoint::Middle(pc))?;
+        let resumption = Resumption { pc, entry, stack_bytes: code.tables.stack_bytes, fuel: &raw const code.status.fuel };
+        // SAFETY: the code is for this place, and retiring it takes the offer back.
+        unsafe { frame.cell().offer_resumption(resumption) };
+        Some(entry)
     }
 
     fn pattern_has_run(&self, regex: &Arc<Regex>, width: Width, work: u32) -> u32 {

@@ -3,7 +3,7 @@
 use fanjet_bytecode::{JumpTable, Op as Instruction, Reg, RegOrInt, Regs, RuntimeFn, Test};
 use fanjet_graph::{BranchHint, Condition, Conversion, Graph, Label, NodeId, Rep};
 use fanjet_runtime::abi::calls::Store;
-use fanjet_runtime::{Value, interpreter};
+use fanjet_runtime::{Standard, Value, interpreter};
 
 use super::registers::Values;
 use super::{Arguments, Walker};
@@ -124,6 +124,17 @@ impl Walker<'_, '_, '_> {
             }
             Instruction::Runtime { function: RuntimeFn::ForInKeys, .. } => {
                 self.site().call(&natives::FOR_IN_KEYS, &reads)
+            }
+            Instruction::Runtime { function: RuntimeFn::CreateGenerator, .. } => {
+                self.site().call(&natives::CREATE_GENERATOR, &reads)
+            }
+            Instruction::Runtime { function: RuntimeFn::CreateAsyncCall, .. } => {
+                cx.vm().standard(Standard::PromisePrototype);
+                self.site().call(&natives::CREATE_ASYNC_CALL, &reads)
+            }
+            Instruction::Runtime { function: RuntimeFn::Await, .. } => self.site().call(&natives::BEGIN_AWAIT, &reads),
+            Instruction::Runtime { function: RuntimeFn::ResolveAsyncCall, .. } => {
+                self.site().call(&natives::RESOLVE_ASYNC_CALL, &reads)
             }
             Instruction::Runtime { function: RuntimeFn::ForInKey, .. } => self.site().for_in_key(reads[0], reads[1]),
             Instruction::Runtime { function: RuntimeFn::ForInHas, .. } => {

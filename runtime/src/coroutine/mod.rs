@@ -27,15 +27,45 @@ enum Phase {
 pub(crate) struct Slots {
     mode: Value,
     value: Value,
-    registers: List,
+    /// An async call gets them at its first `await`.
+    registers: Option<List>,
     /// Where to go on. Zero while it runs, so that an activation which leaves it so has finished.
     pc: u32,
     phase: Phase,
+    /// Whether the interpreter saved the registers, dead ones included.
+    has_dead_registers: bool,
     #[trace(skip)]
     flavor: Flavor,
     function: Function,
     /// An async call's promise, or an async generator's queue.
     extra: Value,
+}
+
+impl Slots {
+    #[inline(always)]
+    fn new(function: Function, flavor: Flavor, extra: Value) -> Self {
+        Self {
+            mode: Value::int(ResumeMode::Next as i32),
+            value: Value::UNDEFINED,
+            registers: None,
+            pc: 0,
+            phase: Phase::Start,
+            has_dead_registers: false,
+            flavor,
+            function,
+            extra,
+        }
+    }
+
+    #[inline(always)]
+    fn registers(&self) -> List {
+        self.registers.expect("an `await` makes room before its function suspends")
+    }
+}
+
+#[inline]
+fn room_for_registers(vm: &mut Vm, function: Function) -> List {
+    vm.list_with_room(&[], function.code().map_or(0, |code| code.register_count.into()))
 }
 
 handle! {
@@ -56,7 +86,7 @@ impl Coroutine {
     /// The coroutine that `value` is.
     #[inline]
     pub fn from_value(value: Value) -> Option<Self> {
-        let is_one = value.as_data_object::<Slots>().is_some() || Gc::<Slots>::from_value(value).is_some();
+        let is_one = Gc::<Slots>::from_value(value).is_some() || value.as_data_object::<Slots>().is_some();
         if is_one { value.as_cell().map(Self) } else { None }
     }
 
@@ -66,24 +96,24 @@ impl Coroutine {
         Self::from_value(value).filter(|coroutine| coroutine.slots().flavor == flavor)
     }
 
-    /// The state of a call of `function`, whose bytecode is running.
-    pub(crate) fn create(vm: &mut Vm, function: Function) -> JsResult<Value> {
-        let (flavor, count) = function.code().map_or((Flavor::Async, 0), |code| (code.flavor, code.register_count));
-        let registers = vm.list_with_room(&[], count.into());
-        let mode = Value::int(ResumeMode::Next as i32);
-        let value = Value::UNDEFINED;
-        let phase = Phase::Start;
-        let slots = |extra| Slots { mode, value, registers, pc: 0, phase, flavor, function, extra };
+    /// The generator or async generator for a call of `function`, whose bytecode is running.
+    #[inline]
+    pub(crate) fn new_generator(vm: &mut Vm, function: Function) -> JsResult<Value> {
+        let flavor = function.code().map_or(Flavor::Generator, |code| code.flavor);
         let (fallback, extra) = match flavor {
-            Flavor::Generator => (Standard::GeneratorPrototype, Value::UNDEFINED),
             Flavor::AsyncGenerator => (Standard::AsyncGeneratorPrototype, async_generator::new_queue(vm)),
-            _ => {
-                let promise = vm.new_promise();
-                return Ok(vm.new_gc(slots(promise.into())).into());
-            }
+            _ => (Standard::GeneratorPrototype, Value::UNDEFINED),
         };
         let prototype = vm.prototype_from_constructor(function.into(), fallback)?;
-        Ok(vm.new_data_object(prototype, slots(extra)).into())
+        let registers = Some(room_for_registers(vm, function));
+        Ok(vm.new_data_object(prototype, Slots { registers, ..Slots::new(function, flavor, extra) }).into())
+    }
+
+    /// The state of a call of the async `function`, whose bytecode is running.
+    #[inline]
+    pub(crate) fn new_async_call(vm: &mut Vm, function: Function) -> Value {
+        let promise = vm.new_promise();
+        vm.new_gc(Slots::new(function, Flavor::Async, promise.into())).into()
     }
 
     #[inline]
@@ -100,8 +130,10 @@ impl Coroutine {
     /// What `Suspend` does: saves the registers, and the index of the next instruction.
     #[inline]
     pub(crate) fn suspend(self, vm: &mut Vm, next_pc: u32, registers: &[Value]) {
-        self.slots().registers.copy_from(vm, registers);
-        self.slots_mut(vm).pc = next_pc;
+        self.slots().registers().copy_from(vm, registers);
+        let slots = self.slots_mut(vm);
+        slots.pc = next_pc;
+        slots.has_dead_registers = true;
     }
 
     /// What `ResumeMode` and `ResumeValue` load.
@@ -111,16 +143,19 @@ impl Coroutine {
     }
 
     /// Runs until the next `Suspend` or the end. Afterwards the phase says which it was.
+    #[inline(always)]
     fn run(self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<Value> {
         let slots = self.slots_mut(vm);
         slots.mode = Value::int(mode as i32);
         slots.value = value;
         slots.phase = Phase::Running;
-        let function = slots.function;
-        let registers = slots.registers;
+        let cell = slots.function.cell();
+        let registers = slots.registers();
+        let has_dead_registers = std::mem::take(&mut slots.has_dead_registers);
         let pc = std::mem::take(&mut slots.pc);
         vm.write_barrier_for(self.0, value);
-        let result = interpreter::resume(vm, function, pc, registers);
+        let native = if has_dead_registers { None } else { interpreter::resume_natively(vm, cell, pc, registers) };
+        let result = native.unwrap_or_else(|| interpreter::resume(vm, cell, pc, registers));
         let slots = self.slots_mut(vm);
         match (slots.pc, slots.phase) {
             (0, _) => slots.phase = Phase::Done,
@@ -131,6 +166,7 @@ impl Coroutine {
     }
 
     /// GeneratorResume and GeneratorResumeAbrupt (27.5.3). Gives an iterator result.
+    #[inline(always)]
     pub fn resume_generator(self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<Value> {
         let last = match (self.slots().phase, mode) {
             (Phase::Running, _) => return Err(vm.type_error("Generator is already running")),
@@ -150,23 +186,31 @@ impl Coroutine {
     }
 
     /// An async call's promise.
-    pub(crate) fn promise(self) -> Option<Promise> {
+    #[inline]
+    fn promise(self) -> Option<Promise> {
         self.slots().extra.as_data_object::<PromiseSlots>()
     }
 
     /// Settles an async call's promise, and gives it.
+    #[inline]
     pub(crate) fn end_call(self, vm: &mut Vm, outcome: Outcome) -> JsResult<Value> {
         self.promise().map(|promise| promise.settle(vm, outcome)).transpose().map(|_| self.slots().extra)
     }
 
-    /// Arranges to go on when `value` is settled.
-    pub(crate) fn begin_await(self, vm: &mut Vm, value: Value) -> JsResult<()> {
+    /// Arranges to go on when `value` is settled. Gives what to suspend with: an async call's promise.
+    #[inline]
+    pub(crate) fn begin_await(self, vm: &mut Vm, value: Value) -> JsResult<Value> {
+        if self.slots().registers.is_none() {
+            let registers = room_for_registers(vm, self.slots().function);
+            self.slots_mut(vm).registers = Some(registers);
+            vm.write_barrier(self.0);
+        }
         vm.await_value(self, value)?;
         let slots = self.slots_mut(vm);
         if slots.phase != Phase::Done {
             slots.phase = Phase::Awaiting;
         }
-        Ok(())
+        Ok(if slots.flavor == Flavor::Async { slots.extra } else { Value::UNDEFINED })
     }
 
     pub(crate) fn finish_await(self, vm: &mut Vm, outcome: Outcome) -> JsResult<()> {

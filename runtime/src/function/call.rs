@@ -83,7 +83,8 @@ impl Value {
 
     /// Invoke (7.3.20)
     pub fn invoke(self, vm: &mut Vm, key: impl IntoKey, args: &[Self]) -> JsResult<Self> {
-        self.get(vm, key)?.call(vm, self, args)
+        let key = key.into_key(vm);
+        vm.get_cached(self, key)?.call(vm, self, args)
     }
 
     /// CreateListFromArrayLike (7.3.19)

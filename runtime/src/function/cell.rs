@@ -10,6 +10,7 @@ use fanjet_typefeedback::ShapeId;
 
 use super::{Builtin, Entry, Function, Linked};
 use crate::cell::handle;
+use crate::interpreter::Resumption;
 use crate::{Assumption, CellKind, PropertyKey, Realm, Sweeper, Trace, Tracer, Value, Vm, Watchpoint};
 
 /// How many closures a cell has had.
@@ -50,6 +51,7 @@ struct Owned {
     cell: FeedbackCell,
     /// Held weakly.
     sole_closure: Option<Function>,
+    resumptions: Box<[Resumption]>,
 }
 
 impl Owned {
@@ -62,7 +64,7 @@ impl Owned {
 unsafe impl Trace for Owned {
     fn trace(&self, tracer: &mut Tracer) {
         // A new field must be named here.
-        let Self { cell: _, sole_closure: _ } = self;
+        let Self { cell: _, sole_closure: _, resumptions: _ } = self;
         if let Some(linked) = self.linked() {
             // SAFETY: the cell owns its linked code, which is not being changed during a collection.
             unsafe { linked.as_ref() }.trace(tracer);
@@ -132,6 +134,31 @@ impl FeedbackCell {
     /// `entry` runs this cell's function, and stays valid until it is replaced.
     pub unsafe fn set_entry(self, entry: Entry) {
         self.fields().entry.set(entry);
+    }
+
+    /// The native code that goes on at `pc`, if the tier has offered some.
+    #[inline(always)]
+    pub(crate) fn resumption(self, pc: u32) -> Option<Resumption> {
+        // SAFETY: `owned` is only borrowed for the length of one of this type's methods, or by the collector.
+        unsafe { &*self.fields().owned.get() }.resumptions.iter().find(|known| known.pc == pc).copied()
+    }
+
+    /// Lets this cell's generators or async calls go on in native code without asking the tier.
+    ///
+    /// # Safety
+    /// The code runs this cell's function from that place, and stays valid until [`Self::forget_resumptions`].
+    pub unsafe fn offer_resumption(self, resumption: Resumption) {
+        if self.resumption(resumption.pc).is_none() {
+            // SAFETY: as in `resumption`.
+            let all = &mut unsafe { &mut *self.fields().owned.get() }.resumptions;
+            *all = [all, &[resumption][..]].concat().into();
+        }
+    }
+
+    /// Takes back all that was offered.
+    pub fn forget_resumptions(self) {
+        // SAFETY: as in `resumption`.
+        unsafe { &mut *self.fields().owned.get() }.resumptions = Box::default();
     }
 
     /// The cell that this one was [specialized](Vm::specialize_closure) from, or itself.
@@ -353,7 +380,7 @@ impl Vm {
                 name_key: Cell::new(Value::HOLE),
                 builtin: source.builtin,
                 code: source.code,
-                owned: UnsafeCell::new(Owned { cell, sole_closure: None }),
+                owned: UnsafeCell::new(Owned { cell, sole_closure: None, resumptions: Box::default() }),
             });
         }
         cell

@@ -39,6 +39,8 @@ pub enum Intrinsic {
     BigIntAsIntN,
     BigIntAsUintN,
 
+    PromiseThen,
+
     ObjectGetPrototypeOf,
     ObjectHasOwn,
     ObjectHasOwnProperty,

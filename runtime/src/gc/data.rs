@@ -248,20 +248,20 @@ impl Object {
 
 impl Vm {
     /// Moves `data` into a cell.
-    #[inline]
+    #[inline(always)]
     pub fn new_gc<T: Trace + Send + 'static>(&mut self, data: T) -> Gc<T> {
         Gc(self.allocate_data(CellKind::Data, data), PhantomData)
     }
 
     /// An ordinary object that carries `data`.
-    #[inline]
+    #[inline(always)]
     pub fn new_data_object<T: Trace + Send + 'static>(&mut self, prototype: Object, data: T) -> DataObject<T> {
         let cell = self.allocate_data(CellKind::DataObject, data);
         cell.header().shape.set(self.root_shape(Some(prototype), CellKind::DataObject, 0).0);
         DataObject(Object(cell), PhantomData)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn allocate_data<T: Trace + Send + 'static>(&mut self, kind: CellKind, data: T) -> CellPtr {
         const { assert!(align_of::<T>() <= align_of::<Value>(), "cells are only aligned for words") };
         let size = size_of::<DataCell<T>>();
@@ -270,7 +270,23 @@ impl Vm {
             Some(class) if external == 0 || self.heap.collection_due().is_none() => self.heap.try_allocate(class),
             _ => None,
         };
-        let cell = quick.unwrap_or_else(|| self.with_root(&data, |vm| vm.allocate_blank(size)));
+        // Only the slow path takes the data's address, so the quick one writes it straight from registers.
+        match quick {
+            Some(cell) => self.fill_data(cell, kind, data, external),
+            None => self.allocate_data_slowly(kind, data, external),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn allocate_data_slowly<T: Trace + Send + 'static>(&mut self, kind: CellKind, data: T, external: usize) -> CellPtr {
+        let cell = self.with_root(&data, |vm| vm.allocate_blank(size_of::<DataCell<T>>()));
+        self.fill_data(cell, kind, data, external)
+    }
+
+    /// `cell` is new, and has room for a `T`.
+    #[inline(always)]
+    fn fill_data<T: Trace + 'static>(&mut self, cell: CellPtr, kind: CellKind, data: T, external: usize) -> CellPtr {
         cell.header().kind.set(kind as u8);
         if std::mem::needs_drop::<T>() {
             self.heap.charge(external);

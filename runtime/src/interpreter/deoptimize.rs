@@ -127,6 +127,11 @@ pub(super) fn enter_native(vm: &mut Vm, frame: &Frame, native: OsrEntry) -> Next
     // SAFETY: the tiering hooks made this entry for this frame's function and place.
     let result = unsafe { native(vm, frame.cursor().0) };
     vm.top_frame = own_record;
+    take_back(vm, frame, result)
+}
+
+/// What `frame` does after native code that stood for it has given `result`.
+pub(super) fn take_back(vm: &mut Vm, frame: &Frame, result: Value) -> Next {
     let Some(exit) = vm.interpreter.osr_exit.take() else { return Next::End(result) };
     for (index, value) in (0..=u16::MAX).zip(exit.registers) {
         frame.cursor().set(Reg(index), value);

@@ -14,6 +14,7 @@ mod frame;
 mod operations;
 mod rare;
 mod report;
+mod resume;
 
 use std::mem::MaybeUninit;
 
@@ -22,7 +23,10 @@ use self::deoptimize::OsrExit;
 pub use self::deoptimize::{Completion, RebuiltFrame, Resume, deoptimize};
 pub use self::frame::Frame;
 pub use self::operations::{Operation, operation};
-use crate::{FeedbackCell, Function, JsResult, List, Throw, Trace, Value, Vm};
+pub(crate) use self::operations::{closure, coroutine};
+pub use self::resume::Resumption;
+pub(crate) use self::resume::{resume, resume_natively};
+use crate::{FeedbackCell, Function, Trace, Value, Vm};
 
 /// Native code that takes over an interpreted activation at a loop header, or where a generator goes on.
 ///
@@ -160,25 +164,4 @@ fn with_frame(vm: &mut Vm, frame: Frame, values: *const [Value], stack: Stack, r
         5 => with_room::<{ ROOMS[5] }>(vm, frame, values, run),
         _ => with_room::<{ ROOMS[6] }>(vm, frame, values, run),
     }
-}
-
-/// Continues a generator or async function at `pc`, with the registers that it saved.
-pub(crate) fn resume(vm: &mut Vm, function: Function, pc: u32, registers: List) -> JsResult<Value> {
-    let cell = function.cell();
-    let frame = Frame::new(vm, cell, &[]);
-    let result = with_frame(vm, frame, registers.as_ptr(), Stack::Check, &mut |vm, frame| {
-        // The list outlasts this run, and native code will overwrite only the registers that are live when it suspends.
-        registers.clear(vm);
-        frame.set_pc(pc);
-        frame.linked_while(vm, |vm| {
-            let is_hot = frame.spend(frame.code().ops.len());
-            let native =
-                if is_hot || cell.tier_data() != 0 { vm.tiering.clone().resume_entry(vm, frame) } else { None };
-            match native.map(|native| deoptimize::enter_native(vm, frame, native)) {
-                None => dispatch::run(vm, frame, pc),
-                Some(next) => next.finish(vm, frame),
-            }
-        })
-    });
-    if result == Value::EXCEPTION { Err(Throw) } else { Ok(result) }
 }

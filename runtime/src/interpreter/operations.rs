@@ -114,12 +114,9 @@ pub fn operation(function: RuntimeFn) -> Operation {
             other => unreachable!("{other} is no scope"),
         },
 
-        RuntimeFn::CreateGenerator | RuntimeFn::CreateAsyncCall => |vm, args| Coroutine::create(vm, closure(args[0])),
-        RuntimeFn::Await => |vm, args| {
-            let coroutine = coroutine(args[0]);
-            coroutine.begin_await(vm, args[1])?;
-            Ok(coroutine.promise().map_or(Value::UNDEFINED, Value::from))
-        },
+        RuntimeFn::CreateGenerator => |vm, args| Coroutine::new_generator(vm, closure(args[0])),
+        RuntimeFn::CreateAsyncCall => |vm, args| Ok(Coroutine::new_async_call(vm, closure(args[0]))),
+        RuntimeFn::Await => |vm, args| coroutine(args[0]).begin_await(vm, args[1]),
         RuntimeFn::ResolveAsyncCall => |vm, args| coroutine(args[0]).end_call(vm, Ok(args[1])),
         RuntimeFn::RejectAsyncCall => |vm, args| coroutine(args[0]).end_call(vm, Err(args[1])),
 
@@ -149,12 +146,13 @@ fn list(value: Value) -> List {
     List::from_value(value).expect("the compiler passes a list")
 }
 
-fn closure(value: Value) -> Function {
+#[inline]
+pub(crate) fn closure(value: Value) -> Function {
     value.as_function().expect("the compiler passes a closure")
 }
 
 #[inline]
-pub(super) fn coroutine(value: Value) -> Coroutine {
+pub(crate) fn coroutine(value: Value) -> Coroutine {
     Coroutine::from_value(value).expect("the compiler passes a coroutine")
 }
 

@@ -150,8 +150,11 @@ impl Object {
 
     /// SpeciesConstructor (7.3.22)
     pub fn species_constructor(self, vm: &mut Vm, fallback: Standard) -> JsResult<Function> {
-        let species = match self.get(vm, vm.names.constructor)?.defined() {
-            Some(constructor) => constructor.require_object(vm)?.get(vm, vm.symbols.species)?,
+        let species = match vm.get_cached(self.into(), vm.names.constructor)?.defined() {
+            Some(constructor) => {
+constructor.require_object(vm)?;
+vm.get_cached(constructor, vm.symbols.species)?
+}
             None => Value::UNDEFINED,
         };
         if species.is_nullish() { vm.standard(fallback).into() } else { species }.require_constructor(vm)
@@ -265,7 +268,8 @@ impl Value {
 
     /// GetMethod (7.3.10)
     pub fn get_method(self, vm: &mut Vm, key: impl IntoKey) -> JsResult<Option<Function>> {
-        let method = self.get(vm, key)?;
+        let key = key.into_key(vm);
+        let method = vm.get_cached(self, key)?;
         if method.is_nullish() { Ok(None) } else { method.require_function(vm).map(Some) }
     }
 

@@ -197,6 +197,12 @@ impl Vm {
         self.stack_check_failed(bytes)
     }
 
+    /// Whether `bytes` more fit on the stack, and no interrupt waits.
+    #[inline(always)]
+    pub(crate) fn can_enter_quickly(&self, bytes: usize) -> bool {
+        stack_pointer().saturating_sub(bytes) >= self.interrupts.stack_limit.load(Relaxed)
+    }
+
     /// Whether `bytes` more fit on the stack.
     pub fn has_stack_for(&self, bytes: usize) -> bool {
         stack_pointer().saturating_sub(bytes) >= self.interrupts.real_limit

@@ -5,6 +5,7 @@
 mod allocation;
 mod bigint;
 mod control;
+mod coroutines;
 mod math;
 mod operators;
 mod properties;
@@ -13,6 +14,7 @@ mod strings;
 pub use self::allocation::*;
 pub use self::bigint::*;
 pub use self::control::*;
+pub use self::coroutines::*;
 pub use self::math::*;
 pub use self::operators::*;
 pub use self::properties::*;
