@@ -18,6 +18,10 @@ pub static SPILL: Operator = Operator::fixed("Spill", Rep::Word, Traits::FIXED, 
 /// `(capacity)` A buffer of holes, for an odd number of elements.
 pub static NEW_ELEMENTS: Operator =
     Operator::fixed("NewElements", Rep::Tagged, traits(Effects::ALLOCATES), Regions::NONE).giving(types::INTERNAL);
+/// `(buffer, length, capacity)` What [`GROW_ELEMENTS`] gives, for an odd capacity that is at least 3.
+pub static LARGER_ELEMENTS: Operator =
+    Operator::fixed("LargerElements", Rep::Tagged, traits(Effects::ACTS), Regions::NONE)
+        .giving(types::INTERNAL.or(types::HOLE));
 /// `(string, proof, state)` Gives the string once it is no rope. It never exits; it has a state so that it can leave a
 /// loop.
 pub static FLAT_STRING: Operator = Operator::fixed(

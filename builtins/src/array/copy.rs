@@ -5,7 +5,7 @@ use std::ops::Range;
 use fanjet_runtime::{Args, JsResult, Object, Value, Vm};
 
 use super::create::{instantiate, species, species_create};
-use super::{ArrayLike, checked_length};
+use super::{ArrayLike, checked_length, direct};
 
 /// Defines the elements of `range` that `source` has in `target`, from `start` on.
 fn define_range(vm: &mut Vm, target: Object, start: u64, source: ArrayLike, range: Range<u64>) -> JsResult<()> {
@@ -38,6 +38,9 @@ pub(super) fn copy_range(vm: &mut Vm, this: ArrayLike, range: Range<u64>) -> JsR
 
 /// 23.1.3.28
 pub fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if let Some(result) = direct::array_slice(vm, args.this, args.get(0), args.get(1)) {
+        return Ok(result.into());
+    }
     let this = ArrayLike::this(vm, args)?;
     let start = args.get(0).to_relative_index(vm, this.length, 0)?;
     let end = args.get(1).to_relative_index(vm, this.length, this.length)?;
@@ -54,6 +57,9 @@ fn spreadable(vm: &mut Vm, value: Value) -> JsResult<Option<Object>> {
 
 /// 23.1.3.2
 pub fn concat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if let Some(result) = direct::array_concat(vm, args.this, args.values) {
+        return Ok(result.into());
+    }
     let this = args.this.to_object(vm)?;
     let result = species_create(vm, this, 0)?;
     let mut length = 0;

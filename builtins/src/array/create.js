@@ -2,7 +2,10 @@
 
 // 23.1.2.1 Array.from
 export function from(items, map, thisArg) {
-  if (map !== undefined && !$isCallable(map)) $notCallable(map);
+  if (map === undefined) {
+    const list = $plainList(this, items);
+    if (list !== undefined) return list;
+  } else if (!$isCallable(map)) $notCallable(map);
   const method = items[$iteratorSymbol];
   let result;
   let i = 0;

@@ -35,6 +35,10 @@ struct Growth {
 impl Site<'_, '_, '_> {
     pub fn store_named(&mut self, how: Store, receiver: NodeId, key: PropertyKey, value: NodeId, slot: Slot) {
         let receivers = self.receivers(slot, None).unwrap_or_else(unknown_receivers);
+        let sets_length = how != Store::Define && key == self.cx.vm().names.length;
+        if sets_length && self.store_length(receiver, value, &receivers).is_some() {
+            return;
+        }
         self.store_property(how, receiver, key, value, &receivers, |emit| {
             let key = emit.key(key);
             emit.unplanned_store(&natives::STORE_NAMED, how, [receiver, key, value], slot, &receivers)

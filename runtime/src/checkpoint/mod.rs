@@ -86,6 +86,7 @@ unsafe impl Trace for Checkpoint {
     }
 }
 
+#[inline]
 fn marks<'a>(cell: CellPtr) -> &'a std::cell::Cell<u8> {
     // SAFETY: the checkpoint keeps the cell, or the caller holds it.
     unsafe { &*std::ptr::from_ref(&cell.header().marks) }
@@ -161,6 +162,9 @@ impl Vm {
         if let Some(object) = value.as_object() {
             self.adopt_properties(object);
             self.adopt_elements(object);
+            if let Some(entries) = object.collection_table(self).and_then(|table| table.entries) {
+                self.save_new(entries.into());
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use fanjet_typefeedback::ShapeId;
 
 use super::data::erased_data;
 use crate::cell::trailing_values;
+use crate::collection::Entries;
 use crate::{CellKind, Fault, FeedbackCell, JsString, List, Object, Sweeper, Symbol, Trace, Tracer, Vm, object};
 
 /// The cells that own Rust data with a destructor.
@@ -161,6 +162,7 @@ impl Vm {
                     value.trace(tracer);
                 }
             }
+            CellKind::Entries => Entries(cell).trace_contents(tracer),
             CellKind::Data => trace_data(tracer),
             CellKind::FeedbackCell => {
                 FeedbackCell(cell).trace_contents(self, tracer);

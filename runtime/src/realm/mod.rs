@@ -52,6 +52,8 @@ pub struct RealmShapes {
 struct RealmData {
     standards: [Option<Object>; Standard::COUNT],
     shapes: RealmShapes,
+    /// What [`Vm::standard_shape`] has made for each prototype.
+    standard_shapes: [Option<ShapeId>; Standard::COUNT],
     /// The shapes of strict and of sloppy `arguments` objects, with the strict one's `callee` accessor.
     arguments: Option<([ShapeId; 2], Value)>,
     /// Holds the global `let`, `const` and `class` bindings.
@@ -105,6 +107,7 @@ impl Vm {
                 data_descriptor: ShapeId::NONE,
                 accessor_descriptor: ShapeId::NONE,
             },
+            standard_shapes: [None; Standard::COUNT],
             arguments: None,
             lexicals: None,
             shared_cells: FxHashMap::default(),
@@ -185,6 +188,22 @@ impl Vm {
     #[inline]
     pub fn is_standard(&self, value: impl Into<Value>, id: Standard) -> bool {
         self.standard_if_made(id).map(Value::from) == Some(value.into())
+    }
+
+    /// The one shape of new objects that inherit from the current realm's `prototype`. `make` makes it on first use.
+    #[inline]
+    pub fn standard_shape(&mut self, prototype: Standard, make: impl FnOnce(&mut Self, Object) -> ShapeId) -> ShapeId {
+        self.realms.data(self.realm).standard_shapes[prototype as usize].unwrap_or_else(|| {
+            let object = self.standard(prototype);
+            let shape = make(self, object);
+            *self.realms.data_mut(self.realm).standard_shapes[prototype as usize].insert(shape)
+        })
+    }
+
+    /// Whether `object` has the [`Self::standard_shape`] for `prototype`.
+    #[inline]
+    pub fn has_standard_shape(&self, object: Object, prototype: Standard) -> bool {
+        self.realms.data(self.realm).standard_shapes[prototype as usize] == Some(object.shape())
     }
 
     /// The current realm's one `T`, which `make` makes on first use.

@@ -8,6 +8,7 @@ use fanjet_bytecode::Constant;
 
 use super::PlainState;
 use crate::cell::trailing_values;
+use crate::collection::Entries;
 use crate::{
     Accessor, CellKind, Context, FeedbackCell, List, Object, PromiseSlots, PropertyFlags, PropertyKey, Tracer, Value,
     Vm, layout,
@@ -97,6 +98,8 @@ pub(super) fn of(vm: &Vm, value: Value, plain_state: PlainState) -> Description 
         description.extend(slots((0..).map_while(|index| context.try_get(index))));
     } else if let Some(list) = List::from_value(value) {
         description.extend(slots(list.values().iter().copied()));
+    } else if let Some(entries) = Entries::from_value(value) {
+        description.extend(slots(entries.values()));
     } else if let Some(accessor) = Accessor::from_value(value) {
         description.push((Part::Internal("getter"), Content::of(accessor.getter())));
         description.push((Part::Internal("setter"), Content::of(accessor.setter())));
