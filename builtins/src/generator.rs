@@ -60,7 +60,8 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
         Standard::GeneratorPrototype,
         &[
             link("constructor", Standard::GeneratorFunctionPrototype),
-            Member::method("next", 1, |vm, args| generator_next(vm, args.this, args.get(0))).direct(const { &[&GENERATOR_NEXT] }),
+            Member::method("next", 1, |vm, args| generator_next(vm, args.this, args.get(0)))
+                .direct(const { &[&GENERATOR_NEXT] }),
             Member::method("return", 1, |vm, args| resume(vm, args.this, ResumeMode::Return, args.get(0))),
             Member::method("throw", 1, |vm, args| resume(vm, args.this, ResumeMode::Throw, args.get(0))),
             Member::tag("Generator"),

@@ -4,7 +4,7 @@
 //! register operand is read. The only backward jump is [`Op::Loop`].
 //!
 //! A `slot` is a property slot in loads, stores and definitions (globals, copies, listings and `In` too), a call
-//! slot in calls, constructs and `InstanceOf`, a word in `CreateClosure`, and an operand slot elsewhere.
+//! slot in calls, constructs, `NoteCallee` and `InstanceOf`, a word in `CreateClosure`, and an operand slot elsewhere.
 //! `IsFastArray` records a true result as `OBJECT` and a false one as `BOOLEAN`, both in its slot's `left`.
 
 use fanjet_typefeedback::Slot;
@@ -194,6 +194,8 @@ instructions! {
     /// An array of the arguments after the first `skip`.
     CreateRest { dst: Reg, skip: u16 },
 
+    /// Records `src` as the function that the next instruction, a call of `call` or `apply`, will pass on to.
+    NoteCallee { src: Reg, slot: Slot },
     /// Calls with `this` undefined.
     Call { dst: Reg, callee: Reg, args: Regs, slot: Slot },
     CallMethod { dst: Reg, callee: Reg, this: Reg, args: Regs, slot: Slot },

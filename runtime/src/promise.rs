@@ -2,8 +2,8 @@
 
 use crate::coroutine::Coroutine;
 use crate::{
-    Args, Backup, Builtin, CallId, DataObject, ErrorType, Function, Gc, Intrinsic, Job, JsResult, Object, Protector, Standard, Trace, Value,
-    ValueList, Vm,
+    Args, Backup, Builtin, CallId, DataObject, ErrorType, Function, Gc, Intrinsic, Job, JsResult, Object, Protector,
+    Standard, Trace, Value, ValueList, Vm,
 };
 
 /// The outcome of a promise or a call: a value, or the reason for a failure.
@@ -232,7 +232,8 @@ fn run_reaction(vm: &mut Vm, handler: Value, outcome: Outcome, target: Value) ->
 fn resolve_thenable(vm: &mut Vm, [promise, thenable, then]: [Value; 3]) -> JsResult<()> {
     let Some(promise) = promise.as_data_object::<PromiseSlots>() else { return Ok(()) };
     // The built-in `then` would show nobody the resolving functions, or the promise that it makes.
-    let is_built_in = |then: Function| then.intrinsic() == Some(Intrinsic::PromiseThen) && then.cell().realm() == vm.realm();
+    let is_built_in =
+        |then: Function| then.intrinsic() == Some(Intrinsic::PromiseThen) && then.cell().realm() == vm.realm();
     if then.as_function().is_some_and(is_built_in)
         && let Some(inner) = thenable.as_data_object::<PromiseSlots>()
         && inner.has_plain_species(vm)

@@ -122,6 +122,7 @@ impl Watchpoints {
 }
 
 /// The bit that stands for `key` in a watched object's summary.
+#[inline(always)]
 pub(crate) fn summary_bit(key: PropertyKey) -> u64 {
     1 << (key.hash_code() >> 58)
 }

@@ -90,6 +90,20 @@ show("classify", [all[3], all[7], all[2], Object.create(null), 5].map(classify))
 show("through a proxy", classify(Object.create(new Proxy({}, { getPrototypeOf: () => Base.prototype }))));
 show("a proxy", classify(new Proxy({}, { getPrototypeOf: () => Object.prototype })));
 
+// Deleting from a small record moves its later values down.
+function without(o) { delete o.b; return o.a + ":" + o.b + ":" + o.c + ":" + o.d; }
+warm((i) => without({ a: i, b: 2, c: 3, d: 4 }));
+show("deleted", without({ a: 1, b: 2, c: 3, d: 4 }));
+
+const spelled = ["ow", "n"].join("");
+function bySpelling(o, key) { return o[spelled] + ":" + o[key]; }
+warm(() => bySpelling(plain[1], ["ow", "n"].join("")));
+show("spelled", [bySpelling(plain[1], "own"), bySpelling(plain[1], ["pad2", "_1"].join("")), bySpelling(plain[2], 5)]);
+
+function forward(f, o) { return f.call(o, "own") + ":" + f.apply(o, ["own"]); }
+warm((i) => forward({}.hasOwnProperty, plain[i % 12]));
+show("forwarded", [forward(String, null), forward({ call: () => 1, apply: () => 2 })]);
+
 const exported = { get value() { return 1; } };
 function getters(o) { return exported.value + ":" + o.value; }
 const withGetter = (i) => Object.defineProperty({}, "value", { get: () => i, configurable: true });

@@ -2,8 +2,8 @@
 
 use fanjet_bytecode::ScriptFile;
 use fanjet_runtime::{
-    Args, IntegrityLevel, Intrinsic, JsResult, KeyList, Member, Object, PropertyDescriptor, PropertyKey, Standard,
-    Trace, Value, Vm,
+    Args, CellKind, IntegrityLevel, Intrinsic, JsResult, KeyList, Member, Object, PropertyDescriptor, PropertyKey,
+    Standard, Trace, Value, Vm,
 };
 
 use super::{change_prototype, describe, prototype_of, to_prototype};
@@ -63,6 +63,9 @@ pub fn construct(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 /// 20.1.2.2
 fn create(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let prototype = to_prototype(vm, args.get(0))?;
+    if let Some(prototype) = prototype {
+        prototype.expect_heir(vm, CellKind::Object);
+    }
     let object = vm.new_object_with_prototype(prototype);
     args.get(1).defined().map_or(Ok(object.into()), |properties| define_properties(vm, object, properties))
 }

@@ -3,7 +3,8 @@
 mod combinators;
 
 use fanjet_runtime::{
-    Args, Builtin, Capability, Definition, Intrinsic, JsResult, List, Member, Object, Outcome, PromiseSlots, Protector, Standard, Value, Vm,
+    Args, Builtin, Capability, Definition, Intrinsic, JsResult, List, Member, Object, Outcome, PromiseSlots, Protector,
+    Standard, Value, Vm,
 };
 
 use self::combinators::{Combinator, combine};

@@ -41,6 +41,11 @@ impl<'a> Generator<'a> {
             return self.possibly_direct_eval(it, callee, dst);
         }
         let arguments = self.arguments(&it.arguments, at!(it));
+        let name = it.callee.as_member_expression().and_then(|member| member.static_property_name());
+        if let (Some("call" | "apply"), Some(src)) = (name, callee.this) {
+            let slot = self.site(callee.at, SiteKind::Construct);
+            self.b.emit(Op::NoteCallee { src, slot });
+        }
         self.emit_call(callee, arguments, dst);
     }
 

@@ -38,7 +38,8 @@ unsafe impl Tiering for Hooks {
         let pc = frame.pc();
         let state = self.0.state.borrow();
         let code = state.code(frame.cell(), EntryPoint::Middle(pc))?;
-        let resumption = Resumption { pc, entry, stack_bytes: code.tables.stack_bytes, fuel: &raw const code.status.fuel };
+        let resumption =
+            Resumption { pc, entry, stack_bytes: code.tables.stack_bytes, fuel: &raw const code.status.fuel };
         // SAFETY: the code is for this place, and retiring it takes the offer back.
         unsafe { frame.cell().offer_resumption(resumption) };
         Some(entry)

@@ -194,6 +194,7 @@ impl Walker<'_, '_, '_> {
         let reads = self.reads(instruction);
         let name = |name: fanjet_bytecode::NameId| cx.linked(function, |linked| linked.names[name.index()]);
         match instruction {
+            Instruction::NoteCallee { .. } => {}
             Instruction::Jump { target } => self.jump(target),
             Instruction::JumpIfTrue { target, .. } | Instruction::JumpIfFalse { target, .. } => {
                 let is_truthy = self.b.truthy(reads[0]);

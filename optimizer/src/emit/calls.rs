@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fanjet_bytecode::Op as Instruction;
 use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, NodeId, Op, Rep, likely_field, likely_value};
 use fanjet_inliner::CallSite;
 use fanjet_runtime::abi::Effects;
@@ -11,6 +12,7 @@ use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily, Word};
 use super::Site;
 use super::allocation::new_object;
 use super::direct::direct_forms;
+use crate::compilation::FunctionData;
 use crate::constants::value_of;
 use crate::frame::Resume;
 use crate::natives::{ENTER, ENTER_QUIETLY};
@@ -31,6 +33,8 @@ pub struct CallFeedback {
     pub frequency: CallFrequency,
     /// The site's own copy of a built-in that is written in JavaScript.
     companion: Option<Function>,
+    /// What `call` or `apply` has passed on to, if the site spells out one of those names.
+    forwarded: Option<CallTargets>,
     /// How many built-ins and bound functions it has been followed through.
     indirections: u8,
 }
@@ -38,12 +42,13 @@ pub struct CallFeedback {
 impl CallFeedback {
     /// For a call that has no site of its own.
     fn of_frequency(frequency: CallFrequency) -> Self {
-        Self { targets: None, frequency, companion: None, indirections: 0 }
+        Self { targets: None, frequency, companion: None, forwarded: None, indirections: 0 }
     }
 
     /// For the call that this one stands for, as `f.call(...)` does.
     pub(super) fn indirect(&self) -> Self {
-        Self { indirections: self.indirections + 1, ..Self::of_frequency(self.frequency) }
+        let targets = self.forwarded.clone();
+        Self { targets, indirections: self.indirections + 1, ..Self::of_frequency(self.frequency) }
     }
 }
 
@@ -62,8 +67,17 @@ impl Site<'_, '_, '_> {
             targets: self.seen(oracle.call_targets(id)).map(|targets| self.generalized(targets)),
             frequency: oracle.call_frequency(id, self.unit.frequency),
             companion,
+            forwarded: self.forwarded_targets(),
             indirections: 0,
         }
+    }
+
+    /// What the `NoteCallee` before the current instruction has seen, if there is one.
+    fn forwarded_targets(&self) -> Option<CallTargets> {
+        let FunctionData { code, oracle, .. } = self.unit.function;
+        let previous = code.ops.get(self.b.origin.position.checked_sub(1)? as usize)?;
+        let &Instruction::NoteCallee { slot, .. } = previous else { return None };
+        oracle.call_targets(oracle.id_of(SlotFamily::Call, slot)).seen().map(|targets| self.generalized(targets))
     }
 
     /// Each run of a factory makes new closures that call each other. Once two runs have been seen, more will come.

@@ -67,7 +67,7 @@ impl Site<'_, '_, '_> {
     }
 
     /// The stub caches know names only as atoms.
-    fn likely_atom(&mut self, key: NodeId, observed: Observed) -> NodeId {
+    pub(super) fn likely_atom(&mut self, key: NodeId, observed: Observed) -> NodeId {
         if !observed.contains(Observed::UNINTERNED_KEY) || self.b.graph.constant(key).is_some() {
             return key;
         }

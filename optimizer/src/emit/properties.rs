@@ -26,6 +26,9 @@ const MAX_HINTS: usize = 8;
 /// With more keys than this, hashing one is quicker than comparing it with each.
 const MAX_TABLE_KEYS: usize = 8;
 
+/// Interning a longer string is not worth the time of a compilation.
+const MAX_INTERNED_CONSTANT: usize = 256;
+
 /// How the runtime does a load that compiled code does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Form {
@@ -158,13 +161,27 @@ impl Site<'_, '_, '_> {
     /// The name that `key` is, by the graph, or else by feedback and a guard.
     pub(super) fn known_key(&mut self, key: NodeId, slot: Slot) -> Option<PropertyKey> {
         let oracle = &self.unit.function.oracle;
-        let name = |value: Value| PropertyKey::from_value(value).filter(|key| key.as_index().is_none());
+        let id = oracle.id_of(SlotFamily::Property, slot);
+        let name = |value: Value| {
+            let key = match value.as_string() {
+                Some(string) if string.len() <= MAX_INTERNED_CONSTANT => string.to_key(&mut self.cx.vm()),
+                _ => PropertyKey::from_value(value)?,
+            };
+            key.as_index().is_none().then_some(key)
+        };
         let likely = self.b.graph.known_value(fanjet_graph::likely_value(self.b.graph, key)).and_then(name);
-        let seen = match oracle.keys(oracle.id_of(SlotFamily::Property, slot)).seen() {
+        if let Some(name) = likely
+            && self.b.graph.constant(key).is_some()
+        {
+            return Some(name);
+        }
+        let seen = match oracle.keys(id).seen() {
             Some(KeyFeedback::Name(word)) => key_of(word),
             _ => None,
         };
-        let name = likely.or(seen).filter(|name| self.attempt(name.word()))?;
+        let observed = oracle.receivers(id, None, self.cx).seen().map_or(Observed::empty(), |seen| seen.observed);
+        let name = likely.or(seen).filter(|name| self.attempt((name.word(), observed.bits())))?;
+        let key = self.likely_atom(key, observed);
         let is_name = self.b.is(key, name.word().0);
         self.guard(is_name, Guess::Key);
         Some(name)

@@ -10,7 +10,9 @@ use fanjet_bytecode::{Flavor, ResumeMode};
 pub use self::async_from_sync::AsyncFromSync;
 use crate::cell::handle;
 use crate::gc::DataCell;
-use crate::{Function, Gc, JsResult, List, Outcome, Promise, PromiseSlots, Standard, Trace, Value, Vm, interpreter};
+use crate::{
+    CellKind, Function, Gc, JsResult, List, Outcome, Promise, PromiseSlots, Standard, Trace, Value, Vm, interpreter,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Trace)]
 enum Phase {
@@ -105,6 +107,7 @@ impl Coroutine {
             _ => (Standard::GeneratorPrototype, Value::UNDEFINED),
         };
         let prototype = vm.prototype_from_constructor(function.into(), fallback)?;
+        prototype.expect_heir(vm, CellKind::DataObject);
         let registers = Some(room_for_registers(vm, function));
         Ok(vm.new_data_object(prototype, Slots { registers, ..Slots::new(function, flavor, extra) }).into())
     }

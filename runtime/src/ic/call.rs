@@ -40,17 +40,18 @@ fn companion(vm: &mut Vm, caller: FeedbackCell, mut slot: SlotPtr<CallSlot>, cal
     }
 }
 
-/// `value instanceof constructor`
+/// Counts a use of `target`, which is expected to be a function.
 #[inline]
-pub(crate) fn instance_of(
-    vm: &mut Vm,
-    mut slot: SlotPtr<CallSlot>,
-    value: Value,
-    constructor: Value,
-) -> JsResult<bool> {
-    match constructor.as_function() {
+pub(crate) fn record_value(vm: &mut Vm, mut slot: SlotPtr<CallSlot>, target: Value) {
+    match target.as_function() {
         Some(function) => record_target(vm, slot, function),
         None => slot.record_unknown(),
     }
+}
+
+/// `value instanceof constructor`
+#[inline]
+pub(crate) fn instance_of(vm: &mut Vm, slot: SlotPtr<CallSlot>, value: Value, constructor: Value) -> JsResult<bool> {
+    record_value(vm, slot, constructor);
     value.instance_of(vm, constructor)
 }

@@ -51,8 +51,11 @@ fn note_access(
     let key = raw.to_key(vm)?;
     match key.as_index() {
         Some(index) if raw.is_number() => note_element(&mut slot, receiver, raw, index as usize),
-        None if raw == key.0 && slot.record_name(key.word()) => {
-            vm.tenure(raw);
+        None if !raw.is_number() && slot.record_name(key.word()) => {
+            vm.tenure(key.0);
+            if raw != key.0 {
+                slot.observed |= Observed::UNINTERNED_KEY;
+            }
             if !slot.observed.contains(Observed::INDEX_KEY) {
                 return Ok((key, true));
             }

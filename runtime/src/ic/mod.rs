@@ -19,7 +19,7 @@ mod shared;
 mod slot;
 mod stub_cache;
 
-pub(crate) use self::call::{instance_of, record_call, record_target};
+pub(crate) use self::call::{instance_of, record_call, record_target, record_value};
 use self::copy::CopyPlans;
 pub(crate) use self::copy::note_source;
 pub use self::copy::{Copying, Listed};

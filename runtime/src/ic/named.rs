@@ -75,7 +75,17 @@ pub(super) fn load_entry(
     if slot.observed.contains(Observed::MEGAMORPHIC) {
         return vm.shared_load_entry(object, key);
     }
+    if is_known_proxy(&slot, object, key) {
+        return None;
+    }
     hit(vm, &slot, object).or_else(|| learn_load(vm, slot, object, key))
+}
+
+/// Whether the site has met a proxy like `object` before, so that there is nothing more to learn.
+#[inline(always)]
+fn is_known_proxy(slot: &PropertySlot, object: Object, key: PropertyKey) -> bool {
+    let is_known = || slot.observed.contains(Observed::MEGAMORPHIC) || slot.find(object.shape()).is_some();
+    object.kind().is_proxy() && !key.is_private() && is_known()
 }
 
 /// Makes the property `key` of `object` if it is lazy. A site that keeps meeting lazy functions cannot be specialized.
@@ -91,12 +101,12 @@ fn materialize(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, object: Object, key
 #[cold]
 fn learn_load(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, object: Object, key: PropertyKey) -> Option<CacheEntry> {
     let own = materialize(vm, slot, object, key);
-    // An optimizer will want a constructor's or namespace's functions as constants. Watching may change the shape,
-    // so it is done before feedback names one.
+    // An optimizer will want a constructor's or namespace's functions and `prototype` as constants. Watching may
+    // change the shape, so it is done before feedback names one.
     let is_namespace = object.as_function().is_some() || vm.shapes[object.shape()].is_unique();
     if slot.shapes().next().is_none()
         && is_namespace
-        && own.is_some_and(|value| value.is_callable() || value.is_symbol())
+        && own.is_some_and(|value| value.is_callable() || value.is_symbol() || key == vm.names.prototype)
     {
         object.watch(vm);
     }
@@ -161,8 +171,11 @@ pub(super) fn store_cached(
         slot.observed |= Observed::RAN | Observed::UNCACHEABLE;
         return Ok(false);
     };
+    if is_known_proxy(&slot, object, key) {
+        return Ok(false);
+    }
     let is_megamorphic = slot.observed.contains(Observed::MEGAMORPHIC);
-    let known = if is_megamorphic { vm.known_store(object, key, write) } else { hit(vm, &slot, object) };
+    let known = if is_megamorphic { vm.known_store(object, key, write).copied() } else { hit(vm, &slot, object) };
     match known.or_else(|| learn_store(vm, slot, object, key, write)) {
         Some(entry) => entry::store(vm, entry, object, value),
         None => Ok(!key.is_private() && vm.store_in_table(object, key, value, write)),

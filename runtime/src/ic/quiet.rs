@@ -94,10 +94,10 @@ impl Vm {
             },
         };
         if let Some(entry) = self.known_load(object, key) {
-            return question.by_entry(&entry, object);
+            return question.by_entry(entry, object);
         }
         let answer = self.walk(object, key, question)?;
-        if is_worth_caching(self, object) {
+        if self.shapes[object.shape()].note_miss() && is_worth_caching(self, object) {
             let shape = object.shape();
             let load = Lookup::quiet(self, key).load(shape);
             if let Some(entry) = load.and_then(|load| entry::for_load(self, shape, load)) {
@@ -174,7 +174,7 @@ impl Vm {
     #[inline]
     pub fn find_data(&mut self, object: Object, key: PropertyKey) -> Option<Option<Value>> {
         if let Some(entry) = self.known_load(object, key) {
-            return if entry::is_absent(&entry) { Some(None) } else { entry::load_data(&entry, object).map(Some) };
+            return if entry::is_absent(entry) { Some(None) } else { entry::load_data(entry, object).map(Some) };
         }
         if self.look_up_name(object.into(), key, Question::Has)? == Value::FALSE {
             return Some(None);

@@ -10,7 +10,7 @@ use crate::{CellKind, JsResult, Object, PropertyFlags, PropertyKey, Value, Vm};
 
 impl Vm {
     #[inline(always)]
-    pub(super) fn known_load(&mut self, object: Object, key: PropertyKey) -> Option<CacheEntry> {
+    pub(super) fn known_load(&mut self, object: Object, key: PropertyKey) -> Option<&CacheEntry> {
         self.caches.loads.find(object.shape(), key, self.caches.epoch)
     }
 
@@ -22,7 +22,7 @@ impl Vm {
 
     #[inline(always)]
     pub(super) fn shared_load_entry(&mut self, object: Object, key: PropertyKey) -> Option<CacheEntry> {
-        self.known_load(object, key).or_else(|| self.learn_shared_load(object, key))
+        self.known_load(object, key).copied().or_else(|| self.learn_shared_load(object, key))
     }
 
     #[inline(never)]
@@ -41,20 +41,37 @@ impl Vm {
     }
 
     /// GetV (7.3.3) through the stub cache: faster than [`Value::get`] for a fixed name that is often inherited.
-    #[inline]
+    #[inline(always)]
     pub fn get_cached(&mut self, receiver: Value, key: PropertyKey) -> JsResult<Value> {
-        let object = match (receiver.as_object(), receiver.as_string(), receiver.primitive_prototype()) {
-            (Some(object), ..) => object,
-            (_, Some(string), _) if key == self.names.length => return Ok(string.len().into()),
-            (.., Some(prototype)) if key.as_index().is_none() => self.standard(prototype),
-            _ => return receiver.get(self, key),
-        };
-        self.get_cached_for(object, key, receiver)
+        match receiver.as_object() {
+            Some(object) => self.get_cached_for(object, key, receiver),
+            None => self.get_cached_from_primitive(receiver, key),
+        }
+    }
+
+    #[inline(never)]
+    fn get_cached_from_primitive(&mut self, receiver: Value, key: PropertyKey) -> JsResult<Value> {
+        match (receiver.as_string(), receiver.primitive_prototype()) {
+            (Some(string), _) if key == self.names.length => Ok(string.len().into()),
+            (_, Some(prototype)) if key.as_index().is_none() => {
+                let prototype = self.standard(prototype);
+                self.get_cached_for(prototype, key, receiver)
+            }
+            _ => receiver.get(self, key),
+        }
     }
 
     /// \[\[Get]] through the stub cache.
-    #[inline]
+    #[inline(always)]
     pub fn get_cached_for(&mut self, object: Object, key: PropertyKey, receiver: Value) -> JsResult<Value> {
+        match self.known_load(object, key).and_then(|entry| entry::load_data(entry, object)) {
+            Some(value) => Ok(value),
+            None => self.call_or_learn_load(object, key, receiver),
+        }
+    }
+
+    #[inline(never)]
+    fn call_or_learn_load(&mut self, object: Object, key: PropertyKey, receiver: Value) -> JsResult<Value> {
         match self.shared_load_entry(object, key) {
             Some(entry) => entry::load(self, &entry, object, receiver),
             None => object.get_for(self, key, receiver),
@@ -70,7 +87,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    pub(super) fn known_store(&mut self, object: Object, key: PropertyKey, write: Write) -> Option<CacheEntry> {
+    pub(super) fn known_store(&mut self, object: Object, key: PropertyKey, write: Write) -> Option<&CacheEntry> {
         let epoch = self.caches.epoch;
         self.store_cache(write).find(object.shape(), key, epoch)
     }
@@ -90,7 +107,7 @@ impl Vm {
         write: Write,
     ) -> JsResult<bool> {
         match self.known_store(object, key, write) {
-            Some(entry) => entry::store(self, entry, object, value),
+            Some(&entry) => entry::store(self, entry, object, value),
             None => self.learn_shared_store(object, key, value, write),
         }
     }
@@ -98,7 +115,7 @@ impl Vm {
     #[inline(never)]
     fn learn_shared_store(&mut self, object: Object, key: PropertyKey, value: Value, write: Write) -> JsResult<bool> {
         let shape = object.shape();
-        if self.shapes[shape].is_unique() {
+        if self.shapes[shape].is_unique() || object.kind().is_proxy() {
             return Ok(self.store_in_table(object, key, value, write));
         }
         let store = Lookup::for_cache(self, key).store(shape, write, Growth::Computed);

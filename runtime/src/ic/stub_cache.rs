@@ -61,22 +61,20 @@ impl StubCache {
 
     /// The entry that holds in `epoch`.
     #[inline(always)]
-    pub(super) fn find(&mut self, shape: ShapeId, key: PropertyKey, epoch: u32) -> Option<CacheEntry> {
+    pub(super) fn find(&mut self, shape: ShapeId, key: PropertyKey, epoch: u32) -> Option<&CacheEntry> {
         let index = self.index(shape, key);
         let line = &self.lines[index];
-        if line.key == key && line.entry.shape == shape && line.entry.data == epoch {
-            return Some(line.entry);
-        }
-        self.bring_forward(index, shape, key, epoch)
+        let is_hit = line.key == key && line.entry.shape == shape && line.entry.data == epoch;
+        (is_hit || self.bring_forward(index, shape, key, epoch)).then(|| &self.lines[index].entry)
     }
 
-    /// Finds an entry that native code would miss, and makes it one that it finds.
-    #[inline]
-    fn bring_forward(&mut self, index: usize, shape: ShapeId, key: PropertyKey, epoch: u32) -> Option<CacheEntry> {
+    /// Looks for an entry that native code would miss, and makes it one that it finds at `index`.
+    #[inline(never)]
+    fn bring_forward(&mut self, index: usize, shape: ShapeId, key: PropertyKey, epoch: u32) -> bool {
         let is_wanted = |line: &Line| line.key == key && line.entry.shape == shape;
         if !is_wanted(&self.lines[index]) {
             if !is_wanted(&self.lines[index ^ 1]) {
-                return None;
+                return false;
             }
             self.lines.swap(index, index ^ 1);
         }
@@ -84,7 +82,7 @@ impl StubCache {
         if entry::is_own_data(found) {
             found.data = epoch;
         }
-        (found.data == epoch).then_some(*found)
+        found.data == epoch
     }
 
     /// `key` must be tenured.

@@ -303,6 +303,7 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                     r.set(dst, calls::create_closure(vm, frame, child, slot, r.get(context)))
                 }
 
+                Op::NoteCallee { src, slot } => ic::record_value(vm, frame.call_slot(slot), r.get(src)),
                 Op::Call { dst, callee, args, slot } => {
                     let function = attempt!(calls::callee(vm, frame, slot, r.get(callee)));
                     r.set(dst, check!(function.call(vm, Value::UNDEFINED, r.slice(args))));

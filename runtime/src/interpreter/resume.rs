@@ -18,6 +18,7 @@ pub struct Resumption {
     pub fuel: *const Cell<i32>,
 }
 
+#[inline(always)]
 fn checked(result: Value) -> JsResult<Value> {
     if result == Value::EXCEPTION { Err(Throw) } else { Ok(result) }
 }
@@ -32,7 +33,8 @@ pub(crate) fn resume_natively(vm: &mut Vm, cell: FeedbackCell, pc: u32, register
     }
     vm.note_write(registers.0);
     // SAFETY: the tiering hooks made this entry for this function and place, and the list has its registers.
-    let result = vm.in_realm(cell.realm(), |vm| unsafe { (resumption.entry)(vm, registers.as_ptr().cast_mut().cast()) });
+    let result =
+        vm.in_realm(cell.realm(), |vm| unsafe { (resumption.entry)(vm, registers.as_ptr().cast_mut().cast()) });
     Some(checked(if result == Value::OSR_EXIT { finish_after_exit(vm, cell) } else { result }))
 }
 

@@ -152,9 +152,9 @@ impl Object {
     pub fn species_constructor(self, vm: &mut Vm, fallback: Standard) -> JsResult<Function> {
         let species = match vm.get_cached(self.into(), vm.names.constructor)?.defined() {
             Some(constructor) => {
-constructor.require_object(vm)?;
-vm.get_cached(constructor, vm.symbols.species)?
-}
+                constructor.require_object(vm)?;
+                vm.get_cached(constructor, vm.symbols.species)?
+            }
             None => Value::UNDEFINED,
         };
         if species.is_nullish() { vm.standard(fallback).into() } else { species }.require_constructor(vm)

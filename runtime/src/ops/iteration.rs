@@ -1,9 +1,13 @@
 //! Operations on iterator objects (7.4).
 
 use crate::{
-    Array, CollectionIterator, Function, JsResult, Object, ShapeId, Standard, Throw, Trace, Value, ValueList, Vm,
-    layout,
+    Array, CollectionIterator, Function, JsResult, Object, Place, ShapeId, Standard, Throw, Trace, Value, ValueList,
+    Vm, layout,
 };
+
+/// The slots of an object with the realm's shape for iterator results.
+const VALUE: Place = Place::Inline(layout::OBJECT_SLOTS as u32);
+const DONE: Place = Place::Inline((layout::OBJECT_SLOTS + size_of::<Value>()) as u32);
 
 /// An iterator with its `next` method.
 #[derive(Clone, Copy, Trace)]
@@ -37,6 +41,10 @@ impl IteratorRecord {
     /// IteratorStep (7.4.9): the next result object, unless the iterator is done.
     pub fn step(self, vm: &mut Vm) -> JsResult<Option<Value>> {
         let result = self.next.call(vm, self.iterator, &[])?;
+        Self::unless_done(vm, result)
+    }
+
+    fn unless_done(vm: &mut Vm, result: Value) -> JsResult<Option<Value>> {
         if !result.is_object() {
             return Err(vm.value_error(result, "is not an iterator result object"));
         }
@@ -44,8 +52,13 @@ impl IteratorRecord {
     }
 
     /// IteratorStepValue (7.4.10)
+    #[inline]
     pub fn step_value(self, vm: &mut Vm) -> JsResult<Option<Value>> {
-        self.step(vm)?.map(|result| vm.get_cached(result, vm.names.value)).transpose()
+        let result = self.next.call(vm, self.iterator, &[])?;
+        if let Some(plain) = result.as_object().filter(|result| result.shape() == vm.realm_shapes().iterator_result) {
+            return Ok((!plain.slot(DONE).get().to_boolean()).then(|| plain.slot(VALUE).get()));
+        }
+        Self::unless_done(vm, result)?.map(|result| vm.get_cached(result, vm.names.value)).transpose()
     }
 
     /// IteratorClose (7.4.11), after a normal completion.
@@ -122,7 +135,10 @@ impl Vm {
     /// CreateIteratorResultObject (7.4.14)
     #[inline]
     pub fn iterator_result(&mut self, value: impl Into<Value>, done: bool) -> Value {
-        self.new_object_with_shape(self.realm_shapes().iterator_result, &[value.into(), done.into()]).into()
+        let result = self.new_unfilled_object(self.realm_shapes().iterator_result);
+        result.slot(VALUE).set(value.into());
+        result.slot(DONE).set(done.into());
+        result.into()
     }
 
     /// An array iterator over `source` that goes on at `index`. It gives keys, values or entries for a `mode` of 0, 1

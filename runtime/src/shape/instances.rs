@@ -55,6 +55,12 @@ impl Vm {
         self.root_shape(prototype, CellKind::Object, inline_capacity_for(DEFAULT_INLINE_SLOTS))
     }
 
+    /// Whether `prototype` has been given to a plain or a data object.
+    pub(super) fn has_had_heir(&self, prototype: Object, kind: CellKind) -> bool {
+        let capacity = if kind == CellKind::Object { inline_capacity_for(DEFAULT_INLINE_SLOTS) } else { 0 };
+        self.shapes.roots.contains_key(&(Some(prototype), kind, capacity))
+    }
+
     /// The shape for one more instance of `prototype`. `expected_slots` is asked for the first one.
     #[inline]
     pub(crate) fn instance_shape(&mut self, prototype: Object, expected_slots: impl FnOnce(&Self) -> usize) -> ShapeId {

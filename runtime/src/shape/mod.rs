@@ -97,6 +97,8 @@ pub struct Shape {
     key_summary: u64,
     /// Whether any named property has ever been non-configurable.
     has_had_permanent: bool,
+    /// How often a stub cache has lacked one of a unique shape's keys, or an object has left a shared one by a deletion.
+    rare_events: u8,
     /// How many of its transitions were made for names that may be data.
     computed_transitions: u16,
     pub(crate) listings: Listings,
@@ -126,6 +128,7 @@ impl Shape {
             relied_on: 0,
             instances: None,
             key_summary: 0,
+            rare_events: 0,
             has_had_permanent: false,
             computed_transitions: 0,
             listings: Listings::default(),
@@ -227,6 +230,17 @@ impl Shape {
         self.flags.contains(ShapeFlags::WATCHED)
     }
 
+    /// Counts a miss of a stub cache, and says whether to fill it. Most tables die before that would pay.
+    #[inline]
+    pub(crate) fn note_miss(&mut self) -> bool {
+        const PATIENCE: u8 = 8;
+        if self.is_unique() && self.rare_events < PATIENCE {
+            self.rare_events += 1;
+            return false;
+        }
+        true
+    }
+
     /// If not, every named property is configurable.
     #[inline]
     pub(crate) fn may_have_permanent_names(&self) -> bool {
@@ -303,6 +317,7 @@ impl Shape {
             instances,
             listings,
             key_summary: _,
+            rare_events: _,
             has_had_permanent: _,
             computed_transitions: _,
             table: _,

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use fanjet_typefeedback::ShapeId;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{ShapeFlags, TableEntry};
+use crate::object::storage_capacity_for;
 use crate::watch::summary_bit;
-use crate::{Assumption, IntegrityLevel, Object, PropertyFlags, PropertyKey, Vm};
+use crate::{Assumption, CellKind, IntegrityLevel, Object, PropertyFlags, PropertyKey, Vm};
 
 /// One step from a shared shape to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -159,6 +161,34 @@ impl Vm {
             self.shapes[from].computed_transitions += u16::from(growth == Growth::Computed);
             Some(self.create_transition(from, transition))
         })
+    }
+
+    /// The shared shape that `from` would be if `key` had never been added, if its objects look like small records.
+    ///
+    /// A table's shapes are each passed once, so the first deletion from a shape gets none.
+    pub(super) fn shape_without(&mut self, from: ShapeId, key: PropertyKey) -> Option<ShapeId> {
+        const MAX_RECORD: usize = 16;
+        let shape = &mut self.shapes[from];
+        let count = shape.slot_count();
+        if shape.is_unique() || shape.kind != CellKind::Object || count > MAX_RECORD {
+            return None;
+        }
+        let keeps_storage =
+            storage_capacity_for((count - 1).saturating_sub(shape.inline_capacity())) == shape.storage_capacity();
+        if std::mem::replace(&mut shape.rare_events, 1) == 0 || !keeps_storage {
+            return None;
+        }
+        let mut later = SmallVec::<[Transition; MAX_RECORD]>::new();
+        let mut current = from;
+        loop {
+            let (parent, step) = self.shapes[current].origin?;
+            current = parent;
+            if step.added_key()? == key {
+                break;
+            }
+            later.push(step);
+        }
+        later.into_iter().rev().try_fold(current, |shape, step| self.try_transition(shape, step, Growth::Computed))
     }
 
     fn changes_since_last_addition(&self, shape: ShapeId) -> usize {

@@ -3,7 +3,7 @@
 use fanjet_typefeedback::ShapeId;
 
 use super::{Listings, PropertyTable, ShapeFlags, Transition};
-use crate::{Object, PropertyKey, Value, Vm};
+use crate::{CellKind, Object, PropertyKey, Value, Vm};
 
 /// After this many new ids, caches stop relying on the kind of fact that keeps changing.
 const MAX_RENEWALS: u8 = 24;
@@ -47,6 +47,15 @@ impl Object {
             vm.heap.charge(shape.external_size());
             let shape = vm.add_shape(shape);
             self.move_to_shape(vm, shape);
+        }
+    }
+
+    /// Prepares this object for being the prototype of another of `kind`. From the second on it can be watched in place,
+    /// which lets native code cache what they inherit.
+    #[inline]
+    pub fn expect_heir(self, vm: &mut Vm, kind: CellKind) {
+        if !vm.shapes[self.shape()].is_unique() && self.kind() == CellKind::Object && vm.has_had_heir(self, kind) {
+            self.make_unique(vm);
         }
     }
 
@@ -124,6 +133,14 @@ impl Object {
             && vm.shapes[parent].storage_capacity() == shape.storage_capacity()
         {
             return self.move_to_shape(vm, parent);
+        }
+        if let Some(shorter) = vm.shape_without(self.shape(), key) {
+            let shape = &vm.shapes[self.shape()];
+            for later in index + 1..shape.slot_count() {
+                let value = self.slot(shape.place(later)).replace(Value::HOLE);
+                self.slot(shape.place(later - 1)).set(value);
+            }
+            return self.move_to_shape(vm, shorter);
         }
         self.make_unique(vm);
         self.renew_shape(vm, Fact::Presence);
