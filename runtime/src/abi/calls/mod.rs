@@ -5,6 +5,7 @@
 mod allocation;
 mod bigint;
 mod control;
+mod coroutines;
 mod lists;
 mod math;
 mod operators;
@@ -15,6 +16,7 @@ mod strings;
 pub use self::allocation::*;
 pub use self::bigint::*;
 pub use self::control::*;
+pub use self::coroutines::*;
 pub use self::lists::*;
 pub use self::math::*;
 pub use self::operators::*;
