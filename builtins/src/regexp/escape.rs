@@ -34,6 +34,9 @@ pub fn escape_source(vm: &mut Vm, source: JsString) -> JsResult<JsString> {
     if source.is_empty() {
         return Ok(vm.atom("(?:)"));
     }
+    if !source.chars(vm).iter().any(|unit| matches!(unit, 0x0A | 0x0D | 0x2F | 0x2028 | 0x2029)) {
+        return Ok(source);
+    }
     let mut result = StringBuilder::with_capacity(source.len());
     let mut in_class = false;
     let mut after_backslash = false;

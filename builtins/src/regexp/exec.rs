@@ -8,14 +8,14 @@ use super::{RegExp, this_object, this_regexp};
 
 /// 22.2.7.2 RegExpBuiltinExec, short of making the array.
 #[inline]
-pub fn find(vm: &mut Vm, regexp: RegExp, found: &mut Match) -> JsResult<bool> {
+pub fn find(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<Match>> {
     let last_index = regexp.last_index(vm)?;
     let resumes = regexp.flags(vm).intersects(Flags::GLOBAL | Flags::STICKY);
-    let is_found = found.search(vm, regexp.pattern(), if resumes { last_index } else { 0 })?;
+    let found = regexp.pattern().search(vm, subject, if resumes { last_index } else { 0 })?;
     if resumes {
-        regexp.set_last_index(vm, if is_found { found.range().end } else { 0 })?;
+        regexp.set_last_index(vm, found.map_or(0, |found| found.range().end))?;
     }
-    Ok(is_found)
+    Ok(found)
 }
 
 /// Calls `visit` with each match of a pristine global regular expression.
@@ -29,12 +29,11 @@ pub fn for_each_match(
     let pattern = regexp.pattern();
     let unicode = regexp.flags(vm).is_unicode();
     regexp.set_last_index(vm, 0)?;
-    let found = &mut Match::new(subject);
     let mut from = 0;
-    while found.search(vm, pattern, from)? {
+    while let Some(found) = pattern.search(vm, subject, from)? {
         let range = found.range();
         from = if range.is_empty() { advance(vm, subject, range.end, unicode) } else { range.end };
-        visit(vm, found)?;
+        visit(vm, &found)?;
         vm.poll()?;
     }
     Ok(())
@@ -79,8 +78,7 @@ pub fn generic_exec(vm: &mut Vm, object: Object, subject: JsString) -> JsResult<
 }
 
 fn builtin_exec(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<Object>> {
-    let found = &mut Match::new(subject);
-    Ok(if find(vm, regexp, found)? { Some(*found.to_array(vm, regexp.pattern())) } else { None })
+    Ok(find(vm, regexp, subject)?.map(|found| *found.to_array(vm)))
 }
 
 /// 22.2.6.2 RegExp.prototype.exec
@@ -95,7 +93,7 @@ pub fn test(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let object = this_object(vm, args)?;
     let subject = args.get(0).to_string(vm)?;
     Ok(Value::from(match RegExp::pristine(vm, args.this) {
-        Some(regexp) => find(vm, regexp, &mut Match::new(subject))?,
+        Some(regexp) => find(vm, regexp, subject)?.is_some(),
         None => generic_exec(vm, object, subject)?.is_some(),
     }))
 }

@@ -1,10 +1,9 @@
 //! What `match`, `matchAll` and `search` delegate to.
 
 use fanjet_regexp::Flags;
-use fanjet_runtime::regexp::Match;
 use fanjet_runtime::{Args, JsResult, JsString, Object, Standard, Trace, Value, ValueList, Vm};
 
-use super::exec::{for_each_match, generic_exec, read_flags, step_past};
+use super::exec::{advance, find, for_each_match, generic_exec, read_flags, step_past};
 use super::{RegExp, this_object};
 use crate::support::{receiver, step_result};
 
@@ -23,7 +22,7 @@ pub fn match_(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let mut matches = ValueList::new();
     if let Some(regexp) = pristine {
         for_each_match(vm, regexp, subject, |vm, found| {
-            let matched = found.group(vm, 0);
+            let matched = subject.substring(vm, found.range());
             matches.push(vm, matched);
             Ok(())
         })?;
@@ -42,9 +41,8 @@ pub fn search(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let object = this_object(vm, args)?;
     let subject = args.get(0).to_string(vm)?;
     if let Some(regexp) = RegExp::pristine(vm, args.this) {
-        let found = &mut Match::new(subject);
-        let is_found = found.search(vm, regexp.pattern(), 0)?;
-        return Ok(if is_found { found.range().start.into() } else { Value::int(-1) });
+        let found = regexp.pattern().search(vm, subject, 0)?;
+        return Ok(found.map_or(Value::int(-1), |found| found.range().start.into()));
     }
     let replace_last_index = |vm: &mut Vm, wanted: Value| {
         let previous = object.get(vm, vm.names.last_index)?;
@@ -91,6 +89,21 @@ pub fn next(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let MatchIterator { regexp: Some(regexp), subject, flags } = *iterator.data(vm) else {
         return Ok(step_result(vm, None));
     };
+    if flags.contains(Flags::GLOBAL)
+        && let Some(regexp) = RegExp::pristine(vm, regexp.into())
+    {
+        let Some(found) = find(vm, regexp, subject)? else {
+            iterator.data_mut(vm).regexp = None;
+            return Ok(step_result(vm, None));
+        };
+        if found.range().is_empty() {
+            let index = regexp.last_index(vm)?;
+            let next = advance(vm, subject, index, flags.is_unicode());
+            regexp.set_last_index(vm, next)?;
+        }
+        let array = found.to_array(vm);
+        return Ok(step_result(vm, Some(array.into())));
+    }
     let result = generic_exec(vm, regexp, subject)?;
     match result {
         Some(result) if flags.contains(Flags::GLOBAL) => {

@@ -22,6 +22,7 @@ pub enum Found<'a> {
 }
 
 impl Found<'_> {
+    #[inline]
     fn position_and_length(&self) -> (usize, usize) {
         match *self {
             Self::Ranges(found) => (found.range().start, found.range().len()),
@@ -30,13 +31,15 @@ impl Found<'_> {
     }
 
     /// Counts the whole match as group 0.
-    fn group_count(&self) -> usize {
+    #[inline]
+    fn group_count(&self, vm: &Vm) -> usize {
         match self {
-            Self::Ranges(found) => found.captures().group_count(),
+            Self::Ranges(found) => found.captures(vm).group_count(),
             Self::Values { groups, .. } => groups.len() + 1,
         }
     }
 
+    #[inline]
     fn group(&self, vm: &mut Vm, index: usize) -> Value {
         match *self {
             Self::Ranges(found) => found.group(vm, index),
@@ -47,7 +50,7 @@ impl Found<'_> {
     /// The string that holds a group's text, and where.
     fn group_text(&self, vm: &mut Vm, index: usize) -> Option<(JsString, Range<usize>)> {
         match self {
-            Self::Ranges(found) => Some((found.subject, found.captures().group(index)?)),
+            Self::Ranges(found) => Some((found.subject, found.captures(vm).group(index)?)),
             Self::Values { .. } => self.group(vm, index).as_string().map(|text| (text, 0..text.len())),
         }
     }
@@ -66,13 +69,20 @@ enum Replacement {
     Template(JsString),
 }
 
+/// What has been made of the part of the subject that has been dealt with.
+enum Progress {
+    Unchanged,
+    /// One match, which starts here, is to become this text. Most replacements get no further, and need no builder.
+    Once(usize, JsString),
+    Building(StringBuilder),
+}
+
 /// Builds a copy of a string in which each match is replaced.
 pub struct Replacer {
     subject: JsString,
     replacement: Replacement,
-    /// Absent until there is a match.
-    result: Option<StringBuilder>,
-    /// The length of the start of the subject that comes before `result`, and is not copied into it.
+    progress: Progress,
+    /// The length of the start of the subject that comes before what is being built, and is not copied into it.
     shared_start: usize,
     /// How much of the subject has been dealt with.
     consumed: usize,
@@ -80,53 +90,79 @@ pub struct Replacer {
 
 impl Replacer {
     /// `replacement` is a function, or is converted to a template.
+    #[inline]
     pub fn new(vm: &mut Vm, subject: JsString, replacement: Value) -> JsResult<Self> {
         let replacement = match replacement.as_function() {
             Some(function) => Replacement::Function(function),
             None => match replacement.to_string(vm)? {
-                text if text.chars(vm).iter().any(|unit| unit == u16::from(b'$')) => Replacement::Template(text),
+                text if index_of(text.chars(vm), Chars::Latin1(b"$"), 0).is_some() => Replacement::Template(text),
                 text => Replacement::Plain(text),
             },
         };
-        Ok(Self { subject, replacement, result: None, shared_start: 0, consumed: 0 })
+        Ok(Self { subject, replacement, progress: Progress::Unchanged, shared_start: 0, consumed: 0 })
     }
 
     /// Replaces one match. One that overlaps an earlier match is evaluated, but left out.
+    #[inline]
     pub fn replace(&mut self, vm: &mut Vm, found: &Found, named: Value) -> JsResult<()> {
         let (position, length) = found.position_and_length();
         let subject = self.subject;
-        if self.result.is_none() && self.is_worth_sharing(position) {
-            self.shared_start = position;
-            self.consumed = position;
-        }
-        let capacity = (subject.len() + subject.len() / 8 + 16).min(4 * MIN_SHARED_LENGTH);
-        let result = self.result.get_or_insert_with(|| StringBuilder::with_capacity(capacity));
-        let before = result.len();
-        result.push_chars(subject.chars(vm).slice(self.consumed.min(position)..position));
-        match self.replacement {
+        let overlaps = position < self.consumed;
+        let text = match self.replacement {
+            Replacement::Function(function) => call_replacer(vm, function, subject, found, named)?,
             // A template needs `named` to be convertible to an object, even if it has no `$`.
-            Replacement::Plain(text) if !named.is_null() => result.push_string(vm, text)?,
+            Replacement::Plain(text) if !named.is_null() => text,
             Replacement::Plain(template) | Replacement::Template(template) => {
-                expand(vm, result, template, subject, found, named)?
-            }
-            Replacement::Function(function) => {
-                let mut arguments = ValueList::new();
-                for index in 0..found.group_count() {
-                    let group = found.group(vm, index);
-                    arguments.push(vm, group);
+                if overlaps {
+                    return expand(vm, &mut StringBuilder::new(), template, subject, found, named);
                 }
-                arguments.extend(vm, &[position.into(), subject.into()]);
-                arguments.extend(vm, named.defined().as_slice());
-                let text = function.call(vm, Value::UNDEFINED, &arguments)?.to_string(vm)?;
-                result.push_string(vm, text)?;
+                let result = self.build_up_to(vm, position)?;
+                expand(vm, result, template, subject, found, named)?;
+                self.consumed = position + length;
+                return Ok(());
             }
-        }
-        if position < self.consumed {
-            result.truncate(before);
-        } else {
+        };
+        if !overlaps {
+            match self.progress {
+                Progress::Unchanged => self.progress = Progress::Once(position, text),
+                _ => self.build_up_to(vm, position)?.push_string(vm, text)?,
+            }
             self.consumed = position + length;
         }
         vm.poll()
+    }
+
+    /// The builder, once it has all that comes before `position`.
+    #[inline]
+    fn build_up_to(&mut self, vm: &mut Vm, position: usize) -> JsResult<&mut StringBuilder> {
+        let subject = self.subject;
+        match self.progress {
+            Progress::Unchanged => {
+                self.progress = Progress::Building(self.start_building(vm, position));
+                self.consumed = position;
+            }
+            Progress::Once(start, text) => {
+                let mut result = self.start_building(vm, start);
+                result.push_string(vm, text)?;
+                self.progress = Progress::Building(result);
+            }
+            Progress::Building(_) => {}
+        }
+        let Progress::Building(result) = &mut self.progress else { unreachable!("there is a builder by now") };
+        result.push_chars(subject.chars(vm).slice(self.consumed.min(position)..position));
+        Ok(result)
+    }
+
+    /// A builder for a result whose first match is at `position`.
+    fn start_building(&mut self, vm: &mut Vm, position: usize) -> StringBuilder {
+        let subject = self.subject;
+        let mut result =
+            StringBuilder::with_capacity((subject.len() + subject.len() / 4 + 32).min(4 * MIN_SHARED_LENGTH));
+        if self.is_worth_sharing(position) {
+            self.shared_start = position;
+        }
+        result.push_chars(subject.chars(vm).slice(self.shared_start..position));
+        result
     }
 
     /// Sharing most of the subject keeps a loop linear that takes a little off a long string each time.
@@ -135,11 +171,26 @@ impl Replacer {
     }
 
     /// The resulting string.
-    pub fn finish(mut self, vm: &mut Vm) -> JsResult<Value> {
+    #[inline]
+    pub fn finish(&mut self, vm: &mut Vm) -> JsResult<Value> {
         let subject = self.subject;
-        let Some(mut result) = self.result.take() else { return Ok(subject.into()) };
-        let rest = self.consumed.min(subject.len())..subject.len();
-        let mut whole = if self.is_worth_sharing(rest.len()) {
+        let end = self.consumed.min(subject.len());
+        match self.progress {
+            Progress::Unchanged => Ok(subject.into()),
+            Progress::Once(start, text) if subject.len() + text.len() < MIN_SHARED_LENGTH => {
+                let chars = subject.chars(vm);
+                let pieces = [chars.slice(0..start), text.chars(vm), chars.slice(end..chars.len())];
+                Ok(vm.string_from_pieces(pieces).into())
+            }
+            _ => self.finish_building(vm, end..subject.len()),
+        }
+    }
+
+    fn finish_building(&mut self, vm: &mut Vm, rest: Range<usize>) -> JsResult<Value> {
+        let subject = self.subject;
+        let shares_rest = self.is_worth_sharing(rest.len());
+        let result = self.build_up_to(vm, rest.start)?;
+        let mut whole = if shares_rest {
             let rest = subject.substring(vm, rest);
             result.finish(vm)?.concat(vm, rest)?
         } else {
@@ -151,6 +202,27 @@ impl Replacer {
         }
         Ok(whole.into())
     }
+}
+
+/// What `function` gives for a match, as a string.
+fn call_replacer(
+    vm: &mut Vm,
+    function: Function,
+    subject: JsString,
+    found: &Found,
+    named: Value,
+) -> JsResult<JsString> {
+    let mut arguments = ValueList::new();
+    for index in 0..found.group_count(vm) {
+        let group = found.group(vm, index);
+        arguments.push(vm, group);
+    }
+    arguments.push(vm, found.position_and_length().0);
+    arguments.push(vm, subject);
+    if !named.is_undefined() {
+        arguments.push(vm, named);
+    }
+    function.call(vm, Value::UNDEFINED, &arguments)?.to_string(vm)
 }
 
 /// 22.1.3.19.1 GetSubstitution
@@ -185,9 +257,9 @@ fn expand(
             }
             (Some(b'$'), Some(first @ b'0'..=b'9')) => {
                 let one = usize::from(first - b'0');
-                let two = digit(at + 2).map(|second| one * 10 + second).filter(|&two| two < found.group_count());
+                let two = digit(at + 2).map(|second| one * 10 + second).filter(|&two| two < found.group_count(vm));
                 match two.map_or((one, at + 2), |two| (two, at + 3)) {
-                    (index, next) if (1..found.group_count()).contains(&index) => {
+                    (index, next) if (1..found.group_count(vm)).contains(&index) => {
                         holder = found.group_text(vm, index);
                         (chars_of(vm, &holder), next)
                     }
@@ -242,8 +314,7 @@ fn replace_directly(vm: &mut Vm, regexp: RegExp, replacer: &mut Replacer) -> JsR
     if regexp.flags(vm).contains(Flags::GLOBAL) {
         return for_each_match(vm, regexp, subject, replace);
     }
-    let found = &mut Match::new(subject);
-    if find(vm, regexp, found)? { replace(vm, found) } else { Ok(()) }
+    find(vm, regexp, subject)?.map_or(Ok(()), |found| replace(vm, &found))
 }
 
 fn replace_observably(vm: &mut Vm, regexp: Object, replacer: &mut Replacer) -> JsResult<()> {

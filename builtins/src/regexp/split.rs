@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use fanjet_regexp::Flags;
-use fanjet_runtime::regexp::Match;
 use fanjet_runtime::{Args, JsResult, JsString, Object, Standard, Value, ValueList, Vm};
 
 use super::exec::{advance, generic_exec, read_flags};
@@ -68,16 +67,14 @@ fn split_directly(vm: &mut Vm, regexp: RegExp, mut pieces: Pieces) -> JsResult<V
     let subject = pieces.subject;
     let pattern = regexp.pattern();
     let unicode = regexp.flags(vm).is_unicode();
-    let found = &mut Match::new(subject);
-    if subject.is_empty() && found.search(vm, pattern, 0)? {
+    if subject.is_empty() && pattern.search(vm, subject, 0)?.is_some() {
         pieces.limit = 0;
     }
     let mut from = 0;
     while from < subject.len() && !pieces.is_full() {
         vm.poll()?;
-        if !found.search(vm, pattern, from)? || found.range().start >= subject.len() {
-            break;
-        }
+        let found = pattern.search(vm, subject, from)?;
+        let Some(found) = found.filter(|found| found.range().start < subject.len()) else { break };
         if found.range().end == pieces.start {
             from = advance(vm, subject, from, unicode);
             continue;

@@ -14,6 +14,15 @@ pub fn from_char_code(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         let unit = code.to_int32(vm)? as u16;
         return Ok(vm.unit_string(unit).into());
     }
+    let byte_of = |code: &Value| u8::try_from(code.as_int()?).ok();
+    if args.values.iter().all(|code| byte_of(code).is_some()) {
+        let string = vm.latin1_string_with(args.values.len(), |result| {
+            for (place, byte) in result.iter_mut().zip(args.values.iter().filter_map(byte_of)) {
+                *place = byte;
+            }
+        });
+        return Ok(string.into());
+    }
     let mut result = StringBuilder::with_capacity(args.values.len());
     for code in args.values {
         result.push_unit(code.to_int32(vm)? as u16);

@@ -48,10 +48,11 @@ impl Site<'_, '_, '_> {
         }
     }
 
-    /// `String(value)`, if the graph knows it to be a primitive. A call has no feedback to guess that from.
+    /// `String(value)`. A call has no feedback on its arguments, so the guess is any primitive that it can be.
     fn string_of(&mut self, value: NodeId) -> Option<NodeId> {
-        let known = self.b.graph.ty(value).bits;
-        known.is_within(PLAIN_PRIMITIVE).then(|| self.require_text(value, known).value)
+        let expected = self.b.graph.ty(value).bits & PLAIN_PRIMITIVE;
+        let may_fit = self.b.graph.can_be(value, expected) && self.attempt(StringIntrinsic::Constructor);
+        may_fit.then(|| self.require_text(value, expected).value)
     }
 
     fn character_of(&mut self, method: StringIntrinsic, arguments: &[NodeId]) -> Option<NodeId> {

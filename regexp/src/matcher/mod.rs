@@ -124,17 +124,18 @@ impl Matcher {
         interrupted: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Captures<'_>>, MatchError> {
         let is_found = self.search(regex, subject, start, interrupted)?;
-        Ok(is_found.then(|| self.captures(regex)))
+        if is_found { Ok(Some(Captures(&self.registers[..2 * regex.group_count]))) } else { Ok(None) }
     }
 
-    /// The groups of the match of `regex` that was just found.
-    #[inline]
-    pub fn captures(&self, regex: &Regex) -> Captures<'_> {
-        Captures(&self.registers[..2 * regex.group_count])
+    /// Hands over the match that was just found, without copying it: `buffer` then starts with its
+    /// [bounds](Captures::bounds). The matcher keeps the buffer's old memory in return.
+    #[inline(always)]
+    pub fn take_bounds(&mut self, buffer: &mut Vec<u32>) {
+        std::mem::swap(&mut self.registers, buffer);
     }
 
     /// A quicker start for [`Self::find`]. It runs the pattern's code once, if there is any, and that mostly tells
-    /// whether there is a match. Otherwise it gives the `start` from which the search is to go on.
+    /// whether there is a match to [take](Self::take_bounds). Otherwise it gives the `start` from which to go on.
     #[inline(always)]
     pub fn try_compiled(&mut self, regex: &Regex, subject: Subject, start: usize) -> ControlFlow<bool, usize> {
         match subject {

@@ -14,15 +14,9 @@ pub(crate) fn group_text(vm: &mut Vm, subject: JsString, range: Option<Range<usi
     range.map_or(Value::UNDEFINED, |range| subject.substring(vm, range).into())
 }
 
-/// The array for a match of `pattern`, where `range_of` gives the bounds of each group.
-#[inline]
-pub(crate) fn match_array(
-    vm: &mut Vm,
-    pattern: Gc<Pattern>,
-    subject: JsString,
-    range_of: impl Fn(&Vm, usize) -> Option<Range<usize>>,
-) -> Array {
-    let whole = range_of(vm, 0).expect("a match has a range");
+/// The array for the latest match, which is one of `pattern` in `subject`.
+pub(crate) fn match_array(vm: &mut Vm, pattern: Gc<Pattern>, subject: JsString) -> Array {
+    let whole = pattern.latest(vm).captures().range();
     let count = pattern.data(vm).regex.group_count();
     let shape = RegExp::shapes(vm, pattern).match_array;
     let array =
@@ -35,7 +29,7 @@ pub(crate) fn match_array(
     let matched = subject.substring(vm, whole.clone());
     array.set_dense(vm, 0, matched.into());
     for index in 1..count {
-        if let Some(range) = range_of(vm, index) {
+        if let Some(range) = pattern.latest(vm).captures().group(index) {
             // In a list of alternatives, the one group that takes part is often the whole match.
             let text = if range == whole { matched } else { subject.substring(vm, range) };
             array.set_dense(vm, index, text.into());
@@ -46,7 +40,7 @@ pub(crate) fn match_array(
         array.store(vm, place(2), groups);
     }
     if pattern.data(vm).regex.flags().contains(Flags::HAS_INDICES) {
-        let indices = indices(vm, pattern, &range_of);
+        let indices = indices(vm, pattern);
         array.insert(vm, vm.names.indices, indices, PropertyFlags::DEFAULT);
     }
     array
@@ -67,10 +61,11 @@ pub fn named_groups(vm: &mut Vm, pattern: Gc<Pattern>, value_of: impl Fn(&mut Vm
 }
 
 /// 22.2.7.8 MakeMatchIndicesIndexPairArray
-fn indices(vm: &mut Vm, pattern: Gc<Pattern>, range_of: &dyn Fn(&Vm, usize) -> Option<Range<usize>>) -> Object {
+fn indices(vm: &mut Vm, pattern: Gc<Pattern>) -> Object {
     let mut pairs = ValueList::new();
     for index in 0..pattern.data(vm).regex.group_count() {
-        let pair = range_of(vm, index).map(|range| vm.new_array_from(&[range.start.into(), range.end.into()]));
+        let range = pattern.latest(vm).captures().group(index);
+        let pair = range.map(|range| vm.new_array_from(&[range.start.into(), range.end.into()]));
         pairs.push(vm, pair.map_or(Value::UNDEFINED, Value::from));
     }
     let array = *vm.new_array_from(&pairs);

@@ -3,7 +3,6 @@
 use std::ops::{ControlFlow, Range};
 
 use fanjet_regexp::{Captures, MatchError, Matcher, Subject};
-use smallvec::SmallVec;
 
 use super::{Pattern, group_text, match_array};
 use crate::gc::DataCell;
@@ -17,6 +16,8 @@ pub struct LatestMatch {
     pub subject: Option<JsString>,
     /// `RegExp.input`, which scripts may also write.
     pub input: Option<JsString>,
+    group_count: usize,
+    /// The start and end of each group, and then whatever else the matcher had there.
     bounds: Vec<u32>,
 }
 
@@ -29,26 +30,17 @@ impl LatestMatch {
     /// Its groups.
     #[inline]
     pub fn captures(&self) -> Captures<'_> {
-        Captures::from_bounds(&self.bounds)
+        Captures::from_bounds(&self.bounds[..2 * self.group_count])
     }
 
+    /// Takes over the match that `matcher` has just found, and gives its end.
     #[inline(always)]
-    fn record(&mut self, subject: JsString, captures: Captures<'_>) {
+    fn record(&mut self, subject: JsString, group_count: usize, matcher: &mut Matcher) -> usize {
         self.subject = Some(subject);
         self.input = Some(subject);
-        if self.bounds.len() != captures.bounds().len() {
-            self.bounds.resize(captures.bounds().len(), 0);
-        }
-        copy_bounds(captures.bounds(), &mut self.bounds);
-    }
-}
-
-/// Most matches have only two bounds, which need no call.
-#[inline(always)]
-fn copy_bounds(source: &[u32], target: &mut [u32]) {
-    match (source, target) {
-        (&[start, end], [target_start, target_end]) => (*target_start, *target_end) = (start, end),
-        (_, target) => target.copy_from_slice(source),
+        self.group_count = group_count;
+        matcher.take_bounds(&mut self.bounds);
+        self.bounds[1] as usize
     }
 }
 
@@ -61,7 +53,7 @@ fn text_of<'a>(vm: &mut Vm, subject: &'a JsString) -> Subject<'a> {
 }
 
 /// Looks for the first match at or after `from`, or exactly there if the pattern is sticky, and makes it the latest.
-/// Gives its end. It serves no interrupt, and so nothing else can want the engine's matcher meanwhile.
+/// Gives its end. It serves no interrupt.
 #[inline(always)]
 pub(crate) fn search_unless_interrupted(
     vm: &mut Vm,
@@ -74,127 +66,108 @@ pub(crate) fn search_unless_interrupted(
     match vm.matcher.try_compiled(regex, text, from) {
         ControlFlow::Break(false) => Ok(None),
         ControlFlow::Break(true) => {
-            // The barrier and the backup come first, so that the matcher can be read while the data is written.
             let latest: *mut LatestMatch = latest.data_mut(vm);
-            let captures = vm.matcher.captures(regex);
-            // SAFETY: the data is in a cell of its own, which nothing else borrows while `vm` is held.
-            unsafe { &mut *latest }.record(subject, captures);
-            Ok(Some(captures.range().end))
+            // SAFETY: the data is in a cell of its own, so it is apart from the matcher, and nothing else borrows it.
+            Ok(Some(unsafe { &mut *latest }.record(subject, regex.group_count(), &mut vm.matcher)))
         }
-        ControlFlow::Continue(from) => search_further(vm, pattern, subject, from),
+        ControlFlow::Continue(from) => search_further(vm, pattern, subject, from, |vm| vm.is_interrupted()),
     }
 }
 
+/// The whole search. It stops if `should_stop`, which is asked every so often.
 #[inline(never)]
 fn search_further(
     vm: &mut Vm,
     pattern: Gc<Pattern>,
     subject: JsString,
     from: usize,
+    should_stop: fn(&mut Vm) -> bool,
 ) -> Result<Option<usize>, MatchError> {
     let text = text_of(vm, &subject);
     let Pattern { regex, latest, .. } = DataCell::<Pattern>::of(pattern.0).data();
     let mut matcher = std::mem::take(&mut vm.matcher);
     matcher.set_stack_limit(vm.heap_limit());
-    let found = matcher.find(regex, text, from, &mut || vm.is_interrupted());
-    if let Ok(Some(captures)) = found {
-        latest.data_mut(vm).record(subject, captures);
-    }
-    let end = found.map(|captures| Some(captures?.range().end));
+    let end = match matcher.find(regex, text, from, &mut || should_stop(vm)) {
+        Ok(Some(_)) => Ok(Some(latest.data_mut(vm).record(subject, regex.group_count(), &mut matcher))),
+        Ok(None) => Ok(None),
+        Err(error) => Err(error),
+    };
     vm.matcher = matcher;
     regex.report_work(text.width(), |work| vm.pattern_has_run(regex, text.width(), work));
     end
 }
 
-/// The same search over again, with a matcher of its own.
-#[cold]
-fn search_serving_interrupts(
-    vm: &mut Vm,
-    pattern: Gc<Pattern>,
-    subject: JsString,
-    from: usize,
-) -> Result<bool, MatchError> {
-    let text = text_of(vm, &subject);
-    let regex = pattern.data(vm).regex.clone();
-    let mut matcher = Matcher::with_stack_limit(vm.heap_limit());
-    let found = matcher.find(&regex, text, from, &mut || vm.poll().is_err())?;
-    if let Some(captures) = found {
-        pattern.data(vm).latest.data_mut(vm).record(subject, captures);
+impl Gc<Pattern> {
+    /// The first match at or after `from`, or exactly there if the pattern is sticky.
+    #[inline(always)]
+    pub fn search(self, vm: &mut Vm, subject: JsString, from: usize) -> JsResult<Option<Match>> {
+        if !self.finds(vm, subject, from)? {
+            return Ok(None);
+        }
+        let Range { start, end } = self.latest(vm).captures().range();
+        Ok(Some(Match { pattern: self, subject, start, end }))
     }
-    Ok(found.is_some())
+
+    fn finds(self, vm: &mut Vm, subject: JsString, from: usize) -> JsResult<bool> {
+        let mut outcome = search_unless_interrupted(vm, self, subject, from);
+        if outcome == Err(MatchError::Interrupted) {
+            outcome = search_further(vm, self, subject, from, |vm| vm.poll().is_err());
+        }
+        match outcome {
+            Ok(end) => Ok(end.is_some()),
+            Err(MatchError::Interrupted) => Err(Throw),
+            Err(MatchError::StackExhausted) => Err(vm.range_error("Regular expression needs too much backtracking")),
+        }
+    }
+
+    /// The latest match of its realm.
+    #[inline]
+    pub(crate) fn latest(self, vm: &Vm) -> &LatestMatch {
+        self.data(vm).latest.data(vm)
+    }
 }
 
-/// The groups of a match, kept while scripts run. Searches fill it in place, since moving it costs more than most do.
+/// A match. Its groups are those of the realm's [`LatestMatch`], so they must be read before any script runs.
+#[derive(Clone, Copy)]
 pub struct Match {
-    /// What is searched.
+    pattern: Gc<Pattern>,
+    /// What was searched.
     pub subject: JsString,
-    bounds: SmallVec<[u32; 32]>,
+    start: usize,
+    end: usize,
 }
 
 impl Match {
-    /// One that has found nothing yet.
+    /// The whole match.
     #[inline]
-    pub fn new(subject: JsString) -> Self {
-        Self { subject, bounds: SmallVec::new() }
-    }
-
-    /// Looks for the first match at or after `from`, or exactly there if the pattern is sticky.
-    pub fn search(&mut self, vm: &mut Vm, pattern: Gc<Pattern>, from: usize) -> JsResult<bool> {
-        let outcome = match search_unless_interrupted(vm, pattern, self.subject, from) {
-            Err(MatchError::Interrupted) => search_serving_interrupts(vm, pattern, self.subject, from),
-            outcome => outcome.map(|end| end.is_some()),
-        };
-        let is_found = outcome.map_err(|error| match error {
-            MatchError::Interrupted => Throw,
-            MatchError::StackExhausted => vm.range_error("Regular expression needs too much backtracking"),
-        })?;
-        if is_found {
-            let bounds = &pattern.latest(vm).bounds;
-            if self.bounds.len() != bounds.len() {
-                self.bounds.resize(bounds.len(), 0);
-            }
-            copy_bounds(bounds, &mut self.bounds);
-        }
-        Ok(is_found)
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end
     }
 
     /// Its groups.
     #[inline]
-    pub fn captures(&self) -> Captures<'_> {
-        Captures::from_bounds(&self.bounds)
-    }
-
-    /// The whole match.
-    #[inline]
-    pub fn range(&self) -> Range<usize> {
-        self.captures().range()
+    pub fn captures<'a>(&self, vm: &'a Vm) -> Captures<'a> {
+        self.pattern.latest(vm).captures()
     }
 
     /// What a group matched, or `undefined`.
     #[inline]
     pub fn group(&self, vm: &mut Vm, index: usize) -> Value {
-        group_text(vm, self.subject, self.captures().group(index))
+        let range = self.captures(vm).group(index);
+        group_text(vm, self.subject, range)
     }
 
     /// Appends each group from number `first` on.
     #[inline]
     pub fn push_groups(&self, vm: &mut Vm, values: &mut ValueList, first: usize) {
-        for index in first..self.captures().group_count() {
+        for index in first..self.captures(vm).group_count() {
             let group = self.group(vm, index);
             values.push(vm, group);
         }
     }
 
-    /// The array that `exec` gives for this match of `pattern`.
-    pub fn to_array(&self, vm: &mut Vm, pattern: Gc<Pattern>) -> Array {
-        match_array(vm, pattern, self.subject, |_, index| self.captures().group(index))
-    }
-}
-
-impl Gc<Pattern> {
-    /// The latest match of its realm.
-    #[inline]
-    pub(crate) fn latest(self, vm: &Vm) -> &LatestMatch {
-        self.data(vm).latest.data(vm)
+    /// The array that `exec` gives.
+    pub fn to_array(&self, vm: &mut Vm) -> Array {
+        match_array(vm, self.pattern, self.subject)
     }
 }

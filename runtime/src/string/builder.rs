@@ -94,6 +94,8 @@ impl StringBuilder {
     #[inline]
     pub fn push_chars(&mut self, chars: Chars<'_>) {
         match chars {
+            Chars::Latin1(&[]) => {}
+            Chars::Latin1(&[byte]) if self.wide.is_empty() => self.narrow.push(byte),
             Chars::Latin1(bytes) if self.wide.is_empty() => self.narrow.extend_from_slice(bytes),
             Chars::Latin1(bytes) => self.wide.extend(bytes.iter().map(|&byte| u16::from(byte))),
             Chars::Utf16(units) if self.wide.is_empty() && chars.fits_latin1() => {

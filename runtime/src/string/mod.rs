@@ -173,15 +173,14 @@ impl JsString {
     }
 
     /// The code units in `range`, which must be in bounds.
-    #[inline]
+    #[inline(always)]
     pub fn substring(self, vm: &mut Vm, range: Range<usize>) -> Self {
         if range.len() == self.len() {
             return self;
         }
         match self.chars(vm).slice(range.clone()) {
             Chars::Latin1(bytes) if bytes.len() <= WORD => vm.string_from_word(self.word_at(range), bytes.len()),
-            chars if chars.len() < MIN_LINKED_LENGTH => vm.string_from_chars(chars),
-            chars => self.share(vm, chars),
+            chars => self.copy_or_share(vm, chars),
         }
     }
 
@@ -203,8 +202,11 @@ impl JsString {
         self.len() <= WORD && !self.is_two_byte() && !self.fields().data.get().is_null()
     }
 
-    /// A slice of `chars`, which are some of this string's present code units.
-    fn share(self, vm: &mut Vm, chars: Chars<'_>) -> Self {
+    /// The string of `chars`, which are some of this string's present code units.
+    fn copy_or_share(self, vm: &mut Vm, chars: Chars<'_>) -> Self {
+        if chars.len() < MIN_LINKED_LENGTH {
+            return vm.string_from_chars(chars);
+        }
         let owner = match (self.known_atom(), self.links()) {
             (Some(atom), _) => Some(atom),
             (None, Some([owner, _])) => owner.get(),
@@ -301,6 +303,13 @@ impl Vm {
             1 => self.unit_string(chars.at(0)),
             _ => self.copy_chars(chars),
         }
+    }
+
+    /// A copy of a few short `pieces` in a row, narrowed if they allow it.
+    pub fn string_from_pieces<const COUNT: usize>(&mut self, pieces: [Chars<'_>; COUNT]) -> JsString {
+        let length = pieces.iter().map(|piece| piece.len()).sum();
+        let is_two_byte = !pieces.iter().all(|piece| piece.fits_latin1());
+        self.join_pieces(length, is_two_byte, || pieces.into_iter().rev())
     }
 
     /// The string of the `length` low bytes of `word`, whose others are zero.

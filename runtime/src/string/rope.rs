@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use super::{Chars, GROWABLE, JsString, MIN_LINKED_LENGTH, StringCell, TWO_BYTE, WORD};
-use crate::{Array, CellKind, JsResult, Value, Vm};
+use crate::{Array, CellKind, JsResult, Vm};
 
 /// Shorter ropes are cheap to copy whole, each time that they are flattened.
 const MIN_GROWABLE_LENGTH: usize = 1 << 10;
@@ -86,7 +86,8 @@ impl JsString {
         match piece.unbounded_chars() {
             // The later pieces overwrite the rest of the word.
             Some(_) if piece.is_word() && !self.is_two_byte() && start + WORD <= self.len() => {
-                self.write(start, Chars::Latin1(&piece.word_at(0..piece.len()).to_le_bytes()));
+                // SAFETY: the word is inside this new cell. A piece that fits a word has a tail of at least one.
+                unsafe { self.tail().add(start).copy_from_nonoverlapping(piece.fields().data.get(), WORD) };
             }
             Some(chars) => self.write(start, chars),
             None => self.write_rope(start, piece),
@@ -134,24 +135,23 @@ impl JsString {
 
 impl Vm {
     /// The strings `pieces` in a row, once their total length has been checked.
-    pub(crate) fn concat_all(&mut self, mut pieces: &[Value]) -> JsString {
-        let text = |piece: Value| piece.as_string().expect("each piece is a string");
+    pub(crate) fn concat_all(&mut self, mut pieces: &[JsString]) -> JsString {
         let mut result = self.empty_string();
         while let Some(&first) = pieces.first() {
             let mut count = 0;
             let mut length = 0;
             let mut flags = 0;
-            for piece in pieces.iter().map(|&piece| text(piece)).take_while(|piece| piece.len() <= MAX_COPIED_PIECE) {
+            for piece in pieces.iter().take_while(|piece| piece.len() <= MAX_COPIED_PIECE) {
                 count += 1;
                 length += piece.len();
                 flags |= piece.flags();
             }
-            let mut next = text(first);
-            if length > next.len() {
+            let mut next = first;
+            if length > first.len() {
                 next = self.join_pieces(length, flags & TWO_BYTE != 0, std::iter::empty);
                 let mut end = 0;
                 for &piece in &pieces[..count] {
-                    end = next.write_string(end, text(piece));
+                    end = next.write_string(end, piece);
                 }
             }
             result = result.concat_within_limit(self, next);

@@ -22,7 +22,7 @@ fn run_pattern(vm: &mut Vm, pattern: Gc<Pattern>, subject: JsString, last_index:
 
 #[runtime_call(Effects::ALLOCATES)]
 fn latest_match_array(vm: &mut Vm, pattern: Gc<Pattern>, subject: JsString) -> Array {
-    match_array(vm, pattern, subject, |vm, index| pattern.latest(vm).captures().group(index))
+    match_array(vm, pattern, subject)
 }
 
 #[runtime_call(Effects::ALLOCATES, gives = Types::STRING.union(Types::UNDEFINED))]

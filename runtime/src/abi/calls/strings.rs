@@ -44,7 +44,9 @@ fn concatenate(vm: &mut Vm, left: JsString, right: JsString) -> JsString {
 /// Likewise, for any number of strings.
 #[runtime_call(Effects::ALLOCATES)]
 fn concatenate_all(vm: &mut Vm, pieces: &[Value]) -> JsString {
-    vm.concat_all(pieces)
+    debug_assert!(pieces.iter().all(|piece| piece.is_string()));
+    // SAFETY: native code has tested that each is a string, and such a value is its handle's address.
+    vm.concat_all(unsafe { std::slice::from_raw_parts(pieces.as_ptr().cast(), pieces.len()) })
 }
 
 #[runtime_call(Effects::ALLOCATES)]
