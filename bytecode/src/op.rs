@@ -116,11 +116,11 @@ instructions! {
 
     Jump { target: Label },
     /// Jumps if ToBoolean gives true.
-    JumpIfTrue { src: Reg, target: Label },
+    JumpIfTrue { src: Reg, target: Label, slot: Slot },
     /// Jumps if ToBoolean gives false.
-    JumpIfFalse { src: Reg, target: Label },
+    JumpIfFalse { src: Reg, target: Label, slot: Slot },
     /// Jumps if `test(src) == when`.
-    JumpIf { test: Test, when: bool, src: Reg, target: Label },
+    JumpIf { test: Test, when: bool, src: Reg, target: Label, slot: Slot },
     /// Jumps if `(left == right) == when`; the comparisons that follow are alike.
     JumpEqual { when: bool, left: Reg, right: Reg, target: Label, slot: Slot },
     JumpStrictEqual { when: bool, left: Reg, right: Reg, target: Label, slot: Slot },

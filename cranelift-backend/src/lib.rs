@@ -64,10 +64,11 @@ pub fn compile(graph: &Graph, handler: ExitHandler) -> Result<NativeCode, Error>
     let mut context = Context::for_function(translate(graph, &mut exits)?);
     log::trace!(target: "cranelift", "{}", context.func);
     let bytes = generate(&mut context)?.code_buffer();
-    let mut pages = WritablePages::new(bytes.len())?;
+    let mut pages = WritablePages::staggered(bytes.len())?;
+    let entry = pages.start() as usize;
     pages.bytes()[..bytes.len()].copy_from_slice(bytes);
     let pages = pages.seal()?;
-    Ok(NativeCode::new(pages.addresses().start, bytes.len(), vec![pages], exits))
+    Ok(NativeCode::new(entry, bytes.len(), vec![pages], exits))
 }
 
 fn translate(graph: &Graph, exits: &mut ExitTable) -> Result<Function, Error> {

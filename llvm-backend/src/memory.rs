@@ -28,7 +28,7 @@ impl Sections {
     fn allocate(&mut self, size: usize, alignment: usize) -> *mut u8 {
         let mut start = self.used.next_multiple_of(alignment.max(1));
         if self.pages.last().is_none_or(|page| start + size > page.size()) {
-            match WritablePages::new(size + SLACK) {
+            match WritablePages::staggered(size + SLACK) {
                 Ok(page) => self.pages.push(page),
                 Err(error) => {
                     self.failure = Some(error);

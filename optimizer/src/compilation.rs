@@ -68,6 +68,8 @@ pub struct Compilation<'c> {
     pub loads: RefCell<Vec<PropertySite>>,
     /// The generic loads that may yet learn their receiver's shape.
     pub open_loads: RefCell<Vec<NodeId>>,
+    /// In instructions, as the inliner is told them.
+    pub callee_sizes: RefCell<FxHashMap<FeedbackCell, usize>>,
     pub worth_specializing: RefCell<Vec<Function>>,
     pub address_names: RefCell<FxHashMap<u64, &'static str>>,
 }
@@ -87,6 +89,7 @@ impl<'c> Compilation<'c> {
             calls: RefCell::default(),
             loads: RefCell::default(),
             open_loads: RefCell::default(),
+            callee_sizes: RefCell::default(),
             worth_specializing: RefCell::default(),
             address_names: RefCell::default(),
         }

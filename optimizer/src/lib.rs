@@ -13,6 +13,7 @@ mod constants;
 mod emit;
 mod fields;
 mod frame;
+mod live_size;
 mod lower;
 mod naming;
 mod natives;

@@ -1,7 +1,8 @@
 //! JavaScript functions as the inliner sees them, and the entry of the function being compiled.
 
-use fanjet_bytecode::{Flavor, FunctionKind, Op as Instruction, Reg};
+use fanjet_bytecode::{Flavor, FunctionCode, FunctionKind, Op as Instruction, Reg};
 use fanjet_graph::{Builder, Condition, Field, Graph, IntOp, NodeId, Op, Rep, SpeculationId};
+use fanjet_heuristic::Budgets;
 use fanjet_inliner::{CallSite, Callee, ConstantFunction, FunctionSummary, Program, Refusal, Target};
 use fanjet_runtime::{ClosureCount, FeedbackCell, Value};
 use fanjet_typefeedback::{CallFrequency, CallTargets, Word};
@@ -11,6 +12,7 @@ use crate::claims::{self, Proved};
 use crate::compilation::Compilation;
 use crate::constants::value_of;
 use crate::emit::{KnownStates, Site, construct_result};
+use crate::live_size::live_instructions;
 use crate::request::{EntryPoint, Request};
 use crate::speculation::{Evidence, Guess};
 use crate::values::JsValues;
@@ -82,6 +84,24 @@ fn cell_of(word: Word) -> FeedbackCell {
     FeedbackCell::from_value(value_of(word.0)).expect("the inliner passes back the cells that it was given")
 }
 
+impl Compilation<'_> {
+    /// The instructions that a callee is charged for: under V8's policy all, and else those that have run.
+    fn counted_instructions(&self, cell: FeedbackCell, code: &FunctionCode) -> usize {
+        /// The builder walks over the rest too.
+        const MAX_DISCOUNT: usize = 8;
+        let all = code.ops.len();
+        if self.options.budgets == Budgets::V8 || !self.options.exit_where_never_ran {
+            return all;
+        }
+        *self.callee_sizes.borrow_mut().entry(cell).or_insert_with(|| match cell.linked(&self.vm()) {
+            Some(linked) if linked.vector.invocations > 0 => {
+                live_instructions(code, &linked.vector).max(all / MAX_DISCOUNT)
+            }
+            _ => all,
+        })
+    }
+}
+
 impl Program for Compilation<'_> {
     fn constant_function(&self, function: Word) -> Result<ConstantFunction, Refusal> {
         let function = value_of(function.0).as_function().ok_or(Refusal::UnknownTarget)?;
@@ -104,7 +124,7 @@ impl Program for Compilation<'_> {
             "inlining of closures is off"
         } else {
             return Ok(FunctionSummary {
-                size: code.ops.len() as u32 * BYTES_PER_INSTRUCTION,
+                size: self.counted_instructions(cell, code) as u32 * BYTES_PER_INSTRUCTION,
                 realm: realm_word(cell),
                 has_vector: cell.is_linked(),
                 makes_closures: code.ops.iter().any(|op| matches!(op, Instruction::CreateClosure { .. })),

@@ -20,7 +20,7 @@ mod vector;
 pub use call::{CallSlot, CallTargets, MAX_CALL_TARGETS};
 pub use frequency::CallFrequency;
 pub use ids::{AstId, ShapeId, Word};
-pub use operand::{Misfits, OperandMisfits, OperandSlot, OperandTypes};
+pub use operand::{JumpCounts, Misfits, OperandMisfits, OperandSlot, OperandTypes};
 pub use oracle::{Answer, BuiltinLoad, CallCheck, Oracle, OracleHost, PrimitiveKind, Receivers};
 pub use property::{CacheEntry, IcState, KeyFeedback, MAX_POLYMORPHISM, Observed, PropertySlot};
 pub use sites::{DuplicateSite, Site, SiteKind, SiteTable, Slot, SlotFamily};

@@ -63,6 +63,25 @@ impl OperandMisfits {
     }
 }
 
+/// How often a conditional jump has gone each way. The counts wrap, so they are only good for hints.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct JumpCounts {
+    /// To the next instruction.
+    pub not_taken: u32,
+    /// To its target.
+    pub taken: u32,
+}
+
+impl JumpCounts {
+    /// Adds one execution.
+    #[inline(always)]
+    pub fn record(&mut self, is_taken: bool) {
+        let count = if is_taken { &mut self.taken } else { &mut self.not_taken };
+        *count = count.wrapping_add(1);
+    }
+}
+
 /// The types that one operation has seen. A site with one operand leaves `right` empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(4))]
@@ -73,8 +92,10 @@ pub struct OperandSlot {
     pub right: OperandTypes,
     /// The result's types. `DOUBLE` from two `INT32` operands means overflow, a fraction or negative zero.
     pub result: OperandTypes,
-    /// How large its big integers were. With this the slot has no padding, and can be updated as one 32-bit word.
+    /// How large its big integers were. This and the three sets can be updated as one 32-bit word.
     pub misfits: OperandMisfits,
+    /// Which way it went, if it decides a jump.
+    pub jumps: JumpCounts,
 }
 
 impl OperandSlot {

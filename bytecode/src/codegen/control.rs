@@ -4,7 +4,7 @@
 
 use super::Generator;
 use crate::scope::Name;
-use crate::{Label, Op, Reg};
+use crate::{Label, Op, Reg, Test};
 
 /// The token of a block that ended normally.
 const NORMAL: i32 = 0;
@@ -147,7 +147,7 @@ impl Generator<'_> {
         let end = self.b.label();
         let rethrow = self.b.label();
         if finally.exits.is_empty() {
-            self.b.emit(Op::JumpIfFalse { src: finally.token, target: end });
+            self.jump_if(Test::Truthy, false, finally.token, end);
         } else {
             self.b.switch(finally.token, NORMAL, vec![end, rethrow]);
             self.resume_exits(&finally);

@@ -243,10 +243,11 @@ impl Generator<'_> {
     }
 
     fn jump_if(&mut self, test: Test, when: bool, src: Reg, target: Label) {
+        let slot = self.site(self.b.at, SiteKind::Test);
         self.b.emit(match (test, when) {
-            (Test::Truthy, true) => Op::JumpIfTrue { src, target },
-            (Test::Truthy, false) => Op::JumpIfFalse { src, target },
-            _ => Op::JumpIf { test, when, src, target },
+            (Test::Truthy, true) => Op::JumpIfTrue { src, target, slot },
+            (Test::Truthy, false) => Op::JumpIfFalse { src, target, slot },
+            _ => Op::JumpIf { test, when, src, target, slot },
         });
     }
 

@@ -4,6 +4,7 @@ use fanjet_bytecode::{JumpTable, Op as Instruction, Reg, RegOrInt, Regs, Runtime
 use fanjet_graph::{BranchHint, Condition, Conversion, Graph, Label, NodeId, Rep};
 use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::{Standard, Value, interpreter};
+use fanjet_typefeedback::Slot;
 
 use super::registers::Values;
 use super::{Arguments, Walker};
@@ -43,16 +44,17 @@ impl Walker<'_, '_, '_> {
                 let left = self.registers.get(jump.left);
                 let right = self.operand(jump.right);
                 let outcome = self.site().compare(jump.op, true, left, right, jump.slot);
-                self.jump_when(outcome, jump.when, jump.target);
+                self.jump_when(outcome, jump.when, jump.target, jump.slot);
             }
             None => self.effect(pc, instruction),
         }
         Graph::NOTHING
     }
 
-    fn jump_when(&mut self, condition: NodeId, when: bool, target: fanjet_bytecode::Label) {
+    fn jump_when(&mut self, condition: NodeId, when: bool, target: fanjet_bytecode::Label, slot: Slot) {
         let condition = if when { condition } else { self.b.not(condition) };
-        self.jump_if(condition, target);
+        let hint = self.hint(slot, target);
+        self.jump_if(condition, hint, target);
     }
 
     /// The registers that the instruction reads, in the order of its fields.
@@ -196,13 +198,13 @@ impl Walker<'_, '_, '_> {
         match instruction {
             Instruction::NoteCallee { .. } => {}
             Instruction::Jump { target } => self.jump(target),
-            Instruction::JumpIfTrue { target, .. } | Instruction::JumpIfFalse { target, .. } => {
+            Instruction::JumpIfTrue { target, slot, .. } | Instruction::JumpIfFalse { target, slot, .. } => {
                 let is_truthy = self.b.truthy(reads[0]);
-                self.jump_when(is_truthy, matches!(instruction, Instruction::JumpIfTrue { .. }), target);
+                self.jump_when(is_truthy, matches!(instruction, Instruction::JumpIfTrue { .. }), target, slot);
             }
-            Instruction::JumpIf { test, when, target, .. } => {
+            Instruction::JumpIf { test, when, target, slot, .. } => {
                 let outcome = self.site().test(test, reads[0]);
-                self.jump_when(outcome, when, target);
+                self.jump_when(outcome, when, target, slot);
             }
             Instruction::Switch { table, .. } => self.switch(reads[0], &function.code.jump_tables[table.index()]),
 
@@ -309,7 +311,7 @@ impl Walker<'_, '_, '_> {
         };
         for (&target, offset) in table.targets.iter().zip(0..) {
             let is_case = self.b.is(key, table.low.wrapping_add(offset) as u64);
-            self.jump_if(is_case, target);
+            self.jump_if(is_case, BranchHint::None, target);
         }
         self.b.goto(&mut no_case, &[]);
         self.b.bind(no_case);

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use fanjet_bytecode::{BinaryOp, Label as Target, Op as Instruction, Reg, UnaryOp};
 use fanjet_graph::{BranchHint, Builder, Label, LoopHeader, NodeId, Op, Origin, Regions, Rep, Traits};
 use fanjet_runtime::Value;
+use fanjet_typefeedback::{Slot, SlotFamily};
 pub use registers::{Arguments, Registers};
 
 use crate::compilation::{Compilation, FunctionData};
@@ -127,8 +128,26 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         }
     }
 
-    fn jump_if(&mut self, condition: NodeId, target: Target) {
-        let (taken, not_taken) = self.b.branch(condition, BranchHint::None);
+    /// Which way the current jump nearly always goes. One that leaves its loop is rare, but what follows is not cold.
+    fn hint(&self, slot: Slot, target: Target) -> BranchHint {
+        /// How many times as often the usual way is taken.
+        const BIAS: u64 = 32;
+        let oracle = &self.function.oracle;
+        let seen = oracle.operand_types(oracle.id_of(SlotFamily::Operand, slot)).seen().unwrap_or_default();
+        let taken = u64::from(seen.jumps.taken);
+        let not_taken = u64::from(seen.jumps.not_taken);
+        let leaves_loop = self.loops.last().is_some_and(|open| target.0 >= open.end);
+        if taken > BIAS * (not_taken + 1) {
+            BranchHint::Likely
+        } else if not_taken > BIAS * (taken + 1) && !leaves_loop {
+            BranchHint::Unlikely
+        } else {
+            BranchHint::None
+        }
+    }
+
+    fn jump_if(&mut self, condition: NodeId, hint: BranchHint, target: Target) {
+        let (taken, not_taken) = self.b.branch(condition, hint);
         self.b.resume(taken);
         self.jump(target);
         self.b.resume(not_taken);

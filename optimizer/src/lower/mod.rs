@@ -7,12 +7,11 @@ mod memory;
 mod nans;
 mod prototypes;
 mod strings;
+mod truth;
 mod values;
 
 use calls::Calls;
-use fanjet_graph::{
-    BranchHint, Builder, Graph, IntOp, NodeId, Op, Operator, Origin, Regions, Rep, Schedule, Traits, passes,
-};
+use fanjet_graph::{BranchHint, Builder, Graph, IntOp, NodeId, Op, Origin, Traits, passes};
 use fanjet_runtime::Value;
 
 use crate::compilation::Compilation;
@@ -21,10 +20,7 @@ use crate::fields;
 use crate::natives::{self, ENTER, ENTER_QUIETLY, FLAT_STRING, Native, SPILL};
 use crate::request::Request;
 use crate::speculation::{Evidence, Guess};
-use crate::values::{CHECK_INT32, JsGraph, JsValues, TRUTHY};
-
-/// Holds a place in the chain for what is spliced in next.
-static PLACE: Operator = Operator::fixed("Place", Rep::Bool, Traits::FIXED, Regions::NONE);
+use crate::values::{CHECK_INT32, JsGraph, JsValues};
 
 /// What the engine must know of the lowered code.
 pub struct Lowered {
@@ -44,7 +40,7 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
     if let Some(period) = cx.options.needless_exit_period {
         add_needless_exits(cx, b, request, period);
     }
-    pin_truth_tests(cx, b);
+    truth::lower_truth_tests(cx, b);
     strings::lower_strings(cx, b);
 
     let graph = &*b.graph;
@@ -142,34 +138,6 @@ fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
             values::low_bits(b, operands[0])
         }),
         _ => {}
-    }
-}
-
-/// ToBoolean floats while it may still fold. Its lowering has branches, which go where the scheduler would put it.
-fn pin_truth_tests(cx: &Compilation, b: &mut Builder) {
-    if !b.graph.nodes().any(|node| b.graph.is_op(node, &TRUTHY)) {
-        return;
-    }
-    let schedule = Schedule::new(b.graph);
-    let mut places = Vec::new();
-    for nodes in schedule.cfg.ids().map(|block| schedule.nodes(block)) {
-        for (index, &test) in
-            nodes.iter().enumerate().filter(|&(_, &node)| b.graph.is_op(node, &TRUTHY)).collect::<Vec<_>>()
-        {
-            let graph = &*b.graph;
-            let next = nodes[index..]
-                .iter()
-                .copied()
-                .find(|&node| graph.op(node).is(Traits::FIXED))
-                .expect("a block has an end");
-            let next = if *graph.op(next) == Op::Catch { graph.previous(next).unwrap_or(next) } else { next };
-            let place = b.before(next, |b| b.custom(&PLACE, 0, &[b.graph.input(test, 0)]));
-            b.graph.replace(test, place);
-            places.push(place);
-        }
-    }
-    for place in places {
-        b.splice(place, |b| values::truthy(cx, b, b.graph.input(place, 0)));
     }
 }
 

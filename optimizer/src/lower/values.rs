@@ -1,15 +1,13 @@
 //! Boxing, unboxing and type tests as bit operations on NaN-boxed words.
 
-use fanjet_graph::{BranchHint, Builder, Condition, Conversion, FloatUnary, IntOp, Label, NodeId, Op, Rep, TypeBits};
+use fanjet_graph::{Builder, Condition, Conversion, IntOp, NodeId, Op, Rep, TypeBits};
 use fanjet_runtime::{CellKind, TypeNames, Value};
 
 use fixedbitset::FixedBitSet;
 
-use crate::compilation::Compilation;
-use crate::natives::Native;
 use crate::types::{self, CELL, DOUBLE, HOLE, INT32, NUMBER};
 use crate::values::{BOX_BOOL, BOX_FLOAT64, BOX_INT32, BOX_NUMBER, JsGraph, TYPE_NAME, UNBOX_INT32, UNBOX_NUMBER};
-use crate::{fields, natives, reducers};
+use crate::{fields, reducers};
 
 /// Every value that is neither a cell nor a number is below this, and no cell is.
 const FIRST_ADDRESS: u64 = 0x100;
@@ -42,7 +40,7 @@ fn box_float(b: &mut Builder, float: NodeId, impure: &FixedBitSet) -> NodeId {
     b.int_with(IntOp::Add, bits, Value::DOUBLE_OFFSET as i64)
 }
 
-fn bits(b: &mut Builder, value: NodeId) -> NodeId {
+pub fn bits(b: &mut Builder, value: NodeId) -> NodeId {
     b.convert(Conversion::Reinterpret, Rep::Word, value)
 }
 
@@ -174,42 +172,4 @@ fn has_type(b: &mut Builder, value: NodeId, wanted: TypeBits) -> NodeId {
         }
     }
     tests.into_iter().reduce(|a, other| b.int(IntOp::Or, a, other)).unwrap_or_else(|| b.boolean(false))
-}
-
-/// ToBoolean of anything, with the common cases first.
-pub fn truthy(cx: &Compilation, b: &mut Builder, value: NodeId) -> NodeId {
-    let word = bits(b, value);
-    let yes = b.boolean(true);
-    let mut done = Label::default();
-    let is_oddball = b.has_type(value, types::ODDBALL | HOLE);
-    let is_true = b.is(word, Value::TRUE.bits());
-    b.goto_if(is_oddball, BranchHint::None, &mut done, &[is_true]);
-
-    let is_number = b.has_type(value, NUMBER);
-    let (number, cell) = b.branch(is_number, BranchHint::None);
-    b.resume(number);
-    let is_int = is_int32(b, value);
-    let is_not_zero = b.is_not(word, Value::int(0).bits());
-    b.goto_if(is_int, BranchHint::Likely, &mut done, &[is_not_zero]);
-    let shifted = b.int_with(IntOp::Sub, word, Value::DOUBLE_OFFSET as i64);
-    let double = b.convert(Conversion::Reinterpret, Rep::Float64, shifted);
-    let zero = b.float64(0.0);
-    let magnitude = b.float_unary(FloatUnary::Abs, double);
-    let is_not_zero = b.compare(Condition::Less, zero, magnitude);
-    b.goto(&mut done, &[is_not_zero]);
-
-    b.resume(cell);
-    let kind = b.load(fields::KIND, value);
-    let has_no_contents = at_least(b, kind, CellKind::BigInt as u64 + 1);
-    b.goto_if(has_no_contents, BranchHint::None, &mut done, &[yes]);
-    let is_string = b.is(kind, CellKind::String as u64);
-    let size = b.choose(
-        is_string,
-        BranchHint::Likely,
-        |b| b.load(fields::STRING_LENGTH, value),
-        |b| natives::TO_BOOLEAN.call_plain(cx, b, &[value]),
-    );
-    let is_not_empty = b.is_not(size, 0);
-    b.goto(&mut done, &[is_not_empty]);
-    b.bind_value(done)
 }

@@ -8,6 +8,7 @@ mod free_ranges;
 
 use std::io;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use self::free_ranges::FreeRanges;
@@ -113,7 +114,21 @@ impl Drop for Pages {
 
 /// Zeroed pages for one piece of code, which cannot run yet.
 #[derive(Debug)]
-pub struct WritablePages(Pages);
+pub struct WritablePages {
+    pages: Pages,
+    /// Where in them the code starts.
+    offset: usize,
+}
+
+/// An offset of at most `room` bytes. If every function began a page, all their first instructions would compete for
+/// one set of the processor's caches.
+fn next_offset(room: usize) -> usize {
+    const CACHE_LINE: usize = 64;
+    /// It shares no factor with the number of sets.
+    const STEP: usize = 23;
+    static PIECES: AtomicUsize = AtomicUsize::new(0);
+    PIECES.fetch_add(STEP, Ordering::Relaxed) % (room / CACHE_LINE + 1) * CACHE_LINE
+}
 
 impl WritablePages {
     /// At least `size` bytes, unless the limit or the system refuses.
@@ -122,17 +137,23 @@ impl WritablePages {
         let taken = Pages(region().take(size)?);
         // SAFETY: the pages were free.
         unsafe { pages::begin_writing_code(taken.0.clone())? };
-        Ok(Self(taken))
+        Ok(Self { pages: taken, offset: 0 })
+    }
+
+    /// Like [`Self::new`], but the bytes start at a varying place in the first page.
+    pub fn staggered(size: usize) -> io::Result<Self> {
+        let pages = Self::new(size)?;
+        Ok(Self { offset: next_offset(pages.size() - size.max(1)), ..pages })
     }
 
     /// Its size in bytes.
     pub fn size(&self) -> usize {
-        self.0.0.len()
+        self.pages.0.len() - self.offset
     }
 
     /// The address of its first byte, where the code will run. It can be written until the pages are sealed.
     pub fn start(&mut self) -> *mut u8 {
-        self.0.0.start as *mut u8
+        (self.pages.0.start + self.offset) as *mut u8
     }
 
     /// All its bytes.
@@ -143,7 +164,7 @@ impl WritablePages {
 
     /// Makes the pages read-only, and lets any thread run them.
     pub fn seal(self) -> io::Result<ExecutablePages> {
-        let Self(written) = self;
+        let written = self.pages;
         // SAFETY: the pages are this value's, and no borrow of them is left.
         unsafe { pages::finish_writing_code(written.0.clone())? };
         processor::flush_instruction_cache(written.0.clone());

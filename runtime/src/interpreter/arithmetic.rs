@@ -15,7 +15,7 @@ pub(super) struct Site(pub(super) *mut OperandSlot);
 impl Site {
     #[inline(always)]
     pub(super) fn record(self, left: OperandTypes, right: OperandTypes, result: OperandTypes) {
-        self.add(OperandSlot { left, right, result, misfits: OperandMisfits::default() });
+        self.add(OperandSlot { left, right, result, ..OperandSlot::default() });
     }
 
     /// Notes how large the big integers among the operands and the result are.
@@ -27,8 +27,27 @@ impl Site {
 
     #[inline(always)]
     fn add(self, seen: OperandSlot) {
-        // SAFETY: the slot belongs to a running function. It is an aligned word, of which any bits are valid.
-        unsafe { *self.0.cast::<u32>() |= std::mem::transmute::<OperandSlot, u32>(seen) };
+        // SAFETY: the slot belongs to a running function. It starts with an aligned word, of which any bits are valid.
+        unsafe { *self.0.cast::<u32>() |= std::mem::transmute_copy::<OperandSlot, u32>(&seen) };
+    }
+
+    /// Counts a conditional jump, and gives `is_taken` back.
+    #[inline(always)]
+    pub(super) fn jumps(self, is_taken: bool) -> bool {
+        // SAFETY: the slot belongs to a running function.
+        unsafe { (*self.0).jumps.record(is_taken) };
+        is_taken
+    }
+
+    /// ToBoolean, with feedback.
+    #[inline(always)]
+    pub(super) fn is_truthy(self, value: Value) -> bool {
+        if value.is_boolean() {
+            self.record(OperandTypes::BOOLEAN, NONE, NONE);
+            return value == Value::TRUE;
+        }
+        self.record(value.operand_type(), NONE, NONE);
+        value.to_boolean()
     }
 }
 
@@ -167,7 +186,7 @@ pub(super) fn compare(vm: &mut Vm, op: CompareOp, left: Value, right: Value, sit
 }
 
 #[inline(always)]
-pub(super) fn is_truthy(value: Value) -> bool {
+fn is_truthy(value: Value) -> bool {
     if value.is_boolean() { value == Value::TRUE } else { value.to_boolean() }
 }
 

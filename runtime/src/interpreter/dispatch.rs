@@ -113,18 +113,25 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                     r.set($dst, operator!(quick_unary, unary, $slot, UnaryOp::$op, r.get($src)))
                 };
             }
+            macro_rules! site {
+                ($slot:ident) => {
+                    Site(operands.wrapping_add($slot.index()))
+                };
+            }
             macro_rules! jump_if {
-                ($condition:expr, $target:ident) => {
-                    if $condition {
+                ($condition:expr, $target:ident, $slot:ident) => {{
+                    let is_taken = $condition;
+                    if site!($slot).jumps(is_taken) {
                         jump!($target.0)
                     }
-                };
+                }};
             }
             macro_rules! branch {
                 ($op:ident, $when:ident, $left:ident, $right:expr, $target:ident, $slot:ident) => {
                     jump_if!(
                         operator!(quick_compare, compare, $slot, CompareOp::$op, r.get($left), $right) == $when,
-                        $target
+                        $target,
+                        $slot
                     )
                 };
             }
@@ -192,10 +199,10 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 }
 
                 Op::Jump { target } => jump!(target.0),
-                Op::JumpIfTrue { src, target } => jump_if!(arithmetic::is_truthy(r.get(src)), target),
-                Op::JumpIfFalse { src, target } => jump_if!(!arithmetic::is_truthy(r.get(src)), target),
-                Op::JumpIf { test, when, src, target } => {
-                    jump_if!(arithmetic::passes(test, r.get(src)) == when, target)
+                Op::JumpIfTrue { src, target, slot } => jump_if!(site!(slot).is_truthy(r.get(src)), target, slot),
+                Op::JumpIfFalse { src, target, slot } => jump_if!(!site!(slot).is_truthy(r.get(src)), target, slot),
+                Op::JumpIf { test, when, src, target, slot } => {
+                    jump_if!(arithmetic::passes(test, r.get(src)) == when, target, slot)
                 }
                 Op::JumpEqual { when, left, right, target, slot } => {
                     branch!(Equal, when, left, r.get(right), target, slot)
