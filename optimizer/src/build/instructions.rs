@@ -168,6 +168,11 @@ impl Walker<'_, '_, '_> {
             {
                 undefined
             }
+            Instruction::Runtime { function: RuntimeFn::CreateRegExp, .. }
+                if let Some(regexp) = self.site().regexp_literal(reads[1]) =>
+            {
+                regexp
+            }
             Instruction::Runtime { function: RuntimeFn::AppendSpread, .. } => {
                 self.site().call(&natives::APPEND_SPREAD, &reads)
             }

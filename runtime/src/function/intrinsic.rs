@@ -59,6 +59,9 @@ pub enum Intrinsic {
 
     String(StringIntrinsic),
 
+    RegExpExec,
+    RegExpTest,
+
     /// The `length` getter of typed arrays.
     TypedArrayLength,
 
@@ -83,6 +86,7 @@ pub enum StringIntrinsic {
     Concat,
     EndsWith,
     Iterator,
+    Match,
     Slice,
     StartsWith,
     Substr,

@@ -69,6 +69,8 @@ pub struct Vm {
     pub(crate) single_characters: [Value; 256],
     pub(crate) atoms: Atoms,
     pub(crate) number_strings: NumberStrings,
+    /// The working memory of regular expressions.
+    pub(crate) matcher: fanjet_regexp::Matcher,
     pub(crate) symbol_registry: FxHashMap<JsString, Symbol>,
     pub(crate) random: fastrand::Rng,
     seeds: fastrand::Rng,
@@ -123,6 +125,7 @@ impl Vm {
             single_characters: [Value::HOLE; 256],
             atoms: Atoms::new(),
             number_strings: NumberStrings::default(),
+            matcher: fanjet_regexp::Matcher::default(),
             symbol_registry: FxHashMap::default(),
             random: seeds.fork(),
             seeds,
