@@ -89,6 +89,9 @@ impl Pipeline<'_, '_, '_> {
         let mut has_vector_loop = false;
         if passes::has_loop(self.b.graph) {
             self.pass("hoist", neutral::hoist_invariants);
+            if self.pass("widen", passes::widen_before_loops) {
+                self.pass("hoist", neutral::hoist_invariants);
+            }
             self.pass("redundancy", neutral::eliminate_redundancy);
             let bounded = self.pass("predicate", neutral::predicate_loops);
             // Fuel is spent at the polls.

@@ -61,7 +61,7 @@ pub use object::{
 pub use ops::{Hint, IteratorRecord, MAX_SAFE_INTEGER};
 pub use promise::{Capability, Outcome, Promise, PromiseSlots};
 pub use realm::{Definition, LazyGlobal, Library, MakeGlobal, Member, Realm, RealmShapes, Standard};
-pub use shape::{Place, Shape};
+pub use shape::{Place, Shape, SlotType};
 pub use string::{Chars, JsString, StringBuilder, is_whitespace};
 pub use symbol::Symbol;
 pub use value::Value;

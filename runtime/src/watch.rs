@@ -49,6 +49,8 @@ pub enum Assumption {
     Prototype(Object),
     /// No object leaves the shape.
     StableShape(ShapeId),
+    /// A slot of the family with this root keeps its [`SlotType`](crate::SlotType).
+    SlotType(ShapeId, u8),
     /// The cell gets no second closure.
     OneClosure(FeedbackCell),
     /// The protector holds.
@@ -62,6 +64,7 @@ impl fmt::Display for Assumption {
             Self::Layout(_, key) => write!(f, "`{key}` is not added, removed or redefined"),
             Self::Prototype(_) => f.write_str("a prototype chain stays as it is"),
             Self::StableShape(_) => f.write_str("no object leaves a shape"),
+            Self::SlotType(..) => f.write_str("a field holds only the kinds of number that it has held"),
             Self::OneClosure(_) => f.write_str("a function has only one closure"),
             Self::Protector(protector) => write!(f, "the {protector:?} protector holds"),
         }
@@ -103,7 +106,7 @@ impl Watchpoints {
                 Assumption::Value(object, _) | Assumption::Layout(object, _) | Assumption::Prototype(object) => {
                     sweeper.is_live(object)
                 }
-                Assumption::StableShape(shape) => sweeper.keeps_shape(shape),
+                Assumption::StableShape(shape) | Assumption::SlotType(shape, _) => sweeper.keeps_shape(shape),
                 Assumption::OneClosure(cell) => sweeper.is_live(cell),
                 Assumption::Protector(_) => true,
             };

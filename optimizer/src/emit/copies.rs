@@ -2,9 +2,9 @@
 //! loads, stores and allocations, which escape analysis can remove.
 
 use fanjet_graph::{BranchHint, Graph, Label, NodeId};
-use fanjet_runtime::ShapeId;
 use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::ic::{Copying, Listed, StorePlan};
+use fanjet_runtime::{ShapeId, SlotType};
 use fanjet_typefeedback::{Observed, Slot};
 
 use super::Site;
@@ -70,6 +70,8 @@ impl Site<'_, '_, '_> {
         for property in listed {
             let planned = self.plan_store(how, shape, property.key)?;
             match planned.plan {
+                // A guard could not follow the first store.
+                _ if planned.slot_type != SlotType::Any => return None,
                 StorePlan::Setter(_) => return None,
                 StorePlan::Add { target, .. } => shape = target,
                 StorePlan::Own(_) => {}

@@ -284,7 +284,12 @@ impl Site<'_, '_, '_> {
                     let may_add = defines || (plain_holes && emit.cx.relies_on(Protector::NoPrototypeElements));
                     emit.store_separate(receiver, index, value, may_add, &generic);
                 }
-                _ => emit.store_dense(receiver, index, value, observed),
+                _ => {
+                    let fills_holes = observed.contains(Observed::HOLE)
+                        || (elements == Elements::Dense { plain_holes: true, grows: true }
+                            && emit.cx.relies_on(Protector::NoPrototypeElements));
+                    emit.store_dense(receiver, index, value, observed, fills_holes);
+                }
             }
             Graph::NOTHING
         };
@@ -308,7 +313,8 @@ impl Site<'_, '_, '_> {
         (value, self.b.int32(flags.into()))
     }
 
-    fn store_dense(&mut self, array: Proved, index: NodeId, value: NodeId, observed: Observed) {
+    /// `fills_holes`: a store into a hole is like any other, so the old element need not be looked at.
+    fn store_dense(&mut self, array: Proved, index: NodeId, value: NodeId, observed: Observed, fills_holes: bool) {
         let (value, needed) = self.as_element(value, observed);
         let length = array.load(self.b, fields::ARRAY_LENGTH);
         if observed.contains(Observed::APPEND) {
@@ -324,7 +330,7 @@ impl Site<'_, '_, '_> {
             self.b.bind(ready);
         } else {
             self.require_below(index, length);
-            if !observed.contains(Observed::HOLE) {
+            if !fills_holes {
                 self.dense_element(array, index, observed | Observed::ANY_ELEMENTS);
             }
         }

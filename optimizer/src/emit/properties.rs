@@ -1,9 +1,9 @@
 //! Loads of properties by name.
 
-use fanjet_graph::{BranchHint, Field, Graph, Label, NodeId, Operator, Regions, Rep, Storage, Traits};
+use fanjet_graph::{BranchHint, Field, Graph, Label, NodeId, Operator, Regions, Rep, Storage, Traits, TypeBits};
 use fanjet_runtime::abi::RuntimeCall;
 use fanjet_runtime::ic::{LoadPlan, Question};
-use fanjet_runtime::{Intrinsic, Place, PropertyKey, ShapeId, Value};
+use fanjet_runtime::{Intrinsic, Place, PropertyKey, ShapeId, SlotType, Value};
 use fanjet_typefeedback::{
     BuiltinLoad, CallCheck, IcState, KeyFeedback, Observed, OracleHost, PrimitiveKind, Receivers, Slot, SlotFamily,
 };
@@ -13,7 +13,7 @@ use super::dispatch::Cases;
 use crate::claims::Proved;
 use crate::constants::{key_of, value_of};
 use crate::speculation::Guess;
-use crate::values::{JsGraph, JsValues};
+use crate::values::{JsGraph, JsValues, UNBOX_INT32};
 use crate::{fields, natives, types};
 
 /// `(receiver, state before, waiting state)` A megamorphic load, which inlining may yet specialize.
@@ -49,6 +49,8 @@ pub struct PropertySite {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Load {
     Planned(LoadPlan),
+    /// From a slot of the receiver that holds only these types.
+    Typed(Place, TypeBits),
     StringLength,
     TypedLength,
 }
@@ -310,6 +312,11 @@ impl Site<'_, '_, '_> {
             LoadPlan::Getter(getter) if is_typed && getter.intrinsic() == Some(Intrinsic::TypedArrayLength) => {
                 Some(Load::TypedLength)
             }
+            LoadPlan::Own(place) => Some(match self.cx.plan(|vm| vm.plan_slot_type(shape, place)) {
+                Some(SlotType::Int32) => Load::Typed(place, types::INT32),
+                Some(SlotType::Number) => Load::Typed(place, types::NUMBER),
+                _ => Load::Planned(LoadPlan::Own(place)),
+            }),
             plan => Some(Load::Planned(plan)),
         }
     }
@@ -327,6 +334,12 @@ impl Site<'_, '_, '_> {
                 self.pin_length(start.value, length)
             }
             Load::Planned(LoadPlan::Own(place)) => self.load_slot(start, place, key),
+            Load::Typed(place, types) => {
+                let (base, field) = self.locate(start, place, key);
+                let value = base.load(self.b, field.holding(types));
+                // Unboxed at once, it stays an integer even if a load of less type comes to stand for this one.
+                if types == types::INT32 { self.b.custom(&UNBOX_INT32, 0, &[value]) } else { value }
+            }
             Load::Planned(LoadPlan::Constant(value)) => self.b.value(value),
             Load::Planned(LoadPlan::Missing) => self.b.undefined(),
             Load::Planned(LoadPlan::Getter(getter)) => self.call_accessor(getter, receiver, &[]),

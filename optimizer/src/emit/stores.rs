@@ -4,7 +4,7 @@ use fanjet_graph::{BranchHint, Graph, Label, NodeId};
 use fanjet_runtime::abi::RuntimeCall;
 use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::ic::StorePlan;
-use fanjet_runtime::{Place, PropertyKey, ShapeId, Value, layout};
+use fanjet_runtime::{Place, PropertyKey, ShapeId, SlotType, Value, layout};
 use fanjet_typefeedback::{Observed, Receivers, Slot};
 
 use super::Site;
@@ -21,6 +21,7 @@ const MAX_INLINE_STORAGE: usize = 15;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Planned {
     pub plan: StorePlan,
+    pub slot_type: SlotType,
     growth: Option<Growth>,
 }
 
@@ -107,16 +108,37 @@ impl Site<'_, '_, '_> {
     pub(super) fn plan_store(&mut self, how: Store, shape: ShapeId, key: PropertyKey) -> Option<Planned> {
         let defines = matches!(how, Store::Define | Store::DefinePrivate);
         let plan = self.cx.plan(|vm| if defines { vm.plan_define(shape, key) } else { vm.plan_store(shape, key) })?;
+        let slot_type = match plan {
+            StorePlan::Own(place) | StorePlan::Add { place, .. } => self.cx.vm().slot_type(shape, place),
+            StorePlan::Setter(_) => SlotType::Any,
+        };
+        if slot_type != SlotType::Any {
+            self.cx.untried(self.b.origin, slot_type)?;
+        }
         let capacity = |shape| self.cx.shape(shape, |shape| shape.storage_capacity());
         match (how, plan) {
             (Store::AssignPrivate, StorePlan::Add { .. }) | (Store::DefinePrivate, StorePlan::Own(_)) => None,
             (_, StorePlan::Add { target, .. }) => {
                 let has_elements = self.cx.shape(shape, |shape| shape.has_separate_elements());
                 let growth = Growth { old: capacity(shape), new: capacity(target), has_elements };
-                Some(Planned { plan, growth: (growth.new != growth.old).then_some(growth) })
+                Some(Planned { plan, slot_type, growth: (growth.new != growth.old).then_some(growth) })
             }
-            _ => Some(Planned { plan, growth: None }),
+            _ => Some(Planned { plan, slot_type, growth: None }),
         }
+    }
+
+    /// `value`, after a guard that a slot of `slot_type` can hold it. The interpreter widens the slot if not.
+    fn fitting(&mut self, value: NodeId, slot_type: SlotType) -> NodeId {
+        if slot_type == SlotType::Any {
+            return value;
+        }
+        self.attempt(slot_type);
+        if slot_type == SlotType::Number {
+            self.require_type(value, types::NUMBER);
+            return value;
+        }
+        let int = self.require_int32(value);
+        self.b.boxed(int)
     }
 
     fn grow_storage(&mut self, object: Proved, growth: Growth) {
@@ -148,6 +170,7 @@ impl Site<'_, '_, '_> {
         key: PropertyKey,
         value: NodeId,
     ) -> NodeId {
+        let value = self.fitting(value, planned.slot_type);
         if let Some(growth) = planned.growth {
             self.grow_storage(receiver, growth);
         }

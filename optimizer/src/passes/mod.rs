@@ -1,6 +1,7 @@
 //! The passes that know JavaScript.
 
 mod concatenations;
+mod element_kinds;
 mod place_bigints;
 mod polls;
 mod settle;
@@ -8,6 +9,7 @@ mod unbox_bigint_phis;
 mod unbox_phis;
 
 pub use concatenations::join_concatenations;
+pub use element_kinds::widen_before_loops;
 pub use place_bigints::{expand_bigints, has_bigints, place_bigints};
 pub use polls::{has_loop, remove_polls};
 pub use settle::{settle_generic_operations, specialize_late};

@@ -6,13 +6,13 @@
 use fanjet_graph::{Builder, Cfg, Graph, NodeId, Op, Regions, Rep, Traits, passes};
 
 use crate::compilation::Compilation;
-use crate::fields;
+use crate::{fields, types};
 
 pub fn has_loop(graph: &Graph) -> bool {
     graph.nodes().any(|node| *graph.op(node) == Op::Loop)
 }
 
-/// Returns whether one of the `bounded` loops now has neither exit nor call, and works on typed arrays.
+/// Returns whether one of the `bounded` loops now has neither exit nor call, and works on arrays of numbers.
 pub fn remove_polls(cx: &Compilation, b: &mut Builder, bounded: &[NodeId]) -> bool {
     let cfg = Cfg::new(b.graph);
     let mut has_vector_loop = false;
@@ -25,7 +25,7 @@ pub fn remove_polls(cx: &Compilation, b: &mut Builder, bounded: &[NodeId]) -> bo
         }
         let (polls, others): (Vec<NodeId>, Vec<NodeId>) = nodes.into_iter().partition(|&node| cx.is_poll(graph, node));
         let is_plain = others.iter().all(|&node| is_plain(graph.op(node)));
-        has_vector_loop |= is_plain && others.iter().any(|&node| is_typed_access(graph.op(node)));
+        has_vector_loop |= is_plain && others.iter().any(|&node| is_element_access(graph.op(node)));
         for poll in polls {
             b.graph.remove(poll);
         }
@@ -44,6 +44,7 @@ fn is_plain(op: &Op) -> bool {
     !op.is(Traits::EXITS) && !op.is(Traits::COLLECTS) && *op != Op::Barrier
 }
 
-fn is_typed_access(op: &Op) -> bool {
-    matches!(op, Op::LoadElement(field) | Op::StoreElement(field) if field.region == fields::BUFFERS)
+fn is_element_access(op: &Op) -> bool {
+    let (Op::LoadElement(field) | Op::StoreElement(field)) = op else { return false };
+    field.region == fields::BUFFERS || (field.region == fields::ELEMENTS && field.types == types::NUMBER)
 }

@@ -206,6 +206,8 @@ impl Vm {
         for cell in self.heap.marked_cells() {
             let marked = tracer.marker.marked_bytes();
             let kind = CellKind::of(cell);
+            let is_mistyped = kind == CellKind::Object && !Object(cell).keeps_to_slot_types(self);
+            assert!(!is_mistyped, "a store has not kept to its slot's type");
             self.trace_cell(cell, tracer);
             assert!(
                 tracer.marker.marked_bytes() == marked,

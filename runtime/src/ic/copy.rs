@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::lookup::{Lookup, Store, Write};
 use super::{SlotPtr, entry};
 use crate::shape::Growth;
-use crate::{Array, CellKind, JsResult, Object, Place, PropertyFlags, PropertyKey, Value, ValueList, Vm};
+use crate::{Array, CellKind, JsResult, Object, Place, PropertyFlags, PropertyKey, SlotType, Value, ValueList, Vm};
 
 /// A copy with up to this many properties gets the shape of a literal with its keys. Sizing larger ones exactly would
 /// make a new chain of shapes at each step of `all = { ...all, [key]: value }`.
@@ -138,6 +138,9 @@ impl Vm {
                     result = target;
                 }
             }
+        }
+        for &(_, to) in &from_to {
+            self.widen_slot(result, to, SlotType::Any);
         }
         Some(Moves { result, from_to })
     }

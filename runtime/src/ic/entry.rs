@@ -3,7 +3,7 @@
 use fanjet_typefeedback::{CacheEntry, Observed, PropertySlot, ShapeId};
 
 use super::lookup::{Found, Load, Store};
-use crate::{Accessor, Array, JsResult, Object, Place, Value, Vm};
+use crate::{Accessor, Array, JsResult, Object, Place, SlotType, Value, Vm};
 
 /// An entry's `action` holds these flags, and above them the offset of a place.
 pub struct Action;
@@ -23,9 +23,13 @@ impl Action {
     pub const ARRAY_LENGTH: u32 = 1 << 5;
     /// The entry only records that its shape was seen. No stub cache has such an entry.
     const NOTHING: u32 = 1 << 6;
+    /// All that says what to do.
+    const FLAGS: u32 = (1 << 8) - 1;
+    /// The store is only for numbers. No stub cache has such an entry, or one with the next flag.
+    const NUMBERS_ONLY: u32 = 1 << 8;
+    const INTS_ONLY: u32 = 1 << 9;
     /// Where the offset starts.
-    pub const OFFSET_SHIFT: u32 = 8;
-    const FLAGS: u32 = (1 << Self::OFFSET_SHIFT) - 1;
+    pub const OFFSET_SHIFT: u32 = 10;
 }
 
 /// An entry that records `shape`, and always misses.
@@ -54,15 +58,32 @@ pub(super) fn for_load(vm: &Vm, shape: ShapeId, load: Load) -> Option<CacheEntry
     }
 }
 
-pub(super) fn for_store(vm: &Vm, shape: ShapeId, store: Store) -> Option<CacheEntry> {
-    match store {
-        Store::Found(found) => for_found(vm, shape, found),
+/// The entry for `store`, whose slot can hold values of type `needed` from now on.
+pub(super) fn for_store(vm: &mut Vm, shape: ShapeId, store: Store, needed: SlotType) -> Option<CacheEntry> {
+    let mut entry = match store {
+        Store::Found(found) if found.is_accessor() => return for_found(vm, shape, found),
+        Store::Found(found) => for_found(vm, shape, found)?,
         Store::Add { target, place } => {
             let grows = vm.shapes[target].storage_capacity() != vm.shapes[shape].storage_capacity();
             let flags = Action::ABSENT | if grows { Action::GROWS } else { 0 };
-            Some(CacheEntry { target, ..pack(vm, shape, flags, place)? })
+            CacheEntry { target, ..pack(vm, shape, flags, place)? }
         }
-    }
+    };
+    vm.widen_slot(shape, place(&entry), needed);
+    entry.action |= match vm.slot_type(shape, place(&entry)) {
+        SlotType::Int32 => Action::INTS_ONLY,
+        SlotType::Number => Action::NUMBERS_ONLY,
+        SlotType::Any => 0,
+    };
+    Some(entry)
+}
+
+/// Whether a store entry is good for `value`.
+#[inline(always)]
+pub(super) fn admits(entry: &CacheEntry, value: Value) -> bool {
+    entry.action & (Action::INTS_ONLY | Action::NUMBERS_ONLY) == 0
+        || value.is_int()
+        || (entry.action & Action::NUMBERS_ONLY != 0 && value.is_number())
 }
 
 #[inline(always)]
@@ -133,12 +154,12 @@ pub(super) fn load(vm: &mut Vm, entry: &CacheEntry, object: Object, receiver: Va
     load_data(entry, object).map_or_else(|| accessor(entry, object).get(vm, receiver), Ok)
 }
 
-/// Carries out a valid store entry, unless it needs a call or an allocation.
+/// Carries out a valid store entry that admits `value`, unless it needs a call or an allocation.
 #[inline(always)]
 pub(super) fn store_data(vm: &mut Vm, entry: &CacheEntry, object: Object, value: Value) -> bool {
     let simple = entry.action & (Action::ACCESSOR | Action::GROWS) == 0;
     if simple {
-        object.store(vm, place(entry), value);
+        object.store_fitting(vm, place(entry), value);
         if is_absent(entry) {
             object.set_shape(entry.target);
         }

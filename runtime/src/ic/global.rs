@@ -61,7 +61,7 @@ pub(crate) fn store_global(
     strict: bool,
 ) -> JsResult<()> {
     if is_cached(vm, &slot) {
-        entry::holder(&slot.first).store(vm, entry::place(&slot.first), value);
+        entry::holder(&slot.first).store_fitting(vm, entry::place(&slot.first), value);
         return Ok(());
     }
     learn(vm, slot, key, PropertyFlags::WRITABLE.union(PropertyFlags::MUTABLE));

@@ -31,6 +31,7 @@ pub(super) enum Load {
     ArrayLength,
 }
 
+#[derive(Clone, Copy)]
 pub(super) enum Store {
     /// An own data property, or any accessor.
     Found(Found),

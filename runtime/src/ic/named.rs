@@ -5,7 +5,7 @@ use fanjet_typefeedback::{CacheEntry, Observed, PropertySlot};
 use super::lookup::{Lookup, Write};
 use super::{Question, SlotPtr, entry};
 use crate::shape::Growth;
-use crate::{JsResult, Object, PropertyKey, Value, Vm};
+use crate::{JsResult, Object, PropertyKey, SlotType, Value, Vm};
 
 /// The entry of `slot` for `object`, if it can be carried out.
 #[inline(always)]
@@ -122,6 +122,7 @@ fn store_quickly(vm: &mut Vm, slot: &PropertySlot, receiver: Value, value: Value
     receiver.as_cell().map(Object).is_some_and(|object| {
         slot.first.shape == object.shape()
             && entry::is_valid(vm, &slot.first)
+            && entry::admits(&slot.first, value)
             && entry::store_data(vm, &slot.first, object, value)
     })
 }
@@ -176,7 +177,8 @@ pub(super) fn store_cached(
     }
     let is_megamorphic = slot.observed.contains(Observed::MEGAMORPHIC);
     let known = if is_megamorphic { vm.known_store(object, key, write).copied() } else { hit(vm, &slot, object) };
-    match known.or_else(|| learn_store(vm, slot, object, key, write)) {
+    let known = known.filter(|entry| entry::admits(entry, value));
+    match known.or_else(|| learn_store(vm, slot, object, key, write, SlotType::of(value))) {
         Some(entry) => entry::store(vm, entry, object, value),
         None => Ok(!key.is_private() && vm.store_in_table(object, key, value, write)),
     }
@@ -189,14 +191,16 @@ fn learn_store(
     object: Object,
     key: PropertyKey,
     write: Write,
+    needed: SlotType,
 ) -> Option<CacheEntry> {
     materialize(vm, slot, object, vm.names.name);
     let shape = object.shape();
-    let found = Lookup::for_cache(vm, key).store(shape, write, Growth::Named);
-    let found = found.and_then(|store| entry::for_store(vm, shape, store));
+    let store = Lookup::for_cache(vm, key).store(shape, write, Growth::Named);
+    let found = store.and_then(|store| entry::for_store(vm, shape, store, needed));
     entry::remember(vm, &mut slot, found.unwrap_or(entry::seen(shape)));
     if slot.observed.contains(Observed::MEGAMORPHIC) {
-        vm.share_store(key, found?, write);
+        let shared = entry::for_store(vm, shape, store?, SlotType::Any)?;
+        vm.share_store(key, shared, write);
     }
     found
 }

@@ -6,7 +6,7 @@ use super::entry;
 use super::lookup::{Lookup, Write};
 use super::stub_cache::StubCache;
 use crate::shape::Growth;
-use crate::{CellKind, JsResult, Object, PropertyFlags, PropertyKey, Value, Vm};
+use crate::{CellKind, JsResult, Object, PropertyFlags, PropertyKey, SlotType, Value, Vm};
 
 impl Vm {
     #[inline(always)]
@@ -119,7 +119,9 @@ impl Vm {
             return Ok(self.store_in_table(object, key, value, write));
         }
         let store = Lookup::for_cache(self, key).store(shape, write, Growth::Computed);
-        let Some(entry) = store.and_then(|store| entry::for_store(self, shape, store)) else { return Ok(false) };
+        let Some(entry) = store.and_then(|store| entry::for_store(self, shape, store, SlotType::Any)) else {
+            return Ok(false);
+        };
         self.share_store(key, entry, write);
         entry::store(self, entry, object, value)
     }

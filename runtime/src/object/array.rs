@@ -100,6 +100,9 @@ impl Array {
 
     /// Stores `value` throughout `range` of an array with fast elements.
     pub fn fill(self, vm: &mut Vm, range: Range<usize>, value: Value) {
+        if range.len() == self.len() as usize {
+            self.set_flags(self.flags() & !HOLEY);
+        }
         self.reorder(vm)[range].fill(value);
         self.note_kinds(kind_flags(value));
         vm.write_barrier_for(self.0.0, value);

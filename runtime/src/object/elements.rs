@@ -455,6 +455,11 @@ impl Object {
         Ok(())
     }
 
+    /// Whether the header shows that all elements are at least at `level`.
+    pub(super) fn has_restricted_elements(self, level: IntegrityLevel) -> bool {
+        self.flags() & if level == IntegrityLevel::Sealed { SEALED } else { FROZEN } != 0
+    }
+
     pub(super) fn restrict_elements(self, vm: &mut Vm, level: IntegrityLevel) {
         let frozen = if self.kind() == CellKind::Array { SEALED | FROZEN | FIXED_LENGTH } else { SEALED | FROZEN };
         self.slow_down_elements(vm, if level == IntegrityLevel::Sealed { SEALED } else { frozen });

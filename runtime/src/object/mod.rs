@@ -38,7 +38,7 @@ pub use self::proxy::Proxy;
 pub use self::typed_array::TypedArray;
 pub(crate) use self::typed_array::TypedArrayCell;
 use crate::cell::{handle, trailing_values};
-use crate::{CellKind, Place, Tracer, Value, Vm, layout};
+use crate::{CellKind, Place, SlotType, Tracer, Value, Vm, layout};
 
 /// A header flag of storage and elements that were replaced by larger ones. What they hold may have been freed.
 pub const ABANDONED: u8 = 1;
@@ -137,6 +137,13 @@ impl Object {
 
     #[inline(always)]
     pub(crate) fn store(self, vm: &mut Vm, place: Place, value: Value) {
+        vm.widen_slot(self.shape(), place, SlotType::of(value));
+        self.store_fitting(vm, place, value);
+    }
+
+    /// Stores a value that is known to have the slot's type.
+    #[inline(always)]
+    pub(crate) fn store_fitting(self, vm: &mut Vm, place: Place, value: Value) {
         self.slot(place).set(value);
         vm.write_barrier_for(self.0, value);
     }

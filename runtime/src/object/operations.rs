@@ -131,6 +131,13 @@ impl Object {
         if self.is_extensible(vm)? {
             return Ok(false);
         }
+        if self.is_stored_ordinarily() && (!self.may_have_elements() || self.has_restricted_elements(level)) {
+            let is_restricted = |flags: PropertyFlags| !flags.intersects(level.forbidden());
+            let entries = vm.shapes[self.shape()].entries();
+            let mut named = entries.iter().filter(|entry| entry.key != PropertyKey::NONE);
+            return Ok(self.array_length_property().is_none_or(|length| is_restricted(length.flags))
+                && named.all(|entry| is_restricted(entry.flags) || entry.key.is_private()));
+        }
         for key in self.own_keys(vm)?.iter() {
             if self.get_own_property(vm, key)?.is_some_and(|property| property.flags.intersects(level.forbidden())) {
                 return Ok(false);

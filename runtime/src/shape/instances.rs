@@ -87,7 +87,10 @@ impl Vm {
     }
 
     fn instance_root(&mut self, prototype: Object, slots: usize) -> ShapeId {
-        self.add_shape(Shape::new(Some(prototype), CellKind::Object, inline_capacity_for(slots), Rc::default()))
+        let root =
+            self.add_shape(Shape::new(Some(prototype), CellKind::Object, inline_capacity_for(slots), Rc::default()));
+        self.shapes[root].family = Some(root);
+        root
     }
 
     /// `root` and the shapes that it leads to, nearest first.

@@ -7,6 +7,7 @@
 //! Only full collections free shapes. Whatever a shape refers to is tenured, so minor ones need not look at them.
 
 mod instances;
+mod slot_types;
 mod table;
 mod transitions;
 mod unique;
@@ -18,6 +19,8 @@ use std::rc::Rc;
 use fanjet_typefeedback::ShapeId;
 use rustc_hash::FxHashMap;
 
+pub use self::slot_types::SlotType;
+use self::slot_types::SlotTypes;
 pub(crate) use self::table::{PropertyTable, TableEntry};
 use self::transitions::Transitions;
 pub(crate) use self::transitions::{Growth, Transition};
@@ -93,6 +96,10 @@ pub struct Shape {
     pub(crate) relied_on: u64,
     /// In a prototype's shape, the first shape of its instances.
     instances: Option<instances::Instances>,
+    /// The root of the instances' shapes that this is one of. It is kept alive as an origin.
+    family: Option<ShapeId>,
+    /// In the root of a family.
+    slot_types: SlotTypes,
     /// It has the summary bit of each key, so that most misses never touch the table.
     key_summary: u64,
     /// Whether any named property has ever been non-configurable.
@@ -127,6 +134,8 @@ impl Shape {
             renewals: [0; 2],
             relied_on: 0,
             instances: None,
+            family: None,
+            slot_types: SlotTypes::default(),
             key_summary: 0,
             rare_events: 0,
             has_had_permanent: false,
@@ -316,6 +325,8 @@ impl Shape {
             origin,
             instances,
             listings,
+            family: _,
+            slot_types: _,
             key_summary: _,
             rare_events: _,
             has_had_permanent: _,

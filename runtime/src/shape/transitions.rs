@@ -212,6 +212,7 @@ impl Vm {
         let mut shape = parent.successor(if shares_table { Rc::clone(&parent.table) } else { parent.copy_table() });
         shape.apply(transition);
         shape.origin = Some((from, transition));
+        shape.family = parent.family;
         self.heap.charge(if shares_table { 0 } else { shape.external_size() });
         if let Some(key) = transition.added_key() {
             self.tenure(key.0);

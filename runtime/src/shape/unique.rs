@@ -135,10 +135,10 @@ impl Object {
             return self.move_to_shape(vm, parent);
         }
         if let Some(shorter) = vm.shape_without(self.shape(), key) {
-            let shape = &vm.shapes[self.shape()];
-            for later in index + 1..shape.slot_count() {
+            for later in index + 1..vm.shapes[self.shape()].slot_count() {
+                let shape = &vm.shapes[self.shape()];
                 let value = self.slot(shape.place(later)).replace(Value::HOLE);
-                self.slot(shape.place(later - 1)).set(value);
+                self.store(vm, shape.place(later - 1), value);
             }
             return self.move_to_shape(vm, shorter);
         }
