@@ -23,10 +23,7 @@ pub fn index_of(haystack: Chars, needle: Chars, from: usize) -> Option<usize> {
         (Chars::Latin1(text), Chars::Latin1(&[byte])) => find_byte(text, byte),
         (Chars::Latin1(text), Chars::Latin1(bytes)) => find_bytes(text, bytes),
         (Chars::Latin1(text), Chars::Utf16(_)) => memmem::find(text, &narrowed(needle)?),
-        (Chars::Utf16(text), _) if needle.len() <= MAX_SIMPLE_NEEDLE => {
-            let first = needle.at(0);
-            (0..text.len()).find(|&at| text[at] == first && matches_at(rest, needle, at))
-        }
+        (Chars::Utf16(text), _) if needle.len() <= MAX_SIMPLE_NEEDLE => find_short_in_wide(text, needle),
         (Chars::Utf16(text), _) => find_wide(text.iter().copied(), needle.iter()),
     };
     offset.map(|offset| from + offset)
@@ -58,6 +55,21 @@ fn find_bytes(text: &[u8], needle: &[u8]) -> Option<usize> {
         from = start + 1;
     }
     Some(from + memmem::find(&text[from..], needle)?)
+}
+
+/// The needle is not empty. Whole chunks are tested for its first unit, which the compiler does with vectors.
+fn find_short_in_wide(text: &[u16], needle: Chars) -> Option<usize> {
+    let first = needle.at(0);
+    let starts_at = |&at: &usize| text[at] == first && matches_at(Chars::Utf16(text), needle, at);
+    let (chunks, rest) = text.as_chunks::<SHORT_SEARCH>();
+    for (index, chunk) in chunks.iter().enumerate() {
+        if chunk.iter().fold(false, |has_first, &unit| has_first | (unit == first))
+            && let Some(found) = (index * SHORT_SEARCH..(index + 1) * SHORT_SEARCH).find(starts_at)
+        {
+            return Some(found);
+        }
+    }
+    (text.len() - rest.len()..text.len()).find(starts_at)
 }
 
 /// 6.1.4.2 StringLastIndexOf: the last occurrence that begins at or before `from`.

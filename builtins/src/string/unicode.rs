@@ -75,11 +75,16 @@ fn in_case<const UPPER: bool>(vm: &mut Vm, string: JsString) -> JsResult<JsStrin
 fn unicode_in_case<const UPPER: bool>(vm: &mut Vm, string: JsString) -> JsResult<JsString> {
     let chars = string.chars(vm);
     let mut result = StringBuilder::with_capacity(chars.len());
+    result.check_room(vm, chars.len())?;
     let mut index = 0;
     while index < chars.len() {
+        if let Ok(byte @ ..0x80) = u8::try_from(chars.at(index)) {
+            result.push_unit(ascii_in_case::<UPPER>(byte).into());
+            index += 1;
+            continue;
+        }
         let (point, length) = chars.code_point_at(index);
         match char::from_u32(point) {
-            Some(c) if c.is_ascii() => result.push_unit(ascii_in_case::<UPPER>(c as u8).into()),
             Some(c) if UPPER => append(vm, &mut result, c.to_uppercase())?,
             Some('Σ') if ends_word(chars, index) => result.push('ς'),
             Some(c) => append(vm, &mut result, c.to_lowercase())?,

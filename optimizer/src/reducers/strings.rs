@@ -1,7 +1,7 @@
 //! Folds the lengths of strings that the graph makes, and turns comparisons of characters into those of integers.
 
 use fanjet_graph::{Builder, Condition, IntOp, NodeId, Op, Reducer, Reduction};
-use fanjet_runtime::JsString;
+use fanjet_runtime::{JsString, layout};
 
 use crate::compilation::Compilation;
 use crate::strings::{CHARACTER, COMPARABLE, CONCATENATION, INTERNED, STRING_ORDER, SUBSTRING, known_string};
@@ -34,7 +34,8 @@ impl Reducer for Strings<'_, '_> {
 
 impl Strings<'_, '_> {
     fn atom(&self, b: &mut Builder, value: NodeId) -> Option<NodeId> {
-        if let Some(string) = known_string(b, value) {
+        // Interning a long constant could cost more than the code will ever save.
+        if let Some(string) = known_string(b, value).filter(|string| string.len() <= layout::MAX_COMPARED_ATOM) {
             let atom = string.intern(&mut self.0.vm());
             return Some(b.value(atom));
         }

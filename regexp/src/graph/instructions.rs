@@ -10,6 +10,8 @@ use crate::syntax::UNBOUNDED;
 
 /// No subject is this long, so a larger count is no bound.
 const MAX_COUNT: u32 = 1 << 30;
+/// A run of exactly this many characters, or fewer, needs no loop.
+const MAX_UNROLLED: u32 = 4;
 
 /// A run's bounds are positions. They count characters of either length only if they are 0, 1 or no bound.
 fn pairs_in_run(min: u32, max: u32) -> Pairs {
@@ -38,6 +40,11 @@ impl Compiler<'_> {
                 self.b.bind(fails);
                 self.b.goto(&mut self.failure, &[self.top]);
                 self.b.bind(passes);
+            }
+            Instruction::Run { set, min, max, .. } if min == max && max <= MAX_UNROLLED => {
+                for _ in 0..max {
+                    self.position = self.require_member(set, Pairs::Decode)?;
+                }
             }
             Instruction::Run { set, min, max, gives_back } => self.run(pc, set, min, max, gives_back)?,
             Instruction::LazyRun { set, max } => self.lazy_run(pc, set, max)?,

@@ -101,7 +101,7 @@ impl Window {
         Self { masks: std::array::from_fn(mask), length: prefix.len(), vector }
     }
 
-    #[inline]
+    #[inline(never)]
     fn find<U: Unit>(&self, text: &[U]) -> Option<usize> {
         let Some(latin1) = U::as_latin1(text).filter(|text| text.len() >= MIN_VECTOR_SEARCH) else {
             return self.find_by_masks(text);
@@ -116,21 +116,38 @@ impl Window {
     }
 
     #[inline]
-    fn fits(&self, text: &[u8]) -> bool {
-        let allowed = |(offset, &byte): (usize, &u8)| self.masks[usize::from(byte)] >> offset & 1 != 0;
+    fn mask_of<U: Unit>(&self, unit: U) -> u8 {
+        self.masks[bucket(unit.into())]
+    }
+
+    #[inline]
+    fn fits<U: Unit>(&self, text: &[U]) -> bool {
+        let allowed = |(offset, &unit): (usize, &U)| self.mask_of(unit) >> offset & 1 != 0;
         text.get(..self.length).is_some_and(|window| window.iter().enumerate().all(allowed))
     }
 
-    /// Shift-and search: bit `n` of the state says that the last `n + 1` units fit the start of the window.
+    /// Filters eight starts at a time by their first units, with no branch for each and no wait for the one before.
     #[inline]
     fn find_by_masks<U: Unit>(&self, text: &[U]) -> Option<usize> {
-        let full = 1 << (self.length - 1);
-        let mut state = 0_u32;
-        let last = text.iter().position(|&unit| {
-            state = (state * 2 + 1) & u32::from(self.masks[bucket(unit.into())]);
-            state & full != 0
-        })?;
-        Some(last + 1 - self.length)
+        const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+        let (chunks, rest) = text.as_chunks::<8>();
+        for (index, chunk) in chunks.iter().enumerate() {
+            let masks = chunk.iter().rev().fold(0, |masks, &unit| masks << 8 | u64::from(self.mask_of(unit)));
+            let mut starts = masks & EACH_BYTE;
+            for offset in 1..self.length.min(3) {
+                // This moves bit `offset` of the mask that many units on to bit 0. Units beyond the chunk pass.
+                starts &= !(!masks >> (9 * offset));
+            }
+            while starts != 0 {
+                let start = 8 * index + starts.trailing_zeros() as usize / 8;
+                if self.length == 1 || self.fits(&text[start..]) {
+                    return Some(start);
+                }
+                starts &= starts - 1;
+            }
+        }
+        (text.len() - rest.len()..text.len())
+            .find(|&start| self.mask_of(text[start]) & 1 != 0 && self.fits(&text[start..]))
     }
 }
 

@@ -140,6 +140,7 @@ impl StringBuilder {
     #[inline]
     fn widened(&mut self) -> &mut Vec<u16> {
         if !self.narrow.is_empty() {
+            self.wide.reserve(self.narrow.capacity());
             self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(u16::from));
         }
         &mut self.wide

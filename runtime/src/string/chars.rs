@@ -216,8 +216,9 @@ impl PartialEq for Chars<'_> {
 impl Eq for Chars<'_> {}
 
 impl PartialEq<&str> for Chars<'_> {
+    #[inline]
     fn eq(&self, text: &&str) -> bool {
-        self.iter().eq(text.encode_utf16())
+        if text.is_ascii() { *self == Chars::Latin1(text.as_bytes()) } else { self.iter().eq(text.encode_utf16()) }
     }
 }
 

@@ -204,6 +204,12 @@ impl JsString {
 
     /// The string of `chars`, which are some of this string's present code units.
     fn copy_or_share(self, vm: &mut Vm, chars: Chars<'_>) -> Self {
+        // Wide text is mostly words that are not.
+        if let Chars::Utf16(units) = chars
+            && let Some(word) = narrow_word(units)
+        {
+            return vm.string_from_word(word, units.len());
+        }
         if chars.len() < MIN_LINKED_LENGTH {
             return vm.string_from_chars(chars);
         }
@@ -260,6 +266,15 @@ impl JsString {
             }
         }
     }
+}
+
+/// `units` as the low bytes of a word, if they fit.
+#[inline]
+fn narrow_word(units: &[u16]) -> Option<u64> {
+    if units.len() > WORD {
+        return None;
+    }
+    units.iter().rev().try_fold(0, |word, &unit| Some(word << 8 | u64::from(u8::try_from(unit).ok()?)))
 }
 
 /// Writes the text, with U+FFFD for each lone surrogate.
