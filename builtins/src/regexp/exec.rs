@@ -19,7 +19,7 @@ pub fn find(vm: &mut Vm, regexp: RegExp, subject: JsString) -> JsResult<Option<M
 }
 
 /// Calls `visit` with each match of a pristine global regular expression.
-#[inline]
+#[inline(always)]
 pub fn for_each_match(
     vm: &mut Vm,
     regexp: RegExp,

@@ -19,7 +19,7 @@ use fanjet_runtime::{
 
 pub use self::matching::{match_, match_all, search};
 pub use self::object::create;
-pub use self::replace::{Found, Replacer, replace};
+pub use self::replace::{Found, Replacer, replace, replace_plainly};
 pub use self::split::{split, split_limit};
 use crate::support::{incompatible_receiver, this_object};
 

@@ -67,6 +67,8 @@ enum Replacement {
     /// Text with no `$` in it.
     Plain(JsString),
     Template(JsString),
+    /// Text that has yet to be searched for a `$`. Many replacements find no match.
+    Text(JsString),
 }
 
 /// What has been made of the part of the subject that has been dealt with.
@@ -94,10 +96,7 @@ impl Replacer {
     pub fn new(vm: &mut Vm, subject: JsString, replacement: Value) -> JsResult<Self> {
         let replacement = match replacement.as_function() {
             Some(function) => Replacement::Function(function),
-            None => match replacement.to_string(vm)? {
-                text if index_of(text.chars(vm), Chars::Latin1(b"$"), 0).is_some() => Replacement::Template(text),
-                text => Replacement::Plain(text),
-            },
+            None => Replacement::Text(replacement.to_string(vm)?),
         };
         Ok(Self { subject, replacement, progress: Progress::Unchanged, shared_start: 0, consumed: 0 })
     }
@@ -108,11 +107,15 @@ impl Replacer {
         let (position, length) = found.position_and_length();
         let subject = self.subject;
         let overlaps = position < self.consumed;
+        if let Replacement::Text(text) = self.replacement {
+            let is_plain = index_of(text.chars(vm), Chars::Latin1(b"$"), 0).is_none();
+            self.replacement = if is_plain { Replacement::Plain(text) } else { Replacement::Template(text) };
+        }
         let text = match self.replacement {
             Replacement::Function(function) => call_replacer(vm, function, subject, found, named)?,
             // A template needs `named` to be convertible to an object, even if it has no `$`.
             Replacement::Plain(text) if !named.is_null() => text,
-            Replacement::Plain(template) | Replacement::Template(template) => {
+            Replacement::Plain(template) | Replacement::Template(template) | Replacement::Text(template) => {
                 if overlaps {
                     return expand(vm, &mut StringBuilder::new(), template, subject, found, named);
                 }
@@ -304,6 +307,14 @@ pub fn replace(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     replacer.finish(vm)
 }
 
+/// The same for a pristine `regexp`, and a `replacement` whose conversion runs no script.
+pub fn replace_plainly(vm: &mut Vm, regexp: RegExp, subject: JsString, replacement: Value) -> JsResult<Value> {
+    let mut replacer = Replacer::new(vm, subject, replacement)?;
+    replace_directly(vm, regexp, &mut replacer)?;
+    replacer.finish(vm)
+}
+
+#[inline(always)]
 fn replace_directly(vm: &mut Vm, regexp: RegExp, replacer: &mut Replacer) -> JsResult<()> {
     let subject = replacer.subject;
     let pattern = regexp.pattern();

@@ -80,6 +80,12 @@ pub fn replace<const ALL: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if ALL {
         require_global(vm, args)?;
     }
+    if let Some(subject) = args.this.as_string()
+        && let Some(regexp) = RegExp::pristine(vm, args.get(0))
+        && (args.get(1).is_string() || args.get(1).is_callable())
+    {
+        return regexp::replace_plainly(vm, regexp, subject, args.get(1));
+    }
     if let Some(result) =
         delegate(vm, args, Protocol { symbol: vm.symbols.replace, original: regexp::replace }, Some(args.get(1)))?
     {

@@ -100,7 +100,7 @@ impl RegExp {
 
     /// `value`, if it is a regular expression of the current realm whose properties, own and inherited, run no script
     /// and are as they were made, but for the number in `lastIndex`.
-    #[inline]
+    #[inline(always)]
     pub fn pristine(vm: &Vm, value: Value) -> Option<Self> {
         let regexp = Self::of(value)?;
         let is_pristine = regexp.has_initial_shape(vm)
@@ -118,7 +118,7 @@ impl RegExp {
     /// What it runs.
     #[inline]
     pub fn pattern(self) -> Gc<Pattern> {
-        Gc::from_value(self.0.slot(PATTERN).get()).expect("a regular expression has a pattern")
+        Gc::from_cell(self.0.slot(PATTERN).get().as_cell().expect("a regular expression has a pattern"))
     }
 
     /// Makes it run `pattern` from now on.
