@@ -31,7 +31,7 @@ pub use self::date::Date;
 pub use self::json::{Records, parse_json, stringify_json};
 pub use self::regexp::RegExp;
 pub use self::support::{construct, option, options_object, receiver};
-pub use self::typed_array::{DataView, Decoded, LastChunk, from_base64, new_uint8_array};
+pub use self::typed_array::{Decoded, LastChunk, from_base64, new_uint8_array};
 pub use self::weak::{WeakMap, WeakSet};
 
 /// Every standard object.

@@ -9,6 +9,8 @@ pub static STRING: Claim = Claim { name: "string", types: types::STRING, path: &
 pub static CALLABLE: Claim = Claim { name: "callable", types: types::CALLABLE, path: &[] };
 /// It has one of the given shapes.
 pub static SHAPE: Claim = Claim { name: "shape", types: types::CELL, path: &[fields::SHAPE] };
+/// It is a cell of one of the given kinds.
+pub static KIND: Claim = Claim { name: "kind", types: types::CELL, path: &[fields::KIND] };
 /// It is a closure of the given function, which decides what its context holds.
 pub static FAMILY: Claim =
     Claim { name: "family", types: types::CALLABLE, path: &[fields::FUNCTION_CELL, fields::CELL_FAMILY] };

@@ -287,13 +287,10 @@ impl Language for Compilation<'_> {
                 let index = (field.offset - fields::CONTEXT_SLOT.offset) / 8;
                 Context::from_value(object)?.try_get(index as usize).filter(|value| !value.is_hole())?.bits()
             }
-            _ if *field == fields::TYPED_LENGTH.with(FieldFlags::IMMUTABLE) => {
-                object.as_object()?.as_typed_array()?.len() as u64
-            }
+            _ if *field == fields::TYPED_LENGTH.with(FieldFlags::IMMUTABLE) => object.view_window()?.1 as u64,
             _ if *field == fields::TYPED_DATA.with(FieldFlags::IMMUTABLE) => {
-                let array = object.as_object()?.as_typed_array()?;
-                let address = array.data_address() as u64;
-                self.dependencies.borrow_mut().values.push(array.into());
+                let address = object.view_window()?.0 as u64;
+                self.dependencies.borrow_mut().values.push(object);
                 self.address_names.borrow_mut().insert(address, "typed array data");
                 address
             }

@@ -85,6 +85,9 @@ pub const TYPED_DATA: Field = internal("data", layout::TYPED_ARRAY_DATA, Storage
 /// The low half of the length, which is all of it.
 pub const TYPED_LENGTH: Field = internal("typed length", layout::TYPED_ARRAY_LENGTH, Storage::Int32).with(COUNT);
 
+pub const TYPED_FIXED_LENGTH: Field = internal("fixed length", layout::TYPED_ARRAY_FIXED_LENGTH, Storage::Int32);
+pub const TYPED_BUFFER: Field = internal("buffer", layout::TYPED_ARRAY_BUFFER, Storage::Tagged);
+
 pub const RESUME_MODE: Field =
     Field::new("resume mode", Coroutine::MODE_OFFSET, Storage::Tagged, COROUTINES).holding(types::INT32);
 pub const RESUME_VALUE: Field =

@@ -25,6 +25,8 @@ pub enum CellKind {
     Elements,
     List,
     FeedbackCell,
+    /// The contents of a small array buffer.
+    Bytes,
     /// Traced Rust data that is not an object.
     Data,
     /// An ordinary object.
@@ -51,6 +53,7 @@ pub enum CellKind {
     Float64Array,
     BigInt64Array,
     BigUint64Array,
+    DataView,
     Proxy,
     CallableProxy,
     /// A function with bytecode.
@@ -86,6 +89,12 @@ impl CellKind {
     #[inline(always)]
     pub fn is_typed_array(self) -> bool {
         (Self::Int8Array..=Self::BigUint64Array).contains(&self)
+    }
+
+    /// Whether this is a typed array or a data view.
+    #[inline(always)]
+    pub fn is_view(self) -> bool {
+        (Self::Int8Array..=Self::DataView).contains(&self)
     }
 
     /// Whether the object itself holds the pointer to its elements.

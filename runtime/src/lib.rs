@@ -54,8 +54,8 @@ pub use key::{IntoKey, PropertyKey};
 pub use list::{KeyList, List, ValueList};
 pub use module::{ImportKind, LoadError, Module, ModuleHooks, ModuleLoader, ModuleSource};
 pub use object::{
-    Accessor, Array, ArrayBuffer, ElementType, IntegrityLevel, Namespace, Object, Property, PropertyDescriptor,
-    PropertyFlags, Proxy, TypedArray,
+    Accessor, Array, ArrayBuffer, DataView, ElementType, IntegrityLevel, Namespace, Object, Property,
+    PropertyDescriptor, PropertyFlags, Proxy, TypedArray,
 };
 pub use ops::{Hint, IteratorRecord, MAX_SAFE_INTEGER};
 pub use promise::{Capability, Outcome, Promise, PromiseSlots};

@@ -21,6 +21,8 @@ pub enum Protector {
     NoPrototypeElements,
     /// No array buffer was detached or resized.
     FixedBuffers,
+    /// The `constructor` of each typed array's prototype, and its `Symbol.species`, are untouched.
+    TypedArraySpecies,
     /// The guarded methods and accessors of regular expressions are untouched.
     RegExp,
     /// `String.prototype[Symbol.iterator]` and the string iterator's `next` are untouched, and it has no `return`.

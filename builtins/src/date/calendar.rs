@@ -14,6 +14,9 @@ pub const MAX_TIME: f64 = 8.64e15;
 /// From 1 March of year 0, where an era begins, to 1 January 1970.
 const DAYS_BEFORE_EPOCH: i64 = 719_468;
 
+/// A year of 365.25 days.
+const QUARTERS_PER_YEAR: u32 = 1461;
+
 /// Years further out than this hold no time value, whatever day is added.
 const MAX_YEAR: f64 = 1e9;
 
@@ -36,24 +39,33 @@ pub mod part {
 /// A date and time, in the order of the `Date` constructor's arguments.
 pub type Parts<T> = [T; 7];
 
-/// Splits milliseconds since 1970 into parts.
+/// Splits milliseconds since 1970 into parts. The time is within a few days of the valid ones.
+///
+/// Once it is inlined, only the parts that are used are computed.
+#[inline(always)]
 pub fn split(time: i64) -> Parts<i64> {
-    let days = time.div_euclid(MS_PER_DAY) + DAYS_BEFORE_EPOCH;
-    let ms = time.rem_euclid(MS_PER_DAY);
-    // Years begin in March here, which puts the leap day last.
-    let era = days.div_euclid(DAYS_PER_ERA);
-    let day_of_era = days.rem_euclid(DAYS_PER_ERA);
-    let year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
-    let day_of_year = day_of_era - days_before_year(year_of_era);
+    /// Counting from this many eras before year 0 leaves no time negative, and unsigned division is quicker.
+    const EARLIER_ERAS: i64 = 800;
+    const ORIGIN: i64 = (EARLIER_ERAS * DAYS_PER_ERA + DAYS_BEFORE_EPOCH) * MS_PER_DAY;
+    let since_origin = (time + ORIGIN) as u64;
+    let days = (since_origin / MS_PER_DAY as u64) as u32;
+    let ms = (since_origin % MS_PER_DAY as u64) as u32;
+    // Years begin in March here, which puts the leap day last. In quarters of a day, all centuries are equally long,
+    // and so are all years of one.
+    let quarters = 4 * days + 3;
+    let century = quarters / DAYS_PER_ERA as u32;
+    let quarters_in_century = (quarters % DAYS_PER_ERA as u32) | 3;
+    let year_of_century = quarters_in_century / QUARTERS_PER_YEAR;
+    let day_of_year = quarters_in_century % QUARTERS_PER_YEAR / 4;
     let month = (5 * day_of_year + 2) / 153;
     [
-        era * 400 + year_of_era + i64::from(month >= 10),
-        (month + 2) % 12,
-        day_of_year - days_before_month(month) + 1,
-        ms / MS_PER_HOUR,
-        ms / MS_PER_MINUTE % 60,
-        ms / MS_PER_SECOND % 60,
-        ms % MS_PER_SECOND,
+        i64::from(100 * century + year_of_century + u32::from(month >= 10)) - 400 * EARLIER_ERAS,
+        ((month + 2) % 12).into(),
+        i64::from(day_of_year) - days_before_month(month) + 1,
+        i64::from(ms) / MS_PER_HOUR,
+        i64::from(ms) / MS_PER_MINUTE % 60,
+        i64::from(ms) / MS_PER_SECOND % 60,
+        i64::from(ms) % MS_PER_SECOND,
     ]
 }
 
@@ -64,37 +76,48 @@ pub fn weekday(time: i64) -> i64 {
 
 /// 21.4.1.27 MakeTime, MakeDay and MakeDate. Parts may overflow into each other. NaN if there is no such time.
 pub fn join(parts: Parts<f64>) -> f64 {
+    /// With no larger part, no step on the way to a valid time rounds, so integers give what floats would.
+    const MAX_SMALL_PART: f64 = 1e6;
+    if parts.iter().all(|part| part.abs() <= MAX_SMALL_PART) {
+        let [year, month, day, hour, minute, second, ms] = parts.map(|part| part as i64);
+        let days = first_of_month(year + month.div_euclid(12), month.rem_euclid(12) as u32) + day - 1;
+        return (days * MS_PER_DAY + hour * MS_PER_HOUR + minute * MS_PER_MINUTE + second * MS_PER_SECOND + ms) as f64;
+    }
     let [year, month, day, hour, minute, second, ms] = parts.map(f64::trunc);
     let year = year + (month / 12.0).floor();
     if !parts.iter().all(|part| part.is_finite()) || year.abs() > MAX_YEAR {
         return f64::NAN;
     }
-    let month = month.rem_euclid(12.0) as i64;
-    let year = year as i64 - i64::from(month < 2);
-    let first_of_month = year.div_euclid(400) * DAYS_PER_ERA
-        + days_before_year(year.rem_euclid(400))
-        + days_before_month((month + 10) % 12)
-        - DAYS_BEFORE_EPOCH;
+    let days = first_of_month(year as i64, month.rem_euclid(12.0) as u32) as f64 + day - 1.0;
     let time = hour * MS_PER_HOUR as f64 + minute * MS_PER_MINUTE as f64 + second * MS_PER_SECOND as f64 + ms;
-    (first_of_month as f64 + day - 1.0) * MS_PER_DAY as f64 + time
+    days * MS_PER_DAY as f64 + time
+}
+
+/// In days since 1970.
+fn first_of_month(year: i64, month: u32) -> i64 {
+    let year = year - i64::from(month < 2);
+    let in_era = days_before_year(year.rem_euclid(400)) + days_before_month((month + 10) % 12);
+    year.div_euclid(400) * DAYS_PER_ERA + in_era - DAYS_BEFORE_EPOCH
 }
 
 /// 21.4.1.31 TimeClip
+#[inline]
 pub fn clip(time: f64) -> f64 {
-    if time.abs() <= MAX_TIME { time.trunc() + 0.0 } else { f64::NAN }
+    if time.abs() <= MAX_TIME { time as i64 as f64 } else { f64::NAN }
 }
 
 /// 21.4.1.30 MakeFullYear
 pub fn full_year(year: f64) -> f64 {
-    if (0.0..=99.0).contains(&year.trunc()) { 1900.0 + year.trunc() } else { year }
+    if -1.0 < year && year < 100.0 { 1900.0 + year.trunc() } else { year }
 }
 
 fn days_before_year(year_of_era: i64) -> i64 {
     year_of_era * 365 + year_of_era / 4 - year_of_era / 100
 }
 
-fn days_before_month(months_since_march: i64) -> i64 {
-    (153 * months_since_march + 2) / 5
+#[inline(always)]
+fn days_before_month(months_since_march: u32) -> i64 {
+    ((153 * months_since_march + 2) / 5).into()
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Time values as text. Each takes a valid time value.
 
 use jiff::tz::TimeZone;
+use smallvec::SmallVec;
 
 use super::calendar::{MONTHS, MS_PER_MINUTE, WEEKDAYS, split, weekday};
 use super::zone::{name_at, offset_at};
@@ -10,10 +11,29 @@ fn signed_year(year: i64) -> String {
 }
 
 /// `2026-01-02T03:04:05.006Z`
-pub fn iso(time: i64) -> String {
+pub fn iso(time: i64) -> SmallVec<[u8; 32]> {
     let [year, month, day, hour, minute, second, ms] = split(time);
-    let year = if (0..=9999).contains(&year) { format!("{year:04}") } else { format!("{year:+07}") };
-    format!("{year}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{ms:03}Z", month + 1)
+    let mut text = *b"+000000-00-00T00:00:00.000Z";
+    let fields = [
+        (1..7, year.abs()),
+        (8..10, month + 1),
+        (11..13, day),
+        (14..16, hour),
+        (17..19, minute),
+        (20..22, second),
+        (23..26, ms),
+    ];
+    for (place, value) in fields {
+        let mut rest = value as u32;
+        for digit in text[place].iter_mut().rev() {
+            *digit += (rest % 10) as u8;
+            rest /= 10;
+        }
+    }
+    if year < 0 {
+        text[0] = b'-';
+    }
+    SmallVec::from_slice(if (0..=9999).contains(&year) { &text[3..] } else { &text })
 }
 
 /// `Fri, 02 Jan 2026 03:04:05 GMT`

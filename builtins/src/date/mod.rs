@@ -1,77 +1,52 @@
 //! `Date` (21.4), in the system's time zone.
 
 mod calendar;
+mod fields;
 mod format;
 mod parse;
 mod zone;
 
+use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{
-    Args, Backup, Builtin, Definition, Hint, JsResult, Member, Object, PropertyFlags, Standard, Trace, Value, Vm,
-    is_whitespace,
+    Args, Backup, Builtin, Chars, Definition, Hint, JsResult, JsString, Member, Object, PropertyFlags, Standard, Trace,
+    Value, Vm, is_whitespace,
 };
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use smallvec::SmallVec;
 
-use self::calendar::part::{DAY, HOUR, MILLISECOND, MINUTE, MONTH, SECOND, YEAR};
-use self::calendar::{MS_PER_MINUTE, Parts, clip, full_year, join, split, weekday};
+use self::calendar::part::YEAR;
+use self::calendar::{Parts, clip, full_year, join};
+use self::zone::CachedZone;
 use crate::support::{receiver, this_object};
 
-const LOCAL: bool = true;
-const UTC: bool = false;
+/// What the arguments of `Date` and `Date.UTC` are when they are left out.
+const DEFAULT_PARTS: Parts<f64> = [f64::NAN, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0];
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
         Standard::Date,
-        Builtin::constructor("Date", 7, constructor),
+        Builtin::constructor("Date", 7, constructor).direct_new(const { &[&NEW_DATE] }),
         Standard::DatePrototype,
         &[
-            Member::method("now", 0, |_, _| Ok(Value::number(now() as f64))),
-            Member::method("parse", 1, |vm, args| Ok(Value::number(parse_value(vm, args.get(0))?))),
-            Member::method("UTC", 7, |vm, args| Ok(Value::number(clip(time_from_arguments(vm, args)?)))),
+            Member::method("now", 0, |_, _| Ok(Value::number(now() as f64))).direct(const { &[&DATE_NOW] }),
+            Member::method("parse", 1, |vm, args| {
+                let text = args.get(0).to_string(vm)?;
+                Ok(Value::number(date_parse(vm, args.this, text)))
+            })
+            .direct(const { &[&DATE_PARSE] }),
+            Member::method("UTC", 7, |vm, args| Ok(Value::number(clip(time_from_arguments(vm, args)?))))
+                .direct(const { &[&DATE_UTC] }),
         ],
     ),
-    Definition::prototype(Standard::DatePrototype, Standard::Date, PROTOTYPE),
+    Definition::prototype(Standard::DatePrototype, Standard::Date, fields::GETTERS),
+    Definition::extend(Standard::DatePrototype, fields::SETTERS),
+    Definition::extend(Standard::DatePrototype, CONVERSIONS),
 ];
 
-const PROTOTYPE: &[Member] = &[
-    Member::method("getDate", 0, get::<DAY, LOCAL>),
-    Member::method("getDay", 0, |vm, args| read::<LOCAL>(vm, args, weekday)),
-    Member::method("getFullYear", 0, get::<YEAR, LOCAL>),
-    Member::method("getHours", 0, get::<HOUR, LOCAL>),
-    Member::method("getMilliseconds", 0, get::<MILLISECOND, LOCAL>),
-    Member::method("getMinutes", 0, get::<MINUTE, LOCAL>),
-    Member::method("getMonth", 0, get::<MONTH, LOCAL>),
-    Member::method("getSeconds", 0, get::<SECOND, LOCAL>),
-    Member::method("getTime", 0, get_time),
-    Member::method("getTimezoneOffset", 0, get_timezone_offset),
-    Member::method("getUTCDate", 0, get::<DAY, UTC>),
-    Member::method("getUTCDay", 0, |vm, args| read::<UTC>(vm, args, weekday)),
-    Member::method("getUTCFullYear", 0, get::<YEAR, UTC>),
-    Member::method("getUTCHours", 0, get::<HOUR, UTC>),
-    Member::method("getUTCMilliseconds", 0, get::<MILLISECOND, UTC>),
-    Member::method("getUTCMinutes", 0, get::<MINUTE, UTC>),
-    Member::method("getUTCMonth", 0, get::<MONTH, UTC>),
-    Member::method("getUTCSeconds", 0, get::<SECOND, UTC>),
-    Member::method("getYear", 0, |vm, args| read::<LOCAL>(vm, args, |time| split(time)[YEAR] - 1900)),
-    Member::method("setDate", 1, set::<DAY, LOCAL>),
-    Member::method("setFullYear", 3, set::<YEAR, LOCAL>),
-    Member::method("setHours", 4, set::<HOUR, LOCAL>),
-    Member::method("setMilliseconds", 1, set::<MILLISECOND, LOCAL>),
-    Member::method("setMinutes", 3, set::<MINUTE, LOCAL>),
-    Member::method("setMonth", 2, set::<MONTH, LOCAL>),
-    Member::method("setSeconds", 2, set::<SECOND, LOCAL>),
-    Member::method("setTime", 1, set_time),
-    Member::method("setUTCDate", 1, set::<DAY, UTC>),
-    Member::method("setUTCFullYear", 3, set::<YEAR, UTC>),
-    Member::method("setUTCHours", 4, set::<HOUR, UTC>),
-    Member::method("setUTCMilliseconds", 1, set::<MILLISECOND, UTC>),
-    Member::method("setUTCMinutes", 3, set::<MINUTE, UTC>),
-    Member::method("setUTCMonth", 2, set::<MONTH, UTC>),
-    Member::method("setUTCSeconds", 2, set::<SECOND, UTC>),
-    Member::method("setYear", 1, |vm, args| replace_parts::<LOCAL>(vm, args, YEAR..=YEAR, full_year)),
+const CONVERSIONS: &[Member] = &[
     Member::method("toDateString", 0, |vm, args| to_text(vm, args, format::date)),
-    Member::method("toISOString", 0, to_iso_string),
+    Member::method("toISOString", 0, to_iso_string).direct(const { &[&ISO_STRING] }),
     Member::method("toJSON", 1, to_json),
     Member::method("toLocaleDateString", 0, |vm, args| to_text(vm, args, format::locale_date)),
     Member::method("toLocaleString", 0, |vm, args| to_text(vm, args, format::locale_date_and_time)),
@@ -80,16 +55,34 @@ const PROTOTYPE: &[Member] = &[
     Member::method("toTimeString", 0, |vm, args| to_text(vm, args, format::time)),
     Member::method("toUTCString", 0, |vm, args| to_text(vm, args, |_, time| format::utc(time))),
     Member::alias("toGMTString", "toUTCString"),
-    Member::method("valueOf", 0, get_time),
+    Member::method("valueOf", 0, fields::get_time).direct(const { &[&fields::TIME_VALUE] }),
     Member::method("[Symbol.toPrimitive]", 1, to_primitive).flags(PropertyFlags::CONFIGURABLE),
 ];
 
-/// The internal slot of a `Date`: milliseconds since 1970, or NaN.
+/// The internal slot of a `Date`.
 #[derive(Clone, Copy, Trace)]
 #[trace(backup = Backup::copy)]
-pub struct Date(f64);
+pub struct Date {
+    /// Milliseconds since 1970, or NaN.
+    time: f64,
+    /// How far the wall clock is ahead at that time, in milliseconds, once that is known.
+    offset: Option<i32>,
+}
 
 impl Date {
+    fn new(time: f64) -> Self {
+        Self { time: clip(time), offset: None }
+    }
+
+    /// The date at which the wall clock shows `local`.
+    fn from_local(vm: &mut Vm, local: f64) -> Self {
+        let zone = system_zone(vm);
+        match zone.steady_offset(local) {
+            Some(offset) => Self { time: local - f64::from(offset), offset: Some(offset) },
+            None => Self::new(zone::to_utc(zone.rules(), local)),
+        }
+    }
+
     /// A `Date` object for this time.
     pub fn to_object(self, vm: &mut Vm) -> Object {
         let prototype = vm.standard(Standard::DatePrototype);
@@ -98,24 +91,26 @@ impl Date {
 
     /// The time as `toISOString` gives it, unless it is invalid.
     pub fn to_iso(self) -> Option<String> {
-        self.time().map(format::iso)
+        self.time().map(|time| String::from_utf8_lossy(&format::iso(time)).into())
     }
 
     fn time(self) -> Option<i64> {
-        (!self.0.is_nan()).then_some(self.0 as i64)
+        (!self.time.is_nan()).then_some(self.time as i64)
     }
 }
 
 /// The system's time zone, read once for each realm that needs it.
-#[derive(Trace)]
-struct SystemZone(#[trace(skip)] TimeZone);
-
-fn system_zone(vm: &mut Vm) -> &TimeZone {
-    &vm.realm_state(|_| SystemZone(TimeZone::system())).data(vm).0
+fn system_zone(vm: &mut Vm) -> &mut CachedZone {
+    vm.realm_cache(|_| CachedZone::new(TimeZone::system())).data_mut(vm)
 }
 
 fn now() -> i64 {
     Timestamp::now().as_millisecond()
+}
+
+#[runtime_call(Effects::READS)]
+fn date_now(_this: Value) -> f64 {
+    now() as f64
 }
 
 fn this_date(vm: &mut Vm, args: &Args) -> JsResult<Date> {
@@ -125,111 +120,96 @@ fn this_date(vm: &mut Vm, args: &Args) -> JsResult<Date> {
 /// 21.4.2.1 Date
 fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if args.new_target.is_undefined() {
-        let text = format::date_and_time(system_zone(vm), now());
+        let text = format::date_and_time(system_zone(vm).rules(), now());
         return Ok(vm.new_string(&text).into());
     }
-    let time = match *args.values {
-        [] => now() as f64,
-        [value] => match value.as_data_object::<Date>() {
-            Some(date) => date.data(vm).0,
-            None => match value.to_primitive(vm, Hint::Default)? {
-                text if text.is_string() => parse_value(vm, text)?,
-                other => other.to_number(vm)?,
-            },
-        },
+    let date = match *args.values {
+        [] => Date::new(now() as f64),
+        [value] if value.as_data_object::<Date>().is_some() => date_of(vm, value).expect("a date stands for one"),
+        [value] => {
+            let primitive = value.to_primitive(vm, Hint::Default)?;
+            match date_of(vm, primitive) {
+                Some(date) => date,
+                None => Date::new(primitive.to_number(vm)?),
+            }
+        }
         _ => {
             let local = time_from_arguments(vm, args)?;
-            zone::to_utc(system_zone(vm), local)
+            Date::from_local(vm, local)
         }
     };
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::DatePrototype)?;
-    Ok(vm.new_data_object(prototype, Date(clip(time))).into())
+    Ok(vm.new_data_object(prototype, date).into())
+}
+
+/// What a number, a string or a `Date` stands for.
+fn date_of(vm: &mut Vm, value: Value) -> Option<Date> {
+    match (value.as_number(), value.as_string()) {
+        (Some(time), _) => Some(Date::new(time)),
+        (_, Some(text)) => Some(Date::new(date_parse(vm, Value::UNDEFINED, text))),
+        _ => Some(*value.as_data_object::<Date>()?.data(vm)),
+    }
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn new_date(vm: &mut Vm, _constructor: Value, arguments: &[Value]) -> Option<Object> {
+    let prototype = vm.standard_if_made(Standard::DatePrototype)?;
+    let date = match *arguments {
+        [] => Date::new(now() as f64),
+        [value] => date_of(vm, value)?,
+        _ => Date::from_local(vm, time_from_numbers(arguments)?),
+    };
+    Some(*vm.new_data_object(prototype, date))
+}
+
+#[runtime_call(Effects::READS)]
+fn date_utc(_vm: &mut Vm, _this: Value, arguments: &[Value]) -> Option<f64> {
+    time_from_numbers(arguments).map(clip)
+}
+
+fn time_from_numbers(arguments: &[Value]) -> Option<f64> {
+    let mut parts = DEFAULT_PARTS;
+    for (part, value) in parts.iter_mut().zip(arguments) {
+        *part = value.as_number()?;
+    }
+    parts[YEAR] = full_year(parts[YEAR]);
+    Some(join(parts))
 }
 
 fn time_from_arguments(vm: &mut Vm, args: &Args) -> JsResult<f64> {
-    let mut parts: Parts<f64> = [f64::NAN, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0];
-    for (part, value) in parts.iter_mut().zip(args.values) {
-        *part = value.to_number(vm)?;
-    }
-    parts[YEAR] = full_year(parts[YEAR]);
-    Ok(join(parts))
+    let numbers = args.values.iter().take(DEFAULT_PARTS.len()).map(|value| value.to_number(vm).map(Value::number));
+    let numbers = numbers.collect::<JsResult<SmallVec<Parts<Value>>>>()?;
+    Ok(time_from_numbers(&numbers).unwrap_or(f64::NAN))
 }
 
-fn parse_value(vm: &mut Vm, value: Value) -> JsResult<f64> {
+/// 21.4.3.2 Date.parse
+#[runtime_call(Effects::COMPUTES)]
+fn date_parse(vm: &mut Vm, _this: Value, text: JsString) -> f64 {
     // Every kind of space reads as the plain one. Other characters beyond ASCII can only be in a comment.
     let simplify = |unit: u16| if is_whitespace(unit) { b' ' } else { u8::try_from(unit).unwrap_or(u8::MAX) };
-    let text: SmallVec<[u8; 64]> = value.to_string(vm)?.chars(vm).iter().map(simplify).collect();
-    Ok(parse::parse(&text, system_zone(vm)))
-}
-
-fn get_time(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok(Value::number(this_date(vm, args)?.0))
-}
-
-/// `time` as the wall clock shows it, or as it is.
-fn shifted<const IS_LOCAL: bool>(vm: &mut Vm, time: i64) -> i64 {
-    if IS_LOCAL { time + zone::offset_at(system_zone(vm), time) } else { time }
-}
-
-fn read<const IS_LOCAL: bool>(vm: &mut Vm, args: &Args, part: fn(i64) -> i64) -> JsResult<Value> {
-    let time = this_date(vm, args)?.time();
-    Ok(time.map_or(Value::NAN, |time| Value::int(part(shifted::<IS_LOCAL>(vm, time)) as i32)))
-}
-
-fn get<const PART: usize, const IS_LOCAL: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    read::<IS_LOCAL>(vm, args, |time| split(time)[PART])
-}
-
-/// 21.4.4.11 Date.prototype.getTimezoneOffset
-fn get_timezone_offset(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let behind = this_date(vm, args)?.time().map(|time| time - shifted::<LOCAL>(vm, time));
-    Ok(behind.map_or(Value::NAN, |ms| Value::number(ms as f64 / MS_PER_MINUTE as f64)))
-}
-
-/// Sets `PART`, and from any further arguments the smaller parts of the same date or time of day.
-fn set<const PART: usize, const IS_LOCAL: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    replace_parts::<IS_LOCAL>(vm, args, PART..=if PART <= DAY { DAY } else { MILLISECOND }, |part| part)
-}
-
-/// 21.4.4.20 Date.prototype.setDate and its relatives
-fn replace_parts<const IS_LOCAL: bool>(
-    vm: &mut Vm,
-    args: &Args,
-    which: std::ops::RangeInclusive<usize>,
-    adjust: fn(f64) -> f64,
-) -> JsResult<Value> {
-    let date = receiver::<Date>(vm, args)?;
-    let old = date.data(vm).time().map(|time| shifted::<IS_LOCAL>(vm, time));
-    let mut parts = split(old.unwrap_or(0)).map(|part| part as f64);
-    for (index, part) in parts[which.clone()].iter_mut().enumerate().take(args.len().max(1)) {
-        *part = adjust(args.get(index).to_number(vm)?);
+    match text.chars(vm) {
+        Chars::Latin1(bytes) if bytes.iter().all(|byte| (b' '..=b'~').contains(byte)) => {
+            parse::parse(bytes, system_zone(vm).rules())
+        }
+        chars => parse::parse(&chars.iter().map(simplify).collect::<SmallVec<[u8; 64]>>(), system_zone(vm).rules()),
     }
-    // Only a year makes an invalid date valid.
-    if old.is_none() && !which.contains(&YEAR) {
-        return Ok(Value::NAN);
-    }
-    let time = clip(if IS_LOCAL { zone::to_utc(system_zone(vm), join(parts)) } else { join(parts) });
-    date.data_mut(vm).0 = time;
-    Ok(Value::number(time))
-}
-
-/// 21.4.4.27 Date.prototype.setTime
-fn set_time(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let date = receiver::<Date>(vm, args)?;
-    let time = clip(args.get(0).to_number(vm)?);
-    date.data_mut(vm).0 = time;
-    Ok(Value::number(time))
 }
 
 fn to_text(vm: &mut Vm, args: &Args, format: fn(&TimeZone, i64) -> String) -> JsResult<Value> {
-    let text = this_date(vm, args)?.time().map(|time| format(system_zone(vm), time));
+    let text = this_date(vm, args)?.time().map(|time| format(system_zone(vm).rules(), time));
     Ok(vm.new_string(text.as_deref().unwrap_or("Invalid Date")).into())
 }
 
 /// 21.4.4.36 Date.prototype.toISOString
 fn to_iso_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let text = this_date(vm, args)?.to_iso().ok_or_else(|| vm.range_error("Invalid time value"))?;
-    Ok(vm.new_string(&text).into())
+    this_date(vm, args)?;
+    iso_string(vm, args.this).map(Value::from).ok_or_else(|| vm.range_error("Invalid time value"))
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn iso_string(vm: &mut Vm, this: Value) -> Option<JsString> {
+    let time = this.as_data_object::<Date>()?.data(vm).time()?;
+    Some(vm.string_from_latin1(&format::iso(time)))
 }
 
 /// 21.4.4.37 Date.prototype.toJSON

@@ -251,7 +251,7 @@ mod tests {
             ("2026/3/4 12:00 AM UTC", "2026-03-04T00:00:00.000Z"),
             ("4-Mar-99 01:02:03 +0100", "1999-03-04T00:02:03.000Z"),
         ] {
-            assert_eq!(format::iso(parse(text.as_bytes(), &zone()) as i64), expected, "{text}");
+            assert_eq!(&format::iso(parse(text.as_bytes(), &zone()) as i64)[..], expected.as_bytes(), "{text}");
         }
     }
 

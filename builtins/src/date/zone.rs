@@ -1,5 +1,8 @@
 //! Conversion between UTC and a time zone's wall clock.
 
+use std::ops::Range;
+
+use fanjet_runtime::{Backup, Trace};
 use jiff::Timestamp;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 
@@ -39,10 +42,96 @@ pub fn to_utc(zone: &TimeZone, local: f64) -> f64 {
     local - milliseconds(offset) as f64
 }
 
+/// A stretch of time in which the wall clock is not changed.
+#[derive(Clone, Default)]
+struct Span {
+    times: Range<i64>,
+    offset: i32,
+}
+
+/// The times that [`within_range`] leaves as they are, with room to spare.
+const CACHED_TIMES: Range<i64> = -10 * MS_PER_ERA..10 * MS_PER_ERA;
+/// Each line serves 25 days, so that no two dates within four years displace each other's span.
+const LINES: usize = 64;
+const LINE_SHIFT: u32 = 31;
+
+/// A zone, and the spans that were lately asked about.
+#[derive(Trace)]
+#[trace(backup = Backup::needless)]
+pub struct CachedZone {
+    #[trace(skip)]
+    rules: TimeZone,
+    #[trace(skip)]
+    latest: Span,
+    #[trace(skip)]
+    lines: [Span; LINES],
+}
+
+impl CachedZone {
+    pub fn new(rules: TimeZone) -> Self {
+        Self { rules, latest: Span::default(), lines: std::array::from_fn(|_| Span::default()) }
+    }
+
+    pub fn rules(&self) -> &TimeZone {
+        &self.rules
+    }
+
+    /// As [`offset_at`].
+    pub fn offset_at(&mut self, time: i64) -> i32 {
+        if CACHED_TIMES.contains(&time) { self.span_at(time).offset } else { offset_at(&self.rules, time) as i32 }
+    }
+
+    /// The offset at the whole wall-clock time `local`, if no change of the clock is near enough to matter.
+    pub fn steady_offset(&mut self, local: f64) -> Option<i32> {
+        /// No offset is this large.
+        const MARGIN: i64 = 2 * MS_PER_DAY;
+        let time = local as i64;
+        if local.is_nan() || !CACHED_TIMES.contains(&time) {
+            return None;
+        }
+        let span = self.span_at(time);
+        (span.times.start <= time - MARGIN && time + MARGIN < span.times.end).then_some(span.offset)
+    }
+
+    #[inline]
+    fn span_at(&mut self, time: i64) -> &Span {
+        if !self.latest.times.contains(&time) {
+            let line = &mut self.lines[(time >> LINE_SHIFT) as usize % LINES];
+            if !line.times.contains(&time) {
+                *line = find_span(&self.rules, time);
+            }
+            self.latest = line.clone();
+        }
+        &self.latest
+    }
+}
+
+/// Clocks change at whole seconds.
+fn find_span(zone: &TimeZone, time: i64) -> Span {
+    let second = time.div_euclid(MS_PER_SECOND);
+    let [now, next] = [second, second + 1].map(|second| within_range(second * MS_PER_SECOND));
+    let start = zone.preceding(next).next().map_or(CACHED_TIMES.start, |change| change.timestamp().as_millisecond());
+    let end = zone.following(now).next().map_or(CACHED_TIMES.end, |change| change.timestamp().as_millisecond());
+    Span { times: start..end, offset: milliseconds(zone.to_offset(now)) as i32 }
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::calendar::{MS_PER_HOUR, join};
     use super::*;
+
+    #[test]
+    fn the_cache_agrees_with_the_rules() {
+        let mut zone = CachedZone::new(TimeZone::posix("EST5EDT,M3.2.0,M11.1.0").unwrap());
+        for hour in 400_000..420_000 {
+            for time in [hour * MS_PER_HOUR - 1, hour * MS_PER_HOUR] {
+                assert_eq!(i64::from(zone.offset_at(time)), offset_at(zone.rules(), time));
+                if let Some(offset) = zone.steady_offset(time as f64) {
+                    assert_eq!((time - i64::from(offset)) as f64, to_utc(zone.rules(), time as f64));
+                }
+            }
+        }
+    }
 
     #[test]
     fn changes_of_offset_use_the_earlier_one() {

@@ -1,22 +1,27 @@
 //! `ArrayBuffer` (25.1).
 
-use fanjet_runtime::{Args, ArrayBuffer, Builtin, Definition, JsResult, Member, Standard, Value, Vm};
+use fanjet_runtime::abi::{Effects, runtime_call};
+use fanjet_runtime::{Args, ArrayBuffer, Builtin, CellKind, Definition, JsResult, Member, Object, Standard, Value, Vm};
 
-use super::{DataView, optional_index};
+use super::{optional_index, plain_index};
 use crate::support::{incompatible_receiver, option, relative_index};
 
 pub const CONSTRUCTOR: Definition = Definition::constructor(
     Standard::ArrayBuffer,
-    Builtin::constructor("ArrayBuffer", 1, constructor),
+    Builtin::constructor("ArrayBuffer", 1, constructor).direct_new(const { &[&NEW_ARRAY_BUFFER] }),
     Standard::ArrayBufferPrototype,
-    &[Member::method("isView", 1, is_view), Member::species()],
+    &[
+        Member::method("isView", 1, |_, args| Ok(is_view(args.this, args.get(0)).into())).direct(const { &[&IS_VIEW] }),
+        Member::species(),
+    ],
 );
 
 pub const PROTOTYPE: Definition = Definition::prototype(
     Standard::ArrayBufferPrototype,
     Standard::ArrayBuffer,
     &[
-        Member::getter("byteLength", |vm, args| Ok(this_buffer(vm, args)?.byte_length(vm).into())),
+        Member::getter("byteLength", |vm, args| Ok(this_buffer(vm, args)?.byte_length(vm).into()))
+            .direct(const { &[&ARRAY_BUFFER_BYTE_LENGTH] }),
         Member::getter("detached", |vm, args| Ok(this_buffer(vm, args)?.is_detached(vm).into())),
         Member::getter("maxByteLength", max_byte_length),
         Member::getter("resizable", |vm, args| Ok(this_buffer(vm, args)?.max_byte_length(vm).is_some().into())),
@@ -52,9 +57,21 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(vm.new_array_buffer(prototype, length, max)?.into())
 }
 
+#[runtime_call(Effects::ALLOCATES)]
+fn new_array_buffer(vm: &mut Vm, _constructor: Value, length: Value) -> Option<Object> {
+    let prototype = vm.standard_if_made(Standard::ArrayBufferPrototype)?;
+    Some(*vm.new_small_array_buffer(prototype, plain_index(length)?.unwrap_or(0))?)
+}
+
 /// 25.1.5.1 ArrayBuffer.isView
-fn is_view(_: &mut Vm, args: &Args) -> JsResult<Value> {
-    Ok((args.get(0).as_typed_array().is_some() || args.get(0).as_data_object::<DataView>().is_some()).into())
+#[runtime_call(Effects::PURE)]
+fn is_view(_this: Value, value: Value) -> bool {
+    value.cell_kind().is_some_and(CellKind::is_view)
+}
+
+#[runtime_call(Effects::READS)]
+fn array_buffer_byte_length(vm: &mut Vm, this: Value) -> Option<i32> {
+    Some(this.as_array_buffer()?.byte_length(vm) as i32)
 }
 
 /// 25.1.6.4 get ArrayBuffer.prototype.maxByteLength

@@ -1,17 +1,21 @@
 //! Making typed arrays.
 
+use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{
-    Args, ArrayBuffer, ElementType, IteratorRecord, JsResult, Object, Standard, TypedArray, Value, Vm,
+    Args, ArrayBuffer, ElementType, Intrinsic, IteratorRecord, JsResult, Object, Standard, TypedArray, Value, Vm,
 };
 
 use super::buffer::attached_length;
-use super::write::{copy_array_like, copy_elements, require_same_content};
-use super::{in_bounds, optional_index, this_array, valid_this, validate};
+use super::write::{as_numbers, copy_array_like, copy_elements, copy_numbers, keeps_bytes, require_same_content};
+use super::{as_valid_array, in_bounds, optional_index, plain_index, plain_range, this_array, valid_this, validate};
 use crate::support::relative_index;
 
 /// 23.2.5.1.1 AllocateTypedArray, with a buffer of its own.
 fn allocate(vm: &mut Vm, prototype: Object, element: ElementType, length: usize) -> JsResult<TypedArray> {
     let buffer_prototype = vm.standard(Standard::ArrayBufferPrototype);
+    if let Some(array) = vm.new_small_typed_array(prototype, element, length) {
+        return Ok(array);
+    }
     let buffer = vm.new_array_buffer(buffer_prototype, length.saturating_mul(element.size()), None)?;
     Ok(vm.new_typed_array(prototype, element, buffer, 0, Some(length)))
 }
@@ -48,6 +52,10 @@ pub fn construct(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Val
         require_same_content(vm, source, array)?;
         copy_elements(vm, source, 0..length, array, 0)?;
         array
+    } else if let Some(numbers) = as_numbers(vm, first, element).filter(|array| array.iterates_plainly(vm)) {
+        let array = allocate(vm, prototype, element, numbers.len() as usize)?;
+        copy_numbers(vm, numbers, array, 0);
+        array
     } else if first.is_object() {
         let (source, length) = array_like(vm, first)?;
         let array = allocate(vm, prototype, element, length)?;
@@ -57,6 +65,29 @@ pub fn construct(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Val
         allocate(vm, prototype, element, length)?
     };
     Ok(array.into())
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn new_typed_array(vm: &mut Vm, constructor: Value, first: Value, offset: Value, length: Value) -> Option<Object> {
+    let Intrinsic::TypedArrayConstructor(element) = constructor.as_function()?.intrinsic()? else { return None };
+    let prototype = vm.standard_if_made(element.prototype())?;
+    let array = if let Some(length) = plain_index(first) {
+        vm.new_small_typed_array(prototype, element, length.unwrap_or(0))?
+    } else if let Some(buffer) = first.as_array_buffer().filter(|buffer| !buffer.is_detached(vm)) {
+        let offset = plain_index(offset)?.unwrap_or(0);
+        let length = view_length(vm, element, buffer, offset, plain_index(length)?).ok()?;
+        vm.new_typed_array(prototype, element, buffer, offset, length)
+    } else if let Some(source) = as_valid_array(first).filter(|source| keeps_bytes(source.element_type(), element)) {
+        let array = vm.new_small_typed_array(prototype, element, source.len())?;
+        source.copy_to(vm, 0..source.len(), array, 0);
+        array
+    } else {
+        let numbers = as_numbers(vm, first, element).filter(|array| array.iterates_plainly(vm))?;
+        let array = vm.new_small_typed_array(prototype, element, numbers.len() as usize)?;
+        copy_numbers(vm, numbers, array, 0);
+        array
+    };
+    Some(*array)
 }
 
 /// An array-like object with the values of `source`, which may be iterable instead, and its length.
@@ -83,24 +114,52 @@ fn view(
     element: ElementType,
     buffer: ArrayBuffer,
 ) -> JsResult<TypedArray> {
-    let name = element.name();
-    let size = element.size();
+    let refuse = |vm: &mut Vm, misfit: BadView| {
+        let name = element.name();
+        let size = element.size();
+        vm.range_error(match misfit {
+            BadView::Offset => format!("The start offset of {name} should be a multiple of {size}"),
+            BadView::Length => format!("The byte length of {name} should be a multiple of {size}"),
+            BadView::Bounds => format!("The {name} does not fit its buffer"),
+        })
+    };
     let offset = args.get(1).to_index(vm)? as usize;
-    if !offset.is_multiple_of(size) {
-        return Err(vm.range_error(format!("The start offset of {name} should be a multiple of {size}")));
+    if !offset.is_multiple_of(element.size()) {
+        return Err(refuse(vm, BadView::Offset));
     }
-    let mut length = optional_index(vm, args.get(2))?;
-    let available = attached_length(vm, buffer)?;
-    if offset + length.unwrap_or(0) * size > available {
-        return Err(vm.range_error(format!("The {name} does not fit its buffer")));
-    }
-    if length.is_none() && buffer.max_byte_length(vm).is_none() {
-        if available % size != 0 {
-            return Err(vm.range_error(format!("The byte length of {name} should be a multiple of {size}")));
-        }
-        length = Some((available - offset) / size);
-    }
+    let length = optional_index(vm, args.get(2))?;
+    attached_length(vm, buffer)?;
+    let length = view_length(vm, element, buffer, offset, length).map_err(|misfit| refuse(vm, misfit))?;
     Ok(vm.new_typed_array(prototype, element, buffer, offset, length))
+}
+
+/// Why a buffer has no such view.
+enum BadView {
+    Offset,
+    Length,
+    Bounds,
+}
+
+/// The length of a view of an attached buffer. It has none if it follows the buffer's.
+#[inline]
+fn view_length(
+    vm: &Vm,
+    element: ElementType,
+    buffer: ArrayBuffer,
+    offset: usize,
+    length: Option<usize>,
+) -> Result<Option<usize>, BadView> {
+    let shift = element.size().ilog2();
+    let is_aligned = |bytes: usize| bytes.trailing_zeros() >= shift;
+    let available = buffer.byte_length(vm);
+    match length {
+        _ if !is_aligned(offset) => Err(BadView::Offset),
+        _ if offset + (length.unwrap_or(0) << shift) > available => Err(BadView::Bounds),
+        None if buffer.max_byte_length(vm).is_some() => Ok(None),
+        None if !is_aligned(available) => Err(BadView::Length),
+        None => Ok(Some((available - offset) >> shift)),
+        Some(_) => Ok(length),
+    }
 }
 
 /// 23.2.4.2 TypedArrayCreateFromCtor. A sole argument is the least length.
@@ -117,6 +176,12 @@ fn create(vm: &mut Vm, constructor: Value, arguments: &[Value]) -> JsResult<Type
 
 /// 23.2.4.1 TypedArraySpeciesCreate
 pub fn species_create(vm: &mut Vm, exemplar: TypedArray, arguments: &[Value]) -> JsResult<TypedArray> {
+    if let &[length] = arguments
+        && let Some(Some(length)) = plain_index(length)
+        && let Some(array) = exemplar.small_of_species(vm, length)
+    {
+        return Ok(array);
+    }
     let constructor = exemplar.species_constructor(vm, exemplar.element_type().constructor())?;
     let array = create(vm, constructor.into(), arguments)?;
     require_same_content(vm, exemplar, array)?;
@@ -160,7 +225,7 @@ pub fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if start < end {
         let end = end.min(in_bounds(vm, array)?.len()).min(start + copy.len());
         // Within one buffer, elements are copied one by one in ascending order, and so may be read again.
-        let stride = if copy.buffer() == array.buffer() { 1 } else { length };
+        let stride = if copy.shares_buffer_with(array) { 1 } else { length };
         for from in (start..end).step_by(stride) {
             copy_elements(vm, array, from..end.min(from + stride), copy, from - start)?;
         }
@@ -168,14 +233,32 @@ pub fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(copy.into())
 }
 
+#[runtime_call(Effects::ALLOCATES)]
+fn typed_array_slice(vm: &mut Vm, this: Value, start: Value, end: Value) -> Option<Object> {
+    let array = as_valid_array(this)?;
+    let range = plain_range(start, end, array.len())?;
+    let copy = array.small_of_species(vm, range.len())?;
+    array.copy_to(vm, range, copy, 0);
+    Some(*copy)
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn typed_array_subarray(vm: &mut Vm, this: Value, start: Value, end: Value) -> Option<Object> {
+    let array = this.as_typed_array().filter(|array| !(array.tracks_length() && end.is_undefined()))?;
+    array.part_of_species(vm, plain_range(start, end, array.len())?).map(Object::from)
+}
+
 /// 23.2.3.30 %TypedArray%.prototype.subarray
 pub fn subarray(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if let Some(part) = typed_array_subarray(vm, args.this, args.get(0), args.get(1)) {
+        return Ok(part.into());
+    }
     let array = this_array(vm, args)?;
     let length = array.len();
     let start = relative_index(vm, args.get(0), length, 0)?;
     let end = relative_index(vm, args.get(1), length, length)?;
     let offset = array.byte_offset() + start * array.element_type().size();
-    let arguments = [array.buffer().into(), offset.into(), end.saturating_sub(start).into()];
+    let arguments = [array.buffer(vm).into(), offset.into(), end.saturating_sub(start).into()];
     let count = if array.tracks_length() && args.get(1).is_undefined() { 2 } else { 3 };
     Ok(species_create(vm, array, &arguments[..count])?.into())
 }

@@ -2,29 +2,35 @@
 
 use std::ops::Range;
 
+use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{
-    Args, ArrayBuffer, Builtin, Definition, ElementType, JsResult, Member, Standard, Trace, Value, Vm,
+    Args, Builtin, DataView, Definition, ElementType, Intrinsic, JsResult, Member, Object, Standard, Value, Vm,
 };
 
 use super::buffer::attached_length;
-use super::optional_index;
-use crate::support::receiver;
+use super::{optional_index, plain_index};
+use crate::support::incompatible_receiver;
 
 pub const CONSTRUCTOR: Definition = Definition::constructor(
     Standard::DataView,
-    Builtin::constructor("DataView", 1, constructor),
+    Builtin::constructor("DataView", 1, constructor).direct_new(const { &[&NEW_DATA_VIEW] }),
     Standard::DataViewPrototype,
     &[],
 );
 
 macro_rules! members {
     ($($type:ident)*) => {&[
-        Member::getter("buffer", |vm, args| Ok(this_view(vm, args)?.buffer.into())),
-        Member::getter("byteLength", |vm, args| Ok(this_view(vm, args)?.require_range(vm)?.len().into())),
-        Member::getter("byteOffset", |vm, args| Ok(this_view(vm, args)?.require_range(vm)?.start.into())),
+        Member::getter("buffer", |vm, args| Ok(this_view(vm, args)?.buffer().into()))
+            .direct(const { &[&DATA_VIEW_BUFFER] }),
+        Member::getter("byteLength", |vm, args| Ok(this_range(vm, args)?.len().into()))
+            .intrinsic(Intrinsic::DataViewByteLength),
+        Member::getter("byteOffset", |vm, args| Ok(this_range(vm, args)?.start.into()))
+            .direct(const { &[&DATA_VIEW_BYTE_OFFSET] }),
         $(
-            Member::method(concat!("get", stringify!($type)), 1, |vm, args| get(vm, args, ElementType::$type)),
-            Member::method(concat!("set", stringify!($type)), 2, |vm, args| set(vm, args, ElementType::$type)),
+            Member::method(concat!("get", stringify!($type)), 1, |vm, args| get(vm, args, ElementType::$type))
+                .intrinsic(Intrinsic::DataViewGet(ElementType::$type)),
+            Member::method(concat!("set", stringify!($type)), 2, |vm, args| set(vm, args, ElementType::$type))
+                .intrinsic(Intrinsic::DataViewSet(ElementType::$type)),
         )*
         Member::tag("DataView"),
     ]};
@@ -36,48 +42,48 @@ pub const PROTOTYPE: Definition = Definition::prototype(
     members!(Int8 Uint8 Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64),
 );
 
-/// The internal slots of a `DataView`.
-#[derive(Clone, Copy, Trace)]
-pub struct DataView {
-    /// What it views.
-    pub buffer: ArrayBuffer,
-    /// Where it starts.
-    pub offset: usize,
-    /// Absent if it reaches to the end of the buffer, however long that is.
-    pub length: Option<usize>,
-}
-
-impl DataView {
-    /// The bytes that it covers, unless the buffer is detached or too short.
-    #[inline]
-    pub fn range(self, vm: &Vm) -> Option<Range<usize>> {
-        if self.buffer.is_detached(vm) {
-            return None;
-        }
-        let available = self.buffer.byte_length(vm).checked_sub(self.offset)?;
-        let length = self.length.unwrap_or(available);
-        (length <= available).then_some(self.offset..self.offset + length)
-    }
-
-    #[inline]
-    fn require_range(self, vm: &mut Vm) -> JsResult<Range<usize>> {
-        self.range(vm).ok_or_else(|| vm.type_error("The DataView's buffer is detached or too short"))
-    }
-
-    /// Where in the buffer the `size` bytes at `index` are.
-    #[inline]
-    fn locate(self, vm: &mut Vm, index: usize, size: usize) -> JsResult<Range<usize>> {
-        let range = self.require_range(vm)?;
-        if index + size > range.len() {
-            return Err(vm.range_error("Offset is outside the bounds of the DataView"));
-        }
-        Ok(range.start + index..range.start + index + size)
-    }
-}
-
 #[inline]
 fn this_view(vm: &mut Vm, args: &Args) -> JsResult<DataView> {
-    Ok(*receiver(vm, args)?.data(vm))
+    args.this.as_data_view().ok_or_else(|| incompatible_receiver(vm, args))
+}
+
+/// The bytes of its buffer that the receiver covers.
+#[inline]
+fn this_range(vm: &mut Vm, args: &Args) -> JsResult<Range<usize>> {
+    this_view(vm, args)?.range().ok_or_else(|| vm.type_error("The DataView's buffer is detached or too short"))
+}
+
+/// Where in its buffer the receiver's `size` bytes at `index` are.
+#[inline]
+fn locate(vm: &mut Vm, args: &Args, index: usize, size: usize) -> JsResult<Range<usize>> {
+    let range = this_range(vm, args)?;
+    if index + size > range.len() {
+        return Err(vm.range_error("Offset is outside the bounds of the DataView"));
+    }
+    Ok(range.start + index..range.start + index + size)
+}
+
+#[runtime_call(Effects::READS)]
+fn data_view_buffer(this: Value) -> Option<Object> {
+    Some(*this.as_data_view()?.buffer())
+}
+
+#[runtime_call(Effects::READS)]
+fn data_view_byte_offset(this: Value) -> Option<i32> {
+    Some(this.as_data_view()?.range()?.start as i32)
+}
+
+#[runtime_call(Effects::ALLOCATES)]
+fn new_data_view(vm: &mut Vm, _constructor: Value, buffer: Value, offset: Value, length: Value) -> Option<Object> {
+    let buffer = buffer.as_array_buffer().filter(|buffer| !buffer.is_detached(vm))?;
+    let offset = plain_index(offset)?.unwrap_or(0);
+    let length = plain_index(length)?;
+    let prototype = vm.standard_if_made(Standard::DataViewPrototype)?;
+    let fits = offset + length.unwrap_or(0) <= buffer.byte_length(vm);
+    if !fits {
+        return None;
+    }
+    Some(*vm.new_data_view(prototype, buffer, offset, length))
 }
 
 /// 25.3.2.1 DataView
@@ -99,7 +105,7 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::DataViewPrototype)?;
     let available = attached_length(vm, buffer)?;
     check(vm, available, length)?;
-    Ok(vm.new_data_object(prototype, DataView { buffer, offset, length }).into())
+    Ok(vm.new_data_view(prototype, buffer, offset, length).into())
 }
 
 /// Reverses the low `size` bytes of `raw`, unless the argument asks for little-endian order.
@@ -114,9 +120,9 @@ fn get(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Value> {
     let view = this_view(vm, args)?;
     let index = args.get(0).to_index(vm)?;
     let size = element.size();
-    let range = view.locate(vm, index as usize, size)?;
+    let range = locate(vm, args, index as usize, size)?;
     let mut bytes = [0; 8];
-    bytes[..size].copy_from_slice(&view.buffer.bytes(vm)[range]);
+    bytes[..size].copy_from_slice(&view.buffer().bytes(vm)[range]);
     Ok(element.decode(vm, in_order(u64::from_le_bytes(bytes), size, args.get(1))))
 }
 
@@ -127,7 +133,7 @@ fn set(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Value> {
     let index = args.get(0).to_index(vm)?;
     let size = element.size();
     let raw = in_order(element.encode(vm, args.get(1))?, size, args.get(2));
-    let range = view.locate(vm, index as usize, size)?;
-    view.buffer.bytes_mut(vm)[range].copy_from_slice(&raw.to_le_bytes()[..size]);
+    let range = locate(vm, args, index as usize, size)?;
+    view.buffer().bytes_mut(vm)[range].copy_from_slice(&raw.to_le_bytes()[..size]);
     Ok(Value::UNDEFINED)
 }

@@ -2,15 +2,31 @@
 
 use std::ops::Range;
 
-use fanjet_runtime::{Args, JsResult, JsString, StringBuilder, TypedArray, Value, Vm};
+use fanjet_runtime::abi::{Effects, runtime_call};
+use fanjet_runtime::{Args, JsResult, JsString, Object, StringBuilder, TypedArray, Value, Vm};
 
-use super::{this_array, valid_this};
-use crate::support::{relative_index, relative_position};
+use super::valid_this;
+use crate::support::{incompatible_receiver, relative_index, relative_position};
+
+#[runtime_call(Effects::ALLOCATES)]
+fn typed_array_buffer(vm: &mut Vm, this: Value) -> Option<Object> {
+    Some(*this.as_typed_array()?.buffer(vm))
+}
+
+#[runtime_call(Effects::READS)]
+fn typed_array_byte_length(this: Value) -> Option<i32> {
+    Some(this.as_typed_array()?.byte_length() as i32)
+}
+
+#[runtime_call(Effects::READS)]
+fn typed_array_byte_offset(this: Value) -> Option<i32> {
+    let array = this.as_typed_array()?;
+    Some(if array.is_out_of_bounds() { 0 } else { array.byte_offset() as i32 })
+}
 
 /// 23.2.3.4 get %TypedArray%.prototype.byteOffset
 pub fn byte_offset(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let array = this_array(vm, args)?;
-    Ok(if array.is_out_of_bounds() { 0 } else { array.byte_offset() }.into())
+    typed_array_byte_offset(args.this).map(Value::int).ok_or_else(|| incompatible_receiver(vm, args))
 }
 
 /// 23.2.3.38 get %TypedArray%.prototype\[Symbol.toStringTag]

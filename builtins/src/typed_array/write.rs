@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use fanjet_runtime::{Args, ElementType, JsResult, Object, TypedArray, Value, Vm};
+use fanjet_runtime::abi::{Effects, Memory, runtime_call};
+use fanjet_runtime::{Args, Array, ElementType, JsResult, Object, TypedArray, Value, Vm};
 
 use super::create::duplicate;
-use super::{in_bounds, this_array, valid_this};
+use super::{as_valid_array, in_bounds, plain_index, plain_range, this_array, valid_this};
 use crate::support::relative_index;
+
+const WRITES_BYTES: Effects = Effects::READS.writing(Memory::BUFFERS);
 
 /// Evaluates `$body` with `$elements` as a slice of byte arrays, one for each element of `$array`.
 macro_rules! with_elements {
@@ -33,7 +36,7 @@ pub fn require_same_content(vm: &mut Vm, left: TypedArray, right: TypedArray) ->
 }
 
 /// Whether converting an element leaves its bytes as they are.
-fn keeps_bytes(from: ElementType, to: ElementType) -> bool {
+pub fn keeps_bytes(from: ElementType, to: ElementType) -> bool {
     use ElementType::{Float16, Float32, Float64, Int8, Uint8Clamped};
     let is_integer = |element| !matches!(element, Float16 | Float32 | Float64);
     from == to || (from.size() == to.size() && is_integer(from) && is_integer(to) && (from, to) != (Int8, Uint8Clamped))
@@ -53,16 +56,10 @@ pub fn copy_elements(
         return Ok(());
     }
     if keeps_bytes(from, to) {
-        let byte = |array: TypedArray, index| array.byte_offset() + index * from.size();
-        source.buffer().copy_to(
-            vm,
-            byte(source, range.start)..byte(source, range.end),
-            target.buffer(),
-            byte(target, at),
-        );
+        source.copy_to(vm, range, target, at);
         return Ok(());
     }
-    if source.buffer() == target.buffer() && range.len() > 1 {
+    if source.shares_buffer_with(target) && range.len() > 1 {
         source = duplicate(vm, source, range.end)?;
     }
     let start = range.start;
@@ -74,8 +71,31 @@ pub fn copy_elements(
     Ok(())
 }
 
+/// The array that `value` is, if all its elements are numbers that elements of this type can take.
+pub fn as_numbers(vm: &Vm, value: Value, element: ElementType) -> Option<Array> {
+    let array = value.as_array()?;
+    let values = array.elements(vm);
+    let are_numbers = values.len() == array.len() as usize && values.iter().all(|value| value.is_number());
+    (are_numbers && !element.is_bigint()).then_some(array)
+}
+
+/// Copies what [`as_numbers`] gave to index `at` of `target`.
+pub fn copy_numbers(vm: &mut Vm, numbers: Array, target: TypedArray, at: usize) {
+    let element = target.element_type();
+    for index in 0..numbers.len() as usize {
+        let number = numbers.elements(vm)[index];
+        target.set_raw_at(vm, at + index, element.encode_number(number));
+    }
+}
+
 /// Copies the first `length` values of `source` to index `at` of `target`.
 pub fn copy_array_like(vm: &mut Vm, source: Object, length: usize, target: TypedArray, at: usize) -> JsResult<()> {
+    if let Some(numbers) = as_numbers(vm, source.into(), target.element_type())
+        && numbers.len() as usize == length
+    {
+        copy_numbers(vm, numbers, target, at);
+        return vm.poll();
+    }
     for index in 0..length {
         let value = source.get_element(vm, index as u64)?;
         target.set_at(vm, at + index, value)?;
@@ -106,6 +126,32 @@ pub fn set(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(Value::UNDEFINED)
 }
 
+#[runtime_call(WRITES_BYTES)]
+fn typed_array_set(vm: &mut Vm, this: Value, source: Value, offset: Value) -> Option<Value> {
+    let target = as_valid_array(this)?;
+    let offset = plain_index(offset)?.unwrap_or(0);
+    let room = target.len().checked_sub(offset)?;
+    match as_valid_array(source) {
+        Some(source) if source.len() <= room && keeps_bytes(source.element_type(), target.element_type()) => {
+            source.copy_to(vm, 0..source.len(), target, offset);
+        }
+        _ => {
+            let numbers = as_numbers(vm, source, target.element_type()).filter(|it| it.len() as usize <= room)?;
+            copy_numbers(vm, numbers, target, offset);
+        }
+    }
+    Some(Value::UNDEFINED)
+}
+
+#[runtime_call(WRITES_BYTES)]
+fn typed_array_copy_within(vm: &mut Vm, this: Value, to: Value, start: Value, end: Value) -> Option<Object> {
+    let array = as_valid_array(this)?;
+    let to = plain_range(to, Value::UNDEFINED, array.len())?;
+    let from = plain_range(start, end, array.len())?;
+    array.copy_to(vm, from.start..from.start + from.len().min(to.len()), array, to.start);
+    Some(*array)
+}
+
 /// 23.2.3.6 %TypedArray%.prototype.copyWithin
 pub fn copy_within(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let array = valid_this(vm, args)?;
@@ -124,12 +170,33 @@ pub fn copy_within(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn fill(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let array = valid_this(vm, args)?;
     let length = array.len();
-    let bytes = array.element_type().encode(vm, args.get(0))?.to_le_bytes();
+    let raw = array.element_type().encode(vm, args.get(0))?;
     let start = relative_index(vm, args.get(1), length, 0)?;
     let end = relative_index(vm, args.get(2), length, length)?;
     let end = end.min(in_bounds(vm, array)?.len());
-    with_elements!(vm, array, |elements| elements[start.min(end)..end].fill(std::array::from_fn(|index| bytes[index])));
+    fill_range(vm, array, raw, start.min(end)..end);
     Ok(args.this)
+}
+
+#[runtime_call(WRITES_BYTES)]
+fn typed_array_fill(vm: &mut Vm, this: Value, value: Value, start: Value, end: Value) -> Option<Object> {
+    let array = as_valid_array(this)?;
+    let raw = match (value.as_bigint(), array.element_type().is_bigint()) {
+        (Some(bigint), true) => bigint.to_u64_wrapping(),
+        (None, false) if value.is_number() => array.element_type().encode_number(value),
+        _ => return None,
+    };
+    fill_range(vm, array, raw, plain_range(start, end, array.len())?);
+    Some(*array)
+}
+
+fn fill_range(vm: &mut Vm, array: TypedArray, raw: u64, range: Range<usize>) {
+    let bytes = raw.to_le_bytes();
+    let size = array.element_type().size();
+    if bytes[..size].iter().all(|&byte| byte == bytes[0]) {
+        return array.bytes_mut(vm)[range.start * size..range.end * size].fill(bytes[0]);
+    }
+    with_elements!(vm, array, |elements| elements[range].fill(std::array::from_fn(|index| bytes[index])));
 }
 
 /// 23.2.3.25 %TypedArray%.prototype.reverse

@@ -1,6 +1,5 @@
 //! Conversions that follow JavaScript's own rules, for functions that must behave as built-ins do.
 
-use fanjet_builtins::DataView;
 use fanjet_runtime::{ElementType, JsResult, PromiseSlots, Value as Raw, Vm};
 
 use super::{FromJs, IntoJs, lossy_text};
@@ -107,7 +106,7 @@ impl Kind {
             None if value.is_callable() => Self::Function,
             None if object.as_array().is_some() => Self::Array,
             None if value.as_array_buffer().is_some() => Self::ArrayBuffer,
-            None if object.as_data_object::<DataView>().is_some() => Self::DataView,
+            None if value.as_data_view().is_some() => Self::DataView,
             None if object.as_data_object::<PromiseSlots>().is_some() => Self::Promise,
             None => Self::Object,
         }

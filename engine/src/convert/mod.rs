@@ -9,7 +9,6 @@ mod structured_clone;
 use std::fmt::Display;
 use std::ops::Range;
 
-use fanjet_builtins::DataView;
 use fanjet_runtime::{ArrayBuffer, Chars, JsResult, Throw, Value as Raw, ValueList, Vm};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -134,15 +133,15 @@ impl FromJs for Bytes {
 
 /// Where the bytes of an `ArrayBuffer` or a view of one are. A view that is out of bounds has an empty range.
 #[inline]
-pub(crate) fn find_bytes(vm: &Vm, value: Raw) -> Option<(ArrayBuffer, Range<usize>)> {
+pub(crate) fn find_bytes(vm: &mut Vm, value: Raw) -> Option<(ArrayBuffer, Range<usize>)> {
     if let Some(array) = value.as_typed_array() {
         let start = if array.is_empty() { 0 } else { array.byte_offset() };
-        Some((array.buffer(), start..start + array.bytes(vm).len()))
+        Some((array.buffer(vm), start..start + array.byte_length()))
     } else if let Some(buffer) = value.as_array_buffer() {
         Some((buffer, 0..buffer.byte_length(vm)))
     } else {
-        let view = value.as_data_object::<DataView>()?.data(vm);
-        Some((view.buffer, view.range(vm).unwrap_or_default()))
+        let view = value.as_data_view()?;
+        Some((view.buffer(), view.range().unwrap_or_default()))
     }
 }
 

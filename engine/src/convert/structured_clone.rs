@@ -1,6 +1,6 @@
 //! The structured clone algorithm (HTML 2.7). It reads the internal slots of built-ins, which no host can.
 
-use fanjet_builtins::{Collection, Cursor, DataView, Date, Key, Map, RegExp};
+use fanjet_builtins::{Collection, Cursor, Date, Key, Map, RegExp};
 use fanjet_runtime::{
     ArrayBuffer, CellKind, DataObject, ErrorType, JsResult, Object, PropertyFlags, Standard, Throw, Value, ValueList,
     Vm,
@@ -89,16 +89,17 @@ impl Cloner {
             copy.into()
         } else if let Some(array) = object.as_typed_array().filter(|array| !array.is_out_of_bounds()) {
             let element = array.element_type();
-            let buffer = self.buffer(vm, array.buffer())?;
+            let original = array.buffer(vm);
+            let buffer = self.buffer(vm, original)?;
             let prototype = vm.standard(element.prototype());
             let length = if array.tracks_length() { None } else { Some(array.len()) };
             vm.new_typed_array(prototype, element, buffer, array.byte_offset(), length).into()
-        } else if let Some(view) =
-            object.as_data_object::<DataView>().map(|view| *view.data(vm)).filter(|view| view.range(vm).is_some())
+        } else if let Some(view) = value.as_data_view()
+            && let Some(range) = view.range()
         {
-            let buffer = self.buffer(vm, view.buffer)?;
+            let buffer = self.buffer(vm, view.buffer())?;
             let prototype = vm.standard(Standard::DataViewPrototype);
-            vm.new_data_object(prototype, DataView { buffer, ..view }).into()
+            vm.new_data_view(prototype, buffer, range.start, view.fixed_length()).into()
         } else {
             return Ok(None);
         }))

@@ -54,7 +54,7 @@ impl<'a> Invocation<'a> {
     /// The memory of the argument at `index`, if that is an `ArrayBuffer` or a view of one.
     #[inline]
     pub fn argument_bytes(&mut self, index: usize) -> Option<&mut [u8]> {
-        let (buffer, range) = find_bytes(&self.scope.vm, self.args.get(index))?;
+        let (buffer, range) = find_bytes(&mut self.scope.vm, self.args.get(index))?;
         Some(&mut buffer.bytes_mut(&mut self.scope.vm)[range])
     }
 

@@ -35,6 +35,9 @@ fn constant(conversion: Conversion, from: Rep, to: Rep, bits: u64) -> Option<u64
     Some(match conversion {
         // Made-up bits need not be a valid tagged value, so the client is never asked for their type.
         Conversion::Reinterpret if to == Rep::Tagged => return None,
+        // A client may have to tell the NaNs that come from raw bits, which a constant would hide.
+        Conversion::Reinterpret if to == Rep::Float64 && f64::from_bits(bits).is_nan() => return None,
+        Conversion::FromFloat32Bits if f32::from_bits(bits as u32).is_nan() => return None,
         Conversion::SignExtend | Conversion::Truncate | Conversion::Reinterpret => bits,
         Conversion::ZeroExtend => unsigned,
         Conversion::SignedToFloat => (bits as i64 as f64).to_bits(),

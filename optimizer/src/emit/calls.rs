@@ -184,7 +184,12 @@ impl Site<'_, '_, '_> {
         let builtin = self
             .likely_function(callee, &feedback)
             .filter(|function| callee == new_target && function.cell().realm() == self.unit.function.cell.realm());
-        match builtin.and_then(|function| self.intrinsic_constructor(function, callee, arguments)) {
+        let made = builtin.and_then(|function| {
+            self.intrinsic_constructor(function, callee, arguments)
+                .or_else(|| self.new_small_typed_array(function, callee, arguments))
+                .or_else(|| self.construct_directly(function, callee, arguments))
+        });
+        match made {
             Some(result) => result,
             None => self.call_node(true, callee, new_target, arguments, feedback),
         }

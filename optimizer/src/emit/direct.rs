@@ -49,8 +49,33 @@ fn accepted(parameter: Operand) -> TypeBits {
 impl Site<'_, '_, '_> {
     /// Calls the first form of `function` that may fit. Gives nothing, and has no effect, if there is none.
     pub(super) fn call_directly(&mut self, function: Function, this: NodeId, arguments: &[NodeId]) -> Option<NodeId> {
+        self.call_first_form(direct_forms(function), this, arguments)
+    }
+
+    /// Likewise for `new callee(...)`, where `callee` is expected to be `function`.
+    pub(super) fn construct_directly(
+        &mut self,
+        function: Function,
+        callee: NodeId,
+        arguments: &[NodeId],
+    ) -> Option<NodeId> {
+        let forms = function.cell().builtin()?.construct_forms;
+        if forms.is_empty() || !self.attempt(Value::from(function)) {
+            return None;
+        }
+        self.require_function(callee, function);
+        let constructor = self.b.value(function);
+        self.call_first_form(forms, constructor, arguments)
+    }
+
+    fn call_first_form(
+        &mut self,
+        forms: &[&'static RuntimeCall],
+        this: NodeId,
+        arguments: &[NodeId],
+    ) -> Option<NodeId> {
         let undefined = self.b.undefined();
-        for &form in direct_forms(function) {
+        for &form in forms {
             let parameters = Parameters::of(form);
             let mut operands = [&[this], arguments].concat();
             operands.resize(operands.len().max(parameters.fixed.len()), undefined);

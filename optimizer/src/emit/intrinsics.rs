@@ -41,6 +41,9 @@ impl Site<'_, '_, '_> {
                 };
                 Some(self.call_value(this, argument(0), &spread, indirect))
             }
+            Intrinsic::DataViewGet(element) => self.get_view_value(element, this, [0, 1].map(argument)),
+            Intrinsic::DataViewSet(element) => self.set_view_value(element, this, [0, 1, 2].map(argument)),
+            Intrinsic::DataViewByteLength => self.view_byte_length(this),
             Intrinsic::BooleanConstructor => Some(self.b.truthy(argument(0))),
             Intrinsic::ArrayIsArray => self.is_array(argument(0)),
             Intrinsic::ArrayPush if arguments.len() == 1 => self.push(this, argument(0)),

@@ -1,7 +1,7 @@
 //! `Math` and the tests of numbers, as inline code. A call has no feedback on its arguments, so these guess.
 
 use fanjet_graph::{Condition, Conversion, FloatOp, FloatUnary, IntOp, NodeId, Op, Rep};
-use fanjet_runtime::Intrinsic;
+use fanjet_runtime::{Intrinsic, MAX_SAFE_INTEGER};
 
 use crate::natives::Native;
 
@@ -35,6 +35,22 @@ impl Site<'_, '_, '_> {
                 let negated = self.checked(Op::Checked(IntOp::Sub), &[zero, x], Guess::IntegerResult);
                 let is_negative = self.b.compare(Condition::Less, x, zero);
                 self.b.select(is_negative, negated, x)
+            }
+            (MathSign, &[x]) if are_integers => {
+                let x = self.require_int32(x);
+                let sign = self.b.int_with(IntOp::ShiftRight, x, 31);
+                let is_not_zero = self.b.is_not(x, 0);
+                let magnitude = self.b.convert(Conversion::ZeroExtend, Rep::Int32, is_not_zero);
+                self.b.int(IntOp::Or, magnitude, sign)
+            }
+            (MathSign, &[x]) => {
+                let x = self.number(intrinsic, x)?;
+                let [minus_one, zero, one] = [-1.0, 0.0, 1.0].map(|constant| self.b.float64(constant));
+                let is_negative = self.b.compare(Condition::Less, x, zero);
+                let is_positive = self.b.compare(Condition::Less, zero, x);
+                let unless_positive = self.b.select(is_negative, minus_one, x);
+                let sign = self.b.select(is_positive, one, unless_positive);
+                self.b.custom(&BOX_NUMBER, 0, &[sign])
             }
             (MathMin | MathMax, &[x, y]) if are_integers => {
                 let x = self.require_int32(x);
@@ -81,7 +97,7 @@ impl Site<'_, '_, '_> {
                 let x = self.number(intrinsic, x)?;
                 self.classify(intrinsic, x)
             }
-            (NumberIsNaN | NumberIsFinite | NumberIsInteger, &[x]) => {
+            (NumberIsNaN | NumberIsFinite | NumberIsInteger | NumberIsSafeInteger, &[x]) => {
                 let is_number = self.b.has_type(x, NUMBER);
                 let x = self.b.unbox_number(x);
                 let passes = self.classify(intrinsic, x);
@@ -106,6 +122,13 @@ impl Site<'_, '_, '_> {
         if matches!(test, Intrinsic::GlobalIsNaN | Intrinsic::NumberIsNaN) {
             let is_ordered = b.compare(Condition::Equal, x, x);
             return b.not(is_ordered);
+        }
+        if test == Intrinsic::NumberIsSafeInteger {
+            let magnitude = b.float_unary(FloatUnary::Abs, x);
+            let limit = b.float64(MAX_SAFE_INTEGER as f64);
+            let is_safe = b.compare(Condition::LessOrEqual, magnitude, limit);
+            let is_integer = self.classify(Intrinsic::NumberIsInteger, x);
+            return self.b.int(IntOp::And, is_integer, is_safe);
         }
         // Either difference is NaN for an infinity.
         let part = if test == Intrinsic::NumberIsInteger { b.float_unary(FloatUnary::Trunc, x) } else { x };

@@ -6,6 +6,7 @@ mod bigint;
 mod calls;
 mod comparison;
 mod concatenation;
+mod data_view;
 mod direct;
 mod dispatch;
 mod elements;

@@ -9,7 +9,7 @@ use fanjet_typefeedback::ShapeId;
 use crate::bigint::BigIntCell;
 pub use crate::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
 use crate::function::{CellFields, ContextCell, FunctionCell};
-use crate::object::{ArrayCell, ObjectCell, StorageCell, TypedArrayCell};
+use crate::object::{ArrayCell, ObjectCell, StorageCell, ViewCell};
 pub use crate::object::{HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELEMENTS};
 pub use crate::string::{ATOM, INDEX_ATOM, KNOWS_ATOM, LINKED, MAX_COMPARED_ATOM, MIN_LINKED_LENGTH, TWO_BYTE};
 use crate::string::{Links, StringCell};
@@ -94,10 +94,16 @@ offsets! {
     /// The lowest limb of a big integer's magnitude (u64). Zero has one too, which its size does not count.
     BIGINT_LIMBS = offset_of!(BigIntCell, limbs);
 
-    /// The address of a typed array's first element.
-    TYPED_ARRAY_DATA = offset_of!(TypedArrayCell, data);
-    /// A typed array's length (u64). It fits an int32.
-    TYPED_ARRAY_LENGTH = offset_of!(TypedArrayCell, length);
+    /// The address of the first element of a typed array or a data view.
+    TYPED_ARRAY_DATA = offset_of!(ViewCell, data);
+    /// Its length (u64), which fits an int32.
+    TYPED_ARRAY_LENGTH = offset_of!(ViewCell, length);
+    /// Its buffer. A typed array that holds its own elements starts with `ArrayBuffer.prototype` here.
+    TYPED_ARRAY_BUFFER = offset_of!(ViewCell, buffer);
+    /// The length that it was made with (u32).
+    TYPED_ARRAY_FIXED_LENGTH = offset_of!(ViewCell, fixed_length);
+    /// The first element of a typed array that holds its own.
+    TYPED_ARRAY_ELEMENTS = size_of::<ViewCell>();
 
     /// The lowest allowed stack pointer, or all ones when an interrupt waits.
     VM_STACK_LIMIT = offset_of!(Vm, interrupts) + offset_of!(Interrupts, stack_limit);

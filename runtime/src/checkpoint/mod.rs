@@ -10,7 +10,7 @@
 mod census;
 mod object;
 
-use fanjet_heap::{CellPtr, Collection};
+use fanjet_heap::CellPtr;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::census::Census;
@@ -113,7 +113,8 @@ impl Vm {
         assert!(self.checkpoint.is_none() && self.stack_base != 0 && self.top_frame.is_null());
         self.checkpoint = Some(Box::default());
         self.forget_work();
-        self.collect(Collection::Full);
+        // A checkpoint saves bytes by their buffer.
+        self.collect_with_all_buffers_made();
         let has_owner = |cell| matches!(CellKind::of(cell), CellKind::Storage | CellKind::Elements);
         let live: Vec<_> = self.heap.marked_cells().filter(|&cell| !has_owner(cell)).collect();
         for cell in live {

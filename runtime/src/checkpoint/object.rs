@@ -74,7 +74,7 @@ fn memory<'a>(object: Object) -> [&'a [Cell<Value>]; 3] {
     let own = match object.kind() {
         CellKind::DataObject => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
         // The rest follows from the buffer.
-        kind if kind.is_typed_array() => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
+        kind if kind.is_view() => &own[..layout::OBJECT_SLOTS / size_of::<Value>() - 1],
         _ => own,
     };
     let storage = object.fields().storage.get().map_or(&[][..], |storage| words(storage.0));

@@ -1,5 +1,7 @@
 //! The ids by which an optimizer knows built-in functions.
 
+use crate::ElementType;
+
 /// A built-in function that compiled code may replace with its own operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
@@ -23,6 +25,7 @@ pub enum Intrinsic {
     MathPow,
     MathRandom,
     MathRound,
+    MathSign,
     MathSin,
     MathSqrt,
     MathTan,
@@ -34,6 +37,7 @@ pub enum Intrinsic {
     NumberIsNaN,
     NumberIsFinite,
     NumberIsInteger,
+    NumberIsSafeInteger,
     BooleanConstructor,
     BigIntConstructor,
     BigIntAsIntN,
@@ -53,6 +57,10 @@ pub enum Intrinsic {
 
     /// The `length` getter of typed arrays.
     TypedArrayLength,
+    TypedArrayConstructor(ElementType),
+    DataViewGet(ElementType),
+    DataViewSet(ElementType),
+    DataViewByteLength,
 
     /// `$toLength(value)`: ToLength.
     ToLength,

@@ -91,13 +91,24 @@ pub struct Builtin {
     pub effects: Effects,
     /// Typed forms of it, which native code may call instead; see [`Self::direct`].
     pub direct_forms: &'static [&'static RuntimeCall],
+    /// Likewise for `new`; see [`Self::direct_new`].
+    pub construct_forms: &'static [&'static RuntimeCall],
     body: Body,
     flags: u8,
 }
 
 impl Builtin {
     const fn with_body(name: &'static str, length: u8, body: Body) -> Self {
-        Self { name, length, intrinsic: None, effects: Effects::ANYTHING, direct_forms: &[], body, flags: 0 }
+        Self {
+            name,
+            length,
+            intrinsic: None,
+            effects: Effects::ANYTHING,
+            direct_forms: &[],
+            construct_forms: &[],
+            body,
+            flags: 0,
+        }
     }
 
     /// A function that is no constructor.
@@ -129,6 +140,11 @@ impl Builtin {
     /// `undefined`. A form that gives an `Option` declines with `None`, before it has had any effect.
     pub const fn direct(self, direct_forms: &'static [&'static RuntimeCall]) -> Self {
         Self { direct_forms, ..self }
+    }
+
+    /// The same constructor, with [forms](Self::direct) of `new` on itself. Each takes it in place of a receiver.
+    pub const fn direct_new(self, construct_forms: &'static [&'static RuntimeCall]) -> Self {
+        Self { construct_forms, ..self }
     }
 
     /// Makes its bytecode, if it is written in JavaScript.

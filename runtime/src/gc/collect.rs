@@ -151,7 +151,7 @@ impl Vm {
         };
         assert!(cell.header().kind.get() <= CellKind::LAST as u8, "a live cell refers to a freed one");
         match CellKind::of(cell) {
-            CellKind::Blank | CellKind::BigInt => {}
+            CellKind::Blank | CellKind::BigInt | CellKind::Bytes => {}
             CellKind::String => JsString(cell).trace_contents(tracer),
             CellKind::Symbol => Symbol(cell).description().trace(tracer),
             CellKind::Accessor | CellKind::Context => tracer.slots(trailing_values(cell, size_of::<u64>())),
@@ -190,6 +190,7 @@ impl Vm {
             unsafe { &mut *contents(cell) }.sweep(sweeper);
         }
         self.atoms.sweep(tracer.marker.collection());
+        self.views.sweep(sweeper);
         self.tiering.sweep(sweeper);
         if tracer.is_full() {
             self.symbol_registry.retain(|_, symbol| sweeper.is_live(*symbol));

@@ -1,24 +1,34 @@
-//! Array buffers (25.1). Each keeps its typed arrays' data pointers and lengths up to date.
+//! Array buffers (25.1). A small one has its bytes in the heap, and so needs neither `malloc` nor a finalizer.
 
 use std::alloc::{Layout, alloc_zeroed};
 use std::ops::Deref;
 
-use smallvec::SmallVec;
+use fanjet_heap::{Header, MAX_SMALL_SIZE};
 
-use super::{Object, TypedArray};
-use crate::{Backup, DataObject, JsResult, Protector, Sweeper, Trace, Tracer, Value, Vm};
+use super::{Object, ViewCell};
+use crate::{Backup, CellKind, DataObject, Gc, JsResult, Protector, Trace, Tracer, Value, Vm};
 
+/// A checkpoint compares the bytes itself, and hears of a change of size.
+#[derive(Trace)]
+#[trace(backup = Backup::needless)]
 struct BufferData {
-    bytes: Vec<u8>,
+    /// What holds the bytes: a cell of them, a small typed array, or [`OutsideBytes`].
+    owner: Value,
+    /// Where they start, which is never zero.
+    address: usize,
+    length: usize,
     max_byte_length: Option<usize>,
     detached: bool,
-    /// Held weakly.
-    views: SmallVec<[TypedArray; 1]>,
+}
+
+/// The bytes of a buffer that is large or resizable, or was made from a vector.
+struct OutsideBytes {
+    bytes: Vec<u8>,
     /// Whether the bytes are poisoned when they are freed, as cells are when the collector is stressed.
     is_stressed: bool,
 }
 
-impl Drop for BufferData {
+impl Drop for OutsideBytes {
     fn drop(&mut self) {
         const POISON: u8 = 0xDB;
         if self.is_stressed {
@@ -29,24 +39,15 @@ impl Drop for BufferData {
     }
 }
 
-// SAFETY: the views are its only handles, and are swept: the data is in a cell before it has any.
-unsafe impl Trace for BufferData {
-    fn trace(&self, tracer: &mut Tracer) {
-        // A new field must be named here.
-        let Self { bytes: _, max_byte_length: _, detached: _, views: _, is_stressed: _ } = self;
-        tracer.sweep_later();
-    }
-
-    fn sweep(&mut self, sweeper: &mut Sweeper<'_>) {
-        self.views.retain(|view| sweeper.is_live(*view));
-    }
+// SAFETY: it holds no handle.
+unsafe impl Trace for OutsideBytes {
+    fn trace(&self, _: &mut Tracer) {}
 
     fn external_size(&self) -> usize {
         self.bytes.capacity()
     }
 
     fn backup(&self) -> Backup<Self> {
-        // A checkpoint compares the bytes itself, and hears of a change of size.
         Backup::Needless
     }
 }
@@ -82,36 +83,67 @@ impl ArrayBuffer {
     /// The most bytes in a buffer, so that every index into it is an int32.
     pub const MAX_BYTE_LENGTH: usize = i32::MAX as usize;
 
+    /// The most bytes that a buffer or a typed array keeps in the heap.
+    pub const MAX_SMALL_LENGTH: usize = MAX_SMALL_SIZE - size_of::<ViewCell>();
+
+    /// `object` must be a buffer.
+    #[inline]
+    pub(super) fn from_object(object: Object) -> Self {
+        debug_assert!(Value::from(object).as_array_buffer().is_some());
+        // SAFETY: both are transparent wrappers of the object.
+        unsafe { std::mem::transmute::<Object, Self>(object) }
+    }
+
+    /// A buffer of `contents`, which `owner` holds and keeps in place.
+    #[inline]
+    pub(super) fn over(
+        vm: &mut Vm,
+        prototype: Object,
+        owner: Value,
+        contents: *mut [u8],
+        max_byte_length: Option<usize>,
+    ) -> Self {
+        let address = contents.cast::<u8>() as usize;
+        let data = BufferData { owner, address, length: contents.len(), max_byte_length, detached: false };
+        Self(vm.new_data_object(prototype, data))
+    }
+
+    #[inline]
+    fn raw_bytes(self, vm: &Vm) -> *mut [u8] {
+        let data = self.0.data(vm);
+        std::ptr::slice_from_raw_parts_mut(data.address as *mut u8, data.length)
+    }
+
+    /// Its bytes, unless it is detached.
+    #[inline]
+    pub(super) fn contents(self, vm: &Vm) -> Option<*mut [u8]> {
+        (!self.is_detached(vm)).then(|| self.raw_bytes(vm))
+    }
+
     /// The contents. A detached buffer has none.
     #[inline]
     pub fn bytes(self, vm: &Vm) -> &[u8] {
-        &self.0.data(vm).bytes
+        // SAFETY: the owner holds that many bytes, and nothing changes or frees them while the `Vm` is borrowed.
+        unsafe { &*self.raw_bytes(vm) }
     }
 
     /// The contents, for changing.
     #[inline]
     pub fn bytes_mut(self, vm: &mut Vm) -> &mut [u8] {
-        &mut self.0.plain_data_mut(vm).bytes
+        // SAFETY: as in `bytes`, and every other borrow of them would hold the `Vm` too.
+        unsafe { &mut *self.raw_bytes(vm) }
     }
 
     /// Copies the bytes in `range` to offset `at` of `target`, which may be this buffer. Both must be in bounds.
     pub fn copy_to(self, vm: &mut Vm, range: std::ops::Range<usize>, target: Self, at: usize) {
-        if self == target {
-            return self.bytes_mut(vm).copy_within(range, at);
-        }
-        // A panic while the vector is out would free the contents under the views.
-        assert!(range.start <= range.end && range.end <= self.byte_length(vm));
-        assert!(target.bytes(vm)[at..].len() >= range.len());
-        // Moving the vector leaves its contents, which the views point at, where they are.
-        let bytes = std::mem::take(&mut self.0.plain_data_mut(vm).bytes);
-        target.bytes_mut(vm)[at..at + range.len()].copy_from_slice(&bytes[range]);
-        self.0.plain_data_mut(vm).bytes = bytes;
+        // SAFETY: both are the contents of a buffer, and no slice of either exists while the `Vm` is borrowed.
+        unsafe { copy_between(self.raw_bytes(vm), range, target.raw_bytes(vm), at) }
     }
 
     /// The current size.
     #[inline]
     pub fn byte_length(self, vm: &Vm) -> usize {
-        self.bytes(vm).len()
+        self.0.data(vm).length
     }
 
     /// The size that it may grow to, if it is resizable.
@@ -128,10 +160,12 @@ impl ArrayBuffer {
 
     /// DetachArrayBuffer (25.1.3.5). Gives the contents that it had.
     pub fn detach(self, vm: &mut Vm) -> Vec<u8> {
-        let data = self.0.plain_data_mut(vm);
-        data.detached = true;
-        let bytes = std::mem::take(&mut data.bytes);
-        self.refresh_views(vm);
+        let bytes = match self.outside_bytes(vm) {
+            Some(outside) => std::mem::take(&mut outside.plain_data_mut(vm).bytes),
+            None => self.bytes(vm).to_vec(),
+        };
+        self.0.plain_data_mut(vm).detached = true;
+        self.move_to(vm, &mut []);
         bytes
     }
 
@@ -139,29 +173,45 @@ impl ArrayBuffer {
     pub fn resize(self, vm: &mut Vm, byte_length: usize) -> JsResult<()> {
         let growth = byte_length.saturating_sub(self.byte_length(vm));
         vm.charge(growth)?;
-        let bytes = &mut self.0.plain_data_mut(vm).bytes;
+        let bytes = &mut self.outside_bytes(vm).expect("a resizable buffer has a vector").plain_data_mut(vm).bytes;
         if bytes.try_reserve(growth).is_err() {
             return Err(vm.range_error("Array buffer allocation failed"));
         }
         bytes.resize(byte_length, 0);
-        self.refresh_views(vm);
+        let contents = raw_contents(bytes);
+        self.move_to(vm, contents);
         Ok(())
     }
 
-    fn refresh_views(self, vm: &mut Vm) {
-        vm.break_protector(Protector::FixedBuffers);
-        vm.note_irreversible(*self);
-        let data = self.0.plain_data_mut(vm);
-        for view in data.views.iter() {
-            view.refresh((!data.detached).then_some(&mut data.bytes));
-        }
+    fn outside_bytes(self, vm: &Vm) -> Option<Gc<OutsideBytes>> {
+        Gc::from_value(self.0.data(vm).owner)
     }
 
-    pub(super) fn add_view(self, vm: &mut Vm, view: TypedArray) {
-        let data = self.0.data_mut(vm);
-        data.views.push(view);
-        view.refresh((!data.detached).then_some(&mut data.bytes));
+    fn move_to(self, vm: &mut Vm, contents: *mut [u8]) {
+        let data = self.0.plain_data_mut(vm);
+        data.address = contents.cast::<u8>() as usize;
+        data.length = contents.len();
+        let contents = self.contents(vm);
+        vm.views.refresh(self, contents);
+        vm.break_protector(Protector::FixedBuffers);
+        vm.note_irreversible(*self);
     }
+}
+
+fn raw_contents(bytes: &mut Vec<u8>) -> *mut [u8] {
+    std::ptr::slice_from_raw_parts_mut(bytes.as_mut_ptr(), bytes.len())
+}
+
+/// Copies `range` of `source` to offset `at` of `target`, which may overlap it. It panics if either is out of bounds.
+///
+/// # Safety
+/// Both are valid, and not borrowed.
+#[inline]
+pub(super) unsafe fn copy_between(source: *mut [u8], range: std::ops::Range<usize>, target: *mut [u8], at: usize) {
+    assert!(range.start <= range.end && range.end <= source.len());
+    assert!(at <= target.len() && range.len() <= target.len() - at);
+    // SAFETY: the caller's promise, and both ranges are in bounds.
+    unsafe { std::ptr::copy(source.cast::<u8>().add(range.start), target.cast::<u8>().add(at), range.len()) }
 }
 
 /// `length` zeros, whose pages cost nothing until they are touched.
@@ -184,6 +234,11 @@ impl Vm {
         byte_length: usize,
         max_byte_length: Option<usize>,
     ) -> JsResult<ArrayBuffer> {
+        if max_byte_length.is_none()
+            && let Some(buffer) = self.new_small_array_buffer(prototype, byte_length)
+        {
+            return Ok(buffer);
+        }
         let allowed = byte_length.max(max_byte_length.unwrap_or(0)) <= ArrayBuffer::MAX_BYTE_LENGTH;
         if allowed {
             self.ensure_room(byte_length)?;
@@ -194,16 +249,27 @@ impl Vm {
         }
     }
 
+    /// `byte_length` zeros, unless they are more than [`ArrayBuffer::MAX_SMALL_LENGTH`].
+    pub fn new_small_array_buffer(&mut self, prototype: Object, byte_length: usize) -> Option<ArrayBuffer> {
+        if byte_length > ArrayBuffer::MAX_SMALL_LENGTH {
+            return None;
+        }
+        let cell = self.allocate(size_of::<Header>() + byte_length, CellKind::Bytes, 0);
+        let contents =
+            std::ptr::slice_from_raw_parts_mut((cell.address() + size_of::<Header>()) as *mut u8, byte_length);
+        Some(ArrayBuffer::over(self, prototype, Value::from_cell(cell), contents, None))
+    }
+
     /// A buffer that takes over `bytes`, of which there are at most [`ArrayBuffer::MAX_BYTE_LENGTH`].
     pub fn array_buffer_from(
         &mut self,
         prototype: Object,
-        bytes: Vec<u8>,
+        mut bytes: Vec<u8>,
         max_byte_length: Option<usize>,
     ) -> ArrayBuffer {
         assert!(bytes.len() <= ArrayBuffer::MAX_BYTE_LENGTH);
-        let is_stressed = self.heap.is_stressed();
-        let data = BufferData { bytes, max_byte_length, detached: false, views: SmallVec::new(), is_stressed };
-        ArrayBuffer(self.new_data_object(prototype, data))
+        let contents = raw_contents(&mut bytes);
+        let owner = self.new_gc(OutsideBytes { bytes, is_stressed: self.heap.is_stressed() });
+        ArrayBuffer::over(self, prototype, owner.into(), contents, max_byte_length)
     }
 }

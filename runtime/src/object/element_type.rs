@@ -97,13 +97,22 @@ impl ElementType {
     /// Converts `value`, which may run a script. The element's bytes are the low ones of the result.
     #[inline(always)]
     pub fn encode(self, vm: &mut Vm, value: Value) -> JsResult<u64> {
-        Ok(match self {
-            Self::BigInt64 | Self::BigUint64 => value.to_bigint(vm)?.to_u64_wrapping(),
-            Self::Uint8Clamped => (value.to_number(vm)?.round_ties_even() as u8).into(),
-            Self::Float16 => f64_to_f16(value.to_number(vm)?).into(),
-            Self::Float32 => (value.to_number(vm)? as f32).to_bits().into(),
-            Self::Float64 => value.to_number(vm)?.to_bits(),
-            _ => value.as_int().map_or_else(|| value.to_number(vm).map(to_int32), Ok)? as u64,
-        })
+        if self.is_bigint() {
+            return Ok(value.to_bigint(vm)?.to_u64_wrapping());
+        }
+        Ok(self.encode_number(if value.is_number() { value } else { value.to_number(vm)?.into() }))
+    }
+
+    /// [`Self::encode`] for a number, and a type whose elements are numbers.
+    #[inline(always)]
+    pub fn encode_number(self, number: Value) -> u64 {
+        let float = || number.as_number().unwrap_or(f64::NAN);
+        match self {
+            Self::Uint8Clamped => (float().round_ties_even() as u8).into(),
+            Self::Float16 => f64_to_f16(float()).into(),
+            Self::Float32 => (float() as f32).to_bits().into(),
+            Self::Float64 => float().to_bits(),
+            _ => number.as_int().unwrap_or_else(|| to_int32(float())) as u64,
+        }
     }
 }

@@ -42,7 +42,7 @@ impl Object {
         if let Some(proxy) = self.as_proxy() {
             return proxy.trap_prevent_extensions(vm);
         }
-        if self.as_typed_array().is_some_and(|view| view.buffer().max_byte_length(vm).is_some()) {
+        if self.as_typed_array().and_then(|view| view.made_buffer()?.max_byte_length(vm)).is_some() {
             return Ok(false);
         }
         self.ordinary_prevent_extensions(vm);

@@ -14,6 +14,7 @@ mod operations;
 mod ordinary;
 mod proxy;
 mod typed_array;
+mod view;
 mod wrapper;
 
 use std::cell::Cell;
@@ -31,7 +32,8 @@ pub use self::elements::{HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELE
 pub use self::namespace::Namespace;
 pub use self::proxy::Proxy;
 pub use self::typed_array::TypedArray;
-pub(crate) use self::typed_array::TypedArrayCell;
+pub use self::view::DataView;
+pub(crate) use self::view::{ViewCell, Views};
 use crate::cell::{handle, trailing_values};
 use crate::{CellKind, Place, Tracer, Value, Vm, layout};
 
@@ -174,7 +176,7 @@ impl Object {
         }
         let values_start = match self.kind() {
             CellKind::DataObject => return,
-            kind if kind.is_typed_array() => return tracer.cell((*TypedArray(self).buffer()).0),
+            kind if kind.is_view() => return tracer.cell(view::View(self).fields().buffer.get().0),
             kind if kind.has_array_layout() => {
                 Array(self).fields().indexed.trace(tracer, self.flags() & MAY_HOLD_NON_NUMBERS != 0);
                 layout::ARRAY_SIZE

@@ -1,27 +1,18 @@
 //! Typed arrays (10.4.5).
 
-use std::cell::Cell;
+use std::ops::Range;
 
-use super::{ArrayBuffer, ElementType, Object, ObjectCell, PropertyDescriptor};
+use fanjet_heap::Collection;
+
+use super::buffer::copy_between;
+use super::view::View;
+use super::{ArrayBuffer, ElementType, Object, PropertyDescriptor, ViewCell};
 use crate::cell::object_handle;
-use crate::{JsResult, PropertyKey, Value, Vm, ops};
-
-#[repr(C)]
-pub(crate) struct TypedArrayCell {
-    object: ObjectCell,
-    /// The first element. Null while the array is out of bounds.
-    pub(crate) data: Cell<*mut u8>,
-    /// In elements. Zero while the array is out of bounds.
-    pub(crate) length: Cell<usize>,
-    buffer: Cell<ArrayBuffer>,
-    byte_offset: Cell<u32>,
-    /// Absent if the array tracks its buffer's length.
-    fixed_length: Cell<Option<u32>>,
-}
+use crate::{JsResult, PropertyKey, Protector, ShapeId, Standard, Value, Vm, ops};
 
 object_handle! {
     /// A typed array.
-    pub TypedArray => TypedArrayCell
+    pub TypedArray => ViewCell
 }
 
 /// Whether `key` is an index, or starts as the text of a number could.
@@ -57,13 +48,33 @@ impl TypedArray {
 
     /// Whether its length follows its buffer's.
     pub fn tracks_length(self) -> bool {
-        self.fields().fixed_length.get().is_none()
+        View(self.0).fixed_length().is_none()
+    }
+
+    /// The buffer that it views, unless that has yet to be made. Then no other view has its bytes.
+    #[inline]
+    pub fn made_buffer(self) -> Option<ArrayBuffer> {
+        View(self.0).made_buffer()
     }
 
     /// The buffer that it views.
     #[inline]
-    pub fn buffer(self) -> ArrayBuffer {
-        self.fields().buffer.get()
+    pub fn buffer(self, vm: &mut Vm) -> ArrayBuffer {
+        self.made_buffer().unwrap_or_else(|| self.make_buffer(vm))
+    }
+
+    /// The bytes stay where they are, so native code that has their address stays right.
+    fn make_buffer(self, vm: &mut Vm) -> ArrayBuffer {
+        let buffer = ArrayBuffer::over(vm, self.fields().buffer.get(), self.into(), self.raw_bytes(), None);
+        self.fields().buffer.set(*buffer);
+        vm.write_barrier(self.0.0);
+        vm.views.add(View(self.0));
+        buffer
+    }
+
+    /// Whether the two have the same buffer.
+    pub fn shares_buffer_with(self, other: Self) -> bool {
+        self == other || self.made_buffer().is_some_and(|buffer| other.made_buffer() == Some(buffer))
     }
 
     /// Where it starts in the buffer, also while it is out of bounds.
@@ -71,37 +82,80 @@ impl TypedArray {
         self.fields().byte_offset.get() as usize
     }
 
-    /// The address of the first element. It stays the same while [`Protector::FixedBuffers`](crate::Protector) holds.
-    pub fn data_address(self) -> usize {
-        self.fields().data.get() as usize
+    /// The size of its elements together.
+    #[inline]
+    pub fn byte_length(self) -> usize {
+        self.len() * self.element_type().size()
     }
 
-    fn byte_range(self) -> std::ops::Range<usize> {
-        let start = if self.is_out_of_bounds() { 0 } else { self.byte_offset() };
-        start..start + self.len() * self.element_type().size()
+    #[inline]
+    fn raw_bytes(self) -> *mut [u8] {
+        let start = if self.is_out_of_bounds() { std::ptr::dangling_mut() } else { self.fields().data.get() };
+        std::ptr::slice_from_raw_parts_mut(start, self.byte_length())
     }
 
     /// The bytes of its elements.
-    pub fn bytes(self, vm: &Vm) -> &[u8] {
-        &self.buffer().bytes(vm)[self.byte_range()]
+    #[inline]
+    pub fn bytes(self, _vm: &Vm) -> &[u8] {
+        // SAFETY: `data` points at `length` elements, and nothing changes or frees them while the `Vm` is borrowed.
+        unsafe { &*self.raw_bytes() }
     }
 
     /// The bytes of its elements, for changing.
-    pub fn bytes_mut(self, vm: &mut Vm) -> &mut [u8] {
-        &mut self.buffer().bytes_mut(vm)[self.byte_range()]
+    #[inline]
+    pub fn bytes_mut(self, _vm: &mut Vm) -> &mut [u8] {
+        // SAFETY: as in `bytes`, and every other borrow of them would hold the `Vm` too.
+        unsafe { &mut *self.raw_bytes() }
     }
 
-    /// Points the array into its buffer's contents, which are absent if it is detached.
-    pub(super) fn refresh(self, contents: Option<&mut Vec<u8>>) {
+    /// Copies the bytes of the elements in `range` to index `at` of `target`, whose elements have the same size. Both
+    /// must be in bounds.
+    #[inline]
+    pub fn copy_to(self, _vm: &mut Vm, range: Range<usize>, target: Self, at: usize) {
         let size = self.element_type().size();
-        let window = contents.and_then(|contents| {
-            let rest = contents.get_mut(self.byte_offset()..)?;
-            let length = self.fields().fixed_length.get().map_or(rest.len() / size, |length| length as usize);
-            (length * size <= rest.len()).then_some((rest.as_mut_ptr(), length))
-        });
-        let (data, length) = window.unwrap_or((std::ptr::null_mut(), 0));
-        self.fields().data.set(data);
-        self.fields().length.set(length);
+        // SAFETY: as in `bytes_mut`.
+        unsafe { copy_between(self.raw_bytes(), range.start * size..range.end * size, target.raw_bytes(), at * size) }
+    }
+
+    /// Whether TypedArraySpeciesCreate (23.2.4.1) would just call this realm's constructor of its type.
+    #[inline]
+    fn has_plain_species(self, vm: &mut Vm) -> bool {
+        let Some(prototype) = vm.standard_if_made(self.element_type().prototype()) else { return false };
+        vm.holds(Protector::TypedArraySpecies) && self.shape() == vm.root_shape(Some(prototype), self.kind(), 0)
+    }
+
+    /// A new small array of its species, if no script can tell how that is found.
+    #[inline]
+    pub fn small_of_species(self, vm: &mut Vm, length: usize) -> Option<Self> {
+        if !self.has_plain_species(vm) {
+            return None;
+        }
+        Self::small(vm, self.element_type(), self.shape(), length)
+    }
+
+    /// A view of the elements in `range`, of its species, if they exist and no script can tell how that is found.
+    #[inline]
+    pub fn part_of_species(self, vm: &mut Vm, range: Range<usize>) -> Option<Self> {
+        if self.is_out_of_bounds() || range.end > self.len() || !self.has_plain_species(vm) {
+            return None;
+        }
+        let buffer = self.buffer(vm);
+        let offset = self.byte_offset() + range.start * self.element_type().size();
+        Some(Self(View::new(vm, self.kind(), self.shape(), buffer, offset, Some(range.len())).0))
+    }
+
+    #[inline]
+    fn small(vm: &mut Vm, element_type: ElementType, shape: ShapeId, length: usize) -> Option<Self> {
+        let byte_length =
+            length.checked_mul(element_type.size()).filter(|&size| size <= ArrayBuffer::MAX_SMALL_LENGTH)?;
+        let buffer_prototype = vm.standard_if_made(Standard::ArrayBufferPrototype)?;
+        let array = Self(vm.allocate_object(size_of::<ViewCell>() + byte_length, element_type.kind(), shape, 0));
+        let fields = array.fields();
+        fields.data.set((array.0.0.address() + size_of::<ViewCell>()) as *mut u8);
+        fields.length.set(length);
+        fields.fixed_length.set(length as u32);
+        fields.buffer.set(buffer_prototype);
+        Some(array)
     }
 
     /// The bytes of element `index`, in the low bytes of a word.
@@ -197,14 +251,42 @@ impl Vm {
         byte_offset: usize,
         length: Option<usize>,
     ) -> TypedArray {
-        let kind = element_type.kind();
-        let narrow = |size: usize| u32::try_from(size).unwrap_or(u32::MAX);
-        let shape = self.root_shape(Some(prototype), kind, 0);
-        let view = TypedArray(self.allocate_object(size_of::<TypedArrayCell>(), kind, shape, 0));
-        view.fields().buffer.set(buffer);
-        view.fields().byte_offset.set(narrow(byte_offset));
-        view.fields().fixed_length.set(length.map(narrow));
-        buffer.add_view(self, view);
-        view
+        let shape = self.typed_array_shape(prototype, element_type);
+        TypedArray(View::new(self, element_type.kind(), shape, buffer, byte_offset, length).0)
+    }
+
+    /// `length` zeros in the array's own cell. Nothing if they are more than [`ArrayBuffer::MAX_SMALL_LENGTH`] bytes,
+    /// or if the realm has yet to make `ArrayBuffer.prototype`.
+    #[inline]
+    pub fn new_small_typed_array(
+        &mut self,
+        prototype: Object,
+        element_type: ElementType,
+        length: usize,
+    ) -> Option<TypedArray> {
+        let shape = self.typed_array_shape(prototype, element_type);
+        TypedArray::small(self, element_type, shape, length)
+    }
+
+    /// The shape of a new typed array.
+    #[inline]
+    pub fn typed_array_shape(&mut self, prototype: Object, element_type: ElementType) -> ShapeId {
+        self.root_shape(Some(prototype), element_type.kind(), 0)
+    }
+
+    /// A full collection, after which each typed array has its buffer.
+    pub(crate) fn collect_with_all_buffers_made(&mut self) {
+        self.collect(Collection::Full);
+        let arrays = self.heap.marked_cells().filter_map(|cell| Value::from_cell(cell).as_typed_array());
+        let lacking: Vec<TypedArray> = arrays.filter(|array| array.made_buffer().is_none()).collect();
+        if lacking.is_empty() {
+            return;
+        }
+        self.without_collection(|vm| {
+            for array in lacking {
+                array.make_buffer(vm);
+            }
+        });
+        self.collect(Collection::Full);
     }
 }

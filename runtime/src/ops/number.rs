@@ -79,6 +79,11 @@ fn without_leading_zeros(digits: Chars<'_>) -> Chars<'_> {
 
 /// The value and length of the longest prefix that is a StrDecimalLiteral (7.1.4.1).
 pub fn decimal_prefix(chars: Chars<'_>) -> Option<(f64, usize)> {
+    if let Chars::Latin1(bytes) = chars
+        && let Some(prefix) = short_decimal_prefix(bytes)
+    {
+        return Some(prefix);
+    }
     let byte = |at: usize| u8::try_from(chars.get(at)?).ok();
     let after_sign = |at: usize| at + usize::from(matches!(byte(at), Some(b'+' | b'-')));
     let after_digits = |at: usize| at + count_digits(chars.slice(at..chars.len()), 10);
@@ -96,24 +101,56 @@ pub fn decimal_prefix(chars: Chars<'_>) -> Option<(f64, usize)> {
     Some((std::str::from_utf8(&ascii(chars.slice(0..end))).ok()?.parse().ok()?, end))
 }
 
+/// [`decimal_prefix`] with few digits and no exponent. Floats then hold both the digits and the power of ten exactly,
+/// so their quotient is rounded only once.
+fn short_decimal_prefix(bytes: &[u8]) -> Option<(f64, usize)> {
+    const POWERS_OF_TEN: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let is_negative = bytes.first() == Some(&b'-');
+    let mut end = usize::from(is_negative);
+    let mut digits = 0_i64;
+    let mut count = 0;
+    let mut before_point = None;
+    loop {
+        match bytes.get(end) {
+            Some(&digit @ b'0'..=b'9') if count + 1 < POWERS_OF_TEN.len() => {
+                digits = digits * 10 + i64::from(digit - b'0');
+                count += 1;
+            }
+            Some(b'.') if before_point.is_none() => before_point = Some(count),
+            Some(b'0'..=b'9' | b'e' | b'E') => return None,
+            _ => break,
+        }
+        end += 1;
+    }
+    let magnitude = digits as f64 / POWERS_OF_TEN[count - before_point.unwrap_or(count)];
+    (count > 0).then_some((if is_negative { -magnitude } else { magnitude }, end))
+}
+
 /// The value and count of the leading digits in `radix`, if there are any.
 pub fn digits_to_number(chars: Chars<'_>, radix: u32) -> Option<(f64, usize)> {
+    let mut value = 0_u64;
+    let mut count = 0;
+    while let Some(digit) = chars.get(count).and_then(|unit| char::from(u8::try_from(unit).ok()?).to_digit(radix)) {
+        match value.checked_mul(radix.into()).and_then(|shifted| shifted.checked_add(digit.into())) {
+            Some(longer) => value = longer,
+            None => return many_digits_to_number(chars, radix),
+        }
+        count += 1;
+    }
+    (count > 0).then_some((value as f64, count))
+}
+
+#[cold]
+fn many_digits_to_number(chars: Chars<'_>, radix: u32) -> Option<(f64, usize)> {
     /// More significant digits than this overflow in any radix.
     const MAX_DIGITS: usize = 1100;
     let count = count_digits(chars, radix);
     let significant = without_leading_zeros(chars.slice(0..count));
-    let value = match significant.len() {
-        0 => 0.0,
-        MAX_DIGITS.. => f64::INFINITY,
-        _ => {
-            let digits = ascii(significant);
-            match u64::from_str_radix(std::str::from_utf8(&digits).ok()?, radix) {
-                Ok(value) => value as f64,
-                Err(_) => BigUint::parse_bytes(&digits, radix)?.to_f64()?,
-            }
-        }
-    };
-    (count > 0).then_some((value, count))
+    if significant.len() >= MAX_DIGITS {
+        return Some((f64::INFINITY, count));
+    }
+    Some((BigUint::parse_bytes(&ascii(significant), radix)?.to_f64()?, count))
 }
 
 /// The radix and the rest, if `chars` start with `0x`, `0o` or `0b`.

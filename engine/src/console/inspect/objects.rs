@@ -1,8 +1,8 @@
 //! What each kind of object shows besides its properties.
 
-use fanjet_builtins::{Cursor, DataView, Date, Map, RegExp, Set, Table, WeakMap, WeakSet};
+use fanjet_builtins::{Cursor, Date, Map, RegExp, Set, Table, WeakMap, WeakSet};
 use fanjet_runtime::{
-    ArrayBuffer, CellKind, Function, JsResult, KeyList, Object, Outcome, PromiseSlots, Property, PropertyKey,
+    ArrayBuffer, CellKind, DataView, Function, JsResult, KeyList, Object, Outcome, PromiseSlots, Property, PropertyKey,
     TypedArray, Value, Vm,
 };
 
@@ -70,7 +70,7 @@ impl Contents {
         } else {
             None.or(value.as_typed_array().map(Self::Typed))
                 .or(value.as_array_buffer().map(Self::Bytes))
-                .or(value.as_data_object::<DataView>().map(|view| Self::View(*view.data(vm))))
+                .or(value.as_data_view().map(Self::View))
                 .or(value
                     .as_data_object::<PromiseSlots>()
                     .map(|promise| Self::Outcome(fanjet_runtime::Promise::outcome(promise, vm))))
@@ -246,8 +246,8 @@ impl Inspector {
                 vec![describe_bytes(vm, buffer), format!("[byteLength]: {}", buffer.byte_length(vm))]
             }
             Contents::View(view) => {
-                let range = view.range(vm).unwrap_or_default();
-                let buffer = self.nested(vm, view.buffer.into())?;
+                let range = view.range().unwrap_or_default();
+                let buffer = self.nested(vm, view.buffer().into())?;
                 vec![
                     format!("[byteLength]: {}", range.len()),
                     format!("[byteOffset]: {}", range.start),

@@ -13,6 +13,16 @@ fn remainder(dividend: f64, divisor: f64) -> f64 {
     ops::remainder(dividend, divisor)
 }
 
+#[runtime_call(Effects::PURE)]
+fn from_float16_bits(bits: u32) -> f64 {
+    ops::f16_to_f64(bits as u16)
+}
+
+#[runtime_call(Effects::PURE)]
+fn to_float16_bits(number: f64) -> i32 {
+    ops::f64_to_f16(number).into()
+}
+
 #[runtime_call(Effects::ACTS.writing(Memory::ENGINE))]
 fn random(vm: &mut Vm) -> f64 {
     vm.random()

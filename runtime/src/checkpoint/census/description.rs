@@ -164,9 +164,13 @@ fn describe_internal_slots(vm: &Vm, object: Object, description: &mut Descriptio
         }
     }
     if let Some(array) = object.as_typed_array() {
-        description.push((Part::Internal("buffer"), Content::of(array.buffer())));
+        description
+            .push((Part::Internal("buffer"), Content::of(array.made_buffer().map_or(Value::UNDEFINED, Value::from))));
         description.push((Part::Internal("offset"), Content::of(array.byte_offset())));
         description.push((Part::Internal("length"), Content::of(array.len())));
+    }
+    if let Some(view) = Value::from(object).as_data_view() {
+        description.push((Part::Internal("buffer"), Content::of(view.buffer())));
     }
     if let Some(promise) = object.as_data_object::<PromiseSlots>() {
         let state = match promise.outcome(vm) {
