@@ -17,6 +17,8 @@ pub static UNBOX_INT32: Operator = Operator::pure("UnboxInt32", Rep::Int32);
 pub static UNBOX_NUMBER: Operator = Operator::pure("UnboxNumber", Rep::Float64);
 /// `(value, state)` Gives the integer, or exits. Test and result are one node, so that passes cannot part them.
 pub static CHECK_INT32: Operator = Operator::fixed("CheckInt32", Rep::Int32, Traits::CHECK, Regions::NONE);
+/// `typeof`
+pub static TYPE_NAME: Operator = Operator::pure("TypeName", Rep::Tagged).giving(types::STRING);
 /// ToBoolean
 pub static TRUTHY: Operator = Operator::pure("Truthy", Rep::Bool);
 

@@ -267,7 +267,8 @@ mod tests {
     #[test]
     fn reads_what_is_printed() {
         for time in (-8_000_000_000_000_000..8_000_000_000_000_000).step_by(31_234_567_891_000) {
-            for text in [format::iso(time), format::utc(time), format::date_and_time(&zone(), time)] {
+            let iso = String::from_utf8(format::iso(time).to_vec()).unwrap();
+            for text in [iso, format::utc(time), format::date_and_time(&zone(), time)] {
                 assert_eq!(parse(text.as_bytes(), &zone()), time as f64, "{text}");
             }
         }

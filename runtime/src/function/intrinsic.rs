@@ -43,6 +43,10 @@ pub enum Intrinsic {
     BigIntAsIntN,
     BigIntAsUintN,
 
+    ObjectGetPrototypeOf,
+    ObjectHasOwn,
+    ObjectHasOwnProperty,
+
     FunctionCall,
     FunctionApply,
     FunctionBind,
