@@ -34,7 +34,7 @@ const operations = {
   set: (a, x, y) => (a.set(x?.length ? x : [], y), a),
 };
 const fresh = () => Int16Array.of(1, 2, 3, 4, 5, 6);
-const odd = [undefined, 0, -2, 3, 5, 1.5, -0.5, NaN, Infinity, "2", 1n, [1, 2.5, 70000], [1, , 2], Float32Array.of(1.5), BigInt64Array.of(1n)];
+const odd = [undefined, 0, -2, 3, 5, 1.5, -0.5, NaN, Infinity, "2", 1n, [1, 2.5, 70000], [1, , 2], Float32Array.of(1.5), new BigInt64Array(0)];
 function report(name, receivers) {
   let hash = 0;
   for (const receiver of receivers) {

@@ -23,7 +23,8 @@ macro_rules! getter {
         #[runtime_call(if $is_local { Effects::ALLOCATES } else { Effects::READS })]
         fn $function(vm: &mut Vm, this: Value) -> Option<i32> {
             let $time = shown_time::<$is_local>(vm, this.as_data_object()?)?;
-            Some($part as i32)
+            let part: i64 = $part;
+            Some(part as i32)
         }
         Member::method($name, 0, |vm, args| {
             receiver::<Date>(vm, args)?;
