@@ -38,15 +38,15 @@ pub use abi::layout;
 pub use bigint::BigInt;
 pub use cell::CellKind;
 pub use checkpoint::{Backup, Irreversible, PlainState};
-pub use collection::{Cursor, Key, KeyedCollection, Table};
+pub use collection::{CollectionIterator, CollectionKind, Cursor, Key, KeyedCollection, Part, Table};
 pub use coroutine::{AsyncFromSync, Coroutine};
 pub use error::{ErrorType, JsResult, StackFrame, Throw};
 pub use fanjet_heap::{Collection, HeapStats};
 pub use fanjet_runtime_macros::Trace;
 pub use fanjet_typefeedback::ShapeId;
 pub use function::{
-    Args, Builtin, ClosureCount, Context, Entry, FeedbackCell, Function, Intrinsic, Linked, MAX_ARGUMENTS, NativeBody,
-    StringIntrinsic,
+    Args, ArrayMethod, Builtin, ClosureCount, CollectionMethod, Context, Entry, FeedbackCell, Function, Intrinsic,
+    Linked, MAX_ARGUMENTS, NativeBody, StringIntrinsic,
 };
 pub use gc::{DataObject, Gc, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
 pub use hash::hash_word;
@@ -55,7 +55,7 @@ pub use list::{KeyList, List, ValueList};
 pub use module::{ImportKind, LoadError, Module, ModuleHooks, ModuleLoader, ModuleSource};
 pub use object::{
     Accessor, Array, ArrayBuffer, DataView, ElementType, IntegrityLevel, Namespace, Object, Property,
-    PropertyDescriptor, PropertyFlags, Proxy, TypedArray,
+    PropertyDescriptor, PropertyFlags, Proxy, Search, TypedArray,
 };
 pub use ops::{Hint, IteratorRecord, MAX_SAFE_INTEGER};
 pub use promise::{Capability, Outcome, Promise, PromiseSlots};

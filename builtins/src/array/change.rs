@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fanjet_runtime::{Args, JsResult, Value, Vm};
 
-use super::{ArrayLike, checked_length, copy};
+use super::{ArrayLike, checked_length, copy, direct};
 
 impl ArrayLike {
     /// Moves the elements and holes of `source` to start at `target`, the last first if `backward`.
@@ -40,16 +40,12 @@ impl ArrayLike {
 
 /// 23.1.3.23
 pub fn push(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if let Some(result) = direct::array_push(vm, args.this, args.values) {
+        return Ok(result.into());
+    }
     let this = ArrayLike::this(vm, args)?;
     let length = checked_length(vm, this.length + args.len() as u64)?;
-    match this.fast(vm) {
-        Some(array) => {
-            for &value in args.values {
-                array.push(vm, value)?;
-            }
-        }
-        None => this.replace(vm, this.length..this.length, args.values)?,
-    }
+    this.replace(vm, this.length..this.length, args.values)?;
     Ok(length.into())
 }
 
@@ -64,6 +60,9 @@ pub fn pop(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 23.1.3.27
 pub fn shift(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if let Some(result) = direct::array_shift(vm, args.this) {
+        return Ok(result);
+    }
     let this = ArrayLike::this(vm, args)?;
     remove_one(vm, this, 0)
 }
@@ -80,6 +79,9 @@ fn remove_one(vm: &mut Vm, this: ArrayLike, index: u64) -> JsResult<Value> {
 
 /// 23.1.3.37
 pub fn unshift(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if let Some(result) = direct::array_unshift(vm, args.this, args.values) {
+        return Ok(result.into());
+    }
     let this = ArrayLike::this(vm, args)?;
     let length = checked_length(vm, this.length + args.len() as u64)?;
     this.replace(vm, 0..0, args.values)?;
@@ -88,6 +90,9 @@ pub fn unshift(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 23.1.3.31
 pub fn splice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    if let Some(result) = direct::array_splice(vm, args.this, args.values) {
+        return Ok(result.into());
+    }
     let this = ArrayLike::this(vm, args)?;
     let (range, _) = this.splice_range(vm, args)?;
     let removed = copy::copy_range(vm, this, range.clone())?;
@@ -97,11 +102,10 @@ pub fn splice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 23.1.3.26
 pub fn reverse(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let this = ArrayLike::this(vm, args)?;
-    if let Some(array) = this.fast(vm) {
-        array.reverse(vm);
-        return Ok(array.into());
+    if let Some(result) = direct::array_reverse(vm, args.this) {
+        return Ok(result.into());
     }
+    let this = ArrayLike::this(vm, args)?;
     for (lower, upper) in (0..this.length / 2).map(|lower| (lower, this.length - 1 - lower)) {
         let first = this.get_present(vm, lower)?;
         let second = this.get_present(vm, upper)?;

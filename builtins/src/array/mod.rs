@@ -4,14 +4,15 @@ mod callbacks;
 mod change;
 mod copy;
 mod create;
+mod direct;
 mod iterator;
 mod search;
 mod sort;
 mod text;
 
 use fanjet_runtime::{
-    Args, Array, Builtin, Definition, Intrinsic, JsResult, MAX_SAFE_INTEGER, Member, Object, PropertyFlags, Protector,
-    Standard, Value, Vm,
+    Args, Array, ArrayMethod, Builtin, Definition, Intrinsic, JsResult, MAX_SAFE_INTEGER, Member, Object, Part,
+    PropertyFlags, Protector, Standard, Value, Vm,
 };
 
 pub const DEFINITIONS: &[Definition] = &[
@@ -23,7 +24,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::script("from", 1, &create::SCRIPT.function("from")),
             Member::script("fromAsync", 1, &create::SCRIPT.function("fromAsync")),
             Member::method("isArray", 1, |vm, args| args.get(0).is_array(vm).map(Value::from))
-                .intrinsic(Intrinsic::ArrayIsArray),
+                .intrinsic(Intrinsic::Array(ArrayMethod::IsArray)),
             Member::method("of", 0, create::of),
             Member::species(),
             Member::guard("[Symbol.species]", Protector::ArraySpecies),
@@ -31,47 +32,58 @@ pub const DEFINITIONS: &[Definition] = &[
     ),
     Definition::prototype(Standard::ArrayPrototype, Standard::Array, PROTOTYPE),
     Definition::extend(Standard::ArrayPrototype, callbacks::MEMBERS),
-    Definition::function(Standard::ArrayValues, Builtin::new("values", 0, iterator::create::<1>), &[]),
+    Definition::function(
+        Standard::ArrayValues,
+        Builtin::new("values", 0, iterator::create::<1>)
+            .intrinsic(Intrinsic::Array(ArrayMethod::Iterate(Part::Values))),
+        &[],
+    ),
     Definition::function(Standard::ArrayToString, Builtin::new("toString", 0, text::to_string), &[]),
     iterator::PROTOTYPE,
     Definition::extend(Standard::IteratorPrototype, &[Member::guard("return", Protector::ArrayIteration)]),
-    Definition::extend(Standard::ObjectPrototype, &[Member::guard("return", Protector::ArrayIteration)]),
+    Definition::extend(Standard::ObjectPrototype, &[Member::guard("return", Protector::ArrayIteration), GUARD_CONCAT]),
     Definition::extend(Standard::Helpers, create::HELPERS),
     Definition::extend(Standard::Helpers, iterator::HELPERS),
     Definition::extend(Standard::Helpers, sort::HELPERS),
 ];
 
+const GUARD_CONCAT: Member = Member::guard("[Symbol.isConcatSpreadable]", Protector::ArraySpecies);
+
 const PROTOTYPE: &[Member] = &[
-    Member::method("at", 1, search::at),
-    Member::method("concat", 1, copy::concat),
+    Member::method("at", 1, search::at).intrinsic(Intrinsic::Array(ArrayMethod::At)),
+    Member::method("concat", 1, copy::concat).direct(const { &[&direct::ARRAY_CONCAT] }),
     Member::method("copyWithin", 2, change::copy_within),
-    Member::method("entries", 0, iterator::create::<2>),
-    Member::method("fill", 1, change::fill),
+    Member::method("entries", 0, iterator::create::<2>)
+        .intrinsic(Intrinsic::Array(ArrayMethod::Iterate(Part::Entries))),
+    Member::method("fill", 1, change::fill).direct(const { &[&direct::ARRAY_FILL] }),
     Member::method("flat", 0, copy::flat),
-    Member::method("includes", 1, search::includes),
-    Member::method("indexOf", 1, search::index_of),
+    Member::method("includes", 1, search::includes).direct(const { &[&direct::ARRAY_INCLUDES] }),
+    Member::method("indexOf", 1, search::index_of).direct(const { &[&direct::ARRAY_INDEX_OF] }),
     Member::method("join", 1, text::join),
-    Member::method("keys", 0, iterator::create::<0>),
-    Member::method("lastIndexOf", 1, search::last_index_of),
-    Member::method("pop", 0, change::pop).intrinsic(Intrinsic::ArrayPop),
-    Member::method("push", 1, change::push).intrinsic(Intrinsic::ArrayPush),
-    Member::method("reverse", 0, change::reverse),
-    Member::method("shift", 0, change::shift),
-    Member::method("slice", 2, copy::slice),
+    Member::method("keys", 0, iterator::create::<0>).intrinsic(Intrinsic::Array(ArrayMethod::Iterate(Part::Keys))),
+    Member::method("lastIndexOf", 1, search::last_index_of).direct(const { &[&direct::ARRAY_LAST_INDEX_OF] }),
+    Member::method("pop", 0, change::pop).intrinsic(Intrinsic::Array(ArrayMethod::Pop)),
+    Member::method("push", 1, change::push)
+        .direct(const { &[&direct::ARRAY_PUSH] })
+        .intrinsic(Intrinsic::Array(ArrayMethod::Push)),
+    Member::method("reverse", 0, change::reverse).direct(const { &[&direct::ARRAY_REVERSE] }),
+    Member::method("shift", 0, change::shift).direct(const { &[&direct::ARRAY_SHIFT] }),
+    Member::method("slice", 2, copy::slice).direct(const { &[&direct::ARRAY_SLICE] }),
     Member::script("sort", 1, &sort::SORT),
-    Member::method("splice", 2, change::splice),
+    Member::method("splice", 2, change::splice).direct(const { &[&direct::ARRAY_SPLICE] }),
     Member::method("toLocaleString", 0, text::to_locale_string),
     Member::method("toReversed", 0, copy::to_reversed),
     Member::script("toSorted", 1, &sort::TO_SORTED),
     Member::method("toSpliced", 2, copy::to_spliced),
     Member::standard("toString", Standard::ArrayToString),
-    Member::method("unshift", 1, change::unshift),
+    Member::method("unshift", 1, change::unshift).direct(const { &[&direct::ARRAY_UNSHIFT] }),
     Member::standard("values", Standard::ArrayValues),
     Member::method("with", 2, copy::with),
     Member::standard("[Symbol.iterator]", Standard::ArrayValues),
     Member::computed("[Symbol.unscopables]", unscopables).flags(PropertyFlags::CONFIGURABLE),
     Member::guard("[Symbol.iterator]", Protector::ArrayIteration),
     Member::guard("constructor", Protector::ArraySpecies),
+    GUARD_CONCAT,
 ];
 
 /// 23.1.3.41

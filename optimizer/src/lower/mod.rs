@@ -127,6 +127,9 @@ fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
         Op::Custom(operator, _) if operator == &natives::NEW_ELEMENTS => {
             b.splice(node, |b| memory::elements(cx, b, operands[0]))
         }
+        Op::Custom(operator, _) if operator == &natives::LARGER_ELEMENTS => {
+            b.splice(node, |b| memory::larger_elements(cx, b, operands[0], operands[1], operands[2]))
+        }
         Op::Custom(operator, _) if operator == &FLAT_STRING => b.splice(node, |b| {
             let data = b.load(fields::STRING_DATA, operands[0]);
             let is_rope = b.is(data, 0);

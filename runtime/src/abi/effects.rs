@@ -53,6 +53,9 @@ bitflags::bitflags! {
 }
 
 impl Memory {
+    /// All that adding and removing an array's dense elements can change.
+    pub const ARRAYS: Self = Self::LENGTHS.union(Self::CAPACITIES).union(Self::ELEMENTS).union(Self::ELEMENT_KINDS);
+
     /// The number of one kind.
     pub const fn index(self) -> usize {
         self.bits().trailing_zeros() as usize

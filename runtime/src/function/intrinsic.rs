@@ -1,6 +1,7 @@
 //! The ids by which an optimizer knows built-in functions.
 
-use crate::ElementType;
+use super::list_intrinsics::{ArrayMethod, CollectionMethod};
+use crate::{CollectionKind, ElementType};
 
 /// A built-in function that compiled code may replace with its own operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,9 +54,8 @@ pub enum Intrinsic {
     FunctionHasInstance,
 
     ArrayConstructor,
-    ArrayIsArray,
-    ArrayPush,
-    ArrayPop,
+    Array(ArrayMethod),
+    Collection(CollectionKind, CollectionMethod),
 
     String(StringIntrinsic),
 
@@ -68,9 +68,6 @@ pub enum Intrinsic {
 
     /// `$toLength(value)`: ToLength.
     ToLength,
-    /// `$arraySpeciesCreate(original, length)`: ArraySpeciesCreate. It makes a plain array of `length` holes if
-    /// `original` has the realm's array shape and [`Protector::ArraySpecies`](crate::Protector) holds.
-    ArraySpeciesCreate,
     /// `$iteratedLength(object)`: a typed array's length, or a TypeError if it is out of bounds; else
     /// LengthOfArrayLike.
     IteratedLength,

@@ -6,7 +6,9 @@ mod cell;
 mod context;
 mod intrinsic;
 mod linked;
+mod list_intrinsics;
 mod native;
+mod spread;
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -22,6 +24,7 @@ pub use self::context::Context;
 pub(crate) use self::context::ContextCell;
 pub use self::intrinsic::{Intrinsic, StringIntrinsic};
 pub use self::linked::Linked;
+pub use self::list_intrinsics::{ArrayMethod, CollectionMethod};
 pub(crate) use self::native::NativeFn;
 pub use self::native::{Args, Builtin, NativeBody};
 pub(crate) use self::native::{enter_native, native_entry};

@@ -1,6 +1,9 @@
 //! Operations on iterator objects (7.4).
 
-use crate::{Array, Function, JsResult, Object, Standard, Throw, Trace, Value, ValueList, Vm};
+use crate::{
+    Array, CollectionIterator, Function, JsResult, Object, ShapeId, Standard, Throw, Trace, Value, ValueList, Vm,
+    layout,
+};
 
 /// An iterator with its `next` method.
 #[derive(Clone, Copy, Trace)]
@@ -84,12 +87,24 @@ impl Vm {
         if let Some(string) = self.plainly_iterated_string(iterable) {
             return string.for_each_character(self, visit);
         }
+        if let Some(steps) = CollectionIterator::of_iterable(self, iterable) {
+            let record = IteratorRecord { iterator: steps.object, next: Value::UNDEFINED };
+            while let Some(value) = steps.step(self) {
+                self.poll()?;
+                let result = visit(self, value);
+                record.close_on_error(self, result)?;
+            }
+            return Ok(());
+        }
         let Some(array) = iterable.as_array().filter(|array| array.iterates_plainly(self)) else {
             return IteratorRecord::of(self, iterable)?.for_each(self, visit);
         };
         (0..).take_while(|&index| index < array.len()).try_for_each(|index| {
             self.poll()?;
-            let value = array.get_element(self, index.into())?;
+            let value = match array.elements(self).get(index as usize) {
+                Some(&value) if !value.is_hole() => value,
+                _ => array.get_element(self, index.into())?,
+            };
             visit(self, value)
         })
     }
@@ -113,26 +128,49 @@ impl Vm {
     /// An array iterator over `source` that goes on at `index`. It gives keys, values or entries for a `mode` of 0, 1
     /// or 2. Its state is in the private properties that [`Symbols`](crate::Symbols) names, for a self-hosted `next`.
     pub fn new_array_iterator(&mut self, source: Object, index: Value, mode: i32) -> Object {
-        #[derive(Trace)]
-        struct IteratorShape(crate::ShapeId);
-        let shape = self.realm_state(|vm| {
-            let prototype = vm.standard(Standard::ArrayIteratorPrototype);
+        let shape = self.array_iterator_shape();
+        self.new_object_with_shape(shape, &[source.into(), index, mode.into()])
+    }
+
+    /// The shape of a new array iterator. Its three slots are inline.
+    #[inline]
+    pub fn array_iterator_shape(&mut self) -> ShapeId {
+        self.standard_shape(Standard::ArrayIteratorPrototype, |vm, prototype| {
             let symbols = vm.symbols;
             let root = vm.empty_shape(Some(prototype));
-            IteratorShape(vm.extended_shape(root, &[symbols.iterated, symbols.next_index, symbols.iteration_mode]))
-        });
-        self.new_object_with_shape(shape.data(self).0, &[source.into(), index, mode.into()])
+            vm.extended_shape(root, &[symbols.iterated, symbols.next_index, symbols.iteration_mode])
+        })
     }
 }
 
 impl Array {
     /// Appends the values of `iterable` to an array with fast elements that no script has seen.
+    #[inline]
     pub fn append_iterable(self, vm: &mut Vm, iterable: Value) -> JsResult<()> {
-        match iterable.as_array().filter(|source| source.iterates_plainly(vm)) {
-            Some(source) if !source.elements(vm).contains(&Value::HOLE) => {
-                self.append_from(vm, source, 0..source.len() as usize)
-            }
-            _ => vm.iterate(iterable, |vm, value| self.push(vm, value)),
+        if self.append_plain_iterable(vm, iterable)? {
+            return Ok(());
         }
+        vm.iterate(iterable, |vm, value| self.push(vm, value))
+    }
+
+    /// [`Self::append_iterable`], if that runs no script. Otherwise it does nothing, and says so.
+    #[inline]
+    pub fn append_plain_iterable(self, vm: &mut Vm, iterable: Value) -> JsResult<bool> {
+        let start = self.len() as usize;
+        if let Some(source) = iterable.as_array().filter(|source| source.iterates_plainly(vm)) {
+            let length = source.len() as usize;
+            if source.flags() & layout::HOLEY != 0 && source.elements(vm).contains(&Value::HOLE) {
+                return Ok(false);
+            }
+            if length > 0 {
+                // A spread is often followed by one more element.
+                self.reserve_capacity(vm, start + length + 1)?;
+                self.append_in_place(vm, source, 0..length);
+            }
+            return Ok(true);
+        }
+        let Some(steps) = CollectionIterator::of_iterable(vm, iterable) else { return Ok(false) };
+        steps.drain_into(vm, self)?;
+        Ok(true)
     }
 }
