@@ -44,6 +44,8 @@ pub enum Intrinsic {
     BigIntAsIntN,
     BigIntAsUintN,
 
+    PromiseThen,
+
     ObjectGetPrototypeOf,
     ObjectHasOwn,
     ObjectHasOwnProperty,
