@@ -113,7 +113,7 @@ impl ValueList {
     /// An empty list.
     #[inline]
     pub fn new() -> Self {
-        Self::default()
+        Self { inline: [Value::UNDEFINED; INLINE_VALUES], spilled: None, length: 0 }
     }
 
     /// A copy of `values`.

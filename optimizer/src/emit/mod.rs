@@ -22,6 +22,7 @@ mod object_elements;
 mod operators;
 mod properties;
 mod prototypes;
+mod regexps;
 mod stores;
 mod string_methods;
 mod strings;

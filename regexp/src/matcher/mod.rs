@@ -3,12 +3,15 @@
 mod machine;
 mod text;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 
 pub use text::Unit;
 
 use crate::Regex;
+use crate::native::{Attempt, EXTRA_REGISTERS, FAILED, GAVE_UP};
+use crate::program::Prefilter;
 use machine::{Frame, Machine};
+use text::Text;
 
 /// What a register holds until it is first written.
 const UNSET: u32 = u32::MAX;
@@ -88,16 +91,25 @@ pub struct Matcher {
 }
 
 impl Default for Matcher {
+    #[inline]
     fn default() -> Self {
-        Self::with_stack_limit(*STACK_LIMITS.end())
+        let max_frames = STACK_LIMITS.end() / size_of::<Frame>();
+        Self { registers: Vec::new(), stack: Vec::new(), max_frames, native_stack: Vec::new() }
     }
 }
 
 impl Matcher {
     /// One whose backtracking stack takes at most `bytes`, which is brought within 64 to 256 MB.
     pub fn with_stack_limit(bytes: usize) -> Self {
-        let max_frames = bytes.clamp(*STACK_LIMITS.start(), *STACK_LIMITS.end()) / size_of::<Frame>();
-        Self { registers: Vec::new(), stack: Vec::new(), max_frames, native_stack: Vec::new() }
+        let mut matcher = Self::default();
+        matcher.set_stack_limit(bytes);
+        matcher
+    }
+
+    /// Changes the limit of [`Self::with_stack_limit`].
+    #[inline]
+    pub fn set_stack_limit(&mut self, bytes: usize) {
+        self.max_frames = bytes.clamp(*STACK_LIMITS.start(), *STACK_LIMITS.end()) / size_of::<Frame>();
     }
 
     /// Finds the first match that begins at or after `start`, or exactly there if the pattern is sticky.
@@ -111,34 +123,73 @@ impl Matcher {
         start: usize,
         interrupted: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Captures<'_>>, MatchError> {
+        let is_found = self.search(regex, subject, start, interrupted)?;
+        Ok(is_found.then(|| self.captures(regex)))
+    }
+
+    /// The groups of the match of `regex` that was just found.
+    #[inline]
+    pub fn captures(&self, regex: &Regex) -> Captures<'_> {
+        Captures(&self.registers[..2 * regex.group_count])
+    }
+
+    /// A quicker start for [`Self::find`]. It runs the pattern's code once, if there is any, and that mostly tells
+    /// whether there is a match. Otherwise it gives the `start` from which the search is to go on.
+    #[inline(always)]
+    pub fn try_compiled(&mut self, regex: &Regex, subject: Subject, start: usize) -> ControlFlow<bool, usize> {
+        match subject {
+            Subject::Latin1(text) => self.run_code(regex, text, start),
+            Subject::Utf16(text) => self.run_code(regex, text, start),
+        }
+    }
+
+    #[inline(always)]
+    fn run_code<U: Unit>(&mut self, regex: &Regex, text: &[U], start: usize) -> ControlFlow<bool, usize> {
+        let program = &regex.program;
+        let Some(code) = regex.tiers[usize::from(U::WIDE)].code.get() else { return ControlFlow::Continue(start) };
+        let has_room =
+            self.registers.len() >= program.register_count as usize + EXTRA_REGISTERS && !self.native_stack.is_empty();
+        if !has_room || start > text.len() || Text(text).splits_pair(start) {
+            return ControlFlow::Continue(start);
+        }
+        let Some(position) = program.prefilter.next(text, start, start) else { return ControlFlow::Break(false) };
+        let end = code(Attempt {
+            text: text.as_ptr().cast(),
+            length: text.len(),
+            position,
+            registers: &mut self.registers,
+            stack: &mut self.native_stack,
+        });
+        let reached = self.registers[0] as usize;
+        match end {
+            FAILED if reached > text.len() || matches!(program.prefilter, Prefilter::Sticky | Prefilter::Anchored) => {
+                ControlFlow::Break(false)
+            }
+            // A search that starts inside a pair steps back, to a position that has then failed already.
+            FAILED | GAVE_UP => ControlFlow::Continue(reached),
+            _ => {
+                self.registers[1] = end;
+                ControlFlow::Break(true)
+            }
+        }
+    }
+
+    /// This keeps the machine's code in this crate, compiled once.
+    #[inline(never)]
+    fn search(
+        &mut self,
+        regex: &Regex,
+        subject: Subject,
+        start: usize,
+        interrupted: &mut dyn FnMut() -> bool,
+    ) -> Result<bool, MatchError> {
         let found = match subject {
-            Subject::Latin1(text) => self.find_in_latin1(regex, text, start, interrupted),
-            Subject::Utf16(text) => self.find_in_utf16(regex, text, start, interrupted),
+            Subject::Latin1(text) => Machine::new(self, regex, text, interrupted).search(start),
+            Subject::Utf16(text) => Machine::new(self, regex, text, interrupted).search(start),
         };
         if self.stack.capacity() > RETAINED_FRAMES {
             self.stack = Vec::new();
         }
-        if found? { Ok(Some(Captures(&self.registers[..2 * regex.group_count]))) } else { Ok(None) }
-    }
-
-    // These two keep the machine's code in this crate, compiled once.
-    fn find_in_latin1(
-        &mut self,
-        regex: &Regex,
-        text: &[u8],
-        start: usize,
-        interrupted: &mut dyn FnMut() -> bool,
-    ) -> Result<bool, MatchError> {
-        Machine::new(self, regex, text, interrupted).search(start)
-    }
-
-    fn find_in_utf16(
-        &mut self,
-        regex: &Regex,
-        text: &[u16],
-        start: usize,
-        interrupted: &mut dyn FnMut() -> bool,
-    ) -> Result<bool, MatchError> {
-        Machine::new(self, regex, text, interrupted).search(start)
+        found
     }
 }

@@ -61,6 +61,9 @@ pub enum Intrinsic {
 
     String(StringIntrinsic),
 
+    RegExpExec,
+    RegExpTest,
+
     /// The `length` getter of typed arrays.
     TypedArrayLength,
     TypedArrayConstructor(ElementType),
@@ -89,6 +92,7 @@ pub enum StringIntrinsic {
     Concat,
     EndsWith,
     Iterator,
+    Match,
     Slice,
     StartsWith,
     Substr,

@@ -202,6 +202,14 @@ impl Array {
         }
     }
 
+    /// Gives a new array `length` elements, which is not zero, that are all `undefined`.
+    #[inline]
+    pub(crate) fn initialize_undefined(self, vm: &mut Vm, length: usize) {
+        self.reallocate_elements(vm, &self.fields().indexed, length);
+        self.fill_from(0, std::iter::repeat_n(Value::UNDEFINED, length));
+        self.fields().indexed.length.set(length as u32);
+    }
+
     pub(super) fn length_property(self) -> Property {
         let flags = if self.flags() & FIXED_LENGTH == 0 { PropertyFlags::WRITABLE } else { PropertyFlags::empty() };
         Property::new(self.len(), flags)

@@ -12,7 +12,7 @@ use std::fmt;
 use std::ops::Range;
 use std::slice;
 
-use fanjet_heap::Header;
+use fanjet_heap::{Header, SizeClass};
 
 pub(crate) use self::atoms::Atoms;
 pub use self::atoms::MAX_COMPARED_ATOM;
@@ -38,6 +38,10 @@ const COMPARISONS: u8 = 0xC0;
 
 /// Shorter results of concatenation and slicing are copied: that takes no more room than the links would.
 pub const MIN_LINKED_LENGTH: usize = 24;
+
+/// How many Latin-1 code units the smallest cell has room for.
+const WORD: usize = size_of::<u64>();
+const _: () = assert!(SizeClass::of(size_of::<StringCell>()).unwrap().size() >= size_of::<StringCell>() + WORD);
 
 #[repr(C)]
 pub(crate) struct StringCell {
@@ -174,10 +178,29 @@ impl JsString {
         if range.len() == self.len() {
             return self;
         }
-        match self.chars(vm).slice(range) {
+        match self.chars(vm).slice(range.clone()) {
+            Chars::Latin1(bytes) if bytes.len() <= WORD => vm.string_from_word(self.word_at(range), bytes.len()),
             chars if chars.len() < MIN_LINKED_LENGTH => vm.string_from_chars(chars),
             chars => self.share(vm, chars),
         }
+    }
+
+    /// Up to [`WORD`] code units of a flat Latin-1 string, as the low bytes of a word. Nothing here branches on how
+    /// many there are, which a processor could not predict.
+    #[inline(always)]
+    fn word_at(self, range: Range<usize>) -> u64 {
+        let window = range.start.min(self.len().saturating_sub(WORD));
+        // SAFETY: the window is within the string, unless that is shorter than a word. It is then no slice, so its
+        // units start a cell's tail, and the smallest tail is a word.
+        let word = u64::from_le(unsafe { self.fields().data.get().add(window).cast::<u64>().read_unaligned() });
+        let mask = !u64::MAX.unbounded_shl(8 * range.len() as u32);
+        word.unbounded_shr(8 * (range.start - window) as u32) & mask
+    }
+
+    /// Whether it is flat, Latin-1 and fits a word.
+    #[inline(always)]
+    fn is_word(self) -> bool {
+        self.len() <= WORD && !self.is_two_byte() && !self.fields().data.get().is_null()
     }
 
     /// A slice of `chars`, which are some of this string's present code units.
@@ -278,6 +301,19 @@ impl Vm {
             1 => self.unit_string(chars.at(0)),
             _ => self.copy_chars(chars),
         }
+    }
+
+    /// The string of the `length` low bytes of `word`, whose others are zero.
+    #[inline(always)]
+    fn string_from_word(&mut self, word: u64, length: usize) -> JsString {
+        if length <= 1 {
+            return if length == 0 { self.empty_string() } else { self.unit_string(word as u16) };
+        }
+        let string = JsString(self.allocate(size_of::<StringCell>() + WORD, CellKind::String, 0));
+        string.fill(0..length, std::iter::empty());
+        // SAFETY: the cell is new, and has room for a word.
+        unsafe { string.tail().cast::<u64>().write(word.to_le()) };
+        string
     }
 
     /// A Latin-1 string of `length` code units, which `write` fills in.

@@ -70,6 +70,8 @@ pub struct Vm {
     pub(crate) atoms: Atoms,
     pub(crate) number_strings: NumberStrings,
     pub(crate) views: crate::object::Views,
+    /// The working memory of regular expressions.
+    pub(crate) matcher: fanjet_regexp::Matcher,
     pub(crate) symbol_registry: FxHashMap<JsString, Symbol>,
     pub(crate) random: fastrand::Rng,
     seeds: fastrand::Rng,
@@ -125,6 +127,7 @@ impl Vm {
             atoms: Atoms::new(),
             number_strings: NumberStrings::default(),
             views: Default::default(),
+            matcher: fanjet_regexp::Matcher::default(),
             symbol_registry: FxHashMap::default(),
             random: seeds.fork(),
             seeds,

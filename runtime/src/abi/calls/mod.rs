@@ -10,6 +10,7 @@ mod lists;
 mod math;
 mod operators;
 mod properties;
+mod regexps;
 mod strings;
 
 pub use self::allocation::*;
@@ -20,4 +21,5 @@ pub use self::lists::*;
 pub use self::math::*;
 pub use self::operators::*;
 pub use self::properties::*;
+pub use self::regexps::*;
 pub use self::strings::*;
