@@ -3,8 +3,8 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use fanjet_builtins::Date;
-use fanjet_runtime::{Fault, Value as Raw, Vm};
+use fanjet_builtins::iso_text;
+use fanjet_runtime::{Date, Fault, Value as Raw, Vm};
 
 use crate::rejections::Rejections;
 use crate::state::State;
@@ -143,7 +143,7 @@ impl SealedEngine {
 /// What built-ins hold besides values, for [`Options::verify_rewinds`].
 fn plain_state(vm: &Vm, value: Raw) -> Option<String> {
     if let Some(date) = value.as_data_object::<Date>() {
-        return Some(date.data(vm).to_iso().unwrap_or("Invalid Date".into()));
+        return Some(iso_text(*date.data(vm)).unwrap_or("Invalid Date".into()));
     }
     console::describe_state(vm, value)
 }

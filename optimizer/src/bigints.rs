@@ -83,6 +83,7 @@ pub struct Deferred {
     pub op: BinaryOp,
     /// The most bits of its magnitude.
     pub bits: u64,
+    pub can_be_negative: bool,
 }
 
 impl Deferred {
@@ -91,11 +92,12 @@ impl Deferred {
 
     pub fn of(graph: &Graph, node: NodeId) -> Option<Self> {
         let code = parameter(graph, node, &DEFERRED_BIGINT)?;
-        Some(Self { op: DEFERRABLE[code as u8 as usize].0, bits: code >> 8 })
+        Some(Self { op: DEFERRABLE[code as u8 as usize].0, bits: code >> 9, can_be_negative: code >> 8 & 1 == 1 })
     }
 
     pub fn add(self, b: &mut Builder, left: NodeId, right: NodeId, low_word: NodeId) -> NodeId {
-        b.custom(&DEFERRED_BIGINT, self.bits << 8 | rank(self.op) as u64, &[left, right, low_word])
+        let code = self.bits << 9 | u64::from(self.can_be_negative) << 8 | rank(self.op) as u64;
+        b.custom(&DEFERRED_BIGINT, code, &[left, right, low_word])
     }
 }
 
@@ -122,6 +124,14 @@ pub fn known_bits(graph: &Graph, value: NodeId) -> Option<u64> {
         Some(deferred) => Some(deferred.bits),
         None if graph.is_op(value, &BOX_BIGINT) => Some(u64::BITS.into()),
         None => known_bigint(graph, value).map(BigInt::bits),
+    }
+}
+
+pub fn can_be_negative(graph: &Graph, value: NodeId) -> bool {
+    match (Deferred::of(graph, value), known_bigint(graph, value)) {
+        (Some(deferred), _) => deferred.can_be_negative,
+        (_, Some(constant)) => constant.is_negative(),
+        _ => !Reading::Unsigned.suits(known_misfits(graph, value)),
     }
 }
 

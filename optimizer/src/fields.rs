@@ -20,6 +20,7 @@ pub const BUFFERS: Region = region(Memory::BUFFERS);
 const INTERNALS: Region = region(Memory::INTERNALS);
 pub const ENGINE: Region = region(Memory::ENGINE);
 const COLLECTIONS: Region = region(Memory::COLLECTIONS);
+pub const DATES: Region = region(Memory::DATES);
 const COROUTINES: Region = region(Memory::COROUTINES);
 
 const fn region(memory: Memory) -> Region {

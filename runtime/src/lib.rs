@@ -55,7 +55,7 @@ pub use key::{IntoKey, PropertyKey};
 pub use list::{KeyList, List, ValueList};
 pub use module::{ImportKind, LoadError, Module, ModuleHooks, ModuleLoader, ModuleSource};
 pub use object::{
-    Accessor, Array, ArrayBuffer, DataView, ElementType, IntegrityLevel, Namespace, Object, Property,
+    Accessor, Array, ArrayBuffer, DataView, Date, DatePart, ElementType, IntegrityLevel, Namespace, Object, Property,
     PropertyDescriptor, PropertyFlags, Proxy, Search, TypedArray,
 };
 pub use ops::{Hint, IteratorRecord, MAX_SAFE_INTEGER};

@@ -26,6 +26,10 @@ pub enum Protector {
     FixedBuffers,
     /// The `constructor` of each typed array's prototype, and its `Symbol.species`, are untouched.
     TypedArraySpecies,
+    /// Each typed array's prototype inherits the original `Symbol.iterator`.
+    TypedArrayIteration,
+    /// `Date.prototype[Symbol.toPrimitive]` and `Date.prototype.valueOf` are untouched.
+    DateConversion,
     /// The guarded methods and accessors of regular expressions are untouched.
     RegExp,
     /// `String.prototype[Symbol.iterator]` and the string iterator's `next` are untouched, and it has no `return`.

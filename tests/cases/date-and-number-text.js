@@ -56,3 +56,15 @@ compare("parseInt", compile("parseInt(x, y)"), ["15", 10], pairs(values, [undefi
 for (const body of ["Math.sign(x)", "Math.sign(x | 0)", "Number.isSafeInteger(x)", "Math.hypot(x, 0)", "Math.hypot(0, x, 0)"]) {
   compare(body, compile(body), [1.5], values.map((value) => [value]));
 }
+
+// A date remembers its parts until it is set, and converts plainly until its prototype is changed.
+class Later extends Date {}
+function walk(date) {
+  let seen = 0;
+  for (let i = 0; i < 4; i++) seen += date.getDate() + date.getFullYear() + (date.setDate(date.getDate() + 20) % 7);
+  return [seen, date - 1, +date, date > 5].join();
+}
+compare("walk", walk, [new Date(0)], [[new Date(-1e14)], [new Date(NaN)], [new Later(1e12)], [new Date(8.64e15 - 3e9)]]);
+console.log(walk(Object.assign(new Date(0), { valueOf: () => 3 })));
+Date.prototype.valueOf = () => 4;
+console.log(walk(new Date(0)));

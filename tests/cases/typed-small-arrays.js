@@ -53,6 +53,23 @@ for (const name in operations) {
   report(name, [fresh, () => Samples.from(fresh()), elastic, () => Object.assign(fresh(), { constructor: undefined })]);
 }
 
+// Searches compare bytes, and conversions go by blocks.
+const kinds = [Int8Array, Uint8ClampedArray, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array];
+const samples = [0, -0, NaN, 1.5, 0.1, -1, 255, 2 ** 31, -Infinity];
+const long = Array.from({ length: 300 }, (_, i) => (i % 31 === 7 ? samples[(i / 31) | 0] : i + 2));
+const search = (array, value, from) => [array.indexOf(value, from), array.lastIndexOf(value), +array.includes(value, from)];
+for (let i = 0; i < 3000; i++) search(fresh(), 3, 1);
+for (const Kind of kinds) {
+  const array = new Kind(long);
+  const sums = kinds.map((Other) => [...Other.from(array)].reduce((sum, x) => (sum * 3 + x) | 0, 0));
+  console.log([...samples, 301, "1", 1n].map((value) => search(array, value, 9)).join(" "), sums.join());
+}
+for (const Kind of [BigInt64Array, BigUint64Array]) {
+  console.log([-1n, 2n ** 64n - 1n, 2n ** 64n, 0].map((value) => search(Kind.of(0n, -1n), value, 0)).join(" "));
+}
+Float32Array.prototype[Symbol.iterator] = Float32Array.prototype.keys;
+console.log([...new Float32Array(2)], Int8Array.from(new Float32Array(2)));
+
 // Detaching reaches the array itself, and each view, however old.
 function detachWhileReading(array, when) {
   let seen = 0;

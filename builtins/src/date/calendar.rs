@@ -1,5 +1,7 @@
 //! Arithmetic on time values (ECMA-262 21.4.1). They span 540,000 years, far more than jiff's dates do.
 
+use fanjet_runtime::Date;
+
 pub const MS_PER_SECOND: i64 = 1000;
 pub const MS_PER_MINUTE: i64 = 60 * MS_PER_SECOND;
 pub const MS_PER_HOUR: i64 = 60 * MS_PER_MINUTE;
@@ -9,7 +11,7 @@ pub const MS_PER_DAY: i64 = 24 * MS_PER_HOUR;
 pub const DAYS_PER_ERA: i64 = 146_097;
 
 /// The largest time value.
-pub const MAX_TIME: f64 = 8.64e15;
+pub const MAX_TIME: f64 = Date::MAX_TIME;
 
 /// From 1 March of year 0, where an era begins, to 1 January 1970.
 const DAYS_BEFORE_EPOCH: i64 = 719_468;
@@ -103,7 +105,7 @@ fn first_of_month(year: i64, month: u32) -> i64 {
 /// 21.4.1.31 TimeClip
 #[inline]
 pub fn clip(time: f64) -> f64 {
-    if time.abs() <= MAX_TIME { time as i64 as f64 } else { f64::NAN }
+    Date::new(time).time
 }
 
 /// 21.4.1.30 MakeFullYear

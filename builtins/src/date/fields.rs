@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use fanjet_runtime::abi::{Effects, Memory, runtime_call};
-use fanjet_runtime::{Args, DataObject, JsResult, Member, Value, Vm};
+use fanjet_runtime::{Args, DataObject, Date, DatePart, Intrinsic, JsResult, Member, Value, Vm};
 use smallvec::SmallVec;
 
 use super::calendar::part::{DAY, HOUR, MILLISECOND, MINUTE, MONTH, SECOND, YEAR};
 use super::calendar::{MS_PER_MINUTE, clip, full_year, join, split, weekday};
-use super::{Date, system_zone};
+use super::{from_local, system_zone};
 use crate::support::{incompatible_receiver, receiver};
 
 const LOCAL: bool = true;
@@ -17,14 +17,13 @@ const UTC: bool = false;
 /// The first use of the time zone allocates.
 const SETS: Effects = Effects::ALLOCATES.writing(Memory::DATES);
 
-/// A method that gives a part of the time, with a direct form for valid dates.
+/// A method that gives what `$read` finds in a valid date, with that as its direct form.
 macro_rules! getter {
-    ($name:literal, $function:ident $form:ident, $is_local:ident, |$time:ident| $part:expr) => {{
-        #[runtime_call(if $is_local { Effects::ALLOCATES } else { Effects::READS })]
+    ($name:literal, $function:ident $form:ident, $effects:ident, $read:expr) => {{
+        #[runtime_call(Effects::$effects)]
         fn $function(vm: &mut Vm, this: Value) -> Option<i32> {
-            let $time = shown_time::<$is_local>(vm, this.as_data_object()?)?;
-            let part: i64 = $part;
-            Some(part as i32)
+            let read: fn(&mut Vm, DataObject<Date>) -> Option<i32> = $read;
+            read(vm, this.as_data_object()?)
         }
         Member::method($name, 0, |vm, args| {
             receiver::<Date>(vm, args)?;
@@ -32,6 +31,21 @@ macro_rules! getter {
         })
         .direct(const { &[&$form] })
     }};
+}
+
+macro_rules! local_getter {
+    ($name:literal, $function:ident $form:ident, $part:ident) => {
+        getter!($name, $function $form, ALLOCATES, |vm, date| Some(DatePart::$part.unpack(local_parts(vm, date)?)))
+            .intrinsic(Intrinsic::DateLocalPart(DatePart::$part))
+    };
+}
+
+macro_rules! utc_getter {
+    ($name:literal, $function:ident $form:ident, $part:ident) => {
+        getter!($name, $function $form, READS, |vm, date| {
+            Some(all_parts(date.data(vm).valid_time()?)[DatePart::$part as usize] as i32)
+        })
+    };
 }
 
 /// A method that sets a range of parts, with a direct form for numbers.
@@ -49,25 +63,25 @@ macro_rules! setter {
 }
 
 pub const GETTERS: &[Member] = &[
-    getter!("getDate", get_date GET_DATE, LOCAL, |time| split(time)[DAY]),
-    getter!("getDay", get_day GET_DAY, LOCAL, |time| weekday(time)),
-    getter!("getFullYear", get_full_year GET_FULL_YEAR, LOCAL, |time| split(time)[YEAR]),
-    getter!("getHours", get_hours GET_HOURS, LOCAL, |time| split(time)[HOUR]),
-    getter!("getMilliseconds", get_milliseconds GET_MILLISECONDS, LOCAL, |time| split(time)[MILLISECOND]),
-    getter!("getMinutes", get_minutes GET_MINUTES, LOCAL, |time| split(time)[MINUTE]),
-    getter!("getMonth", get_month GET_MONTH, LOCAL, |time| split(time)[MONTH]),
-    getter!("getSeconds", get_seconds GET_SECONDS, LOCAL, |time| split(time)[SECOND]),
-    Member::method("getTime", 0, get_time).direct(const { &[&TIME_VALUE] }),
+    local_getter!("getDate", get_date GET_DATE, Day),
+    local_getter!("getDay", get_day GET_DAY, Weekday),
+    local_getter!("getFullYear", get_full_year GET_FULL_YEAR, Year),
+    local_getter!("getHours", get_hours GET_HOURS, Hour),
+    local_getter!("getMilliseconds", get_milliseconds GET_MILLISECONDS, Millisecond),
+    local_getter!("getMinutes", get_minutes GET_MINUTES, Minute),
+    local_getter!("getMonth", get_month GET_MONTH, Month),
+    local_getter!("getSeconds", get_seconds GET_SECONDS, Second),
+    time_getter("getTime"),
     Member::method("getTimezoneOffset", 0, get_timezone_offset).direct(const { &[&TIMEZONE_OFFSET] }),
-    getter!("getUTCDate", get_utc_date GET_UTC_DATE, UTC, |time| split(time)[DAY]),
-    getter!("getUTCDay", get_utc_day GET_UTC_DAY, UTC, |time| weekday(time)),
-    getter!("getUTCFullYear", get_utc_full_year GET_UTC_FULL_YEAR, UTC, |time| split(time)[YEAR]),
-    getter!("getUTCHours", get_utc_hours GET_UTC_HOURS, UTC, |time| split(time)[HOUR]),
-    getter!("getUTCMilliseconds", get_utc_milliseconds GET_UTC_MILLISECONDS, UTC, |time| split(time)[MILLISECOND]),
-    getter!("getUTCMinutes", get_utc_minutes GET_UTC_MINUTES, UTC, |time| split(time)[MINUTE]),
-    getter!("getUTCMonth", get_utc_month GET_UTC_MONTH, UTC, |time| split(time)[MONTH]),
-    getter!("getUTCSeconds", get_utc_seconds GET_UTC_SECONDS, UTC, |time| split(time)[SECOND]),
-    getter!("getYear", get_year GET_YEAR, LOCAL, |time| split(time)[YEAR] - 1900),
+    utc_getter!("getUTCDate", get_utc_date GET_UTC_DATE, Day),
+    utc_getter!("getUTCDay", get_utc_day GET_UTC_DAY, Weekday),
+    utc_getter!("getUTCFullYear", get_utc_full_year GET_UTC_FULL_YEAR, Year),
+    utc_getter!("getUTCHours", get_utc_hours GET_UTC_HOURS, Hour),
+    utc_getter!("getUTCMilliseconds", get_utc_milliseconds GET_UTC_MILLISECONDS, Millisecond),
+    utc_getter!("getUTCMinutes", get_utc_minutes GET_UTC_MINUTES, Minute),
+    utc_getter!("getUTCMonth", get_utc_month GET_UTC_MONTH, Month),
+    utc_getter!("getUTCSeconds", get_utc_seconds GET_UTC_SECONDS, Second),
+    getter!("getYear", get_year GET_YEAR, ALLOCATES, |vm, date| Some(DatePart::Year.unpack(local_parts(vm, date)?) - 1900)),
 ];
 
 pub const SETTERS: &[Member] = &[
@@ -92,11 +106,26 @@ pub const SETTERS: &[Member] = &[
 /// The time as the wall clock shows it, or as it is. An invalid date has none.
 #[inline(always)]
 fn shown_time<const IS_LOCAL: bool>(vm: &mut Vm, date: DataObject<Date>) -> Option<i64> {
-    let time = date.data(vm).time()?;
+    let time = date.data(vm).valid_time()?;
     if !IS_LOCAL {
         return Some(time);
     }
     Some(time + i64::from(date.data(vm).offset.unwrap_or_else(|| find_offset(vm, date, time))))
+}
+
+/// In the order of [`DatePart`].
+#[inline(always)]
+fn all_parts(time: i64) -> [i64; 8] {
+    let [year, month, day, hour, minute, second, ms] = split(time);
+    [year, month, day, hour, minute, second, ms, weekday(time)]
+}
+
+/// [`Date::local_parts`], which this fills in. An invalid date has none.
+fn local_parts(vm: &mut Vm, date: DataObject<Date>) -> Option<i64> {
+    if date.data(vm).local_parts == 0 {
+        date.data_mut(vm).local_parts = DatePart::pack(all_parts(shown_time::<LOCAL>(vm, date)?));
+    }
+    Some(date.data(vm).local_parts)
 }
 
 fn find_offset(vm: &mut Vm, date: DataObject<Date>, time: i64) -> i32 {
@@ -110,8 +139,12 @@ fn time_value(vm: &mut Vm, this: Value) -> Option<f64> {
     Some(this.as_data_object::<Date>()?.data(vm).time)
 }
 
+pub const fn time_getter(name: &'static str) -> Member {
+    Member::method(name, 0, get_time).intrinsic(Intrinsic::DateTime).direct(const { &[&TIME_VALUE] })
+}
+
 /// 21.4.4.10 Date.prototype.getTime
-pub fn get_time(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+fn get_time(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     time_value(vm, args.this).map(Value::number).ok_or_else(|| incompatible_receiver(vm, args))
 }
 
@@ -174,7 +207,7 @@ fn replace_parts<const IS_LOCAL: bool>(
     for (part, &number) in parts[first..].iter_mut().zip(numbers) {
         *part = number;
     }
-    let new = if IS_LOCAL { Date::from_local(vm, join(parts)) } else { Date::new(join(parts)) };
+    let new = if IS_LOCAL { from_local(vm, join(parts)) } else { Date::new(join(parts)) };
     *date.data_mut(vm) = new;
     new.time
 }

@@ -8,8 +8,8 @@ mod zone;
 
 use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{
-    Args, Backup, Builtin, Chars, Definition, Hint, JsResult, JsString, Member, Object, PropertyFlags, Standard, Trace,
-    Value, Vm, is_whitespace,
+    Args, Builtin, Chars, Date, Definition, Hint, JsResult, JsString, Member, Object, PropertyFlags, Protector,
+    Standard, Trace, Value, Vm, is_whitespace,
 };
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -55,48 +55,24 @@ const CONVERSIONS: &[Member] = &[
     Member::method("toTimeString", 0, |vm, args| to_text(vm, args, format::time)),
     Member::method("toUTCString", 0, |vm, args| to_text(vm, args, |_, time| format::utc(time))),
     Member::alias("toGMTString", "toUTCString"),
-    Member::method("valueOf", 0, fields::get_time).direct(const { &[&fields::TIME_VALUE] }),
+    fields::time_getter("valueOf"),
     Member::method("[Symbol.toPrimitive]", 1, to_primitive).flags(PropertyFlags::CONFIGURABLE),
+    Member::guard("valueOf", Protector::DateConversion),
+    Member::guard("[Symbol.toPrimitive]", Protector::DateConversion),
 ];
 
-/// The internal slot of a `Date`.
-#[derive(Clone, Copy, Trace)]
-#[trace(backup = Backup::copy)]
-pub struct Date {
-    /// Milliseconds since 1970, or NaN.
-    time: f64,
-    /// How far the wall clock is ahead at that time, in milliseconds, once that is known.
-    offset: Option<i32>,
+/// The date at which the wall clock shows `local`.
+fn from_local(vm: &mut Vm, local: f64) -> Date {
+    let zone = system_zone(vm);
+    match zone.steady_offset(local) {
+        Some(offset) => Date { time: local - f64::from(offset), local_parts: 0, offset: Some(offset) },
+        None => Date::new(zone::to_utc(zone.rules(), local)),
+    }
 }
 
-impl Date {
-    fn new(time: f64) -> Self {
-        Self { time: clip(time), offset: None }
-    }
-
-    /// The date at which the wall clock shows `local`.
-    fn from_local(vm: &mut Vm, local: f64) -> Self {
-        let zone = system_zone(vm);
-        match zone.steady_offset(local) {
-            Some(offset) => Self { time: local - f64::from(offset), offset: Some(offset) },
-            None => Self::new(zone::to_utc(zone.rules(), local)),
-        }
-    }
-
-    /// A `Date` object for this time.
-    pub fn to_object(self, vm: &mut Vm) -> Object {
-        let prototype = vm.standard(Standard::DatePrototype);
-        *vm.new_data_object(prototype, self)
-    }
-
-    /// The time as `toISOString` gives it, unless it is invalid.
-    pub fn to_iso(self) -> Option<String> {
-        self.time().map(|time| String::from_utf8_lossy(&format::iso(time)).into())
-    }
-
-    fn time(self) -> Option<i64> {
-        (!self.time.is_nan()).then_some(self.time as i64)
-    }
+/// The time as `toISOString` gives it, unless it is invalid.
+pub fn iso_text(date: Date) -> Option<String> {
+    date.valid_time().map(|time| String::from_utf8_lossy(&format::iso(time)).into())
 }
 
 /// The system's time zone, read once for each realm that needs it.
@@ -135,11 +111,12 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         }
         _ => {
             let local = time_from_arguments(vm, args)?;
-            Date::from_local(vm, local)
+            from_local(vm, local)
         }
     };
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::DatePrototype)?;
-    Ok(vm.new_data_object(prototype, date).into())
+    let is_ordinary = vm.is_standard(prototype, Standard::DatePrototype);
+    Ok(if is_ordinary { date.to_object(vm) } else { *vm.new_data_object(prototype, date) }.into())
 }
 
 /// What a number, a string or a `Date` stands for.
@@ -153,13 +130,13 @@ fn date_of(vm: &mut Vm, value: Value) -> Option<Date> {
 
 #[runtime_call(Effects::ALLOCATES)]
 fn new_date(vm: &mut Vm, _constructor: Value, arguments: &[Value]) -> Option<Object> {
-    let prototype = vm.standard_if_made(Standard::DatePrototype)?;
+    vm.standard_if_made(Standard::DatePrototype)?;
     let date = match *arguments {
         [] => Date::new(now() as f64),
         [value] => date_of(vm, value)?,
-        _ => Date::from_local(vm, time_from_numbers(arguments)?),
+        _ => from_local(vm, time_from_numbers(arguments)?),
     };
-    Some(*vm.new_data_object(prototype, date))
+    Some(date.to_object(vm))
 }
 
 #[runtime_call(Effects::READS)]
@@ -196,7 +173,7 @@ fn date_parse(vm: &mut Vm, _this: Value, text: JsString) -> f64 {
 }
 
 fn to_text(vm: &mut Vm, args: &Args, format: fn(&TimeZone, i64) -> String) -> JsResult<Value> {
-    let text = this_date(vm, args)?.time().map(|time| format(system_zone(vm).rules(), time));
+    let text = this_date(vm, args)?.valid_time().map(|time| format(system_zone(vm).rules(), time));
     Ok(vm.new_string(text.as_deref().unwrap_or("Invalid Date")).into())
 }
 
@@ -208,7 +185,7 @@ fn to_iso_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 #[runtime_call(Effects::ALLOCATES)]
 fn iso_string(vm: &mut Vm, this: Value) -> Option<JsString> {
-    let time = this.as_data_object::<Date>()?.data(vm).time()?;
+    let time = this.as_data_object::<Date>()?.data(vm).valid_time()?;
     Some(vm.string_from_latin1(&format::iso(time)))
 }
 

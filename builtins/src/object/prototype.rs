@@ -59,7 +59,7 @@ fn builtin_text(vm: &Vm, value: Value, is_array: bool) -> PropertyKey {
         _ if value.is_undefined() => names.undefined_text,
         _ if primitive.is_boolean() => names.boolean_text,
         _ if primitive.is_number() => names.number_text,
-        _ if value.as_data_object::<crate::Date>().is_some() => names.date_text,
+        _ if value.as_data_object::<fanjet_runtime::Date>().is_some() => names.date_text,
         _ => names.object_text,
     }
 }

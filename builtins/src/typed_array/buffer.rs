@@ -60,7 +60,7 @@ fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 #[runtime_call(Effects::ALLOCATES)]
 fn new_array_buffer(vm: &mut Vm, _constructor: Value, length: Value) -> Option<Object> {
     let prototype = vm.standard_if_made(Standard::ArrayBufferPrototype)?;
-    Some(*vm.new_small_array_buffer(prototype, plain_index(length)?.unwrap_or(0))?)
+    Some(*vm.try_new_array_buffer(prototype, plain_index(length)?.unwrap_or(0))?)
 }
 
 /// 25.1.5.1 ArrayBuffer.isView

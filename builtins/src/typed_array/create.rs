@@ -13,7 +13,7 @@ use crate::support::relative_index;
 /// 23.2.5.1.1 AllocateTypedArray, with a buffer of its own.
 fn allocate(vm: &mut Vm, prototype: Object, element: ElementType, length: usize) -> JsResult<TypedArray> {
     let buffer_prototype = vm.standard(Standard::ArrayBufferPrototype);
-    if let Some(array) = vm.new_small_typed_array(prototype, element, length) {
+    if let Some(array) = vm.try_new_typed_array(prototype, element, length) {
         return Ok(array);
     }
     let buffer = vm.new_array_buffer(buffer_prototype, length.saturating_mul(element.size()), None)?;
@@ -72,18 +72,18 @@ fn new_typed_array(vm: &mut Vm, constructor: Value, first: Value, offset: Value,
     let Intrinsic::TypedArrayConstructor(element) = constructor.as_function()?.intrinsic()? else { return None };
     let prototype = vm.standard_if_made(element.prototype())?;
     let array = if let Some(length) = plain_index(first) {
-        vm.new_small_typed_array(prototype, element, length.unwrap_or(0))?
+        vm.try_new_typed_array(prototype, element, length.unwrap_or(0))?
     } else if let Some(buffer) = first.as_array_buffer().filter(|buffer| !buffer.is_detached(vm)) {
         let offset = plain_index(offset)?.unwrap_or(0);
         let length = view_length(vm, element, buffer, offset, plain_index(length)?).ok()?;
         vm.new_typed_array(prototype, element, buffer, offset, length)
     } else if let Some(source) = as_valid_array(first).filter(|source| keeps_bytes(source.element_type(), element)) {
-        let array = vm.new_small_typed_array(prototype, element, source.len())?;
+        let array = vm.try_new_typed_array(prototype, element, source.len())?;
         source.copy_to(vm, 0..source.len(), array, 0);
         array
     } else {
         let numbers = as_numbers(vm, first, element).filter(|array| array.iterates_plainly(vm))?;
-        let array = vm.new_small_typed_array(prototype, element, numbers.len() as usize)?;
+        let array = vm.try_new_typed_array(prototype, element, numbers.len() as usize)?;
         copy_numbers(vm, numbers, array, 0);
         array
     };
@@ -92,6 +92,9 @@ fn new_typed_array(vm: &mut Vm, constructor: Value, first: Value, offset: Value,
 
 /// An array-like object with the values of `source`, which may be iterable instead, and its length.
 fn array_like(vm: &mut Vm, source: Value) -> JsResult<(Object, usize)> {
+    if let Some(array) = source.as_typed_array().filter(|array| array.iterates_plainly(vm)) {
+        return Ok((*duplicate(vm, array, array.len())?, array.len()));
+    }
     let object = if source.as_array().is_some_and(|array| array.iterates_plainly(vm)) {
         let values = vm.new_array();
         values.append_iterable(vm, source)?;
@@ -178,7 +181,7 @@ fn create(vm: &mut Vm, constructor: Value, arguments: &[Value]) -> JsResult<Type
 pub fn species_create(vm: &mut Vm, exemplar: TypedArray, arguments: &[Value]) -> JsResult<TypedArray> {
     if let &[length] = arguments
         && let Some(Some(length)) = plain_index(length)
-        && let Some(array) = exemplar.small_of_species(vm, length)
+        && let Some(array) = exemplar.try_new_of_species(vm, length)
     {
         return Ok(array);
     }
@@ -237,7 +240,7 @@ pub fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 fn typed_array_slice(vm: &mut Vm, this: Value, start: Value, end: Value) -> Option<Object> {
     let array = as_valid_array(this)?;
     let range = plain_range(start, end, array.len())?;
-    let copy = array.small_of_species(vm, range.len())?;
+    let copy = array.try_new_of_species(vm, range.len())?;
     array.copy_to(vm, range, copy, 0);
     Some(*copy)
 }

@@ -6,6 +6,7 @@ mod codec;
 mod create;
 mod data_view;
 mod read;
+mod search;
 mod sort;
 mod text;
 mod write;
@@ -38,7 +39,7 @@ macro_rules! definitions {
             Definition::prototype(
                 ElementType::$type.prototype(),
                 ElementType::$type.constructor(),
-                &[element_size(ElementType::$type), Member::guard("constructor", Protector::TypedArraySpecies)],
+                &[element_size(ElementType::$type), CONSTRUCTOR_GUARD, ITERATOR_GUARD],
             )
             .inherits(Standard::TypedArrayPrototype),
         )*
@@ -61,6 +62,8 @@ pub const DEFINITIONS: &[Definition] = definitions!(
     Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64
 );
 
+const CONSTRUCTOR_GUARD: Member = Member::guard("constructor", Protector::TypedArraySpecies);
+const ITERATOR_GUARD: Member = Member::guard("[Symbol.iterator]", Protector::TypedArrayIteration);
 const SPECIES_GUARD: Member = Member::guard("[Symbol.species]", Protector::TypedArraySpecies);
 
 const fn element_size(element: ElementType) -> Member {
@@ -85,15 +88,15 @@ const PROTOTYPE: &[Member] = &[
     Member::getter("byteOffset", read::byte_offset).direct(const { &[&read::TYPED_ARRAY_BYTE_OFFSET] }),
     Member::getter("length", |vm, args| Ok(this_array(vm, args)?.len().into())).intrinsic(Intrinsic::TypedArrayLength),
     Member::getter("[Symbol.toStringTag]", read::tag),
-    Member::method("at", 1, read::at),
+    Member::method("at", 1, read::at).direct(const { &[&read::TYPED_ARRAY_AT] }),
     Member::method("copyWithin", 2, write::copy_within).direct(const { &[&write::TYPED_ARRAY_COPY_WITHIN] }),
     Member::method("entries", 0, read::iterate::<2>),
     Member::method("fill", 1, write::fill).direct(const { &[&write::TYPED_ARRAY_FILL] }),
-    Member::method("includes", 1, read::includes),
-    Member::method("indexOf", 1, read::index_of),
+    Member::method("includes", 1, search::includes).direct(const { &[&search::TYPED_ARRAY_INCLUDES] }),
+    Member::method("indexOf", 1, search::index_of).direct(const { &[&search::TYPED_ARRAY_INDEX_OF] }),
     Member::method("join", 1, read::join),
     Member::method("keys", 0, read::iterate::<0>),
-    Member::method("lastIndexOf", 1, read::last_index_of),
+    Member::method("lastIndexOf", 1, search::last_index_of),
     Member::method("reverse", 0, |vm, args| valid_this(vm, args).map(|array| write::reverse(vm, array))),
     Member::method("set", 1, write::set).direct(const { &[&write::TYPED_ARRAY_SET] }),
     Member::method("slice", 2, create::slice).direct(const { &[&create::TYPED_ARRAY_SLICE] }),
@@ -106,6 +109,7 @@ const PROTOTYPE: &[Member] = &[
     Member::method("values", 0, read::iterate::<1>),
     Member::method("with", 2, write::with),
     Member::alias("[Symbol.iterator]", "values"),
+    ITERATOR_GUARD,
 ];
 
 #[inline]

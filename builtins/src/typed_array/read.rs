@@ -1,12 +1,10 @@
 //! The methods that read a typed array.
 
-use std::ops::Range;
-
 use fanjet_runtime::abi::{Effects, runtime_call};
-use fanjet_runtime::{Args, JsResult, JsString, Object, StringBuilder, TypedArray, Value, Vm};
+use fanjet_runtime::{Args, JsResult, JsString, Object, StringBuilder, Value, Vm};
 
-use super::valid_this;
-use crate::support::{incompatible_receiver, relative_index, relative_position};
+use super::{as_valid_array, valid_this};
+use crate::support::{incompatible_receiver, relative_position};
 
 #[runtime_call(Effects::ALLOCATES)]
 fn typed_array_buffer(vm: &mut Vm, this: Value) -> Option<Object> {
@@ -41,73 +39,17 @@ pub fn at(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(index.and_then(|index| array.element_at(vm, index)).unwrap_or_default())
 }
 
+#[runtime_call(Effects::ALLOCATES)]
+fn typed_array_at(vm: &mut Vm, this: Value, index: i32) -> Option<Value> {
+    let array = as_valid_array(this)?;
+    let index = if index < 0 { array.len().wrapping_add_signed(index as isize) } else { index as usize };
+    Some(array.element_at(vm, index).unwrap_or_default())
+}
+
 /// `keys`, `values` and `entries`, by the mode that [`Vm::new_array_iterator`] takes.
 pub fn iterate<const MODE: i32>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let array = valid_this(vm, args)?;
     Ok(vm.new_array_iterator(*array, Value::int(0), MODE).into())
-}
-
-/// The first of `indices` whose element satisfies `accept`.
-#[inline]
-fn find(
-    vm: &mut Vm,
-    array: TypedArray,
-    indices: impl Iterator<Item = usize>,
-    accept: impl Fn(&mut Vm, Option<Value>) -> bool,
-) -> JsResult<Option<usize>> {
-    for index in indices {
-        let element = array.element_at(vm, index);
-        if accept(vm, element) {
-            return Ok(Some(index));
-        }
-        vm.poll()?;
-    }
-    Ok(None)
-}
-
-fn find_strictly(
-    vm: &mut Vm,
-    array: TypedArray,
-    indices: impl Iterator<Item = usize>,
-    wanted: Value,
-) -> JsResult<Value> {
-    let found =
-        find(vm, array, indices, |vm, element| element.is_some_and(|element| element.strictly_equals(vm, wanted)))?;
-    Ok(found.map_or(Value::int(-1), Value::from))
-}
-
-/// The receiver, and its indices from the second argument on.
-fn forward_search(vm: &mut Vm, args: &Args) -> JsResult<(TypedArray, Range<usize>)> {
-    let array = valid_this(vm, args)?;
-    let length = array.len();
-    Ok((array, if length == 0 { 0 } else { relative_index(vm, args.get(1), length, 0)? }..length))
-}
-
-/// 23.2.3.16 %TypedArray%.prototype.includes
-pub fn includes(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (array, indices) = forward_search(vm, args)?;
-    Ok(find(vm, array, indices, |vm, element| element.unwrap_or_default().same_value_zero(vm, args.get(0)))?
-        .is_some()
-        .into())
-}
-
-/// 23.2.3.17 %TypedArray%.prototype.indexOf
-pub fn index_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (array, indices) = forward_search(vm, args)?;
-    find_strictly(vm, array, indices, args.get(0))
-}
-
-/// 23.2.3.20 %TypedArray%.prototype.lastIndexOf
-pub fn last_index_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let array = valid_this(vm, args)?;
-    let length = array.len();
-    // An empty array does not convert the index, and an index that is passed as undefined is 0.
-    let last = match args.values.get(1) {
-        Some(from) if length > 0 => from.to_integer_or_infinity(vm)?,
-        _ => -1.0,
-    };
-    let end = (if last < 0.0 { last + length as f64 } else { last } + 1.0) as usize;
-    find_strictly(vm, array, (0..end.min(length)).rev(), args.get(0))
 }
 
 fn join_with(

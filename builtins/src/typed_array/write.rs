@@ -37,9 +37,9 @@ pub fn require_same_content(vm: &mut Vm, left: TypedArray, right: TypedArray) ->
 
 /// Whether converting an element leaves its bytes as they are.
 pub fn keeps_bytes(from: ElementType, to: ElementType) -> bool {
-    use ElementType::{Float16, Float32, Float64, Int8, Uint8Clamped};
-    let is_integer = |element| !matches!(element, Float16 | Float32 | Float64);
-    from == to || (from.size() == to.size() && is_integer(from) && is_integer(to) && (from, to) != (Int8, Uint8Clamped))
+    let are_integers = !from.is_float() && !to.is_float();
+    from == to
+        || (from.size() == to.size() && are_integers && (from, to) != (ElementType::Int8, ElementType::Uint8Clamped))
 }
 
 /// Copies `range` of `source` to index `at` of `target`, as if through a copy. Both ranges are in bounds.
@@ -62,13 +62,49 @@ pub fn copy_elements(
     if source.shares_buffer_with(target) && range.len() > 1 {
         source = duplicate(vm, source, range.end)?;
     }
-    let start = range.start;
-    for index in range {
-        let value = source.element_at(vm, index).unwrap_or_default();
-        target.set_at(vm, at + index - start, value)?;
+    const BLOCK: usize = 128;
+    let mut block = [0.0; BLOCK];
+    for start in range.clone().step_by(BLOCK) {
+        let numbers = &mut block[..(range.end - start).min(BLOCK)];
+        read_floats(from, &source.bytes(vm)[start * from.size()..], numbers);
+        write_floats(to, &mut target.bytes_mut(vm)[(at + start - range.start) * to.size()..], numbers);
         vm.poll()?;
     }
     Ok(())
+}
+
+/// Evaluates `$body` with `$constant` for the type that `$element` is, so that each type gets code of its own.
+macro_rules! for_type {
+    ($element:expr, |$constant:ident| $body:expr) => {
+        for_type!($element, |$constant| $body, Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64)
+    };
+    ($element:expr, |$constant:ident| $body:expr, $($type:ident)*) => {
+        match $element {
+            $(ElementType::$type => {
+                const $constant: ElementType = ElementType::$type;
+                $body
+            })*
+            ElementType::BigInt64 | ElementType::BigUint64 => unreachable!("big integers keep their bytes"),
+        }
+    };
+}
+
+fn read_floats(element: ElementType, bytes: &[u8], numbers: &mut [f64]) {
+    for_type!(element, |TYPE| {
+        for (number, own) in numbers.iter_mut().zip(bytes.as_chunks::<{ TYPE.size() }>().0) {
+            let mut word = [0; 8];
+            word[..own.len()].copy_from_slice(own);
+            *number = TYPE.decode_float(u64::from_le_bytes(word));
+        }
+    });
+}
+
+fn write_floats(element: ElementType, bytes: &mut [u8], numbers: &[f64]) {
+    for_type!(element, |TYPE| {
+        for (own, &number) in bytes.as_chunks_mut::<{ TYPE.size() }>().0.iter_mut().zip(numbers) {
+            own.copy_from_slice(&TYPE.encode_float(number).to_le_bytes()[..TYPE.size()]);
+        }
+    });
 }
 
 /// The array that `value` is, if all its elements are numbers that elements of this type can take.
@@ -95,6 +131,13 @@ pub fn copy_array_like(vm: &mut Vm, source: Object, length: usize, target: Typed
     {
         copy_numbers(vm, numbers, target, at);
         return vm.poll();
+    }
+    if let Some(array) = source.as_typed_array()
+        && array.element_type().is_bigint() == target.element_type().is_bigint()
+        && !array.shares_buffer_with(target)
+        && length <= array.len().min(target.len().saturating_sub(at))
+    {
+        return copy_elements(vm, array, 0..length, target, at);
     }
     for index in 0..length {
         let value = source.get_element(vm, index as u64)?;

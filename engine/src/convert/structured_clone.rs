@@ -1,9 +1,9 @@
 //! The structured clone algorithm (HTML 2.7). It reads the internal slots of built-ins, which no host can.
 
-use fanjet_builtins::{Collection, Cursor, Date, Key, Map, RegExp};
+use fanjet_builtins::{Collection, Cursor, Key, Map, RegExp};
 use fanjet_runtime::{
-    ArrayBuffer, CellKind, DataObject, ErrorType, JsResult, Object, PropertyFlags, Standard, Throw, Value, ValueList,
-    Vm,
+    ArrayBuffer, CellKind, DataObject, Date, ErrorType, JsResult, Object, PropertyFlags, Standard, Throw, Value,
+    ValueList, Vm,
 };
 
 use crate::Error;

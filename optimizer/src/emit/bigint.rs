@@ -8,8 +8,8 @@ use fanjet_typefeedback::{Misfits, Slot, SlotFamily};
 use super::Site;
 use super::arithmetic::Expected;
 use crate::bigints::{
-    BOX_BIGINT, CHECK_BIGINT, DEFERRED_BIGINT, Deferred, Reading, box_bigint, known_bigint, known_bits, known_low_word,
-    known_misfits,
+    BOX_BIGINT, CHECK_BIGINT, DEFERRED_BIGINT, Deferred, Reading, box_bigint, can_be_negative, known_bigint,
+    known_bits, known_low_word, known_misfits,
 };
 use crate::natives::{self, Native};
 use crate::speculation::Guess;
@@ -165,7 +165,7 @@ impl Site<'_, '_, '_> {
         let Some(reading) = self.reading_for(&operands, result) else {
             let [left, right] = [self.bits_of(operands[0])?, self.bits_of(operands[1])?];
             let bits = if op == BinaryOp::Mul { left + right } else { left.max(right) + 1 };
-            return self.defer(Deferred { op, bits }, operands);
+            return self.defer(op, bits, operands);
         };
         let op = int_op(op, reading)?;
         let [left, right] = operands.map(|operand| self.require_word(operand.value, reading));
@@ -181,8 +181,8 @@ impl Site<'_, '_, '_> {
     }
 
     /// Each of the operands has [bits](Self::bits_of).
-    fn defer(&mut self, deferred: Deferred, operands: [Operand; 2]) -> Option<NodeId> {
-        if deferred.bits > Deferred::MAX_BITS {
+    fn defer(&mut self, op: BinaryOp, bits: u64, operands: [Operand; 2]) -> Option<NodeId> {
+        if bits > Deferred::MAX_BITS {
             return None;
         }
         // Unsigned operands allow the most later on: see `two_words`.
@@ -196,11 +196,22 @@ impl Site<'_, '_, '_> {
             }
         });
         let [left_word, right_word] = [known_low_word(self.b, left)?, known_low_word(self.b, right)?];
-        let low_word = self.b.int(int_op(deferred.op, Reading::Wrapped)?, left_word, right_word);
-        Some(deferred.add(self.b, left, right, low_word))
+        let low_word = self.b.int(int_op(op, Reading::Wrapped)?, left_word, right_word);
+        let can_be_negative = op == BinaryOp::Sub || [left, right].iter().any(|&it| can_be_negative(self.b.graph, it));
+        Some(Deferred { op, bits, can_be_negative }.add(self.b, left, right, low_word))
     }
 
     fn divide_words(&mut self, op: BinaryOp, operands @ [left, right]: [Operand; 2]) -> Option<NodeId> {
+        // Without a sign, the remainder by a power of two is a mask.
+        if op == BinaryOp::Mod
+            && let Some(width @ 0..=64) = known_bigint(self.b.graph, right.value).and_then(BigInt::exact_log2)
+            && (Reading::Unsigned.suits(left.misfits) || !can_be_negative(self.b.graph, left.value))
+        {
+            let reading = if can_be_negative(self.b.graph, left.value) { Reading::Unsigned } else { Reading::Wrapped };
+            let low = self.require_word(left.value, reading);
+            let word = self.b.int_with(IntOp::And, low, u64::MAX.unbounded_shr(64 - width as u32) as i64);
+            return Some(box_bigint(self.b, Reading::Unsigned, word));
+        }
         if op == BinaryOp::Mod
             && Reading::Unsigned.suits(right.misfits)
             && let Some([high, low]) = two_words(self.b, left.value)
@@ -246,9 +257,9 @@ impl Site<'_, '_, '_> {
         let bits = self.bits_of(value)?;
         let count = self.require_count(count)?;
         let Some(reading) = self.reading_for(&[value], result) else {
-            let deferred = Deferred { op: BinaryOp::Shl, bits: bits + self.b.graph.constant(count).unwrap_or(63) };
+            let bits = bits + self.b.graph.constant(count).unwrap_or(63);
             let count = Operand { value: box_bigint(self.b, Reading::Unsigned, count), misfits: Misfits::empty() };
-            return self.defer(deferred, [value, count]);
+            return self.defer(BinaryOp::Shl, bits, [value, count]);
         };
         let word = self.require_word(value.value, reading);
         let shifted = self.b.int(IntOp::ShiftLeft, word, count);

@@ -186,7 +186,9 @@ impl Site<'_, '_, '_> {
             {
                 return self.b.boxed(result);
             }
-            if let Some(result) = self.call_directly(function, this, arguments) {
+            if let Some(result) =
+                self.read_date(function, this).or_else(|| self.call_directly(function, this, arguments))
+            {
                 return result;
             }
             let code = |function: Function| function.code().map(Arc::as_ptr);

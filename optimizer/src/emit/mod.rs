@@ -10,6 +10,7 @@ mod comparison;
 mod concatenation;
 mod copies;
 mod data_view;
+mod dates;
 mod direct;
 mod dispatch;
 mod elements;

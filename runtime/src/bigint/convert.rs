@@ -1,12 +1,12 @@
-//! Big integers to and from floats, text and num-bigint's integers.
+//! Big integers to and from floats and num-bigint's integers.
 
 use std::cmp::Ordering;
 
 use num_bigint::{BigInt as Integer, BigUint, Sign};
 use num_traits::FromPrimitive;
 
-use super::{BigInt, limbs, steps};
-use crate::{JsResult, JsString, Vm};
+use super::{BigInt, limbs};
+use crate::{JsResult, Vm};
 
 /// Each float of a smaller magnitude has a whole part that fits a signed word.
 const WORD_LIMIT: f64 = (1_u64 << 63) as f64;
@@ -17,7 +17,7 @@ impl BigInt {
         Integer::from_biguint(if self.is_negative() { Sign::Minus } else { Sign::Plus }, self.to_magnitude())
     }
 
-    fn to_magnitude(self) -> BigUint {
+    pub(super) fn to_magnitude(self) -> BigUint {
         BigUint::new(self.limbs().iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
     }
 
@@ -54,18 +54,6 @@ impl BigInt {
             Some(whole) => Some(self.to_integer().cmp(&whole)),
             None => 0.0.partial_cmp(&number),
         }
-    }
-
-    /// BigInt::toString (6.1.6.2.21)
-    pub fn to_string_in(self, vm: &mut Vm, radix: u32) -> JsResult<JsString> {
-        let mut text = match *self.limbs() {
-            [only] if radix == 10 => only.to_string(),
-            _ => steps::print(&self.to_magnitude(), radix, &mut || vm.poll())?,
-        };
-        if self.is_negative() {
-            text.insert(0, '-');
-        }
-        Ok(vm.new_string(&text))
     }
 }
 

@@ -53,23 +53,34 @@ impl TwosComplement {
     }
 }
 
+/// Applies `step` to each pair of limbs, and gives the last carry. `result` is at least as long as `long`.
+#[inline(always)]
+fn with_carry(result: &mut [u64], long: &[u64], short: &[u64], step: impl Fn(u64, u64, bool) -> (u64, bool)) -> bool {
+    let mut carry = false;
+    // Within a block, the carry stays in the processor's flag.
+    let blocks = long.as_chunks::<4>().0.iter().zip(short.as_chunks::<4>().0);
+    let done = blocks.len() * 4;
+    for (limbs, (left, right)) in result.as_chunks_mut::<4>().0.iter_mut().zip(blocks) {
+        for index in 0..4 {
+            (limbs[index], carry) = step(left[index], right[index], carry);
+        }
+    }
+    for index in done..long.len() {
+        (result[index], carry) = step(long[index], at(short, index), carry);
+    }
+    carry
+}
+
 /// `sum` has one limb more than `long`.
 #[inline]
 pub(super) fn add(sum: &mut [u64], long: &[u64], short: &[u64]) {
-    let mut carry = false;
-    for (index, (limb, &own)) in sum.iter_mut().zip(long).enumerate() {
-        (*limb, carry) = own.carrying_add(at(short, index), carry);
-    }
-    sum[long.len()] = carry.into();
+    sum[long.len()] = with_carry(sum, long, short, u64::carrying_add).into();
 }
 
 /// `difference` is as long as `large`.
 #[inline]
 pub(super) fn subtract(difference: &mut [u64], large: &[u64], small: &[u64]) {
-    let mut borrow = false;
-    for (index, (limb, &own)) in difference.iter_mut().zip(large).enumerate() {
-        (*limb, borrow) = own.borrowing_sub(at(small, index), borrow);
-    }
+    with_carry(difference, large, small, u64::borrowing_sub);
 }
 
 /// There is room for the carry.
@@ -180,8 +191,16 @@ pub(super) fn divide(dividend: &[u64], divisor: &[u64], quotient: &mut [u64], re
     }
     // With the divisor's top bit set, a digit that is estimated from the top limbs is at most one too large.
     let shift = divisor[length - 1].leading_zeros();
-    let mut scratch = Scratch::new();
-    scratch.resize(length + dividend.len() + 1, 0);
+    let size = length + dividend.len() + 1;
+    let mut few = [0; 32];
+    let mut many;
+    let scratch = match few.get_mut(..size) {
+        Some(scratch) => scratch,
+        None => {
+            many = Scratch::from_elem(0, size);
+            &mut many[..]
+        }
+    };
     let (shifted, rest) = scratch.split_at_mut(length);
     shift_left(shifted, divisor, shift);
     rest[dividend.len()] = shift_left(rest, dividend, shift);
@@ -227,11 +246,18 @@ fn estimate_digit([first, second, third]: [u64; 3], high: u64, low: u64) -> u64 
     digit
 }
 
+/// The quotient and the remainder of two limbs, the higher of which is below the divisor.
+#[inline(always)]
+fn divide_pair(high: u64, low: u64, divisor: u64) -> (u64, u64) {
+    let digit = if high == 0 { low / divisor } else { (join(high, low) / u128::from(divisor)) as u64 };
+    (digit, low.wrapping_sub(digit.wrapping_mul(divisor)))
+}
+
 fn divide_by_limb(dividend: &[u64], divisor: u64, quotient: &mut [u64], remainder: &mut [u64]) {
     let mut rest = 0;
     for (position, &limb) in dividend.iter().enumerate().rev() {
-        let digit = if rest == 0 { limb / divisor } else { (join(rest, limb) / u128::from(divisor)) as u64 };
-        rest = limb.wrapping_sub(digit.wrapping_mul(divisor));
+        let (digit, left) = divide_pair(rest, limb, divisor);
+        rest = left;
         if let Some(limb) = quotient.get_mut(position) {
             *limb = digit;
         }
@@ -239,6 +265,16 @@ fn divide_by_limb(dividend: &[u64], divisor: u64, quotient: &mut [u64], remainde
     if let Some(limb) = remainder.first_mut() {
         *limb = rest;
     }
+}
+
+/// Gives the remainder.
+#[inline]
+pub(super) fn divide_in_place(limbs: &mut [u64], divisor: u64) -> u64 {
+    let mut rest = 0;
+    for limb in limbs.iter_mut().rev() {
+        (*limb, rest) = divide_pair(rest, *limb, divisor);
+    }
+    rest
 }
 
 #[cfg(test)]

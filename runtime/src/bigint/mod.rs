@@ -5,6 +5,7 @@ mod limbs;
 mod long;
 mod short;
 pub(crate) mod steps;
+mod text;
 
 use std::cmp::Ordering;
 
@@ -65,6 +66,12 @@ impl BigInt {
         limbs.last().map_or(0, |last| limbs.len() as u64 * 64 - u64::from(last.leading_zeros()))
     }
 
+    /// `n`, if it is 2^`n`.
+    pub fn exact_log2(self) -> Option<u64> {
+        let ones: u32 = self.limbs().iter().map(|limb| limb.count_ones()).sum();
+        (ones == 1 && !self.is_negative()).then(|| self.bits() - 1)
+    }
+
     /// The integer modulo 2^64.
     #[inline]
     pub fn to_u64_wrapping(self) -> u64 {
@@ -82,6 +89,16 @@ impl BigInt {
             -1 if has_top_bit => Misfits::UNSIGNED,
             _ => Misfits::all(),
         }
+    }
+
+    /// Whether a signed word holds it.
+    pub fn fits_i64(self) -> bool {
+        !self.misfits().contains(Misfits::SIGNED)
+    }
+
+    /// Whether an unsigned word holds it.
+    pub fn fits_u64(self) -> bool {
+        !self.misfits().contains(Misfits::UNSIGNED)
     }
 
     /// A hash that equal integers share.

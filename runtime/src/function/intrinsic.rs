@@ -1,7 +1,7 @@
 //! The ids by which an optimizer knows built-in functions.
 
 use super::list_intrinsics::{ArrayMethod, CollectionMethod};
-use crate::{CollectionKind, ElementType};
+use crate::{CollectionKind, DatePart, ElementType};
 
 /// A built-in function that compiled code may replace with its own operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +70,9 @@ pub enum Intrinsic {
     DataViewGet(ElementType),
     DataViewSet(ElementType),
     DataViewByteLength,
+    /// `getTime` and `valueOf`.
+    DateTime,
+    DateLocalPart(DatePart),
 
     /// `$toLength(value)`: ToLength.
     ToLength,

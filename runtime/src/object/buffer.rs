@@ -84,7 +84,7 @@ impl ArrayBuffer {
     pub const MAX_BYTE_LENGTH: usize = i32::MAX as usize;
 
     /// The most bytes that a buffer or a typed array keeps in the heap.
-    pub const MAX_SMALL_LENGTH: usize = MAX_SMALL_SIZE - size_of::<ViewCell>();
+    pub(super) const MAX_SMALL_LENGTH: usize = MAX_SMALL_SIZE - size_of::<ViewCell>();
 
     /// `object` must be a buffer.
     #[inline]
@@ -234,29 +234,26 @@ impl Vm {
         byte_length: usize,
         max_byte_length: Option<usize>,
     ) -> JsResult<ArrayBuffer> {
-        if max_byte_length.is_none()
-            && let Some(buffer) = self.new_small_array_buffer(prototype, byte_length)
-        {
-            return Ok(buffer);
-        }
         let allowed = byte_length.max(max_byte_length.unwrap_or(0)) <= ArrayBuffer::MAX_BYTE_LENGTH;
         if allowed {
             self.ensure_room(byte_length)?;
         }
-        match allowed.then(|| try_zeroed(byte_length)).flatten() {
-            Some(bytes) => Ok(self.array_buffer_from(prototype, bytes, max_byte_length)),
-            None => Err(self.range_error("Array buffer allocation failed")),
-        }
+        let buffer = if allowed { self.zeroed_buffer(prototype, byte_length, max_byte_length) } else { None };
+        buffer.ok_or_else(|| self.range_error("Array buffer allocation failed"))
     }
 
-    /// `byte_length` zeros, unless they are more than [`ArrayBuffer::MAX_SMALL_LENGTH`].
-    pub fn new_small_array_buffer(&mut self, prototype: Object, byte_length: usize) -> Option<ArrayBuffer> {
-        if byte_length > ArrayBuffer::MAX_SMALL_LENGTH {
-            return None;
+    /// A buffer of a fixed length. Nothing if making it could fail, or would first need a collection to make room.
+    pub fn try_new_array_buffer(&mut self, prototype: Object, byte_length: usize) -> Option<ArrayBuffer> {
+        let fits = byte_length <= ArrayBuffer::MAX_BYTE_LENGTH && self.heap.has_room_for(byte_length);
+        if fits { self.zeroed_buffer(prototype, byte_length, None) } else { None }
+    }
+
+    fn zeroed_buffer(&mut self, prototype: Object, length: usize, max_length: Option<usize>) -> Option<ArrayBuffer> {
+        if max_length.is_some() || length > ArrayBuffer::MAX_SMALL_LENGTH {
+            return Some(self.array_buffer_from(prototype, try_zeroed(length)?, max_length));
         }
-        let cell = self.allocate(size_of::<Header>() + byte_length, CellKind::Bytes, 0);
-        let contents =
-            std::ptr::slice_from_raw_parts_mut((cell.address() + size_of::<Header>()) as *mut u8, byte_length);
+        let cell = self.allocate(size_of::<Header>() + length, CellKind::Bytes, 0);
+        let contents = std::ptr::slice_from_raw_parts_mut((cell.address() + size_of::<Header>()) as *mut u8, length);
         Some(ArrayBuffer::over(self, prototype, Value::from_cell(cell), contents, None))
     }
 

@@ -76,6 +76,12 @@ impl ElementType {
         matches!(self, Self::BigInt64 | Self::BigUint64)
     }
 
+    /// Whether elements are floats.
+    #[inline]
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::Float16 | Self::Float32 | Self::Float64)
+    }
+
     /// The value of an element whose bytes are the low ones of `raw`.
     #[inline(always)]
     pub fn decode(self, vm: &mut Vm, raw: u64) -> Value {
@@ -86,9 +92,7 @@ impl ElementType {
             Self::Uint16 => Value::int((raw as u16).into()),
             Self::Int32 => Value::int(raw as i32),
             Self::Uint32 => (raw as u32).into(),
-            Self::Float16 => Value::number(f16_to_f64(raw as u16)),
-            Self::Float32 => Value::number(f32::from_bits(raw as u32).into()),
-            Self::Float64 => Value::number(f64::from_bits(raw)),
+            Self::Float16 | Self::Float32 | Self::Float64 => Value::number(self.decode_float(raw)),
             Self::BigInt64 => vm.new_bigint64(raw as i64).into(),
             Self::BigUint64 => vm.new_biguint64(raw).into(),
         }
@@ -106,13 +110,39 @@ impl ElementType {
     /// [`Self::encode`] for a number, and a type whose elements are numbers.
     #[inline(always)]
     pub fn encode_number(self, number: Value) -> u64 {
-        let float = || number.as_number().unwrap_or(f64::NAN);
+        match number.as_int() {
+            Some(int) if !self.is_float() && self != Self::Uint8Clamped => int as u64,
+            _ => self.encode_float(number.as_number().unwrap_or(f64::NAN)),
+        }
+    }
+
+    /// Likewise, for a number that is not boxed.
+    #[inline(always)]
+    pub fn encode_float(self, number: f64) -> u64 {
         match self {
-            Self::Uint8Clamped => (float().round_ties_even() as u8).into(),
-            Self::Float16 => f64_to_f16(float()).into(),
-            Self::Float32 => (float() as f32).to_bits().into(),
-            Self::Float64 => float().to_bits(),
-            _ => number.as_int().unwrap_or_else(|| to_int32(float())) as u64,
+            Self::Uint8Clamped => (number.round_ties_even() as u8).into(),
+            Self::Float16 => f64_to_f16(number).into(),
+            Self::Float32 => (number as f32).to_bits().into(),
+            Self::Float64 => number.to_bits(),
+            _ => to_int32(number) as u64,
+        }
+    }
+
+    /// [`Self::decode`] as a float, which rounds a big integer.
+    #[inline(always)]
+    pub fn decode_float(self, raw: u64) -> f64 {
+        match self {
+            Self::Int8 => (raw as i8).into(),
+            Self::Uint8 | Self::Uint8Clamped => (raw as u8).into(),
+            Self::Int16 => (raw as i16).into(),
+            Self::Uint16 => (raw as u16).into(),
+            Self::Int32 => (raw as i32).into(),
+            Self::Uint32 => (raw as u32).into(),
+            Self::Float16 => f16_to_f64(raw as u16),
+            Self::Float32 => f32::from_bits(raw as u32).into(),
+            Self::Float64 => f64::from_bits(raw),
+            Self::BigInt64 => raw as i64 as f64,
+            Self::BigUint64 => raw as f64,
         }
     }
 }

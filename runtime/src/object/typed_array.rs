@@ -119,18 +119,24 @@ impl TypedArray {
 
     /// Whether TypedArraySpeciesCreate (23.2.4.1) would just call this realm's constructor of its type.
     #[inline]
-    fn has_plain_species(self, vm: &mut Vm) -> bool {
-        let Some(prototype) = vm.standard_if_made(self.element_type().prototype()) else { return false };
-        vm.holds(Protector::TypedArraySpecies) && self.shape() == vm.root_shape(Some(prototype), self.kind(), 0)
+    fn has_plain_species(self, vm: &Vm) -> bool {
+        vm.holds(Protector::TypedArraySpecies) && vm.has_standard_shape(self.0, self.element_type().prototype())
     }
 
-    /// A new small array of its species, if no script can tell how that is found.
+    /// Whether iterating over it is known to read its elements in order, and do nothing else.
     #[inline]
-    pub fn small_of_species(self, vm: &mut Vm, length: usize) -> Option<Self> {
+    pub fn iterates_plainly(self, vm: &Vm) -> bool {
+        let is_untouched = vm.holds(Protector::TypedArrayIteration) && vm.holds(Protector::ArrayIteration);
+        is_untouched && !self.is_out_of_bounds() && vm.has_standard_shape(self.0, self.element_type().prototype())
+    }
+
+    /// As [`Vm::try_new_typed_array`], of its species, if no script can tell how that is found.
+    #[inline]
+    pub fn try_new_of_species(self, vm: &mut Vm, length: usize) -> Option<Self> {
         if !self.has_plain_species(vm) {
             return None;
         }
-        Self::small(vm, self.element_type(), self.shape(), length)
+        Self::try_new(vm, self.element_type(), self.shape(), length)
     }
 
     /// A view of the elements in `range`, of its species, if they exist and no script can tell how that is found.
@@ -145,10 +151,13 @@ impl TypedArray {
     }
 
     #[inline]
-    fn small(vm: &mut Vm, element_type: ElementType, shape: ShapeId, length: usize) -> Option<Self> {
-        let byte_length =
-            length.checked_mul(element_type.size()).filter(|&size| size <= ArrayBuffer::MAX_SMALL_LENGTH)?;
+    fn try_new(vm: &mut Vm, element_type: ElementType, shape: ShapeId, length: usize) -> Option<Self> {
+        let byte_length = length.checked_mul(element_type.size())?;
         let buffer_prototype = vm.standard_if_made(Standard::ArrayBufferPrototype)?;
+        if byte_length > ArrayBuffer::MAX_SMALL_LENGTH {
+            let buffer = vm.try_new_array_buffer(buffer_prototype, byte_length)?;
+            return Some(Self(View::new(vm, element_type.kind(), shape, buffer, 0, Some(length)).0));
+        }
         let array = Self(vm.allocate_object(size_of::<ViewCell>() + byte_length, element_type.kind(), shape, 0));
         let fields = array.fields();
         fields.data.set((array.0.0.address() + size_of::<ViewCell>()) as *mut u8);
@@ -255,23 +264,25 @@ impl Vm {
         TypedArray(View::new(self, element_type.kind(), shape, buffer, byte_offset, length).0)
     }
 
-    /// `length` zeros in the array's own cell. Nothing if they are more than [`ArrayBuffer::MAX_SMALL_LENGTH`] bytes,
-    /// or if the realm has yet to make `ArrayBuffer.prototype`.
+    /// `length` zeros, in the array's own cell if they are few. Nothing where [`Self::try_new_array_buffer`] gives
+    /// nothing, or if the realm has yet to make `ArrayBuffer.prototype`.
     #[inline]
-    pub fn new_small_typed_array(
+    pub fn try_new_typed_array(
         &mut self,
         prototype: Object,
         element_type: ElementType,
         length: usize,
     ) -> Option<TypedArray> {
         let shape = self.typed_array_shape(prototype, element_type);
-        TypedArray::small(self, element_type, shape, length)
+        TypedArray::try_new(self, element_type, shape, length)
     }
 
     /// The shape of a new typed array.
     #[inline]
     pub fn typed_array_shape(&mut self, prototype: Object, element_type: ElementType) -> ShapeId {
-        self.root_shape(Some(prototype), element_type.kind(), 0)
+        let root = |vm: &mut Self, prototype| vm.root_shape(Some(prototype), element_type.kind(), 0);
+        let standard = element_type.prototype();
+        if self.is_standard(prototype, standard) { self.standard_shape(standard, root) } else { root(self, prototype) }
     }
 
     /// A full collection, after which each typed array has its buffer.

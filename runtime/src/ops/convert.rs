@@ -32,6 +32,11 @@ impl Object {
     }
 
     fn to_primitive(self, vm: &mut Vm, hint: Hint) -> JsResult<Value> {
+        if hint == Hint::Number
+            && let Some(time) = self.plain_time_value(vm)
+        {
+            return Ok(time);
+        }
         let Some(method) = Value::from(self).get_method(vm, vm.symbols.to_primitive)? else {
             return self.ordinary_to_primitive(vm, hint);
         };
@@ -120,6 +125,7 @@ impl Value {
         let primitive = self.to_primitive(vm, Hint::Number)?;
         let (error_type, integer) = match (primitive.as_bigint(), primitive.as_string()) {
             (Some(bigint), _) => return Ok(bigint),
+            (_, Some(string)) if let Some(bigint) = BigInt::parse_quickly(vm, string) => return Ok(bigint),
             (_, Some(string)) => (crate::ErrorType::Syntax, string_to_bigint(vm, string)?),
             _ => (crate::ErrorType::Type, primitive.as_boolean().map(Into::into)),
         };

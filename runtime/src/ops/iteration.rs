@@ -185,6 +185,14 @@ impl Array {
             }
             return Ok(true);
         }
+        if let Some(source) = iterable.as_typed_array().filter(|source| source.iterates_plainly(vm)) {
+            for index in 0..source.len() {
+                let value = source.element_at(vm, index).unwrap_or_default();
+                self.push(vm, value)?;
+                vm.poll()?;
+            }
+            return Ok(true);
+        }
         let Some(steps) = CollectionIterator::of_iterable(vm, iterable) else { return Ok(false) };
         steps.drain_into(vm, self)?;
         Ok(true)

@@ -49,6 +49,8 @@ bitflags::bitflags! {
         const STORE_CACHED = 1 << 10;
         /// The id is free.
         const VACANT = 1 << 11;
+        /// It is the shape of new dates.
+        const DATE = 1 << 13;
         /// Its objects are maps.
         const MAP = 1 << 14;
         /// Its objects are sets.

@@ -1,9 +1,9 @@
 //! What each kind of object shows besides its properties.
 
-use fanjet_builtins::{Cursor, Date, Map, RegExp, Table, WeakMap, WeakSet};
+use fanjet_builtins::{Cursor, Map, RegExp, Table, WeakMap, WeakSet, iso_text};
 use fanjet_runtime::{
-    ArrayBuffer, CellKind, DataView, Function, JsResult, KeyList, Object, Outcome, PromiseSlots, Property, PropertyKey,
-    TypedArray, Value, Vm,
+    ArrayBuffer, CellKind, DataView, Date, Function, JsResult, KeyList, Object, Outcome, PromiseSlots, Property,
+    PropertyKey, TypedArray, Value, Vm,
 };
 
 use super::layout::{MAX_ITEMS, more, plural};
@@ -186,7 +186,7 @@ fn own_value(vm: &mut Vm, object: Object, class: &str, indent: usize) -> JsResul
     } else if let Some(primitive) = object.wrapped() {
         format!("[{class}: {}]", primitives::describe(vm, primitive, indent))
     } else if let Some(date) = object.as_data_object::<Date>() {
-        date.data(vm).to_iso().unwrap_or("Invalid Date".into())
+        iso_text(*date.data(vm)).unwrap_or("Invalid Date".into())
     } else if RegExp::of(object.into()).is_some() {
         Value::from(object).to_string(vm)?.to_string()
     } else if object.kind() == CellKind::Error {
