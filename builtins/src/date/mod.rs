@@ -9,7 +9,7 @@ mod zone;
 use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{
     Args, Builtin, Chars, Date, Definition, Hint, JsResult, JsString, Member, Object, PropertyFlags, Protector,
-    Standard, Trace, Value, Vm, is_whitespace,
+    Standard, Value, Vm, is_whitespace,
 };
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
