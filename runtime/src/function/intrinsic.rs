@@ -1,7 +1,7 @@
 //! The ids by which an optimizer knows built-in functions.
 
 use super::list_intrinsics::{ArrayMethod, CollectionMethod};
-use crate::CollectionKind;
+use crate::{CollectionKind, DatePart, ElementType};
 
 /// A built-in function that compiled code may replace with its own operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +26,7 @@ pub enum Intrinsic {
     MathPow,
     MathRandom,
     MathRound,
+    MathSign,
     MathSin,
     MathSqrt,
     MathTan,
@@ -37,6 +38,7 @@ pub enum Intrinsic {
     NumberIsNaN,
     NumberIsFinite,
     NumberIsInteger,
+    NumberIsSafeInteger,
     BooleanConstructor,
     BigIntConstructor,
     BigIntAsIntN,
@@ -64,6 +66,13 @@ pub enum Intrinsic {
 
     /// The `length` getter of typed arrays.
     TypedArrayLength,
+    TypedArrayConstructor(ElementType),
+    DataViewGet(ElementType),
+    DataViewSet(ElementType),
+    DataViewByteLength,
+    /// `getTime` and `valueOf`.
+    DateTime,
+    DateLocalPart(DatePart),
 
     /// `$toLength(value)`: ToLength.
     ToLength,
