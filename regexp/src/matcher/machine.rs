@@ -91,7 +91,7 @@ impl<'a, U: Unit> Machine<'a, U> {
         let start = start - usize::from(self.unicode && text.splits_pair(start));
         let mut from = start;
         let mut prepared = false;
-        // Compiled code also saves the setting up of a search that never gets to an attempt.
+        // Compiled code also saves the setting up of a search, which may never get to an attempt.
         self.tier.add_work(1);
         while from <= text.0.len() {
             let Some(candidate) = program.prefilter.next(text.0, start, from) else { break };

@@ -147,13 +147,16 @@ impl Matcher {
     #[inline(always)]
     fn run_code<U: Unit>(&mut self, regex: &Regex, text: &[U], start: usize) -> ControlFlow<bool, usize> {
         let program = &regex.program;
-        let Some(code) = regex.tiers[usize::from(U::WIDE)].code.get() else { return ControlFlow::Continue(start) };
-        let has_room =
-            self.registers.len() >= program.register_count as usize + EXTRA_REGISTERS && !self.native_stack.is_empty();
-        if !has_room || start > text.len() || Text(text).splits_pair(start) {
+        if start > text.len() || Text(text).splits_pair(start) {
             return ControlFlow::Continue(start);
         }
-        let Some(position) = program.prefilter.next(text, start, start) else { return ControlFlow::Break(false) };
+        let candidate = if program.starts_often { Some(start) } else { program.prefilter.next(text, start, start) };
+        let Some(position) = candidate else { return ControlFlow::Break(false) };
+        let has_room =
+            self.registers.len() >= program.register_count as usize + EXTRA_REGISTERS && !self.native_stack.is_empty();
+        let (Some(code), true) = (regex.tiers[usize::from(U::WIDE)].code.get(), has_room) else {
+            return ControlFlow::Continue(position);
+        };
         let end = code(Attempt {
             text: text.as_ptr().cast(),
             length: text.len(),

@@ -121,6 +121,8 @@ pub struct Program {
     pub switches: Vec<[u32; BUCKETS]>,
     pub register_count: u32,
     pub prefilter: Prefilter,
+    /// The next candidate is mostly so near that the pattern's own code finds it sooner than the prefilter.
+    pub starts_often: bool,
     /// The set of an unbounded run that opens the pattern. If an attempt fails, so will all that start in that run.
     pub leading_run: Option<u32>,
 }
@@ -130,6 +132,7 @@ impl Program {
         let mut program = emit::emit(pattern, flags)?;
         lookahead::specialize(&mut program);
         program.prefilter = Prefilter::new(&pattern.root, flags, program.ahead[0]);
+        program.starts_often = program.prefilter.lets_much_pass();
         program.leading_run = program.find_leading_run(pattern.group_count);
         Ok(program)
     }

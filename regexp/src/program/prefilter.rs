@@ -68,6 +68,19 @@ impl Prefilter {
         Self::Window(Box::new(Window::new(&prefix)))
     }
 
+    /// Whether all that it asks for is one of a whole alphabet of units.
+    pub fn lets_much_pass(&self) -> bool {
+        const ALPHABET: usize = 26;
+        match self {
+            Self::None => true,
+            Self::Sticky | Self::Anchored => false,
+            Self::First(first) => first.latin1_members().count() >= ALPHABET,
+            Self::Window(window) => {
+                window.length == 1 && window.masks.iter().filter(|&&mask| mask != 0).count() >= ALPHABET
+            }
+        }
+    }
+
     /// The first candidate at or after `from`, in a search that began at `start`.
     #[inline(always)]
     pub fn next<U: Unit>(&self, text: &[U], start: usize, from: usize) -> Option<usize> {
