@@ -31,6 +31,7 @@ pub use fanjet_heuristic::{Budgets, Mode as InliningMode};
 pub use frame::Resume;
 pub use naming::function as function_name;
 pub use natives::operator as call_operator;
+pub use passes::is_argument_recipe;
 pub use pipeline::optimize;
 pub use request::{
     CodeStatus, CodeTables, EntryPoint, Inlined, MegamorphicSite, Observer, Optimized, Options, Report, Request,

@@ -18,6 +18,8 @@ pub static SPILL: Operator = Operator::fixed("Spill", Rep::Word, Traits::FIXED, 
 /// `(capacity)` A buffer of holes, for an odd number of elements.
 pub static NEW_ELEMENTS: Operator =
     Operator::fixed("NewElements", Rep::Tagged, traits(Effects::ALLOCATES), Regions::NONE).giving(types::INTERNAL);
+/// `(buffer)` The address of its first element, for the call of [`CALL_WITH_ELEMENTS`] that follows.
+pub static FIRST_ELEMENT: Operator = Operator::fixed("FirstElement", Rep::Word, Traits::REMOVABLE, Regions::NONE);
 /// `(buffer, length, capacity)` What [`GROW_ELEMENTS`] gives, for an odd capacity that is at least 3.
 pub static LARGER_ELEMENTS: Operator =
     Operator::fixed("LargerElements", Rep::Tagged, traits(Effects::ACTS), Regions::NONE)

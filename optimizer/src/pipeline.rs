@@ -78,6 +78,9 @@ impl Pipeline<'_, '_, '_> {
         if cx.options.escape_analysis {
             self.pass("concatenate", passes::join_concatenations);
             report.allocations = self.remove_allocations();
+            if self.pass("arguments", |b| passes::read_arguments_in_place(cx, b)) {
+                self.pass("escape", neutral::remove_allocations);
+            }
         }
         self.pass("unbox", |b| passes::unbox_phis(cx, b));
         let has_bigints = passes::has_bigints(self.b.graph);

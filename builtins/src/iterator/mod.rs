@@ -6,7 +6,8 @@ mod transform;
 mod zip;
 
 use fanjet_runtime::{
-    Args, Builtin, Definition, IteratorRecord, JsResult, Member, Object, PropertyKey, Standard, Trace, Value, Vm,
+    Args, Builtin, Definition, Intrinsic, IteratorRecord, JsResult, Member, Object, PropertyKey, Standard, Trace,
+    Value, Vm,
 };
 
 use self::helper::Operation;
@@ -48,7 +49,7 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::method("toArray", 0, consume::to_array),
             Member::method("windows", 1, transform::windows),
             Member::method("[Symbol.dispose]", 0, dispose),
-            Member::method("[Symbol.iterator]", 0, |_, args| Ok(args.this)),
+            Member::method("[Symbol.iterator]", 0, |_, args| Ok(args.this)).intrinsic(Intrinsic::Receiver),
             Member::accessor(
                 "[Symbol.toStringTag]",
                 |vm, _| Ok(vm.atom("Iterator").into()),

@@ -1,7 +1,8 @@
 //! Rebuilds the objects and interpreter frames that native code stood for, and lets the interpreter finish them.
 
 use fanjet_graph::{Exit, ObjectDescription, Rep, Storage, ValueSource};
-use fanjet_optimizer::{BigIntRecipe, EntryPoint, Resume};
+use fanjet_optimizer::{BigIntRecipe, EntryPoint, Resume, is_argument_recipe};
+use fanjet_runtime::abi::spilled;
 use fanjet_runtime::interpreter::{self, Completion, RebuiltFrame};
 use fanjet_runtime::{BigInt, CellKind, Value, Vm};
 
@@ -19,7 +20,9 @@ impl<'a> Rebuilder<'a> {
     /// Allocates all objects before it fills any, because they can refer to each other.
     fn new(vm: &mut Vm, exit: &'a Exit<'a>) -> Self {
         let descriptions = &exit.description.objects;
-        let is_memory = |object: &ObjectDescription| BigIntRecipe::of(&object.layout).is_none();
+        let is_memory = |object: &ObjectDescription| {
+            BigIntRecipe::of(&object.layout).is_none() && !is_argument_recipe(&object.layout)
+        };
         let mut rebuilder = Self { exit, objects: vec![0; descriptions.len()] };
         vm.without_collection(|vm| {
             rebuilder.make_bigints(vm);
@@ -27,6 +30,11 @@ impl<'a> Rebuilder<'a> {
                 if is_memory(object) {
                     // SAFETY: each is filled below, where collection is forbidden.
                     *address = unsafe { vm.allocate_raw(object.layout.size as usize) };
+                } else if is_argument_recipe(&object.layout) {
+                    let word = |index: usize| exit.read(object.values[index]).expect("a word is no object").1 as usize;
+                    // SAFETY: these are arguments of the code that is exiting, and its caller still waits.
+                    let arguments = unsafe { spilled(word(0), word(1) as *const Value) };
+                    *address = vm.new_argument_buffer(arguments).bits() as usize;
                 }
             }
         });

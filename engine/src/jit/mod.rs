@@ -113,17 +113,19 @@ impl Jit {
         } else {
             policy::warm_up(mode, cell, failure_count)
         });
+        // A call that is in a loop now will soon end like the others, and code for that loop would be wasted. If it
+        // goes on, it spends the next budget alone.
         let entry = if mode == JitMode::Normal && self.is_hot_by_calls(vm, cell) { EntryPoint::Call } else { entry };
-        self.request(vm, cell, entry, self.options.first_backend());
+        if self.state.borrow().code(cell, entry).is_none() {
+            self.request(vm, cell, entry, self.options.first_backend());
+        }
     }
 
-    /// Whether the function lacks code for calls, and its last budget was spent by many of them. The one that is in a
-    /// loop now will then soon end too, and code for that loop would be wasted. If it does not, it spends the next alone.
+    /// Whether many calls have shared the budget that has just run out.
     fn is_hot_by_calls(&self, vm: &mut Vm, cell: FeedbackCell) -> bool {
         let invocations = cell.linked(vm).map_or(0, |linked| linked.vector.invocations);
-        let mut state = self.state.borrow_mut();
-        let before = std::mem::replace(&mut state.function(vm, cell).invocations, invocations);
-        invocations.saturating_sub(before) >= policy::MANY_CALLS && state.code(cell, EntryPoint::Call).is_none()
+        let before = std::mem::replace(&mut self.state.borrow_mut().function(vm, cell).invocations, invocations);
+        invocations.saturating_sub(before) >= policy::MANY_CALLS
     }
 
     /// Asks the top tier for code to replace `code`. Code that waits comes back as often as it runs, so the hottest is

@@ -250,20 +250,14 @@ impl Walker<'_, '_, '_> {
         let callee = if sloppy { Some(self.registers.get(Reg::CALLEE)) } else { None };
         match self.arguments.clone() {
             Arguments::Known(values) => self.site().create_arguments(&values, callee),
-            Arguments::Native { count, pointer } => {
-                let callee = callee.unwrap_or_else(|| self.b.undefined());
-                self.site().call(&natives::NEW_ARGUMENTS, &[callee, count, pointer])
-            }
+            Arguments::Native { count, pointer } => self.site().create_native_arguments(count, pointer, callee),
         }
     }
 
     fn create_rest(&mut self, skip: usize) -> NodeId {
         match self.arguments.clone() {
             Arguments::Known(values) => self.site().create_array(values.get(skip..).unwrap_or_default()),
-            Arguments::Native { count, pointer } => {
-                let skip = self.b.word(skip as u64);
-                self.site().call(&natives::NEW_REST, &[skip, count, pointer])
-            }
+            Arguments::Native { count, pointer } => self.site().create_native_rest(count, pointer, skip),
         }
     }
 

@@ -149,9 +149,13 @@ impl Site<'_, '_, '_> {
 
     /// An unmapped `arguments` object. A sloppy one has a `callee`.
     pub fn create_arguments(&mut self, values: &[NodeId], callee: Option<NodeId>) -> NodeId {
+        let buffer = self.buffer_of(values);
+        self.arguments_object(buffer, callee)
+    }
+
+    pub(super) fn arguments_object(&mut self, buffer @ [_, length, _]: [NodeId; 3], callee: Option<NodeId>) -> NodeId {
         let (shape, [thrower, iterator]) = self.cx.vm().arguments_layout(callee.is_some());
-        let flags = self.kind_of_all(values);
-        let buffer @ [_, length, _] = self.buffer_of(values);
+        let flags = self.b.int32(layout::ARGUMENT_KINDS.into());
         let cell = Cell::new(self.b, "arguments", layout::ARGUMENTS_SIZE, shape, CellKind::Arguments, flags);
         let mut cell = self.with_buffer(cell, buffer);
         let slots = [self.b.boxed(length), callee.unwrap_or_else(|| self.b.value(thrower)), self.b.value(iterator)];

@@ -222,6 +222,11 @@ impl Site<'_, '_, '_> {
         constructs: bool,
     ) -> NodeId {
         let feedback = self.call_feedback(slot);
+        if let (Some((&list, leading)), false) = (arguments.split_last(), constructs)
+            && let Some(result) = self.forward_arguments(callee, receiver, leading, list)
+        {
+            return result;
+        }
         let spread =
             arguments.split_last().and_then(|(&list, leading)| Some([leading, &self.likely_elements(list)?].concat()));
         match spread {

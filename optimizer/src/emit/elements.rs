@@ -13,6 +13,10 @@ use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues, UNBOX_INT32};
 use crate::{fields, natives, types};
 
+/// The least capacities of a growing array. With all their low bits set, each is also a mask.
+const FIRST_CAPACITY: i32 = 3;
+const SECOND_CAPACITY: i32 = 15;
+
 const UNPLANNED: Observed = Observed::MEGAMORPHIC
     .union(Observed::UNCACHEABLE)
     .union(Observed::NAME_KEY)
@@ -64,6 +68,10 @@ impl Site<'_, '_, '_> {
         can_do: impl Fn(Elements) -> bool,
     ) -> Option<(Cases<Elements>, NodeId, Observed)> {
         let mut receivers = self.narrowed(seen, receiver, None);
+        // The graph does not show where a fresh object gets its first element, and with it another shape.
+        if receivers.shapes.iter().any(|&shape| self.elements_of(shape) == Some(Elements::Absent)) {
+            receivers = seen.clone();
+        }
         // Negative indices count as uncacheable, whatever the receiver.
         receivers.observed |= seen.observed & Observed::UNCACHEABLE;
         if receivers.observed.intersects(UNPLANNED) || !self.trusts(&receivers) {
@@ -342,7 +350,11 @@ impl Site<'_, '_, '_> {
         let old = array.load(self.b, fields::ARRAY_ELEMENTS);
         let doubled = self.b.int(IntOp::Add, capacity, capacity);
         let wanted = self.b.int_with(IntOp::Add, doubled, count as i64);
-        let wanted = self.b.int_with(IntOp::Or, wanted, 3);
+        // Most arrays stay very short, and one that does not would be copied often on its way up.
+        let is_first = self.b.compare_with(Condition::Less, capacity, FIRST_CAPACITY as u64);
+        let [first, second] = [FIRST_CAPACITY, SECOND_CAPACITY].map(|least| self.b.int32(least));
+        let least = self.b.select(is_first, first, second);
+        let wanted = self.b.int(IntOp::Or, wanted, least);
         let new = self.b.custom(&natives::LARGER_ELEMENTS, 0, &[old, length, wanted]);
         let grew = self.b.is_not(new, 0);
         self.guard(grew, Guess::InBounds);

@@ -22,12 +22,16 @@ impl Site<'_, '_, '_> {
         let argument = |index: usize| arguments.get(index).copied().unwrap_or(undefined);
         let indirect = feedback.indirect();
         match intrinsic {
+            Intrinsic::Receiver => Some(this),
             Intrinsic::FunctionCall => {
                 self.require_callable(this)?;
                 Some(self.call_value(this, argument(0), arguments.get(1..).unwrap_or_default(), indirect))
             }
             Intrinsic::FunctionApply => {
                 self.require_callable(this)?;
+                if let Some(result) = self.forward_arguments(this, argument(0), &[], argument(1)) {
+                    return Some(result);
+                }
                 let spread = if self.b.graph.is_always(argument(1), types::NULLISH) {
                     Vec::new()
                 } else {

@@ -1,6 +1,7 @@
 //! JavaScript's operations as nodes, specialized on feedback and on what the graph already knows.
 
 mod allocation;
+mod arguments;
 mod arithmetic;
 mod arrays;
 mod bigint;

@@ -124,6 +124,11 @@ pub fn larger_elements(cx: &Compilation, b: &mut Builder, old: NodeId, length: N
     b.choose(is_small, BranchHint::Likely, in_line, by_runtime)
 }
 
+pub fn first_element(b: &mut Builder, buffer: NodeId) -> NodeId {
+    let address = b.convert(Conversion::Reinterpret, Rep::Word, buffer);
+    b.int_with(IntOp::Add, address, layout::ELEMENTS_VALUES as i64)
+}
+
 fn copy_elements(b: &mut Builder, from: NodeId, to: NodeId, count: NodeId) {
     let mut done = Label::default();
     let zero = b.int32(0);

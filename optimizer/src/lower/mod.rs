@@ -106,6 +106,9 @@ fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
     let operands = b.graph.operands(node).to_vec();
     match *b.graph.op(node) {
         Op::Checkpoint => b.graph.remove(node),
+        Op::Allocate(layout) if crate::is_argument_recipe(b.graph.layout(layout)) => {
+            b.splice(node, |b| natives::COPY_ARGUMENTS.call(cx, b, &operands))
+        }
         Op::Allocate(_) | Op::CreateClosure(..) => b.splice(node, |b| memory::allocate(cx, b, node)),
         Op::Barrier => b.splice(node, |b| memory::barrier(cx, b, node)),
         Op::CallNative(native) if native.traits.contains(Traits::THROWS) => {
@@ -126,6 +129,9 @@ fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
         Op::Custom(operator, _) if operator == &SPILL => b.splice(node, |b| calls.spill(b, &operands)),
         Op::Custom(operator, _) if operator == &natives::NEW_ELEMENTS => {
             b.splice(node, |b| memory::elements(cx, b, operands[0]))
+        }
+        Op::Custom(operator, _) if operator == &natives::FIRST_ELEMENT => {
+            b.splice(node, |b| memory::first_element(b, operands[0]))
         }
         Op::Custom(operator, _) if operator == &natives::LARGER_ELEMENTS => {
             b.splice(node, |b| memory::larger_elements(cx, b, operands[0], operands[1], operands[2]))

@@ -1,5 +1,6 @@
 //! The passes that know JavaScript.
 
+mod arguments_in_place;
 mod concatenations;
 mod place_bigints;
 mod polls;
@@ -7,6 +8,7 @@ mod settle;
 mod unbox_bigint_phis;
 mod unbox_phis;
 
+pub use arguments_in_place::{copied_arguments, is_argument_recipe, read_arguments_in_place};
 pub use concatenations::join_concatenations;
 pub use place_bigints::{expand_bigints, has_bigints, place_bigints};
 pub use polls::{has_loop, remove_polls};

@@ -193,6 +193,9 @@ pub const fn vm_limit(class: SizeClass) -> usize {
 /// the smallest size class. So native code can pick the class at run time.
 pub const MAX_INDEXED_CAPACITY: usize = 31;
 
+/// The element kinds that `arguments` and rest arrays start with, so that native code need not look at their values.
+pub const ARGUMENT_KINDS: u8 = MAY_HOLD_DOUBLES | MAY_HOLD_NON_NUMBERS;
+
 /// The first word of a new cell.
 pub const fn header_word(shape: ShapeId, kind: CellKind, flags: u8) -> u64 {
     (shape.0 as u64) << (8 * HEADER_SHAPE) | (kind as u64) << (8 * HEADER_KIND) | (flags as u64) << (8 * HEADER_FLAGS)

@@ -46,6 +46,9 @@ pub enum Intrinsic {
     ObjectHasOwn,
     ObjectHasOwnProperty,
 
+    /// A method that gives its receiver, as an iterator's `Symbol.iterator` does.
+    Receiver,
+
     FunctionCall,
     FunctionApply,
     FunctionBind,

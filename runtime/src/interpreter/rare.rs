@@ -102,7 +102,7 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
             r.set(dst, vm.new_arguments(frame.arguments(), callee));
         }
         Op::CreateRest { dst, skip } => {
-            r.set(dst, vm.new_array_from(frame.arguments().get(skip.into()..).unwrap_or_default()))
+            r.set(dst, vm.new_rest(frame.arguments().get(skip.into()..).unwrap_or_default()))
         }
 
         Op::CallSpread { dst, callee, this, args, slot } => {

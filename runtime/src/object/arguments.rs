@@ -40,13 +40,33 @@ impl Vm {
     /// CreateUnmappedArgumentsObject (10.4.4.6). With a `callee`, it is a sloppy function's.
     pub fn new_arguments(&mut self, values: &[Value], callee: Option<Function>) -> Object {
         let (shape, [thrower, iterator]) = self.arguments_layout(callee.is_some());
-        let object = self.allocate_object(layout::ARGUMENTS_SIZE, CellKind::Arguments, shape, 0);
+        let object = self.allocate_object(layout::ARGUMENTS_SIZE, CellKind::Arguments, shape, layout::ARGUMENT_KINDS);
         let slots = [values.len().into(), callee.map_or(thrower, Value::from), iterator];
         for (index, value) in slots.into_iter().enumerate() {
             object.slot(Place::Inline((layout::ARRAY_SIZE + index * size_of::<Value>()) as u32)).set(value);
         }
         Array(object).initialize(self, values);
         object
+    }
+
+    /// The array of a rest parameter.
+    pub(crate) fn new_rest(&mut self, values: &[Value]) -> Array {
+        let array = self.new_array_from(values);
+        array.note_kinds(layout::ARGUMENT_KINDS);
+        array
+    }
+
+    /// A buffer with `values` for native code to put in a new array or `arguments` object, or a hole if there are none.
+    #[inline]
+    pub fn new_argument_buffer(&mut self, values: &[Value]) -> Value {
+        if values.is_empty() {
+            return Value::HOLE;
+        }
+        let buffer = self.allocate(layout::ELEMENTS_VALUES + size_of_val(values), CellKind::Elements, 0);
+        let first = (buffer.address() + layout::ELEMENTS_VALUES) as *mut Value;
+        // SAFETY: the cell is new, and has room for the values after its header.
+        unsafe { first.copy_from_nonoverlapping(values.as_ptr(), values.len()) };
+        Value::from_cell(buffer)
     }
 }
 

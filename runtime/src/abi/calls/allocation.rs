@@ -54,16 +54,6 @@ fn copy_list(vm: &mut Vm, list: List) -> Array {
     vm.new_array_from(list.values())
 }
 
-#[runtime_call(Effects::ALLOCATES, gives = Types::UNCALLABLE)]
-fn new_arguments(vm: &mut Vm, callee: Value, arguments: &[Value]) -> Object {
-    vm.new_arguments(arguments, callee.as_function())
-}
-
-#[runtime_call(Effects::ALLOCATES)]
-fn new_rest(vm: &mut Vm, skip: usize, arguments: &[Value]) -> Array {
-    vm.new_array_from(arguments.get(skip..).unwrap_or_default())
-}
-
 #[runtime_call(Effects::ALLOCATES)]
 fn new_context(vm: &mut Vm, parent: Value, length: usize) -> Context {
     vm.new_context(parent, length)

@@ -3,7 +3,7 @@
 use crate::abi::{Effects, Memory, Operand, Parameter, Types, runtime_call};
 use crate::collection::Entries;
 use crate::gc::DataCell;
-use crate::{Array, JsResult, Key, KeyedCollection, Object, Table, Value, Vm};
+use crate::{Array, JsResult, Key, KeyedCollection, Object, Table, Value, Vm, interpreter};
 
 type Map = KeyedCollection<true>;
 type Set = KeyedCollection<false>;
@@ -87,4 +87,37 @@ fn resize_array(vm: &mut Vm, array: Array, length: u32) -> bool {
 #[runtime_call(Effects::ANYTHING)]
 fn append_spread(vm: &mut Vm, array: Array, iterable: Value) -> JsResult<()> {
     array.append_iterable(vm, iterable)
+}
+
+#[runtime_call(Effects::ALLOCATES, gives = Types::INTERNAL.union(Types::HOLE))]
+fn copy_arguments(vm: &mut Vm, arguments: &[Value]) -> Option<Value> {
+    Some(vm.new_argument_buffer(arguments))
+}
+
+/// Calls with `leading` and then the `elements` of an array, whose holes stand for `undefined`.
+#[runtime_call(Effects::ANYTHING)]
+fn call_with_elements(
+    vm: &mut Vm,
+    callee: Value,
+    this: Value,
+    elements: &[Value],
+    leading: &[Value],
+) -> JsResult<Value> {
+    let function = callee.as_function().ok_or_else(|| interpreter::not_callable(vm, callee, "function"))?;
+    function.call_with_copy(vm, this, leading, elements)
+}
+
+/// Calls with `leading` and then some of the caller's own `arguments`, which nothing can change.
+#[runtime_call(Effects::ANYTHING)]
+fn call_with_arguments(
+    vm: &mut Vm,
+    callee: Value,
+    this: Value,
+    arguments: &[Value],
+    leading: &[Value],
+) -> JsResult<Value> {
+    match callee.as_function() {
+        Some(function) if leading.is_empty() => function.call(vm, this, arguments),
+        _ => call_with_elements(vm, callee, this, arguments, leading),
+    }
 }
