@@ -28,7 +28,7 @@ pub enum Protector {
     RegExp,
     /// `String.prototype[Symbol.iterator]` and the string iterator's `next` are untouched, and it has no `return`.
     StringIteration,
-    /// The guarded methods of promises are untouched.
+    /// `Promise[Symbol.species]` is untouched.
     Promise,
 }
 
@@ -122,6 +122,7 @@ impl Watchpoints {
 }
 
 /// The bit that stands for `key` in a watched object's summary.
+#[inline(always)]
 pub(crate) fn summary_bit(key: PropertyKey) -> u64 {
     1 << (key.hash_code() >> 58)
 }

@@ -42,6 +42,8 @@ pub enum Intrinsic {
     BigIntAsIntN,
     BigIntAsUintN,
 
+    PromiseThen,
+
     ObjectGetPrototypeOf,
     ObjectHasOwn,
     ObjectHasOwnProperty,
