@@ -48,6 +48,7 @@ fn builtin_text(vm: &Vm, value: Value, is_array: bool) -> PropertyKey {
     let names = &vm.names;
     let primitive = if value.cell_kind() == Some(CellKind::Wrapper) { value.unwrapped() } else { value };
     match value.cell_kind() {
+        Some(CellKind::Object) if crate::RegExp::of(value).is_some() => names.regexp_text,
         Some(CellKind::Object) => names.object_text,
         Some(CellKind::Arguments | CellKind::MappedArguments) => names.arguments_text,
         Some(CellKind::Error) => names.error_text,
@@ -59,7 +60,6 @@ fn builtin_text(vm: &Vm, value: Value, is_array: bool) -> PropertyKey {
         _ if primitive.is_boolean() => names.boolean_text,
         _ if primitive.is_number() => names.number_text,
         _ if value.as_data_object::<crate::Date>().is_some() => names.date_text,
-        _ if crate::RegExp::of(value).is_some() => names.regexp_text,
         _ => names.object_text,
     }
 }

@@ -62,6 +62,9 @@ pub enum Intrinsic {
 
     String(StringIntrinsic),
 
+    RegExpExec,
+    RegExpTest,
+
     /// The `length` getter of typed arrays.
     TypedArrayLength,
 
@@ -86,6 +89,7 @@ pub enum StringIntrinsic {
     Concat,
     EndsWith,
     Iterator,
+    Match,
     Slice,
     StartsWith,
     Substr,
