@@ -18,6 +18,7 @@ const state = {
   map: new Map([[1, 2]]), set: new Set([1]), date: new Date(0), pattern: /a/g, bytes: new Uint8Array(4),
   buffer: new ArrayBuffer(4, { maxByteLength: 8 }), fixed: Object.preventExtensions({ a: 1 }), frozen: Object.freeze([{}]),
   mapped: (function (a) { return arguments })(1), error: new Error('e'), walk: [1, 2, 3].values(),
+  members: new Set('ab').values(),
 };
 const weak = new WeakMap, { proxy, revoke } = Proxy.revocable({}, {}), settled = Promise.resolve(1);
 const pending = Promise.withResolvers(), generator = (function* () { let i = 0; for (;;) yield i++ })();
@@ -35,6 +36,7 @@ async function view() {
   return [
     RegExp.$1, RegExp.input, counter, blank, lexical, cell.read(), typeof declared, Object.keys(globalThis), state.point.x,
     [...state.map], [...state.set], +state.date, state.pattern.source, state.buffer.byteLength, weak.has(state),
+    state.members.next().value, Function('return 1').secret,
     state.walk.next().value, proxy.a, await Promise.race([pending.promise, 'pending']), Point.prototype.move.name,
     ...[state, untouched, Point, template(), Math, Map, Reflect, Array.prototype, Object.prototype, console].map(it => describe(it, 3)),
     (await import('counter')).count, tally.count,
@@ -58,6 +60,7 @@ pub const REVERSIBLE: &[&str] = &[
     "delete state.ints[0]; state.ints.reverse(); Object.defineProperty(state.indexed, 0, { enumerable: false })",
     "delete state.fixed.a; state.frozen[0].inner = 1; state.error.stack; state.error.message = 'x'",
     "state.map.set(3, {}).delete(1); state.set.clear(); weak.set(state, 1); state.date.setTime(5)",
+    "for (let i = 0; i < 1e5; i++) state.map.set(1, i); state.members.next(); Function('return 1').secret = 1",
     "state.pattern.compile('b'); state.pattern.lastIndex = 3; /(secret)/.test('a secret')",
     "state.bytes.fill(7); state.walk.next(); proxy.a = 1; state.mapped.length = 0",
     "untouched.prototype.a = untouched.b = 1",
