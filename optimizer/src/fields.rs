@@ -73,6 +73,8 @@ pub const ENTRY_VALUE: Field = Field { name: "value", ..ENTRY_KEY.at(1) }.holdin
 pub const ARRAY_ELEMENTS: Field = Field::new("elements", layout::ARRAY_ELEMENTS, Storage::Tagged, CAPACITIES);
 /// Only of an array with fast elements.
 pub const ARRAY_LENGTH: Field = Field::new("length", layout::ARRAY_LENGTH, Storage::Int32, LENGTHS).with(COUNT);
+/// Of any array. A sparse one's need not fit an int32.
+pub const UNSIGNED_ARRAY_LENGTH: Field = Field::new("length", layout::ARRAY_LENGTH, Storage::Int32, LENGTHS);
 pub const ARRAY_CAPACITY: Field =
     Field::new("capacity", layout::ARRAY_CAPACITY, Storage::Int32, CAPACITIES).with(COUNT);
 pub const ELEMENT: Field = Field::new("element", layout::ELEMENTS_VALUES, Storage::Tagged, ELEMENTS);

@@ -30,6 +30,10 @@ enum Elements {
         plain_holes: bool,
         grows: bool,
     },
+    /// Those of a frozen array or its like, which are only read.
+    Closed {
+        plain_holes: bool,
+    },
     /// Those of an ordinary object. `is_fast`: they are dense, and can be changed and added freely.
     Separate {
         plain_holes: bool,
@@ -50,6 +54,7 @@ impl Site<'_, '_, '_> {
             kind if shape.has_fast_elements() => {
                 Some(Elements::Dense { plain_holes: shape.has_plain_holes(), grows: kind == CellKind::Array })
             }
+            _ if shape.is_closed_array() => Some(Elements::Closed { plain_holes: shape.has_plain_holes() }),
             CellKind::Object if shape.has_separate_elements() => Some(Elements::Separate {
                 plain_holes: shape.has_plain_holes(),
                 is_fast: shape.has_fast_separate_elements(),
@@ -138,7 +143,9 @@ impl Site<'_, '_, '_> {
         let misses = seen.observed.intersects(Observed::OUT_OF_BOUNDS | Observed::HOLE);
         let holes_are_plain = misses && self.cx.relies_on(Protector::NoPrototypeElements);
         let can_do = |elements| match elements {
-            Elements::Dense { plain_holes, .. } => !misses || (plain_holes && holes_are_plain),
+            Elements::Dense { plain_holes, .. } | Elements::Closed { plain_holes } => {
+                !misses || (plain_holes && holes_are_plain)
+            }
             Elements::Separate { plain_holes, is_fast } => !misses || (is_fast && plain_holes && holes_are_plain),
             Elements::Absent => holes_are_plain,
             Elements::String => !misses,
@@ -149,9 +156,9 @@ impl Site<'_, '_, '_> {
         };
         let outside = observed.contains(Observed::OUT_OF_BOUNDS).then(|| self.b.undefined());
         let arm = |emit: &mut Self, receiver: Proved, elements| match elements {
-            Elements::Dense { .. } => {
+            Elements::Dense { .. } | Elements::Closed { .. } => {
                 outside.inspect(|_| emit.require_not_negative(index));
-                let length = receiver.load(emit.b, fields::ARRAY_LENGTH);
+                let length = emit.dense_length(receiver, elements);
                 let element =
                     emit.bounded(index, length, outside, |emit| emit.dense_element(receiver, index, observed));
                 emit.pin_element(receiver.value, index, element)
@@ -175,6 +182,27 @@ impl Site<'_, '_, '_> {
             }
         };
         self.dispatch(receiver, cases, arm, generic)
+    }
+
+    /// The length of an array, all of whose elements are in its buffer.
+    fn dense_length(&mut self, array: Proved, elements: Elements) -> NodeId {
+        if !matches!(elements, Elements::Closed { .. }) {
+            return array.load(self.b, fields::ARRAY_LENGTH);
+        }
+        // A sparse array has no capacity.
+        let length = array.load(self.b, fields::UNSIGNED_ARRAY_LENGTH);
+        let capacity = array.load(self.b, fields::ARRAY_CAPACITY);
+        let is_sparse = self.b.compare(Condition::Below, capacity, length);
+        let is_dense = self.b.not(is_sparse);
+        self.guard(is_dense, Guess::ElementKind);
+        length
+    }
+
+    /// The length of any array, which is expected to fit an int32.
+    pub(super) fn int32_length(&mut self, array: Proved) -> NodeId {
+        let length = array.load(self.b, fields::UNSIGNED_ARRAY_LENGTH);
+        self.require_not_negative(length);
+        length
     }
 
     /// An element below the length. One test of the array's kind, which can leave a loop, saves a test of each element.
@@ -212,7 +240,9 @@ impl Site<'_, '_, '_> {
         let misses = seen.observed.intersects(Observed::OUT_OF_BOUNDS | Observed::HOLE);
         let holes_are_plain = misses && self.cx.relies_on(Protector::NoPrototypeElements);
         let can_do = |elements| match elements {
-            Elements::Dense { plain_holes, .. } => !misses || (plain_holes && holes_are_plain),
+            Elements::Dense { plain_holes, .. } | Elements::Closed { plain_holes } => {
+                !misses || (plain_holes && holes_are_plain)
+            }
             Elements::Separate { plain_holes, is_fast } => !misses || (is_fast && plain_holes && holes_are_plain),
             Elements::Absent => holes_are_plain,
             _ => false,
@@ -221,7 +251,7 @@ impl Site<'_, '_, '_> {
             return generic(self);
         };
         let arm = |emit: &mut Self, object: Proved, elements| {
-            if !matches!(elements, Elements::Dense { .. }) {
+            if !matches!(elements, Elements::Dense { .. } | Elements::Closed { .. }) {
                 let value = if misses {
                     emit.separate_element_or_hole(object, index, elements != Elements::Absent)
                 } else {
@@ -230,7 +260,7 @@ impl Site<'_, '_, '_> {
                 let is_there = emit.b.is_not(value, Value::HOLE.bits());
                 return emit.b.boxed(is_there);
             }
-            let length = object.load(emit.b, fields::ARRAY_LENGTH);
+            let length = emit.dense_length(object, elements);
             let outside = misses.then(|| emit.b.value(false));
             outside.inspect(|_| emit.require_not_negative(index));
             emit.bounded(index, length, outside, |emit| {
@@ -279,7 +309,7 @@ impl Site<'_, '_, '_> {
             }
             Elements::Typed(..) => !defines,
             Elements::Separate { is_fast, .. } => is_fast,
-            Elements::Absent | Elements::String => false,
+            Elements::Closed { .. } | Elements::Absent | Elements::String => false,
         };
         let Some((cases, index, _)) = self.element_cases(receiver, key, seen, can_do) else {
             generic(self);

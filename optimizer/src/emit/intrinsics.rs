@@ -1,6 +1,6 @@
 //! Built-in functions as inline code. Each gives nothing if it declines, before it has had any effect.
 
-use fanjet_graph::{Condition, IntOp, NodeId};
+use fanjet_graph::{BranchHint, Condition, IntOp, Label, NodeId};
 use fanjet_runtime::{CellKind, CollectionMethod, ElementType, Function, Intrinsic};
 
 use super::Site;
@@ -80,17 +80,27 @@ impl Site<'_, '_, '_> {
         }
     }
 
-    /// The length of a typed array. One that is out of bounds has none, and is left to the runtime like any empty one.
+    /// The length of an array or a typed array. One that is out of bounds has none, and is left to the runtime like any
+    /// empty one.
     fn iterated_length(&mut self, array: NodeId) -> NodeId {
         self.require_type(array, types::CELL);
         let kind = self.proved(&claims::CELL, array).load(self.b, fields::KIND);
+        let array = Proved::here(self.b, array);
+        let mut done = Label::default();
+        let mut typed = Label::default();
+        let is_array = self.b.is(kind, CellKind::Array as u64);
+        self.b.goto_unless(is_array, BranchHint::None, &mut typed, &[]);
+        let length = self.int32_length(array);
+        self.b.goto(&mut done, &[length]);
+
+        self.b.bind(typed);
         let rank = self.b.int_with(IntOp::Sub, kind, CellKind::Int8Array as i64);
         let is_typed = self.b.compare_with(Condition::Below, rank, ElementType::ALL.len() as u64);
         self.guard(is_typed, Guess::Shape);
-        let array = Proved::here(self.b, array);
         let length = self.typed_length(array);
         let is_in_bounds = self.b.is_not(length, 0);
         self.guard(is_in_bounds, Guess::InBounds);
-        length
+        self.b.goto(&mut done, &[length]);
+        self.b.bind_value(done)
     }
 }

@@ -50,6 +50,7 @@ pub struct PropertySite {
 enum Load {
     Planned(LoadPlan),
     StringLength,
+    ClosedArrayLength,
     TypedLength,
 }
 
@@ -305,6 +306,12 @@ impl Site<'_, '_, '_> {
             self.cx.shape(shape, |shape| (shape.kind().is_typed_array(), shape.has_fast_elements()));
         match self.cx.plan(|vm| vm.plan_load(shape, site.key))? {
             LoadPlan::Missing if site.form == Form::Private => None,
+            LoadPlan::ArrayLength
+                if self.cx.shape(shape, |shape| shape.is_closed_array())
+                    && self.cx.untried(self.b.origin, Guess::InBounds).is_some() =>
+            {
+                Some(Load::ClosedArrayLength)
+            }
             // A sparse array's length need not fit an int32.
             LoadPlan::ArrayLength if !is_fast => None,
             LoadPlan::Getter(getter) if is_typed && getter.intrinsic() == Some(Intrinsic::TypedArrayLength) => {
@@ -321,6 +328,10 @@ impl Site<'_, '_, '_> {
             Load::TypedLength => {
                 self.exit(Guess::Shape);
                 Graph::NOTHING
+            }
+            Load::ClosedArrayLength => {
+                self.attempt(Guess::InBounds);
+                self.int32_length(start)
             }
             Load::Planned(LoadPlan::ArrayLength) => {
                 let length = start.load(self.b, fields::ARRAY_LENGTH);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::array::MAX_PREALLOCATED;
 use super::{Array, HOLEY, Object};
-use crate::{CellKind, Protector, Value, Vm, layout};
+use crate::{CellKind, PropertyKey, Protector, Standard, Value, Vm, layout};
 
 impl Value {
     /// The array that this is, if it has no other properties, its elements are fast and nothing shows through holes.
@@ -16,10 +16,23 @@ impl Value {
         (object.shape() == vm.realm_shapes().array && vm.holds(Protector::NoPrototypeElements)).then_some(Array(object))
     }
 
-    /// A plain array, or an unmapped `arguments` object whose `length` is untouched, of which only the elements count.
+    /// The array that this is, if it [reads densely](Array::reads_densely) and gets `key` from `Array.prototype`. It may
+    /// be frozen, or have other properties.
+    #[inline]
+    pub(crate) fn as_array_inheriting(self, vm: &Vm, key: PropertyKey) -> Option<Array> {
+        self.as_plain_array(vm).or_else(|| {
+            let array = self.as_array()?;
+            let shape = &vm.shapes[array.shape()];
+            let inherits = vm.is_standard(shape.prototype?, Standard::ArrayPrototype) && shape.find(key).is_none();
+            (inherits && array.reads_densely(vm)).then_some(array)
+        })
+    }
+
+    /// An array of the usual species, or an unmapped `arguments` object whose `length` is untouched, of which only the
+    /// dense elements count.
     #[inline]
     pub(crate) fn as_plain_list(self, vm: &Vm) -> Option<Array> {
-        self.as_plain_array(vm).or_else(|| self.as_object()?.as_plain_arguments(vm))
+        self.as_array_inheriting(vm, vm.names.constructor).or_else(|| self.as_object()?.as_plain_arguments(vm))
     }
 }
 
@@ -108,8 +121,8 @@ impl Vm {
         if !self.holds(Protector::ArraySpecies) {
             return None;
         }
-        let first = first.as_plain_array(self)?;
-        let mut length = first.len() as usize;
+        let mut length = self.concatenated_length(first)?;
+        let first = first.as_array_inheriting(self, self.names.constructor)?;
         for &item in items {
             length += self.concatenated_length(item)?;
         }

@@ -1,8 +1,8 @@
 //! Operations on iterator objects (7.4).
 
 use crate::{
-    Array, CollectionIterator, Function, JsResult, Object, Place, ShapeId, Standard, Throw, Trace, Value, ValueList,
-    Vm, layout,
+    Array, CollectionIterator, Function, JsResult, Object, Place, Protector, ShapeId, Standard, Throw, Trace, Value,
+    ValueList, Vm, layout,
 };
 
 /// The slots of an object with the realm's shape for iterator results.
@@ -109,7 +109,7 @@ impl Vm {
             }
             return Ok(());
         }
-        let Some(array) = iterable.as_array().filter(|array| array.iterates_plainly(self)) else {
+        let Some(array) = self.plainly_iterated_array(iterable) else {
             return IteratorRecord::of(self, iterable)?.for_each(self, visit);
         };
         (0..).take_while(|&index| index < array.len()).try_for_each(|index| {
@@ -120,6 +120,15 @@ impl Vm {
             };
             visit(self, value)
         })
+    }
+
+    /// The array that `iterable` is, if iterating over it would read its dense elements in order and do nothing else.
+    #[inline]
+    fn plainly_iterated_array(&self, iterable: Value) -> Option<Array> {
+        if !self.holds(Protector::ArrayIteration) {
+            return None;
+        }
+        iterable.as_array_inheriting(self, self.symbols.iterator)
     }
 
     /// The values of `iterable`: GetIterator, then IteratorToList (7.4.16).
@@ -173,7 +182,7 @@ impl Array {
     #[inline]
     pub fn append_plain_iterable(self, vm: &mut Vm, iterable: Value) -> JsResult<bool> {
         let start = self.len() as usize;
-        if let Some(source) = iterable.as_array().filter(|source| source.iterates_plainly(vm)) {
+        if let Some(source) = vm.plainly_iterated_array(iterable) {
             let length = source.len() as usize;
             if source.flags() & layout::HOLEY != 0 && source.elements(vm).contains(&Value::HOLE) {
                 return Ok(false);

@@ -197,6 +197,11 @@ impl Shape {
             && !self.flags.intersects(ShapeFlags::SLOW_ELEMENTS | ShapeFlags::UNIQUE)
     }
 
+    /// Whether its objects are arrays that are frozen, sealed or not extensible. Nearly all of those are dense.
+    pub fn is_closed_array(&self) -> bool {
+        self.kind == CellKind::Array && !self.is_extensible() && !self.is_unique()
+    }
+
     /// Whether its objects are ordinary ones whose elements, if they have any, are dense and can all be changed.
     pub fn has_fast_separate_elements(&self) -> bool {
         self.kind == CellKind::Object && !self.flags.intersects(ShapeFlags::SLOW_ELEMENTS | ShapeFlags::UNIQUE)
