@@ -39,6 +39,9 @@ impl Site<'_, '_, '_> {
                 };
                 Some(self.call_value(this, argument(0), &spread, indirect))
             }
+            Intrinsic::DataViewGet(element) => self.get_view_value(element, this, [0, 1].map(argument)),
+            Intrinsic::DataViewSet(element) => self.set_view_value(element, this, [0, 1, 2].map(argument)),
+            Intrinsic::DataViewByteLength => self.view_byte_length(this),
             Intrinsic::ObjectHasOwnProperty => self.has_own(this, argument(0)),
             Intrinsic::ObjectHasOwn => self.has_own(argument(0), argument(1)),
             Intrinsic::ObjectGetPrototypeOf => self.get_prototype_of(argument(0)),

@@ -10,6 +10,8 @@ mod collections;
 mod comparison;
 mod concatenation;
 mod copies;
+mod data_view;
+mod dates;
 mod direct;
 mod dispatch;
 mod elements;

@@ -1,9 +1,9 @@
 //! What each kind of object shows besides its properties.
 
-use fanjet_builtins::{Cursor, DataView, Date, Map, RegExp, Table, WeakMap, WeakSet};
+use fanjet_builtins::{Cursor, Map, RegExp, Table, WeakMap, WeakSet, iso_text};
 use fanjet_runtime::{
-    ArrayBuffer, CellKind, Function, JsResult, KeyList, Object, Outcome, PromiseSlots, Property, PropertyKey,
-    TypedArray, Value, Vm,
+    ArrayBuffer, CellKind, DataView, Date, Function, JsResult, KeyList, Object, Outcome, PromiseSlots, Property,
+    PropertyKey, TypedArray, Value, Vm,
 };
 
 use super::layout::{MAX_ITEMS, more, plural};
@@ -63,7 +63,7 @@ impl Contents {
         } else {
             None.or(value.as_typed_array().map(Self::Typed))
                 .or(value.as_array_buffer().map(Self::Bytes))
-                .or(value.as_data_object::<DataView>().map(|view| Self::View(*view.data(vm))))
+                .or(value.as_data_view().map(Self::View))
                 .or(value
                     .as_data_object::<PromiseSlots>()
                     .map(|promise| Self::Outcome(fanjet_runtime::Promise::outcome(promise, vm))))
@@ -186,7 +186,7 @@ fn own_value(vm: &mut Vm, object: Object, class: &str, indent: usize) -> JsResul
     } else if let Some(primitive) = object.wrapped() {
         format!("[{class}: {}]", primitives::describe(vm, primitive, indent))
     } else if let Some(date) = object.as_data_object::<Date>() {
-        date.data(vm).to_iso().unwrap_or("Invalid Date".into())
+        iso_text(*date.data(vm)).unwrap_or("Invalid Date".into())
     } else if RegExp::of(object.into()).is_some() {
         Value::from(object).to_string(vm)?.to_string()
     } else if object.kind() == CellKind::Error {
@@ -239,8 +239,8 @@ impl Inspector {
                 vec![describe_bytes(vm, buffer), format!("[byteLength]: {}", buffer.byte_length(vm))]
             }
             Contents::View(view) => {
-                let range = view.range(vm).unwrap_or_default();
-                let buffer = self.nested(vm, view.buffer.into())?;
+                let range = view.range().unwrap_or_default();
+                let buffer = self.nested(vm, view.buffer().into())?;
                 vec![
                     format!("[byteLength]: {}", range.len()),
                     format!("[byteOffset]: {}", range.start),
