@@ -50,6 +50,9 @@ pub enum Intrinsic {
     ObjectHasOwn,
     ObjectHasOwnProperty,
 
+    /// A method that gives its receiver, as an iterator's `Symbol.iterator` does.
+    Receiver,
+
     FunctionCall,
     FunctionApply,
     FunctionBind,
