@@ -3,7 +3,7 @@ let seed = 1;
 const below = (limit) => ((seed = (Math.imul(seed, 1103515245) + 12345) >>> 0) >>> 8) % limit;
 const pick = (choices) => choices[below(choices.length)];
 
-const atoms = ["a", "b", "A", "é", ".", "[^a]", "\\w", "\\W", "λ", "😀", "[a😀]", "\\ud83d", "\\ude00", "\\1", "\\2", "s"];
+const atoms = String.raw`a b A é . [^a] \w \W λ 😀 [a😀] \ud83d \ude00 \1 \2 s`.split(" ");
 const unicodeAtoms = ["\\p{L}", "\\P{Ll}", "\\p{Emoji_Presentation}", "[\\u{1F600}-\\u{1F64F}]"];
 const quantifiers = ["", "", "", "*", "+", "?", "*?", "+?", "??", "{2}", "{1,3}", "{2,}", "{0,2}?"];
 

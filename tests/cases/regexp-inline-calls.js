@@ -58,7 +58,8 @@ for (const pattern of [Object.freeze(/b/g), Object.create(/b/), { ...plain, test
     console.log(error.name);
   }
 }
-console.log(Reflect.ownKeys(plain), JSON.stringify(plain), Object.prototype.toString.call(plain), Object.isFrozen(others[2]));
+console.log(Reflect.ownKeys(plain), JSON.stringify(plain));
+console.log(Object.prototype.toString.call(plain), Object.isFrozen(others[2]));
 
 warm();
 RegExp.prototype[Symbol.replace] = () => "replaced";

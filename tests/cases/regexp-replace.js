@@ -1,7 +1,8 @@
 // A replacement is made in one step, built piece by piece, or shares most of a long subject.
 const digest = (text) => `${text.length}:${text.slice(0, 12)}~${text.slice(-12)}`;
 const filler = "-".repeat(300);
-const subjects = ["", "a", "xay", "a1a2a", "λa→a", `${filler}a`, `a${filler}`, `${filler}a${filler}`, `${filler}aa${filler}a`];
+const subjects = ["", "a", "xay", "a1a2a", "λa→a"];
+subjects.push(`${filler}a`, `a${filler}`, `${filler}a${filler}`, `${filler}aa${filler}a`);
 const replacements = [
   "",
   "b",
@@ -18,7 +19,7 @@ for (const pattern of ["a", "", /a/, /(a)(\d)?/g, /(?<letter>a)|$/g, /a*/y]) {
     console.log(subjects.map((subject) => digest(subject.replace(pattern, replacement))).join(" "));
   }
 }
-console.log(subjects.map((subject) => digest(subject.replaceAll("a", "<$&>") + subject.replaceAll("a", "b"))).join(" "));
+for (const subject of subjects) console.log(digest(subject.replaceAll("a", "<$&>") + subject.replaceAll("a", "b")));
 
 // Matches from a script may overlap, and those are left out.
 const results = [

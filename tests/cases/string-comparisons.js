@@ -35,7 +35,9 @@ const fresh = () => [
 const kept = fresh();
 let total = 0;
 for (let turn = 0; turn < 3000; turn++) {
-  for (const word of turn & 1 ? kept : fresh()) total += kind(word) + isFor(word) + same(word, kept[turn % kept.length]);
+  for (const word of turn & 1 ? kept : fresh()) {
+    total += kind(word) + isFor(word) + same(word, kept[turn % kept.length]);
+  }
 }
 console.log(total, kept.map(kind).join(), kept.map(isFor).join());
 for (const odd of [undefined, 7, new String("if"), ["if"], Symbol.iterator, 7n]) console.log(kind(odd), isFor(odd));
@@ -56,7 +58,8 @@ console.log(orders);
 function classify(text) {
   let classes = "";
   for (const c of text) {
-    classes += +(c >= "a" && c <= "m") + 2 * (c < "\ue000") + 4 * (c === "😀") + 8 * (c === "ab") + 16 * ("😀" < c) + ",";
+    classes += +(c >= "a" && c <= "m") + 2 * (c < "\ue000") + 4 * (c === "😀") + ",";
+    classes += +(c === "ab") + 2 * ("😀" < c) + ",";
     classes += +(text[0] === c) + 2 * (text[1] < c) + 4 * (text[0] === "\ud83d") + 8 * (c > "\ud83d") + " ";
   }
   return classes;

@@ -22,7 +22,8 @@ const methods = {
   },
 };
 const long = "abcabcabcabcabcabcabcabcabcabc";
-const texts = ["abc", "", "aBc", " ÿaß\t", "λab😀c\ud83d", "a%2Fb%C3%A9/?", "%C3", long + long, ("λ" + long).slice(1)];
+const texts = ["abc", "", "aBc", " ÿaß\t", "λab😀c\ud83d", "a%2Fb%C3%A9/?", "%C3"];
+texts.push(long + long, ("λ" + long).slice(1));
 const integers = [0, 1, 3, 4, 70, -1, -2, -70, 0x1f600, 2 ** 31 - 1, -(2 ** 31)];
 const others = [undefined, 1.5, -0.5, NaN, Infinity, "1", null];
 
