@@ -48,6 +48,8 @@ for (const method of ["toFixed", "toPrecision", "toExponential"]) {
 const integers = numbers.map(Math.trunc).filter((number) => !(Math.abs(number) >= 2 ** 53));
 compare("toString", compile("x.toString(y)"), [255, 16], pairs(integers, [2, 8, 10, 16, 36, 37, 1, undefined, "16"]));
 
+compare("String", compile("String(x)"), [1.5], [...numbers, "a", null, Symbol("s")].map((value) => [value]));
+
 const texts = ["", "-", ".", "-0", "5.", ".5", "-.5x", "1.2.3", " 12 ", "+7", "1e3", "1e", "0x1F", "-0x", "Infinity", "١"];
 texts.push("123456789012345", "1234567890123456", "0.1234567890123456789", "9".repeat(19), "0".repeat(30) + "7", "1.5\u20ac");
 const values = [...texts, ...numbers, true, null, undefined, 10n ** 30n, [7]];

@@ -6,22 +6,41 @@ use num_traits::Float;
 /// The most decimals for which a mantissa times that power of ten fits 127 bits.
 const MAX_DECIMALS: u32 = 22;
 
-/// Text that is written from its end. It has room for a word in binary, and a sign.
+const BLOCK: usize = size_of::<u128>();
+
+/// Text that is written from its end, with room for a word in binary and a sign.
+///
+/// Its start is kept in registers, because a processor stalls when it loads words that were just stored as bytes.
 struct Digits {
-    bytes: [u8; 65],
+    front: u128,
+    front_length: usize,
+    bytes: [u8; 5 * BLOCK],
+    /// Where the text after the front starts in `bytes`.
     start: usize,
 }
 
 impl Digits {
     #[inline(always)]
     fn new() -> Self {
-        Self { bytes: [0; _], start: 65 }
+        Self { front: 0, front_length: 0, bytes: [0; _], start: 5 * BLOCK }
     }
 
     #[inline(always)]
     fn prepend(&mut self, byte: u8) {
-        self.start -= 1;
-        self.bytes[self.start] = byte;
+        if self.front_length == BLOCK {
+            self.store_front();
+        }
+        self.front = self.front << 8 | u128::from(byte);
+        self.front_length += 1;
+    }
+
+    /// The front is not empty.
+    #[inline(always)]
+    fn store_front(&mut self) {
+        let at_end = self.front << (8 * (BLOCK - self.front_length));
+        self.bytes[self.start - BLOCK..self.start].copy_from_slice(&at_end.to_le_bytes());
+        self.start -= self.front_length;
+        self.front_length = 0;
     }
 
     /// Writes the last digit of `value`, and gives the others.
@@ -41,10 +60,11 @@ impl Digits {
 
     /// The string, with the sign of `number`.
     #[inline(always)]
-    fn finish(mut self, vm: &mut Vm, number: f64) -> JsString {
+    fn finish(&mut self, vm: &mut Vm, number: f64) -> JsString {
         if number < 0.0 {
             self.prepend(b'-');
         }
+        self.store_front();
         vm.string_from_latin1(&self.bytes[self.start..])
     }
 }

@@ -8,6 +8,7 @@ mod pattern;
 pub mod search;
 mod unicode;
 
+use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{
     Args, Builtin, Definition, Intrinsic, JsResult, JsString, Member, Protector, Standard, StringIntrinsic, Value, Vm,
 };
@@ -31,7 +32,9 @@ const fn inlined(method: Member, intrinsic: StringIntrinsic) -> Member {
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
         Standard::String,
-        Builtin::constructor("String", 1, constructor).intrinsic(Intrinsic::String(StringIntrinsic::Constructor)),
+        Builtin::constructor("String", 1, constructor)
+            .intrinsic(Intrinsic::String(StringIntrinsic::Constructor))
+            .direct(const { &[&STRING_OF] }),
         Standard::StringPrototype,
         &[
             inlined(Member::method("fromCharCode", 1, build::from_char_code), StringIntrinsic::FromCharCode),
@@ -114,6 +117,11 @@ const PROTOTYPE: &[Member] = &[
     html!("sub", "sub"),
     html!("sup", "sup"),
 ];
+
+#[runtime_call(Effects::ALLOCATES)]
+fn string_of(vm: &mut Vm, _this: Value, value: Value) -> Option<JsString> {
+    value.as_string().or_else(|| Some(vm.number_to_string(value.as_number()?)))
+}
 
 /// 22.1.1.1 String
 fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {

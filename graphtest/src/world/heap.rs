@@ -103,16 +103,20 @@ impl Heap {
         [SHAPE, KIND].iter().chain(shape.fields()).any(|own| (own.name, own.offset) == (field.name, field.offset))
     }
 
-    /// The word that holds a field, the field's shift within it, and its mask.
-    fn locate(&self, base: u64, field: Field) -> (&std::cell::Cell<u64>, u64, u64) {
-        let offset = base + u64::from(field.offset) - self.base();
-        (&self.words[offset as usize / 8], offset % 8 * 8, u64::MAX >> (64 - 8 * field.storage.size()))
+    /// For each byte of a field, lowest first, the word that holds it and its shift there. A field can span two words.
+    fn locate(&self, base: u64, field: Field) -> impl Iterator<Item = (&std::cell::Cell<u64>, u64)> {
+        let start = base + u64::from(field.offset) - self.base();
+        (start..start + u64::from(field.storage.size()))
+            .map(|offset| (&self.words[offset as usize / 8], offset % 8 * 8))
     }
 
     /// What a load gives. A 32-bit integer is sign-extended.
     pub fn read(&self, base: u64, field: Field) -> u64 {
-        let (word, shift, mask) = self.locate(base, field);
-        let bits = word.get() >> shift & mask;
+        let mut bytes = [0; 8];
+        for (byte, (word, shift)) in bytes.iter_mut().zip(self.locate(base, field)) {
+            *byte = (word.get() >> shift) as u8;
+        }
+        let bits = u64::from_le_bytes(bytes);
         match field.storage {
             Storage::Int8 => bits as i8 as u64,
             Storage::Int16 => bits as i16 as u64,
@@ -127,8 +131,9 @@ impl Heap {
             Storage::Float32 => (f64::from_bits(value) as f32).to_bits().into(),
             _ => value,
         };
-        let (word, shift, mask) = self.locate(base, field);
-        word.set(word.get() & !(mask << shift) | (bits & mask) << shift);
+        for (byte, (word, shift)) in u64::to_le_bytes(bits).into_iter().zip(self.locate(base, field)) {
+            word.set(word.get() & !(0xFF << shift) | u64::from(byte) << shift);
+        }
     }
 
     /// Poisons all that no word of `roots` leads to. Any word that points into an object counts.

@@ -178,7 +178,7 @@ impl ArrayBuffer {
             return Err(vm.range_error("Array buffer allocation failed"));
         }
         bytes.resize(byte_length, 0);
-        let contents = raw_contents(bytes);
+        let contents = std::ptr::from_mut(bytes.as_mut_slice());
         self.move_to(vm, contents);
         Ok(())
     }
@@ -196,10 +196,6 @@ impl ArrayBuffer {
         vm.break_protector(Protector::FixedBuffers);
         vm.note_irreversible(*self);
     }
-}
-
-fn raw_contents(bytes: &mut Vec<u8>) -> *mut [u8] {
-    std::ptr::slice_from_raw_parts_mut(bytes.as_mut_ptr(), bytes.len())
 }
 
 /// Copies `range` of `source` to offset `at` of `target`, which may overlap it. It panics if either is out of bounds.
@@ -265,7 +261,7 @@ impl Vm {
         max_byte_length: Option<usize>,
     ) -> ArrayBuffer {
         assert!(bytes.len() <= ArrayBuffer::MAX_BYTE_LENGTH);
-        let contents = raw_contents(&mut bytes);
+        let contents = std::ptr::from_mut(bytes.as_mut_slice());
         let owner = self.new_gc(OutsideBytes { bytes, is_stressed: self.heap.is_stressed() });
         ArrayBuffer::over(self, prototype, owner.into(), contents, max_byte_length)
     }
