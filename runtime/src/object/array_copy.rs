@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::array::MAX_PREALLOCATED;
+use super::elements::MAX_UNCHECKED_CAPACITY;
 use super::{Array, HOLEY, Object};
 use crate::{CellKind, PropertyKey, Protector, Standard, Value, Vm, layout};
 
@@ -70,7 +71,7 @@ impl Array {
         if needed > indexed.buffer().len() {
             let capacity = indexed.capacity_for(needed);
             let size = layout::ELEMENTS_VALUES + capacity * size_of::<Value>();
-            if capacity < needed || !vm.heap.has_room_for(size) {
+            if capacity < needed || (capacity > MAX_UNCHECKED_CAPACITY && !vm.heap.has_room_for(size)) {
                 return None;
             }
             self.reallocate_elements(vm, indexed, capacity);

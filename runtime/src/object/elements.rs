@@ -36,6 +36,8 @@ const SMALL_BUFFER: u32 = 1024;
 const SPARSE_FRACTION: usize = 16;
 /// Sparse elements become dense again when one index in this many is in use.
 const DENSE_FRACTION: usize = 8;
+/// A buffer up to this size is like any small cell: the next collection tests it against the heap's limit.
+pub(super) const MAX_UNCHECKED_CAPACITY: usize = 64;
 /// The most elements in a dense buffer, so that every index in it is an int32.
 pub(super) const MAX_DENSE_LENGTH: u32 = 1 << 30;
 
@@ -346,7 +348,9 @@ impl Object {
     pub(super) fn reserve_elements(self, vm: &mut Vm, needed: usize) -> JsResult<()> {
         if let Some(indexed) = self.indexed().filter(|indexed| indexed.buffer().len() < needed) {
             let capacity = indexed.capacity_for(needed);
-            vm.ensure_room(capacity * size_of::<Value>())?;
+            if capacity > MAX_UNCHECKED_CAPACITY {
+                vm.ensure_room(capacity * size_of::<Value>())?;
+            }
             if capacity < needed {
                 return Err(vm.range_error("Invalid array length"));
             }
