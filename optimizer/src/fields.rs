@@ -20,6 +20,7 @@ pub const BUFFERS: Region = region(Memory::BUFFERS);
 const INTERNALS: Region = region(Memory::INTERNALS);
 pub const ENGINE: Region = region(Memory::ENGINE);
 const COLLECTIONS: Region = region(Memory::COLLECTIONS);
+pub const DATES: Region = region(Memory::DATES);
 const COROUTINES: Region = region(Memory::COROUTINES);
 
 const fn region(memory: Memory) -> Region {
@@ -73,6 +74,8 @@ pub const ENTRY_VALUE: Field = Field { name: "value", ..ENTRY_KEY.at(1) }.holdin
 pub const ARRAY_ELEMENTS: Field = Field::new("elements", layout::ARRAY_ELEMENTS, Storage::Tagged, CAPACITIES);
 /// Only of an array with fast elements.
 pub const ARRAY_LENGTH: Field = Field::new("length", layout::ARRAY_LENGTH, Storage::Int32, LENGTHS).with(COUNT);
+/// Of any array. A sparse one's need not fit an int32.
+pub const UNSIGNED_ARRAY_LENGTH: Field = Field::new("length", layout::ARRAY_LENGTH, Storage::Int32, LENGTHS);
 pub const ARRAY_CAPACITY: Field =
     Field::new("capacity", layout::ARRAY_CAPACITY, Storage::Int32, CAPACITIES).with(COUNT);
 pub const ELEMENT: Field = Field::new("element", layout::ELEMENTS_VALUES, Storage::Tagged, ELEMENTS);
@@ -102,6 +105,9 @@ pub const BIGINT_LIMB: Field = internal("limb", layout::BIGINT_LIMBS, Storage::W
 pub const TYPED_DATA: Field = internal("data", layout::TYPED_ARRAY_DATA, Storage::Word).with(FieldFlags::BORROWED);
 /// The low half of the length, which is all of it.
 pub const TYPED_LENGTH: Field = internal("typed length", layout::TYPED_ARRAY_LENGTH, Storage::Int32).with(COUNT);
+
+pub const TYPED_FIXED_LENGTH: Field = internal("fixed length", layout::TYPED_ARRAY_FIXED_LENGTH, Storage::Int32);
+pub const TYPED_BUFFER: Field = internal("buffer", layout::TYPED_ARRAY_BUFFER, Storage::Tagged);
 
 pub const RESUME_MODE: Field =
     Field::new("resume mode", Coroutine::MODE_OFFSET, Storage::Tagged, COROUTINES).holding(types::INT32);

@@ -251,7 +251,7 @@ mod tests {
             ("2026/3/4 12:00 AM UTC", "2026-03-04T00:00:00.000Z"),
             ("4-Mar-99 01:02:03 +0100", "1999-03-04T00:02:03.000Z"),
         ] {
-            assert_eq!(format::iso(parse(text.as_bytes(), &zone()) as i64), expected, "{text}");
+            assert_eq!(&format::iso(parse(text.as_bytes(), &zone()) as i64)[..], expected.as_bytes(), "{text}");
         }
     }
 
@@ -267,7 +267,8 @@ mod tests {
     #[test]
     fn reads_what_is_printed() {
         for time in (-8_000_000_000_000_000..8_000_000_000_000_000).step_by(31_234_567_891_000) {
-            for text in [format::iso(time), format::utc(time), format::date_and_time(&zone(), time)] {
+            let iso = String::from_utf8(format::iso(time).to_vec()).unwrap();
+            for text in [iso, format::utc(time), format::date_and_time(&zone(), time)] {
                 assert_eq!(parse(text.as_bytes(), &zone()), time as f64, "{text}");
             }
         }

@@ -1,6 +1,7 @@
 //! JavaScript's operations as nodes, specialized on feedback and on what the graph already knows.
 
 mod allocation;
+mod arguments;
 mod arithmetic;
 mod arrays;
 mod bigint;
@@ -9,6 +10,8 @@ mod collections;
 mod comparison;
 mod concatenation;
 mod copies;
+mod data_view;
+mod dates;
 mod direct;
 mod dispatch;
 mod elements;

@@ -5,6 +5,7 @@ mod array;
 mod array_copy;
 mod array_search;
 mod buffer;
+mod date;
 mod descriptor;
 mod element_header;
 mod element_type;
@@ -17,6 +18,7 @@ mod ordinary;
 mod proxy;
 mod sparse;
 mod typed_array;
+mod view;
 mod wrapper;
 
 use std::cell::Cell;
@@ -28,6 +30,7 @@ pub use self::array::Array;
 pub(crate) use self::array::ArrayCell;
 pub use self::array_search::Search;
 pub use self::buffer::ArrayBuffer;
+pub use self::date::{Date, DatePart};
 pub(crate) use self::descriptor::AccessorCell;
 pub use self::descriptor::{Accessor, IntegrityLevel, Property, PropertyDescriptor, PropertyFlags};
 pub use self::element_type::ElementType;
@@ -36,7 +39,8 @@ pub use self::elements::{HOLEY, MAY_HOLD_DOUBLES, MAY_HOLD_NON_NUMBERS, SLOW_ELE
 pub use self::namespace::Namespace;
 pub use self::proxy::Proxy;
 pub use self::typed_array::TypedArray;
-pub(crate) use self::typed_array::TypedArrayCell;
+pub use self::view::DataView;
+pub(crate) use self::view::{ViewCell, Views};
 use crate::cell::{handle, trailing_values};
 use crate::{CellKind, Place, SlotType, Tracer, Value, Vm, layout};
 
@@ -186,7 +190,7 @@ impl Object {
         }
         let values_start = match self.kind() {
             CellKind::DataObject => return,
-            kind if kind.is_typed_array() => return tracer.cell((*TypedArray(self).buffer()).0),
+            kind if kind.is_view() => return tracer.cell(view::View(self).fields().buffer.get().0),
             kind if kind.has_array_layout() => {
                 Array(self).fields().indexed.trace(tracer, self.flags() & MAY_HOLD_NON_NUMBERS != 0);
                 layout::ARRAY_SIZE

@@ -52,6 +52,8 @@ bitflags::bitflags! {
         const STORE_CACHED = 1 << 10;
         /// The id is free.
         const VACANT = 1 << 11;
+        /// It is the shape of new dates.
+        const DATE = 1 << 13;
         /// Its objects are maps.
         const MAP = 1 << 14;
         /// Its objects are sets.
@@ -204,6 +206,11 @@ impl Shape {
     pub fn has_fast_elements(&self) -> bool {
         matches!(self.kind, CellKind::Array | CellKind::Arguments)
             && !self.flags.intersects(ShapeFlags::SLOW_ELEMENTS | ShapeFlags::UNIQUE)
+    }
+
+    /// Whether its objects are arrays that are frozen, sealed or not extensible. Nearly all of those are dense.
+    pub fn is_closed_array(&self) -> bool {
+        self.kind == CellKind::Array && !self.is_extensible() && !self.is_unique()
     }
 
     /// Whether its objects are ordinary ones whose elements, if they have any, are dense and can all be changed.

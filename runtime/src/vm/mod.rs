@@ -69,6 +69,7 @@ pub struct Vm {
     pub(crate) single_characters: [Value; 256],
     pub(crate) atoms: Atoms,
     pub(crate) number_strings: NumberStrings,
+    pub(crate) views: crate::object::Views,
     /// The working memory of regular expressions.
     pub(crate) matcher: fanjet_regexp::Matcher,
     pub(crate) symbol_registry: FxHashMap<JsString, Symbol>,
@@ -125,6 +126,7 @@ impl Vm {
             single_characters: [Value::HOLE; 256],
             atoms: Atoms::new(),
             number_strings: NumberStrings::default(),
+            views: Default::default(),
             matcher: fanjet_regexp::Matcher::default(),
             symbol_registry: FxHashMap::default(),
             random: seeds.fork(),
