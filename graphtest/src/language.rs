@@ -132,6 +132,8 @@ pub static KIND_OF: Operator =
 
 /// `(values...)` Only needs its operands, for the tests that are written as text.
 pub static USE: Operator = Operator::fixed("Use", Rep::None, Traits::FIXED, Regions::NONE);
+/// `(object, key)` A lookup among the elements, for the same tests.
+pub static FIND: Operator = Operator::fixed("Find", Rep::Tagged, Traits::FIXED, Regions::NONE).looking_in(ELEMENT);
 
 // Each runtime function takes the world first.
 /// `(value, integer, bit)` Keeps the value, and notes the whole heap.
@@ -211,7 +213,7 @@ pub fn with_vocabulary<T>(read: impl FnOnce(&Vocabulary) -> T) -> T {
     read(&Vocabulary {
         fields: &fields,
         layouts: &Shape::ALL.map(Shape::layout),
-        operators: &[&BOX, &UNBOX, &KIND_OF, &USE, &OBSERVE, &MEDDLE, &BUMP, &COLLECT, &PEEK, &NEW_BUFFER, &MIX],
+        operators: &[&BOX, &UNBOX, &KIND_OF, &USE, &FIND, &OBSERVE, &MEDDLE, &BUMP, &COLLECT, &PEEK, &NEW_BUFFER, &MIX],
         claims: &[&IS_OBJECT, &IS_CLOSURE, &HAS_SHAPE, &HAS_CODE],
     })
 }

@@ -91,3 +91,8 @@ Object.defineProperty(Int16Array, Symbol.species, { value: Samples, configurable
 console.log(cut(fresh()), cut(new Uint8Array(2)));
 Uint8Array.prototype.constructor = Int8Array;
 console.log(cut(new Uint8Array(2)));
+
+// A source that does not fit is reported before one of the wrong content.
+for (const offset of [0, 5]) {
+  try { new Int32Array(2).set(new BigInt64Array(2), offset); } catch (error) { console.log(error.name); }
+}

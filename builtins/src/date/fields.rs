@@ -81,7 +81,9 @@ pub const GETTERS: &[Member] = &[
     utc_getter!("getUTCMinutes", get_utc_minutes GET_UTC_MINUTES, Minute),
     utc_getter!("getUTCMonth", get_utc_month GET_UTC_MONTH, Month),
     utc_getter!("getUTCSeconds", get_utc_seconds GET_UTC_SECONDS, Second),
-    getter!("getYear", get_year GET_YEAR, ALLOCATES, |vm, date| Some(DatePart::Year.unpack(local_parts(vm, date)?) - 1900)),
+    getter!("getYear", get_year GET_YEAR, ALLOCATES, |vm, date| {
+        Some(DatePart::Year.unpack(local_parts(vm, date)?) - 1900)
+    }),
 ];
 
 pub const SETTERS: &[Member] = &[

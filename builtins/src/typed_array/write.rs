@@ -157,8 +157,8 @@ pub fn set(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let room = in_bounds(vm, target)?.len() as f64 - offset;
     if let Some(source) = args.get(0).as_typed_array() {
         in_bounds(vm, source)?;
-        require_same_content(vm, source, target)?;
         check_fit(vm, source.len() as f64 <= room)?;
+        require_same_content(vm, source, target)?;
         copy_elements(vm, source, 0..source.len(), target, offset as usize)?;
     } else {
         let source = args.get(0).to_object(vm)?;

@@ -34,3 +34,22 @@ fn checks_leave_a_typed_array_loop() {
     let source = "function f(a, n) { for (let i = 0; i < n; i++) a[i + 1] = i; } f(new Int32Array(9), 8);";
     assert_snapshot!(Subject::new(source).graph(None));
 }
+
+#[test]
+fn an_array_is_widened_before_the_loop_that_stores_doubles() {
+    let source = "function f(a) { for (let i = 0; i < a.length; i++) a[i] = i * 0.5; } f([1, 2, 3]);";
+    assert_snapshot!(Subject::new(source).graph(None));
+}
+
+#[test]
+fn a_field_that_has_held_only_integers_needs_no_test_but_a_mixed_one_does() {
+    let source = "class Pair { constructor(a, b) { this.a = a; this.b = b; } } new Pair(1, 'text');
+        function f(pair) { return pair.a ^ pair.b; } f(new Pair(1, 2));";
+    assert_snapshot!(Subject::new(source).graph(None));
+}
+
+#[test]
+fn a_type_name_is_compared_without_being_made() {
+    let source = "function f(a) { const type = typeof a; return type === 'string' || type === 'text'; } f(1); f('');";
+    assert_snapshot!(Subject::new(source).graph(None));
+}
