@@ -1,4 +1,4 @@
-// The errors that never happen have a function of their own.
+// The rare errors have a function of their own.
 function refuse(price, count) {
   const problems = [];
   if (typeof price !== "number") problems.push(`the price is a ${typeof price}, not a number`);
@@ -27,6 +27,12 @@ function revenue(orders) {
     sum = (sum + cost(i & 255, i & 7)) | 0;
   }
   return sum;
+}
+
+for (const [price, count] of [["free", "two"], [NaN, NaN], [-1.5, -2.5], [2e9, -1], [-1, 2e6]]) {
+  try {
+    cost(price, count);
+  } catch {}
 }
 
 let result = 0;

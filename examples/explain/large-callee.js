@@ -1,4 +1,4 @@
-// Nearly all of `cost` reports errors that never happen.
+// Nearly all of `cost` reports errors that are rare.
 function cost(price, count) {
   if (!(price >= 0 && count >= 0)) {
     const problems = [];
@@ -25,6 +25,12 @@ function revenue(orders) {
     sum = (sum + cost(i & 255, i & 7)) | 0; // the problem
   }
   return sum;
+}
+
+for (const [price, count] of [["free", "two"], [NaN, NaN], [-1.5, -2.5], [2e9, -1], [-1, 2e6]]) {
+  try {
+    cost(price, count);
+  } catch {}
 }
 
 let result = 0;

@@ -50,6 +50,6 @@ fn a_field_that_has_held_only_integers_needs_no_test_but_a_mixed_one_does() {
 
 #[test]
 fn a_type_name_is_compared_without_being_made() {
-    let source = "function f(a) { const type = typeof a; return type === 'string' || type === 'text'; } f(1); f('');";
+    let source = "function f(a) { const type = typeof a; return type === 'string' || type === 'number'; } f(1); f('');";
     assert_snapshot!(Subject::new(source).graph(None));
 }
