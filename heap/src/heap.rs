@@ -12,6 +12,8 @@ const MIN_FREE_FRACTION: usize = 3;
 /// Nor is one whose free runs average fewer bytes than this, since each takes the slow path. That holds only from a
 /// quarter full, which bounds the waste, and a full collection gives such a block another turn.
 const MIN_MEAN_RUN: usize = 160;
+/// Runs below this size still cost more than an empty block's. They are passed over while the policy can spare them.
+const GOOD_MEAN_RUN: usize = 1024;
 /// In stress mode a run is cut to this many cells, so that the slow path gets its chances to collect.
 const STRESS_RUN_CELLS: usize = 4;
 
@@ -287,12 +289,15 @@ impl Heap {
                 }
                 let live = block.marked_count();
                 let free = block.capacity() - live;
-                let is_splintered = || {
-                    !full && live * 4 >= block.capacity() && free * block.cell_size() < block.gap_count() * MIN_MEAN_RUN
+                let free_bytes = free * block.cell_size();
+                let mut is_splintered = || {
+                    let mean_run = free_bytes / block.gap_count().max(1);
+                    (mean_run < MIN_MEAN_RUN && live * 4 >= block.capacity())
+                        || (mean_run < GOOD_MEAN_RUN && self.policy.try_to_spare(free_bytes))
                 };
                 if live == 0 {
                     self.arena.give_back(block);
-                } else if free * MIN_FREE_FRACTION < block.capacity() || is_splintered() {
+                } else if free * MIN_FREE_FRACTION < block.capacity() || (!full && is_splintered()) {
                     blocks.crowded.push(block);
                 } else {
                     blocks.available.push(block);

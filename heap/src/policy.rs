@@ -13,6 +13,8 @@ const MAX_NURSERY: usize = 32 * MB;
 const ALLOCATION_PER_WORK: usize = 4;
 /// A full collection is due when the old generation has doubled and grown by at least this much.
 const MIN_OLD_GROWTH: usize = 8 * MB;
+/// The free bytes between survivors that may lie unused until the next full collection.
+const MAX_SPARED: usize = 16 * MB;
 /// In stress mode, one collection in this many is full.
 const STRESS_FULL_PERIOD: u64 = 8;
 /// In stress mode the nursery starts empty and grows by this much per collection, so that long programs end.
@@ -50,6 +52,7 @@ pub(crate) struct Policy {
     /// External bytes charged since the last collection.
     pub(crate) young_external: usize,
     old: usize,
+    spared: usize,
     nursery: usize,
     full_threshold: usize,
     pub(crate) stats: HeapStats,
@@ -63,6 +66,7 @@ impl Policy {
             young: 0,
             young_external: 0,
             old: 0,
+            spared: 0,
             nursery: FIRST_NURSERY,
             full_threshold: MIN_OLD_GROWTH,
             stats: HeapStats::default(),
@@ -87,6 +91,15 @@ impl Policy {
     /// are slow.
     pub(crate) fn expected_growth(&self) -> usize {
         2 * (self.full_threshold - self.old + self.nursery)
+    }
+
+    /// Whether `bytes` more can lie unused, and if so counts them. Stress mode wants freed cells used again at once.
+    pub(crate) fn try_to_spare(&mut self, bytes: usize) -> bool {
+        let can_spare = !self.stress && self.spared + bytes <= MAX_SPARED.min(self.limit / 8);
+        if can_spare {
+            self.spared += bytes;
+        }
+        can_spare
     }
 
     fn collections(&self) -> u64 {
@@ -118,6 +131,7 @@ impl Policy {
             Collection::Full => {
                 self.stats.full_collections += 1;
                 self.old = survivors;
+                self.spared = 0;
                 self.full_threshold = survivors + survivors.max(MIN_OLD_GROWTH);
             }
         }

@@ -47,6 +47,20 @@ fn freed_cells_are_reused_zeroed_and_kept_ones_are_skipped() {
 }
 
 #[test]
+fn short_gaps_wait_for_a_full_collection_unless_memory_is_scarce() {
+    for (limit, is_spared) in [(usize::MAX, true), (64 << 10, false)] {
+        let mut heap = Heap::default();
+        heap.set_limit(limit);
+        let cells = [(); 512].map(|()| allocate(&mut heap));
+        let roots: Vec<usize> = cells.iter().step_by(8).map(|cell| cell.address() + 8).collect();
+        collect(&mut heap, Collection::Minor, &roots);
+        assert_eq!(cells.contains(&allocate(&mut heap)), !is_spared);
+        collect(&mut heap, Collection::Full, &roots);
+        assert_eq!(allocate(&mut heap), cells[1]);
+    }
+}
+
+#[test]
 fn interior_and_end_pointers_keep_cells() {
     for size in [SIZE, 100_000] {
         for offset in [0, 9, size] {
