@@ -27,7 +27,7 @@ function revenue(orders) {
   return sum;
 }
 
-for (const [price, count] of [["free", "two"], [NaN, NaN], [-1.5, -2.5], [2e9, -1], [-1, 2e6]]) {
+for (const [price, count] of [[NaN, NaN], [-1.5, -2.5], [2e9, -1], [-1, 2e6]]) {
   try {
     cost(price, count);
   } catch {}
