@@ -135,38 +135,43 @@ fn cached_answer(b: &mut Builder, operands: [NodeId; 2], question: Question, mis
     b.boxed(is_there)
 }
 
+/// The cache's answer, or else what `on_miss` gives.
+fn cached_answer_or(
+    b: &mut Builder,
+    operands: [NodeId; 2],
+    question: Question,
+    on_miss: impl FnOnce(&mut Builder) -> NodeId,
+) -> NodeId {
+    let mut miss = Label::default();
+    let mut done = Label::default();
+    let answer = cached_answer(b, operands, question, &mut miss);
+    b.goto(&mut done, &[answer]);
+    b.bind(miss);
+    let answer = on_miss(b);
+    b.goto(&mut done, &[answer]);
+    b.bind_value(done)
+}
+
 pub fn look_up(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
     let &[receiver, key, state] = b.graph.inputs(node) else { unreachable!("it has two operands and a state") };
     let question = Question::ALL[parameter(b, node) as usize];
-    let mut miss = Label::default();
-    let mut done = Label::default();
-    let answer = cached_answer(b, [receiver, key], question, &mut miss);
-    b.goto(&mut done, &[answer]);
-
-    b.bind(miss);
-    let answer = if b.graph.is_op(node, &LOOK_UP_NAME) {
-        natives::LOOK_UP_NAME.call(cx, b, &[receiver, key])
-    } else {
-        let question = b.int32(question as i32);
-        natives::LOOK_UP_KEY.call(cx, b, &[receiver, key, question])
-    };
-    let is_answered = b.is_not(answer, Value::HOLE.bits());
-    b.guard(is_answered, state, b.graph.speculation(node));
-    b.goto(&mut done, &[answer]);
-    b.bind_value(done)
+    cached_answer_or(b, [receiver, key], question, |b| {
+        let answer = if b.graph.is_op(node, &LOOK_UP_NAME) {
+            natives::LOOK_UP_NAME.call(cx, b, &[receiver, key])
+        } else {
+            let question = b.int32(question as i32);
+            natives::LOOK_UP_KEY.call(cx, b, &[receiver, key, question])
+        };
+        let is_answered = b.is_not(answer, Value::HOLE.bits());
+        b.guard(is_answered, state, b.graph.speculation(node));
+        answer
+    })
 }
 
 pub fn probe(b: &mut Builder, node: NodeId) -> NodeId {
     let &[receiver, key] = b.graph.inputs(node) else { unreachable!("it has two operands") };
     let question = Question::ALL[parameter(b, node) as usize];
-    let mut miss = Label::default();
-    let mut done = Label::default();
-    let answer = cached_answer(b, [receiver, key], question, &mut miss);
-    b.goto(&mut done, &[answer]);
-    b.bind(miss);
-    let unknown = b.value(Value::HOLE);
-    b.goto(&mut done, &[unknown]);
-    b.bind_value(done)
+    cached_answer_or(b, [receiver, key], question, |b| b.value(Value::HOLE))
 }
 
 pub fn try_store(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
