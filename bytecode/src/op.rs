@@ -7,7 +7,7 @@
 //! slot in calls, constructs, `NoteCallee` and `InstanceOf`, a word in `CreateClosure`, and an operand slot elsewhere.
 //! `IsFastArray` records a true result as `OBJECT` and a false one as `BOOLEAN`, both in its slot's `left`.
 
-use fanjet_typefeedback::Slot;
+use fanjet_typefeedback::{Slot, SlotFamily};
 
 use crate::RuntimeFn;
 use crate::operand::{
@@ -251,6 +251,38 @@ impl Op {
     /// The instruction's feedback slot.
     pub fn slot(&self) -> Option<Slot> {
         self.find(|operand| if let Operand::Slot(slot) = operand { Some(slot) } else { None })
+    }
+
+    /// That slot, with the array of the feedback vector that it is in.
+    pub fn feedback_site(&self) -> Option<(SlotFamily, Slot)> {
+        let family = match self {
+            Self::LoadGlobal { .. }
+            | Self::StoreGlobal { .. }
+            | Self::LoadNamed { .. }
+            | Self::StoreNamed { .. }
+            | Self::DefineNamed { .. }
+            | Self::LoadKeyed { .. }
+            | Self::StoreKeyed { .. }
+            | Self::DefineKeyed { .. }
+            | Self::LoadPrivate { .. }
+            | Self::StorePrivate { .. }
+            | Self::DefinePrivate { .. }
+            | Self::LoadSuper { .. }
+            | Self::CopyObject { .. }
+            | Self::CopyProperties { .. }
+            | Self::ListProperties { .. }
+            | Self::In { .. } => SlotFamily::Property,
+            Self::NoteCallee { .. }
+            | Self::Call { .. }
+            | Self::CallMethod { .. }
+            | Self::CallSpread { .. }
+            | Self::Construct { .. }
+            | Self::ConstructSpread { .. }
+            | Self::InstanceOf { .. } => SlotFamily::Call,
+            Self::CreateClosure { .. } => SlotFamily::Word,
+            _ => SlotFamily::Operand,
+        };
+        Some((family, self.slot()?))
     }
 
     /// Whether the next instruction can run after this one. It does after a `Suspend`, in a later activation.

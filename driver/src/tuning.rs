@@ -31,6 +31,9 @@ pub struct Tuning {
     /// Inline no function that has more than one closure
     #[arg(long)]
     no_closure_inlining: bool,
+    /// Give an inlined function the feedback of all its callers, not that of its own path of calls
+    #[arg(long)]
+    no_calling_contexts: bool,
     /// Remove no allocations
     #[arg(long)]
     no_escape_analysis: bool,
@@ -82,6 +85,7 @@ impl Tuning {
         } else {
             self.inline_seed.map_or(optimizer.inlining, InliningMode::Random)
         };
+        optimizer.calling_contexts = !self.no_calling_contexts;
         optimizer.inline_closures = !self.no_closure_inlining;
         optimizer.escape_analysis = !self.no_escape_analysis;
         optimizer.needless_exit_period = self.deopt_stress.then_some(NEEDLESS_EXIT_PERIOD);

@@ -13,21 +13,25 @@ use fanjet_runtime::{
     ClosureCount, Context, FeedbackCell, Function, Linked, PropertyKey, Protector, Shape, ShapeId, Value, Vm,
     Watchpoint, interpreter,
 };
-use fanjet_typefeedback::{CallFrequency, Oracle, Word};
+use fanjet_typefeedback::{CallFrequency, FeedbackVector, Oracle, Word};
 use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
 use crate::constants::value_of;
 use crate::emit::{CallFeedback, PropertySite};
+use crate::feedback::completed;
 use crate::lower::Lowered;
 use crate::request::{CodeTables, Inlined, Optimized, Options, Report, Request};
 use crate::speculation::{Evidence, Failures, Guess, Speculation};
 use crate::values::JsGraph;
 use crate::{fields, reducers, types};
 
-/// One function's bytecode and feedback. All its inlined copies share it.
+/// One function's bytecode, and its feedback in one calling context.
 pub struct FunctionData {
+    /// The cell of its family.
     pub cell: FeedbackCell,
+    /// The cell that has the feedback: that one, a closure's own, or a twin.
+    pub feedback: FeedbackCell,
     pub code: Arc<FunctionCode>,
     pub liveness: Arc<Liveness>,
     pub oracle: Oracle,
@@ -58,6 +62,7 @@ pub struct Compilation<'c> {
     failures: &'c Failures,
     arena: &'c Arena<FunctionData>,
     functions: RefCell<FxHashMap<FeedbackCell, &'c FunctionData>>,
+    liveness: RefCell<FxHashMap<FeedbackCell, Arc<Liveness>>>,
     units: RefCell<Vec<Option<Unit<'c>>>>,
     speculations: RefCell<Vec<Speculation>>,
     dependencies: RefCell<Dependencies>,
@@ -82,6 +87,7 @@ impl<'c> Compilation<'c> {
             failures: request.failures,
             arena,
             functions: RefCell::default(),
+            liveness: RefCell::default(),
             units: RefCell::default(),
             speculations: RefCell::default(),
             dependencies: RefCell::default(),
@@ -106,17 +112,31 @@ impl<'c> Compilation<'c> {
     }
 
     pub fn linked<T>(&self, function: &FunctionData, read: impl FnOnce(&Linked) -> T) -> T {
-        read(function.cell.linked(&self.vm()).expect("a function is linked before its graph is built"))
+        read(function.feedback.linked(&self.vm()).expect("a function is linked before its graph is built"))
     }
 
-    /// Takes the snapshot of a function that has bytecode.
-    pub fn function(&self, cell: FeedbackCell) -> &'c FunctionData {
-        let cell = cell.family();
-        self.functions.borrow_mut().entry(cell).or_insert_with(|| {
+    /// Takes the snapshot of a function that has bytecode, with the feedback of this very cell.
+    pub fn function(&self, feedback: FeedbackCell) -> &'c FunctionData {
+        self.functions.borrow_mut().entry(feedback).or_insert_with(|| {
+            let cell = feedback.family();
             let code = Arc::clone(cell.code().expect("only bytecode is compiled"));
-            let oracle = Oracle::new(&code.sites, &cell.ensure_linked(&mut self.vm()).vector);
-            self.arena.alloc(FunctionData { cell, liveness: Arc::new(Liveness::new(&code)), code, oracle })
+            feedback.ensure_linked(&mut self.vm());
+            let oracle = self.read_feedback(feedback, |vector| Oracle::new(&code.sites, vector));
+            let liveness = self.liveness.borrow_mut().entry(cell).or_insert_with(|| Liveness::new(&code).into()).clone();
+            self.arena.alloc(FunctionData { cell, feedback, code, liveness, oracle })
         })
+    }
+
+    /// Shows the vector of a linked cell, completed from its family's.
+    pub fn read_feedback<T>(&self, cell: FeedbackCell, read: impl FnOnce(&FeedbackVector) -> T) -> T {
+        let vm = self.vm();
+        let vector = |cell: FeedbackCell| &cell.linked(&vm).expect("the cell and its family are linked").vector;
+        match cell.code() {
+            Some(code) if cell != cell.family() => {
+                read(&completed(code, vector(cell), vector(cell.family()), cell.was_cut_short(&vm)))
+            }
+            _ => read(vector(cell)),
+        }
     }
 
     pub fn add_unit(&self, inlining: u32, function: &'c FunctionData, call: Option<Origin>, frequency: CallFrequency) {
@@ -226,7 +246,7 @@ impl<'c> Compilation<'c> {
         let units = self.units.into_inner().into_iter().map(|unit| unit.unwrap_or(root));
         let inlined: Vec<Inlined> = units
             .map(|unit| Inlined {
-                cell: unit.function.cell,
+                cell: unit.function.feedback,
                 call: unit.call,
                 liveness: Arc::clone(&unit.function.liveness),
             })

@@ -11,6 +11,7 @@ mod claims;
 mod compilation;
 mod constants;
 mod emit;
+mod feedback;
 mod fields;
 mod frame;
 mod live_size;

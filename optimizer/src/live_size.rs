@@ -1,31 +1,20 @@
 //! How much of a function has ever run. The rest compiles to exits, so it costs an inliner next to nothing.
 
-use fanjet_bytecode::{FunctionCode, Op as Instruction};
+use fanjet_bytecode::FunctionCode;
 use fanjet_typefeedback::FeedbackVector;
 use fixedbitset::FixedBitSet;
 
-/// The number of instructions that can be reached through the ways that each test has gone.
+use crate::feedback::{jump_counts, successors};
+
+/// The number of instructions that can be reached through the ways that each test has gone and the sites that have run.
 pub fn live_instructions(code: &FunctionCode, feedback: &FeedbackVector) -> usize {
     let mut reached = FixedBitSet::with_capacity(code.ops.len());
     let mut pending = vec![0];
     while let Some(pc) = pending.pop() {
-        if reached.put(pc) {
-            continue;
-        }
         let instruction = &code.ops[pc];
-        let mut goes_on = instruction.falls_through();
-        if let Some(target) = instruction.target() {
-            let counts = instruction.slot().map(|slot| feedback.operands[slot.index()].jumps);
-            goes_on &= counts.is_none_or(|counts| counts.not_taken > 0);
-            if counts.is_none_or(|counts| counts.taken > 0) {
-                pending.push(target.index());
-            }
-        }
-        if let Instruction::Switch { table, .. } = instruction {
-            pending.extend(code.jump_tables[table.index()].targets.iter().map(|target| target.index()));
-        }
-        if goes_on {
-            pending.push(pc + 1);
+        let exits = instruction.feedback_site().is_some_and(|(family, slot)| !feedback.has_run(family, slot));
+        if !exits && !reached.put(pc) {
+            pending.extend(successors(code, pc, jump_counts(instruction, feedback)));
         }
     }
     reached.count_ones(..)

@@ -88,17 +88,24 @@ impl Compilation<'_> {
     /// The instructions that a callee is charged for: under V8's policy all, and else those that have run.
     fn counted_instructions(&self, cell: FeedbackCell, code: &FunctionCode) -> usize {
         /// The builder walks over the rest too.
-        const MAX_DISCOUNT: usize = 8;
+        const MAX_DISCOUNT: usize = 32;
         let all = code.ops.len();
         if self.options.budgets == Budgets::V8 || !self.options.exit_where_never_ran {
             return all;
         }
-        *self.callee_sizes.borrow_mut().entry(cell).or_insert_with(|| match cell.linked(&self.vm()) {
-            Some(linked) if linked.vector.invocations > 0 => {
-                live_instructions(code, &linked.vector).max(all / MAX_DISCOUNT)
+        *self.callee_sizes.borrow_mut().entry(cell).or_insert_with(|| {
+            let has_run = cell.linked(&self.vm()).is_some_and(|linked| linked.vector.invocations > 0);
+            if !has_run {
+                return all;
             }
-            _ => all,
+            self.read_feedback(cell, |vector| live_instructions(code, vector)).max(all / MAX_DISCOUNT)
         })
+    }
+
+    /// The cell with the most exact feedback for a function of `family`, when it is called at `call`.
+    fn feedback_cell(&self, family: FeedbackCell, call: &CallSite) -> FeedbackCell {
+        let caller = self.unit(call.origin.inlining).function.feedback;
+        caller.twin_at(&self.vm(), call.origin.position, family).unwrap_or(family)
     }
 }
 
@@ -124,7 +131,7 @@ impl Program for Compilation<'_> {
             "inlining of closures is off"
         } else {
             return Ok(FunctionSummary {
-                size: self.counted_instructions(cell, code) as u32 * BYTES_PER_INSTRUCTION,
+                size: self.counted_instructions(self.feedback_cell(cell, call), code) as u32 * BYTES_PER_INSTRUCTION,
                 realm: realm_word(cell),
                 has_vector: cell.is_linked(),
                 makes_closures: code.ops.iter().any(|op| matches!(op, Instruction::CreateClosure { .. })),
@@ -173,7 +180,7 @@ impl Program for Compilation<'_> {
     }
 
     fn build(&self, b: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId {
-        let function = self.function(cell_of(callee.cell));
+        let function = self.function(self.feedback_cell(cell_of(callee.cell), call));
         self.add_unit(callee.inlining, function, Some(call.origin), call.info.frequency);
         let undefined = b.undefined();
         let mut caller = call.waiting;

@@ -21,6 +21,8 @@ pub struct Options {
     pub budgets: Budgets,
     /// Whether closures that are not constants are inlined.
     pub inline_closures: bool,
+    /// Whether an inlined callee gets the feedback of its own path of calls. V8's budgets never use that.
+    pub calling_contexts: bool,
     /// Whether allocations are removed.
     pub escape_analysis: bool,
     /// Whether code that never ran becomes an exit, rather than generic code.
@@ -39,6 +41,7 @@ impl Default for Options {
             inlining: Mode::General,
             budgets: Budgets::FANJET,
             inline_closures: true,
+            calling_contexts: true,
             escape_analysis: true,
             exit_where_never_ran: true,
             spends_fuel: false,
@@ -96,7 +99,7 @@ pub struct Request<'a> {
 /// One copy of a function's body. Its index is the `inlining` of origins and frame states; the first is the root.
 #[derive(Clone, Debug)]
 pub struct Inlined {
-    /// The function.
+    /// The function, by the cell whose feedback it was built from. An exit's frames add to that feedback.
     pub cell: FeedbackCell,
     /// The call that it replaced.
     pub call: Option<Origin>,

@@ -79,6 +79,11 @@ impl CallSlot {
         }
     }
 
+    /// The same targets, called once at most.
+    pub(crate) fn as_rare(&self) -> Self {
+        Self { count: self.count.min(1), ..self.clone() }
+    }
+
     fn learn(&mut self, target: Target) -> bool {
         if self.precision == Precision::Closures {
             if self.all().any(|known| known.closure == target.closure) {

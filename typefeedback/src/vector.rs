@@ -1,6 +1,6 @@
 //! The feedback of one function.
 
-use crate::{CallSlot, OperandSlot, PropertySlot, ShapeId, SiteTable, SlotFamily, Word};
+use crate::{CallSlot, OperandSlot, PropertySlot, ShapeId, SiteTable, Slot, SlotFamily, Word};
 
 /// Tells feedback which of its referents the collector kept.
 pub trait WeakVisitor {
@@ -37,6 +37,30 @@ impl FeedbackVector {
             calls: slots(sites.slot_count(SlotFamily::Call)),
             operands: slots(sites.slot_count(SlotFamily::Operand)),
             words: slots(sites.slot_count(SlotFamily::Word)),
+        }
+    }
+
+    /// Whether a site has run.
+    pub fn has_run(&self, family: SlotFamily, slot: Slot) -> bool {
+        match family {
+            SlotFamily::Property => !self.properties[slot.index()].observed.is_empty(),
+            SlotFamily::Call => self.calls[slot.index()].count() > 0,
+            SlotFamily::Operand => self.operands[slot.index()] != OperandSlot::default(),
+            SlotFamily::Word => !self.words[slot.index()].is_none(),
+        }
+    }
+
+    /// Gives a site that has not run here what it saw in `other`, a vector of the same function. A call counts as rare.
+    pub fn borrow(&mut self, other: &Self, family: SlotFamily, slot: Slot) {
+        if self.has_run(family, slot) {
+            return;
+        }
+        let index = slot.index();
+        match family {
+            SlotFamily::Property => self.properties[index] = other.properties[index].clone(),
+            SlotFamily::Call => self.calls[index] = other.calls[index].as_rare(),
+            SlotFamily::Operand => self.operands[index] = other.operands[index],
+            SlotFamily::Word => self.words[index] = other.words[index],
         }
     }
 

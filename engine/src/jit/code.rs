@@ -7,7 +7,7 @@ use fanjet_bytecode::Op;
 use fanjet_graph::Origin;
 use fanjet_optimizer::{CodeStatus, CodeTables, EntryPoint};
 use fanjet_runtime::interpreter::RebuiltFrame;
-use fanjet_runtime::{FeedbackCell, Trace, Tracer, Value};
+use fanjet_runtime::{Entry, FeedbackCell, Trace, Tracer, Value};
 
 use super::{Backend, CompilationId};
 
@@ -31,6 +31,14 @@ pub(super) struct Code {
 }
 
 impl Code {
+    /// Sends its function's calls to this code, which is installed and was compiled for them.
+    pub fn take_calls(&self) {
+        if let (EntryPoint::Call, Some(native)) = (self.entry, self.native.get()) {
+            // SAFETY: code for a call is compiled with this signature, and the entry is reset before it is freed.
+            unsafe { self.cell.set_entry(std::mem::transmute::<usize, Entry>(native.entry())) };
+        }
+    }
+
     /// The functions that are active at `origin`, innermost first, each with its current instruction.
     pub fn frames_at(&self, origin: Origin) -> impl Iterator<Item = (FeedbackCell, u32)> {
         let instance = |origin: &Origin| &self.tables.inlined[origin.inlining as usize];

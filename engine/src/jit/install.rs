@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use fanjet_optimizer::{EntryPoint, function_name};
-use fanjet_runtime::{ClosureCount, Entry, FeedbackCell, Vm};
+use fanjet_runtime::{ClosureCount, FeedbackCell, Vm};
 
 use super::code::Code;
 use super::pool::Finished;
@@ -64,8 +64,9 @@ impl Jit {
         // This is the write barrier for the code's constants.
         vm.trace_again(code.cell.into());
         match code.entry {
-            // SAFETY: code for a call is compiled with this signature, and the entry is reset before it is freed.
-            EntryPoint::Call => unsafe { code.cell.set_entry(std::mem::transmute::<usize, Entry>(native.entry())) },
+            // Another entry's compilation is waiting for the sample, whose end will put this code to use.
+            _ if code.cell.is_sampling() => {}
+            EntryPoint::Call => code.take_calls(),
             EntryPoint::Middle(_) => code.cell.set_budget(0),
         }
         self.observe(|observer| observer.installed(code.id));

@@ -12,6 +12,7 @@ mod policy;
 mod pool;
 mod request;
 mod retire;
+mod sampling;
 mod state;
 mod stats;
 mod tiering;
@@ -65,6 +66,12 @@ impl Jit {
 
     /// The code for `entry`, if it is ready. If a budget or its fuel has run out, this moves it a step further.
     fn code_for(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint) -> Option<usize> {
+        if cell.is_sampling() {
+            if cell.budget() >= 0 {
+                return None;
+            }
+            self.stop_sampling(cell);
+        }
         let wants_more = || match self.state.borrow().code(cell, entry) {
             Some(code) => code.status.fuel.get() < 0,
             None => cell.budget() < 0,
@@ -78,6 +85,9 @@ impl Jit {
                 Some(code) => self.upgrade(vm, &code),
                 None => self.heat(vm, cell, entry),
             }
+        }
+        if cell.is_sampling() {
+            return None;
         }
         let state = self.state.borrow();
         let fits = |code: &&Rc<Code>| entry == EntryPoint::Call || vm.has_stack_for(code.tables.stack_bytes);
@@ -116,9 +126,15 @@ impl Jit {
         // A call that is in a loop now will soon end like the others, and code for that loop would be wasted. If it
         // goes on, it spends the next budget alone.
         let entry = if mode == JitMode::Normal && self.is_hot_by_calls(vm, cell) { EntryPoint::Call } else { entry };
-        if self.state.borrow().code(cell, entry).is_none() {
-            self.request(vm, cell, entry, self.options.first_backend());
+        let backend = self.options.first_backend();
+        if self.state.borrow().code(cell, entry).is_none() && !self.start_sampling(vm, cell, backend) {
+            self.request(vm, cell, entry, backend);
         }
+    }
+
+    /// Whether the function gets lean budgets from `backend`. Code that nothing will replace never does.
+    fn is_lean(&self, cell: FeedbackCell, backend: Backend) -> bool {
+        backend != self.options.last_backend() && policy::is_lean(cell, self.stats().code_bytes)
     }
 
     /// Whether many calls have shared the budget that has just run out.
@@ -132,6 +148,10 @@ impl Jit {
     /// next.
     fn upgrade(&self, vm: &mut Vm, code: &Code) {
         let is_hopeless = self.state.borrow_mut().function(vm, code.cell).failure_count >= policy::MAX_FAILURES;
+        // The fuel stays spent, so that the sample's end leads here again.
+        if !is_hopeless && self.start_sampling(vm, code.cell, self.options.last_backend()) {
+            return;
+        }
         code.status.fuel.set(if is_hopeless { i32::MAX } else { policy::WAITING_FUEL });
         if !is_hopeless {
             self.request(vm, code.cell, code.entry, self.options.last_backend());

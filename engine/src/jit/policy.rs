@@ -11,6 +11,9 @@ const HOT: i64 = 100_000;
 /// it runs once more for every two that it has.
 const HOT_RUNS: i64 = 150;
 const STRESS_RUNS: i64 = 5;
+/// How many calls, or turns of a loop, are sampled for feedback by calling context.
+const SAMPLED_RUNS: u32 = 100;
+const STRESS_SAMPLED_RUNS: u32 = 2;
 /// How soon a function that is waiting for a compiler, or for its code, asks again.
 const WAIT: i64 = 20_000;
 /// A budget that this many calls have shared was not spent by one long loop.
@@ -67,6 +70,15 @@ pub(super) fn warm_up(mode: JitMode, cell: FeedbackCell, failures: u32) -> i32 {
         JitMode::Stress => budget(STRESS_RUNS * length(cell)),
         JitMode::Always => 0,
     }
+}
+
+pub(super) fn sampled_runs(mode: JitMode) -> u32 {
+    if mode == JitMode::Stress { STRESS_SAMPLED_RUNS } else { SAMPLED_RUNS }
+}
+
+/// The budget of a sample of `runs`.
+pub(super) fn sample(cell: FeedbackCell, runs: u32) -> i32 {
+    budget(i64::from(runs) * length(cell))
 }
 
 /// Functions that are waiting come back at the rate at which they run, so the hottest gets the next free compiler.

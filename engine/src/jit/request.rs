@@ -11,7 +11,7 @@ use fanjet_runtime::{FeedbackCell, Vm};
 
 use super::code::Code;
 use super::pool::Job;
-use super::{Backend, Jit, JitMode, deoptimize, perf_map, policy};
+use super::{Backend, Jit, JitMode, deoptimize, perf_map, policy, sampling};
 
 impl Jit {
     pub(super) fn request(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint, backend: Backend) {
@@ -42,12 +42,12 @@ impl Jit {
         let start = Instant::now();
         let status = Box::<CodeStatus>::default();
         let mut options = self.options.optimizer;
-        // Code that nothing will replace counts no fuel, and gets the full budgets.
+        // Code that nothing will replace counts no fuel.
         options.spends_fuel = backend != self.options.last_backend();
-        let mut state = self.state.borrow_mut();
-        if options.spends_fuel && policy::is_lean(cell, state.stats.code_bytes) {
+        if self.is_lean(cell, backend) {
             options.budgets = options.budgets.lean();
         }
+        let mut state = self.state.borrow_mut();
         let id = state.next_compilation;
         state.next_compilation += 1;
         let function = state.function(vm, cell);
@@ -70,6 +70,7 @@ impl Jit {
         self.observe(|observer| observer.instrument(vm, &mut optimized, &status));
 
         let Optimized { graph, has_vector_loop, tables, report } = optimized;
+        sampling::prune(vm, cell, &tables);
         let inlined_calls = report.calls.iter().filter(|call| matches!(call.verdict, Verdict::Inlined(_)));
         let code = Rc::new(Code {
             id,

@@ -21,6 +21,8 @@ pub(super) struct FunctionState {
     pub specialized_closures: u32,
     /// How often it had been called when its budget last ran out.
     pub invocations: u32,
+    /// Whether its calls have been sampled since code was last thrown away.
+    pub is_sampled: bool,
 }
 
 #[derive(Default)]
@@ -56,6 +58,7 @@ impl State {
             codes: Vec::new(),
             specialized_closures: 0,
             invocations: 0,
+            is_sampled: false,
         };
         self.functions.entry(cell.tier_data()).or_insert_with(new)
     }
@@ -72,6 +75,7 @@ impl State {
         self.stats.deoptimizations += 1;
         if let Some(function) = self.functions.get_mut(&code.cell.tier_data()) {
             function.failure_count += 1;
+            function.is_sampled = false;
         }
         // What was to replace it makes the same guesses.
         self.pending.retain(|(other, _)| (other.cell, other.entry) != (code.cell, code.entry));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fanjet_bytecode::Op as Instruction;
 use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, NodeId, Op, Rep, likely_field, likely_value};
-use fanjet_inliner::CallSite;
+use fanjet_inliner::{CallSite, Target};
 use fanjet_runtime::abi::Effects;
 use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Protector, Value};
 use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily, Word};
@@ -89,8 +89,7 @@ impl Site<'_, '_, '_> {
             Some([first, others @ ..])
                 if !others.is_empty()
                     && others.iter().all(|other| other == first)
-                    && self.unit.function.cell.closure_count() == ClosureCount::Many
-                    && self.is_beside(*first) =>
+                    && (self.is_beside(*first) || self.was_wrong_about(closures[0])) =>
             {
                 CallTargets::Cells([Value::from(*first).into()].into_iter().collect())
             }
@@ -98,10 +97,15 @@ impl Site<'_, '_, '_> {
         }
     }
 
-    /// Whether one function makes the closures of both `other` and the function being built.
+    /// Whether earlier code expected this call to reach `closure` alone.
+    fn was_wrong_about(&self, closure: Word) -> bool {
+        self.cx.untried(self.b.origin, &[Target::Function(closure)][..]).is_none()
+    }
+
+    /// Whether one function makes the closures of both `other` and the function being built, again and again.
     fn is_beside(&self, other: FeedbackCell) -> bool {
         let own = &self.unit.function.code;
-        other.code().is_some_and(|other| {
+        self.unit.function.cell.closure_count() == ClosureCount::Many && other.code().is_some_and(|other| {
             !Arc::ptr_eq(other, own) && Arc::ptr_eq(&other.source, &own.source) && other.enclosing == own.enclosing
         })
     }

@@ -32,12 +32,23 @@ impl Function {
     #[inline]
     pub fn construct(self, vm: &mut Vm, args: &[Value], new_target: impl Into<Value>) -> JsResult<Object> {
         let new_target = new_target.into();
+        self.construct_by(vm, new_target, |vm, this| self.enter(vm, this, new_target, args))
+    }
+
+    /// Like [`Self::construct`], with `run` to enter the function, given its `this`.
+    #[inline(always)]
+    pub(crate) fn construct_by(
+        self,
+        vm: &mut Vm,
+        new_target: Value,
+        run: impl FnOnce(&mut Vm, Value) -> JsResult<Value>,
+    ) -> JsResult<Object> {
         if self.is_base_constructor() {
             let this = vm.new_instance(new_target)?;
-            return Ok(self.enter(vm, this.into(), new_target, args)?.as_object().unwrap_or(this));
+            return Ok(run(vm, this.into())?.as_object().unwrap_or(this));
         }
         let this = if self.code().is_some() { Value::HOLE } else { Value::UNDEFINED };
-        let result = self.enter(vm, this, new_target, args)?;
+        let result = run(vm, this)?;
         result.as_object().ok_or_else(|| vm.type_error("Derived constructors may only return an object or undefined"))
     }
 

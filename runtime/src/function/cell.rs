@@ -29,7 +29,7 @@ pub(crate) struct CellFields {
     pub(crate) entry: Cell<Entry>,
     pub(crate) entry_after_cleaning: Cell<Entry>,
     pub(crate) family: FeedbackCell,
-    /// Owned by the family's `Owned`.
+    /// Owned by `Owned`.
     linked: Cell<Option<NonNull<Linked>>>,
     pub(crate) budget: Cell<i32>,
     pub(crate) tier_data: Cell<u32>,
@@ -39,6 +39,7 @@ pub(crate) struct CellFields {
     pub(super) function_flags: u8,
     pub(crate) closures: Cell<ClosureCount>,
     was_called: Cell<bool>,
+    is_sampling: Cell<bool>,
     /// The computed key that its first closure was named after, or the hole.
     name_key: Cell<Value>,
     builtin: Option<&'static Builtin>,
@@ -54,18 +55,12 @@ struct Owned {
     resumptions: Box<[Resumption]>,
 }
 
-impl Owned {
-    fn linked(&self) -> Option<NonNull<Linked>> {
-        if self.cell.family() == self.cell { self.cell.linked_ptr() } else { None }
-    }
-}
-
 // SAFETY: `cell` is the cell that holds this, so this is always swept. Only the runtime changes what is linked.
 unsafe impl Trace for Owned {
     fn trace(&self, tracer: &mut Tracer) {
         // A new field must be named here.
         let Self { cell: _, sole_closure: _, resumptions: _ } = self;
-        if let Some(linked) = self.linked() {
+        if let Some(linked) = self.cell.linked_ptr() {
             // SAFETY: the cell owns its linked code, which is not being changed during a collection.
             unsafe { linked.as_ref() }.trace(tracer);
         }
@@ -76,7 +71,7 @@ unsafe impl Trace for Owned {
 
     fn sweep(&mut self, sweeper: &mut Sweeper<'_>) {
         self.sole_closure = self.sole_closure.filter(|&closure| sweeper.is_live(closure));
-        if let Some(mut linked) = self.linked() {
+        if let Some(mut linked) = self.cell.linked_ptr() {
             // SAFETY: as above. Code that holds a pointer to a slot reads it anew after anything that can collect.
             unsafe { linked.as_mut() }.vector.clear_dead(sweeper);
         }
@@ -84,15 +79,15 @@ unsafe impl Trace for Owned {
 
     fn external_size(&self) -> usize {
         // SAFETY: as above.
-        self.linked().map_or(0, |linked| unsafe { linked.as_ref() }.external_size())
+        self.cell.linked_ptr().map_or(0, |linked| unsafe { linked.as_ref() }.external_size())
     }
 }
 
 impl Drop for Owned {
     fn drop(&mut self) {
-        // SAFETY: the cell is dead, so neither is used again. `linked` came from a `Box` that the family owns.
+        // SAFETY: the cell is dead, so neither is used again. `linked` came from a `Box` that it owns.
         unsafe {
-            if let Some(linked) = self.linked() {
+            if let Some(linked) = self.cell.linked_ptr() {
                 drop(Box::from_raw(linked.as_ptr()));
             }
             (&raw mut (*(self.cell.0.address() as *mut CellFields)).code).drop_in_place();
@@ -161,7 +156,7 @@ impl FeedbackCell {
         unsafe { &mut *self.fields().owned.get() }.resumptions = Box::default();
     }
 
-    /// The cell that this one was [specialized](Vm::specialize_closure) from, or itself.
+    /// The cell that this one was [specialized](Vm::specialize_closure) from or is a [twin](Self::is_twin) of, or itself.
     #[inline(always)]
     pub fn family(self) -> Self {
         self.fields().family
@@ -219,6 +214,16 @@ impl FeedbackCell {
     /// Notes that the optimizing tier has met the function, and says whether this is the first time.
     pub fn mark_called(self) -> bool {
         !self.fields().was_called.replace(true)
+    }
+
+    /// Whether the interpreter runs this cell's callees with [twins](Self::is_twin).
+    #[inline(always)]
+    pub fn is_sampling(self) -> bool {
+        self.fields().is_sampling.get()
+    }
+
+    pub(super) fn set_sampling(self, is_sampling: bool) {
+        self.fields().is_sampling.set(is_sampling);
     }
 
     /// A word that belongs to the optimizing tier.
@@ -319,7 +324,10 @@ impl FeedbackCell {
     #[cold]
     fn link_now(self, vm: &mut Vm) -> NonNull<Linked> {
         let code = self.code().expect("only a function with bytecode is linked");
-        let linked = vm.in_realm(self.realm(), |vm| Linked::new(vm, code));
+        let linked = match self.family().linked(vm) {
+            Some(original) => original.for_relative(code),
+            None => vm.in_realm(self.realm(), |vm| Linked::new(vm, code)),
+        };
         vm.heap.charge(linked.external_size());
         let linked = NonNull::from(Box::leak(Box::new(linked)));
         self.fields().linked.set(Some(linked));
@@ -330,7 +338,7 @@ impl FeedbackCell {
     /// Must follow a store of a strongly held word into the feedback vector.
     #[inline]
     pub(crate) fn write_barrier(self, vm: &mut Vm) {
-        vm.write_barrier(self.family().0);
+        vm.write_barrier(self.0);
     }
 
     pub(crate) fn owned_data(self) -> *mut dyn Trace {
@@ -355,6 +363,14 @@ impl FeedbackCell {
 }
 
 impl Vm {
+    /// A new cell of `family`, with an empty feedback vector.
+    pub(super) fn new_relative(&mut self, family: FeedbackCell) -> FeedbackCell {
+        family.link(self);
+        let cell = self.allocate_cell(family.source(), Some(family));
+        cell.link(self);
+        cell
+    }
+
     pub(super) fn allocate_cell(&mut self, source: CellSource, family: Option<FeedbackCell>) -> FeedbackCell {
         let cell = FeedbackCell(self.allocate(size_of::<CellFields>(), CellKind::FeedbackCell, 0));
         let has_code = source.code.is_some();
@@ -369,7 +385,7 @@ impl Vm {
                 entry: Cell::new(source.entry),
                 entry_after_cleaning: Cell::new(source.entry),
                 family: family.unwrap_or(cell),
-                linked: Cell::new(family.and_then(FeedbackCell::linked_ptr)),
+                linked: Cell::new(None),
                 budget: Cell::new(0),
                 tier_data: Cell::new(0),
                 realm: source.realm,
@@ -377,6 +393,7 @@ impl Vm {
                 function_flags: source.function_flags,
                 closures: Cell::new(if has_code { ClosureCount::None } else { ClosureCount::Many }),
                 was_called: Cell::new(false),
+                is_sampling: Cell::new(false),
                 name_key: Cell::new(Value::HOLE),
                 builtin: source.builtin,
                 code: source.code,

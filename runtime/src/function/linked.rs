@@ -3,6 +3,7 @@
 use fanjet_bytecode::{Constant, FunctionCode, Text, bigint_digits};
 use fanjet_typefeedback::{FeedbackVector, ShapeId};
 
+use super::call_tree::TreeNode;
 use crate::bigint::steps;
 use crate::{Chars, JsString, PropertyKey, Standard, Trace, Tracer, Value, ValueList, Vm};
 
@@ -13,10 +14,11 @@ pub struct Linked {
     /// The keys for the names.
     pub names: Box<[PropertyKey]>,
     /// Numbers, atoms, big integers, symbols and helpers as values, and an array literal's elements as a
-    /// [`List`](crate::List). The others start as holes, and their users may keep what they like there.
+    /// [`List`](crate::List). The others start as holes, and their users keep what they like in the family's.
     pub constants: Box<[Value]>,
     /// The shapes of the object literals.
     pub shapes: Box<[ShapeId]>,
+    pub(super) tree: Option<Box<TreeNode>>,
 }
 
 impl Linked {
@@ -36,6 +38,22 @@ impl Linked {
             vector: FeedbackVector::new(&code.sites),
             names: names.iter().map(|&name| PropertyKey(name)).collect(),
             constants: constants.iter().copied().collect(),
+            tree: None,
+        }
+    }
+
+    /// For another cell of the family. Its sites have not run, but call the same copies of built-ins.
+    pub(super) fn for_relative(&self, code: &FunctionCode) -> Self {
+        let mut vector = FeedbackVector::new(&code.sites);
+        for (call, original) in vector.calls.iter_mut().zip(&self.vector.calls) {
+            call.companion = original.companion;
+        }
+        Self {
+            vector,
+            names: self.names.clone(),
+            constants: self.constants.clone(),
+            shapes: self.shapes.clone(),
+            tree: None,
         }
     }
 }
@@ -72,7 +90,10 @@ fn link_constants(vm: &mut Vm, constants: &[Constant]) -> ValueList {
 impl Linked {
     /// Its cell sweeps the weak words of the feedback.
     pub(super) fn trace(&self, tracer: &mut Tracer) {
-        let Self { vector, names, constants, shapes } = self;
+        let Self { vector, names, constants, shapes, tree } = self;
+        if let Some(tree) = tree {
+            tree.trace(tracer);
+        }
         names.trace(tracer);
         constants.trace(tracer);
         shapes.trace(tracer);

@@ -2,6 +2,7 @@
 
 mod bound;
 mod call;
+mod call_tree;
 mod cell;
 mod context;
 mod intrinsic;
@@ -286,11 +287,9 @@ impl Vm {
         function
     }
 
-    /// Gives the closure `function` a cell of its own, which shares its feedback, so that it can have its own code.
+    /// Gives the closure `function` a cell of its own, so that it can have its own feedback and code.
     pub fn specialize_closure(&mut self, function: Function) -> FeedbackCell {
-        let family = function.cell().family();
-        family.link(self);
-        let cell = self.allocate_cell(family.source(), Some(family));
+        let cell = self.new_relative(function.cell().family());
         cell.count_closure(self, function);
         function.fields().cell.set(Some(cell));
         self.write_barrier(function.0.0);

@@ -3,7 +3,7 @@
 use fanjet_bytecode::{ChildId, Span};
 use fanjet_typefeedback::{CallSlot, Slot};
 
-use super::Frame;
+use super::{Frame, sampled};
 use crate::{FeedbackCell, Function, JsResult, MAX_ARGUMENTS, Throw, Value, ValueList, Vm, ic};
 
 /// An error message quotes a callee's source if that is no longer than this.
@@ -65,8 +65,25 @@ pub(crate) fn spread_arguments(vm: &mut Vm, values: &[Value]) -> JsResult<ValueL
     Ok(list)
 }
 
+#[inline(always)]
+pub(super) fn call(vm: &mut Vm, frame: &Frame, function: Function, this: Value, args: &[Value]) -> JsResult<Value> {
+    if frame.cell().is_sampling() { sampled::call(vm, frame, function, this, args) } else { function.call(vm, this, args) }
+}
+
+/// The call of a `CallSpread`.
+pub(super) fn call_spread(vm: &mut Vm, frame: &Frame, function: Function, this: Value, values: &[Value]) -> JsResult<Value> {
+    if !frame.cell().is_sampling() {
+        return function.call_spread(vm, this, values);
+    }
+    let arguments = spread_arguments(vm, values)?;
+    sampled::call(vm, frame, function, this, &arguments)
+}
+
 #[inline(never)]
-pub(super) fn construct(vm: &mut Vm, function: Function, new_target: Value, arguments: &[Value]) -> JsResult<Value> {
+pub(super) fn construct(vm: &mut Vm, frame: &Frame, function: Function, new_target: Value, arguments: &[Value]) -> JsResult<Value> {
+    if frame.cell().is_sampling() {
+        return sampled::construct(vm, frame, function, new_target, arguments);
+    }
     function.construct(vm, arguments, new_target).map(Value::from)
 }
 
@@ -81,8 +98,12 @@ impl FeedbackCell {
     /// The cell of the closures that a `CreateClosure` of this cell's function makes. It is made if it is missing.
     pub fn child_cell(self, vm: &mut Vm, child: ChildId, slot: Slot) -> Self {
         Self::from_value(Value::from_word(self.linked_mut(vm).vector.words[slot.index()])).unwrap_or_else(|| {
-            let code = self.code().expect("a linked cell has bytecode").children[child.index()].clone();
-            let cell = vm.in_realm(self.realm(), |vm| vm.new_feedback_cell(code));
+            let cell = if self.family() == self {
+                let code = self.code().expect("a linked cell has bytecode").children[child.index()].clone();
+                vm.in_realm(self.realm(), |vm| vm.new_feedback_cell(code))
+            } else {
+                self.family().child_cell(vm, child, slot)
+            };
             self.linked_mut(vm).vector.words[slot.index()] = Value::from(cell).into();
             cell
         })

@@ -2,7 +2,7 @@
 
 use fanjet_bytecode::Reg;
 
-use super::{Frame, OsrEntry, Stack, dispatch, with_frame};
+use super::{Frame, OsrEntry, Stack, dispatch, sampled, with_frame};
 use crate::{FeedbackCell, Trace, Value, Vm};
 
 /// An activation that native code stood for, as the interpreter would have had it.
@@ -149,6 +149,9 @@ pub(super) fn loop_is_hot(vm: &mut Vm, frame: &Frame, header: u32) -> Next {
     }
     frame.set_pc(header);
     frame.finish_tidying();
+    if frame.cell().budget() < 0 && frame.cell().is_twin(vm) {
+        return sampled::leave_twin(vm, frame, header);
+    }
     let native = if frame.cell().budget() < 0 { vm.tiering.clone().loop_is_hot(vm, frame) } else { None };
     match native {
         Some(native) => vm.on_clean_stack(|vm| enter_native(vm, frame, native)),

@@ -313,15 +313,15 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 Op::NoteCallee { src, slot } => ic::record_value(vm, frame.call_slot(slot), r.get(src)),
                 Op::Call { dst, callee, args, slot } => {
                     let function = attempt!(calls::callee(vm, frame, slot, r.get(callee)));
-                    r.set(dst, check!(function.call(vm, Value::UNDEFINED, r.slice(args))));
+                    r.set(dst, check!(calls::call(vm, frame, function, Value::UNDEFINED, r.slice(args))));
                 }
                 Op::CallMethod { dst, callee, this, args, slot } => {
                     let function = attempt!(calls::callee(vm, frame, slot, r.get(callee)));
-                    r.set(dst, check!(function.call(vm, r.get(this), r.slice(args))));
+                    r.set(dst, check!(calls::call(vm, frame, function, r.get(this), r.slice(args))));
                 }
                 Op::Construct { dst, callee, new_target, args, slot } => {
                     let function = attempt!(calls::constructor(vm, frame, slot, r.get(callee)));
-                    r.set(dst, check!(calls::construct(vm, function, r.get(new_target), r.slice(args))));
+                    r.set(dst, check!(calls::construct(vm, frame, function, r.get(new_target), r.slice(args))));
                 }
                 Op::Runtime { function, dst, args } => {
                     r.set(dst, attempt!(super::operation(function)(vm, r.slice(args))))

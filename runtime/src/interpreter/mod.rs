@@ -16,6 +16,7 @@ mod operations;
 mod rare;
 mod report;
 mod resume;
+mod sampled;
 
 use std::mem::MaybeUninit;
 

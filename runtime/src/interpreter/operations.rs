@@ -176,7 +176,7 @@ fn constant(args: &[Value]) -> &Constant {
 
 /// What `make` gave for that constant when its site first ran.
 fn once_per_site(vm: &mut Vm, args: &[Value], make: impl FnOnce(&mut Vm) -> JsResult<Value>) -> JsResult<Value> {
-    let cell = closure(args[0]).cell();
+    let cell = closure(args[0]).cell().family();
     let index = integer(args[1]);
     if let Some(made) = cell.linked(vm).map(|linked| linked.constants[index]).filter(|made| !made.is_hole()) {
         return Ok(made);
@@ -206,7 +206,7 @@ fn template_object(vm: &mut Vm, args: &[Value]) -> JsResult<Value> {
     }
     let Constant::Template { cooked, raw } = constant(args) else { unreachable!("the constant is a template") };
     once_per_site(vm, args, |vm| {
-        vm.note_template(closure(args[0]).cell(), integer(args[1]));
+        vm.note_template(closure(args[0]).cell().family(), integer(args[1]));
         let cooked = strings(vm, cooked.iter().map(Option::as_ref));
         let raw = strings(vm, raw.iter().map(Some));
         cooked.insert(vm, vm.names.raw, raw, PropertyFlags::empty());

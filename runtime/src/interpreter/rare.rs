@@ -107,12 +107,12 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
 
         Op::CallSpread { dst, callee, this, args, slot } => {
             let function = calls::callee(vm, frame, slot, r.get(callee))?;
-            r.set(dst, function.call_spread(vm, r.get(this), r.slice(args))?);
+            r.set(dst, calls::call_spread(vm, frame, function, r.get(this), r.slice(args))?);
         }
         Op::ConstructSpread { dst, callee, new_target, args, slot } => {
             let function = calls::constructor(vm, frame, slot, r.get(callee))?;
             let arguments = calls::spread_arguments(vm, r.slice(args))?;
-            r.set(dst, calls::construct(vm, function, r.get(new_target), &arguments)?);
+            r.set(dst, calls::construct(vm, frame, function, r.get(new_target), &arguments)?);
         }
 
         Op::Throw { rethrow: true, src } => return Err(vm.throw(r.get(src))),
