@@ -44,6 +44,8 @@ pub struct Candidate {
     pub depth: u32,
     /// How often the same function with the same context is already around the call.
     pub recursion: u32,
+    /// How many of those were also passed the same functions. `bind` inside `bind`, with another closure, is not one.
+    pub repeats: u32,
     /// What else inlining would bring.
     pub unlocks: Unlocks,
 }
@@ -55,4 +57,10 @@ pub trait Policy {
 
     /// Judges the first candidate. An accepted one is inlined at once, so its cost can be counted as spent.
     fn judge(&mut self, candidate: &Candidate) -> Verdict;
+
+    /// Folding has left `size` of the candidate that was accepted as number `nth`, from zero. Returns whether that has
+    /// freed some budget, so that the calls which were over it are judged again.
+    fn correct(&mut self, _nth: usize, _size: u32) -> bool {
+        false
+    }
 }

@@ -5,16 +5,20 @@
 //! what is known of the call changes, and `MAX_NODES` bounds the graph under any policy.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use fanjet_graph::{Builder, Graph, NodeId, Op, Origin, likely_value, reduce};
 use fanjet_typefeedback::{CallFrequency, Word};
 
 use crate::dispatch::{self, Arm};
+use crate::remains;
 use crate::target::{self, Targets};
 use crate::{CallSite, Candidate, Evidence, FunctionSummary, Policy, Program, Refusal, Target, Unlocks, Verdict};
 
 /// No more is inlined into a graph that has given out this many ids, whatever the policy says.
 const MAX_NODES: u32 = 40_000;
+
+const NO_FUNCTIONS: u64 = 0;
 
 /// Tells closures of one function apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +36,8 @@ pub struct Instance {
     /// The call that it replaced. The function being compiled has none.
     pub call: Option<Origin>,
     context: ContextIdentity,
+    /// A hash of the functions that it was seen to be passed.
+    passed: u64,
 }
 
 /// What became of one call.
@@ -74,22 +80,28 @@ pub struct Inliner<'a, P> {
     open: BTreeMap<NodeId, OpenCall>,
     scanned: usize,
     inlined: Vec<Decision>,
+    /// The instances of each of those.
+    bodies: Vec<Range<usize>>,
 }
 
 impl<'a, P: Program> Inliner<'a, P> {
     /// For the graph of a function with this feedback cell and realm, and this context if it is a constant.
     pub fn new(program: &'a P, policy: &'a mut dyn Policy, cell: Word, realm: Word, context: Option<Word>) -> Self {
-        let root =
-            Instance { cell, call: None, context: context.map_or(ContextIdentity::Unknown, ContextIdentity::Constant) };
-        Self { program, policy, realm, instances: vec![root], open: BTreeMap::new(), scanned: 0, inlined: Vec::new() }
+        let context = context.map_or(ContextIdentity::Unknown, ContextIdentity::Constant);
+        let root = Instance { cell, call: None, context, passed: NO_FUNCTIONS };
+        Self { program, policy, realm, instances: vec![root], open: BTreeMap::new(), scanned: 0, inlined: Vec::new(), bodies: Vec::new() }
     }
 
     /// Inlines until no candidate is left. Returns whether it inlined anything. It can run again after other passes.
     pub fn run(&mut self, builder: &mut Builder) -> bool {
         let inlined_before = self.inlined.len();
+        // Other passes may have shrunk any body. After that, only the newest is measured.
+        let mut unmeasured = (0, 0);
         loop {
             reduce(builder);
             self.program.after_round(builder);
+            self.measure(builder.graph, unmeasured);
+            unmeasured = (self.bodies.len(), builder.graph.id_count());
             let (mut candidates, some_wait) = self.candidates(builder.graph);
             self.policy.sort(&mut candidates);
             if log::log_enabled!(target: "inline", log::Level::Debug) && !candidates.is_empty() {
@@ -100,6 +112,23 @@ impl<'a, P: Program> Inliner<'a, P> {
             }
             if !candidates.iter().any(|candidate| self.judge(builder, candidate)) && !some_wait {
                 return self.inlined.len() > inlined_before;
+            }
+        }
+    }
+
+    /// Tells the policy what is left of the inlined calls from number `first` on, whose nodes start at `first_id`.
+    fn measure(&mut self, graph: &Graph, (first, first_id): (usize, usize)) {
+        if first == self.bodies.len() {
+            return;
+        }
+        let weights = remains::by_body(graph, first_id, self.instances.len());
+        let mut has_freed = false;
+        for (nth, bodies) in self.bodies.iter().enumerate().skip(first) {
+            has_freed |= self.policy.correct(nth, weights[bodies.clone()].iter().sum());
+        }
+        if has_freed {
+            for open in self.open.values_mut() {
+                open.refusal.take_if(|refusal| matches!(refusal, Refusal::OverBudget { .. }));
             }
         }
     }
@@ -168,7 +197,11 @@ impl<'a, P: Program> Inliner<'a, P> {
                     let function = self.program.constant_function(function)?;
                     (function.cell, ContextIdentity::Constant(function.context))
                 }
-                Target::ClosureOf(cell) => (cell, context_of(graph, likely_value(graph, call.target))),
+                Target::ClosureOf(cell) => {
+                    let usual = || self.program.usual_context(cell, call).map(ContextIdentity::Constant);
+                    let known = context_of(graph, likely_value(graph, call.target));
+                    (cell, known.or_else(usual).unwrap_or(ContextIdentity::Unknown))
+                }
             };
             let summary = self.program.summary(cell, call)?;
             match target {
@@ -199,16 +232,28 @@ impl<'a, P: Program> Inliner<'a, P> {
         unlocks
     }
 
+    /// A hash of the functions among the arguments. All closures of one function count as the same.
+    fn passed_functions(&self, graph: &Graph, call: &CallSite) -> u64 {
+        let function = |&argument: &NodeId| match *graph.op(likely_value(graph, argument)) {
+            Op::CreateClosure(_, cell) => Some(cell),
+            Op::Constant(bits) if self.program.constant_function(Word(bits)).is_ok() => Some(Word(bits)),
+            _ => None,
+        };
+        call.arguments.iter().filter_map(function).fold(NO_FUNCTIONS, |hash, word| hash.rotate_left(17) ^ word.0)
+    }
+
     fn candidate(&self, graph: &Graph, call: &CallSite, viable: &[Viable], mut unlocks: Unlocks) -> Candidate {
         let around =
             || std::iter::successors(Some(call.origin), |origin| self.instances[origin.inlining as usize].call);
-        let copies = |target: &Viable| {
+        let copies = |target: &Viable, passed: Option<u64>| {
             let is_copy = |instance: &Instance| {
                 instance.cell == target.cell
                     && (instance.context == target.context || target.context == ContextIdentity::Unknown)
+                    && passed.is_none_or(|passed| passed == instance.passed)
             };
             around().filter(|origin| is_copy(&self.instances[origin.inlining as usize])).count() as u32
         };
+        let passed = self.passed_functions(graph, call);
         let is_passed_on =
             graph.uses(call.node).iter().any(|&user| matches!(graph.op(user), Op::Call(_) | Op::Construct(_)));
         unlocks.fresh_result = is_passed_on && viable.iter().any(|target| target.summary.makes_closures);
@@ -223,7 +268,8 @@ impl<'a, P: Program> Inliner<'a, P> {
             size: sizes.clone().sum(),
             largest: sizes.max().unwrap_or(0),
             depth: around().count() as u32,
-            recursion: viable.iter().map(copies).max().unwrap_or(0),
+            recursion: viable.iter().map(|target| copies(target, None)).max().unwrap_or(0),
+            repeats: viable.iter().map(|target| copies(target, Some(passed))).max().unwrap_or(0),
             unlocks,
         }
     }
@@ -256,6 +302,8 @@ impl<'a, P: Program> Inliner<'a, P> {
 
     fn inline(&mut self, builder: &mut Builder, call: &CallSite, targets: Targets) {
         let mut arms = Vec::new();
+        let passed = self.passed_functions(builder.graph, call);
+        let first = self.instances.len();
         for Viable { target, cell, context, summary } in self.viable(builder.graph, call, &targets).unwrap_or_default()
         {
             if !summary.has_vector {
@@ -266,8 +314,9 @@ impl<'a, P: Program> Inliner<'a, P> {
                 _ => None,
             };
             arms.push(Arm { target, cell, inlining: self.instances.len() as u32, context: constant });
-            self.instances.push(Instance { cell, call: Some(call.origin), context });
+            self.instances.push(Instance { cell, call: Some(call.origin), context, passed });
         }
+        self.bodies.push(first..self.instances.len());
         if let Some(fallback) = dispatch::splice(builder, self.program, call, &targets, &arms) {
             let open = OpenCall { targets: Ok(targets), unlocks: Unlocks::default(), refusal: Some(Refusal::Fallback) };
             self.open.insert(fallback, open);
@@ -275,10 +324,10 @@ impl<'a, P: Program> Inliner<'a, P> {
     }
 }
 
-fn context_of(graph: &Graph, closure: NodeId) -> ContextIdentity {
-    let Op::CreateClosure(..) = graph.op(closure) else { return ContextIdentity::Unknown };
+fn context_of(graph: &Graph, closure: NodeId) -> Option<ContextIdentity> {
+    let Op::CreateClosure(..) = graph.op(closure) else { return None };
     let context = likely_value(graph, graph.input(closure, 0));
-    graph.constant(context).map_or(ContextIdentity::Fresh(context), |bits| ContextIdentity::Constant(Word(bits)))
+    Some(graph.constant(context).map_or(ContextIdentity::Fresh(context), |bits| ContextIdentity::Constant(Word(bits))))
 }
 
 fn decision(call: &CallSite, targets: Option<&Targets>, verdict: Verdict) -> Decision {

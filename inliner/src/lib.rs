@@ -10,6 +10,7 @@ mod candidate;
 mod dispatch;
 mod inliner;
 mod program;
+mod remains;
 mod target;
 mod verdict;
 

@@ -105,6 +105,12 @@ pub trait Program {
     /// Describes the function behind `cell`, or says why `call` cannot inline it.
     fn summary(&self, cell: Word, call: &CallSite) -> Result<FunctionSummary, Refusal>;
 
+    /// The context that closures of `cell` usually have at `call`, if feedback shows one. It is only compared with
+    /// others, to tell nesting from recursion.
+    fn usual_context(&self, _cell: Word, _call: &CallSite) -> Option<Word> {
+        None
+    }
+
     /// Gives `cell` an empty feedback vector. It is asked only where a summary says that there is none.
     fn create_vector(&self, _cell: Word) {}
 

@@ -21,6 +21,8 @@ pub enum Acceptance {
     WithinBudget { size: u32, spent: u32, budget: u32 },
     /// It lets a closure or object disappear, and fits the larger budget for that.
     Unlocks { size: u32, spent: u32, budget: u32 },
+    /// It is small and runs often, so only the budget of the whole graph holds for it.
+    SmallAndHot { size: u32, spent: u32, budget: u32 },
     /// A testing mode chose it.
     Forced,
 }
@@ -81,6 +83,9 @@ impl fmt::Display for Acceptance {
             }
             Self::Unlocks { size, spent, budget } => {
                 write!(f, "unlocks a closure or object ({spent} spent + {size} <= {budget})")
+            }
+            Self::SmallAndHot { size, spent, budget } => {
+                write!(f, "small and hot ({spent} spent + {size} <= {budget})")
             }
             Self::Forced => f.write_str("chosen by a testing mode"),
         }

@@ -166,6 +166,11 @@ impl<'c> Compilation<'c> {
         Some(Evidence::of(grounds)).filter(|&evidence| !self.failures.has_failed(self.site(origin), evidence))
     }
 
+    /// Whether a guess of this kind has failed at this place.
+    pub fn has_guessed_wrong(&self, origin: Origin, guess: Guess) -> bool {
+        self.failures.has_failed(self.site(origin), Evidence::of_any(guess))
+    }
+
     pub fn speculate(&self, origin: Origin, guess: Guess, evidence: Evidence) -> SpeculationId {
         self.add_speculation(Speculation { guess, origin, hoisted: false, site: self.site(origin), evidence })
     }

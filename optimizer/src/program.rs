@@ -141,6 +141,11 @@ impl Program for Compilation<'_> {
         Err(Refusal::Unsupported(unsupported))
     }
 
+    fn usual_context(&self, cell: Word, call: &CallSite) -> Option<Word> {
+        let feedback = self.feedback_cell(cell_of(cell), call);
+        feedback.closure_mark(&self.vm()).map(Word)
+    }
+
     fn create_vector(&self, cell: Word) {
         cell_of(cell).ensure_linked(&mut self.vm());
     }

@@ -70,6 +70,11 @@ impl Evidence {
     pub fn of(grounds: impl Hash) -> Self {
         Self(FxBuildHasher.hash_one(grounds))
     }
+
+    /// Stands for a guess of this kind on whatever grounds.
+    pub fn of_any(guess: Guess) -> Self {
+        Self::of(("any", guess))
+    }
 }
 
 /// One guess at one place.
@@ -95,6 +100,7 @@ impl Failures {
     /// hoisting is given up.
     pub fn record(&mut self, speculation: &Speculation) -> bool {
         let evidence = if speculation.hoisted { None } else { Some(speculation.evidence) };
+        self.0.insert((speculation.site, Some(Evidence::of_any(speculation.guess))));
         self.0.insert((speculation.site, evidence))
     }
 

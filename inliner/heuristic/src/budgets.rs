@@ -22,6 +22,11 @@ pub struct Budgets {
     pub passing_objects: Option<Allowance>,
     /// For calls where inlining lets a closure go. With none, they count as plain.
     pub unlocking: Option<Allowance>,
+    /// For calls that their class has no room for, but that are worth a call's price many times over.
+    pub small_and_hot: Option<Allowance>,
+    /// Whether a callee is charged only for what folding leaves of it, and is recursive only with the same functions
+    /// as arguments.
+    pub looks_at_arguments: bool,
     /// Unrolling recursion only saves calls, which a larger function does not feel.
     pub max_recursive_callee: u32,
     /// A callee this small costs no more than calling it.
@@ -40,6 +45,8 @@ impl Budgets {
         plain: Allowance { max_callee: 460, cumulative: 920, min_frequency: 0.15, max_recursion: 0 },
         passing_objects: None,
         unlocking: None,
+        small_and_hot: None,
+        looks_at_arguments: false,
         max_recursive_callee: 120,
         always_inline: 27,
         absolute: 4600,
@@ -53,8 +60,10 @@ impl Budgets {
         plain: Allowance { max_recursion: 1, ..Self::V8.plain },
         passing_objects: Some(Allowance { cumulative: 1840, ..Self::V8.plain }),
         unlocking: Some(Allowance { max_callee: 920, cumulative: 4600, min_frequency: 0.01, max_recursion: 3 }),
+        small_and_hot: Some(Allowance { max_callee: 120, cumulative: 6000, min_frequency: 0.5, max_recursion: 0 }),
+        looks_at_arguments: true,
         absolute: 6000,
-        max_depth: 24,
+        max_depth: 40,
         ..Self::V8
     };
 
@@ -63,6 +72,7 @@ impl Budgets {
         Self {
             plain: Allowance { max_callee: 100, cumulative: 200, ..self.plain },
             passing_objects: None,
+            small_and_hot: None,
             absolute: 600,
             ..self
         }

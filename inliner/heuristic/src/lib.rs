@@ -41,13 +41,21 @@ pub struct Heuristic {
     spent_plainly: u32,
     /// Spent on all calls, tiny ones included.
     spent: u32,
+    /// For each accepted call.
+    charges: Vec<Charge>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Charge {
+    size: u32,
+    is_plain: bool,
 }
 
 impl Heuristic {
     /// A heuristic that has spent nothing.
     pub fn new(mode: Mode, budgets: Budgets) -> Self {
         let seed = if let Mode::Random(seed) = mode { seed } else { 0 };
-        Self { mode, budgets, coin: fastrand::Rng::with_seed(seed), spent_plainly: 0, spent: 0 }
+        Self { mode, budgets, coin: fastrand::Rng::with_seed(seed), spent_plainly: 0, spent: 0, charges: Vec::new() }
     }
 
     fn weigh(&mut self, candidate: &Candidate) -> Result<Acceptance, Refusal> {
@@ -60,8 +68,11 @@ impl Heuristic {
             passing_objects,
             unlocking,
             max_recursive_callee,
+            small_and_hot,
+            looks_at_arguments,
         } = self.budgets;
-        let &Candidate { size, largest, depth, targets, recursion, unlocks, .. } = candidate;
+        let &Candidate { size, largest, depth, targets, unlocks, .. } = candidate;
+        let recursion = if looks_at_arguments { candidate.repeats } else { candidate.recursion };
         let unlocking = if unlocks.closures() {
             unlocking
         } else if unlocks.fresh_argument {
@@ -95,6 +106,15 @@ impl Heuristic {
             require(frequency >= minimum, Refusal::TooCold { frequency, minimum })?;
         }
         let spent = if unlocking.is_some() { self.spent } else { self.spent_plainly };
+        if spent + size > budget
+            && let Some(allowance) = small_and_hot
+            && largest <= allowance.max_callee
+            && candidate.frequency.value().is_some_and(|frequency| frequency >= allowance.min_frequency)
+            && recursion <= allowance.max_recursion
+            && self.spent + size <= allowance.cumulative
+        {
+            return Ok(Acceptance::SmallAndHot { size, spent: self.spent, budget: allowance.cumulative });
+        }
         require(spent + size <= budget, Refusal::OverBudget { size, spent, budget })?;
         Ok(match unlocking {
             Some(_) => Acceptance::Unlocks { size, spent, budget },
@@ -118,13 +138,31 @@ impl Policy for Heuristic {
     fn judge(&mut self, candidate: &Candidate) -> Verdict {
         match self.weigh(candidate) {
             Ok(acceptance) => {
+                let is_plain = matches!(acceptance, Acceptance::WithinBudget { .. });
                 self.spent += candidate.size;
-                if matches!(acceptance, Acceptance::WithinBudget { .. }) {
+                if is_plain {
                     self.spent_plainly += candidate.size;
                 }
+                self.charges.push(Charge { size: candidate.size, is_plain });
                 Verdict::Inlined(acceptance)
             }
             Err(refusal) => Verdict::Refused(refusal),
         }
+    }
+
+    fn correct(&mut self, nth: usize, size: u32) -> bool {
+        /// Building a body takes time even if nothing is left of it, and its frame is in each exit below it.
+        const LEAST_CHARGE: u32 = 8;
+        let Some(charge) = self.charges.get_mut(nth) else { return false };
+        let refund = charge.size.saturating_sub(size.max(LEAST_CHARGE));
+        if !self.budgets.looks_at_arguments || refund == 0 {
+            return false;
+        }
+        charge.size -= refund;
+        self.spent -= refund;
+        if charge.is_plain {
+            self.spent_plainly -= refund;
+        }
+        true
     }
 }

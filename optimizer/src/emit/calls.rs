@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::Op as Instruction;
-use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, NodeId, Op, Rep, likely_field, likely_value};
-use fanjet_inliner::{CallSite, Target};
+use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, Label, NodeId, Op, Rep, likely_field, likely_value};
+use fanjet_inliner::CallSite;
 use fanjet_runtime::abi::Effects;
 use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Protector, Value};
 use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily, Word};
+use rustc_hash::FxHashSet;
 
 use super::Site;
 use super::allocation::new_object;
@@ -80,26 +81,27 @@ impl Site<'_, '_, '_> {
         oracle.call_targets(oracle.id_of(SlotFamily::Call, slot)).seen().map(|targets| self.generalized(targets))
     }
 
-    /// Each run of a factory makes new closures that call each other. Once two runs have been seen, more will come.
+    /// Functions instead of closures, where more closures are likely to come: after a wrong guess at this call, or once
+    /// two runs of a factory have been seen, each of which makes closures that call each other.
     fn generalized(&self, targets: CallTargets) -> CallTargets {
         let CallTargets::Closures(closures) = &targets else { return targets };
         let family =
             |&word: &Word| Some(value_of(word.0).as_function().filter(|it| it.code().is_some())?.cell().family());
-        match closures.iter().map(family).collect::<Option<Vec<_>>>().as_deref() {
-            Some([first, others @ ..])
-                if !others.is_empty()
-                    && others.iter().all(|other| other == first)
-                    && (self.is_beside(*first) || self.was_wrong_about(closures[0])) =>
-            {
-                CallTargets::Cells([Value::from(*first).into()].into_iter().collect())
+        let Some(mut families) = closures.iter().map(family).collect::<Option<Vec<_>>>() else { return targets };
+        let mut seen = FxHashSet::default();
+        families.retain(|&family| seen.insert(family));
+        let has_siblings = families.len() < closures.len();
+        let more_will_come = match families[..] {
+            [only] if has_siblings && self.is_beside(only) => true,
+            _ => {
+                families.iter().any(|family| family.closure_count() == ClosureCount::Many)
+                    && self.cx.has_guessed_wrong(self.b.origin, Guess::Target)
             }
-            _ => targets,
+        };
+        if !more_will_come {
+            return targets;
         }
-    }
-
-    /// Whether earlier code expected this call to reach `closure` alone.
-    fn was_wrong_about(&self, closure: Word) -> bool {
-        self.cx.untried(self.b.origin, &[Target::Function(closure)][..]).is_none()
+        CallTargets::Cells(families.into_iter().map(|family| Value::from(family).into()).collect())
     }
 
     /// Whether one function makes the closures of both `other` and the function being built, again and again.
@@ -152,7 +154,7 @@ impl Site<'_, '_, '_> {
     /// Sees through built-ins and bound functions, and leaves the rest to the inliner.
     pub(super) fn call_value(
         &mut self,
-        mut callee: NodeId,
+        callee: NodeId,
         this: NodeId,
         arguments: &[NodeId],
         feedback: CallFeedback,
@@ -190,16 +192,26 @@ impl Site<'_, '_, '_> {
             {
                 return self.b.boxed(result);
             }
-            if let Some(result) =
-                self.read_date(function, this).or_else(|| self.call_directly(function, this, arguments))
-            {
-                return result;
+            let mut done = Label::default();
+            if let Some(intrinsic) = function.intrinsic() {
+                self.shortcuts(intrinsic, this, arguments, &mut done);
             }
-            let code = |function: Function| function.code().map(Arc::as_ptr);
-            let copy =
-                feedback.companion.filter(|&copy| code(copy) == code(function) && copy.context() == function.context());
-            callee = self.b.value(copy.unwrap_or(function));
+            if self.b.is_reachable() {
+                let result = self.call_built_in(function, this, arguments, feedback);
+                self.b.goto(&mut done, &[result]);
+            }
+            return self.b.bind_value(done);
         }
+        self.call_node(false, callee, this, arguments, feedback)
+    }
+
+    fn call_built_in(&mut self, function: Function, this: NodeId, arguments: &[NodeId], feedback: CallFeedback) -> NodeId {
+        if let Some(result) = self.read_date(function, this).or_else(|| self.call_directly(function, this, arguments)) {
+            return result;
+        }
+        let code = |function: Function| function.code().map(Arc::as_ptr);
+        let copy = feedback.companion.filter(|&copy| code(copy) == code(function) && copy.context() == function.context());
+        let callee = self.b.value(copy.unwrap_or(function));
         self.call_node(false, callee, this, arguments, feedback)
     }
 

@@ -25,6 +25,7 @@ mod operators;
 mod properties;
 mod prototypes;
 mod regexps;
+mod shortcuts;
 mod stores;
 mod string_methods;
 mod strings;

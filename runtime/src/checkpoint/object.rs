@@ -6,6 +6,7 @@
 use std::cell::Cell;
 
 use super::{Irreversible, RESHAPED, marks};
+use crate::function::EarlyProperty;
 use crate::cell::trailing_values;
 use crate::{CellKind, Object, PropertyFlags, PropertyKey, ShapeId, Trace, Tracer, Value, Vm, layout};
 
@@ -43,8 +44,10 @@ struct Contents {
     prototype: Option<Object>,
     is_extensible: bool,
     is_revoked: bool,
-    /// Absent for a function that has made none yet.
+    /// Absent for a function that has not made its first three yet.
     properties: Option<Box<[SavedProperty]>>,
+    /// The others of such a function.
+    early_properties: Vec<EarlyProperty>,
     flags: u8,
     length: u32,
     elements: Box<[Value]>,
@@ -87,12 +90,13 @@ fn is_revoked(object: Object) -> bool {
 
 impl SavedObject {
     pub(super) fn of(vm: &Vm, object: Object) -> Self {
-        let is_pristine = object.as_function().is_some_and(|function| function.is_pristine(vm));
+        let pristine = object.as_function().filter(|function| function.is_pristine(vm));
         let contents = Box::new(Contents {
             prototype: object.direct_prototype(vm),
             is_extensible: vm.shapes[object.shape()].is_extensible(),
             is_revoked: is_revoked(object),
-            properties: (!is_pristine).then(|| SavedProperty::all(vm, object).collect()),
+            properties: pristine.is_none().then(|| SavedProperty::all(vm, object).collect()),
+            early_properties: pristine.map(|function| function.early_properties(vm)).unwrap_or_default(),
             flags: object.flags(),
             length: object.indexed().map_or(0, |indexed| indexed.length.get()),
             elements: memory(object)[2].iter().map(Cell::get).collect(),
@@ -135,9 +139,16 @@ impl SavedObject {
         }
         object.replace_prototype(vm, saved.prototype);
         object.restore_elements(vm, saved.flags, saved.length, &saved.elements)?;
-        saved.properties = saved.properties.take().or_else(|| vm.checkpoint().materialized.remove(&object));
-        if let Some(properties) = &mut saved.properties {
-            restore_properties(vm, object, properties)?;
+        if saved.properties.is_none()
+            && let Some(first) = vm.checkpoint().materialized.remove(&object)
+        {
+            let early = saved.early_properties.drain(..).map(|(key, value, flags)| SavedProperty { key, value, flags });
+            saved.properties = Some(first.into_iter().chain(early).collect());
+        }
+        match (&mut saved.properties, object.as_function()) {
+            (Some(properties), _) => restore_properties(vm, object, properties)?,
+            (None, Some(function)) => function.set_early_properties(vm, &saved.early_properties),
+            (None, None) => {}
         }
         self.copy_memory();
         Ok(())

@@ -75,6 +75,11 @@ impl FeedbackCell {
         self.node(vm).is_some_and(|node| node.caller.is_some())
     }
 
+    /// Tells apart the closures that twins of one family were made for. It is not a value that can be used.
+    pub fn closure_mark(self, vm: &Vm) -> Option<u64> {
+        self.node(vm).filter(|node| node.caller.is_some()).map(|node| node.first_context)
+    }
+
     /// Whether this twin has had few runs, and has missed the end of one.
     pub fn was_cut_short(self, vm: &Vm) -> bool {
         let has_few_runs = self.linked(vm).is_some_and(|linked| linked.vector.invocations < MANY_RUNS);

@@ -49,6 +49,8 @@ pub enum Intrinsic {
     ObjectGetPrototypeOf,
     ObjectHasOwn,
     ObjectHasOwnProperty,
+    ObjectIs,
+    ObjectToString,
 
     /// A method that gives its receiver, as an iterator's `Symbol.iterator` does.
     Receiver,

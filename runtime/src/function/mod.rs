@@ -6,6 +6,7 @@ mod call_tree;
 mod cell;
 mod context;
 mod intrinsic;
+mod lazy;
 mod linked;
 mod list_intrinsics;
 mod native;
@@ -24,6 +25,7 @@ pub use self::cell::{ClosureCount, FeedbackCell};
 pub use self::context::Context;
 pub(crate) use self::context::ContextCell;
 pub use self::intrinsic::{Intrinsic, StringIntrinsic};
+pub(crate) use self::lazy::EarlyProperty;
 pub use self::linked::Linked;
 pub use self::list_intrinsics::{ArrayMethod, CollectionMethod};
 pub(crate) use self::native::NativeFn;
@@ -155,37 +157,6 @@ impl Function {
             (.., bound) => bound.unwrap_or((Value::int(0), vm.empty_string())),
         }
     }
-
-    /// Whether no property of the function has been made yet, so that `length` and `name` are the initial ones.
-    #[inline]
-    pub fn is_pristine(self, vm: &Vm) -> bool {
-        vm.shapes[self.shape()].flags.contains(ShapeFlags::LAZY_FUNCTION)
-    }
-
-    #[cold]
-    fn materialize(self, vm: &mut Vm) {
-        self.change_shape(vm, Transition::Clear(ShapeFlags::LAZY_FUNCTION));
-        let (length, name) = self.initial_length_and_name(vm);
-        self.add_property(vm, vm.names.length, length, PropertyFlags::CONFIGURABLE);
-        self.add_property(vm, vm.names.name, name.into(), PropertyFlags::CONFIGURABLE);
-        if self.is_self_hosted() {
-            return;
-        }
-        let Some(code) = self.code() else { return };
-        let parent = match (code.kind, code.flavor) {
-            (_, Flavor::Generator) => Standard::GeneratorPrototype,
-            (_, Flavor::AsyncGenerator) => Standard::AsyncGeneratorPrototype,
-            (FunctionKind::Normal, Flavor::Plain) => Standard::ObjectPrototype,
-            _ => return,
-        };
-        let parent = vm.standard_in(self.cell().realm(), parent);
-        let prototype = vm.new_object_with_prototype(Some(parent));
-        if code.flavor == Flavor::Plain {
-            prototype.add_property(vm, vm.names.constructor, self.into(), PropertyFlags::HIDDEN);
-        }
-        self.add_property(vm, vm.names.prototype, prototype.into(), PropertyFlags::WRITABLE);
-        self.note_prototype_place(vm);
-    }
 }
 
 fn name_for(vm: &mut Vm, key: PropertyKey, prefix: &str) -> JsResult<JsString> {
@@ -208,15 +179,6 @@ impl Object {
     #[inline(always)]
     pub fn as_function(self) -> Option<Function> {
         (self.kind() >= CellKind::FIRST_CALLABLE).then_some(Function(self))
-    }
-
-    /// Makes a function's `length`, `name` and `prototype`, unless it has them or this is no function.
-    #[inline]
-    pub(crate) fn materialize_function(self, vm: &mut Vm) {
-        if let Some(function) = self.as_function().filter(|function| function.is_pristine(vm)) {
-            function.materialize(vm);
-            vm.note_materialized(self);
-        }
     }
 
     /// Notes that this object's slots are about to move.

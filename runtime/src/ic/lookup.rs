@@ -160,7 +160,7 @@ impl<'a> Lookup<'a> {
             _ => {}
         }
         let shape = &self.vm.shapes[id];
-        if shape.flags.contains(ShapeFlags::LAZY_FUNCTION) || !(shape.is_extensible() || self.key.is_private()) {
+        if !(shape.is_extensible() || self.key.is_private()) {
             return None;
         }
         let place = shape.place(shape.slot_count());

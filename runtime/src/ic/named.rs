@@ -103,7 +103,8 @@ fn learn_load(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, object: Object, key:
     let own = materialize(vm, slot, object, key);
     // An optimizer will want a constructor's or namespace's functions and `prototype` as constants. Watching may
     // change the shape, so it is done before feedback names one.
-    let is_namespace = object.as_function().is_some() || vm.shapes[object.shape()].is_unique();
+    let is_lasting_function = object.as_function().is_some_and(|function| !function.is_transient(vm));
+    let is_namespace = is_lasting_function || vm.shapes[object.shape()].is_unique();
     if slot.shapes().next().is_none()
         && is_namespace
         && own.is_some_and(|value| value.is_callable() || value.is_symbol() || key == vm.names.prototype)
@@ -193,7 +194,8 @@ fn learn_store(
     write: Write,
     needed: SlotType,
 ) -> Option<CacheEntry> {
-    materialize(vm, slot, object, vm.names.name);
+    let is_transient = object.as_function().is_some_and(|function| function.is_transient(vm));
+    materialize(vm, slot, object, if is_transient { key } else { vm.names.name });
     let shape = object.shape();
     let store = Lookup::for_cache(vm, key).store(shape, write, Growth::Named);
     let found = store.and_then(|store| entry::for_store(vm, shape, store, needed));

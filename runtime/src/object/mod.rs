@@ -163,6 +163,13 @@ impl Object {
         }
     }
 
+    /// Lets go of the out-of-line slots, for an object that is about to get a shape with none.
+    pub(crate) fn abandon_storage(self) {
+        if let Some(storage) = self.fields().storage.take() {
+            storage.0.header().flags.set(ABANDONED);
+        }
+    }
+
     /// Gives the object room for at least `capacity` out-of-line slots.
     pub(crate) fn grow_storage(self, vm: &mut Vm, capacity: usize) {
         let old = self.fields().storage.get();

@@ -82,6 +82,12 @@ impl Object {
     #[inline]
     pub(crate) fn add_property(self, vm: &mut Vm, key: PropertyKey, value: Value, flags: PropertyFlags) {
         self.materialize_function(vm);
+        self.append_property(vm, key, value, flags);
+    }
+
+    /// Likewise, and leaves a pristine function so.
+    #[inline]
+    pub(crate) fn append_property(self, vm: &mut Vm, key: PropertyKey, value: Value, flags: PropertyFlags) {
         let shape = &vm.shapes[self.shape()];
         let place = shape.place(shape.slot_count());
         self.reserve(vm, place);

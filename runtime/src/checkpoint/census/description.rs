@@ -125,9 +125,8 @@ fn describe_object(vm: &Vm, object: Object, description: &mut Description) {
     description.push((Part::Internal("extensible"), Content::of(vm.shapes[object.shape()].is_extensible())));
     if object.as_function().is_some_and(|function| function.is_pristine(vm)) {
         description.push((Part::UnmadeProperties, Content::of(Value::UNDEFINED)));
-    } else {
-        description.extend(named_properties(vm, object));
     }
+    description.extend(named_properties(vm, object));
     if let Some(length) = object.array_length_property() {
         description.push((Part::Property(vm.names.length, length.flags), Content::of(length.value)));
     }
