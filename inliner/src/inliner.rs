@@ -89,7 +89,16 @@ impl<'a, P: Program> Inliner<'a, P> {
     pub fn new(program: &'a P, policy: &'a mut dyn Policy, cell: Word, realm: Word, context: Option<Word>) -> Self {
         let context = context.map_or(ContextIdentity::Unknown, ContextIdentity::Constant);
         let root = Instance { cell, call: None, context, passed: NO_FUNCTIONS };
-        Self { program, policy, realm, instances: vec![root], open: BTreeMap::new(), scanned: 0, inlined: Vec::new(), bodies: Vec::new() }
+        Self {
+            program,
+            policy,
+            realm,
+            instances: vec![root],
+            open: BTreeMap::new(),
+            scanned: 0,
+            inlined: Vec::new(),
+            bodies: Vec::new(),
+        }
     }
 
     /// Inlines until no candidate is left. Returns whether it inlined anything. It can run again after other passes.

@@ -105,6 +105,11 @@ pub trait Program {
     /// Describes the function behind `cell`, or says why `call` cannot inline it.
     fn summary(&self, cell: Word, call: &CallSite) -> Result<FunctionSummary, Refusal>;
 
+    /// The one function that `cell` has had so far, if that is so. The call is still tested for it.
+    fn only_function(&self, _cell: Word) -> Option<Word> {
+        None
+    }
+
     /// The context that closures of `cell` usually have at `call`, if feedback shows one. It is only compared with
     /// others, to tell nesting from recursion.
     fn usual_context(&self, _cell: Word, _call: &CallSite) -> Option<Word> {

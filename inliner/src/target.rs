@@ -43,7 +43,10 @@ pub(crate) fn find(graph: &Graph, program: &impl Program, call: &CallSite) -> Re
     }
     let list: SmallVec<_> = match program.feedback(call).ok_or(Refusal::UnknownTarget)? {
         CallTargets::Closures(closures) => closures.into_iter().map(Target::Function).collect(),
-        CallTargets::Cells(cells) => cells.into_iter().map(Target::ClosureOf).collect(),
+        CallTargets::Cells(cells) => {
+            let target = |cell| program.only_function(cell).map_or(Target::ClosureOf(cell), Target::Function);
+            cells.into_iter().map(target).collect()
+        }
         CallTargets::Megamorphic => return Err(Refusal::Megamorphic),
     };
     if list.is_empty() { Err(Refusal::UnknownTarget) } else { Ok(Targets { list, evidence: Evidence::Feedback }) }

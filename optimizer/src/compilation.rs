@@ -122,7 +122,8 @@ impl<'c> Compilation<'c> {
             let code = Arc::clone(cell.code().expect("only bytecode is compiled"));
             feedback.ensure_linked(&mut self.vm());
             let oracle = self.read_feedback(feedback, |vector| Oracle::new(&code.sites, vector));
-            let liveness = self.liveness.borrow_mut().entry(cell).or_insert_with(|| Liveness::new(&code).into()).clone();
+            let liveness =
+                self.liveness.borrow_mut().entry(cell).or_insert_with(|| Liveness::new(&code).into()).clone();
             self.arena.alloc(FunctionData { cell, feedback, code, liveness, oracle })
         })
     }

@@ -5,8 +5,11 @@
 //! they borrow what all callers saw, which spares an exit.
 
 use fanjet_bytecode::{FunctionCode, Op as Instruction};
-use fanjet_typefeedback::{FeedbackVector, JumpCounts};
+use fanjet_runtime::ClosureCount;
+use fanjet_typefeedback::{CallTargets, FeedbackVector, JumpCounts, SlotFamily};
 use fixedbitset::FixedBitSet;
+
+use crate::constants::value_of;
 
 /// A way that was to be expected this many times would have been missed in one sample of twenty.
 const TELLING_ABSENCE: f32 = 3.0;
@@ -39,6 +42,11 @@ pub fn completed(
             }
             continue;
         }
+        if let Some((SlotFamily::Call, slot)) = instruction.feedback_site()
+            && is_hasty(own.calls[slot.index()].targets(), shared.calls[slot.index()].targets())
+        {
+            vector.calls[slot.index()].widen_to_cells();
+        }
         let Some(slot) = instruction.target().and(instruction.slot()) else {
             taken.extend(successors(code, pc, None));
             continue;
@@ -67,6 +75,15 @@ pub fn completed(
         missed.extend(successors(code, pc, jump_counts(instruction, &vector)));
     }
     vector
+}
+
+/// Whether a context names closures whose siblings may yet come. A sample is often shorter than a closure's life.
+fn is_hasty(own: CallTargets, shared: CallTargets) -> bool {
+    let CallTargets::Closures(closures) = &own else { return false };
+    let cells = || closures.iter().map(|word| value_of(word.0).as_function().map(|closure| closure.cell()));
+    own != shared
+        && cells().all(|cell| cell.is_some_and(|cell| cell.code().is_some()))
+        && cells().flatten().any(|cell| cell.closure_count() == ClosureCount::Many)
 }
 
 /// How often the context would have gone a way that all callers went `times`, if it were like them.

@@ -141,6 +141,10 @@ impl Program for Compilation<'_> {
         Err(Refusal::Unsupported(unsupported))
     }
 
+    fn only_function(&self, cell: Word) -> Option<Word> {
+        cell_of(cell).only_closure().map(|closure| Value::from(closure).into())
+    }
+
     fn usual_context(&self, cell: Word, call: &CallSite) -> Option<Word> {
         let feedback = self.feedback_cell(cell_of(cell), call);
         feedback.closure_mark(&self.vm()).map(Word)

@@ -112,7 +112,8 @@ impl CallSlot {
         self.all_mut().find(|place| place.is_free()).map(|place| *place = target).is_some()
     }
 
-    fn widen_to_cells(&mut self) {
+    /// Forgets which closures it saw, and keeps their cells. It is megamorphic if one has no cell.
+    pub fn widen_to_cells(&mut self) {
         let cells: SmallVec<[Word; MAX_CALL_TARGETS]> =
             self.all().filter(|target| !target.is_free()).map(|target| target.cell).collect();
         self.give_up();

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use fanjet_bytecode::{ScriptFile, ScriptFunction};
+use fanjet_runtime::abi::{Effects, Memory, runtime_call};
 use fanjet_runtime::{Args, Array, JsResult, JsString, Member, RootedVec, Value, Vm};
 
 use super::ArrayLike;
@@ -18,6 +19,8 @@ const UNITS_PER_COMPARISON: usize = 128;
 
 pub const HELPERS: &[Member] = &[
     Member::method("itemsToSort", 3, items_to_sort),
+    Member::method("sortStringsInPlace", 1, |vm, args| Ok(sort_strings_in_place(vm, args.this, args.get(0)).into()))
+        .direct(const { &[&SORT_STRINGS_IN_PLACE] }),
     Member::method("sortByText", 2, sort_by_text),
     Member::method("copyItems", 1, |vm, args| {
         let items = private_array(args.get(0));
@@ -40,6 +43,34 @@ fn array_like(vm: &mut Vm, args: &Args) -> JsResult<ArrayLike> {
     let object = args.get(0).to_object(vm)?;
     let length = args.get(1).to_length(vm)?;
     Ok(ArrayLike { object, length })
+}
+
+/// All of `sort` without a comparator, for a few short strings in an ordinary array. False if that is not the case.
+#[runtime_call(Effects::COMPUTES.writing(Memory::ELEMENTS))]
+fn sort_strings_in_place(vm: &mut Vm, _this: Value, array: Value) -> bool {
+    const MAX_COUNT: usize = 16;
+    const MAX_UNITS: usize = 256;
+    let Some(array) = array.as_array().filter(|array| array.is_fast(vm) && array.len() as usize <= MAX_COUNT) else {
+        return false;
+    };
+    let string_at =
+        |vm: &Vm, index: usize| array.elements(vm)[index].as_string().filter(|text| text.len() <= MAX_UNITS);
+    for index in 0..array.len() as usize {
+        let Some(text) = string_at(vm, index) else { return false };
+        text.chars(vm);
+    }
+    for sorted in 1..array.len() as usize {
+        let mut place = sorted;
+        while place > 0
+            && let Some((before, text)) = string_at(vm, place - 1).zip(string_at(vm, place))
+            && text.flat_chars() < before.flat_chars()
+        {
+            array.set_dense(vm, place, before.into());
+            array.set_dense(vm, place - 1, text.into());
+            place -= 1;
+        }
+    }
+    true
 }
 
 /// `(object, length, skipsHoles)`: the first steps of SortIndexedProperties (23.1.3.30.1).

@@ -5,6 +5,7 @@ mod direct;
 mod iterator;
 mod map;
 
+use fanjet_runtime::abi::{Effects, Types, runtime_call};
 use fanjet_runtime::{
     Args, Builtin, CollectionMethod, DataObject, Definition, Function, Intrinsic, JsResult, Member, Object, Protector,
     Standard, Value, Vm,
@@ -31,7 +32,9 @@ const fn intrinsic<const IS_MAP: bool>(method: CollectionMethod) -> Intrinsic {
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
         Standard::Map,
-        Builtin::constructor("Map", 0, constructor::<MAP>).intrinsic(intrinsic::<MAP>(CollectionMethod::Constructor)),
+        Builtin::constructor("Map", 0, constructor::<MAP>)
+            .intrinsic(intrinsic::<MAP>(CollectionMethod::Constructor))
+            .direct_new(const { &[&NEW_MAP_OF] }),
         Standard::MapPrototype,
         &[Member::method("groupBy", 2, map::group_by), Member::species()],
     ),
@@ -69,7 +72,9 @@ pub const DEFINITIONS: &[Definition] = &[
     ),
     Definition::constructor(
         Standard::Set,
-        Builtin::constructor("Set", 0, constructor::<SET>).intrinsic(intrinsic::<SET>(CollectionMethod::Constructor)),
+        Builtin::constructor("Set", 0, constructor::<SET>)
+            .intrinsic(intrinsic::<SET>(CollectionMethod::Constructor))
+            .direct_new(const { &[&NEW_SET_OF] }),
         Standard::SetPrototype,
         &[Member::species()],
     ),
@@ -134,8 +139,24 @@ pub const DEFINITIONS: &[Definition] = &[
 fn constructor<const IS_MAP: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     args.require_new(vm)?;
     let prototype = vm.prototype_from_constructor(args.new_target, Collection::<IS_MAP>::KIND.prototype())?;
+    construct::<IS_MAP>(vm, prototype, args.get(0))
+}
+
+#[runtime_call(Effects::ANYTHING, gives = Types::UNCALLABLE)]
+fn new_map_of(vm: &mut Vm, _constructor: Value, iterable: Value) -> JsResult<Value> {
+    let prototype = vm.standard(Standard::MapPrototype);
+    construct::<MAP>(vm, prototype, iterable)
+}
+
+#[runtime_call(Effects::ANYTHING, gives = Types::UNCALLABLE)]
+fn new_set_of(vm: &mut Vm, _constructor: Value, iterable: Value) -> JsResult<Value> {
+    let prototype = vm.standard(Standard::SetPrototype);
+    construct::<SET>(vm, prototype, iterable)
+}
+
+#[inline]
+fn construct<const IS_MAP: bool>(vm: &mut Vm, prototype: Object, iterable: Value) -> JsResult<Value> {
     let collection = Collection::<IS_MAP>::with_prototype(vm, prototype);
-    let iterable = args.get(0);
     if !iterable.is_nullish() {
         let adder = adder::<IS_MAP>(vm, *collection)?;
         if adder.intrinsic() == Some(intrinsic::<IS_MAP>(CollectionMethod::Insert)) {

@@ -16,7 +16,9 @@ pub const DEFINITIONS: &[Definition] = &[
     Definition::prototype(Standard::ObjectPrototype, Standard::Object, prototype::MEMBERS),
     Definition::function(
         Standard::ObjectToString,
-        Builtin::new("toString", 0, prototype::to_string).intrinsic(fanjet_runtime::Intrinsic::ObjectToString).direct(const { &[&prototype::OBJECT_TO_STRING] }),
+        Builtin::new("toString", 0, prototype::to_string)
+            .intrinsic(fanjet_runtime::Intrinsic::ObjectToString)
+            .direct(const { &[&prototype::OBJECT_TO_STRING] }),
         &[],
     ),
 ];

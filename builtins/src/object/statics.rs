@@ -35,7 +35,9 @@ pub const MEMBERS: &[Member] = &[
     .intrinsic(Intrinsic::ObjectGetPrototypeOf),
     Member::method("groupBy", 2, group_by),
     Member::method("hasOwn", 2, has_own).intrinsic(Intrinsic::ObjectHasOwn),
-    Member::method("is", 2, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into())).quiet().intrinsic(Intrinsic::ObjectIs),
+    Member::method("is", 2, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into()))
+        .quiet()
+        .intrinsic(Intrinsic::ObjectIs),
     Member::method("isExtensible", 1, |vm, args| {
         args.get(0).as_object().map_or(Ok(false), |object| object.is_extensible(vm)).map(Value::from)
     }),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use fanjet_optimizer::{EntryPoint, function_name};
-use fanjet_runtime::{ClosureCount, FeedbackCell, Vm};
+use fanjet_runtime::{FeedbackCell, Vm};
 
 use super::code::Code;
 use super::pool::Finished;
@@ -70,7 +70,7 @@ impl Jit {
             EntryPoint::Middle(_) => code.cell.set_budget(0),
         }
         self.observe(|observer| observer.installed(code.id));
-        vm.without_collection(|vm| self.specialize_closures(vm, code));
+        vm.without_collection(|vm| self.specialize_callees(vm, code));
     }
 
     /// The optimizer or a back end has failed. The function keeps the tier that it has.
@@ -80,20 +80,5 @@ impl Jit {
         let mut state = self.state.borrow_mut();
         state.stats.discarded += 1;
         state.function(vm, cell).failure_count = policy::MAX_FAILURES;
-    }
-
-    /// Gives each constant closure that `code` calls a cell of its own, so that its code can treat captures as
-    /// constants.
-    fn specialize_closures(&self, vm: &mut Vm, code: &Code) {
-        for &closure in
-            code.tables.worth_specializing.iter().filter(|closure| closure.cell().closure_count() == ClosureCount::Many)
-        {
-            let mut state = self.state.borrow_mut();
-            let family = state.function(vm, closure.cell());
-            if family.specialized_closures < policy::MAX_SPECIALIZED_CLOSURES {
-                family.specialized_closures += 1;
-                vm.specialize_closure(closure);
-            }
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! The optimizing tier: compiles hot functions, installs their code, and takes it back when it turns out wrong.
 
 mod backend;
+mod closures;
 mod code;
 mod deoptimize;
 mod install;

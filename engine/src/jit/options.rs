@@ -44,6 +44,11 @@ impl JitOptions {
         Self { mode, backend: None, optimizer, perf_map: false }
     }
 
+    pub(super) fn uses_calling_contexts(&self) -> bool {
+        let OptimizerOptions { calling_contexts, inlining, budgets, .. } = self.optimizer;
+        calling_contexts && inlining != InliningMode::Off && budgets != Budgets::V8 && self.mode != JitMode::Always
+    }
+
     /// The back end that makes a function's first code.
     pub(super) fn first_backend(&self) -> Backend {
         self.backend.unwrap_or(Backend::FIRST_TIER)

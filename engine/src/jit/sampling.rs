@@ -1,20 +1,15 @@
 //! Has the interpreter sample a hot function's calls, so that each inlined callee gets the feedback of its own path.
 
-use fanjet_optimizer::{Budgets, CodeTables, EntryPoint};
+use fanjet_optimizer::{CodeTables, EntryPoint};
 use fanjet_runtime::{FeedbackCell, Vm, interpreter};
 use rustc_hash::FxHashSet;
 
-use super::{Backend, Jit, JitMode, policy};
+use super::{Backend, Jit, policy};
 
 impl Jit {
     /// Starts to sample if the next compilation, for `backend`, should wait for that. Returns whether it has.
     pub(super) fn start_sampling(&self, vm: &mut Vm, cell: FeedbackCell, backend: Backend) -> bool {
-        let optimizer = &self.options.optimizer;
-        let is_wanted = optimizer.calling_contexts
-            && optimizer.inlining != super::InliningMode::Off
-            && optimizer.budgets != Budgets::V8
-            && self.options.mode != JitMode::Always
-            && !self.is_lean(cell, backend);
+        let is_wanted = self.options.uses_calling_contexts() && !self.is_lean(cell, backend);
         let has_called = cell.linked(vm).is_some_and(|linked| linked.vector.calls.iter().any(|call| call.count() > 0));
         let mut state = self.state.borrow_mut();
         let function = state.function(vm, cell);

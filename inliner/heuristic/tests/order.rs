@@ -17,7 +17,17 @@ fn candidates(frequencies: &[CallFrequency]) -> Vec<Candidate> {
 }
 
 fn call(node: NodeId, frequency: CallFrequency, size: u32) -> Candidate {
-    Candidate { node, frequency, targets: 1, size, largest: size, depth: 1, recursion: 0, repeats: 0, unlocks: Unlocks::default() }
+    Candidate {
+        node,
+        frequency,
+        targets: 1,
+        size,
+        largest: size,
+        depth: 1,
+        recursion: 0,
+        repeats: 0,
+        unlocks: Unlocks::default(),
+    }
 }
 
 fn frequency() -> impl Strategy<Value = CallFrequency> {

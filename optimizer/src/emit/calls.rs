@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::Op as Instruction;
-use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, Label, NodeId, Op, Rep, likely_field, likely_value};
+use fanjet_graph::{
+    BranchHint, Builder, CallInfo, FrameInfo, Graph, Label, NodeId, Op, Rep, likely_field, likely_value,
+};
 use fanjet_inliner::CallSite;
 use fanjet_runtime::abi::Effects;
 use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Protector, Value};
-use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily, Word};
+use fanjet_typefeedback::{Answer, CallFrequency, CallTargets, Slot, SlotFamily, Word};
 use rustc_hash::FxHashSet;
 
 use super::Site;
@@ -107,9 +109,10 @@ impl Site<'_, '_, '_> {
     /// Whether one function makes the closures of both `other` and the function being built, again and again.
     fn is_beside(&self, other: FeedbackCell) -> bool {
         let own = &self.unit.function.code;
-        self.unit.function.cell.closure_count() == ClosureCount::Many && other.code().is_some_and(|other| {
-            !Arc::ptr_eq(other, own) && Arc::ptr_eq(&other.source, &own.source) && other.enclosing == own.enclosing
-        })
+        self.unit.function.cell.closure_count() == ClosureCount::Many
+            && other.code().is_some_and(|other| {
+                !Arc::ptr_eq(other, own) && Arc::ptr_eq(&other.source, &own.source) && other.enclosing == own.enclosing
+            })
     }
 
     /// The one function that `callee` is expected to be.
@@ -205,12 +208,25 @@ impl Site<'_, '_, '_> {
         self.call_node(false, callee, this, arguments, feedback)
     }
 
-    fn call_built_in(&mut self, function: Function, this: NodeId, arguments: &[NodeId], feedback: CallFeedback) -> NodeId {
+    fn call_built_in(
+        &mut self,
+        function: Function,
+        this: NodeId,
+        arguments: &[NodeId],
+        feedback: CallFeedback,
+    ) -> NodeId {
+        if function.intrinsic() == Some(Intrinsic::ArrayConstructor) {
+            let callee = self.b.value(function);
+            if let Some(array) = self.construct_array(function, callee, arguments) {
+                return array;
+            }
+        }
         if let Some(result) = self.read_date(function, this).or_else(|| self.call_directly(function, this, arguments)) {
             return result;
         }
         let code = |function: Function| function.code().map(Arc::as_ptr);
-        let copy = feedback.companion.filter(|&copy| code(copy) == code(function) && copy.context() == function.context());
+        let copy =
+            feedback.companion.filter(|&copy| code(copy) == code(function) && copy.context() == function.context());
         let callee = self.b.value(copy.unwrap_or(function));
         self.call_node(false, callee, this, arguments, feedback)
     }
@@ -342,6 +358,15 @@ impl Site<'_, '_, '_> {
 
     /// A call or construct that the inliner left.
     pub fn uninlined(&mut self, call: &CallSite) -> NodeId {
+        // No closure of that function has ever been called, so neither has this one here.
+        if let Op::CreateClosure(_, cell) = *self.b.graph.op(call.target)
+            && FeedbackCell::from_value(value_of(cell.0)).is_some_and(|cell| !cell.is_linked())
+        {
+            self.seen::<()>(Answer::NeverRan);
+        }
+        if !self.b.is_reachable() {
+            return Graph::NOTHING;
+        }
         let known = self.b.graph.known_value(call.target).and_then(Value::as_function);
         self.cx.worth_specializing.borrow_mut().extend(
             known.filter(|function| function.code().is_some() && function.cell().closure_count() == ClosureCount::Many),

@@ -344,7 +344,10 @@ impl Site<'_, '_, '_> {
                 let length = start.load(self.b, fields::ARRAY_LENGTH);
                 self.pin_length(start.value, length)
             }
-            Load::Planned(LoadPlan::Own(place)) => self.load_slot(start, place, key),
+            Load::Planned(LoadPlan::Own(place)) => {
+                let loaded = self.load_slot(start, place, key);
+                self.pin_closure(start.value, key, loaded)
+            }
             Load::Typed(place, types) => {
                 let (base, field) = self.locate(start, place, key);
                 let value = base.load(self.b, field.holding(types));

@@ -6,8 +6,8 @@
 use std::cell::Cell;
 
 use super::{Irreversible, RESHAPED, marks};
-use crate::function::EarlyProperty;
 use crate::cell::trailing_values;
+use crate::function::EarlyProperty;
 use crate::{CellKind, Object, PropertyFlags, PropertyKey, ShapeId, Trace, Tracer, Value, Vm, layout};
 
 #[derive(Clone, Copy)]

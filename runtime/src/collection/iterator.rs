@@ -153,6 +153,24 @@ impl CollectionIterator {
         Ok(())
     }
 
+    /// Appends the keys of `iterable` to `list`, with no iterator, if it is a set that is iterated in the usual way.
+    pub(crate) fn append_set(vm: &mut Vm, iterable: Value, list: Array) -> JsResult<bool> {
+        let is_plain = |&set: &Object| {
+            vm.holds(Protector::CollectionIteration) && vm.has_standard_shape(set, CollectionKind::Set.prototype())
+        };
+        let Some(table) = iterable.as_object().filter(is_plain).and_then(|set| set.collection_table(vm)) else {
+            return Ok(false);
+        };
+        if let Some(entries) = table.entries {
+            list.reserve_capacity(vm, list.len() as usize + table.len())?;
+            for entry in entries.used().iter().filter(|entry| !entry.is_removed()) {
+                vm.poll()?;
+                list.push(vm, entry.key().value)?;
+            }
+        }
+        Ok(true)
+    }
+
     /// Moves to the next entry, and tells whether there is one. A finished iterator stays finished.
     #[inline]
     pub fn advance(self, vm: &mut Vm) -> bool {

@@ -247,11 +247,15 @@ impl FeedbackCell {
         self.fields().closures.get()
     }
 
-    /// The only closure so far, if it is alive, with the watchpoint that fires when a second is made.
-    pub fn sole_closure(self, vm: &mut Vm) -> Option<(Function, Watchpoint)> {
+    /// The only closure so far, if it is alive.
+    pub fn only_closure(self) -> Option<Function> {
         // SAFETY: `owned` is only borrowed for the length of one of this type's methods, or by the collector.
-        let closure = unsafe { &*self.fields().owned.get() }.sole_closure?;
-        Some((closure, vm.watch(Assumption::OneClosure(self))))
+        unsafe { &*self.fields().owned.get() }.sole_closure
+    }
+
+    /// That closure, with the watchpoint that fires when a second is made.
+    pub fn sole_closure(self, vm: &mut Vm) -> Option<(Function, Watchpoint)> {
+        Some((self.only_closure()?, vm.watch(Assumption::OneClosure(self))))
     }
 
     /// Declares that the cell has many closures, before code that makes them unseen is compiled.
@@ -262,7 +266,7 @@ impl FeedbackCell {
 
     fn set_closures(self, count: ClosureCount, sole: Option<Function>) {
         self.fields().closures.set(count);
-        // SAFETY: as in `sole_closure`.
+        // SAFETY: as in `only_closure`.
         unsafe { &mut *self.fields().owned.get() }.sole_closure = sole;
     }
 

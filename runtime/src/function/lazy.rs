@@ -29,7 +29,9 @@ impl Function {
     pub(crate) fn early_properties(self, vm: &Vm) -> Vec<EarlyProperty> {
         let entries = vm.shapes[self.shape()].entries();
         let present = entries.iter().enumerate().filter(|(_, entry)| entry.key != PropertyKey::NONE);
-        present.map(|(index, entry)| (entry.key, self.value_at(vm, index), entry.flags & PropertyFlags::all())).collect()
+        present
+            .map(|(index, entry)| (entry.key, self.value_at(vm, index), entry.flags & PropertyFlags::all()))
+            .collect()
     }
 
     /// Gives a pristine function these properties, and no others.

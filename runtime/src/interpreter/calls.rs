@@ -67,11 +67,21 @@ pub(crate) fn spread_arguments(vm: &mut Vm, values: &[Value]) -> JsResult<ValueL
 
 #[inline(always)]
 pub(super) fn call(vm: &mut Vm, frame: &Frame, function: Function, this: Value, args: &[Value]) -> JsResult<Value> {
-    if frame.cell().is_sampling() { sampled::call(vm, frame, function, this, args) } else { function.call(vm, this, args) }
+    if frame.cell().is_sampling() {
+        sampled::call(vm, frame, function, this, args)
+    } else {
+        function.call(vm, this, args)
+    }
 }
 
 /// The call of a `CallSpread`.
-pub(super) fn call_spread(vm: &mut Vm, frame: &Frame, function: Function, this: Value, values: &[Value]) -> JsResult<Value> {
+pub(super) fn call_spread(
+    vm: &mut Vm,
+    frame: &Frame,
+    function: Function,
+    this: Value,
+    values: &[Value],
+) -> JsResult<Value> {
     if !frame.cell().is_sampling() {
         return function.call_spread(vm, this, values);
     }
@@ -80,7 +90,13 @@ pub(super) fn call_spread(vm: &mut Vm, frame: &Frame, function: Function, this: 
 }
 
 #[inline(never)]
-pub(super) fn construct(vm: &mut Vm, frame: &Frame, function: Function, new_target: Value, arguments: &[Value]) -> JsResult<Value> {
+pub(super) fn construct(
+    vm: &mut Vm,
+    frame: &Frame,
+    function: Function,
+    new_target: Value,
+    arguments: &[Value],
+) -> JsResult<Value> {
     if frame.cell().is_sampling() {
         return sampled::construct(vm, frame, function, new_target, arguments);
     }

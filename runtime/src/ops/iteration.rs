@@ -202,6 +202,9 @@ impl Array {
             }
             return Ok(true);
         }
+        if CollectionIterator::append_set(vm, iterable, self)? {
+            return Ok(true);
+        }
         let Some(steps) = CollectionIterator::of_iterable(vm, iterable) else { return Ok(false) };
         steps.drain_into(vm, self)?;
         Ok(true)
