@@ -32,8 +32,8 @@ pub use liveness::Liveness;
 pub use module::{ImportEntry, ImportName, IndirectExport, LocalExport, ModuleCode, ModuleRequest};
 pub use op::Op;
 pub use operand::{
-    BinaryOp, ChildId, CompareOp, ConstantId, ErrorKind, Label, LayoutId, Literal, Mutability, NameId, Reg, Regs,
-    TableId, Test, UnaryOp,
+    ArgumentsKind, BinaryOp, ChildId, CompareOp, ConstantId, ErrorKind, Label, LayoutId, Literal, Mutability, NameId,
+    Reg, Regs, TableId, Test, UnaryOp,
 };
 pub use parse::{MAX_BIGINT_BITS, MAX_DEPTH, MAX_PARAMETERS, bigint_digits};
 pub use runtime_fn::{MethodKind, ResumeMode, RuntimeFn};

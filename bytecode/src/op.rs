@@ -4,15 +4,16 @@
 //! register operand is read. The only backward jump is [`Op::Loop`].
 //!
 //! A `slot` is a property slot in loads, stores and definitions (globals, copies, listings and `In` too), a call
-//! slot in calls, constructs, `NoteCallee` and `InstanceOf`, a word in `CreateClosure`, and an operand slot elsewhere.
+//! slot in calls, constructs, `NoteCallee` and `InstanceOf`, a word in `CreateClosure`, `CreateArguments` and
+//! `CreateRest`, and an operand slot elsewhere. The last two record the number of arguments, or `null` once it varies.
 //! `IsFastArray` records a true result as `OBJECT` and a false one as `BOOLEAN`, both in its slot's `left`.
 
 use fanjet_typefeedback::Slot;
 
 use crate::RuntimeFn;
 use crate::operand::{
-    AsOperand, ChildId, CompareOp, ConstantId, ErrorKind, Label, LayoutId, Literal, Mutability, NameId, Operand, Reg,
-    Regs, TableId, Test,
+    ArgumentsKind, AsOperand, ChildId, CompareOp, ConstantId, ErrorKind, Label, LayoutId, Literal, Mutability, NameId,
+    Operand, Reg, Regs, TableId, Test,
 };
 
 macro_rules! operand {
@@ -189,10 +190,10 @@ instructions! {
     CreateClosure { dst: Reg, context: Reg, child: ChildId, slot: Slot },
     /// A context of `length` slots: the parent, then holes.
     CreateContext { dst: Reg, parent: Reg, length: u32 },
-    /// An unmapped `arguments` object. Its `callee` is the running function if `sloppy`, and else throws.
-    CreateArguments { sloppy: bool, dst: Reg },
+    /// An `arguments` object, which is not yet mapped to any parameter.
+    CreateArguments { kind: ArgumentsKind, dst: Reg, slot: Slot },
     /// An array of the arguments after the first `skip`.
-    CreateRest { dst: Reg, skip: u16 },
+    CreateRest { dst: Reg, skip: u16, slot: Slot },
 
     /// Records `src` as the function that the next instruction, a call of `call` or `apply`, will pass on to.
     NoteCallee { src: Reg, slot: Slot },

@@ -130,6 +130,21 @@ pub enum Mutability {
     Immutable,
     /// As `Immutable`, and a load gives `undefined` while the slot holds the hole.
     ImmutableVar,
+    /// As `Immutable`, unless a store to a [mirroring](ArgumentsKind::Mirroring) `arguments` object changes it.
+    Mirrored,
+}
+
+/// How an `arguments` object relates to its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub enum ArgumentsKind {
+    /// Its `callee` throws.
+    Strict,
+    /// Its `callee` is the running function.
+    Sloppy,
+    /// Likewise, and it is mapped to parameters that the function never assigns. So its elements always equal them,
+    /// and only a store has to know of the mapping.
+    Mirroring,
 }
 
 /// A question about one value that never throws or calls.
@@ -265,5 +280,5 @@ macro_rules! operands {
 operands! {
     Reg => Read, Regs => ReadAll, Slot => Slot, NameId => Name, ConstantId => Constant, ChildId => Child,
     LayoutId => Layout, TableId => Table;
-    bool, u16, u32, i32, Literal, Mutability, Test, CompareOp, ErrorKind, crate::RuntimeFn
+    bool, u16, u32, i32, Literal, Mutability, ArgumentsKind, Test, CompareOp, ErrorKind, crate::RuntimeFn
 }

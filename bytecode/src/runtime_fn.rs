@@ -11,6 +11,9 @@ pub enum RuntimeFn {
     TemplateObject,
     /// `(arguments, context, slot...)`: aliases each element to a context slot, unless the slot is 0.
     MapArguments,
+    /// `(arguments, context, count, are fixed)`: gives a mirroring object its `count` parameters, which start at slot 1.
+    /// They are fixed if their slots are [`Mutability::Mirrored`](crate::Mutability::Mirrored).
+    MirrorArguments,
     /// `(object, key, strict)`: the `delete` operator.
     DeleteProperty,
     /// `(target, source, excluded key...)`: CopyDataProperties.

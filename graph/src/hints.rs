@@ -3,6 +3,8 @@
 //! A guess is only good for choosing what to speculate on. It breaks a circle: a call hides what a field holds until
 //! it is inlined, and it cannot be inlined until the field gives up its target.
 
+use rustc_hash::FxHashSet;
+
 use crate::{Field, Graph, NodeId, Op, Regions};
 
 /// Bounds the loads that one guess looks through.
@@ -56,6 +58,56 @@ pub fn likely_field_at(graph: &Graph, object: NodeId, field: &Field, place: Node
         };
         Some(FieldAt { value, was_passed_on })
     })
+}
+
+/// What a field was last given, on every way to some place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AgreedField {
+    /// The value that was stored, or that the object was made with. It is defined on all those ways.
+    pub value: NodeId,
+    /// Whether any call has run since.
+    pub follows_call: bool,
+    /// Whether the object has been passed to such a call.
+    pub was_passed_on: bool,
+}
+
+/// What `field` of the allocation `object` probably holds after the fixed node `place`, if all ways there agree.
+///
+/// There is no answer inside a loop that is still being built, since the rest of its body may store to the field.
+pub fn agreed_field_at(graph: &Graph, object: NodeId, field: &Field, place: NodeId) -> Option<AgreedField> {
+    let initial = graph.initial_value(object, field)?;
+    let mut agreed = AgreedField { value: Graph::NOTHING, follows_call: false, was_passed_on: false };
+    let mut joins = FxHashSet::default();
+    let mut ways = vec![place];
+    for _ in 0..MAX_STEPS {
+        let Some(node) = ways.pop() else { return Some(agreed) };
+        let value = match graph.op(node) {
+            _ if node == object => initial,
+            Op::Store(other) if other.overlaps(field) && likely_value(graph, graph.input(node, 0)) == object => {
+                graph.input(node, 1)
+            }
+            Op::Loop if graph.inputs(node).len() < 2 => return None,
+            Op::Merge | Op::Loop => {
+                if joins.insert(node) {
+                    ways.extend(graph.inputs(node));
+                }
+                continue;
+            }
+            op => {
+                if op.clobbers().contains(field.region) {
+                    agreed.follows_call = true;
+                    agreed.was_passed_on |= graph.inputs(node).contains(&object);
+                }
+                ways.push(graph.previous(node)?);
+                continue;
+            }
+        };
+        if agreed.value != Graph::NOTHING && agreed.value != value {
+            return None;
+        }
+        agreed.value = value;
+    }
+    None
 }
 
 fn follow(graph: &Graph, node: NodeId, budget: &mut u32) -> NodeId {

@@ -37,7 +37,7 @@ pub use builder::{Builder, Edge, Label, LoopHeader};
 pub use cfg::{Block, BlockId, Cfg, Loop};
 pub use exits::{Exit, ExitDescription, ExitHandler, FrameDescription, ObjectDescription, ValueSource};
 pub use graph::Graph;
-pub use hints::{FieldAt, likely_field, likely_field_at, likely_value};
+pub use hints::{AgreedField, FieldAt, agreed_field_at, likely_field, likely_field_at, likely_value};
 pub use keep_alive::{KeepAlive, Kept};
 pub use language::{Language, PlainLanguage};
 pub use machine::{Condition, Conversion, FloatOp, FloatUnary, IntOp, float_remainder, wrap_to_int32};

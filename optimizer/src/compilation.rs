@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
 use crate::constants::value_of;
-use crate::emit::{CallFeedback, PropertySite};
+use crate::emit::{CallFeedback, ListCalls, PropertySite};
 use crate::lower::Lowered;
 use crate::request::{CodeTables, Inlined, Optimized, Options, Report, Request};
 use crate::speculation::{Evidence, Failures, Guess, Speculation};
@@ -68,6 +68,7 @@ pub struct Compilation<'c> {
     pub loads: RefCell<Vec<PropertySite>>,
     /// The generic loads that may yet learn their receiver's shape.
     pub open_loads: RefCell<Vec<NodeId>>,
+    pub list_calls: RefCell<ListCalls>,
     /// In instructions, as the inliner is told them.
     pub callee_sizes: RefCell<FxHashMap<FeedbackCell, usize>>,
     pub worth_specializing: RefCell<Vec<Function>>,
@@ -89,6 +90,7 @@ impl<'c> Compilation<'c> {
             calls: RefCell::default(),
             loads: RefCell::default(),
             open_loads: RefCell::default(),
+            list_calls: RefCell::default(),
             callee_sizes: RefCell::default(),
             worth_specializing: RefCell::default(),
             address_names: RefCell::default(),

@@ -33,6 +33,8 @@ pub enum Guess {
     PlainProperty,
     /// A built-in's quick form can do the call.
     QuickCase,
+    /// A function has as many arguments as in every call before.
+    ArgumentCount,
     /// A binding is initialized.
     Initialized,
     /// Nobody has asked the engine to stop, and the code has fuel. Failing this is no fault of the code.
@@ -55,6 +57,7 @@ impl fmt::Display for Guess {
             Self::Target => f.write_str("expected a call target seen before"),
             Self::PlainProperty => f.write_str("expected a lookup that meets no getter or proxy"),
             Self::QuickCase => f.write_str("expected the usual case of a built-in"),
+            Self::ArgumentCount => f.write_str("expected the number of arguments seen before"),
             Self::Initialized => f.write_str("expected an initialized binding"),
             Self::NotInterrupted => f.write_str("the engine was interrupted"),
             Self::StillValid => f.write_str("an assumption was broken during a call"),

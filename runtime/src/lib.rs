@@ -55,8 +55,8 @@ pub use key::{IntoKey, PropertyKey};
 pub use list::{KeyList, List, ValueList};
 pub use module::{ImportKind, LoadError, Module, ModuleHooks, ModuleLoader, ModuleSource};
 pub use object::{
-    Accessor, Array, ArrayBuffer, DataView, Date, DatePart, ElementType, IntegrityLevel, Namespace, Object, Property,
-    PropertyDescriptor, PropertyFlags, Proxy, Search, TypedArray,
+    Accessor, ArgumentsLayout, Array, ArrayBuffer, DataView, Date, DatePart, ElementType, IntegrityLevel, Namespace,
+    Object, Property, PropertyDescriptor, PropertyFlags, Proxy, Search, TypedArray,
 };
 pub use ops::{Hint, IteratorRecord, MAX_SAFE_INTEGER};
 pub use promise::{Capability, Outcome, Promise, PromiseSlots};

@@ -22,6 +22,8 @@ pub enum Protector {
     CollectionIteration,
     /// `Array.prototype` and `Object.prototype` have no indexed properties, and the first inherits from the second.
     NoPrototypeElements,
+    /// No store to an `arguments` object has changed a parameter that its function's text leaves alone.
+    FixedParameters,
     /// No array buffer was detached or resized.
     FixedBuffers,
     /// The `constructor` of each typed array's prototype, and its `Symbol.species`, are untouched.

@@ -21,11 +21,11 @@ pub const DEFINITIONS: &[Definition] = &[
         Builtin::constructor("Array", 1, create::construct).intrinsic(Intrinsic::ArrayConstructor),
         Standard::ArrayPrototype,
         &[
-            Member::script("from", 1, &create::SCRIPT.function("from")),
+            Member::script("from", 1, &create::SCRIPT.function("from")).intrinsic(Intrinsic::Array(ArrayMethod::From)),
             Member::script("fromAsync", 1, &create::SCRIPT.function("fromAsync")),
             Member::method("isArray", 1, |vm, args| args.get(0).is_array(vm).map(Value::from))
                 .intrinsic(Intrinsic::Array(ArrayMethod::IsArray)),
-            Member::method("of", 0, create::of),
+            Member::method("of", 0, create::of).intrinsic(Intrinsic::Array(ArrayMethod::Of)),
             Member::species(),
             Member::guard("[Symbol.species]", Protector::ArraySpecies),
         ],
@@ -51,7 +51,9 @@ const GUARD_CONCAT: Member = Member::guard("[Symbol.isConcatSpreadable]", Protec
 
 const PROTOTYPE: &[Member] = &[
     Member::method("at", 1, search::at).intrinsic(Intrinsic::Array(ArrayMethod::At)),
-    Member::method("concat", 1, copy::concat).direct(const { &[&direct::ARRAY_CONCAT] }),
+    Member::method("concat", 1, copy::concat)
+        .direct(const { &[&direct::ARRAY_CONCAT] })
+        .intrinsic(Intrinsic::Array(ArrayMethod::Concat)),
     Member::method("copyWithin", 2, change::copy_within),
     Member::method("entries", 0, iterator::create::<2>)
         .intrinsic(Intrinsic::Array(ArrayMethod::Iterate(Part::Entries))),
@@ -68,7 +70,9 @@ const PROTOTYPE: &[Member] = &[
         .intrinsic(Intrinsic::Array(ArrayMethod::Push)),
     Member::method("reverse", 0, change::reverse).direct(const { &[&direct::ARRAY_REVERSE] }),
     Member::method("shift", 0, change::shift).direct(const { &[&direct::ARRAY_SHIFT] }),
-    Member::method("slice", 2, copy::slice).direct(const { &[&direct::ARRAY_SLICE] }),
+    Member::method("slice", 2, copy::slice)
+        .direct(const { &[&direct::ARRAY_SLICE] })
+        .intrinsic(Intrinsic::Array(ArrayMethod::Slice)),
     Member::script("sort", 1, &sort::SORT),
     Member::method("splice", 2, change::splice).direct(const { &[&direct::ARRAY_SPLICE] }),
     Member::method("toLocaleString", 0, text::to_locale_string),

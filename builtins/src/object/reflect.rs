@@ -26,15 +26,16 @@ pub const DEFINITIONS: &[Definition] = &[
 const REFLECT: &[Member] = &[
     Member::method("apply", 3, |vm, args| {
         let function = args.get(0).require_function(vm)?;
-        let list = args.get(2).to_argument_list(vm)?;
-        function.call(vm, args.get(1), &list)
-    }),
+        function.call_with_list(vm, args.get(1), args.get(2))
+    })
+    .intrinsic(Intrinsic::ReflectApply),
     Member::method("construct", 2, |vm, args| {
         let constructor = args.get(0).require_constructor(vm)?;
         let new_target = args.values.get(2).map_or(Ok(constructor), |target| target.require_constructor(vm))?;
         let list = args.get(1).to_argument_list(vm)?;
         constructor.construct(vm, &list, new_target).map(Value::from)
-    }),
+    })
+    .intrinsic(Intrinsic::ReflectConstruct),
     Member::method("defineProperty", 3, |vm, args| {
         let (target, key) = target_and_key(vm, args)?;
         let descriptor = PropertyDescriptor::from_value(vm, args.get(2))?;

@@ -110,7 +110,8 @@ impl<'a> Generator<'a> {
             let arguments = g.b.temp();
             let parent = g.b.temp();
             if is_derived {
-                g.b.emit(Op::CreateRest { dst: arguments, skip: 0 });
+                let slot = g.site(at, SiteKind::Cache);
+                g.b.emit(Op::CreateRest { dst: arguments, skip: 0, slot });
             }
             g.require_new(at);
             if is_derived {

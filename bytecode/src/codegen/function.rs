@@ -10,8 +10,11 @@ use super::control::Exit;
 use super::pattern::{Element, Pattern};
 use super::reference::Key;
 use super::{Arg, FunctionState, Generator};
-use crate::scope::{BindingId, BindingKind, Name, ScopeId, ScopeKind, node};
-use crate::{ChildId, ErrorKind, Flavor, FunctionCode, FunctionKind, MethodKind, Op, Reg, RuntimeFn, Test, Text};
+use crate::scope::{Aliasing, BindingId, BindingKind, Name, ScopeId, ScopeKind, node};
+use crate::{
+    ArgumentsKind, ChildId, ErrorKind, Flavor, FunctionCode, FunctionKind, MethodKind, Mutability, Op, Reg, RuntimeFn,
+    Test, Text,
+};
 
 /// Where an anonymous function or class gets its name.
 pub(super) enum Naming {
@@ -205,7 +208,7 @@ impl<'a> Generator<'a> {
         at: At,
         body: impl FnOnce(&mut Self),
     ) {
-        let arguments = self.arguments_object(scope, parameters);
+        let arguments = self.arguments_object(scope, parameters, at);
         let mut elements: Vec<(Element<'_, 'a>, Reg)> = Vec::with_capacity(parameters.items.len() + 1);
         for (item, index) in parameters.items.iter().zip(Reg::FIRST_PARAMETER.0..u16::MAX) {
             let element = self.binding_element(&item.pattern, true);
@@ -213,7 +216,8 @@ impl<'a> Generator<'a> {
         }
         if let Some(rest) = &parameters.rest {
             let dst = self.b.variable();
-            self.b.emit(Op::CreateRest { dst, skip: elements.len() as u16 });
+            let slot = self.site(at, SiteKind::Cache);
+            self.b.emit(Op::CreateRest { dst, skip: elements.len() as u16, slot });
             elements.push((self.binding_element(&rest.rest.argument, true), dst));
         }
         if kind.is_class_constructor() {
@@ -226,10 +230,15 @@ impl<'a> Generator<'a> {
         incoming.extend(placed.iter().zip(&elements).filter_map(|(&binding, &(_, reg))| Some((binding?, reg))));
         self.with_epilogue(kind, |g| {
             g.enter_scope(scope, &incoming);
-            if let Some((_, arguments)) = arguments
-                && g.scopes[g.scopes[scope].function].maps_arguments
-            {
-                g.map_arguments(arguments, &placed);
+            match (arguments, g.scopes[g.scopes[scope].function].aliasing) {
+                (None, _) | (_, Aliasing::Unseen) => {}
+                (Some((_, object)), Aliasing::Mirrored) => {
+                    let are_fixed = placed[0].is_some_and(|first| g.scopes[first].mutability == Mutability::Mirrored);
+                    let count = Arg::Int(placed.len() as i32);
+                    let operands = [object.into(), g.context().into(), count, Arg::Bool(are_fixed)];
+                    g.runtime_effect(RuntimeFn::MirrorArguments, &operands);
+                }
+                (Some((_, object)), Aliasing::Mapped) => g.map_arguments(object, &placed),
             }
             if kind == FunctionKind::BaseConstructor {
                 g.initialize_fields(g.scopes[g.scopes[scope].function].receiver.fields, Reg::THIS, at);
@@ -255,15 +264,26 @@ impl<'a> Generator<'a> {
         })
     }
 
-    fn arguments_object(&mut self, scope: ScopeId, parameters: &FormalParameters<'a>) -> Option<(BindingId, Reg)> {
+    fn arguments_object(
+        &mut self,
+        scope: ScopeId,
+        parameters: &FormalParameters<'a>,
+        at: At,
+    ) -> Option<(BindingId, Reg)> {
         let binding = self.scopes.declared_in(scope, Name::ARGUMENTS)?;
         if self.scopes[binding].kind != BindingKind::Arguments {
             return None;
         }
         let is_simple = parameters.rest.is_none()
             && parameters.items.iter().all(|p| p.initializer.is_none() && p.pattern.is_binding_identifier());
+        let kind = match self.scopes[self.scopes[scope].function].aliasing {
+            Aliasing::Mirrored => ArgumentsKind::Mirroring,
+            _ if is_simple && !self.f.strict => ArgumentsKind::Sloppy,
+            _ => ArgumentsKind::Strict,
+        };
         let dst = self.b.variable();
-        self.b.emit(Op::CreateArguments { sloppy: is_simple && !self.f.strict, dst });
+        let slot = self.site(at, SiteKind::Cache);
+        self.b.emit(Op::CreateArguments { kind, dst, slot });
         Some((binding, dst))
     }
 

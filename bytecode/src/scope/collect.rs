@@ -5,7 +5,7 @@ use oxc_ast_visit::{VisitJs, walk_js};
 use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
 
-use super::{BindingKind, FunctionId, Name, Receiver, ScopeId, ScopeKind, Scopes, node};
+use super::{BindingKind, Exposure, FunctionId, Name, Receiver, ScopeId, ScopeKind, Scopes, node};
 use crate::NotOptimizable;
 use crate::compile::Unit;
 use crate::error::Problem;
@@ -13,8 +13,8 @@ use crate::error::Problem;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
     Read,
-    /// Reads `.length` or an element.
-    Peek,
+    /// Uses `arguments` in a member expression.
+    Member(Exposure),
     Write,
     /// The initializer of a `var`, outside any loop.
     WriteOnce,
@@ -158,8 +158,9 @@ impl<'a> Collector<'a> {
         self.in_function(scope, it.has_use_strict_directive(), |this| {
             let is_plain = |p: &FormalParameter<'_>| p.initializer.is_none() && p.pattern.is_binding_identifier();
             let function = this.function();
-            this.scopes[function].may_map_arguments =
-                !this.here.strict && it.params.rest.is_none() && it.params.items.iter().all(is_plain);
+            if !this.here.strict && it.params.rest.is_none() && it.params.items.iter().all(is_plain) {
+                this.scopes[function].mappable_parameters = it.params.items.len();
+            }
             this.declare_parameters(&it.params);
             if let Some(fields) = receiver.fields {
                 this.use_internal(fields);
@@ -352,13 +353,13 @@ impl<'a> VisitJs<'a> for Collector<'a> {
         }
         match it {
             Expression::ComputedMemberExpression(member) if member.object.is_specific_id("arguments") => {
-                self.peek(&member.object);
+                self.expose(&member.object, Exposure::Elements);
                 self.visit_expression(&member.expression);
             }
             Expression::StaticMemberExpression(member)
                 if member.property.name == "length" && member.object.is_specific_id("arguments") =>
             {
-                self.peek(&member.object);
+                self.expose(&member.object, Exposure::Length);
             }
             _ => walk_js::walk_expression(self, it),
         }
@@ -373,6 +374,10 @@ impl<'a> VisitJs<'a> for Collector<'a> {
         match it {
             SimpleAssignmentTarget::AssignmentTargetIdentifier(identifier) => {
                 self.identifier(identifier, Access::Write)
+            }
+            SimpleAssignmentTarget::ComputedMemberExpression(member) if member.object.is_specific_id("arguments") => {
+                self.expose(&member.object, Exposure::Store);
+                self.visit_expression(&member.expression);
             }
             _ => walk_js::walk_simple_assignment_target(self, it),
         }
@@ -583,9 +588,9 @@ impl<'a> VisitJs<'a> for Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    fn peek(&mut self, arguments: &Expression<'a>) {
+    fn expose(&mut self, arguments: &Expression<'a>, exposure: Exposure) {
         if let Some(identifier) = arguments.get_identifier_reference() {
-            self.identifier(identifier, Access::Peek);
+            self.identifier(identifier, Access::Member(exposure));
         }
     }
 }

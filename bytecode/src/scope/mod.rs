@@ -128,13 +128,37 @@ pub(crate) struct Binding {
     /// Whether some use checks that it is initialized.
     pub needs_hole: bool,
     captured: bool,
-    /// Whether it is used for more than reading `.length` or an element. Only `arguments` cares.
-    escapes: bool,
+    /// The most that is done with it. Only `arguments` cares.
+    exposure: Exposure,
     pub has_initializer: bool,
     /// Code in later nodes of the same function runs after the initialization.
     ready_at: u32,
     /// The assignments inside larger expressions, in order.
     nested_writes: Vec<NestedWrite>,
+}
+
+/// How much of an `arguments` object a use can reach.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exposure {
+    /// It reads `.length`.
+    Length,
+    /// It reads an element.
+    Elements,
+    /// It hands the object to code that may write to it.
+    Object,
+    /// It has the object written to, as `arguments[0] = x` does.
+    Store,
+}
+
+/// What it takes for a sloppy function's `arguments` to alias its parameters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Aliasing {
+    /// Nothing: no code could tell.
+    Unseen,
+    /// A store to an element must reach the parameter.
+    Mirrored,
+    /// A read of an element must come from the parameter too.
+    Mapped,
 }
 
 #[derive(Clone, Copy)]
@@ -184,8 +208,7 @@ impl Receiver {
 pub(crate) struct FunctionInfo {
     pub receiver: Receiver,
     pub not_optimizable: Option<NotOptimizable>,
-    /// Whether `arguments` must alias the parameters.
-    pub maps_arguments: bool,
+    pub aliasing: Aliasing,
     /// Whether it has `await` outside any inner function.
     pub awaits: bool,
     pub parent: Option<FunctionId>,
@@ -196,8 +219,8 @@ pub(crate) struct FunctionInfo {
     created_at: u32,
     own_name: Option<Name>,
     mentions_arguments: bool,
-    /// Whether it is sloppy and has only plain parameters.
-    may_map_arguments: bool,
+    /// How many parameters it has, if it is sloppy and they are all plain.
+    mappable_parameters: usize,
 }
 
 /// Where a `var` of a script or of sloppy `eval` code goes.
@@ -390,7 +413,7 @@ impl<'a> Scopes<'a> {
         self.functions.push(FunctionInfo {
             receiver,
             not_optimizable: None,
-            maps_arguments: false,
+            aliasing: Aliasing::Unseen,
             awaits: false,
             parent,
             scope: ScopeId(self.scopes.len() as u32),
@@ -398,7 +421,7 @@ impl<'a> Scopes<'a> {
             created_at,
             own_name: None,
             mentions_arguments: false,
-            may_map_arguments: false,
+            mappable_parameters: 0,
         });
         id
     }
@@ -436,7 +459,7 @@ impl<'a> Scopes<'a> {
                 used: false,
                 needs_hole: false,
                 captured: false,
-                escapes: false,
+                exposure: Exposure::Length,
                 has_initializer: false,
                 ready_at: 0,
                 nested_writes: Vec::new(),

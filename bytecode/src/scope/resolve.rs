@@ -1,7 +1,9 @@
 //! Binds references once all declarations are known, and gives captured variables their slots.
 
 use super::collect::{Access, Collector, Reference};
-use super::{BindingId, BindingKind, FunctionId, Name, NestedWrite, ScopeId, ScopeKind, Scopes, VarHome};
+use super::{
+    Aliasing, BindingId, BindingKind, Exposure, FunctionId, Name, NestedWrite, ScopeId, ScopeKind, Scopes, VarHome,
+};
 use crate::Mutability;
 use crate::error::Problem;
 
@@ -129,7 +131,8 @@ impl Scopes<'_> {
         binding.used = true;
         binding.needs_hole = needs_hole;
         binding.captured |= is_outer;
-        binding.escapes |= access != Access::Peek;
+        let exposure = if let Access::Member(exposure) = access { exposure } else { Exposure::Object };
+        binding.exposure = binding.exposure.max(exposure);
         let is_first_initializer = access == Access::WriteOnce
             && binding.kind == BindingKind::Var
             && !is_outer
@@ -152,13 +155,13 @@ impl Scopes<'_> {
             let copies_parameter = self[scope].kind == ScopeKind::Body && self.initial_value_of(id).is_some();
             if copies_parameter && let Some(parameter) = self.declared_in(host, self[id].name) {
                 self[parameter].used = true;
-                self[parameter].escapes = true;
+                self[parameter].exposure = Exposure::Store;
             }
             let binding = &mut self[id];
             if visible_to_eval {
                 binding.used = true;
                 binding.captured = true;
-                binding.escapes = true;
+                binding.exposure = Exposure::Store;
                 binding.needs_hole = true;
             }
             if visible_to_eval || copies_parameter {
@@ -179,22 +182,33 @@ impl Scopes<'_> {
         matches!(self[outer].kind, BindingKind::Parameter | BindingKind::Arguments).then_some(outer)
     }
 
-    /// Aliasing shows only if a parameter is assigned, or if the object may be written to.
+    /// Aliasing shows only if an element is read after its parameter is assigned, or if the object is written to.
+    ///
+    /// Any callee that is handed the object may write to it, but nearly none does. That is left to the object itself.
     fn decide_arguments_aliasing(&mut self, function: FunctionId) {
         let scope = self[function].scope;
-        if !(self[function].may_map_arguments && self[function].mentions_arguments) {
+        let count = self[function].mappable_parameters;
+        if count == 0 || !self[function].mentions_arguments {
             return;
         }
         let arguments = self.declared_in(scope, Name::ARGUMENTS).filter(|&b| self[b].kind == BindingKind::Arguments);
         let Some(arguments) = arguments else { return };
         let is_parameter = |&binding: &BindingId| self[binding].kind == BindingKind::Parameter;
         let parameters: Vec<BindingId> = self[scope].bindings.iter().copied().filter(is_parameter).collect();
-        if self[arguments].escapes || parameters.iter().any(|&p| self[p].mutability == Mutability::Mutable) {
-            self[function].maps_arguments = !parameters.is_empty();
-            for parameter in parameters {
-                self[parameter].captured = true;
-                self[parameter].note_assignment();
-            }
+        let is_assigned = parameters.iter().any(|&parameter| self[parameter].mutability == Mutability::Mutable);
+        // Distinct parameters that are the scope's first bindings get its first slots, in their order.
+        let is_in_order = self[scope].bindings.get(..count) == Some(&parameters);
+        let (aliasing, mutability) = match self[arguments].exposure {
+            Exposure::Length => return,
+            Exposure::Elements if !is_assigned => return,
+            Exposure::Object if !is_assigned && is_in_order => (Aliasing::Mirrored, Mutability::Mirrored),
+            Exposure::Store if !is_assigned && is_in_order => (Aliasing::Mirrored, Mutability::Mutable),
+            _ => (Aliasing::Mapped, Mutability::Mutable),
+        };
+        self[function].aliasing = aliasing;
+        for parameter in parameters {
+            self[parameter].captured = true;
+            self[parameter].mutability = mutability;
         }
     }
 

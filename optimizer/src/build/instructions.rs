@@ -1,13 +1,13 @@
 //! What each instruction builds.
 
-use fanjet_bytecode::{JumpTable, Op as Instruction, Reg, RegOrInt, Regs, RuntimeFn, Test};
+use fanjet_bytecode::{JumpTable, Op as Instruction, RegOrInt, Regs, RuntimeFn, Test};
 use fanjet_graph::{BranchHint, Condition, Conversion, Graph, Label, NodeId, Rep};
 use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::{Standard, Value, interpreter};
 use fanjet_typefeedback::Slot;
 
+use super::Walker;
 use super::registers::Values;
-use super::{Arguments, Walker};
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
 use crate::{fields, natives, types};
@@ -124,6 +124,10 @@ impl Walker<'_, '_, '_> {
             Instruction::ListProperties { keys, values, slot, .. } => {
                 self.site().list_properties(reads[0], keys, values, slot)
             }
+            Instruction::Runtime { function: RuntimeFn::MirrorArguments, .. } => {
+                self.site().mirror_arguments(reads[0], &reads[1..]);
+                undefined
+            }
             Instruction::Runtime { function: RuntimeFn::ForInKeys, .. } => {
                 self.site().call(&natives::FOR_IN_KEYS, &reads)
             }
@@ -146,7 +150,7 @@ impl Walker<'_, '_, '_> {
             Instruction::CreateConstantArray { constant: id, .. } => self.site().create_constant_array(constant(id)),
             Instruction::CreateClosure { child, slot, .. } => self.site().create_closure(child, slot, reads[0]),
             Instruction::CreateContext { length, .. } => self.site().create_context(reads[0], length),
-            Instruction::CreateArguments { sloppy, .. } => self.create_arguments(sloppy),
+            Instruction::CreateArguments { kind, .. } => self.create_arguments(kind),
             Instruction::CreateRest { skip, .. } => self.create_rest(skip.into()),
 
             Instruction::Call { slot, .. } => self.site().call_function(reads[0], undefined, &reads[1..], slot),
@@ -262,21 +266,6 @@ impl Walker<'_, '_, '_> {
                 }
             }
             other => unreachable!("{} is a loop's, compares, or writes a register", other.name()),
-        }
-    }
-
-    fn create_arguments(&mut self, sloppy: bool) -> NodeId {
-        let callee = if sloppy { Some(self.registers.get(Reg::CALLEE)) } else { None };
-        match self.arguments.clone() {
-            Arguments::Known(values) => self.site().create_arguments(&values, callee),
-            Arguments::Native { count, pointer } => self.site().create_native_arguments(count, pointer, callee),
-        }
-    }
-
-    fn create_rest(&mut self, skip: usize) -> NodeId {
-        match self.arguments.clone() {
-            Arguments::Known(values) => self.site().create_array(values.get(skip..).unwrap_or_default()),
-            Arguments::Native { count, pointer } => self.site().create_native_rest(count, pointer, skip),
         }
     }
 

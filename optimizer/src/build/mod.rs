@@ -3,14 +3,15 @@
 //! An entry in the middle of loops is built by walking on to the end of each loop around it and only then going back
 //! to that loop's header, so every loop of the graph still has one way in.
 
+mod arguments;
 mod instructions;
 mod registers;
+mod unrolling;
 
 use std::collections::BTreeMap;
 
 use fanjet_bytecode::{BinaryOp, Label as Target, Op as Instruction, Reg, UnaryOp};
 use fanjet_graph::{BranchHint, Builder, Label, LoopHeader, NodeId, Op, Origin, Regions, Rep, Traits};
-use fanjet_runtime::Value;
 use fanjet_typefeedback::{Slot, SlotFamily};
 pub use registers::{Arguments, Registers};
 
@@ -18,7 +19,6 @@ use crate::compilation::{Compilation, FunctionData};
 use crate::emit::{Site, States};
 use crate::fields;
 use crate::speculation::Guess;
-use crate::values::JsGraph;
 
 /// Builds the function of `registers` from `entry` on, and gives what it returns.
 pub fn build<'c>(
@@ -93,6 +93,9 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
             Instruction::LoopHeader { end } => self.begin_loop(pc, end),
             instruction => self.guarded(pc, instruction),
         }
+        if pc == 0 {
+            self.guess_argument_count();
+        }
         pc + 1
     }
 
@@ -151,32 +154,6 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         self.b.resume(taken);
         self.jump(target);
         self.b.resume(not_taken);
-    }
-
-    /// Whether to build one turn of the loop as straight code. Its backward jump then leads here again.
-    fn unrolls(&mut self, pc: u32, end: u32) -> bool {
-        /// Bounds the copies of one function's loops, in instructions.
-        const MAX_UNROLLED: u32 = 400;
-        let body = &self.function.code.ops[pc as usize..end as usize];
-        let calls = body
-            .iter()
-            .any(|instruction| matches!(instruction, Instruction::Call { .. } | Instruction::CallMethod { .. }));
-        let steps_through_a_list = |instruction: &Instruction| {
-            let &Instruction::LoadKeyed { object, key, .. } = instruction else { return false };
-            let array = self.registers.get(object);
-            let index = self.b.graph.known_value(self.registers.get(key)).and_then(Value::as_int);
-            let is_live = [object, key].into_iter().all(|reg| self.function.liveness.is_live_before(pc, reg));
-            if !is_live {
-                return false;
-            }
-            let list = self.site().function_list(array);
-            list.zip(index).is_some_and(|(list, index)| (-1..=list.len() as i32).contains(&index))
-        };
-        let unrolls = calls && body.iter().any(steps_through_a_list) && self.unrolled + end - pc <= MAX_UNROLLED;
-        if unrolls {
-            self.unrolled += end - pc;
-        }
-        unrolls
     }
 
     /// The elements of an array literal that is still being built and has been shown to nobody.

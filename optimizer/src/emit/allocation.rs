@@ -2,9 +2,9 @@
 
 use crate::constants::value_of;
 use crate::speculation::Guess;
-use fanjet_bytecode::{ChildId, MethodKind};
+use fanjet_bytecode::{ArgumentsKind, ChildId, MethodKind};
 use fanjet_graph::{Builder, Conversion, Field, IntOp, Layout, LayoutId, NodeId, Op, Rep, Storage};
-use fanjet_runtime::{CellKind, ClosureCount, FeedbackCell, List, ShapeId, Value, layout};
+use fanjet_runtime::{ArgumentsLayout, CellKind, ClosureCount, FeedbackCell, List, ShapeId, Value, layout};
 use fanjet_typefeedback::{Slot, SlotFamily};
 
 use super::Site;
@@ -75,6 +75,11 @@ pub fn new_storage(b: &mut Builder, values: &[NodeId]) -> NodeId {
     Cell::internal(b, "storage", CellKind::Storage, fields::STORAGE_SLOT, values)
 }
 
+/// A buffer of elements that holds `values`.
+pub fn new_elements(b: &mut Builder, values: &[NodeId]) -> NodeId {
+    Cell::internal(b, "elements", CellKind::Elements, fields::ELEMENT, values)
+}
+
 /// The element-kind flags that an array needs in order to hold `value`, which is a hole only if it is that constant.
 pub fn element_kind(b: &mut Builder, value: NodeId) -> NodeId {
     if b.graph.known_value(value) == Some(Value::HOLE) {
@@ -120,15 +125,7 @@ impl Site<'_, '_, '_> {
         let b = &mut *self.b;
         let null = b.value(Value::HOLE);
         let count = b.int32(values.len() as i32);
-        [
-            if values.is_empty() {
-                null
-            } else {
-                Cell::internal(b, "elements", CellKind::Elements, fields::ELEMENT, values)
-            },
-            count,
-            count,
-        ]
+        [if values.is_empty() { null } else { new_elements(b, values) }, count, count]
     }
 
     pub(super) fn array(&mut self, flags: NodeId, buffer: [NodeId; 3]) -> NodeId {
@@ -160,22 +157,41 @@ impl Site<'_, '_, '_> {
         cell.allocate(self.b, Op::Allocate)
     }
 
-    /// An unmapped `arguments` object. A sloppy one has a `callee`.
-    pub fn create_arguments(&mut self, values: &[NodeId], callee: Option<NodeId>) -> NodeId {
+    pub fn create_arguments(&mut self, kind: ArgumentsKind, values: &[NodeId], callee: NodeId) -> NodeId {
         let buffer = self.buffer_of(values);
-        self.arguments_object(buffer, callee)
+        self.arguments_object(kind, buffer, callee)
     }
 
-    pub(super) fn arguments_object(&mut self, buffer @ [_, length, _]: [NodeId; 3], callee: Option<NodeId>) -> NodeId {
-        let (shape, [thrower, iterator]) = self.cx.vm().arguments_layout(callee.is_some());
-        let flags = self.b.int32(layout::ARGUMENT_KINDS.into());
+    pub(super) fn arguments_object(&mut self, kind: ArgumentsKind, buffer: [NodeId; 3], callee: NodeId) -> NodeId {
+        let ArgumentsLayout { shape, flags, thrower, iterator } = self.cx.vm().arguments_layout(kind);
+        let flags = self.b.int32(flags.into());
         let cell = Cell::new(self.b, "arguments", layout::ARGUMENTS_SIZE, shape, CellKind::Arguments, flags);
         let mut cell = self.with_buffer(cell, buffer);
-        let slots = [self.b.boxed(length), callee.unwrap_or_else(|| self.b.value(thrower)), self.b.value(iterator)];
+        let [_, length, _] = buffer;
+        let slots =
+            [self.b.boxed(length), thrower.map_or(callee, |thrower| self.b.value(thrower)), self.b.value(iterator)];
         for (value, index) in slots.into_iter().zip(0..) {
             cell.set(Field::new("property", layout::ARRAY_SIZE, Storage::Tagged, fields::PROPERTIES).at(index), value);
         }
+        if kind == ArgumentsKind::Mirroring {
+            cell.set(fields::ARGUMENTS_MAP, self.b.value(Value::HOLE));
+        }
         cell.allocate(self.b, Op::Allocate)
+    }
+
+    /// Gives a new mirroring `arguments` object the list by which a store finds its parameter.
+    pub fn mirror_arguments(&mut self, object: NodeId, mirror: &[NodeId]) {
+        let b = &mut *self.b;
+        let no_flags = b.int32(0);
+        let size = layout::LIST_VALUES + size_of::<Value>() * mirror.len();
+        let mut list = Cell::new(b, "parameter map", size, ShapeId(0), CellKind::List, no_flags);
+        list.set(fields::internal("length", layout::LIST_LENGTH, Storage::Word), b.word(mirror.len() as u64));
+        for (&value, index) in mirror.iter().zip(0..) {
+            list.set(fields::internal("value", layout::LIST_VALUES, Storage::Tagged).at(index), value);
+        }
+        let list = list.allocate(b, Op::Allocate);
+        b.store(fields::ARGUMENTS_MAP, object, list);
+        b.barrier(object, list, object);
     }
 
     pub fn create_constant_array(&mut self, list: Value) -> NodeId {

@@ -13,6 +13,8 @@ use crate::{fields, natives, types};
 
 /// A longer array is made by the runtime, which first checks that it fits in the heap.
 const MAX_HOLES: i32 = 1 << 16;
+/// An array of up to this many holes is plain memory, like a literal.
+const MAX_LISTED_HOLES: i64 = 8;
 /// The most room that is set aside for elements that may not come.
 const MAX_SPARE_ROOM: i32 = 31;
 /// More values are pushed by the runtime, whose loop is shorter than their stores.
@@ -25,7 +27,7 @@ impl Site<'_, '_, '_> {
         match method {
             ArrayMethod::IsArray => self.is_array(argument(0)),
             ArrayMethod::Push if (1..=MAX_PUSHED).contains(&arguments.len()) => self.push(this, arguments),
-            ArrayMethod::Push => None,
+            ArrayMethod::Push | ArrayMethod::Slice | ArrayMethod::Concat | ArrayMethod::From | ArrayMethod::Of => None,
             ArrayMethod::At => self.element_at(this, argument(0)),
             ArrayMethod::Iterate(part) => self.array_iterator(this, part),
             ArrayMethod::Pop => self.pop(this),
@@ -54,6 +56,12 @@ impl Site<'_, '_, '_> {
 
     /// An array of `length` holes, with room for at least `room` elements.
     fn array_of_holes(&mut self, length: NodeId, room: NodeId) -> NodeId {
+        if let Some(count @ 0..=MAX_LISTED_HOLES) = self.b.graph.int_constant(length)
+            && (count > 0 || room == length)
+        {
+            let hole = self.b.value(Value::HOLE);
+            return self.create_array(&vec![hole; count as usize]);
+        }
         let limit = self.b.int32(MAX_HOLES);
         self.require_below(length, limit);
         let b = &mut *self.b;
@@ -77,6 +85,9 @@ impl Site<'_, '_, '_> {
         let original = self.require_array(original, Protector::ArraySpecies)?;
         // What is made empty will be filled from the original.
         let length = self.require_int32(length);
+        if self.short_list(original.value).is_some() {
+            return Some(self.array_of_holes(length, length));
+        }
         let expected = original.load(self.b, fields::ARRAY_LENGTH);
         let most = self.b.int32(MAX_SPARE_ROOM);
         let is_short = self.b.compare(Condition::Less, expected, most);
@@ -91,6 +102,9 @@ impl Site<'_, '_, '_> {
 
     /// Gives the new length.
     fn append_values(&mut self, array: Proved, values: &[NodeId]) -> NodeId {
+        if let Some(longer) = self.store_in_short_array(array, None, values) {
+            return longer;
+        }
         let length = array.load(self.b, fields::ARRAY_LENGTH);
         let longer = self.lengthen(array, length, values.len());
         for (&value, offset) in values.iter().zip(0..) {

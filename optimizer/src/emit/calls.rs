@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::Op as Instruction;
-use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, NodeId, Op, Rep, likely_field, likely_value};
+use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, NodeId, Op, Rep, likely_value};
 use fanjet_inliner::CallSite;
 use fanjet_runtime::abi::Effects;
-use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Protector, Value};
+use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Value};
 use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily, Word};
 
 use super::Site;
@@ -18,10 +18,7 @@ use crate::frame::Resume;
 use crate::natives::{ENTER, ENTER_QUIETLY};
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
-use crate::{fields, natives, types};
-
-/// A longer list is passed as a list, even if its length is known.
-const MAX_SPREAD_ARGUMENTS: i64 = 16;
+use crate::{natives, types};
 
 /// How many of `bind`, `call` and `apply` one call is followed through. Each is a level of recursion here.
 const MAX_INDIRECTIONS: u8 = 8;
@@ -181,6 +178,9 @@ impl Site<'_, '_, '_> {
                 let this = self.b.value(this);
                 return self.call_value(target, this, &all, feedback.indirect());
             }
+            if let Some(result) = self.list_builtin(function, this, arguments, &feedback) {
+                return result;
+            }
             if let Some(result) =
                 function.intrinsic().and_then(|intrinsic| self.intrinsic(intrinsic, this, arguments, &feedback))
             {
@@ -215,7 +215,7 @@ impl Site<'_, '_, '_> {
         }
     }
 
-    fn call_node(
+    pub(super) fn call_node(
         &mut self,
         constructs: bool,
         target: NodeId,
@@ -231,74 +231,6 @@ impl Site<'_, '_, '_> {
         let inputs =
             [&[target, receiver], arguments, &[self.states.before(self.b), self.states.waiting(self.b)]].concat();
         self.b.add(if constructs { Op::Construct(info) } else { Op::Call(info) }, Rep::Tagged, &inputs)
-    }
-
-    /// The last of `arguments` is an array of the others.
-    pub fn call_spread(
-        &mut self,
-        callee: NodeId,
-        receiver: NodeId,
-        arguments: &[NodeId],
-        slot: Slot,
-        constructs: bool,
-    ) -> NodeId {
-        let feedback = self.call_feedback(slot);
-        if let (Some((&list, leading)), false) = (arguments.split_last(), constructs)
-            && let Some(result) = self.forward_arguments(callee, receiver, leading, list)
-        {
-            return result;
-        }
-        let spread =
-            arguments.split_last().and_then(|(&list, leading)| Some([leading, &self.likely_elements(list)?].concat()));
-        match spread {
-            Some(all) if constructs => self.call_node(true, callee, receiver, &all, feedback),
-            Some(all) => self.call_value(callee, receiver, &all, feedback),
-            None => self.call_with_list(
-                if constructs { &natives::CONSTRUCT_SPREAD } else { &natives::CALL_SPREAD },
-                &[callee, receiver],
-                arguments,
-            ),
-        }
-    }
-
-    /// The elements of an array or `arguments` object that this graph makes. The guards fold unless it is changed.
-    pub(super) fn likely_elements(&mut self, list: NodeId) -> Option<Vec<NodeId>> {
-        let graph = &*self.b.graph;
-        let length = graph
-            .int_constant(likely_field(graph, list, &fields::ARRAY_LENGTH)?)
-            .filter(|&length| length <= MAX_SPREAD_ARGUMENTS)?;
-        let &[shape] = &Self::likely_shapes(graph, list)?[..] else { return None };
-        let length_key = self.cx.vm().names.length;
-        let is_fast = self.cx.shape(shape, |shape| shape.has_fast_elements());
-        let plan = self.cx.plan(|vm| vm.plan_load(shape, length_key))?;
-        if !is_fast || !self.attempt((shape, length)) {
-            return None;
-        }
-        let list = self.require_shape(list, shape);
-        let mut lengths = vec![list.load(self.b, fields::ARRAY_LENGTH)];
-        if let fanjet_runtime::ic::LoadPlan::Own(place) = plan {
-            let property = self.load_slot(list, place, length_key);
-            lengths.push(self.require_int32(property));
-        }
-        for actual in lengths {
-            let is_as_made = self.b.is(actual, length as u64);
-            self.guard(is_as_made, Guess::InBounds);
-        }
-        let buffer = list.load(self.b, fields::ARRAY_ELEMENTS);
-        let element = |index: i64| {
-            let index = self.b.int32(index as i32);
-            let value = self.b.load_element(fields::ELEMENT, buffer, index);
-            self.require_no_hole(value);
-            value
-        };
-        Some((0..length).map(element).collect())
-    }
-
-    /// What iterating over `list` gives, if it is an ordinary array that this graph makes.
-    pub fn likely_iteration(&mut self, list: NodeId) -> Option<Vec<NodeId>> {
-        let array_shape = self.cx.vm().realm_shapes().array;
-        let is_array = Self::likely_shapes(self.b.graph, list)?[..] == [array_shape];
-        (is_array && self.cx.relies_on(Protector::ArrayIteration)).then(|| self.likely_elements(list))?
     }
 
     /// The `this` of a base constructor, and the caller's state while that constructor runs.

@@ -30,7 +30,7 @@ enum Elements {
         plain_holes: bool,
         grows: bool,
     },
-    /// Those of a frozen array or its like, which are only read.
+    /// Those of a frozen array, a mirroring `arguments` object or their like, which are only read.
     Closed {
         plain_holes: bool,
     },
@@ -54,7 +54,9 @@ impl Site<'_, '_, '_> {
             kind if shape.has_fast_elements() => {
                 Some(Elements::Dense { plain_holes: shape.has_plain_holes(), grows: kind == CellKind::Array })
             }
-            _ if shape.is_closed_array() => Some(Elements::Closed { plain_holes: shape.has_plain_holes() }),
+            _ if shape.is_closed_array() || shape.is_read_only_arguments() => {
+                Some(Elements::Closed { plain_holes: shape.has_plain_holes() })
+            }
             CellKind::Object if shape.has_separate_elements() => Some(Elements::Separate {
                 plain_holes: shape.has_plain_holes(),
                 is_fast: shape.has_fast_separate_elements(),
@@ -186,9 +188,14 @@ impl Site<'_, '_, '_> {
 
     /// The length of an array, all of whose elements are in its buffer.
     fn dense_length(&mut self, array: Proved, elements: Elements) -> NodeId {
-        if !matches!(elements, Elements::Closed { .. }) {
-            return array.load(self.b, fields::ARRAY_LENGTH);
+        match elements {
+            Elements::Closed { .. } => self.closed_length(array),
+            _ => array.load(self.b, fields::ARRAY_LENGTH),
         }
+    }
+
+    /// Likewise, for one whose shape does not say that it is dense.
+    pub(super) fn closed_length(&mut self, array: Proved) -> NodeId {
         // A sparse array has no capacity.
         let length = array.load(self.b, fields::UNSIGNED_ARRAY_LENGTH);
         let capacity = array.load(self.b, fields::ARRAY_CAPACITY);
@@ -353,9 +360,18 @@ impl Site<'_, '_, '_> {
 
     /// `fills_holes`: a store into a hole is like any other, so the old element need not be looked at.
     fn store_dense(&mut self, array: Proved, index: NodeId, value: NodeId, observed: Observed, fills_holes: bool) {
+        let may_append = observed.contains(Observed::APPEND);
+        if let Some(start) = self.b.graph.int_constant(index).and_then(|index| usize::try_from(index).ok())
+            && let Some(short) = self.short_list(array.value)
+            && fills_holes
+            && (may_append || start < short.length)
+            && self.store_in_short_array(array, Some(start), &[value]).is_some()
+        {
+            return;
+        }
         let (value, needed) = self.as_element(value, observed);
         let length = array.load(self.b, fields::ARRAY_LENGTH);
-        if observed.contains(Observed::APPEND) {
+        if may_append {
             let is_end = self.b.compare(Condition::Equal, index, length);
             let mut ready = Label::default();
             let (at_end, elsewhere) = self.b.branch(is_end, BranchHint::None);

@@ -49,7 +49,7 @@ impl Site<'_, '_, '_> {
                 let expected = self.b.int32(list.len() as i32);
                 self.pin(length, expected)
             }
-            _ => length,
+            _ => self.pin_short_length(array, length).unwrap_or(length),
         }
     }
 

@@ -7,7 +7,7 @@ use super::Site;
 use super::calls::CallFeedback;
 use crate::claims::{self, Proved};
 use crate::speculation::Guess;
-use crate::values::{JsGraph, JsValues};
+use crate::values::JsValues;
 use crate::{fields, types};
 
 impl Site<'_, '_, '_> {
@@ -26,18 +26,6 @@ impl Site<'_, '_, '_> {
             Intrinsic::FunctionCall => {
                 self.require_callable(this)?;
                 Some(self.call_value(this, argument(0), arguments.get(1..).unwrap_or_default(), indirect))
-            }
-            Intrinsic::FunctionApply => {
-                self.require_callable(this)?;
-                if let Some(result) = self.forward_arguments(this, argument(0), &[], argument(1)) {
-                    return Some(result);
-                }
-                let spread = if self.b.graph.is_always(argument(1), types::NULLISH) {
-                    Vec::new()
-                } else {
-                    self.likely_elements(argument(1))?
-                };
-                Some(self.call_value(this, argument(0), &spread, indirect))
             }
             Intrinsic::DataViewGet(element) => self.get_view_value(element, this, [0, 1].map(argument)),
             Intrinsic::DataViewSet(element) => self.set_view_value(element, this, [0, 1, 2].map(argument)),
@@ -64,7 +52,7 @@ impl Site<'_, '_, '_> {
     }
 
     /// The error for what is not callable is the built-in's own, and not that of the call which stands for it.
-    fn require_callable(&mut self, value: NodeId) -> Option<()> {
+    pub(super) fn require_callable(&mut self, value: NodeId) -> Option<()> {
         self.attempt(types::CALLABLE).then(|| self.require_type(value, types::CALLABLE))
     }
 

@@ -344,6 +344,10 @@ impl Site<'_, '_, '_> {
                 let length = start.load(self.b, fields::ARRAY_LENGTH);
                 self.pin_length(start.value, length)
             }
+            Load::Planned(LoadPlan::Own(place)) if key == self.cx.vm().names.length => {
+                let length = self.load_slot(start, place, key);
+                self.pin_short_length(start.value, length).unwrap_or(length)
+            }
             Load::Planned(LoadPlan::Own(place)) => self.load_slot(start, place, key),
             Load::Typed(place, types) => {
                 let (base, field) = self.locate(start, place, key);

@@ -3,7 +3,7 @@
 use fanjet_bytecode::Mutability;
 use fanjet_graph::{BranchHint, Field, FieldFlags, Label, NodeId, Op};
 use fanjet_runtime::ic::GlobalPlan;
-use fanjet_runtime::{PropertyKey, Value};
+use fanjet_runtime::{PropertyKey, Protector, Value};
 use fanjet_typefeedback::Slot;
 
 use super::Site;
@@ -17,6 +17,15 @@ fn slot_field(index: u32, mutability: Mutability) -> Field {
 }
 
 impl Site<'_, '_, '_> {
+    /// A parameter that only a store to `arguments` could change is taken to be immutable, until one does.
+    fn assumed(&self, mutability: Mutability) -> Mutability {
+        match mutability {
+            Mutability::Mirrored if self.cx.relies_on(Protector::FixedParameters) => Mutability::Immutable,
+            Mutability::Mirrored => Mutability::Mutable,
+            other => other,
+        }
+    }
+
     /// A context needs no test: the function that it was made for, or loaded for, decides what it holds.
     fn context_at(&mut self, context: NodeId, depth: u16) -> NodeId {
         (0..depth).fold(context, |context, _| self.b.load_anywhere(fields::CONTEXT_PARENT, context))
@@ -32,6 +41,7 @@ impl Site<'_, '_, '_> {
         is_checked: bool,
     ) -> NodeId {
         let context = self.context_at(context, depth);
+        let mutability = self.assumed(mutability);
         let field = slot_field(index, mutability);
         let is_written = mutability == Mutability::Immutable && !is_checked;
         let value = self.b.load_anywhere(if is_written { field.with(FieldFlags::IMMUTABLE) } else { field }, context);
@@ -48,7 +58,7 @@ impl Site<'_, '_, '_> {
 
     pub fn store_variable(&mut self, context: NodeId, depth: u16, index: u32, mutability: Mutability, value: NodeId) {
         let context = self.context_at(context, depth);
-        let field = slot_field(index, mutability);
+        let field = slot_field(index, self.assumed(mutability));
         if !self.initialize_in_place(context, field, value) {
             self.b.store(field, context, value);
             self.barrier(context, value, context);

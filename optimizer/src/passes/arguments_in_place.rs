@@ -9,7 +9,7 @@
 //! An exit that needs the copy makes it then, from a *recipe*: an allocation whose fields are the count and the pointer,
 //! and which the next escape analysis moves into the states.
 
-use fanjet_graph::{Builder, Field, Graph, Layout, NodeId, Op, Rep, Storage, Traits};
+use fanjet_graph::{Builder, Conversion, Field, Graph, IntOp, Layout, NodeId, Op, Rep, Storage, Traits};
 
 use crate::compilation::Compilation;
 use crate::natives::{self, Native};
@@ -27,7 +27,7 @@ pub fn is_argument_recipe(layout: &Layout) -> bool {
 }
 
 /// The count and the address of the values that `node` copies, if it is a call of `COPY_ARGUMENTS`.
-pub fn copied_arguments(graph: &Graph, node: NodeId) -> Option<[NodeId; 2]> {
+fn copied_arguments(graph: &Graph, node: NodeId) -> Option<[NodeId; 2]> {
     if *graph.op(node) != Op::CallNative(natives::operator(&natives::COPY_ARGUMENTS)) {
         return None;
     }
@@ -36,6 +36,13 @@ pub fn copied_arguments(graph: &Graph, node: NodeId) -> Option<[NodeId; 2]> {
 
 /// Returns whether it has left any recipe.
 pub fn read_arguments_in_place(cx: &Compilation, b: &mut Builder) -> bool {
+    let has_recipes = remove_copies(cx, b);
+    // A slice of a copy that is gone has become a copy of the caller's values itself.
+    while has_recipes && remove_copies(cx, b) {}
+    has_recipes
+}
+
+fn remove_copies(cx: &Compilation, b: &mut Builder) -> bool {
     let graph = &*b.graph;
     let only_reads = |&user: &NodeId| match graph.op(user) {
         Op::LoadElement(_) => true,
@@ -74,6 +81,14 @@ fn pass_on(cx: &Compilation, b: &mut Builder, first: NodeId, pointer: NodeId) {
         if *b.graph.op(call) == Op::CallNative(natives::operator(&natives::CALL_WITH_ELEMENTS)) {
             let inputs = b.graph.inputs(call)[FIRST_OPERAND..].to_vec();
             b.splice(call, |b| natives::CALL_WITH_ARGUMENTS.call(cx, b, &inputs));
+        } else if *b.graph.op(call) == Op::CallNative(natives::operator(&natives::COPY_ELEMENTS)) {
+            let [skip, count] = [0, 1].map(|index| b.graph.input(call, FIRST_OPERAND + index));
+            b.splice(call, |b| {
+                let [skip, count] = [skip, count].map(|int| b.convert(Conversion::ZeroExtend, Rep::Word, int));
+                let offset = b.int_with(IntOp::Mul, skip, size_of::<u64>() as i64);
+                let start = b.int(IntOp::Add, pointer, offset);
+                natives::COPY_ARGUMENTS.call(cx, b, &[count, start])
+            });
         }
     }
 }

@@ -9,7 +9,7 @@ mod settle;
 mod unbox_bigint_phis;
 mod unbox_phis;
 
-pub use arguments_in_place::{copied_arguments, is_argument_recipe, read_arguments_in_place};
+pub use arguments_in_place::{is_argument_recipe, read_arguments_in_place};
 pub use concatenations::join_concatenations;
 pub use element_kinds::widen_before_loops;
 pub use place_bigints::{expand_bigints, has_bigints, place_bigints};

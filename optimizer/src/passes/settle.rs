@@ -8,7 +8,7 @@ use fanjet_graph::{Builder, NodeId, Op, passes, reduce};
 use fanjet_inliner::CallSite;
 
 use crate::compilation::Compilation;
-use crate::emit::{GENERIC_LOAD, KnownStates, PropertySite, Site};
+use crate::emit::{GENERIC_LOAD, KnownStates, OPEN_LIST_CALL, PropertySite, Site, is_awaited};
 use crate::request::MegamorphicSite;
 
 /// Replaces `node`, whose last inputs are its two states.
@@ -26,8 +26,32 @@ fn generic_load(cx: &Compilation, b: &Builder, node: NodeId) -> Option<(Property
     }
 }
 
-/// Specializes each generic load whose receiver the graph has come to know.
+/// Builds each call again that has nothing left to wait for. One call's result may be the list of a later one.
+fn close_list_calls(cx: &Compilation, b: &mut Builder) {
+    let open = std::mem::take(&mut cx.list_calls.borrow_mut().open);
+    for node in open {
+        let Op::Custom(operator, index) = *b.graph.op(node) else { continue };
+        if operator != &OPEN_LIST_CALL {
+            continue;
+        }
+        let inputs = b.graph.inputs(node).to_vec();
+        let [callee, receiver, ref arguments @ .., _, _] = inputs[..] else { continue };
+        let calls = cx.list_calls.borrow();
+        let call = calls.all[index as usize].clone();
+        let waits = !calls.are_settled && call.lists.iter().any(|&input| is_awaited(b.graph, inputs[input]));
+        drop(calls);
+        if waits {
+            cx.list_calls.borrow_mut().open.push(node);
+        } else {
+            rebuild(cx, b, node, |emit| emit.list_call(call, callee, receiver, arguments));
+            reduce(b);
+        }
+    }
+}
+
+/// Specializes each generic load whose receiver the graph has come to know, and each call whose list it has.
 pub fn specialize_late(cx: &Compilation, b: &mut Builder) {
+    close_list_calls(cx, b);
     for node in cx.open_loads.take() {
         let Some((site, receiver)) = generic_load(cx, b, node) else { continue };
         if Site::likely_shapes(b.graph, receiver).is_some() {
@@ -41,6 +65,8 @@ pub fn specialize_late(cx: &Compilation, b: &mut Builder) {
 
 /// Commits the calls and loads that are left to their generic forms, which no longer need the state before them.
 pub fn settle_generic_operations(cx: &Compilation, b: &mut Builder) -> Vec<MegamorphicSite> {
+    cx.list_calls.borrow_mut().are_settled = true;
+    close_list_calls(cx, b);
     let mut megamorphic = Vec::new();
     for node in b.graph.nodes().collect::<Vec<_>>() {
         if let Some(call) = CallSite::of(b.graph, node) {

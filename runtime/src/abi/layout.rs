@@ -79,6 +79,9 @@ offsets! {
     /// The size of an `arguments` object: an array, then `length`, `callee`, `Symbol.iterator` and a zero word.
     ARGUMENTS_SIZE = ARRAY_SIZE + 4 * size_of::<u64>();
 
+    /// The word of an `arguments` object that says which parameters it aliases.
+    ARGUMENTS_MAP = ARGUMENTS_SIZE - size_of::<u64>();
+
     /// A callable object's feedback cell.
     FUNCTION_CELL = offset_of!(FunctionCell, cell);
     /// A closure's context.
@@ -98,6 +101,8 @@ offsets! {
     /// A context's slot 0.
     CONTEXT_SLOTS = offset_of!(ContextCell, parent);
 
+    /// How many values a [`List`](crate::List) has (usize).
+    LIST_LENGTH = offset_of!(crate::list::ListCell, length);
     /// The first value of a [`List`](crate::List).
     LIST_VALUES = offset_of!(crate::list::ListCell, values);
 

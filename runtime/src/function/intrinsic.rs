@@ -57,6 +57,8 @@ pub enum Intrinsic {
     FunctionApply,
     FunctionBind,
     FunctionHasInstance,
+    ReflectApply,
+    ReflectConstruct,
 
     ArrayConstructor,
     Array(ArrayMethod),

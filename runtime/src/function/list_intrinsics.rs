@@ -10,6 +10,10 @@ pub enum ArrayMethod {
     Push,
     Pop,
     At,
+    Slice,
+    Concat,
+    From,
+    Of,
     /// `keys`, `values` or `entries`
     Iterate(Part),
     /// `$arraySpeciesCreate(original, length)`: ArraySpeciesCreate. It makes a plain array of `length` holes if

@@ -42,13 +42,16 @@ impl Function {
     /// The call of `Function.prototype.apply` (20.2.3.1), from step 3.
     #[inline]
     pub fn apply(self, vm: &mut Vm, this: Value, list: Value) -> JsResult<Value> {
+        if list.is_nullish() { self.call(vm, this, &[]) } else { self.call_with_list(vm, this, list) }
+    }
+
+    /// Calls the function with CreateListFromArrayLike (7.3.19) of `list`.
+    #[inline]
+    pub fn call_with_list(self, vm: &mut Vm, this: Value, list: Value) -> JsResult<Value> {
         if let Some(list) = list.as_plain_list(vm)
             && let Some(arguments) = short_list(&[], list.elements(vm))
         {
             return self.call(vm, this, &arguments[..list.len() as usize]);
-        }
-        if list.is_nullish() {
-            return self.call(vm, this, &[]);
         }
         let arguments = list.to_argument_list(vm)?;
         self.call(vm, this, &arguments)

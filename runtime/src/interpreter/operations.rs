@@ -26,6 +26,10 @@ pub fn operation(function: RuntimeFn) -> Operation {
             object(args[0]).map_arguments(vm, &args[1..]);
             Ok(Value::UNDEFINED)
         },
+        RuntimeFn::MirrorArguments => |vm, args| {
+            object(args[0]).mirror_arguments(vm, &args[1..]);
+            Ok(Value::UNDEFINED)
+        },
         RuntimeFn::DeleteProperty => delete_property,
         RuntimeFn::CopyDataProperties => copy_data_properties,
         RuntimeFn::SetLiteralPrototype => |vm, args| {

@@ -35,6 +35,13 @@ impl Vm {
     }
 }
 
+/// Records how many arguments the function has had in every call, or `null` once that varies.
+fn note_argument_count(vm: &mut Vm, frame: &Frame, slot: Slot) {
+    let count = Value::from(frame.arguments().len()).into();
+    let word = &mut frame.cell().linked_mut(vm).vector.words[slot.index()];
+    *word = if word.is_none() || *word == count { count } else { Value::NULL.into() };
+}
+
 /// Runs the frame's current instruction, which goes on to the next unless it throws.
 #[inline(never)]
 pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
@@ -97,11 +104,12 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
         Op::AppendElement { array, src } => {
             r.get(array).as_array().map_or(Ok(()), |array| array.push(vm, r.get(src)))?
         }
-        Op::CreateArguments { sloppy, dst } => {
-            let callee = if sloppy { r.get(Reg::CALLEE).as_function() } else { None };
-            r.set(dst, vm.new_arguments(frame.arguments(), callee));
+        Op::CreateArguments { kind, dst, slot } => {
+            note_argument_count(vm, frame, slot);
+            r.set(dst, vm.new_arguments(kind, frame.arguments(), r.get(Reg::CALLEE)));
         }
-        Op::CreateRest { dst, skip } => {
+        Op::CreateRest { dst, skip, slot } => {
+            note_argument_count(vm, frame, slot);
             r.set(dst, vm.new_rest(frame.arguments().get(skip.into()..).unwrap_or_default()))
         }
 

@@ -1,16 +1,38 @@
 //! Arguments objects (10.4.4).
 //!
-//! They are laid out as arrays, with `length`, `callee` and `Symbol.iterator` in inline slots. A mapped one has one
-//! more word: a list of its function's context, and then each element's slot in it, or 0.
+//! They are laid out as arrays, with `length`, `callee` and `Symbol.iterator` in inline slots. One more word says how
+//! they alias parameters.
+//!
+//! | Form | That word | An element is read | It is written |
+//! |---|---|---|---|
+//! | unmapped | zero | as an array's | as an array's |
+//! | mirroring | a list: the context, the number of parameters, whether they are fixed | as an array's | to both places |
+//! | mapped | a list: the context, then each element's slot in it or 0 | from the context | to both places |
+//!
+//! A mirroring object's list ends with the index of each element that has been released from its parameter.
 
+use fanjet_bytecode::ArgumentsKind;
 use fanjet_typefeedback::ShapeId;
 
 use super::{Array, Object, Property, PropertyDescriptor, PropertyFlags};
-use crate::shape::Transition;
-use crate::{CellKind, Context, Function, JsResult, List, Place, Standard, Value, Vm, layout};
+use crate::shape::{ShapeFlags, Transition};
+use crate::{CellKind, Context, JsResult, List, Place, Protector, Standard, Value, Vm, layout};
 
 const INLINE_SLOTS: u8 = 3;
-const MAP_PLACE: Place = Place::Inline((layout::ARGUMENTS_SIZE - size_of::<Value>()) as u32);
+const MAP_PLACE: Place = Place::Inline(layout::ARGUMENTS_MAP as u32);
+
+/// The parts of a new `arguments` object that do not depend on the call.
+#[derive(Clone, Copy, Debug)]
+pub struct ArgumentsLayout {
+    /// Its shape.
+    pub shape: ShapeId,
+    /// Its header's flags.
+    pub flags: u8,
+    /// What its `callee` slot holds instead of the function.
+    pub thrower: Option<Value>,
+    /// What its `Symbol.iterator` slot holds.
+    pub iterator: Value,
+}
 
 impl Vm {
     fn arguments_shape(&mut self, kind: CellKind, callee: PropertyFlags) -> ShapeId {
@@ -23,25 +45,32 @@ impl Vm {
             .fold(root, |shape, (key, flags)| self.transition(shape, Transition::Add(key, flags)))
     }
 
-    pub(crate) fn make_arguments_template(&mut self) -> ([ShapeId; 2], Value) {
+    pub(crate) fn make_arguments_template(&mut self) -> ([ShapeId; 3], Value) {
         let thrower = self.standard(Standard::ThrowTypeError).into();
         let accessor = self.new_accessor(thrower, thrower).into();
-        let shapes = [PropertyFlags::ACCESSOR, PropertyFlags::HIDDEN];
-        (shapes.map(|callee| self.arguments_shape(CellKind::Arguments, callee)), accessor)
+        let strict = self.arguments_shape(CellKind::Arguments, PropertyFlags::ACCESSOR);
+        let sloppy = self.arguments_shape(CellKind::Arguments, PropertyFlags::HIDDEN);
+        let mirroring = self.transition(sloppy, Transition::Set(ShapeFlags::SLOW_ELEMENTS));
+        ([strict, sloppy, mirroring], accessor)
     }
 
-    /// The shape of a new `arguments` object, and what its `callee` and `Symbol.iterator` slots hold. A sloppy one
-    /// holds its function instead of the first.
-    pub fn arguments_layout(&mut self, sloppy: bool) -> (ShapeId, [Value; 2]) {
+    /// What a new `arguments` object is made of.
+    pub fn arguments_layout(&mut self, kind: ArgumentsKind) -> ArgumentsLayout {
         let (shapes, thrower) = self.arguments_template();
-        (shapes[usize::from(sloppy)], [thrower, self.standard(Standard::ArrayValues).into()])
+        let slow = if kind == ArgumentsKind::Mirroring { layout::SLOW_ELEMENTS } else { 0 };
+        ArgumentsLayout {
+            shape: shapes[kind as usize],
+            flags: layout::ARGUMENT_KINDS | slow,
+            thrower: (kind == ArgumentsKind::Strict).then_some(thrower),
+            iterator: self.standard(Standard::ArrayValues).into(),
+        }
     }
 
-    /// CreateUnmappedArgumentsObject (10.4.4.6). With a `callee`, it is a sloppy function's.
-    pub fn new_arguments(&mut self, values: &[Value], callee: Option<Function>) -> Object {
-        let (shape, [thrower, iterator]) = self.arguments_layout(callee.is_some());
-        let object = self.allocate_object(layout::ARGUMENTS_SIZE, CellKind::Arguments, shape, layout::ARGUMENT_KINDS);
-        let slots = [values.len().into(), callee.map_or(thrower, Value::from), iterator];
+    /// CreateUnmappedArgumentsObject (10.4.4.6), or the start of CreateMappedArgumentsObject (10.4.4.7).
+    pub(crate) fn new_arguments(&mut self, kind: ArgumentsKind, values: &[Value], callee: Value) -> Object {
+        let ArgumentsLayout { shape, flags, thrower, iterator } = self.arguments_layout(kind);
+        let object = self.allocate_object(layout::ARGUMENTS_SIZE, CellKind::Arguments, shape, flags);
+        let slots = [values.len().into(), thrower.unwrap_or(callee), iterator];
         for (index, value) in slots.into_iter().enumerate() {
             object.slot(Place::Inline((layout::ARRAY_SIZE + index * size_of::<Value>()) as u32)).set(value);
         }
@@ -81,6 +110,52 @@ impl Object {
         self.move_to_shape(vm, shape);
         self.0.header().kind.set(CellKind::MappedArguments as u8);
         self.slow_down_elements(vm, 0);
+    }
+
+    /// Gives a new mirroring object its `mirror`: the context, the number of parameters and whether they are fixed.
+    pub(crate) fn mirror_arguments(self, vm: &mut Vm, mirror: &[Value]) {
+        assert!(self.kind() == CellKind::Arguments);
+        let mirror = vm.new_list(mirror);
+        self.store(vm, MAP_PLACE, mirror.into());
+    }
+
+    /// Whether a store to an element may have to reach a parameter.
+    pub(super) fn aliases_parameters(self) -> bool {
+        matches!(self.kind(), CellKind::Arguments | CellKind::MappedArguments) && !self.slot(MAP_PLACE).get().is_hole()
+    }
+
+    /// Passes `property`, which is about to be element `index`, on to the parameter that it mirrors, if any. These are
+    /// the steps of 10.4.4.2 that concern the map.
+    pub(super) fn mirror_element(self, vm: &mut Vm, index: u32, property: Property) {
+        if self.kind() != CellKind::Arguments {
+            return;
+        }
+        let Some(mirror) = List::from_value(self.slot(MAP_PLACE).get()) else { return };
+        let &[context, count, are_fixed, ref released @ ..] = mirror.values() else { return };
+        let position = Value::from(index);
+        let is_parameter = count.as_int().is_some_and(|count| index < count as u32);
+        if !is_parameter || released.contains(&position) {
+            return;
+        }
+        // An element that was never passed, or has been deleted, mirrors nothing.
+        let is_present = self.element(vm, index).is_some();
+        let slot = index as usize + 1;
+        if let Some(context) = Context::from_value(context)
+            && is_present
+            && property.accessor().is_none()
+            && context.get(slot) != property.value
+        {
+            if are_fixed == Value::TRUE {
+                vm.break_protector(Protector::FixedParameters);
+            }
+            context.set(vm, slot, property.value);
+        }
+        if !is_present || !property.is_writable() {
+            let length = mirror.values().len();
+            let longer = vm.list_with_room(mirror.values(), length + 1);
+            longer.set(vm, length, position);
+            self.store(vm, MAP_PLACE, longer.into());
+        }
     }
 
     fn parameter_map(self) -> Option<List> {

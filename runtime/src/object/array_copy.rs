@@ -29,7 +29,7 @@ impl Value {
         })
     }
 
-    /// An array of the usual species, or an unmapped `arguments` object whose `length` is untouched, of which only the
+    /// An array of the usual species, or an `arguments` object whose `length` is untouched, of which only the
     /// dense elements count.
     #[inline]
     pub(crate) fn as_plain_list(self, vm: &Vm) -> Option<Array> {
@@ -38,14 +38,22 @@ impl Value {
 }
 
 impl Object {
-    fn as_plain_arguments(self, vm: &Vm) -> Option<Array> {
+    pub(crate) fn as_plain_arguments(self, vm: &Vm) -> Option<Array> {
         let shape = &vm.shapes[self.shape()];
-        if shape.kind() != CellKind::Arguments || !shape.has_fast_elements() || !self.inherits_no_elements(vm) {
+        if shape.kind() != CellKind::Arguments || shape.is_unique() || !Array(self).reads_densely(vm) {
             return None;
         }
         // Its first property is its `length`, unless that has been deleted. A getter is no number.
         let has_length = shape.slot_count() > 0 && shape.property_at(0)?.0 == vm.names.length;
         (has_length && self.slot(shape.place(0)).get() == Array(self).len().into()).then_some(Array(self))
+    }
+
+    /// Likewise, if it also has the `Symbol.iterator` that it was made with.
+    pub(crate) fn as_plainly_iterated_arguments(self, vm: &Vm) -> Option<Array> {
+        let arguments = self.as_plain_arguments(vm)?;
+        let shape = &vm.shapes[self.shape()];
+        let method = self.slot(shape.place(shape.find(vm.symbols.iterator)?.0)).get();
+        vm.is_standard(method, Standard::ArrayValues).then_some(arguments)
     }
 
     /// Whether it surely has no `Symbol.isConcatSpreadable`, while [`Protector::ArraySpecies`] holds.

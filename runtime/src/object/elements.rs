@@ -292,6 +292,7 @@ impl Object {
         if self.is_base_prototype() {
             vm.break_protector(Protector::NoPrototypeElements);
         }
+        self.mirror_element(vm, index, property);
         let indexed = self.indexed_for_adding(vm);
         if indexed.sparse().is_none() && property.flags == self.dense_flags() && indexed.stays_dense(index) {
             self.reserve_elements(vm, index as usize + 1)?;
@@ -395,7 +396,11 @@ impl Object {
         let length = indexed.length.get();
         let plain = self.flags() & (BASE_PROTOTYPE | FIXED_LENGTH) == 0 && vm.shapes[self.shape()].is_extensible();
         let full = map.len() * DENSE_FRACTION >= length as usize && length <= MAX_DENSE_LENGTH;
-        if !plain || !full || map.entries().any(|(_, property)| property.flags != PropertyFlags::DEFAULT) {
+        if !plain
+            || !full
+            || self.aliases_parameters()
+            || map.entries().any(|(_, property)| property.flags != PropertyFlags::DEFAULT)
+        {
             return Ok(());
         }
         self.reserve_elements(vm, length as usize)?;

@@ -26,6 +26,7 @@ use std::cell::Cell;
 use fanjet_heap::{CellPtr, Header};
 use fanjet_typefeedback::ShapeId;
 
+pub use self::arguments::ArgumentsLayout;
 pub use self::array::Array;
 pub(crate) use self::array::ArrayCell;
 pub use self::array_search::Search;

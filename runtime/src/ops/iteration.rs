@@ -128,7 +128,9 @@ impl Vm {
         if !self.holds(Protector::ArrayIteration) {
             return None;
         }
-        iterable.as_array_inheriting(self, self.symbols.iterator)
+        iterable
+            .as_array_inheriting(self, self.symbols.iterator)
+            .or_else(|| iterable.as_object()?.as_plainly_iterated_arguments(self))
     }
 
     /// The values of `iterable`: GetIterator, then IteratorToList (7.4.16).

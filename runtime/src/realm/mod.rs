@@ -54,8 +54,8 @@ struct RealmData {
     shapes: RealmShapes,
     /// What [`Vm::standard_shape`] has made for each prototype.
     standard_shapes: [Option<ShapeId>; Standard::COUNT],
-    /// The shapes of strict and of sloppy `arguments` objects, with the strict one's `callee` accessor.
-    arguments: Option<([ShapeId; 2], Value)>,
+    /// The shape of each kind of `arguments` object, with the strict one's `callee` accessor.
+    arguments: Option<([ShapeId; 3], Value)>,
     /// Holds the global `let`, `const` and `class` bindings.
     lexicals: Option<Object>,
     shared_cells: FxHashMap<usize, FeedbackCell>,
@@ -239,9 +239,9 @@ impl Vm {
         })
     }
 
-    /// The shapes of strict and of sloppy `arguments` objects, and the strict one's `callee` accessor.
+    /// The shape of each kind of `arguments` object, and the strict one's `callee` accessor.
     #[inline]
-    pub(crate) fn arguments_template(&mut self) -> ([ShapeId; 2], Value) {
+    pub(crate) fn arguments_template(&mut self) -> ([ShapeId; 3], Value) {
         self.realms.data(self.realm).arguments.unwrap_or_else(|| {
             let template = self.make_arguments_template();
             *self.realms.data_mut(self.realm).arguments.insert(template)

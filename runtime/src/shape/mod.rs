@@ -213,6 +213,12 @@ impl Shape {
         self.kind == CellKind::Array && !self.is_extensible() && !self.is_unique()
     }
 
+    /// Whether its objects are `arguments` whose elements only the runtime may change. Nearly all of those are dense,
+    /// and mirror their function's parameters.
+    pub fn is_read_only_arguments(&self) -> bool {
+        self.kind == CellKind::Arguments && self.flags.contains(ShapeFlags::SLOW_ELEMENTS) && !self.is_unique()
+    }
+
     /// Whether its objects are ordinary ones whose elements, if they have any, are dense and can all be changed.
     pub fn has_fast_separate_elements(&self) -> bool {
         self.kind == CellKind::Object && !self.flags.intersects(ShapeFlags::SLOW_ELEMENTS | ShapeFlags::UNIQUE)

@@ -94,6 +94,12 @@ fn copy_arguments(vm: &mut Vm, arguments: &[Value]) -> Option<Value> {
     Some(vm.new_argument_buffer(arguments))
 }
 
+/// A new buffer with `count` of an array's `elements`, after the first `skip`.
+#[runtime_call(Effects::ALLOCATES, gives = Types::INTERNAL.union(Types::HOLE))]
+fn copy_elements(vm: &mut Vm, skip: u32, count: u32, elements: &[Value]) -> Option<Value> {
+    Some(vm.new_argument_buffer(&elements[skip as usize..][..count as usize]))
+}
+
 /// Calls with `leading` and then the `elements` of an array, whose holes stand for `undefined`.
 #[runtime_call(Effects::ANYTHING)]
 fn call_with_elements(

@@ -157,7 +157,7 @@ fn describe_internal_slots(vm: &Vm, object: Object, description: &mut Descriptio
             description.extend(words_from(layout::OBJECT_SLOTS));
         }
         CellKind::Proxy | CellKind::CallableProxy => description.extend(words_from(layout::OBJECT_SLOTS)),
-        CellKind::MappedArguments => description.extend(words_from(layout::ARGUMENTS_SIZE - size_of::<Value>())),
+        CellKind::Arguments | CellKind::MappedArguments => description.extend(words_from(layout::ARGUMENTS_MAP)),
         _ => {
             if let Some(function) = object.as_function() {
                 // Its own cell changes when it gets code of its own.

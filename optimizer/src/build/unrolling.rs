@@ -1,0 +1,64 @@
+//! Which turns of a loop are built as straight code.
+//!
+//! A turn is unrolled if it takes the next element of a short list by a counter that is still a constant. The list's
+//! length is a constant too, so the test that ends the loop folds. If it does not, the remaining turns become a loop.
+
+use fanjet_bytecode::{Op as Instruction, Reg};
+use fanjet_runtime::Value;
+
+use super::Walker;
+use crate::values::JsGraph;
+
+/// Bounds the copies of one function's loops, in instructions.
+const MAX_UNROLLED: u32 = 400;
+
+/// The longest list of any values for which a loop is unrolled.
+const MAX_TURNS: usize = 8;
+
+/// Likewise, if each turn has calls for the inliner to spend its budget on.
+const MAX_CALLING_TURNS: usize = 4;
+
+impl Walker<'_, '_, '_> {
+    /// Whether to build one turn of the loop as straight code. Its backward jump then leads here again.
+    pub(super) fn unrolls(&mut self, pc: u32, end: u32) -> bool {
+        if self.unrolled + end - pc > MAX_UNROLLED {
+            return false;
+        }
+        let body = &self.function.code.ops[pc as usize..end as usize];
+        let has_calls = body
+            .iter()
+            .any(|instruction| matches!(instruction, Instruction::Call { .. } | Instruction::CallMethod { .. }));
+        let steps_through_a_list = |instruction: &Instruction| {
+            let &Instruction::LoadKeyed { object, key, .. } = instruction else { return false };
+            let Some(index) = self.counter(pc, body, key) else { return false };
+            self.turns_over(pc, object, has_calls).is_some_and(|length| (-1..=length as i32).contains(&index))
+        };
+        let unrolls = body.iter().any(steps_through_a_list);
+        if unrolls {
+            self.unrolled += end - pc;
+        }
+        unrolls
+    }
+
+    /// The value of `reg` at the header `pc`, if it is a constant that the loop's `body` changes.
+    fn counter(&self, pc: u32, body: &[Instruction], reg: Reg) -> Option<i32> {
+        if !self.function.liveness.is_live_before(pc, reg) {
+            return None;
+        }
+        let value = self.b.graph.known_value(self.registers.get(reg)).and_then(Value::as_int)?;
+        body.iter().any(|instruction| instruction.writes() == Some(reg)).then_some(value)
+    }
+
+    /// The length of the list in `reg` at the header `pc`, if a loop over it is worth unrolling.
+    fn turns_over(&mut self, pc: u32, reg: Reg, has_calls: bool) -> Option<usize> {
+        if !self.function.liveness.is_live_before(pc, reg) {
+            return None;
+        }
+        let list = self.registers.get(reg);
+        if has_calls && let Some(functions) = self.site().function_list(list) {
+            return Some(functions.len());
+        }
+        let length = self.site().short_list(list)?.length;
+        (length <= if has_calls { MAX_CALLING_TURNS } else { MAX_TURNS }).then_some(length)
+    }
+}
