@@ -93,7 +93,7 @@ bench() {
   for peer in node jsc qjs; do
     command -v $peer >/dev/null && engines+=(--engine "$peer=$peer")
   done
-  (($#)) || set -- closures closure-styles functional idioms kernels octane libraries apps
+  (($#)) || set -- closures closures-es5 closure-styles functional idioms kernels octane libraries apps
   "$root/bench/compare.py" "${engines[@]}" "$@"
 }
 

@@ -5,6 +5,7 @@ One with `import` statements is bundled by esbuild, for production. Others name 
 
     // needs: acorn/dist/acorn.js         placed before the workload
     // text: SOURCE = lodash/lodash.js    that file's text, as a string constant
+    // es5: ../closures/transducers.js    that workload, as TypeScript compiles it to ES5
     // expect: 1234                       the checksum of every round (Node and JavaScriptCore agree on it)
 """
 
@@ -100,6 +101,14 @@ def bundle(workload: Path, root: Path) -> str:
     return subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def compile_to_es5(program: Path, root: Path) -> str:
+    """The program as `tsc` emits it for old browsers, with its helpers for classes, spread and iteration."""
+    options = ["--allowJs", "--noCheck", "--target", "ES5", "--downlevelIteration"]
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([str(npm_packages(root) / ".bin/tsc"), str(program), *options, "--outDir", folder], check=True)
+        return (Path(folder) / program.name).read_text()
+
+
 def assemble(workload: Path, root: Path, rounds: int, folder: Path) -> Script:
     """Writes the workload's script into `folder`."""
     parts = [PRELUDE]
@@ -109,6 +118,8 @@ def assemble(workload: Path, root: Path, rounds: int, folder: Path) -> Script:
     for path in header(workload, "needs"):
         base = workload.parent if path.startswith("./") else npm_packages(root)
         parts.append((base / path).read_text())
+    for path in header(workload, "es5"):
+        parts.append(compile_to_es5(workload.parent / path, root))
     source = workload.read_text()
     parts.append(bundle(workload, root) if re.search(r"^import ", source, re.M) else source)
     script = folder / f"{workload.parent.name}-{workload.name}"

@@ -1,0 +1,2 @@
+// es5: ../closures/parser-combinators.js
+// expect: 874800

@@ -1,0 +1,2 @@
+// es5: ../closures/result-chain.js
+// expect: 796810874

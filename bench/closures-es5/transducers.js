@@ -1,0 +1,2 @@
+// es5: ../closures/transducers.js
+// expect: 895328718
