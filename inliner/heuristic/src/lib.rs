@@ -8,7 +8,7 @@ mod budgets;
 use std::cmp::Ordering;
 
 pub use budgets::{Allowance, Budgets};
-use fanjet_inliner::{Acceptance, Candidate, Policy, Refusal, Verdict};
+use fanjet_inliner::{Acceptance, Candidate, Policy, Refusal, Unlocks, Verdict};
 
 /// How eagerly to inline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,6 +73,9 @@ impl Heuristic {
         } = self.budgets;
         let &Candidate { size, largest, depth, targets, unlocks, .. } = candidate;
         let recursion = if looks_at_arguments { candidate.repeats } else { candidate.recursion };
+        // A closure that is a constant can have code of its own, so its captures are no reason to inline a rare call.
+        let is_rare = candidate.frequency.value().is_some_and(|frequency| frequency < plain.min_frequency);
+        let unlocks = Unlocks { constant_captures: unlocks.constant_captures && !is_rare, ..unlocks };
         let unlocking = if unlocks.closures() {
             unlocking
         } else if unlocks.fresh_argument {

@@ -59,6 +59,8 @@ pub enum Intrinsic {
     FunctionApply,
     FunctionBind,
     FunctionHasInstance,
+    ReflectApply,
+    ReflectConstruct,
 
     ArrayConstructor,
     Array(ArrayMethod),
