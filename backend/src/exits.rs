@@ -164,7 +164,8 @@ impl ExitTable {
 
     fn take(&self, way: u32, live: &[u64]) -> u64 {
         let Way { speculation, state } = self.ways[way as usize];
-        (self.handler)(&Exit { description: &self.states[state as usize].description, speculation, live })
+        let description = self.states[state as usize].description.chosen(live);
+        (self.handler)(&Exit { description: &description, speculation, live })
     }
 }
 

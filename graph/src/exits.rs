@@ -1,8 +1,19 @@
 //! What an exit must rebuild, in terms that name no back end and no language.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
-use crate::{FrameInfo, Graph, Layout, NodeId, Op, Rep, SpeculationId};
+use crate::{Field, FrameInfo, Graph, Layout, NodeId, Op, Region, Rep, SpeculationId, Storage, TypeBits};
+
+const CHOICE: &str = "one of several values";
+
+/// Describes a value that is one of `count`, some of which are virtual objects. Each has a flag, which comes before it.
+/// [`ExitDescription::chosen`] leaves no such object.
+pub(crate) fn choice_layout(count: usize) -> Layout {
+    let case = [Field::new("flag", 0, Storage::Uint8, Region(0)), Field::new("value", 0, Storage::Tagged, Region(0))];
+    Layout { name: CHOICE, size: 0, fields: case.repeat(count), types: TypeBits::ANY }
+}
 
 /// Where an exit finds one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +92,63 @@ impl ExitDescription {
             }
         }
         (description, live)
+    }
+
+    /// What the exit has to rebuild when it is taken with the values `live`, which is what its handler is shown.
+    ///
+    /// Where escape analysis has left a choice among objects to the running code, this has the one that was chosen. The
+    /// others are gone, since their fields hold anything.
+    pub fn chosen(&self, live: &[u64]) -> Cow<'_, Self> {
+        if self.objects.iter().all(|object| object.layout.name != CHOICE) {
+            return Cow::Borrowed(self);
+        }
+        let mut choosing = Choosing { objects: &self.objects, live, needed: Vec::new(), indices: FxHashMap::default() };
+        let frames = self
+            .frames
+            .iter()
+            .map(|frame| FrameDescription { info: frame.info, values: choosing.all(&frame.values) })
+            .collect();
+        let mut objects = Vec::new();
+        while let Some(&object) = choosing.needed.get(objects.len()) {
+            objects.push(ObjectDescription { layout: object.layout.clone(), values: choosing.all(&object.values) });
+        }
+        Cow::Owned(Self { frames, objects })
+    }
+}
+
+/// Finds the objects that one run of an exit needs.
+struct Choosing<'a> {
+    objects: &'a [ObjectDescription],
+    live: &'a [u64],
+    needed: Vec<&'a ObjectDescription>,
+    /// The place of each in `needed`, by its place in `objects`.
+    indices: FxHashMap<u32, u32>,
+}
+
+impl Choosing<'_> {
+    fn all(&mut self, sources: &[ValueSource]) -> Box<[ValueSource]> {
+        sources.iter().map(|&source| self.one(source)).collect()
+    }
+
+    fn one(&mut self, mut source: ValueSource) -> ValueSource {
+        while let ValueSource::Object(index) = source {
+            let object = &self.objects[index as usize];
+            if object.layout.name != CHOICE {
+                let next = self.needed.len() as u32;
+                let place = *self.indices.entry(index).or_insert(next);
+                if place == next {
+                    self.needed.push(object);
+                }
+                return ValueSource::Object(place);
+            }
+            let is_chosen = |case: &&[ValueSource]| match case[0] {
+                ValueSource::Constant(_, bits) => bits & 1 != 0,
+                ValueSource::Live(_, index) => self.live[index as usize] & 1 != 0,
+                ValueSource::Object(_) => false,
+            };
+            source = object.values.chunks(2).find(is_chosen).expect("one flag of a choice is true")[1];
+        }
+        source
     }
 }
 

@@ -24,6 +24,17 @@ pub trait Language {
         false
     }
 
+    /// The types of the tagged values that have no fields, so that no load or store is ever of one.
+    fn primitive_types(&self) -> TypeBits {
+        TypeBits(0)
+    }
+
+    /// A tagged constant to stand where a value will not be used. It is primitive if any value is, and does the least
+    /// harm if it has one of `types`.
+    fn placeholder(&self, _types: TypeBits) -> u64 {
+        0
+    }
+
     /// The guess that `speculation` becomes when it is tested before its loop. None keeps the test in the loop.
     fn hoisted(&self, _speculation: SpeculationId) -> Option<SpeculationId> {
         None

@@ -200,6 +200,14 @@ impl Language for Toy {
         *field == SHAPE && bits != Shape::Wide as u64 && bits != Shape::Grown as u64
     }
 
+    fn primitive_types(&self) -> TypeBits {
+        INTEGER | EMPTY
+    }
+
+    fn placeholder(&self, types: TypeBits) -> u64 {
+        if types == INTEGER { tag(0) } else { 0 }
+    }
+
     fn hoisted(&self, speculation: SpeculationId) -> Option<SpeculationId> {
         (speculation.0 & NEVER_HOISTED == 0).then_some(SpeculationId(speculation.0 | HOISTED))
     }

@@ -337,6 +337,18 @@ impl Language for Compilation<'_> {
         *field == fields::SHAPE && self.relies_on_stable(ShapeId(bits as u32))
     }
 
+    fn primitive_types(&self) -> TypeBits {
+        types::NUMBER | types::ODDBALL | types::HOLE
+    }
+
+    fn placeholder(&self, wanted: TypeBits) -> u64 {
+        // With one of these, a phi of numbers or of booleans can still be unboxed.
+        let unboxable = [Value::int(0), Value::float(0.0), Value::FALSE];
+        let is_unboxable = wanted.is_within(types::NUMBER | types::BOOLEAN);
+        let found = unboxable.into_iter().find(|&value| is_unboxable && types::of(value).is_within(wanted));
+        found.unwrap_or(Value::UNDEFINED).bits()
+    }
+
     fn hoisted(&self, id: SpeculationId) -> Option<SpeculationId> {
         let speculation = self.speculation(id);
         if self.failures.has_failed_hoisted(speculation.site) {

@@ -57,8 +57,8 @@ impl Graph {
             next += 1;
             match self.op(value) {
                 Op::Constant(0) => return false,
-                Op::Phi if values.len() + self.inputs(value).len() > MAX_VALUES => return false,
-                Op::Phi => {
+                Op::Phi | Op::Select if values.len() + self.inputs(value).len() > MAX_VALUES => return false,
+                Op::Phi | Op::Select => {
                     for &input in &self.inputs(value)[1..] {
                         if !values.contains(&input) {
                             values.push(input);

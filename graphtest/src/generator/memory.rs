@@ -23,6 +23,9 @@ impl Generator<'_, '_> {
             Shape::Small if self.percent(20) => self.b.constant(Rep::Tagged, self.toy.small_constant),
             Shape::Wide if self.percent(20) => self.b.constant(Rep::Tagged, self.toy.wide_constant),
             _ if self.percent(15) => self.any_value(),
+            // Where paths meet, these make a choice between an object and none, or between two layouts.
+            _ if self.percent(15) => self.b.constant(Rep::Tagged, 0),
+            Shape::Small if self.percent(15) => self.new_object(Shape::Wide),
             _ => self.expression(Kind::Object(shape), 1),
         };
         self.assign(Kind::Object(shape), object);

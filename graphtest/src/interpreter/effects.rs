@@ -74,7 +74,7 @@ impl Interpreter<'_> {
         let live = live.into_iter().map(|value| self.bits(value)).collect::<Outcome<Vec<u64>>>()?;
         Ok(take(
             self.world,
-            &Exit { description: &description, speculation: self.graph.speculation(node), live: &live },
+            &Exit { description: &description.chosen(&live), speculation: self.graph.speculation(node), live: &live },
         ))
     }
 

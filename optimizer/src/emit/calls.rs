@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::Op as Instruction;
-use fanjet_graph::{
-    BranchHint, Builder, CallInfo, FrameInfo, Graph, Label, NodeId, Op, Rep, likely_value,
-};
+use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, Label, NodeId, Op, Rep, likely_value};
 use fanjet_inliner::CallSite;
 use fanjet_runtime::abi::Effects;
 use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Value};
