@@ -1,7 +1,9 @@
 //! %AsyncIteratorPrototype% (27.1.3), and the wrapper that makes a synchronous iterator asynchronous (27.1.6).
 
 use fanjet_bytecode::ResumeMode;
-use fanjet_runtime::{Args, AsyncFromSync, Builtin, Definition, JsResult, Member, Promise, Standard, Value, Vm};
+use fanjet_runtime::{
+    Args, AsyncFromSync, Awaited, Builtin, Definition, JsResult, Member, Promise, Standard, Value, Vm,
+};
 
 pub(crate) const DEFINITIONS: &[Definition] = &[
     Definition::object(
@@ -16,9 +18,9 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
     Definition::object(
         Standard::AsyncFromSyncIteratorPrototype,
         &[
-            Member::method("next", 1, |vm, args| promise_to(vm, |vm, it| forward(vm, args, ResumeMode::Next, it))),
-            Member::method("return", 1, |vm, args| promise_to(vm, |vm, it| forward(vm, args, ResumeMode::Return, it))),
-            Member::method("throw", 1, |vm, args| promise_to(vm, |vm, it| forward(vm, args, ResumeMode::Throw, it))),
+            Member::method("next", 1, |vm, args| forward(vm, args, ResumeMode::Next)),
+            Member::method("return", 1, |vm, args| forward(vm, args, ResumeMode::Return)),
+            Member::method("throw", 1, |vm, args| forward(vm, args, ResumeMode::Throw)),
         ],
     )
     .inherits(Standard::AsyncIteratorPrototype),
@@ -57,7 +59,15 @@ fn dispose(vm: &mut Vm, iterator: Value, promise: Promise) -> JsResult<()> {
 }
 
 /// The three methods of %AsyncFromSyncIteratorPrototype%, with AsyncFromSyncIteratorContinuation.
-fn forward(vm: &mut Vm, args: &Args<'_>, mode: ResumeMode, promise: Promise) -> JsResult<()> {
+fn forward(vm: &mut Vm, args: &Args<'_>, mode: ResumeMode) -> JsResult<Value> {
+    let awaited = vm.take_announcement(args.callee);
+    match vm.attempt(|vm| forward_or_throw(vm, args, mode, awaited))? {
+        Ok(result) => Ok(result),
+        Err(reason) => vm.settled_promise(Err(reason)).map(Value::from),
+    }
+}
+
+fn forward_or_throw(vm: &mut Vm, args: &Args<'_>, mode: ResumeMode, awaited: Option<Awaited>) -> JsResult<Value> {
     let wrapper =
         args.this.as_data_object::<AsyncFromSync>().ok_or_else(|| vm.value_error(args.this, "is not an iterator"))?;
     let record = wrapper.data(vm).0;
@@ -73,16 +83,20 @@ fn forward(vm: &mut Vm, args: &Args<'_>, mode: ResumeMode, promise: Promise) -> 
             return Err(vm.type_error("The iterator does not provide a 'throw' method"));
         }
         let result = vm.iterator_result(args.get(0), true);
-        return promise.settle(vm, Ok(result));
+        return vm.settled_promise(Ok(result)).map(Value::from);
     };
     let result = method.call(vm, iterator, &args.values[..args.len().min(1)])?.require_object(vm)?;
-    let done = result.get(vm, vm.names.done)?.to_boolean();
-    let value = result.get(vm, vm.names.value)?;
+    let done = vm.get_cached(result.into(), vm.names.done)?.to_boolean();
+    let value = vm.get_cached(result.into(), vm.names.value)?;
+    if let Some(result) = awaited.and_then(|awaited| awaited.iterator_result_after_await(vm, value, done)) {
+        return Ok(result);
+    }
     let closes = !done && mode != ResumeMode::Return;
     let settled =
         vm.promise_resolve(value).map_err(|thrown| if closes { record.close_abruptly(vm) } else { thrown })?;
     let on_fulfilled = vm.new_native_closure(&WRAP_RESULT, done).into();
     let on_rejected = if closes { vm.new_native_closure(&CLOSE_AND_THROW, wrapper).into() } else { Value::UNDEFINED };
+    let promise = vm.new_promise();
     settled.then(vm, on_fulfilled, on_rejected, Some(promise.into()));
-    Ok(())
+    Ok(promise.into())
 }

@@ -96,13 +96,13 @@ fn generator_next(vm: &mut Vm, this: Value, value: Value) -> JsResult<Value> {
 
 /// 27.6.1
 fn request(vm: &mut Vm, args: &Args<'_>, mode: ResumeMode) -> JsResult<Value> {
-    let promise = match Coroutine::of_flavor(args.this, Flavor::AsyncGenerator) {
-        Some(generator) => generator.request(vm, mode, args.get(0)),
+    let awaited = vm.take_announcement(args.callee);
+    match Coroutine::of_flavor(args.this, Flavor::AsyncGenerator) {
+        Some(generator) => generator.request(vm, mode, args.get(0), awaited),
         None => {
             let message = format!("{} is not an async generator", vm.describe(args.this));
             let error = vm.new_error(ErrorType::Type, &message);
-            vm.settled_promise(Err(error.into()))
+            vm.settled_promise(Err(error.into())).map(Value::from)
         }
-    };
-    promise.map(Value::from)
+    }
 }

@@ -207,6 +207,13 @@ instructions! {
     /// Runs a rare operation, which sees only its arguments.
     Runtime { function: RuntimeFn, dst: Reg, args: Regs },
 
+    /// Says that the next call is of `callee`, and that the async `call` or generator will await its result at once.
+    AnnounceCall { call: Reg, callee: Reg },
+    /// What `await value` gives, if `call` can go straight on with it, and else the hole. A `JumpIf` tests it next.
+    SkipAwait { dst: Reg, call: Reg, value: Reg },
+    /// Arranges to resume `call`, which is of `callee`, when `value` is settled. Gives its coroutine.
+    Await { dst: Reg, call: Reg, value: Reg, callee: Reg },
+
     Return { src: Reg },
     /// A `rethrow` continues an earlier throw after a `finally` block, and keeps that throw's position.
     Throw { rethrow: bool, src: Reg },

@@ -72,11 +72,12 @@ pub enum RuntimeFn {
 
     /// `(callee)`: a generator or async generator object.
     CreateGenerator,
-    /// `(callee)`: the state of an async function's call, with its promise.
-    CreateAsyncCall,
-    /// `(generator, value)`: arranges to resume when `value` settles. Gives the value to suspend with.
-    Await,
-    /// `(call, value)`: resolves an async function's promise, and gives it.
+    /// `(callee)`: how far a call of an async function has come. That is `undefined`, or an int32 if the call was
+    /// announced, until [`Op::Await`](crate::Op::Await) makes it a coroutine.
+    BeginAsyncCall,
+    /// `(call)`: the promise of an async call that is a coroutine.
+    PromiseOfCall,
+    /// `(call, value)`: resolves an async function's promise, and gives it. An announced call may give `value` instead.
     ResolveAsyncCall,
     /// `(call, error)`: rejects an async function's promise, and gives it.
     RejectAsyncCall,

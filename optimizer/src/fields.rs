@@ -21,7 +21,7 @@ const INTERNALS: Region = region(Memory::INTERNALS);
 pub const ENGINE: Region = region(Memory::ENGINE);
 const COLLECTIONS: Region = region(Memory::COLLECTIONS);
 pub const DATES: Region = region(Memory::DATES);
-const COROUTINES: Region = region(Memory::COROUTINES);
+pub const COROUTINES: Region = region(Memory::COROUTINES);
 
 const fn region(memory: Memory) -> Region {
     Region(memory.index() as u8)

@@ -59,15 +59,15 @@ pub use object::{
     PropertyDescriptor, PropertyFlags, Proxy, Search, TypedArray,
 };
 pub use ops::{Hint, IteratorRecord, MAX_SAFE_INTEGER};
-pub use promise::{Capability, Outcome, Promise, PromiseSlots};
+pub use promise::{Capability, Listener, Outcome, Promise, PromiseSlots};
 pub use realm::{Definition, LazyGlobal, Library, MakeGlobal, Member, Realm, RealmShapes, Standard};
 pub use shape::{Place, Shape, SlotType};
 pub use string::{Chars, JsString, StringBuilder, is_whitespace};
 pub use symbol::Symbol;
 pub use value::Value;
 pub use vm::{
-    CallId, Fault, FrameRecord, IDLE_BUDGET, InterruptHandle, Job, Names, Symbols, Termination, Tiering, TypeNames, Vm,
-    panic_message,
+    Awaited, CallId, Fault, FrameRecord, IDLE_BUDGET, InterruptHandle, Job, Names, Symbols, Termination, Tiering,
+    TypeNames, Vm, panic_message,
 };
 pub use watch::{Assumption, Protector, Watchpoint};
 pub use weak::{Ephemerons, Registrations, WeakValue};

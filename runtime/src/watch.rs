@@ -34,8 +34,10 @@ pub enum Protector {
     RegExp,
     /// `String.prototype[Symbol.iterator]` and the string iterator's `next` are untouched, and it has no `return`.
     StringIteration,
-    /// `Promise[Symbol.species]` is untouched.
+    /// `Promise[Symbol.species]` and `Promise.prototype.constructor` are untouched.
     Promise,
+    /// The engine has only its first realm.
+    OneRealm,
 }
 
 impl Protector {

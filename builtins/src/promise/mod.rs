@@ -1,9 +1,11 @@
 //! The `Promise` constructor and prototype (27.2).
 
 mod combinators;
+mod finally;
 
+use fanjet_runtime::abi::{Effects, Memory, Types, runtime_call};
 use fanjet_runtime::{
-    Args, Builtin, Capability, Definition, Intrinsic, JsResult, List, Member, Object, Outcome, PromiseSlots, Protector,
+    Args, Builtin, Capability, Definition, Intrinsic, JsResult, Member, Object, Outcome, PromiseSlots, Protector,
     Standard, Value, Vm,
 };
 
@@ -12,7 +14,7 @@ use self::combinators::{Combinator, combine};
 pub(crate) const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
         Standard::Promise,
-        Builtin::constructor("Promise", 1, construct),
+        Builtin::constructor("Promise", 1, construct).direct_new(const { &[&NEW_PROMISE] }),
         Standard::PromisePrototype,
         &[
             Member::method("all", 1, |vm, args| combine(vm, args, Combinator::All)),
@@ -20,7 +22,7 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
             Member::method("any", 1, |vm, args| combine(vm, args, Combinator::Any)),
             Member::method("race", 1, |vm, args| combine(vm, args, Combinator::Race)),
             Member::method("reject", 1, |vm, args| settled(vm, args.this, Err(args.get(0)))),
-            Member::method("resolve", 1, resolve),
+            Member::method("resolve", 1, resolve).intrinsic(Intrinsic::PromiseResolve),
             Member::method("try", 1, try_call),
             Member::method("withResolvers", 0, with_resolvers),
             Member::species(),
@@ -31,11 +33,11 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
         Standard::PromisePrototype,
         Standard::Promise,
         &[
-            Member::method("then", 2, then).intrinsic(Intrinsic::PromiseThen),
-            Member::method("catch", 1, |vm, args| {
-                args.this.invoke(vm, vm.names.then, &[Value::UNDEFINED, args.get(0)])
-            }),
-            Member::method("finally", 1, finally),
+            Member::method("then", 2, then).intrinsic(Intrinsic::PromiseThen).direct(const { &[&PLAIN_THEN] }),
+            Member::method("catch", 1, |vm, args| promise_catch(vm, args.this, args.get(0)))
+                .direct(const { &[&PROMISE_CATCH] }),
+            Member::method("finally", 1, finally::finally),
+            Member::guard("constructor", Protector::Promise),
             Member::tag("Promise"),
         ],
     ),
@@ -44,12 +46,21 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
 /// 27.2.3.1
 fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     args.require_new(vm)?;
-    let executor = args.get(0).require_function(vm)?;
-    let prototype = vm.prototype_from_constructor(args.new_target, Standard::PromisePrototype)?;
-    let promise = vm.new_data_object(prototype, PromiseSlots::default());
+    new_promise(vm, args.new_target, args.get(0))
+}
+
+#[runtime_call(Effects::ANYTHING, gives = Types::UNCALLABLE)]
+fn new_promise(vm: &mut Vm, new_target: Value, executor: Value) -> JsResult<Value> {
+    let executor = executor.require_function(vm)?;
+    let promise = if vm.is_standard(new_target, Standard::Promise) {
+        vm.new_promise()
+    } else {
+        let prototype = vm.prototype_from_constructor(new_target, Standard::PromisePrototype)?;
+        vm.new_data_object(prototype, PromiseSlots::default())
+    };
     let functions = promise.resolving_functions(vm);
     if let Err(reason) = vm.attempt(|vm| executor.call(vm, Value::UNDEFINED, &functions))? {
-        functions[1].call(vm, Value::UNDEFINED, &[reason])?;
+        promise.settle_once(vm, Err(reason))?;
     }
     Ok(promise.into())
 }
@@ -99,42 +110,38 @@ fn record(vm: &mut Vm, properties: &[(&str, Value)]) -> Object {
 
 /// 27.2.5.4
 fn then(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
+    if let Some(derived) = plain_then(vm, args.this, args.get(0), args.get(1)) {
+        return Ok(derived.into());
+    }
     let promise =
         args.this.as_data_object::<PromiseSlots>().ok_or_else(|| vm.value_error(args.this, "is not a promise"))?;
-    let capability = if promise.has_plain_species(vm) {
-        vm.new_promise().into()
-    } else {
-        let constructor = promise.species_constructor(vm, Standard::Promise)?;
-        Capability::new(vm, constructor.into())?
-    };
+    let constructor = promise.species_constructor(vm, Standard::Promise)?;
+    let capability = Capability::new(vm, constructor.into())?;
     promise.then(vm, args.get(0), args.get(1), Some(capability));
     Ok(capability.promise.into())
 }
 
-static THEN_FINALLY: Builtin = Builtin::new("", 1, |vm, args| run_finally(vm, args, &RETURN_CAPTURED));
-static CATCH_FINALLY: Builtin = Builtin::new("", 1, |vm, args| run_finally(vm, args, &THROW_CAPTURED));
-static RETURN_CAPTURED: Builtin = Builtin::new("", 0, |_, args| Ok(args.captured()));
-static THROW_CAPTURED: Builtin = Builtin::new("", 0, |vm, args| Err(vm.throw(args.captured())));
-
-/// 27.2.5.3
-fn finally(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
-    let constructor = args.this.require_object(vm)?.species_constructor(vm, Standard::Promise)?;
-    let mut handlers = [args.get(0); 2];
-    if args.get(0).is_callable() {
-        let captured = vm.new_list(&[args.get(0), constructor.into()]);
-        handlers = [&THEN_FINALLY, &CATCH_FINALLY].map(|builtin| vm.new_native_closure(builtin, captured).into());
+/// `then`, where its species is the usual one.
+#[runtime_call(Effects::ACTS.writing(Memory::ENGINE.union(Memory::COROUTINES)))]
+#[inline(always)]
+fn plain_then(vm: &mut Vm, this: Value, on_fulfilled: Value, on_rejected: Value) -> Option<Object> {
+    let promise = this.as_data_object::<PromiseSlots>()?;
+    if !promise.has_plain_species(vm) {
+        return None;
     }
-    args.this.invoke(vm, vm.names.then, &handlers)
+    let derived = vm.new_promise();
+    promise.then(vm, on_fulfilled, on_rejected, Some(derived.into()));
+    Some(*derived)
 }
 
-/// Runs the callback, waits for its result, and then passes the original outcome on with `pass_on`.
-fn run_finally(vm: &mut Vm, args: &Args<'_>, pass_on: &'static Builtin) -> JsResult<Value> {
-    let captured = List::from_value(args.captured());
-    let Some(&[callback, constructor]) = captured.as_ref().map(List::values) else {
-        return Ok(Value::UNDEFINED);
-    };
-    let result = callback.call(vm, Value::UNDEFINED, &[])?;
-    let promise = promise_resolve(vm, constructor, result)?;
-    let pass_on = vm.new_native_closure(pass_on, args.get(0));
-    promise.invoke(vm, vm.names.then, &[pass_on.into()])
+/// 27.2.5.1
+#[runtime_call(Effects::ANYTHING)]
+fn promise_catch(vm: &mut Vm, this: Value, on_rejected: Value) -> JsResult<Value> {
+    let then = vm.get_cached(this, vm.names.then)?;
+    if vm.promise_with_plain_then(this, then).is_some()
+        && let Some(derived) = plain_then(vm, this, Value::UNDEFINED, on_rejected)
+    {
+        return Ok(derived.into());
+    }
+    then.call(vm, this, &[Value::UNDEFINED, on_rejected])
 }

@@ -28,6 +28,7 @@ pub(super) struct Arguments {
 
 impl<'a> Generator<'a> {
     pub fn call(&mut self, it: &CallExpression<'a>, dst: Reg) {
+        let is_awaited = self.f.awaited_call.take() == Some(it.span);
         if it.callee.is_super() {
             return self.super_call(it, dst);
         }
@@ -41,6 +42,9 @@ impl<'a> Generator<'a> {
             return self.possibly_direct_eval(it, callee, dst);
         }
         let arguments = self.arguments(&it.arguments, at!(it));
+        if is_awaited {
+            self.announce_call(callee.function);
+        }
         let name = it.callee.as_member_expression().and_then(|member| member.static_property_name());
         if let (Some("call" | "apply"), Some(src)) = (name, callee.this) {
             let slot = self.site(callee.at, SiteKind::Construct);

@@ -179,10 +179,7 @@ impl<'a> Generator<'a> {
             Expression::NewExpression(it) => self.new_expression(it, dst),
             Expression::TaggedTemplateExpression(it) => self.tagged_template(it, dst),
             Expression::ChainExpression(it) => self.in_chain(Literal::Undefined, dst, |g| g.chain_element(it, dst)),
-            Expression::AwaitExpression(it) => self.build_into(dst, |g, dst| {
-                let value = g.operand_using(&it.argument, dst);
-                g.await_value(value, dst, at);
-            }),
+            Expression::AwaitExpression(it) => self.build_into(dst, |g, dst| g.await_expression(it, dst)),
             Expression::YieldExpression(it) => self.build_into(dst, |g, dst| g.yield_expression(it, dst)),
             Expression::PrivateInExpression(it) => {
                 let object = self.operand(&it.right);

@@ -323,7 +323,7 @@ impl<'a> Generator<'a> {
         }
         let call = self.b.temp();
         self.f.generator = call;
-        self.runtime(RuntimeFn::CreateAsyncCall, &[Reg::CALLEE.into()], call);
+        self.runtime(RuntimeFn::BeginAsyncCall, &[Reg::CALLEE.into()], call);
         let start = self.b.pc();
         body(self);
         let handler = self.b.protect(start);

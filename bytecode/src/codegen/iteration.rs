@@ -70,6 +70,9 @@ impl Generator<'_> {
 
     /// Calls a method of the iterator, awaits the result if it is asynchronous, and checks that it is an object.
     pub fn call_iterator(&mut self, iterator: Iterator, method: Reg, args: Regs, dst: Reg) {
+        if iterator.is_async {
+            self.announce_call(method);
+        }
         self.call_method(method, iterator.object, args, dst, iterator.at);
         if iterator.is_async {
             self.await_value(dst, dst, iterator.at);

@@ -109,6 +109,8 @@ struct FunctionState {
     epilogue: Option<(Reg, Label)>,
     /// The generator object, or the state of an async call.
     generator: Reg,
+    /// The call that the innermost `await` is about to generate as its operand.
+    awaited_call: Option<oxc_span::Span>,
     /// The completion value of a script or `eval`.
     completion: Option<Reg>,
     /// The list that `using` adds to.
@@ -131,6 +133,7 @@ impl FunctionState {
             controls: Vec::new(),
             epilogue: None,
             generator: Reg::CALLEE,
+            awaited_call: None,
             completion: None,
             resources: None,
             chain_exit: None,

@@ -3,7 +3,7 @@
 //! A generator suspends with the result object that `next` gives. An async generator suspends with the yielded value,
 //! and the runtime tells that from an `await`, which it was asked to arrange.
 
-use oxc_ast::ast::YieldExpression;
+use oxc_ast::ast::{AwaitExpression, Expression, YieldExpression};
 
 use super::Generator;
 use super::builder::At;
@@ -24,17 +24,42 @@ impl<'a> Generator<'a> {
     /// Awaits `value`, and leaves the outcome in `mode` and `dst`.
     fn await_outcome(&mut self, value: Reg, mode: Reg, dst: Reg, at: At) {
         self.b.at = at;
-        self.runtime(RuntimeFn::Await, &[self.f.generator.into(), value.into()], mode);
+        let call = self.f.generator;
+        if self.f.flavor.is_generator() {
+            self.b.emit(Op::Await { dst: mode, call, value, callee: Reg::CALLEE });
+        } else {
+            self.b.emit(Op::Await { dst: call, call, value, callee: Reg::CALLEE });
+            self.runtime(RuntimeFn::PromiseOfCall, &[call.into()], mode);
+        }
         self.suspend(mode, mode, dst, at);
     }
 
     /// `dst` must not hold a variable.
     pub fn await_value(&mut self, value: Reg, dst: Reg, at: At) {
         self.with_temps(|g| {
-            let mode = g.b.temp();
-            g.await_outcome(value, mode, dst, at);
-            g.only_if(Test::Truthy, true, mode, |g| g.b.emit(Op::Throw { rethrow: false, src: dst }));
+            let result = g.b.temp();
+            g.b.at = at;
+            g.b.emit(Op::SkipAwait { dst: result, call: g.f.generator, value });
+            g.only_if(Test::Hole, true, result, |g| {
+                let mode = g.b.temp();
+                g.await_outcome(value, mode, result, at);
+                g.only_if(Test::Truthy, true, mode, |g| g.b.emit(Op::Throw { rethrow: false, src: result }));
+            });
+            g.b.mov(dst, result);
         });
+    }
+
+    pub fn await_expression(&mut self, it: &AwaitExpression<'a>, dst: Reg) {
+        if let Expression::CallExpression(call) = it.argument.without_parentheses() {
+            self.f.awaited_call = Some(call.span);
+        }
+        let value = self.operand_using(&it.argument, dst);
+        self.await_value(value, dst, at!(it));
+    }
+
+    /// Must come directly before a call of `callee` whose result is awaited at once.
+    pub fn announce_call(&mut self, callee: Reg) {
+        self.b.emit(Op::AnnounceCall { call: self.f.generator, callee });
     }
 
     /// Goes on for `Next`, and jumps for the other modes.

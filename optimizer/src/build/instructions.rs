@@ -3,7 +3,7 @@
 use fanjet_bytecode::{JumpTable, Op as Instruction, Reg, RegOrInt, Regs, RuntimeFn, Test};
 use fanjet_graph::{BranchHint, Condition, Conversion, Graph, Label, NodeId, Rep};
 use fanjet_runtime::abi::calls::Store;
-use fanjet_runtime::{Standard, Value, interpreter};
+use fanjet_runtime::{Value, interpreter};
 use fanjet_typefeedback::Slot;
 
 use super::registers::Values;
@@ -130,13 +130,12 @@ impl Walker<'_, '_, '_> {
             Instruction::Runtime { function: RuntimeFn::CreateGenerator, .. } => {
                 self.site().call(&natives::CREATE_GENERATOR, &reads)
             }
-            Instruction::Runtime { function: RuntimeFn::CreateAsyncCall, .. } => {
-                cx.vm().standard(Standard::PromisePrototype);
-                self.site().call(&natives::CREATE_ASYNC_CALL, &reads)
-            }
-            Instruction::Runtime { function: RuntimeFn::Await, .. } => self.site().call(&natives::BEGIN_AWAIT, &reads),
+            Instruction::Runtime { function: RuntimeFn::BeginAsyncCall, .. } => self.site().begin_async_call(reads[0]),
+            Instruction::SkipAwait { .. } => self.skip_await(reads[0], reads[1]),
+            Instruction::Await { .. } => self.site().call(&natives::BEGIN_AWAIT, &reads),
+            Instruction::Runtime { function: RuntimeFn::PromiseOfCall, .. } => self.site().promise_of_call(reads[0]),
             Instruction::Runtime { function: RuntimeFn::ResolveAsyncCall, .. } => {
-                self.site().call(&natives::RESOLVE_ASYNC_CALL, &reads)
+                self.site().resolve_async_call(reads[0], reads[1])
             }
             Instruction::Runtime { function: RuntimeFn::ForInKey, .. } => self.site().for_in_key(reads[0], reads[1]),
             Instruction::Runtime { function: RuntimeFn::ForInHas, .. } => {
@@ -202,6 +201,7 @@ impl Walker<'_, '_, '_> {
         let name = |name: fanjet_bytecode::NameId| cx.linked(function, |linked| linked.names[name.index()]);
         match instruction {
             Instruction::NoteCallee { .. } => {}
+            Instruction::AnnounceCall { .. } => self.site().announce_call(reads[0], reads[1]),
             Instruction::Jump { target } => self.jump(target),
             Instruction::JumpIfTrue { target, slot, .. } | Instruction::JumpIfFalse { target, slot, .. } => {
                 let is_truthy = self.b.truthy(reads[0]);

@@ -3,6 +3,7 @@
 //! An entry in the middle of loops is built by walking on to the end of each loop around it and only then going back
 //! to that loop's header, so every loop of the graph still has one way in.
 
+mod awaits;
 mod instructions;
 mod registers;
 

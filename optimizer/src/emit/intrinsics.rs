@@ -56,6 +56,7 @@ impl Site<'_, '_, '_> {
                 int
             }),
             Intrinsic::IteratedLength => self.attempt(intrinsic).then(|| self.iterated_length(argument(0))),
+            Intrinsic::PromiseResolve => self.promise_resolve(this, argument(0)),
             Intrinsic::RegExpExec => self.regexp_exec(this, argument(0)),
             Intrinsic::RegExpTest => self.regexp_test(this, argument(0)),
             Intrinsic::String(method) => self.string_method(method, this, arguments),

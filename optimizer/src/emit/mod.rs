@@ -22,6 +22,7 @@ mod lookups;
 mod math;
 mod object_elements;
 mod operators;
+mod promises;
 mod properties;
 mod prototypes;
 mod regexps;

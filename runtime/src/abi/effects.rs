@@ -43,7 +43,7 @@ bitflags::bitflags! {
         const INTERNALS = 1 << 9;
         /// The engine's own state.
         const ENGINE = 1 << 10;
-        /// The state of generators and async calls.
+        /// The state of generators, async calls and promises.
         const COROUTINES = 1 << 11;
         /// The tables of maps and sets.
         const COLLECTIONS = 1 << 12;

@@ -136,6 +136,12 @@ offsets! {
     VM_EXCEPTION = offset_of!(Vm, exception);
     /// The current realm (u32).
     VM_REALM = offset_of!(Vm, realm);
+    /// The function whose call is about to be awaited.
+    VM_ANNOUNCED_CALLEE = offset_of!(Vm, run_ahead.announced);
+    /// How many `await`s the running job has skipped (i32).
+    VM_SKIPPED_AWAITS = offset_of!(Vm, run_ahead.skipped);
+    /// How many it may skip in all (i32).
+    VM_SKIP_LIMIT = offset_of!(Vm, run_ahead.limit);
     /// The [`TypeNames`](crate::TypeNames).
     VM_TYPE_NAMES = offset_of!(Vm, type_names);
     /// The atoms of the 256 Latin-1 characters.

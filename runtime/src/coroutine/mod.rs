@@ -8,6 +8,7 @@ use std::mem::offset_of;
 
 use fanjet_bytecode::{Flavor, ResumeMode};
 
+pub(crate) use self::async_call::AsyncCall;
 pub use self::async_from_sync::AsyncFromSync;
 use crate::cell::handle;
 use crate::gc::DataCell;

@@ -44,6 +44,7 @@ pub enum Intrinsic {
     BigIntAsIntN,
     BigIntAsUintN,
 
+    PromiseResolve,
     PromiseThen,
 
     ObjectGetPrototypeOf,

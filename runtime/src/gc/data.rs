@@ -68,6 +68,16 @@ impl<T> DataCell<T> {
     }
 }
 
+impl<T: Trace + 'static> DataCell<T> {
+    const TYPE: &'static DataType =
+        &DataType { id: TypeId::of::<T>(), erase: |cell| Self::of(cell).data.get(), back_up: back_up_as::<T> };
+
+    /// The word before the data, for native code that makes such a cell.
+    pub(crate) fn type_word() -> usize {
+        std::ptr::from_ref(Self::TYPE).expose_provenance()
+    }
+}
+
 /// The data of a cell that [`Vm::allocate_data`] made, whatever its type.
 pub(super) fn erased_data(cell: CellPtr) -> *mut dyn Trace {
     (DataCell::<()>::of(cell).data_type.erase)(cell)
@@ -261,6 +271,18 @@ impl Vm {
         DataObject(Object(cell), PhantomData)
     }
 
+    /// Likewise, with a shape that has no slots, and that something else keeps alive.
+    #[inline(always)]
+    pub(crate) fn new_data_object_with_shape<T: Trace + Send + 'static>(
+        &mut self,
+        shape: crate::ShapeId,
+        data: T,
+    ) -> DataObject<T> {
+        let object = Object(self.allocate_data(CellKind::DataObject, data));
+        object.set_shape(shape);
+        DataObject(object, PhantomData)
+    }
+
     #[inline(always)]
     pub(crate) fn allocate_data<T: Trace + Send + 'static>(&mut self, kind: CellKind, data: T) -> CellPtr {
         const { assert!(align_of::<T>() <= align_of::<Value>(), "cells are only aligned for words") };
@@ -292,17 +314,10 @@ impl Vm {
             self.heap.charge(external);
             self.finalizers.add(cell);
         }
-        let data_type = const {
-            &DataType {
-                id: TypeId::of::<T>(),
-                erase: |cell| DataCell::<T>::of(cell).data.get(),
-                back_up: back_up_as::<T>,
-            }
-        };
         let place = cell.address() as *mut DataCell<T>;
         // SAFETY: the cell is new, and large enough.
         unsafe {
-            (&raw mut (*place).data_type).write(data_type);
+            (&raw mut (*place).data_type).write(DataCell::<T>::TYPE);
             (&raw mut (*place).data).write(UnsafeCell::new(data));
         }
         cell

@@ -357,6 +357,9 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 | Op::CreateRest { .. }
                 | Op::CallSpread { .. }
                 | Op::ConstructSpread { .. }
+                | Op::AnnounceCall { .. }
+                | Op::SkipAwait { .. }
+                | Op::Await { .. }
                 | Op::Throw { .. }
                 | Op::ThrowError { .. }
                 | Op::Catch { .. } => attempt!(rare::run(vm, frame)),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use fanjet_bytecode::{Constant, MethodKind, RuntimeFn, Text};
 
 use super::declarations::{declare_global_function, declare_globals, still_has, with_has};
+use crate::coroutine::AsyncCall;
 use crate::regexp::{self, RegExp};
 use crate::{
     Array, Builtin, Coroutine, Function, Gc, IntegrityLevel, JsResult, KeyList, List, Object, PropertyDescriptor,
@@ -116,10 +117,10 @@ pub fn operation(function: RuntimeFn) -> Operation {
         },
 
         RuntimeFn::CreateGenerator => |vm, args| Coroutine::new_generator(vm, closure(args[0])),
-        RuntimeFn::CreateAsyncCall => |vm, args| Ok(Coroutine::new_async_call(vm, closure(args[0]))),
-        RuntimeFn::Await => |vm, args| coroutine(args[0]).begin_await(vm, args[1]),
-        RuntimeFn::ResolveAsyncCall => |vm, args| coroutine(args[0]).end_call(vm, Ok(args[1])),
-        RuntimeFn::RejectAsyncCall => |vm, args| coroutine(args[0]).end_call(vm, Err(args[1])),
+        RuntimeFn::BeginAsyncCall => |vm, args| Ok(AsyncCall::begin(vm, closure(args[0]))),
+        RuntimeFn::PromiseOfCall => |_, args| Ok(coroutine(args[0]).promise().into()),
+        RuntimeFn::ResolveAsyncCall => |vm, args| AsyncCall::from_register(args[0]).end(vm, Ok(args[1])),
+        RuntimeFn::RejectAsyncCall => |vm, args| AsyncCall::from_register(args[0]).end(vm, Err(args[1])),
 
         RuntimeFn::AddResource => add_resource,
         RuntimeFn::SuppressError => |vm, args| Ok(vm.new_suppressed_error(args[0], args[1]).into()),

@@ -5,6 +5,7 @@ use fanjet_typefeedback::Slot;
 
 use super::arithmetic::{self, Site};
 use super::{Frame, calls};
+use crate::coroutine::AsyncCall;
 use crate::{ErrorType, JsResult, List, PropertyKey, Throw, Value, Vm, ic};
 
 impl Vm {
@@ -113,6 +114,15 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
             let function = calls::constructor(vm, frame, slot, r.get(callee))?;
             let arguments = calls::spread_arguments(vm, r.slice(args))?;
             r.set(dst, calls::construct(vm, function, r.get(new_target), &arguments)?);
+        }
+
+        Op::AnnounceCall { call, callee } => AsyncCall::from_register(r.get(call)).announce(vm, r.get(callee)),
+        Op::SkipAwait { dst, call, value } => {
+            r.set(dst, AsyncCall::from_register(r.get(call)).skip_await(vm, r.get(value)));
+        }
+        Op::Await { dst, call, value, callee } => {
+            let function = super::closure(r.get(callee));
+            r.set(dst, AsyncCall::from_register(r.get(call)).begin_await(vm, function, r.get(value))?);
         }
 
         Op::Throw { rethrow: true, src } => return Err(vm.throw(r.get(src))),

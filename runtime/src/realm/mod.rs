@@ -98,6 +98,9 @@ impl Vm {
     /// Adds a realm. The current one stays current.
     pub fn new_realm(&mut self) -> Realm {
         let realm = Realm(self.realms.all.len() as u32);
+        if realm != Realm::FIRST {
+            self.break_protector(crate::Protector::OneRealm);
+        }
         self.realms.all.push(RealmData {
             standards: [None; Standard::COUNT],
             shapes: RealmShapes {

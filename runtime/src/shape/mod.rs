@@ -52,6 +52,8 @@ bitflags::bitflags! {
         const STORE_CACHED = 1 << 10;
         /// The id is free.
         const VACANT = 1 << 11;
+        /// It is the shape of new promises.
+        const PROMISE = 1 << 12;
         /// It is the shape of new dates.
         const DATE = 1 << 13;
         /// Its objects are maps.

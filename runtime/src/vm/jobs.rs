@@ -21,7 +21,20 @@ impl Vm {
     /// Adds `job` to the end of the queue.
     #[inline]
     pub fn enqueue_job(&mut self, job: Job) {
+        self.stop_running_ahead();
         self.jobs.push_back(job);
+    }
+
+    /// Adds `job` to the front of the queue, as the rest of the running one.
+    pub(crate) fn enqueue_job_first(&mut self, job: Job) {
+        self.stop_running_ahead();
+        self.jobs.push_front(job);
+    }
+
+    /// How many jobs are waiting.
+    #[inline]
+    pub fn job_count(&self) -> usize {
+        self.jobs.len()
     }
 
     /// Whether any job is waiting.
@@ -35,6 +48,7 @@ impl Vm {
             self.on_clean_stack(Self::run_some_jobs)?;
         }
         self.roots.kept_for_job.clear();
+        self.withdraw_announcement();
         Ok(())
     }
 
@@ -49,6 +63,7 @@ impl Vm {
 
     /// Drops the waiting jobs, as after a termination.
     pub fn clear_jobs(&mut self) {
+        self.withdraw_announcement();
         self.jobs.clear();
         self.jobs.shrink_to(IDLE_CAPACITY);
     }

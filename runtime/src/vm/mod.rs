@@ -7,6 +7,7 @@ mod interrupt;
 mod jobs;
 mod names;
 mod random;
+mod run_ahead;
 mod tiering;
 mod type_names;
 
@@ -25,6 +26,8 @@ pub(crate) use self::interrupt::Interrupts;
 pub use self::interrupt::{InterruptHandle, Termination};
 pub use self::jobs::Job;
 pub use self::names::{Names, Symbols};
+pub use self::run_ahead::Awaited;
+pub(crate) use self::run_ahead::RunAhead;
 pub use self::tiering::{IDLE_BUDGET, Tiering};
 pub use self::type_names::TypeNames;
 use crate::checkpoint::{Census, Checkpoint};
@@ -50,6 +53,7 @@ pub struct Vm {
     pub(crate) top_frame: *const FrameRecord,
     pub(crate) exception: Value,
     pub(crate) realm: Realm,
+    pub(crate) run_ahead: RunAhead,
     /// Declared before the heap, so that it is dropped while the cells are still there.
     pub(crate) finalizers: Finalizers,
     pub(crate) tiering: Rc<dyn Tiering>,
@@ -110,6 +114,7 @@ impl Vm {
             top_frame: std::ptr::null(),
             exception: Value::HOLE,
             realm: Realm::FIRST,
+            run_ahead: RunAhead::default(),
             finalizers: Finalizers::default(),
             tiering: Rc::new(tiering::InterpreterOnly),
             heap: Heap::default(),
@@ -167,6 +172,7 @@ impl Vm {
     /// Traces what running scripts have left for later.
     pub(crate) fn trace_work(&self, tracer: &mut Tracer) {
         self.jobs.trace(tracer);
+        self.run_ahead.trace(tracer);
         self.calls.trace(tracer);
         self.interpreter.trace(tracer);
         self.promises.trace(tracer);

@@ -39,6 +39,8 @@ keys! {
     symbol "symbol" then "then" throw "throw" to_json "toJSON" to_string "toString" true_ "true"
     undefined "undefined" value "value" value_of "valueOf" writable "writable"
 
+    fulfilled "fulfilled" reason "reason" rejected "rejected" status "status"
+
     apply "apply" construct "construct" define_property "defineProperty" delete_property "deleteProperty"
     get_own_property_descriptor "getOwnPropertyDescriptor" get_prototype_of "getPrototypeOf"
     is_extensible "isExtensible" own_keys "ownKeys" prevent_extensions "preventExtensions"

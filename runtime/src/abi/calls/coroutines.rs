@@ -1,26 +1,10 @@
-//! The steps of generators and async functions that native code leaves to the runtime.
+//! The steps of generators that native code leaves to the runtime.
 
 use crate::abi::{Effects, Types, runtime_call};
-use crate::interpreter::{closure, coroutine};
+use crate::interpreter::closure;
 use crate::{Coroutine, JsResult, Value, Vm};
 
 #[runtime_call(Effects::ANYTHING, gives = Types::UNCALLABLE)]
 fn create_generator(vm: &mut Vm, callee: Value) -> JsResult<Value> {
     Coroutine::new_generator(vm, closure(callee))
-}
-
-/// The realm has made its `Promise.prototype` already.
-#[runtime_call(Effects::ALLOCATES, gives = Types::INTERNAL)]
-fn create_async_call(vm: &mut Vm, callee: Value) -> Value {
-    Coroutine::new_async_call(vm, closure(callee))
-}
-
-#[runtime_call(Effects::ANYTHING)]
-fn begin_await(vm: &mut Vm, call: Value, value: Value) -> JsResult<Value> {
-    coroutine(call).begin_await(vm, value)
-}
-
-#[runtime_call(Effects::ANYTHING, gives = Types::UNCALLABLE)]
-fn resolve_async_call(vm: &mut Vm, call: Value, value: Value) -> JsResult<Value> {
-    coroutine(call).end_call(vm, Ok(value))
 }
