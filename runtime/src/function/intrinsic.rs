@@ -58,6 +58,8 @@ pub enum Intrinsic {
     FunctionApply,
     FunctionBind,
     FunctionHasInstance,
+    ReflectApply,
+    ReflectConstruct,
 
     ArrayConstructor,
     Array(ArrayMethod),
