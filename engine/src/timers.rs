@@ -128,7 +128,7 @@ fn list_of(vm: &mut Vm, arguments: Vec<impl IntoJs>) -> JsResult<List> {
     Ok(vm.new_list(&values))
 }
 
-fn run_callback(vm: &mut Vm, [callback, ..]: [Raw; 3]) -> JsResult<()> {
+fn run_callback(vm: &mut Vm, callback: Raw, _: Raw, _: Raw) -> JsResult<()> {
     callback.call(vm, Raw::UNDEFINED, &[])?;
     Ok(())
 }

@@ -303,6 +303,7 @@ impl Value {
 }
 
 impl Default for Value {
+    #[inline]
     fn default() -> Self {
         Self::UNDEFINED
     }

@@ -43,6 +43,7 @@ pub enum Protector {
 }
 
 impl Protector {
+    #[inline]
     const fn bit(self) -> u16 {
         1 << self as u16
     }

@@ -195,7 +195,7 @@ fn element_settled(vm: &mut Vm, gathering: Gc<Gathering>, index: usize, outcome:
     finish_one(vm, gathering)
 }
 
-fn finish_settled_elements(vm: &mut Vm, [gathering, ..]: [Value; 3]) -> JsResult<()> {
+fn finish_settled_elements(vm: &mut Vm, gathering: Value, _: Value, _: Value) -> JsResult<()> {
     finish_one(vm, Gc::from_value(gathering).expect("the job has a gathering")).map(drop)
 }
 

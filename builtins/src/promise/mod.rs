@@ -125,10 +125,10 @@ fn then(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
 #[runtime_call(Effects::ACTS.writing(Memory::ENGINE.union(Memory::COROUTINES)))]
 #[inline(always)]
 fn plain_then(vm: &mut Vm, this: Value, on_fulfilled: Value, on_rejected: Value) -> Option<Object> {
-    let promise = this.as_data_object::<PromiseSlots>()?;
-    if !promise.has_plain_species(vm) {
-        return None;
-    }
+    let promise = match vm.ordinary_promise(this) {
+        Some(promise) => promise,
+        None => this.as_data_object::<PromiseSlots>().filter(|promise| promise.has_plain_species(vm))?,
+    };
     let derived = vm.new_promise();
     promise.then(vm, on_fulfilled, on_rejected, Some(derived.into()));
     Some(*derived)

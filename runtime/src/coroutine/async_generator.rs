@@ -148,6 +148,6 @@ impl Coroutine {
     }
 }
 
-fn complete_later(vm: &mut Vm, [generator, result, is_ok]: [Value; 3]) -> JsResult<()> {
+fn complete_later(vm: &mut Vm, generator: Value, result: Value, is_ok: Value) -> JsResult<()> {
     coroutine(generator).complete_requests(vm, if is_ok == Value::TRUE { Ok(result) } else { Err(result) })
 }

@@ -146,6 +146,13 @@ impl<T: 'static> Gc<T> {
 pub struct DataObject<T>(Object, PhantomData<T>);
 
 impl<T: 'static> DataObject<T> {
+    /// # Safety
+    /// `object` carries a `T`.
+    #[inline(always)]
+    pub(crate) unsafe fn from_object_unchecked(object: Object) -> Self {
+        Self(object, PhantomData)
+    }
+
     #[inline]
     fn gc(self) -> Gc<T> {
         Gc(self.0.0, PhantomData)

@@ -1,13 +1,13 @@
 //! What traced data sees of a collection.
 
 use std::cell::Cell;
-use std::collections::VecDeque;
 
 use fanjet_heap::{CellPtr, Collection, Marker};
 use fanjet_typefeedback::{ShapeId, WeakVisitor, Word};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::vm::JobQueue;
 use crate::{Job, Trace, Value};
 
 /// Keeps what it is shown alive.
@@ -155,7 +155,7 @@ impl Tracer {
 /// Tells which weakly held things survive the collection.
 pub struct Sweeper<'a> {
     pub(super) live_shapes: &'a [bool],
-    pub(super) jobs: &'a mut VecDeque<Job>,
+    pub(super) jobs: &'a mut JobQueue,
 }
 
 impl Sweeper<'_> {

@@ -265,7 +265,7 @@ fn resolve_with_namespace(vm: &mut Vm, module: Module, promise: Promise) -> JsRe
 }
 
 /// ContinueDynamicImport (13.3.10.3)
-fn finish_import(vm: &mut Vm, [promise, request, _]: [Value; 3]) -> JsResult<()> {
+fn finish_import(vm: &mut Vm, promise: Value, request: Value, _: Value) -> JsResult<()> {
     let Some(promise) = promise.as_data_object::<PromiseSlots>() else { return Ok(()) };
     let Some(request) = Gc::<DynamicImport>::from_value(request) else { return Ok(()) };
     let DynamicImport { specifier, referrer, attributes } = request.data(vm);

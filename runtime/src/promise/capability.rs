@@ -118,7 +118,7 @@ impl Capability {
     }
 
     /// As the target of a reaction.
-    #[inline]
+    #[inline(always)]
     pub(super) fn to_target(self, vm: &mut Vm) -> Value {
         if self.functions.is_none() { self.promise.into() } else { vm.new_gc(self).into() }
     }

@@ -128,7 +128,7 @@ impl Promise {
     }
 
     /// Resolves or rejects a promise that nothing has resolved before. It fails only if the script is being ended.
-    #[inline]
+    #[inline(always)]
     pub fn settle(self, vm: &mut Vm, outcome: Outcome) -> JsResult<()> {
         match outcome.ok().and_then(Value::as_object) {
             Some(object) => self.resolve_with_object(vm, object),
@@ -150,46 +150,42 @@ impl Promise {
             Ok(then) if then.is_callable() => {
                 vm.enqueue_job(Job { run: resolve_thenable, values: [self.into(), object.into(), then] });
             }
-            Ok(_) => self.complete(vm, Ok(object.into())),
-            Err(reason) => self.complete(vm, Err(reason)),
+            _ => self.complete(vm, then.and(Ok(object.into()))),
         }
         Ok(())
     }
 
     /// FulfillPromise and RejectPromise
-    #[inline]
+    #[inline(always)]
     fn complete(self, vm: &mut Vm, outcome: Outcome) {
         let (Ok(result) | Err(result)) = outcome;
         let slots = self.plain_data_mut(vm);
         let reaction = slots.take_reaction();
         slots.state = if outcome.is_ok() { State::Fulfilled } else { State::Rejected };
         slots.result = result;
+        let is_handled = slots.marks.contains(Marks::HANDLED);
         vm.write_barrier_for(Object::from(self).0, result);
-        if outcome.is_err() && !self.has_mark(vm, Marks::HANDLED) {
+        if outcome.is_err() && !is_handled {
             vm.note_rejection(self);
         }
         reaction.trigger(vm, outcome);
     }
 
-    /// Whether it is known at a glance that its `constructor` is this realm's `Promise`, and so is its species.
-    #[inline]
-    fn is_ordinary(self, vm: &Vm) -> bool {
-        vm.has_standard_shape(*self, Standard::PromisePrototype) && vm.holds(Protector::Promise)
+    /// Whether `then` would make a plain promise, and no script could see it find that out.
+    #[inline(always)]
+    pub fn has_plain_species(self, vm: &mut Vm) -> bool {
+        vm.ordinary_promise(self.into()).is_some() || self.finds_plain_species(vm)
     }
 
-    /// Whether `then` would make a plain promise, and no script could see it find that out.
-    #[inline]
-    pub fn has_plain_species(self, vm: &mut Vm) -> bool {
-        if self.is_ordinary(vm) {
-            return true;
-        }
+    #[inline(never)]
+    fn finds_plain_species(self, vm: &mut Vm) -> bool {
         let constructor = vm.find_data(*self, vm.names.constructor).flatten();
         vm.holds(Protector::Promise) && constructor.is_some_and(|found| vm.is_standard(found, Standard::Promise))
     }
 }
 
 /// NewPromiseResolveThenableJob (27.2.2.2)
-fn resolve_thenable(vm: &mut Vm, [promise, thenable, then]: [Value; 3]) -> JsResult<()> {
+fn resolve_thenable(vm: &mut Vm, promise: Value, thenable: Value, then: Value) -> JsResult<()> {
     let Some(promise) = promise.as_data_object::<PromiseSlots>() else { return Ok(()) };
     if let Some(inner) = vm.promise_with_plain_then(thenable, then) {
         inner.then(vm, Value::UNDEFINED, Value::UNDEFINED, Some(promise.into()));
@@ -204,10 +200,19 @@ fn resolve_thenable(vm: &mut Vm, [promise, thenable, then]: [Value; 3]) -> JsRes
 
 impl Vm {
     /// A pending promise.
-    #[inline]
+    #[inline(always)]
     pub fn new_promise(&mut self) -> Promise {
         let shape = Promise::standard_shape(self);
         self.new_data_object_with_shape(shape, PromiseSlots::default())
+    }
+
+    /// `value`, if its shape shows that it is a promise whose `constructor` and species are this realm's `Promise`.
+    #[inline(always)]
+    pub fn ordinary_promise(&self, value: Value) -> Option<Promise> {
+        let object = value.as_object()?;
+        let is_ordinary = self.has_standard_shape(object, Standard::PromisePrototype) && self.holds(Protector::Promise);
+        // SAFETY: only promises have that shape.
+        is_ordinary.then(|| unsafe { Promise::from_object_unchecked(object) })
     }
 
     /// A promise that is resolved or rejected with `outcome`.
@@ -228,8 +233,11 @@ impl Vm {
     /// PromiseResolve (27.2.4.7.1), for this realm's `Promise`.
     #[inline]
     pub fn promise_resolve(&mut self, value: Value) -> JsResult<Promise> {
+        if let Some(promise) = self.ordinary_promise(value) {
+            return Ok(promise);
+        }
         if let Some(promise) = value.as_data_object::<PromiseSlots>() {
-            if promise.is_ordinary(self) || promise.has_mark(self, Marks::AWAITED) {
+            if promise.has_mark(self, Marks::AWAITED) {
                 return Ok(promise);
             }
             let constructor = self.standard(Standard::Promise).into();
@@ -242,7 +250,7 @@ impl Vm {
 
     /// `value`, if it is a promise on which a call of `then` would show nobody the handlers, or the promise that it
     /// makes.
-    #[inline]
+    #[inline(always)]
     pub fn promise_with_plain_then(&mut self, value: Value, then: Value) -> Option<Promise> {
         let then = then.as_function()?;
         let promise = value.as_data_object::<PromiseSlots>()?;
@@ -251,21 +259,22 @@ impl Vm {
     }
 
     /// Whether `value` is no promise, and no script could see the search for its `then` find nothing.
-    #[inline]
+    #[inline(always)]
     pub fn is_surely_no_thenable(&mut self, value: Value) -> bool {
-        if !value.is_object() {
-            return true;
-        }
-        value.as_data_object::<PromiseSlots>().is_none()
-            && self.look_up_name(value, self.names.then, Question::Has) == Some(Value::FALSE)
+        value.as_object().is_none_or(|object| self.surely_lacks_then(object))
+    }
+
+    fn surely_lacks_then(&mut self, object: Object) -> bool {
+        object.as_data_object::<PromiseSlots>().is_none()
+            && self.look_up_name(object.into(), self.names.then, Question::Has) == Some(Value::FALSE)
     }
 
     /// What `await value` gives after one job, if that is known now and no script could see it being found out.
     #[inline]
     pub(crate) fn awaited_result(&mut self, value: Value) -> Option<Value> {
-        match value.as_data_object::<PromiseSlots>() {
-            Some(promise) if promise.is_ordinary(self) => promise.outcome(self)?.ok(),
-            _ => self.is_surely_no_thenable(value).then_some(value),
+        match self.ordinary_promise(value) {
+            Some(promise) => promise.outcome(self)?.ok(),
+            None => self.is_surely_no_thenable(value).then_some(value),
         }
     }
 }

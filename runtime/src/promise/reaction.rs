@@ -56,7 +56,7 @@ pub struct Listener {
 
 impl PromiseSlots {
     /// The reaction of a pending promise, whose place is free afterwards.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_reaction(&mut self) -> Reaction {
         let kind = std::mem::take(&mut self.reaction);
         let detail = std::mem::take(&mut self.detail);
@@ -66,7 +66,7 @@ impl PromiseSlots {
 
 impl Promise {
     /// PerformPromiseThen (27.2.5.4.1)
-    #[inline]
+    #[inline(always)]
     pub fn then(self, vm: &mut Vm, on_fulfilled: Value, on_rejected: Value, result: Option<Capability>) {
         let target = result.map_or(Value::UNDEFINED, |capability| capability.to_target(vm));
         let (kind, detail) = match (on_fulfilled.is_callable(), on_rejected.is_callable()) {
@@ -103,12 +103,13 @@ impl Promise {
                 slots.detail = detail;
                 vm.write_barrier(Object::from(self).0);
             }
-            (None, _) => self.link(vm, reaction),
+            (None, _) => self.link(vm, kind, target, detail),
         }
     }
 
     /// Adds a reaction that has no room in the promise itself.
-    fn link(self, vm: &mut Vm, reaction: Reaction) {
+    fn link(self, vm: &mut Vm, kind: Kind, target: Value, detail: Value) {
+        let reaction = Reaction { kind, target, detail, call: vm.current_call() };
         let first = self.plain_data_mut(vm).take_reaction();
         let earlier = match first.kind {
             Kind::None => None,
@@ -155,14 +156,14 @@ fn trigger_all(vm: &mut Vm, latest: Option<Gc<Link>>, outcome: Outcome) {
 impl Kind {
     /// The job's function, which takes the target, the detail, and the value or the reason.
     #[inline(always)]
-    fn runner<const FULFILLED: bool>(self) -> fn(&mut Vm, [Value; 3]) -> JsResult<()> {
+    fn runner<const FULFILLED: bool>(self) -> fn(&mut Vm, Value, Value, Value) -> JsResult<()> {
         match self {
             Self::Await => resume::<FULFILLED>,
             Self::OnFulfilled if FULFILLED => run_handler,
             Self::OnRejected if !FULFILLED => run_handler,
             Self::OnEither => run_either::<FULFILLED>,
             Self::Listener => run_listener::<FULFILLED>,
-            _ => |vm, [target, _, result]| Capability::settle_target(vm, target, outcome::<FULFILLED>(result)),
+            _ => |vm, target, _, result| Capability::settle_target(vm, target, outcome::<FULFILLED>(result)),
         }
     }
 }
@@ -172,35 +173,39 @@ fn outcome<const FULFILLED: bool>(result: Value) -> Outcome {
     if FULFILLED { Ok(result) } else { Err(result) }
 }
 
-fn resume<const FULFILLED: bool>(vm: &mut Vm, [target, _, result]: [Value; 3]) -> JsResult<()> {
+fn resume<const FULFILLED: bool>(vm: &mut Vm, target: Value, _: Value, result: Value) -> JsResult<()> {
     let coroutine = Coroutine::from_value(target).expect("a coroutine awaits");
     vm.as_whole_job(|vm| coroutine.finish_await(vm, outcome::<FULFILLED>(result)))
 }
 
-fn run_handler(vm: &mut Vm, [target, handler, argument]: [Value; 3]) -> JsResult<()> {
+fn run_handler(vm: &mut Vm, target: Value, handler: Value, argument: Value) -> JsResult<()> {
     let outcome = vm.attempt(|vm| handler.call(vm, Value::UNDEFINED, &[argument]))?;
     Capability::settle_target(vm, target, outcome)
 }
 
-fn run_either<const FULFILLED: bool>(vm: &mut Vm, [target, handlers, argument]: [Value; 3]) -> JsResult<()> {
+fn run_either<const FULFILLED: bool>(vm: &mut Vm, target: Value, handlers: Value, argument: Value) -> JsResult<()> {
     let handlers = List::from_value(handlers).expect("two handlers are in a list");
-    run_handler(vm, [target, handlers.values()[usize::from(!FULFILLED)], argument])
+    run_handler(vm, target, handlers.values()[usize::from(!FULFILLED)], argument)
 }
 
-fn run_listener<const FULFILLED: bool>(vm: &mut Vm, [target, detail, result]: [Value; 3]) -> JsResult<()> {
+fn run_listener<const FULFILLED: bool>(vm: &mut Vm, target: Value, detail: Value, result: Value) -> JsResult<()> {
     let Listener { run, state } = *Gc::<Listener>::from_value(target).expect("a listener listens").data(vm);
     run(vm, [state, detail], outcome::<FULFILLED>(result))
 }
 
 impl Vm {
     /// Await (27.7.5.3): has `coroutine` go on when `value` is settled.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn await_value(&mut self, coroutine: Coroutine, value: Value) -> JsResult<()> {
-        if self.is_surely_no_thenable(value) {
-            self.enqueue_job(Job { run: resume::<true>, values: [coroutine.into(), Value::UNDEFINED, value] });
-        } else {
-            self.promise_resolve(value)?.react(self, Kind::Await, coroutine.into(), Value::UNDEFINED);
-        }
+        let promise = match self.ordinary_promise(value) {
+            Some(promise) => promise,
+            None if self.is_surely_no_thenable(value) => {
+                self.enqueue_job(Job { run: resume::<true>, values: [coroutine.into(), Value::UNDEFINED, value] });
+                return Ok(());
+            }
+            None => self.promise_resolve(value)?,
+        };
+        promise.react(self, Kind::Await, coroutine.into(), Value::UNDEFINED);
         Ok(())
     }
 }

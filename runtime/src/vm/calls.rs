@@ -37,13 +37,15 @@ impl Vm {
         self.calls.waiting_rejections = std::mem::take(&mut self.promises.rejected);
         run(self);
         self.promises.rejected = std::mem::take(&mut self.calls.waiting_rejections);
-        self.jobs.extend(std::mem::take(&mut self.calls.waiting_jobs));
+        for job in std::mem::take(&mut self.calls.waiting_jobs) {
+            self.enqueue_job(job);
+        }
         self.calls.waiting = None;
         self.calls.current = waiting;
     }
 
     /// Queues the job of a reaction that `call` added to a promise.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn enqueue_reaction(&mut self, call: CallId, job: Job) {
         if self.calls.waiting == Some(call) {
             self.calls.waiting_jobs.push(job);
@@ -58,10 +60,7 @@ impl Vm {
         let first = self.jobs.len();
         let first_waiting = self.calls.waiting_jobs.len();
         enqueue(self);
-        let end = self.jobs.len();
-        for offset in 0..(end - first) / 2 {
-            self.jobs.swap(first + offset, end - 1 - offset);
-        }
+        self.jobs.reverse_after(first);
         self.calls.waiting_jobs[first_waiting..].reverse();
     }
 }

@@ -1,25 +1,92 @@
 //! The queue of jobs (9.5), such as promise reactions.
 
-use crate::{JsResult, Trace, Value, Vm};
+use crate::{JsResult, Trace, Tracer, Value, Vm};
 
 /// The room that an emptied queue keeps. The rest would count towards the heap limit.
 const IDLE_CAPACITY: usize = 256;
-/// Jobs run at one depth, so the stack is cleaned after this many.
-const JOBS_PER_BATCH: usize = 1024;
+/// Jobs run at one depth, so the stack is cleaned after this many. The queue reuses their places then.
+const JOBS_PER_BATCH: usize = 256;
 
 /// Work to do once the running script has finished.
 #[derive(Clone, Copy, Trace)]
 pub struct Job {
-    /// What to run.
+    /// What to run. It takes its values in registers: a job is often run just after it was written, and a copy of it
+    /// in wider moves would have to wait for those stores.
     #[trace(skip)]
-    pub run: fn(&mut Vm, [Value; 3]) -> JsResult<()>,
+    pub run: fn(&mut Vm, Value, Value, Value) -> JsResult<()>,
     /// What to give it.
     pub values: [Value; 3],
 }
 
+/// The jobs that wait, after some that have been taken.
+#[derive(Default)]
+pub(crate) struct JobQueue {
+    jobs: Vec<Job>,
+    taken: usize,
+}
+
+// SAFETY: a job that has been taken is never read again.
+unsafe impl Trace for JobQueue {
+    fn trace(&self, tracer: &mut Tracer) {
+        for job in &self.jobs[self.taken..] {
+            job.trace(tracer);
+        }
+    }
+}
+
+impl JobQueue {
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.jobs.len() - self.taken
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.jobs.capacity()
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_back(&mut self, job: Job) {
+        self.jobs.push(job);
+    }
+
+    fn push_front(&mut self, job: Job) {
+        self.jobs.insert(self.taken, job);
+    }
+
+    #[inline(always)]
+    fn pop_front(&mut self) -> Option<&Job> {
+        let job = self.jobs.get(self.taken)?;
+        self.taken += 1;
+        Some(job)
+    }
+
+    /// Keeps the first `count` waiting jobs.
+    pub(crate) fn truncate(&mut self, count: usize) {
+        self.jobs.truncate(self.taken + count);
+    }
+
+    /// Reverses the order of the waiting jobs after the first `count`.
+    pub(super) fn reverse_after(&mut self, count: usize) {
+        self.jobs[self.taken + count..].reverse();
+    }
+
+    /// Frees the places of the taken jobs, once moving the others costs no more than running those did.
+    fn compact(&mut self) {
+        if self.taken >= self.len() {
+            self.jobs.drain(..self.taken);
+            self.taken = 0;
+        }
+    }
+}
+
 impl Vm {
     /// Adds `job` to the end of the queue.
-    #[inline]
+    #[inline(always)]
     pub fn enqueue_job(&mut self, job: Job) {
         self.stop_running_ahead();
         self.jobs.push_back(job);
@@ -53,10 +120,11 @@ impl Vm {
     }
 
     fn run_some_jobs(&mut self) -> JsResult<()> {
+        self.jobs.compact();
         for _ in 0..JOBS_PER_BATCH {
-            let Some(job) = self.jobs.pop_front() else { break };
+            let Some(&Job { run, values: [first, second, third] }) = self.jobs.pop_front() else { break };
             self.check_stack()?;
-            (job.run)(self, job.values)?;
+            run(self, first, second, third)?;
         }
         Ok(())
     }
@@ -64,7 +132,8 @@ impl Vm {
     /// Drops the waiting jobs, as after a termination.
     pub fn clear_jobs(&mut self) {
         self.withdraw_announcement();
-        self.jobs.clear();
-        self.jobs.shrink_to(IDLE_CAPACITY);
+        self.jobs.truncate(0);
+        self.jobs.compact();
+        self.jobs.jobs.shrink_to(IDLE_CAPACITY);
     }
 }

@@ -12,7 +12,6 @@ mod tiering;
 mod type_names;
 
 use std::any::Any;
-use std::collections::VecDeque;
 use std::marker::PhantomPinned;
 use std::rc::Rc;
 
@@ -25,6 +24,7 @@ pub use self::frames::FrameRecord;
 pub(crate) use self::interrupt::Interrupts;
 pub use self::interrupt::{InterruptHandle, Termination};
 pub use self::jobs::Job;
+pub(crate) use self::jobs::JobQueue;
 pub use self::names::{Names, Symbols};
 pub use self::run_ahead::Awaited;
 pub(crate) use self::run_ahead::RunAhead;
@@ -80,7 +80,7 @@ pub struct Vm {
     pub(crate) random: fastrand::Rng,
     seeds: fastrand::Rng,
     pub(crate) roots: Roots,
-    pub(crate) jobs: VecDeque<Job>,
+    pub(crate) jobs: JobQueue,
     calls: calls::Calls,
     pub(crate) termination: Option<Termination>,
     pub(crate) fault: Option<Fault>,
@@ -137,7 +137,7 @@ impl Vm {
             random: seeds.fork(),
             seeds,
             roots: Roots::default(),
-            jobs: VecDeque::new(),
+            jobs: JobQueue::default(),
             calls: calls::Calls::default(),
             termination: None,
             fault: None,

@@ -59,7 +59,7 @@ unsafe impl Trace for Registrations {
             }
             if !survives {
                 sweeper.enqueue_job(Job {
-                    run: |vm, [callback, held, this]| callback.call(vm, this, &[held]).map(drop),
+                    run: |vm, callback, held, this| callback.call(vm, this, &[held]).map(drop),
                     values: [self.callback.into(), *held, Value::UNDEFINED],
                 });
             }
