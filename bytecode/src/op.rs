@@ -280,7 +280,7 @@ impl Op {
             | Self::Construct { .. }
             | Self::ConstructSpread { .. }
             | Self::InstanceOf { .. } => SlotFamily::Call,
-            Self::CreateClosure { .. } => SlotFamily::Word,
+            Self::CreateClosure { .. } | Self::CreateArguments { .. } | Self::CreateRest { .. } => SlotFamily::Word,
             _ => SlotFamily::Operand,
         };
         Some((family, self.slot()?))

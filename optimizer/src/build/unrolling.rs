@@ -3,7 +3,8 @@
 //! A turn is unrolled if it takes the next element of a short list by a counter that is still a constant. The list's
 //! length is a constant too, so the test that ends the loop folds. If it does not, the remaining turns become a loop.
 
-use fanjet_bytecode::{Op as Instruction, Reg};
+use fanjet_bytecode::{Mutability, Op as Instruction, Reg};
+use fanjet_graph::NodeId;
 use fanjet_runtime::Value;
 
 use super::Walker;
@@ -28,12 +29,13 @@ impl Walker<'_, '_, '_> {
         let has_calls = body
             .iter()
             .any(|instruction| matches!(instruction, Instruction::Call { .. } | Instruction::CallMethod { .. }));
-        let steps_through_a_list = |instruction: &Instruction| {
+        let steps_through_a_list = |(at, instruction): (usize, &Instruction)| {
             let &Instruction::LoadKeyed { object, key, .. } = instruction else { return false };
             let Some(index) = self.counter(pc, body, key) else { return false };
-            self.turns_over(pc, object, has_calls).is_some_and(|length| (-1..=length as i32).contains(&index))
+            let Some(list) = self.list_in(pc, &body[..at], object) else { return false };
+            self.turns_over(list, has_calls).is_some_and(|length| (-1..=length as i32).contains(&index))
         };
-        let unrolls = body.iter().any(steps_through_a_list);
+        let unrolls = body.iter().enumerate().any(steps_through_a_list);
         if unrolls {
             self.unrolled += end - pc;
         }
@@ -49,12 +51,23 @@ impl Walker<'_, '_, '_> {
         body.iter().any(|instruction| instruction.writes() == Some(reg)).then_some(value)
     }
 
-    /// The length of the list in `reg` at the header `pc`, if a loop over it is worth unrolling.
-    fn turns_over(&mut self, pc: u32, reg: Reg, has_calls: bool) -> Option<usize> {
-        if !self.function.liveness.is_live_before(pc, reg) {
+    /// What `reg` holds at the header `pc`, or else the captured variable that the start of the loop's `body` loads into it.
+    fn list_in(&mut self, pc: u32, body: &[Instruction], reg: Reg) -> Option<NodeId> {
+        let liveness = &self.function.liveness;
+        if liveness.is_live_before(pc, reg) {
+            return Some(self.registers.get(reg));
+        }
+        let load = body.iter().rfind(|instruction| instruction.writes() == Some(reg))?;
+        let &Instruction::LoadContext { mutability, context, depth, index, .. } = load else { return None };
+        if mutability == Mutability::Mutable || !liveness.is_live_before(pc, context) {
             return None;
         }
-        let list = self.registers.get(reg);
+        let context = self.registers.get(context);
+        self.site().likely_variable(context, depth, index)
+    }
+
+    /// The length of `list`, if a loop over it is worth unrolling.
+    fn turns_over(&mut self, list: NodeId, has_calls: bool) -> Option<usize> {
         if has_calls && let Some(functions) = self.site().function_list(list) {
             return Some(functions.len());
         }

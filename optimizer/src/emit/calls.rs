@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::Op as Instruction;
-use fanjet_graph::{
-    BranchHint, Builder, CallInfo, FrameInfo, Graph, Label, NodeId, Op, Rep, likely_value,
-};
+use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, Label, NodeId, Op, Rep, likely_value};
 use fanjet_inliner::CallSite;
 use fanjet_runtime::abi::Effects;
 use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Value};
@@ -215,12 +213,6 @@ impl Site<'_, '_, '_> {
         arguments: &[NodeId],
         feedback: CallFeedback,
     ) -> NodeId {
-        if function.intrinsic() == Some(Intrinsic::ArrayConstructor) {
-            let callee = self.b.value(function);
-            if let Some(array) = self.construct_array(function, callee, arguments) {
-                return array;
-            }
-        }
         if let Some(result) = self.read_date(function, this).or_else(|| self.call_directly(function, this, arguments)) {
             return result;
         }

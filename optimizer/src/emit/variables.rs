@@ -1,14 +1,14 @@
 //! Captured and global variables.
 
 use fanjet_bytecode::Mutability;
-use fanjet_graph::{BranchHint, Field, FieldFlags, Label, NodeId, Op};
+use fanjet_graph::{BranchHint, Field, FieldFlags, Label, NodeId, Op, likely_field, likely_value};
 use fanjet_runtime::ic::GlobalPlan;
-use fanjet_runtime::{PropertyKey, Protector, Value};
+use fanjet_runtime::{Context, PropertyKey, Protector, Value};
 use fanjet_typefeedback::Slot;
 
 use super::Site;
 use crate::speculation::Guess;
-use crate::values::JsValues;
+use crate::values::{JsGraph, JsValues};
 use crate::{fields, natives};
 
 fn slot_field(index: u32, mutability: Mutability) -> Field {
@@ -54,6 +54,18 @@ impl Site<'_, '_, '_> {
             return value;
         }
         self.b.or_undefined(value)
+    }
+
+    /// What a variable probably holds, if its context is a constant or made in this graph. It builds no load.
+    pub fn likely_variable(&mut self, context: NodeId, depth: u16, index: u32) -> Option<NodeId> {
+        let mut slots = std::iter::repeat_n(0, depth.into()).chain([index]);
+        slots.try_fold(context, |context, slot| {
+            let context = likely_value(self.b.graph, context);
+            match self.b.graph.known_value(context) {
+                Some(constant) => Some(self.b.value(Context::from_value(constant)?.try_get(slot as usize)?)),
+                None => likely_field(self.b.graph, context, &fields::CONTEXT_SLOT.at(slot)),
+            }
+        })
     }
 
     pub fn store_variable(&mut self, context: NodeId, depth: u16, index: u32, mutability: Mutability, value: NodeId) {
