@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use fanjet_backend::Hints;
 use fanjet_graph::ExitHandler;
-use fanjet_inliner::{Target, Verdict};
+use fanjet_inliner::{Refusal, Target, Verdict};
 use fanjet_optimizer::{CodeStatus, EntryPoint, Optimized, Request, function_name, optimize};
 use fanjet_runtime::{FeedbackCell, Vm};
 
 use super::code::Code;
 use super::pool::Job;
-use super::{Backend, Jit, JitMode, deoptimize, perf_map, policy};
+use super::{Backend, Jit, JitMode, deoptimize, perf_map, policy, sampling};
 
 impl Jit {
     pub(super) fn request(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint, backend: Backend) {
@@ -42,12 +42,12 @@ impl Jit {
         let start = Instant::now();
         let status = Box::<CodeStatus>::default();
         let mut options = self.options.optimizer;
-        // Code that nothing will replace counts no fuel, and gets the full budgets.
+        // Code that nothing will replace counts no fuel.
         options.spends_fuel = backend != self.options.last_backend();
-        let mut state = self.state.borrow_mut();
-        if options.spends_fuel && policy::is_lean(cell, state.stats.code_bytes) {
+        if self.is_lean(cell, backend) {
             options.budgets = options.budgets.lean();
         }
+        let mut state = self.state.borrow_mut();
         let id = state.next_compilation;
         state.next_compilation += 1;
         let function = state.function(vm, cell);
@@ -70,6 +70,7 @@ impl Jit {
         self.observe(|observer| observer.instrument(vm, &mut optimized, &status));
 
         let Optimized { graph, has_vector_loop, tables, report } = optimized;
+        sampling::prune(vm, cell, &tables);
         let inlined_calls = report.calls.iter().filter(|call| matches!(call.verdict, Verdict::Inlined(_)));
         let code = Rc::new(Code {
             id,
@@ -84,6 +85,10 @@ impl Jit {
                 .count() as u32,
             inlined_calls: inlined_calls.count() as u32,
             removed_allocations: report.allocations.removed.len() as u32,
+            has_open_calls: report
+                .calls
+                .iter()
+                .any(|call| call.verdict == Verdict::Refused(Refusal::Megamorphic) || call.targets.len() > 1),
             native: Default::default(),
             harmless_exits: Default::default(),
             is_running: Default::default(),

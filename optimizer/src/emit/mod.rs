@@ -29,6 +29,7 @@ mod properties;
 mod prototypes;
 mod regexps;
 mod short_lists;
+mod shortcuts;
 mod stores;
 mod string_methods;
 mod strings;
