@@ -208,6 +208,13 @@ instructions! {
     /// Runs a rare operation, which sees only its arguments.
     Runtime { function: RuntimeFn, dst: Reg, args: Regs },
 
+    /// Says that the next call is of `callee`, and that the async `call` or generator will await its result at once.
+    AnnounceCall { call: Reg, callee: Reg },
+    /// What `await value` gives, if `call` can go straight on with it, and else the hole. A `JumpIf` tests it next.
+    SkipAwait { dst: Reg, call: Reg, value: Reg },
+    /// Arranges to resume `call`, which is of `callee`, when `value` is settled. Gives its coroutine.
+    Await { dst: Reg, call: Reg, value: Reg, callee: Reg },
+
     Return { src: Reg },
     /// A `rethrow` continues an earlier throw after a `finally` block, and keeps that throw's position.
     Throw { rethrow: bool, src: Reg },
@@ -280,7 +287,7 @@ impl Op {
             | Self::Construct { .. }
             | Self::ConstructSpread { .. }
             | Self::InstanceOf { .. } => SlotFamily::Call,
-            Self::CreateClosure { .. } => SlotFamily::Word,
+            Self::CreateClosure { .. } | Self::CreateArguments { .. } | Self::CreateRest { .. } => SlotFamily::Word,
             _ => SlotFamily::Operand,
         };
         Some((family, self.slot()?))

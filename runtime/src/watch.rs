@@ -36,11 +36,14 @@ pub enum Protector {
     RegExp,
     /// `String.prototype[Symbol.iterator]` and the string iterator's `next` are untouched, and it has no `return`.
     StringIteration,
-    /// `Promise[Symbol.species]` is untouched.
+    /// `Promise[Symbol.species]` and `Promise.prototype.constructor` are untouched.
     Promise,
+    /// The engine has only its first realm.
+    OneRealm,
 }
 
 impl Protector {
+    #[inline]
     const fn bit(self) -> u16 {
         1 << self as u16
     }

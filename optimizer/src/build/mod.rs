@@ -4,6 +4,7 @@
 //! to that loop's header, so every loop of the graph still has one way in.
 
 mod arguments;
+mod awaits;
 mod instructions;
 mod registers;
 mod unrolling;

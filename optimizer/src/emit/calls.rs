@@ -213,12 +213,6 @@ impl Site<'_, '_, '_> {
         arguments: &[NodeId],
         feedback: CallFeedback,
     ) -> NodeId {
-        if function.intrinsic() == Some(Intrinsic::ArrayConstructor) {
-            let callee = self.b.value(function);
-            if let Some(array) = self.construct_array(function, callee, arguments) {
-                return array;
-            }
-        }
         if let Some(result) = self.read_date(function, this).or_else(|| self.call_directly(function, this, arguments)) {
             return result;
         }

@@ -7,11 +7,11 @@ mod interrupt;
 mod jobs;
 mod names;
 mod random;
+mod run_ahead;
 mod tiering;
 mod type_names;
 
 use std::any::Any;
-use std::collections::VecDeque;
 use std::marker::PhantomPinned;
 use std::rc::Rc;
 
@@ -24,7 +24,10 @@ pub use self::frames::FrameRecord;
 pub(crate) use self::interrupt::Interrupts;
 pub use self::interrupt::{InterruptHandle, Termination};
 pub use self::jobs::Job;
+pub(crate) use self::jobs::JobQueue;
 pub use self::names::{Names, Symbols};
+pub use self::run_ahead::Awaited;
+pub(crate) use self::run_ahead::RunAhead;
 pub use self::tiering::{IDLE_BUDGET, Tiering};
 pub use self::type_names::TypeNames;
 use crate::checkpoint::{Census, Checkpoint};
@@ -50,6 +53,7 @@ pub struct Vm {
     pub(crate) top_frame: *const FrameRecord,
     pub(crate) exception: Value,
     pub(crate) realm: Realm,
+    pub(crate) run_ahead: RunAhead,
     /// Declared before the heap, so that it is dropped while the cells are still there.
     pub(crate) finalizers: Finalizers,
     pub(crate) tiering: Rc<dyn Tiering>,
@@ -76,7 +80,7 @@ pub struct Vm {
     pub(crate) random: fastrand::Rng,
     seeds: fastrand::Rng,
     pub(crate) roots: Roots,
-    pub(crate) jobs: VecDeque<Job>,
+    pub(crate) jobs: JobQueue,
     calls: calls::Calls,
     pub(crate) termination: Option<Termination>,
     pub(crate) fault: Option<Fault>,
@@ -110,6 +114,7 @@ impl Vm {
             top_frame: std::ptr::null(),
             exception: Value::HOLE,
             realm: Realm::FIRST,
+            run_ahead: RunAhead::default(),
             finalizers: Finalizers::default(),
             tiering: Rc::new(tiering::InterpreterOnly),
             heap: Heap::default(),
@@ -132,7 +137,7 @@ impl Vm {
             random: seeds.fork(),
             seeds,
             roots: Roots::default(),
-            jobs: VecDeque::new(),
+            jobs: JobQueue::default(),
             calls: calls::Calls::default(),
             termination: None,
             fault: None,
@@ -167,6 +172,7 @@ impl Vm {
     /// Traces what running scripts have left for later.
     pub(crate) fn trace_work(&self, tracer: &mut Tracer) {
         self.jobs.trace(tracer);
+        self.run_ahead.trace(tracer);
         self.calls.trace(tracer);
         self.interpreter.trace(tracer);
         self.promises.trace(tracer);
