@@ -1,10 +1,11 @@
 //! Generators, async generators and async functions: their constructors and prototypes (27.3 to 27.7).
 
-use fanjet_bytecode::{Flavor, ResumeMode};
-use fanjet_runtime::abi::{Effects, Types, runtime_call};
+use fanjet_bytecode::{Flavor, ResumeMode, ScriptFile};
 use fanjet_runtime::{
-    Args, Builtin, Coroutine, Definition, ErrorType, JsResult, Member, PropertyFlags, Standard, Value, Vm,
+    Args, Builtin, Coroutine, Definition, ErrorType, Intrinsic, JsResult, Member, PropertyFlags, Standard, Value, Vm,
 };
+
+const SCRIPT: ScriptFile = ScriptFile::new(include_str!("generator.js"));
 
 /// A link between two of these objects, which is read-only.
 const fn link(name: &'static str, target: Standard) -> Member {
@@ -60,10 +61,9 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
         Standard::GeneratorPrototype,
         &[
             link("constructor", Standard::GeneratorFunctionPrototype),
-            Member::method("next", 1, |vm, args| generator_next(vm, args.this, args.get(0)))
-                .direct(const { &[&GENERATOR_NEXT] }),
-            Member::method("return", 1, |vm, args| resume(vm, args.this, ResumeMode::Return, args.get(0))),
-            Member::method("throw", 1, |vm, args| resume(vm, args.this, ResumeMode::Throw, args.get(0))),
+            Member::script("next", 1, &SCRIPT.function("next")).intrinsic(Intrinsic::GeneratorNext),
+            Member::script("return", 1, &SCRIPT.function("interrupt").with(&[("$throws", false)])),
+            Member::script("throw", 1, &SCRIPT.function("interrupt").with(&[("$throws", true)])),
             Member::tag("Generator"),
         ],
     )
@@ -80,19 +80,6 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
     )
     .inherits(Standard::AsyncIteratorPrototype),
 ];
-
-/// 27.5.1
-#[inline(always)]
-fn resume(vm: &mut Vm, this: Value, mode: ResumeMode, value: Value) -> JsResult<Value> {
-    let generator = Coroutine::of_flavor(this, Flavor::Generator);
-    generator.ok_or_else(|| vm.value_error(this, "is not a generator"))?.resume_generator(vm, mode, value)
-}
-
-#[runtime_call(Effects::ANYTHING, gives = Types::OBJECT)]
-#[inline(always)]
-fn generator_next(vm: &mut Vm, this: Value, value: Value) -> JsResult<Value> {
-    resume(vm, this, ResumeMode::Next, value)
-}
 
 /// 27.6.1
 fn request(vm: &mut Vm, args: &Args<'_>, mode: ResumeMode) -> JsResult<Value> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fanjet_typefeedback::SiteTable;
 
-use crate::{EvalScope, Label, LineColumn, NameId, Op, Source, Span, Text};
+use crate::{EvalScope, GeneratorLayout, Label, LineColumn, NameId, Op, Source, Span, Text};
 
 /// The bytecode of one function, script, module body or `eval`.
 ///
@@ -41,6 +41,8 @@ pub struct FunctionCode {
     pub jump_tables: Box<[JumpTable]>,
     /// Sorted by `end`. Inner handlers come before those around them.
     pub handlers: Box<[Handler]>,
+    /// Present in the body of a generator.
+    pub generator: Option<Box<GeneratorLayout>>,
     pub sites: Arc<SiteTable>,
     /// Sorted by instruction.
     pub positions: Box<[SourcePosition]>,
@@ -80,6 +82,11 @@ impl FunctionCode {
                     visit(target);
                 }
             }
+            Op::Resume { .. } => {
+                for point in self.generator.iter().flat_map(|layout| &layout.points) {
+                    visit(Label(point.pc));
+                }
+            }
             _ => {
                 if let Some(target) = op.target() {
                     visit(target);
@@ -98,6 +105,11 @@ impl FunctionCode {
     /// The line and column that a stack trace shows for the instruction at `pc`.
     pub fn line_column(&self, pc: u32) -> LineColumn {
         self.source.line_column(self.position(pc).focus)
+    }
+
+    /// The body of a generator function.
+    pub fn generator_body(&self) -> Option<&Arc<Self>> {
+        self.children.last().filter(|child| child.generator.is_some())
     }
 
     /// Whether `new` may be applied to the function.
@@ -164,6 +176,8 @@ impl Flavor {
 pub enum NotOptimizable {
     With,
     DirectEval,
+    /// A generator's body, with too many registers to tell which of them it must save.
+    TooLong,
 }
 
 impl fmt::Display for NotOptimizable {
@@ -171,6 +185,7 @@ impl fmt::Display for NotOptimizable {
         f.write_str(match self {
             Self::With => "it has a `with` statement",
             Self::DirectEval => "it calls `eval` directly",
+            Self::TooLong => "it is too long",
         })
     }
 }
@@ -238,7 +253,7 @@ impl JumpTable {
     }
 }
 
-/// Sends exceptions of the instructions `start..end` to `target`, a `Catch` that lies after them.
+/// Sends exceptions of the instructions `start..end` to `target`, a `Catch` or `Abandon` that lies after them.
 #[derive(Clone, Copy, Debug)]
 pub struct Handler {
     pub start: u32,

@@ -97,8 +97,8 @@ pub fn compile_function(
 ///
 /// These calls become instructions: `$call(f, this, ...args)`, `$toObject(v)`, `$toNumber(v)`, `$toString(v)`,
 /// `$isObject(v)`, `$isCallable(v)`, `$isFastArray(v)`, `$define(object, key, value)`, `$loadPrivate(object, key)`,
-/// `$storePrivate(object, key, value)`, `$typeError("text")` and `$rangeError("text")`. Any other free `$name` is a
-/// [`Constant::Helper`](crate::Constant::Helper), spelled without the `$`.
+/// `$storePrivate(object, key, value)`, `$generatorBody(v)`, `$typeError("text")` and `$rangeError("text")`. Any other
+/// free `$name` is a [`Constant::Helper`](crate::Constant::Helper), spelled without the `$`.
 pub fn compile_self_hosted(name: &str, function: &ScriptFunction) -> Result<Arc<FunctionCode>, SyntaxError> {
     let source = Source::new("native", function.text);
     let script = compile_javascript(&source, Unit::SelfHosted(function.switches))?;

@@ -8,6 +8,7 @@ mod codegen;
 mod compile;
 mod disassemble;
 mod error;
+mod generator;
 mod liveness;
 mod module;
 mod op;
@@ -28,6 +29,7 @@ pub use compile::{
     Compiled, Goal, Language, compile, compile_eval, compile_function, compile_script, compile_self_hosted,
 };
 pub use error::SyntaxError;
+pub use generator::{GeneratorLayout, ResumePoint, SavedRegister};
 pub use liveness::Liveness;
 pub use module::{ImportEntry, ImportName, IndirectExport, LocalExport, ModuleCode, ModuleRequest};
 pub use op::Op;

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::{FunctionCode, Reg};
+use crate::{FunctionCode, Op, Reg};
 
 /// The live registers before and after each instruction of one function.
 ///
@@ -28,6 +28,11 @@ impl Liveness {
             for (pc, op) in code.ops.iter().enumerate().rev() {
                 code.for_each_successor(pc as u32, |next| after[pc].union_with(&before[next.index()]));
                 live.clone_from(&after[pc]);
+                match op {
+                    Op::Resume { .. } => live.clear(),
+                    Op::Yield { dst, .. } => live.remove(dst.index() + 1),
+                    _ => {}
+                }
                 if let Some(written) = op.writes() {
                     live.remove(written.index());
                 }

@@ -1,10 +1,12 @@
 //! The instruction set.
 //!
 //! An instruction writes at most one register, `dst`, and only after all that can throw or call. Every other
-//! register operand is read. The only backward jump is [`Op::Loop`].
+//! register operand is read. The only backward jump is [`Op::Loop`]. Only [`Op::Resume`] writes more, and jumps into
+//! loops.
 //!
 //! A `slot` is a property slot in loads, stores and definitions (globals, copies, listings and `In` too), a call
-//! slot in calls, constructs, `NoteCallee` and `InstanceOf`, a word in `CreateClosure`, and an operand slot elsewhere.
+//! slot in calls, constructs, `NoteCallee` and `InstanceOf`, a word in `CreateClosure` and `CreateGenerator`, and
+//! an operand slot elsewhere.
 //! `IsFastArray` records a true result as `OBJECT` and a false one as `BOOLEAN`, both in its slot's `left`.
 
 use fanjet_typefeedback::Slot;
@@ -214,7 +216,23 @@ instructions! {
     ThrowError { kind: ErrorKind, message: ConstantId },
     /// Starts a handler: takes the pending exception.
     Catch { dst: Reg },
-    /// Saves the registers and the next instruction's index in `generator`, and returns `value` from the activation.
+
+    /// A generator of `callee`, which takes those of `values` that its body starts with.
+    CreateGenerator { dst: Reg, callee: Reg, values: Regs, slot: Slot },
+    /// The function that resumes the generator `src`. Throws a TypeError for any other value.
+    GeneratorBody { dst: Reg, src: Reg },
+    /// Starts a body, whose fixed registers and parameters are `incoming`. If `this` is at a resume point, it marks it
+    /// as running, restores its registers and jumps there. If not, it goes on.
+    Resume { incoming: Regs, slot: Slot },
+    /// Leaves `generator` at a resume point, and returns `result`. The point is the next instruction, where `dst` has
+    /// the value and the register after it the mode.
+    Yield { dst: Reg, generator: Reg, result: Reg, point: u32 },
+    /// Marks the generator as finished.
+    Finish { generator: Reg },
+    /// The outermost handler of a body: marks the generator as finished, and lets the pending exception go on.
+    Abandon { generator: Reg },
+
+    /// In async code, saves the registers and the next instruction's index in `generator`, and returns `value`.
     Suspend { generator: Reg, value: Reg },
     /// The [`ResumeMode`](crate::ResumeMode) with which the generator was last resumed, as an int32.
     ResumeMode { dst: Reg, generator: Reg },
@@ -253,11 +271,16 @@ impl Op {
         self.find(|operand| if let Operand::Slot(slot) = operand { Some(slot) } else { None })
     }
 
-    /// Whether the next instruction can run after this one. It does after a `Suspend`, in a later activation.
+    /// Whether the next instruction can run after this one. After a `Suspend` or `Yield`, that is in a later activation.
     pub fn falls_through(&self) -> bool {
         !matches!(
             self,
-            Self::Jump { .. } | Self::Loop { .. } | Self::Return { .. } | Self::Throw { .. } | Self::ThrowError { .. }
+            Self::Jump { .. }
+                | Self::Loop { .. }
+                | Self::Return { .. }
+                | Self::Throw { .. }
+                | Self::ThrowError { .. }
+                | Self::Abandon { .. }
         )
     }
 

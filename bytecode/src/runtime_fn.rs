@@ -70,7 +70,10 @@ pub enum RuntimeFn {
     /// `(callee, index, context, arguments array)`: a direct `eval` in a [`Constant::EvalScope`](crate::Constant).
     DirectEval,
 
-    /// `(callee)`: a generator or async generator object.
+    /// `(callee, generator, new.target, context, value, mode)`: what a body does for a generator that is at no resume
+    /// point, because it is running or deep in `yield*`.
+    ResumeIndirectly,
+    /// `(callee)`: an async generator object.
     CreateGenerator,
     /// `(callee)`: the state of an async function's call, with its promise.
     CreateAsyncCall,

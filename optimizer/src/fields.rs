@@ -3,7 +3,7 @@
 use fanjet_graph::{Builder, Field, FieldFlags, IntOp, NodeId, Region, Regions, Storage};
 use fanjet_runtime::abi::Memory;
 use fanjet_runtime::layout::{self, SizeClass};
-use fanjet_runtime::{Coroutine, ElementType};
+use fanjet_runtime::{Coroutine, ElementType, Generator};
 
 use crate::claims::Proved;
 use crate::types;
@@ -117,6 +117,13 @@ pub const RESUME_PC: Field = Field::new("resume pc", Coroutine::PC_OFFSET, Stora
 pub const SAVED_REGISTERS: Field = Field::new("registers", Coroutine::REGISTERS_OFFSET, Storage::Tagged, COROUTINES);
 pub const SAVED_REGISTER: Field =
     Field { key: 1, ..Field::new("register", layout::LIST_VALUES, Storage::Tagged, COROUTINES) };
+
+pub const GENERATOR_STATE: Field = Field::new("state", Generator::STATE_OFFSET, Storage::Int32, COROUTINES);
+pub const GENERATOR_HAS_STAND_IN: Field = internal("has stand-in", Generator::STAND_IN_OFFSET, Storage::Uint8);
+pub const GENERATOR_BODY: Field =
+    internal("body", Generator::BODY_OFFSET, Storage::Tagged).with(IMMUTABLE).holding(types::CALLABLE);
+pub const GENERATOR_FUNCTION: Field = internal("function", Generator::FUNCTION_OFFSET, Storage::Tagged).with(IMMUTABLE);
+pub const GENERATOR_SLOT: Field = Field::new("saved", Generator::SLOTS_OFFSET, Storage::Tagged, COROUTINES);
 
 pub const STACK_LIMIT: Field = engine("stack limit", layout::VM_STACK_LIMIT, Storage::Word).with(FieldFlags::VOLATILE);
 pub const TOP_FRAME: Field = engine("top frame", layout::VM_TOP_FRAME, Storage::Word);

@@ -24,6 +24,9 @@ pub fn live_instructions(code: &FunctionCode, feedback: &FeedbackVector) -> usiz
         if let Instruction::Switch { table, .. } = instruction {
             pending.extend(code.jump_tables[table.index()].targets.iter().map(|target| target.index()));
         }
+        if let Instruction::Resume { .. } = instruction {
+            code.for_each_successor(pc as u32, |point| pending.push(point.index()));
+        }
         if goes_on {
             pending.push(pc + 1);
         }

@@ -1,6 +1,6 @@
 //! JavaScript functions as the inliner sees them, and the entry of the function being compiled.
 
-use fanjet_bytecode::{Flavor, FunctionCode, FunctionKind, Op as Instruction, Reg};
+use fanjet_bytecode::{FunctionCode, FunctionKind, Op as Instruction, Reg};
 use fanjet_graph::{Builder, Condition, Field, Graph, IntOp, NodeId, Op, Rep, SpeculationId};
 use fanjet_heuristic::Budgets;
 use fanjet_inliner::{CallSite, Callee, ConstantFunction, FunctionSummary, Program, Refusal, Target};
@@ -114,8 +114,8 @@ impl Program for Compilation<'_> {
         let code = cell.code().ok_or(Refusal::Native)?;
         let unsupported = if code.not_optimizable.is_some() {
             "the callee uses `with` or direct `eval`"
-        } else if code.flavor != Flavor::Plain {
-            "the callee is a generator or async function"
+        } else if code.flavor.is_async() {
+            "the callee is an async function"
         } else if call.constructs && !code.is_constructor() {
             "the callee is not a constructor"
         } else if call.constructs && self.untried(call.origin, Guess::Shape).is_none() {
@@ -127,8 +127,12 @@ impl Program for Compilation<'_> {
                 size: self.counted_instructions(cell, code) as u32 * BYTES_PER_INSTRUCTION,
                 realm: realm_word(cell),
                 has_vector: cell.is_linked(),
-                makes_closures: code.ops.iter().any(|op| matches!(op, Instruction::CreateClosure { .. })),
-                has_many_closures: cell.closure_count() == ClosureCount::Many,
+                // A generator is to its body what a closure is to its function.
+                makes_closures: code
+                    .ops
+                    .iter()
+                    .any(|op| matches!(op, Instruction::CreateClosure { .. } | Instruction::CreateGenerator { .. })),
+                has_many_closures: cell.closure_count() == ClosureCount::Many || code.generator.is_some(),
             });
         };
         Err(Refusal::Unsupported(unsupported))

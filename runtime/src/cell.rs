@@ -36,6 +36,7 @@ pub enum CellKind {
     Error,
     /// An object that carries traced Rust data.
     DataObject,
+    Generator,
     /// A Boolean, Number, Symbol or BigInt object.
     Wrapper,
     Array,

@@ -16,6 +16,7 @@ mod coroutine;
 mod error;
 mod function;
 mod gc;
+mod generator;
 mod hash;
 pub mod ic;
 pub mod interpreter;
@@ -50,6 +51,7 @@ pub use function::{
     Linked, MAX_ARGUMENTS, NativeBody, StringIntrinsic,
 };
 pub use gc::{DataObject, Gc, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
+pub use generator::{Generator, GeneratorState, GeneratorTemplate};
 pub use hash::hash_word;
 pub use key::{IntoKey, PropertyKey};
 pub use list::{KeyList, List, ValueList};

@@ -65,6 +65,22 @@ impl Builder {
         Self { register_count, registers: vec![true; register_count], ..Self::default() }
     }
 
+    /// For a function of `parameter_count` in which the registers that are in use here are in use too.
+    pub fn with_same_registers(&self, parameter_count: usize) -> Self {
+        let mut registers = self.registers.clone();
+        registers.resize(registers.len().max(Reg::FIRST_PARAMETER.index() + parameter_count), true);
+        Self { at: self.at, register_count: registers.len(), registers, ..Self::default() }
+    }
+
+    pub fn is_reachable(&self) -> bool {
+        !self.unreachable
+    }
+
+    /// Notes that `Resume` leads to the next instruction.
+    pub fn reopen(&mut self) {
+        self.unreachable = false;
+    }
+
     pub fn pc(&self) -> u32 {
         self.ops.len() as u32
     }

@@ -67,7 +67,8 @@ impl<'a> Generator<'a> {
 
     /// Generates a function of its own, whose instructions `generate` makes.
     pub fn function_code(&mut self, signature: Signature, generate: impl FnOnce(&mut Self)) -> Arc<FunctionCode> {
-        let Signature { name, kind, flavor, strict, length, parameter_count, fields, scope, at } = signature;
+        let Signature { flavor, strict, parameter_count, scope, at, .. } = signature;
+        let name = signature.name.clone();
         let around = scope.map_or(Some(self.scope), |scope| self.scopes[scope].parent);
         let state =
             FunctionState::new(name, flavor, strict, around.map_or(0, |around| self.scopes[around].context_depth));
@@ -78,7 +79,13 @@ impl<'a> Generator<'a> {
         generate(self);
         self.set_scope(outer_scope);
         let state = std::mem::replace(&mut self.f, outer_state);
-        let mut b = std::mem::replace(&mut self.b, outer_builder);
+        let builder = std::mem::replace(&mut self.b, outer_builder);
+        Arc::new(self.finish_code(Signature { name: state.name, ..signature }, builder, state.this_properties.len()))
+    }
+
+    /// The function whose instructions `b` has collected, and which assigns so many properties to `this`.
+    pub fn finish_code(&mut self, signature: Signature, mut b: Builder, this_properties: usize) -> FunctionCode {
+        let Signature { name, kind, flavor, strict, length, parameter_count, fields, scope, at } = signature;
         b.resolve_labels();
         let register_count = u16::try_from(b.register_count).unwrap_or_else(|_| {
             self.refuse("The function has too many arguments or other pending values", at);
@@ -88,8 +95,8 @@ impl<'a> Generator<'a> {
             self.refuse(&duplicate.to_string(), at);
             Default::default()
         });
-        Arc::new(FunctionCode {
-            name: state.name,
+        FunctionCode {
+            name,
             kind,
             flavor,
             strict,
@@ -97,7 +104,7 @@ impl<'a> Generator<'a> {
             length: length as u16,
             parameter_count: parameter_count as u16,
             register_count,
-            expected_properties: u16::try_from(state.this_properties.len().max(fields)).unwrap_or(u16::MAX),
+            expected_properties: u16::try_from(this_properties.max(fields)).unwrap_or(u16::MAX),
             not_optimizable: scope.and_then(|scope| self.scopes[self.scopes[scope].function].not_optimizable),
             enclosing: scope
                 .and_then(|scope| self.scopes[self.scopes[scope].function].parent)
@@ -109,11 +116,12 @@ impl<'a> Generator<'a> {
             layouts: b.layouts.into(),
             jump_tables: b.jump_tables.into(),
             handlers: b.handlers.into(),
+            generator: None,
             sites: Arc::new(sites),
             positions: b.positions.into(),
             source: self.source.clone(),
             span: at.span,
-        })
+        }
     }
 
     pub fn create_closure(&mut self, code: Arc<FunctionCode>, naming: &Naming, dst: Reg, at: At) {
@@ -159,7 +167,7 @@ impl<'a> Generator<'a> {
         let signature = Signature { flavor, strict, scope, ..signature }.with_parameters(&it.params);
         self.function_code(signature, |g| {
             let Some((scope, body)) = scope.zip(it.body.as_ref()) else { return g.return_undefined() };
-            g.activation(scope, kind, &it.params, at, |g| g.function_body(body));
+            g.activation(scope, kind, &it.params, at, |g| g.function_body(body, at));
         })
     }
 
@@ -170,7 +178,7 @@ impl<'a> Generator<'a> {
         let signature = Signature::new(naming.text(), FunctionKind::Arrow, Some(scope), at!(it));
         let code = self.function_code(Signature { flavor, strict, ..signature }.with_parameters(&it.params), |g| {
             g.activation(scope, FunctionKind::Arrow, &it.params, at!(it), |g| match &it.body {
-                ArrowFunctionBody::FunctionBody(body) => g.function_body(body),
+                ArrowFunctionBody::FunctionBody(body) => g.function_body(body, at!(it)),
                 expression => g.return_expression(expression.to_expression()),
             });
         });
@@ -182,10 +190,13 @@ impl<'a> Generator<'a> {
         self.leave(Exit::Return, value);
     }
 
-    fn function_body(&mut self, body: &FunctionBody<'a>) {
+    fn function_body(&mut self, body: &FunctionBody<'a>, at: At) {
         self.in_scope(node!(body), |g| {
             g.hoist_functions(&body.statements);
-            if g.f.flavor.is_generator() {
+            if g.f.flavor == Flavor::Generator {
+                return g.generator_body(body, at);
+            }
+            if g.f.flavor == Flavor::AsyncGenerator {
                 let generator = g.b.temp();
                 g.f.generator = generator;
                 g.runtime(RuntimeFn::CreateGenerator, &[Reg::CALLEE.into()], generator);
@@ -220,6 +231,12 @@ impl<'a> Generator<'a> {
             self.require_new(at);
         }
         let mut incoming = self.receiver_bindings(scope, kind);
+        if self.f.flavor == Flavor::Generator {
+            self.f.outer_context = self.lasting_copy(Reg::CONTEXT);
+            for (_, reg) in &mut incoming {
+                *reg = self.lasting_copy(*reg);
+            }
+        }
         incoming.extend(arguments);
         let placed: Vec<Option<BindingId>> =
             elements.iter().map(|(element, _)| self.stays_put(scope, element)).collect();

@@ -19,6 +19,7 @@ mod condition;
 mod control;
 mod expression;
 mod function;
+mod generator;
 mod iteration;
 mod literal;
 mod loops;
@@ -39,6 +40,7 @@ use rustc_hash::FxHashSet;
 
 use builder::{At, Builder};
 use control::Control;
+use generator::Suspension;
 pub(crate) use module::declared_names;
 
 use crate::compile::Unit;
@@ -103,12 +105,16 @@ struct FunctionState {
     strict: bool,
     /// How many contexts are in the chain that the function closes over.
     outer_contexts: u32,
+    /// The first of that chain.
+    outer_context: Reg,
     contexts: Vec<(ScopeId, Reg)>,
     controls: Vec<Control>,
     /// Where `return` puts its value and jumps, if there is more to do than to return.
     epilogue: Option<(Reg, Label)>,
-    /// The generator object, or the state of an async call.
+    /// The async generator object, or the state of an async call.
     generator: Reg,
+    /// The resume points of a generator's body.
+    suspensions: Vec<Suspension>,
     /// The completion value of a script or `eval`.
     completion: Option<Reg>,
     /// The list that `using` adds to.
@@ -127,10 +133,12 @@ impl FunctionState {
             flavor,
             strict,
             outer_contexts,
+            outer_context: Reg::CONTEXT,
             contexts: Vec::new(),
             controls: Vec::new(),
             epilogue: None,
             generator: Reg::CALLEE,
+            suspensions: Vec::new(),
             completion: None,
             resources: None,
             chain_exit: None,

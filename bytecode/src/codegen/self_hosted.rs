@@ -62,6 +62,7 @@ impl<'a> Generator<'a> {
                 let slot = self.site(at, SiteKind::Load);
                 Op::ListProperties { keys: name != "ownValues", values: name != "ownKeys", dst, src, slot }
             }
+            "generatorBody" => Op::GeneratorBody { dst, src: operand(0)? },
             "toObject" => Op::ToObject { dst, src: operand(0)? },
             "toString" => Op::ToString { dst, src: operand(0)?, slot: self.site(at, SiteKind::Test) },
             "isObject" => Op::Test { test: Test::Object, when: true, dst, src: operand(0)? },

@@ -1,7 +1,7 @@
-//! `await`, `yield` and `yield*`.
+//! `await`, and the `yield` and `yield*` of async generators.
 //!
-//! A generator suspends with the result object that `next` gives. An async generator suspends with the yielded value,
-//! and the runtime tells that from an `await`, which it was asked to arrange.
+//! An async generator suspends with the yielded value, and the runtime tells that from an `await`, which it was asked
+//! to arrange.
 
 use oxc_ast::ast::YieldExpression;
 
@@ -46,10 +46,12 @@ impl<'a> Generator<'a> {
     }
 
     pub fn yield_expression(&mut self, it: &YieldExpression<'a>, dst: Reg) {
+        if !self.f.flavor.is_async() {
+            return self.yield_in_generator(it, dst);
+        }
         let at = at!(it);
-        let result = self.b.temps(2);
-        let value = result.first;
-        let mode = result.at(1);
+        let value = self.b.temp();
+        let mode = self.b.temp();
         match &it.argument {
             Some(argument) => self.expression(argument, value),
             None => self.load_literal(Literal::Undefined, value),
@@ -57,29 +59,21 @@ impl<'a> Generator<'a> {
         if it.delegate {
             return self.yield_all(value, mode, dst, it.argument.as_ref().map_or(at, |argument| at!(argument)));
         }
-        if self.f.flavor.is_async() {
-            self.await_value(value, value, at);
-        } else {
-            self.load_bool(false, mode);
-            self.create_object(&[Name::VALUE, Name::DONE], result, 2, value);
-        }
+        self.await_value(value, value, at);
         self.suspend(value, mode, dst, at);
         self.only_if(Test::Truthy, true, mode, |g| {
             let (thrown, returned) = g.switch_on_mode(mode);
             g.b.bind(thrown);
             g.b.emit(Op::Throw { rethrow: false, src: dst });
             g.b.bind(returned);
-            if g.f.flavor.is_async() {
-                g.await_value(dst, dst, at);
-            }
+            g.await_value(dst, dst, at);
             g.leave(Exit::Return, dst);
         });
     }
 
     /// 15.5.5, `yield*`: passes each way of resuming on to the inner iterator.
     fn yield_all(&mut self, iterable: Reg, mode: Reg, received: Reg, at: At) {
-        let is_async = self.f.flavor.is_async();
-        let iterator = if is_async { self.open_async_iterator(iterable, at) } else { self.open_iterator(iterable, at) };
+        let iterator = self.open_async_iterator(iterable, at);
         let method = self.b.temp();
         let result = self.b.temp();
         let finished = self.b.label();
@@ -104,21 +98,15 @@ impl<'a> Generator<'a> {
             g.call_iterator(iterator, method, received.into(), result);
             g.load_named(result, Name::DONE, method, at);
             g.jump_if(Test::Truthy, true, method, finished);
-            if is_async {
-                g.load_named(result, Name::VALUE, result, at);
-            }
+            g.load_named(result, Name::VALUE, result, at);
             g.suspend(result, mode, received, at);
-            if is_async {
-                g.await_returned_value(mode, received, at);
-            }
+            g.await_returned_value(mode, received, at);
         });
         self.b.bind(cannot_throw);
         self.close(iterator);
         self.throw_error(ErrorKind::Type, "The iterator does not provide a 'throw' method", at);
         self.b.bind(cannot_return);
-        if is_async {
-            self.await_value(received, received, at);
-        }
+        self.await_value(received, received, at);
         self.b.jump(leave);
         self.b.bind(finished);
         self.load_named(result, Name::VALUE, received, at);

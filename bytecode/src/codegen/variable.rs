@@ -25,7 +25,7 @@ impl<'a> Generator<'a> {
 
     /// The innermost context.
     pub fn context(&self) -> Reg {
-        self.f.contexts.last().map_or(Reg::CONTEXT, |&(_, reg)| reg)
+        self.f.contexts.last().map_or(self.f.outer_context, |&(_, reg)| reg)
     }
 
     /// Generates inside the scope that `node` opens, if it opens one.
@@ -131,7 +131,7 @@ impl<'a> Generator<'a> {
         if length == 0 {
             return;
         }
-        let parent = self.f.contexts.iter().rev().nth(1).map_or(Reg::CONTEXT, |&(_, reg)| reg);
+        let parent = self.f.contexts.iter().rev().nth(1).map_or(self.f.outer_context, |&(_, reg)| reg);
         self.with_temps(|g| {
             let context = g.b.temp();
             let value = g.b.temp();
@@ -164,7 +164,7 @@ impl<'a> Generator<'a> {
         let host = self.scopes[self.scopes[binding].scope].host;
         let (context, depth) = match self.f.contexts.iter().rfind(|&&(scope, _)| scope == host) {
             Some(&(_, context)) => (context, 0),
-            None => (Reg::CONTEXT, self.f.outer_contexts - self.scopes[host].context_depth),
+            None => (self.f.outer_context, self.f.outer_contexts - self.scopes[host].context_depth),
         };
         let depth = u16::try_from(depth).unwrap_or_else(|_| {
             self.refuse("The source is nested too deeply", self.b.at);

@@ -1,6 +1,6 @@
 //! What each instruction builds.
 
-use fanjet_bytecode::{JumpTable, Op as Instruction, Reg, RegOrInt, Regs, RuntimeFn, Test};
+use fanjet_bytecode::{GeneratorLayout, JumpTable, Op as Instruction, Reg, RegOrInt, Regs, RuntimeFn, Test};
 use fanjet_graph::{BranchHint, Condition, Conversion, Graph, Label, NodeId, Rep};
 use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::{Standard, Value, interpreter};
@@ -188,6 +188,12 @@ impl Walker<'_, '_, '_> {
                 self.b.when(is_terminating, BranchHint::Unlikely, |b| b.throw());
                 caught
             }
+            Instruction::CreateGenerator { slot, .. } => self.site().create_generator(reads[0], &reads[1..], slot),
+            Instruction::GeneratorBody { .. } => self.site().generator_body(reads[0]),
+            Instruction::Yield { point, .. } => {
+                self.yield_result(reads[0], reads[1], point);
+                undefined
+            }
             Instruction::ResumeMode { .. } => self.b.load(fields::RESUME_MODE, reads[0]),
             Instruction::ResumeValue { .. } => self.b.load(fields::RESUME_VALUE, reads[0]),
             other => unreachable!("{} is arithmetic, or writes no register", other.name()),
@@ -245,6 +251,12 @@ impl Walker<'_, '_, '_> {
             Instruction::AppendElement { .. } => self.site().append_to_literal(reads[0], reads[1]),
 
             Instruction::Return { .. } => self.b.goto(&mut self.returns, &reads),
+            Instruction::Resume { slot, .. } => self.resume(slot),
+            Instruction::Finish { .. } => self.set_state(reads[0], GeneratorLayout::FINISHED),
+            Instruction::Abandon { .. } => {
+                self.set_state(reads[0], GeneratorLayout::FINISHED);
+                self.b.throw();
+            }
             Instruction::Suspend { .. } => self.suspend(pc, reads[0], reads[1]),
             Instruction::Throw { rethrow, .. } => {
                 self.site().throw_with(if rethrow { &natives::RETHROW } else { &natives::THROW }, &reads)

@@ -3,6 +3,7 @@
 //! An entry in the middle of loops is built by walking on to the end of each loop around it and only then going back
 //! to that loop's header, so every loop of the graph still has one way in.
 
+mod generators;
 mod instructions;
 mod registers;
 
@@ -40,6 +41,9 @@ pub fn build<'c>(
         unrolled: 0,
         returns: Label::default(),
     };
+    if entry != 0 {
+        walker.specialize_outer_context();
+    }
     let mut pc = entry;
     while (pc as usize) < function.code.ops.len() {
         pc = walker.step(pc);
@@ -88,8 +92,9 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         }
         match self.function.code.ops[pc as usize] {
             Instruction::Loop { header } => return self.end_loop(header, pc),
+            Instruction::LoopHeader { end } if self.is_entered_inside(pc, end) => self.jump(Target(pc)),
             _ if !self.b.is_reachable() => {}
-            Instruction::LoopHeader { end } if self.unrolls(pc, end) => {}
+            Instruction::LoopHeader { end } if self.yields_in_each_turn(pc, end) || self.unrolls(pc, end) => {}
             Instruction::LoopHeader { end } => self.begin_loop(pc, end),
             instruction => self.guarded(pc, instruction),
         }
@@ -236,7 +241,7 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
                 self.b.end_loop(open.header, &self.registers.get_all(open.variables.into_iter()));
                 pc + 1
             }
-            None if self.b.is_reachable() => header.0,
+            None if self.b.is_reachable() || self.jumps.contains_key(&header.0) => header.0,
             None => pc + 1,
         }
     }

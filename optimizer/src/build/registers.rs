@@ -20,6 +20,7 @@ pub enum Arguments {
 }
 
 /// One frame while its function is being built.
+#[derive(Clone)]
 pub struct Registers<'c> {
     pub function: &'c FunctionData,
     pub inlining: u32,

@@ -18,13 +18,20 @@ const MAX_INLINE_VALUES: usize = 32;
 const METHOD: Value = Value::int(MethodKind::Method as i32);
 
 /// A cell under construction.
-struct Cell {
+pub(super) struct Cell {
     layout: Layout,
     values: Vec<NodeId>,
 }
 
 impl Cell {
-    fn new(b: &mut Builder, name: &'static str, size: usize, shape: ShapeId, kind: CellKind, flags: NodeId) -> Self {
+    pub fn new(
+        b: &mut Builder,
+        name: &'static str,
+        size: usize,
+        shape: ShapeId,
+        kind: CellKind,
+        flags: NodeId,
+    ) -> Self {
         let layout = Layout {
             name,
             size: size as u32,
@@ -43,12 +50,17 @@ impl Cell {
         cell.allocate(b, Op::Allocate)
     }
 
-    fn set(&mut self, field: Field, value: NodeId) {
+    /// For a shape that may be known only at run time.
+    pub fn set_shape(&mut self, shape: NodeId) {
+        self.values[0] = shape;
+    }
+
+    pub fn set(&mut self, field: Field, value: NodeId) {
         self.layout.fields.push(field);
         self.values.push(value);
     }
 
-    fn allocate(self, b: &mut Builder, op: impl FnOnce(LayoutId) -> Op) -> NodeId {
+    pub fn allocate(self, b: &mut Builder, op: impl FnOnce(LayoutId) -> Op) -> NodeId {
         let id = b.graph.add_layout(self.layout);
         b.add(op(id), Rep::Tagged, &self.values)
     }

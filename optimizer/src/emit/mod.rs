@@ -17,6 +17,7 @@ mod dispatch;
 mod elements;
 mod for_in;
 mod function_lists;
+mod generators;
 mod intrinsics;
 mod lookups;
 mod math;
@@ -40,6 +41,7 @@ use fanjet_typefeedback::Answer;
 
 pub use calls::{CallFeedback, construct_result};
 pub use for_in::slot_base;
+pub use generators::{delegation_depth, fixed_generator_slot, generator_slot};
 pub use lookups::{LOOK_UP, LOOK_UP_NAME, PROBE, TRY_STORE};
 pub use properties::{GENERIC_LOAD, PropertySite};
 pub use prototypes::{INHERITS, PROTOTYPE_OF};

@@ -32,9 +32,10 @@ impl Site<'_, '_, '_> {
         }
         self.require_type(value, types::OBJECT);
         let kind = self.proved(&claims::CELL, value).load(self.b, fields::KIND);
-        for proxy in [CellKind::Proxy, CellKind::CallableProxy] {
-            let is_no_proxy = self.b.is_not(kind, proxy as u64);
-            self.guard(is_no_proxy, Guess::PlainProperty);
+        // A generator's shape may have only a stand-in for its prototype.
+        for special in [CellKind::Proxy, CellKind::CallableProxy, CellKind::Generator] {
+            let is_plain = self.b.is_not(kind, special as u64);
+            self.guard(is_plain, Guess::PlainProperty);
         }
         Some(self.b.custom(&PROTOTYPE_OF, 0, &[value]))
     }

@@ -116,11 +116,28 @@ impl Vm {
         self.forget_work();
         // A checkpoint saves bytes by their buffer.
         self.collect_with_all_buffers_made();
+        self.drop_all_stand_ins();
         let has_owner = |cell| matches!(CellKind::of(cell), CellKind::Storage | CellKind::Elements);
         let live: Vec<_> = self.heap.marked_cells().filter(|&cell| !has_owner(cell)).collect();
         for cell in live {
             self.save(cell);
         }
+    }
+
+    /// Follows a full collection, and leaves the heap as after one. What a generator inherits must not depend on whether
+    /// its function has made its properties, since a rewind does not unmake them.
+    fn drop_all_stand_ins(&mut self) {
+        let objects = self.heap.marked_cells().filter_map(|cell| Value::from_cell(cell).as_object());
+        let generators: Vec<_> = objects.filter_map(Object::as_generator_with_stand_in).collect();
+        if generators.is_empty() {
+            return;
+        }
+        self.without_collection(|vm| {
+            for generator in generators {
+                generator.drop_stand_in(vm);
+            }
+        });
+        self.collect_with_all_buffers_made();
     }
 
     fn checkpoint(&mut self) -> &mut Checkpoint {

@@ -133,6 +133,11 @@ impl SavedObject {
         if (vm.shapes[object.shape()].is_extensible(), is_revoked(object)) != (saved.is_extensible, saved.is_revoked) {
             return Err(Irreversible);
         }
+        // The first word is the storage, and the others change only when the generator is resumed.
+        let mut own_words = memory(object)[0].iter().zip(&self.words).skip(1);
+        if object.kind() == CellKind::Generator && own_words.any(|(word, &copy)| word.get() != copy) {
+            return Err(Irreversible);
+        }
         object.replace_prototype(vm, saved.prototype);
         object.restore_elements(vm, saved.flags, saved.length, &saved.elements)?;
         saved.properties = saved.properties.take().or_else(|| vm.checkpoint().materialized.remove(&object));

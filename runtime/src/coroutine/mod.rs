@@ -1,4 +1,4 @@
-//! The suspended activations of generators, async functions and async generators.
+//! The suspended activations of async functions and async generators.
 
 mod async_call;
 mod async_from_sync;
@@ -70,7 +70,7 @@ fn room_for_registers(vm: &mut Vm, function: Function) -> List {
 }
 
 handle! {
-    /// A generator object, an async generator object, or the state of an async function's call.
+    /// An async generator object, or the state of an async function's call.
     pub Coroutine => DataCell<Slots>
 }
 
@@ -91,21 +91,18 @@ impl Coroutine {
         if is_one { value.as_cell().map(Self) } else { None }
     }
 
-    /// The generator or async generator that `value` is, if it has this flavor.
+    /// The coroutine that `value` is, if it has this flavor.
     #[inline]
     pub fn of_flavor(value: Value, flavor: Flavor) -> Option<Self> {
         Self::from_value(value).filter(|coroutine| coroutine.slots().flavor == flavor)
     }
 
-    /// The generator or async generator for a call of `function`, whose bytecode is running.
+    /// The async generator for a call of `function`, whose bytecode is running.
     #[inline]
     pub(crate) fn new_generator(vm: &mut Vm, function: Function) -> JsResult<Value> {
-        let flavor = function.code().map_or(Flavor::Generator, |code| code.flavor);
-        let (fallback, extra) = match flavor {
-            Flavor::AsyncGenerator => (Standard::AsyncGeneratorPrototype, async_generator::new_queue(vm)),
-            _ => (Standard::GeneratorPrototype, Value::UNDEFINED),
-        };
-        let prototype = vm.prototype_from_constructor(function.into(), fallback)?;
+        let flavor = Flavor::AsyncGenerator;
+        let extra = async_generator::new_queue(vm);
+        let prototype = vm.prototype_from_constructor(function.into(), Standard::AsyncGeneratorPrototype)?;
         prototype.expect_heir(vm, CellKind::DataObject);
         let registers = Some(room_for_registers(vm, function));
         Ok(vm.new_data_object(prototype, Slots { registers, ..Slots::new(function, flavor, extra) }).into())
@@ -158,25 +155,5 @@ impl Coroutine {
             _ => {}
         }
         result
-    }
-
-    /// GeneratorResume and GeneratorResumeAbrupt (27.5.3). Gives an iterator result.
-    #[inline(always)]
-    pub fn resume_generator(self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<Value> {
-        let last = match (self.slots().phase, mode) {
-            (Phase::Running, _) => return Err(vm.type_error("Generator is already running")),
-            (Phase::Suspended, _) | (Phase::Start, ResumeMode::Next) => {
-                let result = self.run(vm, mode, value)?;
-                if self.slots().phase == Phase::Suspended {
-                    return Ok(result);
-                }
-                Ok(result)
-            }
-            (_, ResumeMode::Next) => Ok(Value::UNDEFINED),
-            (_, ResumeMode::Return) => Ok(value),
-            (_, ResumeMode::Throw) => Err(vm.throw(value)),
-        };
-        self.slots_mut(vm).phase = Phase::Done;
-        Ok(vm.iterator_result(last?, true))
     }
 }

@@ -10,6 +10,7 @@ use fanjet_typefeedback::ShapeId;
 
 use super::{Builtin, Entry, Function, Linked};
 use crate::cell::handle;
+use crate::generator::PrototypeUse;
 use crate::interpreter::Resumption;
 use crate::{Assumption, CellKind, PropertyKey, Realm, Sweeper, Trace, Tracer, Value, Vm, Watchpoint};
 
@@ -39,6 +40,7 @@ pub(crate) struct CellFields {
     pub(super) function_flags: u8,
     pub(crate) closures: Cell<ClosureCount>,
     was_called: Cell<bool>,
+    prototype_use: Cell<PrototypeUse>,
     /// The computed key that its first closure was named after, or the hole.
     name_key: Cell<Value>,
     builtin: Option<&'static Builtin>,
@@ -221,6 +223,11 @@ impl FeedbackCell {
         !self.fields().was_called.replace(true)
     }
 
+    /// What the closures of this generator function's family have done with their `prototype`.
+    pub(crate) fn prototype_use<'a>(self) -> &'a Cell<PrototypeUse> {
+        &self.family().fields().prototype_use
+    }
+
     /// A word that belongs to the optimizing tier.
     #[inline(always)]
     pub fn tier_data(self) -> u32 {
@@ -377,6 +384,7 @@ impl Vm {
                 function_flags: source.function_flags,
                 closures: Cell::new(if has_code { ClosureCount::None } else { ClosureCount::Many }),
                 was_called: Cell::new(false),
+                prototype_use: Cell::new(PrototypeUse::None),
                 name_key: Cell::new(Value::HOLE),
                 builtin: source.builtin,
                 code: source.code,

@@ -46,6 +46,8 @@ pub enum Intrinsic {
 
     PromiseThen,
 
+    GeneratorNext,
+
     ObjectGetPrototypeOf,
     ObjectHasOwn,
     ObjectHasOwnProperty,

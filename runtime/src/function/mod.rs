@@ -184,6 +184,9 @@ impl Function {
         }
         self.add_property(vm, vm.names.prototype, prototype.into(), PropertyFlags::WRITABLE);
         self.note_prototype_place(vm);
+        if code.flavor == Flavor::Generator {
+            vm.note_generator_prototype(self, prototype);
+        }
     }
 }
 

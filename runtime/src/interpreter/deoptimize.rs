@@ -102,6 +102,8 @@ impl Next {
 pub(super) fn unwind(vm: &Vm, frame: &Frame) -> Next {
     match frame.code().handler_for(frame.pc()) {
         Some(handler) if !vm.is_terminating() => Next::Run(handler.0),
+        // A termination runs no script's handler, but it does end a generator. `Abandon` is a body's last instruction.
+        Some(_) if frame.code().generator.is_some() => Next::Run(frame.code().ops.len() as u32 - 1),
         _ => Next::End(Value::EXCEPTION),
     }
 }

@@ -5,8 +5,9 @@ use fanjet_typefeedback::OperandTypes;
 
 use super::arithmetic::{self, Site};
 use super::deoptimize::{Next, loop_is_hot, unwind};
+use super::generators::generator;
 use super::operations::coroutine;
-use super::{Frame, calls, rare};
+use super::{Frame, calls, generators, rare};
 use crate::{Context, Throw, Value, Vm, ic};
 
 /// The context that is `depth` parents above `context`.
@@ -327,6 +328,27 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                     r.set(dst, attempt!(super::operation(function)(vm, r.slice(args))))
                 }
                 Op::Return { src } => return r.get(src),
+                Op::CreateGenerator { dst, callee, values, slot } => {
+                    save_pc!();
+                    r.set(dst, generators::create(vm, frame, callee, values, slot));
+                }
+                Op::GeneratorBody { dst, src } => r.set(dst, attempt!(r.get(src).require_generator(vm)).body()),
+                Op::Resume { slot, .. } => {
+                    let point = generators::resume(frame);
+                    site!(slot).jumps(point.is_some());
+                    if let Some(pc) = point {
+                        jump!(pc)
+                    }
+                }
+                Op::Yield { generator: own, result, point, .. } => {
+                    generators::suspend(vm, frame, generator(r.get(own)), point);
+                    return r.get(result);
+                }
+                Op::Finish { generator: own } => generators::finish(generator(r.get(own))),
+                Op::Abandon { generator: own } => {
+                    generators::finish(generator(r.get(own)));
+                    return Value::EXCEPTION;
+                }
                 Op::Suspend { generator, value } => {
                     save_pc!();
                     coroutine(r.get(generator)).suspend(vm, frame.pc() + 1, frame.registers());

@@ -12,6 +12,7 @@ mod deoptimize;
 mod dispatch;
 mod eval;
 mod frame;
+mod generators;
 mod operations;
 mod rare;
 mod report;

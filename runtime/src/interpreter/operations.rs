@@ -115,6 +115,9 @@ pub fn operation(function: RuntimeFn) -> Operation {
             other => unreachable!("{other} is no scope"),
         },
 
+        RuntimeFn::ResumeIndirectly => {
+            |vm, args| super::generators::generator(args[1]).resume_indirectly(vm, args[4], integer(args[5]) as i32)
+        }
         RuntimeFn::CreateGenerator => |vm, args| Coroutine::new_generator(vm, closure(args[0])),
         RuntimeFn::CreateAsyncCall => |vm, args| Ok(Coroutine::new_async_call(vm, closure(args[0]))),
         RuntimeFn::Await => |vm, args| coroutine(args[0]).begin_await(vm, args[1]),

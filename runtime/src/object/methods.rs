@@ -15,6 +15,7 @@ impl Object {
     /// \[\[GetPrototypeOf]]
     #[inline]
     pub fn get_prototype_of(self, vm: &mut Vm) -> JsResult<Option<Self>> {
+        self.drop_stand_in(vm);
         match self.as_proxy() {
             Some(proxy) => proxy.trap_get_prototype_of(vm),
             None => Ok(self.direct_prototype(vm)),

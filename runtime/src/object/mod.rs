@@ -190,6 +190,7 @@ impl Object {
         }
         let values_start = match self.kind() {
             CellKind::DataObject => return,
+            CellKind::Generator => crate::Generator::BODY_OFFSET,
             kind if kind.is_view() => return tracer.cell(view::View(self).fields().buffer.get().0),
             kind if kind.has_array_layout() => {
                 Array(self).fields().indexed.trace(tracer, self.flags() & MAY_HOLD_NON_NUMBERS != 0);

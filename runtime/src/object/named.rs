@@ -121,14 +121,18 @@ impl Object {
         }
     }
 
-    /// The prototype in the object's shape. For a proxy it is none.
+    /// Where lookups go on. For a proxy that is nowhere, and a generator's prototype is left out while it is unmade.
     #[inline]
     pub fn direct_prototype(self, vm: &Vm) -> Option<Self> {
-        vm.shapes[self.shape()].prototype
+        match self.as_generator_with_stand_in() {
+            Some(generator) => generator.prototype_behind_stand_in(vm),
+            None => vm.shapes[self.shape()].prototype,
+        }
     }
 
     /// Changes the prototype without any check, as when an object is being set up.
     pub fn replace_prototype(self, vm: &mut Vm, prototype: Option<Self>) {
+        self.drop_stand_in(vm);
         if prototype != self.direct_prototype(vm) {
             self.materialize_function(vm);
             self.change_shape(vm, Transition::Prototype(prototype));

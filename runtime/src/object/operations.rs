@@ -242,13 +242,14 @@ impl Object {
     /// Whether `prototype` is on this object's prototype chain.
     #[inline]
     pub fn inherits_from(mut self, vm: &mut Vm, prototype: Self) -> JsResult<bool> {
-        while let Some(next) = self.get_prototype_of(vm)? {
-            if next == prototype {
-                return Ok(true);
+        loop {
+            // An unmade prototype cannot be the wanted one, so it need not be made.
+            let next = if self.kind().is_proxy() { self.get_prototype_of(vm)? } else { self.direct_prototype(vm) };
+            match next {
+                Some(next) if next != prototype => self = next,
+                _ => return Ok(next.is_some()),
             }
-            self = next;
         }
-        Ok(false)
     }
 }
 

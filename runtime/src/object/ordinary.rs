@@ -37,6 +37,7 @@ impl Object {
 
     /// OrdinarySetPrototypeOf (10.1.2.1)
     pub(super) fn ordinary_set_prototype(self, vm: &mut Vm, prototype: Option<Self>) -> bool {
+        self.drop_stand_in(vm);
         if prototype == self.direct_prototype(vm) {
             return true;
         }

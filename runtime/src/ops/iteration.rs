@@ -1,8 +1,8 @@
 //! Operations on iterator objects (7.4).
 
 use crate::{
-    Array, CollectionIterator, Function, JsResult, Object, Place, Protector, ShapeId, Standard, Throw, Trace, Value,
-    ValueList, Vm, layout,
+    Array, CollectionIterator, Function, Intrinsic, JsResult, Object, Place, Protector, ShapeId, Standard, Throw,
+    Trace, Value, ValueList, Vm, layout,
 };
 
 /// The slots of an object with the realm's shape for iterator results.
@@ -40,8 +40,18 @@ impl IteratorRecord {
 
     /// IteratorStep (7.4.9): the next result object, unless the iterator is done.
     pub fn step(self, vm: &mut Vm) -> JsResult<Option<Value>> {
-        let result = self.next.call(vm, self.iterator, &[])?;
+        let result = self.call_next(vm)?;
         Self::unless_done(vm, result)
+    }
+
+    #[inline]
+    fn call_next(self, vm: &mut Vm) -> JsResult<Value> {
+        if let Some(generator) = Value::from(self.iterator).as_generator()
+            && self.next.as_function().and_then(Function::intrinsic) == Some(Intrinsic::GeneratorNext)
+        {
+            return generator.resume(vm, Value::UNDEFINED);
+        }
+        self.next.call(vm, self.iterator, &[])
     }
 
     fn unless_done(vm: &mut Vm, result: Value) -> JsResult<Option<Value>> {
@@ -54,7 +64,7 @@ impl IteratorRecord {
     /// IteratorStepValue (7.4.10)
     #[inline]
     pub fn step_value(self, vm: &mut Vm) -> JsResult<Option<Value>> {
-        let result = self.next.call(vm, self.iterator, &[])?;
+        let result = self.call_next(vm)?;
         if let Some(plain) = result.as_object().filter(|result| result.shape() == vm.realm_shapes().iterator_result) {
             return Ok((!plain.slot(DONE).get().to_boolean()).then(|| plain.slot(VALUE).get()));
         }
@@ -148,6 +158,13 @@ impl Vm {
         result.slot(VALUE).set(value.into());
         result.slot(DONE).set(done.into());
         result.into()
+    }
+
+    /// Whether `result` is an iterator result whose `done` is a false data property.
+    #[inline]
+    pub(crate) fn is_plain_unfinished_result(&self, result: Value) -> bool {
+        let Some(result) = result.as_object() else { return false };
+        result.shape() == self.realm_shapes().iterator_result && result.slot(DONE).get() == Value::FALSE
     }
 
     /// An array iterator over `source` that goes on at `index`. It gives keys, values or entries for a `mode` of 0, 1

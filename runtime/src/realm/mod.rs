@@ -16,6 +16,7 @@ use self::host_globals::HostGlobal;
 pub use self::host_globals::{LazyGlobal, MakeGlobal};
 use self::instantiate::LazyProperty;
 pub use self::standard::Standard;
+use crate::generator::StandIn;
 use crate::{CellKind, FeedbackCell, Gc, Object, Trace, Value, Vm};
 
 /// Names a realm of an engine.
@@ -56,6 +57,7 @@ struct RealmData {
     standard_shapes: [Option<ShapeId>; Standard::COUNT],
     /// The shapes of strict and of sloppy `arguments` objects, with the strict one's `callee` accessor.
     arguments: Option<([ShapeId; 2], Value)>,
+    stand_in: StandIn,
     /// Holds the global `let`, `const` and `class` bindings.
     lexicals: Option<Object>,
     shared_cells: FxHashMap<usize, FeedbackCell>,
@@ -109,6 +111,7 @@ impl Vm {
             },
             standard_shapes: [None; Standard::COUNT],
             arguments: None,
+            stand_in: StandIn::default(),
             lexicals: None,
             shared_cells: FxHashMap::default(),
             states: FxHashMap::default(),
@@ -181,7 +184,18 @@ impl Vm {
     /// A standard object of the current realm, if anything has needed it yet.
     #[inline]
     pub fn standard_if_made(&self, id: Standard) -> Option<Object> {
-        self.realms.data(self.realm).standards[id as usize]
+        self.standard_if_made_in(self.realm, id)
+    }
+
+    #[inline]
+    pub(crate) fn standard_if_made_in(&self, realm: Realm, id: Standard) -> Option<Object> {
+        self.realms.data(realm).standards[id as usize]
+    }
+
+    /// What stands in for the prototypes of the current realm's generators.
+    #[inline]
+    pub(crate) fn stand_in(&mut self) -> &mut StandIn {
+        &mut self.realms.data_mut(self.realm).stand_in
     }
 
     /// Whether `value` is the current realm's object `id`.

@@ -266,7 +266,7 @@ impl Shape {
     /// Whether its object is watched, or can be without getting another shape.
     pub(crate) fn is_watchable_in_place(&self) -> bool {
         let needs_change = self.flags.intersects(ShapeFlags::STORE_CACHED | ShapeFlags::LAZY_FUNCTION);
-        self.is_watched() || (self.is_unique() && !needs_change)
+        self.is_watched() || (self.is_unique() && !needs_change && self.kind != CellKind::Generator)
     }
 
     #[inline]

@@ -63,6 +63,7 @@ impl Object {
     pub(crate) fn watch(self, vm: &mut Vm) {
         if !vm.shapes[self.shape()].is_watched() {
             self.materialize_function(vm);
+            self.drop_stand_in(vm);
             self.make_unique(vm);
             if vm.shapes[self.shape()].flags.contains(ShapeFlags::STORE_CACHED) {
                 self.renew_shape(vm, Fact::Presence);

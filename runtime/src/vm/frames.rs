@@ -1,5 +1,6 @@
 //! The chain of running functions.
 
+use crate::generator::CHAIN_TAG;
 use crate::{FeedbackCell, Value, Vm};
 
 /// Links one activation, of either tier, into the engine's chain.
@@ -8,7 +9,7 @@ use crate::{FeedbackCell, Value, Vm};
 pub struct FrameRecord {
     /// The caller's record, or null.
     pub previous: *const FrameRecord,
-    /// In the interpreter, the running function's cell. In native code, any word with [`Self::NATIVE_TAG`].
+    /// In the interpreter, the running function's cell. In native code, an aligned word with [`Self::NATIVE_TAG`].
     pub code: usize,
     /// In the interpreter, the index of the current instruction. In native code, the index of the call site.
     pub site: u32,
@@ -36,7 +37,7 @@ impl Vm {
 
     /// The running functions, inlined ones included, innermost first, each with its current instruction.
     pub fn frames(&self) -> impl Iterator<Item = (FeedbackCell, u32)> {
-        self.activations().flat_map(|(_, frames)| frames)
+        self.activations().flat_map(|(_, frames)| frames).filter(|&(cell, pc)| !cell.passes_on(pc))
     }
 
     /// [`Self::frames`], grouped by the record that stands for them, each group with whether it is native code.
@@ -48,7 +49,11 @@ impl Vm {
             // Both kinds of record give the same type of iterator, and the interpreter's allocates nothing.
             let mut interpreted = None;
             let mut compiled = Vec::new();
-            if is_native {
+            if is_native && frame.code & CHAIN_TAG != 0 {
+                // SAFETY: such a record has the address of a generator, which whoever linked it holds.
+                let head = unsafe { Value::from_bits((frame.code & !(FrameRecord::NATIVE_TAG | CHAIN_TAG)) as u64) };
+                compiled = head.as_generator().map(|head| head.chain_frames()).unwrap_or_default();
+            } else if is_native {
                 compiled = self.tiering.expand_frame(frame.code, frame.site);
             } else {
                 // SAFETY: the record of an interpreted function has its cell, which is alive while it runs.

@@ -66,4 +66,5 @@ keys! {
     error_location "#location" iterated "#iterated" next_index "#nextIndex"
     iteration_mode "#iterationMode" iterated_map "#map" iterated_set "#set" iterated_entries "#entries"
     entries_passed "#passed" iterated_part "#part" iterated_string "#iteratedString" pattern "#pattern"
+    first_prototype "#firstPrototype"
 }

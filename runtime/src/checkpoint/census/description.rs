@@ -10,8 +10,8 @@ use super::PlainState;
 use crate::cell::trailing_values;
 use crate::collection::Entries;
 use crate::{
-    Accessor, CellKind, Context, FeedbackCell, List, Object, PromiseSlots, PropertyFlags, PropertyKey, Tracer, Value,
-    Vm, layout,
+    Accessor, CellKind, Context, FeedbackCell, Generator, List, Object, PromiseSlots, PropertyFlags, PropertyKey,
+    Tracer, Value, Vm, layout,
 };
 
 pub(super) type Description = Vec<(Part, Content)>;
@@ -157,6 +157,11 @@ fn describe_internal_slots(vm: &Vm, object: Object, description: &mut Descriptio
             description.extend(words_from(layout::OBJECT_SLOTS));
         }
         CellKind::Proxy | CellKind::CallableProxy => description.extend(words_from(layout::OBJECT_SLOTS)),
+        CellKind::Generator => {
+            let state = Value::from(object).as_generator().map(Generator::state);
+            description.push((Part::Internal("state"), Content::Text(format!("{state:?}"))));
+            description.extend(words_from(Generator::BODY_OFFSET));
+        }
         CellKind::MappedArguments => description.extend(words_from(layout::ARGUMENTS_SIZE - size_of::<Value>())),
         _ => {
             if let Some(function) = object.as_function() {
