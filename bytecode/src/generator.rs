@@ -35,7 +35,7 @@ pub struct GeneratorLayout {
     pub slot_count: u32,
     /// What the generator function stores once, and every resumption loads. The body never writes these registers.
     pub fixed: Box<[SavedRegister]>,
-    /// [`Self::FINISHED`], [`Self::START`], and then one for each `Yield`.
+    /// [`Self::FINISHED`], [`Self::START`], and then one for each `Yield`, in the order of the instructions.
     pub points: Box<[ResumePoint]>,
     /// It stands for the context that the generator function closed over.
     pub outer_context: Reg,

@@ -5,16 +5,17 @@
 //! loops.
 //!
 //! A `slot` is a property slot in loads, stores and definitions (globals, copies, listings and `In` too), a call
-//! slot in calls, constructs, `NoteCallee` and `InstanceOf`, a word in `CreateClosure` and `CreateGenerator`, and
-//! an operand slot elsewhere.
+//! slot in calls, constructs, `NoteCallee` and `InstanceOf`, a word in `CreateClosure`, `CreateGenerator`,
+//! `CreateArguments` and `CreateRest`, and an operand slot elsewhere. The last two record the number of arguments, or
+//! `null` once it varies.
 //! `IsFastArray` records a true result as `OBJECT` and a false one as `BOOLEAN`, both in its slot's `left`.
 
-use fanjet_typefeedback::Slot;
+use fanjet_typefeedback::{Slot, SlotFamily};
 
 use crate::RuntimeFn;
 use crate::operand::{
-    AsOperand, ChildId, CompareOp, ConstantId, ErrorKind, Label, LayoutId, Literal, Mutability, NameId, Operand, Reg,
-    Regs, TableId, Test,
+    ArgumentsKind, AsOperand, ChildId, CompareOp, ConstantId, ErrorKind, Label, LayoutId, Literal, Mutability, NameId,
+    Operand, Reg, Regs, TableId, Test,
 };
 
 macro_rules! operand {
@@ -191,10 +192,10 @@ instructions! {
     CreateClosure { dst: Reg, context: Reg, child: ChildId, slot: Slot },
     /// A context of `length` slots: the parent, then holes.
     CreateContext { dst: Reg, parent: Reg, length: u32 },
-    /// An unmapped `arguments` object. Its `callee` is the running function if `sloppy`, and else throws.
-    CreateArguments { sloppy: bool, dst: Reg },
+    /// An `arguments` object, which is not yet mapped to any parameter.
+    CreateArguments { kind: ArgumentsKind, dst: Reg, slot: Slot },
     /// An array of the arguments after the first `skip`.
-    CreateRest { dst: Reg, skip: u16 },
+    CreateRest { dst: Reg, skip: u16, slot: Slot },
 
     /// Records `src` as the function that the next instruction, a call of `call` or `apply`, will pass on to.
     NoteCallee { src: Reg, slot: Slot },
@@ -271,7 +272,39 @@ impl Op {
         self.find(|operand| if let Operand::Slot(slot) = operand { Some(slot) } else { None })
     }
 
-    /// Whether the next instruction can run after this one. After a `Suspend` or `Yield`, that is in a later activation.
+    /// That slot, with the array of the feedback vector that it is in.
+    pub fn feedback_site(&self) -> Option<(SlotFamily, Slot)> {
+        let family = match self {
+            Self::LoadGlobal { .. }
+            | Self::StoreGlobal { .. }
+            | Self::LoadNamed { .. }
+            | Self::StoreNamed { .. }
+            | Self::DefineNamed { .. }
+            | Self::LoadKeyed { .. }
+            | Self::StoreKeyed { .. }
+            | Self::DefineKeyed { .. }
+            | Self::LoadPrivate { .. }
+            | Self::StorePrivate { .. }
+            | Self::DefinePrivate { .. }
+            | Self::LoadSuper { .. }
+            | Self::CopyObject { .. }
+            | Self::CopyProperties { .. }
+            | Self::ListProperties { .. }
+            | Self::In { .. } => SlotFamily::Property,
+            Self::NoteCallee { .. }
+            | Self::Call { .. }
+            | Self::CallMethod { .. }
+            | Self::CallSpread { .. }
+            | Self::Construct { .. }
+            | Self::ConstructSpread { .. }
+            | Self::InstanceOf { .. } => SlotFamily::Call,
+            Self::CreateClosure { .. } | Self::CreateGenerator { .. } => SlotFamily::Word,
+            _ => SlotFamily::Operand,
+        };
+        Some((family, self.slot()?))
+    }
+
+    /// Whether the next instruction can run after this one. After a `Suspend` or `Yield`, it runs in a later call.
     pub fn falls_through(&self) -> bool {
         !matches!(
             self,

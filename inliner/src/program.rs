@@ -81,6 +81,9 @@ pub struct FunctionSummary {
     pub makes_closures: bool,
     /// Whether more than one closure shares the cell.
     pub has_many_closures: bool,
+    /// Whether it goes on with an activation that its receiver keeps, as the body of a generator does, and starts no
+    /// others of its own kind. A copy of it inside another is then a stage of a pipeline, and no recursion.
+    pub resumes: bool,
 }
 
 /// The body to build in place of a call.
@@ -104,6 +107,17 @@ pub trait Program {
 
     /// Describes the function behind `cell`, or says why `call` cannot inline it.
     fn summary(&self, cell: Word, call: &CallSite) -> Result<FunctionSummary, Refusal>;
+
+    /// The one function that `cell` has had so far, if that is so. The call is still tested for it.
+    fn only_function(&self, _cell: Word) -> Option<Word> {
+        None
+    }
+
+    /// The context that closures of `cell` usually have at `call`, if feedback shows one. It is only compared with
+    /// others, to tell nesting from recursion.
+    fn usual_context(&self, _cell: Word, _call: &CallSite) -> Option<Word> {
+        None
+    }
 
     /// Gives `cell` an empty feedback vector. It is asked only where a summary says that there is none.
     fn create_vector(&self, _cell: Word) {}

@@ -1,6 +1,6 @@
 //! JavaScript functions as the inliner sees them, and the entry of the function being compiled.
 
-use fanjet_bytecode::{FunctionCode, FunctionKind, Op as Instruction, Reg};
+use fanjet_bytecode::{FunctionCode, FunctionKind, NotOptimizable, Op as Instruction, Reg};
 use fanjet_graph::{Builder, Condition, Field, Graph, IntOp, NodeId, Op, Rep, SpeculationId};
 use fanjet_heuristic::Budgets;
 use fanjet_inliner::{CallSite, Callee, ConstantFunction, FunctionSummary, Program, Refusal, Target};
@@ -88,17 +88,24 @@ impl Compilation<'_> {
     /// The instructions that a callee is charged for: under V8's policy all, and else those that have run.
     fn counted_instructions(&self, cell: FeedbackCell, code: &FunctionCode) -> usize {
         /// The builder walks over the rest too.
-        const MAX_DISCOUNT: usize = 8;
+        const MAX_DISCOUNT: usize = 32;
         let all = code.ops.len();
         if self.options.budgets == Budgets::V8 || !self.options.exit_where_never_ran {
             return all;
         }
-        *self.callee_sizes.borrow_mut().entry(cell).or_insert_with(|| match cell.linked(&self.vm()) {
-            Some(linked) if linked.vector.invocations > 0 => {
-                live_instructions(code, &linked.vector).max(all / MAX_DISCOUNT)
+        *self.callee_sizes.borrow_mut().entry(cell).or_insert_with(|| {
+            let has_run = cell.linked(&self.vm()).is_some_and(|linked| linked.vector.invocations > 0);
+            if !has_run {
+                return all;
             }
-            _ => all,
+            self.read_feedback(cell, |vector| live_instructions(code, vector)).max(all / MAX_DISCOUNT)
         })
+    }
+
+    /// The cell with the most exact feedback for a function of `family`, when it is called at `call`.
+    fn feedback_cell(&self, family: FeedbackCell, call: &CallSite) -> FeedbackCell {
+        let caller = self.unit(call.origin.inlining).function.feedback;
+        caller.twin_at(&self.vm(), call.origin.position, family).unwrap_or(family)
     }
 }
 
@@ -112,7 +119,9 @@ impl Program for Compilation<'_> {
     fn summary(&self, cell: Word, call: &CallSite) -> Result<FunctionSummary, Refusal> {
         let cell = cell_of(cell);
         let code = cell.code().ok_or(Refusal::Native)?;
-        let unsupported = if code.not_optimizable.is_some() {
+        let unsupported = if code.not_optimizable == Some(NotOptimizable::TooLong) {
+            "the callee is too long"
+        } else if code.not_optimizable.is_some() {
             "the callee uses `with` or direct `eval`"
         } else if code.flavor.is_async() {
             "the callee is an async function"
@@ -124,7 +133,7 @@ impl Program for Compilation<'_> {
             "inlining of closures is off"
         } else {
             return Ok(FunctionSummary {
-                size: self.counted_instructions(cell, code) as u32 * BYTES_PER_INSTRUCTION,
+                size: self.counted_instructions(self.feedback_cell(cell, call), code) as u32 * BYTES_PER_INSTRUCTION,
                 realm: realm_word(cell),
                 has_vector: cell.is_linked(),
                 // A generator is to its body what a closure is to its function.
@@ -132,10 +141,20 @@ impl Program for Compilation<'_> {
                     .ops
                     .iter()
                     .any(|op| matches!(op, Instruction::CreateClosure { .. } | Instruction::CreateGenerator { .. })),
-                has_many_closures: cell.closure_count() == ClosureCount::Many || code.generator.is_some(),
+                has_many_closures: cell.closure_count() == ClosureCount::Many,
+                resumes: self.is_pipeline_stage(cell),
             });
         };
         Err(Refusal::Unsupported(unsupported))
+    }
+
+    fn only_function(&self, cell: Word) -> Option<Word> {
+        cell_of(cell).only_closure().map(|closure| Value::from(closure).into())
+    }
+
+    fn usual_context(&self, cell: Word, call: &CallSite) -> Option<Word> {
+        let feedback = self.feedback_cell(cell_of(cell), call);
+        feedback.closure_mark(&self.vm()).map(Word)
     }
 
     fn create_vector(&self, cell: Word) {
@@ -177,7 +196,7 @@ impl Program for Compilation<'_> {
     }
 
     fn build(&self, b: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId {
-        let function = self.function(cell_of(callee.cell));
+        let function = self.function(self.feedback_cell(cell_of(callee.cell), call));
         self.add_unit(callee.inlining, function, Some(call.origin), call.info.frequency);
         let undefined = b.undefined();
         let mut caller = call.waiting;

@@ -5,14 +5,16 @@ mod helper;
 mod transform;
 mod zip;
 
+use fanjet_bytecode::ScriptFile;
 use fanjet_runtime::{
     Args, Builtin, Definition, Intrinsic, IteratorRecord, JsResult, Member, Object, PropertyKey, Standard, Trace,
     Value, Vm,
 };
 
-use self::helper::Operation;
-use self::transform::{by_callback, by_count};
 use crate::support::{receiver, step_result, this_object};
+
+const CONSUME: ScriptFile = ScriptFile::new(include_str!("consume.js"));
+const TRANSFORM: ScriptFile = ScriptFile::new(include_str!("transform.js"));
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
@@ -35,18 +37,18 @@ pub const DEFINITIONS: &[Definition] = &[
                 |vm, args| set_on_instance(vm, args, vm.names.constructor),
             ),
             Member::method("chunks", 1, transform::chunks),
-            Member::method("drop", 1, |vm, args| by_count(vm, args, Operation::Drop)),
-            Member::method("every", 1, consume::every),
-            Member::method("filter", 1, |vm, args| by_callback(vm, args, Operation::Filter)),
-            Member::method("find", 1, consume::find),
-            Member::method("flatMap", 1, |vm, args| by_callback(vm, args, Operation::FlatMap)),
-            Member::method("forEach", 1, consume::for_each),
+            Member::script("drop", 1, &TRANSFORM.function("drop")),
+            Member::script("every", 1, &CONSUME.function("every")),
+            Member::script("filter", 1, &TRANSFORM.function("filter")),
+            Member::script("find", 1, &CONSUME.function("find")),
+            Member::script("flatMap", 1, &TRANSFORM.function("flatMap")),
+            Member::script("forEach", 1, &CONSUME.function("forEach")),
             Member::method("includes", 1, consume::includes),
-            Member::method("map", 1, |vm, args| by_callback(vm, args, Operation::Map)),
-            Member::method("reduce", 1, consume::reduce),
-            Member::method("some", 1, consume::some),
-            Member::method("take", 1, |vm, args| by_count(vm, args, Operation::Take)),
-            Member::method("toArray", 0, consume::to_array),
+            Member::script("map", 1, &TRANSFORM.function("map")),
+            Member::script("reduce", 1, &CONSUME.function("reduce")),
+            Member::script("some", 1, &CONSUME.function("some")),
+            Member::script("take", 1, &TRANSFORM.function("take")),
+            Member::script("toArray", 0, &CONSUME.function("toArray")),
             Member::method("windows", 1, transform::windows),
             Member::method("[Symbol.dispose]", 0, dispose),
             Member::method("[Symbol.iterator]", 0, |_, args| Ok(args.this)).intrinsic(Intrinsic::Receiver),
@@ -60,8 +62,8 @@ pub const DEFINITIONS: &[Definition] = &[
     Definition::object(
         Standard::IteratorHelperPrototype,
         &[
-            Member::method("next", 0, helper::next),
-            Member::method("return", 0, helper::return_),
+            Member::script("next", 0, &TRANSFORM.function("next")).intrinsic(Intrinsic::OtherResumption),
+            Member::script("return", 0, &TRANSFORM.function("close")).intrinsic(Intrinsic::OtherResumption),
             Member::tag("Iterator Helper"),
         ],
     )
@@ -71,6 +73,27 @@ pub const DEFINITIONS: &[Definition] = &[
         &[Member::method("next", 0, wrapped_next), Member::method("return", 0, wrapped_return)],
     )
     .inherits(Standard::IteratorPrototype),
+    Definition::extend(Standard::Helpers, HELPERS),
+];
+
+const HELPERS: &[Member] = &[
+    Member::computed("steps", |vm| vm.symbols.helper_steps.to_value(vm)),
+    Member::computed("resume", |vm| vm.symbols.helper_resume.to_value(vm)),
+    Member::computed("unreadSource", |vm| vm.symbols.unread_source.to_value(vm)),
+    Member::method("newHelper", 3, |vm, args| Ok(vm.new_iterator_helper(args.get(0), args.get(1), args.get(2)).into()))
+        .intrinsic(Intrinsic::NewIteratorHelper),
+    Member::method("notObject", 1, |vm, args| args.get(0).require_object(vm).map(Value::from)),
+    Member::method("closeIterator", 1, |vm, args| unopened(vm, args.get(0))?.close(vm).map(|()| Value::UNDEFINED)),
+    Member::method("refuseCallback", 2, |vm, args| {
+        validate(vm, args.get(0), |vm| args.get(1).require_function(vm)).map(Value::from)
+    }),
+    Member::method("checkedCount", 2, |vm, args| {
+        let count = validate(vm, args.get(0), |vm| {
+            let count = args.get(1).to_number(vm)?;
+            transform::checked_count(vm, count)
+        })?;
+        Ok(Value::number(count as f64))
+    }),
 ];
 
 /// 27.1.3.1.1 Iterator
@@ -123,12 +146,23 @@ fn flattenable_object(vm: &mut Vm, value: Value) -> JsResult<IteratorRecord> {
     flattenable(vm, value)
 }
 
-/// The receiver as an iterator, and what `validate` makes of the arguments. If that throws, the receiver is closed.
-fn open<T>(vm: &mut Vm, args: &Args, validate: impl FnOnce(&mut Vm) -> JsResult<T>) -> JsResult<(IteratorRecord, T)> {
+/// An iterator whose `next` has not been read, and which can only be closed.
+fn unopened(vm: &mut Vm, iterator: Value) -> JsResult<IteratorRecord> {
+    Ok(IteratorRecord { iterator: iterator.require_object(vm)?, next: Value::UNDEFINED })
+}
+
+/// What `check` makes of a helper's arguments. If that throws, `iterator` is closed.
+fn validate<T>(vm: &mut Vm, iterator: Value, check: impl FnOnce(&mut Vm) -> JsResult<T>) -> JsResult<T> {
+    let iterator = unopened(vm, iterator)?;
+    let checked = check(vm);
+    iterator.close_on_error(vm, checked)
+}
+
+/// The receiver as an iterator, and what `check` makes of the arguments.
+fn open<T>(vm: &mut Vm, args: &Args, check: impl FnOnce(&mut Vm) -> JsResult<T>) -> JsResult<(IteratorRecord, T)> {
     let iterator: Object = this_object(vm, args)?;
-    let validated = validate(vm);
-    let validated = IteratorRecord { iterator, next: Value::UNDEFINED }.close_on_error(vm, validated)?;
-    Ok((IteratorRecord::direct(vm, iterator)?, validated))
+    let checked = validate(vm, args.this, check)?;
+    Ok((IteratorRecord::direct(vm, iterator)?, checked))
 }
 
 /// An iterator that `Iterator.from` has given the helpers to.

@@ -24,6 +24,13 @@ struct FastPath {
     index: Reg,
 }
 
+impl Iterator {
+    /// A synchronous iterator whose `next` has been read.
+    pub fn direct(object: Reg, next: Reg, at: At) -> Self {
+        Self { object, next, is_async: false, at, fast: None }
+    }
+}
+
 impl Generator<'_> {
     pub fn is_fast_array(&mut self, src: Reg, at: At) -> Reg {
         let dst = self.b.temp();
@@ -36,7 +43,7 @@ impl Generator<'_> {
     pub fn open_iterator(&mut self, object: Reg, at: At) -> Iterator {
         let next = self.b.temp();
         self.get_iterator(object, next, at);
-        Iterator { object, next, is_async: false, at, fast: None }
+        Iterator::direct(object, next, at)
     }
 
     /// As `open_iterator`, but an ordinary array stays as it is.

@@ -7,7 +7,7 @@ use fanjet_bytecode::Op;
 use fanjet_graph::Origin;
 use fanjet_optimizer::{CodeStatus, CodeTables, EntryPoint};
 use fanjet_runtime::interpreter::RebuiltFrame;
-use fanjet_runtime::{FeedbackCell, Trace, Tracer, Value};
+use fanjet_runtime::{Entry, FeedbackCell, Trace, Tracer, Value};
 
 use super::{Backend, CompilationId};
 
@@ -23,6 +23,8 @@ pub(super) struct Code {
     pub inlined_calls: u32,
     pub inlined_closures: u32,
     pub removed_allocations: u32,
+    /// Whether it has a call with several targets, which one closure alone might not have.
+    pub has_open_calls: bool,
     pub native: OnceCell<NativeCode>,
     /// How often it has left its loop for code that never ran.
     pub harmless_exits: Cell<u32>,
@@ -31,6 +33,14 @@ pub(super) struct Code {
 }
 
 impl Code {
+    /// Sends its function's calls to this code, which is installed and was compiled for them.
+    pub fn take_calls(&self) {
+        if let (EntryPoint::Call, Some(native)) = (self.entry, self.native.get()) {
+            // SAFETY: code for a call is compiled with this signature, and the entry is reset before it is freed.
+            unsafe { self.cell.set_entry(std::mem::transmute::<usize, Entry>(native.entry())) };
+        }
+    }
+
     /// The functions that are active at `origin`, innermost first, each with its current instruction.
     pub fn frames_at(&self, origin: Origin) -> impl Iterator<Item = (FeedbackCell, u32)> {
         let instance = |origin: &Origin| &self.tables.inlined[origin.inlining as usize];
@@ -75,6 +85,7 @@ impl Code {
             inlined_calls: _,
             inlined_closures: _,
             removed_allocations: _,
+            has_open_calls: _,
             native: _,
             harmless_exits: _,
             is_running: _,

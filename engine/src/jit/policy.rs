@@ -11,6 +11,9 @@ const HOT: i64 = 100_000;
 /// it runs once more for every two that it has.
 const HOT_RUNS: i64 = 150;
 const STRESS_RUNS: i64 = 5;
+/// How many calls, or turns of a loop, are sampled for feedback by calling context.
+const SAMPLED_RUNS: u32 = 100;
+const STRESS_SAMPLED_RUNS: u32 = 2;
 /// How soon a function that is waiting for a compiler, or for its code, asks again.
 const WAIT: i64 = 20_000;
 /// A budget that this many calls have shared was not spent by one long loop.
@@ -24,6 +27,9 @@ const STRESS_FUEL_PER_NODE: i64 = 4;
 const STRESS_CODE: usize = 1_000_000;
 /// How soon code that is waiting for LLVM asks again.
 pub(super) const WAITING_FUEL: i32 = 1_000_000;
+/// Prime, so that the samples of closures do not fall in step with the program.
+const SAMPLING_FUEL: i32 = 200_003;
+const STRESS_SAMPLING_FUEL: i32 = 211;
 /// How many graphs may wait for a quick back end, where they do not go stale.
 const QUICK_BACKLOG: usize = 16;
 /// With this many bytes of code, a program has more warm functions than the compiler can keep up with.
@@ -69,6 +75,15 @@ pub(super) fn warm_up(mode: JitMode, cell: FeedbackCell, failures: u32) -> i32 {
     }
 }
 
+pub(super) fn sampled_runs(mode: JitMode) -> u32 {
+    if mode == JitMode::Stress { STRESS_SAMPLED_RUNS } else { SAMPLED_RUNS }
+}
+
+/// The budget of a sample of `runs`.
+pub(super) fn sample(cell: FeedbackCell, runs: u32) -> i32 {
+    budget(i64::from(runs) * length(cell))
+}
+
 /// Functions that are waiting come back at the rate at which they run, so the hottest gets the next free compiler.
 pub(super) fn wait(cell: FeedbackCell) -> i32 {
     budget(WAIT + length(cell))
@@ -79,6 +94,11 @@ pub(super) fn fuel(mode: JitMode, nodes: usize, code_bytes: usize) -> i32 {
     let is_stressed = mode == JitMode::Stress && code_bytes < STRESS_CODE;
     let per_node = if is_stressed { STRESS_FUEL_PER_NODE } else { FUEL_PER_NODE };
     budget(nodes as i64 * per_node)
+}
+
+/// The work that a function's closures do before the next of them may get code of its own.
+pub(super) fn fuel_between_samples(mode: JitMode) -> i32 {
+    if mode == JitMode::Stress { STRESS_SAMPLING_FUEL } else { SAMPLING_FUEL }
 }
 
 /// How many graphs of one engine may be with `backend`. For a slow one it is one more than the threads, so that none

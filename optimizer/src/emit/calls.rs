@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::Op as Instruction;
-use fanjet_graph::{BranchHint, Builder, CallInfo, FrameInfo, Graph, NodeId, Op, Rep, likely_field, likely_value};
+use fanjet_graph::{
+    BranchHint, Builder, CallInfo, FrameInfo, Graph, Label, NodeId, Op, Rep, likely_value,
+};
 use fanjet_inliner::CallSite;
 use fanjet_runtime::abi::Effects;
-use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Protector, Value};
-use fanjet_typefeedback::{CallFrequency, CallTargets, Slot, SlotFamily, Word};
+use fanjet_runtime::{ClosureCount, FeedbackCell, Function, Intrinsic, Value};
+use fanjet_typefeedback::{Answer, CallFrequency, CallTargets, Slot, SlotFamily, Word};
+use rustc_hash::FxHashSet;
 
 use super::Site;
 use super::allocation::new_object;
@@ -18,10 +21,7 @@ use crate::frame::Resume;
 use crate::natives::{ENTER, ENTER_QUIETLY};
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
-use crate::{fields, natives, types};
-
-/// A longer list is passed as a list, even if its length is known.
-const MAX_SPREAD_ARGUMENTS: i64 = 16;
+use crate::{natives, types};
 
 /// How many of `bind`, `call` and `apply` one call is followed through. Each is a level of recursion here.
 const MAX_INDIRECTIONS: u8 = 8;
@@ -80,30 +80,36 @@ impl Site<'_, '_, '_> {
         oracle.call_targets(oracle.id_of(SlotFamily::Call, slot)).seen().map(|targets| self.generalized(targets))
     }
 
-    /// Each run of a factory makes new closures that call each other. Once two runs have been seen, more will come.
+    /// Functions instead of closures, where more closures are likely to come: after a wrong guess at this call, or once
+    /// two runs of a factory have been seen, each of which makes closures that call each other.
     fn generalized(&self, targets: CallTargets) -> CallTargets {
         let CallTargets::Closures(closures) = &targets else { return targets };
         let family =
             |&word: &Word| Some(value_of(word.0).as_function().filter(|it| it.code().is_some())?.cell().family());
-        match closures.iter().map(family).collect::<Option<Vec<_>>>().as_deref() {
-            Some([first, others @ ..])
-                if !others.is_empty()
-                    && others.iter().all(|other| other == first)
-                    && self.unit.function.cell.closure_count() == ClosureCount::Many
-                    && self.is_beside(*first) =>
-            {
-                CallTargets::Cells([Value::from(*first).into()].into_iter().collect())
+        let Some(mut families) = closures.iter().map(family).collect::<Option<Vec<_>>>() else { return targets };
+        let mut seen = FxHashSet::default();
+        families.retain(|&family| seen.insert(family));
+        let has_siblings = families.len() < closures.len();
+        let more_will_come = match families[..] {
+            [only] if has_siblings && self.is_beside(only) => true,
+            _ => {
+                families.iter().any(|family| family.closure_count() == ClosureCount::Many)
+                    && self.cx.has_guessed_wrong(self.b.origin, Guess::Target)
             }
-            _ => targets,
+        };
+        if !more_will_come {
+            return targets;
         }
+        CallTargets::Cells(families.into_iter().map(|family| Value::from(family).into()).collect())
     }
 
-    /// Whether one function makes the closures of both `other` and the function being built.
+    /// Whether one function makes the closures of both `other` and the function being built, again and again.
     fn is_beside(&self, other: FeedbackCell) -> bool {
         let own = &self.unit.function.code;
-        other.code().is_some_and(|other| {
-            !Arc::ptr_eq(other, own) && Arc::ptr_eq(&other.source, &own.source) && other.enclosing == own.enclosing
-        })
+        self.unit.function.cell.closure_count() == ClosureCount::Many
+            && other.code().is_some_and(|other| {
+                !Arc::ptr_eq(other, own) && Arc::ptr_eq(&other.source, &own.source) && other.enclosing == own.enclosing
+            })
     }
 
     /// The one function that `callee` is expected to be.
@@ -148,7 +154,7 @@ impl Site<'_, '_, '_> {
     /// Sees through built-ins and bound functions, and leaves the rest to the inliner.
     pub(super) fn call_value(
         &mut self,
-        mut callee: NodeId,
+        callee: NodeId,
         this: NodeId,
         arguments: &[NodeId],
         feedback: CallFeedback,
@@ -181,21 +187,47 @@ impl Site<'_, '_, '_> {
                 let this = self.b.value(this);
                 return self.call_value(target, this, &all, feedback.indirect());
             }
+            if let Some(result) = self.list_builtin(function, this, arguments, &feedback) {
+                return result;
+            }
             if let Some(result) =
                 function.intrinsic().and_then(|intrinsic| self.intrinsic(intrinsic, this, arguments, &feedback))
             {
                 return self.b.boxed(result);
             }
-            if let Some(result) =
-                self.read_date(function, this).or_else(|| self.call_directly(function, this, arguments))
-            {
-                return result;
+            let mut done = Label::default();
+            if let Some(intrinsic) = function.intrinsic() {
+                self.shortcuts(intrinsic, this, arguments, &mut done);
             }
-            let code = |function: Function| function.code().map(Arc::as_ptr);
-            let copy =
-                feedback.companion.filter(|&copy| code(copy) == code(function) && copy.context() == function.context());
-            callee = self.b.value(copy.unwrap_or(function));
+            if self.b.is_reachable() {
+                let result = self.call_built_in(function, this, arguments, feedback);
+                self.b.goto(&mut done, &[result]);
+            }
+            return self.b.bind_value(done);
         }
+        self.call_node(false, callee, this, arguments, feedback)
+    }
+
+    fn call_built_in(
+        &mut self,
+        function: Function,
+        this: NodeId,
+        arguments: &[NodeId],
+        feedback: CallFeedback,
+    ) -> NodeId {
+        if function.intrinsic() == Some(Intrinsic::ArrayConstructor) {
+            let callee = self.b.value(function);
+            if let Some(array) = self.construct_array(function, callee, arguments) {
+                return array;
+            }
+        }
+        if let Some(result) = self.read_date(function, this).or_else(|| self.call_directly(function, this, arguments)) {
+            return result;
+        }
+        let code = |function: Function| function.code().map(Arc::as_ptr);
+        let copy =
+            feedback.companion.filter(|&copy| code(copy) == code(function) && copy.context() == function.context());
+        let callee = self.b.value(copy.unwrap_or(function));
         self.call_node(false, callee, this, arguments, feedback)
     }
 
@@ -215,7 +247,7 @@ impl Site<'_, '_, '_> {
         }
     }
 
-    fn call_node(
+    pub(super) fn call_node(
         &mut self,
         constructs: bool,
         target: NodeId,
@@ -231,74 +263,6 @@ impl Site<'_, '_, '_> {
         let inputs =
             [&[target, receiver], arguments, &[self.states.before(self.b), self.states.waiting(self.b)]].concat();
         self.b.add(if constructs { Op::Construct(info) } else { Op::Call(info) }, Rep::Tagged, &inputs)
-    }
-
-    /// The last of `arguments` is an array of the others.
-    pub fn call_spread(
-        &mut self,
-        callee: NodeId,
-        receiver: NodeId,
-        arguments: &[NodeId],
-        slot: Slot,
-        constructs: bool,
-    ) -> NodeId {
-        let feedback = self.call_feedback(slot);
-        if let (Some((&list, leading)), false) = (arguments.split_last(), constructs)
-            && let Some(result) = self.forward_arguments(callee, receiver, leading, list)
-        {
-            return result;
-        }
-        let spread =
-            arguments.split_last().and_then(|(&list, leading)| Some([leading, &self.likely_elements(list)?].concat()));
-        match spread {
-            Some(all) if constructs => self.call_node(true, callee, receiver, &all, feedback),
-            Some(all) => self.call_value(callee, receiver, &all, feedback),
-            None => self.call_with_list(
-                if constructs { &natives::CONSTRUCT_SPREAD } else { &natives::CALL_SPREAD },
-                &[callee, receiver],
-                arguments,
-            ),
-        }
-    }
-
-    /// The elements of an array or `arguments` object that this graph makes. The guards fold unless it is changed.
-    pub(super) fn likely_elements(&mut self, list: NodeId) -> Option<Vec<NodeId>> {
-        let graph = &*self.b.graph;
-        let length = graph
-            .int_constant(likely_field(graph, list, &fields::ARRAY_LENGTH)?)
-            .filter(|&length| length <= MAX_SPREAD_ARGUMENTS)?;
-        let &[shape] = &Self::likely_shapes(graph, list)?[..] else { return None };
-        let length_key = self.cx.vm().names.length;
-        let is_fast = self.cx.shape(shape, |shape| shape.has_fast_elements());
-        let plan = self.cx.plan(|vm| vm.plan_load(shape, length_key))?;
-        if !is_fast || !self.attempt((shape, length)) {
-            return None;
-        }
-        let list = self.require_shape(list, shape);
-        let mut lengths = vec![list.load(self.b, fields::ARRAY_LENGTH)];
-        if let fanjet_runtime::ic::LoadPlan::Own(place) = plan {
-            let property = self.load_slot(list, place, length_key);
-            lengths.push(self.require_int32(property));
-        }
-        for actual in lengths {
-            let is_as_made = self.b.is(actual, length as u64);
-            self.guard(is_as_made, Guess::InBounds);
-        }
-        let buffer = list.load(self.b, fields::ARRAY_ELEMENTS);
-        let element = |index: i64| {
-            let index = self.b.int32(index as i32);
-            let value = self.b.load_element(fields::ELEMENT, buffer, index);
-            self.require_no_hole(value);
-            value
-        };
-        Some((0..length).map(element).collect())
-    }
-
-    /// What iterating over `list` gives, if it is an ordinary array that this graph makes.
-    pub fn likely_iteration(&mut self, list: NodeId) -> Option<Vec<NodeId>> {
-        let array_shape = self.cx.vm().realm_shapes().array;
-        let is_array = Self::likely_shapes(self.b.graph, list)?[..] == [array_shape];
-        (is_array && self.cx.relies_on(Protector::ArrayIteration)).then(|| self.likely_elements(list))?
     }
 
     /// The `this` of a base constructor, and the caller's state while that constructor runs.
@@ -326,6 +290,15 @@ impl Site<'_, '_, '_> {
 
     /// A call or construct that the inliner left.
     pub fn uninlined(&mut self, call: &CallSite) -> NodeId {
+        // No closure of that function has ever been called, so neither has this one here.
+        if let Op::CreateClosure(_, cell) = *self.b.graph.op(call.target)
+            && FeedbackCell::from_value(value_of(cell.0)).is_some_and(|cell| !cell.is_linked())
+        {
+            self.seen::<()>(Answer::NeverRan);
+        }
+        if !self.b.is_reachable() {
+            return Graph::NOTHING;
+        }
         let known = self.b.graph.known_value(call.target).and_then(Value::as_function);
         self.cx.worth_specializing.borrow_mut().extend(
             known.filter(|function| function.code().is_some() && function.cell().closure_count() == ClosureCount::Many),

@@ -3,13 +3,14 @@
 use fanjet_bytecode::{GeneratorLayout, Reg};
 use fanjet_graph::{BranchHint, Builder, Condition, Field, FieldFlags, IntOp, NodeId, Op};
 use fanjet_runtime::ic::LoadPlan;
-use fanjet_runtime::{CellKind, FeedbackCell, Generator, GeneratorState, ShapeId, Value};
-use fanjet_typefeedback::{Slot, SlotFamily};
+use fanjet_runtime::{CellKind, FeedbackCell, Generator, GeneratorState, Intrinsic, ShapeId, Value};
+use fanjet_typefeedback::{CallSlot, CallTargets, Slot, SlotFamily, Word};
 
 use super::Site;
 use super::allocation::Cell;
 use crate::claims::{self, Proved};
 use crate::compilation::Compilation;
+use crate::constants::value_of;
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues, UNBOX_INT32};
 use crate::{fields, natives, types};
@@ -38,6 +39,27 @@ pub fn delegation_depth(b: &mut Builder, delegate: NodeId) -> NodeId {
         b.int_with(IntOp::ShiftLeft, depth, GeneratorState::DEPTH_SHIFT.into())
     };
     b.choose(is_generator, BranchHint::None, one_deeper, |b| b.int32(0))
+}
+
+impl Compilation<'_> {
+    /// Whether `cell` is a built-in that resumes generators, or a body that has not called its own generator function.
+    pub fn is_pipeline_stage(&self, cell: FeedbackCell) -> bool {
+        let Some(code) = cell.code() else { return false };
+        if code.generator.is_none() {
+            let intrinsic = cell.builtin().and_then(|builtin| builtin.intrinsic);
+            return intrinsic.is_some_and(Intrinsic::resumes);
+        }
+        let owner = cell.only_closure().and_then(|body| FeedbackCell::from_value(body.context()));
+        let is_owner = |word: &Word| {
+            let target = value_of(word.0);
+            target.as_function().map(|function| function.cell().family()).or(FeedbackCell::from_value(target)) == owner
+        };
+        let calls_owner = |call: &CallSlot| match call.targets() {
+            CallTargets::Closures(targets) | CallTargets::Cells(targets) => targets.iter().any(is_owner),
+            CallTargets::Megamorphic => false,
+        };
+        cell.linked(&self.vm()).is_none_or(|linked| !linked.vector.calls.iter().any(calls_owner))
+    }
 }
 
 impl Site<'_, '_, '_> {

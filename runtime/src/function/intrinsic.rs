@@ -47,10 +47,16 @@ pub enum Intrinsic {
     PromiseThen,
 
     GeneratorNext,
+    /// The `return` and `throw` of generators, and the `next` and `return` of iterator helpers.
+    OtherResumption,
+    /// `$newHelper(steps, resume, source)`: [`Vm::new_iterator_helper`](crate::Vm::new_iterator_helper).
+    NewIteratorHelper,
 
     ObjectGetPrototypeOf,
     ObjectHasOwn,
     ObjectHasOwnProperty,
+    ObjectIs,
+    ObjectToString,
 
     /// A method that gives its receiver, as an iterator's `Symbol.iterator` does.
     Receiver,
@@ -59,6 +65,8 @@ pub enum Intrinsic {
     FunctionApply,
     FunctionBind,
     FunctionHasInstance,
+    ReflectApply,
+    ReflectConstruct,
 
     ArrayConstructor,
     Array(ArrayMethod),
@@ -84,6 +92,13 @@ pub enum Intrinsic {
     /// `$iteratedLength(object)`: a typed array's length, or a TypeError if it is out of bounds; else
     /// LengthOfArrayLike.
     IteratedLength,
+}
+
+impl Intrinsic {
+    /// Whether the built-in only passes its call on to a generator's body.
+    pub fn resumes(self) -> bool {
+        matches!(self, Self::GeneratorNext | Self::OtherResumption)
+    }
 }
 
 /// A function of `String` or of its prototype that compiled code may replace.

@@ -26,6 +26,7 @@ use std::cell::Cell;
 use fanjet_heap::{CellPtr, Header};
 use fanjet_typefeedback::ShapeId;
 
+pub use self::arguments::ArgumentsLayout;
 pub use self::array::Array;
 pub(crate) use self::array::ArrayCell;
 pub use self::array_search::Search;
@@ -160,6 +161,13 @@ impl Object {
             if self.fields().storage.get().is_none_or(|storage| storage.slots().len() < storage_capacity_for(slots)) {
                 self.grow_storage(vm, storage_capacity_for(slots));
             }
+        }
+    }
+
+    /// Lets go of the out-of-line slots, for an object that is about to get a shape with none.
+    pub(crate) fn abandon_storage(self) {
+        if let Some(storage) = self.fields().storage.take() {
+            storage.0.header().flags.set(ABANDONED);
         }
     }
 

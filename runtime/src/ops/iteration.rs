@@ -138,7 +138,9 @@ impl Vm {
         if !self.holds(Protector::ArrayIteration) {
             return None;
         }
-        iterable.as_array_inheriting(self, self.symbols.iterator)
+        iterable
+            .as_array_inheriting(self, self.symbols.iterator)
+            .or_else(|| iterable.as_object()?.as_plainly_iterated_arguments(self))
     }
 
     /// The values of `iterable`: GetIterator, then IteratorToList (7.4.16).
@@ -172,6 +174,23 @@ impl Vm {
     pub fn new_array_iterator(&mut self, source: Object, index: Value, mode: i32) -> Object {
         let shape = self.array_iterator_shape();
         self.new_object_with_shape(shape, &[source.into(), index, mode.into()])
+    }
+
+    /// An iterator helper that goes on by `resume.call(steps, value, mode)`, as a generator does. If it is closed
+    /// before its first step, it closes `source`, unless that is undefined.
+    pub fn new_iterator_helper(&mut self, steps: Value, resume: Value, source: Value) -> Object {
+        let shape = self.iterator_helper_shape();
+        self.new_object_with_shape(shape, &[steps, resume, source])
+    }
+
+    /// The shape of a new iterator helper. Its three slots are inline.
+    #[inline]
+    pub fn iterator_helper_shape(&mut self) -> ShapeId {
+        self.standard_shape(Standard::IteratorHelperPrototype, |vm, prototype| {
+            let symbols = vm.symbols;
+            let root = vm.empty_shape(Some(prototype));
+            vm.extended_shape(root, &[symbols.helper_steps, symbols.helper_resume, symbols.unread_source])
+        })
     }
 
     /// The shape of a new array iterator. Its three slots are inline.
@@ -217,6 +236,9 @@ impl Array {
                 self.push(vm, value)?;
                 vm.poll()?;
             }
+            return Ok(true);
+        }
+        if CollectionIterator::append_set(vm, iterable, self)? {
             return Ok(true);
         }
         let Some(steps) = CollectionIterator::of_iterable(vm, iterable) else { return Ok(false) };

@@ -125,9 +125,8 @@ fn describe_object(vm: &Vm, object: Object, description: &mut Description) {
     description.push((Part::Internal("extensible"), Content::of(vm.shapes[object.shape()].is_extensible())));
     if object.as_function().is_some_and(|function| function.is_pristine(vm)) {
         description.push((Part::UnmadeProperties, Content::of(Value::UNDEFINED)));
-    } else {
-        description.extend(named_properties(vm, object));
     }
+    description.extend(named_properties(vm, object));
     if let Some(length) = object.array_length_property() {
         description.push((Part::Property(vm.names.length, length.flags), Content::of(length.value)));
     }
@@ -162,7 +161,7 @@ fn describe_internal_slots(vm: &Vm, object: Object, description: &mut Descriptio
             description.push((Part::Internal("state"), Content::Text(format!("{state:?}"))));
             description.extend(words_from(Generator::BODY_OFFSET));
         }
-        CellKind::MappedArguments => description.extend(words_from(layout::ARGUMENTS_SIZE - size_of::<Value>())),
+        CellKind::Arguments | CellKind::MappedArguments => description.extend(words_from(layout::ARGUMENTS_MAP)),
         _ => {
             if let Some(function) = object.as_function() {
                 // Its own cell changes when it gets code of its own.
