@@ -62,8 +62,10 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
         &[
             link("constructor", Standard::GeneratorFunctionPrototype),
             Member::script("next", 1, &SCRIPT.function("next")).intrinsic(Intrinsic::GeneratorNext),
-            Member::script("return", 1, &SCRIPT.function("interrupt").with(&[("$throws", false)])).intrinsic(Intrinsic::OtherResumption),
-            Member::script("throw", 1, &SCRIPT.function("interrupt").with(&[("$throws", true)])).intrinsic(Intrinsic::OtherResumption),
+            Member::script("return", 1, &SCRIPT.function("interrupt").with(&[("$throws", false)]))
+                .intrinsic(Intrinsic::OtherResumption),
+            Member::script("throw", 1, &SCRIPT.function("interrupt").with(&[("$throws", true)]))
+                .intrinsic(Intrinsic::OtherResumption),
             Member::tag("Generator"),
         ],
     )

@@ -37,12 +37,14 @@ export function forEach(procedure) {
 }
 
 // 27.1.4.9 Iterator.prototype.reduce
-export function reduce(reducer, total) {
-  const hasTotal = arguments.length > 1;
+export function reduce(reducer, ...initial) {
   if (!$isObject(this) || !$isCallable(reducer)) $refuseCallback(this, reducer);
   const next = this.next;
   let index = 0;
-  if (!hasTotal) {
+  let total;
+  if (initial.length > 0) {
+    total = initial[0];
+  } else {
     const first = $call(next, this);
     if (!$isObject(first)) $notObject(first);
     if (first.done) $typeError("Reduce of an empty iterator with no initial value");

@@ -3,8 +3,8 @@
 //! An entry in the middle of loops is built by walking on to the end of each loop around it and only then going back
 //! to that loop's header, so every loop of the graph still has one way in.
 
-mod generators;
 mod arguments;
+mod generators;
 mod instructions;
 mod registers;
 mod unrolling;
