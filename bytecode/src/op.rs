@@ -298,7 +298,10 @@ impl Op {
             | Self::Construct { .. }
             | Self::ConstructSpread { .. }
             | Self::InstanceOf { .. } => SlotFamily::Call,
-            Self::CreateClosure { .. } | Self::CreateGenerator { .. } | Self::CreateArguments { .. } | Self::CreateRest { .. } => SlotFamily::Word,
+            Self::CreateClosure { .. }
+            | Self::CreateGenerator { .. }
+            | Self::CreateArguments { .. }
+            | Self::CreateRest { .. } => SlotFamily::Word,
             _ => SlotFamily::Operand,
         };
         Some((family, self.slot()?))
