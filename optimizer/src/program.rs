@@ -1,6 +1,6 @@
 //! JavaScript functions as the inliner sees them, and the entry of the function being compiled.
 
-use fanjet_bytecode::{FunctionCode, FunctionKind, NotOptimizable, Op as Instruction, Reg};
+use fanjet_bytecode::{Flavor, FunctionCode, FunctionKind, NotOptimizable, Op as Instruction, Reg};
 use fanjet_graph::{Builder, Condition, Field, Graph, IntOp, NodeId, Op, Rep, SpeculationId};
 use fanjet_heuristic::Budgets;
 use fanjet_inliner::{CallSite, Callee, ConstantFunction, FunctionSummary, Program, Refusal, Target};
@@ -123,8 +123,8 @@ impl Program for Compilation<'_> {
             "the callee is too long"
         } else if code.not_optimizable.is_some() {
             "the callee uses `with` or direct `eval`"
-        } else if code.flavor.is_async() {
-            "the callee is an async function"
+        } else if code.flavor == Flavor::AsyncGenerator {
+            "the callee is an async generator"
         } else if call.constructs && !code.is_constructor() {
             "the callee is not a constructor"
         } else if call.constructs && self.untried(call.origin, Guess::Shape).is_none() {

@@ -115,6 +115,8 @@ struct FunctionState {
     generator: Reg,
     /// The resume points of a generator's body.
     suspensions: Vec<Suspension>,
+    /// The call that the innermost `await` is about to generate as its operand.
+    awaited_call: Option<oxc_span::Span>,
     /// The completion value of a script or `eval`.
     completion: Option<Reg>,
     /// The list that `using` adds to.
@@ -139,6 +141,7 @@ impl FunctionState {
             epilogue: None,
             generator: Reg::CALLEE,
             suspensions: Vec::new(),
+            awaited_call: None,
             completion: None,
             resources: None,
             chain_exit: None,

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod generators;
+mod awaits;
 mod instructions;
 mod registers;
 mod unrolling;

@@ -48,6 +48,7 @@ impl Site<'_, '_, '_> {
                 let shape = self.cx.vm().iterator_helper_shape();
                 Some(self.create_object(shape, &[0, 1, 2].map(argument)))
             }
+            Intrinsic::PromiseResolve => self.promise_resolve(this, argument(0)),
             Intrinsic::RegExpExec => self.regexp_exec(this, argument(0)),
             Intrinsic::RegExpTest => self.regexp_test(this, argument(0)),
             Intrinsic::String(method) => self.string_method(method, this, arguments),
