@@ -39,7 +39,10 @@ fn verify(code: &FunctionCode) {
         }
     }
     for handler in &code.handlers {
-        assert!(handler.end <= handler.target.0 && matches!(code.ops[handler.target.index()], Op::Catch { .. } | Op::Abandon { .. }));
+        assert!(
+            handler.end <= handler.target.0
+                && matches!(code.ops[handler.target.index()], Op::Catch { .. } | Op::Abandon { .. })
+        );
         check_edge(handler.start, handler.target.0);
     }
     for child in &code.children {

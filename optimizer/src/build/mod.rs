@@ -4,8 +4,8 @@
 //! to that loop's header, so every loop of the graph still has one way in.
 
 mod arguments;
-mod generators;
 mod awaits;
+mod generators;
 mod instructions;
 mod registers;
 mod unrolling;
