@@ -31,6 +31,7 @@ fn verify(code: &FunctionCode) {
         assert!(op.writes().is_none_or(|reg| reg == Reg::THIS || reg >= Reg::FIRST_PARAMETER), "at {pc} in\n{code}");
         match *op {
             Op::Loop { header } => assert_eq!(code.ops[header.index()], Op::LoopHeader { end: pc + 1 }),
+            Op::Resume { .. } => verify_generator(code),
             _ => code.for_each_successor(pc, |next| {
                 assert!(next.0 > pc, "{pc} jumps back in\n{code}");
                 check_edge(pc, next.0);
@@ -38,12 +39,34 @@ fn verify(code: &FunctionCode) {
         }
     }
     for handler in &code.handlers {
-        assert!(handler.end <= handler.target.0 && matches!(code.ops[handler.target.index()], Op::Catch { .. }));
+        assert!(
+            handler.end <= handler.target.0
+                && matches!(code.ops[handler.target.index()], Op::Catch { .. } | Op::Abandon { .. })
+        );
         check_edge(handler.start, handler.target.0);
     }
     for child in &code.children {
         verify(child);
     }
+}
+
+fn verify_generator(code: &FunctionCode) {
+    let layout = code.generator.as_ref().unwrap();
+    assert!(matches!(code.ops[..], [Op::Resume { .. }, .., Op::Abandon { .. }]), "{code}");
+    for point in &layout.points {
+        assert!(matches!(code.ops[point.pc as usize], Op::JumpIfTrue { .. } | Op::JumpIfFalse { .. }), "{code}");
+        let mut slots: Vec<u32> = layout.fixed.iter().chain(&*point.saved).map(|saved| saved.slot).collect();
+        slots.sort_unstable();
+        assert!(slots.is_sorted_by(|a, b| a < b) && slots.iter().all(|&slot| slot < layout.slot_count), "{code}");
+    }
+}
+
+#[test]
+fn a_generator_saves_only_what_is_live_across_a_yield() {
+    let function = first_function("function* f(n, unused) { for (let i = 0; i < n; i++) { let t = i * 2; yield t } }");
+    let layout = function.generator_body().unwrap().generator.as_ref().unwrap();
+    // `n` never changes, and `i` is stored at each `yield`.
+    assert_eq!((layout.slot_count, layout.fixed.len(), layout.points[2].saved.len()), (2, 1, 1));
 }
 
 #[test]

@@ -1,24 +1,18 @@
-//! Iterator helper objects (27.1.2.1): the state of a lazy operation, and the iterators that it still has open.
+//! The state of an iterator helper (27.1.2.1) that is written in Rust: its operation, and the iterators that it has open.
 //!
 //! An iterator stops being open when it ends or throws. When the operation ends, for whatever reason, those that are
 //! still open are closed, last first.
 
-use fanjet_runtime::{
-    Args, Array, DataObject, Function, IteratorRecord, JsResult, List, Standard, Throw, Trace, Value, Vm,
-};
+use fanjet_bytecode::ResumeMode;
+use fanjet_runtime::{Args, Array, Builtin, Gc, IteratorRecord, JsResult, List, Throw, Trace, Value, Vm};
 use smallvec::SmallVec;
 
 use super::transform;
 use super::zip::Zip;
-use crate::support::{receiver, step_result};
+use crate::support::step_result;
 
 #[derive(Clone, Copy, Trace)]
 pub enum Operation {
-    Map(Function),
-    Filter(Function),
-    FlatMap(Function),
-    Take(u64),
-    Drop(u64),
     Chunks(u32),
     Windows {
         size: u32,
@@ -47,20 +41,20 @@ struct Slots {
 }
 
 #[derive(Clone, Copy)]
-pub struct Helper(DataObject<Slots>);
-
-impl From<Helper> for Value {
-    fn from(helper: Helper) -> Self {
-        helper.0.into()
-    }
-}
+pub struct Helper(Gc<Slots>);
 
 impl Helper {
     pub fn new(vm: &mut Vm, operation: Operation, source: Option<IteratorRecord>) -> Self {
         let slots =
             Slots { operation, state: State::Unstarted, sources: source.map(Some).into_iter().collect(), count: 0 };
-        let prototype = vm.standard(Standard::IteratorHelperPrototype);
-        Self(vm.new_data_object(prototype, slots))
+        Self(vm.new_gc(slots))
+    }
+
+    /// The object that scripts get. It closes its sources itself, even those that it has not read.
+    pub fn into_iterator(self, vm: &mut Vm) -> Value {
+        static RESUME: Builtin = Builtin::new("resume", 2, resume);
+        let resume = vm.new_native_closure(&RESUME, self.0);
+        vm.new_iterator_helper(Value::UNDEFINED, resume.into(), Value::UNDEFINED).into()
     }
 
     pub fn set_operation(self, vm: &mut Vm, operation: Operation) {
@@ -125,15 +119,6 @@ impl Helper {
         self.0.data_mut(vm).state = state;
     }
 
-    /// The receiver and its state (27.5.3.2 GeneratorValidate).
-    fn validate(vm: &mut Vm, args: &Args) -> JsResult<(Self, State)> {
-        let helper = receiver::<Slots>(vm, args)?;
-        match helper.data(vm).state {
-            State::Running => Err(vm.type_error("The iterator helper is already running")),
-            state => Ok((Self(helper), state)),
-        }
-    }
-
     fn finish(self, vm: &mut Vm, completion: JsResult<()>) -> JsResult<Value> {
         let completion = self.close_all(vm, completion);
         self.set_state(vm, State::Done);
@@ -142,9 +127,17 @@ impl Helper {
     }
 }
 
-/// 27.1.2.1.1 %IteratorHelperPrototype%.next
-pub fn next(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (helper, state) = Helper::validate(vm, args)?;
+/// Does for `next` and `return` what the body of a generator does.
+fn resume(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let helper = Helper(Gc::from_value(args.captured()).expect("it is made for one helper"));
+    let state = helper.0.data(vm).state;
+    if state == State::Running {
+        return Err(vm.type_error("Generator is already running"));
+    }
+    if args.get(1) == Value::int(ResumeMode::Return as i32) {
+        helper.set_state(vm, if state == State::Suspended { State::Running } else { State::Done });
+        return helper.finish(vm, Ok(()));
+    }
     if state == State::Done {
         return Ok(step_result(vm, None));
     }
@@ -156,11 +149,4 @@ pub fn next(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         }
         ended => helper.finish(vm, ended.map(drop)),
     }
-}
-
-/// 27.1.2.1.2 %IteratorHelperPrototype%.return
-pub fn return_(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let (helper, state) = Helper::validate(vm, args)?;
-    helper.set_state(vm, if state == State::Suspended { State::Running } else { State::Done });
-    helper.finish(vm, Ok(()))
 }

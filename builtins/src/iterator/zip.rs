@@ -35,7 +35,7 @@ pub fn zip<const KEYED: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let (padding, keys) = opened.or_else(|throw| helper.close_all(vm, Err(throw)))?;
     let padding = Some(vm.new_list(&padding));
     helper.set_operation(vm, Operation::Zip(Zip { mode, padding, keys }));
-    Ok(helper.into())
+    Ok(helper.into_iterator(vm))
 }
 
 fn add_source(vm: &mut Vm, helper: Helper, iterable: Value) -> JsResult<()> {

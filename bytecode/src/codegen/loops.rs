@@ -140,10 +140,11 @@ impl<'a> Generator<'a> {
     }
 
     fn for_of(&mut self, it: &ForOfStatement<'a>, names: Vec<Name>, exit: Label) {
-        let subject = self.loop_subject(node!(it), &it.right);
-        let at = at!(it.right);
-        let iterator =
-            if it.r#await { self.open_async_iterator(subject, at) } else { self.open_fast_iterator(subject, at) };
+        let iterator = self.direct_iterator(&it.right).unwrap_or_else(|| {
+            let subject = self.loop_subject(node!(it), &it.right);
+            let at = at!(it.right);
+            if it.r#await { self.open_async_iterator(subject, at) } else { self.open_fast_iterator(subject, at) }
+        });
         let mut handler = exit;
         let finally = self.intercept_exits(|g| {
             g.repeat(at!(it), |g| {

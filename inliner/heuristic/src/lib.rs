@@ -83,9 +83,9 @@ impl Heuristic {
         } else {
             None
         };
-        // Passing an object on is what most recursion does, so only closures earn more copies.
+        // Passing an object on is what most recursion does, so only closures and resumptions earn more copies.
         let max_recursion = match unlocking {
-            Some(allowance) if unlocks.function_argument => allowance.max_recursion,
+            Some(allowance) if unlocks.function_argument || unlocks.resumption => allowance.max_recursion,
             _ if largest <= max_recursive_callee => plain.max_recursion,
             _ => 0,
         };

@@ -144,7 +144,7 @@ impl FeedbackCell {
         let family = callee.cell().family();
         let code = family.code()?;
         let can_be_inlined = code.not_optimizable.is_none()
-            && code.flavor == fanjet_bytecode::Flavor::Plain
+            && !code.flavor.is_async()
             && code.ops.len() <= MAX_TWIN_LENGTH
             && family.realm() == self.realm();
         let siblings = self.node(vm)?.callees.iter().filter(|&&(at, _)| at == pc).count();

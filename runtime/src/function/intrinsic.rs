@@ -47,6 +47,12 @@ pub enum Intrinsic {
     PromiseResolve,
     PromiseThen,
 
+    GeneratorNext,
+    /// The `return` and `throw` of generators, and the `next` and `return` of iterator helpers.
+    OtherResumption,
+    /// `$newHelper(steps, resume, source)`: [`Vm::new_iterator_helper`](crate::Vm::new_iterator_helper).
+    NewIteratorHelper,
+
     ObjectGetPrototypeOf,
     ObjectHasOwn,
     ObjectHasOwnProperty,
@@ -87,6 +93,13 @@ pub enum Intrinsic {
     /// `$iteratedLength(object)`: a typed array's length, or a TypeError if it is out of bounds; else
     /// LengthOfArrayLike.
     IteratedLength,
+}
+
+impl Intrinsic {
+    /// Whether the built-in only passes its call on to a generator's body.
+    pub fn resumes(self) -> bool {
+        matches!(self, Self::GeneratorNext | Self::OtherResumption)
+    }
 }
 
 /// A function of `String` or of its prototype that compiled code may replace.
