@@ -45,6 +45,7 @@ pub struct Candidate {
     /// How often the same function with the same context is already around the call.
     pub recursion: u32,
     /// How many of those were also passed the same functions. `bind` inside `bind`, with another closure, is not one.
+    /// It is zero if this call is known to be the last.
     pub repeats: u32,
     /// What else inlining would bring.
     pub unlocks: Unlocks,

@@ -263,6 +263,10 @@ impl<'a, P: Program> Inliner<'a, P> {
             around().filter(|origin| is_copy(&self.instances[origin.inlining as usize])).count() as u32
         };
         let passed = self.passed_functions(graph, call);
+        let repeats = |target: &Viable| match copies(target, Some(passed)) {
+            1.. if self.program.ends_recursion(target.cell, call) => 0,
+            count => count,
+        };
         let is_passed_on =
             graph.uses(call.node).iter().any(|&user| matches!(graph.op(user), Op::Call(_) | Op::Construct(_)));
         unlocks.fresh_result = is_passed_on && viable.iter().any(|target| target.summary.makes_closures);
@@ -278,7 +282,7 @@ impl<'a, P: Program> Inliner<'a, P> {
             largest: sizes.max().unwrap_or(0),
             depth: around().count() as u32,
             recursion: viable.iter().map(|target| copies(target, None)).max().unwrap_or(0),
-            repeats: viable.iter().map(|target| copies(target, Some(passed))).max().unwrap_or(0),
+            repeats: viable.iter().map(repeats).max().unwrap_or(0),
             unlocks,
         }
     }

@@ -116,6 +116,11 @@ pub trait Program {
         None
     }
 
+    /// Whether feedback shows that the function of `cell`, when it is called at `call`, does not come back to itself.
+    fn ends_recursion(&self, _cell: Word, _call: &CallSite) -> bool {
+        false
+    }
+
     /// Gives `cell` an empty feedback vector. It is asked only where a summary says that there is none.
     fn create_vector(&self, _cell: Word) {}
 

@@ -104,7 +104,7 @@ impl fmt::Display for Refusal {
             Self::Fallback => f.write_str("it takes the targets that were not inlined"),
             Self::Disabled => f.write_str("inlining is off"),
             Self::Skipped => f.write_str("passed over by a testing mode"),
-            Self::TooCold { frequency, minimum } => write!(f, "too cold (frequency {frequency:.3} < {minimum})"),
+            Self::TooCold { frequency, minimum } => write!(f, "too cold (frequency {frequency:.3} < {minimum:.2})"),
             Self::TooLarge { size, limit } => write!(f, "the callee is too large (size {size} > {limit})"),
             Self::OverBudget { size, spent, budget } => write!(f, "over budget ({spent} spent + {size} > {budget})"),
             Self::Recursive { copies, limit } => write!(f, "recursive ({copies} copies around it, limit {limit})"),

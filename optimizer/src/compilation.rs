@@ -10,8 +10,8 @@ use fanjet_graph::{
 };
 use fanjet_runtime::ic::Plan;
 use fanjet_runtime::{
-    ClosureCount, Context, FeedbackCell, Function, Linked, PropertyKey, Protector, Shape, ShapeId, Value, Vm,
-    Watchpoint, interpreter,
+    ClosureCount, CommonContext, Context, FeedbackCell, Function, Linked, PropertyKey, Protector, Shape, ShapeId,
+    Value, Vm, Watchpoint, interpreter,
 };
 use fanjet_typefeedback::{CallFrequency, FeedbackVector, Oracle, Word};
 use rustc_hash::FxHashMap;
@@ -23,7 +23,7 @@ use crate::feedback::completed;
 use crate::lower::Lowered;
 use crate::request::{CodeTables, Inlined, Optimized, Options, Report, Request};
 use crate::speculation::{Evidence, Failures, Guess, Speculation};
-use crate::values::JsGraph;
+use crate::values::{JsGraph, JsValues};
 use crate::{fields, reducers, types};
 
 /// One function's bytecode, and its feedback in one calling context.
@@ -76,6 +76,9 @@ pub struct Compilation<'c> {
     pub list_calls: RefCell<ListCalls>,
     /// In instructions, as the inliner is told them.
     pub callee_sizes: RefCell<FxHashMap<FeedbackCell, usize>>,
+    /// The contexts that have a constant above them, while that watchpoint is intact. Each is known only inside
+    /// one copy of a body, since another path can have the same node and no closure that vouches for it.
+    outer_contexts: RefCell<FxHashMap<(u32, NodeId), (CommonContext, Watchpoint)>>,
     pub worth_specializing: RefCell<Vec<Function>>,
     pub address_names: RefCell<FxHashMap<u64, &'static str>>,
 }
@@ -98,6 +101,7 @@ impl<'c> Compilation<'c> {
             open_loads: RefCell::default(),
             list_calls: RefCell::default(),
             callee_sizes: RefCell::default(),
+            outer_contexts: RefCell::default(),
             worth_specializing: RefCell::default(),
             address_names: RefCell::default(),
         }
@@ -230,6 +234,46 @@ impl<'c> Compilation<'c> {
         let mut keys = self.keys.borrow_mut();
         let next = keys.len() as u32 + 1;
         *keys.entry(word).or_insert(next)
+    }
+
+    /// Notes what is known of `context`, which is the closure's of body number `inlining`. Gives it, or the constant that it is.
+    pub fn closure_context(&self, b: &mut Builder, inlining: u32, context: NodeId) -> NodeId {
+        let is_known = b.graph.constant(context).is_some() || b.graph.op(context).allocates().is_some();
+        if is_known || !b.is_reachable() {
+            return context;
+        }
+        let claim = self.unit(inlining).function.cell.watch_common_context(&mut self.vm());
+        let Some((common, watchpoint)) = claim else { return context };
+        self.below_common_context(b, (inlining, context), common, watchpoint)
+    }
+
+    /// The parent of `context`.
+    pub fn parent_context(&self, b: &mut Builder, context: NodeId) -> NodeId {
+        let parent = b.load_anywhere(fields::CONTEXT_PARENT, context);
+        let known = self.outer_contexts.borrow().get(&(b.origin.inlining, context)).copied();
+        match known {
+            Some((common, watchpoint)) if b.is_reachable() => {
+                let common = CommonContext { depth: common.depth - 1, ..common };
+                self.below_common_context(b, (b.origin.inlining, parent), common, watchpoint)
+            }
+            _ => parent,
+        }
+    }
+
+    fn below_common_context(
+        &self,
+        b: &mut Builder,
+        (inlining, context): (u32, NodeId),
+        common: CommonContext,
+        claim: Watchpoint,
+    ) -> NodeId {
+        if common.depth > 0 {
+            self.outer_contexts.borrow_mut().insert((inlining, context), (common, claim));
+            return context;
+        }
+        self.depend_on([claim]);
+        self.dependencies.borrow_mut().values.push(common.context.into());
+        b.value(common.context)
     }
 
     pub fn keep_shape(&self, shape: ShapeId) {

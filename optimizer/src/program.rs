@@ -63,6 +63,8 @@ pub fn build_root(cx: &Compilation, b: &mut Builder, request: &Request) -> Optio
     if let Some(closure) = sole {
         registers.set(Reg::CALLEE, b.value(closure));
         registers.set(Reg::CONTEXT, b.value(closure.context()));
+    } else if function.liveness.is_live_before(entry, Reg::CONTEXT) {
+        registers.set(Reg::CONTEXT, cx.closure_context(b, 0, registers.get(Reg::CONTEXT)));
     }
     let result = build::build(cx, b, registers, arguments, entry);
     b.ret(result);
@@ -150,6 +152,10 @@ impl Program for Compilation<'_> {
         feedback.closure_mark(&self.vm()).map(Word)
     }
 
+    fn ends_recursion(&self, cell: Word, call: &CallSite) -> bool {
+        self.feedback_cell(cell_of(cell), call).is_last_of_its_closure(&self.vm())
+    }
+
     fn create_vector(&self, cell: Word) {
         cell_of(cell).ensure_linked(&mut self.vm());
     }
@@ -206,7 +212,8 @@ impl Program for Compilation<'_> {
             }
         };
         let mut registers = Registers::new(function, callee.inlining, caller, undefined);
-        registers.enter([callee.closure, this, new_target, callee.context], &call.arguments);
+        let context = self.closure_context(b, callee.inlining, callee.context);
+        registers.enter([callee.closure, this, new_target, context], &call.arguments);
         let result = build::build(self, b, registers, Arguments::Known(call.arguments.clone()), 0);
         if allocates_this { construct_result(b, result, this) } else { result }
     }

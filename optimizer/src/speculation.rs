@@ -35,6 +35,8 @@ pub enum Guess {
     QuickCase,
     /// A function has as many arguments as in every call before.
     ArgumentCount,
+    /// A new closure shares an outer scope with all others of its function.
+    Scope,
     /// A binding is initialized.
     Initialized,
     /// Nobody has asked the engine to stop, and the code has fuel. Failing this is no fault of the code.
@@ -58,6 +60,7 @@ impl fmt::Display for Guess {
             Self::PlainProperty => f.write_str("expected a lookup that meets no getter or proxy"),
             Self::QuickCase => f.write_str("expected the usual case of a built-in"),
             Self::ArgumentCount => f.write_str("expected the number of arguments seen before"),
+            Self::Scope => f.write_str("expected a closure in the same outer scope as before"),
             Self::Initialized => f.write_str("expected an initialized binding"),
             Self::NotInterrupted => f.write_str("the engine was interrupted"),
             Self::StillValid => f.write_str("an assumption was broken during a call"),

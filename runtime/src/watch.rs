@@ -64,6 +64,8 @@ pub enum Assumption {
     SlotType(ShapeId, u8),
     /// The cell gets no second closure.
     OneClosure(FeedbackCell),
+    /// The cell's closures keep their [common context](crate::CommonContext).
+    CommonContext(FeedbackCell),
     /// The protector holds.
     Protector(Protector),
 }
@@ -77,6 +79,7 @@ impl fmt::Display for Assumption {
             Self::StableShape(_) => f.write_str("no object leaves a shape"),
             Self::SlotType(..) => f.write_str("a field holds only the kinds of number that it has held"),
             Self::OneClosure(_) => f.write_str("a function has only one closure"),
+            Self::CommonContext(_) => f.write_str("the closures of a function share an outer scope"),
             Self::Protector(protector) => write!(f, "the {protector:?} protector holds"),
         }
     }
@@ -118,7 +121,7 @@ impl Watchpoints {
                     sweeper.is_live(object)
                 }
                 Assumption::StableShape(shape) | Assumption::SlotType(shape, _) => sweeper.keeps_shape(shape),
-                Assumption::OneClosure(cell) => sweeper.is_live(cell),
+                Assumption::OneClosure(cell) | Assumption::CommonContext(cell) => sweeper.is_live(cell),
                 Assumption::Protector(_) => true,
             };
             live || self.intact.remove(id).is_none()
@@ -179,7 +182,7 @@ impl Vm {
     pub(crate) fn watch(&mut self, assumption: Assumption) -> Watchpoint {
         match assumption {
             Assumption::Layout(_, key) => self.tenure(key.0),
-            Assumption::OneClosure(cell) => self.tenure(cell),
+            Assumption::OneClosure(cell) | Assumption::CommonContext(cell) => self.tenure(cell),
             _ => {}
         }
         let Watchpoints { ids, intact, next, .. } = &mut self.watchpoints;

@@ -256,6 +256,10 @@ impl JitObserver for SharedRecorder {
         let place = catalog.place(writer, pc);
         let writer = write.map_or("the host".into(), |_| catalog.name(writer));
         let (kind, reason) = match assumption {
+            Assumption::CommonContext(cell) => (
+                DeoptKind::SecondClosure,
+                format!("the closures of {} share a scope, and {writer} made one in another", catalog::name(cell)),
+            ),
             Assumption::OneClosure(cell) => (
                 DeoptKind::SecondClosure,
                 format!("{} has one closure, and {writer} made a second", catalog::name(cell)),

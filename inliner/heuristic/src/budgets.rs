@@ -27,6 +27,9 @@ pub struct Budgets {
     /// Whether a callee is charged only for what folding leaves of it, and is recursive only with the same functions
     /// as arguments.
     pub looks_at_arguments: bool,
+    /// A call that lets no closure go must run this often for each run of the hottest inlined call, if the graph is
+    /// full. An emptier graph asks for less, in proportion.
+    pub share_of_hottest: f32,
     /// Unrolling recursion only saves calls, which a larger function does not feel.
     pub max_recursive_callee: u32,
     /// A callee this small costs no more than calling it.
@@ -47,6 +50,7 @@ impl Budgets {
         unlocking: None,
         small_and_hot: None,
         looks_at_arguments: false,
+        share_of_hottest: 0.0,
         max_recursive_callee: 120,
         always_inline: 27,
         absolute: 4600,
@@ -60,8 +64,9 @@ impl Budgets {
         plain: Allowance { max_recursion: 1, ..Self::V8.plain },
         passing_objects: Some(Allowance { cumulative: 1840, ..Self::V8.plain }),
         unlocking: Some(Allowance { max_callee: 920, cumulative: 4600, min_frequency: 0.01, max_recursion: 3 }),
-        small_and_hot: Some(Allowance { max_callee: 120, cumulative: 6000, min_frequency: 0.5, max_recursion: 0 }),
+        small_and_hot: Some(Allowance { max_callee: 160, cumulative: 6000, min_frequency: 0.5, max_recursion: 0 }),
         looks_at_arguments: true,
+        share_of_hottest: 0.1,
         absolute: 6000,
         max_depth: 40,
         ..Self::V8

@@ -41,6 +41,8 @@ pub struct Heuristic {
     spent_plainly: u32,
     /// Spent on all calls, tiny ones included.
     spent: u32,
+    /// The highest frequency among them.
+    hottest: f32,
     /// For each accepted call.
     charges: Vec<Charge>,
 }
@@ -55,7 +57,15 @@ impl Heuristic {
     /// A heuristic that has spent nothing.
     pub fn new(mode: Mode, budgets: Budgets) -> Self {
         let seed = if let Mode::Random(seed) = mode { seed } else { 0 };
-        Self { mode, budgets, coin: fastrand::Rng::with_seed(seed), spent_plainly: 0, spent: 0, charges: Vec::new() }
+        Self {
+            mode,
+            budgets,
+            coin: fastrand::Rng::with_seed(seed),
+            spent_plainly: 0,
+            spent: 0,
+            hottest: 0.0,
+            charges: Vec::new(),
+        }
     }
 
     fn weigh(&mut self, candidate: &Candidate) -> Result<Acceptance, Refusal> {
@@ -70,6 +80,7 @@ impl Heuristic {
             max_recursive_callee,
             small_and_hot,
             looks_at_arguments,
+            share_of_hottest,
         } = self.budgets;
         let &Candidate { size, largest, depth, targets, unlocks, .. } = candidate;
         let recursion = if looks_at_arguments { candidate.repeats } else { candidate.recursion };
@@ -106,6 +117,10 @@ impl Heuristic {
         let Allowance { max_callee, cumulative: budget, min_frequency: minimum, .. } = unlocking.unwrap_or(plain);
         require(largest <= max_callee, Refusal::TooLarge { size: largest, limit: max_callee })?;
         if let Some(frequency) = candidate.frequency.value() {
+            let frees_closure = unlocks.fresh_target || unlocks.function_argument || unlocks.fresh_result;
+            let fullness = self.spent as f32 / absolute as f32;
+            let beside_hottest = if frees_closure { 0.0 } else { self.hottest * share_of_hottest * fullness };
+            let minimum = minimum.max(beside_hottest);
             require(frequency >= minimum, Refusal::TooCold { frequency, minimum })?;
         }
         let spent = if unlocking.is_some() { self.spent } else { self.spent_plainly };
@@ -146,6 +161,7 @@ impl Policy for Heuristic {
                 if is_plain {
                     self.spent_plainly += candidate.size;
                 }
+                self.hottest = self.hottest.max(candidate.frequency.value().unwrap_or_default());
                 self.charges.push(Charge { size: candidate.size, is_plain });
                 Verdict::Inlined(acceptance)
             }

@@ -234,6 +234,19 @@ impl Site<'_, '_, '_> {
             .is_some()
     }
 
+    /// Keeps the claim that all closures of `cell` share a context true of one more, which has `context`.
+    fn require_common_context(&mut self, cell: FeedbackCell, context: NodeId) {
+        while let Some(common) = cell.common_context().filter(|_| self.b.is_reachable()) {
+            let outer = self.context_at(context, common.depth);
+            let is_shared = self.b.is_value(outer, common.context.into());
+            let is_new = self.b.graph.op(outer).allocates().is_some() || self.b.graph.constant(is_shared) == Some(0);
+            if !is_new && self.attempt(Value::from(common.context)) {
+                return self.guard(is_shared, Guess::Scope);
+            }
+            cell.widen_common_context(&mut self.cx.vm());
+        }
+    }
+
     pub fn create_closure(&mut self, child: ChildId, slot: Slot, context: NodeId) -> NodeId {
         let function = self.unit.function;
         let made = function.oracle.word(function.oracle.id_of(SlotFamily::Word, slot));
@@ -245,6 +258,7 @@ impl Site<'_, '_, '_> {
         if cell.closure_count() != ClosureCount::Many {
             cell.allow_many_closures(&mut self.cx.vm());
         }
+        self.require_common_context(cell, context);
         let (shape, flags) = cell.function_header();
         let b = &mut *self.b;
         let flags = b.int32(flags.into());

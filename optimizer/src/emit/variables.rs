@@ -27,8 +27,8 @@ impl Site<'_, '_, '_> {
     }
 
     /// A context needs no test: the function that it was made for, or loaded for, decides what it holds.
-    fn context_at(&mut self, context: NodeId, depth: u16) -> NodeId {
-        (0..depth).fold(context, |context, _| self.b.load_anywhere(fields::CONTEXT_PARENT, context))
+    pub(super) fn context_at(&mut self, context: NodeId, depth: u16) -> NodeId {
+        (0..depth).fold(context, |context, _| self.cx.parent_context(self.b, context))
     }
 
     /// `is_checked`: the next instruction tests for the hole. If not, the compiler has proved that it is not there.

@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 48;
 /// How many functions get a twin at one call.
 const MAX_TWINS_AT_A_CALL: usize = 8;
 /// How many twins on one path can be for the same closure.
-const MAX_RECURSION: usize = 3;
+const MAX_RECURSION: usize = 4;
 /// A twin takes no new run once it has this little of its budget left, which is for the loops of its last one.
 const RESERVE: i32 = 2_000;
 /// A twin with this many runs has seen enough of them end.
@@ -78,6 +78,13 @@ impl FeedbackCell {
     /// Tells apart the closures that twins of one family were made for. It is not a value that can be used.
     pub fn closure_mark(self, vm: &Vm) -> Option<u64> {
         self.node(vm).filter(|node| node.caller.is_some()).map(|node| node.first_context)
+    }
+
+    /// Whether this is a twin whose calls have not led back to its closure.
+    pub fn is_last_of_its_closure(self, vm: &Vm) -> bool {
+        let mark = self.closure_mark(vm);
+        let is_again = |twin: &Self| twin.family() == self.family() && twin.closure_mark(vm) == mark;
+        mark.is_some() && !self.twins(vm).iter().any(is_again)
     }
 
     /// Whether this twin has had few runs, and has missed the end of one.

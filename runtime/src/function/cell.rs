@@ -8,7 +8,7 @@ use fanjet_bytecode::FunctionCode;
 use fanjet_heap::Header;
 use fanjet_typefeedback::ShapeId;
 
-use super::{Builtin, Entry, Function, Linked};
+use super::{Builtin, CommonContext, Entry, Function, Linked};
 use crate::cell::handle;
 use crate::interpreter::Resumption;
 use crate::{Assumption, CellKind, PropertyKey, Realm, Sweeper, Trace, Tracer, Value, Vm, Watchpoint};
@@ -52,6 +52,8 @@ struct Owned {
     cell: FeedbackCell,
     /// Held weakly.
     sole_closure: Option<Function>,
+    /// Held weakly.
+    common_context: Option<CommonContext>,
     resumptions: Box<[Resumption]>,
 }
 
@@ -59,7 +61,7 @@ struct Owned {
 unsafe impl Trace for Owned {
     fn trace(&self, tracer: &mut Tracer) {
         // A new field must be named here.
-        let Self { cell: _, sole_closure: _, resumptions: _ } = self;
+        let Self { cell: _, sole_closure: _, common_context: _, resumptions: _ } = self;
         if let Some(linked) = self.cell.linked_ptr() {
             // SAFETY: the cell owns its linked code, which is not being changed during a collection.
             unsafe { linked.as_ref() }.trace(tracer);
@@ -71,6 +73,7 @@ unsafe impl Trace for Owned {
 
     fn sweep(&mut self, sweeper: &mut Sweeper<'_>) {
         self.sole_closure = self.sole_closure.filter(|&closure| sweeper.is_live(closure));
+        self.common_context = self.common_context.and_then(|common| common.surviving(sweeper));
         if let Some(mut linked) = self.cell.linked_ptr() {
             // SAFETY: as above. Code that holds a pointer to a slot reads it anew after anything that can collect.
             unsafe { linked.as_mut() }.vector.clear_dead(sweeper);
@@ -276,7 +279,21 @@ impl FeedbackCell {
             return self.allow_many_closures(vm);
         }
         self.set_closures(ClosureCount::One, Some(closure));
+        self.set_common_context(CommonContext::of(closure.context()));
+        // That keeps its contexts too.
         vm.tenure(closure);
+    }
+
+    /// The innermost context that all its closures have, if there is one.
+    #[inline]
+    pub fn common_context(self) -> Option<CommonContext> {
+        // SAFETY: as in `only_closure`.
+        unsafe { &*self.fields().owned.get() }.common_context
+    }
+
+    pub(super) fn set_common_context(self, common: Option<CommonContext>) {
+        // SAFETY: as in `only_closure`.
+        unsafe { &mut *self.fields().owned.get() }.common_context = common;
     }
 
     /// The shape and the header flags that its functions start with.
@@ -401,7 +418,12 @@ impl Vm {
                 name_key: Cell::new(Value::HOLE),
                 builtin: source.builtin,
                 code: source.code,
-                owned: UnsafeCell::new(Owned { cell, sole_closure: None, resumptions: Box::default() }),
+                owned: UnsafeCell::new(Owned {
+                    cell,
+                    sole_closure: None,
+                    common_context: None,
+                    resumptions: Box::default(),
+                }),
             });
         }
         cell

@@ -4,6 +4,7 @@ mod bound;
 mod call;
 mod call_tree;
 mod cell;
+mod common_context;
 mod context;
 mod intrinsic;
 mod lazy;
@@ -22,6 +23,7 @@ pub use self::call::{Entry, MAX_ARGUMENTS};
 pub(crate) use self::cell::CellFields;
 use self::cell::CellSource;
 pub use self::cell::{ClosureCount, FeedbackCell};
+pub use self::common_context::CommonContext;
 pub use self::context::Context;
 pub(crate) use self::context::ContextCell;
 pub use self::intrinsic::{Intrinsic, StringIntrinsic};
@@ -234,6 +236,7 @@ impl Vm {
         let kind = if cell.code().is_some() { CellKind::Closure } else { CellKind::Native };
         let header = (kind, cell.fields().function_shape, cell.fields().function_flags);
         let function = self.allocate_function(header, cell, context);
+        cell.note_context(self, context);
         if cell.closure_count() != ClosureCount::Many {
             cell.count_closure(self, function);
         }
