@@ -18,12 +18,14 @@ pub struct Unlocks {
     pub fresh_result: bool,
     /// The callee is one of many closures of its function, and its captures become constants.
     pub constant_captures: bool,
+    /// The callee goes on with an activation that its receiver keeps, which can then go, with the result.
+    pub resumption: bool,
 }
 
 impl Unlocks {
-    /// Whether a closure can become a known target or disappear.
+    /// Whether a closure, or an activation that is kept like one, can become a known target or disappear.
     pub fn closures(self) -> bool {
-        self.fresh_target || self.function_argument || self.fresh_result || self.constant_captures
+        self.fresh_target || self.function_argument || self.fresh_result || self.constant_captures || self.resumption
     }
 }
 

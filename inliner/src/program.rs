@@ -81,6 +81,9 @@ pub struct FunctionSummary {
     pub makes_closures: bool,
     /// Whether more than one closure shares the cell.
     pub has_many_closures: bool,
+    /// Whether it goes on with an activation that its receiver keeps, as the body of a generator does, and starts no
+    /// others of its own kind. A copy of it inside another is then a stage of a pipeline, and no recursion.
+    pub resumes: bool,
 }
 
 /// The body to build in place of a call.

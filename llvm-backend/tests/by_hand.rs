@@ -28,6 +28,7 @@ impl Program for Adder {
             has_vector: true,
             makes_closures: false,
             has_many_closures: true,
+            resumes: false,
         })
     }
 

@@ -4,7 +4,7 @@
 //! enough for the context to have met it, the context really differs, and the way's sites stay as never run. Otherwise
 //! they borrow what all callers saw, which spares an exit.
 
-use fanjet_bytecode::{FunctionCode, Op as Instruction};
+use fanjet_bytecode::{FunctionCode, GeneratorLayout, Label, Op as Instruction};
 use fanjet_runtime::ClosureCount;
 use fanjet_typefeedback::{CallTargets, FeedbackVector, JumpCounts, SlotFamily};
 use fixedbitset::FixedBitSet;
@@ -36,7 +36,7 @@ pub fn completed(
         let instruction = &code.ops[pc];
         if instruction.feedback_site().is_some_and(|(family, slot)| !own.has_run(family, slot)) {
             // A switch counts nothing, so this is how an arm that was not taken shows.
-            if is_partial {
+            if is_partial || may_have_missed_resuming(code, pc, own, shared) {
                 reached.remove(pc);
                 missed.push(pc);
             }
@@ -77,6 +77,17 @@ pub fn completed(
     vector
 }
 
+/// Whether `pc` is a resume point at which generators go on too seldom for the context to have met it.
+fn may_have_missed_resuming(code: &FunctionCode, pc: usize, own: &FeedbackVector, shared: &FeedbackVector) -> bool {
+    let is_point = |layout: &GeneratorLayout| layout.points.binary_search_by_key(&(pc as u32), |it| it.pc).is_ok();
+    if !code.generator.as_deref().is_some_and(is_point) {
+        return false;
+    }
+    let counts = jump_counts(&code.ops[pc], shared).unwrap_or_default();
+    let times = counts.taken as f32 + counts.not_taken as f32;
+    own.invocations as f32 * times < TELLING_ABSENCE * shared.invocations as f32
+}
+
 /// Whether a context names closures whose siblings may yet come. A sample is often shorter than a closure's life.
 fn is_hasty(own: CallTargets, shared: CallTargets) -> bool {
     let CallTargets::Closures(closures) = &own else { return false };
@@ -107,5 +118,10 @@ pub fn successors(code: &FunctionCode, pc: usize, counts: Option<JumpCounts>) ->
         Instruction::Switch { table, .. } => &code.jump_tables[table.index()].targets[..],
         _ => &[],
     };
-    target.into_iter().chain(cases.iter().copied()).map(|target| target.index()).chain(goes_on.then_some(pc + 1))
+    let points = match (instruction, &code.generator) {
+        (Instruction::Resume { .. }, Some(layout)) => &layout.points[..],
+        _ => &[],
+    };
+    let others = cases.iter().copied().chain(points.iter().map(|point| Label(point.pc)));
+    target.into_iter().chain(others).map(|target| target.index()).chain(goes_on.then_some(pc + 1))
 }

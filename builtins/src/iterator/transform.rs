@@ -1,26 +1,13 @@
-//! The helpers that give a new iterator (27.1.4).
+//! The helpers that give a new iterator (27.1.4), but for those in `transform.js`.
 
-use fanjet_runtime::{Args, Array, Function, IteratorRecord, JsResult, List, MAX_SAFE_INTEGER, Value, ValueList, Vm};
+use fanjet_runtime::{Args, Array, IteratorRecord, JsResult, List, MAX_SAFE_INTEGER, Value, ValueList, Vm};
 
 use super::helper::{Helper, Operation};
-use super::{flattenable_object, open};
+use super::open;
 
 fn lazily(vm: &mut Vm, args: &Args, validate: impl FnOnce(&mut Vm) -> JsResult<Operation>) -> JsResult<Value> {
     let (source, operation) = open(vm, args, validate)?;
-    Ok(Helper::new(vm, operation, Some(source)).into())
-}
-
-/// `map`, `filter` and `flatMap`.
-pub fn by_callback(vm: &mut Vm, args: &Args, operation: fn(Function) -> Operation) -> JsResult<Value> {
-    lazily(vm, args, |vm| args.get(0).require_function(vm).map(operation))
-}
-
-/// `take` and `drop`.
-pub fn by_count(vm: &mut Vm, args: &Args, operation: fn(u64) -> Operation) -> JsResult<Value> {
-    lazily(vm, args, |vm| {
-        let count = args.get(0).to_number(vm)?;
-        checked_count(vm, count).map(operation)
-    })
+    Ok(Helper::new(vm, operation, Some(source)).into_iterator(vm))
 }
 
 /// A number of values to take or skip. Infinity becomes a count that is never reached.
@@ -62,38 +49,12 @@ pub fn concat(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         iterables.extend(vm, &[iterable, method]);
     }
     let operation = Operation::Concat(vm.new_list(&iterables));
-    Ok(Helper::new(vm, operation, None).into())
+    Ok(Helper::new(vm, operation, None).into_iterator(vm))
 }
 
 /// The next value of `helper`, unless it has ended.
 pub fn produce(vm: &mut Vm, helper: Helper, operation: Operation, is_first: bool) -> JsResult<Option<Value>> {
-    let apply = |vm: &mut Vm, callback: Function, value| {
-        let index = helper.count(vm).into();
-        callback.call(vm, Value::UNDEFINED, &[value, index])
-    };
     match operation {
-        Operation::Map(callback) => helper.pull(vm, 0)?.map(|value| apply(vm, callback, value)).transpose(),
-        Operation::Filter(callback) => loop {
-            let Some(value) = helper.pull(vm, 0)? else { return Ok(None) };
-            if apply(vm, callback, value)?.to_boolean() {
-                return Ok(Some(value));
-            }
-        },
-        Operation::FlatMap(callback) => loop {
-            if let Some(value) = helper.pull(vm, 1)? {
-                return Ok(Some(value));
-            }
-            let Some(value) = helper.pull(vm, 0)? else { return Ok(None) };
-            let mapped = apply(vm, callback, value)?;
-            let inner = flattenable_object(vm, mapped)?;
-            helper.set_source(vm, 1, inner);
-        },
-        Operation::Take(limit) if helper.count(vm) < limit => helper.pull(vm, 0),
-        Operation::Take(_) => Ok(None),
-        Operation::Drop(limit) => {
-            while is_first && helper.count(vm) < limit && helper.skip(vm, 0)? {}
-            helper.pull(vm, 0)
-        }
         Operation::Chunks(size) => {
             let chunk = vm.new_array();
             fill(vm, helper, chunk, size)?;
