@@ -79,6 +79,7 @@ pub const UNSIGNED_ARRAY_LENGTH: Field = Field::new("length", layout::ARRAY_LENG
 pub const ARRAY_CAPACITY: Field =
     Field::new("capacity", layout::ARRAY_CAPACITY, Storage::Int32, CAPACITIES).with(COUNT);
 pub const ELEMENT: Field = Field::new("element", layout::ELEMENTS_VALUES, Storage::Tagged, ELEMENTS);
+pub const LIST_LENGTH: Field = internal("list length", layout::LIST_LENGTH, Storage::Word);
 pub const ARGUMENTS_MAP: Field = internal("parameter map", layout::ARGUMENTS_MAP, Storage::Tagged);
 
 /// A closure can get a cell of its own later, but the old one stays right for it.

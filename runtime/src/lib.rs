@@ -47,8 +47,8 @@ pub use fanjet_heap::{Collection, HeapStats};
 pub use fanjet_runtime_macros::Trace;
 pub use fanjet_typefeedback::ShapeId;
 pub use function::{
-    Args, ArrayMethod, Builtin, ClosureCount, CollectionMethod, CommonContext, Context, Entry, FeedbackCell, Function,
-    Intrinsic, Linked, MAX_ARGUMENTS, NativeBody, StringIntrinsic,
+    Args, ArrayMethod, BoundList, Builtin, ClosureCount, CollectionMethod, CommonContext, Context, Entry, FeedbackCell,
+    Function, Intrinsic, Linked, MAX_ARGUMENTS, NativeBody, OwnKeys, StringIntrinsic,
 };
 pub use gc::{DataObject, Gc, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
 pub use generator::{Generator, GeneratorState, GeneratorTemplate};

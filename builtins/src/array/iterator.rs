@@ -1,14 +1,14 @@
 //! Array iterators (23.1.5). Their state is in private properties, so that an optimizer can remove them.
 
 use fanjet_bytecode::ScriptFile;
-use fanjet_runtime::{Args, Definition, Intrinsic, JsResult, Member, Protector, Standard, Value, Vm};
+use fanjet_runtime::{Args, ArrayMethod, Definition, Intrinsic, JsResult, Member, Protector, Standard, Value, Vm};
 
 const SCRIPT: ScriptFile = ScriptFile::new(include_str!("iterator.js"));
 
 pub const PROTOTYPE: Definition = Definition::object(
     Standard::ArrayIteratorPrototype,
     &[
-        Member::script("next", 0, &SCRIPT.function("next")),
+        Member::script("next", 0, &SCRIPT.function("next")).intrinsic(Intrinsic::Array(ArrayMethod::Next)),
         Member::tag("Array Iterator"),
         Member::guard("next", Protector::ArrayIteration),
         Member::guard("return", Protector::ArrayIteration),

@@ -59,8 +59,12 @@ const PROTOTYPE: &[Member] = &[
         .intrinsic(Intrinsic::Array(ArrayMethod::Iterate(Part::Entries))),
     Member::method("fill", 1, change::fill).direct(const { &[&direct::ARRAY_FILL] }),
     Member::method("flat", 0, copy::flat),
-    Member::method("includes", 1, search::includes).direct(const { &[&direct::ARRAY_INCLUDES] }),
-    Member::method("indexOf", 1, search::index_of).direct(const { &[&direct::ARRAY_INDEX_OF] }),
+    Member::method("includes", 1, search::includes)
+        .direct(const { &[&direct::ARRAY_INCLUDES] })
+        .intrinsic(Intrinsic::Array(ArrayMethod::Includes)),
+    Member::method("indexOf", 1, search::index_of)
+        .direct(const { &[&direct::ARRAY_INDEX_OF] })
+        .intrinsic(Intrinsic::Array(ArrayMethod::IndexOf)),
     Member::method("join", 1, text::join),
     Member::method("keys", 0, iterator::create::<0>).intrinsic(Intrinsic::Array(ArrayMethod::Iterate(Part::Keys))),
     Member::method("lastIndexOf", 1, search::last_index_of).direct(const { &[&direct::ARRAY_LAST_INDEX_OF] }),

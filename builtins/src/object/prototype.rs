@@ -16,7 +16,7 @@ pub const MEMBERS: &[Member] = &[
         .intrinsic(Intrinsic::ObjectHasOwnProperty),
     Member::method("__lookupGetter__", 1, lookup_accessor::<true>),
     Member::method("__lookupSetter__", 1, lookup_accessor::<false>),
-    Member::method("isPrototypeOf", 1, is_prototype_of),
+    Member::method("isPrototypeOf", 1, is_prototype_of).intrinsic(Intrinsic::ObjectIsPrototypeOf),
     Member::method("propertyIsEnumerable", 1, |vm, args| {
         Ok(own_property(vm, args)?.is_some_and(Property::is_enumerable).into())
     }),

@@ -3,8 +3,8 @@
 use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::ic::Question;
 use fanjet_runtime::{
-    Args, Builtin, Definition, Intrinsic, JsResult, Member, Object, PropertyDescriptor, PropertyKey, Proxy, Standard,
-    Value, Vm,
+    Args, Builtin, Definition, Intrinsic, JsResult, Member, Object, OwnKeys, PropertyDescriptor, PropertyKey, Proxy,
+    Standard, Value, Vm,
 };
 
 use super::statics::key_array;
@@ -60,7 +60,8 @@ const REFLECT: &[Member] = &[
     })
     .direct(const { &[&REFLECT_HAS] }),
     Member::method("isExtensible", 1, |vm, args| target(vm, args)?.is_extensible(vm).map(Value::from)),
-    Member::method("ownKeys", 1, |vm, args| target(vm, args)?.own_keys(vm).map(|keys| key_array(vm, &keys))),
+    Member::method("ownKeys", 1, |vm, args| target(vm, args)?.own_keys(vm).map(|keys| key_array(vm, &keys)))
+        .intrinsic(Intrinsic::OwnKeys(OwnKeys::All)),
     Member::method("preventExtensions", 1, |vm, args| target(vm, args)?.prevent_extensions(vm).map(Value::from)),
     Member::method("set", 3, |vm, args| {
         let target = target(vm, args)?;

@@ -2,8 +2,8 @@
 
 use fanjet_bytecode::ScriptFile;
 use fanjet_runtime::{
-    Args, CellKind, IntegrityLevel, Intrinsic, JsResult, KeyList, Member, Object, PropertyDescriptor, PropertyKey,
-    Standard, Trace, Value, Vm,
+    Args, CellKind, IntegrityLevel, Intrinsic, JsResult, KeyList, Member, Object, OwnKeys, PropertyDescriptor,
+    PropertyKey, Standard, Trace, Value, Vm,
 };
 
 use super::{change_prototype, describe, prototype_of, to_prototype};
@@ -26,8 +26,8 @@ pub const MEMBERS: &[Member] = &[
         describe(vm, object, args.get(1))
     }),
     Member::method("getOwnPropertyDescriptors", 1, get_own_property_descriptors),
-    Member::method("getOwnPropertyNames", 1, own_keys::<false>),
-    Member::method("getOwnPropertySymbols", 1, own_keys::<true>),
+    Member::method("getOwnPropertyNames", 1, own_keys::<false>).intrinsic(Intrinsic::OwnKeys(OwnKeys::Strings)),
+    Member::method("getOwnPropertySymbols", 1, own_keys::<true>).intrinsic(Intrinsic::OwnKeys(OwnKeys::Symbols)),
     Member::method("getPrototypeOf", 1, |vm, args| {
         let object = args.get(0).to_object(vm)?;
         prototype_of(vm, object)

@@ -128,9 +128,7 @@ impl Walker<'_, '_, '_> {
                 self.site().mirror_arguments(reads[0], &reads[1..]);
                 undefined
             }
-            Instruction::Runtime { function: RuntimeFn::ForInKeys, .. } => {
-                self.site().call(&natives::FOR_IN_KEYS, &reads)
-            }
+            Instruction::Runtime { function: RuntimeFn::ForInKeys, .. } => self.site().for_in_keys(reads[0]),
             Instruction::Runtime { function: RuntimeFn::CreateGenerator, .. } => {
                 self.site().call(&natives::CREATE_GENERATOR, &reads)
             }
@@ -177,7 +175,7 @@ impl Walker<'_, '_, '_> {
                 regexp
             }
             Instruction::Runtime { function: RuntimeFn::AppendSpread, .. } => {
-                self.site().call(&natives::APPEND_SPREAD, &reads)
+                self.site().append(reads[0], reads[1], true)
             }
             Instruction::Runtime { function, args, .. } => {
                 let operation = cx.named_address(self.b, interpreter::operation(function) as usize, "operation");
@@ -252,7 +250,7 @@ impl Walker<'_, '_, '_> {
                 self.site().store_keyed(Store::DefinePrivate, reads[0], reads[1], reads[2], slot)
             }
             Instruction::AppendElement { .. } if self.extend_literal(reads[0], |_| Some(vec![reads[1]])).is_some() => {}
-            Instruction::AppendElement { .. } => self.site().append_to_literal(reads[0], reads[1]),
+            Instruction::AppendElement { .. } => _ = self.site().append(reads[0], reads[1], false),
 
             Instruction::Return { .. } => self.b.goto(&mut self.returns, &reads),
             Instruction::Resume { slot, .. } => self.resume(slot),

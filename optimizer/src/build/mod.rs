@@ -40,6 +40,7 @@ pub fn build<'c>(
         jumps: BTreeMap::new(),
         loops: Vec::new(),
         unrolled: 0,
+        last_step: None,
         returns: Label::default(),
     };
     if entry != 0 {
@@ -72,6 +73,8 @@ struct Walker<'w, 'g, 'c> {
     loops: Vec<OpenLoop>,
     /// How many instructions have been built again for unrolled loops.
     unrolled: u32,
+    /// The array iterator, and its index, at the latest loop header that had one.
+    last_step: Option<(NodeId, usize)>,
     returns: Label,
 }
 

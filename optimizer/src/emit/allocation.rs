@@ -87,6 +87,28 @@ pub fn new_storage(b: &mut Builder, values: &[NodeId]) -> NodeId {
     Cell::internal(b, "storage", CellKind::Storage, fields::STORAGE_SLOT, values)
 }
 
+/// One of the runtime's lists, which holds `values`.
+pub fn new_list(b: &mut Builder, name: &'static str, values: &[NodeId]) -> NodeId {
+    let no_flags = b.int32(0);
+    let size = layout::LIST_VALUES + size_of::<Value>() * values.len();
+    let mut list = Cell::new(b, name, size, ShapeId(0), CellKind::List, no_flags);
+    list.set(fields::LIST_LENGTH, b.word(values.len() as u64));
+    for (&value, index) in values.iter().zip(0..) {
+        list.set(fields::internal("value", layout::LIST_VALUES, Storage::Tagged).at(index), value);
+    }
+    list.allocate(b, Op::Allocate)
+}
+
+/// A bound function with this shape and these flags, whose target and arguments are in `list`.
+pub fn new_bound_function(b: &mut Builder, (shape, flags): (ShapeId, u8), cell: FeedbackCell, list: NodeId) -> NodeId {
+    let flags = b.int32(flags.into());
+    let mut function = Cell::new(b, "bound function", layout::FUNCTION_SIZE, shape, CellKind::Bound, flags);
+    function.set(fields::STORAGE, b.value(Value::HOLE));
+    function.set(fields::FUNCTION_CELL, b.value(cell));
+    function.set(fields::FUNCTION_CONTEXT, list);
+    function.allocate(b, Op::Allocate)
+}
+
 /// A buffer of elements that holds `values`.
 pub fn new_elements(b: &mut Builder, values: &[NodeId]) -> NodeId {
     Cell::internal(b, "elements", CellKind::Elements, fields::ELEMENT, values)
@@ -194,14 +216,7 @@ impl Site<'_, '_, '_> {
     /// Gives a new mirroring `arguments` object the list by which a store finds its parameter.
     pub fn mirror_arguments(&mut self, object: NodeId, mirror: &[NodeId]) {
         let b = &mut *self.b;
-        let no_flags = b.int32(0);
-        let size = layout::LIST_VALUES + size_of::<Value>() * mirror.len();
-        let mut list = Cell::new(b, "parameter map", size, ShapeId(0), CellKind::List, no_flags);
-        list.set(fields::internal("length", layout::LIST_LENGTH, Storage::Word), b.word(mirror.len() as u64));
-        for (&value, index) in mirror.iter().zip(0..) {
-            list.set(fields::internal("value", layout::LIST_VALUES, Storage::Tagged).at(index), value);
-        }
-        let list = list.allocate(b, Op::Allocate);
+        let list = new_list(b, "parameter map", mirror);
         b.store(fields::ARGUMENTS_MAP, object, list);
         b.barrier(object, list, object);
     }

@@ -28,6 +28,10 @@ impl Site<'_, '_, '_> {
             ArrayMethod::IsArray => self.is_array(argument(0)),
             ArrayMethod::Push if (1..=MAX_PUSHED).contains(&arguments.len()) => self.push(this, arguments),
             ArrayMethod::Push | ArrayMethod::Slice | ArrayMethod::Concat | ArrayMethod::From | ArrayMethod::Of => None,
+            ArrayMethod::Next => self.step_from_known_index(this),
+            ArrayMethod::IndexOf | ArrayMethod::Includes if arguments.len() > 1 => None,
+            ArrayMethod::IndexOf => self.search_constants(this, argument(0), true),
+            ArrayMethod::Includes => self.search_constants(this, argument(0), false),
             ArrayMethod::At => self.element_at(this, argument(0)),
             ArrayMethod::Iterate(part) => self.array_iterator(this, part),
             ArrayMethod::Pop => self.pop(this),
@@ -101,7 +105,7 @@ impl Site<'_, '_, '_> {
     }
 
     /// Gives the new length.
-    fn append_values(&mut self, array: Proved, values: &[NodeId]) -> NodeId {
+    pub(super) fn append_values(&mut self, array: Proved, values: &[NodeId]) -> NodeId {
         if let Some(longer) = self.store_in_short_array(array, None, values) {
             return longer;
         }
@@ -116,7 +120,7 @@ impl Site<'_, '_, '_> {
     }
 
     /// Appends `value` to the array that a literal is building, whose elements are fast.
-    pub fn append_to_literal(&mut self, array: NodeId, value: NodeId) {
+    pub(super) fn append_to_literal(&mut self, array: NodeId, value: NodeId) {
         if self.attempt(ArrayMethod::Push) {
             let array = Proved::here(self.b, array);
             self.append_values(array, &[value]);

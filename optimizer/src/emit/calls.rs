@@ -165,6 +165,9 @@ impl Site<'_, '_, '_> {
             let all = [bind.arguments.get(1..).unwrap_or_default(), arguments].concat();
             return self.call_value(bind.receiver, this, &all, feedback.indirect());
         }
+        if let Some((target, this, bound)) = self.bound_parts(callee) {
+            return self.call_value(target, this, &[&bound, arguments].concat(), feedback.indirect());
+        }
         let is_special = |function: &Function| {
             let is_at_home = function.cell().realm() == self.unit.function.cell.realm();
             let is_known = function.intrinsic().is_some() || !direct_forms(*function).is_empty();

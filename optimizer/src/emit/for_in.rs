@@ -6,7 +6,7 @@ use fanjet_runtime::layout;
 
 use super::Site;
 use crate::claims::Proved;
-use crate::values::UNBOX_INT32;
+use crate::values::{JsValues, UNBOX_INT32};
 use crate::{fields, natives, types};
 
 const fn word(name: &'static str, index: usize, storage: Storage) -> Field {
@@ -33,7 +33,14 @@ pub fn slot_base(b: &mut Builder, object: NodeId, is_out_of_line: NodeId) -> Nod
 }
 
 impl Site<'_, '_, '_> {
+    pub fn for_in_keys(&mut self, object: NodeId) -> NodeId {
+        self.known_enumeration(object).unwrap_or_else(|| self.call(&natives::FOR_IN_KEYS, &[object]))
+    }
+
     pub fn for_in_key(&mut self, list: NodeId, count: NodeId) -> NodeId {
+        if let Some(key) = self.known_enumerated_key(list, count) {
+            return self.b.value(key);
+        }
         self.attempt(types::INT32);
         let count = self.require_int32(count);
         let index = self.b.int(IntOp::Add, count, count);
@@ -41,6 +48,9 @@ impl Site<'_, '_, '_> {
     }
 
     pub fn for_in_has(&mut self, object: NodeId, list: NodeId, key: NodeId) -> NodeId {
+        if self.require_enumerated_shape(object, list).is_some() {
+            return self.b.boolean(true);
+        }
         let mut other = Label::default();
         let mut done = Label::default();
         self.unless_enumerated_shape(object, list, &mut other);

@@ -11,12 +11,18 @@ use fanjet_typefeedback::Slot;
 use super::Site;
 use super::calls::CallFeedback;
 use super::lists::MAX_KNOWN_LENGTH;
+use crate::claims::Proved;
 use crate::values::{JsGraph, JsValues};
 use crate::{natives, types};
 
 /// `(callee, receiver, arguments..., state before, waiting state)` A call whose list inlining may yet show.
 pub static OPEN_LIST_CALL: Operator =
     Operator::fixed("OpenListCall", Rep::Tagged, Traits::CALL, Regions::ALL).giving(types::VALUE);
+
+/// `(array, value, state before, waiting state)` Appends to a literal, once inlining has shown what that is or what
+/// comes before it. With a parameter other than zero, the value is spread.
+pub static OPEN_APPEND: Operator =
+    Operator::fixed("OpenAppend", Rep::Tagged, Traits::CALL, Regions::ALL).giving(types::VALUE);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Form {
@@ -47,10 +53,16 @@ pub struct ListCalls {
     pub are_settled: bool,
 }
 
-/// Whether `value` comes out of a call that may yet be replaced.
-pub fn is_awaited(graph: &Graph, value: NodeId) -> bool {
+/// Whether `value` comes out of a call that may yet be replaced, or has yet to be appended to. If the question is that
+/// of the open node `asker`, only older nodes count.
+pub fn is_awaited(graph: &Graph, value: NodeId, asker: Option<NodeId>) -> bool {
     let value = likely_value(graph, value);
-    matches!(graph.op(value), Op::Call(_)) || graph.is_op(value, &OPEN_LIST_CALL)
+    let appends = |&user: &NodeId| {
+        graph.is_op(user, &OPEN_APPEND) && graph.input(user, 0) == value && asker.is_none_or(|asker| user < asker)
+    };
+    matches!(graph.op(value), Op::Call(_))
+        || graph.is_op(value, &OPEN_LIST_CALL)
+        || graph.uses(value).iter().any(appends)
 }
 
 impl Site<'_, '_, '_> {
@@ -93,6 +105,38 @@ impl Site<'_, '_, '_> {
             .unwrap_or_else(|| self.call_with_list(&natives::CALL_SPREAD, &[callee, receiver], arguments))
     }
 
+    fn may_wait(&self) -> bool {
+        self.b.is_reachable() && !self.cx.list_calls.borrow().are_settled
+    }
+
+    /// Appends `value`, or the values that it `spreads`, to the array that a literal is building.
+    pub fn append(&mut self, array: NodeId, value: NodeId, spreads: bool) -> NodeId {
+        let graph = &*self.b.graph;
+        if !self.may_wait() || !(is_awaited(graph, array, None) || (spreads && is_awaited(graph, value, None))) {
+            return self.append_now(array, value, spreads);
+        }
+        let inputs = [array, value, self.states.before(self.b), self.states.waiting(self.b)];
+        let node = self.b.custom(&OPEN_APPEND, spreads.into(), &inputs);
+        self.cx.list_calls.borrow_mut().open.push(node);
+        node
+    }
+
+    pub fn append_now(&mut self, array: NodeId, value: NodeId, spreads: bool) -> NodeId {
+        if !spreads {
+            self.append_to_literal(array, value);
+        } else if self.spread_into_short_array(array, value).is_none() {
+            self.call(&natives::APPEND_SPREAD, &[array, value]);
+        }
+        self.b.undefined()
+    }
+
+    fn spread_into_short_array(&mut self, array: NodeId, list: NodeId) -> Option<NodeId> {
+        self.short_list(array)?;
+        let values = self.likely_iteration(list)?;
+        let array = Proved::here(self.b, array);
+        self.store_in_short_array(array, None, &values)
+    }
+
     /// Leaves `call` open, if one of `lists` is awaited.
     fn wait_for(
         &mut self,
@@ -102,11 +146,10 @@ impl Site<'_, '_, '_> {
         receiver: NodeId,
         arguments: &[NodeId],
     ) -> Option<NodeId> {
-        let may_wait = self.b.is_reachable() && !self.cx.list_calls.borrow().are_settled;
         let mut inputs = [&[callee, receiver], arguments].concat();
-        let awaits = |&index: &usize| lists.contains(&inputs[index]) && is_awaited(self.b.graph, inputs[index]);
+        let awaits = |&index: &usize| lists.contains(&inputs[index]) && is_awaited(self.b.graph, inputs[index], None);
         let lists: Vec<usize> = (0..inputs.len()).filter(awaits).collect();
-        if !may_wait || lists.is_empty() {
+        if !self.may_wait() || lists.is_empty() {
             return None;
         }
         let index = self.cx.list_calls.borrow().all.len();

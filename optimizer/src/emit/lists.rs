@@ -4,7 +4,7 @@ use fanjet_graph::{Condition, NodeId, likely_field, likely_value};
 use fanjet_runtime::ic::LoadPlan;
 use fanjet_runtime::{CellKind, Protector, ShapeId, Standard, Value};
 
-use super::Site;
+use super::{Site, is_awaited};
 use crate::claims::Proved;
 use crate::fields;
 use crate::speculation::Guess;
@@ -30,6 +30,9 @@ impl Site<'_, '_, '_> {
     /// The probable length of a list that is a constant or that this graph makes.
     pub(super) fn likely_length(&self, list: NodeId) -> Option<usize> {
         let graph = &*self.b.graph;
+        if is_awaited(graph, list, None) {
+            return None;
+        }
         let length = match graph.known_value(likely_value(graph, list)) {
             Some(constant) => constant.as_array()?.len() as usize,
             None => match self.short_list(list) {
@@ -78,6 +81,14 @@ impl Site<'_, '_, '_> {
             value
         };
         Some((0..length).map(element).collect())
+    }
+
+    /// An element that is below the length, and may not be a hole.
+    pub(super) fn present_element(&mut self, list: Proved, index: usize) -> NodeId {
+        let buffer = self.likely_buffer(list);
+        let value = self.b.load(fields::ELEMENT.at(index as u32), buffer);
+        self.require_no_hole(value);
+        value
     }
 
     /// Guards that iterating over `list` reads its elements in order, and does nothing else.

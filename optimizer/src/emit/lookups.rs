@@ -87,6 +87,9 @@ impl Site<'_, '_, '_> {
 
     /// `hasOwnProperty` and `Object.hasOwn`
     pub(super) fn has_own(&mut self, object: NodeId, key: NodeId) -> Option<NodeId> {
+        if let Some(answer) = self.has_known_key(object, key) {
+            return Some(answer);
+        }
         if !self.attempt(Question::HasOwn) {
             return None;
         }

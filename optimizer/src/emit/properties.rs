@@ -1,6 +1,6 @@
 //! Loads of properties by name.
 
-use fanjet_graph::{BranchHint, Field, Graph, Label, NodeId, Operator, Regions, Rep, Storage, Traits, TypeBits};
+use fanjet_graph::{BranchHint, Field, Graph, Label, NodeId, Op, Operator, Regions, Rep, Storage, Traits, TypeBits};
 use fanjet_runtime::abi::RuntimeCall;
 use fanjet_runtime::ic::{LoadPlan, Question};
 use fanjet_runtime::{Intrinsic, Place, PropertyKey, ShapeId, SlotType, Value};
@@ -69,7 +69,18 @@ impl Site<'_, '_, '_> {
 
     pub(super) fn load_slot(&mut self, object: Proved, place: Place, key: PropertyKey) -> NodeId {
         let (base, field) = self.locate(object, place, key);
-        base.load(self.b, field)
+        self.just_stored(base.value, &field).unwrap_or_else(|| base.load(self.b, field))
+    }
+
+    /// What the slot `field` of `object` holds, if that has been made so lately that nothing can have changed it. A
+    /// branch on the value then folds at once, which lets a loop be unrolled.
+    fn just_stored(&self, object: NodeId, field: &Field) -> Option<NodeId> {
+        const MAX_STEPS: usize = 12;
+        let graph = &*self.b.graph;
+        let value = graph.initial_value(object, field).filter(|&value| graph.is_always(value, types::VALUE))?;
+        let earlier = std::iter::successors(self.b.last_fixed(), |&node| graph.previous(node));
+        let only_reads = |node: NodeId| matches!(graph.op(node), Op::Load(_) | Op::Proof(_) | Op::Guard);
+        (earlier.take(MAX_STEPS).find(|&node| !only_reads(node)) == Some(object)).then_some(value)
     }
 
     /// An object whose slots stay in place for as long as the code is valid.
@@ -218,6 +229,11 @@ impl Site<'_, '_, '_> {
             && let Some(value) = self.cx.plan(|vm| vm.plan_constant_property(object, site.key))
         {
             return self.b.value(value);
+        }
+        if site.key == self.cx.vm().names.length
+            && let Some(length) = self.function_length(start)
+        {
+            return length;
         }
         let receivers = self.narrowed(&site.receivers, start, None);
         self.load_cases(site, &receivers, start, receiver)

@@ -40,6 +40,12 @@ impl Site<'_, '_, '_> {
         Some(self.b.custom(&PROTOTYPE_OF, 0, &[value]))
     }
 
+    /// `Object.prototype.isPrototypeOf`, of a constant prototype.
+    pub(super) fn is_prototype_of(&mut self, prototype: NodeId, value: NodeId) -> Option<NodeId> {
+        let prototype = self.b.graph.known_value(prototype)?.as_object()?;
+        self.attempt(Guess::PlainProperty).then(|| self.inherits(value, prototype))
+    }
+
     pub fn instance_of(&mut self, value: NodeId, constructor: NodeId, slot: Slot) -> NodeId {
         let feedback = self.call_feedback(slot);
         let planned = self

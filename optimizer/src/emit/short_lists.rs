@@ -3,8 +3,8 @@
 //! The length is then a constant, behind a guard that escape analysis folds. So a loop over the list can be unrolled,
 //! and an array can grow into buffers that are plain memory too.
 
-use fanjet_graph::{Condition, IntOp, NodeId, Op, agreed_field_at, likely_value};
-use fanjet_runtime::{CellKind, Value, layout};
+use fanjet_graph::{Condition, IntOp, NodeId, Op, agreed_field_at, likely_field, likely_value};
+use fanjet_runtime::{CellKind, PropertyKey, Value, layout};
 
 use super::Site;
 use super::allocation::{element_kind, new_elements};
@@ -33,7 +33,7 @@ impl Site<'_, '_, '_> {
     pub fn short_list(&self, list: NodeId) -> Option<ShortList> {
         let graph = &*self.b.graph;
         let object = likely_value(graph, list);
-        let first_length = graph.constant(graph.initial_value(object, &fields::ARRAY_LENGTH)?)?;
+        graph.constant(graph.initial_value(object, &fields::ARRAY_LENGTH)?)?;
         let kind = graph.constant(graph.initial_value(object, &fields::KIND)?)?;
         let is_arguments = kind == CellKind::Arguments as u64;
         if !is_arguments && kind != CellKind::Array as u64 {
@@ -46,7 +46,8 @@ impl Site<'_, '_, '_> {
             graph.op(user).allocates().is_some()
                 || matches!(graph.op(user), Op::Store(_) | Op::StoreElement(_) if graph.input(user, 0) != object)
         };
-        let is_for_filling = first_length == 0 && length.follows_call && graph.uses(object).iter().any(is_held);
+        let is_empty = graph.constant(length.value) == Some(0);
+        let is_for_filling = is_empty && length.follows_call && graph.uses(object).iter().any(is_held);
         if !is_arguments && (length.was_passed_on || is_for_filling) {
             return None;
         }
@@ -60,7 +61,7 @@ impl Site<'_, '_, '_> {
         (length <= capacity.min(MAX_KNOWN_LENGTH)).then_some(ShortList { length, buffer, capacity })
     }
 
-    fn require_same(&mut self, actual: NodeId, expected: NodeId) {
+    pub(super) fn require_same(&mut self, actual: NodeId, expected: NodeId) {
         let is_same = self.b.compare(Condition::Equal, actual, expected);
         self.guard(is_same, Guess::InBounds);
     }
@@ -161,5 +162,28 @@ impl Site<'_, '_, '_> {
         b.store(fields::ARRAY_ELEMENTS, array, buffer);
         b.store(fields::ARRAY_CAPACITY, array, capacity);
         b.barrier(array, buffer, buffer);
+    }
+
+    /// `indexOf`, or else `includes`, of a constant among the constants of a short array.
+    pub(super) fn search_constants(&mut self, array: NodeId, wanted: NodeId, gives_index: bool) -> Option<NodeId> {
+        // Keys and other literal strings are interned, so each of these is equal only to itself.
+        let is_unique = |value: &Value| PropertyKey::from_value(*value).is_some_and(|key| key.as_index().is_none());
+        let wanted = self.b.graph.known_value(wanted).filter(is_unique)?;
+        let short = self.short_list(array)?;
+        let graph = &*self.b.graph;
+        let constant = |index: usize| {
+            graph.known_value(likely_field(graph, short.buffer, &fields::ELEMENT.at(index as u32))?).filter(is_unique)
+        };
+        let constants: Vec<Value> = (0..short.length).map(constant).collect::<Option<_>>()?;
+        for (element, &expected) in self.likely_elements(array)?.into_iter().zip(&constants) {
+            let expected = self.b.value(expected);
+            self.require_same(element, expected);
+        }
+        let position = constants.iter().position(|&constant| constant == wanted);
+        Some(if gives_index {
+            self.b.value(position.map_or(-1, |index| index as i32))
+        } else {
+            self.b.value(position.is_some())
+        })
     }
 }

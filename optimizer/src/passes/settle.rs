@@ -8,7 +8,7 @@ use fanjet_graph::{Builder, NodeId, Op, passes, reduce};
 use fanjet_inliner::CallSite;
 
 use crate::compilation::Compilation;
-use crate::emit::{GENERIC_LOAD, KnownStates, OPEN_LIST_CALL, PropertySite, Site, is_awaited};
+use crate::emit::{GENERIC_LOAD, KnownStates, OPEN_APPEND, OPEN_LIST_CALL, PropertySite, Site, is_awaited};
 use crate::request::MegamorphicSite;
 
 /// Replaces `node`, whose last inputs are its two states.
@@ -30,23 +30,36 @@ fn generic_load(cx: &Compilation, b: &Builder, node: NodeId) -> Option<(Property
 fn close_list_calls(cx: &Compilation, b: &mut Builder) {
     let open = std::mem::take(&mut cx.list_calls.borrow_mut().open);
     for node in open {
-        let Op::Custom(operator, index) = *b.graph.op(node) else { continue };
-        if operator != &OPEN_LIST_CALL {
-            continue;
-        }
-        let inputs = b.graph.inputs(node).to_vec();
-        let [callee, receiver, ref arguments @ .., _, _] = inputs[..] else { continue };
-        let calls = cx.list_calls.borrow();
-        let call = calls.all[index as usize].clone();
-        let waits = !calls.are_settled && call.lists.iter().any(|&input| is_awaited(b.graph, inputs[input]));
-        drop(calls);
-        if waits {
-            cx.list_calls.borrow_mut().open.push(node);
-        } else {
-            rebuild(cx, b, node, |emit| emit.list_call(call, callee, receiver, arguments));
+        if close_list_call(cx, b, node) {
             reduce(b);
+        } else {
+            cx.list_calls.borrow_mut().open.push(node);
         }
     }
+}
+
+/// Returns whether `node` is gone.
+fn close_list_call(cx: &Compilation, b: &mut Builder, node: NodeId) -> bool {
+    let inputs = b.graph.inputs(node).to_vec();
+    let may_wait = !cx.list_calls.borrow().are_settled;
+    let awaits = |input: usize| may_wait && is_awaited(b.graph, inputs[input], Some(node));
+    match (*b.graph.op(node), &inputs[..]) {
+        (Op::Custom(operator, spreads), &[array, value, ..]) if operator == &OPEN_APPEND => {
+            if awaits(0) || (spreads != 0 && awaits(1)) {
+                return false;
+            }
+            rebuild(cx, b, node, |emit| emit.append_now(array, value, spreads != 0));
+        }
+        (Op::Custom(operator, index), &[callee, receiver, ref arguments @ .., _, _]) if operator == &OPEN_LIST_CALL => {
+            let call = cx.list_calls.borrow().all[index as usize].clone();
+            if call.lists.iter().copied().any(awaits) {
+                return false;
+            }
+            rebuild(cx, b, node, |emit| emit.list_call(call, callee, receiver, arguments));
+        }
+        _ => {}
+    }
+    true
 }
 
 /// Specializes each generic load whose receiver the graph has come to know, and each call whose list it has.

@@ -56,6 +56,8 @@ pub enum Intrinsic {
     ObjectGetPrototypeOf,
     ObjectHasOwn,
     ObjectHasOwnProperty,
+    ObjectIsPrototypeOf,
+    OwnKeys(OwnKeys),
     ObjectIs,
     ObjectToString,
 
@@ -100,6 +102,17 @@ impl Intrinsic {
     pub fn resumes(self) -> bool {
         matches!(self, Self::GeneratorNext | Self::OtherResumption)
     }
+}
+
+/// Which of an object's own keys a built-in lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OwnKeys {
+    /// `Reflect.ownKeys`
+    All,
+    /// `Object.getOwnPropertyNames`
+    Strings,
+    /// `Object.getOwnPropertySymbols`
+    Symbols,
 }
 
 /// A function of `String` or of its prototype that compiled code may replace.

@@ -14,6 +14,10 @@ pub enum ArrayMethod {
     Concat,
     From,
     Of,
+    IndexOf,
+    Includes,
+    /// Of an array iterator.
+    Next,
     /// `keys`, `values` or `entries`
     Iterate(Part),
     /// `$arraySpeciesCreate(original, length)`: ArraySpeciesCreate. It makes a plain array of `length` holes if

@@ -19,6 +19,7 @@ use std::sync::Arc;
 use fanjet_bytecode::{Flavor, FunctionCode, FunctionKind};
 use fanjet_typefeedback::ShapeId;
 
+pub use self::bound::BoundList;
 pub use self::call::{Entry, MAX_ARGUMENTS};
 pub(crate) use self::cell::CellFields;
 use self::cell::CellSource;
@@ -26,7 +27,7 @@ pub use self::cell::{ClosureCount, FeedbackCell};
 pub use self::common_context::CommonContext;
 pub use self::context::Context;
 pub(crate) use self::context::ContextCell;
-pub use self::intrinsic::{Intrinsic, StringIntrinsic};
+pub use self::intrinsic::{Intrinsic, OwnKeys, StringIntrinsic};
 pub(crate) use self::lazy::EarlyProperty;
 pub use self::linked::Linked;
 pub use self::list_intrinsics::{ArrayMethod, CollectionMethod};

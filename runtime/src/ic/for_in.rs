@@ -5,7 +5,9 @@ use hashbrown::HashSet;
 
 use super::Question;
 use crate::shape::Fact;
-use crate::{CellKind, JsResult, KeyList, List, Object, Place, PropertyFlags, Rooted, Value, ValueList, Vm};
+use crate::{
+    CellKind, JsResult, KeyList, List, Object, Place, PropertyFlags, PropertyKey, Rooted, Value, ValueList, Vm,
+};
 
 /// The layout of the [`List`] that one loop goes through. After two words it has a pair for each key, and then
 /// `undefined`. A pair is the key and where objects of the shape have its value.
@@ -40,7 +42,33 @@ impl Enumeration {
     }
 }
 
+impl Vm {
+    /// The enumeration of the own keys of objects of `shape`, if a loop has needed it, and their prototype.
+    pub fn cached_enumeration(&self, shape: ShapeId) -> Option<(List, Option<Object>)> {
+        let shape = &self.shapes[shape];
+        Some((shape.listings.enumeration?, shape.prototype))
+    }
+
+    /// OrdinaryOwnPropertyKeys (10.1.11.1) of the objects of `shape`, if that tells them and has at most `limit`.
+    pub fn keys_of_shape(&self, shape: ShapeId, limit: usize) -> Option<Vec<PropertyKey>> {
+        let shape = &self.shapes[shape];
+        if shape.kind != CellKind::Object || shape.is_unique() || shape.has_separate_elements() {
+            return None;
+        }
+        let entries = Some(shape.entries()).filter(|entries| entries.len() <= limit)?;
+        let mut keys: Vec<PropertyKey> =
+            entries.iter().map(|entry| entry.key).filter(|key| !key.is_private()).collect();
+        keys.sort_by_key(|key| key.is_symbol());
+        Some(keys)
+    }
+}
+
 impl Object {
+    /// Whether the object and its prototypes surely add no key to a `for-in` over one that inherits from it.
+    pub(crate) fn offers_no_keys(self, vm: &mut Vm) -> bool {
+        self.cached_own_keys(vm).is_some_and(|keys| keys.values().is_empty()) && self.inherits_no_enumerable_keys(vm)
+    }
+
     /// The own enumerable string keys, if the shape alone tells them.
     #[inline]
     pub fn cached_own_keys(self, vm: &mut Vm) -> Option<List> {

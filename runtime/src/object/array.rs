@@ -169,7 +169,7 @@ impl Array {
     }
 
     /// Appends `range` of the dense elements of `source` to an array that has room for them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn append_in_place(self, vm: &mut Vm, source: Self, range: Range<usize>) {
         let indexed = &self.fields().indexed;
         let start = self.len() as usize;

@@ -105,16 +105,29 @@ impl Array {
     /// A plain array with `range` of the dense elements.
     #[inline]
     pub fn try_copy(self, vm: &mut Vm, range: Range<usize>) -> Option<Self> {
-        let copy = vm.new_array();
-        if !range.is_empty() {
-            copy.try_reserve(vm, range.len())?;
-            copy.append_in_place(vm, self, range);
-        }
+        let copy = vm.try_new_array_with_room(range.len())?;
+        copy.append_in_place(vm, self, range);
         Some(copy)
     }
 }
 
 impl Vm {
+    /// An empty array with room for `length` elements, if the heap has it without a collection.
+    #[inline(always)]
+    fn try_new_array_with_room(&mut self, length: usize) -> Option<Array> {
+        let array = self.new_array();
+        if length > layout::MAX_INDEXED_CAPACITY {
+            array.try_reserve(self, length)?;
+        } else if length > 0 {
+            // An odd number of elements fills a size class.
+            let capacity = length | 1;
+            let buffer = self.allocate(layout::ELEMENTS_VALUES + capacity * size_of::<Value>(), CellKind::Elements, 0);
+            array.fields().indexed.replace(buffer, capacity);
+            self.write_barrier(array.0.0);
+        }
+        Some(array)
+    }
+
     /// `Array.prototype.slice` of `source`, where `range` gives the indices for its length.
     #[inline]
     pub fn try_slice(&mut self, source: Value, range: impl FnOnce(usize) -> Option<Range<usize>>) -> Option<Array> {
@@ -135,8 +148,7 @@ impl Vm {
         for &item in items {
             length += self.concatenated_length(item)?;
         }
-        let result = self.new_array();
-        result.try_reserve(self, length)?;
+        let result = self.try_new_array_with_room(length)?;
         result.append_in_place(self, first, 0..first.len() as usize);
         for &item in items {
             let end = result.len() as usize;
@@ -149,12 +161,15 @@ impl Vm {
     }
 
     /// How many elements `item` adds, if it is spread exactly when it is an array.
-    #[inline]
+    #[inline(always)]
     fn concatenated_length(&self, item: Value) -> Option<usize> {
-        let Some(object) = item.as_object() else { return Some(1) };
         if let Some(array) = item.as_plain_array(self) {
             return Some(array.len() as usize);
         }
+        item.as_object().map_or(Some(1), |object| self.concatenated_length_of_other(object))
+    }
+
+    fn concatenated_length_of_other(&self, object: Object) -> Option<usize> {
         if !object.lacks_concat_wish(self) {
             return None;
         }

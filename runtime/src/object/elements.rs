@@ -124,7 +124,7 @@ impl Indexed {
     }
 
     #[inline]
-    fn replace(&self, elements: CellPtr, capacity: usize) {
+    pub(super) fn replace(&self, elements: CellPtr, capacity: usize) {
         let old = self.elements.replace(Some(elements));
         if let Some(old) = old {
             whole_buffer(old).header().flags.set(ABANDONED);

@@ -108,6 +108,11 @@ fn for_in_keys(vm: &mut Vm, object: Object) -> JsResult<List> {
 }
 
 #[runtime_call(Effects::ALLOCATES)]
+fn offers_no_keys(vm: &mut Vm, prototype: Object) -> bool {
+    prototype.offers_no_keys(vm)
+}
+
+#[runtime_call(Effects::ALLOCATES)]
 fn for_in_has(vm: &mut Vm, object: Object, enumeration: List, key: Value) -> bool {
     ic::for_in_has(vm, object, enumeration, key)
 }
