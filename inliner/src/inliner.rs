@@ -192,7 +192,10 @@ impl<'a, P: Program> Inliner<'a, P> {
                 self.open[&candidate.node].targets.as_ref().is_ok_and(|targets| targets.evidence == Evidence::Feedback);
             let is_candidate =
                 |call: NodeId| call != candidate.node && candidates.iter().any(|other| other.node == call);
-            is_guess && target::source_call(graph, graph.input(candidate.node, 0)).is_some_and(is_candidate)
+            let callee = graph.input(candidate.node, 0);
+            is_guess
+                && (target::source_call(graph, callee).is_some_and(is_candidate)
+                    || self.program.may_become_call(graph, callee))
         };
         let ready: Vec<Candidate> = candidates.iter().copied().filter(|candidate| !waits(candidate)).collect();
         if ready.len() < candidates.len() && !ready.is_empty() { (ready, true) } else { (candidates, false) }

@@ -156,6 +156,11 @@ pub trait Program {
     /// its exceptions go to the builder's handler.
     fn build(&self, builder: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId;
 
+    /// Whether `value` comes out of an operator of the client's that a later round may turn into a call.
+    fn may_become_call(&self, _graph: &Graph, _value: NodeId) -> bool {
+        false
+    }
+
     /// Runs after each round. The client may rewrite its own operators here.
     fn after_round(&self, _builder: &mut Builder) {}
 }

@@ -1,7 +1,7 @@
 //! JavaScript functions as the inliner sees them, and the entry of the function being compiled.
 
 use fanjet_bytecode::{Flavor, FunctionCode, FunctionKind, NotOptimizable, Op as Instruction, Reg};
-use fanjet_graph::{Builder, Condition, Field, Graph, IntOp, NodeId, Op, Rep, SpeculationId};
+use fanjet_graph::{Builder, Condition, Field, Graph, IntOp, NodeId, Op, Rep, SpeculationId, likely_value};
 use fanjet_heuristic::Budgets;
 use fanjet_inliner::{CallSite, Callee, ConstantFunction, FunctionSummary, Program, Refusal, Target};
 use fanjet_runtime::{ClosureCount, FeedbackCell, Value};
@@ -11,11 +11,11 @@ use crate::build::{self, Arguments, Registers};
 use crate::claims::{self, Proved};
 use crate::compilation::Compilation;
 use crate::constants::value_of;
-use crate::emit::{KnownStates, Site, construct_result};
+use crate::emit::{KnownStates, OPEN_LIST_CALL, Site, construct_result};
 use crate::live_size::live_instructions;
 use crate::request::{EntryPoint, Request};
 use crate::speculation::{Evidence, Guess};
-use crate::values::JsValues;
+use crate::values::{JsGraph, JsValues};
 use crate::{fields, passes, types};
 
 /// The budgets are in V8's bytecode bytes, of which one instruction here does the work of about this many.
@@ -223,6 +223,10 @@ impl Program for Compilation<'_> {
         registers.enter([callee.closure, this, new_target, context], &call.arguments);
         let result = build::build(self, b, registers, Arguments::Known(call.arguments.clone()), 0);
         if allocates_this { construct_result(b, result, this) } else { result }
+    }
+
+    fn may_become_call(&self, graph: &Graph, value: NodeId) -> bool {
+        graph.is_op(likely_value(graph, value), &OPEN_LIST_CALL)
     }
 
     fn after_round(&self, b: &mut Builder) {

@@ -7,7 +7,7 @@ use fanjet_runtime::{
     Standard, Value, Vm,
 };
 
-use super::statics::key_array;
+use super::statics::own_key_array;
 use super::{describe, prototype_of, to_prototype};
 
 pub const DEFINITIONS: &[Definition] = &[
@@ -48,7 +48,8 @@ const REFLECT: &[Member] = &[
         let target = target(vm, args)?;
         reflect_get_for(vm, args.this, target, args.get(1), args.values.get(2).copied().unwrap_or(target.into()))
     })
-    .direct(const { &[&REFLECT_GET, &REFLECT_GET_FOR] }),
+    .direct(const { &[&REFLECT_GET, &REFLECT_GET_FOR] })
+    .intrinsic(Intrinsic::ReflectGet),
     Member::method("getOwnPropertyDescriptor", 2, |vm, args| {
         let target = target(vm, args)?;
         describe(vm, target, args.get(1))
@@ -60,8 +61,11 @@ const REFLECT: &[Member] = &[
     })
     .direct(const { &[&REFLECT_HAS] }),
     Member::method("isExtensible", 1, |vm, args| target(vm, args)?.is_extensible(vm).map(Value::from)),
-    Member::method("ownKeys", 1, |vm, args| target(vm, args)?.own_keys(vm).map(|keys| key_array(vm, &keys)))
-        .intrinsic(Intrinsic::OwnKeys(OwnKeys::All)),
+    Member::method("ownKeys", 1, |vm, args| {
+        let target = target(vm, args)?;
+        own_key_array(vm, target, OwnKeys::All)
+    })
+    .intrinsic(Intrinsic::OwnKeys(OwnKeys::All)),
     Member::method("preventExtensions", 1, |vm, args| target(vm, args)?.prevent_extensions(vm).map(Value::from)),
     Member::method("set", 3, |vm, args| {
         let target = target(vm, args)?;

@@ -3,7 +3,7 @@
 use fanjet_bytecode::ScriptFile;
 use fanjet_runtime::{
     Args, CellKind, IntegrityLevel, Intrinsic, JsResult, KeyList, Member, Object, OwnKeys, PropertyDescriptor,
-    PropertyKey, Standard, Trace, Value, Vm,
+    PropertyKey, Standard, Trace, Value, Vm, keep_alive,
 };
 
 use super::{change_prototype, describe, prototype_of, to_prototype};
@@ -100,21 +100,32 @@ fn define_property(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(object.into())
 }
 
-pub(super) fn key_array(vm: &mut Vm, keys: &KeyList) -> Value {
+fn key_array(vm: &mut Vm, keys: &KeyList) -> Value {
     let names = keys.to_values(vm);
     vm.new_array_from(&names).into()
 }
 
-/// GetOwnPropertyKeys (20.1.2.11.1)
-fn own_keys<const SYMBOLS: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let all = args.get(0).to_object(vm)?.own_keys(vm)?;
+/// An array of the own keys of `object` that are `wanted`.
+pub(super) fn own_key_array(vm: &mut Vm, object: Object, wanted: OwnKeys) -> JsResult<Value> {
+    // The object keeps the keys of its shape alive.
+    if let Some(keys) = vm.keys_of_shape(object.shape(), usize::MAX) {
+        let names: Vec<Value> =
+            keys.into_iter().filter(|&key| wanted.includes(key)).map(|key| key.to_value(vm)).collect();
+        let array = vm.new_array_from(&names);
+        keep_alive(object);
+        return Ok(array.into());
+    }
     let mut keys = KeyList::default();
-    for key in all.iter() {
-        if key.is_symbol() == SYMBOLS {
-            keys.push(vm, key);
-        }
+    for key in object.own_keys(vm)?.iter().filter(|&key| wanted.includes(key)) {
+        keys.push(vm, key);
     }
     Ok(key_array(vm, &keys))
+}
+
+/// GetOwnPropertyKeys (20.1.2.11.1)
+fn own_keys<const SYMBOLS: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    let object = args.get(0).to_object(vm)?;
+    own_key_array(vm, object, if SYMBOLS { OwnKeys::Symbols } else { OwnKeys::Strings })
 }
 
 /// 20.1.2.7

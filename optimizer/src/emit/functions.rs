@@ -1,7 +1,8 @@
-//! `bind` and `length` of closures that still have only the properties that they were made with.
+//! `bind` and `length` of closures, nearly all of which have only the properties that they were made with.
 
 use fanjet_graph::{Field, FieldFlags, NodeId, Op, Storage, likely_field, likely_value};
-use fanjet_runtime::{BoundList, CellKind, FeedbackCell, Value, layout};
+use fanjet_runtime::ic::LoadPlan;
+use fanjet_runtime::{BoundList, CellKind, FeedbackCell, PropertyKey, ShapeId, Value, layout};
 
 use super::Site;
 use super::allocation::{new_bound_function, new_list};
@@ -41,6 +42,37 @@ impl Site<'_, '_, '_> {
         Some(cell)
     }
 
+    /// Guards that a constant closure with properties of its own still has the `length` and `name` that it was made
+    /// with. Gives its shape and its header's flags.
+    fn require_first_length_and_name(&mut self, value: NodeId) -> Option<(ShapeId, u8)> {
+        let closure = self.b.graph.known_value(value)?.as_function().filter(|it| it.code().is_some())?;
+        if closure.is_pristine(&self.cx.vm()) {
+            return None;
+        }
+        let shape = closure.shape();
+        let (length, name) = closure.initial_length_and_name(&mut self.cx.vm());
+        let names = self.cx.vm().names;
+        let plan = |key: PropertyKey| {
+            closure.named_property(&mut self.cx.vm(), key)?;
+            self.cx.plan(|vm| vm.plan_load(shape, key))
+        };
+        let properties = [(names.length, plan(names.length)?, length), (names.name, plan(names.name)?, name.into())];
+        if !self.attempt("the length and name of a function") {
+            return None;
+        }
+        let object = self.require_shape(value, shape);
+        for (key, plan, first) in properties {
+            let actual = match plan {
+                LoadPlan::Own(place) => self.load_slot(object, place, key),
+                LoadPlan::Constant(constant) => self.b.value(constant),
+                _ => return None,
+            };
+            let is_first = self.b.is_value(actual, first);
+            self.guard(is_first, Guess::Target);
+        }
+        Some((shape, closure.cell().function_header().1))
+    }
+
     pub(super) fn function_length(&mut self, function: NodeId) -> Option<NodeId> {
         let length = self.require_pristine_closure(function)?.code()?.length;
         Some(self.b.value(i32::from(length)))
@@ -51,7 +83,10 @@ impl Site<'_, '_, '_> {
         if arguments.len() > MAX_BOUND_ARGUMENTS + 1 {
             return None;
         }
-        let (target_shape, target_flags) = self.require_pristine_closure(target)?.function_header();
+        let (target_shape, target_flags) = match self.require_pristine_closure(target) {
+            Some(cell) => cell.function_header(),
+            None => self.require_first_length_and_name(target)?,
+        };
         let (shape, cell) = self.cx.vm().bound_function_header(target_shape);
         self.cx.keep_shape(shape);
         let mut values = vec![self.b.value(Value::HOLE); BoundList::FIRST_ARGUMENT];

@@ -33,6 +33,7 @@ impl Site<'_, '_, '_> {
             Intrinsic::ObjectHasOwnProperty => self.has_own(this, argument(0)),
             Intrinsic::ObjectHasOwn => self.has_own(argument(0), argument(1)),
             Intrinsic::ObjectIsPrototypeOf => self.is_prototype_of(this, argument(0)),
+            Intrinsic::ReflectGet => self.constant_property(argument(0), argument(1)),
             Intrinsic::OwnKeys(wanted) => self.own_keys(argument(0), wanted),
             Intrinsic::FunctionBind => self.bind(this, arguments),
             Intrinsic::ObjectGetPrototypeOf => self.get_prototype_of(argument(0)),

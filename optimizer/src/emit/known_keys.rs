@@ -35,7 +35,7 @@ impl Site<'_, '_, '_> {
     pub(super) fn own_keys(&mut self, object: NodeId, wanted: OwnKeys) -> Option<NodeId> {
         let (shape, mut keys) = self.likely_keys(object)?;
         self.require_keys(object, shape)?;
-        keys.retain(|key| wanted == OwnKeys::All || key.is_symbol() == (wanted == OwnKeys::Symbols));
+        keys.retain(|&key| wanted.includes(key));
         let keys: Vec<NodeId> = keys.into_iter().map(|key| self.key(key)).collect();
         Some(self.create_array(&keys))
     }

@@ -60,9 +60,10 @@ pub fn is_awaited(graph: &Graph, value: NodeId, asker: Option<NodeId>) -> bool {
     let appends = |&user: &NodeId| {
         graph.is_op(user, &OPEN_APPEND) && graph.input(user, 0) == value && asker.is_none_or(|asker| user < asker)
     };
-    matches!(graph.op(value), Op::Call(_))
-        || graph.is_op(value, &OPEN_LIST_CALL)
-        || graph.uses(value).iter().any(appends)
+    let is_result = |&value: &NodeId| matches!(graph.op(value), Op::Call(_)) || graph.is_op(value, &OPEN_LIST_CALL);
+    // Inlining may also decide the branch before a phi.
+    let is_merged_result = *graph.op(value) == Op::Phi && graph.inputs(value).iter().any(is_result);
+    is_result(&value) || is_merged_result || graph.uses(value).iter().any(appends)
 }
 
 impl Site<'_, '_, '_> {

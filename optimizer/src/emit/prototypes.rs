@@ -1,7 +1,7 @@
 //! Questions about prototypes: `instanceof`, `super` and `Object.getPrototypeOf`.
 
 use fanjet_graph::{BranchHint, Label, NodeId, Op, Operator, Regions, Rep, Traits};
-use fanjet_runtime::{CellKind, Object, Value};
+use fanjet_runtime::{CellKind, Object, PropertyKey, Value};
 use fanjet_typefeedback::Slot;
 
 use super::Site;
@@ -25,8 +25,35 @@ impl Site<'_, '_, '_> {
         }
     }
 
+    /// The prototype of a constant function, or of an ordinary object that this graph makes.
+    fn known_prototype(&mut self, value: NodeId) -> Option<Value> {
+        if let Some(constant) = self.b.graph.known_value(value) {
+            let function = constant.as_function()?;
+            return self.cx.plan(|vm| vm.plan_prototype(*function));
+        }
+        let &[shape] = &self.shapes_here(value, None)?[..] else { return None };
+        let (is_plain, prototype) =
+            self.cx.shape(shape, |it| (it.kind() == CellKind::Object && !it.is_unique(), it.prototype()));
+        if !is_plain || !self.attempt(Guess::Shape) {
+            return None;
+        }
+        self.require_shape(value, shape);
+        Some(prototype.map_or(Value::NULL, Value::from))
+    }
+
+    /// `Reflect.get`, of a property that is a constant, as a method is for the `super` of transpiled code.
+    pub(super) fn constant_property(&mut self, object: NodeId, key: NodeId) -> Option<NodeId> {
+        let object = self.b.graph.known_value(object)?.as_object()?;
+        let key = PropertyKey::from_value(self.b.graph.known_value(key)?).filter(|key| key.as_index().is_none())?;
+        let value = self.cx.plan(|vm| vm.plan_constant_property(object, key))?;
+        Some(self.b.value(value))
+    }
+
     /// `Object.getPrototypeOf`
     pub(super) fn get_prototype_of(&mut self, value: NodeId) -> Option<NodeId> {
+        if let Some(prototype) = self.known_prototype(value) {
+            return Some(self.b.value(prototype));
+        }
         if !self.attempt(types::OBJECT) {
             return None;
         }

@@ -1,7 +1,7 @@
 //! The ids by which an optimizer knows built-in functions.
 
 use super::list_intrinsics::{ArrayMethod, CollectionMethod};
-use crate::{CollectionKind, DatePart, ElementType};
+use crate::{CollectionKind, DatePart, ElementType, PropertyKey};
 
 /// A built-in function that compiled code may replace with its own operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +70,7 @@ pub enum Intrinsic {
     FunctionHasInstance,
     ReflectApply,
     ReflectConstruct,
+    ReflectGet,
 
     ArrayConstructor,
     Array(ArrayMethod),
@@ -113,6 +114,13 @@ pub enum OwnKeys {
     Strings,
     /// `Object.getOwnPropertySymbols`
     Symbols,
+}
+
+impl OwnKeys {
+    /// Whether `key` is one of them.
+    pub fn includes(self, key: PropertyKey) -> bool {
+        self == Self::All || key.is_symbol() == (self == Self::Symbols)
+    }
 }
 
 /// A function of `String` or of its prototype that compiled code may replace.

@@ -57,7 +57,7 @@ impl Vm {
         }
         let entries = Some(shape.entries()).filter(|entries| entries.len() <= limit)?;
         let mut keys: Vec<PropertyKey> =
-            entries.iter().map(|entry| entry.key).filter(|key| !key.is_private()).collect();
+            entries.iter().map(|entry| entry.key).filter(|&key| key != PropertyKey::NONE && !key.is_private()).collect();
         keys.sort_by_key(|key| key.is_symbol());
         Some(keys)
     }

@@ -4,4 +4,5 @@ mod closures;
 mod feedback;
 mod folding;
 mod inlining;
+mod lists;
 mod native;
