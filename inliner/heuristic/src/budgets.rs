@@ -22,6 +22,8 @@ pub struct Budgets {
     pub passing_objects: Option<Allowance>,
     /// For calls where inlining lets a closure go. With none, they count as plain.
     pub unlocking: Option<Allowance>,
+    /// How full a graph can be for constant captures alone to put a call in that class.
+    pub for_constant_captures: u32,
     /// For calls that their class has no room for, but that are worth a call's price many times over.
     pub small_and_hot: Option<Allowance>,
     /// Whether a callee is charged only for what folding leaves of it, and is recursive only with the same functions
@@ -48,6 +50,7 @@ impl Budgets {
         plain: Allowance { max_callee: 460, cumulative: 920, min_frequency: 0.15, max_recursion: 0 },
         passing_objects: None,
         unlocking: None,
+        for_constant_captures: 0,
         small_and_hot: None,
         looks_at_arguments: false,
         share_of_hottest: 0.0,
@@ -64,7 +67,8 @@ impl Budgets {
         plain: Allowance { max_recursion: 1, ..Self::V8.plain },
         passing_objects: Some(Allowance { cumulative: 1840, ..Self::V8.plain }),
         unlocking: Some(Allowance { max_callee: 920, cumulative: 4600, min_frequency: 0.01, max_recursion: 3 }),
-        small_and_hot: Some(Allowance { max_callee: 160, cumulative: 6000, min_frequency: 0.5, max_recursion: 0 }),
+        for_constant_captures: 920,
+        small_and_hot: Some(Allowance { max_callee: 160, cumulative: 2300, min_frequency: 0.5, max_recursion: 0 }),
         looks_at_arguments: true,
         share_of_hottest: 0.1,
         absolute: 6000,

@@ -81,12 +81,15 @@ impl Heuristic {
             small_and_hot,
             looks_at_arguments,
             share_of_hottest,
+            ..
         } = self.budgets;
         let &Candidate { size, largest, depth, targets, unlocks, .. } = candidate;
         let recursion = if looks_at_arguments { candidate.repeats } else { candidate.recursion };
-        // A closure that is a constant can have code of its own, so its captures are no reason to inline a rare call.
+        // A closure that is a constant can have code of its own, so its captures are no reason to inline a rare call,
+        // or to fill a graph.
         let is_rare = candidate.frequency.value().is_some_and(|frequency| frequency < plain.min_frequency);
-        let unlocks = Unlocks { constant_captures: unlocks.constant_captures && !is_rare, ..unlocks };
+        let has_room = self.spent + size <= self.budgets.for_constant_captures;
+        let unlocks = Unlocks { constant_captures: unlocks.constant_captures && !is_rare && has_room, ..unlocks };
         let unlocking = if unlocks.closures() {
             unlocking
         } else if unlocks.fresh_argument {
