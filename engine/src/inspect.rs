@@ -12,8 +12,12 @@ use fanjet_typefeedback::{Answer, CallFrequency, CallTargets, Oracle, SlotFamily
 
 use crate::Engine;
 use crate::call::bare_call;
+use crate::explain::feedback_note;
 use crate::jit::{Backend, JitObserver, OptimizerOptions};
 use crate::value::Owner;
+
+/// How many runs of each callee give it the feedback of its path.
+const SAMPLED_RUNS: u32 = 1_000;
 
 /// What to show of a function.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,12 +44,16 @@ pub struct Inspector {
     name: String,
     engine: Arc<Owner>,
     found: Arc<Mutex<Option<Root>>>,
+    samples_calls: bool,
 }
 
 impl JitObserver for Inspector {
     fn first_call(&mut self, vm: &mut Vm, cell: FeedbackCell) {
         if cell.builtin().is_none() && function_name(cell) == self.name {
             self.found.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| vm.root(cell.into()));
+            if self.samples_calls {
+                cell.start_sampling(vm, SAMPLED_RUNS);
+            }
         }
     }
 }
@@ -53,7 +61,8 @@ impl JitObserver for Inspector {
 impl Inspector {
     /// Watches `engine` for a function called `name`. An anonymous one is called `<anonymous LINE:COLUMN>`.
     pub fn new(engine: &mut Engine, name: &str) -> Self {
-        let inspector = Self { name: name.into(), engine: engine.owner(), found: Arc::default() };
+        let samples_calls = engine.jit.options().uses_calling_contexts();
+        let inspector = Self { name: name.into(), engine: engine.owner(), found: Arc::default(), samples_calls };
         engine.set_jit_observer(inspector.clone());
         inspector
     }
@@ -95,7 +104,7 @@ fn show(vm: &mut Vm, cell: FeedbackCell, options: OptimizerOptions, stage: &Stag
     let optimized =
         optimize(vm, &Request { cell, entry: EntryPoint::Call, options, failures, status }, Some(observer))?;
     let (backend, form) = match stage {
-        Stage::Decisions => return Ok(decisions(&optimized)),
+        Stage::Decisions => return Ok(decisions(vm, &optimized)),
         Stage::Llvm => ("llvm".parse::<Backend>().map_err(|missing| missing.to_string())?, Form::Ir),
         Stage::Assembly => (Backend::TOP_TIER, Form::Assembly),
         _ => return printed.ok_or_else(|| "No pass of that name ran".into()),
@@ -151,7 +160,7 @@ fn feedback(vm: &mut Vm, cell: FeedbackCell) -> String {
     text
 }
 
-fn decisions(optimized: &Optimized) -> String {
+fn decisions(vm: &Vm, optimized: &Optimized) -> String {
     let mut text = String::new();
     for call in &optimized.report.calls {
         let caller = optimized.tables.inlined[call.origin.inlining as usize].cell;
@@ -164,7 +173,8 @@ fn decisions(optimized: &Optimized) -> String {
             Some(call.targets.iter().map(target).collect::<Vec<_>>().join(" or ")).filter(|names| !names.is_empty());
         let caller = function_name(caller);
         let targets = targets.as_deref().unwrap_or("?");
-        _ = writeln!(text, "{caller} at {place} calls {targets}, frequency {}: {}", call.frequency, call.verdict);
+        let note = feedback_note(vm, optimized, call);
+        _ = writeln!(text, "{caller} at {place} calls {targets}, frequency {}: {}{note}", call.frequency, call.verdict);
     }
     text
 }

@@ -4,7 +4,7 @@ use fanjet_bytecode::{FunctionCode, Op as Instruction};
 use fanjet_explain::{Call, Obstacle, Verdict};
 use fanjet_graph::Origin;
 use fanjet_inliner::{Decision, Refusal, Target};
-use fanjet_optimizer::{EntryPoint, Optimized};
+use fanjet_optimizer::{EntryPoint, Inlined, Optimized};
 use fanjet_runtime::{FeedbackCell, Value, Vm};
 use fanjet_typefeedback::{CallFrequency, CallTargets, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,11 +23,18 @@ pub fn is_call(instruction: Instruction) -> bool {
     )
 }
 
+/// What to add to the reason of a call that was inlined with feedback of its own.
+pub(crate) fn feedback_note(vm: &Vm, optimized: &Optimized, decision: &Decision) -> &'static str {
+    let is_inlined = matches!(decision.verdict, fanjet_inliner::Verdict::Inlined(_));
+    let has_twin = |body: &Inlined| body.call == Some(decision.origin) && body.cell.is_twin(vm);
+    if is_inlined && optimized.tables.inlined.iter().any(has_twin) { ", with the feedback of this path" } else { "" }
+}
+
 /// The calls in source order, those of an inlined body directly after its own.
 pub fn calls(vm: &Vm, catalog: &Catalog, bodies: &Bodies, entry: EntryPoint, optimized: &Optimized) -> Vec<Call> {
     let (decisions, inlined_at) = Default::default();
     let made = optimized.tables.call_sites.iter().copied().collect();
-    let mut tree = Tree { vm, catalog, bodies, decisions, inlined_at, made, calls: Vec::new() };
+    let mut tree = Tree { vm, optimized, catalog, bodies, decisions, inlined_at, made, calls: Vec::new() };
     for decision in &optimized.report.calls {
         tree.decisions.entry(decision.origin).or_default().push(decision);
     }
@@ -40,6 +47,7 @@ pub fn calls(vm: &Vm, catalog: &Catalog, bodies: &Bodies, entry: EntryPoint, opt
 
 struct Tree<'a> {
     vm: &'a Vm,
+    optimized: &'a Optimized,
     catalog: &'a Catalog,
     bodies: &'a Bodies,
     decisions: FxHashMap<Origin, Vec<&'a Decision>>,
@@ -73,7 +81,9 @@ impl Tree<'_> {
     fn decided(&self, decision: &Decision, depth: u32) -> Call {
         let words = decision.targets.iter().map(|&(Target::Function(word) | Target::ClosureOf(word))| word);
         let outcome = match decision.verdict {
-            fanjet_inliner::Verdict::Inlined(reason) => (Verdict::Inlined, reason.to_string(), None),
+            fanjet_inliner::Verdict::Inlined(reason) => {
+                (Verdict::Inlined, format!("{reason}{}", feedback_note(self.vm, self.optimized, decision)), None)
+            }
             fanjet_inliner::Verdict::Refused(reason) => {
                 let obstacle = match reason {
                     Refusal::TooLarge { .. } => Some(Obstacle::TooLarge),

@@ -28,6 +28,7 @@ use std::time::Duration;
 pub use fanjet_explain::*;
 use recorder::{Recorder, SharedRecorder};
 
+pub(crate) use self::calls::feedback_note;
 use crate::Engine;
 use crate::call::bare_call;
 use crate::jit::{Budgets, InliningMode, JitMode, JitObserver, JitOptions};

@@ -44,7 +44,7 @@ impl Jit {
             state.stats.discarded += 1;
             let function = state.function(vm, code.cell);
             function.failure_count += 1;
-            return code.cell.set_budget(policy::warm_up(self.options.mode, code.cell, function.failure_count));
+            return code.cell.set_budget(self.warm_up(code.cell, function.failure_count));
         }
         let native = code.native.get_or_init(|| native);
         let size = native.size();
@@ -60,6 +60,7 @@ impl Jit {
         }
         state.function(vm, code.cell).codes.push(Rc::clone(code));
         state.stats.count(code, native.size());
+        self.code_bytes.set(state.stats.code_bytes);
         drop(state);
         // This is the write barrier for the code's constants.
         vm.trace_again(code.cell.into());

@@ -18,7 +18,7 @@ mod state;
 mod stats;
 mod tiering;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 pub use backend::{Backend, MissingBackend};
@@ -36,12 +36,19 @@ pub use stats::JitStats;
 pub(crate) struct Jit {
     options: JitOptions,
     state: RefCell<State>,
+    /// The count of the statistics, which is also needed while the state is borrowed.
+    code_bytes: Cell<usize>,
     observer: RefCell<Option<Box<dyn JitObserver>>>,
 }
 
 impl Jit {
     pub fn attach(vm: &mut Vm, options: JitOptions) -> Rc<Self> {
-        let jit = Rc::new(Self { options, state: RefCell::default(), observer: RefCell::default() });
+        let jit = Rc::new(Self {
+            options,
+            state: RefCell::default(),
+            code_bytes: Cell::new(0),
+            observer: RefCell::default(),
+        });
         vm.set_audit(options.optimizer.verify);
         vm.set_tiering(tiering::Hooks(Rc::clone(&jit)));
         jit
@@ -108,7 +115,7 @@ impl Jit {
         if cell.mark_called() {
             self.observe(|observer| observer.first_call(vm, cell));
             if mode != JitMode::Always {
-                return cell.set_budget(policy::warm_up(mode, cell, 0));
+                return cell.set_budget(self.warm_up(cell, 0));
             }
         }
         let failure_count =
@@ -119,11 +126,7 @@ impl Jit {
         if mode == JitMode::Off || is_hopeless {
             return cell.set_budget(IDLE_BUDGET);
         }
-        cell.set_budget(if mode == JitMode::Normal {
-            policy::wait(cell)
-        } else {
-            policy::warm_up(mode, cell, failure_count)
-        });
+        cell.set_budget(if mode == JitMode::Normal { policy::wait(cell) } else { self.warm_up(cell, failure_count) });
         // A call that is in a loop now will soon end like the others, and code for that loop would be wasted. If it
         // goes on, it spends the next budget alone.
         let entry = if mode == JitMode::Normal && self.is_hot_by_calls(vm, cell) { EntryPoint::Call } else { entry };
@@ -135,7 +138,7 @@ impl Jit {
 
     /// Whether the function gets lean budgets from `backend`. Code that nothing will replace never does.
     fn is_lean(&self, cell: FeedbackCell, backend: Backend) -> bool {
-        backend != self.options.last_backend() && policy::is_lean(cell, self.stats().code_bytes)
+        backend != self.options.last_backend() && policy::is_lean(cell, self.code_bytes.get())
     }
 
     /// Whether many calls have shared the budget that has just run out.

@@ -44,7 +44,7 @@ impl JitOptions {
         Self { mode, backend: None, optimizer, perf_map: false }
     }
 
-    pub(super) fn uses_calling_contexts(&self) -> bool {
+    pub(crate) fn uses_calling_contexts(&self) -> bool {
         let OptimizerOptions { calling_contexts, inlining, budgets, .. } = self.optimizer;
         calling_contexts && inlining != InliningMode::Off && budgets != Budgets::V8 && self.mode != JitMode::Always
     }

@@ -24,7 +24,7 @@ impl Jit {
         }
         let function = state.function(vm, code.cell);
         let is_news = function.failures.record(speculation);
-        let budget = policy::warm_up(self.options.mode, code.cell, function.failure_count + 1);
+        let budget = self.warm_up(code.cell, function.failure_count + 1);
         let is_thrown_away = !is_tolerated && state.throw_away(code);
         drop(state);
         if is_thrown_away {
@@ -46,7 +46,7 @@ impl Jit {
             code.status.invalidated.set(true);
             let was_in_use = self.state.borrow_mut().throw_away(&code);
             if was_in_use && let Some(assumption) = vm.assumption(watchpoint) {
-                code.cell.set_budget(policy::warm_up(self.options.mode, code.cell, 0));
+                code.cell.set_budget(self.warm_up(code.cell, 0));
                 log::debug!(target: "tier", "compilation {} assumed that {assumption}", code.id);
                 self.observe(|observer| observer.invalidated(vm, code.id, assumption));
             }
