@@ -38,6 +38,12 @@ fn verify(code: &FunctionCode) {
             }),
         }
     }
+    let mut used = Vec::new();
+    for (family, slot) in code.ops.iter().filter_map(Op::feedback_site) {
+        assert!(slot.index() < code.sites.slot_count(family), "{family:?} {slot:?} is missing in\n{code}");
+        assert!(!used.contains(&(family, slot)), "{family:?} {slot:?} is used twice in\n{code}");
+        used.push((family, slot));
+    }
     for handler in &code.handlers {
         assert!(
             handler.end <= handler.target.0

@@ -133,6 +133,13 @@ const pipe = (...fs) => (x, y) => { for (let i = 0; i < fs.length; i++) x = fs[i
 const hooks = [(x) => x + 1, (x) => x * 2];
 const boundHelper = helper.bind(null, 2), indexed = { 0: 1, 1: 2, 2: 3, 3: 4 };
 const stages = [(x) => x + 1, (x, y) => x - y];
+// Closures of one function share a library's scope, until a second library is made.
+const library = (scale) => (k) => (x) => x * scale + k;
+var scaled = library(2);
+const holder = (k) => ({ run: (x) => x + k }), holders = [holder(1), holder(2)];
+const chain = (parts) => (x) => { for (let i = 0; i < parts.length; i++) x = parts[i].run(x, 1); return x; };
+const chained = chain(holders);
+const tagged = (f, tag) => { f.x = tag; f.y = 2; return f; };
 const widthOf = (box) => box.x;
 function sumOfShapes() {
   with (none);

@@ -11,6 +11,8 @@ const cell = (n => ({ read: () => n, write: x => n = x }))(0);
 class Stamp extends function (o) { return o } { #mark = 1; static has = o => #mark in o }
 class Point { #x = 1; y = 2; move() { this.#x++ } get x() { return this.#x } }
 function untouched() {}
+const tag = (f, key, value) => key == 'mark' ? (f.mark = value, f) : (f.extra = value, f);
+const [bare, marked, listed, renamed] = [0, 1, 2, 3].map(() => function () {}).map((f, i) => i ? tag(f, 'mark', i) : f);
 const template = () => (strings => strings)`a`;
 const state = {
   record: { a: 1, b: 2, c: 3 }, point: new Point, ints: [1, 2, 3], empty: [], indexed: { 0: 'a' }, sparse: { 1e6: 1 },
@@ -36,6 +38,7 @@ async function view() {
   return [
     RegExp.$1, RegExp.input, counter, blank, lexical, cell.read(), typeof declared, Object.keys(globalThis), state.point.x,
     [...state.map], [...state.set], +state.date, state.pattern.source, state.buffer.byteLength, weak.has(state),
+    bare.mark, marked.mark, marked.extra, renamed.mark, renamed.extra, describe(listed, 2),
     state.members.next().value, Function('return 1').secret,
     state.walk.next().value, proxy.a, await Promise.race([pending.promise, 'pending']), Point.prototype.move.name,
     ...[state, untouched, Point, template(), Math, Map, Reflect, Array.prototype, Object.prototype, console].map(it => describe(it, 3)),
@@ -64,6 +67,8 @@ pub const REVERSIBLE: &[&str] = &[
     "state.pattern.compile('b'); state.pattern.lastIndex = 3; /(secret)/.test('a secret')",
     "state.bytes.fill(7); state.walk.next(); proxy.a = 1; state.mapped.length = 0",
     "untouched.prototype.a = untouched.b = 1",
+    "tag(bare, 'mark', 'secret'); [marked, listed].forEach(f => tag(tag(f, 'extra', 'secret'), 'mark', 'secret'))",
+    "delete marked.mark; tag(renamed, 'extra', 'secret').prototype.secret = renamed.name",
     "Array.prototype.findLast.secret = Map.prototype.secret = Math.hypot.secret = console.log.secret = 1",
     "Array.prototype.map = Object.prototype.polluted = 1; delete Array.prototype.at; delete Math.PI",
     "for (const key of Reflect.ownKeys(Math)) Math[key] = 1",

@@ -90,3 +90,42 @@ fn only_fanjets_budgets_make_room_for_a_closure() {
     assert_eq!(third(Budgets::V8), Verdict::Refused(Refusal::OverBudget { size: 450, spent: 900, budget: 920 }));
     assert_eq!(third(Budgets::FANJET), Verdict::Inlined(Acceptance::Unlocks { size: 450, spent: 900, budget: 4600 }));
 }
+
+#[test]
+fn only_fanjets_budgets_get_back_what_has_folded() {
+    let plain = call(Graph::START, CallFrequency::ONCE, 450);
+    let third = |budgets| {
+        let mut heuristic = Heuristic::new(Mode::General, budgets);
+        heuristic.judge(&plain);
+        heuristic.judge(&plain);
+        // A body is never charged more than its size.
+        let freed = [heuristic.correct(0, 20), heuristic.correct(0, 100), heuristic.correct(1, 9_000)];
+        (freed, heuristic.judge(&plain))
+    };
+    let refused = Verdict::Refused(Refusal::OverBudget { size: 450, spent: 900, budget: 920 });
+    assert_eq!(third(Budgets::V8), ([false; 3], refused));
+    let inlined = Verdict::Inlined(Acceptance::WithinBudget { size: 450, spent: 470, budget: 920 });
+    assert_eq!(third(Budgets::FANJET), ([true, false, false], inlined));
+}
+
+#[test]
+fn a_small_callee_passes_the_plain_budget_only_if_it_is_hot() {
+    let third = |frequency| {
+        let mut heuristic = Heuristic::new(Mode::General, Budgets::FANJET);
+        let large = call(Graph::START, CallFrequency::ONCE, 452);
+        [large, large, call(Graph::START, CallFrequency::new(frequency), 40)].map(|call| heuristic.judge(&call))[2]
+    };
+    assert!(matches!(third(34.0), Verdict::Inlined(Acceptance::SmallAndHot { size: 40, spent: 904, .. })));
+    assert_eq!(third(0.2), Verdict::Refused(Refusal::OverBudget { size: 40, spent: 904, budget: 920 }));
+}
+
+#[test]
+fn a_fuller_graph_asks_more_of_a_call_beside_a_hot_one() {
+    let rare_after = |hot_size| {
+        let mut heuristic = Heuristic::new(Mode::General, Budgets::FANJET);
+        heuristic.judge(&call(Graph::START, CallFrequency::new(500.0), hot_size));
+        heuristic.judge(&call(Graph::START, CallFrequency::ONCE, 100))
+    };
+    assert!(matches!(rare_after(40), Verdict::Inlined(_)));
+    assert!(matches!(rare_after(400), Verdict::Refused(Refusal::TooCold { .. })));
+}

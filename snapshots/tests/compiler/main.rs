@@ -1,6 +1,7 @@
 //! Each test is a few lines of source and what the compiler makes of them.
 
 mod closures;
+mod contexts;
 mod feedback;
 mod folding;
 mod inlining;
