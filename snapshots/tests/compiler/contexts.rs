@@ -53,7 +53,7 @@ fn a_call_that_is_known_to_end_a_recursion_is_inlined() {
         "function shallow(x, n) {{ {padding} return n ? shallow(x, n - 1) : x; }}
         function deep(x, n) {{ {padding} return n ? deep(x, n - 1) : x; }}
         function f(x, one, nine) {{ return shallow(x, one) + deep(x, nine); }}
-        for (let i = 0; i < 4; i++) f(0.5, 1, 9);"
+        for (let i = 0; i < 20; i++) f(0.5, 1, 9);"
     );
     assert_snapshot!(decisions(OptimizerOptions::default(), &source));
 }

@@ -112,5 +112,6 @@ fn a_megamorphic_site_is_refused_alone_and_known_in_its_caller() {
         [() => 1, () => 2, () => 3, () => 4, () => 5].forEach(apply);
         function f(unknown) { return apply(function known() { return 6; }) + apply(unknown); }
         f(() => 7);";
-    assert_snapshot!(decisions(source));
+    let options = OptimizerOptions { calling_contexts: false, ..OptimizerOptions::default() };
+    assert_snapshot!(Subject::with(options, |_| {}, source).show(Stage::Decisions));
 }
