@@ -109,6 +109,7 @@ impl Heap {
             block.assign(Some(class));
             blocks.used.push(block);
         };
+        self.policy.short_runs += usize::from(run.len() < GOOD_MEAN_RUN);
         if self.policy.stress {
             run.end = run.end.min(run.start + STRESS_RUN_CELLS * class.size());
         }

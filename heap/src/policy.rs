@@ -15,6 +15,9 @@ const ALLOCATION_PER_WORK: usize = 4;
 const MIN_OLD_GROWTH: usize = 8 * MB;
 /// The free bytes between survivors that may lie unused until the next full collection.
 const MAX_SPARED: usize = 16 * MB;
+/// A full collection costs about as much as this many short runs, and one more for so many bytes that it marks.
+const SHORT_RUNS_PER_FULL: usize = 40_000;
+const MARKED_BYTES_PER_SHORT_RUN: usize = 40;
 /// In stress mode, one collection in this many is full.
 const STRESS_FULL_PERIOD: u64 = 8;
 /// In stress mode the nursery starts empty and grows by this much per collection, so that long programs end.
@@ -51,6 +54,9 @@ pub(crate) struct Policy {
     pub(crate) young: usize,
     /// External bytes charged since the last collection.
     pub(crate) young_external: usize,
+    /// How many short runs have been handed out since the last full collection. Dead survivors are what splinters most
+    /// blocks, so one is due once these have cost as much as it would.
+    pub(crate) short_runs: usize,
     old: usize,
     spared: usize,
     nursery: usize,
@@ -65,6 +71,7 @@ impl Policy {
             stress: false,
             young: 0,
             young_external: 0,
+            short_runs: 0,
             old: 0,
             spared: 0,
             nursery: FIRST_NURSERY,
@@ -112,6 +119,7 @@ impl Policy {
             return None;
         }
         let full = self.old >= self.full_threshold.min(self.limit)
+            || self.short_runs >= SHORT_RUNS_PER_FULL + self.old / MARKED_BYTES_PER_SHORT_RUN
             || (self.stress && self.collections() % STRESS_FULL_PERIOD == STRESS_FULL_PERIOD - 1);
         Some(if full { Collection::Full } else { Collection::Minor })
     }
@@ -132,6 +140,7 @@ impl Policy {
                 self.stats.full_collections += 1;
                 self.old = survivors;
                 self.spared = 0;
+                self.short_runs = 0;
                 self.full_threshold = survivors + survivors.max(MIN_OLD_GROWTH);
             }
         }
