@@ -203,7 +203,9 @@ impl Program for Compilation<'_> {
 
     fn build(&self, b: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId {
         let function = self.function(self.feedback_cell(cell_of(callee.cell), call));
-        self.add_unit(callee.inlining, function, Some(call.origin), call.info.frequency);
+        let caller = self.unit(call.origin.inlining).function.feedback;
+        let share = caller.share_of_calls(&self.vm(), call.origin.position, function.feedback).unwrap_or(1.0);
+        self.add_unit(callee.inlining, function, Some(call.origin), call.info.frequency * CallFrequency::new(share));
         let undefined = b.undefined();
         let mut caller = call.waiting;
         let new_target = if call.receiver == call.target { callee.closure } else { call.receiver };

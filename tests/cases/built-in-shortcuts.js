@@ -7,7 +7,8 @@ const sorted = (list) => list.sort().join();
 const unique = (list) => Array.from(new Set(list)).join();
 const pairs = (list) => [...new Map(list)].join(";");
 for (let i = 0; i < 30000; i++) {
-  same(i, i), same("a", "b"), number(i), tag([]), tag("text"), sorted(["b", "a"]), unique([1, 1]), pairs([[1, 2]]);
+  same(i, i), same("a", "b"), number(i), tag([]), tag("text");
+  sorted(["b", "a"]), unique(i & 1 ? [1, 1] : []), pairs([[1, 2]]);
 }
 for (const a of values) console.log(values.map((b) => +same(a, b)).join(""), number(a), tag(a));
 
@@ -32,5 +33,12 @@ console.log(unique(set), unique("hello"), unique(null), pairs(undefined));
 const add = Set.prototype.add;
 Set.prototype.add = function (x) { return add.call(this, x * 2); };
 console.log(unique([1, 1, 2]));
+Set.prototype.add = 5;
+try {
+  unique([]);
+} catch (error) {
+  console.log(error.name);
+}
+Set.prototype.add = add;
 Set.prototype[Symbol.iterator] = function* () { yield "patched"; };
 console.log(unique([1]));

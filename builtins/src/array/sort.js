@@ -5,7 +5,9 @@
 // and NaN counts as zero.
 export function sort(compare) {
   if (compare !== undefined && !$isCallable(compare)) $notCallable(compare);
-  if ($inPlace && compare === undefined && $sortStringsInPlace(this)) return this;
+  if ($inPlace && $isFastArray(this)) {
+    if (this.length < 2 || (compare === undefined && $sortStringsInPlace(this))) return this;
+  }
   const array = $toObject(this);
   const length = $toLength(array.length);
   const runLength = 16;

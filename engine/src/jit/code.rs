@@ -23,8 +23,6 @@ pub(super) struct Code {
     pub inlined_calls: u32,
     pub inlined_closures: u32,
     pub removed_allocations: u32,
-    /// Whether it has a call with several targets, which one closure alone might not have.
-    pub has_open_calls: bool,
     pub native: OnceCell<NativeCode>,
     /// How often it has left its loop for code that never ran.
     pub harmless_exits: Cell<u32>,
@@ -85,7 +83,6 @@ impl Code {
             inlined_calls: _,
             inlined_closures: _,
             removed_allocations: _,
-            has_open_calls: _,
             native: _,
             harmless_exits: _,
             is_running: _,

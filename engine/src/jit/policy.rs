@@ -27,9 +27,6 @@ const STRESS_FUEL_PER_NODE: i64 = 4;
 const STRESS_CODE: usize = 1_000_000;
 /// How soon code that is waiting for LLVM asks again.
 pub(super) const WAITING_FUEL: i32 = 1_000_000;
-/// Prime, so that the samples of closures do not fall in step with the program.
-const SAMPLING_FUEL: i32 = 200_003;
-const STRESS_SAMPLING_FUEL: i32 = 211;
 /// How many graphs may wait for a quick back end, where they do not go stale.
 const QUICK_BACKLOG: usize = 16;
 /// With this many bytes of code, a program has more warm functions than the compiler can keep up with.
@@ -94,11 +91,6 @@ pub(super) fn fuel(mode: JitMode, nodes: usize, code_bytes: usize) -> i32 {
     let is_stressed = mode == JitMode::Stress && code_bytes < STRESS_CODE;
     let per_node = if is_stressed { STRESS_FUEL_PER_NODE } else { FUEL_PER_NODE };
     budget(nodes as i64 * per_node)
-}
-
-/// The work that a function's closures do before the next of them may get code of its own.
-pub(super) fn fuel_between_samples(mode: JitMode) -> i32 {
-    if mode == JitMode::Stress { STRESS_SAMPLING_FUEL } else { SAMPLING_FUEL }
 }
 
 /// How many graphs of one engine may be with `backend`. For a slow one it is one more than the threads, so that none

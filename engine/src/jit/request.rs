@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use fanjet_backend::Hints;
 use fanjet_graph::ExitHandler;
-use fanjet_inliner::{Refusal, Target, Verdict};
+use fanjet_inliner::{Target, Verdict};
 use fanjet_optimizer::{CodeStatus, EntryPoint, Optimized, Request, function_name, optimize};
 use fanjet_runtime::{FeedbackCell, Vm};
 
@@ -85,10 +85,6 @@ impl Jit {
                 .count() as u32,
             inlined_calls: inlined_calls.count() as u32,
             removed_allocations: report.allocations.removed.len() as u32,
-            has_open_calls: report
-                .calls
-                .iter()
-                .any(|call| call.verdict == Verdict::Refused(Refusal::Megamorphic) || call.targets.len() > 1),
             native: Default::default(),
             harmless_exits: Default::default(),
             is_running: Default::default(),

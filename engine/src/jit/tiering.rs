@@ -26,7 +26,6 @@ impl Hooks {
 // SAFETY: the code is the optimizer's, and each compilation's tables list the cells and shapes that it uses.
 unsafe impl Tiering for Hooks {
     fn function_is_hot(&self, vm: &mut Vm, function: Function) {
-        self.0.specialize_if_hot(vm, function);
         self.0.code_for(vm, function.cell(), EntryPoint::Call);
     }
 

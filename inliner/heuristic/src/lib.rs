@@ -129,7 +129,7 @@ impl Heuristic {
         let spent = if unlocking.is_some() { self.spent } else { self.spent_plainly };
         if spent + size > budget
             && let Some(allowance) = small_and_hot
-            && largest <= allowance.max_callee
+            && size <= allowance.max_callee
             && candidate.frequency.value().is_some_and(|frequency| frequency >= allowance.min_frequency)
             && recursion <= allowance.max_recursion
             && self.spent + size <= allowance.cumulative

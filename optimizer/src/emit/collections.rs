@@ -5,7 +5,8 @@
 //! analysis removes.
 
 use fanjet_graph::{BranchHint, Condition, Field, FieldFlags, Graph, IntOp, Label, NodeId, Op};
-use fanjet_runtime::{CollectionKind, CollectionMethod, Function, Part, Place, ShapeId, Value, layout};
+use fanjet_runtime::ic::LoadPlan;
+use fanjet_runtime::{CollectionKind, CollectionMethod, Function, Part, Place, Protector, ShapeId, Value, layout};
 use smallvec::smallvec;
 
 use super::Site;
@@ -77,7 +78,7 @@ impl Site<'_, '_, '_> {
         })
     }
 
-    /// `new Map()` or `new Set()`
+    /// `new Map()` or `new Set()`, also of an array that turns out to be empty.
     pub(super) fn construct_collection(
         &mut self,
         kind: CollectionKind,
@@ -85,14 +86,48 @@ impl Site<'_, '_, '_> {
         callee: NodeId,
         arguments: &[NodeId],
     ) -> Option<NodeId> {
-        let is_empty = arguments.first().is_none_or(|&items| self.b.graph.is_always(items, types::NULLISH));
-        if !is_empty || !self.attempt(kind) {
+        if !self.attempt(kind) {
+            return None;
+        }
+        // Making the shape may make a prototype, which the call must not do.
+        let shape = kind.shape(&mut self.cx.vm());
+        let (new_empty, adder) = match kind {
+            CollectionKind::Map => (&natives::NEW_MAP, self.cx.vm().names.set),
+            CollectionKind::Set => (&natives::NEW_SET, self.cx.vm().names.add),
+        };
+        let items = match *arguments {
+            [items] if !self.b.graph.is_always(items, types::NULLISH) => items,
+            [] | [_] => {
+                self.require_function(callee, function);
+                return Some(self.call(new_empty, &[]));
+            }
+            _ => return None,
+        };
+        let form = function.cell().builtin()?.construct_forms.first()?;
+        let has_adder =
+            matches!(self.cx.plan(|vm| vm.plan_load(shape, adder)), Some(LoadPlan::Constant(it)) if it.is_callable());
+        if !has_adder || !self.cx.relies_on(Protector::ArrayIteration) {
             return None;
         }
         self.require_function(callee, function);
-        // Making the shape may make a prototype, which the call must not do.
-        kind.shape(&mut self.cx.vm());
-        Some(self.call(if kind == CollectionKind::Map { &natives::NEW_MAP } else { &natives::NEW_SET }, &[]))
+        let mut done = Label::default();
+        let mut has_items = Label::default();
+        let mut cases = Cases::new(false);
+        cases.add_shape(self.cx.vm().realm_shapes().array, Some(()));
+        let length = self.dispatch(
+            items,
+            cases,
+            |emit, array, ()| array.load(emit.b, fields::ARRAY_LENGTH),
+            |emit| emit.b.int32(1),
+        );
+        let is_empty = self.b.is(length, 0);
+        self.b.goto_unless(is_empty, BranchHint::None, &mut has_items, &[]);
+        let empty = self.call(new_empty, &[]);
+        self.b.goto(&mut done, &[empty]);
+        self.b.bind(has_items);
+        let filled = self.call(form, &[callee, items]);
+        self.b.goto(&mut done, &[filled]);
+        Some(self.b.bind_value(done))
     }
 
     /// The shapes that `value` was last tested for, which is usually when its method was loaded.

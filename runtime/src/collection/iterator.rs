@@ -154,6 +154,7 @@ impl CollectionIterator {
     }
 
     /// Appends the keys of `iterable` to `list`, with no iterator, if it is a set that is iterated in the usual way.
+    #[inline]
     pub(crate) fn append_set(vm: &mut Vm, iterable: Value, list: Array) -> JsResult<bool> {
         let is_plain = |&set: &Object| {
             vm.holds(Protector::CollectionIteration) && vm.has_standard_shape(set, CollectionKind::Set.prototype())

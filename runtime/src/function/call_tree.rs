@@ -23,11 +23,19 @@ const RESERVE: i32 = 2_000;
 /// A twin with this many runs has seen enough of them end.
 const MANY_RUNS: u32 = 16;
 
+/// A twin that the instruction at `pc` has called.
+#[derive(Clone, Copy)]
+struct Callee {
+    pc: u32,
+    twin: FeedbackCell,
+    /// It goes on counting when the twin has had its runs.
+    calls: u32,
+}
+
 /// A cell's place in a tree.
 #[derive(Default)]
 pub(super) struct TreeNode {
-    /// The twins that it has called, each with the index of the instruction.
-    callees: Vec<(u32, FeedbackCell)>,
+    callees: Vec<Callee>,
     /// None for a root.
     caller: Option<FeedbackCell>,
     /// The bits of the context of the closure that a twin was made for. They only tell recursion from nesting.
@@ -42,8 +50,8 @@ pub(super) struct TreeNode {
 impl TreeNode {
     pub(super) fn trace(&self, tracer: &mut Tracer) {
         let Self { callees, caller, first_context: _, was_cut_short: _, runs: _, used_room: _ } = self;
-        for (_, twin) in callees {
-            twin.trace(tracer);
+        for callee in callees {
+            callee.twin.trace(tracer);
         }
         caller.trace(tracer);
     }
@@ -99,13 +107,27 @@ impl FeedbackCell {
 
     /// The twin with which the instruction at `pc` has called functions of `callee`'s family.
     pub fn twin_at(self, vm: &Vm, pc: u32, callee: Self) -> Option<Self> {
-        let mut callees = self.node(vm)?.callees.iter();
-        callees.find(|&&(at, twin)| at == pc && twin.family() == callee.family()).map(|&(_, twin)| twin)
+        self.callees_at(vm, pc).map(|callee| callee.twin).find(|twin| twin.family() == callee.family())
+    }
+
+    /// The part of the sampled calls at `pc` that went to `twin`, if that is one of its twins.
+    pub fn share_of_calls(self, vm: &Vm, pc: u32, twin: Self) -> Option<f32> {
+        let own = self.callees_at(vm, pc).find(|callee| callee.twin == twin)?.calls;
+        let all: f32 = self.callees_at(vm, pc).map(|callee| callee.calls as f32).sum();
+        Some(own as f32 / all)
+    }
+
+    fn callees(self, vm: &Vm) -> impl Iterator<Item = &Callee> {
+        self.node(vm).into_iter().flat_map(|node| &node.callees)
+    }
+
+    fn callees_at(self, vm: &Vm, pc: u32) -> impl Iterator<Item = &Callee> {
+        self.callees(vm).filter(move |callee| callee.pc == pc)
     }
 
     /// All twins below this cell, each before those that it calls.
     fn twins(self, vm: &Vm) -> Vec<Self> {
-        let callees = |cell: Self| cell.node(vm).into_iter().flat_map(|node| &node.callees).map(|&(_, twin)| twin);
+        let callees = |cell: Self| cell.callees(vm).map(|callee| callee.twin);
         let mut all: Vec<Self> = callees(self).collect();
         let mut next = 0;
         while let Some(&twin) = all.get(next) {
@@ -136,7 +158,7 @@ impl FeedbackCell {
             return;
         }
         for cell in std::iter::once(self).chain(self.twins(vm)) {
-            cell.node_mut(vm).callees.retain(|&(_, twin)| is_used(twin));
+            cell.node_mut(vm).callees.retain(|callee| is_used(callee.twin));
         }
         self.node_mut(vm).used_room = self.twins(vm).into_iter().map(Self::room).sum();
     }
@@ -144,6 +166,8 @@ impl FeedbackCell {
     /// The twin with which the instruction at `pc` is to run `callee` now. It is made if the limits allow.
     pub(crate) fn twin_for_call(self, vm: &mut Vm, pc: u32, callee: Function) -> Option<Self> {
         let twin = self.twin_at(vm, pc, callee.cell()).or_else(|| self.add_twin(vm, pc, callee))?;
+        let counted = self.node_mut(vm).callees.iter_mut().find(|callee| callee.twin == twin)?;
+        counted.calls = counted.calls.saturating_add(1);
         (twin.budget() > RESERVE).then_some(twin)
     }
 
@@ -154,7 +178,7 @@ impl FeedbackCell {
             && !code.flavor.is_async()
             && code.ops.len() <= MAX_TWIN_LENGTH
             && family.realm() == self.realm();
-        let siblings = self.node(vm)?.callees.iter().filter(|&&(at, _)| at == pc).count();
+        let siblings = self.callees_at(vm, pc).count();
         // What a twin has not seen is taken from its family, which so must have run.
         if !can_be_inlined || !family.is_linked() || siblings >= MAX_TWINS_AT_A_CALL {
             return None;
@@ -176,7 +200,7 @@ impl FeedbackCell {
         twin.renew_budget(runs);
         twin.set_sampling(true);
         *twin.node_mut(vm) = TreeNode { caller: Some(self), first_context, ..TreeNode::default() };
-        self.node_mut(vm).callees.push((pc, twin));
+        self.node_mut(vm).callees.push(Callee { pc, twin, calls: 0 });
         root.node_mut(vm).used_room += family.room();
         Some(twin)
     }

@@ -135,11 +135,6 @@ impl Vm {
         }
     }
 
-    /// Whether `value` is a cell that has survived a collection, or has been tenured.
-    pub fn is_old(&self, value: impl Into<Value>) -> bool {
-        value.into().as_cell().is_some_and(|cell| cell.is_marked())
-    }
-
     /// Sets the most bytes that the heap, with the memory that its cells own, may take.
     pub fn set_heap_limit(&mut self, bytes: usize) {
         self.heap.set_limit(bytes);

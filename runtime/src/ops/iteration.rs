@@ -217,6 +217,9 @@ impl Array {
     /// [`Self::append_iterable`], if that runs no script. Otherwise it does nothing, and says so.
     #[inline]
     pub fn append_plain_iterable(self, vm: &mut Vm, iterable: Value) -> JsResult<bool> {
+        if CollectionIterator::append_set(vm, iterable, self)? {
+            return Ok(true);
+        }
         let start = self.len() as usize;
         if let Some(source) = vm.plainly_iterated_array(iterable) {
             let length = source.len() as usize;
@@ -236,9 +239,6 @@ impl Array {
                 self.push(vm, value)?;
                 vm.poll()?;
             }
-            return Ok(true);
-        }
-        if CollectionIterator::append_set(vm, iterable, self)? {
             return Ok(true);
         }
         let Some(steps) = CollectionIterator::of_iterable(vm, iterable) else { return Ok(false) };
