@@ -142,8 +142,8 @@ pub enum ArgumentsKind {
     Strict,
     /// Its `callee` is the running function.
     Sloppy,
-    /// Likewise, and it is mapped to parameters that the function never assigns. So its elements always equal them,
-    /// and only a store has to know of the mapping.
+    /// Likewise, and it is mapped to parameters that only the function itself assigns, with a store to the element each
+    /// time. So its elements always equal them, and a read need not know of the mapping.
     Mirroring,
 }
 

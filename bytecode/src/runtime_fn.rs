@@ -14,6 +14,8 @@ pub enum RuntimeFn {
     /// `(arguments, context, count, are fixed)`: gives a mirroring object its `count` parameters, which start at slot 1.
     /// They are fixed if their slots are [`Mutability::Mirrored`](crate::Mutability::Mirrored).
     MirrorArguments,
+    /// `(arguments, index, value)`: follows the assignment of a parameter, if a mirroring object still aliases that.
+    MirrorAssignment,
     /// `(object, key, strict)`: the `delete` operator.
     DeleteProperty,
     /// `(target, source, excluded key...)`: CopyDataProperties.

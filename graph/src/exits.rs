@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Field, FrameInfo, Graph, Layout, NodeId, Op, Region, Rep, SpeculationId, Storage, TypeBits};
 
-const CHOICE: &str = "one of several values";
+pub(crate) const CHOICE: &str = "one of several values";
 
 /// Describes a value that is one of `count`, some of which are virtual objects. Each has a flag, which comes before it.
 /// [`ExitDescription::chosen`] leaves no such object.

@@ -23,6 +23,18 @@ function assigns(a, b) {
   return action(arguments) + "," + arguments[0] + "," + b;
 }
 
+function assignsLater(a, b) {
+  try { action(arguments); } catch (error) { b = error.name; }
+  a = "later";
+  for (var b of [b + 1]);
+  return [a, b, arguments[0], arguments[1], arguments.length].join();
+}
+
+function assignsInClosure(a) {
+  (function () { a++; })();
+  return action(arguments) + "," + arguments[0];
+}
+
 function countsOnly(a, b) {
   if (arguments.length < 2) b = a;
   return a + b + arguments.length;
@@ -45,7 +57,8 @@ function warm() {
   var last;
   for (var i = 0; i < TURNS; i++) {
     last = [handsOver(i, 2), handsOver(i), writesItself(i, 1), writesItself(), assigns(i, 2), countsOnly(i),
-      countsOnly(i, 1), repeats(1, i), forwards(i, 1), readKept()];
+      countsOnly(i, 1), assignsLater(i, 2), assignsLater(i), assignsInClosure(i), repeats(1, i),
+      forwards(i, 1), readKept()];
   }
   return last.join(" | ");
 }
@@ -92,12 +105,16 @@ var actions = {
     for (var i = 2; i < 40; i++) list[i] = i;
     list[1] = "dense";
   },
+  remove: function (list) { delete list[0]; },
+  replace: function (list) { delete list[0]; list[0] = "again"; list[1] = "second"; },
   child: function (list) { var child = Object.create(list); child[0] = "child"; return child[0]; },
 };
 for (var name in actions) {
   action = actions[name];
   var last;
-  for (var i = 0; i < 200; i++) last = [handsOver(1, 2), handsOver(1), assigns(1, 2), repeats(1, 2)];
+  for (var i = 0; i < 200; i++) {
+    last = [handsOver(1, 2), handsOver(1), assigns(1, 2), assignsLater(1, 2), assignsLater(1), repeats(1, 2)];
+  }
   console.log(name, last.join(" | "));
 }
 action = harmless;

@@ -254,6 +254,7 @@ impl<'a> Generator<'a> {
                     let count = Arg::Int(placed.len() as i32);
                     let operands = [object.into(), g.context().into(), count, Arg::Bool(are_fixed)];
                     g.runtime_effect(RuntimeFn::MirrorArguments, &operands);
+                    g.f.mirror = Some((scope, object));
                 }
                 (Some((_, object)), Aliasing::Mapped) => g.map_arguments(object, &placed),
             }

@@ -126,6 +126,8 @@ struct FunctionState {
     /// The value so far of the chain of operators being generated in pieces.
     chain_value: Reg,
     this_properties: FxHashSet<Name>,
+    /// The scope of the parameters, and the `arguments` object that mirrors them, once it does.
+    mirror: Option<(ScopeId, Reg)>,
 }
 
 impl FunctionState {
@@ -139,6 +141,7 @@ impl FunctionState {
             contexts: Vec::new(),
             controls: Vec::new(),
             epilogue: None,
+            mirror: None,
             generator: Reg::CALLEE,
             suspensions: Vec::new(),
             awaited_call: None,

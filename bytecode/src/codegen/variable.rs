@@ -201,6 +201,12 @@ impl<'a> Generator<'a> {
             Some(slot) => self.with_temps(|g| {
                 let ContextSlot { context, depth, index } = g.context_slot(binding, slot);
                 g.b.emit(Op::StoreContext { mutability: g.scopes[binding].mutability, src, context, depth, index });
+                if let Some((scope, arguments)) = g.f.mirror
+                    && (g.scopes[binding].scope, g.scopes[binding].kind) == (scope, BindingKind::Parameter)
+                {
+                    let operands = [arguments.into(), Arg::Int(slot as i32 - 1), src.into()];
+                    g.runtime_effect(RuntimeFn::MirrorAssignment, &operands);
+                }
             }),
         }
     }

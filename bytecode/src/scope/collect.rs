@@ -564,7 +564,18 @@ impl<'a> VisitJs<'a> for Collector<'a> {
 
     fn visit_for_statement(&mut self, it: &ForStatement<'a>) {
         let declares = matches!(&it.init, Some(ForStatementInit::VariableDeclaration(d)) if !d.kind.is_var());
-        self.in_block_if(declares, node!(it), |this| this.in_loop(|this| walk_js::walk_for_statement(this, it)));
+        self.in_block_if(declares, node!(it), |this| {
+            // It runs once, so a `var` that only it assigns is a constant, as the rest array of transpiled code is.
+            if let Some(init) = &it.init {
+                this.visit_for_statement_init(init);
+            }
+            this.in_loop(|this| {
+                for expression in it.test.iter().chain(&it.update) {
+                    this.visit_expression(expression);
+                }
+                this.visit_statement(&it.body);
+            });
+        });
     }
 
     fn visit_for_in_statement(&mut self, it: &ForInStatement<'a>) {

@@ -130,6 +130,8 @@ pub(crate) struct Binding {
     captured: bool,
     /// The most that is done with it. Only `arguments` cares.
     exposure: Exposure,
+    /// Whether it may be assigned by other code than its own function's.
+    is_assigned_elsewhere: bool,
     pub has_initializer: bool,
     /// Code in later nodes of the same function runs after the initialization.
     ready_at: u32,
@@ -155,9 +157,9 @@ enum Exposure {
 pub(crate) enum Aliasing {
     /// Nothing: no code could tell.
     Unseen,
-    /// A store to an element must reach the parameter.
+    /// A store to an element must reach the parameter, and an assignment of the parameter the element.
     Mirrored,
-    /// A read of an element must come from the parameter too.
+    /// An assignment may be out of the object's reach, so a read of an element must come from the parameter.
     Mapped,
 }
 
@@ -460,6 +462,7 @@ impl<'a> Scopes<'a> {
                 needs_hole: false,
                 captured: false,
                 exposure: Exposure::Length,
+                is_assigned_elsewhere: false,
                 has_initializer: false,
                 ready_at: 0,
                 nested_writes: Vec::new(),

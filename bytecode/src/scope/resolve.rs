@@ -139,6 +139,7 @@ impl Scopes<'_> {
             && !std::mem::replace(&mut binding.has_initializer, true);
         if matches!(access, Access::Write | Access::WriteOnce) && !is_first_initializer {
             binding.note_assignment();
+            binding.is_assigned_elsewhere |= is_outer;
             // The target of an outermost assignment is its first child: nothing is read before it.
             if node > root + 1 && !is_outer {
                 binding.nested_writes.push(NestedWrite { node, root });
@@ -162,6 +163,7 @@ impl Scopes<'_> {
                 binding.used = true;
                 binding.captured = true;
                 binding.exposure = Exposure::Store;
+                binding.is_assigned_elsewhere = true;
                 binding.needs_hole = true;
             }
             if visible_to_eval || copies_parameter {
@@ -198,12 +200,15 @@ impl Scopes<'_> {
         let is_assigned = parameters.iter().any(|&parameter| self[parameter].mutability == Mutability::Mutable);
         // Distinct parameters that are the scope's first bindings get its first slots, in their order.
         let is_in_order = self[scope].bindings.get(..count) == Some(&parameters);
+        let can_mirror = is_in_order
+            && self[arguments].mutability != Mutability::Mutable
+            && parameters.iter().all(|&parameter| !self[parameter].is_assigned_elsewhere);
         let (aliasing, mutability) = match self[arguments].exposure {
             Exposure::Length => return,
             Exposure::Elements if !is_assigned => return,
-            Exposure::Object if !is_assigned && is_in_order => (Aliasing::Mirrored, Mutability::Mirrored),
-            Exposure::Store if !is_assigned && is_in_order => (Aliasing::Mirrored, Mutability::Mutable),
-            _ => (Aliasing::Mapped, Mutability::Mutable),
+            _ if !can_mirror => (Aliasing::Mapped, Mutability::Mutable),
+            Exposure::Object if !is_assigned => (Aliasing::Mirrored, Mutability::Mirrored),
+            _ => (Aliasing::Mirrored, Mutability::Mutable),
         };
         self[function].aliasing = aliasing;
         for parameter in parameters {

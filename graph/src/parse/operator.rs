@@ -6,6 +6,7 @@ use fanjet_typefeedback::{CallFrequency, Word};
 
 use super::Vocabulary;
 use super::line::{Instruction, by_name, hexadecimal};
+use crate::exits::{CHOICE, choice_layout};
 use crate::{
     BranchHint, CallInfo, Condition, Conversion, Field, FloatOp, FloatUnary, FrameInfo, Graph, IntOp, LayoutId, Op,
     Operator, Rep, TypeBits,
@@ -16,6 +17,9 @@ const MAX_PARAMETERS: u32 = 256;
 
 pub(super) fn read(instruction: &Instruction, vocabulary: &Vocabulary, graph: &mut Graph) -> Result<Op, String> {
     let Instruction { mnemonic, parameters, .. } = *instruction;
+    if (mnemonic, parameters) == ("ObjectState", CHOICE) {
+        return Ok(Op::ObjectState(graph.add_layout(choice_layout(instruction.operands.len() / 2))));
+    }
     let op = machine_operator(mnemonic, instruction.rep).or_else(|| other(mnemonic, parameters, vocabulary, graph));
     op.ok_or_else(|| match parameters {
         "" => format!("there is no operator {mnemonic}"),

@@ -128,6 +128,11 @@ impl Walker<'_, '_, '_> {
                 self.site().mirror_arguments(reads[0], &reads[1..]);
                 undefined
             }
+            Instruction::Runtime { function: RuntimeFn::MirrorAssignment, .. }
+                if self.site().mirror_assignment(reads[0], reads[1], reads[2]).is_some() =>
+            {
+                undefined
+            }
             Instruction::Runtime { function: RuntimeFn::ForInKeys, .. } => self.site().for_in_keys(reads[0]),
             Instruction::Runtime { function: RuntimeFn::CreateGenerator, .. } => {
                 self.site().call(&natives::CREATE_GENERATOR, &reads)

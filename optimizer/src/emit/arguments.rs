@@ -4,7 +4,7 @@
 //! [`read_arguments_in_place`](crate::passes::read_arguments_in_place) can remove the second.
 
 use fanjet_bytecode::ArgumentsKind;
-use fanjet_graph::{Condition, Conversion, IntOp, NodeId, Op, Rep, likely_field, likely_value};
+use fanjet_graph::{Condition, Conversion, Graph, IntOp, NodeId, Op, Rep, likely_field, likely_value};
 use fanjet_runtime::{Protector, Value, layout};
 
 use super::Site;
@@ -43,6 +43,30 @@ impl Site<'_, '_, '_> {
         let buffer = self.argument_buffer(count, pointer);
         let flags = self.b.int32(layout::ARGUMENT_KINDS.into());
         self.array(flags, buffer)
+    }
+
+    /// Stores the new `value` of a parameter in the mirroring `object`, if that was given such an element.
+    pub fn mirror_assignment(&mut self, object: NodeId, index: NodeId, value: NodeId) -> Option<()> {
+        let shape = self.cx.vm().arguments_layout(ArgumentsKind::Mirroring).shape;
+        let index = self.b.graph.known_value(index)?.as_int()?;
+        if !self.attempt(shape) {
+            return None;
+        }
+        let object = self.require_shape(object, shape);
+        let mirror = self.b.load(fields::ARGUMENTS_MAP, object.value);
+        let noted = self.b.load(fields::LIST_LENGTH, mirror);
+        let has_released_none = self.b.is(noted, layout::MIRROR_LENGTH as u64);
+        self.guard(has_released_none, Guess::Shape);
+        let length = self.closed_length(object);
+        let position = self.b.int32(index);
+        self.bounded(position, length, Some(Graph::NOTHING), |emit| {
+            emit.present_element(object, index as usize);
+            let buffer = emit.likely_buffer(object);
+            emit.b.store(fields::ELEMENT.at(index as u32), buffer, value);
+            emit.barrier(object.value, value, buffer);
+            Graph::NOTHING
+        });
+        Some(())
     }
 
     /// Whether `list` is one of those two objects, or a slice of one.

@@ -210,6 +210,9 @@ pub const fn vm_limit(class: SizeClass) -> usize {
 /// the smallest size class. So native code can pick the class at run time.
 pub const MAX_INDEXED_CAPACITY: usize = 31;
 
+/// The length of a mirroring `arguments` object's list while no element has been released from its parameter.
+pub const MIRROR_LENGTH: usize = 3;
+
 /// The element kinds that `arguments` and rest arrays start with, so that native code need not look at their values.
 pub const ARGUMENT_KINDS: u8 = MAY_HOLD_DOUBLES | MAY_HOLD_NON_NUMBERS;
 

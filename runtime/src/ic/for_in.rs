@@ -56,8 +56,11 @@ impl Vm {
             return None;
         }
         let entries = Some(shape.entries()).filter(|entries| entries.len() <= limit)?;
-        let mut keys: Vec<PropertyKey> =
-            entries.iter().map(|entry| entry.key).filter(|&key| key != PropertyKey::NONE && !key.is_private()).collect();
+        let mut keys: Vec<PropertyKey> = entries
+            .iter()
+            .map(|entry| entry.key)
+            .filter(|&key| key != PropertyKey::NONE && !key.is_private())
+            .collect();
         keys.sort_by_key(|key| key.is_symbol());
         Some(keys)
     }

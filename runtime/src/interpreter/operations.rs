@@ -31,6 +31,10 @@ pub fn operation(function: RuntimeFn) -> Operation {
             object(args[0]).mirror_arguments(vm, &args[1..]);
             Ok(Value::UNDEFINED)
         },
+        RuntimeFn::MirrorAssignment => |vm, args| {
+            let index = args[1].as_int().expect("the compiler passes an index");
+            object(args[0]).mirror_assignment(vm, index as u32, args[2]).map(|()| Value::UNDEFINED)
+        },
         RuntimeFn::DeleteProperty => delete_property,
         RuntimeFn::CopyDataProperties => copy_data_properties,
         RuntimeFn::SetLiteralPrototype => |vm, args| {

@@ -158,6 +158,20 @@ impl Object {
         }
     }
 
+    /// Gives element `index` of a mirroring object the `value` that its parameter has just been assigned, unless it has
+    /// been released from that.
+    pub(crate) fn mirror_assignment(self, vm: &mut Vm, index: u32, value: Value) -> JsResult<()> {
+        let Some(mirror) = List::from_value(self.slot(MAP_PLACE).get()) else { return Ok(()) };
+        let is_released = mirror.values()[layout::MIRROR_LENGTH..].contains(&index.into());
+        match self.element(vm, index) {
+            // Freezing releases all elements, with no note in the list.
+            Some(old) if old.is_writable() && !is_released => {
+                self.put_element(vm, index, Property::new(value, old.flags))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn parameter_map(self) -> Option<List> {
         (self.kind() == CellKind::MappedArguments).then(|| List::from_value(self.slot(MAP_PLACE).get()))?
     }

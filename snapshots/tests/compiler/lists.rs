@@ -9,11 +9,11 @@ fn decisions(source: &str) -> String {
 }
 
 #[test]
-fn sloppy_arguments_go_unless_a_parameter_is_assigned() {
+fn sloppy_arguments_go_unless_a_closure_assigns_a_parameter() {
     assert_snapshot!(decisions(
         "function add(a, b) { return a + b; }
-        function forwards(a) { return add.apply(this, arguments); }
-        function assigns(a) { a |= 0; return add.apply(this, arguments); }
+        function forwards(a) { a |= 0; return add.apply(this, arguments); }
+        function assigns(a) { (() => { a |= 0; })(); return add.apply(this, arguments); }
         function f(x) { return forwards(x, 1) + assigns(x, 2); }
         f(1); f(2);"
     ));
