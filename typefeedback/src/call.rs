@@ -41,6 +41,16 @@ pub struct CallSlot {
     pub companion: Word,
     count: u32,
     precision: Precision,
+    list: ListLength,
+}
+
+/// The length of the lists from which a site has taken its arguments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum ListLength {
+    #[default]
+    NoList,
+    Always(u8),
+    Varies,
 }
 
 impl CallSlot {
@@ -62,6 +72,17 @@ impl CallSlot {
     pub fn record_unknown(&mut self) {
         self.count = self.count.saturating_add(1);
         self.give_up();
+    }
+
+    /// Notes that the call's arguments come from a list of this length, or from one that has no plain length.
+    pub fn record_list(&mut self, length: Option<usize>) {
+        let seen = length.and_then(|length| u8::try_from(length).ok()).map_or(ListLength::Varies, ListLength::Always);
+        self.list = if self.list == ListLength::NoList || self.list == seen { seen } else { ListLength::Varies };
+    }
+
+    /// The one length that all those lists have had.
+    pub fn list_length(&self) -> Option<usize> {
+        if let ListLength::Always(length) = self.list { Some(length.into()) } else { None }
     }
 
     /// How often the site ran.

@@ -191,6 +191,11 @@ impl Oracle {
         matches!(self.call_targets(id), Answer::Seen(CallTargets::Closures(closures)) if closures.len() == 1)
     }
 
+    /// The one length of the lists from which a call site has taken its arguments.
+    pub fn call_list_length(&self, id: AstId) -> Option<usize> {
+        self.vector.calls[self.slot(id, SlotFamily::Call)?].list_length()
+    }
+
     /// The word that the runtime keeps beside a call site.
     pub fn call_companion(&self, id: AstId) -> Option<Word> {
         self.slot(id, SlotFamily::Call).map(|index| self.vector.calls[index].companion).filter(|word| !word.is_none())

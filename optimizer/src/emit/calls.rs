@@ -33,6 +33,8 @@ pub struct CallFeedback {
     companion: Option<Function>,
     /// What `call` or `apply` has passed on to, if the site spells out one of those names.
     forwarded: Option<CallTargets>,
+    /// The one length of the arrays that it has spread, or passed to `apply`.
+    pub(super) list_length: Option<usize>,
     /// How many built-ins and bound functions it has been followed through.
     indirections: u8,
 }
@@ -40,7 +42,7 @@ pub struct CallFeedback {
 impl CallFeedback {
     /// For a call that has no site of its own.
     fn of_frequency(frequency: CallFrequency) -> Self {
-        Self { targets: None, frequency, companion: None, forwarded: None, indirections: 0 }
+        Self { targets: None, frequency, companion: None, forwarded: None, list_length: None, indirections: 0 }
     }
 
     /// For the call that this one stands for, as `f.call(...)` does.
@@ -66,6 +68,7 @@ impl Site<'_, '_, '_> {
             frequency: oracle.call_frequency(id, self.unit.frequency),
             companion,
             forwarded: self.forwarded_targets(),
+            list_length: oracle.call_list_length(id),
             indirections: 0,
         }
     }

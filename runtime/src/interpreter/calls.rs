@@ -19,6 +19,12 @@ pub(super) fn callee(vm: &mut Vm, frame: &Frame, slot: Slot, callee: Value) -> J
     }
 }
 
+/// Notes the length of `list`, from which the call of `slot` may take its arguments.
+#[inline]
+pub(super) fn note_list(vm: &Vm, frame: &Frame, slot: Slot, list: Value) {
+    frame.call_slot(slot).record_list(list.as_plain_array(vm).map(|array| array.len() as usize));
+}
+
 /// Counts a `new`, and gives the constructor.
 #[inline(always)]
 pub(super) fn constructor(vm: &mut Vm, frame: &Frame, slot: Slot, callee: Value) -> JsResult<Function> {

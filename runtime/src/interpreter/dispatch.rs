@@ -311,7 +311,15 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                     r.set(dst, calls::create_closure(vm, frame, child, slot, r.get(context)))
                 }
 
-                Op::NoteCallee { src, slot } => ic::record_value(vm, frame.call_slot(slot), r.get(src)),
+                Op::NoteCallee { src, slot } => {
+                    ic::record_value(vm, frame.call_slot(slot), r.get(src));
+                    // SAFETY: the call that it is for comes next.
+                    if let Op::CallMethod { args, slot, .. } = unsafe { *ip.add(1) }
+                        && let &[_, list] = r.slice(args)
+                    {
+                        calls::note_list(vm, frame, slot, list);
+                    }
+                }
                 Op::Call { dst, callee, args, slot } => {
                     let function = attempt!(calls::callee(vm, frame, slot, r.get(callee)));
                     r.set(dst, check!(calls::call(vm, frame, function, Value::UNDEFINED, r.slice(args))));

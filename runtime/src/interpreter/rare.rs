@@ -116,6 +116,7 @@ pub(super) fn run(vm: &mut Vm, frame: &Frame) -> JsResult<()> {
 
         Op::CallSpread { dst, callee, this, args, slot } => {
             let function = calls::callee(vm, frame, slot, r.get(callee))?;
+            calls::note_list(vm, frame, slot, r.slice(args).last().copied().unwrap_or_default());
             r.set(dst, calls::call_spread(vm, frame, function, r.get(this), r.slice(args))?);
         }
         Op::ConstructSpread { dst, callee, new_target, args, slot } => {
