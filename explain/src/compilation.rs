@@ -27,6 +27,8 @@ pub struct Compilation {
     pub allocations: Vec<Allocation>,
     /// The property accesses that stay generic.
     pub megamorphic: Vec<MegamorphicSite>,
+    /// What became of its chains of array methods, and of its `await`s.
+    pub choices: Vec<Choice>,
     /// Its graphs and code, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub listings: Option<Listings>,
@@ -140,6 +142,43 @@ pub struct MegamorphicSite {
     pub place: Place,
     /// The shapes that the engine has seen with that property, each as its list of keys.
     pub shapes: Vec<String>,
+}
+
+/// What became of a chain of array methods, or of an `await`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ChoiceKind {
+    /// The chain that starts here is one loop.
+    ChainFused,
+    /// This step of a chain is a loop of its own.
+    ChainNotFused,
+    /// The `await` goes straight on when it can.
+    AwaitGoesOn,
+    /// It always suspends.
+    AwaitSuspends,
+}
+
+impl ChoiceKind {
+    pub(crate) fn phrase(self) -> &'static str {
+        match self {
+            Self::ChainFused => "chain fused",
+            Self::ChainNotFused => "chain not fused",
+            Self::AwaitGoesOn => "await goes on",
+            Self::AwaitSuspends => "await suspends",
+        }
+    }
+}
+
+/// One decision about a chain or an `await`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Choice {
+    /// What was decided.
+    pub kind: ChoiceKind,
+    /// Where.
+    #[serde(flatten)]
+    pub place: Place,
+    /// Why.
+    pub reason: String,
 }
 
 /// A compilation at each of its stages.

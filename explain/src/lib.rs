@@ -14,8 +14,8 @@ mod source;
 mod text;
 
 pub use compilation::{
-    Allocation, Block, Call, Compilation, Escape, EscapeKind, ListedLine, Listings, MegamorphicSite, Obstacle, Pass,
-    Verdict,
+    Allocation, Block, Call, Choice, ChoiceKind, Compilation, Escape, EscapeKind, ListedLine, Listings,
+    MegamorphicSite, Obstacle, Pass, Verdict,
 };
 pub use findings::{Finding, FindingKind};
 pub use record::{Deopt, DeoptKind, Frame, Function, Path, Record, Tier, VERSION};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Write};
 
-use crate::{Call, Compilation, Finding, Function, Obstacle, Path, Place, Record, Tier, Verdict, source};
+use crate::{Call, ChoiceKind, Compilation, Finding, Function, Obstacle, Path, Place, Record, Tier, Verdict, source};
 
 /// What the short report shows: this many findings, functions, and lines of each kind under a function.
 const FINDINGS: usize = 3;
@@ -218,6 +218,10 @@ impl Report<'_> {
                 all => format!(", {}", count(all.len(), "shape")),
             };
             line(f, 10, format_args!("{} megamorphic {}{shapes}", near(function, &site.place), site.access))?;
+        }
+        let choices = compilation.choices.iter().filter(|choice| is_deep || choice.kind == ChoiceKind::ChainNotFused);
+        for choice in choices.take(self.limit(LINES)) {
+            line(f, 10, format_args!("{} {}: {}", near(function, &choice.place), choice.kind.phrase(), choice.reason))?;
         }
         Ok(())
     }

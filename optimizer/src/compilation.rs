@@ -17,10 +17,12 @@ use fanjet_typefeedback::{CallFrequency, FeedbackVector, Oracle, Word};
 use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
+use crate::choices::Choice;
 use crate::constants::value_of;
 use crate::emit::{CallFeedback, ListCalls, PropertySite};
 use crate::feedback::completed;
 use crate::lower::Lowered;
+use crate::passes::Chains;
 use crate::request::{CodeTables, Inlined, Optimized, Options, Report, Request};
 use crate::speculation::{Evidence, Failures, Guess, Speculation};
 use crate::values::JsGraph;
@@ -43,7 +45,7 @@ pub struct Unit<'c> {
     pub function: &'c FunctionData,
     /// How often it runs for each run of the root.
     pub frequency: CallFrequency,
-    call: Option<Origin>,
+    pub call: Option<Origin>,
     path: Evidence,
     /// The stack that the interpreter needs for its frame and for those of its inlined callers.
     frames_bytes: usize,
@@ -76,6 +78,8 @@ pub struct Compilation<'c> {
     pub list_calls: RefCell<ListCalls>,
     /// In instructions, as the inliner is told them.
     pub callee_sizes: RefCell<FxHashMap<FeedbackCell, usize>>,
+    pub chains: RefCell<Chains>,
+    pub choices: RefCell<Vec<Choice>>,
     pub worth_specializing: RefCell<Vec<Function>>,
     pub address_names: RefCell<FxHashMap<u64, &'static str>>,
 }
@@ -98,6 +102,8 @@ impl<'c> Compilation<'c> {
             open_loads: RefCell::default(),
             list_calls: RefCell::default(),
             callee_sizes: RefCell::default(),
+            chains: RefCell::default(),
+            choices: RefCell::default(),
             worth_specializing: RefCell::default(),
             address_names: RefCell::default(),
         }
@@ -160,7 +166,8 @@ impl<'c> Compilation<'c> {
         self.units.borrow()[inlining as usize].expect("a body with nodes has a unit")
     }
 
-    fn site(&self, origin: Origin) -> Evidence {
+    /// Names `origin` in the same way in every compilation of the function.
+    pub fn site(&self, origin: Origin) -> Evidence {
         Evidence::of((self.unit(origin.inlining).path, origin.position))
     }
 

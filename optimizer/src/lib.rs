@@ -7,6 +7,7 @@
 
 mod bigints;
 mod build;
+mod choices;
 mod claims;
 mod compilation;
 mod constants;
@@ -29,6 +30,7 @@ mod types;
 mod values;
 
 pub use bigints::BigIntRecipe;
+pub use choices::{Choice, Chosen, Unfused};
 pub use fanjet_heuristic::{Budgets, Mode as InliningMode};
 pub use frame::Resume;
 pub use naming::function as function_name;

@@ -39,16 +39,25 @@ pub fn optimize(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> R
     }
 }
 
-fn run_passes(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> Optimized {
-    let functions = Arena::new();
-    let cx = Compilation::new(vm, request, &functions);
-    let mut graph = Graph::new(match request.entry {
-        EntryPoint::Call => &[Rep::Word, Rep::Tagged, Rep::Tagged, Rep::Tagged, Rep::Word, Rep::Word],
-        EntryPoint::Middle(_) => &[Rep::Word, Rep::Word],
-    });
-    let mut pipeline = Pipeline { cx: &cx, b: Builder::new(&mut graph, &cx), observer };
-    let (report, lowered, has_vector_loop) = pipeline.run(request);
-    cx.finish(graph, report, lowered, has_vector_loop)
+/// Builds the function again for as long as a fused chain is refused.
+fn run_passes(vm: &mut Vm, request: &Request, mut observer: Option<Observer>) -> Optimized {
+    let mut chains = passes::Chains::default();
+    loop {
+        let functions = Arena::new();
+        let cx = Compilation::new(vm, request, &functions);
+        cx.chains.replace(chains);
+        let mut graph = Graph::new(match request.entry {
+            EntryPoint::Call => &[Rep::Word, Rep::Tagged, Rep::Tagged, Rep::Tagged, Rep::Word, Rep::Word],
+            EntryPoint::Middle(_) => &[Rep::Word, Rep::Word],
+        });
+        let mut pipeline = Pipeline { cx: &cx, b: Builder::new(&mut graph, &cx), observer };
+        let outcome = pipeline.run(request);
+        observer = pipeline.observer;
+        if let Some((report, lowered, has_vector_loop)) = outcome {
+            return cx.finish(graph, report, lowered, has_vector_loop);
+        }
+        chains = cx.chains.take().for_next_try();
+    }
 }
 
 struct Pipeline<'p, 'c, 'o> {
@@ -58,7 +67,8 @@ struct Pipeline<'p, 'c, 'o> {
 }
 
 impl Pipeline<'_, '_, '_> {
-    fn run(&mut self, request: &Request) -> (Report, lower::Lowered, bool) {
+    /// Gives nothing if a fused chain is refused.
+    fn run(&mut self, request: &Request) -> Option<(Report, lower::Lowered, bool)> {
         let cx = self.cx;
         let context = self.pass("build", |b| program::build_root(cx, b, request));
 
@@ -74,6 +84,11 @@ impl Pipeline<'_, '_, '_> {
         }
         let mut report = Report { calls: inliner.decisions(self.b.graph), ..Report::default() };
         report.megamorphic = self.pass("settle", |b| passes::settle_generic_operations(cx, b));
+        report.choices = cx.choices.take();
+        let has_chains = !cx.chains.borrow().fused.is_empty();
+        if has_chains && !self.pass("fuse", |b| passes::prove_chains(cx, b)) {
+            return None;
+        }
 
         if cx.options.escape_analysis {
             self.pass("concatenate", passes::join_concatenations);
@@ -81,6 +96,9 @@ impl Pipeline<'_, '_, '_> {
             if self.pass("arguments", |b| passes::read_arguments_in_place(cx, b)) {
                 self.pass("escape", neutral::remove_allocations);
             }
+        }
+        if has_chains && !self.pass("fuse", |b| passes::prove_arrays_unused(cx, b)) {
+            return None;
         }
         self.pass("unbox", |b| passes::unbox_phis(cx, b));
         let has_bigints = passes::has_bigints(self.b.graph);
@@ -106,7 +124,7 @@ impl Pipeline<'_, '_, '_> {
             self.make_bigints();
         }
         let lowered = self.pass("lower", |b| lower::lower(cx, b, request));
-        (report, lowered, has_vector_loop)
+        Some((report, lowered, has_vector_loop))
     }
 
     /// Removing some objects can decide the branches on which others escape, so those get a second try.

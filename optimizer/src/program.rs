@@ -104,8 +104,9 @@ impl Compilation<'_> {
 
     /// The cell with the most exact feedback for a function of `family`, when it is called at `call`.
     fn feedback_cell(&self, family: FeedbackCell, call: &CallSite) -> FeedbackCell {
-        let caller = self.unit(call.origin.inlining).function.feedback;
-        caller.twin_at(&self.vm(), call.origin.position, family).unwrap_or(family)
+        let own = (self.unit(call.origin.inlining).function.feedback, call.origin.position);
+        let (caller, position) = self.calls.borrow()[call.info.site as usize].made_at.unwrap_or(own);
+        caller.twin_at(&self.vm(), position, family).unwrap_or(family)
     }
 }
 

@@ -10,7 +10,7 @@ use fanjet_heuristic::{Budgets, Mode};
 use fanjet_inliner::Decision;
 use fanjet_runtime::{FeedbackCell, Function, ShapeId, Value, Watchpoint};
 
-use crate::{Failures, Speculation};
+use crate::{Choice, Failures, Speculation};
 
 /// What the optimizer may do.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -125,6 +125,8 @@ pub struct Report {
     pub allocations: EscapeReport,
     /// The accesses that stay generic.
     pub megamorphic: Vec<MegamorphicSite>,
+    /// What became of chains of array methods, and of `await`s.
+    pub choices: Vec<Choice>,
 }
 
 /// A function that is ready for a back end.

@@ -47,7 +47,7 @@ pub use fanjet_runtime_macros::Trace;
 pub use fanjet_typefeedback::ShapeId;
 pub use function::{
     Args, ArrayMethod, Builtin, ClosureCount, CollectionMethod, Context, Entry, FeedbackCell, Function, Intrinsic,
-    Linked, MAX_ARGUMENTS, NativeBody, StringIntrinsic,
+    Linked, MAX_ARGUMENTS, NativeBody, StringIntrinsic, Traversal,
 };
 pub use gc::{DataObject, Gc, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
 pub use hash::hash_word;

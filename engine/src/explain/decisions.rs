@@ -1,11 +1,11 @@
-//! Puts one compilation's allocations and megamorphic sites in terms of the source.
+//! Puts one compilation's allocations, choices and megamorphic sites in terms of the source.
 
 use std::collections::BTreeMap;
 
 use fanjet_bytecode::Op as Instruction;
-use fanjet_explain::{Allocation, Escape, EscapeKind, MegamorphicSite, Place};
+use fanjet_explain::{Allocation, Choice, ChoiceKind, Escape, EscapeKind, MegamorphicSite, Place};
 use fanjet_graph::{Op, Origin};
-use fanjet_optimizer::{Optimized, function_name};
+use fanjet_optimizer::{Chosen, Optimized, function_name};
 use fanjet_runtime::{FeedbackCell, PropertyKey, ShapeId, Vm};
 use fanjet_typefeedback::IcState;
 
@@ -76,6 +76,23 @@ pub fn allocations(catalog: &Catalog, bodies: &Bodies, optimized: &Optimized) ->
         Allocation { what: what.into(), place, removed: escapes.is_empty(), escapes }
     };
     escapes.into_iter().map(allocation).collect()
+}
+
+/// Copies of one instruction that fared alike are listed once.
+pub fn choices(catalog: &Catalog, bodies: &Bodies, optimized: &Optimized) -> Vec<Choice> {
+    let describe = |choice: &fanjet_optimizer::Choice| {
+        let kind = match choice.chosen {
+            Chosen::Fused(_) => ChoiceKind::ChainFused,
+            Chosen::Unfused(_) => ChoiceKind::ChainNotFused,
+            Chosen::GoesOn => ChoiceKind::AwaitGoesOn,
+            Chosen::AlwaysWaited | Chosen::PromiseChanged => ChoiceKind::AwaitSuspends,
+        };
+        Choice { kind, place: bodies.place(catalog, choice.origin), reason: choice.chosen.to_string() }
+    };
+    let mut choices: Vec<Choice> = optimized.report.choices.iter().map(describe).collect();
+    choices.sort_by(|a, b| (&a.place, &a.reason).cmp(&(&b.place, &b.reason)));
+    choices.dedup();
+    choices
 }
 
 /// The optimizer lists the loads of one name. Stores and keyed accesses are found by their feedback.

@@ -102,6 +102,7 @@ impl Recorder {
             calls: calls::calls(vm, catalog, &bodies, entry, optimized),
             allocations: decisions::allocations(catalog, &bodies, optimized),
             megamorphic: decisions::megamorphic_sites(vm, catalog, &bodies, optimized),
+            choices: decisions::choices(catalog, &bodies, optimized),
             listings: None,
         });
         self.compilations.insert(id, (self.record.compilations.len() - 1, bodies));

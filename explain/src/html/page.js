@@ -126,7 +126,7 @@ function showFunctions() {
 
 // What the chosen compilation decided, as [place, style, a few words, the reason].
 function decisions() {
-  const { calls = [], allocations = [], megamorphic = [] } = chosen.compilation ?? {};
+  const { calls = [], allocations = [], megamorphic = [], choices = [] } = chosen.compilation ?? {};
   const escapes = (made) => made.escapes.map((escape) => `${ESCAPES[escape.kind]} at line ${escape.line}`).join(", ");
   const frequency = (call) => `frequency ${call.frequency?.toFixed(call.frequency < 100 ? 2 : 0) ?? "unknown"}`;
   return {
@@ -143,6 +143,12 @@ function decisions() {
       escapes(made),
     ]),
     "Megamorphic sites": megamorphic.map((site) => [site, "bad", `megamorphic ${site.access}`, site.shapes.join(", ")]),
+    "Chains and awaits": choices.map((choice) => [
+      choice,
+      ["chain-fused", "await-goes-on"].includes(choice.kind) ? "good" : "bad",
+      choice.kind.replaceAll("-", " "),
+      choice.reason,
+    ]),
     Deoptimizations: record.deopts
       .filter((deopt) => deopt.function_id === chosen.function?.id)
       .map((deopt) => [deopt, "bad", `compilation ${deopt.compilation} thrown away`, deopt.reason]),

@@ -6,6 +6,7 @@ use fanjet_runtime::{Protector, Value};
 use fanjet_typefeedback::SlotFamily;
 
 use super::Walker;
+use crate::choices::Chosen;
 use crate::values::JsValues;
 
 impl Walker<'_, '_, '_> {
@@ -18,7 +19,15 @@ impl Walker<'_, '_, '_> {
         let seen = oracle.operand_types(oracle.id_of(SlotFamily::Operand, slot)).seen().unwrap_or_default();
         // Suspending is always right, and ends the path. So a function that waits for real is compiled in small parts.
         let always_suspends = seen.jumps.taken == 0 && seen.jumps.not_taken > 0;
-        if !always_suspends && self.cx.relies_on(Protector::Promise) {
+        let chosen = if always_suspends {
+            Chosen::AlwaysWaited
+        } else if self.cx.relies_on(Protector::Promise) {
+            Chosen::GoesOn
+        } else {
+            Chosen::PromiseChanged
+        };
+        self.note(self.registers.pc, chosen);
+        if chosen == Chosen::GoesOn {
             let mut suspends = Label::default();
             let result = self.site().skip_await(call, value, &mut suspends);
             self.registers.set(src, result);

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod awaits;
+mod chains;
 mod instructions;
 mod registers;
 mod unrolling;
@@ -19,7 +20,6 @@ pub use registers::{Arguments, Registers};
 use crate::compilation::{Compilation, FunctionData};
 use crate::emit::{Site, States};
 use crate::fields;
-use crate::speculation::Guess;
 
 /// Builds the function of `registers` from `entry` on, and gives what it returns.
 pub fn build<'c>(
@@ -92,6 +92,7 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
             _ if !self.b.is_reachable() => {}
             Instruction::LoopHeader { end } if self.unrolls(pc, end) => {}
             Instruction::LoopHeader { end } => self.begin_loop(pc, end),
+            Instruction::CallMethod { .. } if let Some(last) = self.fuse_chain(pc) => return last + 1,
             instruction => self.guarded(pc, instruction),
         }
         if pc == 0 {
@@ -200,12 +201,7 @@ impl<'g, 'c> Walker<'_, 'g, 'c> {
         }
         self.registers.forget_checkpoint();
         self.loops.push(OpenLoop { pc, end, first_id: self.b.graph.id_count(), header, variables });
-
-        // The interpreter answers the interrupt, so the loop has no call in it.
-        let vm = self.b.parameter(0);
-        let limit = self.b.load(fields::STACK_LIMIT, vm);
-        let is_quiet = self.b.is_not(limit, u64::MAX);
-        self.site().guard(is_quiet, Guess::NotInterrupted);
+        self.site().poll();
     }
 
     fn end_loop(&mut self, header: Target, pc: u32) -> u32 {

@@ -12,11 +12,11 @@ use crate::values::JsValues;
 use crate::{fields, natives, types};
 
 /// A longer array is made by the runtime, which first checks that it fits in the heap.
-const MAX_HOLES: i32 = 1 << 16;
+pub(super) const MAX_HOLES: i32 = 1 << 16;
 /// An array of up to this many holes is plain memory, like a literal.
 const MAX_LISTED_HOLES: i64 = 8;
 /// The most room that is set aside for elements that may not come.
-const MAX_SPARE_ROOM: i32 = 31;
+pub(super) const MAX_SPARE_ROOM: i32 = 31;
 /// More values are pushed by the runtime, whose loop is shorter than their stores.
 const MAX_PUSHED: usize = 4;
 
@@ -28,6 +28,7 @@ impl Site<'_, '_, '_> {
             ArrayMethod::IsArray => self.is_array(argument(0)),
             ArrayMethod::Push if (1..=MAX_PUSHED).contains(&arguments.len()) => self.push(this, arguments),
             ArrayMethod::Push | ArrayMethod::Slice | ArrayMethod::Concat | ArrayMethod::From | ArrayMethod::Of => None,
+            ArrayMethod::Traverse(_) => None,
             ArrayMethod::At => self.element_at(this, argument(0)),
             ArrayMethod::Iterate(part) => self.array_iterator(this, part),
             ArrayMethod::Pop => self.pop(this),
@@ -55,7 +56,7 @@ impl Site<'_, '_, '_> {
     }
 
     /// An array of `length` holes, with room for at least `room` elements.
-    fn array_of_holes(&mut self, length: NodeId, room: NodeId) -> NodeId {
+    pub(super) fn array_of_holes(&mut self, length: NodeId, room: NodeId) -> NodeId {
         if let Some(count @ 0..=MAX_LISTED_HOLES) = self.b.graph.int_constant(length)
             && (count > 0 || room == length)
         {

@@ -29,6 +29,8 @@ const MAX_INDIRECTIONS: u8 = 8;
 pub struct CallFeedback {
     pub targets: Option<CallTargets>,
     pub frequency: CallFrequency,
+    /// The cell and instruction that made the call in the interpreter, if those are not the call's own.
+    pub made_at: Option<(FeedbackCell, u32)>,
     /// The site's own copy of a built-in that is written in JavaScript.
     companion: Option<Function>,
     /// What `call` or `apply` has passed on to, if the site spells out one of those names.
@@ -40,7 +42,7 @@ pub struct CallFeedback {
 impl CallFeedback {
     /// For a call that has no site of its own.
     fn of_frequency(frequency: CallFrequency) -> Self {
-        Self { targets: None, frequency, companion: None, forwarded: None, indirections: 0 }
+        Self { targets: None, frequency, made_at: None, companion: None, forwarded: None, indirections: 0 }
     }
 
     /// For the call that this one stands for, as `f.call(...)` does.
@@ -64,10 +66,22 @@ impl Site<'_, '_, '_> {
         CallFeedback {
             targets: self.seen(oracle.call_targets(id)).map(|targets| self.generalized(targets)),
             frequency: oracle.call_frequency(id, self.unit.frequency),
+            made_at: None,
             companion,
             forwarded: self.forwarded_targets(),
             indirections: 0,
         }
+    }
+
+    /// For a call that a built-in has made at `made_at`, and that the graph makes in its stead.
+    pub fn feedback_at(
+        &self,
+        targets: Option<CallTargets>,
+        frequency: CallFrequency,
+        made_at: (FeedbackCell, u32),
+    ) -> CallFeedback {
+        let targets = targets.map(|targets| self.generalized(targets));
+        CallFeedback { targets, made_at: Some(made_at), ..CallFeedback::of_frequency(frequency) }
     }
 
     /// What the `NoteCallee` before the current instruction has seen, if there is one.

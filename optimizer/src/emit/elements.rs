@@ -213,7 +213,7 @@ impl Site<'_, '_, '_> {
     }
 
     /// An element below the length. One test of the array's kind, which can leave a loop, saves a test of each element.
-    fn dense_element(&mut self, array: Proved, index: NodeId, observed: Observed) -> NodeId {
+    pub(super) fn dense_element(&mut self, array: Proved, index: NodeId, observed: Observed) -> NodeId {
         let buffer = array.load(self.b, fields::ARRAY_ELEMENTS);
         if observed.intersects(Observed::ANY_ELEMENTS | Observed::HOLEY_ELEMENTS | Observed::HOLE) {
             let value = self.b.load_element(fields::ELEMENT, buffer, index);

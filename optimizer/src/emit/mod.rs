@@ -17,6 +17,7 @@ mod dispatch;
 mod elements;
 mod for_in;
 mod function_lists;
+mod fused_loop;
 mod intrinsics;
 mod list_calls;
 mod lists;
@@ -45,6 +46,7 @@ use fanjet_typefeedback::Answer;
 
 pub use calls::{CallFeedback, construct_result};
 pub use for_in::slot_base;
+pub use fused_loop::{ChainStep, StepCallback};
 pub use list_calls::{ListCalls, OPEN_LIST_CALL, is_awaited};
 pub use lookups::{LOOK_UP, LOOK_UP_NAME, PROBE, TRY_STORE};
 pub use properties::{GENERIC_LOAD, PropertySite};
@@ -115,6 +117,14 @@ impl<'s, 'g, 'c> Site<'s, 'g, 'c> {
     pub fn exit(&mut self, guess: Guess) {
         let never = self.b.boolean(false);
         self.guard(never, guess);
+    }
+
+    /// Starts a loop's turn. The interpreter answers an interrupt, so the loop has no call in it.
+    pub fn poll(&mut self) {
+        let vm = self.b.parameter(0);
+        let limit = self.b.load(crate::fields::STACK_LIMIT, vm);
+        let is_quiet = self.b.is_not(limit, u64::MAX);
+        self.guard(is_quiet, Guess::NotInterrupted);
     }
 
     /// Adds a node that gives a value or exits.

@@ -3,6 +3,7 @@
 mod arguments_in_place;
 mod concatenations;
 mod element_kinds;
+mod fusion;
 mod place_bigints;
 mod polls;
 mod settle;
@@ -12,6 +13,7 @@ mod unbox_phis;
 pub use arguments_in_place::{is_argument_recipe, read_arguments_in_place};
 pub use concatenations::join_concatenations;
 pub use element_kinds::widen_before_loops;
+pub use fusion::{CHAIN_END, CHAIN_START, Chains, UNMADE_ARRAY, prove_arrays_unused, prove_chains};
 pub use place_bigints::{expand_bigints, has_bigints, place_bigints};
 pub use polls::{has_loop, remove_polls};
 pub use settle::{settle_generic_operations, specialize_late};

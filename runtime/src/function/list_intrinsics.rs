@@ -16,9 +16,24 @@ pub enum ArrayMethod {
     Of,
     /// `keys`, `values` or `entries`
     Iterate(Part),
+    Traverse(Traversal),
     /// `$arraySpeciesCreate(original, length)`: ArraySpeciesCreate. It makes a plain array of `length` holes if
     /// `original` has the realm's array shape and [`Protector::ArraySpecies`](crate::Protector) holds.
     SpeciesCreate,
+}
+
+/// A method of arrays that calls back for each element in order, and so can be a step of a fused chain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "each is the method that it is named after")]
+pub enum Traversal {
+    Filter,
+    Map,
+    Reduce,
+    ForEach,
+    Some,
+    Every,
+    Find,
+    FindIndex,
 }
 
 /// `Map` or `Set`, or a function of its prototype or of its iterators.

@@ -27,7 +27,7 @@ pub(crate) use self::context::ContextCell;
 pub use self::intrinsic::{Intrinsic, StringIntrinsic};
 pub(crate) use self::lazy::EarlyProperty;
 pub use self::linked::Linked;
-pub use self::list_intrinsics::{ArrayMethod, CollectionMethod};
+pub use self::list_intrinsics::{ArrayMethod, CollectionMethod, Traversal};
 pub(crate) use self::native::NativeFn;
 pub use self::native::{Args, Builtin, NativeBody};
 pub(crate) use self::native::{enter_native, native_entry};
