@@ -73,7 +73,10 @@ pub enum RuntimeFn {
     /// `(callee, index, context, arguments array)`: a direct `eval` in a [`Constant::EvalScope`](crate::Constant).
     DirectEval,
 
-    /// `(callee)`: a generator or async generator object.
+    /// `(callee, generator, new.target, context, value, mode)`: what a body does for a generator that is at no resume
+    /// point, because it is running or deep in `yield*`.
+    ResumeIndirectly,
+    /// `(callee)`: an async generator object.
     CreateGenerator,
     /// `(callee)`: how far a call of an async function has come. That is `undefined`, or an int32 if the call was
     /// announced, until [`Op::Await`](crate::Op::Await) makes it a coroutine.

@@ -81,6 +81,9 @@ pub struct FunctionSummary {
     pub makes_closures: bool,
     /// Whether more than one closure shares the cell.
     pub has_many_closures: bool,
+    /// Whether it goes on with an activation that its receiver keeps, as the body of a generator does, and starts no
+    /// others of its own kind. A copy of it inside another is then a stage of a pipeline, and no recursion.
+    pub resumes: bool,
 }
 
 /// The body to build in place of a call.
@@ -114,6 +117,11 @@ pub trait Program {
     /// others, to tell nesting from recursion.
     fn usual_context(&self, _cell: Word, _call: &CallSite) -> Option<Word> {
         None
+    }
+
+    /// Whether feedback shows that the function of `cell`, when it is called at `call`, does not come back to itself.
+    fn ends_recursion(&self, _cell: Word, _call: &CallSite) -> bool {
+        false
     }
 
     /// Gives `cell` an empty feedback vector. It is asked only where a summary says that there is none.

@@ -1,6 +1,6 @@
 //! JavaScript functions as the inliner sees them, and the entry of the function being compiled.
 
-use fanjet_bytecode::{FunctionCode, FunctionKind, Op as Instruction, Reg};
+use fanjet_bytecode::{Flavor, FunctionCode, FunctionKind, NotOptimizable, Op as Instruction, Reg};
 use fanjet_graph::{Builder, Condition, Field, Graph, IntOp, NodeId, Op, Rep, SpeculationId};
 use fanjet_heuristic::Budgets;
 use fanjet_inliner::{CallSite, Callee, ConstantFunction, FunctionSummary, Program, Refusal, Target};
@@ -63,6 +63,8 @@ pub fn build_root(cx: &Compilation, b: &mut Builder, request: &Request) -> Optio
     if let Some(closure) = sole {
         registers.set(Reg::CALLEE, b.value(closure));
         registers.set(Reg::CONTEXT, b.value(closure.context()));
+    } else if function.liveness.is_live_before(entry, Reg::CONTEXT) {
+        registers.set(Reg::CONTEXT, cx.closure_context(b, 0, registers.get(Reg::CONTEXT)));
     }
     let result = build::build(cx, b, registers, arguments, entry);
     b.ret(result);
@@ -120,10 +122,12 @@ impl Program for Compilation<'_> {
     fn summary(&self, cell: Word, call: &CallSite) -> Result<FunctionSummary, Refusal> {
         let cell = cell_of(cell);
         let code = cell.code().ok_or(Refusal::Native)?;
-        let unsupported = if code.not_optimizable.is_some() {
+        let unsupported = if code.not_optimizable == Some(NotOptimizable::TooLong) {
+            "the callee is too long"
+        } else if code.not_optimizable.is_some() {
             "the callee uses `with` or direct `eval`"
-        } else if code.flavor.is_generator() {
-            "the callee is a generator"
+        } else if code.flavor == Flavor::AsyncGenerator {
+            "the callee is an async generator"
         } else if call.constructs && !code.is_constructor() {
             "the callee is not a constructor"
         } else if call.constructs && self.untried(call.origin, Guess::Shape).is_none() {
@@ -135,8 +139,13 @@ impl Program for Compilation<'_> {
                 size: self.counted_instructions(self.feedback_cell(cell, call), code) as u32 * BYTES_PER_INSTRUCTION,
                 realm: realm_word(cell),
                 has_vector: cell.is_linked(),
-                makes_closures: code.ops.iter().any(|op| matches!(op, Instruction::CreateClosure { .. })),
+                // A generator is to its body what a closure is to its function.
+                makes_closures: code
+                    .ops
+                    .iter()
+                    .any(|op| matches!(op, Instruction::CreateClosure { .. } | Instruction::CreateGenerator { .. })),
                 has_many_closures: cell.closure_count() == ClosureCount::Many,
+                resumes: self.is_pipeline_stage(cell),
             });
         };
         Err(Refusal::Unsupported(unsupported))
@@ -149,6 +158,10 @@ impl Program for Compilation<'_> {
     fn usual_context(&self, cell: Word, call: &CallSite) -> Option<Word> {
         let feedback = self.feedback_cell(cell_of(cell), call);
         feedback.closure_mark(&self.vm()).map(Word)
+    }
+
+    fn ends_recursion(&self, cell: Word, call: &CallSite) -> bool {
+        self.feedback_cell(cell_of(cell), call).is_last_of_its_closure(&self.vm())
     }
 
     fn create_vector(&self, cell: Word) {
@@ -207,7 +220,8 @@ impl Program for Compilation<'_> {
             }
         };
         let mut registers = Registers::new(function, callee.inlining, caller, undefined);
-        registers.enter([callee.closure, this, new_target, callee.context], &call.arguments);
+        let context = self.closure_context(b, callee.inlining, callee.context);
+        registers.enter([callee.closure, this, new_target, context], &call.arguments);
         let result = build::build(self, b, registers, Arguments::Known(call.arguments.clone()), 0);
         if allocates_this { construct_result(b, result, this) } else { result }
     }

@@ -16,6 +16,7 @@ mod coroutine;
 mod error;
 mod function;
 mod gc;
+mod generator;
 mod hash;
 pub mod ic;
 pub mod interpreter;
@@ -46,10 +47,11 @@ pub use fanjet_heap::{Collection, HeapStats};
 pub use fanjet_runtime_macros::Trace;
 pub use fanjet_typefeedback::ShapeId;
 pub use function::{
-    Args, ArrayMethod, Builtin, ClosureCount, CollectionMethod, Context, Entry, FeedbackCell, Function, Intrinsic,
-    Linked, MAX_ARGUMENTS, NativeBody, StringIntrinsic, Traversal,
+    Args, ArrayMethod, Builtin, ClosureCount, CollectionMethod, CommonContext, Context, Entry, FeedbackCell, Function,
+    Intrinsic, Linked, MAX_ARGUMENTS, NativeBody, StringIntrinsic, Traversal,
 };
 pub use gc::{DataObject, Gc, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
+pub use generator::{Generator, GeneratorState, GeneratorTemplate};
 pub use hash::hash_word;
 pub use key::{IntoKey, PropertyKey};
 pub use list::{KeyList, List, ValueList};

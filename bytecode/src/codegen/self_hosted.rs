@@ -1,14 +1,28 @@
 //! The `$name(...)` calls of self-hosted built-ins that are instructions.
 
 use fanjet_typefeedback::SiteKind;
-use oxc_ast::ast::{Argument, CallExpression};
+use oxc_ast::ast::{Argument, CallExpression, Expression};
 
 use super::Generator;
 use super::call::Callee;
+use super::iteration::Iterator;
 use super::reference::Key;
 use crate::{ErrorKind, Literal, Op, Reg, Test, UnaryOp};
 
 impl<'a> Generator<'a> {
+    /// The record that `$direct(iterator, next)` stands for, as the subject of a for-of. The loop must not assign to
+    /// either.
+    pub fn direct_iterator(&mut self, subject: &Expression<'a>) -> Option<Iterator> {
+        let Expression::CallExpression(it) = subject else { return None };
+        if !self.self_hosted || it.callee.get_identifier_reference()?.name != "$direct" {
+            return None;
+        }
+        let [object, next] = &it.arguments[..] else { return None };
+        let object = self.operand(object.as_expression()?);
+        let next = self.operand(next.as_expression()?);
+        Some(Iterator::direct(object, next, at!(subject)))
+    }
+
     /// Generates the call if it is one of them.
     pub fn intrinsic(&mut self, it: &CallExpression<'a>, dst: Reg) -> Option<()> {
         let name = it.callee.get_identifier_reference()?.name.as_str().strip_prefix('$')?;
@@ -62,6 +76,7 @@ impl<'a> Generator<'a> {
                 let slot = self.site(at, SiteKind::Load);
                 Op::ListProperties { keys: name != "ownValues", values: name != "ownKeys", dst, src, slot }
             }
+            "generatorBody" => Op::GeneratorBody { dst, src: operand(0)? },
             "toObject" => Op::ToObject { dst, src: operand(0)? },
             "toString" => Op::ToString { dst, src: operand(0)?, slot: self.site(at, SiteKind::Test) },
             "isObject" => Op::Test { test: Test::Object, when: true, dst, src: operand(0)? },

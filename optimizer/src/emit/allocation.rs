@@ -18,13 +18,20 @@ const MAX_INLINE_VALUES: usize = 32;
 const METHOD: Value = Value::int(MethodKind::Method as i32);
 
 /// A cell under construction.
-struct Cell {
+pub(super) struct Cell {
     layout: Layout,
     values: Vec<NodeId>,
 }
 
 impl Cell {
-    fn new(b: &mut Builder, name: &'static str, size: usize, shape: ShapeId, kind: CellKind, flags: NodeId) -> Self {
+    pub fn new(
+        b: &mut Builder,
+        name: &'static str,
+        size: usize,
+        shape: ShapeId,
+        kind: CellKind,
+        flags: NodeId,
+    ) -> Self {
         let layout = Layout {
             name,
             size: size as u32,
@@ -43,12 +50,17 @@ impl Cell {
         cell.allocate(b, Op::Allocate)
     }
 
-    fn set(&mut self, field: Field, value: NodeId) {
+    /// For a shape that may be known only at run time.
+    pub fn set_shape(&mut self, shape: NodeId) {
+        self.values[0] = shape;
+    }
+
+    pub fn set(&mut self, field: Field, value: NodeId) {
         self.layout.fields.push(field);
         self.values.push(value);
     }
 
-    fn allocate(self, b: &mut Builder, op: impl FnOnce(LayoutId) -> Op) -> NodeId {
+    pub fn allocate(self, b: &mut Builder, op: impl FnOnce(LayoutId) -> Op) -> NodeId {
         let id = b.graph.add_layout(self.layout);
         b.add(op(id), Rep::Tagged, &self.values)
     }
@@ -234,6 +246,19 @@ impl Site<'_, '_, '_> {
             .is_some()
     }
 
+    /// Keeps the claim that all closures of `cell` share a context true of one more, which has `context`.
+    fn require_common_context(&mut self, cell: FeedbackCell, context: NodeId) {
+        while let Some(common) = cell.common_context().filter(|_| self.b.is_reachable()) {
+            let outer = self.context_at(context, common.depth);
+            let is_shared = self.b.is_value(outer, common.context.into());
+            let is_new = self.b.graph.op(outer).allocates().is_some() || self.b.graph.constant(is_shared) == Some(0);
+            if !is_new && self.attempt(Value::from(common.context)) {
+                return self.guard(is_shared, Guess::Scope);
+            }
+            cell.widen_common_context(&mut self.cx.vm());
+        }
+    }
+
     pub fn create_closure(&mut self, child: ChildId, slot: Slot, context: NodeId) -> NodeId {
         let function = self.unit.function;
         let made = function.oracle.word(function.oracle.id_of(SlotFamily::Word, slot));
@@ -245,6 +270,7 @@ impl Site<'_, '_, '_> {
         if cell.closure_count() != ClosureCount::Many {
             cell.allow_many_closures(&mut self.cx.vm());
         }
+        self.require_common_context(cell, context);
         let (shape, flags) = cell.function_header();
         let b = &mut *self.b;
         let flags = b.int32(flags.into());

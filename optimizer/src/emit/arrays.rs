@@ -56,7 +56,7 @@ impl Site<'_, '_, '_> {
     }
 
     /// An array of `length` holes, with room for at least `room` elements.
-    pub(super) fn array_of_holes(&mut self, length: NodeId, room: NodeId) -> NodeId {
+    fn array_of_holes(&mut self, length: NodeId, room: NodeId) -> NodeId {
         if let Some(count @ 0..=MAX_LISTED_HOLES) = self.b.graph.int_constant(length)
             && (count > 0 || room == length)
         {

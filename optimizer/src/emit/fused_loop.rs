@@ -3,7 +3,7 @@
 //! It never ends early. `map(f).some(g)` calls `f` on every element, and only its guards can show that none throws.
 
 use fanjet_graph::{BranchHint, Condition, Graph, IntOp, Label, NodeId, Op, Rep};
-use fanjet_runtime::{Function, Traversal};
+use fanjet_runtime::{Function, Traversal, Value};
 use fanjet_typefeedback::Observed;
 
 use super::allocation::element_kind;
@@ -12,7 +12,7 @@ use super::{CallFeedback, Site};
 use crate::claims::Proved;
 use crate::speculation::Guess;
 use crate::values::JsValues;
-use crate::{fields, types};
+use crate::{fields, natives, types};
 
 /// One step of a chain.
 pub struct ChainStep {
@@ -129,14 +129,31 @@ impl Site<'_, '_, '_> {
         output.map_or_else(|| self.last_answer(last, &so_far), |output| output.value)
     }
 
-    /// An empty array with the room that the unfused steps would start with.
+    /// An empty array with the room that the unfused steps would start with. Without a `filter` that is all it needs.
     fn output_array(&mut self, callbacks: &[&StepCallback], length: NodeId) -> Proved {
         let filters = callbacks.iter().any(|callback| callback.traversal == Traversal::Filter);
+        let zero = self.b.int32(0);
         let most = self.b.int32(if filters { MAX_SPARE_ROOM } else { MAX_HOLES });
         let is_short = self.b.compare(Condition::Less, length, most);
-        let room = self.b.select(is_short, length, most);
-        let zero = self.b.int32(0);
-        let array = self.array_of_holes(zero, room);
+        let room = if filters { self.b.select(is_short, length, most) } else { length };
+        let capacity = self.b.int_with(IntOp::Or, room, 1);
+
+        let mut has_buffer = Label::default();
+        if !filters {
+            let mut short = Label::default();
+            self.b.goto_if(is_short, BranchHint::Likely, &mut short, &[]);
+            // Only this way asks whether the heap has room.
+            let none = self.b.value(Value::HOLE);
+            let buffer = self.b.custom(&natives::LARGER_ELEMENTS, 0, &[none, zero, capacity]);
+            let fits = self.b.is_not(buffer, 0);
+            self.guard(fits, Guess::InBounds);
+            self.b.goto(&mut has_buffer, &[buffer]);
+            self.b.bind(short);
+        }
+        let buffer = self.b.custom(&natives::NEW_ELEMENTS, 0, &[capacity]);
+        self.b.goto(&mut has_buffer, &[buffer]);
+        let buffer = self.b.bind_value(has_buffer);
+        let array = self.array(zero, [buffer, zero, capacity]);
         Proved::here(self.b, array)
     }
 

@@ -44,6 +44,10 @@ impl Site<'_, '_, '_> {
                 int
             }),
             Intrinsic::IteratedLength => self.attempt(intrinsic).then(|| self.iterated_length(argument(0))),
+            Intrinsic::NewIteratorHelper => {
+                let shape = self.cx.vm().iterator_helper_shape();
+                Some(self.create_object(shape, &[0, 1, 2].map(argument)))
+            }
             Intrinsic::PromiseResolve => self.promise_resolve(this, argument(0)),
             Intrinsic::RegExpExec => self.regexp_exec(this, argument(0)),
             Intrinsic::RegExpTest => self.regexp_test(this, argument(0)),

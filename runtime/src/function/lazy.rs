@@ -73,6 +73,9 @@ impl Function {
         if let Some(prototype) = self.new_prototype(vm) {
             self.append_property(vm, vm.names.prototype, prototype.into(), PropertyFlags::WRITABLE);
             self.note_prototype_place(vm);
+            if self.code().is_some_and(|code| code.flavor == Flavor::Generator) {
+                vm.note_generator_prototype(self, prototype);
+            }
         }
         vm.note_materialized(*self);
     }

@@ -120,6 +120,9 @@ pub fn operation(function: RuntimeFn) -> Operation {
             other => unreachable!("{other} is no scope"),
         },
 
+        RuntimeFn::ResumeIndirectly => {
+            |vm, args| super::generators::generator(args[1]).resume_indirectly(vm, args[4], integer(args[5]) as i32)
+        }
         RuntimeFn::CreateGenerator => |vm, args| Coroutine::new_generator(vm, closure(args[0])),
         RuntimeFn::BeginAsyncCall => |vm, args| Ok(AsyncCall::begin(vm, closure(args[0]))),
         RuntimeFn::PromiseOfCall => |_, args| Ok(coroutine(args[0]).promise().into()),

@@ -1,8 +1,8 @@
 //! Operations on iterator objects (7.4).
 
 use crate::{
-    Array, CollectionIterator, Function, JsResult, Object, Place, Protector, ShapeId, Standard, Throw, Trace, Value,
-    ValueList, Vm, layout,
+    Array, CollectionIterator, Function, Intrinsic, JsResult, Object, Place, Protector, ShapeId, Standard, Throw,
+    Trace, Value, ValueList, Vm, layout,
 };
 
 /// The slots of an object with the realm's shape for iterator results.
@@ -40,8 +40,18 @@ impl IteratorRecord {
 
     /// IteratorStep (7.4.9): the next result object, unless the iterator is done.
     pub fn step(self, vm: &mut Vm) -> JsResult<Option<Value>> {
-        let result = self.next.call(vm, self.iterator, &[])?;
+        let result = self.call_next(vm)?;
         Self::unless_done(vm, result)
+    }
+
+    #[inline]
+    fn call_next(self, vm: &mut Vm) -> JsResult<Value> {
+        if let Some(generator) = Value::from(self.iterator).as_generator()
+            && self.next.as_function().and_then(Function::intrinsic) == Some(Intrinsic::GeneratorNext)
+        {
+            return generator.resume(vm, Value::UNDEFINED);
+        }
+        self.next.call(vm, self.iterator, &[])
     }
 
     fn unless_done(vm: &mut Vm, result: Value) -> JsResult<Option<Value>> {
@@ -54,7 +64,7 @@ impl IteratorRecord {
     /// IteratorStepValue (7.4.10)
     #[inline]
     pub fn step_value(self, vm: &mut Vm) -> JsResult<Option<Value>> {
-        let result = self.next.call(vm, self.iterator, &[])?;
+        let result = self.call_next(vm)?;
         if let Some(plain) = result.as_object().filter(|result| result.shape() == vm.realm_shapes().iterator_result) {
             return Ok((!plain.slot(DONE).get().to_boolean()).then(|| plain.slot(VALUE).get()));
         }
@@ -152,11 +162,35 @@ impl Vm {
         result.into()
     }
 
+    /// Whether `result` is an iterator result whose `done` is a false data property.
+    #[inline]
+    pub(crate) fn is_plain_unfinished_result(&self, result: Value) -> bool {
+        let Some(result) = result.as_object() else { return false };
+        result.shape() == self.realm_shapes().iterator_result && result.slot(DONE).get() == Value::FALSE
+    }
+
     /// An array iterator over `source` that goes on at `index`. It gives keys, values or entries for a `mode` of 0, 1
     /// or 2. Its state is in the private properties that [`Symbols`](crate::Symbols) names, for a self-hosted `next`.
     pub fn new_array_iterator(&mut self, source: Object, index: Value, mode: i32) -> Object {
         let shape = self.array_iterator_shape();
         self.new_object_with_shape(shape, &[source.into(), index, mode.into()])
+    }
+
+    /// An iterator helper that goes on by `resume.call(steps, value, mode)`, as a generator does. If it is closed
+    /// before its first step, it closes `source`, unless that is undefined.
+    pub fn new_iterator_helper(&mut self, steps: Value, resume: Value, source: Value) -> Object {
+        let shape = self.iterator_helper_shape();
+        self.new_object_with_shape(shape, &[steps, resume, source])
+    }
+
+    /// The shape of a new iterator helper. Its three slots are inline.
+    #[inline]
+    pub fn iterator_helper_shape(&mut self) -> ShapeId {
+        self.standard_shape(Standard::IteratorHelperPrototype, |vm, prototype| {
+            let symbols = vm.symbols;
+            let root = vm.empty_shape(Some(prototype));
+            vm.extended_shape(root, &[symbols.helper_steps, symbols.helper_resume, symbols.unread_source])
+        })
     }
 
     /// The shape of a new array iterator. Its three slots are inline.
