@@ -85,7 +85,8 @@ impl Site<'_, '_, '_> {
         let source = self.require_shape(callbacks[0].array, array_shape);
         let length = source.load(self.b, fields::ARRAY_LENGTH);
         let makes_array = last.is_some_and(|last| matches!(last.traversal, Traversal::Filter | Traversal::Map));
-        let output = if makes_array { Some(self.output_array(&callbacks, length)) } else { None };
+        let filters = callbacks.iter().any(|callback| callback.traversal == Traversal::Filter);
+        let output = if makes_array { Some(self.output_array(filters, length)) } else { None };
         if !self.b.is_reachable() {
             return Graph::NOTHING;
         }
@@ -116,7 +117,9 @@ impl Site<'_, '_, '_> {
         self.b.origin = origin;
         self.may_guess_chain(elements);
         if let Some(output) = output {
-            self.lengthen(output, element.index, 1);
+            if filters {
+                self.lengthen(output, element.index, 1);
+            }
             let needed = element_kind(self.b, element.value);
             self.write_element(output, element.index, element.value, needed);
         }
@@ -129,9 +132,9 @@ impl Site<'_, '_, '_> {
         output.map_or_else(|| self.last_answer(last, &so_far), |output| output.value)
     }
 
-    /// An empty array with the room that the unfused steps would start with. Without a `filter` that is all it needs.
-    fn output_array(&mut self, callbacks: &[&StepCallback], length: NodeId) -> Proved {
-        let filters = callbacks.iter().any(|callback| callback.traversal == Traversal::Filter);
+    /// The result for a source of `length`. If the chain `filters` it starts empty, and else with its whole length.
+    /// Nobody sees the holes that it has until then.
+    fn output_array(&mut self, filters: bool, length: NodeId) -> Proved {
         let zero = self.b.int32(0);
         let most = self.b.int32(if filters { MAX_SPARE_ROOM } else { MAX_HOLES });
         let is_short = self.b.compare(Condition::Less, length, most);
@@ -153,7 +156,7 @@ impl Site<'_, '_, '_> {
         let buffer = self.b.custom(&natives::NEW_ELEMENTS, 0, &[capacity]);
         self.b.goto(&mut has_buffer, &[buffer]);
         let buffer = self.b.bind_value(has_buffer);
-        let array = self.array(zero, [buffer, zero, capacity]);
+        let array = self.array(zero, [buffer, if filters { zero } else { length }, capacity]);
         Proved::here(self.b, array)
     }
 
