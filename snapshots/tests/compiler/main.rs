@@ -3,6 +3,7 @@
 mod awaits;
 mod chains;
 mod closures;
+mod contexts;
 mod feedback;
 mod folding;
 mod inlining;
