@@ -124,9 +124,16 @@ impl Coroutine {
             return self.continue_request(vm, mode, value);
         }
         // The body catches all that it throws, but the stack may be too full for it to start.
-        match vm.attempt(|vm| self.run(vm, mode, value))? {
-            Ok(_) => Ok(()),
-            Err(reason) => self.promise().settle(vm, Err(reason)),
+        if let Err(reason) = vm.attempt(|vm| self.run(vm, mode, value))? {
+            self.promise().settle(vm, Err(reason))?;
         }
+        // A caller's state is made just after that of the first call which it awaits, and a pointer to a cell also
+        // keeps the one before it. That must not keep this call's result for as long as the caller runs.
+        if self.slots().phase == Phase::Done {
+            let slots = self.slots_mut(vm);
+            slots.extra = Value::UNDEFINED;
+            slots.value = Value::UNDEFINED;
+        }
+        Ok(())
     }
 }
