@@ -48,7 +48,7 @@ pub use fanjet_runtime_macros::Trace;
 pub use fanjet_typefeedback::ShapeId;
 pub use function::{
     Args, ArrayMethod, Builtin, ClosureCount, CollectionMethod, CommonContext, Context, Entry, FeedbackCell, Function,
-    Intrinsic, Linked, MAX_ARGUMENTS, NativeBody, StringIntrinsic,
+    Intrinsic, Linked, MAX_ARGUMENTS, NativeBody, StringIntrinsic, Traversal,
 };
 pub use gc::{DataObject, Gc, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
 pub use generator::{Generator, GeneratorState, GeneratorTemplate};

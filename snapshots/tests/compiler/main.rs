@@ -1,5 +1,7 @@
 //! Each test is a few lines of source and what the compiler makes of them.
 
+mod awaits;
+mod chains;
 mod closures;
 mod contexts;
 mod feedback;
