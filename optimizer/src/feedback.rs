@@ -2,20 +2,28 @@
 //!
 //! A context has had few runs, so a way that it never took may only be rare. If the other callers take that way often
 //! enough for the context to have met it, the context really differs, and the way's sites stay as never run. Otherwise
-//! they borrow what all callers saw, which spares an exit.
+//! they borrow what all callers saw, which spares an exit. So does a property access that has had few runs for its shapes.
 
-use fanjet_bytecode::{FunctionCode, GeneratorLayout, Label, Op as Instruction};
+use std::collections::BTreeMap;
+
+use fanjet_bytecode::{FunctionCode, GeneratorLayout, Op as Instruction};
 use fanjet_runtime::ClosureCount;
 use fanjet_typefeedback::{CallTargets, FeedbackVector, JumpCounts, SlotFamily};
 use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
 
 use crate::constants::value_of;
 
-/// A way that was to be expected this many times would have been missed in one sample of twenty.
-const TELLING_ABSENCE: f32 = 3.0;
+/// A way is really not taken if it was to be expected this many times. Runs come in bursts, so chance alone would need
+/// fewer.
+const TELLING_ABSENCE: f32 = 6.0;
+/// A site has seen all its shapes after this many runs, times the square of how many it has seen.
+const RUNS_PER_SHAPE: usize = 24;
+/// A `Switch` counts nothing, so its arms are really not taken only after this many runs.
+const TELLING_SWITCH_RUNS: u32 = 64;
 
-/// `own`, with the sites that it may have missed by chance taken from `shared`. If it has not seen all its runs end,
-/// every absence is chance.
+/// `own`, with what it may have missed by chance taken from `shared`. If it has not seen its runs end, every absence is
+/// chance.
 pub fn completed(
     code: &FunctionCode,
     own: &FeedbackVector,
@@ -25,45 +33,20 @@ pub fn completed(
     if own.invocations == 0 {
         return shared.clone();
     }
-    let mut vector = own.clone();
+    let mut sample = Sample { code, own, shared, is_partial, vector: own.clone(), missed: Vec::new() };
+    // The instructions that wait, each with about how often it has run. In order, so that all ways there are summed.
+    let mut waiting = BTreeMap::from([(0, own.invocations)]);
     let mut reached = FixedBitSet::with_capacity(code.ops.len());
-    let mut taken = vec![0];
-    let mut missed = Vec::new();
-    while let Some(pc) = taken.pop() {
-        if reached.put(pc) {
-            continue;
-        }
-        let instruction = &code.ops[pc];
-        if instruction.feedback_site().is_some_and(|(family, slot)| !own.has_run(family, slot)) {
-            // A switch counts nothing, so this is how an arm that was not taken shows.
-            if is_partial || may_have_missed_resuming(code, pc, own, shared) {
-                reached.remove(pc);
-                missed.push(pc);
+    while let Some((pc, runs)) = waiting.pop_first() {
+        if runs > 0 && !reached.contains(pc) && sample.visit(pc, runs) {
+            reached.insert(pc);
+            for (next, times) in ways(code, pc, jump_counts(&code.ops[pc], own)) {
+                let sum = waiting.entry(next).or_default();
+                *sum = sum.saturating_add(times.unwrap_or(runs));
             }
-            continue;
         }
-        if let Some((SlotFamily::Call, slot)) = instruction.feedback_site()
-            && is_hasty(own.calls[slot.index()].targets(), shared.calls[slot.index()].targets())
-        {
-            vector.calls[slot.index()].widen_to_cells();
-        }
-        let Some(slot) = instruction.target().and(instruction.slot()) else {
-            taken.extend(successors(code, pc, None));
-            continue;
-        };
-        let counts = own.operands[slot.index()].jumps;
-        let usual = shared.operands[slot.index()].jumps;
-        let completed = &mut vector.operands[slot.index()].jumps;
-        taken.extend(successors(code, pc, Some(counts)));
-        let may_be_chance = |times: u32| times > 0 && (is_partial || expected(times, usual, counts) < TELLING_ABSENCE);
-        let chance = JumpCounts {
-            not_taken: u32::from(counts.not_taken == 0 && may_be_chance(usual.not_taken)),
-            taken: u32::from(counts.taken == 0 && may_be_chance(usual.taken)),
-        };
-        completed.not_taken += chance.not_taken;
-        completed.taken += chance.taken;
-        missed.extend(successors(code, pc, Some(chance)));
     }
+    let Sample { mut vector, mut missed, .. } = sample;
     while let Some(pc) = missed.pop() {
         if reached.put(pc) {
             continue;
@@ -77,15 +60,68 @@ pub fn completed(
     vector
 }
 
-/// Whether `pc` is a resume point at which generators go on too seldom for the context to have met it.
-fn may_have_missed_resuming(code: &FunctionCode, pc: usize, own: &FeedbackVector, shared: &FeedbackVector) -> bool {
-    let is_point = |layout: &GeneratorLayout| layout.points.binary_search_by_key(&(pc as u32), |it| it.pc).is_ok();
-    if !code.generator.as_deref().is_some_and(is_point) {
-        return false;
+struct Sample<'a> {
+    code: &'a FunctionCode,
+    own: &'a FeedbackVector,
+    shared: &'a FeedbackVector,
+    is_partial: bool,
+    vector: FeedbackVector,
+    /// Where the ways start that it has missed by chance.
+    missed: Vec<usize>,
+}
+
+impl Sample<'_> {
+    /// Completes an instruction that about `runs` runs have led to. Returns whether it has run.
+    fn visit(&mut self, pc: usize, runs: u32) -> bool {
+        let Self { code, own, shared, .. } = *self;
+        let Some((family, slot)) = code.ops[pc].feedback_site() else { return true };
+        let index = slot.index();
+        if !own.has_run(family, slot) {
+            if self.is_partial || self.may_have_missed_arm(pc, runs) {
+                self.missed.push(pc);
+            }
+            return false;
+        }
+        match family {
+            SlotFamily::Call if is_hasty(own.calls[index].targets(), shared.calls[index].targets()) => {
+                self.vector.calls[index].widen_to_cells();
+            }
+            SlotFamily::Property
+                if (runs as usize) < RUNS_PER_SHAPE * own.properties[index].shapes().count().pow(2) =>
+            {
+                self.vector.properties[index].include(&shared.properties[index]);
+            }
+            SlotFamily::Operand if code.ops[pc].target().is_some() => self.visit_jump(pc, index),
+            _ => {}
+        }
+        true
     }
-    let counts = jump_counts(&code.ops[pc], shared).unwrap_or_default();
-    let times = counts.taken as f32 + counts.not_taken as f32;
-    own.invocations as f32 * times < TELLING_ABSENCE * shared.invocations as f32
+
+    /// Whether chance may be why a `Switch` or a `Resume` has not led to `pc`.
+    fn may_have_missed_arm(&self, pc: usize, runs: u32) -> bool {
+        let is_point = |layout: &GeneratorLayout| layout.points.binary_search_by_key(&(pc as u32), |it| it.pc).is_ok();
+        if !self.code.generator.as_deref().is_some_and(is_point) {
+            return runs < TELLING_SWITCH_RUNS;
+        }
+        let counts = jump_counts(&self.code.ops[pc], self.shared).unwrap_or_default();
+        let times = counts.taken as f32 + counts.not_taken as f32;
+        self.own.invocations as f32 * times < TELLING_ABSENCE * self.shared.invocations as f32
+    }
+
+    fn visit_jump(&mut self, pc: usize, index: usize) {
+        let counts = self.own.operands[index].jumps;
+        let usual = self.shared.operands[index].jumps;
+        let may_be_chance =
+            |times: u32| times > 0 && (self.is_partial || expected(times, usual, counts) < TELLING_ABSENCE);
+        let chance = JumpCounts {
+            not_taken: u32::from(counts.not_taken == 0 && may_be_chance(usual.not_taken)),
+            taken: u32::from(counts.taken == 0 && may_be_chance(usual.taken)),
+        };
+        let completed = &mut self.vector.operands[index].jumps;
+        completed.not_taken += chance.not_taken;
+        completed.taken += chance.taken;
+        self.missed.extend(successors(self.code, pc, Some(chance)));
+    }
 }
 
 /// Whether a context names closures whose siblings may yet come. A sample is often shorter than a closure's life.
@@ -108,20 +144,20 @@ pub fn jump_counts(instruction: &Instruction, feedback: &FeedbackVector) -> Opti
     instruction.target().and(instruction.slot()).map(|slot| feedback.operands[slot.index()].jumps)
 }
 
-/// The instructions that can follow the one at `pc`, but for the ways that `counts` has at zero.
+/// The instructions that can follow the one at `pc`, each with its part of `counts`.
+fn ways(code: &FunctionCode, pc: usize, counts: Option<JumpCounts>) -> SmallVec<[(usize, Option<u32>); 2]> {
+    let target = code.ops[pc].target();
+    let mut ways = SmallVec::new();
+    code.for_each_successor(pc as u32, |next| {
+        ways.push((
+            next.index(),
+            counts.map(|counts| if Some(next) == target { counts.taken } else { counts.not_taken }),
+        ));
+    });
+    ways
+}
+
+/// Those of them that `counts` does not have at zero.
 pub fn successors(code: &FunctionCode, pc: usize, counts: Option<JumpCounts>) -> impl Iterator<Item = usize> {
-    let instruction = &code.ops[pc];
-    let goes_on = instruction.falls_through() && counts.is_none_or(|counts| counts.not_taken > 0);
-    let jumps = counts.is_none_or(|counts| counts.taken > 0);
-    let target = if jumps { instruction.target() } else { None };
-    let cases = match instruction {
-        Instruction::Switch { table, .. } => &code.jump_tables[table.index()].targets[..],
-        _ => &[],
-    };
-    let points = match (instruction, &code.generator) {
-        (Instruction::Resume { .. }, Some(layout)) => &layout.points[..],
-        _ => &[],
-    };
-    let others = cases.iter().copied().chain(points.iter().map(|point| Label(point.pc)));
-    target.into_iter().chain(others).map(|target| target.index()).chain(goes_on.then_some(pc + 1))
+    ways(code, pc, counts).into_iter().filter(|&(_, times)| times != Some(0)).map(|(next, _)| next)
 }

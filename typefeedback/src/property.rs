@@ -167,6 +167,20 @@ impl PropertySlot {
         self.key == key
     }
 
+    /// Adds all that `other`, the same site in another vector, has seen. The result is for reading, not for use as a
+    /// cache: a keyed site's entries may be for different names.
+    pub fn include(&mut self, other: &Self) {
+        if other.observed.contains(Observed::NAME_KEY) {
+            self.record_name(other.key);
+        }
+        self.observed |= other.observed;
+        for shape in other.shapes() {
+            if self.find(shape).is_none() {
+                self.insert(CacheEntry::new(shape, 0));
+            }
+        }
+    }
+
     /// Drops the entries that `keep` refuses, such as those of a shape that no object will have again.
     pub fn retain(&mut self, mut keep: impl FnMut(&CacheEntry) -> bool) {
         for entry in self.entries_mut().filter(|entry| entry.shape != ShapeId::NONE) {

@@ -44,7 +44,15 @@ pub struct CallFeedback {
 impl CallFeedback {
     /// For a call that has no site of its own.
     fn of_frequency(frequency: CallFrequency) -> Self {
-        Self { targets: None, frequency, made_at: None, companion: None, forwarded: None, list_length: None, indirections: 0 }
+        Self {
+            targets: None,
+            frequency,
+            made_at: None,
+            companion: None,
+            forwarded: None,
+            list_length: None,
+            indirections: 0,
+        }
     }
 
     /// For the call that this one stands for, as `f.call(...)` does.
