@@ -19,8 +19,6 @@ use crate::constants::value_of;
 const TELLING_ABSENCE: f32 = 6.0;
 /// A site has seen all its shapes after this many runs, times the square of how many it has seen.
 const RUNS_PER_SHAPE: usize = 24;
-/// A `Switch` counts nothing, so its arms are really not taken only after this many runs.
-const TELLING_SWITCH_RUNS: u32 = 64;
 
 /// `own`, with what it may have missed by chance taken from `shared`. If it has not seen its runs end, every absence is
 /// chance.
@@ -77,7 +75,7 @@ impl Sample<'_> {
         let Some((family, slot)) = code.ops[pc].feedback_site() else { return true };
         let index = slot.index();
         if !own.has_run(family, slot) {
-            if self.is_partial || self.may_have_missed_arm(pc, runs) {
+            if self.is_partial || self.may_have_missed_arm(pc) {
                 self.missed.push(pc);
             }
             return false;
@@ -97,11 +95,11 @@ impl Sample<'_> {
         true
     }
 
-    /// Whether chance may be why a `Switch` or a `Resume` has not led to `pc`.
-    fn may_have_missed_arm(&self, pc: usize, runs: u32) -> bool {
+    /// Whether chance may be why a `Switch` or a `Resume` has not led to `pc`. The first counts nothing to tell by.
+    fn may_have_missed_arm(&self, pc: usize) -> bool {
         let is_point = |layout: &GeneratorLayout| layout.points.binary_search_by_key(&(pc as u32), |it| it.pc).is_ok();
         if !self.code.generator.as_deref().is_some_and(is_point) {
-            return runs < TELLING_SWITCH_RUNS;
+            return true;
         }
         let counts = jump_counts(&self.code.ops[pc], self.shared).unwrap_or_default();
         let times = counts.taken as f32 + counts.not_taken as f32;
