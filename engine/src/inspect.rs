@@ -26,7 +26,7 @@ pub enum Stage {
     Bytecode,
     /// What each site has seen.
     Feedback,
-    /// The verdict on each call.
+    /// The verdict on each call, chain of array methods and `await`.
     Decisions,
     /// The graph as text, after the last run of the named pass, or else just before lowering.
     Graph(Option<String>),
@@ -175,6 +175,11 @@ fn decisions(vm: &Vm, optimized: &Optimized) -> String {
         let targets = targets.as_deref().unwrap_or("?");
         let note = feedback_note(vm, optimized, call);
         _ = writeln!(text, "{caller} at {place} calls {targets}, frequency {}: {}{note}", call.frequency, call.verdict);
+    }
+    for choice in &optimized.report.choices {
+        let cell = optimized.tables.inlined[choice.origin.inlining as usize].cell;
+        let place = cell.code().map(|code| code.line_column(choice.origin.position).to_string()).unwrap_or_default();
+        _ = writeln!(text, "{} at {place}: {}", function_name(cell), choice.chosen);
     }
     text
 }

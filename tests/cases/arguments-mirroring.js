@@ -100,8 +100,8 @@ var actions = {
   freeze: function (list) { Object.freeze(list); list[0] = "frozen"; },
   far: function (list) { list[100000] = 1; list[0] = "sparse"; },
   refill: function (list) {
-    Object.defineProperty(list, 0, { enumerable: false });
-    Object.defineProperty(list, 0, { enumerable: true });
+    Object.defineProperty(list, 2, { value: 2, writable: true, configurable: true });
+    Object.defineProperty(list, 2, { enumerable: true });
     for (var i = 2; i < 40; i++) list[i] = i;
     list[1] = "dense";
   },

@@ -12,11 +12,11 @@ use crate::values::JsValues;
 use crate::{fields, natives, types};
 
 /// A longer array is made by the runtime, which first checks that it fits in the heap.
-const MAX_HOLES: i32 = 1 << 16;
+pub(super) const MAX_HOLES: i32 = 1 << 16;
 /// An array of up to this many holes is plain memory, like a literal.
 const MAX_LISTED_HOLES: i64 = 8;
 /// The most room that is set aside for elements that may not come.
-const MAX_SPARE_ROOM: i32 = 31;
+pub(super) const MAX_SPARE_ROOM: i32 = 31;
 /// More values are pushed by the runtime, whose loop is shorter than their stores.
 const MAX_PUSHED: usize = 4;
 
@@ -32,6 +32,7 @@ impl Site<'_, '_, '_> {
             ArrayMethod::IndexOf | ArrayMethod::Includes if arguments.len() > 1 => None,
             ArrayMethod::IndexOf => self.search_constants(this, argument(0), true),
             ArrayMethod::Includes => self.search_constants(this, argument(0), false),
+            ArrayMethod::Traverse(_) => None,
             ArrayMethod::At => self.element_at(this, argument(0)),
             ArrayMethod::Iterate(part) => self.array_iterator(this, part),
             ArrayMethod::Pop => self.pop(this),
