@@ -99,7 +99,21 @@ function catches(i) {
   return result?.value;
 }
 
-var all = [optional, orConstant, layouts, aliased, previous, folds, best, links, closures, indexed, catches];
+var readers = [];
+function rarely(n) {
+  var total = 0;
+  for (let i = 0; i < 40; i++) {
+    const box = { count: i }, read = () => i + box.count;
+    if (i === n && n % 2) readers[0] = read;
+    box.count += 2 * odd;
+    if (i === 39 - n && n % 3 === 1) readers[1] = box;
+    box.count++;
+    total += read() + (readers[1] === box);
+  }
+  return [total, readers[0]?.(), readers[1]?.count].join();
+}
+
+var all = [rarely, optional, orConstant, layouts, aliased, previous, folds, best, links, closures, indexed, catches];
 function show(name) {
   for (var run of all) {
     var results = [];

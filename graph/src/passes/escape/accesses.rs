@@ -40,6 +40,14 @@ impl Walk<'_, '_> {
                 self.edits.push(if goes { Edit::Remove(node) } else { Edit::SetInput(node, 0, operands[2]) });
                 goes
             }
+            Op::Barrier if operands[0] == operands[2] && !self.is_tracked(operands[1]) => {
+                let (virtuals, Some(real)) = self.cases_in(state, operands[0]) else { return false };
+                if !virtuals.is_empty() {
+                    self.do_if(real.flag, op, &[real.value, operands[1], real.value], node);
+                    self.edits.push(Edit::Remove(node));
+                }
+                !virtuals.is_empty()
+            }
             // Its owner has to exist.
             Op::Load(field) if field.flags.contains(FieldFlags::BORROWED) => false,
             Op::Load(field) => self.load(state, node, field, operands[0], None).is_some(),
@@ -131,14 +139,19 @@ impl Walk<'_, '_> {
         value: NodeId,
     ) -> Option<()> {
         let (virtuals, other) = self.cases_in(state, object);
-        if other.is_some_and(|other| !self.is_primitive(other.value)) {
+        let real = other.filter(|other| !self.is_primitive(other.value));
+        if real.is_some() && self.is_tracked(value) {
             return None;
         }
         let targets = self.targets(node, field, &virtuals, index)?;
+        if let Some(real) = real {
+            let inputs: SmallVec<[NodeId; 3]> = std::iter::once(real.value).chain(index).chain([value]).collect();
+            self.do_if(real.flag, *self.builder.graph.op(node), &inputs, node);
+        }
         for &Target { flag, object, position } in &targets {
             let Some(Standing::Virtual(contents)) = state.get_mut(&object) else { continue };
             let held = &mut Rc::make_mut(contents)[position];
-            *held = if targets.len() == 1 {
+            *held = if targets.len() == 1 && real.is_none() {
                 value
             } else {
                 let is_elsewhere = self.builder.not(flag);

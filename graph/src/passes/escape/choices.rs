@@ -11,7 +11,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::limits::{Limit, Name};
-use super::walk::{Standing, State, Walk, contents};
+use super::walk::{Standing, State, Walk};
 use crate::graph::Inputs;
 use crate::{Condition, IntOp, NodeId, Op, Rep, TypeBits};
 
@@ -52,15 +52,32 @@ impl Walk<'_, '_> {
     pub fn cases_in(&mut self, state: &State, value: NodeId) -> (Cases, Option<Case>) {
         let mut virtuals = Cases::new();
         let mut other = None;
-        for case in self.cases(value) {
-            if contents(state, case.value).is_some() {
-                virtuals.push(case);
-            } else {
-                let value = self.real_value(state, case.value);
-                other = Some(self.either(other, Case { value, ..case }));
+        let mut pending = self.cases(value);
+        let mut next = 0;
+        while let Some(&case) = pending.get(next) {
+            next += 1;
+            match state.get(&case.value) {
+                Some(Standing::Virtual(_)) => self.add_object(&mut virtuals, case),
+                Some(&Standing::Split(choice)) => {
+                    for inner in self.cases(choice) {
+                        pending.push(Case { flag: self.builder.int(IntOp::And, case.flag, inner.flag), ..inner });
+                    }
+                }
+                _ => {
+                    let value = self.real_value(state, case.value);
+                    other = Some(self.either(other, Case { value, ..case }));
+                }
             }
         }
         (virtuals, other)
+    }
+
+    /// Keeps each object in `cases` once.
+    fn add_object(&mut self, cases: &mut Cases, case: Case) {
+        match cases.iter_mut().find(|known| known.value == case.value) {
+            Some(same) => same.flag = self.builder.int(IntOp::Or, same.flag, case.flag),
+            None => cases.push(case),
+        }
     }
 
     /// One case for two whose values are ordinary.
@@ -77,12 +94,10 @@ impl Walk<'_, '_> {
         for outer in cases {
             for inner in self.cases(outer.value) {
                 let case = Case { flag: self.builder.int(IntOp::And, outer.flag, inner.flag), value: inner.value };
-                if !self.objects.contains_key(&case.value) {
-                    other = Some(self.either(other, case));
-                } else if let Some(same) = objects.iter_mut().find(|known| known.value == case.value) {
-                    same.flag = self.builder.int(IntOp::Or, same.flag, case.flag);
+                if self.objects.contains_key(&case.value) {
+                    self.add_object(&mut objects, case);
                 } else {
-                    objects.push(case);
+                    other = Some(self.either(other, case));
                 }
             }
         }
@@ -169,19 +184,25 @@ impl Walk<'_, '_> {
         if !values.iter().any(|value| self.objects.contains_key(value)) {
             return Some(self.builder.compare(Condition::Equal, left, right));
         }
-        if left == right || values.iter().any(|&value| self.builder.graph.constant(value).is_some()) {
+        let is_never_new = |&value: &NodeId| {
+            self.builder.graph.constant(value).is_some() || (!self.is_tracked(value) && self.is_primitive(value))
+        };
+        if left == right || values.iter().any(is_never_new) {
             return Some(self.builder.boolean(left == right));
         }
-        // No other node can hold a virtual object, unless a join has taken its identity.
+        // No other node can hold a virtual object, unless a join has taken or split its identity.
+        let mut is_unshared = false;
         for value in values {
-            if let Some(&Standing::MergedInto(name)) = state.get(&value) {
-                self.limits.note(Limit::Apart(name));
+            match state.get(&value) {
+                Some(Standing::Virtual(_)) => is_unshared = true,
+                Some(&Standing::MergedInto(name)) => {
+                    self.limits.note(Limit::Apart(name));
+                    is_unshared = true;
+                }
+                Some(Standing::Split(_)) => return None,
+                Some(Standing::Real(_)) | None => {}
             }
         }
-        let is_unshared = |&value: &NodeId| match state.get(&value) {
-            Some(standing) => !matches!(standing, Standing::Real(_)),
-            None => self.is_primitive(value),
-        };
-        values.iter().any(is_unshared).then(|| self.builder.boolean(false))
+        is_unshared.then(|| self.builder.boolean(false))
     }
 }

@@ -276,7 +276,7 @@ impl Closing<'_, '_, '_> {
         let name = name_of(self.walk.objects[&object].name, self.join.head.index());
         match *self.standing(object) {
             Standing::Virtual(_) => self.match_contents(name, object, object),
-            Standing::Real(_) => self.failures.push(Limit::RealBeforeLoop(name)),
+            Standing::Real(_) | Standing::Split(_) => self.failures.push(Limit::RealBeforeLoop(name)),
             Standing::MergedInto(phi) => self.failures.push(Limit::Apart(phi)),
         }
     }

@@ -14,7 +14,7 @@ use super::choices::{Case, Cases, Choice, MAX_CASES};
 use super::limits::{Limit, Name, name_of};
 use super::walk::{Contents, Object, Standing, State, Walk, contents};
 use crate::graph::Inputs;
-use crate::{BlockId, Graph, LayoutId, NodeId, Op, Traits};
+use crate::{BlockId, BranchHint, Graph, LayoutId, NodeId, Op, Traits};
 
 /// Objects that are nested deeper than this in a merged one are made real, which bounds the recursion.
 pub(super) const MAX_NESTING: u32 = 24;
@@ -29,6 +29,8 @@ pub(super) struct Join {
     pub result: State,
     /// The object or choice made for each list of incoming values.
     merged: FxHashMap<Inputs, NodeId>,
+    /// The phi made for each list of ordinary values.
+    phis: FxHashMap<Inputs, NodeId>,
     /// The objects and choices that it has made.
     made: Vec<NodeId>,
     /// The objects whose standing it has begun to merge under their own names.
@@ -129,6 +131,7 @@ impl Walk<'_, '_> {
                 head: self.cfg[block].head,
                 result: State::new(),
                 merged: FxHashMap::default(),
+                phis: FxHashMap::default(),
                 made: Vec::new(),
                 begun: FxHashSet::default(),
                 taken: FxHashMap::default(),
@@ -206,17 +209,70 @@ impl Walk<'_, '_> {
             join.result.insert(object, standing.clone());
             return;
         }
+        let is_split = standings.iter().flatten().any(|standing| matches!(standing, Standing::Split(_)));
         let is_virtual = standings.iter().flatten().all(|standing| matches!(standing, Standing::Virtual(_)));
         let members: Inputs = standings.into_iter().map(|standing| standing.map_or(BLANK, |_| object)).collect();
         if !join.begun.insert(object) {
             return;
         }
-        let merged = if is_virtual && join.nesting < MAX_NESTING {
-            self.merge_contents(join, name_of(self.objects[&object].name, join.head.index()), &members)
-        } else {
-            Standing::Real(self.merge_reals(join, &members))
+        let name = name_of(self.objects[&object].name, join.head.index());
+        let merged = match join.nesting {
+            ..MAX_NESTING if is_virtual => self.merge_contents(join, name, &members),
+            ..MAX_NESTING if !is_split && self.has_escaped_rarely(join, name, object) => self.split(join, name, object),
+            _ => Standing::Real(self.merge_reals(join, &members)),
         };
         join.result.insert(object, merged);
+    }
+
+    /// Whether `object` is real only after predecessors that seldom run, and virtual after the others.
+    fn has_escaped_rarely(&self, join: &Join, name: Name, object: NodeId) -> bool {
+        /// Each split adds a place where the object may be allocated, and a branch to each access.
+        const MAX_SPLITS: u8 = 3;
+        let predecessors = &self.cfg[join.block].predecessors;
+        let is_virtual = |&from: &BlockId| contents(&self.states[from.index()], object).is_some();
+        let is_rarely_real = |&from: &BlockId| {
+            matches!(self.states[from.index()].get(&object), Some(Standing::Real(_))) && self.is_rare(from, join.block)
+        };
+        self.limits.allows_choices
+            && !self.limits.has(Limit::Real(name))
+            && self.objects[&object].splits < MAX_SPLITS
+            && predecessors.iter().any(is_virtual)
+            && predecessors.iter().all(|from| is_virtual(from) || is_rarely_real(from))
+    }
+
+    /// Whether the way from the dominator of `merge` to `block` takes an unlikely branch or an exception.
+    fn is_rare(&self, block: BlockId, merge: BlockId) -> bool {
+        let graph = &*self.builder.graph;
+        let dominators = std::iter::successors(Some(block), |&block| Some(self.cfg[block].dominator));
+        dominators.take_while(|&block| block != self.cfg[merge].dominator).any(|block| {
+            let head = self.cfg[block].head;
+            matches!(
+                (graph.op(head), graph.previous(head).map(|branch| graph.op(branch))),
+                (Op::IfTrue, Some(Op::Branch(BranchHint::Unlikely) | Op::Catch))
+                    | (Op::IfFalse, Some(Op::Branch(BranchHint::Likely)))
+            )
+        })
+    }
+
+    /// Makes `object` a choice between a virtual object and the real one, so that the usual path need not allocate.
+    fn split(&mut self, join: &mut Join, name: Name, object: NodeId) -> Standing {
+        let mut virtuals = Inputs::new();
+        let mut reals = Inputs::new();
+        let mut flags = Inputs::new();
+        for from in &self.cfg[join.block].predecessors {
+            let real = if let Standing::Real(real) = self.states[from.index()][&object] { real } else { BLANK };
+            virtuals.push(if real == BLANK { object } else { BLANK });
+            reals.push(real);
+            flags.push(self.builder.boolean(real == BLANK));
+        }
+        let Object { splits, ref sources, .. } = self.objects[&object];
+        let rest = self.object_at(join, name, 0, sources.clone());
+        self.objects.entry(rest).and_modify(|rest| rest.splits = splits + 1);
+        let standing = self.merge_contents(join, self.objects[&rest].name, &virtuals);
+        join.result.insert(rest, standing);
+        let flag = self.merge_plain(join, &flags);
+        let real = Case { flag: self.builder.not(flag), value: self.merge_plain(join, &reals) };
+        Standing::Split(self.choice_at(join, name, smallvec::smallvec![Case { flag, value: rest }, real]))
     }
 
     /// The contents of what is `objects[i]`, or absent, when reached from predecessor `i`.
@@ -260,7 +316,7 @@ impl Walk<'_, '_> {
     fn merge_plain(&mut self, join: &mut Join, values: &[NodeId]) -> NodeId {
         let Some(&present) = values.iter().find(|&&value| value != BLANK) else { return BLANK };
         if !values.contains(&BLANK) {
-            return self.builder.phi(join.head, values);
+            return *join.phis.entry(Inputs::from_slice(values)).or_insert_with(|| self.builder.phi(join.head, values));
         }
         if common_value(values).is_some() && self.is_defined_before(present, join.block, 0) {
             return present;
@@ -345,6 +401,10 @@ impl Walk<'_, '_> {
             let values: Inputs = others.iter().map(|other| other.map_or(BLANK, |case| case.value)).collect();
             cases.push(Case { flag: self.merge_flags(join, &others), value: self.merge_plain(join, &values) });
         }
+        // A test of either flag then decides the other.
+        if let [first, second] = &mut cases[..] {
+            second.flag = self.builder.not(first.flag);
+        }
         let merged = self.choice_at(join, name, cases.clone());
         // A field may lead back to this value.
         join.merged.insert(Inputs::from_slice(values), merged);
@@ -359,10 +419,10 @@ impl Walk<'_, '_> {
         Some(merged)
     }
 
-    fn merge_flags(&mut self, join: &Join, cases: &[Option<Case>]) -> NodeId {
+    fn merge_flags(&mut self, join: &mut Join, cases: &[Option<Case>]) -> NodeId {
         let never = self.builder.boolean(false);
         let flags: Inputs = cases.iter().map(|case| case.map_or(never, |case| case.flag)).collect();
-        self.builder.phi(join.head, &flags)
+        self.merge_plain(join, &flags)
     }
 
     /// The value called `name` at a join, which has these cases.
@@ -394,7 +454,7 @@ impl Walk<'_, '_> {
         let layout = self.builder.graph.op(sources[0]).allocates().expect("a source is an allocation");
         let rep = self.builder.graph.rep(sources[0]);
         let object = self.builder.open_phi(join.head, rep);
-        self.objects.insert(object, Object { name: name_of(name, index), maker: name, layout, sources });
+        self.objects.insert(object, Object { name: name_of(name, index), maker: name, layout, splits: 0, sources });
         join.made.push(object);
         object
     }

@@ -15,6 +15,9 @@ use crate::{BranchHint, Builder, Graph, NodeId, Op, Operator, Origin, Regions, R
 /// is built last.
 static ONLY_IF: Operator = Operator::fixed("OnlyIf", Rep::Tagged, Traits::REMOVABLE, Regions::NONE);
 
+/// `(flag, node)` Likewise for a store or a barrier.
+static DO_IF: Operator = Operator::fixed("DoIf", Rep::None, Traits::FIXED, Regions::NONE);
+
 /// An object whose fields are being made real.
 struct Waiting {
     object: NodeId,
@@ -24,12 +27,17 @@ struct Waiting {
 }
 
 impl Walk<'_, '_> {
+    fn first_virtual(&self, state: &State, value: NodeId) -> Option<NodeId> {
+        match state.get(&value) {
+            Some(Standing::Virtual(_)) => Some(value),
+            Some(&Standing::Split(choice)) => self.first_virtual(state, choice),
+            _ => self.choices.get(&value)?.cases.iter().find_map(|case| self.first_virtual(state, case.value)),
+        }
+    }
+
     /// If `value` can be an object that is virtual, marks that as real but not yet allocated.
     fn start(&self, state: &mut State, value: NodeId) -> Option<Waiting> {
-        let object = match self.choices.get(&value) {
-            Some(choice) => choice.cases.iter().map(|case| case.value).find(|&it| contents(state, it).is_some())?,
-            None => value,
-        };
+        let object = self.first_virtual(state, value)?;
         let waiting = Waiting { object, contents: Rc::clone(contents(state, object)?), inputs: Inputs::new() };
         state.insert(object, Standing::Real(Graph::NOTHING));
         Some(waiting)
@@ -99,6 +107,7 @@ impl Walk<'_, '_> {
         }
         match state.get(&value) {
             Some(&Standing::Real(real)) => real,
+            Some(&Standing::Split(choice)) => self.real_value(state, choice),
             Some(&Standing::MergedInto(name)) => {
                 self.limits.note(Limit::Apart(name));
                 // The walk will be made again. Until then it must not be taken for an object.
@@ -124,6 +133,13 @@ impl Walk<'_, '_> {
         node
     }
 
+    /// Inserts before `place` a store or a barrier that is to run only if `flag` is true.
+    pub fn do_if(&mut self, flag: NodeId, op: Op, inputs: &[NodeId], place: NodeId) {
+        let origin = self.builder.graph.origin(place);
+        let node = self.insert(op, Rep::None, inputs, place, origin);
+        self.insert(Op::Custom(&DO_IF, 0), Rep::None, &[flag, node], place, origin);
+    }
+
     /// The value of `node`, which has just been inserted before `place`, and is to run only if `flag` is true.
     pub fn only_if(&mut self, flag: NodeId, node: NodeId, otherwise: Option<NodeId>, place: NodeId) -> NodeId {
         if self.builder.graph.constant(flag) == Some(1) {
@@ -139,16 +155,23 @@ impl Walk<'_, '_> {
 /// Puts a branch around each node that is to run only if a flag is true. Those have ids from `first` on.
 pub(super) fn expand_conditions(builder: &mut Builder, first: usize) {
     let graph = &*builder.graph;
-    let conditions: Vec<NodeId> =
-        graph.nodes_from(first).filter(|&node| *graph.op(node) == Op::Custom(&ONLY_IF, 0)).collect();
+    let is_condition = |&node: &NodeId| [Op::Custom(&ONLY_IF, 0), Op::Custom(&DO_IF, 0)].contains(graph.op(node));
+    let conditions: Vec<NodeId> = graph.nodes_from(first).filter(is_condition).collect();
     for condition in conditions {
         let graph = &*builder.graph;
-        let &[flag, node, otherwise] = graph.inputs(condition) else { continue };
+        let flag = graph.input(condition, 0);
+        let node = graph.input(condition, 1);
+        let otherwise = graph.inputs(condition).get(2).copied();
         let op = *graph.op(node);
         let rep = graph.rep(node);
         let inputs = Inputs::from_slice(graph.inputs(node));
-        builder.splice(condition, |builder| {
-            builder.choose(flag, BranchHint::None, |builder| builder.add(op, rep, &inputs), |_| otherwise)
+        let run = |builder: &mut Builder| builder.add(op, rep, &inputs);
+        builder.splice(condition, |builder| match otherwise {
+            Some(otherwise) => builder.choose(flag, BranchHint::None, run, |_| otherwise),
+            None => {
+                builder.when(flag, BranchHint::None, |builder| _ = run(builder));
+                Graph::NOTHING
+            }
         });
         builder.graph.remove(node);
     }

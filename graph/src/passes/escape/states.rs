@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::walk::{State, Walk, contents};
+use super::walk::{Standing, State, Walk, contents};
 use crate::exits::choice_layout;
 use crate::graph::Inputs;
 use crate::schedule::after_inputs;
@@ -79,6 +79,9 @@ impl Walk<'_, '_> {
         let value = self.resolve(state, node);
         if !self.is_tracked(value) {
             return node;
+        }
+        if let Some(&Standing::Split(choice)) = state.get(&value) {
+            return self.describe_value(state, choice, found);
         }
         if !self.choices.contains_key(&value) && contents(state, value).is_none() {
             return self.real_value(state, value);

@@ -30,6 +30,8 @@ pub(super) type Contents = Rc<Vec<NodeId>>;
 pub(super) enum Standing {
     Virtual(Contents),
     Real(NodeId),
+    /// It has escaped on a rare path only, and is now this choice between a virtual object and the real one.
+    Split(NodeId),
     /// A join took over its identity. Using it under its own name proves that wrong.
     MergedInto(Name),
 }
@@ -52,6 +54,8 @@ pub(super) struct Object {
     /// What has to be [real](Limit::Real) for there to be no such object: its allocation, or the value at its join.
     pub maker: Name,
     pub layout: LayoutId,
+    /// How often its identity has been [split](Standing::Split).
+    pub splits: u8,
     /// The allocations that it can be.
     pub sources: Inputs,
 }
@@ -173,7 +177,8 @@ impl<'a, 'g> Walk<'a, 'g> {
             self.allocations.push(node);
             let name = node.index() as Name;
             if !self.limits.has(Limit::Real(name)) && operands.len() <= MAX_FIELDS {
-                self.objects.insert(node, Object { name, maker: name, layout, sources: smallvec::smallvec![node] });
+                self.objects
+                    .insert(node, Object { name, maker: name, layout, splits: 0, sources: smallvec::smallvec![node] });
                 operands.push(self.builder.boolean(true));
                 state.insert(node, Standing::Virtual(Rc::new(operands.to_vec())));
                 return self.edits.push(Edit::Remove(node));
