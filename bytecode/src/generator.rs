@@ -25,8 +25,8 @@ pub struct ResumePoint {
     pub received: Reg,
     /// What suspending stores, and resuming takes out again.
     pub saved: Arc<[SavedRegister]>,
-    /// Whether it belongs to a `yield*` that saves its iterator in [`GeneratorLayout::DELEGATE_SLOT`].
-    pub delegates: bool,
+    /// For that of a `yield*`, the slot of the iterator. Its `next` method is in the slot after.
+    pub delegate_slot: Option<u8>,
 }
 
 /// The slots and resume points of the generators of one body.
@@ -47,12 +47,8 @@ impl GeneratorLayout {
     /// The point before the first statement.
     pub const START: u32 = 1;
 
-    /// The iterator of a `yield*`.
-    pub const DELEGATE_SLOT: u32 = 0;
-    /// That iterator's `next` method.
-    pub const NEXT_SLOT: u32 = 1;
     /// The runtime's own, in a generator that has a `yield*`.
-    pub const LINK_SLOT: u32 = 2;
+    pub const LINK_SLOT: u32 = 0;
 
     /// A mode for a `yield*`, besides those of [`ResumeMode`](crate::ResumeMode): its iterator's `next` has been called
     /// on its behalf, and has returned the value.
@@ -62,6 +58,11 @@ impl GeneratorLayout {
 
     /// The instruction that takes a generator which is at no resume point. No statement stands behind it.
     pub const INDIRECT_PC: u32 = 1;
+
+    /// Whether any point has a `delegate_slot`.
+    pub fn delegates(&self) -> bool {
+        self.points.iter().any(|point| point.delegate_slot.is_some())
+    }
 }
 
 impl ResumePoint {

@@ -351,7 +351,7 @@ impl Language for Compilation<'_> {
             fields::KIND => object.cell_kind()? as u64,
             fields::GENERATOR_BODY => Value::from(object.as_generator()?.body()).bits(),
             // A generator's slot on a path that cannot run. If the load stayed, it could leave a loop and fault.
-            _ if field.region == fields::VARIABLES && object.is_undefined() => Value::UNDEFINED.bits(),
+            _ if field.region == fields::VARIABLES && !object.is_cell() => Value::UNDEFINED.bits(),
             fields::STRING_LENGTH => object.as_string()?.len() as u64,
             _ if Field { key: 0, ..*field } == fields::FUNCTION_CONTEXT => {
                 object.as_function().filter(|closure| self.context_field_of(closure.cell()) == *field)?.context().bits()

@@ -121,6 +121,8 @@ pub const SAVED_REGISTER: Field =
 
 pub const GENERATOR_STATE: Field = Field::new("state", Generator::STATE_OFFSET, Storage::Int32, COROUTINES);
 pub const GENERATOR_HAS_STAND_IN: Field = internal("has stand-in", Generator::STAND_IN_OFFSET, Storage::Uint8);
+pub const GENERATOR_DELEGATE_SLOT: Field =
+    Field::new("delegate slot", Generator::DELEGATE_SLOT_OFFSET, Storage::Uint8, COROUTINES);
 pub const GENERATOR_BODY: Field =
     internal("body", Generator::BODY_OFFSET, Storage::Tagged).with(IMMUTABLE).holding(types::CALLABLE);
 pub const GENERATOR_FUNCTION: Field = internal("function", Generator::FUNCTION_OFFSET, Storage::Tagged).with(IMMUTABLE);

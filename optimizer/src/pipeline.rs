@@ -75,9 +75,13 @@ impl Pipeline<'_, '_, '_> {
         let mut report = Report { calls: inliner.decisions(self.b.graph), ..Report::default() };
         report.megamorphic = self.pass("settle", |b| passes::settle_generic_operations(cx, b));
 
+        let has_generators = cx.options.escape_analysis && passes::has_vacant_slots(self.b.graph);
+        if !has_generators {
+            passes::clear_vacant_slots(&mut self.b);
+        }
         if cx.options.escape_analysis {
             self.pass("concatenate", passes::join_concatenations);
-            report.allocations = self.remove_allocations();
+            report.allocations = if has_generators { self.remove_generators() } else { self.remove_allocations() };
             if self.pass("arguments", |b| passes::read_arguments_in_place(cx, b)) {
                 self.pass("escape", neutral::remove_allocations);
             }
@@ -107,6 +111,21 @@ impl Pipeline<'_, '_, '_> {
         }
         let lowered = self.pass("lower", |b| lower::lower(cx, b, request));
         (report, lowered, has_vector_loop)
+    }
+
+    /// Removes allocations after it has filled the generators' slots. A decoy that had to be made would cost more than
+    /// all of them save, so then it starts again without.
+    fn remove_generators(&mut self) -> neutral::EscapeReport {
+        let unfilled = self.b.graph.clone();
+        let decoys = self.pass("fill", |b| passes::fill_vacant_slots(b, true));
+        let mut report = self.remove_allocations();
+        if decoys.have_failed(&report) {
+            *self.b.graph = unfilled;
+            self.pass("fill", |b| passes::fill_vacant_slots(b, false));
+            report = self.remove_allocations();
+        }
+        self.pass("phis", passes::fold_idle_phis);
+        report
     }
 
     /// Removing some objects can decide the branches on which others escape, so those get a second try.

@@ -79,7 +79,8 @@ pub const DEFINITIONS: &[Definition] = &[
 const HELPERS: &[Member] = &[
     Member::computed("steps", |vm| vm.symbols.helper_steps.to_value(vm)),
     Member::computed("resume", |vm| vm.symbols.helper_resume.to_value(vm)),
-    Member::computed("unreadSource", |vm| vm.symbols.unread_source.to_value(vm)),
+    Member::computed("source", |vm| vm.symbols.helper_source.to_value(vm)),
+    Member::computed("isUnread", |vm| vm.symbols.is_unread.to_value(vm)),
     Member::method("newHelper", 3, |vm, args| Ok(vm.new_iterator_helper(args.get(0), args.get(1), args.get(2)).into()))
         .intrinsic(Intrinsic::NewIteratorHelper),
     Member::method("notObject", 1, |vm, args| args.get(0).require_object(vm).map(Value::from)),

@@ -85,16 +85,16 @@ export function drop(limit) {
 export function next() {
   // This throws if the receiver is no helper.
   const resume = $loadPrivate(this, $resume);
-  $storePrivate(this, $unreadSource, undefined);
+  $storePrivate(this, $isUnread, false);
   return $call(resume, $loadPrivate(this, $steps), undefined, 0);
 }
 
 // 27.1.2.1.2 %IteratorHelperPrototype%.return
 export function close() {
-  const source = $loadPrivate(this, $unreadSource);
-  $storePrivate(this, $unreadSource, undefined);
+  const isUnread = $loadPrivate(this, $isUnread);
+  $storePrivate(this, $isUnread, false);
   const result = $call($loadPrivate(this, $resume), $loadPrivate(this, $steps), undefined, 2);
   // A generator that has not started has no loop to close it.
-  if (source !== undefined) $closeIterator(source);
+  if (isUnread) $closeIterator($loadPrivate(this, $source));
   return result;
 }

@@ -54,6 +54,8 @@ pub(super) struct Builder {
     pub register_count: usize,
     /// For each register in use, whether it holds a variable.
     registers: Vec<bool>,
+    /// For each register that has been handed out, the instruction at which that last was.
+    pub taken_at: Vec<u32>,
     labels: Vec<LabelState>,
     /// Instructions that nothing can reach are dropped.
     unreachable: bool,
@@ -183,6 +185,8 @@ impl Builder {
     pub fn temps(&mut self, count: usize) -> Regs {
         let first = self.registers.len();
         self.registers.resize(first + count, false);
+        self.taken_at.resize(first, 0);
+        self.taken_at.resize(first + count, self.pc());
         self.register_count = self.register_count.max(self.registers.len());
         // A function that runs out of registers is refused when it ends.
         if self.registers.len() > usize::from(u16::MAX) {

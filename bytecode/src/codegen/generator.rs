@@ -13,7 +13,7 @@ use super::builder::{At, Builder};
 use super::control::Exit;
 use super::function::Signature;
 use super::iteration::Iterator;
-use crate::scope::{Name, ScopeId};
+use crate::scope::Name;
 use crate::{
     ErrorKind, FunctionCode, FunctionKind, GeneratorLayout, Literal, Liveness, NotOptimizable, Op, Reg, Regs,
     ResumeMode, ResumePoint, RuntimeFn, SavedRegister, Test,
@@ -26,12 +26,17 @@ const MAX_ANALYSIS: usize = 1 << 25;
 /// Bounds its tables, in resume points times registers.
 const MAX_TABLES: usize = 1 << 18;
 
+/// Each use of a register has a slot of its own, which helps an optimizer, unless that takes more slots than this.
+const MAX_SEPARATE_SLOTS: u32 = 32;
+
 /// A resume point, before it is known what is live there.
 pub(super) struct Suspension {
     pc: u32,
     received: Reg,
     delegate: Option<Iterator>,
-    contexts: Vec<(ScopeId, Reg)>,
+    contexts: Vec<Reg>,
+    /// It tells apart the uses of one register.
+    taken_at: Vec<u32>,
 }
 
 impl<'a> Generator<'a> {
@@ -117,7 +122,10 @@ impl<'a> Generator<'a> {
             code.not_optimizable.get_or_insert(NotOptimizable::TooLong);
             saving_everything(&code, &suspensions, self.f.outer_context)
         } else {
-            saving_what_is_live(&code, &suspensions, self.f.outer_context)
+            let liveness = Liveness::new(&code);
+            let plan = |shares| saving_what_is_live(&code, &liveness, &suspensions, self.f.outer_context, shares);
+            let separate = plan(false);
+            if separate.slot_count <= MAX_SEPARATE_SLOTS { separate } else { plan(true) }
         };
         code.generator = Some(Box::new(layout));
         code
@@ -125,8 +133,10 @@ impl<'a> Generator<'a> {
 
     /// Makes the next instruction a resume point.
     fn resume_point(&mut self, received: Reg, delegate: Option<Iterator>) {
-        let contexts = self.f.contexts.clone();
-        self.f.suspensions.push(Suspension { pc: self.b.pc(), received, delegate, contexts });
+        let contexts = self.f.contexts.iter().map(|&(_, reg)| reg).collect();
+        let is_huge = self.f.suspensions.len() * self.b.register_count > MAX_TABLES;
+        let taken_at = if is_huge { Vec::new() } else { self.b.taken_at.clone() };
+        self.f.suspensions.push(Suspension { pc: self.b.pc(), received, delegate, contexts, taken_at });
     }
 
     /// Suspends with `result`. The caller goes on with a conditional jump on the mode, which follows `received`.
@@ -234,47 +244,58 @@ fn saving_everything(code: &FunctionCode, suspensions: &[Suspension], outer_cont
         pc: suspension.pc,
         received: suspension.received,
         saved: Arc::clone(&all),
-        delegates: false,
+        delegate_slot: None,
     };
     let points = suspensions.iter().map(point).collect();
     GeneratorLayout { slot_count: all.len() as u32, fixed: Box::default(), points, outer_context }
 }
 
-fn saving_what_is_live(code: &FunctionCode, suspensions: &[Suspension], outer_context: Reg) -> GeneratorLayout {
-    let liveness = Liveness::new(code);
+/// If it `shares`, the uses of one register have one slot, and so have all delegates.
+fn saving_what_is_live(
+    code: &FunctionCode,
+    liveness: &Liveness,
+    suspensions: &[Suspension],
+    outer_context: Reg,
+    shares: bool,
+) -> GeneratorLayout {
     let live_at = |suspension: &Suspension| -> Vec<Reg> {
         let received = Regs { first: suspension.received, count: 2 }.range();
         let is_saved = |reg: &Reg| *reg >= Reg::FIRST_PARAMETER && !received.contains(&reg.index());
         liveness.before(suspension.pc).filter(is_saved).collect()
     };
-    let has_delegate = suspensions.iter().any(|suspension| suspension.delegate.is_some());
-    let mut slot_count = if has_delegate { GeneratorLayout::LINK_SLOT + 1 } else { 0 };
+    let delegates = suspensions.iter().filter(|suspension| suspension.delegate.is_some()).count() as u32;
+    let pairs = delegates.min(if shares { 1 } else { MAX_SEPARATE_SLOTS });
+    let mut delegate_slots = (0..pairs).map(|pair| GeneratorLayout::LINK_SLOT + 1 + 2 * pair).cycle();
+    let mut slot_count = if pairs == 0 { 0 } else { 1 + 2 * pairs };
     let mut new_slot = || {
         slot_count += 1;
         slot_count - 1
     };
 
     let mut fixed = live_at(&suspensions[GeneratorLayout::START as usize]);
-    retain_fixed(&mut fixed, code, &liveness, outer_context);
+    retain_fixed(&mut fixed, code, liveness, outer_context);
     let fixed_slots = fixed.iter().map(|&reg| SavedRegister { reg, slot: new_slot() }).collect();
 
-    // Compiled code loads from a context with no test, so a slot that holds one is for that scope alone.
-    let mut slots: FxHashMap<(Reg, Option<ScopeId>), u32> = FxHashMap::default();
+    let mut slots: FxHashMap<(Reg, Option<u32>), u32> = FxHashMap::default();
     let mut points = Vec::new();
     for suspension in suspensions {
+        let delegate = suspension.delegate.and_then(|iterator| Some((iterator, delegate_slots.next()?)));
         let mut saved = Vec::new();
         for reg in live_at(suspension) {
-            let scope = suspension.contexts.iter().find(|&&(_, context)| context == reg).map(|&(scope, _)| scope);
-            let slot = match suspension.delegate {
+            // Compiled code loads from a context with no test, so a slot that holds one is for that scope alone.
+            let is_separate = !shares || suspension.contexts.contains(&reg);
+            let usage = if is_separate { suspension.taken_at.get(reg.index()).copied() } else { None };
+            let slot = match delegate {
                 _ if fixed.binary_search(&reg).is_ok() => continue,
-                Some(iterator) if reg == iterator.object => GeneratorLayout::DELEGATE_SLOT,
-                Some(iterator) if reg == iterator.next => GeneratorLayout::NEXT_SLOT,
-                _ => *slots.entry((reg, scope)).or_insert_with(&mut new_slot),
+                Some((iterator, slot)) if reg == iterator.object => slot,
+                Some((iterator, slot)) if reg == iterator.next => slot + 1,
+                _ => *slots.entry((reg, usage)).or_insert_with(&mut new_slot),
             };
             saved.push(SavedRegister { reg, slot });
         }
         let Suspension { pc, received, .. } = *suspension;
-        points.push(ResumePoint { pc, received, saved: saved.into(), delegates: suspension.delegate.is_some() });
+        let delegate_slot = delegate.map(|(_, slot)| slot as u8);
+        points.push(ResumePoint { pc, received, saved: saved.into(), delegate_slot });
     }
     GeneratorLayout { slot_count, fixed: fixed_slots, points: points.into(), outer_context }
 }

@@ -12,7 +12,7 @@ use fanjet_typefeedback::{JumpCounts, Slot, SlotFamily};
 use fixedbitset::FixedBitSet;
 
 use super::Walker;
-use crate::emit::{delegation_depth, fixed_generator_slot, generator_slot};
+use crate::emit::{VACANT, delegation_depth, fixed_generator_slot, generator_slot};
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
 use crate::{fields, types};
@@ -37,8 +37,14 @@ impl<'c> Walker<'_, '_, 'c> {
     pub(super) fn resume(&mut self, slot: Slot) {
         let layout = self.layout();
         let generator = self.registers.get(Reg::THIS);
+        // All points share these loads, so no phi hides what the generator was made with.
+        let mut fixed = Vec::new();
+        for saved in &layout.fixed {
+            let field = fixed_generator_slot(self.cx, self.function.cell, saved.slot);
+            fixed.push((saved.reg, self.b.load(field, generator)));
+        }
         let mut key = self.b.load(fields::GENERATOR_STATE, generator);
-        if layout.points.iter().any(|point| point.delegates) {
+        if layout.delegates() {
             key = self.b.int_with(IntOp::And, key, (GeneratorState::COMPARED as i32).into());
         }
 
@@ -59,7 +65,7 @@ impl<'c> Walker<'_, '_, 'c> {
             if may_exit && rank >= reached {
                 self.exit_unreached(grounds);
             }
-            self.go_on_at(generator, point);
+            self.go_on_at(generator, &fixed, point);
             self.b.resume(elsewhere);
         }
         if may_exit && !went_on {
@@ -74,30 +80,28 @@ impl<'c> Walker<'_, '_, 'c> {
     }
 
     /// Restores the registers of `point` and jumps there. The registers stay as they were for the other points.
-    fn go_on_at(&mut self, generator: NodeId, point: &ResumePoint) {
+    fn go_on_at(&mut self, generator: NodeId, fixed: &[(Reg, NodeId)], point: &ResumePoint) {
         if !self.b.is_reachable() {
             return;
         }
-        let layout = self.layout();
         let body = self.function.cell;
-        let incoming = self.registers.clone();
-        for saved in layout.fixed.iter().filter(|saved| self.function.liveness.is_live_before(point.pc, saved.reg)) {
-            let value = self.b.load(fixed_generator_slot(self.cx, body, saved.slot), generator);
-            self.registers.set(saved.reg, value);
+        let waiting = self.registers.clone();
+        for &(reg, value) in fixed {
+            self.registers.set(reg, value);
         }
         self.specialize_outer_context();
-        let undefined = self.b.undefined();
+        let vacant = self.b.custom(&VACANT, 0, &[]);
         for saved in &*point.saved {
             let field = generator_slot(self.cx, body, saved.slot);
             let value = self.b.load(field, generator);
-            self.b.store(field, generator, undefined);
+            self.b.store(field, generator, vacant);
             self.registers.set(saved.reg, value);
         }
-        self.registers.set(point.received, incoming.get(Reg::FIRST_PARAMETER));
-        self.registers.set(point.mode(), incoming.get(Reg(Reg::FIRST_PARAMETER.0 + 1)));
+        self.registers.set(point.received, waiting.get(Reg::FIRST_PARAMETER));
+        self.registers.set(point.mode(), waiting.get(Reg(Reg::FIRST_PARAMETER.0 + 1)));
         self.set_state(generator, GeneratorState::RUNNING.0);
         self.jump(Target(point.pc));
-        self.registers = incoming;
+        self.registers = waiting;
     }
 
     /// Makes a body's outer context a constant, if its generator function has one closure.
@@ -122,7 +126,9 @@ impl<'c> Walker<'_, '_, 'c> {
         let mut saves_cell = false;
         for saved in &*point.saved {
             let value = self.registers.get(saved.reg);
-            if point.delegates && saved.slot == GeneratorLayout::DELEGATE_SLOT {
+            if point.delegate_slot.map(u32::from) == Some(saved.slot) {
+                let slot = self.b.int32(saved.slot as i32);
+                self.b.store(fields::GENERATOR_DELEGATE_SLOT, generator, slot);
                 let depth = delegation_depth(self.b, value);
                 state = self.b.int(IntOp::Or, state, depth);
             }

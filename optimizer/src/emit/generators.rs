@@ -1,7 +1,7 @@
 //! Generators as plain memory, which escape analysis can remove once their body is inlined.
 
 use fanjet_bytecode::{GeneratorLayout, Reg};
-use fanjet_graph::{BranchHint, Builder, Condition, Field, FieldFlags, IntOp, NodeId, Op};
+use fanjet_graph::{BranchHint, Builder, Condition, Field, FieldFlags, IntOp, NodeId, Op, Operator, Rep};
 use fanjet_runtime::ic::LoadPlan;
 use fanjet_runtime::{CellKind, FeedbackCell, Generator, GeneratorState, Intrinsic, ShapeId, Value};
 use fanjet_typefeedback::{CallSlot, CallTargets, Slot, SlotFamily, Word};
@@ -14,6 +14,9 @@ use crate::constants::value_of;
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues, UNBOX_INT32};
 use crate::{fields, natives, types};
+
+/// What a slot holds while it holds no register. A pass chooses the value.
+pub static VACANT: Operator = Operator::pure("Vacant", Rep::Tagged);
 
 /// A slot of the generators of `body`. What it holds depends on the body, so each body has a key of its own.
 pub fn generator_slot(cx: &Compilation, body: FeedbackCell, slot: u32) -> Field {
@@ -76,8 +79,12 @@ impl Site<'_, '_, '_> {
 
         let b = &mut *self.b;
         let undefined = b.undefined();
+        let vacant = b.custom(&VACANT, 0, &[]);
         let mut slots: Vec<(Field, NodeId)> =
-            (0..layout.slot_count).map(|slot| (generator_slot(self.cx, body.cell(), slot), undefined)).collect();
+            (0..layout.slot_count).map(|slot| (generator_slot(self.cx, body.cell(), slot), vacant)).collect();
+        if layout.delegates() {
+            slots[GeneratorLayout::LINK_SLOT as usize].1 = undefined;
+        }
         for saved in layout.fixed.iter().chain(&*layout.points[GeneratorLayout::START as usize].saved) {
             let value = values.get(saved.reg.index() - Reg::FIRST_PARAMETER.index());
             slots[saved.slot as usize].1 = value.copied().unwrap_or(undefined);
@@ -93,6 +100,7 @@ impl Site<'_, '_, '_> {
         cell.set(fields::STORAGE, b.value(Value::HOLE));
         cell.set(fields::GENERATOR_STATE, b.int32(GeneratorLayout::START as i32));
         cell.set(fields::GENERATOR_HAS_STAND_IN, b.int32(has_stand_in.into()));
+        cell.set(fields::GENERATOR_DELEGATE_SLOT, b.int32(0));
         cell.set(fields::GENERATOR_BODY, b.value(body));
         cell.set(fields::GENERATOR_FUNCTION, callee);
         for (field, value) in slots {

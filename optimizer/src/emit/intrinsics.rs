@@ -46,7 +46,9 @@ impl Site<'_, '_, '_> {
             Intrinsic::IteratedLength => self.attempt(intrinsic).then(|| self.iterated_length(argument(0))),
             Intrinsic::NewIteratorHelper => {
                 let shape = self.cx.vm().iterator_helper_shape();
-                Some(self.create_object(shape, &[0, 1, 2].map(argument)))
+                let has_source = self.b.has_type(argument(2), types::OBJECT);
+                let is_unread = self.b.boxed(has_source);
+                Some(self.create_object(shape, &[argument(0), argument(1), argument(2), is_unread]))
             }
             Intrinsic::PromiseResolve => self.promise_resolve(this, argument(0)),
             Intrinsic::RegExpExec => self.regexp_exec(this, argument(0)),

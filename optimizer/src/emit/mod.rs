@@ -46,7 +46,7 @@ use fanjet_typefeedback::Answer;
 
 pub use calls::{CallFeedback, construct_result};
 pub use for_in::slot_base;
-pub use generators::{delegation_depth, fixed_generator_slot, generator_slot};
+pub use generators::{VACANT, delegation_depth, fixed_generator_slot, generator_slot};
 pub use list_calls::{ListCalls, OPEN_LIST_CALL, is_awaited};
 pub use lookups::{LOOK_UP, LOOK_UP_NAME, PROBE, TRY_STORE};
 pub use properties::{GENERIC_LOAD, PropertySite};

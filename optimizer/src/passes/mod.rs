@@ -4,10 +4,12 @@ mod arguments_in_place;
 mod concatenations;
 mod element_kinds;
 mod place_bigints;
+mod points_to;
 mod polls;
 mod settle;
 mod unbox_bigint_phis;
 mod unbox_phis;
+mod vacant_slots;
 
 pub use arguments_in_place::{is_argument_recipe, read_arguments_in_place};
 pub use concatenations::join_concatenations;
@@ -17,3 +19,4 @@ pub use polls::{has_loop, remove_polls};
 pub use settle::{settle_generic_operations, specialize_late};
 pub use unbox_bigint_phis::unbox_bigint_phis;
 pub use unbox_phis::unbox_phis;
+pub use vacant_slots::{clear_vacant_slots, fill_vacant_slots, fold_idle_phis, has_vacant_slots};

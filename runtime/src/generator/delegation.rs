@@ -31,7 +31,7 @@ const MAX_SHOWN: usize = 256;
 impl Generator {
     /// The generator that its `yield*` waits for.
     pub(super) fn delegate(self) -> Option<Self> {
-        self.slots()[GeneratorLayout::DELEGATE_SLOT as usize].get().as_generator()
+        self.slots()[usize::from(self.fields().delegate_slot.get())].get().as_generator()
     }
 
     fn link(self) -> Option<Self> {
@@ -53,7 +53,7 @@ impl Generator {
         if self.state().depth() != GeneratorState::DEEP {
             return false;
         }
-        let next = self.slots()[GeneratorLayout::NEXT_SLOT as usize].get().as_function();
+        let next = self.slots()[usize::from(self.fields().delegate_slot.get()) + 1].get().as_function();
         next.is_some_and(|next| next.intrinsic() == Some(Intrinsic::GeneratorNext))
     }
 

@@ -6,7 +6,7 @@ mod prototype;
 use std::cell::Cell;
 use std::mem::offset_of;
 
-use fanjet_bytecode::{GeneratorLayout, ResumeMode};
+use fanjet_bytecode::{GeneratorLayout, Reg, ResumeMode};
 use fanjet_typefeedback::Slot;
 
 pub(crate) use self::delegation::CHAIN_TAG;
@@ -22,6 +22,8 @@ pub(crate) struct GeneratorCell {
     state: Cell<GeneratorState>,
     /// Whether its shape has a [`StandIn`] for its prototype.
     has_stand_in: Cell<bool>,
+    /// That of the `yield*` that it is suspended in.
+    delegate_slot: Cell<u8>,
     body: Cell<Option<Function>>,
     function: Cell<Option<Function>>,
 }
@@ -78,6 +80,8 @@ impl Generator {
     pub const STATE_OFFSET: usize = offset_of!(GeneratorCell, state);
     /// The offset of the byte that [`GeneratorTemplate::has_stand_in`] goes to.
     pub const STAND_IN_OFFSET: usize = offset_of!(GeneratorCell, has_stand_in);
+    /// The offset of the byte in which a `yield*` notes the slot of its iterator.
+    pub const DELEGATE_SLOT_OFFSET: usize = offset_of!(GeneratorCell, delegate_slot);
     /// The offset of its body. This word and all later ones are values.
     pub const BODY_OFFSET: usize = offset_of!(GeneratorCell, body);
     /// The offset of the generator function that made it.
@@ -101,7 +105,7 @@ impl Generator {
             slot.set(Value::UNDEFINED);
         }
         for saved in layout.fixed.iter().chain(&*layout.points[GeneratorLayout::START as usize].saved) {
-            if let Some(&value) = values.get(saved.reg.index() - fanjet_bytecode::Reg::FIRST_PARAMETER.index()) {
+            if let Some(&value) = values.get(saved.reg.index() - Reg::FIRST_PARAMETER.index()) {
                 slots[saved.slot as usize].set(value);
             }
         }
@@ -141,10 +145,11 @@ impl Generator {
 
     /// Leaves it at `point`, with its registers saved already.
     #[inline]
-    pub(crate) fn suspend_at(self, point: u32, delegates: bool) {
+    pub(crate) fn suspend_at(self, point: u32, delegate_slot: Option<u8>) {
         let mut depth = 0;
-        if delegates && let Some(delegate) = self.delegate() {
-            depth = (delegate.state().depth() + 1).min(GeneratorState::DEEP);
+        if let Some(slot) = delegate_slot {
+            self.fields().delegate_slot.set(slot);
+            depth = self.delegate().map_or(0, |delegate| (delegate.state().depth() + 1).min(GeneratorState::DEEP));
         }
         self.set_state(GeneratorState(point).with_depth(depth));
     }

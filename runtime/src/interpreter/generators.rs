@@ -53,7 +53,7 @@ pub(super) fn suspend(vm: &mut Vm, frame: &Frame, generator: Generator, index: u
         slots[saved.slot as usize].set(frame.cursor().get(saved.reg));
     }
     vm.write_barrier(generator.0.0);
-    generator.suspend_at(index, point.delegates);
+    generator.suspend_at(index, point.delegate_slot);
 }
 
 #[inline]

@@ -180,16 +180,16 @@ impl Vm {
     /// before its first step, it closes `source`, unless that is undefined.
     pub fn new_iterator_helper(&mut self, steps: Value, resume: Value, source: Value) -> Object {
         let shape = self.iterator_helper_shape();
-        self.new_object_with_shape(shape, &[steps, resume, source])
+        self.new_object_with_shape(shape, &[steps, resume, source, source.is_object().into()])
     }
 
-    /// The shape of a new iterator helper. Its three slots are inline.
+    /// The shape of a new iterator helper. Its four slots are inline.
     #[inline]
     pub fn iterator_helper_shape(&mut self) -> ShapeId {
         self.standard_shape(Standard::IteratorHelperPrototype, |vm, prototype| {
             let symbols = vm.symbols;
             let root = vm.empty_shape(Some(prototype));
-            vm.extended_shape(root, &[symbols.helper_steps, symbols.helper_resume, symbols.unread_source])
+            vm.extended_shape(root, &[symbols.helper_steps, symbols.helper_resume, symbols.helper_source, symbols.is_unread])
         })
     }
 

@@ -68,5 +68,6 @@ keys! {
     error_location "#location" iterated "#iterated" next_index "#nextIndex"
     iteration_mode "#iterationMode" iterated_map "#map" iterated_set "#set" iterated_entries "#entries"
     entries_passed "#passed" iterated_part "#part" iterated_string "#iteratedString" pattern "#pattern"
-    first_prototype "#firstPrototype" helper_steps "#steps" helper_resume "#resume" unread_source "#unreadSource"
+    first_prototype "#firstPrototype" helper_steps "#steps" helper_resume "#resume" helper_source "#source"
+    is_unread "#isUnread"
 }
