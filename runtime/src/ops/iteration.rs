@@ -189,7 +189,10 @@ impl Vm {
         self.standard_shape(Standard::IteratorHelperPrototype, |vm, prototype| {
             let symbols = vm.symbols;
             let root = vm.empty_shape(Some(prototype));
-            vm.extended_shape(root, &[symbols.helper_steps, symbols.helper_resume, symbols.helper_source, symbols.is_unread])
+            vm.extended_shape(
+                root,
+                &[symbols.helper_steps, symbols.helper_resume, symbols.helper_source, symbols.is_unread],
+            )
         })
     }
 
