@@ -238,11 +238,16 @@ impl<'c> Compilation<'c> {
 
     /// Notes what is known of `context`, which is the closure's of body number `inlining`. Gives it, or the constant that it is.
     pub fn closure_context(&self, b: &mut Builder, inlining: u32, context: NodeId) -> NodeId {
+        self.context_of_closure(b, self.unit(inlining).function.cell, inlining, context)
+    }
+
+    /// Likewise, for the context of a closure of `cell`.
+    pub fn context_of_closure(&self, b: &mut Builder, cell: FeedbackCell, inlining: u32, context: NodeId) -> NodeId {
         let is_known = b.graph.constant(context).is_some() || b.graph.op(context).allocates().is_some();
         if is_known || !b.is_reachable() {
             return context;
         }
-        let claim = self.unit(inlining).function.cell.watch_common_context(&mut self.vm());
+        let claim = cell.watch_common_context(&mut self.vm());
         let Some((common, watchpoint)) = claim else { return context };
         self.below_common_context(b, (inlining, context), common, watchpoint)
     }

@@ -14,7 +14,7 @@ use fixedbitset::FixedBitSet;
 use super::Walker;
 use crate::emit::{VACANT, delegation_depth, fixed_generator_slot, generator_slot};
 use crate::speculation::Guess;
-use crate::values::{JsGraph, JsValues};
+use crate::values::JsGraph;
 use crate::{fields, types};
 
 impl<'c> Walker<'_, '_, 'c> {
@@ -89,7 +89,7 @@ impl<'c> Walker<'_, '_, 'c> {
         for &(reg, value) in fixed {
             self.registers.set(reg, value);
         }
-        self.specialize_outer_context();
+        self.specialize_outer_context(point.pc);
         let vacant = self.b.custom(&VACANT, 0, &[]);
         for saved in &*point.saved {
             let field = generator_slot(self.cx, body, saved.slot);
@@ -104,14 +104,16 @@ impl<'c> Walker<'_, '_, 'c> {
         self.registers = waiting;
     }
 
-    /// Makes a body's outer context a constant, if its generator function has one closure.
-    pub(super) fn specialize_outer_context(&mut self) {
+    /// Notes what all closures of a body's generator function have in common of the outer context.
+    pub(super) fn specialize_outer_context(&mut self, pc: u32) {
         let Some(layout) = &self.function.code.generator else { return };
-        let owner = self.b.graph.known_value(self.registers.get(Reg::CONTEXT)).and_then(FeedbackCell::from_value);
-        let sole = owner.and_then(|owner| owner.sole_closure(&mut self.cx.vm()));
-        if let Some((function, watchpoint)) = sole {
-            self.cx.depend_on([watchpoint]);
-            self.registers.set(layout.outer_context, self.b.value(function.context()));
+        let owner = self.function.cell.only_closure().and_then(|body| FeedbackCell::from_value(body.context()));
+        if let Some(owner) = owner
+            && self.function.liveness.is_live_before(pc, layout.outer_context)
+        {
+            let context = self.registers.get(layout.outer_context);
+            let context = self.cx.context_of_closure(self.b, owner, self.registers.inlining, context);
+            self.registers.set(layout.outer_context, context);
         }
     }
 

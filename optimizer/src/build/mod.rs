@@ -43,7 +43,7 @@ pub fn build<'c>(
         returns: Label::default(),
     };
     if entry != 0 {
-        walker.specialize_outer_context();
+        walker.specialize_outer_context(entry);
     }
     let mut pc = entry;
     while (pc as usize) < function.code.ops.len() {

@@ -77,13 +77,25 @@ impl Walk<'_, '_> {
     /// Checks the header's assumptions against the back edge from `block`, and completes its phis.
     pub fn close_loop(&mut self, open: &OpenLoop, block: BlockId) {
         let attempt = |walk: &mut Self, join: &mut Join| {
-            let mut closing = Closing { walk, join, open, block, failures: Vec::new(), arrivals: Vec::new() };
+            let mut closing = Closing {
+                walk,
+                join,
+                open,
+                block,
+                failures: Vec::new(),
+                arrivals: Vec::new(),
+                has_replaced_object: false,
+            };
             for (phi, carried) in &open.phis {
                 let value = closing.walk.resolve_in(block, closing.walk.builder.graph.input(*phi, BACK_EDGE));
                 closing.match_value(phi.index() as Name, carried, value, Some(*phi));
             }
             for &object in &open.kept {
                 closing.match_kept(object);
+            }
+            // The next walk's header takes that object over. Whether a merge may then do so too is yet to be seen.
+            if closing.has_replaced_object {
+                closing.failures.retain(|limit| !matches!(limit, Limit::Apart(_)));
             }
             (closing.failures, closing.arrivals)
         };
@@ -265,6 +277,8 @@ struct Closing<'c, 'a, 'g> {
     block: BlockId,
     failures: Vec<Limit>,
     arrivals: Vec<(Name, Arrival)>,
+    /// Whether a field that was taken to keep its virtual object has another value.
+    has_replaced_object: bool,
 }
 
 impl Closing<'_, '_, '_> {
@@ -298,7 +312,10 @@ impl Closing<'_, '_, '_> {
     fn match_value(&mut self, name: Name, carried: &Carried, value: NodeId, own_phi: Option<NodeId>) {
         match *carried {
             Carried::Unchanged(before) if before == value || value == BLANK => {}
-            Carried::Unchanged(_) => self.failures.push(Limit::Varies(name)),
+            Carried::Unchanged(before) => {
+                self.has_replaced_object |= self.walk.objects.contains_key(&before);
+                self.failures.push(Limit::Varies(name));
+            }
             Carried::Phi(phi) => self.match_phi(name, phi, value, own_phi),
             Carried::Cases(ref cases) => self.match_cases(name, cases, value, own_phi),
         }
