@@ -106,8 +106,9 @@ impl Compilation<'_> {
 
     /// The cell with the most exact feedback for a function of `family`, when it is called at `call`.
     fn feedback_cell(&self, family: FeedbackCell, call: &CallSite) -> FeedbackCell {
-        let caller = self.unit(call.origin.inlining).function.feedback;
-        caller.twin_at(&self.vm(), call.origin.position, family).unwrap_or(family)
+        let own = (self.unit(call.origin.inlining).function.feedback, call.origin.position);
+        let (caller, position) = self.calls.borrow()[call.info.site as usize].made_at.unwrap_or(own);
+        caller.twin_at(&self.vm(), position, family).unwrap_or(family)
     }
 }
 
@@ -203,7 +204,9 @@ impl Program for Compilation<'_> {
 
     fn build(&self, b: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId {
         let function = self.function(self.feedback_cell(cell_of(callee.cell), call));
-        self.add_unit(callee.inlining, function, Some(call.origin), call.info.frequency);
+        let caller = self.unit(call.origin.inlining).function.feedback;
+        let share = caller.share_of_calls(&self.vm(), call.origin.position, function.feedback).unwrap_or(1.0);
+        self.add_unit(callee.inlining, function, Some(call.origin), call.info.frequency * CallFrequency::new(share));
         let undefined = b.undefined();
         let mut caller = call.waiting;
         let new_target = if call.receiver == call.target { callee.closure } else { call.receiver };
