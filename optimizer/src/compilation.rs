@@ -245,11 +245,16 @@ impl<'c> Compilation<'c> {
 
     /// Notes what is known of `context`, which is the closure's of body number `inlining`. Gives it, or the constant that it is.
     pub fn closure_context(&self, b: &mut Builder, inlining: u32, context: NodeId) -> NodeId {
+        self.context_of_closure(b, self.unit(inlining).function.cell, inlining, context)
+    }
+
+    /// Likewise, for the context of a closure of `cell`.
+    pub fn context_of_closure(&self, b: &mut Builder, cell: FeedbackCell, inlining: u32, context: NodeId) -> NodeId {
         let is_known = b.graph.constant(context).is_some() || b.graph.op(context).allocates().is_some();
         if is_known || !b.is_reachable() {
             return context;
         }
-        let claim = self.unit(inlining).function.cell.watch_common_context(&mut self.vm());
+        let claim = cell.watch_common_context(&mut self.vm());
         let Some((common, watchpoint)) = claim else { return context };
         self.below_common_context(b, (inlining, context), common, watchpoint)
     }
@@ -358,7 +363,7 @@ impl Language for Compilation<'_> {
             fields::KIND => object.cell_kind()? as u64,
             fields::GENERATOR_BODY => Value::from(object.as_generator()?.body()).bits(),
             // A generator's slot on a path that cannot run. If the load stayed, it could leave a loop and fault.
-            _ if field.region == fields::VARIABLES && object.is_undefined() => Value::UNDEFINED.bits(),
+            _ if field.region == fields::VARIABLES && !object.is_cell() => Value::UNDEFINED.bits(),
             fields::STRING_LENGTH => object.as_string()?.len() as u64,
             _ if Field { key: 0, ..*field } == fields::FUNCTION_CONTEXT => {
                 object.as_function().filter(|closure| self.context_field_of(closure.cell()) == *field)?.context().bits()

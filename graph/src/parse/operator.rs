@@ -61,6 +61,7 @@ fn other(mnemonic: &str, parameters: &str, vocabulary: &Vocabulary, graph: &mut 
     // A second number that is zero is not printed.
     let (first, second) = parameters.split_once('/').unwrap_or((parameters, "0"));
     Some(match mnemonic {
+        "Branch" if parameters == "unlikely" => Op::Branch(BranchHint::Unlikely),
         "Branch" => Op::Branch(BranchHint::None),
         "Parameter" => Op::Parameter(number(parameters).filter(|&index| index < MAX_PARAMETERS)?),
         "VirtualObject" => Op::VirtualObject(number(parameters)?),
