@@ -35,6 +35,8 @@ pub struct CallFeedback {
     companion: Option<Function>,
     /// What `call` or `apply` has passed on to, if the site spells out one of those names.
     forwarded: Option<CallTargets>,
+    /// The one length of the arrays that it has spread, or passed to `apply`.
+    pub(super) list_length: Option<usize>,
     /// How many built-ins and bound functions it has been followed through.
     indirections: u8,
 }
@@ -42,7 +44,15 @@ pub struct CallFeedback {
 impl CallFeedback {
     /// For a call that has no site of its own.
     fn of_frequency(frequency: CallFrequency) -> Self {
-        Self { targets: None, frequency, made_at: None, companion: None, forwarded: None, indirections: 0 }
+        Self {
+            targets: None,
+            frequency,
+            made_at: None,
+            companion: None,
+            forwarded: None,
+            list_length: None,
+            indirections: 0,
+        }
     }
 
     /// For the call that this one stands for, as `f.call(...)` does.
@@ -69,6 +79,7 @@ impl Site<'_, '_, '_> {
             made_at: None,
             companion,
             forwarded: self.forwarded_targets(),
+            list_length: oracle.call_list_length(id),
             indirections: 0,
         }
     }
