@@ -176,6 +176,8 @@ fn the_dead_start_of_an_endless_list_is_freed() {
         "let n = {}; function f() { for (let j = 0; j < 1e3; j++) n = n.next = {} } for (let i = 0; i < 2e3; i++) f()",
         "async function f() { let n = {}; for (let i = 0; i < 2e6; i++) { n = n.next = {}; await 0 } } f()",
         "async function f() { let n = {}; await 0; for (let i = 0; i < 2e6; i++) n = n.next = {} } f()",
+        "class Link { constructor(i) { this.i = i; this.next = null } step() { return this.next ??= new Link(this.i + 1) } }
+        (async () => { let n = new Link(77000); for (let i = 0; i < 1e6; i++) { n = n.step(); await 0 } })()",
         "function* g() { let n = {}; for (let i = 0; i < 2e6; i++) yield n = n.next = {} } for (const x of g());",
         "function* g(turns) { let n = {}; yield; for (let i = 0; i < turns; i++) n = n.next = {} }
         for (let k = 0; k < 5e4; k++) [...g(2)];

@@ -230,8 +230,14 @@ impl Heap {
         self.policy.stats.collection_time += spent;
     }
 
-    /// Starts a collection. Any of `words` that points into a cell, or just past its end, keeps it.
-    pub fn begin_collection(&mut self, collection: Collection, words: impl Iterator<Item = usize>) -> Marker {
+    /// Starts a collection. Any of `words` that points into a cell keeps it. So does one just past the end of a cell
+    /// that `is_walked` by pointer. Any other cell would only be kept by its neighbour's address.
+    pub fn begin_collection(
+        &mut self,
+        collection: Collection,
+        words: impl Iterator<Item = usize>,
+        is_walked: impl Fn(CellPtr) -> bool,
+    ) -> Marker {
         let full = collection == Collection::Full;
         for (run, blocks) in self.runs.iter_mut().zip(&self.blocks) {
             if let Some(block) = blocks.used.last() {
@@ -244,7 +250,8 @@ impl Heap {
         // The old marks tell which cells are allocated, so words are resolved before those are cleared.
         let mut roots = Vec::new();
         for word in words {
-            roots.extend([word, word.wrapping_sub(1)].into_iter().filter_map(|address| self.find_cell(address)));
+            roots.extend(self.find_cell(word));
+            roots.extend(self.find_cell(word.wrapping_sub(1)).filter(|&cell| is_walked(cell)));
         }
         let mut marker = Marker::new(collection);
         if full {

@@ -15,7 +15,7 @@ fn allocate(heap: &mut Heap) -> CellPtr {
 
 /// Collects, and returns the size of what was newly marked.
 fn collect(heap: &mut Heap, collection: Collection, roots: &[usize]) -> usize {
-    let mut marker = heap.begin_collection(collection, roots.iter().copied());
+    let mut marker = heap.begin_collection(collection, roots.iter().copied(), |_| true);
     while let Some(cell) = marker.pop() {
         if let Some(next) = link(cell).get() {
             marker.mark(next);
@@ -69,6 +69,15 @@ fn interior_and_end_pointers_keep_cells() {
             assert_eq!(collect(&mut heap, Collection::Full, &[cell.address() + offset]), size);
         }
     }
+}
+
+#[test]
+fn a_cell_that_is_not_walked_is_not_kept_by_its_neighbour() {
+    let mut heap = Heap::default();
+    let [before, cell] = [(); 2].map(|()| allocate(&mut heap));
+    assert_eq!(before.address() + SIZE, cell.address());
+    heap.begin_collection(Collection::Full, [cell.address()].into_iter(), |_| false);
+    assert!(cell.is_marked() && !before.is_marked());
 }
 
 #[test]

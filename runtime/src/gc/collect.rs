@@ -113,7 +113,9 @@ impl Vm {
     }
 
     fn begin_tracing(&mut self, collection: Collection, stack: impl Iterator<Item = usize> + Clone) -> Tracer {
-        let mut marker = self.heap.begin_collection(collection, stack.clone());
+        // An ordinary object's slots are reached from its start, and it is what lists are linked from.
+        let is_walked = |cell: CellPtr| cell.header().kind.get() != CellKind::Object as u8;
+        let mut marker = self.heap.begin_collection(collection, stack.clone(), is_walked);
         marker.count_rescan(stack.clone().count() * size_of::<usize>());
         let mut tracer = Tracer::new(marker);
         if collection == Collection::Full {
