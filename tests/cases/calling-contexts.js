@@ -5,6 +5,8 @@ const plus = (a, b) => a + b;
 const viaCall = (f, x) => f.call(null, x);
 const viaApply = function (f) { return f.apply(null, Array.prototype.slice.call(arguments, 1)); };
 const viaSpread = (f, ...rest) => f(...rest);
+const viaList = (f, list) => `${f.apply(null, list)}/${f(...list)}`;
+const lists = [[1, 2], [3, 4]];
 class Box {
   constructor(value) { this.value = value; }
   map(f) { return new Box(f(this.value)); }
@@ -48,6 +50,7 @@ const paths = {
       return error.name;
     }
   },
+  lists: (i, odd) => viaList(plus, odd ? [[i], [i, 1, 2], [, i], new Int8Array(2)][i % 4] : lists[i & 1]),
   templates: () => template() === firstTemplate,
   recursion: (i, odd) => depth(odd ? 9 : 1, odd ? String : double),
 };

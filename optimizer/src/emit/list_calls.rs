@@ -88,7 +88,7 @@ impl Site<'_, '_, '_> {
             return self.call_value(callee, receiver, arguments, call.feedback);
         };
         let constructs = call.form == Form::SpreadConstruct;
-        if let Some(elements) = self.likely_elements(list) {
+        if let Some(elements) = self.likely_elements(list).or_else(|| self.elements_as_seen(list, &call.feedback)) {
             let all = [leading, &elements].concat();
             return if constructs {
                 self.call_node(true, callee, receiver, &all, call.feedback)
@@ -106,7 +106,7 @@ impl Site<'_, '_, '_> {
             .unwrap_or_else(|| self.call_with_list(&natives::CALL_SPREAD, &[callee, receiver], arguments))
     }
 
-    fn may_wait(&self) -> bool {
+    pub(super) fn may_wait(&self) -> bool {
         self.b.is_reachable() && !self.cx.list_calls.borrow().are_settled
     }
 
@@ -209,9 +209,11 @@ impl Site<'_, '_, '_> {
     }
 
     fn apply(&mut self, callee: NodeId, this: NodeId, list: NodeId, feedback: &CallFeedback) -> Option<NodeId> {
-        self.list_shape(list)?;
+        if self.list_shape(list).is_none() && feedback.list_length.is_none() {
+            return None;
+        }
         self.require_callable(callee)?;
-        match self.likely_elements(list) {
+        match self.likely_elements(list).or_else(|| self.elements_as_seen(list, feedback)) {
             Some(arguments) => Some(self.call_value(callee, this, &arguments, feedback.indirect())),
             None => self.forward_elements(callee, this, &[], list),
         }

@@ -33,6 +33,7 @@ mod promises;
 mod properties;
 mod prototypes;
 mod regexps;
+mod seen_lists;
 mod short_lists;
 mod shortcuts;
 mod stores;

@@ -71,6 +71,15 @@ fn the_scope_that_all_closures_share_is_a_constant() {
 }
 
 #[test]
+fn a_list_that_has_had_one_length_on_its_path_becomes_arguments() {
+    let source = "function forward(g, list) { return g.apply(null, list); }
+        function pair(a, b) { return a + b; } function any() { return 0; }
+        function f(two, some) { return forward(pair, two) + forward(any, some); }
+        for (let i = 0; i < 9; i++) f([i, i], new Array(i).fill(0));";
+    assert_snapshot!(decisions(OptimizerOptions::default(), source));
+}
+
+#[test]
 fn a_constant_is_expected_to_keep_its_closures() {
     let source = "const literal = (c) => ({ run: (text) => text === c });
         const either = (parts) => (text) => { for (let i = 0; i < parts.length; i++) parts[i].run(text); };
