@@ -18,6 +18,8 @@ console.log(tag([]), tag("text"), tag(new Proxy([], {})));
 delete Array.prototype[Symbol.toStringTag];
 console.log(tag([]), tag(Object.assign([], { [Symbol.toStringTag]: "Own" })));
 
+console.log(["Infinity", "Inf", "e5", "x10", "0x10", " 1", "NaN", "é", ""].map(number).join());
+
 const long = "z".repeat(300);
 console.log(sorted([]), sorted(["b", "é", "\u0100", "a" + "b".repeat(20), "a", ""]), sorted([long + "b", long, "a"]).length);
 console.log(sorted(["b", , "a", undefined]), sorted(["b", 10, 9]), sorted([..."qwertyuiopasdfghjklz"]));

@@ -87,6 +87,17 @@ pub fn new_storage(b: &mut Builder, values: &[NodeId]) -> NodeId {
     Cell::internal(b, "storage", CellKind::Storage, fields::STORAGE_SLOT, values)
 }
 
+/// Storage with no slots, for an object whose buffer holds `values`, of which the first `length` may be elements.
+pub fn new_element_storage(b: &mut Builder, values: &[NodeId], length: usize) -> NodeId {
+    let buffer = new_elements(b, values);
+    let no_flags = b.int32(0);
+    let mut storage = Cell::new(b, "storage", layout::STORAGE_SLOTS, ShapeId(0), CellKind::Storage, no_flags);
+    storage.set(fields::STORAGE_ELEMENTS, buffer);
+    storage.set(fields::STORAGE_LENGTH, b.int32(length as i32));
+    storage.set(fields::STORAGE_CAPACITY, b.int32(values.len() as i32));
+    storage.allocate(b, Op::Allocate)
+}
+
 /// One of the runtime's lists, which holds `values`.
 pub fn new_list(b: &mut Builder, name: &'static str, values: &[NodeId]) -> NodeId {
     let no_flags = b.int32(0);

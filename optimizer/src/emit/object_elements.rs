@@ -4,10 +4,14 @@ use fanjet_graph::{BranchHint, Condition, IntOp, Label, NodeId};
 use fanjet_runtime::Value;
 
 use super::Site;
+use super::allocation::new_element_storage;
 use crate::claims::{self, Proved};
 use crate::speculation::Guess;
-use crate::values::JsValues;
+use crate::values::{JsGraph, JsValues};
 use crate::{fields, types};
+
+/// With its header, each fills a cell.
+const FIRST_CAPACITIES: [usize; 2] = [3, 7];
 
 impl Site<'_, '_, '_> {
     /// The storage of an object whose shape says that it may have elements.
@@ -43,6 +47,29 @@ impl Site<'_, '_, '_> {
             let buffer = storage.load(emit.b, fields::STORAGE_ELEMENTS);
             emit.b.load_element(fields::ELEMENT, buffer, index)
         })
+    }
+
+    /// Defines the first element of a literal, as in `{ tag: 1, 0: value }`, if its index is a small constant.
+    pub(super) fn define_first_element(&mut self, object: NodeId, key: NodeId, value: NodeId) -> Option<()> {
+        let index = usize::try_from(self.b.graph.known_value(key)?.as_int()?).ok()?;
+        let capacity = FIRST_CAPACITIES.into_iter().find(|&capacity| index < capacity)?;
+        // The prototypes whose elements matter to all arrays are older than this graph.
+        self.b.graph.op(object).allocates()?;
+        let &[shape] = &self.shapes_here(object, None)?[..] else { return None };
+        let target = self.cx.vm().plan_first_element(shape)?;
+        if !self.attempt(shape) {
+            return None;
+        }
+        self.require_shape(object, shape);
+        self.cx.keep_shape(target);
+        let mut values = vec![self.b.value(Value::HOLE); capacity];
+        values[index] = value;
+        let storage = new_element_storage(self.b, &values, index + 1);
+        self.b.store(fields::STORAGE, object, storage);
+        self.b.barrier(object, storage, storage);
+        let target = self.b.int32(target.0 as i32);
+        self.b.store(fields::SHAPE, object, target);
+        Some(())
     }
 
     /// Stores into the buffer of an object with fast elements. Growth is left to `generic`, and so is filling a hole

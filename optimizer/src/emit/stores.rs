@@ -48,6 +48,9 @@ impl Site<'_, '_, '_> {
 
     pub fn store_keyed(&mut self, how: Store, receiver: NodeId, key: NodeId, value: NodeId, slot: Slot) {
         let receivers = self.receivers(slot, None).unwrap_or_else(unknown_receivers);
+        if how == Store::Define && self.define_first_element(receiver, key, value).is_some() {
+            return;
+        }
         let generic = |emit: &mut Self| {
             emit.unplanned_store(&natives::STORE_KEYED, how, [receiver, key, value], slot, &receivers)
         };

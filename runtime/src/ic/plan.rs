@@ -6,9 +6,10 @@ use fanjet_typefeedback::ShapeId;
 use smallvec::SmallVec;
 
 use super::lookup::{Found, Load, Lookup, Store, Write};
-use crate::shape::Growth;
+use crate::shape::{Growth, ShapeFlags, Transition};
 use crate::{
-    Accessor, Assumption, Function, Intrinsic, Object, Place, PropertyFlags, PropertyKey, Realm, Value, Vm, Watchpoint,
+    Accessor, Assumption, CellKind, Function, Intrinsic, Object, Place, PropertyFlags, PropertyKey, Realm, Value, Vm,
+    Watchpoint,
 };
 
 /// An answer that holds while its watchpoints are intact.
@@ -157,6 +158,18 @@ impl Vm {
     /// Plans the definition of an ordinary data property `key` in receivers of `shape`.
     pub fn plan_define(&mut self, shape: ShapeId, key: PropertyKey) -> Option<Plan<StorePlan>> {
         self.plan(key, |lookup| lookup.store_plan(shape, Write::Define))
+    }
+
+    /// The shape that ordinary objects of `shape`, with no out-of-line slots, get with their first element.
+    pub fn plan_first_element(&mut self, shape: ShapeId) -> Option<ShapeId> {
+        let old = &self.shapes[shape];
+        let is_bare = old.kind() == CellKind::Object && !old.has_separate_elements() && old.storage_capacity() == 0;
+        if !is_bare || old.is_unique() || !old.is_extensible() || old.flags.contains(ShapeFlags::SLOW_ELEMENTS) {
+            return None;
+        }
+        let target = self.try_transition(shape, Transition::Set(ShapeFlags::HAS_ELEMENTS), Growth::Named)?;
+        self.leave_shape(shape);
+        Some(target)
     }
 
     /// Plans an access to the global `key` of `realm`.

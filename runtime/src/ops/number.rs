@@ -169,6 +169,11 @@ pub fn string_to_number(chars: Chars<'_>) -> f64 {
     if let Some(index) = chars.to_array_index() {
         return index.into();
     }
+    // Programs ask of words whether they are numbers. Only `Infinity` starts with a letter.
+    let first = chars.get(0).and_then(|unit| u8::try_from(unit).ok());
+    if first.is_some_and(|first| first.is_ascii_alphabetic() && first != b'I') {
+        return f64::NAN;
+    }
     let chars = chars.trim_start().trim_end();
     let (parsed, length) = match split_radix(chars) {
         _ if chars.is_empty() => return 0.0,
