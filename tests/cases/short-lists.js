@@ -5,15 +5,15 @@ function show() { return arguments.length + "<" + Array.prototype.map.call(argum
 function Pair(a, b) { this.text = show(a, b, new.target === Pair); }
 function Other() {}
 
-var __spreadArray = function (to, from, pack) {
-  if (pack || arguments.length === 2) for (var i = 0, l = from.length, ar; i < l; i++) {
-    if (ar || !(i in from)) {
-      if (!ar) ar = Array.prototype.slice.call(from, 0, i);
-      ar[i] = from[i];
-    }
+// As transpilers spread: holes become undefined, in a copy that is made only if one is needed.
+function spreadInto(head, tail, fillsHoles) {
+  var filled;
+  for (var index = 0, count = fillsHoles ? tail.length : 0; index < count; index++) {
+    if (!filled && !(index in tail)) filled = slice.call(tail, 0, index);
+    if (filled) filled[index] = tail[index];
   }
-  return to.concat(ar || Array.prototype.slice.call(from));
-};
+  return head.concat(filled || slice.call(tail));
+}
 function identity(list) { return list; }
 
 var users = {
@@ -21,7 +21,7 @@ var users = {
     var rest = [];
     for (var i = 1; i < arguments.length; i++) rest[i - 1] = arguments[i];
     meddle(rest);
-    return show.apply(void 0, __spreadArray([first], rest, true));
+    return show.apply(void 0, spreadInto([first], rest, true));
   },
   babel: function () {
     for (var length = arguments.length, all = new Array(length), key = 0; key < length; key++) all[key] = arguments[key];
