@@ -90,6 +90,7 @@ impl Vm {
     /// Makes `value` the pending exception.
     #[inline]
     pub fn throw(&mut self, value: impl Into<Value>) -> Throw {
+        self.withdraw_announcement();
         self.exception = value.into();
         Throw
     }

@@ -229,7 +229,6 @@ impl Vm {
 
     /// Throws the RangeError for a full stack.
     pub fn stack_overflow(&mut self) -> Throw {
-        self.withdraw_announcement();
         self.range_error("Maximum call stack size exceeded")
     }
 
@@ -254,7 +253,6 @@ impl Vm {
     /// Ends the script now. Every poll fails until [`Self::take_termination`].
     pub fn terminate(&mut self, reason: Termination) -> Throw {
         self.termination.get_or_insert(reason);
-        self.withdraw_announcement();
         self.request_termination(reason);
         self.throw(Value::UNDEFINED)
     }

@@ -98,7 +98,8 @@ impl Vm {
         (announced == callee.into()).then_some(Awaited(self.run_ahead.skipped))
     }
 
-    /// For where an announced call may fail before it has begun.
+    /// Every exception does this, since an announced call can fail before it has begun.
+    #[inline]
     pub(crate) fn withdraw_announcement(&mut self) {
         self.run_ahead.announced = Value::UNDEFINED;
     }
