@@ -37,6 +37,8 @@ pub enum Unfused {
     Calls,
     /// Its callback uses the array that the step before would make.
     TakesArray,
+    /// Its callback has a loop that may never end, and would get there before an earlier step has thrown.
+    Loops,
     /// Its callback has never been called.
     NeverCalled,
     /// The chain starts from something other than an ordinary array without holes.
@@ -51,6 +53,13 @@ pub enum Unfused {
     Copied,
     /// The function has been built too often for the sake of its chains.
     TooManyTries,
+}
+
+impl Unfused {
+    /// Whether the step can still start a chain, where its array exists and no step comes before it.
+    pub(crate) fn allows_first_step(self) -> bool {
+        matches!(self, Self::TakesArray | Self::Loops)
+    }
 }
 
 impl fmt::Display for Chosen {
@@ -71,6 +80,7 @@ impl fmt::Display for Unfused {
             Self::Writes => "the callback writes to something that others can see",
             Self::Calls => "the callback is not inlined, or calls something that may throw or have an effect",
             Self::TakesArray => "the callback takes the array",
+            Self::Loops => "the callback has a loop, which must wait until the steps before it have ended",
             Self::NeverCalled => "the callback has never been called",
             Self::OddSource => "the source is not always an ordinary array without holes",
             Self::ShortSource => "the source is a short list, whose loops are unrolled instead",

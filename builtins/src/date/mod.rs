@@ -26,7 +26,7 @@ const DEFAULT_PARTS: Parts<f64> = [f64::NAN, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0];
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
         Standard::Date,
-        Builtin::constructor("Date", 7, constructor).direct_new(const { &[&NEW_DATE] }),
+        Builtin::constructor("Date", 7, constructor).direct_new(const { &[&NEW_CURRENT_DATE, &NEW_DATE] }),
         Standard::DatePrototype,
         &[
             Member::method("now", 0, |_, _| Ok(Value::number(now() as f64))).direct(const { &[&DATE_NOW] }),
@@ -84,7 +84,8 @@ fn now() -> i64 {
     Timestamp::now().as_millisecond()
 }
 
-#[runtime_call(Effects::READS)]
+/// Reading the clock is an act, since the readings show their order.
+#[runtime_call(Effects::BOOKKEEPING)]
 fn date_now(_this: Value) -> f64 {
     now() as f64
 }
@@ -128,11 +129,18 @@ fn date_of(vm: &mut Vm, value: Value) -> Option<Date> {
     }
 }
 
+/// An act, as [`date_now`] is.
+#[runtime_call(Effects::ACTS)]
+fn new_current_date(vm: &mut Vm, _constructor: Value) -> Option<Object> {
+    vm.standard_if_made(Standard::DatePrototype)?;
+    Some(Date::new(now() as f64).to_object(vm))
+}
+
 #[runtime_call(Effects::ALLOCATES)]
 fn new_date(vm: &mut Vm, _constructor: Value, arguments: &[Value]) -> Option<Object> {
     vm.standard_if_made(Standard::DatePrototype)?;
     let date = match *arguments {
-        [] => Date::new(now() as f64),
+        [] => return None,
         [value] => date_of(vm, value)?,
         _ => from_local(vm, time_from_numbers(arguments)?),
     };

@@ -241,8 +241,7 @@ impl<'c> Walker<'_, '_, 'c> {
 
     fn obstacle(&self, link: Link<'c>, is_first: bool) -> Option<Unfused> {
         match self.cx.chains.borrow().refusal(self.cx.site(self.origin_at(link.pc))) {
-            // The first step's array exists.
-            Some(Unfused::TakesArray) if is_first => None,
+            Some(reason) if is_first && reason.allows_first_step() => None,
             Some(reason) => Some(reason),
             None => link.method?.evident_obstacle(),
         }

@@ -8,8 +8,13 @@
 //! marks must leave no trace: it stores only into what it has made itself, and nothing in it throws. So the callbacks'
 //! order cannot be seen, and each guard can exit to the state before the first call, from which the interpreter runs the
 //! chain as it is written. A step that breaks the rule is refused, and the function is built again.
+//!
+//! Each step but the first must also be sure to end. It runs before the first has seen the later elements, on which that
+//! may throw.
 
+use fanjet_bytecode::Op as Instruction;
 use fanjet_graph::{Builder, Graph, NodeId, Op, Operator, Origin, Regions, Rep, Traits, passes};
+use fanjet_runtime::{ArrayMethod, Intrinsic};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::choices::Unfused;
@@ -48,18 +53,16 @@ impl Chains {
 
     /// What earlier tries have against the step at `site`.
     pub fn refusal(&self, site: Evidence) -> Option<Unfused> {
+        let reason = self.refused.get(&site).copied();
         let is_given_up = self.tries >= MAX_TRIES;
-        match self.refused.get(&site) {
-            Some(Unfused::TakesArray) | None if is_given_up => Some(Unfused::TooManyTries),
-            reason => reason.copied(),
-        }
+        if is_given_up && reason.is_none_or(Unfused::allows_first_step) { Some(Unfused::TooManyTries) } else { reason }
     }
 }
 
 fn refuse(cx: &Compilation, step: Origin, reason: Unfused) {
     let refused = &mut cx.chains.borrow_mut().refused;
-    // The first step of a chain may take its array, but may do nothing else that is refused.
-    if refused.get(&cx.site(step)).is_none_or(|&earlier| earlier == Unfused::TakesArray) {
+    // The stricter reason stays.
+    if refused.get(&cx.site(step)).is_none_or(|earlier| earlier.allows_first_step()) {
         refused.insert(cx.site(step), reason);
     }
 }
@@ -89,9 +92,14 @@ pub fn prove_chains(cx: &Compilation, b: &mut Builder) -> bool {
         let mut holds = starts.len() == 1;
         let mut is_blamed = false;
         for &node in &region.nodes {
-            let Some(reason) = region.breach(b.graph, node) else { continue };
+            let step = || step_of(cx, steps, b.graph.origin(node));
+            let reason = match region.breach(b.graph, node) {
+                Some(reason) => reason,
+                None if may_loop_forever(cx, b.graph, node) && step() != Some(steps[0]) => Unfused::Loops,
+                None => continue,
+            };
             holds = false;
-            if let Some(step) = step_of(cx, steps, b.graph.origin(node)) {
+            if let Some(step) = step() {
                 refuse(cx, step, reason);
                 is_blamed = true;
             }
@@ -142,6 +150,18 @@ fn step_of(cx: &Compilation, steps: &[Origin], origin: Origin) -> Option<Origin>
     let mut outwards = std::iter::successors(Some(origin), |origin| cx.unit(origin.inlining).call);
     let own = outwards.find(|origin| origin.inlining == steps[0].inlining && origin.position >= steps[0].position)?;
     steps.iter().copied().find(|step| step.position >= own.position)
+}
+
+/// Whether `node` starts a loop, other than that of a fused chain or of a method that can be a step.
+fn may_loop_forever(cx: &Compilation, graph: &Graph, node: NodeId) -> bool {
+    if *graph.op(node) != Op::Loop {
+        return false;
+    }
+    let origin = graph.origin(node);
+    let function = cx.unit(origin.inlining).function;
+    let is_fused = matches!(function.code.ops[origin.position as usize], Instruction::CallMethod { .. });
+    let intrinsic = function.cell.builtin().and_then(|builtin| builtin.intrinsic);
+    !is_fused && !matches!(intrinsic, Some(Intrinsic::Array(ArrayMethod::Traverse(_))))
 }
 
 /// The fixed nodes between the marks of one chain. If one of them can throw, also those that this leads to.
