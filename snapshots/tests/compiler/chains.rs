@@ -27,3 +27,9 @@ fn a_chain_is_fused_up_to_the_callback_that_writes() {
 fn a_chain_is_not_fused_if_a_callback_takes_the_array() {
     assert_snapshot!(subject("a.map((x) => x + 1).filter((x, i, all) => x < all.length)").show(Stage::Decisions));
 }
+
+#[test]
+fn a_callback_with_a_loop_can_only_start_a_chain() {
+    let mut subject = subject("a.map((x) => x + 1).map((x) => { while (x > 1) x >>= 1; return x; }).length");
+    assert_snapshot!(subject.show(Stage::Decisions));
+}
