@@ -45,7 +45,8 @@ pub enum RuntimeFn {
     GetAsyncIterator,
     /// `(array, index)`: the iterator that a fast loop over `array` stands for.
     CreateArrayIterator,
-    /// `(array, iterable)`: appends all that `iterable` gives to an array that a literal is building.
+    /// `(array, iterable)`: appends all that `iterable` gives to an array that a literal is building. For a
+    /// generator or an iterator helper it may instead do nothing, and give `true`.
     AppendSpread,
 
     /// `(callee, index)`: GlobalDeclarationInstantiation, for a [`Constant::Declarations`](crate::Constant).

@@ -177,6 +177,11 @@ fn the_dead_start_of_an_endless_list_is_freed() {
         "async function f() { let n = {}; for (let i = 0; i < 2e6; i++) { n = n.next = {}; await 0 } } f()",
         "async function f() { let n = {}; await 0; for (let i = 0; i < 2e6; i++) n = n.next = {} } f()",
         "function* g() { let n = {}; for (let i = 0; i < 2e6; i++) yield n = n.next = {} } for (const x of g());",
+        "function* g(n) { for (let i = 0; i < 2e6; i++) yield n = n.next = {} } for (const x of g({}));",
+        "function* g(head, turns) { let n = head; for (let i = 0; i < turns; i++) yield n = n.next = {} }
+        function f(turns) { for (const x of g({}, turns)); }
+        for (let k = 0; k < 5e4; k++) f(2);
+        f(2e6)",
         "function* g(turns) { let n = {}; yield; for (let i = 0; i < turns; i++) n = n.next = {} }
         for (let k = 0; k < 5e4; k++) [...g(2)];
         [...g(2e6)]",

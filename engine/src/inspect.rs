@@ -38,7 +38,8 @@ pub enum Stage {
     Assembly,
 }
 
-/// Finds the first function of one name that an engine calls.
+/// Finds the first function of one name that an engine calls. Of a generator function it takes the body, once that
+/// has run.
 #[derive(Clone)]
 pub struct Inspector {
     name: String,
@@ -50,7 +51,11 @@ pub struct Inspector {
 impl JitObserver for Inspector {
     fn first_call(&mut self, vm: &mut Vm, cell: FeedbackCell) {
         if cell.builtin().is_none() && function_name(cell) == self.name {
-            self.found.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| vm.root(cell.into()));
+            let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+            let earlier = found.as_ref().and_then(|root| FeedbackCell::from_value(vm.rooted(root)));
+            if earlier.is_none_or(|earlier| cell.is_body_of(earlier)) {
+                *found = Some(vm.root(cell.into()));
+            }
             if self.samples_calls {
                 cell.start_sampling(vm, SAMPLED_RUNS);
             }

@@ -152,7 +152,9 @@ impl Vm {
     pub fn capture_stack(&mut self, object: Object, below: Option<FeedbackCell>) {
         let limit = self.standard_if_made(Standard::Error).and_then(|error| error.peek(self, "stackTraceLimit"));
         let limit = limit.map_or(Self::DEFAULT_STACK_TRACE_LIMIT, |limit| limit.as_number().unwrap_or(0.0) as usize);
-        let below = below.and_then(|below| self.frames().position(|(cell, _)| cell.runs(below)));
+        let below = below.and_then(|below| {
+            self.frames().position(|(cell, _)| cell.family() == below.family() || cell.is_body_of(below))
+        });
         let callers = self.frames().skip(below.map_or(0, |index| index + 1));
         let visible = callers.filter(|(cell, _)| cell.is_user_code()).take(limit);
         let frames: Vec<Value> = visible.flat_map(|(cell, pc)| [cell.into(), pc.into()]).collect();

@@ -206,6 +206,14 @@ const list = (f) => [...f()];
 warm(() => list(byTwo));
 show("second closure", () => [list(makeCounter(5)), list(byTwo)]);
 
+// A spread that has met only generators meets other iterables.
+const spread = (items) => [0, , ...items, Math.max(...range(0, 3)), ...[9]];
+warm(() => spread(range(0, 3)));
+const unusual = Object.assign(range(0, 3), { [Symbol.iterator]: () => "ab"[Symbol.iterator]() });
+for (const items of [[1, , 3], "text", new Set([4]), unusual, range(0, 2).map(double), null, {}]) {
+  show("spread", () => spread(items));
+}
+
 // The built-in `next` is replaced.
 const generatorPrototype = Object.getPrototypeOf(function* () {}).prototype;
 const originalNext = generatorPrototype.next;

@@ -63,3 +63,8 @@ export function toArray() {
   for (const value of $direct(this, this.next)) $define(items, index++, value);
   return items;
 }
+
+// ArrayAccumulation (13.2.4.1) of a spread, for an array that a literal is building. Bytecode calls it as a helper.
+export function appendAll(array, iterable) {
+  for (const value of iterable) $define(array, array.length, value);
+}

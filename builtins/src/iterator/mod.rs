@@ -83,6 +83,7 @@ const HELPERS: &[Member] = &[
     Member::computed("isUnread", |vm| vm.symbols.is_unread.to_value(vm)),
     Member::method("newHelper", 3, |vm, args| Ok(vm.new_iterator_helper(args.get(0), args.get(1), args.get(2)).into()))
         .intrinsic(Intrinsic::NewIteratorHelper),
+    Member::script("appendAll", 2, &CONSUME.function("appendAll")),
     Member::method("notObject", 1, |vm, args| args.get(0).require_object(vm).map(Value::from)),
     Member::method("closeIterator", 1, |vm, args| unopened(vm, args.get(0))?.close(vm).map(|()| Value::UNDEFINED)),
     Member::method("refuseCallback", 2, |vm, args| {

@@ -7,7 +7,7 @@ use super::builder::At;
 use super::reference::Key;
 use super::{Arg, Generator, literal_text};
 use crate::scope::{Name, node};
-use crate::{Constant, LayoutId, Literal, MethodKind, ObjectLayout, Op, Reg, Regs, RuntimeFn, Span, Text};
+use crate::{Constant, LayoutId, Literal, MethodKind, ObjectLayout, Op, Reg, Regs, RuntimeFn, Span, Test, Text};
 
 /// A literal's first values are gathered in registers, up to this many, and the rest are added one by one.
 const MAX_GATHERED_VALUES: usize = 64;
@@ -191,9 +191,21 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// What the runtime declines goes to a loop in JavaScript, into which a generator can be inlined.
     pub fn append_spread(&mut self, array: Reg, iterable: Reg, at: At) {
-        self.b.at = at;
-        self.runtime_effect(RuntimeFn::AppendSpread, &[array.into(), iterable.into()]);
+        self.with_temps(|g| {
+            let args = g.b.temps(2);
+            let dst = g.b.temp();
+            g.b.at = at;
+            g.b.mov(args.first, array);
+            g.b.mov(args.at(1), iterable);
+            g.b.emit(Op::Runtime { function: RuntimeFn::AppendSpread, dst, args });
+            g.only_if(Test::Truthy, true, dst, |g| {
+                g.load_constant(Constant::Helper("appendAll".into()), dst);
+                let slot = g.site(at, SiteKind::Call);
+                g.b.emit(Op::Call { dst, callee: dst, args, slot });
+            });
+        });
     }
 
     fn layout(&mut self, keys: &[Name], capacity: usize) -> LayoutId {

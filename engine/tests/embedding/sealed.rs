@@ -24,6 +24,8 @@ const state = {
 };
 const weak = new WeakMap, { proxy, revoke } = Proxy.revocable({}, {}), settled = Promise.resolve(1);
 const pending = Promise.withResolvers(), generator = (function* () { let i = 0; for (;;) yield i++ })();
+function* counting() { yield* [1, 2] }
+const counted = counting().map(String), unasked = function* () {};
 function describe(value, depth) {
   if (Object(value) !== value) return String(value);
   if (depth == 0) return typeof value;
@@ -39,6 +41,7 @@ async function view() {
     RegExp.$1, RegExp.input, counter, blank, lexical, cell.read(), typeof declared, Object.keys(globalThis), state.point.x,
     [...state.map], [...state.set], +state.date, state.pattern.source, state.buffer.byteLength, weak.has(state),
     bare.mark, marked.mark, marked.extra, renamed.mark, renamed.extra, describe(listed, 2),
+    generator.secret, counting().secret, unasked().secret, [...counting()],
     state.members.next().value, Function('return 1').secret,
     state.walk.next().value, proxy.a, await Promise.race([pending.promise, 'pending']), Point.prototype.move.name,
     ...[state, untouched, Point, template(), Math, Map, Reflect, Array.prototype, Object.prototype, console].map(it => describe(it, 3)),
@@ -66,6 +69,8 @@ pub const REVERSIBLE: &[&str] = &[
     "for (let i = 0; i < 1e5; i++) state.map.set(1, i); state.members.next(); Function('return 1').secret = 1",
     "state.pattern.compile('b'); state.pattern.lastIndex = 3; /(secret)/.test('a secret')",
     "state.bytes.fill(7); state.walk.next(); proxy.a = 1; state.mapped.length = 0",
+    "Object.getPrototypeOf(generator).secret = counting.prototype.secret = counted.secret = 1",
+    "Object.getPrototypeOf(unasked()).secret = 1",
     "untouched.prototype.a = untouched.b = 1",
     "tag(bare, 'mark', 'secret'); [marked, listed].forEach(f => tag(tag(f, 'extra', 'secret'), 'mark', 'secret'))",
     "delete marked.mark; tag(renamed, 'extra', 'secret').prototype.secret = renamed.name",
@@ -91,6 +96,7 @@ pub const IRREVERSIBLE: &[&str] = &[
     "state.buffer.resize(8)",
     "state.bytes.buffer.transfer()",
     "generator.next()",
+    "counted.next()",
     "revoke()",
     "tally.add()",
 ];

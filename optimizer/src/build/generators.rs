@@ -144,6 +144,14 @@ impl<'c> Walker<'_, '_, 'c> {
         self.b.goto(&mut self.returns, &[result]);
     }
 
+    /// Whether the current `AppendSpread` has mostly declined. Either way of going on is right for any iterable.
+    pub(super) fn spreads_generators(&self) -> bool {
+        let next = self.function.code.ops[self.registers.pc as usize + 1];
+        let Instruction::JumpIfFalse { slot, .. } = next else { unreachable!("a jump tests whether it has declined") };
+        let counts = self.jump_counts(slot);
+        counts.not_taken > counts.taken
+    }
+
     /// Whether `Resume` has jumped into the loop at `header`, and the walk has yet to get there.
     pub(super) fn is_entered_inside(&self, header: u32, end: u32) -> bool {
         self.jumps.range(header + 1..end).next().is_some()

@@ -176,8 +176,12 @@ impl Walker<'_, '_, '_> {
             {
                 regexp
             }
+            Instruction::Runtime { function: RuntimeFn::AppendSpread, .. } if self.spreads_generators() => {
+                self.b.value(true)
+            }
             Instruction::Runtime { function: RuntimeFn::AppendSpread, .. } => {
-                self.site().call(&natives::APPEND_SPREAD, &reads)
+                self.site().call(&natives::APPEND_SPREAD, &reads);
+                undefined
             }
             Instruction::Runtime { function, args, .. } => {
                 let operation = cx.named_address(self.b, interpreter::operation(function) as usize, "operation");

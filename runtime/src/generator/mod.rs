@@ -5,6 +5,7 @@ mod prototype;
 
 use std::cell::Cell;
 use std::mem::offset_of;
+use std::sync::Arc;
 
 use fanjet_bytecode::{GeneratorLayout, Reg, ResumeMode};
 use fanjet_typefeedback::Slot;
@@ -180,7 +181,7 @@ impl FeedbackCell {
         }
         let body = if self.family() == self {
             let code = self.code().and_then(|code| code.generator_body()).expect("a generator function has a body");
-            let cell = vm.in_realm(self.realm(), |vm| vm.new_feedback_cell(code.clone()));
+            let cell = vm.in_realm(self.realm(), |vm| vm.new_feedback_cell(Arc::clone(code)));
             vm.new_closure(cell, self.into())
         } else {
             self.family().generator_body(vm, slot)
@@ -189,10 +190,10 @@ impl FeedbackCell {
         body
     }
 
-    /// Whether a frame of this cell is one of `function`: of its family, or of its generators' body.
-    pub(crate) fn runs(self, function: Self) -> bool {
+    /// Whether this is the cell of the body of the generator function `function`.
+    pub fn is_body_of(self, function: Self) -> bool {
         let body = function.code().and_then(|code| code.generator_body());
-        self.family() == function.family() || body.zip(self.code()).is_some_and(|(a, b)| std::sync::Arc::ptr_eq(a, b))
+        body.zip(self.code()).is_some_and(|(body, own)| Arc::ptr_eq(body, own))
     }
 
     /// Whether a frame of this cell at `pc` is a body that only passes a resumption on.

@@ -351,7 +351,12 @@ pub(crate) fn define_keyed(
 #[cold]
 fn private_error(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, key: PropertyKey, problem: &str) -> Throw {
     slot.observed |= Observed::RAN | Observed::UNCACHEABLE;
-    vm.type_error(format!("The private member {key} {problem}"))
+    // A built-in in JavaScript checks its receiver by reading one of its private fields.
+    let builtin = vm.frames().next().and_then(|(cell, _)| cell.builtin());
+    match builtin {
+        Some(builtin) => vm.type_error(format!("Method {} called on incompatible receiver", builtin.name)),
+        None => vm.type_error(format!("The private member {key} {problem}")),
+    }
 }
 
 const UNDECLARED: &str = "is not declared by the class of this object";

@@ -72,7 +72,12 @@ pub fn operation(function: RuntimeFn) -> Operation {
         RuntimeFn::CreateArrayIterator => {
             |vm, args| Ok(vm.new_array_iterator(object(args[0]), args[1], ITERATE_VALUES).into())
         }
-        RuntimeFn::AppendSpread => |vm, args| array(args[0]).append_iterable(vm, args[1]).map(done),
+        RuntimeFn::AppendSpread => |vm, args| {
+            if vm.is_generator_or_helper(args[1]) {
+                return Ok(Value::TRUE);
+            }
+            array(args[0]).append_iterable(vm, args[1]).map(done)
+        },
 
         RuntimeFn::DeclareGlobals => |vm, args| match constant(args) {
             Constant::Declarations(declared) => declare_globals(vm, declared).map(done),

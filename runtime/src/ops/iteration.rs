@@ -183,6 +183,13 @@ impl Vm {
         self.new_object_with_shape(shape, &[steps, resume, source, source.is_object().into()])
     }
 
+    /// Whether `value` is a generator, or an iterator helper that has no properties.
+    #[inline]
+    pub(crate) fn is_generator_or_helper(&self, value: Value) -> bool {
+        let is_helper = |object| self.has_standard_shape(object, Standard::IteratorHelperPrototype);
+        value.as_generator().is_some() || value.as_object().is_some_and(is_helper)
+    }
+
     /// The shape of a new iterator helper. Its four slots are inline.
     #[inline]
     pub fn iterator_helper_shape(&mut self) -> ShapeId {

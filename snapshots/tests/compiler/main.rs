@@ -6,5 +6,6 @@ mod closures;
 mod contexts;
 mod feedback;
 mod folding;
+mod generators;
 mod inlining;
 mod native;
