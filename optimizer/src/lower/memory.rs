@@ -146,14 +146,25 @@ fn copy_elements(b: &mut Builder, from: NodeId, to: NodeId, count: NodeId) {
 /// Whether the stored value cannot be a cell, or its owner is still young.
 pub fn is_needless_barrier(graph: &Graph, barrier: NodeId) -> bool {
     let &[owner, value, _] = graph.inputs(barrier) else { return false };
+    if gives_buffer(graph, barrier) {
+        return false;
+    }
     let earlier = std::iter::successors(graph.previous(barrier), |&node| graph.previous(node));
     let last_collection = earlier.take(LOOKBEHIND).find(|&node| graph.op(node).is(Traits::COLLECTS));
     !graph.can_be(value, types::CELL) || (last_collection == Some(owner) && graph.op(owner).allocates().is_some())
 }
 
+/// Whether `barrier` follows the store of a new buffer in its owner. Escape analysis may have made the owner later still.
+fn gives_buffer(graph: &Graph, barrier: NodeId) -> bool {
+    matches!(*graph.inputs(barrier), [owner, value, part] if value == part && value != owner)
+}
+
 pub fn barrier(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
     let owner = b.graph.input(node, 0);
     let value = b.graph.input(node, 1);
+    if gives_buffer(b.graph, node) {
+        adopt_buffer(cx, b, value);
+    }
     remember_if_old(cx, b, owner, value);
     Graph::NOTHING
 }
