@@ -1,7 +1,7 @@
 //! The ids by which an optimizer knows built-in functions.
 
 use super::list_intrinsics::{ArrayMethod, CollectionMethod};
-use crate::{CollectionKind, DatePart, ElementType};
+use crate::{CollectionKind, DatePart, ElementType, PropertyKey};
 
 /// A built-in function that compiled code may replace with its own operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +56,8 @@ pub enum Intrinsic {
     ObjectGetPrototypeOf,
     ObjectHasOwn,
     ObjectHasOwnProperty,
+    ObjectIsPrototypeOf,
+    OwnKeys(OwnKeys),
     ObjectIs,
     ObjectToString,
 
@@ -68,6 +70,7 @@ pub enum Intrinsic {
     FunctionHasInstance,
     ReflectApply,
     ReflectConstruct,
+    ReflectGet,
 
     ArrayConstructor,
     Array(ArrayMethod),
@@ -99,6 +102,24 @@ impl Intrinsic {
     /// Whether the built-in only passes its call on to a generator's body.
     pub fn resumes(self) -> bool {
         matches!(self, Self::GeneratorNext | Self::OtherResumption)
+    }
+}
+
+/// Which of an object's own keys a built-in lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OwnKeys {
+    /// `Reflect.ownKeys`
+    All,
+    /// `Object.getOwnPropertyNames`
+    Strings,
+    /// `Object.getOwnPropertySymbols`
+    Symbols,
+}
+
+impl OwnKeys {
+    /// Whether `key` is one of them.
+    pub fn includes(self, key: PropertyKey) -> bool {
+        self == Self::All || key.is_symbol() == (self == Self::Symbols)
     }
 }
 

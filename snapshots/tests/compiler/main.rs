@@ -8,4 +8,5 @@ mod feedback;
 mod folding;
 mod generators;
 mod inlining;
+mod lists;
 mod native;
