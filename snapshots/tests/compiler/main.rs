@@ -6,6 +6,7 @@ mod closures;
 mod contexts;
 mod feedback;
 mod folding;
+mod generators;
 mod inlining;
 mod lists;
 mod native;
