@@ -25,7 +25,7 @@ use crate::lower::Lowered;
 use crate::passes::Chains;
 use crate::request::{CodeTables, Inlined, Optimized, Options, Report, Request};
 use crate::speculation::{Evidence, Failures, Guess, Speculation};
-use crate::values::{JsGraph, JsValues};
+use crate::values::JsGraph;
 use crate::{fields, reducers, types};
 
 /// One function's bytecode, and its feedback in one calling context.
@@ -82,7 +82,7 @@ pub struct Compilation<'c> {
     pub choices: RefCell<Vec<Choice>>,
     /// The contexts that have a constant above them, while that watchpoint is intact. Each is known only inside
     /// one copy of a body, since another path can have the same node and no closure that vouches for it.
-    outer_contexts: RefCell<FxHashMap<(u32, NodeId), (CommonContext, Watchpoint)>>,
+    pub outer_contexts: RefCell<FxHashMap<(u32, NodeId), (CommonContext, Watchpoint)>>,
     pub worth_specializing: RefCell<Vec<Function>>,
     pub address_names: RefCell<FxHashMap<u64, &'static str>>,
 }
@@ -243,49 +243,9 @@ impl<'c> Compilation<'c> {
         *keys.entry(word).or_insert(next)
     }
 
-    /// Notes what is known of `context`, which is the closure's of body number `inlining`. Gives it, or the constant that it is.
-    pub fn closure_context(&self, b: &mut Builder, inlining: u32, context: NodeId) -> NodeId {
-        self.context_of_closure(b, self.unit(inlining).function.cell, inlining, context)
-    }
-
-    /// Likewise, for the context of a closure of `cell`.
-    pub fn context_of_closure(&self, b: &mut Builder, cell: FeedbackCell, inlining: u32, context: NodeId) -> NodeId {
-        let is_known = b.graph.constant(context).is_some() || b.graph.op(context).allocates().is_some();
-        if is_known || !b.is_reachable() {
-            return context;
-        }
-        let claim = cell.watch_common_context(&mut self.vm());
-        let Some((common, watchpoint)) = claim else { return context };
-        self.below_common_context(b, (inlining, context), common, watchpoint)
-    }
-
-    /// The parent of `context`.
-    pub fn parent_context(&self, b: &mut Builder, context: NodeId) -> NodeId {
-        let parent = b.load_anywhere(fields::CONTEXT_PARENT, context);
-        let known = self.outer_contexts.borrow().get(&(b.origin.inlining, context)).copied();
-        match known {
-            Some((common, watchpoint)) if b.is_reachable() => {
-                let common = CommonContext { depth: common.depth - 1, ..common };
-                self.below_common_context(b, (b.origin.inlining, parent), common, watchpoint)
-            }
-            _ => parent,
-        }
-    }
-
-    fn below_common_context(
-        &self,
-        b: &mut Builder,
-        (inlining, context): (u32, NodeId),
-        common: CommonContext,
-        claim: Watchpoint,
-    ) -> NodeId {
-        if common.depth > 0 {
-            self.outer_contexts.borrow_mut().insert((inlining, context), (common, claim));
-            return context;
-        }
-        self.depend_on([claim]);
-        self.dependencies.borrow_mut().values.push(common.context.into());
-        b.value(common.context)
+    /// Keeps `value` alive for as long as the code, even if no node is left that names it.
+    pub fn keep_value(&self, value: Value) {
+        self.dependencies.borrow_mut().values.push(value);
     }
 
     pub fn keep_shape(&self, shape: ShapeId) {
@@ -384,7 +344,7 @@ impl Language for Compilation<'_> {
             _ if *field == fields::TYPED_LENGTH.with(FieldFlags::IMMUTABLE) => object.view_window()?.1 as u64,
             _ if *field == fields::TYPED_DATA.with(FieldFlags::IMMUTABLE) => {
                 let address = object.view_window()?.0 as u64;
-                self.dependencies.borrow_mut().values.push(object);
+                self.keep_value(object);
                 self.address_names.borrow_mut().insert(address, "typed array data");
                 address
             }

@@ -19,6 +19,7 @@ mod live_size;
 mod lower;
 mod naming;
 mod natives;
+mod outer_scopes;
 mod passes;
 mod pipeline;
 mod program;
