@@ -273,7 +273,7 @@ impl<'a, P: Program> Inliner<'a, P> {
         let is_passed_on =
             graph.uses(call.node).iter().any(|&user| matches!(graph.op(user), Op::Call(_) | Op::Construct(_)));
         unlocks.fresh_result = is_passed_on && viable.iter().any(|target| target.summary.makes_closures);
-        unlocks.resumption = viable.iter().all(|target| target.summary.resumes);
+        unlocks.resumption = viable.iter().all(|target| self.program.resumes(target.cell));
         unlocks.constant_captures = viable
             .iter()
             .any(|target| matches!(target.target, Target::Function(_)) && target.summary.has_many_closures);

@@ -81,9 +81,6 @@ pub struct FunctionSummary {
     pub makes_closures: bool,
     /// Whether more than one closure shares the cell.
     pub has_many_closures: bool,
-    /// Whether it goes on with an activation that its receiver keeps, as the body of a generator does, and starts no
-    /// others of its own kind. A copy of it inside another is then a stage of a pipeline, and no recursion.
-    pub resumes: bool,
 }
 
 /// The body to build in place of a call.
@@ -155,6 +152,13 @@ pub trait Program {
     /// Its frame states have `call.waiting` as their caller, its calls' frequencies are multiplied by the call's, and
     /// its exceptions go to the builder's handler.
     fn build(&self, builder: &mut Builder, call: &CallSite, callee: &Callee) -> NodeId;
+
+    /// Whether the function of `cell` goes on with an activation that its receiver keeps, as the body of a generator
+    /// does, and starts no others of its own kind. A copy of it inside another is then a stage of a pipeline, and no
+    /// recursion.
+    fn resumes(&self, _cell: Word) -> bool {
+        false
+    }
 
     /// Whether `value` comes out of an operator of the client's that a later round may turn into a call.
     fn may_become_call(&self, _graph: &Graph, _value: NodeId) -> bool {

@@ -28,7 +28,6 @@ impl Program for Adder {
             has_vector: true,
             makes_closures: false,
             has_many_closures: true,
-            resumes: false,
         })
     }
 

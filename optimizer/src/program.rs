@@ -145,7 +145,6 @@ impl Program for Compilation<'_> {
                     .iter()
                     .any(|op| matches!(op, Instruction::CreateClosure { .. } | Instruction::CreateGenerator { .. })),
                 has_many_closures: cell.closure_count() == ClosureCount::Many,
-                resumes: self.is_pipeline_stage(cell),
             });
         };
         Err(Refusal::Unsupported(unsupported))
@@ -162,6 +161,10 @@ impl Program for Compilation<'_> {
 
     fn ends_recursion(&self, cell: Word, call: &CallSite) -> bool {
         self.feedback_cell(cell_of(cell), call).is_last_of_its_closure(&self.vm())
+    }
+
+    fn resumes(&self, cell: Word) -> bool {
+        self.is_pipeline_stage(cell_of(cell))
     }
 
     fn create_vector(&self, cell: Word) {

@@ -193,7 +193,6 @@ impl Program for Compiler<'_> {
             has_vector: true,
             makes_closures: code.iter().any(|instruction| matches!(instruction, Instruction::Closure(_))),
             has_many_closures: false,
-            resumes: false,
         })
     }
 
