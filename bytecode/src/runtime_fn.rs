@@ -11,7 +11,7 @@ pub enum RuntimeFn {
     TemplateObject,
     /// `(arguments, context, slot...)`: aliases each element to a context slot, unless the slot is 0.
     MapArguments,
-    /// `(arguments, context, count, are fixed)`: gives a mirroring object its `count` parameters, which start at slot 1.
+    /// `(arguments, context, count, are fixed)`: gives a mirroring object its `count` parameters, from slot 1 on.
     /// They are fixed if their slots are [`Mutability::Mirrored`](crate::Mutability::Mirrored).
     MirrorArguments,
     /// `(arguments, index, value)`: follows the assignment of a parameter, if a mirroring object still aliases that.

@@ -79,13 +79,7 @@ impl Site<'_, '_, '_> {
 
     /// Guards that a list which this graph makes is dense, and that nothing shows through its holes.
     fn require_own_list(&mut self, list: NodeId) -> Option<DenseList> {
-        let graph = &*self.b.graph;
-        let object = likely_value(graph, list);
-        graph.op(object).allocates()?;
-        // The runtime gives another shape to an object that it maps to parameters.
-        if graph.uses(object).iter().any(|&user| graph.is_op(user, &natives::SPILL)) {
-            return None;
-        }
+        self.b.graph.op(likely_value(self.b.graph, list)).allocates()?;
         let shape = self.list_shape(list)?;
         let has_plain_holes = self.cx.shape(shape, |shape| shape.has_plain_holes());
         if !has_plain_holes || !self.cx.relies_on(Protector::NoPrototypeElements) || !self.attempt(shape) {

@@ -1,6 +1,6 @@
 //! The first steps of an array iterator that this graph makes, as the helpers of transpiled code take them.
 //!
-//! `next` is written in JavaScript, and in a loop it is inlined like any other function. But a loop can only be unrolled
+//! `next` is written in JavaScript, and in a loop it is inlined like any other function. But a loop is unrolled only
 //! while it is built, so here a step from a known index is inline code, whose `done` is a constant.
 
 use fanjet_graph::{Condition, Field, NodeId, Storage, agreed_field_at, likely_value};

@@ -53,7 +53,10 @@ impl Site<'_, '_, '_> {
     pub(super) fn known_enumeration(&mut self, object: NodeId) -> Option<NodeId> {
         self.b.graph.op(likely_value(self.b.graph, object)).allocates()?;
         let (shape, keys) = self.likely_keys(object)?;
-        let (list, prototype) = self.cx.vm().cached_enumeration(shape).filter(|_| keys.len() <= MAX_ENUMERATED_KEYS)?;
+        if keys.len() > MAX_ENUMERATED_KEYS {
+            return None;
+        }
+        let (list, prototype) = self.cx.vm().cached_enumeration(shape)?;
         self.require_keys(object, shape)?;
         if let Some(prototype) = prototype {
             let prototype = self.b.value(prototype);

@@ -308,6 +308,6 @@ impl Site<'_, '_, '_> {
                 all.push(item);
             }
         }
-        (all.len() <= MAX_KNOWN_LENGTH).then(|| self.create_array(&all))
+        if all.len() <= MAX_KNOWN_LENGTH { Some(self.create_array(&all)) } else { None }
     }
 }

@@ -6,9 +6,9 @@ use fanjet_runtime::{CellKind, Protector, ShapeId, Standard, Value};
 
 use super::{Site, is_awaited};
 use crate::claims::Proved;
-use crate::fields;
 use crate::speculation::Guess;
 use crate::values::{JsGraph, JsValues};
+use crate::{fields, natives};
 
 /// A longer list is passed as a list, even if its length is known.
 pub(super) const MAX_KNOWN_LENGTH: usize = 16;
@@ -24,6 +24,13 @@ impl Site<'_, '_, '_> {
     /// The shape of `list`, if that is probably a dense array or `arguments` object.
     pub(super) fn list_shape(&self, list: NodeId) -> Option<ShapeId> {
         let &[shape] = &Self::likely_shapes(self.b.graph, list)?[..] else { return None };
+        // The runtime gives another shape to an `arguments` object that it maps to parameters.
+        let graph = &*self.b.graph;
+        let is_mapped = self.cx.shape(shape, |shape| shape.kind() == CellKind::Arguments && shape.has_fast_elements())
+            && graph.uses(likely_value(graph, list)).iter().any(|&user| graph.is_op(user, &natives::SPILL));
+        if is_mapped {
+            return None;
+        }
         self.cx.shape(shape, |shape| shape.has_fast_elements() || shape.is_read_only_arguments()).then_some(shape)
     }
 

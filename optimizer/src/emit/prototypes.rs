@@ -70,7 +70,7 @@ impl Site<'_, '_, '_> {
     /// `Object.prototype.isPrototypeOf`, of a constant prototype.
     pub(super) fn is_prototype_of(&mut self, prototype: NodeId, value: NodeId) -> Option<NodeId> {
         let prototype = self.b.graph.known_value(prototype)?.as_object()?;
-        self.attempt(Guess::PlainProperty).then(|| self.inherits(value, prototype))
+        if self.attempt(Guess::PlainProperty) { Some(self.inherits(value, prototype)) } else { None }
     }
 
     pub fn instance_of(&mut self, value: NodeId, constructor: NodeId, slot: Slot) -> NodeId {

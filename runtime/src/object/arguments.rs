@@ -6,7 +6,7 @@
 //! | Form | That word | An element is read | It is written |
 //! |---|---|---|---|
 //! | unmapped | zero | as an array's | as an array's |
-//! | mirroring | a list: the context, the number of parameters, whether they are fixed | as an array's | to both places |
+//! | mirroring | a list: the context, the parameter count, whether they are fixed | as an array's | to both places |
 //! | mapped | a list: the context, then each element's slot in it or 0 | from the context | to both places |
 //!
 //! A mirroring object's list ends with the index of each element that has been released from its parameter.

@@ -31,7 +31,7 @@ fn a_copy_of_a_short_list_is_unrolled_but_not_of_an_unknown_one() {
         "function add(a, b) { return a + b; }
         function copy(list) { var all = []; for (var i = 0; i < list.length; i++) all[i] = list[i]; return all; }
         function f(x, list) { return add(...copy([x, 1])) + add(...copy(list)); }
-        f(1, [1, 2]); f(2, [3, 4]);"
+        f(1, [1, 2]); f(2, [3, 4, 5]);"
     ));
 }
 
@@ -45,16 +45,15 @@ fn a_closure_is_bound_in_line_but_an_unknown_function_is_not() {
 
 #[test]
 fn an_object_or_null_goes_round_a_loop_unless_it_makes_a_list() {
-    assert_snapshot!(decisions(
-        "function f(n) {
+    let source = "function f(n) {
             let last = null, head = null, sum = 0;
             for (let i = 0; i < n; i++) {
-                if (last) sum += last.i + head.i;
+                if (last) sum ^= last.i;
                 last = i & 1 ? null : { i };
-                head = { i, head };
+                head = { head };
             }
-            return sum;
+            return sum || head;
         }
-        f(9); f(9);"
-    ));
+        f(9); f(9);";
+    assert_snapshot!(Subject::new(source).graph(None));
 }

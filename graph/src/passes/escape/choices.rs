@@ -203,6 +203,6 @@ impl Walk<'_, '_> {
                 Some(Standing::Real(_)) | None => {}
             }
         }
-        is_unshared.then(|| self.builder.boolean(false))
+        if is_unshared { Some(self.builder.boolean(false)) } else { None }
     }
 }

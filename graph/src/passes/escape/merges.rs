@@ -103,7 +103,9 @@ impl Walk<'_, '_> {
         let mut phis: Inputs = smallvec::smallvec![phi];
         let mut escape = None;
         let mut next = 0;
-        while let Some(&phi) = phis.get(next).filter(|_| next < MAX_PHIS) {
+        while next < MAX_PHIS
+            && let Some(&phi) = phis.get(next)
+        {
             next += 1;
             for &user in graph.uses(phi).iter().filter(|user| user.index() < self.original_count) {
                 match graph.op(user) {
