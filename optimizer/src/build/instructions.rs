@@ -179,8 +179,12 @@ impl Walker<'_, '_, '_> {
             {
                 regexp
             }
+            Instruction::Runtime { function: RuntimeFn::AppendSpread, .. } if self.spreads_generators() => {
+                self.b.value(true)
+            }
             Instruction::Runtime { function: RuntimeFn::AppendSpread, .. } => {
-                self.site().append(reads[0], reads[1], true)
+                self.site().append(reads[0], reads[1], true);
+                undefined
             }
             Instruction::Runtime { function, args, .. } => {
                 let operation = cx.named_address(self.b, interpreter::operation(function) as usize, "operation");
