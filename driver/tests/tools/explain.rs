@@ -58,7 +58,7 @@ fn every_call_site_has_a_verdict() {
             const most = twice(...list);
             return twice(whole) + text.length + most;
         }
-        for (let i = 0; i < 20; i++) work(i + 0.5, [i]);";
+        for (let i = 0; i < 20; i++) work(i + 0.5, i & 1 ? [i] : [i, i]);";
     let record = record(source, &["--jit-stress"]);
     let calls = list(last_compilation(&record, "work"), "calls");
     let verdicts: Vec<String> =
@@ -67,8 +67,10 @@ fn every_call_site_has_a_verdict() {
         r#"3 "refused" "it had never run""#,
         r#"4 "inlined" "a built-in, which needs no call""#,
         r#"5 "refused" "the target is native code""#,
+        // Spreading an iterator would call its `next`.
+        r#"6 "refused" "it had never run""#,
         r#"6 "refused" "the number of spread arguments is unknown""#,
-        r#"7 "inlined" "chosen by a testing mode""#,
+        r#"7 "inlined" "chosen by a testing mode, with the feedback of this path""#,
     ];
     assert_eq!(verdicts, expected);
 }
