@@ -177,7 +177,8 @@ impl Policy for Heuristic {
         const LEAST_CHARGE: u32 = 8;
         let Some(charge) = self.charges.get_mut(nth) else { return false };
         let refund = charge.size.saturating_sub(size.max(LEAST_CHARGE));
-        if !self.budgets.looks_at_arguments || refund == 0 {
+        // Stress mode would spend every refund at once, on each function of a large program.
+        if !self.budgets.looks_at_arguments || self.mode == Mode::Stress || refund == 0 {
             return false;
         }
         charge.size -= refund;
