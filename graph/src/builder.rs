@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::graph::Inputs;
+use crate::numbering::Digest;
 use crate::reducer::reduce_node;
 use crate::{
     BranchHint, Graph, Language, NodeId, Op, Operator, Origin, Reduction, Regions, Rep, SpeculationId, Traits, typer,
@@ -94,7 +95,8 @@ impl<'a> Builder<'a> {
     /// Adds a node that tests `speculation`. Its last input is the state that it exits to.
     pub fn add_speculative(&mut self, op: Op, rep: Rep, inputs: &[NodeId], speculation: SpeculationId) -> NodeId {
         let floats = op.floats();
-        if floats && let Some(equal) = self.graph.find_equal(&op, rep, inputs) {
+        let digest = floats.then(|| Digest::of(&op, rep, inputs));
+        if let Some(equal) = digest.and_then(|digest| self.graph.find_equal(digest, &op, rep, inputs)) {
             return equal;
         }
         if self.cursor.is_none() && (!floats || (!op.is(Traits::STATE) && inputs.contains(&Graph::NOTHING))) {
@@ -106,7 +108,7 @@ impl<'a> Builder<'a> {
         let reduction = if self.folds {
             reduce_node(self, node)
         } else {
-            self.graph.touched.push(node);
+            self.graph.touch(node);
             Reduction::Unchanged
         };
         match reduction {
@@ -115,8 +117,10 @@ impl<'a> Builder<'a> {
                 return value;
             }
             Reduction::AlwaysExits => self.append_exit(node),
-            Reduction::Unchanged if floats => self.graph.number(node),
-            Reduction::Unchanged => self.append(node),
+            Reduction::Unchanged => match digest {
+                Some(digest) => self.graph.number(digest, node),
+                None => self.append(node),
+            },
         }
         if floats || self.cursor.is_some() { node } else { Graph::NOTHING }
     }
@@ -124,9 +128,8 @@ impl<'a> Builder<'a> {
     fn append(&mut self, node: NodeId) {
         let Some(cursor) = self.cursor else { return self.graph.kill(node) };
         self.graph.insert_after(cursor, node);
-        let op = *self.graph.op(node);
-        self.cursor = (!op.is(Traits::ENDS_BLOCK)).then_some(node);
-        if op.is(Traits::THROWS) && self.handler.is_some() {
+        self.cursor = (!self.graph.has(node, Traits::ENDS_BLOCK)).then_some(node);
+        if self.graph.has(node, Traits::THROWS) && self.handler.is_some() {
             let (threw, returned) = self.split(Op::Catch, &[]);
             self.resume(threw);
             self.throw();
@@ -138,7 +141,7 @@ impl<'a> Builder<'a> {
         self.append(node);
         if self.graph.next(node).is_some() {
             // In the middle of a block, the caller still holds nodes that the exit would remove.
-            self.graph.touched.push(node);
+            self.graph.touch(node);
         } else if self.cursor.take().is_some() {
             self.graph.always_exit(node);
         }
@@ -174,10 +177,10 @@ impl<'a> Builder<'a> {
         self.graph.link(cursor, split);
         let successors = [Op::IfTrue, Op::IfFalse].map(|op| {
             let successor = self.graph.create(op, Rep::None, &[], self.origin);
-            self.graph.nodes[successor.index()].previous = Some(split);
+            self.graph.set_previous(successor, split);
             Some(successor)
         });
-        self.graph.nodes[split.index()].next = successors;
+        self.graph.set_sides(split, successors);
         (Edge(successors[0]), Edge(successors[1]))
     }
 
@@ -215,8 +218,15 @@ impl<'a> Builder<'a> {
             self.lead_into(end, merge);
         }
         self.resume(Edge(Some(merge)));
-        let column = |index: usize| label.paths.iter().map(|(_, values)| values[index]).collect::<Inputs>();
-        (0..label.paths[0].1.len()).map(|index| self.phi(merge, &column(index))).collect()
+        let (_, mut merged) = label.paths[0].clone();
+        let mut column = Inputs::from_elem(Graph::NOTHING, label.paths.len());
+        for (index, value) in merged.iter_mut().enumerate() {
+            for (entry, (_, values)) in column.iter_mut().zip(&label.paths) {
+                *entry = values[index];
+            }
+            *value = self.phi(merge, &column);
+        }
+        merged
     }
 
     /// Like [`bind`](Self::bind), for a label with one value.
@@ -232,7 +242,8 @@ impl<'a> Builder<'a> {
         if values.iter().all(|&value| value == values[0]) {
             return values[0];
         }
-        let inputs: Inputs = std::iter::once(merge).chain(values.iter().copied()).collect();
+        let mut inputs = Inputs::from_elem(merge, values.len() + 1);
+        inputs[1..].copy_from_slice(values);
         let phi = self.graph.create(Op::Phi, self.graph.rep(values[0]), &inputs, self.graph.origin(merge));
         typer::retype(self.graph, self.language, phi);
         phi
@@ -250,7 +261,7 @@ impl<'a> Builder<'a> {
     fn lead_into(&mut self, end: NodeId, merge: NodeId) {
         let goto = self.graph.create(Op::Goto, Rep::None, &[], self.origin);
         self.graph.link(end, goto);
-        self.graph.nodes[goto.index()].next[0] = Some(merge);
+        self.graph.set_sides(goto, [Some(merge), None]);
         self.graph.push_input(merge, goto);
     }
 
@@ -317,7 +328,7 @@ impl<'a> Builder<'a> {
     pub fn splice(&mut self, node: NodeId, build: impl FnOnce(&mut Self) -> NodeId) {
         let (after_throw, after_return) = match self.graph.catch_of(node) {
             Some(catch) => {
-                let rest = self.graph.nodes[catch.index()].next.map(|successor| {
+                let rest = self.graph.sides(catch).map(|successor| {
                     let rest = self.graph.cut_after(successor?);
                     self.graph.kill(successor?);
                     rest

@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::ops::Index;
+use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use crate::{Graph, NodeId, Op, Traits};
@@ -25,7 +27,7 @@ impl fmt::Display for BlockId {
 }
 
 /// A run of fixed nodes with one way in and one end.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
     /// Its first node.
     pub head: NodeId,
@@ -43,10 +45,14 @@ pub struct Block {
     pub loop_header: Option<BlockId>,
     /// Its subtree of the dominator tree, as a range of a preorder.
     subtree: (u32, u32),
+    /// Its depth in that tree.
+    depth: u32,
+    /// A dominator that is further up, chosen so that any is a logarithmic number of such steps away.
+    shortcut: BlockId,
 }
 
 /// A natural loop.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Loop {
     /// The block that starts with the `Loop` node.
     pub header: BlockId,
@@ -59,12 +65,33 @@ pub struct Loop {
 pub struct Cfg {
     blocks: Vec<Block>,
     loops: Vec<Loop>,
-    block_of: Vec<Option<BlockId>>,
+    /// By node: the number of its block, counted from 1, or else 0.
+    block_of: Vec<u32>,
+}
+
+impl Graph {
+    /// The blocks of a finished graph. They are found again only after an edit has changed them, or has put a node in
+    /// one.
+    pub fn cfg(&self) -> Arc<Cfg> {
+        Arc::clone(self.cfg.get_or_init(|| Arc::new(Cfg::new(self))))
+    }
+
+    /// The fixed nodes from `node` to the end of its block.
+    #[inline]
+    pub(crate) fn rest_of_block(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        let mut next = Some(node);
+        std::iter::from_fn(move || {
+            let node = next?;
+            next = if self.has(node, Traits::ENDS_BLOCK) { None } else { self.next(node) };
+            Some(node)
+        })
+    }
 }
 
 impl Index<BlockId> for Cfg {
     type Output = Block;
 
+    #[inline]
     fn index(&self, id: BlockId) -> &Block {
         &self.blocks[id.index()]
     }
@@ -73,30 +100,39 @@ impl Index<BlockId> for Cfg {
 impl Cfg {
     /// Finds the blocks of a finished graph.
     pub fn new(graph: &Graph) -> Self {
-        let mut cfg = Self { blocks: Vec::new(), loops: Vec::new(), block_of: vec![None; graph.id_count()] };
-        for (head, end) in reverse_postorder(graph) {
-            let id = BlockId(cfg.blocks.len() as u32);
-            for node in chain(graph, head) {
-                cfg.block_of[node.index()] = Some(id);
+        let order = reverse_postorder(graph);
+        let mut block_of = vec![0; graph.id_count()];
+        for (&head, number) in order.iter().zip(1..) {
+            block_of[head.index()] = number;
+        }
+        let mut cfg = Self { blocks: Vec::with_capacity(order.len()), loops: Vec::new(), block_of };
+        for (&head, number) in order.iter().zip(1..) {
+            let mut end = head;
+            for node in graph.rest_of_block(head) {
+                cfg.block_of[node.index()] = number;
+                end = node;
             }
+            let mut successors = SmallVec::new();
+            for_each_successor(graph, end, |next| successors.push(BlockId(cfg.block_of[next.index()] - 1)));
             cfg.blocks.push(Block {
                 head,
                 end,
                 predecessors: SmallVec::new(),
-                successors: SmallVec::new(),
+                successors,
                 dominator: BlockId::default(),
                 loop_depth: 0,
                 loop_header: None,
                 subtree: (0, 0),
+                depth: 0,
+                shortcut: BlockId::default(),
             });
         }
-        for index in 0..cfg.blocks.len() {
-            let Block { head, end, .. } = cfg.blocks[index];
-            let sources = graph.inputs(head).iter().copied().chain(graph.previous(head));
-            // Skipping an edge would pair the phis' later values with the wrong predecessors.
-            let block_of = |node| cfg.block_of(node).expect("every predecessor can be reached");
-            cfg.blocks[index].predecessors = sources.map(block_of).collect();
-            cfg.blocks[index].successors = graph.successors(end).filter_map(|node| cfg.block_of(node)).collect();
+        for block in &mut cfg.blocks {
+            for &source in graph.inputs(block.head).iter().chain(&graph.previous(block.head)) {
+                // Skipping an edge would pair the phis' later values with the wrong predecessors.
+                let index = cfg.block_of[source.index()].checked_sub(1).expect("every predecessor can be reached");
+                block.predecessors.push(BlockId(index));
+            }
         }
         cfg.find_dominators();
         cfg.find_loops(graph);
@@ -113,15 +149,43 @@ impl Cfg {
         &self.loops
     }
 
+    /// The loop that starts with `header`.
+    pub(crate) fn loop_at(&self, header: BlockId) -> Option<&Loop> {
+        self.loops.binary_search_by_key(&header, |found| found.header).ok().map(|index| &self.loops[index])
+    }
+
+    /// Every block, each before its successors other than through a back edge, and each directly followed by all that
+    /// it dominates.
+    pub(crate) fn in_dominator_order(&self) -> Vec<BlockId> {
+        let mut order = vec![BlockId::default(); self.blocks.len()];
+        for id in self.ids() {
+            order[self[id].subtree.0 as usize] = id;
+        }
+        order
+    }
+
+    /// Whether these are still the blocks of `graph`, with the same nodes or fewer.
+    pub(crate) fn is_current(&self, graph: &Graph) -> bool {
+        let fresh = Self::new(graph);
+        let is_in_place = |node| self.block_of(node) == fresh.block_of(node);
+        self.blocks == fresh.blocks && self.loops == fresh.loops && graph.nodes().all(is_in_place)
+    }
+
     /// The block that a fixed node was in when the blocks were found.
     #[inline]
     pub fn block_of(&self, node: NodeId) -> Option<BlockId> {
-        self.block_of.get(node.index()).copied().flatten()
+        self.block_of.get(node.index())?.checked_sub(1).map(BlockId)
     }
 
     /// The fixed nodes that `block` now has, its head and end included.
     pub fn fixed_nodes(&self, graph: &Graph, block: BlockId) -> Vec<NodeId> {
-        chain(graph, self[block].head).collect()
+        self.chain(graph, block).collect()
+    }
+
+    /// The same nodes, for a caller that leaves the graph as it is meanwhile.
+    #[inline]
+    pub fn chain<'g>(&self, graph: &'g Graph, block: BlockId) -> impl Iterator<Item = NodeId> + use<'g> {
+        graph.rest_of_block(self[block].head)
     }
 
     /// Whether every path to `b` passes through `a`.
@@ -130,29 +194,61 @@ impl Cfg {
         (self[a].subtree.0..self[a].subtree.1).contains(&self[b].subtree.0)
     }
 
-    /// The last block that dominates both. It takes a step for each level that it is above `a`.
-    pub fn common_dominator(&self, mut a: BlockId, b: BlockId) -> BlockId {
-        while !self.dominates(a, b) {
-            a = self[a].dominator;
+    /// The last block that dominates both.
+    #[inline]
+    pub fn common_dominator(&self, a: BlockId, b: BlockId) -> BlockId {
+        if self.dominates(a, b) { a } else { self[self.climb(a, |block| !self.dominates(block, b))].dominator }
+    }
+
+    /// The dominator of `block` whose own immediate dominator is `ancestor`, which dominates `block` strictly.
+    pub(crate) fn child_toward(&self, ancestor: BlockId, block: BlockId) -> BlockId {
+        self.climb(block, |block| block > ancestor)
+    }
+
+    /// The highest dominator of `block` that `accepts`, which takes `block` and all up to that one, and not the entry.
+    #[inline]
+    fn climb(&self, mut block: BlockId, accepts: impl Fn(BlockId) -> bool) -> BlockId {
+        loop {
+            let Block { dominator, shortcut, .. } = self[block];
+            if !accepts(dominator) {
+                return block;
+            }
+            block = if accepts(shortcut) { shortcut } else { dominator };
+        }
+    }
+
+    /// The common dominator, found from depths alone. Blocks of one depth have shortcuts of one length.
+    fn meet(&self, a: BlockId, b: BlockId) -> BlockId {
+        let raised = |block: BlockId, depth: u32| match self[block].depth > depth {
+            true => self[self.climb(block, |block| self[block].depth > depth)].dominator,
+            false => block,
+        };
+        let mut a = raised(a, self[b].depth);
+        let mut b = raised(b, self[a].depth);
+        while a != b {
+            let is_below = self[a].shortcut != self[b].shortcut;
+            let up = |block: BlockId| if is_below { self[block].shortcut } else { self[block].dominator };
+            a = up(a);
+            b = up(b);
         }
         a
     }
 
     /// In a reducible graph back edges change no dominator, so one pass in order is enough.
     fn find_dominators(&mut self) {
-        let mut climbed_for = vec![BlockId::default(); self.blocks.len()];
         for id in self.ids().skip(1) {
             let forward = self[id].predecessors.iter().copied().filter(|&predecessor| predecessor < id);
-            // A climb ends early where an earlier one for this block has passed, or wide merges would be quadratic.
-            let meet = |mut found: BlockId, mut other: BlockId| {
-                while found != other && climbed_for[other.index()] != id {
-                    let lower = if found > other { &mut found } else { &mut other };
-                    climbed_for[lower.index()] = id;
-                    *lower = self[*lower].dominator;
-                }
-                found
-            };
-            self.blocks[id.index()].dominator = forward.reduce(meet).unwrap_or_default();
+            let dominator = forward.reduce(|found, other| self.meet(found, other)).unwrap_or_default();
+            // Two shortcuts of one length in a row make one, as in a skew binary number.
+            let parent = &self[dominator];
+            let above = &self[parent.shortcut];
+            let are_alike = parent.depth - above.depth == above.depth - self[above.shortcut].depth;
+            let shortcut = if are_alike { above.shortcut } else { dominator };
+            let depth = parent.depth + 1;
+            let block = &mut self.blocks[id.index()];
+            block.dominator = dominator;
+            block.shortcut = shortcut;
+            block.depth = depth;
         }
         let mut sizes = vec![1; self.blocks.len()];
         for id in self.ids().skip(1).rev() {
@@ -169,9 +265,10 @@ impl Cfg {
 
     fn find_loops(&mut self, graph: &Graph) {
         for header in self.ids() {
-            let (Op::Loop, &[_, back_edge]) = (graph.op(self[header].head), &self[header].predecessors[..]) else {
+            let [_, back_edge] = self[header].predecessors[..] else { continue };
+            if !matches!(graph.op(self[header].head), Op::Loop) {
                 continue;
-            };
+            }
             let mut blocks = Vec::new();
             let mut pending = vec![back_edge];
             while let Some(id) = pending.pop() {
@@ -190,30 +287,38 @@ impl Cfg {
     }
 }
 
-fn chain(graph: &Graph, head: NodeId) -> impl Iterator<Item = NodeId> + '_ {
-    std::iter::successors(
-        Some(head),
-        |&node| if graph.op(node).is(Traits::ENDS_BLOCK) { None } else { graph.next(node) },
-    )
+/// As [`Graph::successors`], but quicker.
+#[inline]
+fn for_each_successor(graph: &Graph, end: NodeId, mut visit: impl FnMut(NodeId)) {
+    match graph.sides(end) {
+        [Some(only), None] => visit(only),
+        [Some(if_true), Some(if_false)] => {
+            visit(if_true);
+            visit(if_false);
+        }
+        _ => graph.successors(end).for_each(visit),
+    }
 }
 
-/// The head and end of each block.
-fn reverse_postorder(graph: &Graph) -> Vec<(NodeId, NodeId)> {
-    let mut seen = vec![false; graph.id_count()];
-    let mut order = Vec::new();
-    let open = |head: NodeId| {
-        let end = chain(graph, head).last().unwrap_or(head);
-        (head, end, graph.successors(end))
-    };
-    let mut stack = vec![open(Graph::START)];
-    while let Some((head, end, successors)) = stack.last_mut() {
-        match successors.next_back() {
-            Some(next) if !std::mem::replace(&mut seen[next.index()], true) => stack.push(open(next)),
-            Some(_) => {}
-            None => {
-                order.push((*head, *end));
-                stack.pop();
+/// The head of each block.
+fn reverse_postorder(graph: &Graph) -> Vec<NodeId> {
+    enum Step {
+        Enter(NodeId),
+        Leave(NodeId),
+    }
+    let mut seen = FixedBitSet::with_capacity(graph.id_count());
+    let mut order = Vec::with_capacity(graph.id_count() / 8);
+    let mut steps = Vec::with_capacity(graph.id_count() / 8);
+    steps.push(Step::Enter(Graph::START));
+    while let Some(step) = steps.pop() {
+        match step {
+            Step::Enter(head) if seen.put(head.index()) => {}
+            Step::Enter(head) => {
+                steps.push(Step::Leave(head));
+                let end = graph.rest_of_block(head).last().unwrap_or(head);
+                for_each_successor(graph, end, |next| steps.push(Step::Enter(next)));
             }
+            Step::Leave(head) => order.push(head),
         }
     }
     order.reverse();

@@ -1,8 +1,80 @@
-//! Edits of the chain of effects and control.
+//! The chain of effects and control, and its edits.
 
 use crate::{Graph, NodeId, Op, Traits};
 
+/// A node or none, in half the room of an `Option`.
+#[derive(Clone, Copy, Debug)]
+struct Link(u32);
+
+impl Link {
+    const NONE: Self = Self(u32::MAX);
+
+    fn to(node: Option<NodeId>) -> Self {
+        node.map_or(Self::NONE, |node| Self(node.0))
+    }
+
+    #[inline]
+    fn get(self) -> Option<NodeId> {
+        (self.0 != Self::NONE.0).then_some(NodeId(self.0))
+    }
+}
+
+/// A node's neighbours in the chain.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Links {
+    previous: Link,
+    next: [Link; 2],
+}
+
+impl Links {
+    pub const NONE: Self = Self { previous: Link::NONE, next: [Link::NONE; 2] };
+}
+
 impl Graph {
+    /// The fixed node before `node`. A `Merge` or `Loop` has its inputs instead.
+    #[inline]
+    pub fn previous(&self, node: NodeId) -> Option<NodeId> {
+        self.links[node.index()].previous.get()
+    }
+
+    /// The fixed node after it; for a branch, the `IfTrue`. A `Switch` has only [successors](Self::successors).
+    #[inline]
+    pub fn next(&self, node: NodeId) -> Option<NodeId> {
+        self.links[node.index()].next[0].get()
+    }
+
+    /// All fixed nodes directly after it.
+    #[inline]
+    pub fn successors(&self, node: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<'_> {
+        let sides = self.sides(node);
+        let arms = if sides[0].is_none() && matches!(self.op(node), Op::Switch) { self.arms(node) } else { &[] };
+        sides.into_iter().flatten().chain(arms.iter().copied())
+    }
+
+    /// The `IfTrue` and the `IfFalse` of a `Branch` or `Catch`.
+    #[inline]
+    pub(crate) fn sides(&self, node: NodeId) -> [Option<NodeId>; 2] {
+        let [first, second] = self.links[node.index()].next;
+        [first.get(), second.get()]
+    }
+
+    pub(crate) fn set_sides(&mut self, node: NodeId, [first, second]: [Option<NodeId>; 2]) {
+        self.note_new_control(node);
+        self.links[node.index()].next = [Link::to(first), Link::to(second)];
+    }
+
+    pub(crate) fn set_previous(&mut self, node: NodeId, previous: NodeId) {
+        self.note_new_control(node);
+        self.links[node.index()].previous = Link(previous.0);
+    }
+
+    /// Drops the [blocks](Self::cfg), which an edit at `node` has made stale.
+    #[inline]
+    pub(crate) fn note_new_control(&mut self, node: NodeId) {
+        self.note_edit(node);
+        self.cfg.take();
+    }
+
     /// Removes a node that neither starts nor ends a block. If it had a `Catch`, the path for exceptions goes too.
     pub fn remove(&mut self, node: NodeId) {
         let catch = self.catch_of(node);
@@ -15,12 +87,13 @@ impl Graph {
 
     /// The `Catch` that takes the exceptions of `node`.
     pub fn catch_of(&self, node: NodeId) -> Option<NodeId> {
-        self.next(node).filter(|&next| *self.op(next) == Op::Catch)
+        self.next(node).filter(|&next| matches!(self.op(next), Op::Catch))
     }
 
     pub(crate) fn link(&mut self, first: NodeId, second: NodeId) {
-        self.nodes[first.index()].next[0] = Some(second);
-        self.nodes[second.index()].previous = Some(first);
+        self.note_new_control(first.min(second));
+        self.links[first.index()].next[0] = Link(second.0);
+        self.links[second.index()].previous = Link(first.0);
     }
 
     pub(crate) fn insert_after(&mut self, place: NodeId, node: NodeId) {
@@ -34,29 +107,30 @@ impl Graph {
         self.insert_after(self.previous(place).expect("a node in a block has a predecessor"), node);
     }
 
+    /// Takes a node out of its block. That leaves the blocks as they are.
     pub(crate) fn unlink(&mut self, node: NodeId) {
-        let previous = self.previous(node);
-        let next = self.cut_after(node);
-        if let Some(previous) = previous {
-            self.cut_after(previous);
-            if let Some(next) = next {
-                self.link(previous, next);
-            }
+        self.note_edit(node);
+        let Links { previous, next: [next, _] } = std::mem::replace(&mut self.links[node.index()], Links::NONE);
+        if let Some(previous) = previous.get() {
+            self.links[previous.index()].next[0] = next;
+        }
+        if let Some(next) = next.get() {
+            self.links[next.index()].previous = previous;
         }
     }
 
     /// Cuts the edge out of `node`, and gives the node that it led to.
     pub(crate) fn cut_after(&mut self, node: NodeId) -> Option<NodeId> {
-        let next = self.nodes[node.index()].next[0].take()?;
-        self.nodes[next.index()].previous = None;
+        let next = self.next(node)?;
+        self.note_new_control(node);
+        self.links[node.index()].next[0] = Link::NONE;
+        self.links[next.index()].previous = Link::NONE;
         Some(next)
     }
 
     /// Replaces a `Branch` or `Catch` with the successor that `outcome` selects.
     pub(crate) fn decide(&mut self, branch: NodeId, outcome: bool) {
-        let [Some(if_true), Some(if_false)] = self.nodes[branch.index()].next else {
-            unreachable!("a branch has two successors")
-        };
+        let [Some(if_true), Some(if_false)] = self.sides(branch) else { unreachable!("a branch has two successors") };
         let (taken, other) = if outcome { (if_true, if_false) } else { (if_false, if_true) };
         self.bypass(branch, taken);
         self.kill_paths([other]);
@@ -67,7 +141,7 @@ impl Graph {
         while self.inputs(node).len() > 1 {
             self.remove_input(node, 0);
         }
-        self.nodes[node.index()].op = Op::Exit;
+        self.set_op(node, Op::Exit);
         let rest = self.cut_after(node);
         self.kill_paths(rest);
     }
@@ -120,7 +194,7 @@ impl Graph {
 
     /// Joins two blocks by removing the `end` of one and the `start` of the other.
     pub(crate) fn bypass(&mut self, end: NodeId, start: NodeId) {
-        debug_assert!(self.op(end).is(Traits::ENDS_BLOCK) && self.op(start).is(Traits::STARTS_BLOCK));
+        debug_assert!(self.has(end, Traits::ENDS_BLOCK) && self.has(start, Traits::STARTS_BLOCK));
         let previous = self.previous(end).expect("a path that was cut off is removed before it can be joined");
         let next = self.next(start).expect("a finished block has an end");
         self.link(previous, next);

@@ -1,41 +1,80 @@
-//! The nodes, their edges, and value numbering.
+//! The nodes, and the edits of their inputs.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::{Layout, LayoutId, NodeId, Op, Origin, Rep, SpeculationId, Traits, Type, typer};
+use crate::control::Links;
+use crate::edges::Edges;
+use crate::numbering::Numbering;
+use crate::passes::{Idle, Swept};
+use crate::{Cfg, Layout, LayoutId, NodeId, Op, Origin, Rep, SpeculationId, Traits, Type, typer};
 
 pub(crate) type Inputs = SmallVec<[NodeId; 4]>;
 
+/// Even a small function has about this many nodes.
+const FIRST_CAPACITY: usize = 256;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
-    pub op: Op,
-    pub rep: Rep,
+    op: Op,
+    rep: Rep,
     pub ty: Type,
-    pub origin: Origin,
+    origin: Origin,
     pub speculation: SpeculationId,
-    pub inputs: Inputs,
-    /// One entry for each edge. Not kept for constants, which have thousands and are never replaced.
-    pub uses: Inputs,
-    pub previous: Option<NodeId>,
-    pub next: [Option<NodeId>; 2],
+}
+
+bitflags::bitflags! {
+    /// What walks over the graph ask of each node. It is kept apart, so that they need not touch the node itself.
+    #[derive(Clone, Copy, Debug)]
+    struct Marks: u16 {
+        /// The [`Traits`] of its operator.
+        const TRAITS = Traits::all().bits();
+        const DEAD = 1 << 11;
+        const FLOATS = 1 << 12;
+        const PHI = 1 << 13;
+        /// It is a constant or nothing.
+        const EVERYWHERE = 1 << 14;
+        /// It waits for the reducers.
+        const TOUCHED = 1 << 15;
+    }
+}
+
+const _: () = assert!(Marks::TRAITS.bits() < Marks::DEAD.bits());
+
+impl Marks {
+    #[inline]
+    fn of(op: &Op) -> Self {
+        match op {
+            Op::Dead => Self::DEAD,
+            Op::Phi => Self::PHI,
+            Op::Constant(_) | Op::Nothing => Self::FLOATS | Self::EVERYWHERE,
+            _ if op.is(Traits::FIXED) => Self::from_bits_retain(op.traits().bits()),
+            _ => Self::from_bits_retain(op.traits().bits()) | Self::FLOATS,
+        }
+    }
 }
 
 /// One function with all that is inlined into it. It owns its data, so it can move to another thread.
 #[derive(Clone, Debug)]
 pub struct Graph {
     pub(crate) nodes: Vec<Node>,
+    marks: Vec<Marks>,
+    pub(crate) links: Vec<Links>,
+    pub(crate) edges: Edges,
     /// Nodes whose inputs changed since the reducers last ran.
     pub(crate) touched: Vec<NodeId>,
-    /// Entries go stale when a node changes. That is harmless, because a hit is compared with the node itself.
-    numbering: HashTable<(u64, NodeId)>,
+    pub(crate) numbering: Numbering,
     /// The successors of each `Switch`, for which a node has no room.
     pub(crate) arms: FxHashMap<NodeId, Vec<NodeId>>,
+    pub(crate) cfg: OnceLock<Arc<Cfg>>,
+    pub(crate) swept: Swept,
+    pub(crate) idle: Idle,
     layouts: Vec<Arc<Layout>>,
+    layout_ids: HashTable<LayoutId>,
     parameters: Vec<Rep>,
     pub(crate) unused_allocations: Vec<(&'static str, Origin)>,
 }
@@ -49,11 +88,18 @@ impl Graph {
     /// An empty function that takes `parameters` and returns 64 bits.
     pub fn new(parameters: &[Rep]) -> Self {
         let mut graph = Self {
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(FIRST_CAPACITY),
+            marks: Vec::with_capacity(FIRST_CAPACITY),
+            links: Vec::with_capacity(FIRST_CAPACITY),
+            edges: Edges::with_capacity(FIRST_CAPACITY),
             touched: Vec::new(),
-            numbering: HashTable::new(),
+            numbering: Numbering::with_capacity(FIRST_CAPACITY),
             arms: FxHashMap::default(),
+            cfg: OnceLock::new(),
+            swept: Swept::default(),
+            idle: Idle::default(),
             layouts: Vec::new(),
+            layout_ids: HashTable::new(),
             parameters: parameters.to_vec(),
             unused_allocations: Vec::new(),
         };
@@ -84,11 +130,14 @@ impl Graph {
     }
 
     /// The nodes from id `first` on that are not dead.
+    #[inline]
     pub fn nodes_from(&self, first: usize) -> impl Iterator<Item = NodeId> + '_ {
-        (first as u32..self.nodes.len() as u32).map(NodeId).filter(|&node| !self.is_dead(node))
+        let marks = self.marks.get(first..).unwrap_or_default().iter().enumerate();
+        marks.filter(|(_, marks)| !marks.contains(Marks::DEAD)).map(move |(index, _)| NodeId((first + index) as u32))
     }
 
     /// The nodes that are not dead, by id.
+    #[inline]
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
         self.nodes_from(0)
     }
@@ -102,7 +151,37 @@ impl Graph {
     /// Whether `node` was removed.
     #[inline]
     pub fn is_dead(&self, node: NodeId) -> bool {
-        matches!(self.op(node), Op::Dead)
+        self.marks[node.index()].contains(Marks::DEAD)
+    }
+
+    /// The traits of its operator.
+    #[inline]
+    pub fn traits(&self, node: NodeId) -> Traits {
+        Traits::from_bits_truncate(self.marks[node.index()].bits())
+    }
+
+    /// Whether its operator has all of `traits`. It is quicker than asking the operator.
+    #[inline]
+    pub fn has(&self, node: NodeId, traits: Traits) -> bool {
+        self.traits(node).contains(traits)
+    }
+
+    /// Whether its operator [floats](Op::floats).
+    #[inline]
+    pub fn floats(&self, node: NodeId) -> bool {
+        self.marks[node.index()].contains(Marks::FLOATS)
+    }
+
+    /// Whether it is a `Phi`.
+    #[inline]
+    pub fn is_phi(&self, node: NodeId) -> bool {
+        self.marks[node.index()].contains(Marks::PHI)
+    }
+
+    /// Whether it is a constant or [nothing](Self::NOTHING), and so has no place and no list of uses.
+    #[inline]
+    pub fn is_everywhere(&self, node: NodeId) -> bool {
+        self.marks[node.index()].contains(Marks::EVERYWHERE)
     }
 
     /// How its value is held.
@@ -131,7 +210,7 @@ impl Graph {
     /// Its inputs, as [`Op`] lists them.
     #[inline]
     pub fn inputs(&self, node: NodeId) -> &[NodeId] {
-        &self.nodes[node.index()].inputs
+        self.edges.inputs(node)
     }
 
     /// One of its inputs.
@@ -143,10 +222,15 @@ impl Graph {
     /// Its inputs without the states that follow them.
     #[inline]
     pub fn operands(&self, node: NodeId) -> &[NodeId] {
-        let inputs = self.inputs(node);
-        let is_state = |input: &&NodeId| **input == Self::NOTHING || self.op(**input).is(Traits::STATE);
-        let states = if self.op(node).is(Traits::EXITS) { inputs.iter().rev().take_while(is_state).count() } else { 0 };
-        &inputs[..inputs.len() - states]
+        let mut operands = self.inputs(node);
+        if self.has(node, Traits::EXITS) {
+            while let [rest @ .., last] = operands
+                && (*last == Self::NOTHING || self.has(*last, Traits::STATE))
+            {
+                operands = rest;
+            }
+        }
+        operands
     }
 
     /// The state through which `node` exits.
@@ -160,27 +244,7 @@ impl Graph {
     /// Always empty for a constant.
     #[inline]
     pub fn uses(&self, node: NodeId) -> &[NodeId] {
-        &self.nodes[node.index()].uses
-    }
-
-    /// The fixed node before it. A `Merge` or `Loop` has its inputs instead.
-    #[inline]
-    pub fn previous(&self, node: NodeId) -> Option<NodeId> {
-        self.nodes[node.index()].previous
-    }
-
-    /// The fixed node after it; for a branch, the `IfTrue`. A `Switch` has only [successors](Self::successors).
-    #[inline]
-    pub fn next(&self, node: NodeId) -> Option<NodeId> {
-        self.nodes[node.index()].next[0]
-    }
-
-    /// All fixed nodes directly after it.
-    #[inline]
-    pub fn successors(&self, node: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<'_> {
-        let Node { op, next, .. } = &self.nodes[node.index()];
-        let arms = if matches!(op, Op::Switch) { self.arms(node) } else { &[] };
-        next.iter().flatten().chain(arms).copied()
+        self.edges.uses(node)
     }
 
     /// The phis of a `Merge` or `Loop`, by id.
@@ -212,11 +276,18 @@ impl Graph {
 
     /// Names a layout. Equal layouts get one id, and only objects of one layout can be merged unallocated.
     pub fn add_layout(&mut self, layout: Layout) -> LayoutId {
-        let index = self.layouts.iter().position(|known| **known == layout).unwrap_or_else(|| {
-            self.layouts.push(Arc::new(layout));
-            self.layouts.len() - 1
-        });
-        LayoutId(index as u32)
+        let hash = |layout: &Layout| {
+            let keys = layout.fields.iter().fold(0, |all: u32, field| all.rotate_left(5) ^ field.key);
+            FxBuildHasher.hash_one((layout.size, layout.fields.len(), keys))
+        };
+        let layouts = &mut self.layouts;
+        if let Some(&known) = self.layout_ids.find(hash(&layout), |id| *layouts[id.0 as usize] == layout) {
+            return known;
+        }
+        let id = LayoutId(layouts.len() as u32);
+        self.layout_ids.insert_unique(hash(&layout), id, |id| hash(&layouts[id.0 as usize]));
+        layouts.push(Arc::new(layout));
+        id
     }
 
     /// A layout by its id.
@@ -230,9 +301,9 @@ impl Graph {
 
     /// Changes one input.
     pub fn set_input(&mut self, node: NodeId, index: usize, value: NodeId) {
-        let old = std::mem::replace(&mut self.nodes[node.index()].inputs[index], value);
+        let old = self.input(node, index);
         if old != value {
-            self.forget_use(old, node);
+            self.edges.set_input(node, index, value);
             self.note_new_input(node, old, value);
         }
     }
@@ -244,89 +315,85 @@ impl Graph {
     }
 
     pub(crate) fn replace_uses(&mut self, old: NodeId, new: NodeId) {
-        for user in std::mem::take(&mut self.nodes[old.index()].uses) {
-            if let Some(input) = self.nodes[user.index()].inputs.iter_mut().find(|input| **input == old) {
-                *input = new;
-                self.note_new_input(user, old, new);
-            }
+        if old == new {
+            return;
+        }
+        while let Some(user) = self.edges.move_last_use(old, new) {
+            self.note_new_input(user, old, new);
         }
     }
 
+    #[inline]
     fn note_new_input(&mut self, user: NodeId, old: NodeId, new: NodeId) {
-        self.note_use(new, user);
-        self.touched.push(user);
-        if !self.ty(old).contains(self.ty(new)) {
+        self.touch(user);
+        if !self.has(user, Traits::STATE) && !self.ty(old).contains(self.ty(new)) {
             typer::widen(self, user);
         }
     }
 
+    /// Has the reducers look at `node`, which has changed.
+    #[inline]
+    pub(crate) fn touch(&mut self, node: NodeId) {
+        self.note_edit(node);
+        if !self.is_touched(node) {
+            self.marks[node.index()].insert(Marks::TOUCHED);
+            self.touched.push(node);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_touched(&self, node: NodeId) -> bool {
+        self.marks[node.index()].contains(Marks::TOUCHED)
+    }
+
+    #[inline]
+    pub(crate) fn clear_touched(&mut self, node: NodeId) {
+        self.marks[node.index()].remove(Marks::TOUCHED);
+    }
+
+    #[inline]
+    pub(crate) fn note_edit(&mut self, node: NodeId) {
+        self.swept.is_stale = true;
+        self.idle.note_edit(node);
+    }
+
     pub(crate) fn create(&mut self, op: Op, rep: Rep, inputs: &[NodeId], origin: Origin) -> NodeId {
         let id = NodeId(self.nodes.len() as u32);
-        self.nodes.push(Node {
-            op,
-            rep,
-            ty: Type::of(rep),
-            origin,
-            speculation: SpeculationId::default(),
-            inputs: Inputs::from_slice(inputs),
-            uses: Inputs::new(),
-            previous: None,
-            next: [None; 2],
-        });
-        for &input in inputs {
-            self.note_use(input, id);
-        }
+        let marks = Marks::of(&op);
+        self.nodes.push(Node { op, rep, ty: Type::of(rep), origin, speculation: SpeculationId::default() });
+        self.marks.push(marks);
+        self.links.push(Links::NONE);
+        // Constants have thousands of uses, and are never replaced.
+        self.edges.add_node(inputs, !marks.contains(Marks::EVERYWHERE));
         id
     }
 
+    /// Changes the operator of a fixed node.
+    pub(crate) fn set_op(&mut self, node: NodeId, op: Op) {
+        self.note_new_control(node);
+        self.marks[node.index()] = Marks::of(&op) | self.marks[node.index()] & Marks::TOUCHED;
+        self.nodes[node.index()].op = op;
+    }
+
     pub(crate) fn push_input(&mut self, node: NodeId, value: NodeId) {
-        self.nodes[node.index()].inputs.push(value);
-        self.note_use(value, node);
-        self.touched.push(node);
+        self.edges.push_input(node, value);
+        self.touch(node);
     }
 
     pub(crate) fn remove_input(&mut self, node: NodeId, index: usize) {
-        let old = self.nodes[node.index()].inputs.remove(index);
-        self.forget_use(old, node);
-        self.touched.push(node);
+        self.edges.remove_input(node, index);
+        self.touch(node);
     }
 
     /// Marks a node dead and drops its edges, leaving its neighbours in the chain as they are.
     pub(crate) fn kill(&mut self, node: NodeId) {
-        for input in std::mem::take(&mut self.nodes[node.index()].inputs) {
-            self.forget_use(input, node);
+        if self.has(node, Traits::STARTS_BLOCK) || self.has(node, Traits::ENDS_BLOCK) {
+            self.note_new_control(node);
         }
-        let node = &mut self.nodes[node.index()];
-        node.op = Op::Dead;
-        node.previous = None;
-        node.next = [None; 2];
-    }
-
-    /// The floating node with this operator and these inputs, if it has been numbered.
-    pub(crate) fn find_equal(&self, op: &Op, rep: Rep, inputs: &[NodeId]) -> Option<NodeId> {
-        let is_equal = |&(_, id): &(u64, NodeId)| {
-            let node = &self.nodes[id.index()];
-            node.op == *op && node.rep == rep && node.inputs.as_slice() == inputs
-        };
-        self.numbering.find(FxBuildHasher.hash_one((op, rep, inputs)), is_equal).map(|&(_, id)| id)
-    }
-
-    pub(crate) fn number(&mut self, id: NodeId) {
-        let hash = FxBuildHasher.hash_one((self.op(id), self.rep(id), self.inputs(id)));
-        self.numbering.insert_unique(hash, (hash, id), |&(hash, _)| hash);
-    }
-
-    fn note_use(&mut self, input: NodeId, user: NodeId) {
-        let input = &mut self.nodes[input.index()];
-        if !matches!(input.op, Op::Constant(_) | Op::Nothing) {
-            input.uses.push(user);
-        }
-    }
-
-    fn forget_use(&mut self, input: NodeId, user: NodeId) {
-        let uses = &mut self.nodes[input.index()].uses;
-        if let Some(index) = uses.iter().rposition(|&other| other == user) {
-            uses.swap_remove(index);
-        }
+        self.note_edit(node);
+        self.edges.clear_inputs(node);
+        self.nodes[node.index()].op = Op::Dead;
+        self.marks[node.index()] = Marks::DEAD;
+        self.links[node.index()] = Links::NONE;
     }
 }

@@ -98,7 +98,7 @@ impl<'a> Places<'a> {
         for block in schedule.cfg.ids() {
             for (index, &node) in schedule.nodes(block).iter().enumerate() {
                 definitions[node.index()] = Some((block, index));
-                if graph.op(node).is(Traits::COLLECTS) {
+                if graph.has(node, Traits::COLLECTS) {
                     calls[block.index()].push(index);
                 }
             }

@@ -12,6 +12,7 @@
 mod builder;
 mod cfg;
 mod control;
+mod edges;
 mod exits;
 mod graph;
 mod hints;
@@ -20,6 +21,7 @@ mod language;
 mod machine;
 mod memory;
 mod node;
+mod numbering;
 mod op;
 mod parse;
 pub mod passes;

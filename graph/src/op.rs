@@ -82,11 +82,21 @@ impl Operator {
     pub const fn giving(self, types: TypeBits) -> Self {
         Self { types, ..self }
     }
+
+    /// Tells most names apart, without reading them whole.
+    #[inline]
+    fn initials(&self) -> usize {
+        match *self.name.as_bytes() {
+            [first, .., last] => self.name.len() << 16 | usize::from(first) << 8 | usize::from(last),
+            _ => self.name.len(),
+        }
+    }
 }
 
 impl PartialEq for Operator {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || self.name == other.name
+        std::ptr::eq(self, other) || (self.initials() == other.initials() && self.name == other.name)
     }
 }
 
@@ -94,7 +104,7 @@ impl Eq for Operator {}
 
 impl Hash for Operator {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
+        self.initials().hash(state);
     }
 }
 

@@ -22,7 +22,7 @@ impl<'a> Printer<'a> {
         let schedule = Schedule::new(graph);
         let mut numbers = vec![None; graph.id_count()];
         let nodes = schedule.cfg.ids().flat_map(|block| schedule.nodes(block));
-        let values = nodes.filter(|&&node| graph.rep(node) != Rep::None || graph.op(node).is(Traits::STATE));
+        let values = nodes.filter(|&&node| graph.rep(node) != Rep::None || graph.has(node, Traits::STATE));
         for (number, node) in values.enumerate() {
             numbers[node.index()] = Some(number);
         }
@@ -107,7 +107,7 @@ impl<'a> Printer<'a> {
         for (index, &input) in inputs.enumerate() {
             _ = write!(line, "{} {}", if index == 0 { "" } else { "," }, self.reference(input));
         }
-        if graph.op(node).is(Traits::ENDS_BLOCK) {
+        if graph.has(node, Traits::ENDS_BLOCK) {
             let targets = graph.successors(node).filter_map(|next| self.schedule.cfg.block_of(next));
             for (index, block) in targets.enumerate() {
                 _ = write!(line, "{} {block}", if index == 0 { " ->" } else { "," });

@@ -1,7 +1,5 @@
 //! The reducer driver: applies local rewrites until none is left.
 
-use fixedbitset::FixedBitSet;
-
 use crate::{Builder, Graph, NodeId, Op, Traits, reducers, typer};
 
 /// What a reducer found.
@@ -32,6 +30,7 @@ pub trait Reducer {
 
 impl Reduction {
     /// The first finding of `reducers`.
+    #[inline]
     pub fn first_of(reducers: &[&dyn Reducer], builder: &mut Builder, node: NodeId) -> Self {
         for reducer in reducers {
             let reduction = reducer.reduce(builder, node);
@@ -46,10 +45,11 @@ impl Reduction {
 }
 
 pub(crate) fn reduce_node(builder: &mut Builder, node: NodeId) -> Reduction {
-    if builder.graph.inputs(node).is_empty() || builder.graph.op(node).is(Traits::STATE) {
+    if builder.graph.inputs(node).is_empty() || builder.graph.has(node, Traits::STATE) {
         return Reduction::Unchanged;
     }
-    match Reduction::first_of(reducers::BUILT_IN, builder, node) {
+    let built_in = reducers::built_in(builder.graph.op(node));
+    match Reduction::first_of(built_in, builder, node) {
         Reduction::Unchanged => builder.language.reduce(builder, node),
         found => found,
     }
@@ -57,14 +57,12 @@ pub(crate) fn reduce_node(builder: &mut Builder, node: NodeId) -> Reduction {
 
 /// Reduces every node whose inputs have changed, and those that this changes in turn.
 pub fn reduce(builder: &mut Builder) {
-    let mut queued = FixedBitSet::new();
+    let mut batch = Vec::new();
     while !builder.graph.touched.is_empty() {
-        let mut batch = std::mem::take(&mut builder.graph.touched);
-        queued.clear();
-        queued.grow(builder.graph.id_count());
-        batch.retain(|node| !queued.put(node.index()));
+        std::mem::swap(&mut batch, &mut builder.graph.touched);
         batch.sort_unstable();
-        for node in batch {
+        for node in batch.drain(..) {
+            builder.graph.clear_touched(node);
             visit(builder, node);
         }
     }
@@ -72,16 +70,16 @@ pub fn reduce(builder: &mut Builder) {
 
 fn visit(builder: &mut Builder, node: NodeId) {
     let graph = &mut *builder.graph;
-    let op = *graph.op(node);
     // Only unused nodes can have a dead input, and only unfinished ones lack a place.
-    if op == Op::Dead || graph.inputs(node).iter().any(|&input| graph.is_dead(input)) {
+    if graph.is_dead(node) || graph.inputs(node).iter().any(|&input| graph.is_dead(input)) {
         return;
     }
-    match op {
+    match graph.op(node) {
         Op::Merge | Op::Loop => return graph.collapse_if_single(node),
         Op::Branch(_) => return simplify_branch(graph, node),
         Op::Switch => return graph.fold_switch(node),
-        _ if op.is(Traits::FIXED) && graph.previous(node).is_none() => return,
+        _ if graph.has(node, Traits::FIXED) && graph.previous(node).is_none() => return,
+        _ if graph.has(node, Traits::STATE) => return renumber(graph, node, false),
         _ => {}
     }
     let retyped = typer::retype(graph, builder.language, node);
@@ -93,22 +91,27 @@ fn visit(builder: &mut Builder, node: NodeId) {
 }
 
 fn renumber(graph: &mut Graph, node: NodeId, retyped: bool) {
-    let op = *graph.op(node);
     let mut changed = retyped;
-    if op.floats() {
-        match graph.find_equal(&op, graph.rep(node), graph.inputs(node)) {
+    if graph.floats(node) {
+        let digest = graph.digest(node);
+        match graph.find_equal(digest, graph.op(node), graph.rep(node), graph.inputs(node)) {
             Some(equal) if equal != node => return graph.replace(node, equal),
             Some(_) => {}
             None => {
-                graph.number(node);
+                graph.number(digest, node);
                 // Patterns look through their inputs, so users may match now.
-                changed |= !op.is(Traits::STATE);
+                changed |= !graph.has(node, Traits::STATE);
             }
         }
     }
     if changed {
-        let users = graph.nodes[node.index()].uses.clone();
-        graph.touched.extend(users);
+        for index in 0..graph.uses(node).len() {
+            let user = graph.uses(node)[index];
+            // A state has no type, and no reducer looks through it.
+            if !graph.has(user, Traits::STATE) {
+                graph.touch(user);
+            }
+        }
     }
 }
 
@@ -118,11 +121,11 @@ fn simplify_branch(graph: &mut Graph, branch: NodeId) {
         (Op::Constant(bits), _) => graph.decide(branch, bits != 0),
         (Op::Not, Op::Branch(hint)) => {
             graph.set_input(branch, 0, graph.input(condition, 0));
-            let node = &mut graph.nodes[branch.index()];
-            node.op = Op::Branch(hint.reversed());
-            node.next.reverse();
-            for (successor, op) in node.next.into_iter().flatten().zip([Op::IfTrue, Op::IfFalse]) {
-                graph.nodes[successor.index()].op = op;
+            let [if_true, if_false] = graph.sides(branch);
+            graph.set_op(branch, Op::Branch(hint.reversed()));
+            graph.set_sides(branch, [if_false, if_true]);
+            for (successor, op) in [if_false, if_true].into_iter().flatten().zip([Op::IfTrue, Op::IfFalse]) {
+                graph.set_op(successor, op);
             }
         }
         _ => {}

@@ -67,7 +67,7 @@ impl Graph {
 
     pub(crate) fn add_arm(&mut self, switch: NodeId, head: NodeId) {
         self.arms.entry(switch).or_default().push(head);
-        self.nodes[head.index()].previous = Some(switch);
+        self.set_previous(head, switch);
     }
 
     /// Replaces a `Switch` with the successor that it takes, if its key is constant.

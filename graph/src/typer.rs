@@ -10,6 +10,9 @@
 
 use std::ops::{BitAnd, BitOr};
 
+use smallvec::smallvec;
+
+use crate::graph::Inputs;
 use crate::{Conversion, Field, FieldFlags, FloatOp, Graph, IntOp, Language, NodeId, Op, Rep, Storage, Traits};
 
 /// A set of the client's types of tagged values, one bit each.
@@ -154,28 +157,28 @@ pub(crate) fn retype(graph: &mut Graph, language: &dyn Language, node: NodeId) -
         return false;
     }
     graph.nodes[node.index()].ty = new;
+    graph.note_edit(node);
     true
 }
 
 /// Widens the types that rest on an input that `node` no longer has. This cannot wait for the reducers, because until
 /// then a new node could be given one of them as its equal.
 pub(crate) fn widen(graph: &mut Graph, node: NodeId) {
-    let mut pending = vec![node];
+    let mut pending: Inputs = smallvec![node];
     while let Some(node) = pending.pop() {
         let old = graph.ty(node);
         if let Some(implied) = implied(graph, node)
             && !old.contains(implied)
         {
             graph.nodes[node.index()].ty = old.union(implied);
-            pending.extend(graph.uses(node));
+            pending.extend_from_slice(graph.uses(node));
         }
     }
 }
 
 /// The type that follows from the operator and inputs of `node`. None for the nodes whose type does not.
 pub(crate) fn implied(graph: &Graph, node: NodeId) -> Option<Type> {
-    let op = graph.op(node);
-    if matches!(op, Op::Phi | Op::Constant(_) | Op::Dead) || op.is(Traits::STATE) {
+    if graph.has(node, Traits::STATE) || matches!(graph.op(node), Op::Phi | Op::Constant(_) | Op::Dead) {
         return None;
     }
     let implied = Type::of(graph.rep(node)).intersect(compute(graph, node));

@@ -155,12 +155,12 @@ impl<'a> Parser<'a> {
             self.graph.add_arm(end, head);
             return Ok(());
         }
-        let next = self.graph.nodes[end.index()].next.get_mut(side);
-        *next.ok_or("only a switch has more than two successors")? = Some(head);
-        let head = &mut self.graph.nodes[head.index()];
-        if matches!(head.op, Op::IfTrue | Op::IfFalse) {
-            head.op = [Op::IfTrue, Op::IfFalse][side];
-            head.previous = Some(end);
+        let mut sides = self.graph.sides(end);
+        *sides.get_mut(side).ok_or("only a switch has more than two successors")? = Some(head);
+        self.graph.set_sides(end, sides);
+        if matches!(self.graph.op(head), Op::IfTrue | Op::IfFalse) {
+            self.graph.set_op(head, [Op::IfTrue, Op::IfFalse][side]);
+            self.graph.set_previous(head, end);
         }
         Ok(())
     }
@@ -188,8 +188,8 @@ impl<'a> Parser<'a> {
             let schedule = Schedule::new(graph);
             for &node in schedule.cfg.ids().flat_map(|block| schedule.nodes(block)) {
                 typer::retype(graph, self.language, node);
-                if graph.op(node).floats() {
-                    graph.number(node);
+                if graph.floats(node) {
+                    graph.number(graph.digest(node), node);
                 }
             }
         }

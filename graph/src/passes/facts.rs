@@ -1,4 +1,4 @@
-//! What earlier branches and guards have established, at each point of a walk over the blocks in order.
+//! What earlier branches and guards have established, at each point of a walk down the dominator tree.
 //!
 //! A side of a branch has that branch as its only predecessor, and a guard that fails leaves the code. So each block
 //! that one of them dominates runs only with its outcome. Nothing is learned of the operands of a float comparison:
@@ -11,8 +11,12 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::{BlockId, Cfg, Condition, Graph, IntOp, NodeId, Op, Rep, TypeBits};
 
-/// A map whose entries hold in the rest of their block and in the blocks that it dominates.
-pub(super) struct Scoped<K, V>(FxHashMap<K, SmallVec<[(BlockId, V); 1]>>);
+/// Only this many of the newest facts about an integer bound it, since a row of tests can add any number.
+const MAX_BOUNDS: usize = 24;
+
+/// A map whose entries hold in the rest of their block and in the blocks that it dominates. The walk never comes back
+/// to those once it has left them, so a key needs only its newest entry.
+pub(super) struct Scoped<K, V>(FxHashMap<K, (BlockId, V)>);
 
 impl<K, V> Default for Scoped<K, V> {
     fn default() -> Self {
@@ -22,53 +26,115 @@ impl<K, V> Default for Scoped<K, V> {
 
 impl<K: Hash + Eq, V: Copy> Scoped<K, V> {
     pub fn insert(&mut self, block: BlockId, key: K, value: V) {
-        self.0.entry(key).or_default().push((block, value));
-    }
-
-    /// The entries that hold in `block`, newest first.
-    pub fn all<'a>(&'a self, cfg: &'a Cfg, block: BlockId, key: &K) -> impl Iterator<Item = V> + use<'a, K, V> {
-        let entries = self.0.get(key).into_iter().flatten().rev();
-        entries.filter(move |(home, _)| cfg.dominates(*home, block)).map(|&(_, value)| value)
+        self.0.insert(key, (block, value));
     }
 
     pub fn get(&self, cfg: &Cfg, block: BlockId, key: &K) -> Option<V> {
-        self.all(cfg, block, key).next()
+        self.0.get(key).filter(|(home, _)| cfg.dominates(*home, block)).map(|&(_, value)| value)
+    }
+
+    /// The entry that holds in `block`. If there is none, `value` becomes that.
+    pub fn get_or_insert(&mut self, cfg: &Cfg, block: BlockId, key: K, value: V) -> V {
+        let entry = self.0.entry(key).or_insert((block, value));
+        if !cfg.dominates(entry.0, block) {
+            *entry = (block, value);
+        }
+        entry.1
     }
 }
 
-/// `left < right`, or `left <= right`, as signed integers.
+/// An integer is below `other` or above it, as signed numbers, or else equal to it unless `strict`.
 #[derive(Clone, Copy)]
-struct Order {
+struct Bound {
     other: NodeId,
+    is_upper: bool,
     strict: bool,
 }
+
+/// All that is known of one node, but for the bounds in its older records.
+#[derive(Clone, Copy)]
+struct Record {
+    node: NodeId,
+    /// Where it was learned.
+    block: BlockId,
+    /// The index of the node's record before this one.
+    older: u32,
+    outcome: Option<bool>,
+    constant: Option<NodeId>,
+    types: Option<TypeBits>,
+    bound: Option<Bound>,
+}
+
+/// The index of the record that knows nothing.
+const BLANK: u32 = 0;
 
 /// The facts of one walk.
 pub(super) struct Facts<'a> {
     cfg: &'a Cfg,
-    /// The block that the walk is in.
-    pub block: BlockId,
-    outcomes: Scoped<NodeId, bool>,
-    constants: Scoped<NodeId, NodeId>,
-    types: Scoped<NodeId, TypeBits>,
-    upper_bounds: Scoped<NodeId, Order>,
-    lower_bounds: Scoped<NodeId, Order>,
+    block: BlockId,
+    /// Those that hold in that block, oldest first.
+    records: Vec<Record>,
+    /// By node: the index of its newest record.
+    newest: Vec<u32>,
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(cfg: &'a Cfg) -> Self {
-        let (outcomes, constants, types, upper_bounds, lower_bounds) = Default::default();
-        Self { cfg, block: BlockId::default(), outcomes, constants, types, upper_bounds, lower_bounds }
+    pub fn new(graph: &Graph, cfg: &'a Cfg) -> Self {
+        let block = BlockId::default();
+        let blank = Record {
+            node: Graph::NOTHING,
+            block,
+            older: BLANK,
+            outcome: None,
+            constant: None,
+            types: None,
+            bound: None,
+        };
+        Self { cfg, block, records: vec![blank], newest: vec![BLANK; graph.id_count()] }
+    }
+
+    /// The block that the walk is in.
+    pub fn block(&self) -> BlockId {
+        self.block
+    }
+
+    /// Goes on to the next block [in dominator order](Cfg::in_dominator_order), and forgets what does not hold there.
+    pub fn enter(&mut self, block: BlockId) {
+        self.block = block;
+        while let Some(record) = self.records.pop_if(|record| !self.cfg.dominates(record.block, block)) {
+            self.newest[record.node.index()] = record.older;
+        }
+    }
+
+    #[inline]
+    fn known(&self, node: NodeId) -> &Record {
+        &self.records[self.newest.get(node.index()).copied().unwrap_or(BLANK) as usize]
+    }
+
+    /// A new record of `node`, to add a fact to.
+    fn learn(&mut self, node: NodeId) -> &mut Record {
+        if node.index() >= self.newest.len() {
+            self.newest.resize(node.index() + 1, BLANK);
+        }
+        let index = self.records.len();
+        let older = std::mem::replace(&mut self.newest[node.index()], index as u32);
+        self.records.push(Record { node, block: self.block, older, bound: None, ..self.records[older as usize] });
+        &mut self.records[index]
+    }
+
+    fn bounds(&self, value: NodeId) -> impl Iterator<Item = Bound> + '_ {
+        let older = |record: &&Record| (record.older != BLANK).then(|| &self.records[record.older as usize]);
+        std::iter::successors(Some(self.known(value)), older).take(MAX_BOUNDS).filter_map(|record| record.bound)
     }
 
     /// Notes that `condition` is `outcome` from here on.
     pub fn assume(&mut self, graph: &Graph, condition: NodeId, outcome: bool) {
         let mut pending: SmallVec<[(NodeId, bool); 4]> = smallvec![(condition, outcome)];
         while let Some((condition, outcome)) = pending.pop() {
-            if self.outcomes.get(self.cfg, self.block, &condition).is_some() {
+            if self.known(condition).outcome.is_some() {
                 continue;
             }
-            self.outcomes.insert(self.block, condition, outcome);
+            self.learn(condition).outcome = Some(outcome);
             match (graph.op(condition), graph.inputs(condition), outcome) {
                 (Op::Not, &[inner], _) => pending.push((inner, !outcome)),
                 (Op::Int(IntOp::And), &[a, b], true) | (Op::Int(IntOp::Or), &[a, b], false) => {
@@ -86,7 +152,7 @@ impl<'a> Facts<'a> {
             }
             (Op::Compare(_), &[left, _], _) if graph.rep(left) == Rep::Float64 => {}
             (Op::Compare(Condition::Equal), &[left, right], true) if graph.constant(right).is_some() => {
-                self.constants.insert(self.block, left, right);
+                self.learn(left).constant = Some(right);
                 self.narrow(graph, left, graph.ty(right).bits);
             }
             (Op::Compare(kind @ (Condition::Less | Condition::LessOrEqual)), &[left, right], _) => {
@@ -103,39 +169,40 @@ impl<'a> Facts<'a> {
 
     fn narrow(&mut self, graph: &Graph, value: NodeId, types: TypeBits) {
         if graph.rep(value) == Rep::Tagged {
-            self.types.insert(self.block, value, self.types_of(graph, value) & types);
+            self.learn(value).types = Some(self.types_of(graph, value) & types);
         }
     }
 
     fn order(&mut self, low: NodeId, high: NodeId, strict: bool) {
-        self.upper_bounds.insert(self.block, low, Order { other: high, strict });
-        self.lower_bounds.insert(self.block, high, Order { other: low, strict });
+        self.learn(low).bound = Some(Bound { other: high, is_upper: true, strict });
+        self.learn(high).bound = Some(Bound { other: low, is_upper: false, strict });
     }
 
     fn types_of(&self, graph: &Graph, value: NodeId) -> TypeBits {
-        self.types.get(self.cfg, self.block, &value).unwrap_or(graph.ty(value).bits)
+        self.known(value).types.unwrap_or(graph.ty(value).bits)
     }
 
     /// The constant that `value` equals here, or else `value`.
     pub fn refine(&self, value: NodeId) -> NodeId {
-        self.constants.get(self.cfg, self.block, &value).unwrap_or(value)
+        self.known(value).constant.unwrap_or(value)
     }
 
     /// The range of an integer here.
     pub fn range(&self, graph: &Graph, value: NodeId) -> crate::Type {
         let mut range = graph.ty(value);
-        for Order { other, strict } in self.upper_bounds.all(self.cfg, self.block, &value) {
-            range.max = range.max.min(graph.ty(other).max.saturating_sub(strict.into()));
-        }
-        for Order { other, strict } in self.lower_bounds.all(self.cfg, self.block, &value) {
-            range.min = range.min.max(graph.ty(other).min.saturating_add(strict.into()));
+        for Bound { other, is_upper, strict } in self.bounds(value) {
+            if is_upper {
+                range.max = range.max.min(graph.ty(other).max.saturating_sub(strict.into()));
+            } else {
+                range.min = range.min.max(graph.ty(other).min.saturating_add(strict.into()));
+            }
         }
         range
     }
 
     /// The outcome of `condition` here, if it is known.
     pub fn decide(&self, graph: &Graph, condition: NodeId) -> Option<bool> {
-        if let Some(outcome) = self.outcomes.get(self.cfg, self.block, &condition) {
+        if let Some(outcome) = self.known(condition).outcome {
             return Some(outcome);
         }
         match (*graph.op(condition), graph.inputs(condition)) {
@@ -161,10 +228,8 @@ impl<'a> Facts<'a> {
         let low = self.range(graph, left);
         let high = self.range(graph, right);
         let strict = kind != Condition::LessOrEqual;
-        let is_bound = |order: Order| order.other == right && (order.strict || !strict);
+        let is_bound = |bound: Bound| bound.is_upper && bound.other == right && (bound.strict || !strict);
         (kind != Condition::Below || low.min >= 0)
-            && (low.max < high.min
-                || (!strict && low.max == high.min)
-                || self.upper_bounds.all(self.cfg, self.block, &left).any(is_bound))
+            && (low.max < high.min || (!strict && low.max == high.min) || self.bounds(left).any(is_bound))
     }
 }

@@ -21,11 +21,11 @@ use crate::{BlockId, Builder, Cfg, Claim, Field, FieldFlags, Loop, NodeId, Op, T
 
 /// Hoists invariant loads and checks out of every loop that has a checkpoint, inner loops first.
 pub fn hoist_invariants(builder: &mut Builder) {
-    let cfg = Cfg::new(builder.graph);
+    let cfg = builder.graph.cfg();
     for body in cfg.loops().iter().rev() {
         let graph = &*builder.graph;
         if let Some(scope) = LoopScope::new(graph, &cfg, body) {
-            let writes = Writes::of(graph, body.blocks.iter().flat_map(|&block| cfg.fixed_nodes(graph, block)));
+            let writes = Writes::of(graph, &cfg, body);
             Hoister { builder, scope, writes, runs_every_turn: false }.run(&cfg, body);
         }
     }

@@ -3,7 +3,6 @@
 //! A value does not change if each fixed node and phi that it is computed from lies outside the loop. The verifier has
 //! them defined before their use, and a loop has one way in, so they are defined before the loop too.
 
-use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::Inputs;
@@ -14,7 +13,7 @@ use crate::{Builder, Cfg, Graph, IntOp, Loop, NodeId, Op, Rep, Type};
 pub(super) struct LoopScope {
     /// The `Checkpoint` just before the loop. What leaves the loop goes before it.
     pub checkpoint: NodeId,
-    inside: FixedBitSet,
+    inside: FxHashSet<NodeId>,
     invariant: FxHashMap<NodeId, bool>,
 }
 
@@ -22,16 +21,14 @@ impl LoopScope {
     pub fn new(graph: &Graph, cfg: &Cfg, body: &Loop) -> Option<Self> {
         let entry = graph.input(cfg[body.header].head, 0);
         let checkpoint = graph.previous(entry).filter(|&node| *graph.op(node) == Op::Checkpoint)?;
-        let mut inside = FixedBitSet::with_capacity(graph.id_count());
-        inside.extend(body.blocks.iter().flat_map(|&block| cfg.fixed_nodes(graph, block)).map(NodeId::index));
+        let inside = body.blocks.iter().flat_map(|&block| cfg.chain(graph, block)).collect();
         Some(Self { checkpoint, inside, invariant: FxHashMap::default() })
     }
 
     /// Ask only about values whose fixed inputs have already been moved, or have stayed for good.
     pub fn is_invariant(&mut self, graph: &Graph, node: NodeId) -> bool {
         let mut order = Vec::new();
-        let is_new =
-            |known: &FxHashMap<NodeId, bool>, node: NodeId| graph.op(node).floats() && !known.contains_key(&node);
+        let is_new = |known: &FxHashMap<NodeId, bool>, node: NodeId| graph.floats(node) && !known.contains_key(&node);
         if is_new(&self.invariant, node) {
             after_inputs(graph, node, &mut order, |input| {
                 is_new(&self.invariant, input) && self.invariant.insert(input, false).is_none()
@@ -46,9 +43,9 @@ impl LoopScope {
 
     fn is_known_invariant(&self, graph: &Graph, node: NodeId) -> bool {
         match graph.op(node) {
-            Op::Phi => !self.inside.contains(graph.input(node, 0).index()),
+            Op::Phi => !self.inside.contains(&graph.input(node, 0)),
             op if op.floats() => self.invariant[&node],
-            _ => !self.inside.contains(node.index()),
+            _ => !self.inside.contains(&node),
         }
     }
 
@@ -60,7 +57,7 @@ impl LoopScope {
         }
         builder.graph.unlink(node);
         builder.graph.insert_before(self.checkpoint, node);
-        self.inside.remove(node.index());
+        self.inside.remove(&node);
     }
 }
 
@@ -70,12 +67,12 @@ impl LoopScope {
 /// may do anything with an exact sum that does.
 pub(super) fn defined_everywhere(builder: &mut Builder, value: NodeId) -> NodeId {
     let graph = &*builder.graph;
-    if !graph.op(value).floats() {
+    if !graph.floats(value) {
         return value;
     }
     let mut order = Vec::new();
     let mut seen = FxHashSet::default();
-    after_inputs(graph, value, &mut order, |input| graph.op(input).floats() && seen.insert(input));
+    after_inputs(graph, value, &mut order, |input| graph.floats(input) && seen.insert(input));
 
     let mut copies: FxHashMap<NodeId, NodeId> = FxHashMap::default();
     for node in order {

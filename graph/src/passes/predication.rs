@@ -23,7 +23,7 @@ const MAX_DEPTH: u32 = 8;
 /// Predicates every counted loop that has a checkpoint. Returns the `Loop` nodes that now run at most once for each
 /// element of some array.
 pub fn predicate_loops(builder: &mut Builder) -> Vec<NodeId> {
-    let cfg = Cfg::new(builder.graph);
+    let cfg = builder.graph.cfg();
     let mut bounded = Vec::new();
     for body in cfg.loops().iter().rev() {
         let Some(mut scope) = LoopScope::new(builder.graph, &cfg, body) else { continue };

@@ -40,7 +40,7 @@ impl Test {
 
     /// The `IfTrue` and the `IfFalse`.
     fn sides(self, graph: &Graph) -> [NodeId; 2] {
-        graph.nodes[self.branch.index()].next.map(|side| side.expect("a branch has two successors"))
+        graph.sides(self.branch).map(|side| side.expect("a branch has two successors"))
     }
 
     /// The test of the same key that directly follows if this one fails.
@@ -133,10 +133,10 @@ fn replace(graph: &mut Graph, row: &[Test]) {
     let switch = row[0].branch;
     for (index, test) in row.iter().enumerate() {
         let [if_true, if_false] = test.sides(graph);
-        graph.nodes[if_true.index()].op = Op::Case(test.case);
+        graph.set_op(if_true, Op::Case(test.case));
         graph.add_arm(switch, if_true);
         if index == row.len() - 1 {
-            graph.nodes[if_false.index()].op = Op::Default;
+            graph.set_op(if_false, Op::Default);
             graph.add_arm(switch, if_false);
         } else {
             graph.kill(if_false);
@@ -145,7 +145,7 @@ fn replace(graph: &mut Graph, row: &[Test]) {
             graph.kill(test.branch);
         }
     }
-    graph.nodes[switch.index()].op = Op::Switch;
-    graph.nodes[switch.index()].next = [None; 2];
+    graph.set_op(switch, Op::Switch);
+    graph.set_sides(switch, [None; 2]);
     graph.set_input(switch, 0, row[0].key);
 }

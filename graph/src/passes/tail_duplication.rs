@@ -9,9 +9,13 @@
 //! all their users, so `Repair` can give each the copy that reaches it. A loop's header is never copied, so loops keep
 //! their one way in.
 
+use std::ops::Range;
+
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
+use super::idle::Repeated;
 use crate::graph::Inputs;
 use crate::schedule::after_inputs;
 use crate::{BlockId, Builder, Cfg, Graph, Label, NodeId, Op, Traits};
@@ -20,6 +24,8 @@ use crate::{BlockId, Builder, Cfg, Graph, Label, NodeId, Op, Traits};
 const MAX_COPIED_NODES: usize = 12;
 /// Each user outside the block gets its own copy of the expression that leads to it.
 const MAX_DEPENDENTS: usize = 400;
+/// A condition is followed through this many floating nodes, to see whether a path decides it.
+const MAX_CONDITION: usize = 64;
 /// One copy often shows the next, but each round finds the blocks again.
 const MAX_ROUNDS: usize = 12;
 
@@ -27,27 +33,140 @@ const MAX_ROUNDS: usize = 12;
 pub fn duplicate_tails(builder: &mut Builder) -> bool {
     let mut changed = false;
     for _ in 0..MAX_ROUNDS {
-        let cfg = Cfg::new(builder.graph);
-        // A copy changes the blocks from its merge to the last use of its values. The others are still as found.
-        let mut stale = FixedBitSet::with_capacity(cfg.ids().len());
-        for block in cfg.ids() {
-            if !stale.contains(block.index())
-                && let Some(tail) = Tail::find(builder, &cfg, block)
-                && !tail.touched(&cfg).any(|other| stale.contains(other))
-            {
-                stale.extend(tail.touched(&cfg));
-                if tail.duplicate(builder, &cfg) == Paths::SomeRemoved {
-                    break;
-                }
-            }
-        }
+        let has_found = builder.graph.begin(Repeated::TAIL_DUPLICATION) && round(builder);
         super::clean_up(builder);
-        if stale.is_clear() {
+        if !has_found {
             break;
         }
         changed = true;
     }
     changed
+}
+
+/// Returns whether it changed anything.
+fn round(builder: &mut Builder) -> bool {
+    let cfg = builder.graph.cfg();
+    // A copy changes the blocks from its merge to the last use of its values. The others are still as found.
+    let mut stale = FixedBitSet::with_capacity(cfg.ids().len());
+    let mut has_folded = false;
+    for block in cfg.ids() {
+        if stale.contains(block.index()) || !is_short_tail(builder.graph, &cfg, block) {
+            continue;
+        }
+        match Known::of(builder, cfg[block].head, cfg[block].end) {
+            Known::Nothing => {}
+            Known::Always(outcome) => {
+                builder.graph.set_input(cfg[block].end, 0, outcome);
+                has_folded = true;
+            }
+            Known::OnSomePaths => {
+                let neighbours = || cfg[block].predecessors.iter().chain(&cfg[block].successors).map(|it| it.index());
+                if !neighbours().any(|other| stale.contains(other))
+                    && let Some(tail) = Tail::find(builder.graph, &cfg, block)
+                    && !stale.contains_any_in_range(tail.span())
+                {
+                    stale.insert_range(tail.span());
+                    stale.extend(neighbours());
+                    if tail.duplicate(builder, &cfg) == Paths::SomeRemoved {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+    has_folded || !stale.is_clear()
+}
+
+/// Whether `block` goes from a merge with phis to a branch, and can be copied.
+fn is_short_tail(graph: &Graph, cfg: &Cfg, block: BlockId) -> bool {
+    let merge = cfg[block].head;
+    let branch = cfg[block].end;
+    if graph.uses(merge).is_empty() || !matches!((graph.op(merge), graph.op(branch)), (Op::Merge, Op::Branch(_))) {
+        return false;
+    }
+    let mut copies = 0;
+    body_of(graph, cfg, block).all(|node| {
+        if !matches!(graph.op(node), Op::Proof(_)) {
+            copies += graph.inputs(merge).len();
+        }
+        copies <= 2 * MAX_COPIED_NODES && !graph.has(node, Traits::THROWS)
+    })
+}
+
+fn body_of<'g>(graph: &'g Graph, cfg: &Cfg, block: BlockId) -> impl Iterator<Item = NodeId> + use<'g> {
+    let end = cfg[block].end;
+    cfg.chain(graph, block).skip(1).take_while(move |&node| node != end)
+}
+
+/// What the paths into a merge know of the branch after it.
+enum Known {
+    Nothing,
+    OnSomePaths,
+    /// The condition is this constant on each, so nothing has to be copied.
+    Always(NodeId),
+}
+
+impl Known {
+    fn of(builder: &mut Builder, merge: NodeId, branch: NodeId) -> Self {
+        let condition = builder.graph.input(branch, 0);
+        let parts = parts_that_depend_on(builder.graph, merge, condition);
+        if parts.is_empty() {
+            return Self::Nothing;
+        }
+        let mut known = Self::Nothing;
+        let mut copies = parts.clone();
+        for path in 0..builder.graph.inputs(merge).len() {
+            for (index, &part) in parts.iter().enumerate() {
+                if builder.graph.is_phi(part) {
+                    copies[index] = builder.graph.input(part, path + 1);
+                    continue;
+                }
+                let mut inputs = Inputs::from_slice(builder.graph.inputs(part));
+                for input in &mut inputs {
+                    *input = parts.iter().position(|part| part == input).map_or(*input, |earlier| copies[earlier]);
+                }
+                copies[index] = add_like(builder, part, &inputs);
+            }
+            let outcome = copies[copies.len() - 1];
+            known = match (known, builder.graph.constant(outcome)) {
+                (Self::Nothing, None) => Self::Nothing,
+                (Self::Nothing, Some(_)) if path == 0 => Self::Always(outcome),
+                (Self::Always(earlier), _) if earlier == outcome => Self::Always(outcome),
+                _ => return Self::OnSomePaths,
+            };
+        }
+        known
+    }
+}
+
+/// The phis of `merge` that `condition` is computed from, and the nodes in between, each after its inputs. Unless there
+/// are none, the last is the condition.
+fn parts_that_depend_on(graph: &Graph, merge: NodeId, condition: NodeId) -> SmallVec<[NodeId; 8]> {
+    let is_own_phi = |node: NodeId| graph.is_phi(node) && graph.input(node, 0) == merge;
+    let mut parts = SmallVec::new();
+    if !graph.floats(condition) {
+        parts.extend(is_own_phi(condition).then_some(condition));
+        return parts;
+    }
+    let mut seen = SmallVec::<[NodeId; MAX_CONDITION]>::new();
+    let mut order = Vec::new();
+    after_inputs(graph, condition, &mut order, |input| {
+        if is_own_phi(input) && !parts.contains(&input) {
+            parts.push(input);
+        }
+        let enters =
+            graph.floats(input) && !graph.is_everywhere(input) && seen.len() < MAX_CONDITION && !seen.contains(&input);
+        if enters {
+            seen.push(input);
+        }
+        enters
+    });
+    for node in order {
+        if graph.inputs(node).iter().any(|input| parts.contains(input)) {
+            parts.push(node);
+        }
+    }
+    parts
 }
 
 /// Removing a path can change blocks anywhere.
@@ -63,7 +182,7 @@ struct Tail {
     merge: NodeId,
     branch: NodeId,
     body: Vec<NodeId>,
-    /// The phis and the body's values.
+    /// The phis and the body's values, by id.
     values: Vec<NodeId>,
     /// The floating nodes that depend on those.
     dependents: FxHashSet<NodeId>,
@@ -72,26 +191,16 @@ struct Tail {
 }
 
 impl Tail {
-    fn find(builder: &mut Builder, cfg: &Cfg, block: BlockId) -> Option<Self> {
-        let graph = &*builder.graph;
+    fn find(graph: &Graph, cfg: &Cfg, block: BlockId) -> Option<Self> {
         let merge = cfg[block].head;
         let branch = cfg[block].end;
-        if *graph.op(merge) != Op::Merge || !matches!(graph.op(branch), Op::Branch(_)) || graph.uses(merge).is_empty() {
-            return None;
-        }
-        let nodes = cfg.fixed_nodes(graph, block);
-        let body = nodes[1..nodes.len() - 1].to_vec();
-        let length = body.iter().filter(|&&node| !matches!(graph.op(node), Op::Proof(_))).count();
-        if length * graph.inputs(merge).len() > 2 * MAX_COPIED_NODES
-            || body.iter().any(|&node| graph.op(node).is(Traits::THROWS))
-        {
-            return None;
-        }
-        let values = graph
+        let body: Vec<NodeId> = body_of(graph, cfg, block).collect();
+        let mut values: Vec<NodeId> = graph
             .phis(merge)
             .into_iter()
             .chain(body.iter().copied().filter(|&node| !graph.uses(node).is_empty()))
             .collect();
+        values.sort_unstable();
         let mut tail = Self { block, merge, branch, body, values, dependents: FxHashSet::default(), users: Vec::new() };
         tail.find_users(graph, cfg)?;
         // A later user would get a phi of the copies, which hides whose a borrowed pointer is.
@@ -99,20 +208,14 @@ impl Tail {
         if tail.users.iter().any(|&(user, index, _)| is_borrowed_here(graph.input(user, index))) {
             return None;
         }
-        let condition = graph.input(branch, 0);
-        let is_decided = |index: usize| {
-            let mut copies = tail.inputs_from(builder.graph, index);
-            let condition = tail.copy(builder, condition, &mut copies, &mut |_, value| value);
-            builder.graph.constant(condition).is_some()
-        };
-        (0..cfg[block].predecessors.len()).any(is_decided).then_some(tail)
+        Some(tail)
     }
 
     fn find_users(&mut self, graph: &Graph, cfg: &Cfg) -> Option<()> {
         let mut pending = self.values.clone();
         while let Some(value) = pending.pop() {
             for &user in graph.uses(value) {
-                if graph.op(user).floats() {
+                if graph.floats(user) {
                     if self.dependents.insert(user) {
                         pending.push(user);
                     }
@@ -137,12 +240,10 @@ impl Tail {
         Some(())
     }
 
-    fn touched(&self, cfg: &Cfg) -> impl Iterator<Item = usize> + use<> {
-        let own = &cfg[self.block];
+    /// The blocks from this one to the last that uses its values.
+    fn span(&self) -> Range<usize> {
         let last = self.users.iter().map(|&(.., block)| block).max().unwrap_or(self.block);
-        let neighbours: Vec<usize> =
-            own.predecessors.iter().chain(&own.successors).map(|block| block.index()).collect();
-        (self.block.index()..=last.index()).chain(neighbours)
+        self.block.index()..last.index() + 1
     }
 
     fn inputs_from(&self, graph: &Graph, predecessor: usize) -> FxHashMap<NodeId, NodeId> {
@@ -165,7 +266,7 @@ impl Tail {
         }
         let mut replaced = |builder: &mut Builder, copies: &FxHashMap<NodeId, NodeId>, node| match copies.get(&node) {
             Some(&copy) => copy,
-            None if self.values.contains(&node) => lookup(builder, node),
+            None if self.values.binary_search(&node).is_ok() => lookup(builder, node),
             None => node,
         };
         for part in order {
@@ -271,10 +372,7 @@ impl Repair<'_> {
     }
 
     /// The dominator of `block` that the copied block dominates directly: a side of its branch, or a merge of both.
-    fn region_of(&self, mut block: BlockId) -> BlockId {
-        while self.cfg[block].dominator != self.tail.block {
-            block = self.cfg[block].dominator;
-        }
-        block
+    fn region_of(&self, block: BlockId) -> BlockId {
+        self.cfg.child_toward(self.tail.block, block)
     }
 }

@@ -11,14 +11,19 @@ mod integer;
 mod loads;
 mod selection;
 
-use crate::Reducer;
+use crate::{Op, Reducer};
 
-pub(crate) const BUILT_IN: &[&dyn Reducer] = &[
-    &integer::Integer,
-    &float::Float,
-    &comparison::Comparison,
-    &conversion::Conversions,
-    &selection::Selection,
-    &checks::Checks,
-    &loads::Loads,
-];
+/// The reducers that know `op`.
+#[inline]
+pub(crate) fn built_in(op: &Op) -> &'static [&'static dyn Reducer] {
+    match op {
+        Op::Int(_) => &[&integer::Integer],
+        Op::Float(_) | Op::FloatUnary(_) => &[&float::Float],
+        Op::Compare(_) | Op::Not | Op::HasType(_) => &[&comparison::Comparison],
+        Op::Convert(_) => &[&conversion::Conversions],
+        Op::Phi | Op::Select => &[&selection::Selection],
+        Op::Guard | Op::Checked(_) => &[&checks::Checks],
+        Op::Load(_) => &[&loads::Loads],
+        _ => &[],
+    }
+}

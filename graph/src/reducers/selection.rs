@@ -29,7 +29,8 @@ fn only_value(graph: &Graph, phi: NodeId) -> Option<NodeId> {
 }
 
 fn twin(graph: &Graph, phi: NodeId) -> Option<NodeId> {
-    let is_twin = |other: &NodeId| *other != phi && graph.inputs(*other) == graph.inputs(phi);
+    let inputs = graph.inputs(phi);
+    let is_twin = |other: &NodeId| *other != phi && graph.inputs(*other).iter().eq(inputs);
     graph.uses(graph.input(phi, 0)).iter().copied().filter(is_twin).min()
 }
 

@@ -6,6 +6,7 @@
 //! - A `Catch` directly follows a node that can throw. A phi has one value for each predecessor.
 //! - A `Switch` leads to different `Case`s that are close enough together for a table, and then to one `Default`.
 //! - Control flow is reducible, and the only edges that go back are the second ones of `Loop`s.
+//! - The blocks that the graph remembers are those that it has.
 //!
 //! Values
 //! - No needed node has a dead input, and each input lists its user.
@@ -13,6 +14,7 @@
 //! - Every value is defined before each of its uses, on every path.
 //! - Apart from a phi, a node's type claims no more than its operator and inputs imply, so equal nodes can be shared.
 //! - A node that exits has a state, which describes each virtual object in it. States are inputs of nothing else.
+//! - After dead code has been removed, and until the next edit, every node is needed.
 //!
 //! Memory
 //! - A load's proof is a `Proof`, a constant, or a phi of those. As an input it comes first, so the load cannot move
@@ -59,6 +61,10 @@ pub fn verify(graph: &Graph) -> Result<(), VerifyError> {
     };
     check_each(operands::check_edges)?;
     check_each(operands::check_representations)?;
+    if graph.cfg.get().is_some_and(|cfg| !cfg.is_current(graph)) {
+        return Err(VerifyError::new(graph, Graph::START, "the blocks that the graph remembers are stale"));
+    }
+    check_dead_code(graph)?;
     let schedule = Schedule::new(graph);
     control::check_loops(graph, &schedule.cfg)?;
     check_order(graph, &schedule)?;
@@ -79,6 +85,20 @@ fn with_all_inputs(graph: &Graph, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
         nodes.extend(graph.inputs(node).iter().filter(|input| !std::mem::replace(&mut seen[input.index()], true)));
     }
     nodes
+}
+
+fn check_dead_code(graph: &Graph) -> Result<(), VerifyError> {
+    if !graph.is_swept() {
+        return Ok(());
+    }
+    let mut is_needed = vec![false; graph.id_count()];
+    for node in with_all_inputs(graph, graph.nodes().filter(|&node| graph.is_root(node)).collect()) {
+        is_needed[node.index()] = true;
+    }
+    match graph.nodes().find(|&node| !is_needed[node.index()] && !graph.is_everywhere(node)) {
+        Some(node) => Err(VerifyError::new(graph, node, "it has outlived the removal of dead code")),
+        None => Ok(()),
+    }
 }
 
 fn check_order(graph: &Graph, schedule: &Schedule) -> Result<(), VerifyError> {

@@ -5,12 +5,10 @@ use crate::{Condition, Conversion, Graph, IntOp, NodeId, Op, Regions, Rep, Trait
 
 pub(super) fn check_edges(graph: &Graph, node: NodeId) -> Check {
     let inputs = graph.inputs(node);
-    let lists_user =
-        |&input: &NodeId| matches!(graph.op(input), Op::Constant(_) | Op::Nothing) || graph.uses(input).contains(&node);
     let is_merge = |&input: &NodeId| matches!(graph.op(input), Op::Merge | Op::Loop);
     match graph.op(node) {
         _ if inputs.iter().any(|&input| graph.is_dead(input)) => Err("it has a dead input"),
-        _ if !inputs.iter().all(lists_user) => Err("an input does not list it as a user"),
+        _ if !graph.edges.is_listed_by_inputs(node) => Err("an input does not list it as a user"),
         Op::Phi if !inputs.first().is_some_and(is_merge) => Err("it belongs to no merge"),
         Op::Phi if inputs.len() != graph.inputs(inputs[0]).len() + 1 => Err("it needs one value for each predecessor"),
         _ => Ok(()),

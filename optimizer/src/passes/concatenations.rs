@@ -24,7 +24,7 @@ pub fn join_concatenations(b: &mut Builder) {
     if !graph.nodes().any(|node| graph.is_op(node, &CONCATENATION) && has_step(node)) {
         return;
     }
-    let cfg = Cfg::new(graph);
+    let cfg = graph.cfg();
     let mut steps = FxHashSet::default();
     let mut joined = Vec::new();
     // Users come first, so each whole takes its steps before they could be wholes themselves.
@@ -57,7 +57,7 @@ fn take_steps(graph: &Graph, cfg: &Cfg, whole: NodeId, steps: &mut FxHashSet<Nod
     let is_step = |node| {
         graph.is_op(node, &CONCATENATION)
             && loop_of(node) == loop_of(whole)
-            && graph.uses(node).iter().filter(|&&user| !graph.op(user).is(Traits::STATE)).count() == 1
+            && graph.uses(node).iter().filter(|&&user| !graph.has(user, Traits::STATE)).count() == 1
     };
     let mut pieces = graph.inputs(whole)[1..].to_vec();
     let mut index = 0;

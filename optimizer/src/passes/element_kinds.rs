@@ -8,7 +8,7 @@
 //! A kind only says what an array may hold, so widening it early is never wrong. It happens before the loop's
 //! checkpoint, which is also where tests of kinds leave the loop afterwards: they see the wider kind.
 
-use fanjet_graph::{Builder, Cfg, Condition, Graph, IntOp, NodeId, Op, passes};
+use fanjet_graph::{Builder, Condition, Graph, IntOp, NodeId, Op, passes};
 use fanjet_runtime::layout;
 use rustc_hash::FxHashSet;
 
@@ -16,7 +16,7 @@ use crate::fields;
 
 /// Returns whether it moved anything. Checks must have been hoisted, and can be hoisted further afterwards.
 pub fn widen_before_loops(b: &mut Builder) -> bool {
-    let cfg = Cfg::new(b.graph);
+    let cfg = b.graph.cfg();
     let mut has_moved = false;
     for body in cfg.loops() {
         let graph = &*b.graph;
@@ -25,12 +25,12 @@ pub fn widen_before_loops(b: &mut Builder) -> bool {
             continue;
         };
         let own_blocks = body.blocks.iter().filter(|&&block| cfg[block].loop_header == Some(body.header));
-        let nodes = own_blocks.flat_map(|&block| cfg.fixed_nodes(graph, block));
+        let nodes = own_blocks.flat_map(|&block| cfg.chain(graph, block));
         let widenings: Vec<Widening> = nodes.filter_map(|node| Widening::of(graph, node)).collect();
         if widenings.is_empty() {
             continue;
         }
-        let inside: FxHashSet<NodeId> = body.blocks.iter().flat_map(|&block| cfg.fixed_nodes(graph, block)).collect();
+        let inside: FxHashSet<NodeId> = body.blocks.iter().flat_map(|&block| cfg.chain(graph, block)).collect();
         for Widening { store, array, proof } in widenings {
             // A proof outside the loop shows that the array is one, and is defined, before the loop.
             if inside.contains(&proof) {

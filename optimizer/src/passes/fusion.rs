@@ -116,7 +116,7 @@ pub fn prove_chains(cx: &Compilation, b: &mut Builder) -> bool {
     for (start, region) in proved {
         let state = b.graph.state(start);
         for node in region.nodes {
-            if b.graph.op(node).is(Traits::EXITS) {
+            if b.graph.has(node, Traits::EXITS) {
                 b.graph.set_input(node, b.graph.inputs(node).len() - 1, state);
             }
         }

@@ -26,7 +26,7 @@ pub fn place_bigints(b: &mut Builder) {
         for &node in nodes {
             if let Some(recipe) = recipe_of(b.graph, node) {
                 waiting.push((node, recipe));
-            } else if b.graph.op(node).is(Traits::FIXED) {
+            } else if b.graph.has(node, Traits::FIXED) {
                 // A `Catch` directly follows its call.
                 let place = if *b.graph.op(node) == Op::Catch { b.graph.previous(node).unwrap_or(node) } else { node };
                 for (floating, recipe) in waiting.drain(..) {

@@ -45,7 +45,7 @@ fn extend(sources: &mut Sources, more: &[NodeId]) -> bool {
 impl PointsTo {
     pub fn new(graph: &Graph) -> Self {
         let mut found = Self::default();
-        let nodes: Vec<NodeId> = graph.nodes().filter(|&node| !graph.op(node).floats()).collect();
+        let nodes: Vec<NodeId> = graph.nodes().filter(|&node| !graph.floats(node)).collect();
         for _ in 0..MAX_ROUNDS {
             let mut changed = false;
             for &node in &nodes {

@@ -3,7 +3,8 @@
 //! An interrupt is then answered late, but never lost: such a loop has no inner loop and no call that can run a script,
 //! and the loops around it keep their polls. No fold relies on a poll, whose word is loaded anew each time.
 
-use fanjet_graph::{Builder, Cfg, Graph, NodeId, Op, Regions, Rep, Traits, passes};
+use fanjet_graph::{Builder, Graph, NodeId, Op, Regions, Rep, Traits, passes};
+use rustc_hash::FxHashSet;
 
 use crate::compilation::Compilation;
 use crate::{fields, types};
@@ -14,11 +15,12 @@ pub fn has_loop(graph: &Graph) -> bool {
 
 /// Returns whether one of the `bounded` loops now has neither exit nor call, and works on arrays of numbers.
 pub fn remove_polls(cx: &Compilation, b: &mut Builder, bounded: &[NodeId]) -> bool {
-    let cfg = Cfg::new(b.graph);
+    let cfg = b.graph.cfg();
+    let bounded: FxHashSet<NodeId> = bounded.iter().copied().collect();
     let mut has_vector_loop = false;
     for body in cfg.loops().iter().filter(|body| bounded.contains(&cfg[body.header].head)) {
         let graph = &*b.graph;
-        let nodes: Vec<NodeId> = body.blocks.iter().flat_map(|&block| cfg.fixed_nodes(graph, block)).collect();
+        let nodes: Vec<NodeId> = body.blocks.iter().flat_map(|&block| cfg.chain(graph, block)).collect();
         let is_innermost = body.blocks.iter().all(|&block| cfg[block].loop_header == Some(body.header));
         if !is_innermost || nodes.iter().any(|&node| can_take_long(graph, node)) {
             continue;

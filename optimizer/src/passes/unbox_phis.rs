@@ -11,7 +11,7 @@
 //! chosen type, is such a phi itself, or gets that check, so unboxing it loses nothing. The check exits to before the
 //! loop, where the input is already defined. The users get a box, which the reducers cancel against their own unboxing.
 
-use fanjet_graph::{Builder, Cfg, Graph, NodeId, Op, Rep, TypeBits, passes};
+use fanjet_graph::{Builder, Graph, NodeId, Op, Rep, TypeBits, passes};
 use fanjet_runtime::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -92,7 +92,7 @@ fn mixed_phis(graph: &Graph, phis: &[NodeId], choices: &Choices) -> FxHashSet<No
 
 /// An input that was checked on the way to its phi can come in as the integer that the check gave.
 fn use_checked_values(b: &mut Builder, phis: &[NodeId]) {
-    let cfg = Cfg::new(b.graph);
+    let cfg = b.graph.cfg();
     for &phi in phis {
         let graph = &*b.graph;
         let checked = |(&value, &goto): (&NodeId, &NodeId)| {

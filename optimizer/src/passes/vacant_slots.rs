@@ -13,6 +13,8 @@
 //!     =>    g = { source: r, iterator: r }, and `it` is `r`
 //! ```
 
+use std::sync::Arc;
+
 use fanjet_graph::passes::{EscapeReport, clean_up};
 use fanjet_graph::{Builder, Cfg, Field, Graph, NodeId, Op, Origin, Rep, Storage, Traits};
 use fanjet_runtime::Value;
@@ -72,7 +74,7 @@ pub fn fill_vacant_slots(b: &mut Builder, makes_decoys: bool) -> Decoys {
         .filter(|&(user, index)| graph.is_op(graph.input(user, index), &VACANT))
         .collect();
     let room = if makes_decoys { MAX_DECOYS } else { 0 };
-    let mut filler = Filler { cfg: Cfg::new(graph), points_to: PointsTo::new(graph), room, made: Vec::new(), b };
+    let mut filler = Filler { cfg: graph.cfg(), points_to: PointsTo::new(graph), room, made: Vec::new(), b };
     let mut needless = Vec::new();
     for (user, index) in vacancies {
         let graph = &*filler.b.graph;
@@ -94,7 +96,7 @@ pub fn fill_vacant_slots(b: &mut Builder, makes_decoys: bool) -> Decoys {
 
 struct Filler<'f, 'g> {
     b: &'f mut Builder<'g>,
-    cfg: Cfg,
+    cfg: Arc<Cfg>,
     points_to: PointsTo,
     /// How many more decoys may be made.
     room: usize,
@@ -248,7 +250,7 @@ impl Filler<'_, '_> {
     /// Whether `value` is defined on every way to the fixed node `user`.
     fn is_made_before(&self, value: NodeId, user: NodeId, depth: u32) -> bool {
         let graph = &*self.b.graph;
-        if graph.op(value).floats() {
+        if graph.floats(value) {
             let is_made = |&input: &NodeId| depth < MAX_EXPRESSION_DEPTH && self.is_made_before(input, user, depth + 1);
             return graph.inputs(value).iter().all(is_made);
         }

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::Edit;
 use super::choices::Case;
-use super::walk::{MAX_FIELDS, Standing, State, Walk, contents};
+use super::standings::{Standing, State, contents};
+use super::walk::{MAX_FIELDS, Walk};
 use crate::{Field, FieldFlags, IntOp, NodeId, Op};
 
 /// An index that is not constant selects among at most this many elements.

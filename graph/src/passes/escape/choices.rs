@@ -11,7 +11,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::limits::{Limit, Name};
-use super::walk::{Standing, State, Walk};
+use super::standings::{Standing, State};
+use super::walk::Walk;
 use crate::graph::Inputs;
 use crate::{Condition, IntOp, NodeId, Op, Rep, TypeBits};
 

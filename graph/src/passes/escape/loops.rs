@@ -16,7 +16,8 @@ use super::Edit;
 use super::choices::{Case, Cases, MAX_CASES};
 use super::limits::{Arrival, Limit, Name, name_of};
 use super::merges::{BLANK, Join, MAX_NESTING};
-use super::walk::{Standing, State, Walk};
+use super::standings::{Standing, State};
+use super::walk::Walk;
 use crate::{BlockId, LayoutId, NodeId, Rep};
 
 /// The inputs of a header's phi.
@@ -135,7 +136,8 @@ impl Opening<'_, '_, '_> {
             self.walk.alias(phi, value);
             self.open.phis.push((phi, carried));
         }
-        for (object, standing) in self.walk.states[self.entry.index()].clone() {
+        let entering = self.walk.states[self.entry.index()].clone();
+        for (object, standing) in entering.entries().iter().cloned() {
             let name = name_of(self.walk.objects[&object].name, self.join.head.index());
             if self.walk.limits.has(Limit::RealBeforeLoop(name)) && matches!(standing, Standing::Virtual(_)) {
                 self.walk.make_real_in(self.entry, object);
@@ -171,7 +173,7 @@ impl Opening<'_, '_, '_> {
             let (kind, source) = match arrival {
                 Arrival::New(layout, source) => (Kind::Taken(layout), source),
                 Arrival::Old(old) => {
-                    let mut objects = self.walk.states[self.entry.index()].keys().copied();
+                    let mut objects = self.walk.states[self.entry.index()].objects();
                     let found = objects.find(|object| self.walk.objects[object].name == old && self.is_free(*object));
                     let Some(object) = found else { continue };
                     (Kind::Own(object), BLANK)

@@ -12,7 +12,9 @@ use smallvec::SmallVec;
 use super::Edit;
 use super::choices::{Case, Cases, Choice, MAX_CASES};
 use super::limits::{Limit, Name, name_of};
-use super::walk::{Contents, Object, Standing, State, Walk, contents};
+use super::reach::MAX_CANDIDATES;
+use super::standings::{Contents, Standing, State, contents};
+use super::walk::{Object, Walk};
 use crate::graph::Inputs;
 use crate::{BlockId, BranchHint, Graph, LayoutId, NodeId, Op, Traits};
 
@@ -66,8 +68,11 @@ fn common_value(values: &[NodeId]) -> Option<NodeId> {
 }
 
 impl Walk<'_, '_> {
+    /// The program's own phis of `head` that an object can matter to.
     pub fn original_phis(&self, head: NodeId) -> Inputs {
-        self.builder.graph.phis(head).into_iter().filter(|phi| phi.index() < self.original_count).collect()
+        let mut phis = self.builder.graph.phis(head);
+        phis.retain(|phi| self.reach.concerns(*phi));
+        phis
     }
 
     /// Runs `work` on the state at the end of `block`.
@@ -131,7 +136,7 @@ impl Walk<'_, '_> {
             let mut join = Join {
                 block,
                 head: self.cfg[block].head,
-                result: State::new(),
+                result: State::default(),
                 merged: FxHashMap::default(),
                 phis: FxHashMap::default(),
                 made: Vec::new(),
@@ -159,6 +164,12 @@ impl Walk<'_, '_> {
 
     pub fn merge(&mut self, block: BlockId) -> State {
         let predecessors = &self.cfg[block].predecessors[..];
+        let first = &self.states[predecessors[0].index()];
+        if predecessors.iter().all(|from| self.states[from.index()].is_copy_of(first))
+            && self.original_phis(self.cfg[block].head).is_empty()
+        {
+            return first.clone();
+        }
         let attempt = |walk: &mut Self, join: &mut Join| {
             for phi in walk.original_phis(join.head) {
                 let incoming = Inputs::from_slice(&walk.builder.graph.inputs(phi)[1..]);
@@ -166,12 +177,15 @@ impl Walk<'_, '_> {
                     incoming.iter().zip(predecessors).map(|(&value, &from)| walk.resolve_in(from, value)).collect();
                 walk.merge_phi(join, phi, &values);
             }
-            let is_everywhere =
-                |object: &&NodeId| predecessors[1..].iter().all(|from| walk.states[from.index()].contains_key(object));
-            let first = &walk.states[predecessors[0].index()];
-            let objects: Vec<NodeId> = first.keys().filter(is_everywhere).copied().collect();
+            let objects: Vec<NodeId> = walk.states[predecessors[0].index()].objects().collect();
             for object in objects {
-                walk.merge_standings(join, object);
+                let mut standings = predecessors.iter().map(|from| walk.states[from.index()].get(&object));
+                let Some(Some(first)) = standings.next() else { continue };
+                match standings.try_fold(true, |is_same, other| Some(is_same && other? == first)) {
+                    Some(true) => join.result.insert(object, first.clone()),
+                    Some(false) => walk.merge_standings(join, object),
+                    None => {}
+                }
             }
         };
         self.settle(block, attempt).0
@@ -379,10 +393,12 @@ impl Walk<'_, '_> {
         if let Some(&known) = join.merged.get(values) {
             return Some(known);
         }
-        if self.limits.has(Limit::Real(name)) || join.nesting >= MAX_NESTING {
+        let predecessors = &self.cfg[join.block].predecessors;
+        // Each merge in a row can add an object to all later paths.
+        let is_full = self.states[predecessors[0].index()].entries().len() > 2 * MAX_CANDIDATES;
+        if self.limits.has(Limit::Real(name)) || join.nesting >= MAX_NESTING || is_full {
             return None;
         }
-        let predecessors = &self.cfg[join.block].predecessors;
         let incoming: Vec<(Cases, Option<Case>)> =
             predecessors.iter().zip(values).map(|(&from, &value)| self.cases_at_end(from, value)).collect();
         let alternatives = self.alternatives(join, name, &incoming);

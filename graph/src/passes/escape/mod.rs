@@ -20,14 +20,17 @@ mod choices;
 mod limits;
 mod loops;
 mod merges;
+mod reach;
 mod real;
+mod standings;
 mod states;
 mod walk;
 
 use rustc_hash::FxHashMap;
 
 use self::limits::Limits;
-use crate::{Builder, Cfg, NodeId, Op, Origin};
+use self::reach::Reach;
+use crate::{Builder, NodeId, Op, Origin};
 
 /// Each walk finds all limits of one level of nesting, so more walks than this mean a pathological graph.
 const MAX_WALKS: usize = 24;
@@ -71,12 +74,13 @@ pub fn remove_allocations(builder: &mut Builder) -> EscapeReport {
     if !builder.graph.nodes().any(|node| builder.graph.op(node).allocates().is_some()) {
         return EscapeReport::default();
     }
-    let cfg = Cfg::new(builder.graph);
+    let cfg = builder.graph.cfg();
+    let reach = Reach::new(builder.graph, &cfg);
     let original_count = builder.graph.id_count();
     let mut attempt = |mut limits: Limits, walks: usize| {
         (1..=walks).find_map(|number| {
             log::debug!(target: "escape", "walk {number}");
-            walk::Walk::new(builder, &cfg, original_count, &mut limits).run()
+            walk::Walk::new(builder, &cfg, &reach, original_count, &mut limits).run()
         })
     };
     let outcome = attempt(Limits::new(true), MAX_WALKS_WITH_CHOICES).or_else(|| attempt(Limits::new(false), MAX_WALKS));

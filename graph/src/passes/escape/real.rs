@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::Edit;
 use super::choices::Case;
 use super::limits::Limit;
-use super::walk::{Contents, Object, Standing, State, Walk, contents};
+use super::standings::{Contents, Standing, State, contents};
+use super::walk::{Object, Walk};
 use crate::graph::Inputs;
 use crate::{BranchHint, Builder, Graph, NodeId, Op, Operator, Origin, Regions, Rep, Traits, typer};
 

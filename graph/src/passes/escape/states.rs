@@ -1,10 +1,11 @@
 //! Rewrites frame states, so that an exit can build the virtual objects in them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
-use super::walk::{Standing, State, Walk, contents};
+use super::standings::{Standing, State, contents};
+use super::walk::Walk;
 use crate::exits::choice_layout;
-use crate::graph::Inputs;
 use crate::schedule::after_inputs;
 use crate::{NodeId, Op, Rep, Traits};
 
@@ -29,7 +30,7 @@ impl Walk<'_, '_> {
         let mut next = 0;
         while let Some(&object) = found.in_order.get(next) {
             next += 1;
-            let mut values: Inputs = smallvec::smallvec![object];
+            let mut values: SmallVec<[NodeId; 16]> = smallvec::smallvec![object];
             let layout = match contents(state, object) {
                 Some(contents) => {
                     values.extend_from_slice(&contents[..contents.len() - 1]);
@@ -41,32 +42,38 @@ impl Walk<'_, '_> {
                     self.builder.graph.add_layout(choice_layout(cases.len()))
                 }
             };
-            let inputs: Inputs =
-                values.into_iter().map(|value| self.describe_value(state, value, &mut found)).collect();
-            parts.push(self.builder.add(Op::ObjectState(layout), Rep::None, &inputs));
+            for value in &mut values {
+                *value = self.describe_value(state, *value, &mut found);
+            }
+            parts.push(self.builder.add(Op::ObjectState(layout), Rep::None, &values));
         }
         self.builder.add(Op::ExitState, Rep::None, &parts)
     }
 
     fn describe_state(&mut self, state: &State, root: NodeId, found: &mut Found) -> NodeId {
         let graph = &*self.builder.graph;
-        let may_hold_objects =
-            |node: NodeId| graph.op(node).is(Traits::STATE) && !self.states_without_objects.contains(node.index());
+        let may_hold_objects = |node: NodeId| {
+            self.reach.concerns(node)
+                && graph.has(node, Traits::STATE)
+                && !self.states_without_objects.contains(node.index())
+        };
         if !may_hold_objects(root) {
             return root;
         }
         let mut order = Vec::new();
         after_inputs(graph, root, &mut order, may_hold_objects);
 
-        let mut rewritten: FxHashMap<NodeId, NodeId> = FxHashMap::default();
+        let reach = self.reach;
+        let mut rewritten: FxHashMap<NodeId, NodeId> = FxHashMap::with_capacity_and_hasher(order.len(), FxBuildHasher);
         for node in order {
-            let old = Inputs::from_slice(self.builder.graph.inputs(node));
-            let describe = |&input: &NodeId| match self.builder.graph.op(input).is(Traits::STATE) {
-                true => rewritten.get(&input).copied().unwrap_or(input),
-                false => self.describe_value(state, input, found),
-            };
-            let inputs: Inputs = old.iter().map(describe).collect();
-            if inputs == old {
+            let mut inputs = SmallVec::<[NodeId; 32]>::from_slice(self.builder.graph.inputs(node));
+            for input in inputs.iter_mut().filter(|input| reach.concerns(**input)) {
+                *input = match self.builder.graph.has(*input, Traits::STATE) {
+                    true => rewritten.get(input).copied().unwrap_or(*input),
+                    false => self.describe_value(state, *input, found),
+                };
+            }
+            if inputs[..] == *self.builder.graph.inputs(node) {
                 self.states_without_objects.grow_and_insert(node.index());
             } else {
                 rewritten.insert(node, self.builder.add(*self.builder.graph.op(node), Rep::None, &inputs));

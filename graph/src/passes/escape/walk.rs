@@ -1,6 +1,5 @@
 //! One walk of escape analysis, within blocks.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
@@ -9,6 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::choices::Choice;
 use super::limits::{Limit, Limits, Name};
 use super::loops::OpenLoop;
+use super::reach::Reach;
+use super::standings::{Standing, State};
 use super::{Edit, EscapeReport, KeptAllocation};
 use crate::graph::Inputs;
 use crate::schedule::after_inputs;
@@ -18,34 +19,6 @@ use crate::{BlockId, Builder, Cfg, LayoutId, NodeId, Op, Traits};
 const MAX_COPIES: usize = 4;
 /// Each exit lists all fields of a virtual object, so large ones stay real.
 pub(super) const MAX_FIELDS: usize = 40;
-
-/// The value of each field of a virtual object, and then its *presence*: whether the path taken has made it.
-///
-/// Only a choice leads to an object that may be absent, and then only where it is present. An absent one's fields hold
-/// anything.
-pub(super) type Contents = Rc<Vec<NodeId>>;
-
-/// Where one object stands on one path.
-#[derive(Clone, PartialEq, Eq)]
-pub(super) enum Standing {
-    Virtual(Contents),
-    Real(NodeId),
-    /// It has escaped on a rare path only, and is now this choice between a virtual object and the real one.
-    Split(NodeId),
-    /// A join took over its identity. Using it under its own name proves that wrong.
-    MergedInto(Name),
-}
-
-/// The standing of each object, by the node that stands for it: its allocation, or a phi.
-pub(super) type State = BTreeMap<NodeId, Standing>;
-
-/// The contents of `value`, if it is a virtual object.
-pub(super) fn contents(state: &State, value: NodeId) -> Option<&Contents> {
-    match state.get(&value)? {
-        Standing::Virtual(contents) => Some(contents),
-        _ => None,
-    }
-}
 
 /// What does not depend on the path.
 #[derive(Clone)]
@@ -63,11 +36,13 @@ pub(super) struct Object {
 pub(super) struct Walk<'a, 'g> {
     pub builder: &'a mut Builder<'g>,
     pub cfg: &'a Cfg,
+    pub reach: &'a Reach,
     /// Nodes from this id on were made by walks.
     pub original_count: usize,
     pub limits: &'a mut Limits,
     pub objects: FxHashMap<NodeId, Object>,
     pub choices: FxHashMap<NodeId, Choice>,
+    /// At the end of each block, until its successors have been visited.
     pub states: Vec<State>,
     pub open_loops: FxHashMap<BlockId, OpenLoop>,
     pub edits: Vec<Edit>,
@@ -77,39 +52,54 @@ pub(super) struct Walk<'a, 'g> {
     pub states_without_objects: FixedBitSet,
     /// Each object that was made real, and the node that needed it.
     pub escapes: Vec<(NodeId, NodeId)>,
-    allocations: Vec<NodeId>,
+    /// The latest exit of this block and its description, unless an object has changed since.
+    last_exit: Option<(NodeId, NodeId)>,
 }
 
 impl<'a, 'g> Walk<'a, 'g> {
-    pub fn new(builder: &'a mut Builder<'g>, cfg: &'a Cfg, original_count: usize, limits: &'a mut Limits) -> Self {
+    pub fn new(
+        builder: &'a mut Builder<'g>,
+        cfg: &'a Cfg,
+        reach: &'a Reach,
+        original_count: usize,
+        limits: &'a mut Limits,
+    ) -> Self {
         Self {
             builder,
             cfg,
+            reach,
             original_count,
             limits,
             objects: FxHashMap::default(),
             choices: FxHashMap::default(),
-            states: Vec::new(),
+            states: Vec::with_capacity(cfg.ids().len()),
             open_loops: FxHashMap::default(),
             edits: Vec::new(),
             values: FxHashMap::default(),
             visited: FixedBitSet::with_capacity(original_count),
             states_without_objects: FixedBitSet::with_capacity(original_count),
             escapes: Vec::new(),
-            allocations: Vec::new(),
+            last_exit: None,
         }
     }
 
     /// Gives nothing if an assumption has failed.
     pub fn run(mut self) -> Option<(Vec<Edit>, EscapeReport)> {
+        let mut fixed = self.reach.fixed.iter().peekable();
         for block in self.cfg.ids() {
             let mut state = match self.builder.graph.op(self.cfg[block].head) {
-                Op::Start => State::new(),
+                Op::Start => State::default(),
                 Op::Merge => self.merge(block),
                 Op::Loop => self.enter_loop(block),
                 _ => self.states[self.cfg[block].predecessors[0].index()].clone(),
             };
-            for node in self.cfg.fixed_nodes(self.builder.graph, block).into_iter().skip(1) {
+            for &from in self.cfg[block].predecessors.iter().filter(|&&from| from < block) {
+                if self.cfg[from].successors.last() == Some(&block) && self.cfg[from].successors.is_sorted() {
+                    self.states[from.index()] = State::default();
+                }
+            }
+            self.last_exit = None;
+            while let Some(&(_, node)) = fixed.next_if(|&&(home, _)| home == block) {
                 self.visit(&mut state, node);
             }
             let open = self.cfg[block].successors.first().and_then(|header| self.open_loops.remove(header));
@@ -146,10 +136,10 @@ impl<'a, 'g> Walk<'a, 'g> {
                 report.kept.push(KeptAllocation { name: name(source), origin, cause: *graph.op(cause), escapes_at });
             }
         }
-        for &node in self.allocations.iter().filter(|node| !escaped.contains(node)) {
+        for &node in self.reach.allocations.iter().filter(|node| !escaped.contains(node)) {
             let name = name(node);
             let origin = graph.origin(node);
-            match graph.uses(node).iter().copied().filter(|&user| !graph.op(user).is(Traits::STATE)).max() {
+            match graph.uses(node).iter().copied().filter(|&user| !graph.has(user, Traits::STATE)).max() {
                 Some(user) if !self.objects.contains_key(&node) => {
                     report.kept.push(KeptAllocation {
                         name,
@@ -171,12 +161,16 @@ impl<'a, 'g> Walk<'a, 'g> {
 
     fn visit(&mut self, state: &mut State, node: NodeId) {
         let op = *self.builder.graph.op(node);
-        let operands = Inputs::from_slice(self.builder.graph.operands(node));
-        let mut operands: Inputs = operands.into_iter().map(|operand| self.resolve(state, operand)).collect();
+        let mut operands = Inputs::from_slice(self.builder.graph.operands(node));
+        for operand in &mut operands {
+            *operand = self.resolve(state, *operand);
+        }
+        if operands.iter().any(|&operand| self.is_tracked(operand)) {
+            self.last_exit = None;
+        }
         if let Some(layout) = op.allocates() {
-            self.allocations.push(node);
             let name = node.index() as Name;
-            if !self.limits.has(Limit::Real(name)) && operands.len() <= MAX_FIELDS {
+            if !self.limits.has(Limit::Real(name)) && self.reach.may_be_virtual(node) {
                 self.objects
                     .insert(node, Object { name, maker: name, layout, splits: 0, sources: smallvec::smallvec![node] });
                 operands.push(self.builder.boolean(true));
@@ -195,7 +189,11 @@ impl<'a, 'g> Walk<'a, 'g> {
         }
         for index in operands.len()..self.builder.graph.inputs(node).len() {
             let old = self.builder.graph.input(node, index);
-            let new = self.describe_exit(state, old);
+            let new = match self.last_exit {
+                Some((last, described)) if last == old => described,
+                _ => self.describe_exit(state, old),
+            };
+            self.last_exit = Some((old, new));
             if new != old {
                 self.edits.push(Edit::SetInput(node, index, new));
             }
@@ -216,9 +214,10 @@ impl<'a, 'g> Walk<'a, 'g> {
     /// The node that `node` will be after the edits, or the object that it is.
     pub fn resolve(&mut self, state: &State, node: NodeId) -> NodeId {
         let graph = &*self.builder.graph;
-        let mut is_new = |node: NodeId| {
-            node.index() < self.original_count && graph.op(node).floats() && !self.visited.put(node.index())
-        };
+        if !self.reach.concerns(node) {
+            return node;
+        }
+        let mut is_new = |node| self.reach.concerns(node) && graph.floats(node) && !self.visited.put(node.index());
         if is_new(node) {
             let mut order = Vec::new();
             after_inputs(graph, node, &mut order, is_new);
