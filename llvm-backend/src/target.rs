@@ -5,17 +5,20 @@
 use std::sync::Once;
 
 use fanjet_platform::processor::llvm::usable_features;
+use fanjet_platform::system::run_deferred_constructors;
 use inkwell::OptimizationLevel;
 use inkwell::targets::{CodeModel, InitializationConfig, RelocMode, Target, TargetMachine};
 
 use crate::failure::Failure;
 use crate::{Cpu, Options};
 
-/// LLVM's call for "the native target" shares an object file with the one for all targets, and would link them all.
 fn initialize() {
+    run_deferred_constructors();
+    // LLVM's call for "the native target" shares an object file with the one for all targets, and would link them all.
     Target::initialize_x86(&InitializationConfig::default());
 }
 
+/// Each use of LLVM must begin with this, since its globals may not be constructed yet.
 pub(crate) fn machine(options: Options) -> Result<TargetMachine, Failure> {
     static INITIALIZE: Once = Once::new();
     INITIALIZE.call_once(initialize);

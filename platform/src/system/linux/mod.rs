@@ -1,9 +1,11 @@
 //! Linux.
 
+mod constructors;
 pub(crate) mod pages;
 mod process;
 mod thread;
 
+pub use constructors::run_deferred_constructors;
 pub use pages::page_size;
 pub(crate) use process::at_fork;
 pub use process::{at_exit, exit_now, perf_map_path};
