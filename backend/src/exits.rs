@@ -1,14 +1,16 @@
 //! The exits of one function, and what happens when one is taken.
 //!
-//! A *way* out is a guess and a state, and the ways with one state share one piece of code. That code passes the table
+//! A *way* out is a guess and a state, and several can share one piece of code. That code passes the table
 //! and the number of the way to one of two functions. A back end that knows where its values are calls
-//! [`ExitTable::saving_entry`]. One that does not stores them, and calls [`ExitTable::stored_entry`]. Either way the
+//! [`ExitTable::saving_entry`]. One that does not keeps them in [`Slots`], and calls [`ExitTable::stored_entry`]. Either way the
 //! values stay on the stack while the handler runs, where a conservative collector sees them.
 
-use fanjet_graph::{Exit, ExitDescription, ExitHandler, Graph, NodeId, SpeculationId};
+use fanjet_graph::{Exit, ExitDescription, ExitHandler, ExitStates, Graph, NodeId, SpeculationId, StateId};
 use fanjet_platform::processor::{ExitTarget, SavedRegisters, exit_trampoline};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+use crate::Slots;
 
 /// Where one live value is. Registers have their DWARF numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,18 +67,13 @@ pub struct WayOut {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Way {
     speculation: SpeculationId,
-    state: u32,
-}
-
-struct State {
-    description: ExitDescription,
-    live_count: usize,
+    state: StateId,
 }
 
 /// What is needed only while ways are added.
 #[derive(Default)]
 struct Numbers {
-    of_states: FxHashMap<NodeId, u32>,
+    of_states: FxHashMap<StateId, usize>,
     /// Guards that pass the same number can be merged into one test.
     of_ways: FxHashMap<Way, u32>,
 }
@@ -85,10 +82,12 @@ struct Numbers {
 pub struct ExitTable {
     handler: ExitHandler,
     ways: Vec<Way>,
-    states: Vec<State>,
+    states: ExitStates,
     numbers: Numbers,
     /// Where the live values are at each call of the saving entry, sorted by its return address.
     places: Vec<(usize, Vec<Location>)>,
+    /// The slot of each live value at a call of the stored entry, sorted by node.
+    slots: Vec<(NodeId, u32)>,
 }
 
 impl ExitTable {
@@ -97,9 +96,10 @@ impl ExitTable {
         Box::new(Self {
             handler,
             ways: Vec::new(),
-            states: Vec::new(),
+            states: ExitStates::default(),
             numbers: Numbers::default(),
             places: Vec::new(),
+            slots: Vec::new(),
         })
     }
 
@@ -108,21 +108,28 @@ impl ExitTable {
         Self::new(Box::new(|_| unreachable!("the code is never run")))
     }
 
-    /// Finds or adds the way out through `node`.
-    pub fn add(&mut self, graph: &Graph, node: NodeId) -> WayOut {
-        let mut new_live_values = None;
-        let state = *self.numbers.of_states.entry(graph.state(node)).or_insert_with_key(|&state| {
-            let (description, live) = ExitDescription::new(graph, state);
-            self.states.push(State { description, live_count: live.len() });
-            new_live_values = Some(live);
-            self.states.len() as u32 - 1
-        });
-        let way = Way { speculation: graph.speculation(node), state };
-        let number = *self.numbers.of_ways.entry(way).or_insert_with(|| {
+    /// Finds or adds the way out through `node`, and gives its number.
+    pub fn way(&mut self, graph: &Graph, node: NodeId) -> u32 {
+        let way = Way { speculation: graph.speculation(node), state: self.states.add(graph, graph.state(node)) };
+        *self.numbers.of_ways.entry(way).or_insert_with(|| {
             self.ways.push(way);
             self.ways.len() as u32 - 1
-        });
-        WayOut { number, state: state as usize, new_live_values }
+        })
+    }
+
+    /// Likewise, for a back end that has code for each state.
+    pub fn add(&mut self, graph: &Graph, node: NodeId) -> WayOut {
+        let number = self.way(graph, node);
+        let id = self.ways[number as usize].state;
+        let next = self.numbers.of_states.len();
+        let state = *self.numbers.of_states.entry(id).or_insert(next);
+        WayOut { number, state, new_live_values: (state == next).then(|| self.states.live_values(id)) }
+    }
+
+    /// Says where the live values are at each call of the [stored entry](Self::stored_entry).
+    pub fn store_in(&mut self, slots: &Slots) {
+        self.slots = slots.stores.iter().map(|store| (store.value, store.slot)).collect();
+        self.slots.sort_unstable();
     }
 
     /// Says where the live values are at each call of the [saving entry](Self::saving_entry), by its return address.
@@ -135,6 +142,8 @@ impl ExitTable {
     /// Frees what only [`Self::add`] needs.
     pub(crate) fn finish(&mut self) {
         self.numbers = Numbers::default();
+        self.ways.shrink_to_fit();
+        self.states.finish();
     }
 
     /// The first argument of either entry.
@@ -142,8 +151,8 @@ impl ExitTable {
         std::ptr::from_ref(self) as usize
     }
 
-    /// The address of an `extern "C"` function of the table, the way's number, and the address of the live values,
-    /// which take 8 bytes each. It gives the handler's result.
+    /// The address of an `extern "C"` function of the table, the way's number, and the address of the slots that
+    /// [`Self::store_in`] was given. It gives the handler's result.
     pub fn stored_entry() -> usize {
         Self::leave_with_stored as *const () as usize
     }
@@ -155,17 +164,21 @@ impl ExitTable {
     }
 
     /// # Safety
-    /// `live` points to the live values of that way's state.
-    unsafe extern "C" fn leave_with_stored(&self, way: u32, live: *const u64) -> u64 {
-        let count = self.states[self.ways[way as usize].state as usize].live_count;
-        // SAFETY: the caller's promise.
-        self.take(way, unsafe { std::slice::from_raw_parts(live, count) })
+    /// `slots` points to the function's slots, in which those of that way's state have been stored.
+    unsafe extern "C" fn leave_with_stored(&self, way: u32, slots: *const u64) -> u64 {
+        let (description, nodes) = self.states.describe(self.ways[way as usize].state);
+        let read = |node: &NodeId| {
+            let index = self.slots.binary_search_by_key(node, |&(value, _)| value).expect("each live value has a slot");
+            // SAFETY: the caller's promise.
+            unsafe { slots.add(self.slots[index].1 as usize).read() }
+        };
+        let live: SmallVec<[u64; 32]> = nodes.iter().map(read).collect();
+        self.take(way, &description, &live)
     }
 
-    fn take(&self, way: u32, live: &[u64]) -> u64 {
-        let Way { speculation, state } = self.ways[way as usize];
-        let description = self.states[state as usize].description.chosen(live);
-        (self.handler)(&Exit { description: &description, speculation, live })
+    fn take(&self, way: u32, description: &ExitDescription, live: &[u64]) -> u64 {
+        let speculation = self.ways[way as usize].speculation;
+        (self.handler)(&Exit { description: &description.chosen(live), speculation, live })
     }
 }
 
@@ -178,6 +191,7 @@ impl ExitTarget for ExitTable {
         // SAFETY: the back end gave these locations for this call, whose frame is still on the stack.
         let read = |location: &Location| unsafe { location.read(registers) };
         let live: SmallVec<[u64; 32]> = locations.iter().map(read).collect();
-        table.take(way, &live)
+        let (description, _) = table.states.describe(table.ways[way as usize].state);
+        table.take(way, &description, &live)
     }
 }

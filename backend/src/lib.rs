@@ -7,10 +7,12 @@
 
 mod code;
 mod exits;
+mod slots;
 
 pub use code::NativeCode;
 pub use exits::{ExitTable, Location, WayOut};
 use fanjet_graph::{ExitHandler, Graph, Origin};
+pub use slots::{SlotStore, Slots};
 
 /// Turns machine-level graphs into native code. Any number of threads may use one at once.
 pub trait Backend: Sync {

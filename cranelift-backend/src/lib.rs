@@ -5,9 +5,9 @@
 
 mod translate;
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 
-use cranelift_codegen::ir::Function;
 use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable, Flags};
 use cranelift_codegen::{CompiledCode, Context};
@@ -25,6 +25,13 @@ static HOST: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
     }
     cranelift_native::builder()?.finish(Flags::new(flags)).map_err(|error| error.to_string())
 });
+
+/// A thread keeps the buffers of a function with up to this many instructions for the next one.
+const MAX_KEPT_INSTRUCTIONS: usize = 5_000;
+
+thread_local! {
+    static SPARE_CONTEXT: Cell<Option<Box<Context>>> = const { Cell::new(None) };
+}
 
 /// This back end. It takes no hints.
 #[derive(Clone, Copy, Debug)]
@@ -48,11 +55,11 @@ impl Backend for Cranelift {
     }
 
     fn text(&self, graph: &Graph, _: Hints, form: Form) -> Result<String, Error> {
-        let function = translate(graph, &mut ExitTable::unused())?;
+        let mut context = Context::new();
+        translate(graph, &mut ExitTable::unused(), &mut context)?;
         if form == Form::Ir {
-            return Ok(function.to_string());
+            return Ok(context.func.to_string());
         }
-        let mut context = Context::for_function(function);
         context.set_disasm(true);
         Ok(generate(&mut context)?.vcode.clone().unwrap_or_default())
     }
@@ -61,18 +68,24 @@ impl Backend for Cranelift {
 /// Compiles `graph` for this process. A failed guard calls `handler`.
 pub fn compile(graph: &Graph, handler: ExitHandler) -> Result<NativeCode, Error> {
     let mut exits = ExitTable::new(handler);
-    let mut context = Context::for_function(translate(graph, &mut exits)?);
+    experiment(graph);
+    let mut context = SPARE_CONTEXT.take().unwrap_or_else(|| Box::new(Context::new()));
+    translate(graph, &mut exits, &mut context)?;
     log::trace!(target: "cranelift", "{}", context.func);
     let bytes = generate(&mut context)?.code_buffer();
     let mut pages = WritablePages::staggered(bytes.len())?;
     let entry = pages.start() as usize;
     pages.bytes()[..bytes.len()].copy_from_slice(bytes);
-    let pages = pages.seal()?;
-    Ok(NativeCode::new(entry, bytes.len(), vec![pages], exits))
+    let code = NativeCode::new(entry, bytes.len(), vec![pages.seal()?], exits);
+    if context.func.dfg.num_insts() <= MAX_KEPT_INSTRUCTIONS {
+        context.clear();
+        SPARE_CONTEXT.set(Some(context));
+    }
+    Ok(code)
 }
 
-fn translate(graph: &Graph, exits: &mut ExitTable) -> Result<Function, Error> {
-    translate::function(graph, host()?.default_call_conv(), exits)
+fn translate(graph: &Graph, exits: &mut ExitTable, context: &mut Context) -> Result<(), Error> {
+    translate::function(graph, host()?.default_call_conv(), exits, &mut context.func)
 }
 
 fn generate(context: &mut Context) -> Result<&CompiledCode, Error> {
@@ -90,4 +103,50 @@ fn host() -> Result<&'static dyn TargetIsa, Error> {
 
 fn refused(message: String) -> Error {
     Error::Refused { backend: Cranelift.name(), message }
+}
+
+// EXPERIMENT
+thread_local! { static VARIANT: Cell<usize> = const { Cell::new(0) }; static T: Cell<[u64; 16]> = const { Cell::new([0; 16]) }; }
+unsafe extern "C" {
+    fn clock_gettime(id: i32, t: *mut [u64; 2]) -> i32;
+}
+fn now() -> u64 {
+    let mut t = [0; 2];
+    unsafe { clock_gettime(3, &mut t) };
+    t[0] * 1000000 + t[1] / 1000
+}
+fn experiment(graph: &Graph) {
+    if std::env::var("FJX").is_err() {
+        return;
+    }
+    let mut t = T.get();
+    for v in 0..3 {
+        VARIANT.set(v);
+        let mut flags = settings::builder();
+        for (name, value) in [
+            ("opt_level", "none"),
+            ("enable_verifier", "false"),
+            ("unwind_info", "false"),
+            ("regalloc_algorithm", if v == 2 { "single_pass" } else { "backtracking" }),
+        ] {
+            flags.set(name, value).unwrap();
+        }
+        let isa = cranelift_native::builder().unwrap().finish(Flags::new(flags)).unwrap();
+        let mut context = SPARE_CONTEXT.take().unwrap_or_else(|| Box::new(Context::new()));
+        let a = now();
+        translate(graph, &mut ExitTable::unused(), &mut context).unwrap();
+        let b = now();
+        let size = context.compile(&*isa, &mut Default::default()).unwrap().code_buffer().len();
+        t[5 * v] += b - a;
+        t[5 * v + 1] += now() - b;
+        t[5 * v + 2] += size as u64;
+        t[5 * v + 3] += context.func.dfg.num_insts() as u64;
+        t[5 * v + 4] += context.func.dfg.num_blocks() as u64;
+        context.clear();
+        SPARE_CONTEXT.set(Some(context));
+    }
+    t[15] += graph.nodes().count() as u64;
+    VARIANT.set(0);
+    T.set(t);
+    eprintln!("FJX {t:?}");
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Field, FrameInfo, Graph, Layout, NodeId, Op, Region, Rep, SpeculationId, Storage, TypeBits};
+use crate::{ExitStates, Field, FrameInfo, Graph, Layout, NodeId, Region, Rep, SpeculationId, Storage, TypeBits};
 
 pub(crate) const CHOICE: &str = "one of several values";
 
@@ -57,41 +57,9 @@ impl ExitDescription {
     /// Describes the exit through `state`, and gives the nodes whose values it needs, in the order of their indices,
     /// which is that of their ids.
     pub fn new(graph: &Graph, state: NodeId) -> (Self, Vec<NodeId>) {
-        let (frame, objects) = match graph.op(state) {
-            Op::ExitState => (graph.input(state, 0), &graph.inputs(state)[1..]),
-            _ => (state, &[][..]),
-        };
-        let outward = |&frame: &NodeId| Some(graph.input(frame, 0)).filter(|&caller| caller != Graph::NOTHING);
-        let frames: Vec<NodeId> = std::iter::successors(Some(frame), outward).collect();
-        let mut live: Vec<NodeId> =
-            frames.iter().chain(objects).flat_map(|&node| &graph.inputs(node)[1..]).copied().collect();
-        live.retain(|&value| !matches!(graph.op(value), Op::Constant(_) | Op::Nothing | Op::VirtualObject(_)));
-        live.sort_unstable();
-        live.dedup();
-        let indices: FxHashMap<NodeId, u32> = objects.iter().map(|&object| graph.input(object, 0)).zip(0..).collect();
-        let values_of = |node: NodeId| {
-            let source = |&value: &NodeId| match *graph.op(value) {
-                Op::Constant(bits) => ValueSource::Constant(graph.rep(value), bits),
-                Op::Nothing => ValueSource::Constant(Rep::None, 0),
-                Op::VirtualObject(_) => ValueSource::Object(indices[&value]),
-                _ => ValueSource::Live(graph.rep(value), live.partition_point(|&other| other < value) as u32),
-            };
-            graph.inputs(node)[1..].iter().map(source).collect()
-        };
-        let mut description = Self::default();
-        for &frame in frames.iter().rev() {
-            if let Op::FrameState(info) = *graph.op(frame) {
-                description.frames.push(FrameDescription { info, values: values_of(frame) });
-            }
-        }
-        for &object in objects {
-            if let Op::ObjectState(layout) = *graph.op(object) {
-                description
-                    .objects
-                    .push(ObjectDescription { layout: graph.shared_layout(layout), values: values_of(object) });
-            }
-        }
-        (description, live)
+        let mut states = ExitStates::default();
+        let state = states.add(graph, state);
+        states.describe(state)
     }
 
     /// What the exit has to rebuild when it is taken with the values `live`, which is what its handler is shown.

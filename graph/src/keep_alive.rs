@@ -30,12 +30,26 @@ pub struct KeepAlive(FxHashMap<NodeId, Vec<(NodeId, Kept)>>);
 /// A value is needed before the node with this index in this block.
 type Need = (BlockId, usize);
 
+type Needs = FxHashMap<(NodeId, Kept), Vec<Need>>;
+
 impl KeepAlive {
     /// Finds them for a graph that passes the verifier, by whose rules a borrowed pointer's owner is its load's object.
     pub fn new(graph: &Graph, schedule: &Schedule) -> Self {
+        Self::of(graph, schedule, needs(graph, schedule, true))
+    }
+
+    /// Finds only the [owners](Kept::Owner), for a back end that rewrites no address.
+    pub fn of_owners(graph: &Graph, schedule: &Schedule) -> Self {
+        Self::of(graph, schedule, needs(graph, schedule, false))
+    }
+
+    fn of(graph: &Graph, schedule: &Schedule, needs: Needs) -> Self {
         let mut keep_alive = Self::default();
+        if needs.is_empty() {
+            return keep_alive;
+        }
         let places = Places::new(graph, schedule);
-        let mut needs: Vec<_> = needs(graph, schedule).into_iter().collect();
+        let mut needs: Vec<_> = needs.into_iter().collect();
         needs.sort_unstable();
         for ((value, why), uses) in needs {
             for call in places.calls_during(value, uses) {
@@ -61,12 +75,11 @@ impl Graph {
     }
 }
 
-fn needs(graph: &Graph, schedule: &Schedule) -> FxHashMap<(NodeId, Kept), Vec<Need>> {
-    let mut needs: FxHashMap<_, Vec<Need>> = FxHashMap::default();
+fn needs(graph: &Graph, schedule: &Schedule, with_bases: bool) -> Needs {
+    let mut needs = Needs::default();
     for block in schedule.cfg.ids() {
         for (index, &node) in schedule.nodes(block).iter().enumerate() {
-            let op = graph.op(node);
-            if !op.is(Traits::FIXED) {
+            if !graph.has(node, Traits::FIXED) {
                 continue;
             }
             for &operand in graph.operands(node) {
@@ -75,7 +88,8 @@ fn needs(graph: &Graph, schedule: &Schedule) -> FxHashMap<(NodeId, Kept), Vec<Ne
                     needs.entry((owner, Kept::Owner)).or_default().push((block, index + 1));
                 }
             }
-            if matches!(op, Op::LoadElement(_) | Op::StoreElement(_)) && graph.lender(graph.input(node, 0)).is_none() {
+            let is_indexed = matches!(graph.op(node), Op::LoadElement(_) | Op::StoreElement(_));
+            if with_bases && is_indexed && graph.lender(graph.input(node, 0)).is_none() {
                 needs.entry((graph.input(node, 0), Kept::IndexedBase)).or_default().push((block, index));
             }
         }
@@ -122,7 +136,8 @@ impl<'a> Places<'a> {
         let mut calls = Vec::new();
         for (block, end) in live_until {
             let start = if block == home { defined_at + 1 } else { 0 };
-            let during = self.calls[block.index()].iter().filter(|index| (start..end).contains(index));
+            let own = &self.calls[block.index()];
+            let during = own[own.partition_point(|&index| index < start)..].iter().take_while(|&&index| index < end);
             calls.extend(during.map(|&index| self.schedule.nodes(block)[index]));
         }
         calls

@@ -13,6 +13,7 @@ mod builder;
 mod cfg;
 mod control;
 mod edges;
+mod exit_states;
 mod exits;
 mod graph;
 mod hints;
@@ -37,6 +38,7 @@ mod verifier;
 
 pub use builder::{Builder, Edge, Label, LoopHeader};
 pub use cfg::{Block, BlockId, Cfg, Loop};
+pub use exit_states::{ExitStates, StateId};
 pub use exits::{Exit, ExitDescription, ExitHandler, FrameDescription, ObjectDescription, ValueSource};
 pub use graph::Graph;
 pub use hints::{AgreedField, FieldAt, agreed_field_at, likely_field, likely_field_at, likely_value};

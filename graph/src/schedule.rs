@@ -126,10 +126,12 @@ impl<'a> Placer<'a> {
         for index in (0..self.floating.len()).rev() {
             let node = self.floating[index];
             let mut best = self.latest[node.index()];
-            // Every dominator between a block and its loop's header is in that loop too.
+            // Every dominator between a block and its loop's header is in that loop too. The verifier also schedules
+            // graphs whose loops have other ways in.
             while let Some(header) = cfg[best].loop_header
                 && !graph.has(node, Traits::STATE)
                 && header > earliest[node.index()]
+                && cfg.dominates(header, best)
             {
                 best = cfg[header].dominator;
             }

@@ -1,16 +1,18 @@
 //! Arithmetic, comparisons and conversions as Cranelift's instructions.
 
-use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::condcodes::{CondCode, FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F32, F64, I8, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 use fanjet_backend::Error;
-use fanjet_graph::{Condition, Conversion, FloatOp, FloatUnary, IntOp, NodeId, Op, float_remainder, wrap_to_int32};
+use fanjet_graph::{
+    Condition, Conversion, FloatOp, FloatUnary, IntOp, NodeId, Op, Rep, float_remainder, wrap_to_int32,
+};
 
-use super::{Translator, Values, type_of};
+use super::{Translator, type_of};
 
 impl Translator<'_> {
     pub(super) fn arithmetic(&mut self, node: NodeId) -> Result<Value, Error> {
-        let operands: Values = self.graph.operands(node).iter().map(|&operand| self.value(operand)).collect();
+        let operands = self.operands(node);
         Ok(match (*self.graph.op(node), &operands[..]) {
             (Op::Int(op), &[a, b]) => self.int(op, a, b),
             (Op::Checked(op @ (IntOp::Add | IntOp::Sub | IntOp::Mul)), &[a, b]) => {
@@ -24,12 +26,8 @@ impl Translator<'_> {
             }
             (Op::Float(op), &[a, b]) => self.float(op, a, b),
             (Op::FloatUnary(op), &[value]) => self.float_unary(op, value),
-            (Op::Compare(condition), &[a, b]) => self.compare(condition, a, b),
+            (Op::Compare(condition), &[a, b]) => self.compare(condition, a, b, true),
             (Op::Convert(conversion), &[value]) => self.convert(conversion, node, value),
-            (Op::Not, &[bit]) => {
-                let one = self.constant(I8, 1);
-                self.ir.ins().bxor(bit, one)
-            }
             (Op::Select, &[condition, if_true, if_false]) => self.ir.ins().select(condition, if_true, if_false),
             (Op::LeadingZeros, &[value]) => self.ir.ins().clz(value),
             (Op::SwapBytes, &[value]) => self.ir.ins().bswap(value),
@@ -87,7 +85,37 @@ impl Translator<'_> {
         }
     }
 
-    fn compare(&mut self, condition: Condition, a: Value, b: Value) -> Value {
+    /// Whether `node` is made where it is used. Those are a negation, and a comparison that has no test as an operand.
+    pub(super) fn is_test(&self, node: NodeId) -> bool {
+        match self.graph.op(node) {
+            Op::Not => true,
+            Op::Compare(_) => self.graph.rep(self.graph.input(node, 0)) != Rep::Bool,
+            _ => false,
+        }
+    }
+
+    /// Whether the bit `node` is `outcome`.
+    pub(super) fn condition(&mut self, mut node: NodeId, mut outcome: bool) -> Value {
+        while let Op::Not = self.graph.op(node) {
+            node = self.graph.input(node, 0);
+            outcome = !outcome;
+        }
+        if let Op::Compare(condition) = *self.graph.op(node)
+            && self.is_test(node)
+        {
+            let a = self.input(node, 0);
+            let b = self.input(node, 1);
+            return self.compare(condition, a, b, outcome);
+        }
+        let bit = self.value(node);
+        if outcome {
+            return bit;
+        }
+        let zero = self.constant(I8, 0);
+        self.ir.ins().icmp(IntCC::Equal, bit, zero)
+    }
+
+    fn compare(&mut self, condition: Condition, a: Value, b: Value, outcome: bool) -> Value {
         let (of_integers, of_floats) = match condition {
             Condition::Equal => (IntCC::Equal, FloatCC::Equal),
             Condition::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
@@ -95,8 +123,8 @@ impl Translator<'_> {
             Condition::Below => (IntCC::UnsignedLessThan, FloatCC::LessThan),
         };
         match self.ir.func.dfg.value_type(a) {
-            F64 => self.ir.ins().fcmp(of_floats, a, b),
-            _ => self.ir.ins().icmp(of_integers, a, b),
+            F64 => self.ir.ins().fcmp(if outcome { of_floats } else { of_floats.complement() }, a, b),
+            _ => self.ir.ins().icmp(if outcome { of_integers } else { of_integers.complement() }, a, b),
         }
     }
 

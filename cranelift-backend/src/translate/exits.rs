@@ -1,97 +1,99 @@
-//! Exits as stores of their live values, and one call.
+//! Exits as jumps to one call. Cranelift cannot say where values are, so those that exits need are kept in [`Slots`].
 //!
-//! Cranelift cannot say where values are, so they are stored, and stores would be most of the code. Each exit lists
-//! its values oldest first, and neighbouring exits differ only in their newest. So the lists form a tree by their
-//! common beginnings: an exit enters at its leaf, and stores each branch on its way to the root, which makes the call.
+//! No value is live at an exit, and each has a block of its own that comes last in Cranelift's order. So exits cut no
+//! live range into pieces, which is what the register allocator spends its time on.
 
 use cranelift_codegen::ir::types::{I8, I32, I64};
-use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, StackSlot, Value};
-use fanjet_backend::ExitTable;
+use cranelift_codegen::ir::{Block, InstBuilder, StackSlot, Value};
+use fanjet_backend::{ExitTable, SlotStore, Slots};
 use fanjet_graph::NodeId;
 
 use super::{ACCESS, Translator};
 
-/// The exit of one state.
-pub(super) struct Leaf {
-    /// It takes the number of the way.
-    block: Block,
-    live: Vec<NodeId>,
+/// The exits of one function.
+pub(super) struct Exits {
+    /// Those that are still to be made, last first.
+    stores: Vec<SlotStore>,
+    slot_count: u32,
+    /// It has the slots, and then the number of the way that is being taken.
+    frame: Option<StackSlot>,
+    /// The block that makes the call.
+    call: Option<Block>,
+    /// The block of each guard, and the number of its way.
+    guards: Vec<(Block, u32)>,
+}
+
+impl Exits {
+    pub fn new(Slots { mut stores, count }: Slots) -> Self {
+        stores.reverse();
+        Self { stores, slot_count: count, frame: None, call: None, guards: Vec::new() }
+    }
+
+    fn way_offset(&self) -> i32 {
+        8 * self.slot_count as i32
+    }
 }
 
 impl Translator<'_> {
+    /// Makes the stores that follow the node at `position`.
+    pub(super) fn store_for_exits(&mut self, position: u32) {
+        while let Some(store) = self.exits.stores.pop_if(|store| store.after == position) {
+            let value = self.value(store.value);
+            let value = if self.ir.func.dfg.value_type(value) == I8 { self.resize(value, I32, false) } else { value };
+            let frame = self.exit_frame();
+            self.ir.ins().store(ACCESS, value, frame, 8 * store.slot as i32);
+        }
+    }
+
+    fn exit_frame(&mut self) -> Value {
+        let frame = self.exits.frame.unwrap_or_else(|| self.new_slot(8 * (self.exits.slot_count + 1)));
+        self.exits.frame = Some(frame);
+        self.ir.ins().stack_addr(I64, frame, 0)
+    }
+
     pub(super) fn exit(&mut self, node: NodeId) {
-        let (exit, way) = self.way_out(node);
-        self.ir.ins().jump(exit, &[way]);
+        let way = self.table.way(self.graph, node);
+        self.leave(way);
     }
 
     pub(super) fn guard(&mut self, node: NodeId) {
-        let (exit, way) = self.way_out(node);
-        let rest = self.continuation();
-        self.branch(self.graph.input(node, 0), (rest, &[]), (exit, &[way]));
-        self.begin(rest);
+        let failed = self.condition(self.graph.input(node, 0), false);
+        self.exit_if(node, failed);
     }
 
     pub(super) fn exit_if(&mut self, node: NodeId, condition: Value) {
-        let (exit, way) = self.way_out(node);
+        if crate::VARIANT.get() == 1 {
+            self.table.way(self.graph, node);
+            self.ir.ins().trapnz(condition, cranelift_codegen::ir::TrapCode::HEAP_OUT_OF_BOUNDS);
+            return;
+        }
+        let exit = self.cold_block();
         let rest = self.continuation();
-        self.ir.ins().brif(condition, exit, &[way], rest, &[]);
+        self.exits.guards.push((exit, self.table.way(self.graph, node)));
+        self.ir.ins().brif(condition, exit, &[], rest, &[]);
         self.begin(rest);
     }
 
-    fn way_out(&mut self, node: NodeId) -> (Block, BlockArg) {
-        let way = self.table.add(self.graph, node);
-        if let Some(live) = way.new_live_values {
-            let block = self.exit_block();
-            self.leaves.push(Leaf { block, live });
-        }
-        (self.leaves[way.state].block, self.constant(I32, way.number.into()).into())
-    }
-
-    fn exit_block(&mut self) -> Block {
-        let block = self.cold_block();
-        self.ir.func.dfg.append_block_param(block, I32);
-        block
+    fn leave(&mut self, way: u32) {
+        let way = self.constant(I32, way.into());
+        let frame = self.exit_frame();
+        self.ir.ins().store(ACCESS, way, frame, self.exits.way_offset());
+        let call = self.exits.call.unwrap_or_else(|| self.cold_block());
+        self.exits.call = Some(call);
+        self.ir.ins().jump(call, &[]);
     }
 
     pub(super) fn finish_exits(&mut self) {
-        let mut leaves = std::mem::take(&mut self.leaves);
-        let Some(most) = leaves.iter().map(|leaf| leaf.live.len()).max() else { return };
-        leaves.sort_by(|a, b| a.live.cmp(&b.live));
-        let buffer = self.new_slot(8 * most.max(1) as u32);
-        let root = self.exit_block();
-        // Each item is some leaves, how many values they all begin with, and the block that stores those.
-        let mut pending = vec![(&leaves[..], 0, root)];
-        while let Some((leaves, stored, parent)) = pending.pop() {
-            let go_on_alike =
-                |a: &Leaf, b: &Leaf| a.live.get(stored).is_some_and(|next| b.live.get(stored) == Some(next));
-            for group in leaves.chunk_by(go_on_alike) {
-                let first = &group[0];
-                let last = &group[group.len() - 1];
-                let common = first.live.iter().zip(&last.live).take_while(|(a, b)| a == b).count();
-                let block = if group.len() == 1 { first.block } else { self.exit_block() };
-                self.store_values(block, &first.live[..common], stored, buffer, parent);
-                if group.len() > 1 {
-                    pending.push((group, common, block));
-                }
-            }
+        for (block, way) in std::mem::take(&mut self.exits.guards) {
+            self.begin(block);
+            self.leave(way);
         }
-        self.begin(root);
-        let way = self.ir.func.dfg.block_params(root)[0];
+        let Some(call) = self.exits.call else { return };
+        self.begin(call);
         let table = self.constant(I64, self.table.address() as u64);
-        let live = self.ir.ins().stack_addr(I64, buffer, 0);
-        let result = self.call_helper(ExitTable::stored_entry() as *const (), &[table, way, live], I64);
+        let frame = self.exit_frame();
+        let way = self.ir.ins().load(I32, ACCESS, frame, self.exits.way_offset());
+        let result = self.call_helper(ExitTable::stored_entry() as *const (), &[table, way, frame], I64);
         self.ir.ins().return_(&[result]);
-    }
-
-    fn store_values(&mut self, block: Block, live: &[NodeId], first: usize, buffer: StackSlot, next: Block) {
-        self.begin(block);
-        for (index, &node) in live.iter().enumerate().skip(first) {
-            let value = self.value(node);
-            let value = if self.ir.func.dfg.value_type(value) == I8 { self.resize(value, I32, false) } else { value };
-            let address = self.ir.ins().stack_addr(I64, buffer, 0);
-            self.ir.ins().store(ACCESS, value, address, 8 * index as i32);
-        }
-        let way = self.ir.func.dfg.block_params(block)[0];
-        self.ir.ins().jump(next, &[way.into()]);
     }
 }

@@ -10,8 +10,8 @@ use cranelift_codegen::ir::{
     StackSlotData, StackSlotKind, Type, Value,
 };
 use cranelift_codegen::isa::CallConv;
-use fanjet_backend::{Error, ExitTable};
-use fanjet_graph::{BlockId, BranchHint, Field, Graph, KeepAlive, Kept, NodeId, Op, Rep, Schedule, Storage, Traits};
+use fanjet_backend::{Error, ExitTable, Slots};
+use fanjet_graph::{BlockId, BranchHint, Field, Graph, KeepAlive, NodeId, Op, Rep, Schedule, Storage, Traits};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -19,22 +19,30 @@ const ACCESS: MemFlagsData = MemFlagsData::new().with_notrap();
 
 type Values = SmallVec<[Value; 8]>;
 
-/// Translates `graph`, and fills `table`, whose address the code keeps.
-pub(crate) fn function(graph: &Graph, convention: CallConv, table: &mut ExitTable) -> Result<Function, Error> {
+/// Translates `graph` into the empty `function`, and fills `table`, whose address the code keeps.
+pub(crate) fn function(
+    graph: &Graph,
+    convention: CallConv,
+    table: &mut ExitTable,
+    function: &mut Function,
+) -> Result<(), Error> {
     let schedule = Schedule::new(graph);
-    let mut function = Function::new();
+    let slots = Slots::new(graph, &schedule);
+    table.store_in(&slots);
     function.signature = signature(convention, graph.parameters().iter().map(|&rep| type_of(rep)), Some(I64));
     let mut translator = Translator {
         starts: schedule.cfg.ids().map(|_| function.dfg.make_block()).collect(),
-        ir: FuncCursor::new(&mut function),
+        ir: FuncCursor::new(function),
         graph,
         schedule: &schedule,
         values: vec![None; graph.id_count()],
         slots: FxHashMap::default(),
         signatures: FxHashMap::default(),
-        keep_alive: KeepAlive::new(graph, &schedule),
+        keep_alive: KeepAlive::of_owners(graph, &schedule),
         owner_slot: None,
-        leaves: Vec::new(),
+        edges: edge_numbers(&schedule),
+        exits: exits::Exits::new(slots),
+        position: 0,
         table,
     };
     translator.declare_blocks();
@@ -42,7 +50,18 @@ pub(crate) fn function(graph: &Graph, convention: CallConv, table: &mut ExitTabl
         translator.block(block)?;
     }
     translator.finish_exits();
-    Ok(function)
+    Ok(())
+}
+
+/// For each block that ends with a `Goto`, its place among the predecessors of its target.
+fn edge_numbers(schedule: &Schedule) -> Vec<usize> {
+    let mut numbers = vec![0; schedule.cfg.ids().len()];
+    for block in schedule.cfg.ids() {
+        for (number, from) in schedule.cfg[block].predecessors.iter().enumerate() {
+            numbers[from.index()] = number;
+        }
+    }
+    numbers
 }
 
 fn type_of(rep: Rep) -> Type {
@@ -74,14 +93,17 @@ struct Translator<'a> {
     keep_alive: KeepAlive,
     /// Where an owner is stored in order to use it. Nothing reads it.
     owner_slot: Option<StackSlot>,
-    /// By the number of their state.
-    leaves: Vec<exits::Leaf>,
+    edges: Vec<usize>,
+    exits: exits::Exits,
+    /// Of the next node, among all those of the schedule.
+    position: u32,
     table: &'a mut ExitTable,
 }
 
-impl Translator<'_> {
-    fn phis(&self, block: BlockId) -> impl Iterator<Item = NodeId> + use<'_> {
-        self.schedule.nodes(block)[1..].iter().copied().take_while(|&node| *self.graph.op(node) == Op::Phi)
+impl<'a> Translator<'a> {
+    fn phis(&self, block: BlockId) -> impl Iterator<Item = NodeId> + use<'a> {
+        let graph = self.graph;
+        self.schedule.nodes(block)[1..].iter().copied().take_while(|&node| graph.is_phi(node))
     }
 
     fn declare_blocks(&mut self) {
@@ -91,7 +113,7 @@ impl Translator<'_> {
         let cfg = &self.schedule.cfg;
         for block in cfg.ids().skip(1) {
             let start = self.starts[block.index()];
-            for phi in self.phis(block).collect::<SmallVec<[NodeId; 8]>>() {
+            for phi in self.phis(block) {
                 self.values[phi.index()] =
                     Some(self.ir.func.dfg.append_block_param(start, type_of(self.graph.rep(phi))));
             }
@@ -103,7 +125,7 @@ impl Translator<'_> {
                 };
                 from >= block || unlikely == Some(block) || self.ir.func.layout.is_cold(self.starts[from.index()])
             };
-            if *self.graph.op(cfg[block].end) == Op::Exit || cfg[block].predecessors.iter().all(is_cold) {
+            if matches!(self.graph.op(cfg[block].end), Op::Exit) || cfg[block].predecessors.iter().all(is_cold) {
                 self.ir.func.layout.set_cold(start);
             }
         }
@@ -111,11 +133,17 @@ impl Translator<'_> {
 
     fn block(&mut self, block: BlockId) -> Result<(), Error> {
         self.begin(self.starts[block.index()]);
-        for &node in &self.schedule.nodes(block)[1..] {
-            let op = self.graph.op(node);
-            if !op.is(Traits::STATE) && !matches!(op, Op::Phi | Op::StackSlot(..) | Op::Checkpoint) {
+        for &node in self.schedule.nodes(block) {
+            let graph = self.graph;
+            let makes_code = !graph.has(node, Traits::STATE)
+                && !graph.has(node, Traits::STARTS_BLOCK)
+                && !matches!(graph.op(node), Op::Phi | Op::StackSlot(..) | Op::Checkpoint)
+                && !self.is_test(node);
+            if makes_code {
                 self.values[node.index()] = self.node(block, node)?;
             }
+            self.store_for_exits(self.position);
+            self.position += 1;
         }
         Ok(())
     }
@@ -144,11 +172,7 @@ impl Translator<'_> {
         match *self.graph.op(node) {
             Op::Goto => self.goto(block),
             Op::Switch => self.switch(block, node),
-            Op::Branch(_) => {
-                let [if_true, if_false] =
-                    [0, 1].map(|index| self.starts[self.schedule.cfg[block].successors[index].index()]);
-                self.branch(self.graph.input(node, 0), (if_true, &[]), (if_false, &[]));
-            }
+            Op::Branch(_) => self.branch(block, node),
             Op::Return => {
                 let result = self.input(node, 0);
                 self.ir.ins().return_(&[result]);
@@ -157,7 +181,7 @@ impl Translator<'_> {
             Op::Guard => self.guard(node),
             Op::Store(field) | Op::StoreElement(field) => self.store(node, field),
             Op::CallNative(callee) => {
-                let operands: Values = self.graph.operands(node).iter().map(|&operand| self.value(operand)).collect();
+                let operands = self.operands(node);
                 let result = if callee.rep == Rep::None { None } else { Some(type_of(callee.rep)) };
                 let result = self.call(operands[0], &operands[1..], result);
                 self.use_owners(node);
@@ -171,11 +195,12 @@ impl Translator<'_> {
     }
 
     fn goto(&mut self, block: BlockId) {
-        let cfg = &self.schedule.cfg;
         let target = self.schedule.cfg[block].successors[0];
-        let edge = cfg[target].predecessors.iter().position(|&from| from == block).expect("edges go both ways");
-        let inputs: SmallVec<[NodeId; 8]> = self.phis(target).map(|phi| self.graph.input(phi, edge + 1)).collect();
-        let arguments: SmallVec<[BlockArg; 8]> = inputs.into_iter().map(|input| self.value(input).into()).collect();
+        let edge = self.edges[block.index()];
+        let mut arguments = SmallVec::<[BlockArg; 8]>::new();
+        for phi in self.phis(target) {
+            arguments.push(self.input(phi, edge + 1).into());
+        }
         self.ir.ins().jump(self.starts[target.index()], &arguments);
     }
 
@@ -199,17 +224,24 @@ impl Translator<'_> {
         self.ir.ins().br_table(index, table);
     }
 
-    /// Cranelift fuses a comparison with its branch, but not through a negation.
-    fn branch(&mut self, condition: NodeId, if_true: (Block, &[BlockArg]), if_false: (Block, &[BlockArg])) {
-        if *self.graph.op(condition) == Op::Not {
-            return self.branch(self.graph.input(condition, 0), if_false, if_true);
-        }
-        let condition = self.value(condition);
-        self.ir.ins().brif(condition, if_true.0, if_true.1, if_false.0, if_false.1);
+    /// Cranelift lays out a branch's first successor after its second, and allocates registers in that order. So the
+    /// first is the one that is cold, or that leaves a loop.
+    fn branch(&mut self, block: BlockId, node: NodeId) {
+        let cfg = &self.schedule.cfg;
+        let sides = &cfg[block].successors;
+        let heat = |side: BlockId| (!self.ir.func.layout.is_cold(self.starts[side.index()]), cfg[side].loop_depth);
+        let is_true_first = heat(sides[0]) <= heat(sides[1]);
+        let (first, second) = if is_true_first { (sides[0], sides[1]) } else { (sides[1], sides[0]) };
+        let condition = self.condition(self.graph.input(node, 0), is_true_first);
+        self.ir.ins().brif(condition, self.starts[first.index()], &[], self.starts[second.index()], &[]);
     }
 
-    /// Constants and the addresses of slots are made anew for each use, so that they hold no register.
+    /// Constants and the addresses of slots are made anew for each use, so that they hold no register. So are tests,
+    /// which Cranelift fuses with their branch.
     fn value(&mut self, node: NodeId) -> Value {
+        if let Some(value) = self.values[node.index()] {
+            return value;
+        }
         match (*self.graph.op(node), type_of(self.graph.rep(node))) {
             (Op::Constant(bits), F64) => self.ir.ins().f64const(f64::from_bits(bits)),
             (Op::Constant(bits), ty) => self.constant(ty, bits),
@@ -217,7 +249,8 @@ impl Translator<'_> {
                 let slot = self.slot(node, size);
                 self.ir.ins().stack_addr(I64, slot, 0)
             }
-            _ => self.values[node.index()].expect("the schedule puts each value before its uses"),
+            _ if self.is_test(node) => self.condition(node, true),
+            _ => unreachable!("the schedule puts each value before its uses"),
         }
     }
 
@@ -227,6 +260,14 @@ impl Translator<'_> {
 
     fn input(&mut self, node: NodeId, index: usize) -> Value {
         self.value(self.graph.input(node, index))
+    }
+
+    fn operands(&mut self, node: NodeId) -> Values {
+        let mut values = Values::new();
+        for &operand in self.graph.operands(node) {
+            values.push(self.value(operand));
+        }
+        values
     }
 
     fn new_slot(&mut self, size: u32) -> StackSlot {
@@ -301,9 +342,7 @@ impl Translator<'_> {
 
     /// Cranelift rewrites no address here, so an indexed base stays alive by itself.
     fn use_owners(&mut self, call: NodeId) {
-        let kept = self.keep_alive.after(call).iter();
-        let owners: SmallVec<[NodeId; 4]> =
-            kept.filter(|(_, why)| *why == Kept::Owner).map(|&(owner, _)| owner).collect();
+        let owners: SmallVec<[NodeId; 4]> = self.keep_alive.after(call).iter().map(|&(owner, _)| owner).collect();
         for owner in owners {
             let slot = self.owner_slot.unwrap_or_else(|| self.new_slot(8));
             self.owner_slot = Some(slot);

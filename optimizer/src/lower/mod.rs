@@ -11,7 +11,7 @@ mod truth;
 mod values;
 
 use calls::Calls;
-use fanjet_graph::{BranchHint, Builder, Graph, IntOp, NodeId, Op, Origin, Traits, passes};
+use fanjet_graph::{BranchHint, Builder, Graph, IntOp, Label, NodeId, Op, Origin, Traits, passes};
 use fanjet_runtime::Value;
 
 use crate::compilation::Compilation;
@@ -59,13 +59,7 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
     for node in select(b.graph, |graph, node| graph.op(node).is(Traits::FIXED)) {
         lower_fixed(&mut calls, b, node);
     }
-    for node in select(b.graph, |graph, node| matches!(graph.op(node), Op::Return | Op::Unwind)) {
-        let result = b.graph.inputs(node).first().copied().unwrap_or_else(|| b.value(Value::EXCEPTION));
-        b.splice(node, |b| {
-            calls.leave(b, result);
-            Graph::NOTHING
-        });
-    }
+    lower_returns(&calls, b);
     if let Some(first) = b.graph.next(Graph::START) {
         b.insert(first, |b| calls.prologue(b, entry_weight));
     }
@@ -95,6 +89,23 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
 
 fn select(graph: &Graph, wanted: impl Fn(&Graph, NodeId) -> bool) -> Vec<NodeId> {
     graph.nodes().filter(|&node| wanted(graph, node)).collect()
+}
+
+/// Each call has a path for its exception. They share one way out, which is less to compile.
+fn lower_returns(calls: &Calls, b: &mut Builder) {
+    let mut thrown = Label::default();
+    for node in select(b.graph, |graph, node| matches!(graph.op(node), Op::Return | Op::Unwind)) {
+        b.splice(node, |b| {
+            match b.graph.inputs(node).first() {
+                Some(&result) => calls.leave(b, result),
+                None => b.goto(&mut thrown, &[]),
+            }
+            Graph::NOTHING
+        });
+    }
+    b.bind(thrown);
+    let exception = b.value(Value::EXCEPTION);
+    calls.leave(b, exception);
 }
 
 fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {

@@ -12,7 +12,6 @@ use smallvec::SmallVec;
 use super::Edit;
 use super::choices::{Case, Cases, Choice, MAX_CASES};
 use super::limits::{Limit, Name, name_of};
-use super::reach::MAX_CANDIDATES;
 use super::standings::{Contents, Standing, State, contents};
 use super::walk::{Object, Walk};
 use crate::graph::Inputs;
@@ -395,7 +394,7 @@ impl Walk<'_, '_> {
         }
         let predecessors = &self.cfg[join.block].predecessors;
         // Each merge in a row can add an object to all later paths.
-        let is_full = self.states[predecessors[0].index()].entries().len() > 2 * MAX_CANDIDATES;
+        let is_full = self.states[predecessors[0].index()].entries().len() > self.reach.most_objects;
         if self.limits.has(Limit::Real(name)) || join.nesting >= MAX_NESTING || is_full {
             return None;
         }

@@ -10,14 +10,18 @@ use fixedbitset::FixedBitSet;
 use super::walk::MAX_FIELDS;
 use crate::{BlockId, Cfg, Graph, NodeId, Op};
 
-/// Each path lists all objects, so only this many allocations may become virtual: those in the deepest loops.
-pub(super) const MAX_CANDIDATES: usize = 500;
+/// Each block can copy the list of all objects. So the allocations that may become virtual, those in the deepest loops
+/// first, are this many, or else this many for each node of the average block.
+const MIN_CANDIDATES: usize = 500;
+const CANDIDATES_PER_NODE: usize = 16;
 
 pub(super) struct Reach {
     /// Every allocation, in the order of the walks.
     pub allocations: Vec<NodeId>,
     /// The fixed nodes that are concerned, likewise.
     pub fixed: Vec<(BlockId, NodeId)>,
+    /// A path that has this many objects gets no more at its merges.
+    pub most_objects: usize,
     may_be_object: FixedBitSet,
     concerned: FixedBitSet,
 }
@@ -29,7 +33,8 @@ impl Reach {
         let allocations = candidates.iter().map(|&(_, node)| node).collect();
         candidates.retain(|&(_, node)| graph.inputs(node).len() <= MAX_FIELDS);
         candidates.sort_by_key(|&(block, _)| Reverse(cfg[block].loop_depth));
-        let mut pending: Vec<NodeId> = candidates.iter().take(MAX_CANDIDATES).map(|&(_, node)| node).collect();
+        let most = MIN_CANDIDATES.max(CANDIDATES_PER_NODE * graph.id_count() / cfg.ids().len());
+        let mut pending: Vec<NodeId> = candidates.iter().take(most).map(|&(_, node)| node).collect();
 
         let mut reps = Vec::new();
         for rep in pending.iter().map(|&node| graph.rep(node)) {
@@ -60,7 +65,7 @@ impl Reach {
             }
         }
         let fixed = all_fixed().filter(|(_, node)| concerned.contains(node.index())).collect();
-        Self { allocations, fixed, may_be_object, concerned }
+        Self { allocations, fixed, most_objects: 2 * most, may_be_object, concerned }
     }
 
     pub fn may_be_virtual(&self, allocation: NodeId) -> bool {
