@@ -45,6 +45,8 @@ fn compiler_lines(engine: &Engine) -> Vec<String> {
     let jit = engine.jit_stats();
     vec![
         time("optimizing", jit.graph_time),
+        time("of the longest pause for that", jit.longest_pause),
+        time("optimizing on other threads", jit.pass_time),
         time("in Cranelift", jit.cranelift_time),
         time("in LLVM", jit.llvm_time),
         format!(

@@ -55,6 +55,9 @@ pub struct Tuning {
     /// Take exits that need not be taken. Implies --jit-stress
     #[arg(long, conflicts_with = "no_jit")]
     deopt_stress: bool,
+    /// Let the script run between the steps of each compilation. Implies --jit-stress
+    #[arg(long, conflicts_with_all = ["no_jit", "jit_always"])]
+    slice_stress: bool,
     /// Choose the calls to inline at random, from this seed
     #[arg(long, value_name = "SEED", conflicts_with = "no_inline")]
     inline_seed: Option<u64>,
@@ -66,13 +69,14 @@ impl Tuning {
             JitMode::Off
         } else if self.jit_always {
             JitMode::Always
-        } else if self.jit_stress || self.deopt_stress {
+        } else if self.jit_stress || self.deopt_stress || self.slice_stress {
             JitMode::Stress
         } else {
             JitMode::Normal
         };
         let mut options = JitOptions::new(mode);
         options.perf_map = self.perf_map;
+        options.interleaves = self.slice_stress;
         options.backend = self.backend;
         let optimizer = &mut options.optimizer;
         match self.policy {

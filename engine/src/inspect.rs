@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use fanjet_backend::{Form, Hints};
 use fanjet_graph::Printer;
 use fanjet_inliner::Target;
-use fanjet_optimizer::{CodeStatus, EntryPoint, Failures, Optimized, Request, function_name, optimize};
+use fanjet_optimizer::{CodeStatus, EntryPoint, Failures, Held, Optimized, Progress, Request, Task, function_name};
 use fanjet_runtime::{FeedbackCell, Root, Value, Vm};
 use fanjet_typefeedback::{Answer, CallFrequency, CallTargets, Oracle, SlotFamily, Word};
 
@@ -104,10 +104,21 @@ fn show(vm: &mut Vm, cell: FeedbackCell, options: OptimizerOptions, stage: &Stag
         }
         _ => {}
     };
-    let failures = &Failures::default();
-    let status = &CodeStatus::default();
-    let optimized =
-        optimize(vm, &Request { cell, entry: EntryPoint::Call, options, failures, status }, Some(observer))?;
+    let status = CodeStatus::default();
+    let task = Task::new(Request {
+        cell,
+        entry: EntryPoint::Call,
+        options,
+        failures: Failures::default(),
+        status_address: status.address(),
+        is_lean: false,
+        is_observed: true,
+    });
+    let optimized = match task.run_to_end(vm, &mut Held::default(), Some(observer)) {
+        Progress::Finished(optimized) => optimized,
+        Progress::Failed(error) => return Err(error),
+        Progress::Unfinished(_) | Progress::Outdated => unreachable!("no script has run meanwhile"),
+    };
     let (backend, form) = match stage {
         Stage::Decisions => return Ok(decisions(vm, &optimized)),
         Stage::Llvm => ("llvm".parse::<Backend>().map_err(|missing| missing.to_string())?, Form::Ir),

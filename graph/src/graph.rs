@@ -252,6 +252,11 @@ impl Graph {
         }
     }
 
+    /// Has the reducers look at `node` again, since its [`Language`](crate::Language) may know more by now.
+    pub fn revisit(&mut self, node: NodeId) {
+        self.touched.push(node);
+    }
+
     fn note_new_input(&mut self, user: NodeId, old: NodeId, new: NodeId) {
         self.note_use(new, user);
         self.touched.push(user);

@@ -82,6 +82,8 @@ pub struct Inliner<'a, P> {
     inlined: Vec<Decision>,
     /// The instances of each of those.
     bodies: Vec<Range<usize>>,
+    /// The first of those bodies, and the first node, that the next round measures.
+    unmeasured: (usize, usize),
 }
 
 impl<'a, P: Program> Inliner<'a, P> {
@@ -98,31 +100,41 @@ impl<'a, P: Program> Inliner<'a, P> {
             scanned: 0,
             inlined: Vec::new(),
             bodies: Vec::new(),
+            unmeasured: (0, 0),
         }
     }
 
     /// Inlines until no candidate is left. Returns whether it inlined anything. It can run again after other passes.
     pub fn run(&mut self, builder: &mut Builder) -> bool {
-        let inlined_before = self.inlined.len();
-        // Other passes may have shrunk any body. After that, only the newest is measured.
-        let mut unmeasured = (0, 0);
-        loop {
-            reduce(builder);
-            self.program.after_round(builder);
-            self.measure(builder.graph, unmeasured);
-            unmeasured = (self.bodies.len(), builder.graph.id_count());
-            let (mut candidates, some_wait) = self.candidates(builder.graph);
-            self.policy.sort(&mut candidates);
-            if log::log_enabled!(target: "inline", log::Level::Debug) && !candidates.is_empty() {
-                log::debug!(target: "inline", "{} candidates:", candidates.len());
-                for Candidate { node, frequency, size, targets, .. } in &candidates {
-                    log::debug!(target: "inline", "  {node}: frequency {frequency}, size {size}, {targets} target(s)");
-                }
-            }
-            if !candidates.iter().any(|candidate| self.judge(builder, candidate)) && !some_wait {
-                return self.inlined.len() > inlined_before;
+        let inlined_before = self.inlined_count();
+        while self.round(builder) {}
+        self.inlined_count() > inlined_before
+    }
+
+    /// One step of [`run`](Self::run), which inlines at most one call. Returns whether there is more to do. No other
+    /// pass may run until there is not.
+    pub fn round(&mut self, builder: &mut Builder) -> bool {
+        reduce(builder);
+        self.program.after_round(builder);
+        self.measure(builder.graph, self.unmeasured);
+        let newest = (self.bodies.len(), builder.graph.id_count());
+        let (mut candidates, some_wait) = self.candidates(builder.graph);
+        self.policy.sort(&mut candidates);
+        if log::log_enabled!(target: "inline", log::Level::Debug) && !candidates.is_empty() {
+            log::debug!(target: "inline", "{} candidates:", candidates.len());
+            for Candidate { node, frequency, size, targets, .. } in &candidates {
+                log::debug!(target: "inline", "  {node}: frequency {frequency}, size {size}, {targets} target(s)");
             }
         }
+        let has_more = candidates.iter().any(|candidate| self.judge(builder, candidate)) || some_wait;
+        // Other passes may shrink any body. Between two rounds, only the newest needs measuring.
+        self.unmeasured = if has_more { newest } else { (0, 0) };
+        has_more
+    }
+
+    /// How many calls have been inlined.
+    pub fn inlined_count(&self) -> usize {
+        self.inlined.len()
     }
 
     /// Tells the policy what is left of the inlined calls from number `first` on, whose nodes start at `first_id`.

@@ -11,6 +11,7 @@ use fanjet_graph::{Builder, Field, Graph, Layout, NodeId, Op, Operator, Regions,
 use fanjet_runtime::{BigInt, Value};
 use fanjet_typefeedback::Misfits;
 
+use crate::compilation::Compilation;
 use crate::values::JsGraph;
 use crate::{fields, types};
 
@@ -105,42 +106,43 @@ pub fn box_bigint(b: &mut Builder, reading: Reading, word: NodeId) -> NodeId {
     b.custom(&BOX_BIGINT, reading as u64, &[word])
 }
 
+/// For a pass that has the heap.
 pub fn known_bigint(graph: &Graph, node: NodeId) -> Option<BigInt> {
     graph.known_value(node).and_then(Value::as_bigint)
 }
 
 /// The kinds of word that the graph does not know to hold `value`.
-pub fn known_misfits(graph: &Graph, value: NodeId) -> Misfits {
+pub fn known_misfits(cx: &Compilation, graph: &Graph, value: NodeId) -> Misfits {
     match Reading::of(graph, value, &BOX_BIGINT) {
         Some(_) if graph.ty(graph.input(value, 0)).min >= 0 => Misfits::empty(),
         Some(reading) => reading.misfits(),
-        None => known_bigint(graph, value).map_or(Misfits::all(), BigInt::misfits),
+        None => cx.constant_bigint(graph, value).map_or(Misfits::all(), |constant| constant.misfits),
     }
 }
 
 /// The most bits in the magnitude of a box, a constant or a deferred operation.
-pub fn known_bits(graph: &Graph, value: NodeId) -> Option<u64> {
+pub fn known_bits(cx: &Compilation, graph: &Graph, value: NodeId) -> Option<u64> {
     match Deferred::of(graph, value) {
         Some(deferred) => Some(deferred.bits),
         None if graph.is_op(value, &BOX_BIGINT) => Some(u64::BITS.into()),
-        None => known_bigint(graph, value).map(BigInt::bits),
+        None => cx.constant_bigint(graph, value).map(|constant| constant.bits),
     }
 }
 
-pub fn can_be_negative(graph: &Graph, value: NodeId) -> bool {
-    match (Deferred::of(graph, value), known_bigint(graph, value)) {
+pub fn can_be_negative(cx: &Compilation, graph: &Graph, value: NodeId) -> bool {
+    match (Deferred::of(graph, value), cx.constant_bigint(graph, value)) {
         (Some(deferred), _) => deferred.can_be_negative,
-        (_, Some(constant)) => constant.is_negative(),
-        _ => !Reading::Unsigned.suits(known_misfits(graph, value)),
+        (_, Some(constant)) => constant.is_negative,
+        _ => !Reading::Unsigned.suits(known_misfits(cx, graph, value)),
     }
 }
 
 /// The low word of a box, a constant or a deferred operation.
-pub fn known_low_word(b: &mut Builder, value: NodeId) -> Option<NodeId> {
+pub fn known_low_word(cx: &Compilation, b: &mut Builder, value: NodeId) -> Option<NodeId> {
     if b.graph.is_op(value, &BOX_BIGINT) || b.graph.is_op(value, &DEFERRED_BIGINT) {
         return b.graph.inputs(value).last().copied();
     }
-    known_bigint(b.graph, value).map(|constant| b.word(constant.to_u64_wrapping()))
+    cx.constant_bigint(b.graph, value).map(|constant| b.word(constant.low_word))
 }
 
 /// How to make a big integer from the fields of an allocation. They are no memory, so an exit gets a word or two

@@ -1,32 +1,35 @@
 //! What one compilation knows besides its graph: the engine, the functions in it, and all that it has assumed.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 use std::hash::Hash;
 use std::sync::Arc;
 
 use fanjet_bytecode::{FunctionCode, Liveness};
-use fanjet_graph::{
-    Builder, Field, FieldFlags, Graph, Language, NodeId, Op, Origin, Reduction, SpeculationId, TypeBits,
-};
+use fanjet_graph::{Builder, Field, Graph, NodeId, Op, Origin, Rep, SpeculationId};
 use fanjet_runtime::ic::Plan;
 use fanjet_runtime::{
-    ClosureCount, CommonContext, Context, FeedbackCell, Function, Linked, PropertyKey, Protector, Shape, ShapeId,
-    Value, Vm, Watchpoint, interpreter,
+    CommonContext, FeedbackCell, Function, Intrinsic, Linked, PropertyKey, Protector, Realm, Shape, ShapeId, Value, Vm,
+    Watchpoint, interpreter,
 };
-use fanjet_typefeedback::{CallFrequency, FeedbackVector, Oracle, Word};
-use rustc_hash::FxHashMap;
+use fanjet_typefeedback::{CallFrequency, Oracle, Word};
+use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
 use crate::choices::Choice;
 use crate::constants::value_of;
 use crate::emit::{CallFeedback, ListCalls, PropertySite};
-use crate::feedback::completed;
+use crate::feedback::completed_feedback;
+use crate::fields;
+use crate::heap::{self, Heap};
+use crate::known_cells::KnownCell;
+use crate::language::Lasting;
 use crate::lower::Lowered;
 use crate::passes::Chains;
 use crate::request::{CodeTables, Inlined, Optimized, Options, Report, Request};
 use crate::speculation::{Evidence, Failures, Guess, Speculation};
-use crate::values::JsGraph;
-use crate::{fields, reducers, types};
+
+/// The liveness of a function with more instructions takes too long for a slice.
+const QUICKLY_ANALYZED: usize = 2_000;
 
 /// One function's bytecode, and its feedback in one calling context.
 pub struct FunctionData {
@@ -34,6 +37,7 @@ pub struct FunctionData {
     pub cell: FeedbackCell,
     /// The cell that has the feedback: that one, a closure's own, or a twin.
     pub feedback: FeedbackCell,
+    pub intrinsic: Option<Intrinsic>,
     pub code: Arc<FunctionCode>,
     pub liveness: Arc<Liveness>,
     pub oracle: Oracle,
@@ -53,14 +57,15 @@ pub struct Unit<'c> {
 
 #[derive(Default)]
 struct Dependencies {
-    watchpoints: Vec<Watchpoint>,
     values: Vec<Value>,
     shapes: Vec<ShapeId>,
 }
 
 pub struct Compilation<'c> {
     pub options: Options,
-    vm: RefCell<&'c mut Vm>,
+    pub heap: &'c Heap,
+    pub realm: Realm,
+    pub audits_calls: bool,
     failures: &'c Failures,
     arena: &'c Arena<FunctionData>,
     functions: RefCell<FxHashMap<FeedbackCell, &'c FunctionData>>,
@@ -69,6 +74,14 @@ pub struct Compilation<'c> {
     speculations: RefCell<Vec<Speculation>>,
     dependencies: RefCell<Dependencies>,
     keys: RefCell<FxHashMap<Word, u32>>,
+    /// By their bits.
+    pub cells: RefCell<FxHashMap<u64, KnownCell>>,
+    /// Each shape that the graph may name, with its watchpoint if it was stable when the heap was given back.
+    shapes: RefCell<FxHashMap<ShapeId, Option<Watchpoint>>>,
+    /// Whether a fold has been put off for want of the heap.
+    pub has_questions: Cell<bool>,
+    /// The fields of constants that a slice has asked for in vain.
+    pub unanswerable: RefCell<FxHashSet<(u64, Lasting)>>,
     /// By the `site` of a call's operator.
     pub calls: RefCell<Vec<CallFeedback>>,
     /// By the parameter of a generic load.
@@ -88,11 +101,13 @@ pub struct Compilation<'c> {
 }
 
 impl<'c> Compilation<'c> {
-    pub fn new(vm: &'c mut Vm, request: &Request<'c>, arena: &'c Arena<FunctionData>) -> Self {
+    pub fn new(heap: &'c Heap, request: &'c Request, arena: &'c Arena<FunctionData>) -> Self {
         Self {
             options: request.options,
-            vm: RefCell::new(vm),
-            failures: request.failures,
+            heap,
+            realm: request.cell.realm(),
+            audits_calls: heap.vm().audits_calls(),
+            failures: &request.failures,
             arena,
             functions: RefCell::default(),
             liveness: RefCell::default(),
@@ -100,6 +115,10 @@ impl<'c> Compilation<'c> {
             speculations: RefCell::default(),
             dependencies: RefCell::default(),
             keys: RefCell::default(),
+            cells: RefCell::default(),
+            shapes: RefCell::default(),
+            has_questions: Cell::new(false),
+            unanswerable: RefCell::default(),
             calls: RefCell::default(),
             loads: RefCell::default(),
             open_loads: RefCell::default(),
@@ -115,7 +134,18 @@ impl<'c> Compilation<'c> {
 
     /// The builder asks about constants, so this must be let go before a node is added.
     pub fn vm(&self) -> RefMut<'_, Vm> {
-        RefMut::map(self.vm.borrow_mut(), |vm| &mut **vm)
+        self.heap.vm()
+    }
+
+    /// Goes on without the heap, once it has looked up what the passes may want to know of shapes.
+    pub async fn give_heap_back(&self) {
+        if heap::is_lent() {
+            let mut vm = self.vm();
+            for (&shape, watchpoint) in self.shapes.borrow_mut().iter_mut() {
+                *watchpoint = vm.watch_stable_shape(shape);
+            }
+        }
+        self.heap.give_back().await;
     }
 
     pub fn shape<T>(&self, shape: ShapeId, read: impl FnOnce(&Shape) -> T) -> T {
@@ -127,29 +157,30 @@ impl<'c> Compilation<'c> {
         read(function.feedback.linked(&self.vm()).expect("a function is linked before its graph is built"))
     }
 
+    /// Does the part of [`Self::function`] that needs no heap, if that is much.
+    pub async fn analyze_alone(&self, cell: FeedbackCell) {
+        let Some(code) = cell.code().filter(|code| code.ops.len() > QUICKLY_ANALYZED).cloned() else { return };
+        let family = cell.family();
+        self.heap.give_back().await;
+        self.liveness.borrow_mut().insert(family, Liveness::new(&code).into());
+        self.heap.borrow().await;
+    }
+
     /// Takes the snapshot of a function that has bytecode, with the feedback of this very cell.
     pub fn function(&self, feedback: FeedbackCell) -> &'c FunctionData {
         self.functions.borrow_mut().entry(feedback).or_insert_with(|| {
             let cell = feedback.family();
             let code = Arc::clone(cell.code().expect("only bytecode is compiled"));
             feedback.ensure_linked(&mut self.vm());
-            let oracle = self.read_feedback(feedback, |vector| Oracle::new(&code.sites, vector));
+            self.known_cell(Value::from(feedback).bits());
+            let mut vector = completed_feedback(&self.vm(), feedback).into_owned();
+            self.heap.hold_feedback(&mut vector);
+            let oracle = Oracle::of_copy(&code.sites, vector);
+            let intrinsic = cell.builtin().and_then(|builtin| builtin.intrinsic);
             let liveness =
                 self.liveness.borrow_mut().entry(cell).or_insert_with(|| Liveness::new(&code).into()).clone();
-            self.arena.alloc(FunctionData { cell, feedback, code, liveness, oracle })
+            self.arena.alloc(FunctionData { cell, feedback, intrinsic, code, liveness, oracle })
         })
-    }
-
-    /// Shows the vector of a linked cell, completed from its family's.
-    pub fn read_feedback<T>(&self, cell: FeedbackCell, read: impl FnOnce(&FeedbackVector) -> T) -> T {
-        let vm = self.vm();
-        let vector = |cell: FeedbackCell| &cell.linked(&vm).expect("the cell and its family are linked").vector;
-        match cell.code() {
-            Some(code) if cell != cell.family() => {
-                read(&completed(code, vector(cell), vector(cell.family()), cell.was_cut_short(&vm)))
-            }
-            _ => read(vector(cell)),
-        }
     }
 
     pub fn add_unit(&self, inlining: u32, function: &'c FunctionData, call: Option<Origin>, frequency: CallFrequency) {
@@ -197,6 +228,15 @@ impl<'c> Compilation<'c> {
         SpeculationId(speculations.len() as u32 - 1)
     }
 
+    /// The guess that `id` becomes before its loop, unless that has failed.
+    pub fn hoisted_speculation(&self, id: SpeculationId) -> Option<SpeculationId> {
+        let speculation = self.speculation(id);
+        if self.failures.has_failed_hoisted(speculation.site) {
+            return None;
+        }
+        Some(self.add_speculation(Speculation { hoisted: true, ..speculation }))
+    }
+
     pub fn speculation(&self, id: SpeculationId) -> Speculation {
         self.speculations.borrow()[id.0 as usize]
     }
@@ -207,7 +247,7 @@ impl<'c> Compilation<'c> {
     }
 
     pub fn depend_on(&self, watchpoints: impl IntoIterator<Item = Watchpoint>) {
-        self.dependencies.borrow_mut().watchpoints.extend(watchpoints);
+        self.heap.depend_on(watchpoints);
     }
 
     /// Whether `protector` holds. If so, the code now depends on it.
@@ -240,21 +280,38 @@ impl<'c> Compilation<'c> {
     fn number_of(&self, word: Word) -> u32 {
         let mut keys = self.keys.borrow_mut();
         let next = keys.len() as u32 + 1;
-        *keys.entry(word).or_insert(next)
+        *keys.entry(word).or_insert_with(|| {
+            self.heap.hold(value_of(word.0));
+            next
+        })
     }
 
     /// Keeps `value` alive for as long as the code, even if no node is left that names it.
     pub fn keep_value(&self, value: Value) {
+        self.heap.hold(value);
         self.dependencies.borrow_mut().values.push(value);
     }
 
     pub fn keep_shape(&self, shape: ShapeId) {
+        self.note_shape(shape);
         self.dependencies.borrow_mut().shapes.push(shape);
+    }
+
+    /// Keeps `shape` alive while the passes run.
+    pub fn note_shape(&self, shape: ShapeId) {
+        self.shapes.borrow_mut().entry(shape).or_insert_with(|| {
+            self.heap.hold_shapes(&[shape]);
+            None
+        });
     }
 
     /// Whether objects of `shape` keep it. If so, the code now depends on that.
     pub fn relies_on_stable(&self, shape: ShapeId) -> bool {
-        let watchpoint = self.vm().watch_stable_shape(shape);
+        let watchpoint = if heap::is_lent() {
+            self.vm().watch_stable_shape(shape)
+        } else {
+            self.shapes.borrow().get(&shape).copied().flatten()
+        };
         self.depend_on(watchpoint);
         watchpoint.inspect(|_| self.keep_shape(shape)).is_some()
     }
@@ -275,11 +332,11 @@ impl<'c> Compilation<'c> {
                 liveness: Arc::clone(&unit.function.liveness),
             })
             .collect();
-        let Dependencies { mut watchpoints, values: mut constants, mut shapes } = self.dependencies.into_inner();
-        constants.extend(graph.nodes().filter_map(|node| graph.known_value(node)).filter(|value| value.is_cell()));
+        let Dependencies { values: mut constants, mut shapes } = self.dependencies.into_inner();
+        let cells = self.cells.into_inner();
+        let tagged = graph.nodes().filter(|&node| graph.rep(node) == Rep::Tagged);
+        constants.extend(tagged.filter_map(|node| Some(cells.get(&graph.constant(node)?)?.handle)));
         constants.extend(inlined.iter().map(|inlined| Value::from(inlined.cell)));
-        let mut seen = rustc_hash::FxHashSet::default();
-        watchpoints.retain(|&watchpoint| seen.insert(watchpoint));
         shapes.sort_unstable();
         shapes.dedup();
         let tables = CodeTables {
@@ -288,91 +345,11 @@ impl<'c> Compilation<'c> {
             inlined,
             speculations: self.speculations.into_inner(),
             call_sites: lowered.call_sites,
-            watchpoints,
+            watchpoints: self.heap.take_watchpoints(),
             constants,
             shapes,
             worth_specializing: self.worth_specializing.into_inner(),
         };
         Optimized { graph, has_vector_loop, tables, report }
-    }
-}
-
-impl Language for Compilation<'_> {
-    fn reduce(&self, b: &mut Builder, node: NodeId) -> Reduction {
-        Reduction::first_of(
-            &[&reducers::Boxing, &reducers::TypeNames, &reducers::Strings(self), &reducers::BigInts(self)],
-            b,
-            node,
-        )
-    }
-
-    fn constant_type(&self, bits: u64) -> TypeBits {
-        types::of(value_of(bits))
-    }
-
-    /// Guards may not have folded yet on a path that cannot run, so the object can be anything.
-    fn constant_field(&self, object: u64, field: &Field) -> Option<u64> {
-        if field.region == fields::ENGINE {
-            return None;
-        }
-        let object = value_of(object);
-        Some(match *field {
-            fields::SHAPE => {
-                object.as_object().map(|object| object.shape()).filter(|&shape| self.relies_on_stable(shape))?.0.into()
-            }
-            fields::KIND => object.cell_kind()? as u64,
-            fields::GENERATOR_BODY => Value::from(object.as_generator()?.body()).bits(),
-            // A generator's slot on a path that cannot run. If the load stayed, it could leave a loop and fault.
-            _ if field.region == fields::VARIABLES && !object.is_cell() => Value::UNDEFINED.bits(),
-            fields::STRING_LENGTH => object.as_string()?.len() as u64,
-            _ if Field { key: 0, ..*field } == fields::FUNCTION_CONTEXT => {
-                object.as_function().filter(|closure| self.context_field_of(closure.cell()) == *field)?.context().bits()
-            }
-            fields::CELL_FAMILY => Value::from(FeedbackCell::from_value(object)?.family()).bits(),
-            // One of many closures may yet be given a cell, and code, of its own.
-            fields::FUNCTION_CELL => {
-                let cell = object.as_function()?.cell();
-                if cell.closure_count() == ClosureCount::Many && cell.code().is_some() {
-                    return None;
-                }
-                Value::from(cell).bits()
-            }
-            _ if field.region == fields::VARIABLES && field.flags.contains(FieldFlags::WRITE_ONCE) => {
-                let index = (field.offset - fields::CONTEXT_SLOT.offset) / 8;
-                Context::from_value(object)?.try_get(index as usize).filter(|value| !value.is_hole())?.bits()
-            }
-            _ if *field == fields::TYPED_LENGTH.with(FieldFlags::IMMUTABLE) => object.view_window()?.1 as u64,
-            _ if *field == fields::TYPED_DATA.with(FieldFlags::IMMUTABLE) => {
-                let address = object.view_window()?.0 as u64;
-                self.keep_value(object);
-                self.address_names.borrow_mut().insert(address, "typed array data");
-                address
-            }
-            _ => return None,
-        })
-    }
-
-    fn is_final_value(&self, field: &Field, bits: u64) -> bool {
-        *field == fields::SHAPE && self.relies_on_stable(ShapeId(bits as u32))
-    }
-
-    fn primitive_types(&self) -> TypeBits {
-        types::NUMBER | types::ODDBALL | types::HOLE
-    }
-
-    fn placeholder(&self, wanted: TypeBits) -> u64 {
-        // With one of these, a phi of numbers or of booleans can still be unboxed.
-        let unboxable = [Value::int(0), Value::float(0.0), Value::FALSE];
-        let is_unboxable = wanted.is_within(types::NUMBER | types::BOOLEAN);
-        let found = unboxable.into_iter().find(|&value| is_unboxable && types::of(value).is_within(wanted));
-        found.unwrap_or(Value::UNDEFINED).bits()
-    }
-
-    fn hoisted(&self, id: SpeculationId) -> Option<SpeculationId> {
-        let speculation = self.speculation(id);
-        if self.failures.has_failed_hoisted(speculation.site) {
-            return None;
-        }
-        Some(self.add_speculation(Speculation { hoisted: true, ..speculation }))
     }
 }

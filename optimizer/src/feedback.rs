@@ -4,10 +4,11 @@
 //! enough for the context to have met it, the context really differs, and the way's sites stay as never run. Otherwise
 //! they borrow what all callers saw, which spares an exit. So does a property access that has had few runs for its shapes.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use fanjet_bytecode::{FunctionCode, GeneratorLayout, Op as Instruction};
-use fanjet_runtime::ClosureCount;
+use fanjet_runtime::{ClosureCount, FeedbackCell, Vm};
 use fanjet_typefeedback::{CallTargets, FeedbackVector, JumpCounts, SlotFamily};
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
@@ -20,14 +21,20 @@ const TELLING_ABSENCE: f32 = 6.0;
 /// A site has seen all its shapes after this many runs, times the square of how many it has seen.
 const RUNS_PER_SHAPE: usize = 24;
 
+/// The vector of a linked cell, completed from its family's.
+pub fn completed_feedback(vm: &Vm, cell: FeedbackCell) -> Cow<'_, FeedbackVector> {
+    let vector = |cell: FeedbackCell| &cell.linked(vm).expect("the cell and its family are linked").vector;
+    match cell.code() {
+        Some(code) if cell != cell.family() => {
+            Cow::Owned(completed(code, vector(cell), vector(cell.family()), cell.was_cut_short(vm)))
+        }
+        _ => Cow::Borrowed(vector(cell)),
+    }
+}
+
 /// `own`, with what it may have missed by chance taken from `shared`. If it has not seen its runs end, every absence is
 /// chance.
-pub fn completed(
-    code: &FunctionCode,
-    own: &FeedbackVector,
-    shared: &FeedbackVector,
-    is_partial: bool,
-) -> FeedbackVector {
+fn completed(code: &FunctionCode, own: &FeedbackVector, shared: &FeedbackVector, is_partial: bool) -> FeedbackVector {
     if own.invocations == 0 {
         return shared.clone();
     }

@@ -79,8 +79,7 @@ pub trait Native {
 
 impl Native for RuntimeCall {
     fn address_node(&'static self, cx: &Compilation, b: &mut Builder) -> NodeId {
-        let address = self.address(&cx.vm());
-        cx.named_address(b, address, self.name)
+        cx.named_address(b, self.address(cx.audits_calls), self.name)
     }
 
     fn call(&'static self, cx: &Compilation, b: &mut Builder, arguments: &[NodeId]) -> NodeId {

@@ -21,6 +21,7 @@ impl Compilation<'_> {
         }
         let claim = cell.watch_common_context(&mut self.vm());
         let Some((common, watchpoint)) = claim else { return context };
+        self.heap.hold(common.context);
         self.below_common_context(b, (inlining, context), common, watchpoint)
     }
 

@@ -1,203 +1,253 @@
-//! The list of passes.
+//! The list of passes. Those that need the heap run in slices on the engine's thread, and the others on any thread.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::rc::Rc;
 
-use fanjet_graph::{Builder, Graph, Printer, Rep, passes as neutral, verify};
+use fanjet_graph::{Builder, Graph, Op, Printer, Rep, passes as neutral, reduce, verify};
 use fanjet_heuristic::Heuristic;
 use fanjet_inliner::Inliner;
-use fanjet_runtime::{Value, Vm, panic_message};
+use fanjet_runtime::Value;
 use typed_arena::Arena;
 
 use crate::compilation::Compilation;
-use crate::request::{EntryPoint, Observer, Optimized, Report, Request};
+use crate::heap::Heap;
+use crate::request::{EntryPoint, Optimized, Report, Request};
 use crate::{lower, naming, passes, program};
+
+macro_rules! knob {
+    ($n:literal, $d:expr) => {{
+        static K: std::sync::LazyLock<i64> =
+            std::sync::LazyLock::new(|| std::env::var($n).ok().and_then(|v| v.parse().ok()).unwrap_or($d as i64));
+        *K
+    }};
+}
 
 /// Forwarded loads can show new targets, and inlining those shows new loads. This many turns reach the end in practice.
 const INLINING_TURNS: usize = 3;
 
+/// An answer of the heap can lead to new questions. Those after this many turns stay open.
+const ANSWERING_TURNS: usize = 2;
+
 /// Each copied tail costs time in proportion to the graph, so graphs with more ids than this keep their merges.
 const MAX_DUPLICATED_GRAPH: usize = 20_000;
 
-/// Every recursion of the passes is bounded, and fits in this much stack many times over. The script may have left
-/// less.
-const STACK: usize = 1 << 20;
-
-/// Builds and optimizes one function. No collection runs meanwhile, so the caller can root the result's constants.
-///
-/// A panic gives up the compilation, and its message is the error. With [`Options::verify`](crate::Options::verify) it
-/// is passed on, so that tests fail.
-pub fn optimize(vm: &mut Vm, request: &Request, observer: Option<Observer>) -> Result<Optimized, String> {
-    // What the passes do to the engine, such as linking a function, is valid with or without the code.
-    let attempt = |vm: &mut Vm| {
-        catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(STACK, STACK, || run_passes(vm, request, observer))))
-    };
-    let outcome = vm.without_collection(|vm| vm.in_realm(request.cell.realm(), attempt));
-    match outcome {
-        Ok(optimized) => Ok(optimized),
-        Err(panic) if request.options.verify => resume_unwind(panic),
-        Err(panic) => Err(panic_message(&*panic).into()),
-    }
-}
-
 /// Builds the function again for as long as a fused chain is refused.
-fn run_passes(vm: &mut Vm, request: &Request, mut observer: Option<Observer>) -> Optimized {
+pub async fn run(heap: Rc<Heap>, request: Request) -> Optimized {
     let mut chains = passes::Chains::default();
     loop {
         let functions = Arena::new();
-        let cx = Compilation::new(vm, request, &functions);
+        let cx = Compilation::new(&heap, &request, &functions);
         cx.chains.replace(chains);
         let mut graph = Graph::new(match request.entry {
             EntryPoint::Call => &[Rep::Word, Rep::Tagged, Rep::Tagged, Rep::Tagged, Rep::Word, Rep::Word],
             EntryPoint::Middle(_) => &[Rep::Word, Rep::Word],
         });
-        let mut pipeline = Pipeline { cx: &cx, b: Builder::new(&mut graph, &cx), observer };
-        let outcome = pipeline.run(request);
-        observer = pipeline.observer;
-        if let Some((report, lowered, has_vector_loop)) = outcome {
+        let mut pipeline = Pipeline { cx: &cx, request: &request, b: Builder::new(&mut graph, &cx) };
+        if let Some((report, lowered, has_vector_loop)) = pipeline.run().await {
             return cx.finish(graph, report, lowered, has_vector_loop);
         }
         chains = cx.chains.take().for_next_try();
+        heap.take_watchpoints();
+        heap.borrow().await;
     }
 }
 
-struct Pipeline<'p, 'c, 'o> {
+struct Pipeline<'p, 'c> {
     cx: &'p Compilation<'c>,
+    request: &'p Request,
     b: Builder<'p>,
-    observer: Option<Observer<'o>>,
 }
 
-impl Pipeline<'_, '_, '_> {
+impl Pipeline<'_, '_> {
     /// Gives nothing if a fused chain is refused.
-    fn run(&mut self, request: &Request) -> Option<(Report, lower::Lowered, bool)> {
+    async fn run(&mut self) -> Option<(Report, lower::Lowered, bool)> {
         let cx = self.cx;
-        let context = self.pass("build", |b| program::build_root(cx, b, request));
-
-        let mut policy = Heuristic::new(cx.options.inlining, cx.options.budgets);
-        let cell = Value::from(request.cell.family()).into();
-        let mut inliner = Inliner::new(cx, &mut policy, cell, program::realm_word(request.cell), context);
-        for turn in 0..INLINING_TURNS {
-            let inlined = self.pass("inline", |b| inliner.run(b));
-            if !inlined && turn > 0 {
-                break;
-            }
-            self.simplify();
-        }
-        let mut report = Report { calls: inliner.decisions(self.b.graph), ..Report::default() };
-        report.megamorphic = self.pass("settle", |b| passes::settle_generic_operations(cx, b));
-        report.choices = cx.choices.take();
+        let request = self.request;
+        let mut report = self.build().await;
         let has_chains = !cx.chains.borrow().fused.is_empty();
-        if has_chains && !self.pass("fuse", |b| passes::prove_chains(cx, b)) {
+        if has_chains && !self.pass("fuse", |b| passes::prove_chains(cx, b)).await {
             return None;
         }
 
-        let has_generators = cx.options.escape_analysis && passes::has_vacant_slots(self.b.graph);
+        let removes_allocations =
+            cx.options.escape_analysis && (!request.is_lean || has_chains || knob!("LESC", 1) == 1);
+        let has_generators = removes_allocations && passes::has_vacant_slots(self.b.graph);
         if !has_generators {
             passes::clear_vacant_slots(&mut self.b);
         }
-        if cx.options.escape_analysis {
-            self.pass("concatenate", passes::join_concatenations);
-            report.allocations = if has_generators { self.remove_generators() } else { self.remove_allocations() };
-            if self.pass("arguments", |b| passes::read_arguments_in_place(cx, b)) {
-                self.pass("escape", neutral::remove_allocations);
+        if removes_allocations {
+            self.pass("concatenate", |b| passes::join_concatenations(cx, b)).await;
+            report.allocations =
+                if has_generators { self.remove_generators().await } else { self.remove_allocations().await };
+            if self.pass("arguments", |b| passes::read_arguments_in_place(cx, b)).await {
+                self.pass("escape", neutral::remove_allocations).await;
             }
         }
-        if has_chains && !self.pass("fuse", |b| passes::prove_arrays_unused(cx, b)) {
+        if has_chains && !self.pass("fuse", |b| passes::prove_arrays_unused(cx, b)).await {
             return None;
         }
-        self.pass("unbox", |b| passes::unbox_phis(cx, b));
+        self.pass("unbox", |b| passes::unbox_phis(cx, b)).await;
         let has_bigints = passes::has_bigints(self.b.graph);
         if has_bigints {
-            self.pass("unbox", |b| passes::unbox_bigint_phis(cx, b));
+            self.pass("unbox", |b| passes::unbox_bigint_phis(cx, b)).await;
         }
-        self.simplify();
+        self.simplify().await;
 
-        let mut has_vector_loop = false;
-        if passes::has_loop(self.b.graph) {
-            self.pass("hoist", neutral::hoist_invariants);
-            if self.pass("widen", passes::widen_before_loops) {
-                self.pass("hoist", neutral::hoist_invariants);
-            }
-            self.pass("redundancy", neutral::eliminate_redundancy);
-            let bounded = self.pass("predicate", neutral::predicate_loops);
-            // Fuel is spent at the polls.
-            if !cx.options.spends_fuel {
-                has_vector_loop = self.pass("polls", |b| passes::remove_polls(cx, b, &bounded));
-            }
-        }
+        let has_vector_loop = passes::has_loop(self.b.graph)
+            && (!request.is_lean || knob!("LLOOP", 1) == 1)
+            && self.optimize_loops().await;
         if has_bigints {
-            self.make_bigints();
+            self.make_bigints().await;
         }
-        let lowered = self.pass("lower", |b| lower::lower(cx, b, request));
+        let lowered = self.pass("lower", |b| lower::lower(cx, b, request)).await;
         Some((report, lowered, has_vector_loop))
+    }
+
+    /// The passes that need the heap: the function's own graph, its callees, and the generic forms of what is left.
+    async fn build(&mut self) -> Report {
+        let cx = self.cx;
+        let root = self.request.cell;
+        let context = program::build_root(cx, &mut self.b, self.request).await;
+        self.check("build").await;
+
+        let mut policy = Heuristic::new(cx.options.inlining, cx.options.budgets);
+        let mut inliner =
+            Inliner::new(cx, &mut policy, Value::from(root.family()).into(), program::realm_word(root), context);
+        for turn in 0..INLINING_TURNS {
+            let inlined_before = inliner.inlined_count();
+            while inliner.round(&mut self.b) {
+                cx.heap.pause_if_due().await;
+            }
+            self.check("inline").await;
+            if (self.request.is_lean && knob!("LTURN", 1) == 1)
+                || (turn > 0 && inliner.inlined_count() == inlined_before)
+            {
+                break;
+            }
+            self.simplify().await;
+            cx.heap.borrow().await;
+        }
+        let calls = inliner.decisions(self.b.graph);
+        let megamorphic = passes::settle_generic_operations(cx, &mut self.b).await;
+        self.pass("settle", neutral::clean_up).await;
+        Report { calls, megamorphic, choices: cx.choices.take(), ..Report::default() }
     }
 
     /// Removes allocations after it has filled the generators' slots. A decoy that had to be made would cost more than
     /// all of them save, so then it starts again without.
-    fn remove_generators(&mut self) -> neutral::EscapeReport {
+    async fn remove_generators(&mut self) -> neutral::EscapeReport {
         let unfilled = self.b.graph.clone();
-        let decoys = self.pass("fill", |b| passes::fill_vacant_slots(b, true));
-        let mut report = self.remove_allocations();
+        let decoys = self.pass("fill", |b| passes::fill_vacant_slots(b, true)).await;
+        let mut report = self.remove_allocations().await;
         if decoys.have_failed(&report) {
             *self.b.graph = unfilled;
-            self.pass("fill", |b| passes::fill_vacant_slots(b, false));
-            report = self.remove_allocations();
+            self.pass("fill", |b| passes::fill_vacant_slots(b, false)).await;
+            report = self.remove_allocations().await;
         }
-        self.pass("phis", passes::fold_idle_phis);
+        self.pass("phis", passes::fold_idle_phis).await;
         report
     }
 
     /// Removing some objects can decide the branches on which others escape, so those get a second try.
-    fn remove_allocations(&mut self) -> neutral::EscapeReport {
-        let mut report = self.pass("escape", neutral::remove_allocations);
-        if report.removed.is_empty() {
+    async fn remove_allocations(&mut self) -> neutral::EscapeReport {
+        let mut report = self.pass("escape", neutral::remove_allocations).await;
+        if report.removed.is_empty() || (self.request.is_lean && knob!("LONCE", 1) == 1) {
             return report;
         }
-        let changed = self.simplify();
+        let changed = self.simplify().await;
         if changed && !report.kept.is_empty() {
-            let again = self.pass("escape", neutral::remove_allocations);
+            let again = self.pass("escape", neutral::remove_allocations).await;
             report.removed.extend(again.removed);
             report.kept = again.kept;
         }
         report
     }
 
-    fn make_bigints(&mut self) {
+    /// Returns whether a vectorizer could help one of them.
+    async fn optimize_loops(&mut self) -> bool {
         let cx = self.cx;
-        self.pass("bigints", passes::place_bigints);
-        if cx.options.escape_analysis {
-            self.pass("escape", neutral::remove_allocations);
+        self.pass("hoist", neutral::hoist_invariants).await;
+        if self.pass("widen", passes::widen_before_loops).await {
+            self.pass("hoist", neutral::hoist_invariants).await;
         }
-        self.pass("bigints", |b| passes::expand_bigints(cx, b));
+        self.pass("redundancy", neutral::eliminate_redundancy).await;
+        let bounded = self.pass("predicate", neutral::predicate_loops).await;
+        // Fuel is spent at the polls.
+        !cx.options.spends_fuel && self.pass("polls", |b| passes::remove_polls(cx, b, &bounded)).await
+    }
+
+    async fn make_bigints(&mut self) {
+        let cx = self.cx;
+        self.pass("bigints", passes::place_bigints).await;
+        if cx.options.escape_analysis {
+            self.pass("escape", neutral::remove_allocations).await;
+        }
+        self.pass("bigints", |b| passes::expand_bigints(cx, b)).await;
     }
 
     /// Returns whether anything changed.
-    fn simplify(&mut self) -> bool {
-        let forwarded = self.pass("redundancy", neutral::eliminate_redundancy);
-        if self.b.graph.id_count() > MAX_DUPLICATED_GRAPH {
+    async fn simplify(&mut self) -> bool {
+        let forwarded = self.eliminate_redundancy().await;
+        if self.b.graph.id_count() > MAX_DUPLICATED_GRAPH || (self.request.is_lean && knob!("LDUP", 0) == 0) {
             return forwarded;
         }
-        let duplicated = self.pass("duplicate", neutral::duplicate_tails);
+        let duplicated = self.pass("duplicate", neutral::duplicate_tails).await;
         if duplicated {
-            self.pass("redundancy", neutral::eliminate_redundancy);
+            self.eliminate_redundancy().await;
         }
         forwarded || duplicated
     }
 
-    fn pass<T>(&mut self, name: &'static str, run: impl FnOnce(&mut Builder) -> T) -> T {
+    /// A forwarded load can show a constant whose fields only the heap has. That is rare, and takes another slice.
+    async fn eliminate_redundancy(&mut self) -> bool {
+        let mut changed = self.pass("redundancy", neutral::eliminate_redundancy).await;
+        for _ in 0..ANSWERING_TURNS {
+            if !self.cx.has_questions.take() {
+                break;
+            }
+            let graph = &mut *self.b.graph;
+            let may_fold = |&node: &_| {
+                matches!(graph.op(node), Op::Load(_) | Op::Custom(..))
+                    && graph.inputs(node).first().is_some_and(|&input| graph.constant(input).is_some())
+            };
+            for node in graph.nodes().filter(may_fold).collect::<Vec<_>>() {
+                graph.revisit(node);
+            }
+            self.cx.heap.borrow().await;
+            reduce(&mut self.b);
+            changed |= self.pass("redundancy", neutral::eliminate_redundancy).await;
+        }
+        changed
+    }
+
+    /// Runs a pass that needs no heap.
+    async fn pass<T>(&mut self, name: &'static str, run: impl FnOnce(&mut Builder) -> T) -> T {
+        self.cx.give_heap_back().await;
         let result = run(&mut self.b);
+        self.check(name).await;
+        result
+    }
+
+    /// Verifies the graph that a pass has left, and shows it to those who ask.
+    async fn check(&mut self, name: &'static str) {
         let cx = self.cx;
         let graph = &*self.b.graph;
-        let describe = |node| naming::describe(cx, graph, node);
         if cx.options.verify
             && let Err(error) = verify(graph)
         {
-            panic!("the graph of {} is broken after `{name}`: {error}", naming::function(cx.unit(0).function.cell));
+            cx.heap.borrow().await;
+            panic!("the graph of {} is broken after `{name}`: {error}", naming::function(self.request.cell));
         }
         log::debug!(target: name, "{} nodes", graph.nodes().count());
-        log::trace!(target: name, "\n{}", Printer::new(graph, &describe).text());
-        if let Some(observer) = &mut self.observer {
-            observer(name, &Printer::new(graph, &describe));
+        if self.request.is_observed || log::log_enabled!(target: name, log::Level::Trace) {
+            let had_heap = cx.heap.is_needed();
+            cx.heap.borrow().await;
+            let describe = |node| naming::describe(cx, graph, node);
+            let printer = Printer::new(graph, &describe);
+            log::trace!(target: name, "\n{}", printer.text());
+            cx.heap.show(name, &printer);
+            if !had_heap {
+                cx.heap.give_back().await;
+            }
         }
-        result
     }
 }

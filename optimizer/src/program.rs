@@ -12,6 +12,7 @@ use crate::claims::{self, Proved};
 use crate::compilation::Compilation;
 use crate::constants::value_of;
 use crate::emit::{KnownStates, OPEN_LIST_CALL, Site, construct_result};
+use crate::feedback::completed_feedback;
 use crate::live_size::live_instructions;
 use crate::request::{EntryPoint, Request};
 use crate::speculation::{Evidence, Guess};
@@ -26,7 +27,8 @@ pub fn realm_word(cell: FeedbackCell) -> Word {
 }
 
 /// Builds the function being compiled. Gives its context, if that is a constant.
-pub fn build_root(cx: &Compilation, b: &mut Builder, request: &Request) -> Option<Word> {
+pub async fn build_root(cx: &Compilation<'_>, b: &mut Builder<'_>, request: &Request) -> Option<Word> {
+    cx.analyze_alone(request.cell).await;
     let function = cx.function(request.cell);
     cx.add_unit(0, function, None, CallFrequency::ONCE);
     let sole = request.cell.sole_closure(&mut cx.vm());
@@ -66,9 +68,10 @@ pub fn build_root(cx: &Compilation, b: &mut Builder, request: &Request) -> Optio
     } else if function.liveness.is_live_before(entry, Reg::CONTEXT) {
         registers.set(Reg::CONTEXT, cx.closure_context(b, 0, registers.get(Reg::CONTEXT)));
     }
-    let result = build::build(cx, b, registers, arguments, entry);
+    let context = sole.map(|closure| closure.context().into());
+    let result = build::build_in_slices(cx, b, registers, arguments, entry).await;
     b.ret(result);
-    sole.map(|closure| closure.context().into())
+    context
 }
 
 /// Arguments do not change during the call, so the load can wait until the value is needed.
@@ -100,7 +103,7 @@ impl Compilation<'_> {
             if !has_run {
                 return all;
             }
-            self.read_feedback(cell, |vector| live_instructions(code, vector)).max(all / MAX_DISCOUNT)
+            live_instructions(code, &completed_feedback(&self.vm(), cell)).max(all / MAX_DISCOUNT)
         })
     }
 
@@ -151,7 +154,9 @@ impl Program for Compilation<'_> {
     }
 
     fn only_function(&self, cell: Word) -> Option<Word> {
-        cell_of(cell).only_closure().map(|closure| Value::from(closure).into())
+        let closure = cell_of(cell).only_closure()?;
+        self.heap.hold(closure);
+        Some(Value::from(closure).into())
     }
 
     fn usual_context(&self, cell: Word, call: &CallSite) -> Option<Word> {
@@ -227,7 +232,7 @@ impl Program for Compilation<'_> {
         let mut registers = Registers::new(function, callee.inlining, caller, undefined);
         let context = self.closure_context(b, callee.inlining, callee.context);
         registers.enter([callee.closure, this, new_target, context], &call.arguments);
-        let result = build::build(self, b, registers, Arguments::Known(call.arguments.clone()), 0);
+        let result = build::build(self, b, registers, Arguments::Known(call.arguments.clone()));
         if allocates_this { construct_result(b, result, this) } else { result }
     }
 

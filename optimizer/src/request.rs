@@ -83,7 +83,7 @@ impl CodeStatus {
 pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Printer);
 
 /// One function to compile.
-pub struct Request<'a> {
+pub struct Request {
     /// The function. The code is for all closures of this cell.
     pub cell: FeedbackCell,
     /// Where it is entered.
@@ -91,9 +91,13 @@ pub struct Request<'a> {
     /// What may be done.
     pub options: Options,
     /// The guesses that earlier code of this function got wrong.
-    pub failures: &'a Failures,
-    /// The code keeps this address, and puts it in its frame records.
-    pub status: &'a CodeStatus,
+    pub failures: Failures,
+    /// The address of the code's [`CodeStatus`]. The code keeps it, and puts it in its frame records.
+    pub status_address: usize,
+    /// Whether to leave out the passes that repay their time only in hot code.
+    pub is_lean: bool,
+    /// Whether an [`Observer`] is to see each pass.
+    pub is_observed: bool,
 }
 
 /// One copy of a function's body. Its index is the `inlining` of origins and frame states; the first is the root.

@@ -3,6 +3,7 @@
 use fanjet_graph::{Builder, Field, IntOp, Layout, NodeId, Op, Operator, Regions, Rep, Storage, Traits, TypeBits};
 use fanjet_runtime::{CellKind, JsString, Value, layout};
 
+use crate::compilation::Compilation;
 use crate::values::JsGraph;
 use crate::{fields, types};
 
@@ -30,15 +31,15 @@ pub const PLAIN_PRIMITIVE: TypeBits = types::STRING.or(types::NUMBER).or(types::
 const LEFT_HALF: Field =
     Field { name: "half", offset: layout::STRING_TAIL as u32, storage: Storage::Tagged, ..fields::STRING_FLAGS };
 
-/// The string that `node` always is.
+/// The string that `node` always is, for a pass that has the heap.
 pub fn known_string(b: &Builder, node: NodeId) -> Option<JsString> {
     b.graph.known_value(node).and_then(Value::as_string)
 }
 
 /// A new rope of two strings that have `length` code units in all.
-pub fn rope(b: &mut Builder, length: NodeId, left: NodeId, right: NodeId) -> NodeId {
-    let [left_flags, right_flags] = [left, right].map(|half| match known_string(b, half) {
-        Some(string) => b.int32(if string.is_two_byte() { layout::TWO_BYTE.into() } else { 0 }),
+pub fn rope(cx: &Compilation, b: &mut Builder, length: NodeId, left: NodeId, right: NodeId) -> NodeId {
+    let [left_flags, right_flags] = [left, right].map(|half| match cx.constant_string(b.graph, half) {
+        Some(string) => b.int32(if string.is_two_byte { layout::TWO_BYTE.into() } else { 0 }),
         None => b.load(fields::STRING_FLAGS, half),
     });
     let either = b.int(IntOp::Or, left_flags, right_flags);

@@ -2,7 +2,7 @@
 
 use fanjet_graph::TypeBits;
 use fanjet_runtime::abi::Types;
-use fanjet_runtime::{CellKind, Value};
+use fanjet_runtime::{CellKind, Chars, Value};
 use fanjet_typefeedback::OperandTypes;
 
 pub const fn bits(types: Types) -> TypeBits {
@@ -55,6 +55,21 @@ pub fn of(value: Value) -> TypeBits {
 /// The type of the cells of one kind.
 pub fn of_kind(kind: CellKind) -> TypeBits {
     bits(Types::of_kind(kind))
+}
+
+/// The types of the values whose `typeof` is `name`.
+pub fn named(name: Chars) -> Option<TypeBits> {
+    const BY_NAME: [(&str, TypeBits); 8] = [
+        ("bigint", BIGINT),
+        ("boolean", BOOLEAN),
+        ("function", CALLABLE),
+        ("number", NUMBER),
+        ("object", UNCALLABLE.or(NULL)),
+        ("string", STRING),
+        ("symbol", SYMBOL),
+        ("undefined", UNDEFINED),
+    ];
+    BY_NAME.into_iter().find(|(text, _)| name == *text).map(|(_, types)| types)
 }
 
 /// The types that feedback has seen.

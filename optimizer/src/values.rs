@@ -3,7 +3,7 @@
 use fanjet_graph::{Builder, Graph, NodeId, Op, Operator, Regions, Rep, Traits, TypeBits};
 use fanjet_runtime::Value;
 
-use crate::constants::value_of;
+use crate::constants::{immediate_of, value_of};
 use crate::types;
 
 pub static BOX_INT32: Operator = Operator::pure("BoxInt32", Rep::Tagged).giving(types::INT32);
@@ -75,7 +75,10 @@ impl JsValues for Builder<'_> {
 /// Questions about nodes that hold JavaScript values.
 pub trait JsGraph {
     fn is_op(&self, node: NodeId, operator: &'static Operator) -> bool;
+    /// The value of a constant, for a pass that has the heap.
     fn known_value(&self, node: NodeId) -> Option<Value>;
+    /// The value of a constant that is no cell.
+    fn known_immediate(&self, node: NodeId) -> Option<Value>;
     /// The input of a boxing node.
     fn unboxed(&self, node: NodeId) -> Option<NodeId>;
     fn is_always(&self, node: NodeId, types: TypeBits) -> bool;
@@ -89,6 +92,10 @@ impl JsGraph for Graph {
 
     fn known_value(&self, node: NodeId) -> Option<Value> {
         if self.rep(node) == Rep::Tagged { self.constant(node).map(value_of) } else { None }
+    }
+
+    fn known_immediate(&self, node: NodeId) -> Option<Value> {
+        if self.rep(node) == Rep::Tagged { immediate_of(self.constant(node)?) } else { None }
     }
 
     fn unboxed(&self, node: NodeId) -> Option<NodeId> {

@@ -106,11 +106,16 @@ pub struct Oracle {
 impl Oracle {
     /// Takes the snapshot. `vector` was made for `table`.
     pub fn new(table: &SiteTable, vector: &FeedbackVector) -> Self {
+        Self::of_copy(table, vector.clone())
+    }
+
+    /// Likewise, from a copy that the caller has made.
+    pub fn of_copy(table: &SiteTable, vector: FeedbackVector) -> Self {
         let mut ids: [Vec<AstId>; 4] = Default::default();
         for site in table.sites() {
             ids[site.kind.family() as usize].push(site.id);
         }
-        Self { sites: table.sites().iter().map(|site| (site.id, *site)).collect(), ids, vector: vector.clone() }
+        Self { sites: table.sites().iter().map(|site| (site.id, *site)).collect(), ids, vector }
     }
 
     /// The id of the site that an instruction's slot belongs to.

@@ -9,7 +9,7 @@ use fanjet_optimizer::function_name;
 use fanjet_runtime::FeedbackCell;
 use rustc_hash::FxHashMap;
 
-use crate::jit::is_too_large;
+use crate::jit::has_too_many_registers;
 
 /// An index into the catalog.
 pub type FunctionId = u32;
@@ -48,14 +48,14 @@ impl Catalog {
         if !code.self_hosted {
             self.add_source(&code.source);
         }
-        let too_long = is_too_large(code).then(|| "it is too long".into());
+        let too_wide = has_too_many_registers(code).then(|| "it has too many variables".into());
         self.functions.push(Function {
             id,
             name: name(cell),
             place: self.place_of_offset(id, code.span.start),
             last_line: code.source.line_column(code.span.end).line,
             tier: Tier::Interpreted,
-            not_optimizable: code.not_optimizable.map(|reason| reason.to_string()).or(too_long),
+            not_optimizable: code.not_optimizable.map(|reason| reason.to_string()).or(too_wide),
             time_ms: 0.0,
             interpreted_ms: 0.0,
             inlined_ms: 0.0,

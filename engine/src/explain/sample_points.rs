@@ -23,7 +23,7 @@ pub fn calling_origins(graph: &Graph) -> FxHashSet<Origin> {
 }
 
 pub fn add(optimized: &mut Optimized, status: &CodeStatus, vm: &Vm) {
-    let serve = SERVE.address(vm);
+    let serve = SERVE.address(vm.audits_calls());
     let Optimized { graph, tables: CodeTables { call_sites, .. }, has_vector_loop, .. } = optimized;
     let ends = stretch_ends(graph, *has_vector_loop);
     let polls = select(graph, is_poll);

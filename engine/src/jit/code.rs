@@ -1,6 +1,7 @@
-//! One compilation, from its graph's hand-over until no frame runs its code.
+//! One compilation's code, from its installation until no frame runs it.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
+use std::time::Instant;
 
 use fanjet_backend::NativeCode;
 use fanjet_bytecode::Op;
@@ -9,6 +10,8 @@ use fanjet_optimizer::{CodeStatus, CodeTables, EntryPoint};
 use fanjet_runtime::interpreter::RebuiltFrame;
 use fanjet_runtime::{Entry, FeedbackCell, Trace, Tracer, Value};
 
+use super::pending::{Compilation, Summary};
+use super::tier::Tier;
 use super::{Backend, CompilationId};
 
 /// Native code, and what the engine needs in order to leave it, walk it and keep it valid.
@@ -18,12 +21,17 @@ pub(super) struct Code {
     pub entry: EntryPoint,
     /// Boxed, because the code has its address.
     pub status: Box<CodeStatus>,
+    pub tier: Tier,
     pub backend: Backend,
     pub tables: CodeTables,
-    pub inlined_calls: u32,
-    pub inlined_closures: u32,
-    pub removed_allocations: u32,
-    pub native: OnceCell<NativeCode>,
+    pub summary: Summary,
+    pub native: NativeCode,
+    /// All the fuel that it has been given, less what it had left whenever it got more.
+    fuel_given: Cell<i64>,
+    /// When it last asked for a better tier, while it is on the list of those that wait.
+    pub asked_at: Cell<Option<Instant>>,
+    /// The tier that it has been granted.
+    pub promotion: Cell<Option<Tier>>,
     /// How often it has left its loop for code that never ran.
     pub harmless_exits: Cell<u32>,
     /// Whether the last collection found a return address into it on the stack.
@@ -31,11 +39,46 @@ pub(super) struct Code {
 }
 
 impl Code {
-    /// Sends its function's calls to this code, which is installed and was compiled for them.
+    pub fn new(compilation: Compilation, tables: CodeTables, summary: Summary, native: NativeCode) -> Self {
+        let Compilation { id, cell, entry, tier, backend, status, .. } = compilation;
+        Self {
+            id,
+            cell,
+            entry,
+            status,
+            tier,
+            backend,
+            tables,
+            summary,
+            native,
+            fuel_given: Cell::new(0),
+            asked_at: Cell::new(None),
+            promotion: Cell::new(None),
+            harmless_exits: Cell::new(0),
+            is_running: Cell::new(false),
+        }
+    }
+
+    /// The memory of its instructions.
+    pub fn bytes(&self) -> usize {
+        self.native.size().next_multiple_of(fanjet_platform::system::page_size())
+    }
+
+    /// About how many nodes it has run.
+    pub fn work(&self) -> i64 {
+        self.fuel_given.get() - i64::from(self.status.fuel.get())
+    }
+
+    pub fn refuel(&self, fuel: i32) {
+        self.fuel_given.set(self.work() + i64::from(fuel));
+        self.status.fuel.set(fuel);
+    }
+
+    /// Sends its function's calls to this code, if it was compiled for them.
     pub fn take_calls(&self) {
-        if let (EntryPoint::Call, Some(native)) = (self.entry, self.native.get()) {
+        if self.entry == EntryPoint::Call {
             // SAFETY: code for a call is compiled with this signature, and the entry is reset before it is freed.
-            unsafe { self.cell.set_entry(std::mem::transmute::<usize, Entry>(native.entry())) };
+            unsafe { self.cell.set_entry(std::mem::transmute::<usize, Entry>(self.native.entry())) };
         }
     }
 
@@ -79,11 +122,13 @@ impl Code {
             id: _,
             entry: _,
             status: _,
+            tier: _,
             backend: _,
-            inlined_calls: _,
-            inlined_closures: _,
-            removed_allocations: _,
+            summary: _,
             native: _,
+            fuel_given: _,
+            asked_at: _,
+            promotion: _,
             harmless_exits: _,
             is_running: _,
         } = self;

@@ -4,18 +4,25 @@ mod backend;
 mod closures;
 mod code;
 mod deoptimize;
+mod failure_count;
 mod install;
+mod limit;
 mod observer;
 mod options;
 mod patterns;
+mod pending;
 mod perf_map;
 mod policy;
 mod pool;
+mod promotion;
 mod request;
 mod retire;
 mod sampling;
+mod share;
+mod slices;
 mod state;
 mod stats;
+mod tier;
 mod tiering;
 
 use std::cell::{Cell, RefCell};
@@ -23,21 +30,21 @@ use std::rc::Rc;
 
 pub use backend::{Backend, MissingBackend};
 use code::Code;
-use fanjet_backend::NativeCode;
 use fanjet_optimizer::EntryPoint;
 use fanjet_runtime::{FeedbackCell, IDLE_BUDGET, Vm};
 pub use observer::{CompilationId, JitObserver};
 pub use options::{Budgets, InliningMode, JitMode, JitOptions, OptimizerOptions};
-pub(crate) use policy::is_too_large;
+pub(crate) use policy::has_too_many_registers;
 use state::State;
 pub use stats::JitStats;
+use tier::Tier;
 
 /// One engine's optimizing tier. Its state is never borrowed while a cell is allocated, since a collection needs it.
 pub(crate) struct Jit {
     options: JitOptions,
     state: RefCell<State>,
     /// The count of the statistics, which is also needed while the state is borrowed.
-    code_bytes: Cell<usize>,
+    live_code_bytes: Cell<usize>,
     observer: RefCell<Option<Box<dyn JitObserver>>>,
 }
 
@@ -46,7 +53,7 @@ impl Jit {
         let jit = Rc::new(Self {
             options,
             state: RefCell::default(),
-            code_bytes: Cell::new(0),
+            live_code_bytes: Cell::new(0),
             observer: RefCell::default(),
         });
         vm.set_audit(options.optimizer.verify);
@@ -85,12 +92,12 @@ impl Jit {
             None => cell.budget() < 0,
         };
         if wants_more() {
-            self.install_finished(vm);
+            self.advance(vm);
         }
         if wants_more() {
             let code = self.state.borrow().code(cell, entry).cloned();
             match code {
-                Some(code) => self.upgrade(vm, &code),
+                Some(code) => self.consider_promotion(vm, &code),
                 None => self.heat(vm, cell, entry),
             }
         }
@@ -99,7 +106,7 @@ impl Jit {
         }
         let state = self.state.borrow();
         let fits = |code: &&Rc<Code>| entry == EntryPoint::Call || vm.has_stack_for(code.tables.stack_bytes);
-        let address = state.code(cell, entry).filter(fits).and_then(|code| code.native.get().map(NativeCode::entry));
+        let address = state.code(cell, entry).filter(fits).map(|code| code.native.entry());
         match entry {
             EntryPoint::Call if address.is_some() => cell.set_budget(policy::wait(cell)),
             // A loop is entered at its first turn from now on, and the next call asks for the whole function.
@@ -119,9 +126,9 @@ impl Jit {
             }
         }
         let failure_count =
-            self.state.borrow().functions.get(&cell.tier_data()).map_or(0, |function| function.failure_count);
+            self.state.borrow().functions.get(&cell.tier_data()).map_or(0, |function| function.failure_count.get());
         let is_hopeless = bytecode.not_optimizable.is_some()
-            || policy::is_too_large(bytecode)
+            || policy::has_too_many_registers(bytecode)
             || failure_count >= policy::MAX_FAILURES;
         if mode == JitMode::Off || is_hopeless {
             return cell.set_budget(IDLE_BUDGET);
@@ -130,15 +137,25 @@ impl Jit {
         // A call that is in a loop now will soon end like the others, and code for that loop would be wasted. If it
         // goes on, it spends the next budget alone.
         let entry = if mode == JitMode::Normal && self.is_hot_by_calls(vm, cell) { EntryPoint::Call } else { entry };
-        let backend = self.options.first_backend();
-        if self.state.borrow().code(cell, entry).is_none() && !self.start_sampling(vm, cell, backend) {
-            self.request(vm, cell, entry, backend);
+        let tier = self.first_tier(cell);
+        let is_wanted = {
+            let state = self.state.borrow();
+            state.code(cell, entry).is_none() && !state.is_compiling(cell, entry)
+        };
+        if is_wanted && self.can_start(tier) && !self.start_sampling(vm, cell, tier) {
+            self.request(vm, cell, entry, tier);
         }
     }
 
-    /// Whether the function gets lean budgets from `backend`. Code that nothing will replace never does.
-    fn is_lean(&self, cell: FeedbackCell, backend: Backend) -> bool {
-        backend != self.options.last_backend() && policy::is_lean(cell, self.code_bytes.get())
+    /// The tier of a function that has no code.
+    fn first_tier(&self, cell: FeedbackCell) -> Tier {
+        if self.options.has_one_tier() {
+            Tier::Top
+        } else if policy::starts_lean(&self.options, cell, self.live_code_bytes.get()) {
+            Tier::Lean
+        } else {
+            Tier::Full
+        }
     }
 
     /// Whether many calls have shared the budget that has just run out.
@@ -146,19 +163,5 @@ impl Jit {
         let invocations = cell.linked(vm).map_or(0, |linked| linked.vector.invocations);
         let before = std::mem::replace(&mut self.state.borrow_mut().function(vm, cell).invocations, invocations);
         invocations.saturating_sub(before) >= policy::MANY_CALLS
-    }
-
-    /// Asks the top tier for code to replace `code`. Code that waits comes back as often as it runs, so the hottest is
-    /// next.
-    fn upgrade(&self, vm: &mut Vm, code: &Code) {
-        let is_hopeless = self.state.borrow_mut().function(vm, code.cell).failure_count >= policy::MAX_FAILURES;
-        // The fuel stays spent, so that the sample's end leads here again.
-        if !is_hopeless && self.start_sampling(vm, code.cell, self.options.last_backend()) {
-            return;
-        }
-        code.status.fuel.set(if is_hopeless { i32::MAX } else { policy::WAITING_FUEL });
-        if !is_hopeless {
-            self.request(vm, code.cell, code.entry, self.options.last_backend());
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 pub use fanjet_optimizer::{Budgets, InliningMode, Options as OptimizerOptions};
 
-use super::Backend;
+use super::{Backend, policy};
 
 /// When functions are compiled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum JitMode {
 }
 
 /// The settings of the optimizing tier.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JitOptions {
     /// When to compile.
     pub mode: JitMode,
@@ -29,6 +29,17 @@ pub struct JitOptions {
     pub optimizer: OptimizerOptions,
     /// Whether to name native code in `/tmp/perf-PID.map`, where `perf` looks. Named code is never freed.
     pub perf_map: bool,
+    /// Past this much native code, the older half is freed. Any of that which is still hot is compiled again.
+    pub max_code_bytes: usize,
+    /// For testing, with [`JitMode::Stress`]: the script runs on between the steps of a compilation, at places that
+    /// are the same in every run.
+    pub interleaves: bool,
+}
+
+impl Default for JitOptions {
+    fn default() -> Self {
+        Self::new(JitMode::default())
+    }
 }
 
 impl JitOptions {
@@ -41,12 +52,23 @@ impl JitOptions {
             JitMode::Off | JitMode::Normal => {}
         }
         optimizer.verify |= matches!(mode, JitMode::Stress | JitMode::Always);
-        Self { mode, backend: None, optimizer, perf_map: false }
+        Self {
+            mode,
+            backend: None,
+            optimizer,
+            perf_map: false,
+            max_code_bytes: policy::MAX_CODE_BYTES,
+            interleaves: false,
+        }
     }
 
     pub(crate) fn uses_calling_contexts(&self) -> bool {
         let OptimizerOptions { calling_contexts, inlining, budgets, .. } = self.optimizer;
         calling_contexts && inlining != InliningMode::Off && budgets != Budgets::V8 && self.mode != JitMode::Always
+    }
+
+    pub(super) fn has_one_tier(&self) -> bool {
+        self.first_backend() == self.last_backend()
     }
 
     /// The back end that makes a function's first code.

@@ -5,16 +5,16 @@ use std::io::Write;
 
 use fanjet_backend::NativeCode;
 use fanjet_optimizer::{EntryPoint, function_name};
+use fanjet_runtime::FeedbackCell;
 
 use super::Backend;
-use super::code::Code;
 
-pub(super) fn name(code: &Code) -> String {
-    let place = code.cell.code().map(|bytecode| {
+pub(super) fn name(cell: FeedbackCell, entry: EntryPoint) -> String {
+    let place = cell.code().map(|bytecode| {
         format!("{}:{}", bytecode.source.name(), bytecode.source.line_column(bytecode.span.start).line)
     });
-    let kind = if code.entry == EntryPoint::Call { "" } else { " (loop)" };
-    format!("{}{kind} {}", function_name(code.cell), place.unwrap_or_default()).replace(['\n', '\r'], " ")
+    let kind = if entry == EntryPoint::Call { "" } else { " (loop)" };
+    format!("{}{kind} {}", function_name(cell), place.unwrap_or_default()).replace(['\n', '\r'], " ")
 }
 
 /// The file has no times, so an address must keep its name, and the code is never freed.

@@ -1,9 +1,22 @@
 //! When a function is hot. Budgets are in instructions: a call spends the function's length, a loop turn the loop's.
 
+use std::time::Duration;
+
 use fanjet_bytecode::FunctionCode;
 use fanjet_runtime::{FeedbackCell, IDLE_BUDGET};
+use fanjet_typefeedback::CallFrequency;
 
-use super::{Backend, JitMode};
+use super::code::Code;
+use super::tier::Tier;
+use super::{Backend, Budgets, JitMode, JitOptions};
+
+macro_rules! knob {
+    ($n:literal, $d:expr) => {{
+        static K: std::sync::LazyLock<i64> =
+            std::sync::LazyLock::new(|| std::env::var($n).ok().and_then(|v| v.parse().ok()).unwrap_or($d as i64));
+        *K
+    }};
+}
 
 /// About a third of a millisecond in the interpreter, which is what a small graph costs the same thread.
 const HOT: i64 = 100_000;
@@ -19,24 +32,29 @@ const WAIT: i64 = 20_000;
 /// A budget that this many calls have shared was not spent by one long loop.
 pub(super) const MANY_CALLS: u32 = 4;
 
-/// Cranelift's code does this much work for each of its nodes before LLVM is asked. That takes about a twentieth of
-/// what LLVM then does, on a core that has nothing better to do.
-const FUEL_PER_NODE: i64 = 4_000;
 const STRESS_FUEL_PER_NODE: i64 = 4;
 /// Past this many bytes of code, stress mode gives the usual fuel, or a large program would wait many minutes for LLVM.
-const STRESS_CODE: usize = 1_000_000;
-/// How soon code that is waiting for LLVM asks again.
-pub(super) const WAITING_FUEL: i32 = 1_000_000;
+const STRESS_CODE: usize = 2_000_000;
+/// How soon code that is waiting for a better tier asks again.
+const WAITING_FUEL: i32 = 1_000_000;
+const INTERLEAVED_WAITING_FUEL: i32 = 200;
+/// Code that has not asked for this long is no longer hot.
+pub(super) const STILL_WAITING: Duration = Duration::from_millis(30);
 /// How many graphs may wait for a quick back end, where they do not go stale.
 const QUICK_BACKLOG: usize = 16;
-/// With this many bytes of code, a program has more warm functions than the compiler can keep up with.
-const LARGE_PROGRAM: usize = 400_000;
 /// Each round of inlining looks at every call, and a function of this many instructions has hundreds.
 const LARGE_FUNCTION: i64 = 1_500;
+/// How long the engine's thread works on graphs before the script goes on.
+pub(super) const SLICE: Duration = Duration::from_millis(1);
+/// How many instructions, inlined calls and the like the interleaving test mode takes at a time.
+pub(super) const INTERLEAVED_STEPS: u32 = 24;
+/// About ten times the code of the largest program that was measured.
+pub(super) const MAX_CODE_BYTES: usize = 128 << 20;
+pub(super) const FAILURE_HALF_LIFE: Duration = Duration::from_secs(10);
+/// A compiler that has refused a function is asked again after about a minute.
+pub(super) const FAILURES_OF_A_REFUSAL: u32 = 64 * MAX_FAILURES;
 /// The steps of a regular expression, about a tenth of a millisecond in all.
 pub(super) const HOT_PATTERN: u32 = 10_000;
-/// Longer functions stay in the interpreter: their graphs would stall the script's own thread.
-const MAX_INSTRUCTIONS: usize = 12_000;
 /// A native frame is made before the stack is tested, so it must fit well within the reserve below the limit.
 const MAX_REGISTERS: u16 = 2_048;
 /// After this many failures, code that never ran is compiled generic.
@@ -49,9 +67,9 @@ pub(super) const MAX_HARMLESS_EXITS: u32 = 100;
 /// How many closures of one function may get code of their own.
 pub(super) const MAX_SPECIALIZED_CLOSURES: u32 = 8;
 
-/// Whether the function stays in the interpreter for its size.
-pub(crate) fn is_too_large(code: &FunctionCode) -> bool {
-    code.ops.len() > MAX_INSTRUCTIONS || code.register_count > MAX_REGISTERS
+/// Whether the function stays in the interpreter for the size of its frame.
+pub(crate) fn has_too_many_registers(code: &FunctionCode) -> bool {
+    code.register_count > MAX_REGISTERS
 }
 
 fn length(cell: FeedbackCell) -> i64 {
@@ -66,7 +84,11 @@ fn budget(instructions: i64) -> i32 {
 pub(super) fn warm_up(mode: JitMode, cell: FeedbackCell, failures: u32) -> i32 {
     match mode {
         JitMode::Off => IDLE_BUDGET,
-        JitMode::Normal => budget((HOT + (HOT_RUNS + length(cell) / 2) * length(cell)) * (1 + i64::from(failures / 2))),
+        JitMode::Normal => budget(
+            (knob!("HOT", HOT)
+                + (knob!("RUNS", HOT_RUNS) + (length(cell) / 2).min(knob!("MORE", 2000))) * length(cell))
+                * (1 + i64::from(failures / 2)),
+        ),
         JitMode::Stress => budget(STRESS_RUNS * length(cell)),
         JitMode::Always => 0,
     }
@@ -86,20 +108,82 @@ pub(super) fn wait(cell: FeedbackCell) -> i32 {
     budget(WAIT + length(cell))
 }
 
-/// The work that Cranelift's code for a graph of `nodes` does before it asks for LLVM.
-pub(super) fn fuel(mode: JitMode, nodes: usize, code_bytes: usize) -> i32 {
-    let is_stressed = mode == JitMode::Stress && code_bytes < STRESS_CODE;
-    let per_node = if is_stressed { STRESS_FUEL_PER_NODE } else { FUEL_PER_NODE };
-    budget(nodes as i64 * per_node)
+fn cost(code: &Code) -> i64 {
+    code.summary.nodes as i64 + knob!("BASE", 300)
 }
 
-/// How many graphs of one engine may be with `backend`. For a slow one it is one more than the threads, so that none
-/// idles while the next graph is built.
-pub(super) fn max_pending(backend: Backend) -> usize {
-    super::pool::thread_count() + if backend.generator().is_quick() { QUICK_BACKLOG } else { 1 }
+fn work_per_node(tier: Tier) -> i64 {
+    if tier == Tier::Top { knob!("TOP", 4_000) } else { knob!("FULL", 4_000) }
 }
 
-/// Whether code that the top tier can replace gets lean budgets, in an engine that has compiled `code_bytes`.
-pub(super) fn is_lean(cell: FeedbackCell, code_bytes: usize) -> bool {
-    code_bytes > LARGE_PROGRAM || length(cell) > LARGE_FUNCTION
+fn can_gain(code: &Code, tier: Tier) -> bool {
+    tier == Tier::Top || (code.tier == Tier::Lean && code.summary.wants_inlining)
+}
+
+/// Whether `code` has done enough work for `tier` to be likely to repay its cost.
+pub(super) fn deserves(code: &Code, tier: Tier) -> bool {
+    can_gain(code, tier) && code.work() >= cost(code) * work_per_node(tier)
+}
+
+pub(super) fn is_much_hotter(rival: &Code, code: &Code) -> bool {
+    rival.work() / cost(rival) > code.work() / cost(code) * knob!("HOTTER", 150) / 100
+}
+
+pub(super) fn is_frequent(frequency: CallFrequency) -> bool {
+    frequency.value().is_none_or(|calls| calls >= 0.15)
+}
+
+/// The work that new code does before it asks for a better tier.
+pub(super) fn fuel(mode: JitMode, code: &Code, code_bytes: usize) -> i32 {
+    if mode == JitMode::Stress && code_bytes < STRESS_CODE {
+        return budget(code.summary.nodes as i64 * STRESS_FUEL_PER_NODE);
+    }
+    let per_node = if can_gain(code, Tier::Full) {
+        work_per_node(Tier::Full).min(work_per_node(Tier::Top))
+    } else {
+        work_per_node(Tier::Top)
+    };
+    budget(cost(code) * per_node)
+}
+
+pub(super) fn waiting_fuel(options: &JitOptions) -> i32 {
+    if options.interleaves { INTERLEAVED_WAITING_FUEL } else { knob!("WFUEL", WAITING_FUEL) as i32 }
+}
+
+/// The part of each core that compiling for `tier` may take, and how much time it can save up.
+pub(super) fn share(tier: Tier) -> (f64, Duration) {
+    let (percent, savings) = match tier {
+        Tier::Lean => (knob!("LS", 40), knob!("LB", 200)),
+        Tier::Full => (knob!("FS", 8), knob!("FB", 40)),
+        Tier::Top => (knob!("TS", 8), knob!("TB", 40)),
+    };
+    (percent as f64 / 100.0, Duration::from_millis(savings as u64))
+}
+
+/// How long the script runs after its thread has spent `pause` on compiling.
+pub(super) fn rest_after(pause: Duration) -> Duration {
+    pause * knob!("REST", 1) as u32
+}
+
+/// How many compilations of one engine may be under way for `tier`. For a slow back end it is one more than the threads,
+/// so that none idles while the next graph is built.
+pub(super) fn max_pending(tier: Tier, backend: Backend) -> usize {
+    let has_backlog = backend.generator().is_quick() && tier != Tier::Full;
+    super::pool::thread_count() + if has_backlog { QUICK_BACKLOG } else { 1 }
+}
+
+pub(super) fn lean(budgets: Budgets) -> Budgets {
+    let mut lean = budgets.lean();
+    lean.absolute = knob!("LABS", 600) as u32;
+    lean.plain.max_callee = knob!("LCALLEE", 100) as u32;
+    lean.plain.cumulative = knob!("LCUM", 200) as u32;
+    lean
+}
+
+/// Whether a function's first code is lean, in an engine that has `code_bytes` of code.
+pub(super) fn starts_lean(options: &JitOptions, cell: FeedbackCell, code_bytes: usize) -> bool {
+    match options.mode {
+        JitMode::Normal => code_bytes as i64 >= knob!("LARGE", 0) || length(cell) > LARGE_FUNCTION,
+        _ => options.interleaves || code_bytes > STRESS_CODE / 2 || length(cell) > LARGE_FUNCTION,
+    }
 }

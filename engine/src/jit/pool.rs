@@ -2,7 +2,7 @@
 
 mod threads;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use fanjet_backend::{Hints, NativeCode};
 use fanjet_graph::{ExitHandler, Graph};
 
 use self::threads::THREAD_STACK;
-pub(super) use self::threads::{spawn, thread_count};
+pub(super) use self::threads::{core_count, spawn, thread_count};
 use super::{Backend, perf_map};
 
 /// One graph to compile.
@@ -41,21 +41,22 @@ impl Job {
         }
         Finished { code, time: start.elapsed() }
     }
+}
 
-    pub fn submit(self) -> Ticket {
-        let ticket = Ticket::default();
-        let outcome = Arc::downgrade(&ticket.0);
-        spawn(self.backend, move || {
-            if outcome.strong_count() == 0 {
-                return;
-            }
-            let finished = self.run();
-            if let Some(outcome) = outcome.upgrade() {
-                *outcome.lock().unwrap_or_else(PoisonError::into_inner) = Some(finished);
-            }
-        });
-        ticket
-    }
+/// Runs `work` on a thread of `backend`. A panic is passed on to whoever takes the result.
+pub(super) fn submit<T: Send + 'static>(backend: Backend, work: impl FnOnce() -> T + Send + 'static) -> Ticket<T> {
+    let ticket = Ticket(Arc::default());
+    let place = Arc::downgrade(&ticket.0);
+    spawn(backend, move || {
+        if place.strong_count() == 0 {
+            return;
+        }
+        let outcome = catch_unwind(AssertUnwindSafe(work));
+        if let Some(place) = place.upgrade() {
+            *place.lock().unwrap_or_else(PoisonError::into_inner) = Some(outcome);
+        }
+    });
+    ticket
 }
 
 /// Runs a step of a compilation with a stack that is large enough, also on a script's thread. A panic is its error.
@@ -65,12 +66,12 @@ pub(super) fn contain<T>(step: impl FnOnce() -> Result<T, String>) -> Result<T, 
 }
 
 /// Where a job's result arrives. Once it is dropped, the job is skipped.
-#[derive(Default)]
-pub(super) struct Ticket(Arc<Mutex<Option<Finished>>>);
+pub(super) struct Ticket<T>(Arc<Mutex<Option<std::thread::Result<T>>>>);
 
-impl Ticket {
-    pub fn take(&self) -> Option<Finished> {
+impl<T> Ticket<T> {
+    pub fn take(&self) -> Option<T> {
         threads::start_missing();
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+        let outcome = self.0.lock().unwrap_or_else(PoisonError::into_inner).take()?;
+        Some(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 }

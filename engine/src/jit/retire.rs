@@ -24,7 +24,7 @@ impl Jit {
         }
         let function = state.function(vm, code.cell);
         let is_news = function.failures.record(speculation);
-        let budget = self.warm_up(code.cell, function.failure_count + 1);
+        let budget = self.warm_up(code.cell, function.failure_count.get() + 1);
         let is_thrown_away = !is_tolerated && state.throw_away(code);
         drop(state);
         if is_thrown_away {

@@ -5,30 +5,28 @@ use fanjet_runtime::{FeedbackCell, Vm, interpreter};
 use fanjet_typefeedback::SlotFamily;
 use rustc_hash::FxHashSet;
 
-use super::{Backend, Jit, JitMode, policy};
+use super::tier::Tier;
+use super::{Jit, JitMode, policy};
 
 impl Jit {
     /// The budget before a function's next compilation, less the sample that will end it.
     pub(super) fn warm_up(&self, cell: FeedbackCell, failures: u32) -> i32 {
         let mode = self.options.mode;
-        let is_sampled = mode != JitMode::Off && self.wants_sample(cell, self.options.first_backend(), failures);
+        let is_sampled = mode != JitMode::Off && self.wants_sample(cell, self.first_tier(cell), failures);
         policy::warm_up(mode, cell, failures)
             - if is_sampled { policy::sample(cell, policy::sampled_runs(mode)) } else { 0 }
     }
 
-    fn wants_sample(&self, cell: FeedbackCell, backend: Backend, failures: u32) -> bool {
+    fn wants_sample(&self, cell: FeedbackCell, tier: Tier, failures: u32) -> bool {
         let has_calls = cell.code().is_some_and(|code| code.sites.slot_count(SlotFamily::Call) > 0);
-        has_calls
-            && failures < policy::CAUTIOUS_AFTER
-            && self.options.uses_calling_contexts()
-            && !self.is_lean(cell, backend)
+        has_calls && failures < policy::CAUTIOUS_AFTER && self.options.uses_calling_contexts() && tier != Tier::Lean
     }
 
-    /// Starts to sample if the next compilation, for `backend`, should wait for that. Returns whether it has.
-    pub(super) fn start_sampling(&self, vm: &mut Vm, cell: FeedbackCell, backend: Backend) -> bool {
+    /// Starts to sample if the next compilation, for `tier`, should wait for that. Returns whether it has.
+    pub(super) fn start_sampling(&self, vm: &mut Vm, cell: FeedbackCell, tier: Tier) -> bool {
         let mut state = self.state.borrow_mut();
         let function = state.function(vm, cell);
-        if function.is_sampled || !self.wants_sample(cell, backend, function.failure_count) {
+        if function.is_sampled || !self.wants_sample(cell, tier, function.failure_count.get()) {
             return false;
         }
         function.is_sampled = true;

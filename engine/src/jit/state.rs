@@ -2,20 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
+use std::time::Instant;
 
 use fanjet_optimizer::{EntryPoint, Failures};
 use fanjet_runtime::{FeedbackCell, Vm, Watchpoint, interpreter};
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
-use super::pool::Ticket;
-use super::{CompilationId, JitStats};
+use super::failure_count::FailureCount;
+use super::pending::Pending;
+use super::tier::Tier;
+use super::{Backend, CompilationId, JitStats, policy};
 
 /// A function that has been called. Its cell's `tier_data` is its key.
 pub(super) struct FunctionState {
     pub cell: FeedbackCell,
     pub failures: Failures,
-    pub failure_count: u32,
+    pub failure_count: FailureCount,
     pub codes: Vec<Rc<Code>>,
     /// How many of its closures were given cells of their own.
     pub specialized_closures: u32,
@@ -30,8 +33,12 @@ pub(super) struct State {
     pub functions: FxHashMap<u32, FunctionState>,
     last_key: u32,
     pub next_compilation: CompilationId,
-    /// With a back end.
-    pub pending: Vec<(Rc<Code>, Ticket)>,
+    /// In the order of their ids.
+    pub pending: Vec<Pending>,
+    /// No slice starts before this.
+    pub rests_until: Option<Instant>,
+    /// Code that has asked for a better tier.
+    pub waiting: Vec<Weak<Code>>,
     /// No longer entered, but perhaps still running.
     pub retired: Vec<Rc<Code>>,
     /// All installed and retired code, by its first address and by that of its status.
@@ -54,7 +61,7 @@ impl State {
         let new = || FunctionState {
             cell,
             failures: Failures::default(),
-            failure_count: 0,
+            failure_count: FailureCount::default(),
             codes: Vec::new(),
             specialized_closures: 0,
             invocations: 0,
@@ -67,6 +74,32 @@ impl State {
         self.functions.get(&cell.tier_data())?.codes.iter().find(|code| code.entry == entry)
     }
 
+    /// Whether `entry` is being compiled. Code for a call also waits for that of a loop.
+    pub fn is_compiling(&self, cell: FeedbackCell, entry: EntryPoint) -> bool {
+        let mut compilations = self.pending.iter().map(|pending| &pending.compilation);
+        compilations.any(|other| other.cell == cell && (other.entry == entry || entry == EntryPoint::Call))
+    }
+
+    pub fn has_room(&self, tier: Tier, backend: Backend) -> bool {
+        self.pending.iter().filter(|pending| pending.compilation.tier == tier).count()
+            < policy::max_pending(tier, backend)
+    }
+
+    /// The code that has asked for a better tier of late, and has not been granted one.
+    pub fn still_waiting(&mut self, now: Instant) -> Vec<Rc<Code>> {
+        let mut waiting = Vec::new();
+        for code in self.waiting.drain(..).filter_map(|code| code.upgrade()) {
+            let is_recent = code.asked_at.get().is_some_and(|time| now - time < policy::STILL_WAITING);
+            if is_recent && code.promotion.get().is_none() {
+                waiting.push(code);
+            } else {
+                code.asked_at.set(None);
+            }
+        }
+        self.waiting.extend(waiting.iter().map(Rc::downgrade));
+        waiting
+    }
+
     /// Retires code that turned out wrong. Returns false if it was retired before.
     pub fn throw_away(&mut self, code: &Code) -> bool {
         if !self.retire(code) {
@@ -74,11 +107,11 @@ impl State {
         }
         self.stats.deoptimizations += 1;
         if let Some(function) = self.functions.get_mut(&code.cell.tier_data()) {
-            function.failure_count += 1;
+            function.failure_count.add(1);
             function.is_sampled = false;
         }
         // What was to replace it makes the same guesses.
-        self.pending.retain(|(other, _)| (other.cell, other.entry) != (code.cell, code.entry));
+        self.pending.retain(|other| (other.compilation.cell, other.compilation.entry) != (code.cell, code.entry));
         true
     }
 
@@ -108,9 +141,8 @@ impl State {
         }
         for code in dead {
             self.by_status.remove(&code.status.address());
-            if let Some(native) = code.native.get() {
-                self.by_address.remove(&native.entry());
-            }
+            self.by_address.remove(&code.native.entry());
+            self.stats.live_code_bytes -= code.bytes();
         }
         if self.is_full_collection {
             self.dependents.retain(|_, codes| {

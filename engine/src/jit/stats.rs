@@ -26,14 +26,22 @@ pub struct JitStats {
     pub inlined_closures: u32,
     /// Allocations removed from installed code.
     pub removed_allocations: u32,
-    /// The size of the installed code.
+    /// The size of all code that was installed.
     pub code_bytes: usize,
+    /// The memory of the code that has not been freed, in whole pages.
+    pub live_code_bytes: usize,
+    /// Pieces of code that were retired to keep within [`JitOptions::max_code_bytes`](super::JitOptions).
+    pub evictions: u32,
     /// Returns from native code to the interpreter, for any reason.
     pub exits: u64,
     /// Code thrown away because a guess failed or an assumption broke.
     pub deoptimizations: u32,
-    /// Spent building and optimizing graphs, on the engine's thread.
+    /// Spent building graphs and installing code, on the engine's thread.
     pub graph_time: Duration,
+    /// The longest that this has held up a script at once.
+    pub longest_pause: Duration,
+    /// Spent optimizing graphs on other threads.
+    pub pass_time: Duration,
     /// Spent in Cranelift, normally on another thread.
     pub cranelift_time: Duration,
     /// Likewise, in LLVM.
@@ -50,16 +58,17 @@ impl JitStats {
         }
     }
 
-    pub(super) fn count(&mut self, code: &Code, size: usize) {
+    pub(super) fn count(&mut self, code: &Code) {
         self.compilations += 1;
         self.osr_compilations += u32::from(code.entry != EntryPoint::Call);
         #[cfg(feature = "llvm")]
         if code.backend == Backend::Llvm {
             self.llvm_compilations += 1;
         }
-        self.inlined_calls += code.inlined_calls;
-        self.inlined_closures += code.inlined_closures;
-        self.removed_allocations += code.removed_allocations;
-        self.code_bytes += size;
+        self.inlined_calls += code.summary.inlined_calls;
+        self.inlined_closures += code.summary.inlined_closures;
+        self.removed_allocations += code.summary.removed_allocations;
+        self.code_bytes += code.native.size();
+        self.live_code_bytes += code.bytes();
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fanjet_optimizer::EntryPoint;
 use fanjet_regexp::{Regex, Width};
 use fanjet_runtime::interpreter::{Frame, OsrEntry, Resumption};
-use fanjet_runtime::{FeedbackCell, FrameRecord, Function, Sweeper, Tiering, Trace, Tracer, Vm, Watchpoint};
+use fanjet_runtime::{FeedbackCell, FrameRecord, Function, Sweeper, Tiering, Tracer, Vm, Watchpoint};
 
 use super::Jit;
 
@@ -68,9 +68,7 @@ unsafe impl Tiering for Hooks {
         }
         let Some((&lowest, _)) = state.by_address.first_key_value() else { return };
         for &word in stack.iter().filter(|&&word| word >= lowest) {
-            let inside = |(start, code): &(&usize, &Rc<super::Code>)| {
-                code.native.get().is_some_and(|native| word <= *start + native.size())
-            };
+            let inside = |(start, code): &(&usize, &Rc<super::Code>)| word <= *start + code.native.size();
             if let Some((_, code)) = state.by_address.range(..=word).next_back().filter(inside) {
                 code.is_running.set(true);
                 code.trace(tracer);
@@ -80,9 +78,8 @@ unsafe impl Tiering for Hooks {
     }
 
     fn trace_roots(&self, tracer: &mut Tracer) {
-        for (code, _) in &self.0.state.borrow().pending {
-            code.trace(tracer);
-            code.tables.worth_specializing.trace(tracer);
+        for pending in &self.0.state.borrow().pending {
+            pending.compilation.trace(tracer);
         }
     }
 
@@ -95,7 +92,9 @@ unsafe impl Tiering for Hooks {
     }
 
     fn sweep(&self, sweeper: &mut Sweeper<'_>) {
-        self.0.state.borrow_mut().sweep(|cell| sweeper.is_live(cell));
+        let mut state = self.0.state.borrow_mut();
+        state.sweep(|cell| sweeper.is_live(cell));
+        self.0.live_code_bytes.set(state.stats.live_code_bytes);
     }
 
     fn expand_frame(&self, code: usize, site: u32) -> Vec<(FeedbackCell, u32)> {

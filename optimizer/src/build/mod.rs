@@ -22,33 +22,32 @@ use crate::compilation::{Compilation, FunctionData};
 use crate::emit::{Site, States};
 use crate::fields;
 
-/// Builds the function of `registers` from `entry` on, and gives what it returns.
-pub fn build<'c>(
+/// Builds the function of `registers`, and gives what it returns.
+pub fn build<'c>(cx: &Compilation<'c>, b: &mut Builder, registers: Registers<'c>, arguments: Arguments) -> NodeId {
+    let mut walker = Walker::new(cx, b, registers, arguments);
+    let mut pc = 0;
+    while walker.has_instruction(pc) {
+        pc = walker.step(pc);
+    }
+    walker.b.bind_value(walker.returns)
+}
+
+/// Likewise, from `entry` on, for a function that can have any length.
+pub async fn build_in_slices<'c>(
     cx: &Compilation<'c>,
-    b: &mut Builder,
+    b: &mut Builder<'_>,
     registers: Registers<'c>,
     arguments: Arguments,
     entry: u32,
 ) -> NodeId {
-    let function = registers.function;
-    let mut walker = Walker {
-        cx,
-        b,
-        function,
-        registers,
-        arguments,
-        jumps: BTreeMap::new(),
-        loops: Vec::new(),
-        unrolled: 0,
-        last_step: None,
-        returns: Label::default(),
-    };
+    let mut walker = Walker::new(cx, b, registers, arguments);
     if entry != 0 {
         walker.specialize_outer_context(entry);
     }
     let mut pc = entry;
-    while (pc as usize) < function.code.ops.len() {
+    while walker.has_instruction(pc) {
         pc = walker.step(pc);
+        cx.heap.pause_if_due().await;
     }
     walker.b.bind_value(walker.returns)
 }
@@ -78,7 +77,26 @@ struct Walker<'w, 'g, 'c> {
     returns: Label,
 }
 
-impl<'g, 'c> Walker<'_, 'g, 'c> {
+impl<'w, 'g, 'c> Walker<'w, 'g, 'c> {
+    fn new(cx: &'w Compilation<'c>, b: &'w mut Builder<'g>, registers: Registers<'c>, arguments: Arguments) -> Self {
+        Self {
+            cx,
+            b,
+            function: registers.function,
+            registers,
+            arguments,
+            jumps: BTreeMap::new(),
+            loops: Vec::new(),
+            unrolled: 0,
+            last_step: None,
+            returns: Label::default(),
+        }
+    }
+
+    fn has_instruction(&self, pc: u32) -> bool {
+        (pc as usize) < self.function.code.ops.len()
+    }
+
     fn site(&mut self) -> Site<'_, 'g, 'c> {
         Site::new(self.cx, self.b, &mut self.registers)
     }

@@ -11,6 +11,7 @@ use crate::bigints::{
     BOX_BIGINT, CHECK_BIGINT, DEFERRED_BIGINT, Deferred, Reading, box_bigint, can_be_negative, known_bigint,
     known_bits, known_low_word, known_misfits,
 };
+use crate::compilation::Compilation;
 use crate::natives::{self, Native};
 use crate::speculation::Guess;
 use crate::values::{BOX_NUMBER, JsGraph, JsValues};
@@ -51,7 +52,7 @@ impl Site<'_, '_, '_> {
 
     fn operand(&self, value: NodeId, seen: Misfits) -> Operand {
         let graph = &*self.b.graph;
-        let known = known_misfits(graph, value);
+        let known = known_misfits(self.cx, graph, value);
         // A constant needs no guess, and testing one on a deferred operation would make it run.
         let is_settled = graph.constant(value).is_some() || graph.is_op(value, &DEFERRED_BIGINT);
         Operand { value, misfits: if is_settled { known } else { known & seen } }
@@ -60,7 +61,7 @@ impl Site<'_, '_, '_> {
     /// A reading for all of `operands` and for a result. Of two, it is the one that needs no test of a sign.
     fn reading_for(&self, operands: &[Operand], result: Misfits) -> Option<Reading> {
         let misfits = operands.iter().fold(result, |all, operand| all | operand.misfits);
-        let is_unsigned = |operand: &Operand| known_misfits(self.b.graph, operand.value) == Misfits::SIGNED;
+        let is_unsigned = |operand: &Operand| known_misfits(self.cx, self.b.graph, operand.value) == Misfits::SIGNED;
         let first = if operands.iter().any(is_unsigned) { Reading::Unsigned } else { Reading::Signed };
         [first, Reading::Signed, Reading::Unsigned].into_iter().find(|reading| reading.suits(misfits))
     }
@@ -148,7 +149,7 @@ impl Site<'_, '_, '_> {
 
     /// With one operand in an unsigned word, only the low word of the other matters.
     fn mask(&mut self, [left, right]: [Operand; 2]) -> Option<NodeId> {
-        let is_known = |operand: Operand| Reading::Unsigned.suits(known_misfits(self.b.graph, operand.value));
+        let is_known = |operand: Operand| Reading::Unsigned.suits(known_misfits(self.cx, self.b.graph, operand.value));
         let prefers_left = is_known(left) && !is_known(right);
         let [other, mask] =
             if prefers_left || !Reading::Unsigned.suits(right.misfits) { [right, left] } else { [left, right] };
@@ -177,7 +178,7 @@ impl Site<'_, '_, '_> {
 
     /// The most bits that an operand has, once it has passed its check.
     fn bits_of(&self, operand: Operand) -> Option<u64> {
-        known_bits(self.b.graph, operand.value).or((!operand.misfits.is_all()).then_some(u64::BITS.into()))
+        known_bits(self.cx, self.b.graph, operand.value).or((!operand.misfits.is_all()).then_some(u64::BITS.into()))
     }
 
     /// Each of the operands has [bits](Self::bits_of).
@@ -195,9 +196,10 @@ impl Site<'_, '_, '_> {
                 None => operand.value,
             }
         });
-        let [left_word, right_word] = [known_low_word(self.b, left)?, known_low_word(self.b, right)?];
+        let [left_word, right_word] = [known_low_word(self.cx, self.b, left)?, known_low_word(self.cx, self.b, right)?];
         let low_word = self.b.int(int_op(op, Reading::Wrapped)?, left_word, right_word);
-        let can_be_negative = op == BinaryOp::Sub || [left, right].iter().any(|&it| can_be_negative(self.b.graph, it));
+        let can_be_negative =
+            op == BinaryOp::Sub || [left, right].iter().any(|&it| can_be_negative(self.cx, self.b.graph, it));
         Some(Deferred { op, bits, can_be_negative }.add(self.b, left, right, low_word))
     }
 
@@ -205,16 +207,17 @@ impl Site<'_, '_, '_> {
         // Without a sign, the remainder by a power of two is a mask.
         if op == BinaryOp::Mod
             && let Some(width @ 0..=64) = known_bigint(self.b.graph, right.value).and_then(BigInt::exact_log2)
-            && (Reading::Unsigned.suits(left.misfits) || !can_be_negative(self.b.graph, left.value))
+            && (Reading::Unsigned.suits(left.misfits) || !can_be_negative(self.cx, self.b.graph, left.value))
         {
-            let reading = if can_be_negative(self.b.graph, left.value) { Reading::Unsigned } else { Reading::Wrapped };
+            let reading =
+                if can_be_negative(self.cx, self.b.graph, left.value) { Reading::Unsigned } else { Reading::Wrapped };
             let low = self.require_word(left.value, reading);
             let word = self.b.int_with(IntOp::And, low, u64::MAX.unbounded_shr(64 - width as u32) as i64);
             return Some(box_bigint(self.b, Reading::Unsigned, word));
         }
         if op == BinaryOp::Mod
             && Reading::Unsigned.suits(right.misfits)
-            && let Some([high, low]) = two_words(self.b, left.value)
+            && let Some([high, low]) = two_words(self.cx, self.b, left.value)
         {
             let divisor = self.require_divisor(right, Reading::Unsigned);
             let word = natives::WIDE_REMAINDER.call_plain(self.cx, self.b, &[high, low, divisor]);
@@ -272,7 +275,7 @@ impl Site<'_, '_, '_> {
     fn shift_word_right(&mut self, value: Operand, count: Operand) -> Option<NodeId> {
         let constant = known_bigint(self.b.graph, count.value).filter(|count| count.misfits().is_empty());
         if let Some(count @ 64..128) = constant.map(BigInt::to_u64_wrapping) {
-            let [high, _] = two_words(self.b, value.value)?;
+            let [high, _] = two_words(self.cx, self.b, value.value)?;
             let word = self.b.int_with(IntOp::ShiftRightUnsigned, high, count as i64 - 64);
             return Some(box_bigint(self.b, Reading::Unsigned, word));
         }
@@ -302,7 +305,7 @@ impl Site<'_, '_, '_> {
                 types::BIGINT => Some(emit.operand(values[side], seen[side])),
                 types::INT32 => {
                     let value = emit.bigint_of_int32(values[side]);
-                    Some(Operand { value, misfits: known_misfits(emit.b.graph, value) })
+                    Some(Operand { value, misfits: known_misfits(emit.cx, emit.b.graph, value) })
                 }
                 _ => None,
             });
@@ -443,9 +446,9 @@ fn is_exact(b: &mut Builder, op: IntOp, reading: Reading, [left, right, result]:
 }
 
 /// The high and the low word of a deferred `a * b`, `a + b` or `a * b + c` of unsigned words, which needs no more.
-fn two_words(b: &mut Builder, value: NodeId) -> Option<[NodeId; 2]> {
+fn two_words(cx: &Compilation, b: &mut Builder, value: NodeId) -> Option<[NodeId; 2]> {
     let unsigned = |b: &mut Builder, value| {
-        if Reading::Unsigned.suits(known_misfits(b.graph, value)) { known_low_word(b, value) } else { None }
+        if Reading::Unsigned.suits(known_misfits(cx, b.graph, value)) { known_low_word(cx, b, value) } else { None }
     };
     let high_of_product = |b: &mut Builder, value| {
         if Deferred::of(b.graph, value)?.op != BinaryOp::Mul {
@@ -455,7 +458,7 @@ fn two_words(b: &mut Builder, value: NodeId) -> Option<[NodeId; 2]> {
         Some(b.int(IntOp::MulHighUnsigned, left?, right?))
     };
     let op = Deferred::of(b.graph, value)?.op;
-    let low = known_low_word(b, value)?;
+    let low = known_low_word(cx, b, value)?;
     if op != BinaryOp::Add {
         return Some([high_of_product(b, value)?, low]);
     }

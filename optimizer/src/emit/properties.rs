@@ -216,6 +216,8 @@ impl Site<'_, '_, '_> {
             return self.load_property(&site, start, receiver);
         }
         let index = self.cx.loads.borrow().len();
+        self.cx.heap.hold(value_of(site.key.word().0));
+        self.cx.heap.hold_shapes(&site.receivers.shapes);
         self.cx.loads.borrow_mut().push(site);
         let inputs = [receiver, self.states.before(self.b), self.states.waiting(self.b)];
         let load = self.b.custom(&GENERIC_LOAD, index as u64, &inputs);

@@ -34,7 +34,7 @@ const ARGUMENTS_SLOT: u32 = 1;
 /// The calls of one function.
 pub struct Calls<'a, 'c> {
     pub cx: &'a Compilation<'c>,
-    pub request: &'a Request<'a>,
+    pub request: &'a Request,
     /// A function without calls links no record.
     pub links_frame: bool,
     /// What must be left of the stack at the entry, so that no exit is ever refused its frames.
@@ -72,7 +72,7 @@ impl Calls<'_, '_> {
             let is_full = b.compare(Condition::Below, deepest, limit);
             b.goto_if(is_full, BranchHint::Unlikely, &mut interpret, &[]);
             let realm = b.load(fields::CURRENT_REALM, vm);
-            let is_abroad = b.is_not(realm, self.request.cell.realm().index().into());
+            let is_abroad = b.is_not(realm, self.cx.realm.index().into());
             b.goto_if(is_abroad, BranchHint::Unlikely, &mut interpret, &[]);
             let rest = b.suspend();
             b.bind(interpret);
@@ -86,7 +86,7 @@ impl Calls<'_, '_> {
             return;
         }
         let previous = b.load(fields::TOP_FRAME, vm);
-        let code = self.cx.named_address(b, self.request.status.address() | FrameRecord::NATIVE_TAG, "this code");
+        let code = self.cx.named_address(b, self.request.status_address | FrameRecord::NATIVE_TAG, "this code");
         b.store(fields::RECORD_PREVIOUS, record, previous);
         b.store(fields::RECORD_CODE, record, code);
         b.store(fields::TOP_FRAME, vm, record);
@@ -149,7 +149,7 @@ impl Calls<'_, '_> {
         b.store(fields::RECORD_SITE, record, site);
         let result = b.call_native(operator, address, arguments);
 
-        let flag = self.cx.named_address(b, self.request.status.address(), "status");
+        let flag = self.cx.named_address(b, self.request.status_address, "status");
         let flag = b.load(fields::INVALIDATED, flag);
         let is_valid = b.is(flag, 0);
         let state = with_result(b, b.graph.state(node), result);

@@ -41,7 +41,7 @@ pub fn charge_loops(cx: &Compilation, b: &mut Builder, request: &Request) -> i64
 
 /// Takes `weight` from the fuel, and gives whether at least `floor` is left.
 pub fn charge(cx: &Compilation, b: &mut Builder, request: &Request, weight: i64, floor: i32) -> NodeId {
-    let status = cx.named_address(b, request.status.address(), "status");
+    let status = cx.named_address(b, request.status_address, "status");
     let fuel = b.load(fields::FUEL, status);
     let left = b.int_with(IntOp::Sub, fuel, weight.min(MAX_WEIGHT));
     let floor = b.int32(floor);

@@ -154,7 +154,7 @@ fn add_needless_exits(cx: &Compilation, b: &mut Builder, request: &Request, peri
     states.dedup_by_key(|node| b.graph.state(*node));
     for node in states {
         b.before(node, |b| {
-            let status = cx.named_address(b, request.status.address(), "status");
+            let status = cx.named_address(b, request.status_address, "status");
             let count = b.load(fields::EXIT_COUNTER, status);
             let count = b.int_with(IntOp::Add, count, 1);
             b.store(fields::EXIT_COUNTER, status, count);

@@ -1,11 +1,12 @@
 //! The operators of [`crate::strings`], as their quick cases and calls for the rest.
 
 use fanjet_graph::{BranchHint, Builder, Condition, Conversion, Field, FieldFlags, IntOp, Label, NodeId, Op, Rep};
-use fanjet_runtime::{JsString, layout};
+use fanjet_runtime::layout;
 
 use crate::compilation::Compilation;
+use crate::known_cells::KnownString;
 use crate::natives::{self, Native, SPILL};
-use crate::strings::{CHARACTER, COMPARABLE, CONCATENATION, INTERNED, STRING_ORDER, SUBSTRING, known_string, rope};
+use crate::strings::{CHARACTER, COMPARABLE, CONCATENATION, INTERNED, STRING_ORDER, SUBSTRING, rope};
 use crate::values::JsValues;
 use crate::{fields, types};
 
@@ -20,7 +21,7 @@ pub fn lower_strings(cx: &Compilation, b: &mut Builder) {
             [code_point] if operator == &CHARACTER => b.splice(node, |b| character(cx, b, code_point)),
             [string] if operator == &INTERNED => b.splice(node, |b| interned(cx, b, string)),
             [value] if operator == &COMPARABLE => {
-                let atoms = compared_atoms(b, node);
+                let atoms = compared_atoms(cx, b, node);
                 b.splice(node, |b| comparable(cx, b, value, parameter != 0, atoms.as_deref()));
             }
             [left, right] if operator == &STRING_ORDER => b.splice(node, |b| order(cx, b, left, right)),
@@ -69,16 +70,24 @@ fn interned(cx: &Compilation, b: &mut Builder, string: NodeId) -> NodeId {
 }
 
 /// All that `node` is compared with, unless a phi hides some of that.
-fn compared_atoms(b: &Builder, node: NodeId) -> Option<Vec<JsString>> {
+fn compared_atoms(cx: &Compilation, b: &Builder, node: NodeId) -> Option<Vec<KnownString>> {
     let atom_of = |&user: &NodeId| match b.graph.op(user) {
-        Op::Compare(Condition::Equal) => b.graph.inputs(user).iter().find_map(|&input| known_string(b, input)),
+        Op::Compare(Condition::Equal) => {
+            b.graph.inputs(user).iter().find_map(|&input| cx.constant_string(b.graph, input))
+        }
         _ => None,
     };
     b.graph.uses(node).iter().map(atom_of).collect()
 }
 
 /// A string that does not know its atom stands for itself, unless it is as long as one of `atoms`.
-fn comparable(cx: &Compilation, b: &mut Builder, value: NodeId, is_string: bool, atoms: Option<&[JsString]>) -> NodeId {
+fn comparable(
+    cx: &Compilation,
+    b: &mut Builder,
+    value: NodeId,
+    is_string: bool,
+    atoms: Option<&[KnownString]>,
+) -> NodeId {
     let mut done = Label::default();
     if !is_string {
         let is_string = b.has_type(value, types::STRING);
@@ -91,9 +100,9 @@ fn comparable(cx: &Compilation, b: &mut Builder, value: NodeId, is_string: bool,
     });
     let length = b.load(fields::STRING_LENGTH, value);
     if let Some(&[only]) = atoms {
-        let is_as_long = b.is(length, only.len() as u64);
+        let is_as_long = b.is(length, only.length as u64);
         b.goto_unless(is_as_long, BranchHint::None, &mut done, &[value]);
-        let atom = b.value(only);
+        let atom = b.value(only.handle);
         let is_equal = natives::STRINGS_EQUAL.call(cx, b, &[value, atom]);
         let is_equal = b.is_not(is_equal, 0);
         let result = b.select(is_equal, atom, value);
@@ -103,7 +112,7 @@ fn comparable(cx: &Compilation, b: &mut Builder, value: NodeId, is_string: bool,
     let is_short = b.compare_with(Condition::Below, length, layout::MAX_COMPARED_ATOM as u64 + 1);
     b.goto_unless(is_short, BranchHint::None, &mut done, &[value]);
     if let Some(atoms) = atoms {
-        let lengths = b.word(atoms.iter().fold(0, |lengths, atom| lengths | 1 << atom.len()));
+        let lengths = b.word(atoms.iter().fold(0, |lengths, atom| lengths | 1 << atom.length));
         let position = b.convert(Conversion::ZeroExtend, Rep::Word, length);
         let shifted = b.int(IntOp::ShiftRightUnsigned, lengths, position);
         let bit = b.int_with(IntOp::And, shifted, 1);
@@ -119,7 +128,7 @@ fn comparable(cx: &Compilation, b: &mut Builder, value: NodeId, is_string: bool,
 fn order(cx: &Compilation, b: &mut Builder, left: NodeId, right: NodeId) -> NodeId {
     let mut done = Label::default();
     let mut undecided = Label::default();
-    let [first, second] = [left, right].map(|string| first_unit(b, string, &mut undecided));
+    let [first, second] = [left, right].map(|string| first_unit(cx, b, string, &mut undecided));
     let difference = b.int(IntOp::Sub, first, second);
     let differ = b.is_not(difference, 0);
     b.goto_if(differ, BranchHint::Likely, &mut done, &[difference]);
@@ -131,8 +140,8 @@ fn order(cx: &Compilation, b: &mut Builder, left: NodeId, right: NodeId) -> Node
 }
 
 /// Goes to `other` unless `string` is flat, Latin-1 and not empty.
-fn first_unit(b: &mut Builder, string: NodeId, other: &mut Label) -> NodeId {
-    if let Some(unit) = known_string(b, string).and_then(|constant| constant.flat_chars()?.get(0)) {
+fn first_unit(cx: &Compilation, b: &mut Builder, string: NodeId, other: &mut Label) -> NodeId {
+    if let Some(unit) = cx.constant_string(b.graph, string).and_then(|constant| constant.first_unit) {
         return b.int32(unit.into());
     }
     let data = b.load(fields::STRING_DATA, string);
@@ -157,7 +166,7 @@ fn concatenation(cx: &Compilation, b: &mut Builder, length: NodeId, left: NodeId
         let is_empty = b.is(half_length, 0);
         b.goto_if(is_empty, BranchHint::None, &mut copied, &[]);
     }
-    let linked = rope(b, length, left, right);
+    let linked = rope(cx, b, length, left, right);
     b.goto(&mut done, &[linked]);
     b.bind(copied);
     let flat = natives::CONCATENATE.call(cx, b, &[left, right]);

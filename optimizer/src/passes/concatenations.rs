@@ -12,13 +12,14 @@
 use fanjet_graph::{Builder, Cfg, Graph, NodeId, Traits, passes};
 use rustc_hash::FxHashSet;
 
+use crate::compilation::Compilation;
 use crate::strings::{CONCATENATION, rope};
 use crate::values::JsGraph;
 
 /// All the pieces of one concatenation are alive at once.
 const MAX_PIECES: usize = 24;
 
-pub fn join_concatenations(b: &mut Builder) {
+pub fn join_concatenations(cx: &Compilation, b: &mut Builder) {
     let graph = &*b.graph;
     let has_step = |node| graph.inputs(node).iter().any(|&input| graph.is_op(input, &CONCATENATION));
     if !graph.nodes().any(|node| graph.is_op(node, &CONCATENATION) && has_step(node)) {
@@ -45,7 +46,7 @@ pub fn join_concatenations(b: &mut Builder) {
     steps.sort_unstable();
     for step in steps {
         let &[length, left, right] = b.graph.inputs(step) else { unreachable!("a step has two pieces") };
-        let partial = b.before(step, |b| rope(b, length, left, right));
+        let partial = b.before(step, |b| rope(cx, b, length, left, right));
         b.graph.replace(step, partial);
     }
     passes::clean_up(b);

@@ -160,8 +160,7 @@ fn may_loop_forever(cx: &Compilation, graph: &Graph, node: NodeId) -> bool {
     let origin = graph.origin(node);
     let function = cx.unit(origin.inlining).function;
     let is_fused = matches!(function.code.ops[origin.position as usize], Instruction::CallMethod { .. });
-    let intrinsic = function.cell.builtin().and_then(|builtin| builtin.intrinsic);
-    !is_fused && !matches!(intrinsic, Some(Intrinsic::Array(ArrayMethod::Traverse(_))))
+    !is_fused && !matches!(function.intrinsic, Some(Intrinsic::Array(ArrayMethod::Traverse(_))))
 }
 
 /// The fixed nodes between the marks of one chain. If one of them can throw, also those that this leads to.

@@ -4,7 +4,7 @@
 //! could break. It carries the state before it, so a guard that it gains here exits to run the operation again, with
 //! none of it done yet.
 
-use fanjet_graph::{Builder, NodeId, Op, passes, reduce};
+use fanjet_graph::{Builder, NodeId, Op, reduce};
 use fanjet_inliner::CallSite;
 
 use crate::compilation::Compilation;
@@ -77,7 +77,7 @@ pub fn specialize_late(cx: &Compilation, b: &mut Builder) {
 }
 
 /// Commits the calls and loads that are left to their generic forms, which no longer need the state before them.
-pub fn settle_generic_operations(cx: &Compilation, b: &mut Builder) -> Vec<MegamorphicSite> {
+pub async fn settle_generic_operations(cx: &Compilation<'_>, b: &mut Builder<'_>) -> Vec<MegamorphicSite> {
     cx.list_calls.borrow_mut().are_settled = true;
     close_list_calls(cx, b);
     let mut megamorphic = Vec::new();
@@ -87,8 +87,11 @@ pub fn settle_generic_operations(cx: &Compilation, b: &mut Builder) -> Vec<Megam
         } else if let Some((site, receiver)) = generic_load(cx, b, node) {
             megamorphic.push(MegamorphicSite { origin: b.graph.origin(node), shapes: site.receivers.shapes.to_vec() });
             rebuild(cx, b, node, |emit| emit.load_through_cache(&site, receiver));
+        } else {
+            continue;
         }
+        cx.heap.pause_if_due().await;
     }
-    passes::clean_up(b);
+    reduce(b);
     megamorphic
 }

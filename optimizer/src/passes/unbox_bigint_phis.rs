@@ -21,11 +21,11 @@ type Candidates = BTreeMap<NodeId, Misfits>;
 const EXACT: [Reading; 2] = [Reading::Signed, Reading::Unsigned];
 
 pub fn unbox_bigint_phis(cx: &Compilation, b: &mut Builder) {
-    let mut candidates = find_candidates(b.graph);
-    widen(b.graph, &mut candidates);
+    let mut candidates = find_candidates(cx, b.graph);
+    widen(cx, b.graph, &mut candidates);
     // An unknown value is read as the rest of its loop suggests.
     for phi in candidates.keys().copied().collect::<Vec<_>>() {
-        if let Some(checkpoint) = entry_to_check(b.graph, &candidates, phi) {
+        if let Some(checkpoint) = entry_to_check(cx, b.graph, &candidates, phi) {
             let is_open = |reading: &Reading| {
                 reading.suits(candidates[&phi]) && cx.untried(b.graph.origin(checkpoint), reading).is_some()
             };
@@ -33,7 +33,7 @@ pub fn unbox_bigint_phis(cx: &Compilation, b: &mut Builder) {
             candidates.insert(phi, reading.misfits());
         }
     }
-    widen(b.graph, &mut candidates);
+    widen(cx, b.graph, &mut candidates);
 
     let mut unboxed = BTreeMap::new();
     for (&phi, &misfits) in &candidates {
@@ -44,10 +44,10 @@ pub fn unbox_bigint_phis(cx: &Compilation, b: &mut Builder) {
     for (&phi, &(reading, replacement)) in &unboxed {
         for index in 1..b.graph.inputs(phi).len() {
             let value = b.graph.input(phi, index);
-            let word = match (unboxed.get(&value), entry_to_check(b.graph, &candidates, phi)) {
+            let word = match (unboxed.get(&value), entry_to_check(cx, b.graph, &candidates, phi)) {
                 (Some(&(_, word)), _) => word,
                 (None, Some(checkpoint)) if index == 1 => check_on_entry(cx, b, checkpoint, value, reading),
-                (None, _) => known_low_word(b, value).expect("any other input has all misfits"),
+                (None, _) => known_low_word(cx, b, value).expect("any other input has all misfits"),
             };
             b.graph.set_input(replacement, index, word);
         }
@@ -59,10 +59,10 @@ pub fn unbox_bigint_phis(cx: &Compilation, b: &mut Builder) {
     passes::clean_up(b);
 }
 
-fn find_candidates(graph: &Graph) -> Candidates {
+fn find_candidates(cx: &Compilation, graph: &Graph) -> Candidates {
     let is_phi = |node: &NodeId| *graph.op(*node) == Op::Phi;
     let takes_a_word =
-        |phi: &NodeId| graph.inputs(*phi)[1..].iter().any(|&value| !known_misfits(graph, value).is_all());
+        |phi: &NodeId| graph.inputs(*phi)[1..].iter().any(|&value| !known_misfits(cx, graph, value).is_all());
     let mut pending: Vec<NodeId> = graph.nodes().filter(is_phi).filter(takes_a_word).collect();
     let mut candidates = Candidates::new();
     while let Some(phi) = pending.pop() {
@@ -73,13 +73,13 @@ fn find_candidates(graph: &Graph) -> Candidates {
     candidates
 }
 
-fn widen(graph: &Graph, candidates: &mut Candidates) {
+fn widen(cx: &Compilation, graph: &Graph, candidates: &mut Candidates) {
     let mut pending: Vec<NodeId> = candidates.keys().copied().collect();
     while let Some(phi) = pending.pop() {
-        let first = if entry_to_check(graph, candidates, phi).is_some() { 2 } else { 1 };
+        let first = if entry_to_check(cx, graph, candidates, phi).is_some() { 2 } else { 1 };
         let mut misfits = candidates[&phi];
         for value in &graph.inputs(phi)[first..] {
-            misfits |= candidates.get(value).copied().unwrap_or_else(|| known_misfits(graph, *value));
+            misfits |= candidates.get(value).copied().unwrap_or_else(|| known_misfits(cx, graph, *value));
         }
         if candidates.insert(phi, misfits) != Some(misfits) {
             pending.extend(graph.uses(phi).iter().filter(|user| candidates.contains_key(user)));
@@ -88,9 +88,9 @@ fn widen(graph: &Graph, candidates: &mut Candidates) {
 }
 
 /// The checkpoint of a loop's phi, if the graph knows no word for the value that it starts with.
-fn entry_to_check(graph: &Graph, candidates: &Candidates, phi: NodeId) -> Option<NodeId> {
+fn entry_to_check(cx: &Compilation, graph: &Graph, candidates: &Candidates, phi: NodeId) -> Option<NodeId> {
     let first = graph.input(phi, 1);
-    let is_known = candidates.contains_key(&first) || !known_misfits(graph, first).is_all();
+    let is_known = candidates.contains_key(&first) || !known_misfits(cx, graph, first).is_all();
     if is_known || !graph.can_be(first, types::BIGINT) || graph.constant(first).is_some() {
         return None;
     }

@@ -20,9 +20,10 @@ impl Reducer for BigInts<'_, '_> {
         }
         let input = b.graph.input(node, 0);
         if let Some(reading) = Reading::of(b.graph, node, &CHECK_BIGINT) {
-            check(b, node, reading)
+            check(self.0, b, node, reading)
         } else if let Some(reading) = Reading::of(b.graph, node, &BOX_BIGINT)
             && let Some(word) = b.graph.constant(input)
+            && self.0.can_ask_heap()
         {
             let constant = match reading {
                 Reading::Signed => self.0.vm().new_bigint64(word as i64),
@@ -37,13 +38,13 @@ impl Reducer for BigInts<'_, '_> {
     }
 }
 
-fn check(b: &mut Builder, node: NodeId, reading: Reading) -> Reduction {
+fn check(cx: &Compilation, b: &mut Builder, node: NodeId, reading: Reading) -> Reduction {
     let value = b.graph.input(node, 0);
     if !b.graph.can_be(value, types::BIGINT) {
         return Reduction::AlwaysExits;
     }
-    let Some(word) = known_low_word(b, value) else { return Reduction::Unchanged };
-    if reading.suits(known_misfits(b.graph, value)) {
+    let Some(word) = known_low_word(cx, b, value) else { return Reduction::Unchanged };
+    if reading.suits(known_misfits(cx, b.graph, value)) {
         return Reduction::Replace(word);
     }
     if !b.graph.is_op(value, &BOX_BIGINT) {

@@ -9,14 +9,15 @@ use fanjet_graph::{
 };
 use fanjet_runtime::Value;
 
+use crate::compilation::Compilation;
 use crate::types;
 use crate::values::{
     BOX_BOOL, BOX_FLOAT64, BOX_INT32, BOX_NUMBER, CHECK_INT32, JsGraph, JsValues, TRUTHY, UNBOX_INT32, UNBOX_NUMBER,
 };
 
-pub struct Boxing;
+pub struct Boxing<'a, 'c>(pub &'a Compilation<'c>);
 
-impl Reducer for Boxing {
+impl Reducer for Boxing<'_, '_> {
     fn name(&self) -> &'static str {
         "boxing"
     }
@@ -28,7 +29,7 @@ impl Reducer for Boxing {
             Op::Custom(operator, _) if operator == &CHECK_INT32 => check_int32(b, node),
             Op::Custom(operator, _) if operator == &UNBOX_INT32 => unbox_int32(b, input).into(),
             Op::Custom(operator, _) if operator == &UNBOX_NUMBER => unbox_number(b, input).into(),
-            Op::Custom(operator, _) if operator == &TRUTHY => truthy(b, input).into(),
+            Op::Custom(operator, _) if operator == &TRUTHY => truthy(self.0, b, input).into(),
             Op::Custom(operator, _) if operator == &BOX_NUMBER => {
                 b.graph.float_constant(input).map(|number| b.value(number)).into()
             }
@@ -57,7 +58,7 @@ fn unboxed_as(b: &Builder, value: NodeId, rep: Rep) -> Option<NodeId> {
 
 /// The integer in a box or constant, whichever its encoding.
 fn plain_int32(b: &mut Builder, value: NodeId) -> Option<NodeId> {
-    if let Some(constant) = b.graph.known_value(value) {
+    if let Some(constant) = b.graph.known_immediate(value) {
         return Value::number(constant.as_number()?).as_int().map(|int| b.int32(int));
     }
     let unboxed = b.graph.unboxed(value)?;
@@ -109,7 +110,7 @@ pub fn as_int32(b: &mut Builder, float: NodeId) -> (NodeId, NodeId) {
 }
 
 fn unbox_number(b: &mut Builder, value: NodeId) -> Option<NodeId> {
-    if let Some(constant) = b.graph.known_value(value) {
+    if let Some(constant) = b.graph.known_immediate(value) {
         return Some(b.float64(constant.as_number().unwrap_or(f64::NAN)));
     }
     if b.graph.is_always(value, types::INT32) {
@@ -119,9 +120,12 @@ fn unbox_number(b: &mut Builder, value: NodeId) -> Option<NodeId> {
     unboxed_as(b, value, Rep::Float64)
 }
 
-fn truthy(b: &mut Builder, value: NodeId) -> Option<NodeId> {
+fn truthy(cx: &Compilation, b: &mut Builder, value: NodeId) -> Option<NodeId> {
+    if let Some(cell) = cx.constant_cell(b.graph, value) {
+        return Some(b.boolean(cell.is_truthy));
+    }
     let is = |types| b.graph.is_always(value, types);
-    Some(match b.graph.known_value(value) {
+    Some(match b.graph.known_immediate(value) {
         Some(constant) => b.boolean(!constant.is_hole() && constant.to_boolean()),
         None if is(types::OBJECT | types::SYMBOL) => b.boolean(true),
         None if is(types::ODDBALL) => b.is_value(value, Value::TRUE),
@@ -143,7 +147,7 @@ fn truthy(b: &mut Builder, value: NodeId) -> Option<NodeId> {
 
 fn boxed_equality(b: &mut Builder, left: NodeId, right: NodeId) -> Option<NodeId> {
     let bit = unboxed_as(b, left, Rep::Bool)?;
-    let other = match b.graph.known_value(right) {
+    let other = match b.graph.known_immediate(right) {
         Some(constant) => b.boolean(constant.as_boolean()?),
         None => unboxed_as(b, right, Rep::Bool)?,
     };

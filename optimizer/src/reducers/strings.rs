@@ -1,10 +1,10 @@
 //! Folds the lengths of strings that the graph makes, and turns comparisons of characters into those of integers.
 
 use fanjet_graph::{Builder, Condition, IntOp, NodeId, Op, Reducer, Reduction};
-use fanjet_runtime::{JsString, layout};
+use fanjet_runtime::layout;
 
 use crate::compilation::Compilation;
-use crate::strings::{CHARACTER, COMPARABLE, CONCATENATION, INTERNED, STRING_ORDER, SUBSTRING, known_string};
+use crate::strings::{CHARACTER, COMPARABLE, CONCATENATION, INTERNED, STRING_ORDER, SUBSTRING};
 use crate::values::{JsGraph, JsValues};
 use crate::{fields, types};
 
@@ -22,9 +22,9 @@ impl Reducer for Strings<'_, '_> {
         let input = b.graph.input(node, 0);
         match *b.graph.op(node) {
             Op::Load(field) if field == fields::STRING_LENGTH => length(b, input),
-            Op::Compare(Condition::Equal) => same_character(b, input, b.graph.input(node, 1)),
+            Op::Compare(Condition::Equal) => same_character(self.0, b, input, b.graph.input(node, 1)),
             Op::Custom(operator, _) if operator == &COMPARABLE || operator == &INTERNED => self.atom(b, input),
-            Op::Custom(operator, _) if operator == &STRING_ORDER => order(b, input, b.graph.input(node, 1)),
+            Op::Custom(operator, _) if operator == &STRING_ORDER => order(self.0, b, input, b.graph.input(node, 1)),
             Op::Custom(operator, _) if operator == &CHARACTER => self.character(b, input),
             _ => None,
         }
@@ -35,8 +35,17 @@ impl Reducer for Strings<'_, '_> {
 impl Strings<'_, '_> {
     fn atom(&self, b: &mut Builder, value: NodeId) -> Option<NodeId> {
         // Interning a long constant could cost more than the code will ever save.
-        if let Some(string) = known_string(b, value).filter(|string| string.len() <= layout::MAX_COMPARED_ATOM) {
-            let atom = string.intern(&mut self.0.vm());
+        if let Some(string) = self.0.constant_string(b.graph, value)
+            && string.length <= layout::MAX_COMPARED_ATOM
+        {
+            if string.is_atom {
+                return Some(value);
+            } else if !self.0.can_ask_heap() {
+                return None;
+            }
+            let atom = string.handle.intern(&mut self.0.vm());
+            // The string may have become the atom itself, which the later passes are to know.
+            self.0.constant_string(b.graph, value);
             return Some(b.value(atom));
         }
         let is_atom = b.graph.is_op(value, &CHARACTER) || b.graph.is_op(value, &INTERNED);
@@ -45,6 +54,9 @@ impl Strings<'_, '_> {
 
     fn character(&self, b: &mut Builder, code_point: NodeId) -> Option<NodeId> {
         let code_point = u16::try_from(b.graph.int_constant(code_point)?).ok()?;
+        if !self.0.can_ask_heap() {
+            return None;
+        }
         let atom = self.0.vm().character_atom(code_point.into());
         Some(b.value(atom))
     }
@@ -65,14 +77,8 @@ fn made_code_point(b: &Builder, string: NodeId) -> Option<NodeId> {
     b.graph.is_op(string, &CHARACTER).then(|| b.graph.input(string, 0))
 }
 
-fn only_code_point(string: JsString) -> Option<u32> {
-    let chars = string.flat_chars().filter(|chars| !chars.is_empty())?;
-    let (code_point, length) = chars.code_point_at(0);
-    (length == chars.len()).then_some(code_point)
-}
-
 /// Atoms are the same just if their texts are.
-fn same_character(b: &mut Builder, left: NodeId, right: NodeId) -> Option<NodeId> {
+fn same_character(cx: &Compilation, b: &mut Builder, left: NodeId, right: NodeId) -> Option<NodeId> {
     let (code_point, other) = match made_code_point(b, left) {
         Some(code_point) => (code_point, right),
         None => (made_code_point(b, right)?, left),
@@ -80,8 +86,8 @@ fn same_character(b: &mut Builder, left: NodeId, right: NodeId) -> Option<NodeId
     if let Some(other) = made_code_point(b, other) {
         return Some(b.compare(Condition::Equal, code_point, other));
     }
-    let atom = known_string(b, other).filter(|string| string.is_atom())?;
-    Some(match only_code_point(atom) {
+    let atom = cx.constant_string(b.graph, other).filter(|string| string.is_atom)?;
+    Some(match atom.only_code_point {
         Some(expected) => b.is(code_point, expected.into()),
         None => b.boolean(false),
     })
@@ -89,9 +95,9 @@ fn same_character(b: &mut Builder, left: NodeId, right: NodeId) -> Option<NodeId
 
 /// Characters are in the order of their code points, unless one is a surrogate pair and the other is no less than the
 /// first surrogate.
-fn order(b: &mut Builder, left: NodeId, right: NodeId) -> Option<NodeId> {
-    let [left, right] = [left, right].map(|string| match known_string(b, string) {
-        Some(constant) => only_code_point(constant).map(|code_point| b.int32(code_point as i32)),
+fn order(cx: &Compilation, b: &mut Builder, left: NodeId, right: NodeId) -> Option<NodeId> {
+    let [left, right] = [left, right].map(|string| match cx.constant_string(b.graph, string) {
+        Some(constant) => constant.only_code_point.map(|code_point| b.int32(code_point as i32)),
         None => made_code_point(b, string),
     });
     let code_points = [left?, right?];

@@ -4,15 +4,15 @@
 //! const type = typeof x; if (type === "string")    =>    if (HasType(x, string))
 //! ```
 
-use fanjet_graph::{Builder, Condition, NodeId, Op, Reducer, Reduction, TypeBits};
+use fanjet_graph::{Builder, Condition, NodeId, Op, Reducer, Reduction};
 
+use crate::compilation::Compilation;
 use crate::strings::COMPARABLE;
-use crate::types;
 use crate::values::{JsGraph, TYPE_NAME};
 
-pub struct TypeNames;
+pub struct TypeNames<'a, 'c>(pub &'a Compilation<'c>);
 
-impl Reducer for TypeNames {
+impl Reducer for TypeNames<'_, '_> {
     fn name(&self) -> &'static str {
         "type names"
     }
@@ -26,25 +26,10 @@ impl Reducer for TypeNames {
             }
             (Op::Compare(Condition::Equal), &[name, other]) if graph.is_op(name, &TYPE_NAME) => {
                 let value = graph.input(name, 0);
-                let atom = graph.known_value(other).and_then(|other| other.as_string()).filter(|text| text.is_atom());
-                let types = atom.and_then(|atom| types_named(&atom.to_string()));
+                let types = self.0.constant_string(graph, other).and_then(|string| string.named_types);
                 types.map(|types| b.has_type(value, types)).into()
             }
             _ => Reduction::Unchanged,
         }
     }
-}
-
-fn types_named(name: &str) -> Option<TypeBits> {
-    Some(match name {
-        "bigint" => types::BIGINT,
-        "boolean" => types::BOOLEAN,
-        "function" => types::CALLABLE,
-        "number" => types::NUMBER,
-        "object" => types::UNCALLABLE | types::NULL,
-        "string" => types::STRING,
-        "symbol" => types::SYMBOL,
-        "undefined" => types::UNDEFINED,
-        _ => return None,
-    })
 }

@@ -175,4 +175,9 @@ impl Vm {
     pub fn set_audit(&mut self, audits_calls: bool) {
         self.audits_calls = audits_calls;
     }
+
+    /// Whether [`Self::set_audit`] has switched that on.
+    pub fn audits_calls(&self) -> bool {
+        self.audits_calls
+    }
 }

@@ -49,7 +49,6 @@ pub(crate) use self::audit::Audit;
 pub use self::effects::{Can, Effects, Memory};
 pub use self::signature::{Boxed, Machine, Operand, Parameter, Returned, spilled};
 pub use self::types::Types;
-use crate::Vm;
 
 /// A function of the runtime that native code calls, by the C convention.
 pub struct RuntimeCall {
@@ -89,9 +88,9 @@ impl RuntimeCall {
         Self { name, parameters, result, effects, plain, audited, compiler_data: OnceLock::new() }
     }
 
-    /// The entry that the code of `vm` is to call.
-    pub fn address(&self, vm: &Vm) -> usize {
-        if vm.audits_calls { self.audited.0 as usize } else { self.plain.0 as usize }
+    /// The entry that code is to call, in an engine that [audits calls](crate::Vm::audits_calls) or in one that does not.
+    pub fn address(&self, is_audited: bool) -> usize {
+        if is_audited { self.audited.0 as usize } else { self.plain.0 as usize }
     }
 
     /// What a compiler derives from the declaration, such as its operator. It is made once for the process.

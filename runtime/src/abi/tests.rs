@@ -62,8 +62,9 @@ fn complaint(call: &RuntimeCall, is_audited: bool) -> Option<String> {
     let mut vm = unsafe { Vm::new(&[]) };
     vm.set_audit(is_audited);
     // SAFETY: each call above has this signature.
-    let entry =
-        unsafe { std::mem::transmute::<usize, unsafe extern "C" fn(*mut Vm, Value) -> Value>(call.address(&vm)) };
+    let entry = unsafe {
+        std::mem::transmute::<usize, unsafe extern "C" fn(*mut Vm, Value) -> Value>(call.address(vm.audits_calls()))
+    };
     _ = vm.enter(|vm| {
         let object = vm.new_object();
         // SAFETY: the one call that takes no object does not look at its operand.

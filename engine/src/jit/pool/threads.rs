@@ -190,9 +190,13 @@ extern "C" fn wait_before_exit() {
     }
 }
 
+/// How many cores the process may use.
+pub(in crate::jit) fn core_count() -> usize {
+    static COUNT: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    *COUNT
+}
+
 /// How many threads each back end has, or will have.
 pub(in crate::jit) fn thread_count() -> usize {
-    static COUNT: LazyLock<usize> =
-        LazyLock::new(|| thread::available_parallelism().map_or(1, |cores| cores.get() - 1).clamp(1, MAX_THREADS));
-    *COUNT
+    (core_count() - 1).clamp(1, MAX_THREADS)
 }
