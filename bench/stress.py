@@ -24,6 +24,7 @@ MODES = {
     "cranelift": "--jit-stress --backend cranelift",
     "llvm": "--jit-stress --backend llvm",
     "deopt": "--deopt-stress --backend cranelift",
+    "slices": "--slice-stress --backend cranelift",
     "gc": "--gc-stress --jit-stress --backend cranelift",
 }
 # LLVM needs minutes for all the warm functions of a script of this many bytes. There it gets only the hot ones.

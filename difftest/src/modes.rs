@@ -21,6 +21,8 @@ pub(crate) const MODES: &[Mode] = &[
     Mode { flags: "--jit-stress", share: 1, heat: 1 },
     Mode { flags: "--deopt-stress --backend cranelift --gc-stress", share: 2, heat: 1 },
     Mode { flags: "--deopt-stress --backend llvm", share: 1, heat: 1 },
+    Mode { flags: "--slice-stress --backend cranelift --gc-stress", share: 3, heat: 2 },
+    Mode { flags: "--slice-stress", share: 2, heat: 3 },
     Mode { flags: "--jit-always --backend cranelift", share: 1, heat: 1 },
     Mode { flags: "", share: 1, heat: DEFAULT_HEAT },
     Mode { flags: "--policy v8", share: 1, heat: DEFAULT_HEAT },

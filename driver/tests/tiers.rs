@@ -54,6 +54,11 @@ fn cases_with_needless_exits() {
 }
 
 #[test]
+fn cases_that_run_on_between_the_steps_of_a_compilation() {
+    check_cases(&["--slice-stress", "--gc-stress"]);
+}
+
+#[test]
 fn cases_with_constant_collection() {
     check_cases(&["--gc-stress", "--jit-stress"]);
 }
