@@ -74,6 +74,11 @@ impl Arena {
         self.unneeded = keep;
     }
 
+    /// From the lowest chunk to the end of the highest.
+    pub(crate) fn span(&self) -> Option<Range<usize>> {
+        Some(self.chunks.first()?.start()..self.chunks.last()?.start() + CHUNK_SIZE)
+    }
+
     /// The block that `address` points into, if it is one of this arena's.
     #[inline]
     pub(crate) fn find_block(&self, address: usize) -> Option<Block> {

@@ -5,6 +5,8 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::CellPtr;
 use crate::size_class::{GRANULE, SizeClass};
@@ -22,7 +24,7 @@ const POISON: u8 = 0xDB;
 
 #[repr(C)]
 struct BlockHeader {
-    marks: [Cell<u64>; MARK_WORDS],
+    marks: [AtomicU64; MARK_WORDS],
     /// Zero in a block that is not in use.
     cell_size: Cell<u16>,
     capacity: Cell<u16>,
@@ -66,7 +68,7 @@ impl Block {
     }
 
     #[inline(always)]
-    fn mark_bit<'a>(self, address: usize) -> (&'a Cell<u64>, u64) {
+    fn mark_bit<'a>(self, address: usize) -> (&'a AtomicU64, u64) {
         let granule = address % BLOCK_SIZE / GRANULE;
         (&self.header().marks[granule / 64], 1 << (granule % 64))
     }
@@ -74,31 +76,39 @@ impl Block {
     #[inline(always)]
     pub(crate) fn is_marked(self, address: usize) -> bool {
         let (word, bit) = self.mark_bit(address);
-        word.get() & bit != 0
+        word.load(Relaxed) & bit != 0
     }
 
-    /// Marks the cell at `address`, and returns whether it was unmarked.
+    /// Marks the cell at `address`, and returns whether it was unmarked. Only a shared marker pays for a locked write.
     #[inline(always)]
-    pub(crate) fn mark(self, address: usize) -> bool {
+    pub(crate) fn mark(self, address: usize, is_shared: bool) -> bool {
         let (word, bit) = self.mark_bit(address);
-        word.replace(word.get() | bit) & bit == 0
+        let marks = word.load(Relaxed);
+        if marks & bit != 0 {
+            return false;
+        }
+        if is_shared {
+            return word.fetch_or(bit, Relaxed) & bit == 0;
+        }
+        word.store(marks | bit, Relaxed);
+        true
     }
 
     pub(crate) fn clear_marks(self) {
         for word in &self.header().marks {
-            word.set(0);
+            word.store(0, Relaxed);
         }
     }
 
     pub(crate) fn marked_count(self) -> usize {
-        self.header().marks.iter().map(|word| word.get().count_ones() as usize).sum()
+        self.header().marks.iter().map(|word| word.load(Relaxed).count_ones() as usize).sum()
     }
 
     /// About how many runs of free cells follow marked ones. It misses the neighbours in another word of marks.
     pub(crate) fn gap_count(self) -> usize {
         let step = (self.cell_size() / GRANULE) as u32;
         let gaps = |word: u64| (word & !word.checked_shr(step).unwrap_or(0)).count_ones() as usize;
-        self.header().marks.iter().map(|word| gaps(word.get())).sum()
+        self.header().marks.iter().map(|word| gaps(word.load(Relaxed))).sum()
     }
 
     /// Records that every cell before `address` is in use.
@@ -121,7 +131,7 @@ impl Block {
         let granule = (from - self.0) / GRANULE;
         let mut mask = u64::MAX << (granule % 64);
         for (index, word) in self.header().marks.iter().enumerate().skip(granule / 64) {
-            let bits = word.get() & mask;
+            let bits = word.load(Relaxed) & mask;
             if bits != 0 {
                 return Some(self.0 + (index * 64 + bits.trailing_zeros() as usize) * GRANULE);
             }

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ptr::NonNull;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::block::Block;
 use crate::large::LargeHeader;
@@ -35,7 +36,8 @@ pub struct Header {
 #[repr(transparent)]
 pub struct CellPtr(NonNull<Header>);
 
-// SAFETY: a cell belongs to one heap, and its pointers move between threads only together with that heap.
+// SAFETY: a cell belongs to one heap, and its pointers move between threads only together with that heap, or to the
+// threads that help to mark it.
 unsafe impl Send for CellPtr {}
 
 impl CellPtr {
@@ -72,7 +74,7 @@ impl CellPtr {
     #[inline]
     pub fn is_marked(self) -> bool {
         if self.is_large() {
-            LargeHeader::of(self).marked.get()
+            LargeHeader::of(self).marked.load(Relaxed)
         } else {
             Block::containing(self.address()).is_marked(self.address())
         }
@@ -89,9 +91,10 @@ impl CellPtr {
         fanjet_platform::processor::prefetch(self.address());
     }
 
-    /// Large cells sit half a granule off the grid, so that the address alone tells where the mark is.
+    /// Whether the cell is too large for a block.
     #[inline(always)]
-    pub(crate) fn is_large(self) -> bool {
+    pub fn is_large(self) -> bool {
+        // Those sit half a granule off the grid, so that the address alone tells where the mark is.
         self.address() & (GRANULE / 2) != 0
     }
 }

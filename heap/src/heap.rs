@@ -1,11 +1,14 @@
 //! Allocation, the write barrier, and the start and end of a collection.
 
+use std::ops::{Range, RangeInclusive};
+
 use crate::arena::Arena;
 use crate::block::Block;
 use crate::cell::{REMEMBERED, YOUNG};
-use crate::large::LargeSpace;
+use crate::large::{LargeHeader, LargeSpace};
+use crate::parallel::Teamwork;
 use crate::policy::Policy;
-use crate::{CellPtr, Collection, HeapStats, Marker, SizeClass};
+use crate::{CellPtr, Collection, HeapStats, HelpReport, Marker, SizeClass};
 
 /// A block with less than one free cell in this many is not worth sweeping.
 const MIN_FREE_FRACTION: usize = 3;
@@ -16,6 +19,10 @@ const MIN_MEAN_RUN: usize = 160;
 const GOOD_MEAN_RUN: usize = 1024;
 /// In stress mode a run is cut to this many cells, so that the slow path gets its chances to collect.
 const STRESS_RUN_CELLS: usize = 4;
+/// Remembering some words costs as much as scanning this many bytes more.
+const COST_OF_REMEMBERING: usize = 128;
+/// In stress mode, small cells have their words remembered too, until the list is this long.
+const STRESS_REMEMBERED_WORDS: usize = 64;
 
 /// The zeroed free cells that one size class bump-allocates from.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,7 +59,9 @@ pub struct Heap {
     arena: Arena,
     large: LargeSpace,
     remembered: Vec<CellPtr>,
+    remembered_words: Vec<Range<usize>>,
     tenured: Vec<CellPtr>,
+    teamwork: Teamwork,
     policy: Policy,
     stop_at_bytes: Option<u64>,
 }
@@ -65,7 +74,9 @@ impl Default for Heap {
             arena: Arena::default(),
             large: LargeSpace::default(),
             remembered: Vec::new(),
+            remembered_words: Vec::new(),
             tenured: Vec::new(),
+            teamwork: Teamwork::default(),
             policy: Policy::new(),
             stop_at_bytes: None,
         }
@@ -154,6 +165,29 @@ impl Heap {
     pub fn remember(&mut self, owner: CellPtr) {
         owner.header().gc.set(REMEMBERED);
         self.remembered.push(owner);
+    }
+
+    /// Like [`Self::remember`], but if `bulk` is large, the next minor collection gets only the addresses `words` to look
+    /// at. `bulk` is the owner, or a large cell that is traced with it. Once its stores have cost as much as tracing
+    /// it would, the owner is remembered after all, which ends the calls.
+    #[inline]
+    pub fn remember_words(&mut self, owner: CellPtr, bulk: CellPtr, words: Range<usize>) {
+        let is_cheaper = if bulk.is_large() {
+            LargeHeader::of(bulk).can_afford(words.len() + COST_OF_REMEMBERING, self.policy.collections() as u32)
+        } else {
+            self.policy.stress && self.remembered_words.len() < STRESS_REMEMBERED_WORDS
+        };
+        if is_cheaper {
+            self.remembered_words.push(words);
+        } else {
+            self.remember(owner);
+        }
+    }
+
+    /// Whether any owner is remembered only in part.
+    #[inline(always)]
+    pub fn has_remembered_words(&self) -> bool {
+        !self.remembered_words.is_empty()
     }
 
     /// Keeps `cell` until the next full collection, so that minor ones need not visit a weak table that names it.
@@ -249,9 +283,16 @@ impl Heap {
         self.large.begin_collection(full);
         // The old marks tell which cells are allocated, so words are resolved before those are cleared.
         let mut roots = Vec::new();
+        let span = self.span_of_cells();
         for word in words {
-            roots.extend(self.find_cell(word));
-            roots.extend(self.find_cell(word.wrapping_sub(1)).filter(|&cell| is_walked(cell)));
+            if !span.contains(&word) {
+                continue;
+            }
+            let cell = self.find_cell(word);
+            roots.extend(cell);
+            if cell.is_none_or(|cell| cell.address() == word) {
+                roots.extend(self.find_cell(word - 1).filter(|&cell| is_walked(cell)));
+            }
         }
         let mut marker = Marker::new(collection);
         if full {
@@ -259,13 +300,42 @@ impl Heap {
                 block.clear_marks();
             }
             self.remembered.clear();
+            self.remembered_words.clear();
             self.tenured.clear();
         }
         marker.pending.append(&mut self.remembered);
+        marker.remembered_words = std::mem::take(&mut self.remembered_words);
         for cell in roots.into_iter().chain(self.tenured.drain(..)) {
             marker.mark(cell);
         }
         marker
+    }
+
+    /// How many cells the collection of `marker` should trace before it asks for [`Self::helper_count`].
+    pub fn cells_to_trace_alone(&self, marker: &Marker) -> usize {
+        Teamwork::cells_alone(self.stresses_help(marker))
+    }
+
+    /// How many helpers to [mark together](crate::mark_together) with. None on one core, or if cores have been short.
+    pub fn helper_count(&mut self, marker: &Marker) -> usize {
+        self.teamwork.helper_count(self.stresses_help(marker))
+    }
+
+    /// Takes note of whether help was worth having.
+    pub fn judge_help(&mut self, report: HelpReport) {
+        self.teamwork.judge(report);
+    }
+
+    fn stresses_help(&self, marker: &Marker) -> bool {
+        self.policy.stress && marker.collection == Collection::Full
+    }
+
+    /// Covers every cell that the collection may free, with its end. Most words of a stack lie outside.
+    fn span_of_cells(&self) -> RangeInclusive<usize> {
+        let parts = [self.arena.span(), self.large.span_of_candidates()];
+        let start = parts.iter().flatten().map(|part| part.start).min();
+        let end = parts.iter().flatten().map(|part| part.end).max();
+        start.unwrap_or(usize::MAX)..=end.unwrap_or(0)
     }
 
     fn find_cell(&self, address: usize) -> Option<CellPtr> {
@@ -283,7 +353,7 @@ impl Heap {
     /// Frees what `marker` did not reach. `surviving_external` is the external memory that outlives the collection:
     /// all of it after a full one, and the recently charged part after a minor one.
     pub fn finish_collection(&mut self, marker: Marker, surviving_external: usize) {
-        debug_assert!(marker.pending.is_empty());
+        debug_assert!(marker.pending.is_empty() && marker.remembered_words.is_empty());
         let full = marker.collection == Collection::Full;
         for blocks in &mut self.blocks {
             if full {

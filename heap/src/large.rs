@@ -2,6 +2,9 @@
 
 use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::cell::Cell;
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::CellPtr;
 use crate::size_class::GRANULE;
@@ -13,8 +16,13 @@ const PREFIX: usize = GRANULE + GRANULE / 2;
 #[repr(C)]
 pub(crate) struct LargeHeader {
     pub(crate) size: usize,
-    pub(crate) marked: Cell<bool>,
+    /// What its remembered words have cost since the collection numbered `cost_since`, in bytes of scanning.
+    cost: Cell<u32>,
+    cost_since: Cell<u32>,
+    pub(crate) marked: AtomicBool,
 }
+
+const _: () = assert!(size_of::<LargeHeader>() <= PREFIX);
 
 impl LargeHeader {
     #[inline]
@@ -22,6 +30,14 @@ impl LargeHeader {
         debug_assert!(cell.is_large());
         // SAFETY: `LargeCell::new` wrote a header at this distance before every large cell.
         unsafe { &*((cell.address() - PREFIX) as *const Self) }
+    }
+
+    /// Adds to the cost since `collection`, and says whether that is still less than scanning the whole cell.
+    pub(crate) fn can_afford(&self, cost: usize, collection: u32) -> bool {
+        let before = if self.cost_since.replace(collection) == collection { self.cost.get() } else { 0 };
+        let Ok(total) = u32::try_from(before as usize + cost) else { return false };
+        self.cost.set(total);
+        (total as usize) < self.size
     }
 }
 
@@ -69,11 +85,17 @@ impl LargeSpace {
     pub(crate) fn begin_collection(&mut self, full: bool) {
         if full {
             for cell in &self.old {
-                LargeHeader::of(cell.0).marked.set(false);
+                LargeHeader::of(cell.0).marked.store(false, Relaxed);
             }
             self.candidates.append(&mut self.old);
         }
         self.candidates.sort_unstable_by_key(|cell| cell.0);
+    }
+
+    /// From the lowest candidate to the end of the highest.
+    pub(crate) fn span_of_candidates(&self) -> Option<Range<usize>> {
+        let last = self.candidates.last()?.0;
+        Some(self.candidates.first()?.0.address()..last.address() + last.size())
     }
 
     /// The candidate that `address` points into.

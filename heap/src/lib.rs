@@ -5,7 +5,7 @@
 //! old cells that the write barrier remembered. Roots may be any words, so stacks are scanned without maps.
 //!
 //! The crate does not know what a cell holds. Its client drains a [`Marker`] between [`Heap::begin_collection`] and
-//! [`Heap::finish_collection`].
+//! [`Heap::finish_collection`], alone or through [`mark_together`].
 
 #![warn(missing_docs)]
 
@@ -13,8 +13,10 @@ mod arena;
 mod block;
 mod cell;
 mod heap;
+mod helpers;
 mod large;
 mod marker;
+mod parallel;
 mod policy;
 mod size_class;
 #[cfg(test)]
@@ -23,5 +25,6 @@ mod tests;
 pub use cell::{CellPtr, Header, NEEDS_BARRIER};
 pub use heap::{Heap, Run};
 pub use marker::Marker;
+pub use parallel::{HelpReport, Worker, mark_together};
 pub use policy::{Collection, HeapStats};
 pub use size_class::{MAX_SMALL_SIZE, SizeClass};

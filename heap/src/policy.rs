@@ -9,11 +9,20 @@ const FIRST_NURSERY: usize = MB;
 const USUAL_NURSERY: usize = 4 * MB;
 /// Survivors grow the nursery up to this size, to give them time to die.
 const MAX_NURSERY: usize = 32 * MB;
+/// Fresh pages cost as much as marking them several times. So a nursery passes half of the old generation only by one
+/// byte for so many that minor collections have marked.
+const MARKED_BYTES_PER_NURSERY_BYTE: usize = 16;
+/// Minor collections are skipped if more than this percentage survives one.
+const FUTILE_SURVIVAL: usize = 60;
+/// After so many full collections, a minor one finds out whether that still holds.
+const FULL_COLLECTIONS_PER_PROBE: u32 = 4;
 /// The program may allocate this many bytes for each byte that the last minor collection worked on.
 const ALLOCATION_PER_WORK: usize = 4;
 /// A full collection is due when the old generation has doubled and grown by at least this much.
-const MIN_OLD_GROWTH: usize = 8 * MB;
-/// The free bytes between survivors that may lie unused until the next full collection.
+const MIN_OLD_GROWTH: usize = 6 * MB;
+/// The free bytes between survivors that may lie unused until the next full collection are a quarter of the old
+/// generation, within these bounds.
+const MIN_SPARED: usize = 2 * MB;
 const MAX_SPARED: usize = 16 * MB;
 /// A full collection costs about as much as this many short runs, and one more for so many bytes that it marks.
 const SHORT_RUNS_PER_FULL: usize = 40_000;
@@ -61,6 +70,13 @@ pub(crate) struct Policy {
     spared: usize,
     nursery: usize,
     full_threshold: usize,
+    marked_by_minors: usize,
+    /// The most that has been in use, and so has had pages.
+    most_in_use: usize,
+    /// For how many more full collections the minor ones are taken to be futile.
+    futile_for: u32,
+    /// If minor collections are being skipped, how much may be allocated until the full one.
+    full_after: Option<usize>,
     pub(crate) stats: HeapStats,
 }
 
@@ -76,6 +92,10 @@ impl Policy {
             spared: 0,
             nursery: FIRST_NURSERY,
             full_threshold: MIN_OLD_GROWTH,
+            marked_by_minors: 0,
+            most_in_use: 0,
+            futile_for: 0,
+            full_after: None,
             stats: HeapStats::default(),
         }
     }
@@ -83,6 +103,7 @@ impl Policy {
     pub(crate) fn set_stress(&mut self, stress: bool) {
         self.stress = stress;
         self.nursery = if stress { 0 } else { FIRST_NURSERY };
+        self.full_after = None;
     }
 
     pub(crate) fn in_use(&self) -> usize {
@@ -102,23 +123,26 @@ impl Policy {
 
     /// Whether `bytes` more can lie unused, and if so counts them. Stress mode wants freed cells used again at once.
     pub(crate) fn try_to_spare(&mut self, bytes: usize) -> bool {
-        let can_spare = !self.stress && self.spared + bytes <= MAX_SPARED.min(self.limit / 8);
+        let most = (self.old / 4).clamp(MIN_SPARED, MAX_SPARED).min(self.limit / 8);
+        let can_spare = !self.stress && self.spared + bytes <= most;
         if can_spare {
             self.spared += bytes;
         }
         can_spare
     }
 
-    fn collections(&self) -> u64 {
+    pub(crate) fn collections(&self) -> u64 {
         self.stats.minor_collections + self.stats.full_collections
     }
 
     #[inline]
     pub(crate) fn due(&self, max_nursery: usize) -> Option<Collection> {
-        if self.young + self.young_external < self.nursery.min(max_nursery) {
+        let young = self.young + self.young_external;
+        if young < self.full_after.unwrap_or(self.nursery).min(max_nursery) {
             return None;
         }
         let full = self.old >= self.full_threshold.min(self.limit)
+            || self.full_after.is_some_and(|bytes| young >= bytes)
             || self.short_runs >= SHORT_RUNS_PER_FULL + self.old / MARKED_BYTES_PER_SHORT_RUN
             || (self.stress && self.collections() % STRESS_FULL_PERIOD == STRESS_FULL_PERIOD - 1);
         Some(if full { Collection::Full } else { Collection::Minor })
@@ -126,6 +150,8 @@ impl Policy {
 
     pub(crate) fn collected(&mut self, marker: &Marker, surviving_external: usize) {
         self.stats = self.stats();
+        self.most_in_use = self.most_in_use.max(self.in_use());
+        let young = self.young + self.young_external;
         self.young = 0;
         self.young_external = 0;
         let survivors = marker.marked_bytes + surviving_external;
@@ -133,12 +159,17 @@ impl Policy {
             Collection::Minor => {
                 self.stats.minor_collections += 1;
                 self.old += survivors;
-                let wanted = (marker.marked_bytes * ALLOCATION_PER_WORK).clamp(USUAL_NURSERY, MAX_NURSERY);
+                self.marked_by_minors = self.marked_by_minors.saturating_add(marker.marked_bytes);
+                let is_futile = survivors * 100 > young * FUTILE_SURVIVAL;
+                self.futile_for = if is_futile { FULL_COLLECTIONS_PER_PROBE } else { 0 };
+                let earned = (self.old / 2).max(USUAL_NURSERY + self.marked_by_minors / MARKED_BYTES_PER_NURSERY_BYTE);
+                let wanted = (marker.marked_bytes * ALLOCATION_PER_WORK).min(earned).clamp(USUAL_NURSERY, MAX_NURSERY);
                 self.nursery = wanted.min(self.nursery * 2).max(self.nursery / 2).max(marker.rescanned_bytes);
             }
             Collection::Full => {
                 self.stats.full_collections += 1;
                 self.old = survivors;
+                self.futile_for = self.futile_for.saturating_sub(1);
                 self.spared = 0;
                 self.short_runs = 0;
                 self.full_threshold = survivors + survivors.max(MIN_OLD_GROWTH);
@@ -150,5 +181,14 @@ impl Policy {
         } else {
             self.nursery.min(FIRST_NURSERY.max(self.limit / 8))
         };
+        self.full_after = self.room_without_minors();
+    }
+
+    /// What survives a minor collection is marked twice before it dies. If that is most of what is allocated, it is
+    /// cheaper to go straight to the full one, as long as that takes little memory which the heap has not had before.
+    fn room_without_minors(&self) -> Option<usize> {
+        let end = self.full_threshold.min(self.limit);
+        let is_better = self.futile_for > 0 && !self.stress && end > self.old + self.nursery;
+        if is_better && end <= self.most_in_use + self.nursery { Some(end - self.old) } else { None }
     }
 }

@@ -49,6 +49,13 @@ impl List {
         unsafe { std::slice::from_raw_parts(self.start(), self.fields().length.get()) }
     }
 
+    /// A store into these needs the barrier.
+    #[inline]
+    pub(crate) fn slots<'a>(self) -> &'a [Cell<Value>] {
+        // SAFETY: `length` values follow the fields, and a `Cell` has the layout of its value.
+        unsafe { std::slice::from_raw_parts(self.start().cast(), self.fields().length.get()) }
+    }
+
     /// The values, for a reader during whose call they may be replaced.
     #[inline]
     pub(crate) fn as_ptr(self) -> *const [Value] {
@@ -76,11 +83,8 @@ impl List {
     /// Replaces the value at `index`.
     #[inline]
     pub(crate) fn set(self, vm: &mut Vm, index: usize, value: Value) {
-        assert!(index < self.fields().length.get());
         vm.note_write(self.0);
-        // SAFETY: the index is in bounds.
-        unsafe { self.start().add(index).write(value) };
-        vm.write_barrier(self.0);
+        vm.store_in(self.0, &self.slots()[index], value);
     }
 }
 
@@ -146,7 +150,7 @@ impl ValueList {
         let start = self.length - values.len();
         self.values_mut()[start..].copy_from_slice(values);
         if let Some(list) = self.spilled {
-            vm.write_barrier(list.0);
+            vm.write_barrier_at(list.0, &list.slots()[start..self.length]);
         }
     }
 

@@ -48,6 +48,27 @@ fn time_limits_fire() {
 }
 
 #[test]
+fn children_mark_with_helpers_of_their_own() {
+    in_own_process(|| {
+        let mut engine = Engine::new(&Options { gc_stress: true, ..Options::default() });
+        let mut collect = || {
+            let source = "Array.from({ length: 5000 }, (_, i) => [{ i }]).reduce((sum, [{ i }]) => sum + i, 0)";
+            let sum: u32 = engine.eval(source).unwrap();
+            // A new thread gives itself its name, so it may not have one yet.
+            let is_marker = |task: std::fs::DirEntry| {
+                std::fs::read_to_string(task.path().join("comm")).is_ok_and(|name| name == "marker\n")
+            };
+            while !std::fs::read_dir("/proc/self/task").unwrap().flatten().any(is_marker) {
+                std::thread::yield_now();
+            }
+            sum.to_string()
+        };
+        assert_eq!(collect(), "12497500");
+        assert_eq!(in_child(&mut collect), "12497500");
+    });
+}
+
+#[test]
 fn children_have_random_numbers_of_their_own() {
     in_own_process(|| {
         let mut engine = Engine::default();

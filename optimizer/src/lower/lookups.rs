@@ -5,7 +5,7 @@ use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::ic::{Action, LineHash, Question};
 use fanjet_runtime::{Value, layout};
 
-use super::memory::remember_if_old;
+use super::memory::{Slot, remember_slot_if_old};
 use crate::compilation::Compilation;
 use crate::emit::{LOOK_UP_NAME, slot_base};
 use crate::fields::{self, engine};
@@ -193,7 +193,7 @@ pub fn try_store(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
     let shape = b.select(adds, target, hit.shape);
     b.store(fields::SHAPE, receiver, shape);
     if b.graph.can_be(value, types::CELL) {
-        remember_if_old(cx, b, receiver, value);
+        remember_slot_if_old(cx, b, receiver, value, Slot { part: base, field: fields::ANY_SLOT, index: Some(index) });
     }
     let yes = b.boolean(true);
     b.goto(&mut done, &[yes]);

@@ -1,7 +1,7 @@
 //! Inline allocation and the write barrier.
 
 use fanjet_graph::{
-    BranchHint, Builder, Condition, Conversion, Field, Graph, IntOp, Label, NodeId, Rep, Storage, Traits,
+    BranchHint, Builder, Condition, Conversion, Field, Graph, IntOp, Label, NodeId, Op, Rep, Storage, Traits,
 };
 use fanjet_runtime::{CellKind, ShapeId, layout};
 
@@ -165,14 +165,51 @@ pub fn barrier(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
     if gives_buffer(b.graph, node) {
         adopt_buffer(cx, b, value);
     }
-    remember_if_old(cx, b, owner, value);
+    match stored_slot(b.graph, node) {
+        Some(slot) => remember_slot_if_old(cx, b, owner, value, slot),
+        None => when_old_gets_cell(b, owner, value, |b| _ = natives::REMEMBER.call(cx, b, &[owner])),
+    }
     Graph::NOTHING
 }
 
-pub fn remember_if_old(cx: &Compilation, b: &mut Builder, owner: NodeId, value: NodeId) {
+/// Where a value was stored, in a cell that may be large.
+pub struct Slot {
+    pub part: NodeId,
+    pub field: Field,
+    pub index: Option<NodeId>,
+}
+
+/// The slot of the store just before `barrier`, if that is the barrier's own. Without it, the whole owner is remembered.
+fn stored_slot(graph: &Graph, barrier: NodeId) -> Option<Slot> {
+    let &[owner, value, part] = graph.inputs(barrier) else { return None };
+    let store = graph.previous(barrier)?;
+    let (field, index) = match (*graph.op(store), graph.inputs(store)) {
+        (Op::StoreElement(field), &[base, index, stored]) if base == part && stored == value => (field, Some(index)),
+        (Op::Store(field), &[base, stored]) if base == part && stored == value && part != owner => (field, None),
+        _ => return None,
+    };
+    // The store of a buffer changes what else the owner holds.
+    if field.storage != Storage::Tagged || value == part { None } else { Some(Slot { part, field, index }) }
+}
+
+pub fn remember_slot_if_old(cx: &Compilation, b: &mut Builder, owner: NodeId, value: NodeId, slot: Slot) {
+    when_old_gets_cell(b, owner, value, |b| {
+        let first = slot.field.offset as i32 / 8;
+        let word = match slot.index {
+            None => b.int32(first),
+            Some(index) => b.int_with(IntOp::Add, index, first.into()),
+        };
+        let word =
+            if b.graph.rep(word) == Rep::Word { b.convert(Conversion::Truncate, Rep::Int32, word) } else { word };
+        let part = b.convert(Conversion::Reinterpret, Rep::Word, slot.part);
+        natives::REMEMBER_SLOT.call(cx, b, &[owner, part, word]);
+    });
+}
+
+fn when_old_gets_cell(b: &mut Builder, owner: NodeId, value: NodeId, remember: impl FnOnce(&mut Builder)) {
     let state = b.load(fields::GC_STATE, owner);
     let is_old = b.is(state, layout::NEEDS_BARRIER.into());
     let is_cell = if b.graph.rep(value) == Rep::Tagged { b.has_type(value, types::CELL) } else { b.boolean(true) };
     let must_remember = b.int(IntOp::And, is_old, is_cell);
-    b.when(must_remember, BranchHint::Unlikely, |b| _ = natives::REMEMBER.call(cx, b, &[owner]));
+    b.when(must_remember, BranchHint::Unlikely, remember);
 }

@@ -146,10 +146,17 @@ impl Entries {
         }
     }
 
+    /// The write barrier for the entry that was appended last.
+    #[inline(always)]
+    pub(super) fn note_appended(self, vm: &mut Vm) {
+        if let Some(entry) = self.used().last() {
+            vm.write_barrier_at(self.0, &entry.pair);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn set_value(self, vm: &mut Vm, index: usize, value: Value) {
-        self.used()[index].pair[1].set(value);
-        vm.write_barrier_for(self.0, value);
+        vm.store_in(self.0, &self.used()[index].pair[1], value);
     }
 
     /// Removes the entry at `index`, which is there.

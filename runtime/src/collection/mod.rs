@@ -148,7 +148,7 @@ impl<const IS_MAP: bool> KeyedCollection<IS_MAP> {
         table.len += 1;
         table.version = table.version.wrapping_add(1);
         if key.value.is_cell() || value.is_cell() {
-            vm.write_barrier(entries.0);
+            entries.note_appended(vm);
         }
         Some(())
     }
@@ -210,7 +210,7 @@ impl<const IS_MAP: bool> KeyedCollection<IS_MAP> {
         }
     }
 
-    /// Removes `key`, and tells whether it was there. With a barrier, the next collection would scan the whole table.
+    /// Removes `key`, and tells whether it was there. That stores no cell, so it needs no barrier.
     #[inline]
     pub fn remove(vm: &mut Vm, collection: DataObject<Self>, key: Value) -> bool {
         let key = Key::new(vm, key);

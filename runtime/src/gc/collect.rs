@@ -1,5 +1,6 @@
 //! One collection, from the roots to the finalizers.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fanjet_heap::{CellPtr, Collection};
@@ -7,9 +8,7 @@ use fanjet_platform::stack::with_native_stack;
 use fanjet_typefeedback::ShapeId;
 
 use super::data::erased_data;
-use crate::cell::trailing_values;
-use crate::collection::Entries;
-use crate::{CellKind, Fault, FeedbackCell, JsString, List, Object, Sweeper, Symbol, Trace, Tracer, Vm, object};
+use crate::{CellKind, Fault, FeedbackCell, Object, Sweeper, Trace, Tracer, Value, Vm};
 
 /// The cells that own Rust data with a destructor.
 #[derive(Default)]
@@ -19,7 +18,7 @@ pub(crate) struct Finalizers {
 }
 
 /// The Rust data in `cell`.
-fn contents(cell: CellPtr) -> *mut dyn Trace {
+pub(super) fn contents(cell: CellPtr) -> *mut dyn Trace {
     match CellKind::of(cell) {
         CellKind::FeedbackCell => FeedbackCell(cell).owned_data(),
         _ => erased_data(cell),
@@ -100,7 +99,7 @@ impl Vm {
         if self.checkpoint.is_some() {
             self.jobs.truncate(job_count);
         }
-        if self.heap.is_stressed() && collection == Collection::Minor {
+        if self.heap.is_stressed() {
             self.verify(&mut tracer);
         }
         let (freed, kept) = self.finalizers.run(collection);
@@ -118,6 +117,12 @@ impl Vm {
         let mut marker = self.heap.begin_collection(collection, stack.clone(), is_walked);
         marker.count_rescan(stack.clone().count() * size_of::<usize>());
         let mut tracer = Tracer::new(marker);
+        for words in tracer.marker.take_remembered_words() {
+            let start = std::ptr::with_exposed_provenance::<Cell<Value>>(words.start);
+            // SAFETY: these were slots of a cell after the last collection, so nothing has been freed since. What was
+            // stored in them since then was alive at the time.
+            tracer.slots(unsafe { std::slice::from_raw_parts(start, words.len() / size_of::<Value>()) });
+        }
         if collection == Collection::Full {
             tracer.live_shapes = vec![false; self.shapes.len()];
             // A shape id in a local variable is a root like any handle.
@@ -129,58 +134,8 @@ impl Vm {
         tracer
     }
 
-    fn trace_to_fixpoint(&self, tracer: &mut Tracer) {
-        loop {
-            while let Some(cell) = tracer.marker.pop() {
-                self.trace_cell(cell, tracer);
-                if !tracer.ephemerons.is_empty() {
-                    for value in tracer.ephemerons.remove(&cell).unwrap_or_default() {
-                        value.trace(tracer);
-                    }
-                }
-            }
-            let Some(shape) = tracer.pending_shapes.pop() else { return };
-            self.shapes[shape].trace(tracer);
-        }
-    }
-
-    #[inline]
-    fn trace_cell(&self, cell: CellPtr, tracer: &mut Tracer) {
-        let trace_data = |tracer: &mut Tracer| {
-            tracer.current = Some(cell);
-            // SAFETY: nothing borrows the data mutably during a collection.
-            unsafe { &*contents(cell) }.trace(tracer);
-            tracer.current = None;
-        };
-        assert!(cell.header().kind.get() <= CellKind::LAST as u8, "a live cell refers to a freed one");
-        match CellKind::of(cell) {
-            CellKind::Blank | CellKind::BigInt | CellKind::Bytes => {}
-            CellKind::String => JsString(cell).trace_contents(tracer),
-            CellKind::Symbol => Symbol(cell).description().trace(tracer),
-            CellKind::Accessor | CellKind::Context => tracer.slots(trailing_values(cell, size_of::<u64>())),
-            CellKind::Storage | CellKind::Elements => object::trace_unowned_buffer(cell, tracer),
-            CellKind::List => {
-                for value in List(cell).values() {
-                    value.trace(tracer);
-                }
-            }
-            CellKind::Entries => Entries(cell).trace_contents(tracer),
-            CellKind::Data => trace_data(tracer),
-            CellKind::FeedbackCell => {
-                FeedbackCell(cell).trace_contents(self, tracer);
-                trace_data(tracer);
-            }
-            kind => {
-                Object(cell).trace_contents(tracer);
-                if kind == CellKind::DataObject {
-                    trace_data(tracer);
-                }
-            }
-        }
-    }
-
     /// Traces the Rust data in `value`, if it has any.
-    pub(crate) fn trace_data_in(&self, value: crate::Value, tracer: &mut Tracer) {
+    pub(crate) fn trace_data_in(&self, value: Value, tracer: &mut Tracer) {
         if let Some(cell) = value.cell_of_kind(CellKind::DataObject).or_else(|| value.cell_of_kind(CellKind::Data)) {
             // SAFETY: a mutable borrow of the data would hold the `Vm` exclusively.
             unsafe { &*erased_data(cell) }.trace(tracer);
@@ -204,8 +159,10 @@ impl Vm {
         }
     }
 
-    /// Traces every survivor again. A cell that only this finds was stored without a write barrier.
+    /// Traces every survivor again. A cell that only this finds was stored without a write barrier, or was lost
+    /// between threads.
     fn verify(&self, tracer: &mut Tracer) {
+        tracer.is_verifying = true;
         for cell in self.heap.marked_cells() {
             let marked = tracer.marker.marked_bytes();
             let kind = CellKind::of(cell);
@@ -217,6 +174,7 @@ impl Vm {
                 "missing write barrier or root: an old {kind:?} refers to an unmarked cell of kind {:?}",
                 tracer.marker.pop().map(|lost| lost.header().kind.get())
             );
+            assert!(tracer.pending_shapes.is_empty(), "a live {kind:?} has a dead shape");
         }
     }
 }

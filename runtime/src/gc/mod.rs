@@ -1,7 +1,9 @@
 //! The runtime's side of garbage collection: allocating, tracing each kind of cell, and weak tables.
 
+mod barrier;
 mod collect;
 mod data;
+mod mark;
 mod pause;
 mod rooted;
 mod roots;
@@ -101,29 +103,6 @@ impl Vm {
         self.heap.charge(bytes);
         self.note_allocation();
         Ok(())
-    }
-
-    /// Must follow each store of a pointer into `owner`, unless nothing was allocated since `owner` was.
-    #[inline(always)]
-    pub(crate) fn write_barrier(&mut self, owner: CellPtr) {
-        if owner.needs_barrier() {
-            self.heap.remember(owner);
-        }
-    }
-
-    /// [`Self::write_barrier`] for the store of one value.
-    #[inline(always)]
-    pub(crate) fn write_barrier_for(&mut self, owner: CellPtr, stored: Value) {
-        if owner.needs_barrier() && stored.is_cell() {
-            self.heap.remember(owner);
-        }
-    }
-
-    /// Has the next collection trace what `owner` holds, even if it is old.
-    pub fn trace_again(&mut self, owner: Value) {
-        if let Some(cell) = owner.as_cell() {
-            self.write_barrier(cell);
-        }
     }
 
     /// Keeps `value` until the next full collection. Feedback and shapes are swept only then, so what they name

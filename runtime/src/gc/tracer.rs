@@ -21,6 +21,8 @@ pub struct Tracer {
     /// The cell whose Rust data is being traced.
     pub(super) current: Option<CellPtr>,
     pub(super) to_sweep: Vec<CellPtr>,
+    /// Whether it is checking a collection that is over.
+    pub(super) is_verifying: bool,
     /// Present if it only lists what it is shown. The collector's walk of objects, arrays and strings never tests this.
     recording: Option<Box<Recording>>,
 }
@@ -49,8 +51,14 @@ impl Tracer {
             ephemerons: FxHashMap::default(),
             current: None,
             to_sweep: Vec::new(),
+            is_verifying: false,
             recording: None,
         }
+    }
+
+    /// One for another thread in the same collection. The shapes that it finds stay pending.
+    pub(super) fn for_helper(&self) -> Self {
+        Self { live_shapes: self.live_shapes.clone(), ..Self::new(Marker::new(self.marker.collection())) }
     }
 
     /// Lists what `trace` would show to a full collection, and marks nothing. It is for Rust data, not for cells.
@@ -64,14 +72,18 @@ impl Tracer {
     #[inline(always)]
     pub(super) fn value(&mut self, value: Value) {
         match &mut self.recording {
-            None => self.slot(value),
+            None => {
+                self.marker.count_rescan(size_of::<Value>());
+                self.slot(value);
+            }
             Some(recording) => recording.push(value),
         }
     }
 
     /// Keeps the values in a cell's own slots. `Cell` is not [`Trace`], because it takes a store without a barrier.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn slots(&mut self, slots: &[Cell<Value>]) {
+        self.marker.count_rescan(size_of_val(slots));
         for slot in slots {
             self.slot(slot.get());
         }
@@ -79,7 +91,6 @@ impl Tracer {
 
     #[inline(always)]
     fn slot(&mut self, value: Value) {
-        self.marker.count_rescan(size_of::<Value>());
         if let Some(cell) = value.as_cell() {
             self.cell(cell);
         }
@@ -100,13 +111,19 @@ impl Tracer {
         self.marker.collection() == Collection::Full
     }
 
+    /// Whether data that knows which of its entries are recent must show the others too.
     #[inline]
+    pub(crate) fn wants_old_entries(&self) -> bool {
+        self.is_full() || self.is_verifying
+    }
+
+    #[inline(always)]
     pub(crate) fn cell(&mut self, cell: CellPtr) {
         self.marker.mark(cell);
     }
 
     /// Keeps `cell`, whose contents its owner traces.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn owned_cell(&mut self, cell: CellPtr) {
         self.marker.mark_only(cell);
     }
@@ -128,6 +145,22 @@ impl Tracer {
         match key.as_cell().filter(|key| !key.is_marked()) {
             Some(key) if value.as_cell().is_some() => self.ephemerons.entry(key).or_default().push(value),
             _ => value.trace(self),
+        }
+    }
+
+    /// Keeps the values that have waited for `key`.
+    #[inline(never)]
+    pub(super) fn release_ephemerons_of(&mut self, key: CellPtr) {
+        for value in self.ephemerons.remove(&key).unwrap_or_default() {
+            self.slot(value);
+        }
+    }
+
+    /// Likewise for every key that has been marked, which other threads do without looking here.
+    pub(super) fn release_ephemerons_of_marked_keys(&mut self) {
+        let keys: Vec<CellPtr> = self.ephemerons.keys().copied().filter(|key| key.is_marked()).collect();
+        for key in keys {
+            self.release_ephemerons_of(key);
         }
     }
 

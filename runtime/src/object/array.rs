@@ -69,7 +69,8 @@ impl Array {
         unsafe { &*(std::ptr::from_ref(dense) as *const [Value]) }
     }
 
-    /// The dense elements, for reordering. Storing a new value needs [`Self::set_dense`].
+    /// The dense elements, for reordering, which [`Self::note_moves`] must follow. Storing a new value needs
+    /// [`Self::set_dense`].
     #[inline]
     pub(crate) fn reorder(self, _vm: &mut Vm) -> &mut [Value] {
         let dense = self.fields().indexed.dense();
@@ -77,19 +78,30 @@ impl Array {
         unsafe { std::slice::from_raw_parts_mut(dense.as_ptr() as *mut Value, dense.len()) }
     }
 
+    /// Tells the collector that the dense elements in `range` have come from other indices.
+    #[inline]
+    fn note_moves(self, vm: &mut Vm, range: Range<usize>) {
+        if self.flags() & MAY_HOLD_NON_NUMBERS != 0 && !range.is_empty() {
+            vm.move_barrier(self.0.0, &self.fields().indexed.dense()[range]);
+        }
+    }
+
     /// Reverses the dense elements.
     pub fn reverse(self, vm: &mut Vm) {
         self.reorder(vm).reverse();
+        self.note_moves(vm, 0..self.elements(vm).len());
     }
 
     /// Copies the dense elements in `range` to the indices from `target` on.
     pub fn copy_within(self, vm: &mut Vm, range: Range<usize>, target: usize) {
-        self.reorder(vm).copy_within(range, target);
+        self.reorder(vm).copy_within(range.clone(), target);
+        self.note_moves(vm, target..target + range.len());
     }
 
     /// Moves the dense elements that are `undefined` to the end, and keeps the order of the others.
     pub fn move_undefined_last(self, vm: &mut Vm) {
         self.reorder(vm).sort_by_key(|item| item.is_undefined());
+        self.note_moves(vm, 0..self.elements(vm).len());
     }
 
     /// Stores a value or a hole below the length of an array with fast elements.
@@ -103,9 +115,11 @@ impl Array {
         if range.len() == self.len() as usize {
             self.set_flags(self.flags() & !HOLEY);
         }
-        self.reorder(vm)[range].fill(value);
+        self.reorder(vm)[range.clone()].fill(value);
         self.note_kinds(kind_flags(value));
-        vm.write_barrier_for(self.0.0, value);
+        if value.is_cell() {
+            vm.write_barrier_at(self.0.0, &self.fields().indexed.dense()[range]);
+        }
     }
 
     /// Appends a value or a hole to an array with fast elements, such as a new one.
@@ -156,6 +170,9 @@ impl Array {
         elements.copy_within(range.end..old, range.start + values.len());
         elements[new..].fill(Value::HOLE);
         indexed.length.set(new as u32);
+        if new != old {
+            self.note_moves(vm, range.start + values.len()..new);
+        }
         for (slot, &value) in indexed.buffer()[range.start..].iter().zip(values) {
             self.store_dense(vm, slot, value);
         }
@@ -183,7 +200,7 @@ impl Array {
         let kinds = source.flags() & (MAY_HOLD_DOUBLES | MAY_HOLD_NON_NUMBERS);
         self.set_flags(self.flags() | kinds | if has_holes { HOLEY } else { 0 });
         indexed.length.set((start + values.len()) as u32);
-        vm.write_barrier(self.0.0);
+        vm.write_barrier_at(self.0.0, slots);
     }
 
     #[inline]

@@ -76,7 +76,16 @@ impl Indexed {
         self.capacity.set(other.capacity.get());
     }
 
+    /// The cell of the dense buffer, if that has many slots left.
     #[inline]
+    pub(super) fn large_buffer(&self) -> Option<CellPtr> {
+        if size_of_val(self.buffer()) < layout::MAX_SMALL_SIZE {
+            return None;
+        }
+        self.elements.get().map(whole_buffer)
+    }
+
+    #[inline(always)]
     pub(super) fn trace(&self, tracer: &mut Tracer, may_hold_cells: bool) {
         match self.elements.get() {
             // This is neither sparse nor shifted, and not looking at the buffer saves a cache miss.
@@ -264,11 +273,11 @@ impl Object {
     /// Stores into `slot` of this object's dense buffer.
     #[inline(always)]
     pub(crate) fn store_dense(self, vm: &mut Vm, slot: &Cell<Value>, value: Value) {
-        slot.set(value);
-        if !value.is_int() {
-            self.note_kinds(kind_flags(value));
-            vm.write_barrier_for(self.0, value);
+        if value.is_int() {
+            return slot.set(value);
         }
+        self.note_kinds(kind_flags(value));
+        vm.store_in(self.0, slot, value);
     }
 
     #[inline(always)]
@@ -305,9 +314,8 @@ impl Object {
             return Ok(());
         }
         let sparse = self.make_sparse(vm, indexed)?;
-        match sparse.data_mut(vm).get_mut(index) {
-            Some(existing) => *existing = property,
-            None => self.add_sparse(vm, indexed, index, property)?,
+        if sparse.data_mut(vm).replace_if(index, property, |_| true).is_none() {
+            self.add_sparse(vm, indexed, index, property)?;
         }
         Ok(())
     }
@@ -336,12 +344,10 @@ impl Object {
             return Ok(false);
         }
         let property = Property::new(value, PropertyFlags::DEFAULT);
-        match sparse.data_mut(vm).get_mut(index) {
-            Some(existing) if existing.flags == property.flags => *existing = property,
-            Some(_) => return Ok(false),
-            None => self.add_sparse(vm, indexed, index, property)?,
+        match sparse.data_mut(vm).replace_if(index, property, |existing| existing.flags == property.flags) {
+            Some(is_replaced) => Ok(is_replaced),
+            None => self.add_sparse(vm, indexed, index, property).map(|()| true),
         }
-        Ok(true)
     }
 
     /// Makes the dense buffer hold at least `needed` elements, with room to grow.

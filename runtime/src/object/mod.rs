@@ -149,8 +149,7 @@ impl Object {
     /// Stores a value that is known to have the slot's type.
     #[inline(always)]
     pub(crate) fn store_fitting(self, vm: &mut Vm, place: Place, value: Value) {
-        self.slot(place).set(value);
-        vm.write_barrier_for(self.0, value);
+        vm.store_in(self.0, self.slot(place), value);
     }
 
     /// Makes sure that the slot at `place` exists.
@@ -189,7 +188,14 @@ impl Object {
         vm.write_barrier(self.0);
     }
 
+    /// The object's elements or else its storage, if that is a large cell.
     #[inline]
+    pub(crate) fn large_part(self) -> Option<CellPtr> {
+        let storage = self.fields().storage.get().map(|storage| storage.0);
+        self.indexed().and_then(Indexed::large_buffer).or(storage.filter(|storage| storage.is_large()))
+    }
+
+    #[inline(always)]
     pub(crate) fn trace_contents(self, tracer: &mut Tracer) {
         tracer.shape(self.shape());
         if let Some(storage) = self.fields().storage.get() {

@@ -172,5 +172,7 @@ impl Object {
         }
         shape.count = kept.clone().count() as u32;
         shape.table.replace(PropertyTable::from_entries(kept.map(|(_, &entry)| entry)));
+        // The slots that the barrier has remembered hold other values now.
+        vm.write_barrier(self.0);
     }
 }

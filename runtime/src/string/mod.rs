@@ -253,7 +253,7 @@ impl JsString {
         hash.get()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn trace_contents(self, tracer: &mut Tracer) {
         if !self.is_atom()
             && let Some(atom) = self.known_atom()

@@ -23,7 +23,7 @@ unsafe impl<const IS_MAP: bool> Trace for Ephemerons<IS_MAP> {
         let Self { entries, recent, all_recent } = self;
         if !tracer.sweep_later() {
             entries.trace(tracer);
-        } else if tracer.is_full() || *all_recent {
+        } else if tracer.wants_old_entries() || *all_recent {
             for (&key, &value) in entries {
                 tracer.ephemeron(key, value);
             }

@@ -40,7 +40,7 @@ unsafe impl Trace for Registrations {
         if !tracer.sweep_later() {
             return registrations.trace(tracer);
         }
-        let first = if tracer.is_full() { 0 } else { *first_recent };
+        let first = if tracer.wants_old_entries() { 0 } else { *first_recent };
         for registration in &registrations[first..] {
             registration.held.trace(tracer);
         }

@@ -1,5 +1,7 @@
 //! The slow paths of allocation and of the write barrier, and the objects that native code does not make itself.
 
+use std::cell::Cell;
+
 use fanjet_heap::CellPtr;
 use fanjet_typefeedback::ShapeId;
 
@@ -18,6 +20,14 @@ fn allocate(vm: &mut Vm, size: usize) -> usize {
 #[runtime_call(Effects::BOOKKEEPING)]
 fn remember(vm: &mut Vm, owner: CellPtr) {
     vm.write_barrier(owner);
+}
+
+/// [`remember`] for a store into the word numbered `word` of `part`, which is `owner` or its storage or elements.
+#[runtime_call(Effects::BOOKKEEPING)]
+fn remember_slot(vm: &mut Vm, owner: CellPtr, part: usize, word: u32) {
+    // SAFETY: native code has just stored a value there.
+    let slot = unsafe { &*std::ptr::with_exposed_provenance::<Cell<Value>>(part).add(word as usize) };
+    vm.write_barrier_at(owner, std::slice::from_ref(slot));
 }
 
 #[runtime_call(Effects::ACTS.writing(Memory::STORAGES))]

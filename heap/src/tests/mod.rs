@@ -1,5 +1,7 @@
 //! Tests of the collector on cells that hold one pointer each.
 
+mod parallel;
+
 use crate::{CellPtr, Collection, Heap, MAX_SMALL_SIZE, SizeClass};
 
 const SIZE: usize = 32;
@@ -135,4 +137,65 @@ fn stress_mode_poisons_freed_cells() {
     let [kept, _, dead] = [(); 3].map(|()| allocate(&mut heap));
     collect(&mut heap, Collection::Minor, &[kept.address()]);
     assert_eq!((kept.header().kind.get(), dead.header().kind.get()), (0, 0xDB));
+}
+
+/// An old large cell.
+fn old_table(heap: &mut Heap, size: usize) -> CellPtr {
+    let table = heap.allocate_large(size).unwrap();
+    collect(heap, Collection::Minor, &[table.address()]);
+    table
+}
+
+#[test]
+fn a_store_into_a_large_cell_is_remembered_alone() {
+    let mut heap = Heap::default();
+    let table = old_table(&mut heap, 1 << 20);
+    let word = table.address() + 800..table.address() + 808;
+    heap.remember_words(table, table, word.clone());
+    let mut marker = heap.begin_collection(Collection::Minor, std::iter::empty(), |_| true);
+    assert_eq!(marker.take_remembered_words(), [word]);
+    assert_eq!(marker.pop(), None);
+    assert!(table.needs_barrier() && !heap.has_remembered_words());
+}
+
+#[test]
+fn many_stores_remember_the_whole_cell_until_the_next_collection() {
+    let mut heap = Heap::default();
+    let table = old_table(&mut heap, 1 << 16);
+    let stores_until_remembered = |heap: &mut Heap| {
+        let mut stores = 0;
+        while table.needs_barrier() {
+            heap.remember_words(table, table, table.address() + 8..table.address() + 16);
+            stores += 1;
+        }
+        let mut marker = heap.begin_collection(Collection::Minor, std::iter::empty(), |_| true);
+        marker.take_remembered_words();
+        assert_eq!([marker.pop(), marker.pop()], [Some(table), None]);
+        heap.finish_collection(marker, 0);
+        stores
+    };
+    let first = stores_until_remembered(&mut heap);
+    assert!((100..1000).contains(&first), "{first}");
+    assert_eq!(stores_until_remembered(&mut heap), first);
+}
+
+#[test]
+fn minor_collections_are_skipped_while_nearly_all_survives_them() {
+    let mut heap = Heap::default();
+    // Each chain outlives several nurseries, and the oldest is dropped for each new one.
+    let mut chains = [0; 8];
+    for round in 0..200 {
+        let chain = round % chains.len();
+        let mut head = None;
+        for _ in 0..100_000 {
+            if let Some(collection) = heap.collection_due() {
+                collect(&mut heap, collection, &chains);
+            }
+            let cell = allocate(&mut heap);
+            link(cell).set(head.replace(cell));
+            chains[chain] = cell.address() + 8;
+        }
+    }
+    let stats = heap.stats();
+    assert!(stats.minor_collections < stats.full_collections, "{stats:?}");
 }

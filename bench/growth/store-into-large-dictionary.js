@@ -1,0 +1,11 @@
+// size: 100000
+// A few young values go into a large old dictionary. Most collections then have only those to look at.
+function work(n) {
+  const table = {};
+  for (let i = 0; i < n; i++) table[`key${i}`] = {};
+  for (let i = 0; i < n * 20; i++) {
+    globalThis.last = { i, list: [i, i, i] };
+    if (i % 10000 === 0) table[`key${(i * 7) % n}`] = last;
+  }
+  return table;
+}
