@@ -157,7 +157,12 @@ struct Compiler<'a> {
 impl Compiler<'_> {
     fn function(&mut self, stack_limit: u64) -> Option<()> {
         let start = self.b.int32(0);
-        let last = self.limit(if self.has_one_start { 0 } else { STRETCH });
+        let stretch = match &self.program.prefilter {
+            Prefilter::Sticky | Prefilter::Anchored => 0,
+            Prefilter::Landmark(landmark) => landmark.slack() as u32,
+            _ => STRETCH,
+        };
+        let last = self.limit(stretch);
         let unset = self.b.int32(-1);
         for register in 2..self.program.register_count {
             self.set(register, unset);

@@ -1,6 +1,7 @@
 //! The instructions of the backtracking machine, and the tables they consult.
 
 mod emit;
+mod landmark;
 mod lookahead;
 mod prefilter;
 mod set;

@@ -2,6 +2,7 @@
 
 use memchr::memmem::Finder;
 
+use super::landmark::Landmark;
 use super::set::{few_bytes, needs_decoding};
 use super::{Ahead, BUCKETS, END, bucket};
 use crate::Flags;
@@ -26,6 +27,8 @@ pub enum Prefilter {
     /// A match begins with a unit in this set, or at the end.
     First(Ahead),
     Window(Box<Window>),
+    /// The start of a match is hard to find, but something near it is not.
+    Landmark(Box<Landmark>),
 }
 
 /// What the first `length` units of any match are like.
@@ -57,6 +60,14 @@ impl Prefilter {
         if root.is_anchored() {
             return Self::Anchored;
         }
+        let opening = Self::for_opening(root, flags, first);
+        if matches!(&opening, Self::Window(window) if window.has_vector_search()) {
+            return opening;
+        }
+        Landmark::new(root, flags.is_unicode()).map_or(opening, |landmark| Self::Landmark(Box::new(landmark)))
+    }
+
+    fn for_opening(root: &Node, flags: Flags, first: Ahead) -> Self {
         let mut prefix = Vec::new();
         extend_prefix(root, flags.is_unicode(), &mut prefix);
         match prefix.first_mut() {
@@ -73,7 +84,7 @@ impl Prefilter {
         const ALPHABET: usize = 26;
         match self {
             Self::None => true,
-            Self::Sticky | Self::Anchored => false,
+            Self::Sticky | Self::Anchored | Self::Landmark(_) => false,
             Self::First(first) => first.latin1_members().count() >= ALPHABET,
             Self::Window(window) => {
                 window.length == 1 && window.masks.iter().filter(|&&mask| mask != 0).count() >= ALPHABET
@@ -93,12 +104,13 @@ impl Prefilter {
                 Some(found.map_or(text.len(), |offset| from + offset))
             }
             Self::Window(window) => Some(from + window.find(&text[from..])?),
+            Self::Landmark(landmark) => landmark.next_start(text, from),
         }
     }
 }
 
 impl Window {
-    fn new(prefix: &[Ahead]) -> Self {
+    pub(super) fn new(prefix: &[Ahead]) -> Self {
         let mask = |bucket| prefix.iter().rev().fold(0, |mask, ahead| mask << 1 | u8::from(ahead.contains(bucket)));
         let few: Vec<_> = prefix.iter().map(|ahead| few_bytes(ahead.latin1_members())).collect();
         let literal: Vec<u8> = few.iter().map_while(|bytes| bytes.filter(|b| b[0] == b[2]).map(|b| b[0])).collect();
@@ -114,8 +126,12 @@ impl Window {
         Self { masks: std::array::from_fn(mask), length: prefix.len(), vector }
     }
 
+    pub(super) fn has_vector_search(&self) -> bool {
+        !matches!(self.vector, VectorSearch::None)
+    }
+
     #[inline(never)]
-    fn find<U: Unit>(&self, text: &[U]) -> Option<usize> {
+    pub(super) fn find<U: Unit>(&self, text: &[U]) -> Option<usize> {
         let Some(latin1) = U::as_latin1(text).filter(|text| text.len() >= MIN_VECTOR_SEARCH) else {
             return self.find_by_masks(text);
         };
@@ -165,7 +181,7 @@ impl Window {
 }
 
 /// Appends what is known of each unit that `node` must consume. Tells whether that is all that it consumes.
-fn extend_prefix(node: &Node, unicode: bool, prefix: &mut Vec<Ahead>) -> bool {
+pub(super) fn extend_prefix(node: &Node, unicode: bool, prefix: &mut Vec<Ahead>) -> bool {
     if prefix.len() == WINDOW {
         return false;
     }

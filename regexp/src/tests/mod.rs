@@ -54,6 +54,11 @@ fn known_answers() {
         (r"[\cA-\cZ]\cj", "u", "c\n\u{1}\n", Some("\u{1}\n")),
         (r"[\c1][\c]+\c1", "", "\u{11}c\\\\c1", Some("\u{11}c\\\\c1")),
         (r"b", "y", "ab", None),
+        (r"(^|[^x])QZ", "", "xQZ QZ", Some(" QZ| ")),
+        (r"(^|[^x])QZ", "", "QZ", Some("QZ|")),
+        (r"\s{0,3};", "", "a     ;", Some("   ;")),
+        (r"(?:a|bbb).?;", "", "bb;bbbb;", Some("bbbb;")),
+        (r"..;", "u", "😀;a😀😀;", Some("😀😀;")),
     ] {
         assert_eq!(exec(pattern, letters, text).as_deref(), expected, "/{pattern}/{letters} on {text:?}");
     }
