@@ -1,6 +1,7 @@
 //! The `fanjet` command.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
+mod allocator;
 #[cfg(feature = "optimizer")]
 mod dump;
 #[cfg(feature = "optimizer")]
@@ -21,11 +22,6 @@ use std::time::Duration;
 
 use clap::Parser;
 use fanjet::{Fault, Termination};
-
-/// The compilers make many small allocations on three threads, and spend a fifth of their time in the system's
-/// allocator.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The stack of the thread that runs scripts. Pages that are never touched cost nothing.
 const THREAD_STACK: usize = 64 << 20;
@@ -95,6 +91,7 @@ impl Command {
 
 /// This thread keeps the time, so that `--timeout` also covers waiting for a timer or for input.
 fn main() {
+    allocator::configure();
     let command = Command::from_arguments();
     env_logger::Builder::from_default_env().format_timestamp(None).init();
     let limits = command.limits();
