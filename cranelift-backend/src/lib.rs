@@ -16,15 +16,25 @@ use fanjet_backend::{Backend, ExitTable, Form, Hints, NativeCode};
 use fanjet_graph::{ExitHandler, Graph};
 use fanjet_platform::code::WritablePages;
 
-static HOST: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
+/// The allocator that makes good code takes more than linear time, so a longer function gets the simple one.
+const MAX_BACKTRACKED_INSTRUCTIONS: usize = 20_000;
+
+type Host = LazyLock<Result<OwnedTargetIsa, String>>;
+
+static BACKTRACKING: Host = LazyLock::new(|| new_host("backtracking"));
+static SINGLE_PASS: Host = LazyLock::new(|| new_host("single_pass"));
+
+fn new_host(allocator: &str) -> Result<OwnedTargetIsa, String> {
     let mut flags = settings::builder();
     let verify = if cfg!(debug_assertions) { "true" } else { "false" };
     // The graph is already optimized. Without Cranelift's own rewriting, no pointer leaves its object either.
-    for (name, value) in [("opt_level", "none"), ("enable_verifier", verify), ("unwind_info", "false")] {
+    let choices =
+        [("opt_level", "none"), ("enable_verifier", verify), ("unwind_info", "false"), ("regalloc_algorithm", allocator)];
+    for (name, value) in choices {
         flags.set(name, value).map_err(|error| error.to_string())?;
     }
     cranelift_native::builder()?.finish(Flags::new(flags)).map_err(|error| error.to_string())
-});
+}
 
 /// A thread keeps the buffers of a function with up to this many instructions for the next one.
 const MAX_KEPT_INSTRUCTIONS: usize = 5_000;
@@ -68,7 +78,6 @@ impl Backend for Cranelift {
 /// Compiles `graph` for this process. A failed guard calls `handler`.
 pub fn compile(graph: &Graph, handler: ExitHandler) -> Result<NativeCode, Error> {
     let mut exits = ExitTable::new(handler);
-    experiment(graph);
     let mut context = SPARE_CONTEXT.take().unwrap_or_else(|| Box::new(Context::new()));
     translate(graph, &mut exits, &mut context)?;
     log::trace!(target: "cranelift", "{}", context.func);
@@ -85,11 +94,12 @@ pub fn compile(graph: &Graph, handler: ExitHandler) -> Result<NativeCode, Error>
 }
 
 fn translate(graph: &Graph, exits: &mut ExitTable, context: &mut Context) -> Result<(), Error> {
-    translate::function(graph, host()?.default_call_conv(), exits, &mut context.func)
+    translate::function(graph, host(&BACKTRACKING)?.default_call_conv(), exits, &mut context.func)
 }
 
 fn generate(context: &mut Context) -> Result<&CompiledCode, Error> {
-    let compiled = context.compile(host()?, &mut Default::default());
+    let is_long = context.func.dfg.num_insts() > std::env::var("FJ_SP").map_or(MAX_BACKTRACKED_INSTRUCTIONS, |v| v.parse().unwrap());
+    let compiled = context.compile(host(if is_long { &SINGLE_PASS } else { &BACKTRACKING })?, &mut Default::default());
     let compiled = compiled.map_err(|error| refused(format!("{:?}", error.inner)))?;
     if !compiled.buffer.relocs().is_empty() {
         return Err(refused("this processor lacks an instruction that the code needs".into()));
@@ -97,56 +107,10 @@ fn generate(context: &mut Context) -> Result<&CompiledCode, Error> {
     Ok(compiled)
 }
 
-fn host() -> Result<&'static dyn TargetIsa, Error> {
-    HOST.as_deref().map_err(|message| refused(message.clone()))
+fn host(host: &'static Host) -> Result<&'static dyn TargetIsa, Error> {
+    host.as_deref().map_err(|message| refused(message.clone()))
 }
 
 fn refused(message: String) -> Error {
     Error::Refused { backend: Cranelift.name(), message }
-}
-
-// EXPERIMENT
-thread_local! { static VARIANT: Cell<usize> = const { Cell::new(0) }; static T: Cell<[u64; 16]> = const { Cell::new([0; 16]) }; }
-unsafe extern "C" {
-    fn clock_gettime(id: i32, t: *mut [u64; 2]) -> i32;
-}
-fn now() -> u64 {
-    let mut t = [0; 2];
-    unsafe { clock_gettime(3, &mut t) };
-    t[0] * 1000000 + t[1] / 1000
-}
-fn experiment(graph: &Graph) {
-    if std::env::var("FJX").is_err() {
-        return;
-    }
-    let mut t = T.get();
-    for v in 0..3 {
-        VARIANT.set(v);
-        let mut flags = settings::builder();
-        for (name, value) in [
-            ("opt_level", "none"),
-            ("enable_verifier", "false"),
-            ("unwind_info", "false"),
-            ("regalloc_algorithm", if v == 2 { "single_pass" } else { "backtracking" }),
-        ] {
-            flags.set(name, value).unwrap();
-        }
-        let isa = cranelift_native::builder().unwrap().finish(Flags::new(flags)).unwrap();
-        let mut context = SPARE_CONTEXT.take().unwrap_or_else(|| Box::new(Context::new()));
-        let a = now();
-        translate(graph, &mut ExitTable::unused(), &mut context).unwrap();
-        let b = now();
-        let size = context.compile(&*isa, &mut Default::default()).unwrap().code_buffer().len();
-        t[5 * v] += b - a;
-        t[5 * v + 1] += now() - b;
-        t[5 * v + 2] += size as u64;
-        t[5 * v + 3] += context.func.dfg.num_insts() as u64;
-        t[5 * v + 4] += context.func.dfg.num_blocks() as u64;
-        context.clear();
-        SPARE_CONTEXT.set(Some(context));
-    }
-    t[15] += graph.nodes().count() as u64;
-    VARIANT.set(0);
-    T.set(t);
-    eprintln!("FJX {t:?}");
 }

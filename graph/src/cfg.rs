@@ -15,6 +15,7 @@ pub struct BlockId(pub(crate) u32);
 
 impl BlockId {
     /// The id as an array index.
+    #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -140,6 +141,7 @@ impl Cfg {
     }
 
     /// Every block, each before its successors other than through a back edge.
+    #[inline]
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + use<> {
         (0..self.blocks.len() as u32).map(BlockId)
     }

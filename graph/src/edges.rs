@@ -39,6 +39,8 @@ pub(crate) struct Edges {
     lists: Vec<Lists>,
     entries: Vec<NodeId>,
     twins: Vec<u32>,
+    /// How many entries belong to lists. The vectors grow ahead of that, a step at a time.
+    reserved: usize,
     /// The nodes that have lost their last use. Each may have got another since.
     pub unused: Vec<NodeId>,
 }
@@ -50,6 +52,7 @@ impl Edges {
             lists: Vec::with_capacity(nodes),
             entries: Vec::with_capacity(ENTRIES_PER_NODE * nodes),
             twins: Vec::with_capacity(ENTRIES_PER_NODE * nodes),
+            reserved: 0,
             unused: Vec::new(),
         }
     }
@@ -65,6 +68,7 @@ impl Edges {
     }
 
     /// Adds the lists of the next node.
+    #[inline]
     pub fn add_node(&mut self, inputs: &[NodeId], keeps_uses: bool) {
         /// Most nodes never have more.
         const FIRST_USES: u32 = 2;
@@ -105,6 +109,7 @@ impl Edges {
         self.lists[node.index()].inputs.len -= 1;
     }
 
+    #[inline]
     pub fn clear_inputs(&mut self, node: NodeId) {
         for place in self.lists[node.index()].inputs.places() {
             self.detach(place);
@@ -184,9 +189,10 @@ impl Edges {
         }
     }
 
-    /// Moves a list to where it has twice the room. The room that it leaves is at most as much again, in all.
+    /// Moves a list to where it has at least twice the room. The room that it leaves is at most as much again, in all.
+    #[inline(never)]
     fn enlarged(&mut self, list: List) -> List {
-        let capacity = (2 * list.capacity).max(2);
+        let capacity = (2 * list.capacity).max(6);
         let start = self.reserve(capacity);
         for (from, to) in list.places().zip(start as usize..) {
             self.move_entry(from, to);
@@ -196,11 +202,20 @@ impl Edges {
 
     #[inline]
     fn reserve(&mut self, count: u32) -> u32 {
-        let start = self.entries.len();
-        let end = start + count as usize;
-        assert!(end < NO_TWIN as usize, "the graph has too many edges");
-        self.entries.resize(end, NodeId(0));
-        self.twins.resize(end, NO_TWIN);
+        let start = self.reserved;
+        self.reserved += count as usize;
+        if self.reserved > self.entries.len() {
+            self.grow();
+        }
         start as u32
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        const STEP: usize = 512;
+        let len = self.reserved.next_multiple_of(STEP);
+        assert!(len < NO_TWIN as usize, "the graph has too many edges");
+        self.entries.resize(len, NodeId(0));
+        self.twins.resize(len, NO_TWIN);
     }
 }

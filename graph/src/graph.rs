@@ -203,6 +203,7 @@ impl Graph {
     }
 
     /// The guess that a node that exits tests.
+    #[inline]
     pub fn speculation(&self, node: NodeId) -> SpeculationId {
         self.nodes[node.index()].speculation
     }
@@ -250,7 +251,9 @@ impl Graph {
     /// The phis of a `Merge` or `Loop`, by id.
     pub fn phis(&self, merge: NodeId) -> SmallVec<[NodeId; 4]> {
         let mut phis = Inputs::from_slice(self.uses(merge));
-        phis.sort_unstable();
+        if !phis.is_sorted() {
+            phis.sort_unstable();
+        }
         phis
     }
 
@@ -291,6 +294,7 @@ impl Graph {
     }
 
     /// A layout by its id.
+    #[inline]
     pub fn layout(&self, id: LayoutId) -> &Layout {
         &self.layouts[id.0 as usize]
     }
@@ -321,6 +325,11 @@ impl Graph {
         while let Some(user) = self.edges.move_last_use(old, new) {
             self.note_new_input(user, old, new);
         }
+    }
+
+    /// Has the reducers look at `node` again, since its [`Language`](crate::Language) may know more by now.
+    pub fn revisit(&mut self, node: NodeId) {
+        self.touch(node);
     }
 
     #[inline]

@@ -24,21 +24,25 @@ impl TypeBits {
     pub const ANY: Self = Self(u16::MAX);
 
     /// Both sets.
+    #[inline]
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
     /// This set without `other`.
+    #[inline]
     pub const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
     /// Whether every type here is in `other`.
+    #[inline]
     pub const fn is_within(self, other: Self) -> bool {
         self.0 & !other.0 == 0
     }
 
     /// Whether some type here is in `other`.
+    #[inline]
     pub const fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -87,6 +91,7 @@ impl Type {
     }
 
     /// Every value of `rep`.
+    #[inline]
     pub const fn of(rep: Rep) -> Self {
         match rep {
             Rep::Bool => Self::range(0, 1),
@@ -96,6 +101,7 @@ impl Type {
     }
 
     /// Whether every value is between `min` and `max`.
+    #[inline]
     pub const fn is_within(self, min: i64, max: i64) -> bool {
         min <= self.min && self.max <= max
     }
@@ -111,6 +117,7 @@ impl Type {
     }
 
     /// Whether every value of `other` is one of this type.
+    #[inline]
     pub const fn contains(self, other: Self) -> bool {
         other.bits.is_within(self.bits) && other.is_within(self.min, self.max)
     }

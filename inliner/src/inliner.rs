@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use fanjet_graph::{Builder, Graph, NodeId, Op, Origin, likely_value, reduce};
+use fanjet_graph::{Builder, Graph, NodeId, Op, Origin, Traits, likely_value, reduce};
 use fanjet_typefeedback::{CallFrequency, Word};
 
 use crate::dispatch::{self, Arm};
@@ -17,6 +17,9 @@ use crate::{CallSite, Candidate, Evidence, FunctionSummary, Policy, Program, Ref
 
 /// No more is inlined into a graph that has given out this many ids, whatever the policy says.
 const MAX_NODES: u32 = 40_000;
+
+/// Each round looks at every open call. So it inlines one more for each this many, which keeps the time linear.
+const CALLS_PER_EXTRA_INLINING: usize = 150;
 
 const NO_FUNCTIONS: u64 = 0;
 
@@ -82,6 +85,8 @@ pub struct Inliner<'a, P> {
     inlined: Vec<Decision>,
     /// The instances of each of those.
     bodies: Vec<Range<usize>>,
+    /// The first of those bodies, and the first node, that the next round measures.
+    unmeasured: (usize, usize),
 }
 
 impl<'a, P: Program> Inliner<'a, P> {
@@ -98,31 +103,52 @@ impl<'a, P: Program> Inliner<'a, P> {
             scanned: 0,
             inlined: Vec::new(),
             bodies: Vec::new(),
+            unmeasured: (0, 0),
         }
     }
 
     /// Inlines until no candidate is left. Returns whether it inlined anything. It can run again after other passes.
     pub fn run(&mut self, builder: &mut Builder) -> bool {
-        let inlined_before = self.inlined.len();
-        // Other passes may have shrunk any body. After that, only the newest is measured.
-        let mut unmeasured = (0, 0);
-        loop {
-            reduce(builder);
-            self.program.after_round(builder);
-            self.measure(builder.graph, unmeasured);
-            unmeasured = (self.bodies.len(), builder.graph.id_count());
-            let (mut candidates, some_wait) = self.candidates(builder.graph);
-            self.policy.sort(&mut candidates);
-            if log::log_enabled!(target: "inline", log::Level::Debug) && !candidates.is_empty() {
-                log::debug!(target: "inline", "{} candidates:", candidates.len());
-                for Candidate { node, frequency, size, targets, .. } in &candidates {
-                    log::debug!(target: "inline", "  {node}: frequency {frequency}, size {size}, {targets} target(s)");
-                }
-            }
-            if !candidates.iter().any(|candidate| self.judge(builder, candidate)) && !some_wait {
-                return self.inlined.len() > inlined_before;
+        let inlined_before = self.inlined_count();
+        while self.round(builder) {}
+        self.inlined_count() > inlined_before
+    }
+
+    /// One step of [`run`](Self::run), which inlines one call, or a few if there are hundreds. Returns whether there is
+    /// more to do. No other pass may run until there is not.
+    pub fn round(&mut self, builder: &mut Builder) -> bool {
+        reduce(builder);
+        self.program.after_round(builder);
+        self.measure(builder.graph, self.unmeasured);
+        let newest = (self.bodies.len(), builder.graph.id_count());
+        let (mut candidates, some_wait) = self.candidates(builder.graph);
+        self.policy.sort(&mut candidates);
+        if log::log_enabled!(target: "inline", log::Level::Debug) && !candidates.is_empty() {
+            log::debug!(target: "inline", "{} candidates:", candidates.len());
+            for Candidate { node, frequency, size, targets, .. } in &candidates {
+                log::debug!(target: "inline", "  {node}: frequency {frequency}, size {size}, {targets} target(s)");
             }
         }
+        let mut has_more = some_wait;
+        let mut extra = self.open.len() / CALLS_PER_EXTRA_INLINING;
+        for candidate in &candidates {
+            if self.judge(builder, candidate) {
+                has_more = true;
+                if extra == 0 {
+                    break;
+                }
+                extra -= 1;
+                reduce(builder);
+            }
+        }
+        // Other passes may shrink any body. Between two rounds, only the newest needs measuring.
+        self.unmeasured = if has_more { newest } else { (0, 0) };
+        has_more
+    }
+
+    /// How many calls have been inlined.
+    pub fn inlined_count(&self) -> usize {
+        self.inlined.len()
     }
 
     /// Tells the policy what is left of the inlined calls from number `first` on, whose nodes start at `first_id`.
@@ -160,38 +186,27 @@ impl<'a, P: Program> Inliner<'a, P> {
     /// A guess waits while its target comes out of another candidate, which may show the target for certain. The flag
     /// says whether any is waiting.
     fn candidates(&mut self, graph: &Graph) -> (Vec<Candidate>, bool) {
-        let new_calls =
-            graph.nodes_from(self.scanned).filter(|&node| matches!(graph.op(node), Op::Call(_) | Op::Construct(_)));
-        let calls: Vec<NodeId> =
-            self.open.keys().copied().chain(new_calls.filter(|node| !self.open.contains_key(node))).collect();
+        let mut open = std::mem::take(&mut self.open);
+        let is_call = |&node: &NodeId| {
+            graph.has(node, Traits::CALL) && matches!(graph.op(node), Op::Call(_) | Op::Construct(_))
+        };
+        for node in graph.nodes_from(self.scanned).filter(is_call) {
+            let unseen = OpenCall { targets: Err(Refusal::UnknownTarget), unlocks: Unlocks::default(), refusal: None };
+            open.entry(node).or_insert(unseen);
+        }
         self.scanned = graph.id_count();
         let mut candidates = Vec::new();
-        for node in calls {
-            let previous = self.open.remove(&node);
-            let Some(call) = CallSite::of(graph, node) else { continue };
-            let targets = target::find(graph, self.program, &call);
-            let unlocks = self.unlocked_by_operands(graph, &call);
-            let stands = |open: &OpenCall| {
-                open.refusal == Some(Refusal::Fallback) || (open.targets == targets && open.unlocks == unlocks)
-            };
-            let mut refusal = previous.filter(stands).and_then(|open| open.refusal);
-            if refusal.is_none() {
-                match targets
-                    .as_ref()
-                    .map_err(|refusal| *refusal)
-                    .and_then(|targets| self.viable(graph, &call, targets))
-                {
-                    Ok(viable) => candidates.push(self.candidate(graph, &call, &viable, unlocks)),
-                    Err(reason) => refusal = Some(reason),
-                }
-            }
-            self.open.insert(node, OpenCall { targets, unlocks, refusal });
-        }
+        open.retain(|&node, open| {
+            let Some(call) = CallSite::of(graph, node) else { return false };
+            candidates.extend(self.examine(graph, &call, open));
+            true
+        });
+        self.open = open;
         let waits = |candidate: &Candidate| {
             let is_guess =
                 self.open[&candidate.node].targets.as_ref().is_ok_and(|targets| targets.evidence == Evidence::Feedback);
             let is_candidate =
-                |call: NodeId| call != candidate.node && candidates.iter().any(|other| other.node == call);
+                |call: NodeId| call != candidate.node && candidates.binary_search_by_key(&call, |other| other.node).is_ok();
             let callee = graph.input(candidate.node, 0);
             is_guess
                 && (target::source_call(graph, callee).is_some_and(is_candidate)
@@ -199,6 +214,24 @@ impl<'a, P: Program> Inliner<'a, P> {
         };
         let ready: Vec<Candidate> = candidates.iter().copied().filter(|candidate| !waits(candidate)).collect();
         if ready.len() < candidates.len() && !ready.is_empty() { (ready, true) } else { (candidates, false) }
+    }
+
+    /// Brings `open` up to date, and gives its call as a candidate unless it is refused.
+    fn examine(&self, graph: &Graph, call: &CallSite, open: &mut OpenCall) -> Option<Candidate> {
+        let targets = target::find(graph, self.program, call);
+        let unlocks = self.unlocked_by_operands(graph, call);
+        let stands = open.refusal == Some(Refusal::Fallback) || (open.targets == targets && open.unlocks == unlocks);
+        *open = OpenCall { targets, unlocks, refusal: if stands { open.refusal } else { None } };
+        if open.refusal.is_some() {
+            return None;
+        }
+        match open.targets.as_ref().map_err(|refusal| *refusal).and_then(|targets| self.viable(graph, call, targets)) {
+            Ok(viable) => Some(self.candidate(graph, call, &viable, unlocks)),
+            Err(reason) => {
+                open.refusal = Some(reason);
+                None
+            }
+        }
     }
 
     /// The targets that could be inlined, or the reason of the first if none could.

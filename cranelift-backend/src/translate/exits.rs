@@ -62,11 +62,6 @@ impl Translator<'_> {
     }
 
     pub(super) fn exit_if(&mut self, node: NodeId, condition: Value) {
-        if crate::VARIANT.get() == 1 {
-            self.table.way(self.graph, node);
-            self.ir.ins().trapnz(condition, cranelift_codegen::ir::TrapCode::HEAP_OUT_OF_BOUNDS);
-            return;
-        }
         let exit = self.cold_block();
         let rest = self.continuation();
         self.exits.guards.push((exit, self.table.way(self.graph, node)));

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 
 use super::remove_dead_code;
 use crate::switch::{MIN_CASES, is_dense};
-use crate::{BlockId, Builder, Condition, Graph, NodeId, Op, Rep, Schedule};
+use crate::{BlockId, Builder, Condition, Graph, NodeId, Op, Rep, Schedule, Traits};
 
 /// A branch on whether a 32-bit integer is a constant.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ pub fn form_switches(builder: &mut Builder) -> bool {
     let graph = &mut *builder.graph;
     // Most graphs have no row, and need no schedule.
     let starts_a_row = |node| Test::of(graph, node).is_some_and(|test| test.chain(graph).nth(MIN_CASES - 1).is_some());
-    if !graph.nodes().any(starts_a_row) {
+    if !graph.nodes().filter(|&node| graph.has(node, Traits::ENDS_BLOCK)).any(starts_a_row) {
         return false;
     }
     let rows = find_rows(graph);
