@@ -64,6 +64,7 @@ struct Dependencies {
 pub struct Compilation<'c> {
     pub options: Options,
     pub heap: &'c Heap,
+    pub is_lean: bool,
     pub realm: Realm,
     pub audits_calls: bool,
     failures: &'c Failures,
@@ -105,6 +106,7 @@ impl<'c> Compilation<'c> {
         Self {
             options: request.options,
             heap,
+            is_lean: request.is_lean,
             realm: request.cell.realm(),
             audits_calls: heap.vm().audits_calls(),
             failures: &request.failures,

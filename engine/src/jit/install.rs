@@ -41,7 +41,6 @@ impl Jit {
         }
         state.function(vm, code.cell).codes.push(Rc::clone(code));
         state.stats.count(code);
-        self.live_code_bytes.set(state.stats.live_code_bytes);
         drop(state);
         // This is the write barrier for the code's constants.
         vm.trace_again(code.cell.into());

@@ -25,7 +25,7 @@ mod stats;
 mod tier;
 mod tiering;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use backend::{Backend, MissingBackend};
@@ -43,8 +43,6 @@ use tier::Tier;
 pub(crate) struct Jit {
     options: JitOptions,
     state: RefCell<State>,
-    /// The count of the statistics, which is also needed while the state is borrowed.
-    live_code_bytes: Cell<usize>,
     observer: RefCell<Option<Box<dyn JitObserver>>>,
 }
 
@@ -53,7 +51,6 @@ impl Jit {
         let jit = Rc::new(Self {
             options,
             state: RefCell::default(),
-            live_code_bytes: Cell::new(0),
             observer: RefCell::default(),
         });
         vm.set_audit(options.optimizer.verify);
@@ -151,7 +148,7 @@ impl Jit {
     fn first_tier(&self, cell: FeedbackCell) -> Tier {
         if self.options.has_one_tier() {
             Tier::Top
-        } else if policy::starts_lean(&self.options, cell, self.live_code_bytes.get()) {
+        } else if policy::starts_lean(&self.options, cell) {
             Tier::Lean
         } else {
             Tier::Full

@@ -113,7 +113,7 @@ fn cost(code: &Code) -> i64 {
 }
 
 fn work_per_node(tier: Tier) -> i64 {
-    if tier == Tier::Top { knob!("TOP", 4_000) } else { knob!("FULL", 4_000) }
+    if tier == Tier::Top { knob!("TOP", 20_000) } else { knob!("FULL", 2_000) }
 }
 
 fn can_gain(code: &Code, tier: Tier) -> bool {
@@ -154,8 +154,8 @@ pub(super) fn waiting_fuel(options: &JitOptions) -> i32 {
 pub(super) fn share(tier: Tier) -> (f64, Duration) {
     let (percent, savings) = match tier {
         Tier::Lean => (knob!("LS", 40), knob!("LB", 200)),
-        Tier::Full => (knob!("FS", 8), knob!("FB", 40)),
-        Tier::Top => (knob!("TS", 8), knob!("TB", 40)),
+        Tier::Full => (knob!("FS", 15), knob!("FB", 60)),
+        Tier::Top => (knob!("TS", 25), knob!("TB", 100)),
     };
     (percent as f64 / 100.0, Duration::from_millis(savings as u64))
 }
@@ -169,7 +169,7 @@ pub(super) fn rest_after(pause: Duration) -> Duration {
 /// so that none idles while the next graph is built.
 pub(super) fn max_pending(tier: Tier, backend: Backend) -> usize {
     let has_backlog = backend.generator().is_quick() && tier != Tier::Full;
-    super::pool::thread_count() + if has_backlog { QUICK_BACKLOG } else { 1 }
+    super::pool::thread_count() + if has_backlog { knob!("BACKLOG", QUICK_BACKLOG) as usize } else { 1 }
 }
 
 pub(super) fn lean(budgets: Budgets) -> Budgets {
@@ -180,10 +180,7 @@ pub(super) fn lean(budgets: Budgets) -> Budgets {
     lean
 }
 
-/// Whether a function's first code is lean, in an engine that has `code_bytes` of code.
-pub(super) fn starts_lean(options: &JitOptions, cell: FeedbackCell, code_bytes: usize) -> bool {
-    match options.mode {
-        JitMode::Normal => code_bytes as i64 >= knob!("LARGE", 0) || length(cell) > LARGE_FUNCTION,
-        _ => options.interleaves || code_bytes > STRESS_CODE / 2 || length(cell) > LARGE_FUNCTION,
-    }
+/// Whether a function's first code is lean. The test modes that compile at once go for the passes that do most.
+pub(super) fn starts_lean(options: &JitOptions, cell: FeedbackCell) -> bool {
+    options.mode == JitMode::Normal || options.interleaves || length(cell) > LARGE_FUNCTION
 }

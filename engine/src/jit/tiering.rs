@@ -92,9 +92,7 @@ unsafe impl Tiering for Hooks {
     }
 
     fn sweep(&self, sweeper: &mut Sweeper<'_>) {
-        let mut state = self.0.state.borrow_mut();
-        state.sweep(|cell| sweeper.is_live(cell));
-        self.0.live_code_bytes.set(state.stats.live_code_bytes);
+        self.0.state.borrow_mut().sweep(|cell| sweeper.is_live(cell));
     }
 
     fn expand_frame(&self, code: usize, site: u32) -> Vec<(FeedbackCell, u32)> {

@@ -103,8 +103,8 @@ impl Site<'_, '_, '_> {
         oracle.call_targets(oracle.id_of(SlotFamily::Call, slot)).seen().map(|targets| self.generalized(targets))
     }
 
-    /// Functions instead of closures, where more closures are likely to come: after a wrong guess at this call, or once
-    /// two runs of a factory have been seen, each of which makes closures that call each other.
+    /// Functions instead of closures, where more closures are likely to come: in lean code, which is made early, after
+    /// a wrong guess at this call, or once two runs of a factory have been seen whose closures call each other.
     fn generalized(&self, targets: CallTargets) -> CallTargets {
         let CallTargets::Closures(closures) = &targets else { return targets };
         let family =
@@ -117,7 +117,7 @@ impl Site<'_, '_, '_> {
             [only] if has_siblings && self.is_beside(only) => true,
             _ => {
                 families.iter().any(|family| family.closure_count() == ClosureCount::Many)
-                    && self.cx.has_guessed_wrong(self.b.origin, Guess::Target)
+                    && (self.cx.is_lean || self.cx.has_guessed_wrong(self.b.origin, Guess::Target))
             }
         };
         if !more_will_come {

@@ -11,7 +11,7 @@ mod truth;
 mod values;
 
 use calls::Calls;
-use fanjet_graph::{BranchHint, Builder, Graph, IntOp, NodeId, Op, Origin, Traits, passes};
+use fanjet_graph::{BranchHint, Builder, Graph, IntOp, Label, NodeId, Op, Origin, Traits, passes};
 use fanjet_runtime::Value;
 
 use crate::compilation::Compilation;
@@ -59,13 +59,14 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
     for node in select(b.graph, |graph, node| graph.op(node).is(Traits::FIXED)) {
         lower_fixed(&mut calls, b, node);
     }
-    for node in select(b.graph, |graph, node| matches!(graph.op(node), Op::Return | Op::Unwind)) {
-        let result = b.graph.inputs(node).first().copied().unwrap_or_else(|| b.value(Value::EXCEPTION));
+    for node in select(b.graph, |graph, node| *graph.op(node) == Op::Return) {
+        let result = b.graph.input(node, 0);
         b.splice(node, |b| {
             calls.leave(b, result);
             Graph::NOTHING
         });
     }
+    lower_unwinds(&calls, b);
     if let Some(first) = b.graph.next(Graph::START) {
         b.insert(first, |b| calls.prologue(b, entry_weight));
     }
@@ -91,6 +92,23 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
     passes::clean_up(b);
     passes::form_switches(b);
     Lowered { links_frame, stack_bytes, call_sites: calls.sites }
+}
+
+/// Each call has a way out for its exception. They all share one end, which is less for a back end to do.
+fn lower_unwinds(calls: &Calls, b: &mut Builder) {
+    let unwinds = select(b.graph, |graph, node| *graph.op(node) == Op::Unwind);
+    let mut end = Label::default();
+    for (index, &node) in unwinds.iter().enumerate() {
+        b.splice(node, |b| {
+            b.goto(&mut end, &[]);
+            if index + 1 == unwinds.len() {
+                b.bind(std::mem::take(&mut end));
+                let exception = b.value(Value::EXCEPTION);
+                calls.leave(b, exception);
+            }
+            Graph::NOTHING
+        });
+    }
 }
 
 fn select(graph: &Graph, wanted: impl Fn(&Graph, NodeId) -> bool) -> Vec<NodeId> {
