@@ -55,6 +55,7 @@ fn compiler_lines(engine: &Engine) -> Vec<String> {
         ),
         format!("hot patterns: {}", jit.hot_patterns),
         format!("code bytes: {}", jit.code_bytes),
+        format!("live code bytes: {} ({} pieces evicted)", jit.live_code_bytes, jit.evictions),
         format!("inlined calls: {}", jit.inlined_calls),
         format!("inlined closures: {}", jit.inlined_closures),
         format!("removed allocations: {}", jit.removed_allocations),

@@ -17,6 +17,8 @@ pub struct Compilation {
     pub entry_line: Option<u32>,
     /// `Cranelift`, or `LLVM` for code that stayed hot.
     pub backend: String,
+    /// Whether it had lean budgets, and is replaced by code that inlines more if it stays hot.
+    pub provisional: bool,
     /// When it began, by the wall clock, since recording began.
     pub started_ms: f64,
     /// When its code came into use, if it did.

@@ -141,10 +141,10 @@ impl<'a> Search<'a> {
     }
 
     fn refused_calls(&mut self) {
-        // Earlier code may have had leaner budgets.
+        // Earlier code may have had less feedback, and what provisional code refuses is no fault of the program.
         let mut seen = std::collections::HashSet::new();
         let latest = self.record.compilations.iter().rev().filter(|it| seen.insert((it.function_id, it.entry_line)));
-        for call in latest.flat_map(|compilation| &compilation.calls) {
+        for call in latest.filter(|compilation| !compilation.provisional).flat_map(|compilation| &compilation.calls) {
             let Some(advice) = call_advice(call) else { continue };
             let time = self.claim(&call.place).map_or(0.0, |(time, _)| time);
             let blame = self.blame(&call.place);
@@ -159,7 +159,7 @@ impl<'a> Search<'a> {
 
     /// An object that escapes into a call which could be inlined is that call's cost.
     fn escapes(&mut self) {
-        let compilations = self.record.compilations.iter().rev();
+        let compilations = self.record.compilations.iter().rev().filter(|compilation| !compilation.provisional);
         let mut kept: Vec<(&Allocation, &Escape)> = compilations
             .flat_map(|compilation| &compilation.allocations)
             .filter_map(|allocation| Some((allocation, allocation.escapes.iter().min()?)))

@@ -178,6 +178,7 @@ impl Report<'_> {
         let Compilation { id, backend, calls, allocations, megamorphic, .. } = compilation;
         let entry = compilation.entry_line.map(|line| format!(", entered at line {line}")).unwrap_or_default();
         let unused = if compilation.installed_ms.is_none() { ", never used" } else { "" };
+        let provisional = if compilation.provisional { ", with lean budgets" } else { "" };
         let inlined = calls.iter().filter(|call| call.verdict == Verdict::Inlined).count();
         let removed = allocations.iter().filter(|allocation| allocation.removed).count();
         let present = calls.iter().filter(|call| call.obstacle != Some(Obstacle::Absent)).count();
@@ -188,7 +189,7 @@ impl Report<'_> {
         if !allocations.is_empty() {
             write!(summary, ", {removed} of {} removed", count(allocations.len(), "allocation"))?;
         }
-        line(f, 8, format_args!("compilation {id} by {backend}{entry}{unused}: {summary}"))?;
+        line(f, 8, format_args!("compilation {id} by {backend}{provisional}{entry}{unused}: {summary}"))?;
 
         let is_deep = self.only.is_some();
         let is_left = |call: &&Call| call.verdict == Verdict::Refused && call.obstacle != Some(Obstacle::Absent);

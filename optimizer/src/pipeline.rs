@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use fanjet_graph::{Builder, Graph, Op, Printer, Rep, passes as neutral, reduce, verify};
-use fanjet_heuristic::Heuristic;
-use fanjet_inliner::Inliner;
+use fanjet_heuristic::{Budgets, Heuristic};
+use fanjet_inliner::{Decision, Inliner, Refusal, Verdict};
 use fanjet_runtime::Value;
 use typed_arena::Arena;
 
@@ -48,6 +48,13 @@ pub async fn run(heap: Rc<Heap>, request: Request) -> Optimized {
         chains = cx.chains.take().for_next_try();
         heap.take_watchpoints();
         heap.borrow().await;
+    }
+}
+
+fn is_worth_another_try(call: &Decision) -> bool {
+    match call.verdict {
+        Verdict::Inlined(_) | Verdict::Refused(Refusal::Native | Refusal::Unsupported(_) | Refusal::OtherRealm) => false,
+        Verdict::Refused(_) => call.frequency.value().is_none_or(|calls| calls >= Budgets::FANJET.plain.min_frequency),
     }
 }
 
@@ -129,7 +136,8 @@ impl Pipeline<'_, '_> {
         let calls = inliner.decisions(self.b.graph);
         let megamorphic = passes::settle_generic_operations(cx, &mut self.b).await;
         self.pass("settle", neutral::clean_up).await;
-        Report { calls, megamorphic, choices: cx.choices.take(), ..Report::default() }
+        let is_provisional = self.request.is_lean && calls.iter().any(is_worth_another_try);
+        Report { calls, megamorphic, choices: cx.choices.take(), is_provisional, ..Report::default() }
     }
 
     /// Removes allocations after it has filled the generators' slots. A decoy that had to be made would cost more than

@@ -131,6 +131,8 @@ pub struct Report {
     pub megamorphic: Vec<MegamorphicSite>,
     /// What became of chains of array methods, and of `await`s.
     pub choices: Vec<Choice>,
+    /// Whether the graph is lean, and has a frequent call that larger budgets or a sample might inline.
+    pub is_provisional: bool,
 }
 
 /// A function that is ready for a back end.

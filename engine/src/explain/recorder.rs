@@ -97,6 +97,7 @@ impl Recorder {
                 None
             },
             backend: backend.to_string(),
+            provisional: optimized.report.is_provisional,
             started_ms: (self.now_ms() - graph_ms).max(0.0),
             installed_ms: None,
             calls: calls::calls(vm, catalog, &bodies, entry, optimized),

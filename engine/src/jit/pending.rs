@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use fanjet_backend::Hints;
 use fanjet_graph::ExitHandler;
-use fanjet_inliner::{Refusal, Target, Verdict};
+use fanjet_inliner::{Decision, Target, Verdict};
 use fanjet_optimizer::{CodeStatus, CodeTables, EntryPoint, Held, Optimized, Progress, Report};
 use fanjet_platform::system::thread_processor_time;
 use fanjet_runtime::{FeedbackCell, Trace, Tracer};
 
 use super::pool::{Finished, Job, Ticket};
 use super::tier::Tier;
-use super::{Backend, CompilationId, policy};
+use super::{Backend, CompilationId};
 
 pub(super) struct Pending {
     pub compilation: Compilation,
@@ -69,31 +69,20 @@ pub(super) struct Summary {
     pub inlined_calls: u32,
     pub inlined_closures: u32,
     pub removed_allocations: u32,
-    /// Whether larger budgets might inline a frequent call.
-    pub wants_inlining: bool,
+    pub is_provisional: bool,
 }
 
 impl Summary {
     fn of(nodes: usize, report: &Report) -> Self {
-        let mut summary = Self {
+        let inlined = report.calls.iter().filter(|call| matches!(call.verdict, Verdict::Inlined(_)));
+        let is_closure = |call: &&Decision| call.targets.iter().any(|target| matches!(target, Target::ClosureOf(_)));
+        Self {
             nodes,
-            inlined_calls: 0,
-            inlined_closures: 0,
+            inlined_closures: inlined.clone().filter(is_closure).count() as u32,
+            inlined_calls: inlined.count() as u32,
             removed_allocations: report.allocations.removed.len() as u32,
-            wants_inlining: false,
-        };
-        for call in &report.calls {
-            match call.verdict {
-                Verdict::Inlined(_) => {
-                    summary.inlined_calls += 1;
-                    let is_closure = call.targets.iter().any(|target| matches!(target, Target::ClosureOf(_)));
-                    summary.inlined_closures += u32::from(is_closure);
-                }
-                Verdict::Refused(Refusal::Native | Refusal::Unsupported(_) | Refusal::OtherRealm) => {}
-                Verdict::Refused(_) => summary.wants_inlining |= policy::is_frequent(call.frequency),
-            }
+            is_provisional: report.is_provisional,
         }
-        summary
     }
 }
 

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use fanjet_bytecode::FunctionCode;
 use fanjet_runtime::{FeedbackCell, IDLE_BUDGET};
-use fanjet_typefeedback::CallFrequency;
 
 use super::code::Code;
 use super::tier::Tier;
@@ -117,7 +116,7 @@ fn work_per_node(tier: Tier) -> i64 {
 }
 
 fn can_gain(code: &Code, tier: Tier) -> bool {
-    tier == Tier::Top || (code.tier == Tier::Lean && code.summary.wants_inlining)
+    tier == Tier::Top || code.summary.is_provisional
 }
 
 /// Whether `code` has done enough work for `tier` to be likely to repay its cost.
@@ -127,10 +126,6 @@ pub(super) fn deserves(code: &Code, tier: Tier) -> bool {
 
 pub(super) fn is_much_hotter(rival: &Code, code: &Code) -> bool {
     rival.work() / cost(rival) > code.work() / cost(code) * knob!("HOTTER", 150) / 100
-}
-
-pub(super) fn is_frequent(frequency: CallFrequency) -> bool {
-    frequency.value().is_none_or(|calls| calls >= 0.15)
 }
 
 /// The work that new code does before it asks for a better tier.

@@ -4,6 +4,8 @@ mod awaiting;
 mod cancelling;
 #[cfg(feature = "optimizer")]
 mod compiling;
+#[cfg(feature = "optimizer")]
+mod tiering;
 mod faults;
 mod forking;
 mod host;
