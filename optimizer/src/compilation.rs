@@ -175,7 +175,8 @@ impl<'c> Compilation<'c> {
             let code = Arc::clone(cell.code().expect("only bytecode is compiled"));
             feedback.ensure_linked(&mut self.vm());
             self.known_cell(Value::from(feedback).bits());
-            let mut vector = completed_feedback(&self.vm(), feedback).into_owned();
+            let is_doubted = self.doubts(feedback);
+            let mut vector = completed_feedback(&self.vm(), feedback, is_doubted).into_owned();
             self.heap.hold_feedback(&mut vector);
             let oracle = Oracle::of_copy(&code.sites, vector);
             let intrinsic = cell.builtin().and_then(|builtin| builtin.intrinsic);
@@ -183,6 +184,11 @@ impl<'c> Compilation<'c> {
                 self.liveness.borrow_mut().entry(cell).or_insert_with(|| Liveness::new(&code).into()).clone();
             self.arena.alloc(FunctionData { cell, feedback, intrinsic, code, liveness, oracle })
         })
+    }
+
+    /// Whether `cell` is a twin whose sample is not to be trusted.
+    pub fn doubts(&self, cell: FeedbackCell) -> bool {
+        cell.is_twin(&self.vm()) && self.failures.doubts_samples_of(cell)
     }
 
     pub fn add_unit(&self, inlining: u32, function: &'c FunctionData, call: Option<Origin>, frequency: CallFrequency) {

@@ -3,13 +3,16 @@
 //! A context has had few runs, so a way that it never took may only be rare. If the other callers take that way often
 //! enough for the context to have met it, the context really differs, and the way's sites stay as never run. Otherwise
 //! they borrow what all callers saw, which spares an exit. So does a property access that has had few runs for its shapes.
+//!
+//! Runs come in bursts, so all that can mislead. Once it has, the context is *doubted*: it takes all that the other
+//! callers saw, and keeps its own feedback only where theirs is megamorphic.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use fanjet_bytecode::{FunctionCode, GeneratorLayout, Op as Instruction};
 use fanjet_runtime::{ClosureCount, FeedbackCell, Vm};
-use fanjet_typefeedback::{CallTargets, FeedbackVector, JumpCounts, SlotFamily};
+use fanjet_typefeedback::{CallTargets, FeedbackVector, IcState, JumpCounts, OperandSlot, SlotFamily};
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
@@ -22,13 +25,37 @@ const TELLING_ABSENCE: f32 = 6.0;
 const RUNS_PER_SHAPE: usize = 24;
 
 /// The vector of a linked cell, completed from its family's.
-pub fn completed_feedback(vm: &Vm, cell: FeedbackCell) -> Cow<'_, FeedbackVector> {
+pub fn completed_feedback(vm: &Vm, cell: FeedbackCell, is_doubted: bool) -> Cow<'_, FeedbackVector> {
     let vector = |cell: FeedbackCell| &cell.linked(vm).expect("the cell and its family are linked").vector;
     match cell.code() {
         Some(code) if cell != cell.family() => {
-            Cow::Owned(completed(code, vector(cell), vector(cell.family()), cell.was_cut_short(vm)))
+            let shared = vector(cell.family());
+            let mut own = completed(code, vector(cell), shared, is_doubted || cell.was_cut_short(vm));
+            if is_doubted {
+                widen(&mut own, shared);
+            }
+            Cow::Owned(own)
         }
         _ => Cow::Borrowed(vector(cell)),
+    }
+}
+
+/// Adds to each site that has run what it saw in `shared`, unless that was too much to specialize on.
+fn widen(own: &mut FeedbackVector, shared: &FeedbackVector) {
+    for (own, shared) in own.properties.iter_mut().zip(&shared.properties) {
+        if own.state() != IcState::NeverRan && shared.state() != IcState::Megamorphic {
+            own.include(shared);
+        }
+    }
+    for (own, shared) in own.calls.iter_mut().zip(&shared.calls) {
+        if own.count() > 0 {
+            own.include(shared);
+        }
+    }
+    for (own, shared) in own.operands.iter_mut().zip(&shared.operands) {
+        if *own != OperandSlot::default() {
+            own.record(shared.left, shared.right, shared.result);
+        }
     }
 }
 

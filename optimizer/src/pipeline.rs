@@ -53,7 +53,9 @@ pub async fn run(heap: Rc<Heap>, request: Request) -> Optimized {
 
 fn is_worth_another_try(call: &Decision) -> bool {
     match call.verdict {
-        Verdict::Inlined(_) | Verdict::Refused(Refusal::Native | Refusal::Unsupported(_) | Refusal::OtherRealm) => false,
+        Verdict::Inlined(_) | Verdict::Refused(Refusal::Native | Refusal::Unsupported(_) | Refusal::OtherRealm) => {
+            false
+        }
         Verdict::Refused(_) => call.frequency.value().is_none_or(|calls| calls >= Budgets::FANJET.plain.min_frequency),
     }
 }

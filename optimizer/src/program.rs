@@ -103,7 +103,8 @@ impl Compilation<'_> {
             if !has_run {
                 return all;
             }
-            live_instructions(code, &completed_feedback(&self.vm(), cell)).max(all / MAX_DISCOUNT)
+            let is_doubted = self.doubts(cell);
+            live_instructions(code, &completed_feedback(&self.vm(), cell, is_doubted)).max(all / MAX_DISCOUNT)
         })
     }
 

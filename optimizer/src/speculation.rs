@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{BuildHasher, Hash};
 
 use fanjet_graph::{Origin, TypeBits};
+use fanjet_runtime::{FeedbackCell, Value};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::types;
@@ -99,22 +100,47 @@ pub struct Speculation {
 
 /// The guesses of one function's code that have failed, and are not made again.
 #[derive(Clone, Debug, Default)]
-pub struct Failures(FxHashSet<(Evidence, Option<Evidence>)>);
+pub struct Failures {
+    guesses: FxHashSet<(Evidence, Option<Evidence>)>,
+    /// The functions in whose twins guesses have failed.
+    misleading: FxHashSet<Evidence>,
+    /// How many pieces of code that has cost.
+    lost_to_samples: u32,
+}
+
+/// After this many pieces of code, no twin of the function is trusted.
+const MAX_LOST_TO_SAMPLES: u32 = 2;
+
+fn function_of(twin: FeedbackCell) -> Evidence {
+    Evidence::of(Value::from(twin.family()).bits())
+}
 
 impl Failures {
     /// Notes a failure, and returns whether it is new. A hoisted guess may have been right where it stood, so only its
     /// hoisting is given up.
     pub fn record(&mut self, speculation: &Speculation) -> bool {
         let evidence = if speculation.hoisted { None } else { Some(speculation.evidence) };
-        self.0.insert((speculation.site, Some(Evidence::of_any(speculation.guess))));
-        self.0.insert((speculation.site, evidence))
+        self.guesses.insert((speculation.site, Some(Evidence::of_any(speculation.guess))));
+        self.guesses.insert((speculation.site, evidence))
+    }
+
+    /// Notes that a guess has failed in the body that `twin` had the feedback for, and whether that ends the code.
+    pub fn record_misleading(&mut self, twin: FeedbackCell, is_thrown_away: bool) {
+        self.misleading.insert(function_of(twin));
+        self.lost_to_samples += u32::from(is_thrown_away);
+    }
+
+    pub(crate) fn doubts_samples_of(&self, twin: FeedbackCell) -> bool {
+        static K: std::sync::LazyLock<u32> =
+            std::sync::LazyLock::new(|| std::env::var("DOUBT").map_or(MAX_LOST_TO_SAMPLES, |v| v.parse().unwrap()));
+        self.lost_to_samples >= *K || (*K < 100 && self.misleading.contains(&function_of(twin)))
     }
 
     pub(crate) fn has_failed(&self, site: Evidence, evidence: Evidence) -> bool {
-        self.0.contains(&(site, Some(evidence)))
+        self.guesses.contains(&(site, Some(evidence)))
     }
 
     pub(crate) fn has_failed_hoisted(&self, site: Evidence) -> bool {
-        self.0.contains(&(site, None))
+        self.guesses.contains(&(site, None))
     }
 }

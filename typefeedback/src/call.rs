@@ -100,6 +100,22 @@ impl CallSlot {
         }
     }
 
+    /// Adds the targets of `other`, the same site in another vector, unless that makes too many to remember.
+    pub fn include(&mut self, other: &Self) {
+        let mut both = self.clone();
+        match (self.precision, other.precision) {
+            (Precision::Megamorphic, _) | (_, Precision::Megamorphic) => return,
+            (Precision::Closures, Precision::Cells) => both.widen_to_cells(),
+            _ => {}
+        }
+        for &target in other.all().filter(|target| !target.is_free()) {
+            both.learn(target);
+        }
+        if both.precision != Precision::Megamorphic {
+            *self = both;
+        }
+    }
+
     /// The same targets, called once at most.
     pub(crate) fn as_rare(&self) -> Self {
         Self { count: self.count.min(1), ..self.clone() }

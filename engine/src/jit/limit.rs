@@ -22,7 +22,9 @@ impl Jit {
             }
             bytes -= code.bytes();
             state.retire(&code);
-            state.function(vm, code.cell).is_sampled = false;
+            let function = state.function(vm, code.cell);
+            function.is_sampled = false;
+            function.has_outgrown_lean = false;
             state.stats.evictions += 1;
             evicted.push(code.cell);
         }

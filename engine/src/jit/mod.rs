@@ -48,11 +48,7 @@ pub(crate) struct Jit {
 
 impl Jit {
     pub fn attach(vm: &mut Vm, options: JitOptions) -> Rc<Self> {
-        let jit = Rc::new(Self {
-            options,
-            state: RefCell::default(),
-            observer: RefCell::default(),
-        });
+        let jit = Rc::new(Self { options, state: RefCell::default(), observer: RefCell::default() });
         vm.set_audit(options.optimizer.verify);
         vm.set_tiering(tiering::Hooks(Rc::clone(&jit)));
         jit
@@ -134,13 +130,31 @@ impl Jit {
         // A call that is in a loop now will soon end like the others, and code for that loop would be wasted. If it
         // goes on, it spends the next budget alone.
         let entry = if mode == JitMode::Normal && self.is_hot_by_calls(vm, cell) { EntryPoint::Call } else { entry };
-        let tier = self.first_tier(cell);
-        let is_wanted = {
-            let state = self.state.borrow();
-            state.code(cell, entry).is_none() && !state.is_compiling(cell, entry)
-        };
-        if is_wanted && self.can_start(tier) && !self.start_sampling(vm, cell, tier) {
+        let Some(tier) = self.tier_for(vm, cell, entry) else { return };
+        if !self.start_sampling(vm, cell, tier) {
             self.request(vm, cell, entry, tier);
+        }
+    }
+
+    /// The tier for an entry of a hot function, if that is to be compiled now.
+    fn tier_for(&self, vm: &mut Vm, cell: FeedbackCell, entry: EntryPoint) -> Option<Tier> {
+        let mut state = self.state.borrow_mut();
+        if state.code(cell, entry).is_some() || state.is_compiling(cell, entry) {
+            return None;
+        }
+        let function = state.function(vm, cell);
+        let has_outgrown_lean = function.has_outgrown_lean;
+        // Each entry's code holds all that follows it. So a function earns each further one as it did the first.
+        if self.options.mode == JitMode::Normal && !function.codes.is_empty() {
+            function.interpreted += i64::from(policy::wait(cell));
+            if function.interpreted < policy::further_entry(cell) {
+                return None;
+            }
+        }
+        drop(state);
+        match self.first_tier(cell) {
+            Tier::Lean if has_outgrown_lean && policy::returns() && self.can_start(Tier::Full) => Some(Tier::Full),
+            tier => self.can_start(tier).then_some(tier),
         }
     }
 

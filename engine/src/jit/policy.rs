@@ -93,6 +93,13 @@ pub(super) fn warm_up(mode: JitMode, cell: FeedbackCell, failures: u32) -> i32 {
     }
 }
 
+pub(super) fn further_entry(cell: FeedbackCell) -> i64 {
+    i64::from(warm_up(JitMode::Normal, cell, 0)) * knob!("FURTHER", 100) / 100
+}
+pub(super) fn returns() -> bool {
+    knob!("RETURNS", 1) == 1
+}
+
 pub(super) fn sampled_runs(mode: JitMode) -> u32 {
     if mode == JitMode::Stress { STRESS_SAMPLED_RUNS } else { SAMPLED_RUNS }
 }
@@ -112,11 +119,12 @@ fn cost(code: &Code) -> i64 {
 }
 
 fn work_per_node(tier: Tier) -> i64 {
-    if tier == Tier::Top { knob!("TOP", 20_000) } else { knob!("FULL", 2_000) }
+    if tier == Tier::Top { knob!("TOP", 20_000) } else { knob!("FULL", 5_000) }
 }
 
 fn can_gain(code: &Code, tier: Tier) -> bool {
-    tier == Tier::Top || code.summary.is_provisional
+    // LLVM gets only graphs whose guesses have held for a while, and whose size is known.
+    tier == if code.summary.is_provisional { Tier::Full } else { Tier::Top }
 }
 
 /// Whether `code` has done enough work for `tier` to be likely to repay its cost.
@@ -164,12 +172,12 @@ pub(super) fn rest_after(pause: Duration) -> Duration {
 /// so that none idles while the next graph is built.
 pub(super) fn max_pending(tier: Tier, backend: Backend) -> usize {
     let has_backlog = backend.generator().is_quick() && tier != Tier::Full;
-    super::pool::thread_count() + if has_backlog { knob!("BACKLOG", QUICK_BACKLOG) as usize } else { 1 }
+    super::pool::thread_count() + if has_backlog { knob!("BACKLOG", 3) as usize } else { 1 }
 }
 
 pub(super) fn lean(budgets: Budgets) -> Budgets {
     let mut lean = budgets.lean();
-    lean.absolute = knob!("LABS", 600) as u32;
+    lean.absolute = knob!("LABS", 300) as u32;
     lean.plain.max_callee = knob!("LCALLEE", 100) as u32;
     lean.plain.cumulative = knob!("LCUM", 200) as u32;
     lean

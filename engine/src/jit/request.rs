@@ -29,6 +29,8 @@ impl Jit {
         let id = state.next_compilation;
         state.next_compilation += 1;
         let function = state.function(vm, cell);
+        function.interpreted = 0;
+        function.has_outgrown_lean |= tier != Tier::Lean;
         let mut options = self.options.optimizer;
         options.spends_fuel = tier != Tier::Top;
         if tier == Tier::Lean {

@@ -22,7 +22,13 @@ impl Jit {
         if matches!(speculation.guess, Guess::NotInterrupted | Guess::StillValid) || (is_tolerated && leaves_its_loop) {
             return;
         }
+        let body = code.tables.inlined[speculation.origin.inlining as usize].cell;
+        let is_in_twin = body.is_twin(vm);
         let function = state.function(vm, code.cell);
+        if is_in_twin {
+            let is_in_use = function.codes.iter().any(|installed| installed.id == code.id);
+            function.failures.record_misleading(body, is_in_use && !is_tolerated);
+        }
         let is_news = function.failures.record(speculation);
         let budget = self.warm_up(code.cell, function.failure_count.get() + 1);
         let is_thrown_away = !is_tolerated && state.throw_away(code);

@@ -26,6 +26,10 @@ pub(super) struct FunctionState {
     pub invocations: u32,
     /// Whether its calls have been sampled since code was last thrown away.
     pub is_sampled: bool,
+    /// Whether it has been hot enough for a full graph, so that new code need not be lean again.
+    pub has_outgrown_lean: bool,
+    /// About how many instructions the interpreter has run since its latest compilation began.
+    pub interpreted: i64,
 }
 
 #[derive(Default)]
@@ -66,6 +70,8 @@ impl State {
             specialized_closures: 0,
             invocations: 0,
             is_sampled: false,
+            has_outgrown_lean: false,
+            interpreted: 0,
         };
         self.functions.entry(cell.tier_data()).or_insert_with(new)
     }

@@ -4,8 +4,6 @@ mod awaiting;
 mod cancelling;
 #[cfg(feature = "optimizer")]
 mod compiling;
-#[cfg(feature = "optimizer")]
-mod tiering;
 mod faults;
 mod forking;
 mod host;
@@ -17,6 +15,8 @@ mod rewinds;
 mod sealed;
 mod serde_forms;
 mod stacks;
+#[cfg(feature = "optimizer")]
+mod tiering;
 mod values;
 
 use std::sync::{Arc, Mutex};

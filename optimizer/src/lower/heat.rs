@@ -75,7 +75,8 @@ fn chances(graph: &Graph, cfg: &Cfg) -> Vec<f32> {
         for (place, next) in ways().filter(|&(_, next)| next > id) {
             // A loop ends at some time, however its turns go.
             let leaves_loop = cfg[next].loop_depth < block.loop_depth;
-            chances[next.index()] += if leaves_loop { chance } else { chance * share(place, next) / total.max(UNLIKELY) };
+            chances[next.index()] +=
+                if leaves_loop { chance } else { chance * share(place, next) / total.max(UNLIKELY) };
         }
     }
     chances
