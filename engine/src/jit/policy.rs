@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use fanjet_bytecode::FunctionCode;
 use fanjet_runtime::{FeedbackCell, IDLE_BUDGET};
-use fanjet_typefeedback::CallFrequency;
 
 use super::code::Code;
 use super::tier::Tier;
@@ -94,6 +93,13 @@ pub(super) fn warm_up(mode: JitMode, cell: FeedbackCell, failures: u32) -> i32 {
     }
 }
 
+pub(super) fn further_entry(cell: FeedbackCell) -> i64 {
+    i64::from(warm_up(JitMode::Normal, cell, 0)) * knob!("FURTHER", 100) / 100
+}
+pub(super) fn returns() -> bool {
+    knob!("RETURNS", 1) == 1
+}
+
 pub(super) fn sampled_runs(mode: JitMode) -> u32 {
     if mode == JitMode::Stress { STRESS_SAMPLED_RUNS } else { SAMPLED_RUNS }
 }
@@ -113,11 +119,12 @@ fn cost(code: &Code) -> i64 {
 }
 
 fn work_per_node(tier: Tier) -> i64 {
-    if tier == Tier::Top { knob!("TOP", 4_000) } else { knob!("FULL", 4_000) }
+    if tier == Tier::Top { knob!("TOP", 20_000) } else { knob!("FULL", 5_000) }
 }
 
 fn can_gain(code: &Code, tier: Tier) -> bool {
-    tier == Tier::Top || (code.tier == Tier::Lean && code.summary.wants_inlining)
+    // LLVM gets only graphs whose guesses have held for a while, and whose size is known.
+    tier == if code.summary.is_provisional { Tier::Full } else { Tier::Top }
 }
 
 /// Whether `code` has done enough work for `tier` to be likely to repay its cost.
@@ -127,10 +134,6 @@ pub(super) fn deserves(code: &Code, tier: Tier) -> bool {
 
 pub(super) fn is_much_hotter(rival: &Code, code: &Code) -> bool {
     rival.work() / cost(rival) > code.work() / cost(code) * knob!("HOTTER", 150) / 100
-}
-
-pub(super) fn is_frequent(frequency: CallFrequency) -> bool {
-    frequency.value().is_none_or(|calls| calls >= 0.15)
 }
 
 /// The work that new code does before it asks for a better tier.
@@ -154,8 +157,8 @@ pub(super) fn waiting_fuel(options: &JitOptions) -> i32 {
 pub(super) fn share(tier: Tier) -> (f64, Duration) {
     let (percent, savings) = match tier {
         Tier::Lean => (knob!("LS", 40), knob!("LB", 200)),
-        Tier::Full => (knob!("FS", 8), knob!("FB", 40)),
-        Tier::Top => (knob!("TS", 8), knob!("TB", 40)),
+        Tier::Full => (knob!("FS", 15), knob!("FB", 60)),
+        Tier::Top => (knob!("TS", 25), knob!("TB", 100)),
     };
     (percent as f64 / 100.0, Duration::from_millis(savings as u64))
 }
@@ -169,21 +172,18 @@ pub(super) fn rest_after(pause: Duration) -> Duration {
 /// so that none idles while the next graph is built.
 pub(super) fn max_pending(tier: Tier, backend: Backend) -> usize {
     let has_backlog = backend.generator().is_quick() && tier != Tier::Full;
-    super::pool::thread_count() + if has_backlog { QUICK_BACKLOG } else { 1 }
+    super::pool::thread_count() + if has_backlog { knob!("BACKLOG", 3) as usize } else { 1 }
 }
 
 pub(super) fn lean(budgets: Budgets) -> Budgets {
     let mut lean = budgets.lean();
-    lean.absolute = knob!("LABS", 600) as u32;
+    lean.absolute = knob!("LABS", 300) as u32;
     lean.plain.max_callee = knob!("LCALLEE", 100) as u32;
     lean.plain.cumulative = knob!("LCUM", 200) as u32;
     lean
 }
 
-/// Whether a function's first code is lean, in an engine that has `code_bytes` of code.
-pub(super) fn starts_lean(options: &JitOptions, cell: FeedbackCell, code_bytes: usize) -> bool {
-    match options.mode {
-        JitMode::Normal => code_bytes as i64 >= knob!("LARGE", 0) || length(cell) > LARGE_FUNCTION,
-        _ => options.interleaves || code_bytes > STRESS_CODE / 2 || length(cell) > LARGE_FUNCTION,
-    }
+/// Whether a function's first code is lean. The test modes that compile at once go for the passes that do most.
+pub(super) fn starts_lean(options: &JitOptions, cell: FeedbackCell) -> bool {
+    options.mode == JitMode::Normal || options.interleaves || length(cell) > LARGE_FUNCTION
 }

@@ -59,7 +59,14 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
     for node in select(b.graph, |graph, node| graph.op(node).is(Traits::FIXED)) {
         lower_fixed(&mut calls, b, node);
     }
-    lower_returns(&calls, b);
+    for node in select(b.graph, |graph, node| *graph.op(node) == Op::Return) {
+        let result = b.graph.input(node, 0);
+        b.splice(node, |b| {
+            calls.leave(b, result);
+            Graph::NOTHING
+        });
+    }
+    lower_unwinds(&calls, b);
     if let Some(first) = b.graph.next(Graph::START) {
         b.insert(first, |b| calls.prologue(b, entry_weight));
     }
@@ -87,25 +94,25 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
     Lowered { links_frame, stack_bytes, call_sites: calls.sites }
 }
 
-fn select(graph: &Graph, wanted: impl Fn(&Graph, NodeId) -> bool) -> Vec<NodeId> {
-    graph.nodes().filter(|&node| wanted(graph, node)).collect()
-}
-
-/// Each call has a path for its exception. They share one way out, which is less to compile.
-fn lower_returns(calls: &Calls, b: &mut Builder) {
-    let mut thrown = Label::default();
-    for node in select(b.graph, |graph, node| matches!(graph.op(node), Op::Return | Op::Unwind)) {
+/// Each call has a way out for its exception. They all share one end, which is less for a back end to do.
+fn lower_unwinds(calls: &Calls, b: &mut Builder) {
+    let unwinds = select(b.graph, |graph, node| *graph.op(node) == Op::Unwind);
+    let mut end = Label::default();
+    for (index, &node) in unwinds.iter().enumerate() {
         b.splice(node, |b| {
-            match b.graph.inputs(node).first() {
-                Some(&result) => calls.leave(b, result),
-                None => b.goto(&mut thrown, &[]),
+            b.goto(&mut end, &[]);
+            if index + 1 == unwinds.len() {
+                b.bind(std::mem::take(&mut end));
+                let exception = b.value(Value::EXCEPTION);
+                calls.leave(b, exception);
             }
             Graph::NOTHING
         });
     }
-    b.bind(thrown);
-    let exception = b.value(Value::EXCEPTION);
-    calls.leave(b, exception);
+}
+
+fn select(graph: &Graph, wanted: impl Fn(&Graph, NodeId) -> bool) -> Vec<NodeId> {
+    graph.nodes().filter(|&node| wanted(graph, node)).collect()
 }
 
 fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
