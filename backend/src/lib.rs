@@ -22,6 +22,12 @@ pub trait Backend: Sync {
     /// Whether it compiles in about the time that a graph takes to build.
     fn is_quick(&self) -> bool;
 
+    /// The most live nodes for which its time grows about as the graph does. It compiles a larger graph too, but a
+    /// client that has another back end does better with that.
+    fn max_nodes(&self) -> usize {
+        usize::MAX
+    }
+
     /// Whether it has globals that the end of the process destroys. No compilation may be running then.
     fn has_exit_handlers(&self) -> bool;
 

@@ -8,19 +8,19 @@
 //! ```
 //!
 //! The store is in the last block that dominates those exits, but in no loop that the value is defined outside of. So
-//! it runs between the value's latest definition and any of them. Values whose spans in the order of the blocks do not
-//! meet share a slot.
+//! it runs between the value's latest definition and any of them. Values whose spans do not meet share a slot. A span
+//! counts *positions*, which number the nodes so that only a back edge leads to a lower one.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use fanjet_graph::{BlockId, Graph, NodeId, Schedule, Traits};
+use fanjet_graph::{BlockId, Cfg, Graph, NodeId, Schedule, Traits};
 
 /// One store to the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SlotStore {
-    /// It follows the node with this position among all those of the schedule, block after block.
-    pub after: u32,
+    /// The node that it follows: the value itself, or the head of a block.
+    pub after: NodeId,
     /// What is stored.
     pub value: NodeId,
     /// Where, in units of 8 bytes.
@@ -30,7 +30,7 @@ pub struct SlotStore {
 /// The slots of one function.
 #[derive(Clone, Debug, Default)]
 pub struct Slots {
-    /// In the order of their positions. Each value has one.
+    /// In the order of the schedule. Each value has one.
     pub stores: Vec<SlotStore>,
     /// How many slots there are.
     pub count: u32,
@@ -48,6 +48,8 @@ struct Need {
 /// A value that must be in its slot from one position to another.
 struct Span {
     value: NodeId,
+    /// Where it is stored: in this block, after the node with this index.
+    place: (BlockId, usize),
     from: u32,
     until: u32,
 }
@@ -55,34 +57,67 @@ struct Span {
 impl Slots {
     /// Plans the stores for all the exits of `graph`.
     pub fn new(graph: &Graph, schedule: &Schedule) -> Self {
-        let mut starts = vec![0];
-        for block in schedule.cfg.ids() {
-            starts.push(starts[block.index()] + schedule.nodes(block).len() as u32);
+        let cfg = &schedule.cfg;
+        let mut starts = vec![0; cfg.ids().len()];
+        let mut next = 0;
+        for block in short_ways_first(cfg) {
+            starts[block.index()] = next;
+            next += schedule.nodes(block).len() as u32;
         }
+        let last_position = |block: &BlockId| starts[block.index()] + schedule.nodes(*block).len() as u32 - 1;
+        let mut loops = Vec::new();
+        for body in cfg.loops() {
+            loops.push((starts[body.header.index()], body.blocks.iter().map(last_position).max().unwrap_or(0)));
+        }
+        loops.sort_unstable();
         let mut spans = spans(graph, schedule, &starts);
         spans.sort_unstable_by_key(|span| (span.from, span.value));
-        let loops: Vec<(u32, u32)> = (schedule.cfg.loops().iter())
-            .map(|body| (starts[body.header.index()], starts[body.blocks[body.blocks.len() - 1].index() + 1] - 1))
-            .collect();
         extend_over_loops(&mut spans, &loops);
 
-        let mut slots = Self::default();
+        let mut count = 0;
+        let mut stores = Vec::with_capacity(spans.len());
         let mut free = Vec::new();
         let mut taken = BinaryHeap::new();
-        for Span { value, from, until } in spans {
+        for Span { value, place, from, until } in spans {
             while let Some(&Reverse((end, slot))) = taken.peek()
                 && end <= from
             {
                 taken.pop();
                 free.push(slot);
             }
-            let slot = free.pop().unwrap_or(slots.count);
-            slots.count = slots.count.max(slot + 1);
+            let slot = free.pop().unwrap_or(count);
+            count = count.max(slot + 1);
             taken.push(Reverse((until, slot)));
-            slots.stores.push(SlotStore { after: from, value, slot });
+            stores.push((place, SlotStore { after: schedule.nodes(place.0)[place.1], value, slot }));
         }
-        slots
+        stores.sort_by_key(|&(place, _)| place);
+        Self { stores: stores.into_iter().map(|(_, store)| store).collect(), count }
     }
+}
+
+/// The blocks, each after its predecessors but for back edges. Of a branch's sides, the one that dominates less comes
+/// first. Otherwise a side that soon returns or exits could come last of all, and hold its slots all the way there.
+fn short_ways_first(cfg: &Cfg) -> Vec<BlockId> {
+    let mut sizes = vec![1; cfg.ids().len()];
+    for block in cfg.ids().skip(1).rev() {
+        sizes[cfg[block].dominator.index()] += sizes[block.index()];
+    }
+    let forward_edges = |block: BlockId| cfg[block].predecessors.iter().filter(|&&from| from < block).count();
+    let mut awaited: Vec<usize> = cfg.ids().map(forward_edges).collect();
+    let mut order = Vec::with_capacity(cfg.ids().len());
+    let mut ready = vec![BlockId::default()];
+    while let Some(block) = ready.pop() {
+        order.push(block);
+        let known = ready.len();
+        for &next in cfg[block].successors.iter().filter(|&&next| next > block) {
+            awaited[next.index()] -= 1;
+            if awaited[next.index()] == 0 {
+                ready.push(next);
+            }
+        }
+        ready[known..].sort_by_key(|next| Reverse(sizes[next.index()]));
+    }
+    order
 }
 
 /// Walks backwards, so it has seen all users of a node when it comes to it. `starts` has each block's first position.
@@ -117,8 +152,8 @@ fn spans(graph: &Graph, schedule: &Schedule, starts: &[u32]) -> Vec<Span> {
             {
                 block = cfg[header].dominator;
             }
-            let from = if block == home { position } else { starts[block.index()] };
-            spans.push(Span { value: node, from, until: own.until });
+            let place = (block, if block == home { index } else { 0 });
+            spans.push(Span { value: node, place, from: starts[block.index()] + place.1 as u32, until: own.until });
         }
     }
     spans

@@ -16,25 +16,16 @@ use fanjet_backend::{Backend, ExitTable, Form, Hints, NativeCode};
 use fanjet_graph::{ExitHandler, Graph};
 use fanjet_platform::code::WritablePages;
 
-/// The allocator that makes good code takes more than linear time, so a longer function gets the simple one.
-const MAX_BACKTRACKED_INSTRUCTIONS: usize = 20_000;
-
-type Host = LazyLock<Result<OwnedTargetIsa, String>>;
-
-static BACKTRACKING: Host = LazyLock::new(|| new_host("backtracking"));
-static SINGLE_PASS: Host = LazyLock::new(|| new_host("single_pass"));
-
-fn new_host(allocator: &str) -> Result<OwnedTargetIsa, String> {
+static HOST: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
     let mut flags = settings::builder();
     let verify = if cfg!(debug_assertions) { "true" } else { "false" };
     // The graph is already optimized. Without Cranelift's own rewriting, no pointer leaves its object either.
-    let choices =
-        [("opt_level", "none"), ("enable_verifier", verify), ("unwind_info", "false"), ("regalloc_algorithm", allocator)];
-    for (name, value) in choices {
+    // Its single-pass register allocator is quicker, but reuses no stack slot, so frames would grow with the code.
+    for (name, value) in [("opt_level", "none"), ("enable_verifier", verify), ("unwind_info", "false")] {
         flags.set(name, value).map_err(|error| error.to_string())?;
     }
     cranelift_native::builder()?.finish(Flags::new(flags)).map_err(|error| error.to_string())
-}
+});
 
 /// A thread keeps the buffers of a function with up to this many instructions for the next one.
 const MAX_KEPT_INSTRUCTIONS: usize = 5_000;
@@ -94,12 +85,11 @@ pub fn compile(graph: &Graph, handler: ExitHandler) -> Result<NativeCode, Error>
 }
 
 fn translate(graph: &Graph, exits: &mut ExitTable, context: &mut Context) -> Result<(), Error> {
-    translate::function(graph, host(&BACKTRACKING)?.default_call_conv(), exits, &mut context.func)
+    translate::function(graph, host()?.default_call_conv(), exits, &mut context.func)
 }
 
 fn generate(context: &mut Context) -> Result<&CompiledCode, Error> {
-    let is_long = context.func.dfg.num_insts() > std::env::var("FJ_SP").map_or(MAX_BACKTRACKED_INSTRUCTIONS, |v| v.parse().unwrap());
-    let compiled = context.compile(host(if is_long { &SINGLE_PASS } else { &BACKTRACKING })?, &mut Default::default());
+    let compiled = context.compile(host()?, &mut Default::default());
     let compiled = compiled.map_err(|error| refused(format!("{:?}", error.inner)))?;
     if !compiled.buffer.relocs().is_empty() {
         return Err(refused("this processor lacks an instruction that the code needs".into()));
@@ -107,8 +97,8 @@ fn generate(context: &mut Context) -> Result<&CompiledCode, Error> {
     Ok(compiled)
 }
 
-fn host(host: &'static Host) -> Result<&'static dyn TargetIsa, Error> {
-    host.as_deref().map_err(|message| refused(message.clone()))
+fn host() -> Result<&'static dyn TargetIsa, Error> {
+    HOST.as_deref().map_err(|message| refused(message.clone()))
 }
 
 fn refused(message: String) -> Error {

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{Field, Graph, NodeId, Op, Regions};
+use crate::{Field, Graph, NodeId, Op, Regions, Traits};
 
 /// Bounds the loads that one guess looks through.
 const MAX_LOADS: u32 = 96;
@@ -16,6 +16,9 @@ const MAX_INDEX: u64 = 256;
 /// Bounds the fixed nodes that one guess walks back over.
 const MAX_STEPS: usize = 400;
 
+/// Bounds the uses of an object that one guess looks through for its stores. Most are states.
+const MAX_USES: usize = 2_000;
+
 /// The node that `node` probably equals: itself, unless it is loaded from an object that this graph allocates.
 pub fn likely_value(graph: &Graph, node: NodeId) -> NodeId {
     let mut budget = MAX_LOADS;
@@ -25,8 +28,9 @@ pub fn likely_value(graph: &Graph, node: NodeId) -> NodeId {
 /// What `field` of `object` probably holds: the last value that this graph stores there.
 pub fn likely_field(graph: &Graph, object: NodeId, field: &Field) -> Option<NodeId> {
     let object = likely_value(graph, object);
-    let value = stores(graph, object, field).max().map(|store| graph.input(store, 1));
-    graph.op(object).allocates().and(value.or_else(|| graph.initial_value(object, field)))
+    graph.op(object).allocates()?;
+    let value = stores(graph, object, field)?.max().map(|store| graph.input(store, 1));
+    value.or_else(|| graph.initial_value(object, field))
 }
 
 /// What a field was last given, on one way to some place.
@@ -121,7 +125,8 @@ fn follow(graph: &Graph, node: NodeId, budget: &mut u32) -> NodeId {
     *budget -= 1;
     let object = follow(graph, graph.input(node, 0), budget);
     let Some(initial) = graph.initial_value(object, field) else { return node };
-    let mut stored = stores(graph, object, field).map(|store| graph.input(store, 1));
+    let Some(stores) = stores(graph, object, field) else { return node };
+    let mut stored = stores.map(|store| graph.input(store, 1));
     match (stored.next(), stored.next()) {
         (None, _) => follow(graph, initial, budget),
         (Some(value), None) if graph.constant(initial).is_some() => follow(graph, value, budget),
@@ -129,9 +134,13 @@ fn follow(graph: &Graph, node: NodeId, budget: &mut u32) -> NodeId {
     }
 }
 
-fn stores<'g>(graph: &'g Graph, object: NodeId, field: &'g Field) -> impl Iterator<Item = NodeId> + 'g {
+/// None if `object` has too many uses to look through.
+fn stores<'g>(graph: &'g Graph, object: NodeId, field: &'g Field) -> Option<impl Iterator<Item = NodeId> + 'g> {
     let is_store = move |&user: &NodeId| {
-        matches!(graph.op(user), Op::Store(other) if other.offset == field.offset) && graph.input(user, 0) == object
+        graph.traits(user) == Traits::FIXED
+            && matches!(graph.op(user), Op::Store(other) if other.offset == field.offset)
+            && graph.input(user, 0) == object
     };
-    graph.uses(object).iter().copied().filter(is_store)
+    let uses = graph.uses(object);
+    (uses.len() <= MAX_USES).then(|| uses.iter().copied().filter(is_store))
 }

@@ -187,9 +187,8 @@ impl<'a, P: Program> Inliner<'a, P> {
     /// says whether any is waiting.
     fn candidates(&mut self, graph: &Graph) -> (Vec<Candidate>, bool) {
         let mut open = std::mem::take(&mut self.open);
-        let is_call = |&node: &NodeId| {
-            graph.has(node, Traits::CALL) && matches!(graph.op(node), Op::Call(_) | Op::Construct(_))
-        };
+        let is_call =
+            |&node: &NodeId| graph.has(node, Traits::CALL) && matches!(graph.op(node), Op::Call(_) | Op::Construct(_));
         for node in graph.nodes_from(self.scanned).filter(is_call) {
             let unseen = OpenCall { targets: Err(Refusal::UnknownTarget), unlocks: Unlocks::default(), refusal: None };
             open.entry(node).or_insert(unseen);
@@ -205,8 +204,9 @@ impl<'a, P: Program> Inliner<'a, P> {
         let waits = |candidate: &Candidate| {
             let is_guess =
                 self.open[&candidate.node].targets.as_ref().is_ok_and(|targets| targets.evidence == Evidence::Feedback);
-            let is_candidate =
-                |call: NodeId| call != candidate.node && candidates.binary_search_by_key(&call, |other| other.node).is_ok();
+            let is_candidate = |call: NodeId| {
+                call != candidate.node && candidates.binary_search_by_key(&call, |other| other.node).is_ok()
+            };
             let callee = graph.input(candidate.node, 0);
             is_guess
                 && (target::source_call(graph, callee).is_some_and(is_candidate)

@@ -8,6 +8,7 @@
 
 mod failure;
 mod listing;
+mod machines;
 mod memory;
 mod session;
 pub mod stack_map;
@@ -23,6 +24,9 @@ pub use session::{Cpu, Format, Options, compile, emit};
 /// What the function is called where its client gives it no name.
 const FUNCTION_NAME: &str = "compiled";
 
+/// Up to here LLVM's time is about linear. Beyond, its dominator trees and its analysis of loops take over.
+const MAX_NODES: usize = 12_000;
+
 /// This back end.
 #[derive(Clone, Copy, Debug)]
 pub struct Llvm;
@@ -34,6 +38,10 @@ impl Backend for Llvm {
 
     fn is_quick(&self) -> bool {
         false
+    }
+
+    fn max_nodes(&self) -> usize {
+        MAX_NODES
     }
 
     fn has_exit_handlers(&self) -> bool {

@@ -19,9 +19,10 @@ use llvm_sys::core::{
 use llvm_sys::prelude::LLVMDiagnosticInfoRef;
 
 use crate::failure::Failure;
+use crate::machines::Machine;
 use crate::memory::{Manager, Sections};
 use crate::translate::{self, symbol};
-use crate::{FUNCTION_NAME, stack_map, target};
+use crate::{FUNCTION_NAME, stack_map};
 
 /// The graph is already optimized, and LLVM's longer lists cost far more time than they gain.
 const PLAIN_PASSES: &str = "function(early-cse,simplifycfg)";
@@ -140,15 +141,7 @@ fn with_module<T>(
     mut exits: Box<ExitTable>,
     finish: impl FnOnce(&Module, &TargetMachine, Box<ExitTable>) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
-    let machine = target::machine(options)?;
-    // EXPERIMENT
-    static ONCE: std::sync::Once = std::sync::Once::new();
-    ONCE.call_once(|| if let Ok(v) = std::env::var("FJ_LLVM") {
-        let a: Vec<_> = std::iter::once("x").chain(v.split_whitespace()).map(|s| std::ffi::CString::new(s).unwrap()).collect();
-        let p: Vec<_> = a.iter().map(|s| s.as_ptr()).collect();
-        unsafe { llvm_sys::support::LLVMParseCommandLineOptions(p.len() as i32, p.as_ptr(), std::ptr::null()) };
-    });
-    // END
+    let machine = Machine::take(options)?;
     let failure = RefCell::new(None::<String>);
     let context = Context::create();
     // SAFETY: `failure` is declared first, so it outlives the context, and the handler runs only on this thread.

@@ -35,9 +35,9 @@ impl Exits {
 }
 
 impl Translator<'_> {
-    /// Makes the stores that follow the node at `position`.
-    pub(super) fn store_for_exits(&mut self, position: u32) {
-        while let Some(store) = self.exits.stores.pop_if(|store| store.after == position) {
+    /// Makes the stores that follow `node`.
+    pub(super) fn store_for_exits(&mut self, node: NodeId) {
+        while let Some(store) = self.exits.stores.pop_if(|store| store.after == node) {
             let value = self.value(store.value);
             let value = if self.ir.func.dfg.value_type(value) == I8 { self.resize(value, I32, false) } else { value };
             let frame = self.exit_frame();

@@ -17,6 +17,12 @@ use smallvec::SmallVec;
 
 const ACCESS: MemFlagsData = MemFlagsData::new().with_notrap();
 
+/// More constants than this are not held at once, since each may take a register.
+const MAX_SHARED_CONSTANTS: usize = 8;
+
+/// The frame is made with no test of the stack, so a function whose exits need more slots than this is refused.
+const MAX_SLOTS: u32 = 8_192;
+
 type Values = SmallVec<[Value; 8]>;
 
 /// Translates `graph` into the empty `function`, and fills `table`, whose address the code keeps.
@@ -28,6 +34,9 @@ pub(crate) fn function(
 ) -> Result<(), Error> {
     let schedule = Schedule::new(graph);
     let slots = Slots::new(graph, &schedule);
+    if slots.count > MAX_SLOTS {
+        return Err(crate::refused(format!("its exits need {} values at once", slots.count)));
+    }
     table.store_in(&slots);
     function.signature = signature(convention, graph.parameters().iter().map(|&rep| type_of(rep)), Some(I64));
     let mut translator = Translator {
@@ -42,7 +51,7 @@ pub(crate) fn function(
         owner_slot: None,
         edges: edge_numbers(&schedule),
         exits: exits::Exits::new(slots),
-        position: 0,
+        shared_constants: Vec::new(),
         table,
     };
     translator.declare_blocks();
@@ -95,8 +104,8 @@ struct Translator<'a> {
     owner_slot: Option<StackSlot>,
     edges: Vec<usize>,
     exits: exits::Exits,
-    /// Of the next node, among all those of the schedule.
-    position: u32,
+    /// The constants that have been made since the start of the graph's block, or since its latest call.
+    shared_constants: Vec<NodeId>,
     table: &'a mut ExitTable,
 }
 
@@ -133,6 +142,7 @@ impl<'a> Translator<'a> {
 
     fn block(&mut self, block: BlockId) -> Result<(), Error> {
         self.begin(self.starts[block.index()]);
+        self.forget_constants();
         for &node in self.schedule.nodes(block) {
             let graph = self.graph;
             let makes_code = !graph.has(node, Traits::STATE)
@@ -142,8 +152,7 @@ impl<'a> Translator<'a> {
             if makes_code {
                 self.values[node.index()] = self.node(block, node)?;
             }
-            self.store_for_exits(self.position);
-            self.position += 1;
+            self.store_for_exits(node);
         }
         Ok(())
     }
@@ -236,21 +245,35 @@ impl<'a> Translator<'a> {
         self.ir.ins().brif(condition, self.starts[first.index()], &[], self.starts[second.index()], &[]);
     }
 
-    /// Constants and the addresses of slots are made anew for each use, so that they hold no register. So are tests,
-    /// which Cranelift fuses with their branch.
+    /// Constants are made anew after a short stretch of code, so that they hold no register for long. The addresses of
+    /// slots are made for each use, and so are tests, which Cranelift fuses with their branch.
     fn value(&mut self, node: NodeId) -> Value {
         if let Some(value) = self.values[node.index()] {
             return value;
         }
         match (*self.graph.op(node), type_of(self.graph.rep(node))) {
             (Op::Constant(bits), F64) => self.ir.ins().f64const(f64::from_bits(bits)),
-            (Op::Constant(bits), ty) => self.constant(ty, bits),
+            (Op::Constant(bits), ty) => {
+                if self.shared_constants.len() == MAX_SHARED_CONSTANTS {
+                    self.forget_constants();
+                }
+                let value = self.constant(ty, bits);
+                self.values[node.index()] = Some(value);
+                self.shared_constants.push(node);
+                value
+            }
             (Op::StackSlot(size, _), _) => {
                 let slot = self.slot(node, size);
                 self.ir.ins().stack_addr(I64, slot, 0)
             }
             _ if self.is_test(node) => self.condition(node, true),
             _ => unreachable!("the schedule puts each value before its uses"),
+        }
+    }
+
+    fn forget_constants(&mut self) {
+        for node in self.shared_constants.drain(..) {
+            self.values[node.index()] = None;
         }
     }
 
@@ -337,6 +360,7 @@ impl<'a> Translator<'a> {
             function.import_signature(signature(convention, types.iter().copied(), result))
         });
         let call = self.ir.ins().call_indirect(signature, address, arguments);
+        self.forget_constants();
         self.ir.func.dfg.inst_results(call).first().copied()
     }
 

@@ -245,7 +245,7 @@ impl<'w, 'g, 'c> Walker<'w, 'g, 'c> {
     fn is_truncated(&self, pc: u32, mut reg: Reg) -> bool {
         /// The operands of one expression are seldom further apart.
         const LOOKAHEAD: usize = 48;
-        let following = self.function.code.ops.iter().zip(0..).skip(pc as usize + 1).take(LOOKAHEAD);
+        let following = self.function.code.ops[pc as usize + 1..].iter().zip(pc + 1..).take(LOOKAHEAD);
         for (instruction, at) in following {
             if !instruction.falls_through() || instruction.target().is_some() {
                 return false;
