@@ -1,5 +1,4 @@
-// size: 400
-// compiled by: cranelift llvm
+// compiled by: cranelift:300 llvm:12
 let serial = 0;
 function work(n) {
   const steps = Array.from({ length: n }, (_, i) => `{ const odd = (s + ${i}) & 1 ? o.x >= 0 : false; if (odd) s = (s + o.y) & 0xffff; else o.last = [s++]; }`);

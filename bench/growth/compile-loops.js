@@ -1,5 +1,4 @@
-// size: 400
-// compiled by: cranelift llvm
+// compiled by: cranelift:300 llvm:10
 let serial = 0;
 function work(n) {
   const steps = Array.from({ length: n }, (_, i) => `for (let i = 0; i < a.length; i++) s = (s + a[i] * o.x + ${i}) & 0xffff;`);

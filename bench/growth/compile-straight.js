@@ -1,5 +1,4 @@
-// size: 400
-// compiled by: cranelift llvm
+// compiled by: cranelift:300 llvm:30
 let serial = 0;
 function work(n) {
   const steps = Array.from({ length: n }, (_, i) => `s = (s * 3 + o.x + a[${i % 3}]) & 0xffff; o.y = { sum: s + ${i} }.sum; o.last = String(s);`);

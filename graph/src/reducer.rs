@@ -55,20 +55,28 @@ pub(crate) fn reduce_node(builder: &mut Builder, node: NodeId) -> Reduction {
     }
 }
 
+/// Ranges can narrow a little at a time along a chain of phis, in as many waves as the chain is long. So after this many
+/// visits for each node of the graph, a node's users are no longer told of its better type. Theirs stay true.
+const VISITS_PER_NODE: usize = 4;
+/// A small graph always has time to settle.
+const MIN_VISITS: usize = 20_000;
+
 /// Reduces every node whose inputs have changed, and those that this changes in turn.
 pub fn reduce(builder: &mut Builder) {
     let mut batch = Vec::new();
+    let mut visits_left = MIN_VISITS.max(VISITS_PER_NODE * builder.graph.id_count());
     while !builder.graph.touched.is_empty() {
         std::mem::swap(&mut batch, &mut builder.graph.touched);
         batch.sort_unstable();
         for node in batch.drain(..) {
             builder.graph.clear_touched(node);
-            visit(builder, node);
+            visits_left = visits_left.saturating_sub(1);
+            visit(builder, node, visits_left > 0);
         }
     }
 }
 
-fn visit(builder: &mut Builder, node: NodeId) {
+fn visit(builder: &mut Builder, node: NodeId, passes_type_on: bool) {
     let graph = &mut *builder.graph;
     // Only unused nodes can have a dead input, and only unfinished ones lack a place.
     if graph.is_dead(node) || graph.inputs(node).iter().any(|&input| graph.is_dead(input)) {
@@ -86,7 +94,7 @@ fn visit(builder: &mut Builder, node: NodeId) {
     match builder.before(node, |builder| reduce_node(builder, node)) {
         Reduction::Replace(value) if value != node => builder.graph.replace(node, value),
         Reduction::AlwaysExits => builder.graph.always_exit(node),
-        _ => renumber(builder.graph, node, retyped),
+        _ => renumber(builder.graph, node, retyped && passes_type_on),
     }
 }
 

@@ -24,7 +24,8 @@ pub use session::{Cpu, Format, Options, compile, emit};
 /// What the function is called where its client gives it no name.
 const FUNCTION_NAME: &str = "compiled";
 
-/// Up to here LLVM's time is about linear. Beyond, its dominator trees and its analysis of loops take over.
+/// Up to here LLVM's time is about linear, unless the graph has hundreds of loops. Beyond, the updates of its dominator
+/// trees and live ranges take over.
 const MAX_NODES: usize = 12_000;
 
 /// This back end.

@@ -135,3 +135,42 @@ fn check_type(graph: &Graph, node: NodeId) -> Check {
         _ => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::verify;
+    use crate::passes::remove_dead_code;
+    use crate::{BranchHint, Builder, Graph, NodeId, PlainLanguage, Rep};
+
+    /// A graph with no dead code that returns one of two parameters, and the first of those.
+    fn choice() -> (Graph, NodeId) {
+        let mut graph = Graph::new(&[Rep::Bool, Rep::Word, Rep::Word]);
+        let mut builder = Builder::new(&mut graph, &PlainLanguage);
+        let [condition, first, second] = [0, 1, 2].map(|index| builder.parameter(index));
+        let result = builder.choose(condition, BranchHint::None, |_| first, |_| second);
+        builder.ret(result);
+        remove_dead_code(&mut graph);
+        verify(&graph).unwrap();
+        (graph, first)
+    }
+
+    #[test]
+    fn blocks_that_are_remembered_past_an_edit_are_found_out() {
+        let (mut graph, _) = choice();
+        let before = graph.cfg();
+        graph.decide(before[Default::default()].end, true);
+        verify(&graph).unwrap();
+        graph.cfg = before.into();
+        assert!(verify(&graph).unwrap_err().problem.contains("stale"));
+    }
+
+    #[test]
+    fn a_node_that_the_removal_of_dead_code_has_missed_is_found_out() {
+        let (mut graph, first) = choice();
+        let phi = graph.uses(first)[0];
+        graph.set_input(phi, 1, graph.input(phi, 2));
+        graph.edges.unused.clear();
+        remove_dead_code(&mut graph);
+        assert_eq!(verify(&graph).unwrap_err().node, first);
+    }
+}
