@@ -22,6 +22,12 @@ fn main() {
         println!("cargo::warning=The linker refuses {}, so the command will start more slowly.", script.display());
     }
 
+    // The system maps code 64 kB at a time, so the quarter of LLVM's that runs would make most of it resident.
+    let order = format!("-T{}", script.with_file_name("used.ld").display());
+    if link_trial(&scratch, &order).is_some() {
+        add_argument(&order);
+    }
+
     // The loader reads 30 kB of relocations in place of 2.6 MB. Only a run shows whether it knows the packed form.
     let pack = "-Wl,-z,pack-relative-relocs";
     if is_native() && link_trial(&scratch, pack).is_some_and(|it| succeeds(Command::new(it))) {
