@@ -11,7 +11,7 @@ use crate::unicode::{combine_surrogates, is_lead_surrogate, is_trail_surrogate};
 const SHORT_RUN: usize = 16;
 
 /// A code unit of the subject.
-pub trait Unit: Copy + Eq + Into<u32> {
+pub trait Unit: Copy + Eq + From<u8> + Into<u32> {
     /// Whether it can be a surrogate.
     const WIDE: bool;
 

@@ -38,6 +38,15 @@ pub struct Window {
     masks: [u8; BUCKETS],
     length: usize,
     vector: VectorSearch,
+    /// A quicker way through UTF-16 text, if one unit of each match is among a few that are Latin-1.
+    wide_probe: Option<Probe>,
+}
+
+/// One of these bytes stands at `offset`.
+#[derive(Clone, Copy, Debug)]
+struct Probe {
+    bytes: [u8; 3],
+    offset: usize,
 }
 
 /// A quicker way through Latin-1 text.
@@ -45,11 +54,7 @@ pub struct Window {
 enum VectorSearch {
     None,
     Literal(Box<Finder<'static>>),
-    /// One of these bytes stands at `offset`.
-    Bytes {
-        bytes: [u8; 3],
-        offset: usize,
-    },
+    Bytes(Probe),
 }
 
 impl Prefilter {
@@ -116,14 +121,16 @@ impl Window {
         let literal: Vec<u8> = few.iter().map_while(|bytes| bytes.filter(|b| b[0] == b[2]).map(|b| b[0])).collect();
         // Stopping at each common letter would cost more than the masks do.
         let is_rare = |byte: &u8| !b" aeinorst".contains(byte);
-        let rare =
-            few.iter().enumerate().find_map(|(offset, bytes)| Some((offset, bytes.filter(|b| b.iter().all(is_rare))?)));
+        let probes = few.iter().zip(0..).filter_map(|(&bytes, offset)| Some(Probe { bytes: bytes?, offset }));
+        let mut rare_probes = probes.filter(|probe| probe.bytes.iter().all(is_rare));
+        let rare = rare_probes.clone().next();
+        let wide_probe = rare_probes.find(|probe| !prefix[probe.offset].contains(bucket(u32::MAX)));
         let vector = match rare {
             _ if literal.len() > 1 => VectorSearch::Literal(Box::new(Finder::new(&literal).into_owned())),
-            Some((offset, bytes)) => VectorSearch::Bytes { bytes, offset },
+            Some(probe) => VectorSearch::Bytes(probe),
             None => VectorSearch::None,
         };
-        Self { masks: std::array::from_fn(mask), length: prefix.len(), vector }
+        Self { masks: std::array::from_fn(mask), length: prefix.len(), vector, wide_probe }
     }
 
     pub(super) fn has_vector_search(&self) -> bool {
@@ -132,16 +139,39 @@ impl Window {
 
     #[inline(never)]
     pub(super) fn find<U: Unit>(&self, text: &[U]) -> Option<usize> {
-        let Some(latin1) = U::as_latin1(text).filter(|text| text.len() >= MIN_VECTOR_SEARCH) else {
+        if text.len() < MIN_VECTOR_SEARCH {
             return self.find_by_masks(text);
+        }
+        let Some(latin1) = U::as_latin1(text) else {
+            return match self.wide_probe {
+                Some(probe) => self.find_by_probe(text, probe),
+                None => self.find_by_masks(text),
+            };
         };
         match self.vector {
             VectorSearch::None => self.find_by_masks(text),
             VectorSearch::Literal(ref finder) => finder.find(latin1),
-            VectorSearch::Bytes { bytes: [a, b, c], offset } => {
+            VectorSearch::Bytes(Probe { bytes: [a, b, c], offset }) => {
                 memchr::memchr3_iter(a, b, c, &latin1[offset..]).find(|&start| self.fits(&latin1[start..]))
             }
         }
+    }
+
+    /// Whole chunks are tested for the probe's units, which the compiler does with vectors.
+    fn find_by_probe<U: Unit>(&self, text: &[U], probe: Probe) -> Option<usize> {
+        const CHUNK: usize = 16;
+        let [a, b, c] = probe.bytes.map(U::from);
+        let is_probed = |unit: U| (unit == a) | (unit == b) | (unit == c);
+        let is_start = |&start: &usize| is_probed(text[start + probe.offset]) && self.fits(&text[start..]);
+        let (chunks, _) = text[probe.offset..].as_chunks::<CHUNK>();
+        for (index, chunk) in chunks.iter().enumerate() {
+            if chunk.iter().fold(false, |has_any, &unit| has_any | is_probed(unit))
+                && let Some(start) = (index * CHUNK..(index + 1) * CHUNK).find(is_start)
+            {
+                return Some(start);
+            }
+        }
+        (chunks.len() * CHUNK..text.len() - probe.offset).find(is_start)
     }
 
     #[inline]
