@@ -6,6 +6,29 @@ use fanjet_graph::{Op, Printer, Rep};
 use fanjet_optimizer::{CodeStatus, Optimized};
 use fanjet_runtime::{FeedbackCell, Vm};
 
+/// A nursery grows to the size of what minor collections scan again, so that would show as far fewer of them.
+#[test]
+fn a_store_into_a_large_array_does_not_have_all_of_it_scanned() {
+    let minor_collections = |mode, stores: bool| {
+        let script = format!(
+            "const table = new Array(4e6).fill({{}});
+            function churn(stores) {{
+                for (let i = 0; i < 3e6; i++) {{
+                    globalThis.last = {{ i, list: [i, i, i] }};
+                    if (stores && i % 1000 === 0) table[i] = last;
+                }}
+            }}
+            churn({stores})"
+        );
+        let mut engine = Engine::new(&Options { jit: JitOptions::new(mode), ..Options::default() });
+        engine.eval::<()>(&script).unwrap();
+        engine.heap_stats().minor_collections
+    };
+    for mode in [JitMode::Off, JitMode::Stress] {
+        assert!(2 * minor_collections(mode, true) > minor_collections(mode, false));
+    }
+}
+
 #[test]
 fn a_function_gets_hot_at_the_end_of_a_small_stack() {
     let script =

@@ -159,17 +159,21 @@ fn gives_buffer(graph: &Graph, barrier: NodeId) -> bool {
     matches!(*graph.inputs(barrier), [owner, value, part] if value == part && value != owner)
 }
 
-pub fn barrier(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
+pub fn barrier(cx: &Compilation, b: &mut Builder, node: NodeId) {
     let owner = b.graph.input(node, 0);
     let value = b.graph.input(node, 1);
-    if gives_buffer(b.graph, node) {
-        adopt_buffer(cx, b, value);
-    }
-    match stored_slot(b.graph, node) {
-        Some(slot) => remember_slot_if_old(cx, b, owner, value, slot),
-        None => when_old_gets_cell(b, owner, value, |b| _ = natives::REMEMBER.call(cx, b, &[owner])),
-    }
-    Graph::NOTHING
+    // Splicing cuts the barrier off from its store.
+    let slot = stored_slot(b.graph, node);
+    b.splice(node, |b| {
+        if gives_buffer(b.graph, node) {
+            adopt_buffer(cx, b, value);
+        }
+        match slot {
+            Some(slot) => remember_slot_if_old(cx, b, owner, value, slot),
+            None => when_old_gets_cell(b, owner, value, |b| _ = natives::REMEMBER.call(cx, b, &[owner])),
+        }
+        Graph::NOTHING
+    });
 }
 
 /// Where a value was stored, in a cell that may be large.

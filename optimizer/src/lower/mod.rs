@@ -124,7 +124,7 @@ fn lower_fixed(calls: &mut Calls, b: &mut Builder, node: NodeId) {
             b.splice(node, |b| natives::COPY_ARGUMENTS.call(cx, b, &operands))
         }
         Op::Allocate(_) | Op::CreateClosure(..) => b.splice(node, |b| memory::allocate(cx, b, node)),
-        Op::Barrier => b.splice(node, |b| memory::barrier(cx, b, node)),
+        Op::Barrier => memory::barrier(cx, b, node),
         Op::CallNative(native) if native.traits.contains(Traits::THROWS) => {
             b.splice(node, |b| calls.call(b, node, operands[0], &operands[1..]))
         }
