@@ -43,6 +43,11 @@ impl Arena {
         Some(block)
     }
 
+    /// The resident block that [`Self::take`] would give.
+    pub(crate) fn next_free(&self) -> Option<Block> {
+        self.free.last().copied()
+    }
+
     fn map_chunk(&mut self) -> Option<usize> {
         let chunk = Mapping::aligned(CHUNK_SIZE).ok()?;
         if self.chunks.len() >= SMALL_CHUNKS {

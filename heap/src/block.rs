@@ -52,6 +52,15 @@ impl Block {
         unsafe { &*((self.0 & !(CHUNK_SIZE - 1)) as *const BlockHeader).add(self.0 % CHUNK_SIZE / BLOCK_SIZE) }
     }
 
+    /// Starts to load the header, which the last collection may have left in another core's cache.
+    #[inline]
+    pub(crate) fn prefetch_header(self) {
+        let header = std::ptr::from_ref(self.header()).addr();
+        for offset in (0..size_of::<BlockHeader>()).step_by(64) {
+            fanjet_platform::processor::prefetch(header + offset);
+        }
+    }
+
     /// Dedicates an empty block to `class`, or to nothing.
     pub(crate) fn assign(self, class: Option<SizeClass>) {
         self.header().cell_size.set(class.map_or(0, |class| class.size() as u16));

@@ -119,6 +119,9 @@ impl Heap {
             let block = blocks.available.pop().or_else(|| self.arena.take())?;
             block.assign(Some(class));
             blocks.used.push(block);
+            if let Some(next) = blocks.available.last().copied().or_else(|| self.arena.next_free()) {
+                next.prefetch_header();
+            }
         };
         self.policy.short_runs += usize::from(run.len() < GOOD_MEAN_RUN);
         if self.policy.stress {

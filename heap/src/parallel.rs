@@ -27,6 +27,8 @@ const CELLS_ALONE: usize = 24_000;
 const STRESS_CELLS_ALONE: usize = 16;
 /// Help has failed if the owner slept for more than one part in this many of the phase.
 const SLEEP_FRACTION: u32 = 4;
+/// Or if helpers marked less than one byte in this many: they had no core, or the cells were mostly a chain.
+const HELP_FRACTION: usize = 8;
 /// After each failure in a row, twice as many collections are made alone, up to this number.
 const MAX_PAUSE: u32 = 64;
 
@@ -42,7 +44,7 @@ pub trait Worker {
 /// Decides for one heap when to ask for help.
 #[derive(Default)]
 pub(crate) struct Teamwork {
-    /// How many more large collections are made alone, since cores have been short.
+    /// How many more large collections are made alone, since help has failed.
     pause_left: u32,
     last_pause: u32,
 }
@@ -65,7 +67,7 @@ impl Teamwork {
     }
 
     pub(crate) fn judge(&mut self, report: HelpReport) {
-        if report.slept * SLEEP_FRACTION > report.elapsed {
+        if report.slept * SLEEP_FRACTION > report.elapsed || !report.helpers_did_their_share {
             self.last_pause = (self.last_pause * 2).clamp(1, MAX_PAUSE);
             self.pause_left = self.last_pause;
         } else {
@@ -79,6 +81,7 @@ impl Teamwork {
 pub struct HelpReport {
     elapsed: Duration,
     slept: Duration,
+    helpers_did_their_share: bool,
 }
 
 /// Traces all that `owner` has pending and all that this leads to, and lets free threads join in with `helpers`.
@@ -86,6 +89,7 @@ pub struct HelpReport {
 pub fn mark_together<H: Worker + Send + 'static>(owner: &mut impl Worker, mut helpers: Vec<H>) -> (Vec<H>, HelpReport) {
     let start = Instant::now();
     let count = helpers.len();
+    let marked_before = owner.marker().marked_bytes;
     for helper in &mut helpers {
         helper.marker().is_shared = true;
     }
@@ -105,11 +109,14 @@ pub fn mark_together<H: Worker + Send + 'static>(owner: &mut impl Worker, mut he
     let mut helpers = std::mem::take(&mut state.resting);
     let marker = owner.marker();
     marker.is_shared = false;
+    let marked_alone = marker.marked_bytes;
     for helper in &mut helpers {
         marker.marked_bytes += helper.marker().marked_bytes;
         marker.rescanned_bytes += helper.marker().rescanned_bytes;
     }
-    (helpers, HelpReport { elapsed: start.elapsed(), slept })
+    let helpers_did_their_share =
+        (marker.marked_bytes - marked_alone) * HELP_FRACTION >= marker.marked_bytes - marked_before;
+    (helpers, HelpReport { elapsed: start.elapsed(), slept, helpers_did_their_share })
 }
 
 struct Phase<H> {
@@ -251,11 +258,11 @@ mod tests {
         let second = Duration::from_secs(1);
         let mut teamwork = Teamwork::default();
         let pauses = [second, second, second, Duration::ZERO].map(|slept| {
-            teamwork.judge(HelpReport { elapsed: second, slept });
+            teamwork.judge(HelpReport { elapsed: second, slept, helpers_did_their_share: true });
             std::mem::take(&mut teamwork.pause_left)
         });
         assert_eq!(pauses, [1, 2, 4, 0]);
-        teamwork.judge(HelpReport { elapsed: second, slept: second });
+        teamwork.judge(HelpReport { elapsed: second, slept: Duration::ZERO, helpers_did_their_share: false });
         assert_eq!(teamwork.helper_count(false), 0);
     }
 }

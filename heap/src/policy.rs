@@ -11,7 +11,7 @@ const USUAL_NURSERY: usize = 4 * MB;
 const MAX_NURSERY: usize = 32 * MB;
 /// Fresh pages cost as much as marking them several times. So a nursery passes half of the old generation only by one
 /// byte for so many that minor collections have marked.
-const MARKED_BYTES_PER_NURSERY_BYTE: usize = 16;
+const MARKED_BYTES_PER_NURSERY_BYTE: usize = 10;
 /// Minor collections are skipped if more than this percentage survives one.
 const FUTILE_SURVIVAL: usize = 60;
 /// After so many full collections, a minor one finds out whether that still holds.
@@ -20,10 +20,11 @@ const FULL_COLLECTIONS_PER_PROBE: u32 = 4;
 const ALLOCATION_PER_WORK: usize = 4;
 /// A full collection is due when the old generation has doubled and grown by at least this much.
 const MIN_OLD_GROWTH: usize = 6 * MB;
-/// The free bytes between survivors that may lie unused until the next full collection are a quarter of the old
-/// generation, within these bounds.
+/// The free bytes between survivors that may lie unused until the next full collection. The bound starts low, and rises
+/// with the old generation and with each short run that it has not saved.
 const MIN_SPARED: usize = 2 * MB;
 const MAX_SPARED: usize = 16 * MB;
+const SPARED_BYTES_PER_SHORT_RUN: usize = 8;
 /// A full collection costs about as much as this many short runs, and one more for so many bytes that it marks.
 const SHORT_RUNS_PER_FULL: usize = 40_000;
 const MARKED_BYTES_PER_SHORT_RUN: usize = 40;
@@ -66,6 +67,7 @@ pub(crate) struct Policy {
     /// How many short runs have been handed out since the last full collection. Dead survivors are what splinters most
     /// blocks, so one is due once these have cost as much as it would.
     pub(crate) short_runs: usize,
+    earlier_short_runs: usize,
     old: usize,
     spared: usize,
     nursery: usize,
@@ -88,6 +90,7 @@ impl Policy {
             young: 0,
             young_external: 0,
             short_runs: 0,
+            earlier_short_runs: 0,
             old: 0,
             spared: 0,
             nursery: FIRST_NURSERY,
@@ -123,7 +126,8 @@ impl Policy {
 
     /// Whether `bytes` more can lie unused, and if so counts them. Stress mode wants freed cells used again at once.
     pub(crate) fn try_to_spare(&mut self, bytes: usize) -> bool {
-        let most = (self.old / 4).clamp(MIN_SPARED, MAX_SPARED).min(self.limit / 8);
+        let earned = (self.earlier_short_runs + self.short_runs) * SPARED_BYTES_PER_SHORT_RUN;
+        let most = (self.old / 4).max(MIN_SPARED + earned).min(MAX_SPARED).min(self.limit / 8);
         let can_spare = !self.stress && self.spared + bytes <= most;
         if can_spare {
             self.spared += bytes;
@@ -171,7 +175,7 @@ impl Policy {
                 self.old = survivors;
                 self.futile_for = self.futile_for.saturating_sub(1);
                 self.spared = 0;
-                self.short_runs = 0;
+                self.earlier_short_runs += std::mem::take(&mut self.short_runs);
                 self.full_threshold = survivors + survivors.max(MIN_OLD_GROWTH);
             }
         }
@@ -185,10 +189,10 @@ impl Policy {
     }
 
     /// What survives a minor collection is marked twice before it dies. If that is most of what is allocated, it is
-    /// cheaper to go straight to the full one, as long as that takes little memory which the heap has not had before.
+    /// cheaper to go straight to the full one, as long as that takes no memory which the heap has not had before.
     fn room_without_minors(&self) -> Option<usize> {
         let end = self.full_threshold.min(self.limit);
         let is_better = self.futile_for > 0 && !self.stress && end > self.old + self.nursery;
-        if is_better && end <= self.most_in_use + self.nursery { Some(end - self.old) } else { None }
+        if is_better && end <= self.most_in_use { Some(end - self.old) } else { None }
     }
 }

@@ -184,7 +184,12 @@ fn minor_collections_are_skipped_while_nearly_all_survives_them() {
     let mut heap = Heap::default();
     // Each chain outlives several nurseries, and the oldest is dropped for each new one.
     let mut chains = [0; 8];
+    let mut grown = heap.stats();
     for round in 0..200 {
+        // Nothing is skipped while the heap first grows.
+        if round == 50 {
+            grown = heap.stats();
+        }
         let chain = round % chains.len();
         let mut head = None;
         for _ in 0..100_000 {
@@ -197,5 +202,7 @@ fn minor_collections_are_skipped_while_nearly_all_survives_them() {
         }
     }
     let stats = heap.stats();
-    assert!(stats.minor_collections < stats.full_collections, "{stats:?}");
+    let minors = stats.minor_collections - grown.minor_collections;
+    let fulls = stats.full_collections - grown.full_collections;
+    assert!(minors > 0 && minors < fulls, "{minors} minor and {fulls} full");
 }
