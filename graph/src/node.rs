@@ -8,6 +8,7 @@ pub struct NodeId(pub(crate) u32);
 
 impl NodeId {
     /// The id as an array index.
+    #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
     }
