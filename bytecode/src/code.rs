@@ -1,18 +1,19 @@
 //! A compiled function and the tables that its instructions index.
 
 use std::fmt;
-use std::sync::Arc;
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
 
 use fanjet_typefeedback::SiteTable;
 
-use crate::{EvalScope, GeneratorLayout, Label, LineColumn, NameId, Op, Source, Span, Text};
+use crate::deferred::Deferred;
+use crate::{EvalScope, GeneratorLayout, Label, LineColumn, NameId, Op, OutOfMemory, Source, Span, Text};
 
-/// The bytecode of one function, script, module body or `eval`.
+/// One function, script, module body or `eval`.
 ///
-/// Only the compiler makes one, and the interpreter relies on that: every register, label and index is in range,
-/// and the last instruction does not fall through.
+/// Its fields are all that making a closure needs. It dereferences to its [`Bytecode`], which is generated then if it
+/// was deferred.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct FunctionCode {
     /// The `name` property; empty if there is none.
     pub name: Text,
@@ -23,6 +24,21 @@ pub struct FunctionCode {
     pub self_hosted: bool,
     /// The `length` property.
     pub length: u16,
+    /// The functions of one source that have the same number here are written in the same function.
+    pub enclosing: u32,
+    pub source: Arc<Source>,
+    /// The text that `toString` gives.
+    pub span: Span,
+    pub(crate) body: Body,
+}
+
+/// A function's instructions, and the tables that they index.
+///
+/// Only the compiler makes one, and the interpreter relies on that: every register, label and index is in range,
+/// and the last instruction does not fall through.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Bytecode {
     /// How many registers are filled from the arguments.
     pub parameter_count: u16,
     /// How many registers a frame has, the fixed ones and the parameters included.
@@ -30,8 +46,6 @@ pub struct FunctionCode {
     /// How many distinct properties the code assigns to `this`, or its class declares as fields.
     pub expected_properties: u16,
     pub not_optimizable: Option<NotOptimizable>,
-    /// The functions of one source that have the same number here are written in the same function.
-    pub enclosing: u32,
     pub ops: Box<[Op]>,
     /// Property and global names.
     pub names: Box<[Text]>,
@@ -46,24 +60,54 @@ pub struct FunctionCode {
     pub sites: Arc<SiteTable>,
     /// Sorted by instruction.
     pub positions: Box<[SourcePosition]>,
-    pub source: Arc<Source>,
-    /// The text that `toString` gives.
-    pub span: Span,
+}
+
+/// The bytecode, or the means to generate it, or both.
+pub(crate) struct Body {
+    bytecode: OnceLock<Box<Bytecode>>,
+    deferred: Option<Box<Deferred>>,
+}
+
+impl Body {
+    pub fn generated(bytecode: Bytecode) -> Self {
+        Self { bytecode: Box::new(bytecode).into(), deferred: None }
+    }
+
+    pub fn deferred(deferred: Deferred) -> Self {
+        Self { bytecode: OnceLock::new(), deferred: Some(Box::new(deferred)) }
+    }
+}
+
+impl fmt::Debug for Body {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.bytecode.fmt(f)
+    }
 }
 
 /// Functions may nest more deeply than the stack that drops them can recurse.
-impl Drop for FunctionCode {
+impl Drop for Bytecode {
     fn drop(&mut self) {
         let mut pending = std::mem::take(&mut self.children).into_vec();
         while let Some(child) = pending.pop() {
-            if let Some(mut child) = Arc::into_inner(child) {
-                pending.extend(std::mem::take(&mut child.children));
+            if let Some(mut bytecode) = Arc::into_inner(child).and_then(|child| child.body.bytecode.into_inner()) {
+                pending.extend(std::mem::take(&mut bytecode.children));
             }
         }
     }
 }
 
-impl FunctionCode {
+impl Deref for FunctionCode {
+    type Target = Bytecode;
+
+    /// # Panics
+    /// If [`FunctionCode::bytecode`] fails.
+    #[inline]
+    fn deref(&self) -> &Bytecode {
+        self.bytecode().unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+impl Bytecode {
     /// The handler for an exception thrown by the instruction at `pc`.
     pub fn handler_for(&self, pc: u32) -> Option<Label> {
         let unfinished = &self.handlers[self.handlers.partition_point(|handler| handler.end <= pc)..];
@@ -95,6 +139,62 @@ impl FunctionCode {
         }
     }
 
+    /// The body of a generator function.
+    pub fn generator_body(&self) -> Option<&Arc<FunctionCode>> {
+        self.children.last().filter(|child| child.has_bytecode() && child.generator.is_some())
+    }
+}
+
+impl FunctionCode {
+    /// The bytecode, which is generated now if need be.
+    #[inline]
+    pub fn bytecode(&self) -> Result<&Bytecode, OutOfMemory> {
+        match self.bytecode_if_generated() {
+            Some(bytecode) => Ok(bytecode),
+            None => self.generate(),
+        }
+    }
+
+    /// Two threads may both generate it. So neither waits for the other, which may be slow or lost in a fork.
+    #[cold]
+    fn generate(&self) -> Result<&Bytecode, OutOfMemory> {
+        let bytecode = self.body.deferred.as_ref().expect("only a deferred function lacks bytecode").generate(self)?;
+        Ok(self.body.bytecode.get_or_init(|| bytecode))
+    }
+
+    /// The bytecode, unless it is still deferred.
+    #[inline(always)]
+    pub fn bytecode_if_generated(&self) -> Option<&Bytecode> {
+        self.body.bytecode.get().map(Box::as_ref)
+    }
+
+    /// Whether the bytecode has been generated.
+    pub fn has_bytecode(&self) -> bool {
+        self.bytecode_if_generated().is_some()
+    }
+
+    pub(crate) fn into_bytecode(self) -> Box<Bytecode> {
+        self.body.bytecode.into_inner().expect("it was generated, and not deferred")
+    }
+
+    /// Whether it or a function inside it has a tagged template. This generates no bytecode.
+    pub fn has_tagged_template(&self) -> bool {
+        let mut pending = vec![self];
+        while let Some(code) = pending.pop() {
+            let has_one = match &code.body.deferred {
+                Some(deferred) => deferred.has_tagged_template,
+                None => {
+                    pending.extend(code.children.iter().map(Arc::as_ref));
+                    code.constants.iter().any(|constant| matches!(constant, Constant::Template { .. }))
+                }
+            };
+            if has_one {
+                return true;
+            }
+        }
+        false
+    }
+
     /// The source of the instruction at `pc`.
     pub fn position(&self, pc: u32) -> SourcePosition {
         let after = self.positions.partition_point(|position| position.pc <= pc);
@@ -105,11 +205,6 @@ impl FunctionCode {
     /// The line and column that a stack trace shows for the instruction at `pc`.
     pub fn line_column(&self, pc: u32) -> LineColumn {
         self.source.line_column(self.position(pc).focus)
-    }
-
-    /// The body of a generator function.
-    pub fn generator_body(&self) -> Option<&Arc<Self>> {
-        self.children.last().filter(|child| child.generator.is_some())
     }
 
     /// Whether `new` may be applied to the function.

@@ -6,8 +6,12 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::{Expression, Program, Statement};
 
 use crate::error::Problem;
+use crate::parse::{Outline, Parsed};
+use crate::scope::LeftOut;
 use crate::self_hosted::Switches;
-use crate::{EvalScope, Flavor, FunctionCode, ModuleCode, ScriptFunction, Source, SyntaxError, codegen, parse, scope};
+use crate::{
+    Deferral, EvalScope, Flavor, FunctionCode, ModuleCode, ScriptFunction, Source, SyntaxError, codegen, parse, scope,
+};
 
 /// What a source is to be read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +59,16 @@ pub(crate) enum Unit<'a> {
 
 /// Compiles a file.
 pub fn compile(source: &Arc<Source>, goal: Goal, language: Language) -> Result<Compiled, SyntaxError> {
+    compile_with(source, goal, language, Deferral::Usual)
+}
+
+/// Compiles a file, with a choice of the functions that wait for their bytecode.
+pub fn compile_with(
+    source: &Arc<Source>,
+    goal: Goal,
+    language: Language,
+    deferral: Deferral,
+) -> Result<Compiled, SyntaxError> {
     let (unit, may_be_module) = match goal {
         Goal::Script => (Unit::Script, false),
         Goal::Module => (Unit::Module, false),
@@ -62,7 +76,7 @@ pub fn compile(source: &Arc<Source>, goal: Goal, language: Language) -> Result<C
         Goal::CommonJs => (Unit::CommonJs, false),
         Goal::CommonJsOrModule => (Unit::CommonJs, true),
     };
-    let (body, module) = compile_unit(source, unit, language, may_be_module)?;
+    let (body, module) = Request { source, unit, language, may_be_module }.compile(deferral)?;
     Ok(module.map_or(Compiled::Function(body), |module| Compiled::Module(Arc::new(module))))
 }
 
@@ -110,27 +124,70 @@ pub fn compile_self_hosted(name: &str, function: &ScriptFunction) -> Result<Arc<
 }
 
 fn compile_javascript(source: &Arc<Source>, unit: Unit<'_>) -> Result<Arc<FunctionCode>, SyntaxError> {
-    Ok(compile_unit(source, unit, Language::JavaScript, false)?.0)
+    let request = Request { source, unit, language: Language::JavaScript, may_be_module: false };
+    Ok(request.compile(Deferral::Usual)?.0)
 }
 
-fn compile_unit(
-    source: &Arc<Source>,
-    unit: Unit<'_>,
+/// The code of the top level, and the record if it is a module's.
+type Output = (Arc<FunctionCode>, Option<ModuleCode>);
+
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    source: &'a Arc<Source>,
+    unit: Unit<'a>,
     language: Language,
     may_be_module: bool,
-) -> Result<(Arc<FunctionCode>, Option<ModuleCode>), SyntaxError> {
-    let allocator = Allocator::default();
-    let tree = parse::read(&allocator, source, unit, language, may_be_module).map_err(|p| p.within(source))?;
-    let compiled = parse::with_stack(tree.stack_needed(), || {
-        let parsed = tree.check(&allocator, source, unit)?;
-        let unit = if parsed.program.source_type.is_module() { Unit::Module } else { unit };
+}
+
+impl Request<'_> {
+    fn compile(self, deferral: Deferral) -> Result<Output, SyntaxError> {
+        // TypeScript is translated as a whole. The other two are one function, which is about to be called.
+        let can_defer = self.language == Language::JavaScript
+            && !matches!(self.unit, Unit::DynamicFunction { .. } | Unit::SelfHosted(_));
+        if can_defer && let Some(output) = self.compile_outline(deferral) {
+            return Ok(output);
+        }
+        self.compile_whole().map_err(|problem| problem.within(self.source))
+    }
+
+    fn compile_whole(self) -> Result<Output, Problem> {
+        let allocator = Allocator::default();
+        let tree = parse::read(&allocator, self.source.text(), self.unit, self.language, self.may_be_module)?;
+        parse::with_stack(tree.stack_needed(), || {
+            let parsed = tree.check(&allocator, self.source, self.unit, None)?;
+            self.generate(&allocator, &parsed, None)
+        })?
+    }
+
+    /// Gives nothing if no function is to be [deferred](crate::deferred), or if anything goes wrong.
+    fn compile_outline(self, deferral: Deferral) -> Option<Output> {
+        let bodies = parse::bodies_to_defer(self.source.text(), deferral);
+        if bodies.is_empty() {
+            return None;
+        }
+        let outline = Outline::new(self.source.text(), &bodies);
+        let allocator = Allocator::default();
+        let tree = parse::read(&allocator, &outline.text, self.unit, self.language, self.may_be_module).ok()?;
+        let output = parse::with_stack(tree.stack_needed_with_bodies()?, || {
+            let parsed = tree.check(&allocator, self.source, self.unit, Some(&outline))?;
+            self.generate(&allocator, &parsed, Some(LeftOut { source: self.source, bodies: &bodies }))
+        });
+        output.flatten().ok()
+    }
+
+    fn generate<'a>(
+        self,
+        allocator: &'a Allocator,
+        parsed: &Parsed<'a>,
+        left_out: Option<LeftOut<'a>>,
+    ) -> Result<Output, Problem> {
+        let unit = if parsed.program.source_type.is_module() { Unit::Module } else { self.unit };
         if let Unit::DynamicFunction { body_start } = unit {
             check_dynamic_function(parsed.program, body_start)?;
         }
-        let scopes = scope::analyze(&allocator, parsed.program, unit)?;
-        codegen::generate(source, &parsed, scopes, unit)
-    });
-    compiled.flatten().map_err(|problem| problem.within(source))
+        let scopes = scope::analyze(allocator, parsed.program, unit, left_out)?;
+        codegen::generate(self.source, parsed, scopes, unit)
+    }
 }
 
 /// The parameters and the body must each be valid alone: neither may close what the other opens.

@@ -1,11 +1,13 @@
 //! Compiles JavaScript source to Fanjet's register bytecode.
 //!
-//! The result holds no heap pointers and never changes, so engines on any thread can share it.
+//! The result holds no heap pointers and changes only by gaining the bytecode of a deferred function, so engines on
+//! any thread can share it.
 #![deny(unsafe_code)]
 
 mod code;
 mod codegen;
 mod compile;
+mod deferred;
 mod disassemble;
 mod error;
 mod generator;
@@ -22,12 +24,14 @@ mod text;
 mod views;
 
 pub use code::{
-    Constant, Declarations, Flavor, FunctionCode, FunctionKind, Handler, JumpTable, NotOptimizable, ObjectLayout,
-    SourcePosition,
+    Bytecode, Constant, Declarations, Flavor, FunctionCode, FunctionKind, Handler, JumpTable, NotOptimizable,
+    ObjectLayout, SourcePosition,
 };
 pub use compile::{
     Compiled, Goal, Language, compile, compile_eval, compile_function, compile_script, compile_self_hosted,
+    compile_with,
 };
+pub use deferred::{Deferral, OutOfMemory};
 pub use error::SyntaxError;
 pub use generator::{GeneratorLayout, ResumePoint, SavedRegister};
 pub use liveness::Liveness;

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::{FunctionCode, Op, Reg};
+use crate::{Bytecode, Op, Reg};
 
 /// The live registers before and after each instruction of one function.
 ///
@@ -15,7 +15,7 @@ pub struct Liveness {
 
 impl Liveness {
     /// Analyzes a function. It takes one backward pass, and one more for each level of loop nesting.
-    pub fn new(code: &FunctionCode) -> Self {
+    pub fn new(code: &Bytecode) -> Self {
         let mut handlers = vec![None; code.ops.len()];
         for handler in code.handlers.iter().rev() {
             handlers[handler.start as usize..handler.end as usize].fill(Some(handler.target));

@@ -10,6 +10,7 @@ use super::call::Arguments;
 use super::function::{Naming, Signature};
 use super::reference::Key;
 use super::{Arg, Generator};
+use crate::parse::AnyFunction;
 use crate::scope::{BindingKind, ClassInfo, Name, PrivateKind, ScopeId, node};
 use crate::{FunctionCode, FunctionKind, Literal, MethodKind, Op, Reg, Regs, RuntimeFn, Text};
 
@@ -103,7 +104,7 @@ impl<'a> Generator<'a> {
             if let ClassElement::MethodDefinition(method) = element
                 && method.kind.is_constructor()
             {
-                return self.declared_code(&method.value, signature);
+                return self.written_function(AnyFunction::Full(&method.value), signature);
             }
         }
         self.function_code(signature, |g| {

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use fanjet_typefeedback::SiteKind;
-use oxc_ast::ast::{ArrowFunctionBody, ArrowFunctionExpression, FormalParameters, Function, FunctionBody};
+use oxc_ast::ast::{ArrowFunctionExpression, FormalParameters, Function, FunctionBody};
 
 use super::builder::{At, Builder};
 use super::control::Exit;
 use super::pattern::{Element, Pattern};
 use super::reference::Key;
 use super::{Arg, FunctionState, Generator};
+use crate::code::Body;
+use crate::parse::AnyFunction;
 use crate::scope::{Aliasing, BindingId, BindingKind, Name, ScopeId, ScopeKind, node};
 use crate::{
-    ArgumentsKind, ChildId, ErrorKind, Flavor, FunctionCode, FunctionKind, MethodKind, Mutability, Op, Reg, RuntimeFn,
-    Test, Text,
+    ArgumentsKind, Bytecode, ChildId, ErrorKind, Flavor, FunctionCode, FunctionKind, MethodKind, Mutability, Op, Reg,
+    RuntimeFn, Test, Text,
 };
 
 /// Where an anonymous function or class gets its name.
@@ -83,12 +85,30 @@ impl<'a> Generator<'a> {
         self.set_scope(outer_scope);
         let state = std::mem::replace(&mut self.f, outer_state);
         let builder = std::mem::replace(&mut self.b, outer_builder);
-        Arc::new(self.finish_code(Signature { name: state.name, ..signature }, builder, state.this_properties.len()))
+        let bytecode = self.finish_bytecode(&signature, builder, state.this_properties.len());
+        Arc::new(self.code_with(Signature { name: state.name, ..signature }, Body::generated(bytecode)))
     }
 
-    /// The function whose instructions `b` has collected, and which assigns so many properties to `this`.
-    pub fn finish_code(&mut self, signature: Signature, mut b: Builder, this_properties: usize) -> FunctionCode {
-        let Signature { name, kind, flavor, strict, length, parameter_count, fields, scope, at } = signature;
+    pub fn code_with(&self, signature: Signature, body: Body) -> FunctionCode {
+        let Signature { name, kind, flavor, strict, length, scope, at, .. } = signature;
+        let outer = scope.and_then(|scope| self.scopes[self.scopes[scope].function].parent);
+        FunctionCode {
+            name,
+            kind,
+            flavor,
+            strict,
+            self_hosted: self.self_hosted,
+            length: length as u16,
+            enclosing: outer.map_or(0, |outer| self.scopes[outer].offset),
+            source: self.source.clone(),
+            span: at.span,
+            body,
+        }
+    }
+
+    /// The instructions that `b` has collected, for a function that assigns so many properties to `this`.
+    pub fn finish_bytecode(&mut self, signature: &Signature, mut b: Builder, this_properties: usize) -> Bytecode {
+        let Signature { parameter_count, fields, scope, at, .. } = *signature;
         b.resolve_labels();
         let register_count = u16::try_from(b.register_count).unwrap_or_else(|_| {
             self.refuse("The function has too many arguments or other pending values", at);
@@ -98,20 +118,11 @@ impl<'a> Generator<'a> {
             self.refuse(&duplicate.to_string(), at);
             Default::default()
         });
-        FunctionCode {
-            name,
-            kind,
-            flavor,
-            strict,
-            self_hosted: self.self_hosted,
-            length: length as u16,
+        Bytecode {
             parameter_count: parameter_count as u16,
             register_count,
             expected_properties: u16::try_from(this_properties.max(fields)).unwrap_or(u16::MAX),
             not_optimizable: scope.and_then(|scope| self.scopes[self.scopes[scope].function].not_optimizable),
-            enclosing: scope
-                .and_then(|scope| self.scopes[self.scopes[scope].function].parent)
-                .map_or(0, |outer| outer.0),
             ops: b.ops.into(),
             names: b.names.into(),
             constants: b.constants.into(),
@@ -122,8 +133,6 @@ impl<'a> Generator<'a> {
             generator: None,
             sites: Arc::new(sites),
             positions: b.positions.into(),
-            source: self.source.clone(),
-            span: at.span,
         }
     }
 
@@ -141,7 +150,7 @@ impl<'a> Generator<'a> {
         let name = it.id.as_ref().map(|id| self.intern(id.name));
         let name = name.map_or_else(|| naming.text(), |name| self.scopes.names.text(name));
         let kind = if self.self_hosted { FunctionKind::Method } else { FunctionKind::Normal };
-        let code = self.declared_code(it, Signature::new(name, kind, None, at!(it)));
+        let code = self.written_function(AnyFunction::Full(it), Signature::new(name, kind, None, at!(it)));
         self.create_closure(code, naming, dst, at!(it));
     }
 
@@ -156,35 +165,36 @@ impl<'a> Generator<'a> {
             }
         };
         let at = At::new(node!(it), span);
-        let code = self.declared_code(it, Signature::new(naming.text(), FunctionKind::Method, None, at));
+        let code =
+            self.written_function(AnyFunction::Full(it), Signature::new(naming.text(), FunctionKind::Method, None, at));
         self.create_closure(code, &naming, dst, at);
     }
 
-    /// The code of a function that is not an arrow. Its syntax fills in the rest of the signature.
-    pub fn declared_code(&mut self, it: &Function<'a>, signature: Signature) -> Arc<FunctionCode> {
+    /// The code of a function that is written in the source. Its syntax fills in the rest of the signature.
+    pub fn written_function(&mut self, it: AnyFunction<'_, 'a>, signature: Signature) -> Arc<FunctionCode> {
         let kind = signature.kind;
         let at = signature.at;
-        let scope = self.scopes.opened_by(node!(it));
-        let flavor = Flavor::new(it.r#async, it.generator);
+        let scope = self.scopes.opened_by(it.node());
         let strict = self.f.strict || it.has_use_strict_directive();
-        let signature = Signature { flavor, strict, scope, ..signature }.with_parameters(&it.params);
+        let signature = Signature { flavor: it.flavor(), strict, scope, ..signature }.with_parameters(it.parameters());
+        if let Some(function) = scope.map(|scope| self.scopes[scope].function)
+            && let Some(summary) = self.scopes[function].deferred.clone()
+        {
+            return Arc::new(self.deferred_code(function, &summary, signature));
+        }
         self.function_code(signature, |g| {
-            let Some((scope, body)) = scope.zip(it.body.as_ref()) else { return g.return_undefined() };
-            g.activation(scope, kind, &it.params, at, |g| g.function_body(body, at));
+            let Some(scope) = scope else { return g.return_undefined() };
+            g.activation(scope, kind, it.parameters(), at, |g| match (it.block(), it.expression()) {
+                (Some(body), _) => g.function_body(body, at),
+                (_, Some(expression)) => g.return_expression(expression),
+                (None, None) => g.return_undefined(),
+            });
         })
     }
 
     pub fn arrow_function(&mut self, it: &ArrowFunctionExpression<'a>, naming: &Naming, dst: Reg) {
-        let Some(scope) = self.scopes.opened_by(node!(it)) else { return };
-        let flavor = Flavor::new(it.r#async, false);
-        let strict = self.f.strict || it.has_use_strict_directive();
-        let signature = Signature::new(naming.text(), FunctionKind::Arrow, Some(scope), at!(it));
-        let code = self.function_code(Signature { flavor, strict, ..signature }.with_parameters(&it.params), |g| {
-            g.activation(scope, FunctionKind::Arrow, &it.params, at!(it), |g| match &it.body {
-                ArrowFunctionBody::FunctionBody(body) => g.function_body(body, at!(it)),
-                expression => g.return_expression(expression.to_expression()),
-            });
-        });
+        let signature = Signature::new(naming.text(), FunctionKind::Arrow, None, at!(it));
+        let code = self.written_function(AnyFunction::Arrow(it), signature);
         self.create_closure(code, naming, dst, at!(it));
     }
 

@@ -13,9 +13,10 @@ use super::builder::{At, Builder};
 use super::control::Exit;
 use super::function::Signature;
 use super::iteration::Iterator;
+use crate::code::Body;
 use crate::scope::Name;
 use crate::{
-    ErrorKind, FunctionCode, FunctionKind, GeneratorLayout, Literal, Liveness, NotOptimizable, Op, Reg, Regs,
+    Bytecode, ErrorKind, FunctionCode, FunctionKind, GeneratorLayout, Literal, Liveness, NotOptimizable, Op, Reg, Regs,
     ResumeMode, ResumePoint, RuntimeFn, SavedRegister, Test,
 };
 
@@ -110,25 +111,30 @@ impl<'a> Generator<'a> {
     fn body_code(&mut self, builder: Builder, at: At) -> FunctionCode {
         let signature = Signature::new(self.f.name.clone(), FunctionKind::Method, Some(self.scope), at);
         let signature = Signature { strict: self.f.strict, parameter_count: BODY_PARAMETERS, ..signature };
-        let mut code = self.finish_code(signature, builder, 0);
+        let mut bytecode = self.finish_bytecode(&signature, builder, 0);
+        self.lay_out(&mut bytecode);
+        self.code_with(signature, Body::generated(bytecode))
+    }
+
+    /// Decides what each resume point of a body saves.
+    fn lay_out(&mut self, code: &mut Bytecode) {
         let suspensions = std::mem::take(&mut self.f.suspensions);
         // A source with a problem may have registers that are out of range, and never runs.
         if self.problem.is_some() {
-            return code;
+            return;
         }
         let registers = usize::from(code.register_count);
         let is_huge = code.ops.len() * registers > MAX_ANALYSIS || suspensions.len() * registers > MAX_TABLES;
         let layout = if is_huge {
             code.not_optimizable.get_or_insert(NotOptimizable::TooLong);
-            saving_everything(&code, &suspensions, self.f.outer_context)
+            saving_everything(code, &suspensions, self.f.outer_context)
         } else {
-            let liveness = Liveness::new(&code);
-            let plan = |shares| saving_what_is_live(&code, &liveness, &suspensions, self.f.outer_context, shares);
+            let liveness = Liveness::new(code);
+            let plan = |shares| saving_what_is_live(code, &liveness, &suspensions, self.f.outer_context, shares);
             let separate = plan(false);
             if separate.slot_count <= MAX_SEPARATE_SLOTS { separate } else { plan(true) }
         };
         code.generator = Some(Box::new(layout));
-        code
     }
 
     /// Makes the next instruction a resume point.
@@ -237,7 +243,7 @@ impl<'a> Generator<'a> {
     }
 }
 
-fn saving_everything(code: &FunctionCode, suspensions: &[Suspension], outer_context: Reg) -> GeneratorLayout {
+fn saving_everything(code: &Bytecode, suspensions: &[Suspension], outer_context: Reg) -> GeneratorLayout {
     let registers = (Reg::FIRST_PARAMETER.0..code.register_count).map(Reg);
     let all: Arc<[SavedRegister]> = registers.zip(0..).map(|(reg, slot)| SavedRegister { reg, slot }).collect();
     let point = |suspension: &Suspension| ResumePoint {
@@ -252,7 +258,7 @@ fn saving_everything(code: &FunctionCode, suspensions: &[Suspension], outer_cont
 
 /// If it `shares`, the uses of one register have one slot, and so have all delegates.
 fn saving_what_is_live(
-    code: &FunctionCode,
+    code: &Bytecode,
     liveness: &Liveness,
     suspensions: &[Suspension],
     outer_context: Reg,
@@ -303,7 +309,7 @@ fn saving_what_is_live(
 /// Keeps the registers that can stay in the generator while it runs.
 ///
 /// One that is dead at a loop or a `yield` cannot. If it held the head of a list, that would keep each later node.
-fn retain_fixed(registers: &mut Vec<Reg>, code: &FunctionCode, liveness: &Liveness, outer_context: Reg) {
+fn retain_fixed(registers: &mut Vec<Reg>, code: &Bytecode, liveness: &Liveness, outer_context: Reg) {
     for (op, pc) in code.ops.iter().zip(0..) {
         if let Some(written) = op.writes()
             && let Ok(index) = registers.binary_search(&written)

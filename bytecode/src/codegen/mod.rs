@@ -17,6 +17,7 @@ mod call;
 mod class;
 mod condition;
 mod control;
+mod deferred;
 mod expression;
 mod function;
 mod generator;
@@ -40,13 +41,14 @@ use rustc_hash::FxHashSet;
 
 use builder::{At, Builder};
 use control::Control;
+pub(crate) use deferred::generate_deferred;
 use generator::Suspension;
 pub(crate) use module::declared_names;
 
 use crate::compile::Unit;
 use crate::error::Problem;
 use crate::parse::Parsed;
-use crate::scope::{EvalScopeCache, Name, ScopeId, Scopes, node};
+use crate::scope::{CaptureCache, EvalScopeCache, Name, ScopeId, Scopes, node};
 use crate::{
     Constant, ConstantId, ErrorKind, Flavor, FunctionCode, Label, Literal, ModuleCode, NameId, Op, Reg, Regs,
     RuntimeFn, Source, Test, Text,
@@ -63,18 +65,8 @@ pub(crate) fn generate<'a>(
 ) -> Result<(Arc<FunctionCode>, Option<ModuleCode>), Problem> {
     let program = parsed.program;
     let top = scopes.opened_by(node!(program)).ok_or_else(|| Problem::new("The program has no scope", program.span))?;
-    let mut generator = Generator {
-        source: source.clone(),
-        registers: vec![Reg::CALLEE; scopes.binding_count()],
-        site_counts: vec![0; parsed.node_count as usize + 1],
-        scopes,
-        scope: top,
-        b: Builder::default(),
-        f: FunctionState::new(Text::default(), Flavor::Plain, false, 0),
-        eval_scopes: EvalScopeCache::default(),
-        self_hosted: matches!(unit, Unit::SelfHosted(_)),
-        problem: None,
-    };
+    let mut generator = Generator::new(source, parsed.node_count, scopes, top);
+    generator.self_hosted = matches!(unit, Unit::SelfHosted(_));
     let body = generator.program(program, top, unit);
     let module = match unit {
         Unit::Module => Some(generator.module_record(program, top, body.clone())),
@@ -94,6 +86,7 @@ struct Generator<'a> {
     /// By node: how many feedback sites it has, which is the role of its next.
     site_counts: Vec<u32>,
     eval_scopes: EvalScopeCache,
+    captures: CaptureCache,
     self_hosted: bool,
     problem: Option<Problem>,
 }
@@ -176,7 +169,23 @@ impl From<ConstantId> for Arg {
     }
 }
 
-impl Generator<'_> {
+impl<'a> Generator<'a> {
+    fn new(source: &Arc<Source>, node_count: u32, scopes: Scopes<'a>, scope: ScopeId) -> Self {
+        Self {
+            source: source.clone(),
+            registers: vec![Reg::CALLEE; scopes.binding_count()],
+            site_counts: vec![0; node_count as usize + 1],
+            scopes,
+            scope,
+            b: Builder::default(),
+            f: FunctionState::new(Text::default(), Flavor::Plain, false, 0),
+            eval_scopes: EvalScopeCache::default(),
+            captures: CaptureCache::default(),
+            self_hosted: false,
+            problem: None,
+        }
+    }
+
     fn refuse(&mut self, message: &str, at: At) {
         self.problem.get_or_insert_with(|| Problem::new(message, at.span));
     }

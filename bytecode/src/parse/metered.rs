@@ -14,6 +14,7 @@ use oxc_parser::lexer::Lexer;
 use oxc_parser::{Kind, Parser, ParserReturn};
 use oxc_span::SourceType;
 
+use super::Allowance;
 use super::stack::Floor;
 
 /// What may be an arrow function's parameters or a call's type arguments is read again if it is not, so nesting those
@@ -53,8 +54,13 @@ pub(super) fn parse<'a>(
     text: &'a str,
     source_type: SourceType,
     floor: Floor,
+    allowance: Allowance,
 ) -> Result<ParserReturn<'a>, Stopped> {
-    let allowances = if source_type.is_typescript() { TYPESCRIPT_ALLOWANCES } else { 1 };
+    let allowances = match allowance {
+        Allowance::None => 0,
+        Allowance::Full if source_type.is_typescript() => TYPESCRIPT_ALLOWANCES,
+        Allowance::Full => 1,
+    };
     METER.with(|meter| meter.start(allocator, text.len(), allowances, floor));
     let parsed = Parser::new(allocator, text, source_type).with_config(Metered).parse();
     match METER.with(|meter| meter.stopped.get()) {

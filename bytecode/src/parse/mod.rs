@@ -3,10 +3,13 @@
 //! [`read`] parses within bounds and measures the tree. [`Tree::check`] and all later passes recurse freely, on a stack
 //! that is sized by that measure.
 
+mod alone;
 mod chain;
+mod excerpt;
 #[expect(unsafe_code, reason = "it stands between the parser and its lexer")]
 mod metered;
 mod numbers;
+mod scan;
 mod shape;
 #[expect(unsafe_code, reason = "it switches stacks")]
 mod stack;
@@ -21,8 +24,11 @@ use oxc_parser::ParserReturn;
 use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
 
+pub(crate) use alone::{AnyFunction, FunctionText};
+pub(crate) use excerpt::Outline;
 use metered::{Bound, Stopped};
 pub use numbers::{MAX_BIGINT_BITS, bigint_digits};
+pub(crate) use scan::bodies_to_defer;
 pub use shape::{MAX_DEPTH, MAX_PARAMETERS};
 use stack::Floor;
 pub(crate) use stack::with_stack;
@@ -59,6 +65,26 @@ pub(crate) struct Parsed<'a> {
     pub node_count: u32,
 }
 
+/// Whether a text may take a fixed amount of work, besides that which is in proportion to its length.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Allowance {
+    Full,
+    None,
+}
+
+/// Whether the parser sees all the code around what it checks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Context {
+    Known,
+    Unknown,
+}
+
+impl Context {
+    fn of(unit: Unit<'_>) -> Self {
+        if matches!(unit, Unit::Eval(Some(_))) { Self::Unknown } else { Self::Known }
+    }
+}
+
 /// Why there is no tree.
 enum Refusal {
     /// A larger stack might do.
@@ -89,32 +115,36 @@ fn problem_at(message: &str, offset: u32) -> Problem {
 
 pub(crate) fn read<'a>(
     allocator: &'a Allocator,
-    source: &'a Source,
+    text: &'a str,
     unit: Unit<'_>,
     language: Language,
     may_be_module: bool,
 ) -> Result<Tree<'a>, Problem> {
-    let text = source.text();
     if u32::try_from(text.len()).is_err() {
         return Err(problem_at("The source is larger than 4 GB", 0));
     }
-    let unmetered_stack = if text.contains(PURE_MARK) { text.len() * PURE_STACK_PER_BYTE } else { 0 };
-    let attempt = |stack: usize| {
-        with_stack(stack + unmetered_stack, || {
-            let floor = Floor::below_here(stack / 2);
-            let program = allocator.alloc(parse_program(allocator, text, unit, language, may_be_module, floor)?);
-            let depth = shape::measure(allocator, program, floor)?;
-            Ok(Tree { program, depth })
-        })
-    };
-    let mut outcome = attempt((stack::room() / 2).clamp(*FIRST_PARSER_STACK.start(), *FIRST_PARSER_STACK.end()))?;
-    if let Err(Refusal::Stack { .. }) = outcome {
-        outcome = attempt(LARGEST_PARSER_STACK)?;
-    }
+    let outcome = with_parser_stack(text, |floor| {
+        let program = allocator.alloc(parse_program(allocator, text, unit, language, may_be_module, floor)?);
+        let depth = shape::measure(allocator, program, floor, Allowance::Full)?;
+        Ok(Tree { program, depth })
+    })?;
     outcome.map_err(|refusal| match refusal {
         Refusal::Stack { offset } => problem_at(TOO_DEEP, offset),
         Refusal::Final(problem) => problem,
     })
+}
+
+/// Runs `parse` on a small stack, and again on the largest if that was not enough. Fails if a stack is refused.
+fn with_parser_stack<'a>(
+    text: &str,
+    parse: impl Fn(Floor) -> Result<Tree<'a>, Refusal>,
+) -> Result<Result<Tree<'a>, Refusal>, Problem> {
+    let unmetered_stack = if text.contains(PURE_MARK) { text.len() * PURE_STACK_PER_BYTE } else { 0 };
+    let attempt = |stack: usize| with_stack(stack + unmetered_stack, || parse(Floor::below_here(stack / 2)));
+    match attempt((stack::room() / 2).clamp(*FIRST_PARSER_STACK.start(), *FIRST_PARSER_STACK.end()))? {
+        Err(Refusal::Stack { .. }) => attempt(LARGEST_PARSER_STACK),
+        outcome => Ok(outcome),
+    }
 }
 
 fn parse_program<'a>(
@@ -125,8 +155,10 @@ fn parse_program<'a>(
     may_be_module: bool,
     floor: Floor,
 ) -> Result<Program<'a>, Refusal> {
+    let context = Context::of(unit);
     let parse_as = |source_type: SourceType| {
-        metered::parse(allocator, text, source_type.with_typescript(language == Language::TypeScript), floor)
+        let source_type = source_type.with_typescript(language == Language::TypeScript);
+        metered::parse(allocator, text, source_type, floor, Allowance::Full)
     };
     let mut parsed = parse_as(match unit {
         Unit::Module => SourceType::mjs(),
@@ -140,13 +172,13 @@ fn parse_program<'a>(
     if may_be_module && (parsed.diagnostics.has_errors() || parsed.program.body.iter().any(needs_module)) {
         let as_module = parse_as(SourceType::mjs())?;
         // A parser that gives up leaves no statements, so then the reading that got further is taken.
-        let reach = |parsed: &ParserReturn<'_>| first_problem(&parsed.diagnostics, unit).err().map(|p| p.span.start);
+        let reach = |parsed: &ParserReturn<'_>| first_problem(&parsed.diagnostics, context).err().map(|p| p.span.start);
         let got_further = as_module.panicked && reach(&as_module) > reach(&parsed);
         if as_module.program.body.iter().any(Statement::is_module_declaration) || got_further {
             parsed = as_module;
         }
     }
-    first_problem(&parsed.diagnostics, unit)?;
+    first_problem(&parsed.diagnostics, context)?;
     Ok(parsed.program)
 }
 
@@ -156,8 +188,19 @@ impl<'a> Tree<'a> {
         BASE_STACK + self.depth * STACK_PER_LEVEL
     }
 
-    /// Finds the remaining early errors, and translates TypeScript.
-    pub fn check(self, allocator: &'a Allocator, source: &Source, unit: Unit<'_>) -> Result<Parsed<'a>, Problem> {
+    /// The same for an outline's tree, during whose passes the bodies are checked. None if it is too deep for that.
+    pub fn stack_needed_with_bodies(&self) -> Option<usize> {
+        (self.depth <= alone::MAX_DEPTH).then_some(self.stack_needed() + alone::STACK)
+    }
+
+    /// Finds the remaining early errors, and translates TypeScript. The tree of an `outline` gets the source's spans.
+    pub fn check(
+        self,
+        allocator: &'a Allocator,
+        source: &Source,
+        unit: Unit<'_>,
+        outline: Option<&Outline>,
+    ) -> Result<Parsed<'a>, Problem> {
         let program = self.program;
         if matches!(unit, Unit::Eval(Some(scope)) if scope.strict) {
             program.directives.push(Directive::new_use_strict(&AstBuilder::new(allocator)));
@@ -170,14 +213,18 @@ impl<'a> Tree<'a> {
             typescript::translate(allocator, source, program)?;
         }
         let checked = SemanticBuilder::new().with_check_syntax_error(!is_typescript).build(program);
-        first_problem(&checked.diagnostics, unit)?;
-        Ok(Parsed { program, node_count: checked.semantic.stats().nodes })
+        first_problem(&checked.diagnostics, Context::of(unit))?;
+        let node_count = checked.semantic.stats().nodes;
+        drop(checked);
+        if let Some(outline) = outline {
+            excerpt::restore_spans(program, &outline.shifts);
+        }
+        Ok(Parsed { program, node_count })
     }
 }
 
-fn first_problem(diagnostics: &Diagnostics, unit: Unit<'_>) -> Result<(), Problem> {
-    let is_direct_eval = matches!(unit, Unit::Eval(Some(_)));
-    match diagnostics.errors().find(|error| !(is_direct_eval && depends_on_caller(error))) {
+fn first_problem(diagnostics: &Diagnostics, context: Context) -> Result<(), Problem> {
+    match diagnostics.errors().find(|error| context == Context::Known || !depends_on_caller(error)) {
         Some(error) => Err(problem_of(error)),
         None => Ok(()),
     }
@@ -190,8 +237,8 @@ fn problem_of(diagnostic: &OxcDiagnostic) -> Problem {
     Problem::new(diagnostic.message.as_ref(), span)
 }
 
-/// Whether `super`, `new.target` or a private name is allowed in direct `eval` code depends on the code around the
-/// call, which only the scope analysis knows.
+/// Whether `super`, `new.target` or a private name is allowed in direct `eval` code or a deferred function depends on
+/// the code around it, which only the scope analysis knows.
 ///
 /// oxc tells these errors apart only by their words. The test `direct_eval_leaves_to_its_caller_what_only_it_knows` has
 /// a case for each, and fails if an upgrade rewords one.

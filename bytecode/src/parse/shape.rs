@@ -12,7 +12,7 @@ use oxc_span::GetSpan;
 use oxc_syntax::scope::{ScopeFlags, ScopeId};
 
 use super::stack::Floor;
-use super::{Refusal, TOO_DEEP, chain, numbers};
+use super::{Allowance, Refusal, TOO_DEEP, chain, numbers};
 use crate::error::Problem;
 
 /// How many levels a syntax tree may have. A chain of binary operators counts as a few hundred at most.
@@ -26,7 +26,13 @@ const STEPS_PER_BYTE: usize = 64;
 const STEP_ALLOWANCE: usize = 1 << 27;
 
 /// Gives the depth of the tree, once its long chains are cut and its numbers corrected.
-pub(super) fn measure<'a>(allocator: &'a Allocator, program: &mut Program<'a>, floor: Floor) -> Result<usize, Refusal> {
+pub(super) fn measure<'a>(
+    allocator: &'a Allocator,
+    program: &mut Program<'a>,
+    floor: Floor,
+    allowance: Allowance,
+) -> Result<usize, Refusal> {
+    let extra_steps = if allowance == Allowance::Full { STEP_ALLOWANCE } else { 0 };
     let mut walk = Walk {
         allocator,
         floor,
@@ -35,7 +41,7 @@ pub(super) fn measure<'a>(allocator: &'a Allocator, program: &mut Program<'a>, f
         scopes: 0,
         class_members: 0,
         steps: 0,
-        max_steps: STEP_ALLOWANCE + program.source_text.len() * STEPS_PER_BYTE,
+        max_steps: extra_steps + program.source_text.len() * STEPS_PER_BYTE,
         continues_chain: false,
         refusal: None,
     };

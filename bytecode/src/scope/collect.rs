@@ -5,12 +5,15 @@ use oxc_ast_visit::{VisitJs, walk_js};
 use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
 
+use super::collect_function::Role;
+use super::deferred::Checker;
 use super::{BindingKind, Exposure, FunctionId, Name, Receiver, ScopeId, ScopeKind, Scopes, node};
 use crate::NotOptimizable;
 use crate::compile::Unit;
 use crate::error::Problem;
+use crate::parse::AnyFunction;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Access {
     Read,
     /// Uses `arguments` in a member expression.
@@ -47,18 +50,49 @@ pub(super) struct Collector<'a> {
     /// Functions in sloppy blocks: their scope, name and node.
     pub block_functions: Vec<(ScopeId, Name, u32)>,
     pub exported: Vec<Name>,
-    /// Private names, which in direct `eval` code the parser could not check.
+    /// Private names, which in direct `eval` code and in deferred functions the parser could not check.
     pub private_uses: Vec<(ScopeId, Name, Span)>,
     /// The latest node that is a reference or a function.
     pub position: u32,
     pub top: ScopeId,
     pub is_module: bool,
     pub problem: Option<Problem>,
+    /// Present if the tree lacks the bodies of deferred functions.
+    pub checker: Option<Box<Checker<'a>>>,
+    /// Whether it has met `arguments` outside any function that has one.
+    pub mentions_outer_arguments: bool,
+    pub has_tagged_template: bool,
+    pub are_patterns_checked: bool,
     binds_function_name: bool,
 }
 
 impl<'a> Collector<'a> {
-    pub fn collect(mut scopes: Scopes<'a>, program: &Program<'a>, unit: Unit<'_>) -> Self {
+    pub fn new(scopes: Scopes<'a>, top: ScopeId, strict: bool) -> Self {
+        Self {
+            scopes,
+            here: Place { scope: top, strict, in_loop: false, root: None },
+            references: Vec::new(),
+            block_functions: Vec::new(),
+            exported: Vec::new(),
+            private_uses: Vec::new(),
+            position: 1,
+            top,
+            is_module: false,
+            problem: None,
+            checker: None,
+            mentions_outer_arguments: false,
+            has_tagged_template: false,
+            are_patterns_checked: false,
+            binds_function_name: true,
+        }
+    }
+
+    pub fn collect(
+        mut scopes: Scopes<'a>,
+        program: &Program<'_>,
+        unit: Unit<'_>,
+        checker: Option<Box<Checker<'a>>>,
+    ) -> Self {
         let mut strict = program.has_use_strict_directive() || matches!(unit, Unit::Module | Unit::SelfHosted(_));
         let mut outer = None;
         let mut receiver = Receiver::TOP_LEVEL;
@@ -77,32 +111,37 @@ impl<'a> Collector<'a> {
             Unit::Eval(_) if !strict => ScopeKind::SloppyEval,
             _ => ScopeKind::Function,
         };
-        let function = scopes.add_function(outer.map(|outer| scopes[outer].function), receiver, 0);
+        let function = scopes.add_function(outer.map(|outer| scopes[outer].function), receiver, 0, 0);
         if outer.is_some() {
             scopes[function].this_owner = None;
         }
         let top = scopes.add_scope(kind, outer, function, 0);
         scopes.by_node.insert(node!(program), top);
-        let mut collector = Self {
-            scopes,
-            here: Place { scope: top, strict, in_loop: false, root: None },
-            references: Vec::new(),
-            block_functions: Vec::new(),
-            exported: Vec::new(),
-            private_uses: Vec::new(),
-            position: 1,
-            top,
-            is_module: matches!(unit, Unit::Module),
-            problem: None,
-            binds_function_name: !matches!(unit, Unit::DynamicFunction { .. }),
-        };
+        let mut collector = Self::new(scopes, top, strict);
+        collector.is_module = matches!(unit, Unit::Module);
+        collector.binds_function_name = !matches!(unit, Unit::DynamicFunction { .. });
+        collector.checker = checker;
         if matches!(unit, Unit::CommonJs) {
             collector.declare_common_js_parameters();
         }
         collector.visit_statements(&program.body);
+        if collector.checker.take().is_some_and(|checker| !checker.has_checked_all()) {
+            collector.refuse("Something other than a function's body was left out", program.span);
+        }
         collector
     }
 
+    /// Forgets all but the names, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.scopes.clear();
+        self.references.clear();
+        self.private_uses.clear();
+        self.mentions_outer_arguments = false;
+        self.has_tagged_template = false;
+    }
+}
+
+impl Collector<'_> {
     pub fn refuse(&mut self, message: impl Into<String>, span: Span) {
         self.problem.get_or_insert_with(|| Problem::new(message, span));
     }
@@ -133,83 +172,14 @@ impl<'a> Collector<'a> {
         self.here.in_loop = outer;
     }
 
-    /// Opens a function and its outermost scope. With no receiver it is an arrow.
-    pub fn new_function(&mut self, kind: ScopeKind, receiver: Option<Receiver>, created_at: u32) -> ScopeId {
-        let parent = self.function();
-        let function = self.scopes.add_function(Some(parent), receiver.unwrap_or(self.receiver()), created_at);
-        if receiver.is_none() {
-            self.scopes[function].this_owner = self.scopes[parent].this_owner;
-        }
-        self.scopes.add_scope(kind, Some(self.here.scope), function, 0)
-    }
-
-    pub fn in_function(&mut self, scope: ScopeId, strict: bool, visit: impl FnOnce(&mut Self)) {
-        let outer = self.here;
-        self.here = Place { scope, strict: strict || outer.strict, in_loop: false, root: None };
-        visit(self);
-        self.here = outer;
-    }
-
-    /// Visits a function that has its own `this`.
-    pub fn full_function(&mut self, it: &Function<'a>, receiver: Receiver, created_at: u32) -> FunctionId {
-        let scope = self.new_function(outermost_scope_kind(&it.params), Some(receiver), created_at);
-        self.scopes.by_node.insert(node!(it), scope);
-        self.position = node!(it);
-        self.in_function(scope, it.has_use_strict_directive(), |this| {
-            let is_plain = |p: &FormalParameter<'_>| p.initializer.is_none() && p.pattern.is_binding_identifier();
-            let function = this.function();
-            if !this.here.strict && it.params.rest.is_none() && it.params.items.iter().all(is_plain) {
-                this.scopes[function].mappable_parameters = it.params.items.len();
-            }
-            this.declare_parameters(&it.params);
-            if let Some(fields) = receiver.fields {
-                this.use_internal(fields);
-                this.use_receiver_binding(Name::THIS);
-            }
-            if receiver.in_derived_constructor {
-                this.use_receiver_binding(Name::THIS);
-            }
-            if let Some(body) = &it.body {
-                this.function_body(body);
-            }
-        });
-        self.scopes[scope].function
-    }
-
-    fn function_body(&mut self, body: &FunctionBody<'a>) {
-        let statements = |this: &mut Self| {
-            for statement in &body.statements {
-                this.visit_statement(statement);
-                if matches!(statement, Statement::ExpressionStatement(s) if s.expression.is_super_call_expression()) {
-                    this.note_super_called();
-                }
-            }
-        };
-        let parameters = self.here.scope;
-        if self.scopes[parameters].kind == ScopeKind::Function {
-            return statements(self);
-        }
-        self.in_scope(ScopeKind::Body, node!(body), |this| {
-            this.scopes[this.here.scope].host = parameters;
-            statements(this);
-        });
-    }
-
-    /// After a `super()` that is a statement of the constructor itself, `this` needs no check.
-    fn note_super_called(&mut self) {
-        if let Some(this) = self.scopes.declared_in(self.scopes[self.function()].scope, Name::THIS) {
-            self.scopes[this].ready_at = self.scopes[this].ready_at.min(self.position);
-        }
-    }
-
     pub fn refer(&mut self, name: Name, node: u32, access: Access) {
         self.position = self.position.max(node);
         let root = self.here.root.unwrap_or(node);
         self.references.push(Reference { name, scope: self.here.scope, node, root, access });
     }
 
-    fn identifier(&mut self, it: &IdentifierReference<'a>, access: Access) {
-        let name = self.scopes.names.intern(it.name.as_str());
+    fn identifier(&mut self, it: &IdentifierReference<'_>, access: Access) {
+        let name = self.scopes.names.intern_copy(it.name.as_str());
         if name == Name::ARGUMENTS {
             if self.receiver().in_initializer {
                 self.refuse("'arguments' is not allowed in a class field initializer or static block", it.span);
@@ -219,10 +189,12 @@ impl<'a> Collector<'a> {
         self.refer(name, node!(it), access);
     }
 
-    fn mention_arguments(&mut self) {
+    pub fn mention_arguments(&mut self) {
         if let Some(owner) = self.scopes[self.function()].this_owner {
             let receiver = self.scopes[owner].receiver;
             self.scopes[owner].mentions_arguments = receiver.in_function && !receiver.in_initializer;
+        } else {
+            self.mentions_outer_arguments = true;
         }
     }
 
@@ -278,7 +250,7 @@ impl<'a> Collector<'a> {
         self.scopes[function].awaits = true;
     }
 
-    fn for_each(&mut self, node: u32, left: &ForStatementLeft<'a>, right: &Expression<'a>, body: &Statement<'a>) {
+    fn for_each(&mut self, node: u32, left: &ForStatementLeft<'_>, right: &Expression<'_>, body: &Statement<'_>) {
         self.in_block_if(left.is_lexical_declaration(), node, |this| {
             this.in_loop(|this| {
                 match left {
@@ -296,13 +268,19 @@ impl<'a> Collector<'a> {
     }
 
     /// Visits an expression whose value, if it is a property, is not simply read.
-    fn operand_as_reference(&mut self, it: &Expression<'a>) {
+    fn operand_as_reference(&mut self, it: &Expression<'_>) {
         let it = it.without_parentheses();
         let chained =
             if let Expression::ChainExpression(chain) = it { chain.expression.member_expression() } else { None };
         match it.as_member_expression().or(chained) {
             Some(member) => walk_js::walk_member_expression(self, member),
             None => self.visit_expression(it),
+        }
+    }
+
+    fn expose(&mut self, arguments: &Expression<'_>, exposure: Exposure) {
+        if let Some(identifier) = arguments.get_identifier_reference() {
+            self.identifier(identifier, Access::Member(exposure));
         }
     }
 
@@ -317,25 +295,6 @@ impl<'a> Collector<'a> {
     }
 }
 
-fn outermost_scope_kind(parameters: &FormalParameters<'_>) -> ScopeKind {
-    fn has_expressions(pattern: &BindingPattern<'_>) -> bool {
-        let in_rest = |rest: &Option<oxc_allocator::Box<'_, BindingRestElement<'_>>>| {
-            rest.as_ref().is_some_and(|rest| has_expressions(&rest.argument))
-        };
-        match pattern {
-            BindingPattern::BindingIdentifier(_) => false,
-            BindingPattern::AssignmentPattern(_) => true,
-            BindingPattern::ArrayPattern(it) => it.elements.iter().flatten().any(has_expressions) || in_rest(&it.rest),
-            BindingPattern::ObjectPattern(it) => {
-                it.properties.iter().any(|p| p.computed || has_expressions(&p.value)) || in_rest(&it.rest)
-            }
-        }
-    }
-    let any =
-        parameters.items.iter().any(|p| p.initializer.is_some()) || parameters.iter_bindings().any(has_expressions);
-    if any { ScopeKind::Parameters } else { ScopeKind::Function }
-}
-
 fn declares_lexically(statement: &Statement<'_>) -> bool {
     match statement {
         Statement::VariableDeclaration(declaration) => !declaration.kind.is_var(),
@@ -344,7 +303,7 @@ fn declares_lexically(statement: &Statement<'_>) -> bool {
     }
 }
 
-impl<'a> VisitJs<'a> for Collector<'a> {
+impl<'a> VisitJs<'a> for Collector<'_> {
     fn visit_expression(&mut self, it: &Expression<'a>) {
         let outer = self.here.root;
         // Nothing is held in a register from one operand of an outermost comma to the next.
@@ -438,6 +397,7 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_tagged_template_expression(&mut self, it: &TaggedTemplateExpression<'a>) {
+        self.has_tagged_template = true;
         self.operand_as_reference(&it.tag);
         self.visit_template_literal(&it.quasi);
     }
@@ -461,7 +421,9 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_reg_exp_literal(&mut self, it: &RegExpLiteral<'a>) {
-        if let Some(error) = fanjet_regexp::syntax_error(&it.regex.pattern.text, &it.regex.flags.to_inline_string()) {
+        if !self.are_patterns_checked
+            && let Some(error) = fanjet_regexp::syntax_error(&it.regex.pattern.text, &it.regex.flags.to_inline_string())
+        {
             self.refuse(format!("Invalid regular expression: {error}"), it.span);
         }
     }
@@ -483,28 +445,18 @@ impl<'a> VisitJs<'a> for Collector<'a> {
     }
 
     fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {
+        let mut role = Role::method(Receiver::FUNCTION, node!(it));
         if it.is_expression() {
-            let binds_name = std::mem::replace(&mut self.binds_function_name, true);
-            let function = self.full_function(it, Receiver::FUNCTION, node!(it));
-            let id = if binds_name { it.id.as_ref() } else { None };
-            self.scopes[function].own_name = id.map(|id| self.scopes.names.intern(id.name.as_str()));
+            role.binds_name = std::mem::replace(&mut self.binds_function_name, true);
         } else {
             self.declare_function(it);
-            self.full_function(it, Receiver::FUNCTION, self.scopes[self.here.scope].node);
+            role.created_at = self.scopes[self.here.scope].node;
         }
+        self.any_function(AnyFunction::Full(it), role);
     }
 
     fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
-        let scope = self.new_function(outermost_scope_kind(&it.params), None, node!(it));
-        self.scopes.by_node.insert(node!(it), scope);
-        self.position = node!(it);
-        self.in_function(scope, it.has_use_strict_directive(), |this| {
-            this.declare_parameters(&it.params);
-            match &it.body {
-                ArrowFunctionBody::FunctionBody(body) => this.function_body(body),
-                expression => this.visit_expression(expression.to_expression()),
-            }
-        });
+        self.any_function(AnyFunction::Arrow(it), Role { receiver: None, created_at: node!(it), binds_name: false });
     }
 
     fn visit_variable_declaration(&mut self, it: &VariableDeclaration<'a>) {
@@ -595,13 +547,5 @@ impl<'a> VisitJs<'a> for Collector<'a> {
 
     fn visit_do_while_statement(&mut self, it: &DoWhileStatement<'a>) {
         self.in_loop(|this| walk_js::walk_do_while_statement(this, it));
-    }
-}
-
-impl<'a> Collector<'a> {
-    fn expose(&mut self, arguments: &Expression<'a>, exposure: Exposure) {
-        if let Some(identifier) = arguments.get_identifier_reference() {
-            self.identifier(identifier, Access::Member(exposure));
-        }
     }
 }

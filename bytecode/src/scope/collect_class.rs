@@ -4,19 +4,21 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::VisitJs;
 
 use super::collect::Collector;
+use super::collect_function::Role;
 use super::{BindingId, BindingKind, ClassInfo, Name, PrivateKind, Receiver, ScopeId, ScopeKind, Scopes, node};
+use crate::parse::AnyFunction;
 
 impl Scopes<'_> {
     /// The binding of the home object of the methods of the class or object literal that opens `scope`.
     pub fn home_name(&mut self, scope: ScopeId, is_static: bool) -> Name {
-        let depth = self[scope].depth;
-        self.names.internal(if is_static { "static home" } else { "home" }, depth)
+        let level = self[scope].level;
+        self.names.internal(if is_static { "static home" } else { "home" }, level)
     }
 
     /// The binding of the symbol that objects have if they have the private methods of the class body `scope`.
     pub fn brand_name(&mut self, scope: ScopeId, is_static: bool) -> Name {
-        let depth = self[scope].depth;
-        self.names.internal(if is_static { "static brand" } else { "brand" }, depth)
+        let level = self[scope].level;
+        self.names.internal(if is_static { "static brand" } else { "brand" }, level)
     }
 
     /// The binding of the key of the field at `node`, which is computed once for the class.
@@ -25,8 +27,8 @@ impl Scopes<'_> {
     }
 }
 
-impl<'a> Collector<'a> {
-    pub fn object_literal(&mut self, it: &ObjectExpression<'a>) {
+impl Collector<'_> {
+    pub fn object_literal(&mut self, it: &ObjectExpression<'_>) {
         let is_method = |property: &ObjectProperty<'_>| property.method || property.kind != PropertyKind::Init;
         if !it.properties.iter().filter_map(ObjectPropertyKind::as_property).any(is_method) {
             return self.visit_object_property_kinds(&it.properties);
@@ -41,7 +43,7 @@ impl<'a> Collector<'a> {
                     {
                         this.visit_property_key(&method.key);
                         let receiver = Receiver { home: Some(home), ..Receiver::FUNCTION };
-                        this.full_function(function, receiver, node!(function));
+                        this.any_function(AnyFunction::Full(function), Role::method(receiver, node!(function)));
                     }
                     _ => this.visit_object_property_kind(property),
                 }
@@ -49,9 +51,9 @@ impl<'a> Collector<'a> {
         });
     }
 
-    pub fn class(&mut self, it: &Class<'a>) {
+    pub fn class(&mut self, it: &Class<'_>) {
         self.visit_decorators(&it.decorators);
-        let name = it.id.as_ref().map(|id| self.scopes.names.intern(id.name.as_str()));
+        let name = it.id.as_ref().map(|id| self.scopes.names.intern_copy(id.name.as_str()));
         let outer = match name {
             Some(name) if it.is_declaration() => self.declare_lexical(name, BindingKind::Let),
             _ => None,
@@ -90,7 +92,7 @@ impl<'a> Collector<'a> {
     }
 
     /// Opens the function that initializes the instance or the static side, if that side needs one.
-    fn initializer(&mut self, class: &Class<'a>, is_static: bool, home: Name) -> Option<ScopeId> {
+    fn initializer(&mut self, class: &Class<'_>, is_static: bool, home: Name) -> Option<ScopeId> {
         let needs_initializer = |element: &ClassElement<'_>| match element {
             ClassElement::StaticBlock(_) => is_static,
             ClassElement::PropertyDefinition(field) => field.r#static == is_static,
@@ -103,14 +105,15 @@ impl<'a> Collector<'a> {
             return None;
         }
         let receiver = Receiver { home: Some(home), in_initializer: true, ..Receiver::FUNCTION };
-        Some(self.new_function(ScopeKind::Function, Some(receiver), node!(class)))
+        let offset = if is_static { class.body.span.end } else { class.body.span.start };
+        Some(self.new_function(ScopeKind::Function, Role::method(receiver, node!(class)), offset))
     }
 
-    fn class_body(&mut self, class: &Class<'a>) {
+    fn class_body(&mut self, class: &Class<'_>) {
         let home = self.declare_home(false);
         let static_home = self.declare_home(true);
         let fields = self.initializer(class, false, home).map(|scope| {
-            let name = self.scopes.names.internal("fields", self.scopes[self.here.scope].depth);
+            let name = self.scopes.names.internal("fields", self.scopes[self.here.scope].level);
             self.declare_shared(name, BindingKind::Internal);
             (name, scope)
         });
@@ -128,7 +131,7 @@ impl<'a> Collector<'a> {
                         receiver.fields = fields.map(|(name, _)| name);
                         receiver.in_derived_constructor = class.heritage.is_some();
                     }
-                    self.full_function(&method.value, receiver, node!(method));
+                    self.any_function(AnyFunction::Full(&method.value), Role::method(receiver, node!(method)));
                 }
                 ClassElement::PropertyDefinition(field) => {
                     self.visit_decorators(&field.decorators);
@@ -147,7 +150,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn field_key(&mut self, field: &PropertyDefinition<'a>) {
+    fn field_key(&mut self, field: &PropertyDefinition<'_>) {
         if let Some(private) = field.key.private_name() {
             let name = self.scopes.names.private(&private);
             self.declare_shared(name, BindingKind::Private(PrivateKind::Field));
@@ -158,7 +161,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn method_key(&mut self, method: &MethodDefinition<'a>) {
+    fn method_key(&mut self, method: &MethodDefinition<'_>) {
         let Some(private) = method.key.private_name() else { return self.visit_property_key(&method.key) };
         let is_static = method.r#static;
         let brand = self.scopes.brand_name(self.here.scope, is_static);

@@ -27,16 +27,16 @@ pub(crate) fn declared_function<'s, 'a>(statement: &'s Statement<'a>) -> Option<
     }
 }
 
-impl<'a> Collector<'a> {
+impl Collector<'_> {
     /// Visits a pattern's expressions, and gives each of its names to `bind`.
     fn pattern(
         &mut self,
-        pattern: &BindingPattern<'a>,
-        bind: &mut impl FnMut(&mut Self, Name, &BindingIdentifier<'a>),
+        pattern: &BindingPattern<'_>,
+        bind: &mut impl FnMut(&mut Self, Name, &BindingIdentifier<'_>),
     ) {
         let rest = match pattern {
             BindingPattern::BindingIdentifier(it) => {
-                let name = self.scopes.names.intern(it.name.as_str());
+                let name = self.scopes.names.intern_copy(it.name.as_str());
                 return bind(self, name, it);
             }
             BindingPattern::AssignmentPattern(it) => {
@@ -81,7 +81,7 @@ impl<'a> Collector<'a> {
     /// Declares a pattern's names, which are initialized once `initializer` has been visited.
     fn lexical_pattern(
         &mut self,
-        pattern: &BindingPattern<'a>,
+        pattern: &BindingPattern<'_>,
         kind: BindingKind,
         initializer: impl FnOnce(&mut Self),
     ) {
@@ -94,7 +94,7 @@ impl<'a> Collector<'a> {
     }
 
     /// Visits a declaration. In the head of `for-in` or `for-of`, `iterated` is what gives its value.
-    pub fn declare_variables(&mut self, it: &VariableDeclaration<'a>, iterated: Option<&Expression<'a>>) {
+    pub fn declare_variables(&mut self, it: &VariableDeclaration<'_>, iterated: Option<&Expression<'_>>) {
         if it.kind.is_await() {
             self.note_await();
         }
@@ -157,8 +157,8 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn declare_function(&mut self, it: &Function<'a>) {
-        let name = it.id.as_ref().map_or(Name::DEFAULT_EXPORT, |id| self.scopes.names.intern(id.name.as_str()));
+    pub fn declare_function(&mut self, it: &Function<'_>) {
+        let name = it.id.as_ref().map_or(Name::DEFAULT_EXPORT, |id| self.scopes.names.intern_copy(id.name.as_str()));
         let scope = self.here.scope;
         if self.scopes[scope].kind.holds_variables() {
             return self.declare_var(name, BindingKind::Function, it.span);
@@ -172,7 +172,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn declare_parameters(&mut self, parameters: &FormalParameters<'a>) {
+    pub fn declare_parameters(&mut self, parameters: &FormalParameters<'_>) {
         let items = parameters.items.iter().map(|item| (&item.pattern, item.initializer.as_deref()));
         let rest = parameters.rest.iter().map(|rest| (&rest.rest.argument, None));
         let scope = self.here.scope;
@@ -196,24 +196,24 @@ impl<'a> Collector<'a> {
 
     pub fn declare_common_js_parameters(&mut self) {
         for parameter in COMMON_JS_PARAMETERS {
-            let name = self.scopes.names.intern(parameter);
+            let name = self.scopes.names.intern_copy(parameter);
             let binding = self.scopes.ensure_binding(self.top, name, BindingKind::Parameter);
             // The parser does not know of them, so it lets `const module` through, which then writes this binding.
             self.scopes[binding].note_assignment();
         }
     }
 
-    pub fn declare_catch_parameter(&mut self, pattern: &BindingPattern<'a>) {
+    pub fn declare_catch_parameter(&mut self, pattern: &BindingPattern<'_>) {
         let kind = if pattern.is_binding_identifier() { BindingKind::CatchParameter } else { BindingKind::Let };
         self.lexical_pattern(pattern, kind, |_| {});
     }
 
-    pub fn module_declaration(&mut self, it: &ModuleDeclaration<'a>) {
+    pub fn module_declaration(&mut self, it: &ModuleDeclaration<'_>) {
         match it {
             ModuleDeclaration::ImportDeclaration(import) => {
                 self.refuse_phase(import.phase, import.span);
                 for specifier in import.specifiers.iter().flatten() {
-                    let name = self.scopes.names.intern(specifier.name().as_str());
+                    let name = self.scopes.names.intern_copy(specifier.name().as_str());
                     let id = self.scopes.ensure_binding(self.top, name, BindingKind::Import);
                     let binding = &mut self.scopes[id];
                     binding.boxed = true;
@@ -238,11 +238,11 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn export(&mut self, local: &'a str) {
-        self.exported.push(self.scopes.names.intern(local));
+    fn export(&mut self, local: &str) {
+        self.exported.push(self.scopes.names.intern_copy(local));
     }
 
-    fn default_export(&mut self, it: &ExportDefaultDeclarationKind<'a>) {
+    fn default_export(&mut self, it: &ExportDefaultDeclarationKind<'_>) {
         let id = match it {
             ExportDefaultDeclarationKind::FunctionDeclaration(function) => {
                 self.visit_function(function, ScopeFlags::Function);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{BindingKind, NEVER_READY, Name, Receiver, ScopeId, ScopeKind, Scopes};
+use super::{Binding, BindingId, BindingKind, NEVER_READY, Name, Receiver, ScopeId, ScopeKind, Scopes};
 use crate::Mutability;
 
 /// The scopes that are visible at a direct `eval`. All their variables live in contexts.
@@ -24,7 +24,7 @@ struct SavedScope {
 }
 
 #[derive(Debug)]
-struct SavedBinding {
+pub(super) struct SavedBinding {
     name: Box<str>,
     kind: BindingKind,
     slot: Option<u32>,
@@ -38,7 +38,7 @@ struct SavedBinding {
 pub(crate) struct EvalScopeCache(FxHashMap<ScopeId, Arc<SavedScope>>);
 
 impl<N> Receiver<N> {
-    fn map<M>(&self, mut convert: impl FnMut(&N) -> M) -> Receiver<M> {
+    pub(super) fn map<M>(&self, mut convert: impl FnMut(&N) -> M) -> Receiver<M> {
         let Self { in_function, in_derived_constructor, in_initializer, .. } = *self;
         let home = self.home.as_ref().map(&mut convert);
         let fields = self.fields.as_ref().map(&mut convert);
@@ -56,36 +56,38 @@ impl Scopes<'_> {
     }
 
     fn save_scope(&self, scope: ScopeId) -> SavedScope {
-        let bindings = self[scope].bindings.iter().map(|&id| &self[id]).map(|binding| SavedBinding {
-            name: self.names.spelling(binding.name).into(),
-            kind: binding.kind,
-            slot: binding.slot,
-            mutability: binding.mutability,
-            boxed: binding.boxed,
-            has_dead_zone: binding.ready_at != 0,
-        });
+        let bindings = self[scope].bindings.iter().map(|&id| self.save_binding(id, self[id].ready_at != 0));
         SavedScope { kind: self[scope].kind, context_depth: self[scope].context_depth, bindings: bindings.collect() }
+    }
+
+    pub(super) fn save_binding(&self, id: BindingId, has_dead_zone: bool) -> SavedBinding {
+        let Binding { name, kind, slot, mutability, boxed, .. } = self[id];
+        SavedBinding { name: self.names.spelling(name).into(), kind, slot, mutability, boxed, has_dead_zone }
+    }
+
+    pub(super) fn restore_binding(&mut self, scope: ScopeId, saved: &SavedBinding) {
+        let name = self.names.intern_copy(&saved.name);
+        let id = self.ensure_binding(scope, name, saved.kind);
+        let binding = &mut self[id];
+        binding.slot = saved.slot;
+        binding.mutability = saved.mutability;
+        binding.boxed = saved.boxed;
+        binding.ready_at = if saved.has_dead_zone { NEVER_READY } else { 0 };
+        if name == Name::DYNAMIC_OBJECT {
+            self[scope].dynamic = Some(id);
+        }
     }
 
     /// Rebuilds the saved scopes as those of one enclosing function, and gives the innermost.
     pub(super) fn restore(&mut self, saved: &EvalScope) -> (ScopeId, Receiver) {
         let receiver = saved.receiver.map(|name| self.names.intern_copy(name));
-        let function = self.add_function(None, receiver, 0);
+        let function = self.add_function(None, receiver, 0, 0);
         let mut innermost = None;
         for saved in &saved.chain {
             let scope = self.add_scope(saved.kind, innermost, function, 0);
             self[scope].context_depth = saved.context_depth;
-            for saved in &saved.bindings {
-                let name = self.names.intern_copy(&saved.name);
-                let id = self.ensure_binding(scope, name, saved.kind);
-                let binding = &mut self[id];
-                binding.slot = saved.slot;
-                binding.mutability = saved.mutability;
-                binding.boxed = saved.boxed;
-                binding.ready_at = if saved.has_dead_zone { NEVER_READY } else { 0 };
-                if name == Name::DYNAMIC_OBJECT {
-                    self[scope].dynamic = Some(id);
-                }
+            for binding in &saved.bindings {
+                self.restore_binding(scope, binding);
             }
             innermost = Some(scope);
         }

@@ -5,7 +5,9 @@
 
 mod collect;
 mod collect_class;
+mod collect_function;
 mod declare;
+mod deferred;
 mod eval;
 mod names;
 mod resolve;
@@ -17,6 +19,7 @@ use oxc_ast::ast::Program;
 use rustc_hash::FxHashMap;
 
 pub(crate) use declare::{COMMON_JS_PARAMETERS, declared_function};
+pub(crate) use deferred::{CaptureCache, LeftOut, Summary, Surroundings, analyze_deferred};
 pub use eval::EvalScope;
 pub(crate) use eval::EvalScopeCache;
 pub(crate) use names::{Name, Names};
@@ -37,8 +40,10 @@ pub(crate) fn analyze<'a>(
     allocator: &'a Allocator,
     program: &Program<'a>,
     unit: Unit<'_>,
+    left_out: Option<LeftOut<'a>>,
 ) -> Result<Scopes<'a>, Problem> {
-    collect::Collector::collect(Scopes::new(allocator), program, unit).resolve()
+    let checker = left_out.map(|left_out| Box::new(deferred::Checker::new(allocator, left_out, program.source_type)));
+    collect::Collector::collect(Scopes::new(allocator), program, unit, checker).resolve()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +73,9 @@ pub(crate) struct Scope {
     pub kind: ScopeKind,
     pub parent: Option<ScopeId>,
     pub function: FunctionId,
-    pub depth: u32,
+    depth: u32,
+    /// Its depth in the source, where a deferred function has all the scopes around it.
+    level: u32,
     /// The scope whose context holds this one's captured variables.
     pub host: ScopeId,
     pub bindings: Vec<BindingId>,
@@ -140,7 +147,7 @@ pub(crate) struct Binding {
 }
 
 /// How much of an `arguments` object a use can reach.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Exposure {
     /// It reads `.length`.
     Length,
@@ -214,8 +221,11 @@ pub(crate) struct FunctionInfo {
     /// Whether it has `await` outside any inner function.
     pub awaits: bool,
     pub parent: Option<FunctionId>,
+    /// A place in the source that stands for this function alone.
+    pub offset: u32,
+    pub deferred: Option<Summary>,
     scope: ScopeId,
-    /// The function that binds `this`; none inside direct `eval` code.
+    /// The function that binds `this`; none if it is outside the code that is being compiled.
     this_owner: Option<FunctionId>,
     /// The node before which the closure cannot exist.
     created_at: u32,
@@ -267,6 +277,8 @@ pub(crate) struct Scopes<'a> {
     by_node: FxHashMap<u32, ScopeId>,
     declared: FxHashMap<(ScopeId, Name), BindingId>,
     visible: Visible,
+    /// Those of each deferred function, one after another.
+    free_names: Vec<Name>,
 }
 
 /// The bindings in view from one scope.
@@ -321,7 +333,27 @@ impl<'a> Scopes<'a> {
             by_node: FxHashMap::default(),
             declared: FxHashMap::default(),
             visible: Visible::default(),
+            free_names: Vec::new(),
         }
+    }
+
+    /// Forgets a function that was analyzed alone, but not its names.
+    fn clear(&mut self) {
+        for binding in &self.bindings {
+            if let Some(innermost) = self.visible.innermost.get_mut(binding.name.index()) {
+                *innermost = None;
+            }
+        }
+        self.visible.path.clear();
+        self.visible.shadowed.clear();
+        self.visible.dynamic.clear();
+        self.hoisted_functions.clear();
+        self.classes.clear();
+        self.scopes.clear();
+        self.bindings.clear();
+        self.functions.clear();
+        self.by_node.clear();
+        self.declared.clear();
     }
 
     pub fn binding_count(&self) -> usize {
@@ -410,7 +442,13 @@ impl<'a> Scopes<'a> {
         self.chain(from).find(|&scope| matches!(self[scope].kind, Function | Parameters | Body))
     }
 
-    fn add_function(&mut self, parent: Option<FunctionId>, receiver: Receiver, created_at: u32) -> FunctionId {
+    fn add_function(
+        &mut self,
+        parent: Option<FunctionId>,
+        receiver: Receiver,
+        created_at: u32,
+        offset: u32,
+    ) -> FunctionId {
         let id = FunctionId(self.functions.len() as u32);
         self.functions.push(FunctionInfo {
             receiver,
@@ -418,6 +456,8 @@ impl<'a> Scopes<'a> {
             aliasing: Aliasing::Unseen,
             awaits: false,
             parent,
+            offset,
+            deferred: None,
             scope: ScopeId(self.scopes.len() as u32),
             this_owner: Some(id),
             created_at,
@@ -435,6 +475,7 @@ impl<'a> Scopes<'a> {
             parent,
             function,
             depth: parent.map_or(0, |parent| self[parent].depth + 1),
+            level: parent.map_or(0, |parent| self[parent].level + 1),
             host: id,
             bindings: Vec::new(),
             dynamic: None,

@@ -11,14 +11,18 @@ use crate::error::Problem;
 const MAX_REGISTER_VARIABLES: u32 = 8_000;
 
 impl<'a> Collector<'a> {
-    pub fn resolve(mut self) -> Result<Scopes<'a>, Problem> {
+    /// Makes the bindings that depend on all the others.
+    pub fn finish_declarations(&mut self) {
         for (scope, name, node) in std::mem::take(&mut self.block_functions) {
             self.hoist_block_function(scope, name, node);
         }
-        let functions = (0..self.scopes.functions.len() as u32).map(FunctionId);
-        for function in functions.clone() {
+        for function in (0..self.scopes.functions.len() as u32).map(FunctionId) {
             self.scopes.declare_implicit_names(function);
         }
+    }
+
+    pub fn resolve(mut self) -> Result<Scopes<'a>, Problem> {
+        self.finish_declarations();
         for &name in &self.exported {
             if let Some(binding) = self.scopes.declared_in(self.top, name) {
                 let binding = &mut self.scopes[binding];
@@ -46,7 +50,7 @@ impl<'a> Collector<'a> {
         for scope in own_scopes.clone() {
             self.scopes.note_hidden_uses(scope);
         }
-        for function in functions {
+        for function in (0..self.scopes.functions.len() as u32).map(FunctionId) {
             self.scopes.decide_arguments_aliasing(function);
         }
         if self.is_module {

@@ -12,7 +12,7 @@ use super::{Builtin, CommonContext, Entry, Function, Linked};
 use crate::cell::handle;
 use crate::generator::PrototypeUse;
 use crate::interpreter::Resumption;
-use crate::{Assumption, CellKind, PropertyKey, Realm, Sweeper, Trace, Tracer, Value, Vm, Watchpoint};
+use crate::{Assumption, CellKind, Fault, PropertyKey, Realm, Sweeper, Trace, Tracer, Value, Vm, Watchpoint};
 
 /// How many closures a cell has had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -343,7 +343,7 @@ impl FeedbackCell {
         unsafe { linked.as_mut() }
     }
 
-    /// Makes the feedback vector and constants of a cell with bytecode, unless it has them.
+    /// Makes the feedback vector and constants of a cell with code unless it has them, and first any deferred bytecode.
     #[inline]
     pub(crate) fn link(self, vm: &mut Vm) -> NonNull<Linked> {
         self.linked_ptr().unwrap_or_else(|| self.link_now(vm))
@@ -352,6 +352,9 @@ impl FeedbackCell {
     #[cold]
     fn link_now(self, vm: &mut Vm) -> NonNull<Linked> {
         let code = self.code().expect("only a function with bytecode is linked");
+        if code.bytecode().is_err() {
+            vm.abandon(Fault::OutOfMemory);
+        }
         let linked = match self.family().linked(vm) {
             Some(original) => original.for_relative(code),
             None => vm.in_realm(self.realm(), |vm| Linked::new(vm, code)),

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use fanjet_bytecode::{Constant, EvalScope, Flavor, FunctionCode};
+use fanjet_bytecode::{EvalScope, Flavor, FunctionCode};
 
 use crate::{Backup, FeedbackCell, JsResult, Sweeper, Trace, Tracer, Vm};
 
@@ -113,19 +113,6 @@ impl CodeCache {
     }
 }
 
-/// A cell keeps its template objects, and each evaluation of a text must have its own (13.2.8.4). A direct `eval` in
-/// the text is no matter, since what it compiles is tested in its turn.
-fn has_tagged_template(code: &FunctionCode) -> bool {
-    let mut pending = vec![code];
-    while let Some(code) = pending.pop() {
-        if code.constants.iter().any(|constant| matches!(constant, Constant::Template { .. })) {
-            return true;
-        }
-        pending.extend(code.children.iter().map(Arc::as_ref));
-    }
-    false
-}
-
 impl Vm {
     /// The current realm's cell for `request`. If there is none, `compile` gives its code.
     pub(super) fn cell_for_text(
@@ -141,7 +128,9 @@ impl Vm {
             Some(cell) => cell,
             None => {
                 let code = compile(self, &request)?;
-                if has_tagged_template(&code) {
+                // A cell keeps its template objects, and each evaluation of a text must have its own (13.2.8.4). A
+                // direct `eval` in the text is no matter, since what it compiles is tested in its turn.
+                if code.has_tagged_template() {
                     return Ok(self.cell_for_code(code));
                 }
                 self.cell_for_code(code)

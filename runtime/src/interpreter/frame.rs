@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, UnsafeCell};
 
-use fanjet_bytecode::{ConstantId, FunctionCode, NameId, Reg, Regs};
+use fanjet_bytecode::{Bytecode, ConstantId, NameId, Reg, Regs};
 use fanjet_typefeedback::{CallSlot, OperandSlot, PropertySlot, Slot};
 
 use crate::ic::SlotPtr;
@@ -13,7 +13,7 @@ use crate::{FeedbackCell, FrameRecord, Linked, PropertyKey, Value, Vm};
 pub struct Frame {
     record: UnsafeCell<FrameRecord>,
     cell: FeedbackCell,
-    code: *const FunctionCode,
+    code: *const Bytecode,
     linked: *mut Linked,
     registers: *mut Value,
     arguments: *const [Value],
@@ -26,8 +26,8 @@ impl Frame {
     #[inline(always)]
     pub(super) fn new(vm: &mut Vm, cell: FeedbackCell, arguments: *const [Value]) -> Self {
         let linked = cell.link(vm).as_ptr();
-        // SAFETY: only a cell with bytecode can be linked.
-        let code = std::sync::Arc::as_ptr(unsafe { cell.code().unwrap_unchecked() });
+        // SAFETY: only a cell with code can be linked, and linking has generated its bytecode.
+        let code = unsafe { cell.code().unwrap_unchecked().bytecode_if_generated().unwrap_unchecked() };
         let record = FrameRecord { previous: vm.top_frame, code: Value::from(cell).bits() as usize, site: 0 };
         Self {
             record: UnsafeCell::new(record),
@@ -93,7 +93,7 @@ impl Frame {
 
     /// The running function's bytecode.
     #[inline(always)]
-    pub fn code(&self) -> &FunctionCode {
+    pub fn code(&self) -> &Bytecode {
         // SAFETY: the cell owns the code, and the frame's record keeps the cell alive.
         unsafe { &*self.code }
     }

@@ -14,9 +14,8 @@ use oxc_ast::ast::{Program, Statement};
 use oxc_semantic::SemanticBuilder;
 use oxc_transformer::{JsxOptions, Module, TransformOptions, Transformer};
 
-use super::{first_problem, problem_of};
+use super::{Context, first_problem, problem_of};
 use crate::Source;
-use crate::compile::Unit;
 use crate::error::Problem;
 
 pub(super) fn translate<'a>(
@@ -25,7 +24,7 @@ pub(super) fn translate<'a>(
     program: &mut Program<'a>,
 ) -> Result<(), Problem> {
     let checked = SemanticBuilder::new().with_check_syntax_error(true).build(program);
-    first_problem(&checked.diagnostics, Unit::Script)?;
+    first_problem(&checked.diagnostics, Context::Known)?;
     let mut scoping = checked.semantic.into_scoping();
     if lower::namespaces_and_enums(allocator, &scoping, program)? {
         scoping = SemanticBuilder::new().build(program).semantic.into_scoping();
