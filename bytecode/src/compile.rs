@@ -161,16 +161,16 @@ impl Request<'_> {
 
     /// Gives nothing if no function is to be [deferred](crate::deferred), or if anything goes wrong.
     fn compile_outline(self, deferral: Deferral) -> Option<Output> {
-        let bodies = parse::bodies_to_defer(self.source.text(), deferral);
-        if bodies.is_empty() {
+        let cuts = parse::find_cuts(self.source.text(), deferral);
+        if cuts.is_empty() {
             return None;
         }
-        let outline = Outline::new(self.source.text(), &bodies);
+        let outline = Outline::new(self.source.text(), &cuts);
         let allocator = Allocator::default();
         let tree = parse::read(&allocator, &outline.text, self.unit, self.language, self.may_be_module).ok()?;
         let output = parse::with_stack(tree.stack_needed_with_bodies()?, || {
             let parsed = tree.check(&allocator, self.source, self.unit, Some(&outline))?;
-            self.generate(&allocator, &parsed, Some(LeftOut { source: self.source, bodies: &bodies }))
+            self.generate(&allocator, &parsed, Some(LeftOut { source: self.source, cuts: &cuts }))
         });
         output.flatten().ok()
     }

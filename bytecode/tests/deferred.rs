@@ -125,6 +125,7 @@ fn a_wrong_guess_compiles_the_source_whole() {
         "function f() {} g()\n{ let a = 1 }",
         "function f() { x = {} / 1 }; function g() { y = 1 / {} }",
         "function f() { a // \u{2028} } function g() { \n }",
+        "class A { function\nm(a) {} }",
         "function f() { <!-- } function g() { \n }",
     ] {
         assert!(compile_script(&Source::new("test.js", text)).is_ok(), "{text}");
@@ -138,6 +139,11 @@ fn early_errors_in_a_body_are_reported_at_load() {
         "function f() { let a; let a }",
         "function f(a) { let a }",
         "function f(a, a) { 'use strict' }",
+        "'use strict'; function f(a, a) {}",
+        "function f([a, a]) {}",
+        "function f(a = super.b) {}",
+        "class A { function\nm(a, a) {} }",
+        "({ get function\na(b) {} })",
         "function eval() { 'use strict' }",
         "({ m(a = 1) { 'use strict' } })",
         "'use strict'; function f() { with (a); }",

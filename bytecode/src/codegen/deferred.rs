@@ -42,6 +42,6 @@ impl Generator<'_> {
         };
         self.set_scope(self.scope);
         let strict = signature.strict || summary.strict;
-        self.code_with(Signature { strict, ..signature }, Body::deferred(deferred))
+        self.code_with(Signature { strict, ..signature }.with_arity(summary.arity), Body::deferred(deferred))
     }
 }

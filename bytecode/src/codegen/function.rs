@@ -11,7 +11,7 @@ use super::pattern::{Element, Pattern};
 use super::reference::Key;
 use super::{Arg, FunctionState, Generator};
 use crate::code::Body;
-use crate::parse::AnyFunction;
+use crate::parse::{AnyFunction, Arity};
 use crate::scope::{Aliasing, BindingId, BindingKind, Name, ScopeId, ScopeKind, node};
 use crate::{
     ArgumentsKind, Bytecode, ChildId, ErrorKind, Flavor, FunctionCode, FunctionKind, MethodKind, Mutability, Op, Reg,
@@ -56,9 +56,8 @@ impl Signature {
         Self { name, kind, flavor: Flavor::Plain, strict: true, length: 0, parameter_count: 0, fields: 0, scope, at }
     }
 
-    fn with_parameters(self, parameters: &FormalParameters<'_>) -> Self {
-        let length = parameters.items.iter().take_while(|item| item.initializer.is_none()).count();
-        Self { length, parameter_count: parameters.items.len(), ..self }
+    pub fn with_arity(self, arity: Arity) -> Self {
+        Self { length: arity.length.into(), parameter_count: arity.parameter_count.into(), ..self }
     }
 }
 
@@ -176,7 +175,7 @@ impl<'a> Generator<'a> {
         let at = signature.at;
         let scope = self.scopes.opened_by(it.node());
         let strict = self.f.strict || it.has_use_strict_directive();
-        let signature = Signature { flavor: it.flavor(), strict, scope, ..signature }.with_parameters(it.parameters());
+        let signature = Signature { flavor: it.flavor(), strict, scope, ..signature }.with_arity(it.arity());
         if let Some(function) = scope.map(|scope| self.scopes[scope].function)
             && let Some(summary) = self.scopes[function].deferred.clone()
         {

@@ -39,12 +39,31 @@ pub(crate) enum AnyFunction<'s, 'a> {
     Arrow(&'s ArrowFunctionExpression<'a>),
 }
 
+/// How many parameters a function has, not counting a rest parameter.
+#[derive(Clone, Copy)]
+pub(crate) struct Arity {
+    /// Those before the first with a default.
+    pub length: u16,
+    pub parameter_count: u16,
+}
+
 impl<'s, 'a> AnyFunction<'s, 'a> {
     pub fn node(self) -> u32 {
         match self {
             Self::Full(it) => node!(it),
             Self::Arrow(it) => node!(it),
         }
+    }
+
+    pub fn span(self) -> Span {
+        match self {
+            Self::Full(it) => it.span.into(),
+            Self::Arrow(it) => it.span.into(),
+        }
+    }
+
+    pub fn is_method(self) -> bool {
+        matches!(self, Self::Full(it) if it.span.start == it.params.span.start)
     }
 
     pub fn flavor(self) -> Flavor {
@@ -85,6 +104,12 @@ impl<'s, 'a> AnyFunction<'s, 'a> {
         }
     }
 
+    pub fn arity(self) -> Arity {
+        let items = &self.parameters().items;
+        let length = items.iter().take_while(|item| item.initializer.is_none()).count();
+        Arity { length: length as u16, parameter_count: items.len() as u16 }
+    }
+
     pub fn has_use_strict_directive(self) -> bool {
         self.block().is_some_and(FunctionBody::has_use_strict_directive)
     }
@@ -101,11 +126,7 @@ pub(crate) struct FunctionText {
 
 impl FunctionText {
     pub fn new(it: AnyFunction<'_, '_>, source_type: SourceType) -> Self {
-        let (span, is_method) = match it {
-            AnyFunction::Full(it) => (it.span, it.span.start == it.params.span.start),
-            AnyFunction::Arrow(it) => (it.span, false),
-        };
-        Self { span: span.into(), method: is_method.then_some(it.flavor()), source_type }
+        Self { span: it.span(), method: it.is_method().then_some(it.flavor()), source_type }
     }
 
     fn opening(self) -> &'static str {
@@ -133,8 +154,8 @@ impl FunctionText {
         let parsed = metered::parse(allocator, text, self.source_type, floor, allowance)?;
         first_problem(&parsed.diagnostics, Context::Unknown)?;
         let program = allocator.alloc(parsed.program);
-        let depth = shape::measure(allocator, program, floor, allowance)?;
-        Ok(Tree { program, depth })
+        let shape = shape::measure(allocator, program, floor, allowance)?;
+        Ok(Tree { program, shape })
     }
 
     /// The function, if the text is one whose body is at `body`, and has no early error that shows without the code
@@ -150,15 +171,15 @@ impl FunctionText {
             return None;
         }
         // A source has one allowance of work, and may have any number of functions. So they get none.
-        let Tree { program, depth } =
+        let Tree { program, shape } =
             self.parse(allocator, source, Floor::below_here(PARSER_STACK), Allowance::None).ok()?;
-        if depth > MAX_DEPTH {
+        if shape.depth > MAX_DEPTH {
             return None;
         }
         if strict {
             program.directives.push(Directive::new_use_strict(&AstBuilder::new(allocator)));
         }
-        let checked = SemanticBuilder::new().with_check_syntax_error(true).build(program);
+        let checked = SemanticBuilder::new().with_stats(shape.counts).with_check_syntax_error(true).build(program);
         first_problem(&checked.diagnostics, Context::Unknown).ok()?;
         let function = only_function(program)?;
         let found = function.block()?.span;

@@ -3,7 +3,7 @@
 use oxc_ast::ast::Program;
 use oxc_ast_visit::VisitMut;
 
-use crate::Span;
+use super::Cut;
 
 /// From this offset of an excerpt on, the source's offsets are greater by so much, modulo 2³².
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub(crate) struct Shift {
     pub by: u32,
 }
 
-/// A source with `{}` in the place of some bodies of functions.
+/// A source with empty brackets in the place of its cuts.
 pub(crate) struct Outline {
     pub text: String,
     /// In order. The first is from 0.
@@ -20,18 +20,26 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub fn new(source: &str, bodies: &[Span]) -> Self {
-        let mut text = String::new();
-        let mut shifts = vec![Shift { from: 0, by: 0 }];
+    pub fn new(source: &str, cuts: &[Cut]) -> Self {
+        let mut outline = Self { text: String::new(), shifts: vec![Shift { from: 0, by: 0 }] };
         let mut kept_from = 0;
-        for body in bodies {
-            text.push_str(&source[kept_from..body.start as usize]);
-            text.push_str("{}");
-            shifts.push(Shift { from: text.len() as u32, by: body.end - text.len() as u32 });
+        for &Cut { body, parameters } in cuts {
+            outline.text.push_str(&source[kept_from..parameters.unwrap_or(body.start) as usize]);
+            if parameters.is_some() {
+                outline.stand_in("()", body.start);
+            }
+            outline.stand_in("{}", body.end);
             kept_from = body.end as usize;
         }
-        text.push_str(&source[kept_from..]);
-        Self { text, shifts }
+        outline.text.push_str(&source[kept_from..]);
+        outline
+    }
+
+    /// Adds `brackets` in the place of the source up to `end`.
+    fn stand_in(&mut self, brackets: &str, end: u32) {
+        self.text.push_str(brackets);
+        let from = self.text.len() as u32;
+        self.shifts.push(Shift { from, by: end - from });
     }
 }
 
@@ -49,8 +57,8 @@ struct Shifter<'s> {
 impl Shifter<'_> {
     fn shifted(&mut self, offset: u32) -> u32 {
         let is_begun = |shift: &Shift| shift.from <= offset;
-        let first = self.latest.saturating_sub(1);
-        let near = &self.shifts[first..self.shifts.len().min(first + 4)];
+        let first = self.latest.saturating_sub(2);
+        let near = &self.shifts[first..self.shifts.len().min(first + 6)];
         self.latest = match near.iter().position(|shift| !is_begun(shift)) {
             Some(later) if later > 0 => first + later - 1,
             _ => self.shifts.partition_point(is_begun) - 1,

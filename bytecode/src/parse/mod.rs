@@ -24,11 +24,12 @@ use oxc_parser::ParserReturn;
 use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
 
-pub(crate) use alone::{AnyFunction, FunctionText};
+pub(crate) use alone::{AnyFunction, Arity, FunctionText};
 pub(crate) use excerpt::Outline;
 use metered::{Bound, Stopped};
 pub use numbers::{MAX_BIGINT_BITS, bigint_digits};
-pub(crate) use scan::bodies_to_defer;
+pub(crate) use scan::{Cut, find_cuts};
+use shape::Shape;
 pub use shape::{MAX_DEPTH, MAX_PARAMETERS};
 use stack::Floor;
 pub(crate) use stack::with_stack;
@@ -56,7 +57,7 @@ const STACK_PER_LEVEL: usize = 4 << 10;
 /// A tree as the parser gave it.
 pub(crate) struct Tree<'a> {
     program: &'a mut Program<'a>,
-    depth: usize,
+    shape: Shape,
 }
 
 pub(crate) struct Parsed<'a> {
@@ -125,8 +126,8 @@ pub(crate) fn read<'a>(
     }
     let outcome = with_parser_stack(text, |floor| {
         let program = allocator.alloc(parse_program(allocator, text, unit, language, may_be_module, floor)?);
-        let depth = shape::measure(allocator, program, floor, Allowance::Full)?;
-        Ok(Tree { program, depth })
+        let shape = shape::measure(allocator, program, floor, Allowance::Full)?;
+        Ok(Tree { program, shape })
     })?;
     outcome.map_err(|refusal| match refusal {
         Refusal::Stack { offset } => problem_at(TOO_DEEP, offset),
@@ -185,12 +186,12 @@ fn parse_program<'a>(
 impl<'a> Tree<'a> {
     /// How many bytes of stack are enough for any pass over it.
     pub fn stack_needed(&self) -> usize {
-        BASE_STACK + self.depth * STACK_PER_LEVEL
+        BASE_STACK + self.shape.depth * STACK_PER_LEVEL
     }
 
     /// The same for an outline's tree, during whose passes the bodies are checked. None if it is too deep for that.
     pub fn stack_needed_with_bodies(&self) -> Option<usize> {
-        (self.depth <= alone::MAX_DEPTH).then_some(self.stack_needed() + alone::STACK)
+        (self.shape.depth <= alone::MAX_DEPTH).then_some(self.stack_needed() + alone::STACK)
     }
 
     /// Finds the remaining early errors, and translates TypeScript. The tree of an `outline` gets the source's spans.
@@ -212,7 +213,8 @@ impl<'a> Tree<'a> {
         if is_typescript {
             typescript::translate(allocator, source, program)?;
         }
-        let checked = SemanticBuilder::new().with_check_syntax_error(!is_typescript).build(program);
+        let checked =
+            SemanticBuilder::new().with_stats(self.shape.counts).with_check_syntax_error(!is_typescript).build(program);
         first_problem(&checked.diagnostics, Context::of(unit))?;
         let node_count = checked.semantic.stats().nodes;
         drop(checked);

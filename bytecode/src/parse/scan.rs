@@ -3,6 +3,8 @@
 //! It matches brackets, and tells a pattern from a division by the token before it. Nothing trusts the result: a
 //! guess stands only if the parser finds a function's body at just that place.
 
+use memchr::memmem::Finder;
+
 use crate::{Deferral, Span};
 
 /// A shorter function is generated in less time than a parse of its own takes.
@@ -13,24 +15,35 @@ pub(super) const MAX_SIZE: usize = 32 << 10;
 /// them can wait for its own call.
 const MAX_INNER_SIZE: usize = 1 << 10;
 
-/// The bodies to leave out, braces included. They are in order, and none is inside another.
-pub(crate) fn bodies_to_defer(text: &str, deferral: Deferral) -> Vec<Span> {
+/// The part of a function that the first parse leaves out.
+#[derive(Clone, Copy)]
+pub(crate) struct Cut {
+    /// Its braces are included.
+    pub body: Span,
+    /// Where the parameters start, if they are left out too. Those of a method or an arrow are not, since the rules
+    /// for them depend on the code around.
+    pub parameters: Option<u32>,
+}
+
+/// The cuts are in order, and none is inside another.
+pub(crate) fn find_cuts(text: &str, deferral: Deferral) -> Vec<Cut> {
     if deferral == Deferral::Never || u32::try_from(text.len()).is_err() {
         return Vec::new();
     }
     let mut scanner = Scanner {
         text: text.as_bytes(),
         at: 0,
+        comment_end: Finder::new("*/"),
         deferral,
         previous: Token::Operator,
         open: Vec::new(),
         heritage_depth: None,
         function_bytes: 0,
         evals: 0,
-        bodies: Vec::new(),
+        cuts: Vec::new(),
     };
     match scanner.scan() {
-        Some(()) => scanner.bodies,
+        Some(()) => scanner.cuts,
         None => Vec::new(),
     }
 }
@@ -39,7 +52,8 @@ pub(crate) fn bodies_to_defer(text: &str, deferral: Deferral) -> Vec<Span> {
 #[derive(Clone, Copy)]
 struct Head {
     start: usize,
-    bodies: usize,
+    follows_name: bool,
+    cuts: usize,
     function_bytes: usize,
     evals: usize,
 }
@@ -53,6 +67,10 @@ enum Token {
     Operand,
     /// A name or number, which starts here.
     Word(usize),
+    /// The keyword `function`.
+    Function,
+    /// The word after that.
+    FunctionName,
     /// The next word is no keyword.
     Dot,
     /// A keyword such as `if`, whose parentheses hold no parameters.
@@ -74,6 +92,7 @@ enum Bracket {
 struct Scanner<'t> {
     text: &'t [u8],
     at: usize,
+    comment_end: Finder<'static>,
     deferral: Deferral,
     previous: Token,
     open: Vec<Bracket>,
@@ -83,7 +102,7 @@ struct Scanner<'t> {
     function_bytes: usize,
     /// How many of the words so far may be `eval`.
     evals: usize,
-    bodies: Vec<Span>,
+    cuts: Vec<Cut>,
 }
 
 impl Scanner<'_> {
@@ -103,7 +122,7 @@ impl Scanner<'_> {
                     continue;
                 }
                 b'/' if self.eat(b"*") => {
-                    self.at += memchr::memmem::find(&self.text[self.at..], b"*/")? + 2;
+                    self.at += self.comment_end.find(&self.text[self.at..])? + 2;
                     continue;
                 }
                 b'/' if matches!(self.previous, Token::Operator | Token::Arrow(_)) => self.pattern()?,
@@ -155,6 +174,7 @@ impl Scanner<'_> {
             b"await" if matches!(self.previous, Token::Control) => Token::Control,
             b"return" | b"typeof" | b"instanceof" | b"in" | b"new" | b"delete" | b"void" | b"throw" | b"case"
             | b"do" | b"else" | b"yield" | b"await" | b"default" => Token::Operator,
+            b"function" => Token::Function,
             b"extends" => {
                 self.heritage_depth = Some(self.open.len());
                 Token::Operator
@@ -167,6 +187,7 @@ impl Scanner<'_> {
                 self.evals += 1;
                 Token::Word(start)
             }
+            _ if matches!(self.previous, Token::Function) => Token::FunctionName,
             _ => Token::Word(start),
         }
     }
@@ -208,7 +229,8 @@ impl Scanner<'_> {
     }
 
     fn head(&self, start: usize) -> Head {
-        Head { start, bodies: self.bodies.len(), function_bytes: self.function_bytes, evals: self.evals }
+        let follows_name = matches!(self.previous, Token::FunctionName);
+        Head { start, follows_name, cuts: self.cuts.len(), function_bytes: self.function_bytes, evals: self.evals }
     }
 
     fn push(&mut self, bracket: Bracket) -> Token {
@@ -263,8 +285,9 @@ impl Scanner<'_> {
         let is_container = inner_size > MAX_INNER_SIZE.max(size / 2);
         let is_worthwhile = size >= MIN_SIZE && !is_container && !self.is_called_at_once();
         if can_wait && (is_worthwhile || self.deferral == Deferral::Always) {
-            self.bodies.truncate(head.bodies);
-            self.bodies.push(Span { start: body_start as u32, end: self.at as u32 });
+            self.cuts.truncate(head.cuts);
+            let body = Span { start: body_start as u32, end: self.at as u32 };
+            self.cuts.push(Cut { body, parameters: head.follows_name.then_some(head.start as u32) });
         }
     }
 

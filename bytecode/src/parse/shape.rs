@@ -8,6 +8,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::AstType;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{VisitMut, walk_mut};
+use oxc_semantic::Stats;
 use oxc_span::GetSpan;
 use oxc_syntax::scope::{ScopeFlags, ScopeId};
 
@@ -25,19 +26,27 @@ pub const MAX_PARAMETERS: usize = 10_000;
 const STEPS_PER_BYTE: usize = 64;
 const STEP_ALLOWANCE: usize = 1 << 27;
 
-/// Gives the depth of the tree, once its long chains are cut and its numbers corrected.
+/// How large a tree is.
+pub(super) struct Shape {
+    pub depth: usize,
+    /// About how much room the semantic checks need, which they would otherwise find by a walk of their own.
+    pub counts: Stats,
+}
+
+/// Measures the tree, once its long chains are cut and its numbers corrected.
 pub(super) fn measure<'a>(
     allocator: &'a Allocator,
     program: &mut Program<'a>,
     floor: Floor,
     allowance: Allowance,
-) -> Result<usize, Refusal> {
+) -> Result<Shape, Refusal> {
     let extra_steps = if allowance == Allowance::Full { STEP_ALLOWANCE } else { 0 };
     let mut walk = Walk {
         allocator,
         floor,
         depth: 0,
         deepest: 0,
+        counts: Stats::default(),
         scopes: 0,
         class_members: 0,
         steps: 0,
@@ -46,7 +55,7 @@ pub(super) fn measure<'a>(
         refusal: None,
     };
     walk.visit_program(program);
-    walk.refusal.map_or(Ok(walk.deepest), Err)
+    walk.refusal.map_or(Ok(Shape { depth: walk.deepest, counts: walk.counts }), Err)
 }
 
 struct Walk<'a> {
@@ -54,6 +63,7 @@ struct Walk<'a> {
     floor: Floor,
     depth: usize,
     deepest: usize,
+    counts: Stats,
     scopes: usize,
     /// How many members the open classes have.
     class_members: usize,
@@ -97,6 +107,7 @@ impl<'a> VisitMut<'a> for Walk<'a> {
     fn enter_node(&mut self, kind: AstType) {
         self.depth += 1;
         self.deepest = self.deepest.max(self.depth);
+        self.counts.symbols += u32::from(kind == AstType::BindingIdentifier);
         self.steps += match kind {
             AstType::BindingIdentifier | AstType::ThisExpression | AstType::ReturnStatement => self.scopes,
             AstType::PrivateFieldExpression | AstType::PrivateInExpression => self.class_members / 4,
@@ -118,6 +129,7 @@ impl<'a> VisitMut<'a> for Walk<'a> {
 
     fn enter_scope(&mut self, _: ScopeFlags, _: &Cell<Option<ScopeId>>) {
         self.scopes += 1;
+        self.counts.scopes += 1;
     }
 
     fn leave_scope(&mut self) {
@@ -148,6 +160,7 @@ impl<'a> VisitMut<'a> for Walk<'a> {
     }
 
     fn visit_identifier_reference(&mut self, it: &mut IdentifierReference<'a>) {
+        self.counts.references += 1;
         let is_special = matches!(it.name.as_str(), "arguments" | "eval");
         self.steps += if is_special { self.depth } else { self.scopes };
     }

@@ -116,7 +116,7 @@ impl<'a> Collector<'a> {
             scopes[function].this_owner = None;
         }
         let top = scopes.add_scope(kind, outer, function, 0);
-        scopes.by_node.insert(node!(program), top);
+        scopes.note_opened_by(node!(program), top);
         let mut collector = Self::new(scopes, top, strict);
         collector.is_module = matches!(unit, Unit::Module);
         collector.binds_function_name = !matches!(unit, Unit::DynamicFunction { .. });
@@ -157,7 +157,7 @@ impl Collector<'_> {
     pub fn in_scope(&mut self, kind: ScopeKind, node: u32, visit: impl FnOnce(&mut Self)) {
         let outer = self.here.scope;
         self.here.scope = self.scopes.add_scope(kind, Some(outer), self.function(), node);
-        self.scopes.by_node.insert(node, self.here.scope);
+        self.scopes.note_opened_by(node, self.here.scope);
         visit(self);
         self.here.scope = outer;
     }

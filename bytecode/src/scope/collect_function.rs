@@ -46,10 +46,10 @@ impl Collector<'_> {
     pub fn any_function(&mut self, it: AnyFunction<'_, '_>, role: Role) {
         let parameters = it.parameters();
         let scope = self.new_function(outermost_scope_kind(parameters), role, parameters.span.end);
-        self.scopes.by_node.insert(it.node(), scope);
+        self.scopes.note_opened_by(it.node(), scope);
         self.position = it.node();
-        if let Some(body) = self.left_out_body(it) {
-            return self.defer(it, body, scope, role);
+        if let Some(cut) = self.cut_of(it) {
+            return self.defer(it, cut.body, scope, role);
         }
         self.in_function(scope, it.has_use_strict_directive(), |this| {
             let function = this.function();

@@ -15,7 +15,7 @@ use super::collect_function::Role;
 use super::eval::SavedBinding;
 use super::{BindingId, BindingKind, FunctionId, Name, PrivateKind, Receiver, ScopeId, ScopeKind, Scopes};
 use crate::error::Problem;
-use crate::parse::{AnyFunction, FunctionText};
+use crate::parse::{AnyFunction, Arity, Cut, FunctionText};
 use crate::{FunctionCode, Source, Span};
 
 /// The bodies that a tree lacks.
@@ -23,7 +23,7 @@ use crate::{FunctionCode, Source, Span};
 pub(crate) struct LeftOut<'a> {
     pub source: &'a Source,
     /// In order.
-    pub bodies: &'a [Span],
+    pub cuts: &'a [Cut],
 }
 
 /// What the walk of an outline needs for those bodies. It is used again for each, to save allocating.
@@ -40,6 +40,7 @@ pub(super) struct Checker<'a> {
 #[derive(Clone)]
 pub(crate) struct Summary {
     pub text: FunctionText,
+    pub arity: Arity,
     pub strict: bool,
     pub has_tagged_template: bool,
     binds_name: bool,
@@ -82,7 +83,7 @@ impl<'a> Checker<'a> {
 
     /// Whether each guess has been a function's body.
     pub fn has_checked_all(&self) -> bool {
-        self.checked == self.left_out.bodies.len()
+        self.checked == self.left_out.cuts.len()
     }
 }
 
@@ -103,11 +104,14 @@ pub(crate) fn analyze_deferred<'a>(
 }
 
 impl Collector<'_> {
-    pub fn left_out_body(&self, it: AnyFunction<'_, '_>) -> Option<Span> {
-        let bodies = self.checker.as_ref()?.left_out.bodies;
+    /// What the tree lacks of the function.
+    pub fn cut_of(&self, it: AnyFunction<'_, '_>) -> Option<Cut> {
+        let cuts = self.checker.as_ref()?.left_out.cuts;
         let body = Span::from(it.block().filter(|body| body.is_empty())?.span);
-        let index = bodies.binary_search_by_key(&body.start, |left_out| left_out.start).ok()?;
-        (bodies[index] == body).then_some(body)
+        let cut = cuts[cuts.binary_search_by_key(&body.start, |cut| cut.body.start).ok()?];
+        let is_keyword_function = matches!(it, AnyFunction::Full(_)) && !it.is_method();
+        let are_parameters = |start| is_keyword_function && start == it.parameters().span.start;
+        (cut.body == body && cut.parameters.is_none_or(are_parameters)).then_some(cut)
     }
 
     /// Checks the function that has opened `scope`, and makes its free references from there.
@@ -126,7 +130,14 @@ impl Collector<'_> {
             self.in_function(scope, strict, |this| this.refer_for(&mut checker.walk, &mut checker.seen));
             let free_names = start..self.scopes.free_names.len() as u32;
             let has_tagged_template = checker.walk.has_tagged_template;
-            let summary = Summary { text, strict, has_tagged_template, binds_name: role.binds_name, free_names };
+            let summary = Summary {
+                text,
+                arity: whole.arity(),
+                strict,
+                has_tagged_template,
+                binds_name: role.binds_name,
+                free_names,
+            };
             self.scopes[function].deferred = Some(summary);
             self.problem = checker.walk.problem.take();
             checker.checked += 1;

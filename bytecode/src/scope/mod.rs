@@ -17,6 +17,7 @@ use std::ops::{Index, IndexMut};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub(crate) use declare::{COMMON_JS_PARAMETERS, declared_function};
 pub(crate) use deferred::{CaptureCache, LeftOut, Summary, Surroundings, analyze_deferred};
@@ -78,7 +79,7 @@ pub(crate) struct Scope {
     level: u32,
     /// The scope whose context holds this one's captured variables.
     pub host: ScopeId,
-    pub bindings: Vec<BindingId>,
+    pub bindings: SmallVec<[BindingId; 4]>,
     /// The object of a `with`, or the one to which `eval` adds variables.
     pub dynamic: Option<BindingId>,
     /// How many slots its own context has; 0 if it has none.
@@ -274,7 +275,8 @@ pub(crate) struct Scopes<'a> {
     scopes: Vec<Scope>,
     bindings: Vec<Binding>,
     functions: Vec<FunctionInfo>,
-    by_node: FxHashMap<u32, ScopeId>,
+    /// By node: the scope that it opens.
+    by_node: Vec<Option<ScopeId>>,
     declared: FxHashMap<(ScopeId, Name), BindingId>,
     visible: Visible,
     /// Those of each deferred function, one after another.
@@ -330,7 +332,7 @@ impl<'a> Scopes<'a> {
             scopes: Vec::new(),
             bindings: Vec::new(),
             functions: Vec::new(),
-            by_node: FxHashMap::default(),
+            by_node: Vec::new(),
             declared: FxHashMap::default(),
             visible: Visible::default(),
             free_names: Vec::new(),
@@ -362,7 +364,13 @@ impl<'a> Scopes<'a> {
 
     /// The scope that a node opens. A block that declares nothing has none.
     pub fn opened_by(&self, node: u32) -> Option<ScopeId> {
-        self.by_node.get(&node).copied()
+        self.by_node.get(node as usize).copied().flatten()
+    }
+
+    fn note_opened_by(&mut self, node: u32, scope: ScopeId) {
+        let node = node as usize;
+        self.by_node.resize(self.by_node.len().max(node + 1), None);
+        self.by_node[node] = Some(scope);
     }
 
     pub fn declared_in(&self, scope: ScopeId, name: Name) -> Option<BindingId> {
@@ -380,7 +388,7 @@ impl<'a> Scopes<'a> {
             return;
         }
         let is_entered = |scope: ScopeId| self.visible.path.get(self[scope].depth as usize) == Some(&scope);
-        let missing: Vec<ScopeId> = self.chain(target).take_while(|&scope| !is_entered(scope)).collect();
+        let missing: SmallVec<[ScopeId; 8]> = self.chain(target).take_while(|&scope| !is_entered(scope)).collect();
         let kept = self[target].depth as usize + 1 - missing.len();
         let visible = &mut self.visible;
         for left in visible.path.drain(kept..).rev() {
@@ -477,7 +485,7 @@ impl<'a> Scopes<'a> {
             depth: parent.map_or(0, |parent| self[parent].depth + 1),
             level: parent.map_or(0, |parent| self[parent].level + 1),
             host: id,
-            bindings: Vec::new(),
+            bindings: SmallVec::new(),
             dynamic: None,
             context_length: 0,
             context_depth: 0,

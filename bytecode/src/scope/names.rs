@@ -1,9 +1,14 @@
 //! Interns the names and strings of one compilation, so that the passes compare integers.
 
-use hashbrown::HashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
 use oxc_allocator::Allocator;
 
 use crate::Text;
+
+/// Most compilations are of one function, and have fewer names than this.
+const USUAL_COUNT: usize = 56;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Name(u32);
@@ -49,14 +54,21 @@ impl Name {
 
 pub(crate) struct Names<'a> {
     allocator: &'a Allocator,
-    /// Its hash is seeded, since the source chooses the keys.
-    ids: HashMap<&'a str, Name>,
+    /// It is seeded, since the source chooses the keys.
+    hasher: DefaultHashBuilder,
+    /// Each name with its hash, so that neither growing the table nor a failed search reads a spelling.
+    ids: HashTable<(Name, u32)>,
     spellings: Vec<(&'a str, Option<Text>)>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(allocator: &'a Allocator) -> Self {
-        let mut names = Self { allocator, ids: HashMap::default(), spellings: Vec::new() };
+        let mut names = Self {
+            allocator,
+            hasher: DefaultHashBuilder::default(),
+            ids: HashTable::with_capacity(USUAL_COUNT),
+            spellings: Vec::with_capacity(USUAL_COUNT),
+        };
         for known in KNOWN_NAMES {
             names.intern(known);
         }
@@ -64,14 +76,27 @@ impl<'a> Names<'a> {
     }
 
     pub fn intern(&mut self, spelling: &'a str) -> Name {
-        *self.ids.entry(spelling).or_insert_with(|| {
-            self.spellings.push((spelling, None));
-            Name(self.spellings.len() as u32 - 1)
-        })
+        self.intern_with(spelling, || spelling)
     }
 
     pub fn intern_copy(&mut self, spelling: &str) -> Name {
-        self.ids.get(spelling).copied().unwrap_or_else(|| self.intern(self.allocator.alloc_str(spelling)))
+        let allocator = self.allocator;
+        self.intern_with(spelling, || allocator.alloc_str(spelling))
+    }
+
+    #[inline]
+    fn intern_with(&mut self, spelling: &str, keep: impl FnOnce() -> &'a str) -> Name {
+        // The table takes some bits from each end.
+        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let hash = self.hasher.hash_one(spelling) as u32;
+        let is_same = |&(name, other): &(Name, u32)| other == hash && self.spellings[name.index()].0 == spelling;
+        if let Some(&(name, _)) = self.ids.find(widen(hash), is_same) {
+            return name;
+        }
+        let name = Name(self.spellings.len() as u32);
+        self.spellings.push((keep(), None));
+        self.ids.insert_unique(widen(hash), (name, hash), |&(_, hash)| widen(hash));
+        name
     }
 
     /// The binding of `#name`.
