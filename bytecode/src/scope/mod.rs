@@ -5,7 +5,9 @@
 
 mod collect;
 mod collect_class;
+mod collect_function;
 mod declare;
+mod deferred;
 mod eval;
 mod names;
 mod resolve;
@@ -15,8 +17,10 @@ use std::ops::{Index, IndexMut};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub(crate) use declare::{COMMON_JS_PARAMETERS, declared_function};
+pub(crate) use deferred::{CaptureCache, LeftOut, Summary, Surroundings, analyze_deferred};
 pub use eval::EvalScope;
 pub(crate) use eval::EvalScopeCache;
 pub(crate) use names::{Name, Names};
@@ -37,8 +41,10 @@ pub(crate) fn analyze<'a>(
     allocator: &'a Allocator,
     program: &Program<'a>,
     unit: Unit<'_>,
+    left_out: Option<LeftOut<'a>>,
 ) -> Result<Scopes<'a>, Problem> {
-    collect::Collector::collect(Scopes::new(allocator), program, unit).resolve()
+    let checker = left_out.map(|left_out| Box::new(deferred::Checker::new(allocator, left_out, program.source_type)));
+    collect::Collector::collect(Scopes::new(allocator), program, unit, checker).resolve()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,10 +74,12 @@ pub(crate) struct Scope {
     pub kind: ScopeKind,
     pub parent: Option<ScopeId>,
     pub function: FunctionId,
-    pub depth: u32,
+    depth: u32,
+    /// Its depth in the source, where a deferred function has all the scopes around it.
+    level: u32,
     /// The scope whose context holds this one's captured variables.
     pub host: ScopeId,
-    pub bindings: Vec<BindingId>,
+    pub bindings: SmallVec<[BindingId; 4]>,
     /// The object of a `with`, or the one to which `eval` adds variables.
     pub dynamic: Option<BindingId>,
     /// How many slots its own context has; 0 if it has none.
@@ -140,7 +148,7 @@ pub(crate) struct Binding {
 }
 
 /// How much of an `arguments` object a use can reach.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Exposure {
     /// It reads `.length`.
     Length,
@@ -214,8 +222,11 @@ pub(crate) struct FunctionInfo {
     /// Whether it has `await` outside any inner function.
     pub awaits: bool,
     pub parent: Option<FunctionId>,
+    /// A place in the source that stands for this function alone.
+    pub offset: u32,
+    pub deferred: Option<Summary>,
     scope: ScopeId,
-    /// The function that binds `this`; none inside direct `eval` code.
+    /// The function that binds `this`; none if it is outside the code that is being compiled.
     this_owner: Option<FunctionId>,
     /// The node before which the closure cannot exist.
     created_at: u32,
@@ -264,9 +275,12 @@ pub(crate) struct Scopes<'a> {
     scopes: Vec<Scope>,
     bindings: Vec<Binding>,
     functions: Vec<FunctionInfo>,
-    by_node: FxHashMap<u32, ScopeId>,
+    /// By node: the scope that it opens.
+    by_node: Vec<Option<ScopeId>>,
     declared: FxHashMap<(ScopeId, Name), BindingId>,
     visible: Visible,
+    /// Those of each deferred function, one after another.
+    free_names: Vec<Name>,
 }
 
 /// The bindings in view from one scope.
@@ -318,10 +332,30 @@ impl<'a> Scopes<'a> {
             scopes: Vec::new(),
             bindings: Vec::new(),
             functions: Vec::new(),
-            by_node: FxHashMap::default(),
+            by_node: Vec::new(),
             declared: FxHashMap::default(),
             visible: Visible::default(),
+            free_names: Vec::new(),
         }
+    }
+
+    /// Forgets a function that was analyzed alone, but not its names.
+    fn clear(&mut self) {
+        for binding in &self.bindings {
+            if let Some(innermost) = self.visible.innermost.get_mut(binding.name.index()) {
+                *innermost = None;
+            }
+        }
+        self.visible.path.clear();
+        self.visible.shadowed.clear();
+        self.visible.dynamic.clear();
+        self.hoisted_functions.clear();
+        self.classes.clear();
+        self.scopes.clear();
+        self.bindings.clear();
+        self.functions.clear();
+        self.by_node.clear();
+        self.declared.clear();
     }
 
     pub fn binding_count(&self) -> usize {
@@ -330,7 +364,13 @@ impl<'a> Scopes<'a> {
 
     /// The scope that a node opens. A block that declares nothing has none.
     pub fn opened_by(&self, node: u32) -> Option<ScopeId> {
-        self.by_node.get(&node).copied()
+        self.by_node.get(node as usize).copied().flatten()
+    }
+
+    fn note_opened_by(&mut self, node: u32, scope: ScopeId) {
+        let node = node as usize;
+        self.by_node.resize(self.by_node.len().max(node + 1), None);
+        self.by_node[node] = Some(scope);
     }
 
     pub fn declared_in(&self, scope: ScopeId, name: Name) -> Option<BindingId> {
@@ -348,7 +388,7 @@ impl<'a> Scopes<'a> {
             return;
         }
         let is_entered = |scope: ScopeId| self.visible.path.get(self[scope].depth as usize) == Some(&scope);
-        let missing: Vec<ScopeId> = self.chain(target).take_while(|&scope| !is_entered(scope)).collect();
+        let missing: SmallVec<[ScopeId; 8]> = self.chain(target).take_while(|&scope| !is_entered(scope)).collect();
         let kept = self[target].depth as usize + 1 - missing.len();
         let visible = &mut self.visible;
         for left in visible.path.drain(kept..).rev() {
@@ -410,7 +450,13 @@ impl<'a> Scopes<'a> {
         self.chain(from).find(|&scope| matches!(self[scope].kind, Function | Parameters | Body))
     }
 
-    fn add_function(&mut self, parent: Option<FunctionId>, receiver: Receiver, created_at: u32) -> FunctionId {
+    fn add_function(
+        &mut self,
+        parent: Option<FunctionId>,
+        receiver: Receiver,
+        created_at: u32,
+        offset: u32,
+    ) -> FunctionId {
         let id = FunctionId(self.functions.len() as u32);
         self.functions.push(FunctionInfo {
             receiver,
@@ -418,6 +464,8 @@ impl<'a> Scopes<'a> {
             aliasing: Aliasing::Unseen,
             awaits: false,
             parent,
+            offset,
+            deferred: None,
             scope: ScopeId(self.scopes.len() as u32),
             this_owner: Some(id),
             created_at,
@@ -435,8 +483,9 @@ impl<'a> Scopes<'a> {
             parent,
             function,
             depth: parent.map_or(0, |parent| self[parent].depth + 1),
+            level: parent.map_or(0, |parent| self[parent].level + 1),
             host: id,
-            bindings: Vec::new(),
+            bindings: SmallVec::new(),
             dynamic: None,
             context_length: 0,
             context_depth: 0,
