@@ -8,8 +8,11 @@ use super::code::Code;
 use super::{Jit, policy};
 
 impl Jit {
-    /// For the constant closures that newly installed `code` calls.
+    /// For the constant closures that newly installed `code` calls, and that no better tier may yet inline.
     pub(super) fn specialize_callees(&self, vm: &mut Vm, code: &Code) {
+        if code.summary.is_provisional && policy::spec2() {
+            return;
+        }
         for &closure in &code.tables.worth_specializing {
             if closure.cell().closure_count() != ClosureCount::Many {
                 continue;
@@ -19,6 +22,8 @@ impl Jit {
             if family.specialized_closures < policy::MAX_SPECIALIZED_CLOSURES {
                 family.specialized_closures += 1;
                 vm.specialize_closure(closure);
+                // Lean code would not inline the captures, which is what the cell is for.
+                state.function(vm, closure.cell()).has_outgrown_lean = policy::spec();
             }
         }
     }

@@ -8,7 +8,7 @@ use fanjet_bytecode::Op;
 use fanjet_graph::Origin;
 use fanjet_optimizer::{CodeStatus, CodeTables, EntryPoint};
 use fanjet_runtime::interpreter::RebuiltFrame;
-use fanjet_runtime::{Entry, FeedbackCell, Trace, Tracer, Value};
+use fanjet_runtime::{Entry, FeedbackCell, Trace, Tracer, Value, Vm};
 
 use super::pending::{Compilation, Summary};
 use super::tier::Tier;
@@ -26,6 +26,8 @@ pub(super) struct Code {
     pub tables: CodeTables,
     pub summary: Summary,
     pub native: NativeCode,
+    /// The function's [`interpreted_calls`] when this code was installed.
+    pub calls_before: Cell<u32>,
     /// All the fuel that it has been given, less what it had left whenever it got more.
     fuel_given: Cell<i64>,
     /// When it last asked for a better tier, while it is on the list of those that wait.
@@ -38,8 +40,13 @@ pub(super) struct Code {
     pub is_running: Cell<bool>,
 }
 
+/// How often the interpreter has been called for a function.
+pub(super) fn interpreted_calls(vm: &Vm, cell: FeedbackCell) -> u32 {
+    cell.linked(vm).map_or(0, |linked| linked.vector.invocations)
+}
+
 impl Code {
-    pub fn new(compilation: Compilation, tables: CodeTables, summary: Summary, native: NativeCode) -> Self {
+    pub fn new(vm: &Vm, compilation: Compilation, tables: CodeTables, summary: Summary, native: NativeCode) -> Self {
         let Compilation { id, cell, entry, tier, backend, status, .. } = compilation;
         Self {
             id,
@@ -51,6 +58,7 @@ impl Code {
             tables,
             summary,
             native,
+            calls_before: Cell::new(interpreted_calls(vm, cell)),
             fuel_given: Cell::new(0),
             asked_at: Cell::new(None),
             promotion: Cell::new(None),
@@ -126,6 +134,7 @@ impl Code {
             backend: _,
             summary: _,
             native: _,
+            calls_before: _,
             fuel_given: _,
             asked_at: _,
             promotion: _,

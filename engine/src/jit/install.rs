@@ -27,7 +27,7 @@ impl Jit {
             compilation.id, summary.nodes, native.size(), finished.time
         );
         sampling::prune(vm, compilation.cell, &tables);
-        let code = &Rc::new(Code::new(compilation, tables, summary, native));
+        let code = &Rc::new(Code::new(vm, compilation, tables, summary, native));
         let mut state = self.state.borrow_mut();
         code.refuel(policy::fuel(self.options.mode, code, state.stats.live_code_bytes));
         for &watchpoint in &code.tables.watchpoints {

@@ -29,7 +29,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use backend::{Backend, MissingBackend};
-use code::Code;
+use code::{Code, interpreted_calls};
 use fanjet_optimizer::EntryPoint;
 use fanjet_runtime::{FeedbackCell, IDLE_BUDGET, Vm};
 pub use observer::{CompilationId, JitObserver};
@@ -144,6 +144,7 @@ impl Jit {
         }
         let function = state.function(vm, cell);
         let has_outgrown_lean = function.has_outgrown_lean;
+        let has_top_loop = function.codes.iter().any(|code| code.tier == Tier::Top);
         // Each entry's code holds all that follows it. So a function earns each further one as it did the first.
         if self.options.mode == JitMode::Normal && !function.codes.is_empty() {
             function.interpreted += i64::from(policy::wait(cell));
@@ -153,6 +154,8 @@ impl Jit {
         }
         drop(state);
         match self.first_tier(cell) {
+            // Calls would leave the best code for worse.
+            _ if has_top_loop && entry == EntryPoint::Call => self.can_start(Tier::Top).then_some(Tier::Top),
             Tier::Lean if has_outgrown_lean && policy::returns() && self.can_start(Tier::Full) => Some(Tier::Full),
             tier => self.can_start(tier).then_some(tier),
         }
@@ -171,7 +174,7 @@ impl Jit {
 
     /// Whether many calls have shared the budget that has just run out.
     fn is_hot_by_calls(&self, vm: &mut Vm, cell: FeedbackCell) -> bool {
-        let invocations = cell.linked(vm).map_or(0, |linked| linked.vector.invocations);
+        let invocations = interpreted_calls(vm, cell);
         let before = std::mem::replace(&mut self.state.borrow_mut().function(vm, cell).invocations, invocations);
         invocations.saturating_sub(before) >= policy::MANY_CALLS
     }

@@ -40,7 +40,7 @@ const INTERLEAVED_WAITING_FUEL: i32 = 200;
 /// Code that has not asked for this long is no longer hot.
 pub(super) const STILL_WAITING: Duration = Duration::from_millis(30);
 /// How many graphs may wait for a quick back end, where they do not go stale.
-const QUICK_BACKLOG: usize = 16;
+const QUICK_BACKLOG: usize = 3;
 /// Each round of inlining looks at every call, and a function of this many instructions has hundreds.
 const LARGE_FUNCTION: i64 = 1_500;
 /// How long the engine's thread works on graphs before the script goes on.
@@ -96,6 +96,10 @@ pub(super) fn warm_up(mode: JitMode, cell: FeedbackCell, failures: u32) -> i32 {
 pub(super) fn further_entry(cell: FeedbackCell) -> i64 {
     i64::from(warm_up(JitMode::Normal, cell, 0)) * knob!("FURTHER", 100) / 100
 }
+pub(super) fn spec() -> bool { knob!("SPEC", 1) == 1 }
+pub(super) fn spec2() -> bool { knob!("SPEC2", 1) == 1 }
+pub(super) fn by_call() -> u32 { knob!("BYCALL", 4) as u32 }
+pub(super) fn nice() -> bool { knob!("NICE", 1) == 1 }
 pub(super) fn returns() -> bool {
     knob!("RETURNS", 1) == 1
 }
@@ -172,7 +176,7 @@ pub(super) fn rest_after(pause: Duration) -> Duration {
 /// so that none idles while the next graph is built.
 pub(super) fn max_pending(tier: Tier, backend: Backend) -> usize {
     let has_backlog = backend.generator().is_quick() && tier != Tier::Full;
-    super::pool::thread_count() + if has_backlog { knob!("BACKLOG", 3) as usize } else { 1 }
+    super::pool::thread_count() + if has_backlog { knob!("BACKLOG", QUICK_BACKLOG) as usize } else { 1 }
 }
 
 pub(super) fn lean(budgets: Budgets) -> Budgets {

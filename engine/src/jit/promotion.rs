@@ -3,9 +3,11 @@
 use std::rc::Rc;
 use std::time::Instant;
 
+use fanjet_bytecode::Flavor;
+use fanjet_optimizer::EntryPoint;
 use fanjet_runtime::Vm;
 
-use super::code::Code;
+use super::code::{Code, interpreted_calls};
 use super::tier::Tier;
 use super::{Jit, JitMode, policy, share};
 
@@ -19,12 +21,26 @@ impl Jit {
             code.promotion.set(self.next_tier(code));
         }
         let Some(tier) = code.promotion.get() else { return code.refuel(policy::waiting_fuel(&self.options)) };
+        let entry = if self.is_better_entered_by_call(vm, code) { EntryPoint::Call } else { code.entry };
+        if self.state.borrow().code(code.cell, entry).is_some_and(|other| other.tier >= tier) {
+            // The calls have their code. A frame that is still in this loop after as much work again gets its own.
+            code.calls_before.set(interpreted_calls(vm, code.cell));
+            return code.refuel(policy::fuel(self.options.mode, code, 0));
+        }
         // The fuel stays spent, so that the sample's end leads here again.
         if self.start_sampling(vm, code.cell, tier) {
             return;
         }
         code.refuel(policy::waiting_fuel(&self.options));
-        self.request(vm, code.cell, code.entry, tier);
+        self.request(vm, code.cell, entry, tier);
+    }
+
+    /// Whether `code` is for a loop whose function has been called again and again since. Code for calls will then
+    /// replace it, and has the loop too.
+    fn is_better_entered_by_call(&self, vm: &Vm, code: &Code) -> bool {
+        let calls = interpreted_calls(vm, code.cell).saturating_sub(code.calls_before.get());
+        let suspends = code.cell.code().is_some_and(|bytecode| bytecode.flavor != Flavor::Plain || bytecode.generator.is_some());
+        self.options.mode == JitMode::Normal && !suspends && calls >= policy::by_call()
     }
 
     fn next_tier(&self, code: &Rc<Code>) -> Option<Tier> {

@@ -2,7 +2,7 @@
 
 use super::{Backend, JitOptions};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Tier {
     /// Little inlining, few passes and the quick back end.
     Lean,

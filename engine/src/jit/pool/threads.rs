@@ -148,7 +148,7 @@ fn provide_threads(pool: &mut Pool) {
 
 fn work(backend: Backend) {
     // What a later tier compiles already has code, so where cores are short it gives way to scripts and to the first.
-    if backend != Backend::FIRST_TIER {
+    if backend != Backend::FIRST_TIER && crate::jit::policy::nice() {
         system::lower_thread_priority();
     }
     for index in 0_u64.. {
