@@ -131,9 +131,7 @@ impl Failures {
     }
 
     pub(crate) fn doubts_samples_of(&self, twin: FeedbackCell) -> bool {
-        static K: std::sync::LazyLock<u32> =
-            std::sync::LazyLock::new(|| std::env::var("DOUBT").map_or(MAX_LOST_TO_SAMPLES, |v| v.parse().unwrap()));
-        self.lost_to_samples >= *K || (*K < 100 && self.misleading.contains(&function_of(twin)))
+        self.lost_to_samples >= MAX_LOST_TO_SAMPLES || self.misleading.contains(&function_of(twin))
     }
 
     pub(crate) fn has_failed(&self, site: Evidence, evidence: Evidence) -> bool {

@@ -10,7 +10,7 @@ use super::{Jit, policy};
 impl Jit {
     /// For the constant closures that newly installed `code` calls, and that no better tier may yet inline.
     pub(super) fn specialize_callees(&self, vm: &mut Vm, code: &Code) {
-        if code.summary.is_provisional && policy::spec2() {
+        if code.summary.is_provisional {
             return;
         }
         for &closure in &code.tables.worth_specializing {
@@ -23,7 +23,7 @@ impl Jit {
                 family.specialized_closures += 1;
                 vm.specialize_closure(closure);
                 // Lean code would not inline the captures, which is what the cell is for.
-                state.function(vm, closure.cell()).has_outgrown_lean = policy::spec();
+                state.function(vm, closure.cell()).has_outgrown_lean = true;
             }
         }
     }

@@ -34,8 +34,8 @@ pub(super) struct Code {
     pub asked_at: Cell<Option<Instant>>,
     /// The tier that it has been granted.
     pub promotion: Cell<Option<Tier>>,
-    /// How often it has left its loop for code that never ran.
-    pub harmless_exits: Cell<u32>,
+    /// How often a guess of its has failed.
+    pub exits: Cell<i64>,
     /// Whether the last collection found a return address into it on the stack.
     pub is_running: Cell<bool>,
 }
@@ -62,7 +62,7 @@ impl Code {
             fuel_given: Cell::new(0),
             asked_at: Cell::new(None),
             promotion: Cell::new(None),
-            harmless_exits: Cell::new(0),
+            exits: Cell::new(0),
             is_running: Cell::new(false),
         }
     }
@@ -138,7 +138,7 @@ impl Code {
             fuel_given: _,
             asked_at: _,
             promotion: _,
-            harmless_exits: _,
+            exits: _,
             is_running: _,
         } = self;
         cell.trace(tracer);

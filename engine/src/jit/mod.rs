@@ -148,7 +148,7 @@ impl Jit {
         // Each entry's code holds all that follows it. So a function earns each further one as it did the first.
         if self.options.mode == JitMode::Normal && !function.codes.is_empty() {
             function.interpreted += i64::from(policy::wait(cell));
-            if function.interpreted < policy::further_entry(cell) {
+            if function.interpreted < policy::warm_up(JitMode::Normal, cell, 0).into() {
                 return None;
             }
         }
@@ -156,7 +156,7 @@ impl Jit {
         match self.first_tier(cell) {
             // Calls would leave the best code for worse.
             _ if has_top_loop && entry == EntryPoint::Call => self.can_start(Tier::Top).then_some(Tier::Top),
-            Tier::Lean if has_outgrown_lean && policy::returns() && self.can_start(Tier::Full) => Some(Tier::Full),
+            Tier::Lean if has_outgrown_lean && self.can_start(Tier::Full) => Some(Tier::Full),
             tier => self.can_start(tier).then_some(tier),
         }
     }

@@ -9,7 +9,7 @@ use fanjet_runtime::Vm;
 
 use super::code::{Code, interpreted_calls};
 use super::tier::Tier;
-use super::{Jit, JitMode, policy, share};
+use super::{Jit, JitMode, policy};
 
 impl Jit {
     /// For code whose fuel has run out. It gets more, and so comes back as often as it runs.
@@ -18,7 +18,7 @@ impl Jit {
             return code.refuel(i32::MAX);
         }
         if code.promotion.get().is_none() {
-            code.promotion.set(self.next_tier(code));
+            code.promotion.set(self.grant(code));
         }
         let Some(tier) = code.promotion.get() else { return code.refuel(policy::waiting_fuel(&self.options)) };
         let entry = if self.is_better_entered_by_call(vm, code) { EntryPoint::Call } else { code.entry };
@@ -39,28 +39,25 @@ impl Jit {
     /// replace it, and has the loop too.
     fn is_better_entered_by_call(&self, vm: &Vm, code: &Code) -> bool {
         let calls = interpreted_calls(vm, code.cell).saturating_sub(code.calls_before.get());
-        let suspends = code.cell.code().is_some_and(|bytecode| bytecode.flavor != Flavor::Plain || bytecode.generator.is_some());
-        self.options.mode == JitMode::Normal && !suspends && calls >= policy::by_call()
+        let suspends =
+            code.cell.code().is_some_and(|bytecode| bytecode.flavor != Flavor::Plain || bytecode.generator.is_some());
+        self.options.mode == JitMode::Normal && !suspends && calls >= policy::MANY_CALLS
     }
 
-    fn next_tier(&self, code: &Rc<Code>) -> Option<Tier> {
+    /// The tier that `code` may have now.
+    fn grant(&self, code: &Rc<Code>) -> Option<Tier> {
+        let tier = policy::next_tier(code);
         if self.options.mode != JitMode::Normal {
-            return Some(Tier::Top);
+            return Some(if self.options.interleaves { tier } else { Tier::Top });
         }
         let now = Instant::now();
-        let mut state = self.state.borrow_mut();
         if code.asked_at.replace(Some(now)).is_none() {
-            state.waiting.push(Rc::downgrade(code));
+            self.state.borrow_mut().waiting.push(Rc::downgrade(code));
         }
-        [Tier::Top, Tier::Full].into_iter().find(|&tier| {
-            let is_hottest = |waiting: &[Rc<Code>]| {
-                let mut rivals = waiting.iter().filter(|rival| policy::deserves(rival, tier));
-                rivals.all(|rival| !policy::is_much_hotter(rival, code))
-            };
-            policy::deserves(code, tier)
-                && share::has_credit(tier)
-                && state.has_room(tier, tier.backend(&self.options))
-                && is_hottest(&state.still_waiting(now))
-        })
+        if !self.can_start(tier) {
+            return None;
+        }
+        let rivals = self.state.borrow_mut().still_waiting(now);
+        if rivals.iter().any(|rival| policy::goes_before(rival, code)) { None } else { Some(tier) }
     }
 }
