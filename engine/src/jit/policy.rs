@@ -33,7 +33,7 @@ pub(super) const MANY_CALLS: u32 = 4;
 /// What any compilation costs besides its graph, in nodes.
 const FIXED_COST: i64 = 300;
 /// The work for each node of its cost after which lean code gets a full graph. That is about what the graph takes.
-const FULL_WORK: i64 = 8_000;
+const FULL_WORK: i64 = 5_000;
 /// Likewise for LLVM, which takes ten times as long for each node.
 const TOP_WORK: i64 = 60_000;
 const STRESS_WORK: i64 = 4;
@@ -41,6 +41,8 @@ const STRESS_WORK: i64 = 4;
 const STRESS_CODE: usize = 2_000_000;
 /// How soon code that is waiting for a better tier asks again.
 const WAITING_FUEL: i32 = 1_000_000;
+/// Code whose full graph is under way asks sooner, since each visit takes that a slice further.
+const HURRYING_FUEL: i32 = 100_000;
 const INTERLEAVED_WAITING_FUEL: i32 = 200;
 /// Code that has not asked for this long is no longer hot.
 pub(super) const STILL_WAITING: Duration = Duration::from_millis(30);
@@ -145,8 +147,12 @@ pub(super) fn fuel(mode: JitMode, code: &Code, code_bytes: usize) -> i32 {
     budget(cost(code) * work * patience())
 }
 
-pub(super) fn waiting_fuel(options: &JitOptions) -> i32 {
-    if options.interleaves { INTERLEAVED_WAITING_FUEL } else { WAITING_FUEL }
+pub(super) fn waiting_fuel(options: &JitOptions, code: &Code) -> i32 {
+    match code.promotion.get() {
+        _ if options.interleaves => INTERLEAVED_WAITING_FUEL,
+        Some(Tier::Full) => HURRYING_FUEL,
+        _ => WAITING_FUEL,
+    }
 }
 
 /// Whether `rival` wants the same tier as `code`, and has done half as much work again for its cost. Where two are

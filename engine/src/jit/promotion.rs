@@ -20,7 +20,7 @@ impl Jit {
         if code.promotion.get().is_none() {
             code.promotion.set(self.grant(code));
         }
-        let Some(tier) = code.promotion.get() else { return code.refuel(policy::waiting_fuel(&self.options)) };
+        let Some(tier) = code.promotion.get() else { return code.refuel(policy::waiting_fuel(&self.options, code)) };
         let entry = if self.is_better_entered_by_call(vm, code) { EntryPoint::Call } else { code.entry };
         if self.state.borrow().code(code.cell, entry).is_some_and(|other| other.tier >= tier) {
             // The calls have their code. A frame that is still in this loop after as much work again gets its own.
@@ -31,7 +31,7 @@ impl Jit {
         if self.start_sampling(vm, code.cell, tier) {
             return;
         }
-        code.refuel(policy::waiting_fuel(&self.options));
+        code.refuel(policy::waiting_fuel(&self.options, code));
         self.request(vm, code.cell, entry, tier);
     }
 

@@ -1,7 +1,7 @@
-//! Folds the lengths of strings that the graph makes, and turns comparisons of characters into those of integers.
+//! Folds short constant strings and the lengths of others, and turns comparisons of characters into those of integers.
 
 use fanjet_graph::{Builder, Condition, IntOp, NodeId, Op, Reducer, Reduction};
-use fanjet_runtime::layout;
+use fanjet_runtime::{Chars, layout};
 
 use crate::compilation::Compilation;
 use crate::strings::{CHARACTER, COMPARABLE, CONCATENATION, INTERNED, STRING_ORDER, SUBSTRING};
@@ -10,6 +10,8 @@ use crate::{fields, types};
 
 const FIRST_SURROGATE: i64 = 0xD800;
 const FIRST_ASTRAL: u64 = 0x1_0000;
+/// Folding a chain copies each partial result, and the code keeps the last.
+const MAX_FOLDED_LENGTH: usize = 64;
 
 pub struct Strings<'a, 'c>(pub &'a Compilation<'c>);
 
@@ -26,6 +28,7 @@ impl Reducer for Strings<'_, '_> {
             Op::Custom(operator, _) if operator == &COMPARABLE || operator == &INTERNED => self.atom(b, input),
             Op::Custom(operator, _) if operator == &STRING_ORDER => order(self.0, b, input, b.graph.input(node, 1)),
             Op::Custom(operator, _) if operator == &CHARACTER => self.character(b, input),
+            Op::Custom(operator, _) if operator == &CONCATENATION => self.joined(b, node),
             _ => None,
         }
         .into()
@@ -50,6 +53,21 @@ impl Strings<'_, '_> {
         }
         let is_atom = b.graph.is_op(value, &CHARACTER) || b.graph.is_op(value, &INTERNED);
         (is_atom || !b.graph.can_be(value, types::STRING)).then_some(value)
+    }
+
+    fn joined(&self, b: &mut Builder, node: NodeId) -> Option<NodeId> {
+        let &[_, left, right] = b.graph.inputs(node) else { return None };
+        let left = self.0.constant_string(b.graph, left)?;
+        let right = self.0.constant_string(b.graph, right)?;
+        if left.length + right.length > MAX_FOLDED_LENGTH || !self.0.can_ask_heap() {
+            return None;
+        }
+        let atom = {
+            let vm = &mut self.0.vm();
+            let units: Vec<u16> = left.handle.chars(vm).iter().chain(right.handle.chars(vm).iter()).collect();
+            vm.atom_from_chars(Chars::Utf16(&units))
+        };
+        Some(b.value(atom))
     }
 
     fn character(&self, b: &mut Builder, code_point: NodeId) -> Option<NodeId> {
