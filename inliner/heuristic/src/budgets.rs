@@ -82,7 +82,7 @@ impl Budgets {
             plain: Allowance { max_callee: 100, cumulative: 200, ..self.plain },
             passing_objects: None,
             small_and_hot: None,
-            absolute: 600,
+            absolute: 300,
             ..self
         }
     }
