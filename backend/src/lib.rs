@@ -22,8 +22,8 @@ pub trait Backend: Sync {
     /// Whether it compiles in about the time that a graph takes to build.
     fn is_quick(&self) -> bool;
 
-    /// The most live nodes for which its time grows about as the graph does. It compiles a larger graph too, but a
-    /// client that has another back end does better with that.
+    /// The most live nodes that it is worth its time for, if that grows faster than the graph. It compiles a larger
+    /// graph too, but a client that has another back end does better with that.
     fn max_nodes(&self) -> usize {
         usize::MAX
     }

@@ -1,4 +1,4 @@
-// compiled by: cranelift:300 llvm:12
+// compiled by: cranelift:300 llvm:3
 let serial = 0;
 function work(n) {
   const steps = Array.from({ length: n }, (_, i) => `{ const odd = (s + ${i}) & 1 ? o.x >= 0 : false; if (odd) s = (s + o.y) & 0xffff; else o.last = [s++]; }`);

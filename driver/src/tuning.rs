@@ -58,6 +58,9 @@ pub struct Tuning {
     /// Let the script run between the steps of each compilation. Implies --jit-stress
     #[arg(long, conflicts_with_all = ["no_jit", "jit_always"])]
     slice_stress: bool,
+    /// With --jit-stress, do not verify graphs or audit calls, so that the compiler can be timed
+    #[arg(long, requires = "jit_stress")]
+    no_verify: bool,
     /// Choose the calls to inline at random, from this seed
     #[arg(long, value_name = "SEED", conflicts_with = "no_inline")]
     inline_seed: Option<u64>,
@@ -89,6 +92,7 @@ impl Tuning {
         } else {
             self.inline_seed.map_or(optimizer.inlining, InliningMode::Random)
         };
+        optimizer.verify &= !self.no_verify;
         optimizer.calling_contexts = !self.no_calling_contexts;
         optimizer.inline_closures = !self.no_closure_inlining;
         optimizer.escape_analysis = !self.no_escape_analysis;

@@ -57,7 +57,7 @@ pub(crate) fn reduce_node(builder: &mut Builder, node: NodeId) -> Reduction {
 
 /// Ranges can narrow a little at a time along a chain of phis, in as many waves as the chain is long. So after this many
 /// visits for each node of the graph, a node's users are no longer told of its better type. Theirs stay true.
-const VISITS_PER_NODE: usize = 4;
+const VISITS_PER_NODE: usize = 2;
 /// A small graph always has time to settle.
 const MIN_VISITS: usize = 20_000;
 

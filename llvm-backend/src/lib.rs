@@ -24,9 +24,9 @@ pub use session::{Cpu, Format, Options, compile, emit};
 /// What the function is called where its client gives it no name.
 const FUNCTION_NAME: &str = "compiled";
 
-/// Up to here LLVM's time is about linear, unless the graph has hundreds of loops. Beyond, the updates of its dominator
-/// trees and live ranges take over.
-const MAX_NODES: usize = 12_000;
+/// Up to about 3,000 nodes LLVM's time is linear. Code with many branches or loops then grows with the square, and by
+/// this size takes four times as long for each node.
+const MAX_NODES: usize = 10_000;
 
 /// This back end.
 #[derive(Clone, Copy, Debug)]
