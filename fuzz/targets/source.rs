@@ -1,4 +1,5 @@
 //! Any text compiles or is refused, as JavaScript and as TypeScript, on a small stack and within a cap on memory.
+//! Deferring functions does not change which, and each that is deferred can be generated.
 //!
 //! Nesting must be deep before it does harm, so `§` repeats: the text `a§b§c§d§e` stands for `a`, many of `b`, `c`, as
 //! many of `d`, and `e`.
@@ -8,7 +9,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fanjet_bytecode::{Goal, Language, Source, compile};
+use fanjet_bytecode::{Compiled, Deferral, FunctionCode, Goal, Language, Source, compile_with};
 
 /// The input's first byte picks one of these counts, and one of the goals.
 const REPETITIONS: [usize; 8] = [1, 1, 2, 3, 30, 300, 3_000, 100_000];
@@ -54,17 +55,34 @@ fn expand(text: &str, repetitions: usize) -> String {
     parts.map(|(index, part)| part.repeat(if index % 2 == 1 { repetitions } else { 1 })).collect()
 }
 
+fn generate_all(compiled: &Compiled) {
+    let mut pending: Vec<&FunctionCode> = match compiled {
+        Compiled::Function(code) => vec![code],
+        Compiled::Module(module) => vec![&module.body],
+    };
+    while let Some(code) = pending.pop() {
+        pending.extend(code.children.iter().map(AsRef::as_ref));
+    }
+}
+
 fn check(text: String, goal: Goal) {
     let length = text.len();
     let source = Source::new("fuzz", text);
-    for language in [Language::JavaScript, Language::TypeScript] {
+    let compiles = |language, deferral| {
         CAP.store(IN_USE.load(Relaxed) + MEMORY_ALLOWANCE + length * MEMORY_PER_BYTE, Relaxed);
-        if let Err(error) = compile(&source, goal, language) {
-            assert!(error.span.start as usize <= length, "{error} is outside the source");
-            source.line_column(error.span.start);
+        let outcome = compile_with(&source, goal, language, deferral);
+        match &outcome {
+            Ok(compiled) => generate_all(compiled),
+            Err(error) => {
+                assert!(error.span.start as usize <= length, "{error} is outside the source");
+                source.line_column(error.span.start);
+            }
         }
         CAP.store(usize::MAX, Relaxed);
-    }
+        outcome.is_ok()
+    };
+    assert_eq!(compiles(Language::JavaScript, Deferral::Always), compiles(Language::JavaScript, Deferral::Never));
+    compiles(Language::TypeScript, Deferral::Never);
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
