@@ -15,6 +15,8 @@ mod rewinds;
 mod sealed;
 mod serde_forms;
 mod stacks;
+#[cfg(feature = "optimizer")]
+mod tiering;
 mod values;
 
 use std::sync::{Arc, Mutex};
