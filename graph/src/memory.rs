@@ -24,11 +24,13 @@ impl Regions {
     }
 
     /// Both sets.
+    #[inline]
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
     /// Whether `region` is in the set.
+    #[inline]
     pub const fn contains(self, region: Region) -> bool {
         self.0 & 1 << region.0 != 0
     }
@@ -51,6 +53,7 @@ pub enum Storage {
 
 impl Storage {
     /// The size in bytes.
+    #[inline]
     pub const fn size(self) -> u32 {
         match self {
             Self::Int8 | Self::Uint8 => 1,
@@ -61,6 +64,7 @@ impl Storage {
     }
 
     /// The representation of a loaded value.
+    #[inline]
     pub const fn rep(self) -> Rep {
         match self {
             Self::Int8 | Self::Uint8 | Self::Int16 | Self::Uint16 | Self::Int32 => Rep::Int32,
@@ -135,6 +139,7 @@ impl Field {
     }
 
     /// The bytes from one index to the next.
+    #[inline]
     pub const fn stride(&self) -> u32 {
         if self.flags.contains(FieldFlags::BYTE_INDEXED) { 1 } else { self.storage.size() }
     }
@@ -145,6 +150,7 @@ impl Field {
     }
 
     /// Whether both can name the same place of an object.
+    #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.region, self.offset) == (other.region, other.offset)
             && (self.key == other.key || self.key.min(other.key) == 0)

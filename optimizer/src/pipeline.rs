@@ -27,9 +27,6 @@ const INLINING_TURNS: usize = 3;
 /// An answer of the heap can lead to new questions. Those after this many turns stay open.
 const ANSWERING_TURNS: usize = 2;
 
-/// Each copied tail costs time in proportion to the graph, so graphs with more ids than this keep their merges.
-const MAX_DUPLICATED_GRAPH: usize = 20_000;
-
 /// Builds the function again for as long as a fused chain is refused.
 pub async fn run(heap: Rc<Heap>, request: Request) -> Optimized {
     let mut chains = passes::Chains::default();
@@ -197,7 +194,7 @@ impl Pipeline<'_, '_> {
     /// Returns whether anything changed.
     async fn simplify(&mut self) -> bool {
         let forwarded = self.eliminate_redundancy().await;
-        if self.b.graph.id_count() > MAX_DUPLICATED_GRAPH || (self.request.is_lean && knob!("LDUP", 0) == 0) {
+        if self.request.is_lean && knob!("LDUP", 0) == 0 {
             return forwarded;
         }
         let duplicated = self.pass("duplicate", neutral::duplicate_tails).await;

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 
 use super::remove_dead_code;
 use crate::switch::{MIN_CASES, is_dense};
-use crate::{BlockId, Builder, Condition, Graph, NodeId, Op, Rep, Schedule};
+use crate::{BlockId, Builder, Condition, Graph, NodeId, Op, Rep, Schedule, Traits};
 
 /// A branch on whether a 32-bit integer is a constant.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl Test {
 
     /// The `IfTrue` and the `IfFalse`.
     fn sides(self, graph: &Graph) -> [NodeId; 2] {
-        graph.nodes[self.branch.index()].next.map(|side| side.expect("a branch has two successors"))
+        graph.sides(self.branch).map(|side| side.expect("a branch has two successors"))
     }
 
     /// The test of the same key that directly follows if this one fails.
@@ -60,7 +60,7 @@ pub fn form_switches(builder: &mut Builder) -> bool {
     let graph = &mut *builder.graph;
     // Most graphs have no row, and need no schedule.
     let starts_a_row = |node| Test::of(graph, node).is_some_and(|test| test.chain(graph).nth(MIN_CASES - 1).is_some());
-    if !graph.nodes().any(starts_a_row) {
+    if !graph.nodes().filter(|&node| graph.has(node, Traits::ENDS_BLOCK)).any(starts_a_row) {
         return false;
     }
     let rows = find_rows(graph);
@@ -133,10 +133,10 @@ fn replace(graph: &mut Graph, row: &[Test]) {
     let switch = row[0].branch;
     for (index, test) in row.iter().enumerate() {
         let [if_true, if_false] = test.sides(graph);
-        graph.nodes[if_true.index()].op = Op::Case(test.case);
+        graph.set_op(if_true, Op::Case(test.case));
         graph.add_arm(switch, if_true);
         if index == row.len() - 1 {
-            graph.nodes[if_false.index()].op = Op::Default;
+            graph.set_op(if_false, Op::Default);
             graph.add_arm(switch, if_false);
         } else {
             graph.kill(if_false);
@@ -145,7 +145,7 @@ fn replace(graph: &mut Graph, row: &[Test]) {
             graph.kill(test.branch);
         }
     }
-    graph.nodes[switch.index()].op = Op::Switch;
-    graph.nodes[switch.index()].next = [None; 2];
+    graph.set_op(switch, Op::Switch);
+    graph.set_sides(switch, [None; 2]);
     graph.set_input(switch, 0, row[0].key);
 }
