@@ -1,9 +1,8 @@
 //! Declares a script's globals, and reads and writes variables that are properties of a `with` object.
 
 use fanjet_bytecode::{Declarations, Text};
-use rustc_hash::FxHashSet;
 
-use crate::{JsResult, Object, PropertyDescriptor, PropertyFlags, PropertyKey, Throw, Value, Vm};
+use crate::{JsResult, Object, PropertyDescriptor, PropertyFlags, PropertyKey, Throw, Value, ValueList, Vm};
 
 fn variable_flags(deletable: bool) -> PropertyFlags {
     if deletable { PropertyFlags::DEFAULT } else { PropertyFlags::WRITABLE | PropertyFlags::ENUMERABLE }
@@ -17,10 +16,20 @@ fn key_of(vm: &mut Vm, name: &Text) -> PropertyKey {
     vm.key_from_chars(name.into())
 }
 
+fn keys_of<'a>(vm: &mut Vm, names: impl Iterator<Item = &'a Text>) -> ValueList {
+    let mut keys = ValueList::new();
+    for name in names {
+        let key = key_of(vm, name);
+        keys.push(vm, key.0);
+    }
+    keys
+}
+
 /// GlobalDeclarationInstantiation (16.1.7) and the global case of EvalDeclarationInstantiation (19.2.1.3), but for
 /// the functions' values, which bytecode gives afterwards. Nothing is declared unless all can be.
 pub(super) fn declare_globals(vm: &mut Vm, declared: &Declarations) -> JsResult<()> {
-    check_declarations(vm, declared)?;
+    let keys = keys_of(vm, declared.hoisted.iter().chain(&declared.functions).chain(&declared.variables));
+    check_declarations(vm, declared, &keys[declared.hoisted.len()..])?;
     let global = vm.global_object();
     for (names, is_constant) in [(&declared.lets, false), (&declared.constants, true)] {
         for name in names {
@@ -28,11 +37,8 @@ pub(super) fn declare_globals(vm: &mut Vm, declared: &Declarations) -> JsResult<
             vm.declare_global_lexical(key, is_constant);
         }
     }
-    let mut seen = FxHashSet::default();
-    for name in declared.hoisted.iter().chain(&declared.functions).chain(&declared.variables) {
-        let key = key_of(vm, name);
-        let is_wanted = seen.insert(name) && !vm.has_global_lexical(key);
-        if is_wanted && !global.has_own_property(vm, key)? && global.is_extensible(vm)? {
+    for key in keys.iter().copied().map(PropertyKey) {
+        if !vm.has_global_lexical(key) && !global.has_own_property(vm, key)? && global.is_extensible(vm)? {
             global.define_property(
                 vm,
                 key,
@@ -43,7 +49,8 @@ pub(super) fn declare_globals(vm: &mut Vm, declared: &Declarations) -> JsResult<
     Ok(())
 }
 
-fn check_declarations(vm: &mut Vm, declared: &Declarations) -> JsResult<()> {
+/// `keys` are those of the functions, and then those of the variables.
+fn check_declarations(vm: &mut Vm, declared: &Declarations, keys: &[Value]) -> JsResult<()> {
     let global = vm.global_object();
     for name in declared.lets.iter().chain(&declared.constants) {
         let key = key_of(vm, name);
@@ -51,22 +58,20 @@ fn check_declarations(vm: &mut Vm, declared: &Declarations) -> JsResult<()> {
             return Err(redeclared(vm, name));
         }
     }
-    for name in declared.functions.iter().chain(&declared.variables) {
-        let key = key_of(vm, name);
+    let names = declared.functions.iter().chain(&declared.variables).zip(keys.iter().copied().map(PropertyKey));
+    for (name, key) in names.clone() {
         if vm.has_global_lexical(key) {
             return Err(redeclared(vm, name));
         }
     }
-    for (names, are_functions) in [(&declared.functions, true), (&declared.variables, false)] {
-        for name in names {
-            let key = key_of(vm, name);
-            let is_allowed = match global.get_own_property(vm, key)? {
-                Some(old) => !are_functions || old.is_configurable() || (old.is_writable() && old.is_enumerable()),
-                None => global.is_extensible(vm)?,
-            };
-            if !is_allowed {
-                return Err(vm.type_error(format!("Cannot declare the global '{name}'")));
-            }
+    for (index, (name, key)) in names.enumerate() {
+        let is_function = index < declared.functions.len();
+        let is_allowed = match global.get_own_property(vm, key)? {
+            Some(old) => !is_function || old.is_configurable() || (old.is_writable() && old.is_enumerable()),
+            None => global.is_extensible(vm)?,
+        };
+        if !is_allowed {
+            return Err(vm.type_error(format!("Cannot declare the global '{name}'")));
         }
     }
     Ok(())
