@@ -13,14 +13,6 @@ use crate::heap::Heap;
 use crate::request::{EntryPoint, Optimized, Report, Request};
 use crate::{lower, naming, passes, program};
 
-macro_rules! knob {
-    ($n:literal, $d:expr) => {{
-        static K: std::sync::LazyLock<i64> =
-            std::sync::LazyLock::new(|| std::env::var($n).ok().and_then(|v| v.parse().ok()).unwrap_or($d as i64));
-        *K
-    }};
-}
-
 /// Forwarded loads can show new targets, and inlining those shows new loads. This many turns reach the end in practice.
 const INLINING_TURNS: usize = 3;
 
@@ -74,13 +66,11 @@ impl Pipeline<'_, '_> {
             return None;
         }
 
-        let removes_allocations =
-            cx.options.escape_analysis && (!request.is_lean || has_chains || knob!("LESC", 1) == 1);
-        let has_generators = removes_allocations && passes::has_vacant_slots(self.b.graph);
+        let has_generators = cx.options.escape_analysis && passes::has_vacant_slots(self.b.graph);
         if !has_generators {
             passes::clear_vacant_slots(&mut self.b);
         }
-        if removes_allocations {
+        if cx.options.escape_analysis {
             self.pass("concatenate", |b| passes::join_concatenations(cx, b)).await;
             report.allocations =
                 if has_generators { self.remove_generators().await } else { self.remove_allocations().await };
@@ -98,9 +88,7 @@ impl Pipeline<'_, '_> {
         }
         self.simplify().await;
 
-        let has_vector_loop = passes::has_loop(self.b.graph)
-            && (!request.is_lean || knob!("LLOOP", 1) == 1)
-            && self.optimize_loops().await;
+        let has_vector_loop = passes::has_loop(self.b.graph) && self.optimize_loops().await;
         if has_bigints {
             self.make_bigints().await;
         }
@@ -124,9 +112,7 @@ impl Pipeline<'_, '_> {
                 cx.heap.pause_if_due().await;
             }
             self.check("inline").await;
-            if (self.request.is_lean && knob!("LTURN", 1) == 1)
-                || (turn > 0 && inliner.inlined_count() == inlined_before)
-            {
+            if self.request.is_lean || (turn > 0 && inliner.inlined_count() == inlined_before) {
                 break;
             }
             self.simplify().await;
@@ -157,7 +143,7 @@ impl Pipeline<'_, '_> {
     /// Removing some objects can decide the branches on which others escape, so those get a second try.
     async fn remove_allocations(&mut self) -> neutral::EscapeReport {
         let mut report = self.pass("escape", neutral::remove_allocations).await;
-        if report.removed.is_empty() || (self.request.is_lean && knob!("LONCE", 1) == 1) {
+        if report.removed.is_empty() || self.request.is_lean {
             return report;
         }
         let changed = self.simplify().await;
@@ -194,7 +180,7 @@ impl Pipeline<'_, '_> {
     /// Returns whether anything changed.
     async fn simplify(&mut self) -> bool {
         let forwarded = self.eliminate_redundancy().await;
-        if self.request.is_lean && knob!("LDUP", 0) == 0 {
+        if self.request.is_lean {
             return forwarded;
         }
         let duplicated = self.pass("duplicate", neutral::duplicate_tails).await;

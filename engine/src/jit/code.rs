@@ -8,7 +8,7 @@ use fanjet_bytecode::Op;
 use fanjet_graph::Origin;
 use fanjet_optimizer::{CodeStatus, CodeTables, EntryPoint};
 use fanjet_runtime::interpreter::RebuiltFrame;
-use fanjet_runtime::{Entry, FeedbackCell, Trace, Tracer, Value};
+use fanjet_runtime::{Entry, FeedbackCell, Trace, Tracer, Value, Vm};
 
 use super::pending::{Compilation, Summary};
 use super::tier::Tier;
@@ -26,20 +26,27 @@ pub(super) struct Code {
     pub tables: CodeTables,
     pub summary: Summary,
     pub native: NativeCode,
+    /// The function's [`interpreted_calls`] when this code was installed.
+    pub calls_before: Cell<u32>,
     /// All the fuel that it has been given, less what it had left whenever it got more.
     fuel_given: Cell<i64>,
     /// When it last asked for a better tier, while it is on the list of those that wait.
     pub asked_at: Cell<Option<Instant>>,
     /// The tier that it has been granted.
     pub promotion: Cell<Option<Tier>>,
-    /// How often it has left its loop for code that never ran.
-    pub harmless_exits: Cell<u32>,
+    /// How often a guess of its has failed.
+    pub exits: Cell<i64>,
     /// Whether the last collection found a return address into it on the stack.
     pub is_running: Cell<bool>,
 }
 
+/// How often the interpreter has been called for a function.
+pub(super) fn interpreted_calls(vm: &Vm, cell: FeedbackCell) -> u32 {
+    cell.linked(vm).map_or(0, |linked| linked.vector.invocations)
+}
+
 impl Code {
-    pub fn new(compilation: Compilation, tables: CodeTables, summary: Summary, native: NativeCode) -> Self {
+    pub fn new(vm: &Vm, compilation: Compilation, tables: CodeTables, summary: Summary, native: NativeCode) -> Self {
         let Compilation { id, cell, entry, tier, backend, status, .. } = compilation;
         Self {
             id,
@@ -51,10 +58,11 @@ impl Code {
             tables,
             summary,
             native,
+            calls_before: Cell::new(interpreted_calls(vm, cell)),
             fuel_given: Cell::new(0),
             asked_at: Cell::new(None),
             promotion: Cell::new(None),
-            harmless_exits: Cell::new(0),
+            exits: Cell::new(0),
             is_running: Cell::new(false),
         }
     }
@@ -126,10 +134,11 @@ impl Code {
             backend: _,
             summary: _,
             native: _,
+            calls_before: _,
             fuel_given: _,
             asked_at: _,
             promotion: _,
-            harmless_exits: _,
+            exits: _,
             is_running: _,
         } = self;
         cell.trace(tracer);

@@ -3,11 +3,13 @@
 use std::rc::Rc;
 use std::time::Instant;
 
+use fanjet_bytecode::Flavor;
+use fanjet_optimizer::EntryPoint;
 use fanjet_runtime::Vm;
 
-use super::code::Code;
+use super::code::{Code, interpreted_calls};
 use super::tier::Tier;
-use super::{Jit, JitMode, policy, share};
+use super::{Jit, JitMode, policy};
 
 impl Jit {
     /// For code whose fuel has run out. It gets more, and so comes back as often as it runs.
@@ -16,35 +18,46 @@ impl Jit {
             return code.refuel(i32::MAX);
         }
         if code.promotion.get().is_none() {
-            code.promotion.set(self.next_tier(code));
+            code.promotion.set(self.grant(code));
         }
-        let Some(tier) = code.promotion.get() else { return code.refuel(policy::waiting_fuel(&self.options)) };
+        let Some(tier) = code.promotion.get() else { return code.refuel(policy::waiting_fuel(&self.options, code)) };
+        let entry = if self.is_better_entered_by_call(vm, code) { EntryPoint::Call } else { code.entry };
+        if self.state.borrow().code(code.cell, entry).is_some_and(|other| other.tier >= tier) {
+            // The calls have their code. A frame that is still in this loop after as much work again gets its own.
+            code.calls_before.set(interpreted_calls(vm, code.cell));
+            return code.refuel(policy::fuel(self.options.mode, code, 0));
+        }
         // The fuel stays spent, so that the sample's end leads here again.
         if self.start_sampling(vm, code.cell, tier) {
             return;
         }
-        code.refuel(policy::waiting_fuel(&self.options));
-        self.request(vm, code.cell, code.entry, tier);
+        code.refuel(policy::waiting_fuel(&self.options, code));
+        self.request(vm, code.cell, entry, tier);
     }
 
-    fn next_tier(&self, code: &Rc<Code>) -> Option<Tier> {
+    /// Whether `code` is for a loop whose function has been called again and again since. Code for calls will then
+    /// replace it, and has the loop too.
+    fn is_better_entered_by_call(&self, vm: &Vm, code: &Code) -> bool {
+        let calls = interpreted_calls(vm, code.cell).saturating_sub(code.calls_before.get());
+        let suspends =
+            code.cell.code().is_some_and(|bytecode| bytecode.flavor != Flavor::Plain || bytecode.generator.is_some());
+        self.options.mode == JitMode::Normal && !suspends && calls >= policy::MANY_CALLS
+    }
+
+    /// The tier that `code` may have now.
+    fn grant(&self, code: &Rc<Code>) -> Option<Tier> {
+        let tier = policy::next_tier(code);
         if self.options.mode != JitMode::Normal {
-            return Some(Tier::Top);
+            return Some(if self.options.interleaves { tier } else { Tier::Top });
         }
         let now = Instant::now();
-        let mut state = self.state.borrow_mut();
         if code.asked_at.replace(Some(now)).is_none() {
-            state.waiting.push(Rc::downgrade(code));
+            self.state.borrow_mut().waiting.push(Rc::downgrade(code));
         }
-        [Tier::Top, Tier::Full].into_iter().find(|&tier| {
-            let is_hottest = |waiting: &[Rc<Code>]| {
-                let mut rivals = waiting.iter().filter(|rival| policy::deserves(rival, tier));
-                rivals.all(|rival| !policy::is_much_hotter(rival, code))
-            };
-            policy::deserves(code, tier)
-                && share::has_credit(tier)
-                && state.has_room(tier, tier.backend(&self.options))
-                && is_hottest(&state.still_waiting(now))
-        })
+        if !self.can_start(tier) {
+            return None;
+        }
+        let rivals = self.state.borrow_mut().still_waiting(now);
+        if rivals.iter().any(|rival| policy::goes_before(rival, code)) { None } else { Some(tier) }
     }
 }

@@ -34,7 +34,7 @@ impl Jit {
         let mut options = self.options.optimizer;
         options.spends_fuel = tier != Tier::Top;
         if tier == Tier::Lean {
-            options.budgets = policy::lean(options.budgets);
+            options.budgets = options.budgets.lean();
         }
         if function.failure_count.get() >= policy::CAUTIOUS_AFTER {
             options.exit_where_never_ran = false;

@@ -10,16 +10,19 @@ use super::code::Code;
 use super::{Jit, JitMode, policy};
 
 impl Jit {
-    /// Learns from an exit, and retires the code if it guessed wrong. Its other activations may go on: they have
+    /// Learns from an exit, and retires the code if it guesses wrong too often. Its other activations may go on: they have
     /// guards.
     pub(super) fn note_exit(&self, vm: &mut Vm, code: &Code, speculation: &Speculation, frames: &[RebuiltFrame]) {
         let mut state = self.state.borrow_mut();
         state.stats.exits += 1;
-        let never_ran = speculation.guess == Guess::NeverRuns;
-        let leaves_its_loop = never_ran && code.is_outside_its_loop(speculation.origin);
-        let is_tolerated = (leaves_its_loop || (never_ran && self.options.mode == JitMode::Normal))
-            && code.harmless_exits.replace(code.harmless_exits.get() + 1) < policy::MAX_HARMLESS_EXITS;
-        if matches!(speculation.guess, Guess::NotInterrupted | Guess::StillValid) || (is_tolerated && leaves_its_loop) {
+        if matches!(speculation.guess, Guess::NotInterrupted | Guess::StillValid) {
+            return;
+        }
+        let leaves_its_loop = speculation.guess == Guess::NeverRuns && code.is_outside_its_loop(speculation.origin);
+        code.exits.update(|exits| exits + 1);
+        let is_tolerated = (leaves_its_loop || self.options.mode == JitMode::Normal)
+            && code.exits.get() <= policy::harmless_exits(code);
+        if is_tolerated && leaves_its_loop {
             return;
         }
         let body = code.tables.inlined[speculation.origin.inlining as usize].cell;
