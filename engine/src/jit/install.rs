@@ -59,9 +59,9 @@ impl Jit {
         log::debug!(target: "tier", "compilation {} is discarded: an assumption broke", compilation.id);
         let mut state = self.state.borrow_mut();
         state.stats.discarded += 1;
-        let failure_count = &mut state.function(vm, compilation.cell).failure_count;
-        failure_count.add(1);
-        compilation.cell.set_budget(self.warm_up(compilation.cell, failure_count.get()));
+        let function = state.function(vm, compilation.cell);
+        function.fail(1);
+        compilation.cell.set_budget(self.warm_up(compilation.cell, function.failure_count.get()));
     }
 
     /// The optimizer or a back end has failed. The function keeps the tier that it has, for a long while.
@@ -70,6 +70,6 @@ impl Jit {
         log::error!(target: "tier", "{} cannot be compiled: {error}", function_name(cell));
         let mut state = self.state.borrow_mut();
         state.stats.discarded += 1;
-        state.function(vm, cell).failure_count.add(policy::FAILURES_OF_A_REFUSAL);
+        state.function(vm, cell).fail(policy::FAILURES_OF_A_REFUSAL);
     }
 }

@@ -32,6 +32,16 @@ pub(super) struct FunctionState {
     pub interpreted: i64,
 }
 
+impl FunctionState {
+    /// Notes a compilation that has come to nothing. Code that was granted a tier for it must ask again.
+    pub fn fail(&mut self, failures: u32) {
+        self.failure_count.add(failures);
+        for code in &self.codes {
+            code.promotion.set(None);
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct State {
     pub functions: FxHashMap<u32, FunctionState>,

@@ -95,6 +95,17 @@ fn code_keeps_to_its_limit_and_what_is_hot_comes_back() {
     assert!(engine.jit_stats().compilations > before.compilations);
 }
 
+#[test]
+fn running_code_outlasts_its_eviction() {
+    let jit = JitOptions { max_code_bytes: 0, ..quick_stress() };
+    let mut engine = Engine::new(&Options { jit, gc_stress: true, ..Options::default() });
+    let script = "function* pairs(n) { for (let i = 0; i < n; i++) yield [i, { i }] }
+        async function total(n) { let sum = 0; for (const [a, b] of pairs(n)) sum += a + await b.i; return sum }
+        total(200)";
+    assert_eq!(engine.eval::<i32>(script).unwrap(), 39_800);
+    assert!(engine.jit_stats().evictions > 10, "{:?}", engine.jit_stats());
+}
+
 #[cfg(feature = "jit")]
 #[test]
 fn a_function_that_stays_hot_is_inlined_into_and_reaches_the_top_tier() {

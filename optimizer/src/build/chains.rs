@@ -11,7 +11,7 @@ use fanjet_runtime::{ArrayMethod, FeedbackCell, Function, Intrinsic, PropertyKey
 use fanjet_typefeedback::{CallTargets, Observed, Slot, SlotFamily, Word};
 
 use super::Walker;
-use crate::choices::{Choice, Chosen, Unfused};
+use crate::choices::{Chosen, Unfused};
 use crate::compilation::FunctionData;
 use crate::constants::value_of;
 use crate::emit::{ChainStep, KnownStates, Site, States, StepCallback};
@@ -131,10 +131,6 @@ impl<'c> Walker<'_, '_, 'c> {
 
     fn origin_at(&self, position: u32) -> Origin {
         Origin { inlining: self.registers.inlining, position }
-    }
-
-    pub(super) fn note(&self, pc: u32, chosen: Chosen) {
-        self.cx.choices.borrow_mut().push(Choice { origin: self.origin_at(pc), chosen });
     }
 
     /// The method that the instruction at `pc` has always called, if it can be a step.

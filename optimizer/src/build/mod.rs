@@ -18,6 +18,7 @@ use fanjet_graph::{BranchHint, Builder, Label, LoopHeader, NodeId, Op, Origin, R
 use fanjet_typefeedback::{Slot, SlotFamily};
 pub use registers::{Arguments, Registers};
 
+use crate::choices::{Choice, Chosen};
 use crate::compilation::{Compilation, FunctionData};
 use crate::emit::{Site, States};
 use crate::fields;
@@ -91,6 +92,12 @@ impl<'w, 'g, 'c> Walker<'w, 'g, 'c> {
             last_step: None,
             returns: Label::default(),
         }
+    }
+
+    /// Records a decision about the instruction at `pc`, for the report.
+    fn note(&self, pc: u32, chosen: Chosen) {
+        let origin = Origin { inlining: self.registers.inlining, position: pc };
+        self.cx.choices.borrow_mut().push(Choice { origin, chosen });
     }
 
     fn has_instruction(&self, pc: u32) -> bool {
