@@ -14,7 +14,9 @@ use super::{Jit, JitMode, policy};
 impl Jit {
     /// For code whose fuel has run out. It gets more, and so comes back as often as it runs.
     pub(super) fn consider_promotion(&self, vm: &mut Vm, code: &Rc<Code>) {
-        if self.state.borrow_mut().function(vm, code.cell).failure_count.get() >= policy::MAX_FAILURES {
+        let failure_count = self.state.borrow_mut().function(vm, code.cell).failure_count.get();
+        let next_backend = policy::next_tier(code).backend(&self.options);
+        if failure_count >= policy::MAX_FAILURES || code.summary.nodes > next_backend.generator().max_nodes() {
             return code.refuel(i32::MAX);
         }
         if code.promotion.get().is_none() {
