@@ -148,6 +148,21 @@ fn only_uses_that_may_come_early_are_checked() {
 }
 
 #[test]
+fn no_jump_leaves_an_arrow() {
+    let padding = "x = 1;".repeat(20);
+    for (around, jump) in
+        [("for (;;)", "break"), ("for (;;)", "continue"), ("a:", "break a"), ("a: for (;;)", "continue a")]
+    {
+        for body in [jump.to_owned(), format!("{padding} {jump}")] {
+            assert!(compile(&format!("{around} {{ f(() => {{ {body} }}) }}")).is_err(), "{around} {body}");
+            assert!(compile(&format!("f(() => {{ {around} {{ {body} }} }})")).is_ok(), "{around} {body}");
+        }
+    }
+    assert!(compile("for (;;) f(() => { switch (x) { default: continue } })").is_err());
+    assert!(compile("a: for (;;) f(() => { a: for (;;) switch (x) { case 1: break; default: continue a } })").is_ok());
+}
+
+#[test]
 fn proposals_are_refused() {
     for source in ["@d class A {}", "class A { accessor x }", "import.defer('a')"] {
         assert!(compile(source).is_err(), "{source}");

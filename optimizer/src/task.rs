@@ -87,7 +87,11 @@ impl Task {
                 heap.lend(Loan { vm, observer, deadline }, held, || self.poll())
             })
         });
-        self.progress(outcome)
+        match outcome {
+            // It is the engine that has broken, and not only this compilation.
+            Err(panic) if vm.fault().is_some() => resume_unwind(panic),
+            outcome => self.progress(outcome),
+        }
     }
 
     /// Goes on until it needs the heap.

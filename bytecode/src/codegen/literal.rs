@@ -133,8 +133,12 @@ impl<'a> Generator<'a> {
 
     /// 12.9.6.2: as written, except that each line ends with a line feed.
     fn raw_text(&self, quasi: &TemplateElement<'a>) -> Text {
-        let Some(original) = self.source.with_lone_surrogates(quasi.span.into()) else {
-            return quasi.value.raw.as_str().into();
+        let raw = quasi.value.raw.as_str();
+        // oxc leaves the line ends as they are if the text has an invalid escape.
+        let original = match self.source.with_lone_surrogates(quasi.span.into()) {
+            Some(original) => original,
+            None if raw.contains('\r') => raw.into(),
+            None => return raw.into(),
         };
         let [cr, lf] = [b'\r', b'\n'].map(u16::from);
         let mut units: Vec<u16> = original.units().collect();

@@ -7,6 +7,7 @@ mod alone;
 mod chain;
 mod excerpt;
 #[expect(unsafe_code, reason = "it stands between the parser and its lexer")]
+mod jumps;
 mod metered;
 mod numbers;
 mod scan;

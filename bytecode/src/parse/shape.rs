@@ -12,6 +12,7 @@ use oxc_semantic::Stats;
 use oxc_span::GetSpan;
 use oxc_syntax::scope::{ScopeFlags, ScopeId};
 
+use super::jumps::JumpTargets;
 use super::stack::Floor;
 use super::{Allowance, Refusal, TOO_DEEP, chain, numbers};
 use crate::error::Problem;
@@ -52,6 +53,7 @@ pub(super) fn measure<'a>(
         steps: 0,
         max_steps: extra_steps + program.source_text.len() * STEPS_PER_BYTE,
         continues_chain: false,
+        jump_targets: JumpTargets::default(),
         refusal: None,
     };
     walk.visit_program(program);
@@ -71,6 +73,7 @@ struct Walk<'a> {
     max_steps: usize,
     /// Whether the next expression is the left operand of a binary operator.
     continues_chain: bool,
+    jump_targets: JumpTargets<'a>,
     refusal: Option<Refusal>,
 }
 
@@ -106,6 +109,7 @@ impl<'a> VisitMut<'a> for Walk<'a> {
     #[inline]
     fn enter_node(&mut self, kind: AstType) {
         self.depth += 1;
+        self.jump_targets.enter(kind);
         self.deepest = self.deepest.max(self.depth);
         self.counts.symbols += u32::from(kind == AstType::BindingIdentifier);
         self.steps += match kind {
@@ -123,7 +127,8 @@ impl<'a> VisitMut<'a> for Walk<'a> {
     }
 
     #[inline]
-    fn leave_node(&mut self, _: AstType) {
+    fn leave_node(&mut self, kind: AstType) {
+        self.jump_targets.leave(kind);
         self.depth -= 1;
     }
 
@@ -157,6 +162,25 @@ impl<'a> VisitMut<'a> for Walk<'a> {
         }
         self.continues_chain = chain::left_operand(it).is_some();
         walk_mut::walk_expression(self, it);
+    }
+
+    fn visit_labeled_statement(&mut self, it: &mut LabeledStatement<'a>) {
+        self.jump_targets.enter_label(it.label.name.as_str());
+        walk_mut::walk_labeled_statement(self, it);
+    }
+
+    fn visit_break_statement(&mut self, it: &mut BreakStatement<'a>) {
+        if self.jump_targets.leaves_arrow(true, it.label.as_ref().map(|label| label.name.as_str())) {
+            self.refuse("A break statement cannot leave its function", it.span);
+        }
+        walk_mut::walk_break_statement(self, it);
+    }
+
+    fn visit_continue_statement(&mut self, it: &mut ContinueStatement<'a>) {
+        if self.jump_targets.leaves_arrow(false, it.label.as_ref().map(|label| label.name.as_str())) {
+            self.refuse("A continue statement cannot leave its function", it.span);
+        }
+        walk_mut::walk_continue_statement(self, it);
     }
 
     fn visit_identifier_reference(&mut self, it: &mut IdentifierReference<'a>) {

@@ -47,6 +47,9 @@ const INTERLEAVED_WAITING_FUEL: i32 = 200;
 /// Code that has not asked for this long is no longer hot.
 pub(super) const STILL_WAITING: Duration = Duration::from_millis(30);
 
+/// Compilations that nothing has asked for in this long are dropped at a full collection.
+pub(super) const ABANDONED_AFTER: Duration = Duration::from_secs(5);
+
 /// How many lean graphs may wait for their threads. The other functions keep asking, so that the hottest go first.
 const QUICK_BACKLOG: usize = 2;
 /// How long the engine's thread works on graphs before the script goes on.

@@ -75,6 +75,9 @@ impl Jit {
     /// Returns whether any compilation waits for this thread.
     fn take_back_errands(&self) -> bool {
         let state = &mut *self.state.borrow_mut();
+        if !state.pending.is_empty() {
+            state.last_visit = Some(Instant::now());
+        }
         for pending in &mut state.pending {
             if let Place::Away(ticket) = &pending.place
                 && let Some(Worked { stage, in_passes, .. }) = ticket.take()

@@ -49,6 +49,8 @@ pub(super) struct State {
     pub next_compilation: CompilationId,
     /// In the order of their ids.
     pub pending: Vec<Pending>,
+    /// When a function last came to ask, while there were any.
+    pub last_visit: Option<Instant>,
     /// No slice starts before this.
     pub rests_until: Option<Instant>,
     /// Code that has asked for a better tier.
@@ -143,6 +145,13 @@ impl State {
             EntryPoint::Middle(_) => code.cell.forget_resumptions(),
         }
         true
+    }
+
+    /// Drops the compilations that no function has come to ask for in a long while, so that what they hold can die.
+    pub fn drop_abandoned_compilations(&mut self) {
+        if self.last_visit.is_some_and(|time| time.elapsed() > policy::ABANDONED_AFTER) {
+            self.pending.clear();
+        }
     }
 
     /// Frees the code of dead functions, and retired code that no frame is running.

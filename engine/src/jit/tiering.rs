@@ -92,7 +92,11 @@ unsafe impl Tiering for Hooks {
     }
 
     fn sweep(&self, sweeper: &mut Sweeper<'_>) {
-        self.0.state.borrow_mut().sweep(|cell| sweeper.is_live(cell));
+        let mut state = self.0.state.borrow_mut();
+        state.sweep(|cell| sweeper.is_live(cell));
+        if sweeper.is_full() {
+            state.drop_abandoned_compilations();
+        }
     }
 
     fn expand_frame(&self, code: usize, site: u32) -> Vec<(FeedbackCell, u32)> {

@@ -82,12 +82,13 @@ fn chances(graph: &Graph, cfg: &Cfg) -> Vec<f32> {
     chances
 }
 
-/// Takes `weight` from the fuel, and gives whether at least `floor` is left.
+/// Takes `weight` from the fuel, and gives whether there was at least `floor` before. So any new fuel lasts for one
+/// more run, however heavy that is.
 pub fn charge(cx: &Compilation, b: &mut Builder, request: &Request, weight: i64, floor: i32) -> NodeId {
     let status = cx.named_address(b, request.status_address, "status");
     let fuel = b.load(fields::FUEL, status);
     let left = b.int_with(IntOp::Sub, fuel, weight.max(1));
     let floor = b.int32(floor);
     b.store(fields::FUEL, status, left);
-    b.compare(Condition::LessOrEqual, floor, left)
+    b.compare(Condition::LessOrEqual, floor, fuel)
 }
