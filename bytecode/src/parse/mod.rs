@@ -6,8 +6,8 @@
 mod alone;
 mod chain;
 mod excerpt;
-#[expect(unsafe_code, reason = "it stands between the parser and its lexer")]
 mod jumps;
+#[expect(unsafe_code, reason = "it stands between the parser and its lexer")]
 mod metered;
 mod numbers;
 mod scan;
