@@ -3,6 +3,7 @@
 //! The interpreter's budgets are in instructions: a call spends the function's length, a loop turn the loop's. Native
 //! code counts its work in nodes, as fuel.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use fanjet_bytecode::FunctionCode;
@@ -32,9 +33,11 @@ pub(super) const MANY_CALLS: u32 = 4;
 
 /// What any compilation costs besides its graph, in nodes.
 const FIXED_COST: i64 = 300;
-/// The work for each node of its cost after which lean code gets a full graph. That is about what the graph takes.
-const FULL_WORK: i64 = 5_000;
-/// Likewise for LLVM, which takes ten times as long for each node.
+/// The work for each node of its cost after which lean code gets a full graph. At the most, that is about what the graph
+/// takes. A small program has few hot functions, which nearly all stay hot, so the work grows with the live code.
+const FULL_WORK: RangeInclusive<i64> = 1_500..=8_000;
+const CODE_BYTES_PER_FULL_WORK: usize = 256;
+/// The work before LLVM, which takes ten times as long for each node.
 const TOP_WORK: i64 = 60_000;
 const STRESS_WORK: i64 = 4;
 /// Past this many bytes of code, stress mode gives the usual fuel, or a large program would wait many minutes for LLVM.
@@ -52,10 +55,8 @@ pub(super) const ABANDONED_AFTER: Duration = Duration::from_secs(5);
 
 /// How many lean graphs may wait for their threads. The other functions keep asking, so that the hottest go first.
 const QUICK_BACKLOG: usize = 2;
-/// How long the engine's thread works on graphs before the script goes on.
+/// How long the engine's thread works on graphs before the script goes on. That then runs for at least as long.
 pub(super) const SLICE: Duration = Duration::from_millis(1);
-/// The script then runs for this many times as long.
-pub(super) const REST: u32 = 2;
 /// How many instructions, inlined calls and the like the interleaving test mode takes at a time.
 pub(super) const INTERLEAVED_STEPS: u32 = 24;
 /// Each round of inlining looks at every call, and a function of this many instructions has hundreds.
@@ -141,12 +142,15 @@ fn cost(code: &Code) -> i64 {
     code.summary.nodes as i64 + FIXED_COST
 }
 
-/// The work that new code does before it asks for the next tier, in an engine that has `code_bytes` of code.
+/// The work that new code does before it asks for the next tier, in an engine that has `code_bytes` of live code.
 pub(super) fn fuel(mode: JitMode, code: &Code, code_bytes: usize) -> i32 {
     if mode == JitMode::Stress && code_bytes < STRESS_CODE {
         return budget(code.summary.nodes as i64 * STRESS_WORK);
     }
-    let work = if next_tier(code) == Tier::Full { FULL_WORK } else { TOP_WORK };
+    let work = match next_tier(code) {
+        Tier::Full => ((code_bytes / CODE_BYTES_PER_FULL_WORK) as i64).clamp(*FULL_WORK.start(), *FULL_WORK.end()),
+        _ => TOP_WORK,
+    };
     budget(cost(code) * work * patience())
 }
 
@@ -173,8 +177,8 @@ pub(super) fn harmless_exits(code: &Code) -> i64 {
 /// Together that is half.
 pub(super) fn share(tier: Tier) -> (f64, Duration) {
     match tier {
-        Tier::Lean => (0.25, Duration::from_millis(300)),
-        Tier::Full => (0.125, Duration::from_millis(150)),
+        Tier::Lean => (0.2, Duration::from_millis(300)),
+        Tier::Full => (0.175, Duration::from_millis(150)),
         Tier::Top => (0.125, Duration::from_millis(200)),
     }
 }

@@ -24,10 +24,11 @@ impl Jit {
         }
         let Some(tier) = code.promotion.get() else { return code.refuel(policy::waiting_fuel(&self.options, code)) };
         let entry = if self.is_better_entered_by_call(vm, code) { EntryPoint::Call } else { code.entry };
-        if self.state.borrow().code(code.cell, entry).is_some_and(|other| other.tier >= tier) {
+        let is_done = self.state.borrow().code(code.cell, entry).is_some_and(|other| other.tier >= tier);
+        if is_done {
             // The calls have their code. A frame that is still in this loop after as much work again gets its own.
             code.calls_before.set(interpreted_calls(vm, code.cell));
-            return code.refuel(policy::fuel(self.options.mode, code, 0));
+            return code.refuel(policy::fuel(self.options.mode, code, self.stats().live_code_bytes));
         }
         // The fuel stays spent, so that the sample's end leads here again.
         if self.start_sampling(vm, code.cell, tier) {

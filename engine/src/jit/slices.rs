@@ -66,7 +66,7 @@ impl Jit {
         state.stats.graph_time += pause;
         state.stats.longest_pause = state.stats.longest_pause.max(pause);
         if state.rests_until.is_none_or(|end| end <= start) {
-            state.rests_until = Some(start + pause + pause * policy::REST);
+            state.rests_until = Some(start + 2 * pause);
         }
         drop(state);
         self.keep_to_code_limit(vm);
