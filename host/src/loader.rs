@@ -1,7 +1,7 @@
 //! Finds and loads modules in the file system, by Node's rules.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use fanjet::{Goal, ImportKind, LoadError, ModuleLoader, ModuleSource, Source, compile};
 use oxc_resolver::{ResolveError, ResolveOptions, Resolver};
@@ -15,10 +15,24 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').
 ///
 /// It names each module by its real, absolute path. CommonJS files also need [`Part::CommonJs`](crate::Part::CommonJs).
 pub struct FileLoader {
-    imports: Resolver,
-    requires: Resolver,
+    /// Made on first use, since that takes a noticeable part of a short script's time.
+    resolvers: LazyLock<Resolvers>,
     /// How to read a file whose extension does not say.
     default_goal: Goal,
+}
+
+/// They share one cache.
+struct Resolvers {
+    imports: Resolver,
+    requires: Resolver,
+}
+
+impl Resolvers {
+    fn new() -> Self {
+        let imports = Resolver::new(options("import"));
+        let requires = imports.clone_with_options(options("require"));
+        Self { imports, requires }
+    }
 }
 
 /// A file whose extension and package do not say is CommonJS, unless it has `import` or `export` statements.
@@ -31,14 +45,12 @@ impl Default for FileLoader {
 impl FileLoader {
     /// A loader that compiles a file with `default_goal` if its extension and package do not say.
     pub fn new(default_goal: Goal) -> Self {
-        let imports = Resolver::new(options("import"));
-        let requires = imports.clone_with_options(options("require"));
-        Self { imports, requires, default_goal }
+        Self { resolvers: LazyLock::new(Resolvers::new), default_goal }
     }
 
     /// The `type` of the package that a file is in.
     fn package_goal(&self, path: &Path) -> Option<Goal> {
-        let resolution = self.imports.resolve(path.parent()?, path.to_str()?).ok()?;
+        let resolution = self.resolvers.imports.resolve(path.parent()?, path.to_str()?).ok()?;
         (resolution.module_type()? == oxc_resolver::ModuleType::Module).then_some(Goal::Module)
     }
 }
@@ -69,7 +81,7 @@ fn folder_of(referrer: &str) -> Result<PathBuf, String> {
 
 impl ModuleLoader for FileLoader {
     fn resolve(&mut self, specifier: &str, referrer: &str, kind: ImportKind) -> Result<Arc<str>, LoadError> {
-        let resolver = if kind == ImportKind::Import { &self.imports } else { &self.requires };
+        let resolver = if kind == ImportKind::Import { &self.resolvers.imports } else { &self.resolvers.requires };
         let folder = folder_of(referrer)?;
         let referrer = if referrer.is_empty() { "the host" } else { referrer };
         match resolver.resolve(folder, specifier) {

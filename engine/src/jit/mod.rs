@@ -145,10 +145,9 @@ impl Jit {
         let function = state.function(vm, cell);
         let has_outgrown_lean = function.has_outgrown_lean;
         let has_top_loop = function.codes.iter().any(|code| code.tier == Tier::Top);
-        // Each entry's code holds all that follows it. So a function earns each further one as it did the first.
-        if self.options.mode == JitMode::Normal && !function.codes.is_empty() {
+        if self.options.mode == JitMode::Normal {
             function.interpreted += i64::from(policy::wait(cell));
-            if function.interpreted < policy::warm_up(JitMode::Normal, cell, 0).into() {
+            if function.interpreted < policy::further_wait(cell, !function.codes.is_empty()) {
                 return None;
             }
         }

@@ -107,11 +107,18 @@ pub(super) fn warm_up(mode: JitMode, cell: FeedbackCell, failures: u32) -> i32 {
         JitMode::Off => IDLE_BUDGET,
         JitMode::Normal => {
             let runs = HOT_RUNS + (length(cell) / 2).min(MAX_RUNS_FOR_LENGTH);
-            budget((HOT * patience() + runs * length(cell)) * (1 + i64::from(failures / 2)))
+            budget((HOT + runs * length(cell)) * (1 + i64::from(failures / 2)))
         }
         JitMode::Stress => budget(STRESS_RUNS * length(cell)),
         JitMode::Always => 0,
     }
+}
+
+/// How many more instructions a hot function runs before an entry is compiled. Each entry's code holds all that follows
+/// it, so a function that `has_code` earns a further one as it did the first.
+pub(super) fn further_wait(cell: FeedbackCell, has_code: bool) -> i64 {
+    let for_entry = if has_code { warm_up(JitMode::Normal, cell, 0).into() } else { 0 };
+    for_entry + HOT * (patience() - 1)
 }
 
 /// Whether a function's first code is lean. The test modes that compile at once go for the passes that do most.
