@@ -11,7 +11,7 @@ const USUAL_NURSERY: usize = 4 * MB;
 const MAX_NURSERY: usize = 32 * MB;
 /// Fresh pages cost as much as marking them several times. So a nursery passes half of the old generation only by one
 /// byte for so many that minor collections have marked.
-const MARKED_BYTES_PER_NURSERY_BYTE: usize = 10;
+const MARKED_BYTES_PER_NURSERY_BYTE: usize = 2;
 /// Minor collections are skipped if more than this percentage survives one.
 const FUTILE_SURVIVAL: usize = 60;
 /// After so many full collections, a minor one finds out whether that still holds.
