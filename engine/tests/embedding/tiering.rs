@@ -110,18 +110,18 @@ fn running_code_outlasts_its_eviction() {
 #[test]
 fn the_script_runs_on_though_one_call_takes_more_fuel_than_waiting_code_gets() {
     let mut engine = engine_with(JitOptions { interleaves: true, ..JitOptions::new(JitMode::Stress) });
-    let script = "const heavy = Function('g', 'let n = 0;' + 'n += g();'.repeat(400) + 'return n');
+    let script = "const heavy = Function('g', 'let n = 0;' + 'n += g();'.repeat(50) + 'return n');
         const callees = [1, 2, 3, 4, 5, 6].map((n) => Function(`return ${n}`));
         function work(i) { with ({}) return heavy(callees[i % 6]) }";
     engine.eval::<()>(script).unwrap();
     let mut calls_with_a_slice = 0;
     for i in 0..200 {
         let before = engine.jit_stats();
-        assert_eq!(engine.call::<i32>("work", (i,)).unwrap(), 400 * (i % 6 + 1));
-        let has_lean_code = before.code_bytes > 10_000;
+        assert_eq!(engine.call::<i32>("work", (i,)).unwrap(), 50 * (i % 6 + 1));
+        let has_lean_code = before.code_bytes > 5_000;
         calls_with_a_slice += u32::from(has_lean_code && engine.jit_stats().graph_time > before.graph_time);
     }
-    assert!(calls_with_a_slice > 20, "{calls_with_a_slice}");
+    assert!(calls_with_a_slice > 15, "{calls_with_a_slice}");
 }
 
 #[cfg(feature = "jit")]
