@@ -182,12 +182,12 @@ fn many_stores_remember_the_whole_cell_until_the_next_collection() {
 #[test]
 fn minor_collections_are_skipped_while_nearly_all_survives_them() {
     let mut heap = Heap::default();
-    // Each chain outlives several nurseries, and the oldest is dropped for each new one.
-    let mut chains = [0; 8];
+    // Each chain outlives even the largest nursery, and the oldest is dropped for each new one.
+    let mut chains = [0; 48];
     let mut grown = heap.stats();
-    for round in 0..200 {
+    for round in 0..600 {
         // Nothing is skipped while the heap first grows.
-        if round == 50 {
+        if round == 200 {
             grown = heap.stats();
         }
         let chain = round % chains.len();
