@@ -61,9 +61,11 @@ impl JitStats {
     pub(super) fn count(&mut self, code: &Code) {
         self.compilations += 1;
         self.osr_compilations += u32::from(code.entry != EntryPoint::Call);
-        #[cfg(feature = "llvm")]
-        if code.backend == Backend::Llvm {
-            self.llvm_compilations += 1;
+        match code.backend {
+            #[cfg(feature = "cranelift")]
+            Backend::Cranelift => {}
+            #[cfg(feature = "llvm")]
+            Backend::Llvm => self.llvm_compilations += 1,
         }
         self.inlined_calls += code.summary.inlined_calls;
         self.inlined_closures += code.summary.inlined_closures;
