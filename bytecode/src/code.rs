@@ -108,6 +108,26 @@ impl Deref for FunctionCode {
 }
 
 impl Bytecode {
+    /// Whether it reads the global `name`, and neither declares it, assigns to it nor tests it with `typeof`.
+    pub fn relies_on_global(&self, name: &str) -> bool {
+        let is_it = |text: &Text| text.to_string() == name;
+        let mut is_read = false;
+        for op in &self.ops {
+            match *op {
+                Op::LoadGlobal { for_typeof: false, name, .. } => is_read |= is_it(&self.names[name.0 as usize]),
+                Op::LoadGlobal { name, .. } | Op::StoreGlobal { name, .. } if is_it(&self.names[name.0 as usize]) => {
+                    return false;
+                }
+                _ => {}
+            }
+        }
+        let declares_it = |constant: &Constant| {
+            let Constant::Declarations(all) = constant else { return false };
+            [&all.variables, &all.functions, &all.hoisted, &all.lets, &all.constants].into_iter().flatten().any(is_it)
+        };
+        is_read && !self.constants.iter().any(declares_it)
+    }
+
     /// The handler for an exception thrown by the instruction at `pc`.
     pub fn handler_for(&self, pc: u32) -> Option<Label> {
         let unfinished = &self.handlers[self.handlers.partition_point(|handler| handler.end <= pc)..];

@@ -84,7 +84,8 @@ impl EngineArgs {
         let mut engine = Engine::new(options);
         engine.set_module_loader(FileLoader::new(if self.test_host { Goal::Module } else { Goal::CommonJsOrModule }));
         engine.set_console(output::write_line);
-        fanjet_host::install(&mut engine, Part::ALL)?;
+        fanjet_host::install(&mut engine, &[Part::Print])?;
+        fanjet_host::Node::default().install(&mut engine)?;
         if self.test_host {
             test262::install(&mut engine)?;
         }

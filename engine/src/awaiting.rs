@@ -11,7 +11,7 @@ use crate::call::{self, Purpose};
 use crate::event_loop::{EVENTS_PER_POLL, Event, Waiter};
 use crate::scope::outcome;
 use crate::state::State;
-use crate::tasks::{self, Allowance};
+use crate::tasks::{self, Allowance, Standing};
 use crate::{Callee, Engine, Error, FromJs, IntoArguments, Result, Termination, Value, limits, rejections};
 
 /// A call in progress. Dropping it early cancels it.
@@ -73,7 +73,7 @@ impl<'a> Call<'a> {
         if !self.vm.is_interrupted() {
             self.vm.on_behalf_of(earlier, |vm| run_late_stretch(vm, event));
         } else if let Event::Completion(complete) = event {
-            State::of(self.vm).tasks.add(earlier, std::future::ready(complete).boxed());
+            State::of(self.vm).tasks.add(earlier, Standing::Awaited, std::future::ready(complete).boxed());
         }
         State::of(self.vm).cancellation.resume_call();
         limits::start_clock(self.vm, time_left)?;

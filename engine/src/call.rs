@@ -98,6 +98,7 @@ pub(crate) fn begin(vm: &mut Vm, purpose: Purpose) -> Result<()> {
 #[inline]
 pub(crate) fn close(vm: &mut Vm) {
     limits::stop_clock(vm);
+    vm.leave_async_context();
     State::of(vm).cancellation.end_call();
     tasks::leave_running(vm);
 }

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use fanjet_runtime::{Definition, JsResult, Vm};
+use fanjet_runtime::{Definition, JsResult, Library, Vm};
 
 use crate::host::{GuardedLoader, MODULE_HOOKS};
 #[cfg(feature = "optimizer")]
@@ -12,8 +12,17 @@ use crate::jit::{Jit, JitObserver, JitStats};
 use crate::state::State;
 use crate::{CancelHandle, Class, Level, Module, ModuleLoader, Options, Result, Scope, Template, Value};
 
-static LIBRARY: LazyLock<Vec<&[Definition]>> =
-    LazyLock::new(|| [fanjet_builtins::LIBRARY, &[crate::console::DEFINITIONS]].concat());
+static LIBRARY: LazyLock<Vec<&[Definition]>> = LazyLock::new(|| {
+    let families: &[Library] = &[
+        fanjet_builtins::LIBRARY,
+        &[crate::console::DEFINITIONS],
+        #[cfg(feature = "temporal")]
+        fanjet_temporal::LIBRARY,
+        #[cfg(feature = "intl")]
+        fanjet_intl::LIBRARY,
+    ];
+    families.concat()
+});
 
 /// Runs JavaScript in one realm. It can reach nothing outside itself but what its host gives it.
 ///
@@ -104,7 +113,21 @@ impl Engine {
         &mut self,
         run: impl Fn(&mut Scope, &Module) -> Result<Vec<(String, Value)>> + Send + Sync + 'static,
     ) {
-        State::of(&mut self.vm).common_js_runner = Some(Arc::new(run));
+        State::of(&mut self.vm).modules.common_js_runner = Some(Arc::new(run));
+    }
+
+    /// Like [`Scope::register_module`], for modules that are made when they are first imported. `find` is asked
+    /// before the loader, and gives the object of exports for each name that it knows.
+    pub fn set_built_in_modules(
+        &mut self,
+        find: impl Fn(&mut Scope, &str) -> Result<Option<Value>> + Send + Sync + 'static,
+    ) {
+        State::of(&mut self.vm).modules.built_ins = Some(Arc::new(find));
+    }
+
+    /// Has `add` add to each `import.meta`, after the loader. It is given that object and the module's name.
+    pub fn set_import_meta_hook(&mut self, add: impl Fn(&mut Scope, &Value, &str) -> Result<()> + Send + Sync + 'static) {
+        State::of(&mut self.vm).modules.meta_hook = Some(Arc::new(add));
     }
 
     /// From now on, a promise that is rejected with no handler is neither reported nor kept, and fails no call.

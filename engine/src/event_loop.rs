@@ -27,6 +27,7 @@ pub(crate) enum Event {
 impl Event {
     pub fn run(self, vm: &mut Vm) -> JsResult<()> {
         State::of(vm).tasks.begin_task();
+        vm.leave_async_context();
         match self {
             Self::Timer(turn) => timers::run(vm, turn),
             Self::Completion(complete) => complete(vm),
@@ -51,17 +52,16 @@ impl Waiter {
     ///
     /// When timers and futures are both ready they take turns, so that neither can starve the other.
     pub fn poll_next(&mut self, vm: &mut Vm, context: &mut Context<'_>) -> Poll<Result<Option<(CallId, Event)>>> {
+        if !timers::is_any_awaited(vm) && !State::of(vm).tasks.is_any_function_awaited() {
+            return Poll::Ready(Ok(None));
+        }
         let timer = timers::first(vm);
         let is_due = timer.is_some_and(|(turn, _)| turn.due <= Instant::now());
         let state = State::of(vm);
-        if std::mem::take(&mut state.tasks.timer_was_last) || !is_due {
-            match state.tasks.poll_next(context) {
-                Poll::Ready(Some((call, complete))) => {
-                    return Poll::Ready(Ok(Some((call, Event::Completion(complete)))));
-                }
-                Poll::Ready(None) if timer.is_none() => return Poll::Ready(Ok(None)),
-                Poll::Ready(None) | Poll::Pending => {}
-            }
+        if (std::mem::take(&mut state.tasks.timer_was_last) || !is_due)
+            && let Poll::Ready(Some((call, complete))) = state.tasks.poll_next(context)
+        {
+            return Poll::Ready(Ok(Some((call, Event::Completion(complete)))));
         }
         let Some((turn, call)) = timer else { return Poll::Pending };
         if is_due {

@@ -30,11 +30,13 @@ mod event_loop;
 #[cfg(feature = "optimizer")]
 pub mod explain;
 mod given;
+mod handlers;
 mod host;
 #[cfg(feature = "optimizer")]
 mod inspect;
 #[cfg(feature = "optimizer")]
 pub mod jit;
+mod jobs;
 mod limits;
 mod objects;
 mod options;
@@ -50,13 +52,13 @@ mod value;
 
 pub use cancel::CancelHandle;
 pub use console::Level;
-pub use convert::{AsIs, Bytes, Callee, Coerced, FromJs, IntoArguments, IntoJs, Json, Kind, Utf16};
+pub use convert::{AsIs, Bytes, Callee, Coerced, FromJs, IntoArguments, IntoJs, Json, Kind, Latin1, Utf16};
 pub use engine::Engine;
 pub use error::{Error, Location, Report, Result};
 pub use fanjet_bytecode::{Goal, Language, Source, SyntaxError};
 pub use fanjet_runtime::{Fault, HeapStats, ImportKind, LoadError, StackFrame, Termination};
 pub use host::{
-    Argument, Callback, Class, Function, Instance, Invocation, Module, ModuleLoader, ModuleSource, Template,
+    Argument, Callback, Class, Function, Instance, Invocation, Module, ModuleLoader, ModuleSource, Opaque, Template,
 };
 #[cfg(feature = "optimizer")]
 pub use inspect::{Inspector, Stage};

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use fanjet_runtime::{Collection, Vm};
+use fanjet_runtime::{Collection, Termination, Vm};
 
 use crate::clock::Alarm;
 use crate::state::State;
-use crate::{Error, Result};
+use crate::{Error, Result, Scope};
 
 /// Has whatever is running ended after `limit`, unless the clock is stopped first.
 #[inline]
@@ -27,6 +27,26 @@ pub(crate) fn stop_clock(vm: &mut Vm) {
 
 pub(crate) fn time_left(vm: &mut Vm) -> Option<Duration> {
     State::of(vm).alarm.as_ref().map(|alarm| alarm.deadline.saturating_duration_since(Instant::now()))
+}
+
+impl Scope {
+    /// In a host function: runs `run`, and ends only that if it takes longer than `limit`. There is no result then.
+    pub fn within<T>(&mut self, limit: Duration, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        let outer_deadline = State::of(&mut self.vm).alarm.as_ref().map(|alarm| alarm.deadline);
+        if time_left(&mut self.vm).is_some_and(|left| left <= limit) {
+            return run(self).map(Some);
+        }
+        start_clock(&mut self.vm, Some(limit))?;
+        let result = run(self);
+        stop_clock(&mut self.vm);
+        // The clock may also have gone off after the script's last look at it.
+        self.vm.withdraw_time_limit();
+        start_clock(&mut self.vm, outer_deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())))?;
+        match result {
+            Err(Error::Terminated(Termination::TimeLimit)) => Ok(None),
+            result => result.map(Some),
+        }
+    }
 }
 
 /// Collects all garbage.

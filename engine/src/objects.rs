@@ -1,9 +1,12 @@
 //! What a host's own library needs in order to work with a script's values, beyond reading and writing them.
 
+use std::convert::Infallible;
+use std::sync::Arc;
+
 use fanjet_runtime::{Standard, ValueList};
 
 use crate::convert::{push_all, structured_clone};
-use crate::{IntoJs, Level, Report, Result, Scope, Value, console};
+use crate::{Error, IntoJs, Level, Report, Result, Scope, Script, Value, console};
 
 /// Working with values.
 impl Scope {
@@ -14,6 +17,11 @@ impl Scope {
             let value = value.into_js(vm)?;
             object.create_data_property(vm, key, value)
         })
+    }
+
+    /// `delete object[key]`. It is false if the property is permanent.
+    pub fn delete(&mut self, object: &Value, key: &str) -> Result<bool> {
+        self.access(|vm| object.raw(vm)?.require_object(vm)?.delete(vm, key))
     }
 
     /// `key in object`
@@ -46,6 +54,22 @@ impl Scope {
     /// The report that `thrown` would give if no script caught it. This runs any getters of its name and message.
     pub fn report(&mut self, thrown: &Value) -> Result<Report> {
         self.access(|vm| thrown.raw(vm).and_then(|thrown| Report::new(vm, thrown)))
+    }
+
+    /// `error`, with the properties of `properties` too, such as a `code` for scripts to test.
+    pub fn error_with(&mut self, error: Error, properties: impl IntoJs) -> Error {
+        let thrown = self.access(|vm| {
+            let properties = properties.into_js(vm)?.require_object(vm)?;
+            _ = error.throw(vm);
+            let error = vm.catch()?.require_object(vm)?;
+            for key in properties.enumerable_keys(vm)?.iter() {
+                let value = properties.get(vm, key)?;
+                error.create_data_property(vm, key, value)?;
+            }
+            Err::<Infallible, _>(vm.throw(error))
+        });
+        let Err(error) = thrown;
+        error
     }
 
     /// A deep copy of `value`, by the rules of HTML's `structuredClone`. The buffers in `transfer` are then detached.
@@ -85,6 +109,22 @@ impl Scope {
             let realm = vm.new_realm();
             let global = vm.standard_in(realm, Standard::Global);
             Ok(Value::new(vm, global.into()))
+        })
+    }
+
+    /// Runs a classic script in the [realm](Self::new_realm) of `global`, and gives its completion value. From then on,
+    /// the variables and functions that scripts declare there can be deleted.
+    pub fn load_in_realm(&mut self, global: &Value, script: &Script) -> Result<Value> {
+        self.access(|vm| {
+            let global = global.raw(vm)?;
+            let realm = global.as_object().and_then(|global| vm.realm_of_global(global));
+            let realm = realm.ok_or_else(|| vm.value_error(global, "is not a global object"))?;
+            let code = script.as_classic().ok_or_else(|| vm.type_error("The script is a module"))?;
+            let completion = vm.in_realm(realm, |vm| {
+                vm.make_globals_deletable();
+                vm.run_script(Arc::clone(code))
+            })?;
+            Ok(Value::new(vm, completion))
         })
     }
 }

@@ -12,7 +12,7 @@ use fanjet_runtime::{JsResult, PromiseSlots, Throw, Vm};
 use crate::call::{self, Purpose};
 use crate::event_loop::{EVENTS_PER_POLL, Waiter};
 use crate::state::State;
-use crate::{Engine, Error, Result, Script, Value, rejections, tasks};
+use crate::{Engine, Error, IntoArguments, Result, Script, Value, handlers, rejections, tasks};
 
 /// A call that runs a part of the program. Dropping it early ends the whole program.
 struct Run<'a> {
@@ -48,6 +48,7 @@ impl<'a> Run<'a> {
 
     /// Runs `task` for the current call, and then the jobs that it has queued.
     fn step(&mut self, task: impl FnOnce(&mut Vm) -> JsResult<()>) -> Result<()> {
+        let task = |vm: &mut Vm| task(vm).or_else(|Throw| handlers::offer_exception(vm));
         let result = self.enter(task).and_then(|()| self.enter(finish_task));
         tasks::leave_running(self.vm);
         result
@@ -92,12 +93,26 @@ fn start(vm: &mut Vm, script: &Script) -> JsResult<()> {
     }
     let evaluation = Value::new(vm, evaluation.into());
     State::of(vm).evaluations.push(evaluation);
-    Ok(())
+    // In Node, an ES module runs in a job.
+    if script.is_common_js() { Ok(()) } else { vm.run_jobs_before_ticks() }
 }
 
-/// Runs the jobs, and then throws the error of a module that has failed, or else the first unhandled rejection.
+/// Runs the jobs, and then throws the error of a module that has failed, or else the first unhandled rejection. Each of
+/// those goes to the script's handler instead, if it has one.
 fn finish_task(vm: &mut Vm) -> JsResult<()> {
-    vm.run_jobs()?;
+    loop {
+        if vm.run_jobs().and_then(|()| check_evaluations(vm)).is_err() {
+            handlers::offer_exception(vm)?;
+        } else if !vm.has_rejections() {
+            return Ok(());
+        } else if State::of(vm).ignores_rejections || !handlers::offer_rejections(vm)? {
+            return rejections::throw_unreported(vm);
+        }
+    }
+}
+
+/// Forgets the modules that have ended, and throws the error of one that has failed.
+fn check_evaluations(vm: &mut Vm) -> JsResult<()> {
     let mut index = 0;
     while let Some(evaluation) = State::of(vm).evaluations.get(index).cloned() {
         let promise = evaluation.raw(vm)?.as_data_object::<PromiseSlots>();
@@ -109,7 +124,7 @@ fn finish_task(vm: &mut Vm) -> JsResult<()> {
             }
         }
     }
-    if vm.has_rejections() { rejections::throw_unreported(vm) } else { Ok(()) }
+    Ok(())
 }
 
 /// Running a whole program.
@@ -124,6 +139,13 @@ impl Engine {
         let mut run = Run::begin(&mut self.vm)?;
         State::of(run.vm).tasks.task_time = task_time;
         let result = run.step(|vm| start(vm, script));
+        run.end(result)
+    }
+
+    /// Like [`Self::run`], for a function that is called with `arguments`.
+    pub fn run_function(&mut self, function: &Value, arguments: impl IntoArguments) -> Result<()> {
+        let mut run = Run::begin(&mut self.vm)?;
+        let result = run.step(|vm| arguments.apply(function.raw(vm)?, fanjet_runtime::Value::UNDEFINED, vm).map(drop));
         run.end(result)
     }
 

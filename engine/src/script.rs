@@ -51,6 +51,24 @@ impl Script {
         self.as_classic().is_none()
     }
 
+    /// Whether this is a CommonJS module.
+    pub fn is_common_js(&self) -> bool {
+        self.as_common_js().is_some()
+    }
+
+    /// Whether the top level of this classic script reads the global `name`, which it neither declares nor tests with
+    /// `typeof`.
+    pub fn relies_on_global(&self, name: &str) -> bool {
+        self.as_classic().is_some_and(|script| script.relies_on_global(name))
+    }
+
+    pub(crate) fn as_common_js(&self) -> Option<&Arc<FunctionCode>> {
+        match &self.0 {
+            Compiled::Function(function) if function.kind != FunctionKind::Script => Some(function),
+            _ => None,
+        }
+    }
+
     pub(crate) fn code(&self) -> &Compiled {
         &self.0
     }

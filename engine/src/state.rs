@@ -12,7 +12,7 @@ use crate::Value;
 use crate::cancel::Cancellation;
 use crate::clock::Alarm;
 use crate::given::Given;
-use crate::host::Runner;
+use crate::host::HostModules;
 use crate::rejections::Rejections;
 use crate::tasks::Tasks;
 use crate::value::{Newest, Owner};
@@ -36,7 +36,7 @@ pub(crate) struct State {
     pub heap_was_full: bool,
     /// The class of each Rust type's instances.
     pub classes: FxHashMap<TypeId, LazyGlobal>,
-    pub common_js_runner: Option<Runner>,
+    pub modules: HostModules,
     /// The promises of the modules that were [run](crate::Engine::run) and have not ended.
     pub evaluations: Vec<Value>,
     pub tasks: Tasks,
@@ -59,7 +59,7 @@ impl State {
             panic: None,
             heap_was_full: false,
             classes: FxHashMap::default(),
-            common_js_runner: None,
+            modules: HostModules::default(),
             evaluations: Vec::new(),
             tasks: Tasks::default(),
             rejections: Rejections::default(),

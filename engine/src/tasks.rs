@@ -21,8 +21,16 @@ use crate::{IntoJs, Result, Value, timers};
 /// Settles the promise of an async host function that has ended.
 pub(crate) type Completion = Box<dyn FnOnce(&mut Vm) -> JsResult<()> + Send>;
 
+/// Whether the event loop waits for an async host function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Awaited,
+    Background,
+}
+
 struct Task {
     call: CallId,
+    standing: Standing,
     future: BoxFuture<'static, Completion>,
 }
 
@@ -67,6 +75,10 @@ impl Tasks {
         !self.has_timers() && self.running.as_ref().is_none_or(FuturesUnordered::is_empty)
     }
 
+    pub fn is_any_function_awaited(&self) -> bool {
+        self.running.iter().flatten().any(|task| task.standing == Standing::Awaited)
+    }
+
     pub fn has_timers(&self) -> bool {
         self.timer_count > 0
     }
@@ -96,9 +108,9 @@ impl Tasks {
         }
     }
 
-    pub fn add(&mut self, call: CallId, future: BoxFuture<'static, Completion>) {
+    pub fn add(&mut self, call: CallId, standing: Standing, future: BoxFuture<'static, Completion>) {
         self.by_call.entry(call).or_default().running += 1;
-        self.running.get_or_insert_default().push(Task { call, future });
+        self.running.get_or_insert_default().push(Task { call, standing, future });
     }
 
     /// The next function to end, or none if none is running.
@@ -149,6 +161,7 @@ fn discard(task: Task) {
 /// A promise for the result of `future`, which runs while the host awaits the engine.
 pub(crate) fn spawn<R: IntoJs + Send + 'static>(
     vm: &mut Vm,
+    standing: Standing,
     future: impl Future<Output = Result<R>> + Send + 'static,
 ) -> Raw {
     let promise = vm.new_promise().into();
@@ -162,7 +175,7 @@ pub(crate) fn spawn<R: IntoJs + Send + 'static>(
         })
     });
     let call = vm.current_call();
-    State::of(vm).tasks.add(call, task.boxed());
+    State::of(vm).tasks.add(call, standing, task.boxed());
     promise
 }
 

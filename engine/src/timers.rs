@@ -5,15 +5,15 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use fanjet_runtime::{Backup, CallId, Function, Gc, Job, JsResult, List, Realm, Trace, Value as Raw, ValueList, Vm};
-use rustc_hash::FxHashMap;
+use fanjet_runtime::{Backup, CallId, Function, Gc, JsResult, List, Realm, Trace, Value as Raw, ValueList, Vm};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::convert::push_all;
 use crate::state::State;
 use crate::{IntoJs, Result, Scope};
 
 /// About what a timer takes in both tables, with their spare room.
-const BYTES_PER_TIMER: usize = 192;
+const BYTES_PER_TIMER: usize = 256;
 
 /// Longer than any process runs, and short enough to add to an `Instant`.
 const LONGEST_DELAY: Duration = Duration::from_secs(u32::MAX as u64);
@@ -29,14 +29,18 @@ struct Timer {
     callback: Function,
     arguments: Option<List>,
     interval: Option<Duration>,
+    context: Option<Raw>,
 }
 
 /// A timer's place in the queue.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Trace)]
 pub(crate) struct Turn {
-    pub due: Instant,
-    /// Orders those that are due at the same time.
+    /// The delay after the time of the task that set it, so that the order does not depend on that task's speed.
+    rank: Instant,
+    /// Orders those that have the same rank.
     number: u64,
+    /// The delay after the moment at which it was set.
+    pub due: Instant,
 }
 
 #[derive(Clone, Default, Trace)]
@@ -44,6 +48,8 @@ pub(crate) struct Turn {
 struct Queue {
     timers: BTreeMap<Turn, Timer>,
     turns: FxHashMap<TimerId, Turn>,
+    /// Those that the event loop does not wait for.
+    in_background: FxHashSet<TimerId>,
     /// How many turns have been given out.
     count: u64,
 }
@@ -54,10 +60,12 @@ fn queue(vm: &mut Vm) -> Gc<Queue> {
 }
 
 fn schedule(vm: &mut Vm, queue: Gc<Queue>, timer: Timer, delay: Duration) {
-    let due = State::of(vm).tasks.task_time() + delay.min(LONGEST_DELAY);
+    let delay = delay.min(LONGEST_DELAY);
+    let rank = State::of(vm).tasks.task_time() + delay;
+    let due = if delay.is_zero() { rank } else { Instant::now() + delay };
     let queue = queue.data_mut(vm);
     queue.count += 1;
-    let turn = Turn { due, number: queue.count };
+    let turn = Turn { rank, number: queue.count, due };
     queue.timers.insert(turn, timer);
     queue.turns.insert(timer.id, turn);
 }
@@ -71,16 +79,30 @@ pub(crate) fn first(vm: &mut Vm) -> Option<(Turn, CallId)> {
     Some((turn, timer.call))
 }
 
+/// Whether any timer is set that the event loop waits for.
+pub(crate) fn is_any_awaited(vm: &mut Vm) -> bool {
+    State::of(vm).tasks.has_timers() && {
+        let queue = queue(vm).data(vm);
+        queue.timers.len() > queue.in_background.len()
+    }
+}
+
 /// Runs a timer. One that repeats is scheduled again first, so that its callback can clear it.
 pub(crate) fn run(vm: &mut Vm, turn: Turn) -> JsResult<()> {
     let queue = queue(vm);
     // SAFETY: timers are only moved or removed.
-    let Queue { timers, turns, .. } = unsafe { queue.data_mut_without_barrier(vm) };
+    let Queue { timers, turns, in_background, .. } = unsafe { queue.data_mut_without_barrier(vm) };
     let Some(timer) = timers.remove(&turn) else { return Ok(()) };
     turns.remove(&timer.id);
     match timer.interval {
         Some(interval) => schedule(vm, queue, timer, interval),
-        None => State::of(vm).tasks.remove_timers(timer.call, 1),
+        None => {
+            in_background.remove(&timer.id);
+            State::of(vm).tasks.remove_timers(timer.call, 1);
+        }
+    }
+    if let Some(context) = timer.context {
+        vm.set_async_context(context);
     }
     match timer.arguments {
         Some(arguments) => timer.callback.call(vm, Raw::UNDEFINED, arguments.values())?,
@@ -95,10 +117,11 @@ pub(crate) fn drop_those_of(vm: &mut Vm, call: CallId) {
         return;
     }
     // SAFETY: timers are only moved or removed.
-    let Queue { timers, turns, .. } = unsafe { queue(vm).data_mut_without_barrier(vm) };
+    let Queue { timers, turns, in_background, .. } = unsafe { queue(vm).data_mut_without_barrier(vm) };
     let mut count = 0;
     for (_, timer) in timers.extract_if(.., |_, timer| timer.call == call) {
         turns.remove(&timer.id);
+        in_background.remove(&timer.id);
         count += 1;
     }
     State::of(vm).tasks.remove_timers(call, count);
@@ -117,20 +140,16 @@ fn set(
     let queue = queue(vm);
     let id = TimerId(queue.data(vm).count + 1);
     let call = vm.current_call();
-    schedule(vm, queue, Timer { id, call, callback, arguments, interval: repeats.then_some(delay) }, delay);
+    let timer = Timer { id, call, callback, arguments, interval: repeats.then_some(delay), context: vm.async_context() };
+    schedule(vm, queue, timer, delay);
     State::of(vm).tasks.add_timer(call);
     Ok(id)
 }
 
-fn list_of(vm: &mut Vm, arguments: Vec<impl IntoJs>) -> JsResult<List> {
+pub(crate) fn list_of(vm: &mut Vm, arguments: Vec<impl IntoJs>) -> JsResult<List> {
     let mut values = ValueList::new();
     push_all(vm, &mut values, arguments)?;
     Ok(vm.new_list(&values))
-}
-
-fn run_callback(vm: &mut Vm, callback: Raw, _: Raw, _: Raw) -> JsResult<()> {
-    callback.call(vm, Raw::UNDEFINED, &[])?;
-    Ok(())
 }
 
 /// Work for later.
@@ -138,7 +157,7 @@ impl Scope {
     /// Has the event loop call `callback` once, after `delay`. Like an async host function, the timer belongs to the
     /// call that is running, and goes off only while the host awaits the engine.
     ///
-    /// Delays count from when the running task set its first timer, so their order does not depend on the task's speed.
+    /// It never goes off early. The timers of one task go off in the order of their delays, however slow the task is.
     pub fn set_timeout(
         &mut self,
         delay: Duration,
@@ -166,18 +185,24 @@ impl Scope {
             if let Some(turn) = queue.turns.remove(&id)
                 && let Some(timer) = queue.timers.remove(&turn)
             {
+                queue.in_background.remove(&id);
                 State::of(vm).tasks.remove_timers(timer.call, 1);
             }
             Ok(())
         })
     }
 
-    /// Has `callback` called after the promise jobs that are queued now, and before any timer.
-    pub fn queue_job(&mut self, callback: impl IntoJs) -> Result<()> {
+    /// Says whether the event loop waits for the timer `id`, as it does for a new one. If not, the timer goes off only
+    /// while the loop waits for something else.
+    pub fn wait_for_timer(&mut self, id: TimerId, is_awaited: bool) -> Result<()> {
         self.access(|vm| {
-            let callback = callback.into_js(vm)?.require_function(vm)?.into();
-            vm.charge(size_of::<Job>())?;
-            vm.enqueue_job(Job { run: run_callback, values: [callback, Raw::UNDEFINED, Raw::UNDEFINED] });
+            // SAFETY: no handle is stored.
+            let queue = unsafe { queue(vm).data_mut_without_barrier(vm) };
+            if is_awaited {
+                queue.in_background.remove(&id);
+            } else if queue.turns.contains_key(&id) {
+                queue.in_background.insert(id);
+            }
             Ok(())
         })
     }

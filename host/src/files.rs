@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use fanjet::{Goal, Language};
+use url::Url;
 
 /// The text of a file, without its byte order mark, or a message that names the file.
 pub fn read_text(path: &Path) -> Result<String, String> {
@@ -38,4 +39,30 @@ pub fn fixed_goal(path: &Path) -> Option<Goal> {
         "cjs" | "cts" => Some(Goal::CommonJs),
         _ => None,
     }
+}
+
+/// The URL of the module called `name`. A query or fragment that tells two instances apart stays one.
+pub(crate) fn url_of(name: &str) -> String {
+    let (path, suffix) = split_name(name);
+    match Url::from_file_path(path) {
+        Ok(url) => format!("{url}{suffix}"),
+        Err(()) => name.into(),
+    }
+}
+
+/// The URL that `specifier` means in the module called `referrer`, if it is a path.
+pub(crate) fn url_of_relative(specifier: &str, referrer: &str) -> Option<String> {
+    if !["/", "./", "../"].iter().any(|start| specifier.starts_with(start)) && !matches!(specifier, "." | "..") {
+        return None;
+    }
+    Some(Url::from_file_path(split_name(referrer).0).ok()?.join(specifier).ok()?.into())
+}
+
+/// The path in a module's name, and the query or fragment after it. A file's own name may have those marks too.
+pub(crate) fn split_name(name: &str) -> (&str, &str) {
+    let mut marks = name.match_indices(['?', '#']).map(|(index, _)| index).peekable();
+    if marks.peek().is_none() || Path::new(name).exists() {
+        return (name, "");
+    }
+    name.split_at(marks.find(|&index| Path::new(&name[..index]).is_file()).unwrap_or(name.len()))
 }

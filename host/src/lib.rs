@@ -19,7 +19,9 @@ mod base64;
 mod common_js;
 mod encoding;
 pub mod files;
+mod library;
 mod loader;
+mod node;
 mod performance;
 mod print;
 mod structured_clone;
@@ -27,7 +29,9 @@ mod timers;
 
 use fanjet::{Engine, Result};
 
+use self::library::{Catalog, Library};
 pub use self::loader::FileLoader;
+pub use self::node::{Access, Node, Program};
 
 /// Something that an engine can be given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,7 +71,11 @@ pub fn install(engine: &mut Engine, parts: &[Part]) -> Result<()> {
             Part::StructuredClone => structured_clone::install(engine)?,
             Part::Timers => timers::install(engine)?,
             Part::Performance => performance::install(engine)?,
-            Part::CommonJs => engine.set_common_js_runner(common_js::exports_for_import),
+            Part::CommonJs => {
+                static CATALOGS: &[&Catalog] = &[&common_js::CATALOG, &node::INSPECTION];
+                let library = Library::new(engine, CATALOGS, None)?;
+                common_js::install(engine, &library);
+            }
         }
     }
     Ok(())

@@ -171,12 +171,17 @@ fn parse_program<'a>(
     let needs_module = |statement: &Statement<'_>| {
         statement.is_module_declaration() && !(matches!(unit, Unit::CommonJs) && typescript::suits_common_js(statement))
     };
-    if may_be_module && (parsed.diagnostics.has_errors() || parsed.program.body.iter().any(needs_module)) {
+    let has_import_meta = matches!(unit, Unit::CommonJs) && !parsed.module_record.import_metas.is_empty();
+    if may_be_module
+        && (parsed.diagnostics.has_errors() || has_import_meta || parsed.program.body.iter().any(needs_module))
+    {
         let as_module = parse_as(SourceType::mjs())?;
         // A parser that gives up leaves no statements, so then the reading that got further is taken.
         let reach = |parsed: &ParserReturn<'_>| first_problem(&parsed.diagnostics, context).err().map(|p| p.span.start);
         let got_further = as_module.panicked && reach(&as_module) > reach(&parsed);
-        if as_module.program.body.iter().any(Statement::is_module_declaration) || got_further {
+        // As in Node, a top-level `await` or `import.meta` is enough where the other reading is CommonJS.
+        let only_as_module = matches!(unit, Unit::CommonJs) && !as_module.diagnostics.has_errors();
+        if as_module.program.body.iter().any(Statement::is_module_declaration) || got_further || only_as_module {
             parsed = as_module;
         }
     }

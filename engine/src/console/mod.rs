@@ -111,7 +111,8 @@ pub(crate) fn write_line(vm: &mut Vm, level: Level, line: &str) -> JsResult<Valu
 /// Writes `text` at the indentation of the open groups.
 fn emit(vm: &mut Vm, level: Level, text: &str) -> JsResult<Value> {
     let indent = "  ".repeat(state(vm).open_groups.min(MAX_INDENTED_GROUPS));
-    write_line(vm, level, &format!("{indent}{}", text.replace('\n', &format!("\n{indent}"))))
+    let line = format!("{indent}{}", text.replace('\n', &format!("\n{indent}")));
+    if crate::handlers::offer_message(vm, level, &line)? { Ok(Value::UNDEFINED) } else { write_line(vm, level, &line) }
 }
 
 fn log(vm: &mut Vm, level: Level, values: &[Value]) -> JsResult<Value> {

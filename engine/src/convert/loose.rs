@@ -1,6 +1,6 @@
 //! Conversions that follow JavaScript's own rules, for functions that must behave as built-ins do.
 
-use fanjet_runtime::{ElementType, JsResult, PromiseSlots, Value as Raw, Vm};
+use fanjet_runtime::{Chars, ElementType, JsResult, PromiseSlots, Value as Raw, Vm};
 
 use super::{FromJs, IntoJs, lossy_text};
 use crate::Value;
@@ -41,7 +41,7 @@ impl FromJs for Coerced<bool> {
     }
 }
 
-/// Code units that become a string.
+/// Code units that become a string, or those of any value as a string.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Utf16(pub Vec<u16>);
 
@@ -49,6 +49,32 @@ impl IntoJs for Utf16 {
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
         vm.check_string_length(self.0.len())?;
         Ok(vm.string_from_utf16(&self.0).into())
+    }
+}
+
+impl FromJs for Utf16 {
+    fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
+        Ok(Self(value.to_string(vm)?.chars(vm).iter().collect()))
+    }
+}
+
+/// Bytes that become a string with one code unit for each, or the low byte of each unit of any value as a string.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Latin1(pub Vec<u8>);
+
+impl IntoJs for Latin1 {
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
+        vm.check_string_length(self.0.len())?;
+        Ok(vm.string_from_latin1(&self.0).into())
+    }
+}
+
+impl FromJs for Latin1 {
+    fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
+        Ok(Self(match value.to_string(vm)?.chars(vm) {
+            Chars::Latin1(bytes) => bytes.to_vec(),
+            units => units.iter().map(|unit| unit as u8).collect(),
+        }))
     }
 }
 

@@ -13,7 +13,7 @@ use fanjet_runtime::{ArrayBuffer, Chars, JsResult, Throw, Value as Raw, ValueLis
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::loose::{AsIs, Coerced, Kind, Utf16};
+pub use self::loose::{AsIs, Coerced, Kind, Latin1, Utf16};
 pub(crate) use self::structured_clone::structured_clone;
 use crate::Value;
 use crate::host::guarded;

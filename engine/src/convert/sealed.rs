@@ -14,7 +14,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{AsIs, Bytes, Coerced, Json, Kind, Utf16};
+use super::{AsIs, Bytes, Coerced, Json, Kind, Latin1, Utf16};
 use crate::Value;
 
 pub trait IntoJs {}
@@ -25,6 +25,7 @@ impl IntoJs for &Value {}
 impl IntoJs for Value {}
 impl IntoJs for Bytes {}
 impl IntoJs for Utf16 {}
+impl IntoJs for Latin1 {}
 
 pub trait FromJs {}
 
@@ -37,6 +38,8 @@ impl FromJs for Coerced<f64> {}
 impl FromJs for Coerced<bool> {}
 impl FromJs for AsIs {}
 impl FromJs for Kind {}
+impl FromJs for Utf16 {}
+impl FromJs for Latin1 {}
 
 pub trait Callee {}
 

@@ -244,3 +244,18 @@ impl<T: Send + 'static> IntoJs for Instance<T> {
         Ok(new_instance(vm, prototype, self.0))
     }
 }
+
+/// A Rust value that becomes an object with no members, which a script can only keep and pass back.
+///
+/// It needs no [`Class`]. [`Scope::instance`] reaches the value, which is dropped when the object is collected.
+#[derive(Debug)]
+pub struct Opaque<T>(pub T);
+
+impl<T: Send + 'static> sealed::IntoJs for Opaque<T> {}
+
+impl<T: Send + 'static> IntoJs for Opaque<T> {
+    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
+        let prototype = vm.standard(Standard::ObjectPrototype);
+        Ok(new_instance(vm, prototype, self.0))
+    }
+}

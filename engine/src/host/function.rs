@@ -6,6 +6,7 @@ use fanjet_runtime::{Args, Builtin, Gc, JsResult, PropertyFlags, Trace, Tracer, 
 
 use super::{Collected, Invocation, guarded, run_function};
 use crate::convert::{for_each_arity, sealed};
+use crate::tasks::Standing;
 use crate::{FromJs, IntoJs, Result, Scope, tasks, value};
 
 /// A closure with up to eight [`FromJs`] parameters, which may follow one of type `&mut Receiver` or `&Receiver`.
@@ -125,10 +126,27 @@ impl Function {
         R: IntoJs + Send + 'static,
         F: Callback<Scope, M, Output: Future<Output = Result<R>> + Send + 'static>,
     {
+        Self::spawning(name, Standing::Awaited, body)
+    }
+
+    /// Like [`Self::new_async`], but the future runs only while the event loop waits for something else.
+    pub fn new_background<M, R, F>(name: &str, body: F) -> Self
+    where
+        R: IntoJs + Send + 'static,
+        F: Callback<Scope, M, Output: Future<Output = Result<R>> + Send + 'static>,
+    {
+        Self::spawning(name, Standing::Background, body)
+    }
+
+    fn spawning<M, R, F>(name: &str, standing: Standing, body: F) -> Self
+    where
+        R: IntoJs + Send + 'static,
+        F: Callback<Scope, M, Output: Future<Output = Result<R>> + Send + 'static>,
+    {
         Self::from_body(name, move |vm, args| match vm.attempt(|vm| F::arguments(vm, args))? {
             Ok(arguments) => {
                 let future = guarded(vm, |vm| Ok(body.invoke(Scope::of(vm), arguments)))?;
-                Ok(tasks::spawn(vm, future))
+                Ok(tasks::spawn(vm, standing, future))
             }
             Err(error) => vm.settled_promise(Err(error)).map(Raw::from),
         })

@@ -1,6 +1,7 @@
 //! Rust code that scripts call. None of its panics gets past this module, where it would count as the engine's.
 
 mod class;
+mod computed_global;
 mod function;
 mod invocation;
 mod loader;
@@ -13,14 +14,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fanjet_runtime::{JsResult, Termination, Throw, Value as Raw, Vm, panic_message};
 
-pub use self::class::{Class, Instance};
+pub use self::class::{Class, Instance, Opaque};
 pub(crate) use self::class::{contents, instance_of};
 pub use self::function::{Callback, Function};
 pub use self::invocation::{Argument, Invocation};
 pub(crate) use self::loader::GuardedLoader;
 pub use self::loader::{ModuleLoader, ModuleSource};
 pub use self::module::Module;
-pub(crate) use self::module::{MODULE_HOOKS, Runner};
+pub(crate) use self::module::{HostModules, MODULE_HOOKS};
 pub use self::template::Template;
 use crate::IntoJs;
 use crate::state::State;

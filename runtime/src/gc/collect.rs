@@ -105,7 +105,7 @@ impl Vm {
         let (freed, kept) = self.finalizers.run(collection);
         let external = match collection {
             Collection::Minor => self.heap.recently_charged().saturating_sub(freed),
-            Collection::Full => kept + self.shapes.external_size() + self.jobs.capacity() * size_of::<crate::Job>(),
+            Collection::Full => kept + self.shapes.external_size() + self.size_of_job_queues(),
         };
         self.heap.finish_collection(tracer.marker, external);
         self.heap.count_time(start.elapsed());

@@ -4,8 +4,8 @@ use fanjet_bytecode::{Declarations, Text};
 
 use crate::{JsResult, Object, PropertyDescriptor, PropertyFlags, PropertyKey, Throw, Value, ValueList, Vm};
 
-fn variable_flags(deletable: bool) -> PropertyFlags {
-    if deletable { PropertyFlags::DEFAULT } else { PropertyFlags::WRITABLE | PropertyFlags::ENUMERABLE }
+fn variable_flags(vm: &Vm, deletable: bool) -> PropertyFlags {
+    if deletable || vm.has_deletable_globals() { PropertyFlags::DEFAULT } else { PropertyFlags::WRITABLE | PropertyFlags::ENUMERABLE }
 }
 
 fn redeclared(vm: &mut Vm, name: &Text) -> Throw {
@@ -39,11 +39,8 @@ pub(super) fn declare_globals(vm: &mut Vm, declared: &Declarations) -> JsResult<
     }
     for key in keys.iter().copied().map(PropertyKey) {
         if !vm.has_global_lexical(key) && !global.has_own_property(vm, key)? && global.is_extensible(vm)? {
-            global.define_property(
-                vm,
-                key,
-                PropertyDescriptor::data(Value::UNDEFINED, variable_flags(declared.deletable)),
-            )?;
+            let flags = variable_flags(vm, declared.deletable);
+            global.define_property(vm, key, PropertyDescriptor::data(Value::UNDEFINED, flags))?;
         }
     }
     Ok(())
@@ -82,7 +79,7 @@ pub(super) fn declare_global_function(vm: &mut Vm, key: PropertyKey, function: V
     let global = vm.global_object();
     let descriptor = match global.get_own_property(vm, key)? {
         Some(old) if !old.is_configurable() => PropertyDescriptor::of_value(function),
-        _ => PropertyDescriptor::data(function, variable_flags(deletable)),
+        _ => PropertyDescriptor::data(function, variable_flags(vm, deletable)),
     };
     global.define_property(vm, key, descriptor)
 }

@@ -141,7 +141,7 @@ pub fn operation(function: RuntimeFn) -> Operation {
         RuntimeFn::AddResource => add_resource,
         RuntimeFn::SuppressError => |vm, args| Ok(vm.new_suppressed_error(args[0], args[1]).into()),
         RuntimeFn::DynamicImport => |vm, args| module::dynamic_import(vm, source_name(args[0]), args[1], args[2]),
-        RuntimeFn::ImportMeta => |vm, args| Ok(module::import_meta(vm, closure(args[0]))),
+        RuntimeFn::ImportMeta => |vm, args| module::import_meta(vm, closure(args[0])),
     }
 }
 

@@ -5,8 +5,36 @@
 
 use std::sync::Arc;
 
-use super::{Body, ImportKind, Module, link, link_and_evaluate, load, meta_properties, with_loader};
-use crate::{Function, JsResult, Value, Vm};
+use fanjet_bytecode::Source;
+use hashbrown::HashSet;
+
+use super::{
+    Body, ImportKind, Module, Status, add_record, link, link_and_evaluate, load, load_named, meta_properties,
+    registered, registry, with_loader,
+};
+use crate::{Function, JsResult, Object, Value, Vm};
+
+/// The module that the host has defined as `name`, or that is one of its built-in ones.
+pub(super) fn defined(vm: &mut Vm, name: &str) -> JsResult<Option<Module>> {
+    if vm.is_defined_module(name) {
+        return Ok(registered(vm, name));
+    }
+    let Some(hooks) = vm.modules.hooks else { return Ok(None) };
+    (hooks.built_in)(vm, name)?.map(|exports| define(vm, name, exports)).transpose()
+}
+
+pub(super) fn define(vm: &mut Vm, name: &str, exports: Object) -> JsResult<Module> {
+    let module = add_record(vm, name.into(), Body::Defined, None, Some(exports.into()));
+    for key in exports.enumerable_keys(vm)?.iter() {
+        let value = exports.get(vm, key)?;
+        if let Some(name) = key.as_atom() {
+            let export = link::new_box(vm);
+            link::fill_box(vm, export, value);
+            module.data_mut(vm).exports.insert(name, export);
+        }
+    }
+    Ok(module)
+}
 
 /// Whether the host has yet to give this module's exports.
 pub(super) fn has_not_run(vm: &Vm, module: Module) -> bool {
@@ -50,6 +78,38 @@ impl Module {
     pub fn new_function(self, vm: &mut Vm) -> Option<Function> {
         let Body::Hosted(code) = self.data(vm).body.clone() else { return None };
         Some(vm.instantiate_code(code, Value::UNDEFINED))
+    }
+
+    /// Its text, unless it is JSON or the host has defined it.
+    pub fn source(self, vm: &Vm) -> Option<Arc<Source>> {
+        match &self.data(vm).body {
+            Body::Source(code) => Some(Arc::clone(&code.body.source)),
+            Body::Hosted(code) => Some(Arc::clone(&code.source)),
+            Body::Json | Body::Defined => None,
+        }
+    }
+
+    /// Whether evaluating it would reach a top-level `await`. This loads and links what it imports.
+    pub fn would_await(self, vm: &mut Vm) -> JsResult<bool> {
+        link::link(vm, self)?;
+        let mut seen = HashSet::from([Value::from(self)]);
+        let mut open = vec![self];
+        while let Some(module) = open.pop() {
+            let record = module.data(vm);
+            if record.status == Status::Evaluated {
+                continue;
+            }
+            if matches!(&record.body, Body::Source(code) if code.body.flavor.is_async()) {
+                return Ok(true);
+            }
+            open.extend(record.requested.iter().filter(|&&import| seen.insert(import.into())));
+        }
+        Ok(false)
+    }
+
+    /// A new namespace of a module that has been evaluated, with one more export.
+    pub fn namespace_with(self, vm: &mut Vm, name: &str, value: Value) -> JsResult<Value> {
+        link::namespace_with(vm, self, name, value)
     }
 
     /// The properties that the loader gives its `import.meta`.
@@ -100,6 +160,23 @@ impl Vm {
     /// The name that the loader gives `specifier` in the source called `referrer`.
     pub fn resolve_module(&mut self, specifier: &str, referrer: &str, kind: ImportKind) -> JsResult<Arc<str>> {
         with_loader(self, |loader| loader.resolve(specifier, referrer, kind))
+    }
+
+    /// Whether [`Self::define_module`] has made a module called `name`.
+    pub fn is_defined_module(&mut self, name: &str) -> bool {
+        registered(self, name).is_some_and(|module| matches!(module.data(self).body, Body::Defined))
+    }
+
+    /// The module that the loader calls `name`. It is loaded if need be, but not evaluated.
+    pub fn module_named(&mut self, name: &str) -> JsResult<Module> {
+        load_named(self, name.into())
+    }
+
+    /// Has the module called `name` loaded again when it is next asked for. What has imported it keeps the old one.
+    pub fn forget_module(&mut self, name: &str) {
+        if let Some(module) = registry(self).data_mut(self).modules.remove(name) {
+            self.keep_during_job(module.into());
+        }
     }
 
     /// The module that `specifier` means in the source called `referrer`. It is loaded if need be, but not evaluated.

@@ -6,7 +6,7 @@ use fanjet_bytecode::{ImportName, ModuleCode, Span};
 use hashbrown::HashSet;
 
 use super::{Body, Module, Status, abandon, blame, hosted, import};
-use crate::{Context, Function, JsResult, JsString, Rooted, RootedVec, Value, ValueList, Vm};
+use crate::{Context, Function, JsResult, JsString, Namespace, Rooted, RootedVec, Value, ValueList, Vm};
 
 const BOX_SLOT: usize = ModuleCode::BOX_SLOT as usize;
 
@@ -129,6 +129,18 @@ pub(super) fn namespace(vm: &mut Vm, module: Module) -> JsResult<Value> {
     Ok(namespace.get(BOX_SLOT).or_undefined())
 }
 
+/// A new namespace of a module that is linked, which also exports `value` as `name`.
+pub(super) fn namespace_with(vm: &mut Vm, module: Module, name: &str, value: Value) -> JsResult<Value> {
+    let mut linker = Linker::new(vm);
+    let namespace = linker.new_namespace(vm, module)?;
+    linker.create_namespaces(vm)?;
+    let export = new_box(vm);
+    fill_box(vm, export, value);
+    let name = vm.atom(name);
+    namespace.add_export(vm, name, export, BOX_SLOT);
+    Ok(namespace.into())
+}
+
 struct Linker {
     /// The modules whose namespace boxes are wanted and empty.
     wanted_namespaces: RootedVec<Module>,
@@ -230,19 +242,24 @@ impl Linker {
             let Some(namespace) = module.data(vm).namespace_box.filter(|&it| is_empty_box(it)) else {
                 continue;
             };
-            let object = vm.new_namespace();
-            let mut names = ValueList::new();
-            let mut visited = RootedVec::empty(vm);
-            exported_names(vm, module, &mut names, &mut visited)?;
-            for name in names.iter().filter_map(|name| name.as_string()) {
-                let mut visited = RootedVec::empty(vm);
-                if let Resolution::Found(export) = self.resolve_export(vm, module, name, &mut visited)? {
-                    object.add_export(vm, name, export, BOX_SLOT);
-                }
-            }
+            let object = self.new_namespace(vm, module)?;
             fill_box(vm, namespace, object.into());
         }
         Ok(())
+    }
+
+    fn new_namespace(&mut self, vm: &mut Vm, module: Module) -> JsResult<Namespace> {
+        let object = vm.new_namespace();
+        let mut names = ValueList::new();
+        let mut visited = RootedVec::empty(vm);
+        exported_names(vm, module, &mut names, &mut visited)?;
+        for name in names.iter().filter_map(|name| name.as_string()) {
+            let mut visited = RootedVec::empty(vm);
+            if let Resolution::Found(export) = self.resolve_export(vm, module, name, &mut visited)? {
+                object.add_export(vm, name, export, BOX_SLOT);
+            }
+        }
+        Ok(object)
     }
 }
 

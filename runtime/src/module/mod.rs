@@ -41,11 +41,19 @@ pub enum ModuleSource {
 
 /// Why a loader could not give a module.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum LoadError {
     /// It does not compile.
     Syntax(SyntaxError),
     /// Any other reason, as an error's message.
     Message(String),
+    /// A reason that scripts test for.
+    Coded {
+        /// The error's property `code`, such as `MODULE_NOT_FOUND`.
+        code: &'static str,
+        /// The error's message.
+        message: String,
+    },
 }
 
 impl From<String> for LoadError {
@@ -81,6 +89,10 @@ pub struct ModuleHooks {
     pub parse_json: fn(&mut Vm, JsString) -> JsResult<Value>,
     /// Runs a module that was compiled as a function, and [gives its exports](Module::set_export).
     pub run_hosted: fn(&mut Vm, Module) -> JsResult<()>,
+    /// The exports of the host's own module of this name, if it has one.
+    pub built_in: fn(&mut Vm, &str) -> JsResult<Option<Object>>,
+    /// Adds to the `import.meta` of the module of this name.
+    pub finish_meta: fn(&mut Vm, Object, &str) -> JsResult<()>,
 }
 
 /// An engine's ways to get modules. Those that it has loaded belong to a realm.
@@ -206,16 +218,29 @@ fn with_loader<T>(vm: &mut Vm, ask: impl FnOnce(&mut dyn ModuleLoader) -> Result
     ask(&mut **loader).map_err(|error| match error {
         LoadError::Syntax(error) => vm.throw_syntax_error(&error),
         LoadError::Message(message) => vm.throw_error(ErrorType::Error, &message),
+        LoadError::Coded { code, message } => {
+            let error = vm.new_error(ErrorType::Error, &message);
+            let code = vm.atom(code);
+            error.insert(vm, "code", code, PropertyFlags::DEFAULT);
+            vm.throw(error)
+        }
     })
 }
 
 fn load(vm: &mut Vm, specifier: &str, referrer: &str, kind: ImportKind) -> JsResult<Module> {
-    if let Some(module) = registered(vm, specifier).filter(|module| matches!(module.data(vm).body, Body::Defined)) {
+    if let Some(module) = hosted::defined(vm, specifier)? {
         return Ok(module);
     }
     let name = vm.resolve_module(specifier, referrer, kind)?;
+    load_named(vm, name)
+}
+
+fn load_named(vm: &mut Vm, name: Arc<str>) -> JsResult<Module> {
     if let Some(module) = registered(vm, &name) {
         return abandon::renewed(vm, module);
+    }
+    if let Some(module) = hosted::defined(vm, &name)? {
+        return Ok(module);
     }
     let source = with_loader(vm, |loader| loader.load(&name))?;
     register(vm, name, source)
@@ -320,14 +345,14 @@ fn meta_properties(vm: &mut Vm, name: &str) -> Vec<(&'static str, String)> {
 }
 
 /// The `import.meta` of the module that `function` is written in.
-pub(crate) fn import_meta(vm: &mut Vm, function: Function) -> Value {
+pub(crate) fn import_meta(vm: &mut Vm, function: Function) -> JsResult<Value> {
     let mut outermost = function.context();
     while let Some(context) = Context::from_value(outermost) {
         outermost = context.parent();
     }
-    let Some(module) = Module::from_value(outermost) else { return Value::UNDEFINED };
+    let Some(module) = Module::from_value(outermost) else { return Ok(Value::UNDEFINED) };
     if let Some(meta) = module.data(vm).meta {
-        return meta.into();
+        return Ok(meta.into());
     }
     let meta = vm.new_object_with_prototype(None);
     let name = module.data(vm).name.clone();
@@ -336,7 +361,10 @@ pub(crate) fn import_meta(vm: &mut Vm, function: Function) -> Value {
         meta.insert(vm, key, text, PropertyFlags::DEFAULT);
     }
     module.data_mut(vm).meta = Some(meta);
-    meta.into()
+    if let Some(hooks) = vm.modules.hooks {
+        (hooks.finish_meta)(vm, meta, &name)?;
+    }
+    Ok(meta.into())
 }
 
 impl Vm {
@@ -380,16 +408,7 @@ impl Vm {
     /// Makes `name` mean a module that exports the enumerable properties of `exports`, and that object as `default`
     /// unless it has such a property.
     pub fn define_module(&mut self, name: &str, exports: Object) -> JsResult<()> {
-        let module = add_record(self, name.into(), Body::Defined, None, Some(exports.into()));
-        for key in exports.enumerable_keys(self)?.iter() {
-            let value = exports.get(self, key)?;
-            if let Some(name) = key.as_atom() {
-                let export = link::new_box(self);
-                link::fill_box(self, export, value);
-                module.data_mut(self).exports.insert(name, export);
-            }
-        }
-        Ok(())
+        hosted::define(self, name, exports).map(drop)
     }
 
     fn module_of(&mut self, code: Compiled) -> JsResult<Module> {

@@ -27,6 +27,8 @@ pub(super) enum Kind {
     OnEither,
     /// The target is a [`Listener`], which is given the detail.
     Listener,
+    /// The target is a [`Reaction`], and the detail is the [context](Vm::async_context) that it runs in.
+    InContext,
 }
 
 #[derive(Clone, Copy, Trace)]
@@ -90,12 +92,16 @@ impl Promise {
 
     #[inline(always)]
     fn react(self, vm: &mut Vm, kind: Kind, target: Value, detail: Value) {
+        let (kind, target, detail) = match vm.async_context() {
+            Some(context) => (Kind::InContext, boxed_reaction(vm, kind, target, detail), context),
+            None => (kind, target, detail),
+        };
         let reaction = Reaction { kind, target, detail, call: vm.current_call() };
         let outcome = self.outcome(vm);
         let slots = self.plain_data_mut(vm);
         slots.marks |= Marks::HANDLED;
         match (outcome, u32::try_from(reaction.call.0)) {
-            (Some(outcome), _) => vm.enqueue_job(reaction.job(outcome)),
+            (Some(outcome), _) => vm.enqueue_job_as_it_is(reaction.job(outcome)),
             (None, Ok(call)) if slots.reaction == Kind::None => {
                 slots.reaction = kind;
                 slots.call = call;
@@ -121,6 +127,11 @@ impl Promise {
         slots.reaction = Kind::Several;
         slots.result = latest.into();
     }
+}
+
+#[cold]
+fn boxed_reaction(vm: &mut Vm, kind: Kind, target: Value, detail: Value) -> Value {
+    vm.new_gc(Reaction { kind, target, detail, call: vm.current_call() }).into()
 }
 
 impl Reaction {
@@ -163,6 +174,7 @@ impl Kind {
             Self::OnRejected if !FULFILLED => run_handler,
             Self::OnEither => run_either::<FULFILLED>,
             Self::Listener => run_listener::<FULFILLED>,
+            Self::InContext => run_in_context::<FULFILLED>,
             _ => |vm, target, _, result| Capability::settle_target(vm, target, outcome::<FULFILLED>(result)),
         }
     }
@@ -191,6 +203,11 @@ fn run_either<const FULFILLED: bool>(vm: &mut Vm, target: Value, handlers: Value
 fn run_listener<const FULFILLED: bool>(vm: &mut Vm, target: Value, detail: Value, result: Value) -> JsResult<()> {
     let Listener { run, state } = *Gc::<Listener>::from_value(target).expect("a listener listens").data(vm);
     run(vm, [state, detail], outcome::<FULFILLED>(result))
+}
+
+fn run_in_context<const FULFILLED: bool>(vm: &mut Vm, target: Value, context: Value, result: Value) -> JsResult<()> {
+    let reaction = *Gc::<Reaction>::from_value(target).expect("a context wraps a reaction").data(vm);
+    vm.run_job_in_context(reaction.job(outcome::<FULFILLED>(result)), context)
 }
 
 impl Vm {

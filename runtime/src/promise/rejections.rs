@@ -21,6 +21,19 @@ impl Vm {
         !self.promises.rejected.is_empty()
     }
 
+    /// Like [`Self::take_unhandled_rejections`], and gives all the promises themselves.
+    pub fn take_unhandled_promises(&mut self) -> ValueList {
+        let mut promises = ValueList::new();
+        for index in 0..self.promises.rejected.len() {
+            let promise = self.promises.rejected[index];
+            if !promise.has_mark(self, Marks::HANDLED) {
+                promises.push(self, promise);
+            }
+        }
+        self.promises.rejected = Vec::new();
+        promises
+    }
+
     /// Takes the promises that have been rejected since this was last asked, and still have no handler. Gives the
     /// reasons of the first `most`, and the number of the others.
     pub fn take_unhandled_rejections(&mut self, most: usize) -> (ValueList, usize) {

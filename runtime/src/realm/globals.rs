@@ -15,6 +15,15 @@ impl Vm {
         self.realms.data(self.realm).lexicals.expect("a realm is set up before it runs code")
     }
 
+    /// Lets the variables and functions that the current realm's scripts declare from now on be deleted.
+    pub fn make_globals_deletable(&mut self) {
+        self.realms.data_mut(self.realm).has_deletable_globals = true;
+    }
+
+    pub(crate) fn has_deletable_globals(&self) -> bool {
+        self.realms.data(self.realm).has_deletable_globals
+    }
+
     /// Whether a global `let`, `const` or `class` is named `key`.
     pub fn has_global_lexical(&self, key: PropertyKey) -> bool {
         self.shapes[self.global_lexicals().shape()].find(key).is_some()

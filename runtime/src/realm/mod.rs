@@ -60,6 +60,8 @@ struct RealmData {
     stand_in: StandIn,
     /// Holds the global `let`, `const` and `class` bindings.
     lexicals: Option<Object>,
+    /// Whether the variables and functions of its scripts can be deleted, as those of an `eval` can.
+    has_deletable_globals: bool,
     shared_cells: FxHashMap<usize, FeedbackCell>,
     states: FxHashMap<TypeId, Value>,
     /// The states whose contents no script can tell.
@@ -116,6 +118,7 @@ impl Vm {
             arguments: None,
             stand_in: StandIn::default(),
             lexicals: None,
+            has_deletable_globals: false,
             shared_cells: FxHashMap::default(),
             states: FxHashMap::default(),
             caches: Vec::new(),
@@ -142,6 +145,12 @@ impl Vm {
             vm.add_host_globals();
         });
         realm
+    }
+
+    /// The realm whose global object is `global`.
+    pub fn realm_of_global(&self, global: Object) -> Option<Realm> {
+        let has_it = |realm: &RealmData| realm.standards[Standard::Global as usize] == Some(global);
+        self.realms.all.iter().rposition(has_it).map(|index| Realm(index as u32))
     }
 
     /// The realm of the running function.

@@ -46,5 +46,16 @@ standards! {
     GeneratorFunction GeneratorFunctionPrototype GeneratorPrototype AsyncFunction AsyncFunctionPrototype
     AsyncGeneratorFunction AsyncGeneratorFunctionPrototype AsyncGeneratorPrototype
 
+    Intl Collator CollatorPrototype DateTimeFormat DateTimeFormatPrototype DisplayNames DisplayNamesPrototype
+    DurationFormat DurationFormatPrototype ListFormat ListFormatPrototype Locale LocalePrototype
+    NumberFormat NumberFormatPrototype PluralRules PluralRulesPrototype RelativeTimeFormat RelativeTimeFormatPrototype
+    Segmenter SegmenterPrototype SegmentsPrototype SegmentIteratorPrototype
+
+    Temporal TemporalNow Duration DurationPrototype Instant InstantPrototype PlainDate PlainDatePrototype
+    PlainDateTime PlainDateTimePrototype PlainMonthDay PlainMonthDayPrototype PlainTime PlainTimePrototype
+    PlainYearMonth PlainYearMonthPrototype ZonedDateTime ZonedDateTimePrototype
+
+    CallSitePrototype
+
     Eval ParseFloat ParseInt ThrowTypeError ArrayValues ArrayToString ObjectToString
 }

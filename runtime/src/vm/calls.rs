@@ -38,7 +38,7 @@ impl Vm {
         run(self);
         self.promises.rejected = std::mem::take(&mut self.calls.waiting_rejections);
         for job in std::mem::take(&mut self.calls.waiting_jobs) {
-            self.enqueue_job(job);
+            self.enqueue_job_as_it_is(job);
         }
         self.calls.waiting = None;
         self.calls.current = waiting;
@@ -50,7 +50,7 @@ impl Vm {
         if self.calls.waiting == Some(call) {
             self.calls.waiting_jobs.push(job);
         } else {
-            self.enqueue_job(job);
+            self.enqueue_job_as_it_is(job);
         }
     }
 

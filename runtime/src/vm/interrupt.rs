@@ -282,6 +282,14 @@ impl Vm {
         (self.interrupts.real_limit.saturating_sub(STACK_RESERVE)..self.stack_base).contains(&stack_pointer())
     }
 
+    /// Lets the script go on if its time has run out. Any other reason to end it stays.
+    pub fn withdraw_time_limit(&mut self) {
+        self.interrupts.requests.fetch_and(!(Termination::TimeLimit as u8), SeqCst);
+        if self.termination == Some(Termination::TimeLimit) {
+            self.termination = None;
+        }
+    }
+
     /// Why the script was ended, if it was. Drops requests to end it, so the engine can run again.
     pub fn take_termination(&mut self) -> Option<Termination> {
         self.interrupts.requests.fetch_and(SERVICE_REQUEST, SeqCst);

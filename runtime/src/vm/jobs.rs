@@ -1,4 +1,6 @@
 //! The queue of jobs (9.5), such as promise reactions.
+//!
+//! Beside it is a queue of *ticks*, which Node has. The two take turns, ticks first, and each runs until it is empty.
 
 use crate::{JsResult, Trace, Tracer, Value, Vm};
 
@@ -45,10 +47,6 @@ impl JobQueue {
         self.len() == 0
     }
 
-    pub(crate) fn capacity(&self) -> usize {
-        self.jobs.capacity()
-    }
-
     #[inline(always)]
     pub(crate) fn push_back(&mut self, job: Job) {
         self.jobs.push(job);
@@ -75,6 +73,12 @@ impl JobQueue {
         self.jobs[self.taken + count..].reverse();
     }
 
+    fn clear(&mut self) {
+        self.truncate(0);
+        self.compact();
+        self.jobs.shrink_to(IDLE_CAPACITY);
+    }
+
     /// Frees the places of the taken jobs, once moving the others costs no more than running those did.
     fn compact(&mut self) {
         if self.taken >= self.len() {
@@ -85,15 +89,33 @@ impl JobQueue {
 }
 
 impl Vm {
-    /// Adds `job` to the end of the queue.
+    /// Adds `job` to the end of the queue. It will run in the current [context](Self::async_context).
     #[inline(always)]
     pub fn enqueue_job(&mut self, job: Job) {
+        let job = self.in_current_context(job);
+        self.enqueue_job_as_it_is(job);
+    }
+
+    /// Like [`Self::enqueue_job`], for a job that got its context earlier.
+    #[inline(always)]
+    pub(crate) fn enqueue_job_as_it_is(&mut self, job: Job) {
         self.stop_running_ahead();
         self.jobs.push_back(job);
     }
 
+    /// Adds `job` to the end of the ticks.
+    pub fn enqueue_tick(&mut self, job: Job) {
+        let job = self.in_current_context(job);
+        self.ticks.push_back(job);
+    }
+
+    pub(crate) fn size_of_job_queues(&self) -> usize {
+        (self.jobs.jobs.capacity() + self.ticks.jobs.capacity()) * size_of::<Job>()
+    }
+
     /// Adds `job` to the front of the queue, as the rest of the running one.
     pub(crate) fn enqueue_job_first(&mut self, job: Job) {
+        let job = self.in_current_context(job);
         self.stop_running_ahead();
         self.jobs.push_front(job);
     }
@@ -104,36 +126,50 @@ impl Vm {
         self.jobs.len()
     }
 
-    /// Whether any job is waiting.
+    /// Whether any job or tick is waiting.
     pub fn has_jobs(&self) -> bool {
-        !self.jobs.is_empty()
+        !self.jobs.is_empty() || !self.ticks.is_empty()
     }
 
-    /// Runs jobs until none is left, or one throws.
+    /// Runs ticks and jobs until none is left, or one throws.
     pub fn run_jobs(&mut self) -> JsResult<()> {
-        while !self.jobs.is_empty() {
-            self.on_clean_stack(Self::run_some_jobs)?;
+        while self.has_jobs() {
+            while !self.ticks.is_empty() {
+                self.on_clean_stack(|vm| vm.run_some_of(|vm| &mut vm.ticks))?;
+            }
+            self.run_jobs_before_ticks()?;
         }
         self.roots.kept_for_job.clear();
         self.withdraw_announcement();
+        self.leave_async_context();
         Ok(())
     }
 
-    fn run_some_jobs(&mut self) -> JsResult<()> {
-        self.jobs.compact();
+    /// Runs only the jobs, as after code that counts as a job itself.
+    pub fn run_jobs_before_ticks(&mut self) -> JsResult<()> {
+        while !self.jobs.is_empty() {
+            self.on_clean_stack(|vm| vm.run_some_of(|vm| &mut vm.jobs))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn run_some_of(&mut self, queue: impl Fn(&mut Self) -> &mut JobQueue) -> JsResult<()> {
+        queue(self).compact();
         for _ in 0..JOBS_PER_BATCH {
-            let Some(&Job { run, values: [first, second, third] }) = self.jobs.pop_front() else { break };
+            let Some(&Job { run, values: [first, second, third] }) = queue(self).pop_front() else { break };
             self.check_stack()?;
+            self.leave_async_context();
             run(self, first, second, third)?;
         }
         Ok(())
     }
 
-    /// Drops the waiting jobs, as after a termination.
+    /// Drops the waiting jobs and ticks, as after a termination.
     pub fn clear_jobs(&mut self) {
         self.withdraw_announcement();
-        self.jobs.truncate(0);
-        self.jobs.compact();
-        self.jobs.jobs.shrink_to(IDLE_CAPACITY);
+        self.leave_async_context();
+        self.jobs.clear();
+        self.ticks.clear();
     }
 }

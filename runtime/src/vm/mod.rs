@@ -1,5 +1,6 @@
 //! One engine's whole state.
 
+mod async_context;
 mod calls;
 mod fault;
 mod frames;
@@ -81,6 +82,8 @@ pub struct Vm {
     seeds: fastrand::Rng,
     pub(crate) roots: Roots,
     pub(crate) jobs: JobQueue,
+    ticks: JobQueue,
+    async_context: async_context::AsyncContext,
     calls: calls::Calls,
     pub(crate) termination: Option<Termination>,
     pub(crate) fault: Option<Fault>,
@@ -138,6 +141,8 @@ impl Vm {
             seeds,
             roots: Roots::default(),
             jobs: JobQueue::default(),
+            ticks: JobQueue::default(),
+            async_context: Default::default(),
             calls: calls::Calls::default(),
             termination: None,
             fault: None,
@@ -172,6 +177,8 @@ impl Vm {
     /// Traces what running scripts have left for later.
     pub(crate) fn trace_work(&self, tracer: &mut Tracer) {
         self.jobs.trace(tracer);
+        self.ticks.trace(tracer);
+        self.async_context.trace(tracer);
         self.run_ahead.trace(tracer);
         self.calls.trace(tracer);
         self.interpreter.trace(tracer);

@@ -66,7 +66,7 @@ impl Vm {
     /// Runs `resume`, which is all that the running job does.
     #[inline(always)]
     pub(crate) fn as_whole_job<R>(&mut self, resume: impl FnOnce(&mut Self) -> R) -> R {
-        if self.jobs.is_empty() {
+        if self.jobs.is_empty() && !self.uses_async_contexts() {
             self.run_ahead.skipped = 0;
             self.run_ahead.limit = if self.has_stack_for(AMPLE_STACK) { MAX_STEPS } else { MAX_STEPS_ON_SMALL_STACK };
         }
