@@ -126,7 +126,10 @@ impl Engine {
     }
 
     /// Has `add` add to each `import.meta`, after the loader. It is given that object and the module's name.
-    pub fn set_import_meta_hook(&mut self, add: impl Fn(&mut Scope, &Value, &str) -> Result<()> + Send + Sync + 'static) {
+    pub fn set_import_meta_hook(
+        &mut self,
+        add: impl Fn(&mut Scope, &Value, &str) -> Result<()> + Send + Sync + 'static,
+    ) {
         State::of(&mut self.vm).modules.meta_hook = Some(Arc::new(add));
     }
 

@@ -35,6 +35,11 @@ impl Event {
     }
 }
 
+/// Whether there is anything that the loop waits for.
+pub(crate) fn has_work(vm: &mut Vm) -> bool {
+    timers::is_any_awaited(vm) || State::of(vm).tasks.is_any_function_awaited()
+}
+
 /// One call's wait for events.
 #[derive(Default)]
 pub(crate) struct Waiter {
@@ -52,7 +57,7 @@ impl Waiter {
     ///
     /// When timers and futures are both ready they take turns, so that neither can starve the other.
     pub fn poll_next(&mut self, vm: &mut Vm, context: &mut Context<'_>) -> Poll<Result<Option<(CallId, Event)>>> {
-        if !timers::is_any_awaited(vm) && !State::of(vm).tasks.is_any_function_awaited() {
+        if !has_work(vm) {
             return Poll::Ready(Ok(None));
         }
         let timer = timers::first(vm);

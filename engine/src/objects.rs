@@ -21,7 +21,10 @@ impl Scope {
 
     /// `delete object[key]`. It is false if the property is permanent.
     pub fn delete(&mut self, object: &Value, key: &str) -> Result<bool> {
-        self.access(|vm| object.raw(vm)?.require_object(vm)?.delete(vm, key))
+        self.access(|vm| {
+            let key = vm.key(key);
+            object.raw(vm)?.require_object(vm)?.delete(vm, key)
+        })
     }
 
     /// `key in object`

@@ -7,10 +7,10 @@ use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use fanjet_runtime::{JsResult, PromiseSlots, Throw, Vm};
+use fanjet_runtime::{JsResult, Promise, PromiseSlots, Throw, Vm};
 
 use crate::call::{self, Purpose};
-use crate::event_loop::{EVENTS_PER_POLL, Waiter};
+use crate::event_loop::{self, EVENTS_PER_POLL, Waiter};
 use crate::state::State;
 use crate::{Engine, Error, IntoArguments, Result, Script, Value, handlers, rejections, tasks};
 
@@ -86,6 +86,16 @@ fn start(vm: &mut Vm, script: &Script) -> JsResult<()> {
         return Ok(());
     }
     let evaluation = vm.run_module(script.code().clone())?;
+    follow(vm, evaluation, script.is_common_js())
+}
+
+fn start_module(vm: &mut Vm, name: &str) -> JsResult<()> {
+    let is_common_js = vm.module_named(name)?.is_hosted(vm);
+    let evaluation = vm.run_module_named(name)?;
+    follow(vm, evaluation, is_common_js)
+}
+
+fn follow(vm: &mut Vm, evaluation: Promise, is_common_js: bool) -> JsResult<()> {
     evaluation.mark_handled(vm);
     // A module that has thrown stops the jobs that it queued, as a script does.
     if let Some(Err(error)) = evaluation.outcome(vm) {
@@ -94,7 +104,7 @@ fn start(vm: &mut Vm, script: &Script) -> JsResult<()> {
     let evaluation = Value::new(vm, evaluation.into());
     State::of(vm).evaluations.push(evaluation);
     // In Node, an ES module runs in a job.
-    if script.is_common_js() { Ok(()) } else { vm.run_jobs_before_ticks() }
+    if is_common_js { Ok(()) } else { vm.run_jobs_before_ticks() }
 }
 
 /// Runs the jobs, and then throws the error of a module that has failed, or else the first unhandled rejection. Each of
@@ -140,6 +150,18 @@ impl Engine {
         State::of(run.vm).tasks.task_time = task_time;
         let result = run.step(|vm| start(vm, script));
         run.end(result)
+    }
+
+    /// Like [`Self::run`], for the module that the loader calls `name`.
+    pub fn run_module(&mut self, name: &str) -> Result<()> {
+        let mut run = Run::begin(&mut self.vm)?;
+        let result = run.step(|vm| start_module(vm, name));
+        run.end(result)
+    }
+
+    /// Whether [`Self::run_until_idle`] would wait for a timer or an async host function.
+    pub fn has_work(&mut self) -> bool {
+        event_loop::has_work(&mut self.vm)
     }
 
     /// Like [`Self::run`], for a function that is called with `arguments`.

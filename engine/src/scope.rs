@@ -170,6 +170,12 @@ impl Scope {
         Ok(host::contents(&mut self.vm, instance))
     }
 
+    /// A copy of what [`Self::instance`] gives. A sealed engine does not count this as a change.
+    pub fn clone_instance<T: Clone + Send + 'static>(&mut self, object: &Value) -> Result<T> {
+        let instance = self.access(|vm| object.raw(vm).and_then(|object| host::instance_of::<T>(vm, object)))?;
+        Ok(host::shared_contents(&self.vm, instance).clone())
+    }
+
     /// Makes `function` the global `name`. See [`Function::new`].
     pub fn register<M, R: IntoJs>(
         &mut self,

@@ -51,6 +51,14 @@ impl Script {
         self.as_classic().is_none()
     }
 
+    /// The name that it was compiled under.
+    pub fn name(&self) -> &str {
+        match &self.0 {
+            Compiled::Function(function) => function.source.name(),
+            Compiled::Module(module) => module.body.source.name(),
+        }
+    }
+
     /// Whether this is a CommonJS module.
     pub fn is_common_js(&self) -> bool {
         self.as_common_js().is_some()

@@ -47,7 +47,8 @@ fn exports_for_import(scope: &mut Scope, library: &Library, module: &Module) -> 
         let source = module.source(scope)?;
         let text = source.as_ref().map_or("", |source| source.text());
         let mentioned: Vec<_> = expected.iter().filter(|name| text.contains(&format!("exports.{name}"))).collect();
-        let object = library.call(scope, "internal/imported_exports", "namedExports", (&exports, &expected, mentioned))?;
+        let object =
+            library.call(scope, "internal/imported_exports", "namedExports", (&exports, &expected, mentioned))?;
         for name in scope.property_names(&object)? {
             let value = scope.get(&object, &name)?;
             named.push((name, value));
@@ -125,7 +126,7 @@ fn load(scope: &mut Scope, name: String) -> Result<Value> {
 
 /// What `require` gives for a module that is not CommonJS.
 fn evaluate(scope: &mut Scope, handle: Value) -> Result<Value> {
-    let module = scope.instance::<Module>(&handle)?.clone();
+    let module = scope.clone_instance::<Module>(&handle)?;
     let evaluated = if module.would_await(scope)? { None } else { module.evaluate(scope)? };
     let Some(exports) = evaluated else {
         let message = format!("'{}' has a top-level await, so it needs import(), not require()", module.name());

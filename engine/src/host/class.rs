@@ -45,7 +45,7 @@ pub(crate) fn contents<T: 'static>(vm: &mut Vm, instance: DataObject<Slot<T>>) -
 }
 
 #[inline]
-pub(super) fn shared_contents<T: 'static>(vm: &Vm, instance: DataObject<Slot<T>>) -> Ref<'_, T> {
+pub(crate) fn shared_contents<T: 'static>(vm: &Vm, instance: DataObject<Slot<T>>) -> Ref<'_, T> {
     instance.data(vm).0.0.borrow()
 }
 

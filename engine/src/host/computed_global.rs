@@ -12,7 +12,8 @@ use crate::{Engine, Result, Scope, Value};
 
 /// A script may have taken the accessor's functions, and have put something else in their place.
 fn is_still_accessor(vm: &mut Vm, name: &str) -> JsResult<bool> {
-    let property = vm.global_object().get_own_property(vm, name)?;
+    let key = vm.key(name);
+    let property = vm.global_object().get_own_property(vm, key)?;
     Ok(property.is_some_and(|property| PropertyDescriptor::from(property).is_accessor() && property.is_configurable()))
 }
 

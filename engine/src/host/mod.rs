@@ -15,7 +15,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fanjet_runtime::{JsResult, Termination, Throw, Value as Raw, Vm, panic_message};
 
 pub use self::class::{Class, Instance, Opaque};
-pub(crate) use self::class::{contents, instance_of};
+pub(crate) use self::class::{contents, instance_of, shared_contents};
 pub use self::function::{Callback, Function};
 pub use self::invocation::{Argument, Invocation};
 pub(crate) use self::loader::GuardedLoader;

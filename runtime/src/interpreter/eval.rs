@@ -19,7 +19,7 @@ impl Vm {
     }
 
     /// A function of the current realm that runs `code` over `context`.
-    pub(crate) fn instantiate_code(&mut self, code: Arc<FunctionCode>, context: Value) -> Function {
+    pub fn instantiate_code(&mut self, code: Arc<FunctionCode>, context: Value) -> Function {
         let cell = self.cell_for_code(code);
         self.new_closure(cell, context)
     }

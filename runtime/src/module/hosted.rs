@@ -6,13 +6,13 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::Source;
-use hashbrown::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::{
     Body, ImportKind, Module, Status, add_record, link, link_and_evaluate, load, load_named, meta_properties,
     registered, registry, with_loader,
 };
-use crate::{Function, JsResult, Object, Value, Vm};
+use crate::{Function, JsResult, Object, Promise, Value, Vm};
 
 /// The module that the host has defined as `name`, or that is one of its built-in ones.
 pub(super) fn defined(vm: &mut Vm, name: &str) -> JsResult<Option<Module>> {
@@ -92,7 +92,7 @@ impl Module {
     /// Whether evaluating it would reach a top-level `await`. This loads and links what it imports.
     pub fn would_await(self, vm: &mut Vm) -> JsResult<bool> {
         link::link(vm, self)?;
-        let mut seen = HashSet::from([Value::from(self)]);
+        let mut seen = FxHashSet::from_iter([Value::from(self)]);
         let mut open = vec![self];
         while let Some(module) = open.pop() {
             let record = module.data(vm);
@@ -170,6 +170,12 @@ impl Vm {
     /// The module that the loader calls `name`. It is loaded if need be, but not evaluated.
     pub fn module_named(&mut self, name: &str) -> JsResult<Module> {
         load_named(self, name.into())
+    }
+
+    /// Like [`Self::run_module`], for the module that the loader calls `name`.
+    pub fn run_module_named(&mut self, name: &str) -> JsResult<Promise> {
+        let module = self.module_named(name)?;
+        link_and_evaluate(self, module)
     }
 
     /// Has the module called `name` loaded again when it is next asked for. What has imported it keeps the old one.
