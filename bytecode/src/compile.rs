@@ -10,28 +10,23 @@ use crate::parse::{Outline, Parsed};
 use crate::scope::LeftOut;
 use crate::self_hosted::Switches;
 use crate::{
-    Deferral, EvalScope, Flavor, FunctionCode, ModuleCode, ScriptFunction, Source, SyntaxError, codegen, parse, scope,
+    Deferral, EvalScope, Flavor, FunctionCode, Language, ModuleCode, ScriptFunction, Source, SyntaxError, Translation, codegen, parse, scope,
 };
 
 /// What a source is to be read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Goal {
     Script,
+    /// A script that may `await` at its top level, as a REPL's input does. It gives a promise of its completion value.
+    AsyncScript,
     Module,
     /// A module if it has `import` or `export` statements, else a script.
     ScriptOrModule,
     /// The body of a function of `exports`, `require`, `module`, `__filename` and `__dirname`.
     CommonJs,
-    /// A module if it has `import` or `export` statements, else CommonJS.
+    /// A module if it has `import` or `export` statements, `import.meta` or a top-level `await`, else CommonJS.
     CommonJsOrModule,
-}
-
-/// The language that a source is written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Language {
-    #[default]
-    JavaScript,
-    TypeScript,
 }
 
 /// A compiled source.
@@ -46,6 +41,7 @@ pub enum Compiled {
 #[derive(Clone, Copy)]
 pub(crate) enum Unit<'a> {
     Script,
+    AsyncScript,
     Module,
     CommonJs,
     /// `eval` code, and the scopes around it if the call is direct.
@@ -62,6 +58,16 @@ pub fn compile(source: &Arc<Source>, goal: Goal, language: Language) -> Result<C
     compile_with(source, goal, language, Deferral::Usual)
 }
 
+/// Compiles a file, with a choice of how its TypeScript or JSX is translated.
+pub fn compile_translated(
+    source: &Arc<Source>,
+    goal: Goal,
+    language: Language,
+    translation: &Translation,
+) -> Result<Compiled, SyntaxError> {
+    compile_file(source, goal, language, translation, Deferral::Usual)
+}
+
 /// Compiles a file, with a choice of the functions that wait for their bytecode.
 pub fn compile_with(
     source: &Arc<Source>,
@@ -69,14 +75,25 @@ pub fn compile_with(
     language: Language,
     deferral: Deferral,
 ) -> Result<Compiled, SyntaxError> {
+    compile_file(source, goal, language, &Translation::default(), deferral)
+}
+
+fn compile_file(
+    source: &Arc<Source>,
+    goal: Goal,
+    language: Language,
+    translation: &Translation,
+    deferral: Deferral,
+) -> Result<Compiled, SyntaxError> {
     let (unit, may_be_module) = match goal {
         Goal::Script => (Unit::Script, false),
+        Goal::AsyncScript => (Unit::AsyncScript, false),
         Goal::Module => (Unit::Module, false),
         Goal::ScriptOrModule => (Unit::Script, true),
         Goal::CommonJs => (Unit::CommonJs, false),
         Goal::CommonJsOrModule => (Unit::CommonJs, true),
     };
-    let (body, module) = Request { source, unit, language, may_be_module }.compile(deferral)?;
+    let (body, module) = Request { source, unit, language, translation, may_be_module }.compile(deferral)?;
     Ok(module.map_or(Compiled::Function(body), |module| Compiled::Module(Arc::new(module))))
 }
 
@@ -124,7 +141,8 @@ pub fn compile_self_hosted(name: &str, function: &ScriptFunction) -> Result<Arc<
 }
 
 fn compile_javascript(source: &Arc<Source>, unit: Unit<'_>) -> Result<Arc<FunctionCode>, SyntaxError> {
-    let request = Request { source, unit, language: Language::JavaScript, may_be_module: false };
+    let translation = &Translation::default();
+    let request = Request { source, unit, language: Language::JavaScript, translation, may_be_module: false };
     Ok(request.compile(Deferral::Usual)?.0)
 }
 
@@ -136,12 +154,13 @@ struct Request<'a> {
     source: &'a Arc<Source>,
     unit: Unit<'a>,
     language: Language,
+    translation: &'a Translation,
     may_be_module: bool,
 }
 
 impl Request<'_> {
     fn compile(self, deferral: Deferral) -> Result<Output, SyntaxError> {
-        // TypeScript is translated as a whole. The other two are one function, which is about to be called.
+        // TypeScript and JSX are translated as a whole. The other two are one function, which is about to be called.
         let can_defer = self.language == Language::JavaScript
             && !matches!(self.unit, Unit::DynamicFunction { .. } | Unit::SelfHosted(_));
         if can_defer && let Some(output) = self.compile_outline(deferral) {
@@ -154,7 +173,7 @@ impl Request<'_> {
         let allocator = Allocator::default();
         let tree = parse::read(&allocator, self.source.text(), self.unit, self.language, self.may_be_module)?;
         parse::with_stack(tree.stack_needed(), || {
-            let parsed = tree.check(&allocator, self.source, self.unit, None)?;
+            let parsed = tree.check(&allocator, self.source, self.unit, self.translation, None)?;
             self.generate(&allocator, &parsed, None)
         })?
     }
@@ -169,7 +188,7 @@ impl Request<'_> {
         let allocator = Allocator::default();
         let tree = parse::read(&allocator, &outline.text, self.unit, self.language, self.may_be_module).ok()?;
         let output = parse::with_stack(tree.stack_needed_with_bodies()?, || {
-            let parsed = tree.check(&allocator, self.source, self.unit, Some(&outline))?;
+            let parsed = tree.check(&allocator, self.source, self.unit, self.translation, Some(&outline))?;
             self.generate(&allocator, &parsed, Some(LeftOut { source: self.source, cuts: &cuts }))
         });
         output.flatten().ok()

@@ -11,6 +11,7 @@ mod deferred;
 mod disassemble;
 mod error;
 mod generator;
+mod language;
 mod liveness;
 mod module;
 mod op;
@@ -28,12 +29,13 @@ pub use code::{
     ObjectLayout, SourcePosition,
 };
 pub use compile::{
-    Compiled, Goal, Language, compile, compile_eval, compile_function, compile_script, compile_self_hosted,
-    compile_with,
+    Compiled, Goal, compile, compile_eval, compile_function, compile_script, compile_self_hosted,
+    compile_translated, compile_with,
 };
 pub use deferred::{Deferral, OutOfMemory};
 pub use error::SyntaxError;
 pub use generator::{GeneratorLayout, ResumePoint, SavedRegister};
+pub use language::{Decorators, Jsx, Language, Translation};
 pub use liveness::Liveness;
 pub use module::{ImportEntry, ImportName, IndirectExport, LocalExport, ModuleCode, ModuleRequest};
 pub use op::Op;

@@ -3,7 +3,7 @@
 use fanjet::jit::JitMode;
 use fanjet::{Inspector, Stage};
 
-use crate::run::{Failure, RunArgs, run_to_end};
+use crate::run::{Failure, RunArgs};
 use crate::stats::Times;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -33,12 +33,12 @@ pub struct DumpArgs {
 }
 
 /// The program is only interpreted, so that the feedback is the same on every run.
-pub fn dump(args: &DumpArgs) -> Result<(), Failure> {
+pub fn dump(args: &DumpArgs) -> Result<u8, Failure> {
     let mut options = args.run.engine.options();
     options.jit.mode = JitMode::Off;
-    let mut engine = args.run.engine.engine(&options)?;
+    let (mut engine, program) = args.run.start(&options, &args.run.node())?;
     let inspector = Inspector::new(&mut engine, &args.function);
-    run_to_end(&mut engine, &args.run, &mut Times::start())?;
+    let code = args.run.run_to_end(&mut engine, &program, &mut Times::start())?;
     let stage = match args.stage {
         StageName::Bytecode => Stage::Bytecode,
         StageName::Feedback => Stage::Feedback,
@@ -49,5 +49,5 @@ pub fn dump(args: &DumpArgs) -> Result<(), Failure> {
         StageName::Asm => Stage::Assembly,
     };
     crate::output::write_line(fanjet::Level::Info, inspector.show(&mut engine, &stage)?.trim_end());
-    Ok(())
+    Ok(code)
 }

@@ -6,7 +6,7 @@ use fanjet::Level;
 use fanjet::explain::{Explainer, ListingsOf};
 
 use crate::output::write_line;
-use crate::run::{Failure, RunArgs, run_to_end};
+use crate::run::{Failure, RunArgs};
 use crate::stats::Times;
 
 #[derive(clap::Args)]
@@ -25,8 +25,9 @@ pub struct ExplainArgs {
 }
 
 /// A program that throws still gets its report.
-pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
-    let mut engine = args.run.engine.engine(&args.run.engine.options())?;
+pub fn explain(args: &ExplainArgs) -> Result<u8, Failure> {
+    let node = if args.json { args.run.node().output_to_stderr() } else { args.run.node() };
+    let (mut engine, program) = args.run.start(&args.run.engine.options(), &node)?;
     if args.json {
         engine.set_console(|_, line| write_line(Level::Error, line));
     }
@@ -36,7 +37,7 @@ pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
         (Some(_), Some(name)) => ListingsOf::Function(name.clone()),
     };
     let explainer = Explainer::start(&mut engine, listings)?;
-    let outcome = run_to_end(&mut engine, &args.run, &mut Times::start());
+    let outcome = args.run.run_to_end(&mut engine, &program, &mut Times::start());
     let record = explainer.finish(&mut engine);
     if record.sources.is_empty() && outcome.is_err() {
         return outcome;
@@ -52,5 +53,7 @@ pub fn explain(args: &ExplainArgs) -> Result<(), Failure> {
     if let Some(path) = &args.html {
         std::fs::write(path, record.html()).map_err(|error| format!("Cannot write {}: {error}", path.display()))?;
     }
-    outcome.and(text.map(drop).map_err(Failure::from))
+    let code = outcome?;
+    text?;
+    Ok(code)
 }

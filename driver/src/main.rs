@@ -9,6 +9,7 @@ mod explain;
 mod limits;
 mod output;
 mod process;
+mod program;
 mod repl;
 mod run;
 mod stats;
@@ -29,22 +30,27 @@ const THREAD_STACK: usize = 64 << 20;
 /// What any Rust program exits with when it panics.
 const PANIC_STATUS: u8 = 101;
 
+const USAGE: &str = "fanjet [OPTIONS] FILE [ARG]...\n       fanjet <COMMAND>";
+
 const EXAMPLES: &str = "\
 Examples:
-  fanjet run app.js -- input.txt              Run a script, with arguments
-  fanjet run --timeout 5 --max-heap 64 a.js   Run it within limits
+  fanjet app.js input.txt                     Run a program as Node does
+  fanjet --timeout 5 --max-heap 64 app.ts     Run it within limits
+  fanjet run lib.js app.js -- input.txt       Run classic scripts, with arguments
   fanjet -e 'console.log(6 * 7)'              Run code
   fanjet - < app.js                           Run standard input
   fanjet                                      Start the REPL";
 
 /// A JavaScript engine with a speculative optimizing compiler.
 #[derive(Parser)]
-#[command(name = "fanjet", version, after_help = EXAMPLES)]
+#[command(name = "fanjet", version, override_usage = USAGE, after_help = EXAMPLES)]
 enum Command {
+    #[command(skip)]
+    Program(program::ProgramArgs),
     /// Runs scripts and modules, in order, in one realm.
     Run(run::RunArgs),
     /// Reads statements, runs them and prints their values. --timeout applies to each.
-    Repl(run::EngineArgs),
+    Repl(repl::ReplArgs),
     /// Runs files, then says where the time went, what the compiler decided, and what to change.
     #[cfg(feature = "optimizer")]
     Explain(explain::ExplainArgs),
@@ -53,14 +59,19 @@ enum Command {
     Dump(dump::DumpArgs),
 }
 
+fn is_command(word: &str) -> bool {
+    matches!(word, "help" | "-h" | "--help" | "-V" | "--version") || <Command as clap::Subcommand>::has_subcommand(word)
+}
+
 impl Command {
-    /// With no arguments the command is `repl`, and `-e` or `-` implies `run`.
+    /// With no arguments the command is `repl`, and `-e` or `-` implies `run`. Anything else starts a program.
     fn from_arguments() -> Self {
         let mut arguments: Vec<_> = std::env::args_os().collect();
         match arguments.get(1) {
             None => arguments.push("repl".into()),
             Some(first) if first == "-e" || first == "--eval" || first == "-" => arguments.insert(1, "run".into()),
-            Some(_) => {}
+            Some(first) if first.to_str().is_some_and(is_command) => {}
+            Some(_) => return Self::Program(program::ProgramArgs::parse_from(arguments)),
         }
         Self::parse_from(arguments)
     }
@@ -68,6 +79,7 @@ impl Command {
     /// The limits on the whole process.
     fn limits(&self) -> Option<limits::Limits> {
         match self {
+            Self::Program(args) => Some(args.engine.limits),
             Self::Run(args) => Some(args.engine.limits),
             Self::Repl(_) => None,
             #[cfg(feature = "optimizer")]
@@ -77,8 +89,10 @@ impl Command {
         }
     }
 
-    fn execute(&self) -> Result<(), run::Failure> {
+    /// Gives the exit code.
+    fn execute(&self) -> Result<u8, run::Failure> {
         match self {
+            Self::Program(args) => program::run(args),
             Self::Run(args) => run::run(args),
             Self::Repl(args) => repl::repl(args),
             #[cfg(feature = "optimizer")]
@@ -100,7 +114,7 @@ fn main() {
     let timeout = limits.and_then(|limits| limits.timeout).unwrap_or(Duration::MAX);
     let failure = match thread.map(|_| receiver.recv_timeout(timeout)) {
         // Output is written line by line, so there is nothing to flush, and no reason to wait for the compiler.
-        Ok(Ok(Ok(()))) => fanjet::exit_now(0),
+        Ok(Ok(Ok(code))) => fanjet::exit_now(code),
         Ok(Ok(Err(failure))) => failure,
         Ok(Err(RecvTimeoutError::Timeout)) => fanjet::Error::Terminated(Termination::TimeLimit).into(),
         Ok(Err(RecvTimeoutError::Disconnected)) => fanjet::exit_now(PANIC_STATUS),
@@ -112,5 +126,6 @@ fn main() {
     };
     _ = writeln!(std::io::stderr(), "{failure}");
     let is_panic = matches!(run::fault_of(&failure), Some(Fault::Panic(_)));
-    fanjet::exit_now(if is_panic { PANIC_STATUS } else { 1 })
+    let chosen = failure.downcast_ref::<run::FailureWithCode>().map(|failure| failure.code);
+    fanjet::exit_now(if is_panic { PANIC_STATUS } else { chosen.unwrap_or(1) })
 }

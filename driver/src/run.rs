@@ -3,8 +3,8 @@
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use fanjet::{Engine, Fault, Goal, Language, Options, Script};
-use fanjet_host::{FileLoader, Part, files};
+use fanjet::{Engine, Fault, Goal, Language, LoadError, Options, Script};
+use fanjet_host::{Access, Exit, FileLoader, Node, Part, Program, files};
 
 use crate::limits::Limits;
 use crate::stats::{self, Times};
@@ -13,8 +13,21 @@ use crate::{output, process, test262};
 /// How much of the thread's stack scripts may use: enough for over 20,000 interpreted calls.
 const SCRIPT_STACK: usize = 16 << 20;
 
+/// The heading of the flags that only find faults in the engine.
+pub const TESTING: &str = "For testing Fanjet itself";
+
+const COMMON_JS_NAMES: [&str; 5] = ["require", "module", "exports", "__filename", "__dirname"];
+
 /// Why the command failed, as it is printed.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// A failure after which the exit code is not 1.
+#[derive(Debug, thiserror::Error)]
+#[error("{failure}")]
+pub struct FailureWithCode {
+    failure: Failure,
+    pub code: u8,
+}
 
 /// What broke the engine, if that is the failure.
 pub fn fault_of(failure: &Failure) -> Option<&Fault> {
@@ -26,8 +39,8 @@ pub fn fault_of(failure: &Failure) -> Option<&Fault> {
 
 #[derive(clap::Args)]
 pub struct RunArgs {
-    /// JavaScript or TypeScript files, or - for standard input. One is a module if it ends in .mjs or .mts, or has
-    /// import or export statements
+    /// JavaScript or TypeScript files, or - for standard input. One is a classic script, unless its extension, its
+    /// package or its code needs a module
     #[arg(required_unless_present = "eval", value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Run this code, after any files
@@ -36,9 +49,15 @@ pub struct RunArgs {
     /// Run the last file, or the code, as a module
     #[arg(long)]
     module: bool,
+    /// Run the last file, or the code, as CommonJS
+    #[arg(long = "commonjs", conflicts_with = "module")]
+    common_js: bool,
     /// At the end, print counts of compilations, exits and collections, and the time by phase
     #[arg(long)]
     stats: bool,
+    /// What the script finds in Fanjet.args, and at the end of process.argv
+    #[arg(last = true, value_name = "ARG")]
+    arguments: Vec<String>,
     #[command(flatten)]
     pub engine: EngineArgs,
 }
@@ -47,23 +66,20 @@ pub struct RunArgs {
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct EngineArgs {
-    /// What the script finds in Fanjet.args
-    #[arg(last = true, value_name = "ARG")]
-    arguments: Vec<String>,
     #[command(flatten)]
     pub limits: Limits,
-    /// Collect garbage very often and verify the heap, to find faults in the engine
-    #[arg(long)]
-    gc_stress: bool,
-    /// Be a host for test262: add $262, take no file for a module by its content, and leave rejections alone
-    #[arg(long)]
-    test_host: bool,
     /// Only interpret
     #[arg(long, help_heading = "Compiler")]
     no_jit: bool,
     #[cfg(feature = "optimizer")]
     #[command(flatten, next_help_heading = "Compiler")]
     tuning: crate::tuning::Tuning,
+    /// Collect garbage very often and verify the heap
+    #[arg(long, help_heading = TESTING, hide_short_help = true)]
+    gc_stress: bool,
+    /// Be a host for test262: add $262, take no file for a module by its content, and leave rejections alone
+    #[arg(long, help_heading = TESTING, hide_short_help = true)]
+    test_host: bool,
 }
 
 impl EngineArgs {
@@ -80,75 +96,129 @@ impl EngineArgs {
     }
 
     /// The process ends after this engine's one run, which frees its heap faster than it could.
-    pub fn engine(&self, options: &Options) -> Result<ManuallyDrop<Engine>, Failure> {
+    pub fn engine(
+        &self,
+        options: &Options,
+        node: &Node,
+        arguments: &[String],
+    ) -> Result<(ManuallyDrop<Engine>, Program), Failure> {
         let mut engine = Engine::new(options);
         engine.set_module_loader(FileLoader::new(if self.test_host { Goal::Module } else { Goal::CommonJsOrModule }));
         engine.set_console(output::write_line);
         fanjet_host::install(&mut engine, &[Part::Print])?;
-        fanjet_host::Node::default().install(&mut engine)?;
+        let program = node.install(&mut engine)?;
         if self.test_host {
             test262::install(&mut engine)?;
+            engine.ignore_rejections();
         }
-        process::install(&mut engine, &self.arguments)?;
-        Ok(ManuallyDrop::new(engine))
+        process::install(&mut engine, arguments)?;
+        Ok((ManuallyDrop::new(engine), program))
     }
 }
 
-pub fn run(args: &RunArgs) -> Result<(), Failure> {
-    let mut times = Times::start();
-    let mut engine = args.engine.engine(&args.engine.options())?;
-    let result = run_to_end(&mut engine, args, &mut times).map_err(|failure| args.engine.limits.explain(failure));
-    if !args.stats {
-        return result;
-    }
-    let stats = stats::report(&engine, &times);
-    match result {
-        Ok(()) => eprintln!("{stats}"),
-        Err(failure) if fault_of(&failure).is_some() => return Err(failure),
-        // An error's name stays on the first line.
-        Err(failure) => return Err(format!("{failure}\n{stats}").into()),
-    }
-    Ok(())
+/// Node's library, with access to everything.
+pub fn node(file: Option<&Path>, arguments: &[String]) -> Node {
+    let command = std::env::current_exe().unwrap_or_else(|_| "fanjet".into());
+    let file = file.map(|file| std::path::absolute(file).ok().filter(|_| file != "-").unwrap_or_else(|| file.into()));
+    let paths = std::iter::once(command).chain(file).map(|path| path.to_string_lossy().into_owned());
+    let node = Node::default().allow(Access::Files).allow(Access::Environment).allow(Access::Process);
+    node.argv(paths.chain(arguments.iter().cloned()))
 }
 
-pub fn run_to_end(engine: &mut Engine, args: &RunArgs, times: &mut Times) -> Result<(), Failure> {
-    let is_test_host = args.engine.test_host;
-    if is_test_host {
-        engine.ignore_rejections();
+/// The exit code, or the failure.
+pub fn outcome_of(exit: Exit) -> Result<u8, Failure> {
+    let failure = match exit.error {
+        None => return Ok(exit.code),
+        Some(fanjet::Error::Stalled) => "Error: A top-level await is waiting for a promise that nothing can settle".into(),
+        Some(error) => error.into(),
+    };
+    Err(if exit.code == 1 { failure } else { Box::new(FailureWithCode { failure, code: exit.code }) })
+}
+
+fn failure_to_load(error: LoadError) -> Failure {
+    match error {
+        LoadError::Syntax(error) => fanjet::Error::from(error).into(),
+        LoadError::Message(message) | LoadError::Coded { message, .. } => message.into(),
     }
-    let count = args.files.len() + args.eval.iter().len();
-    for index in 0..count {
-        let path = args.files.get(index);
-        let goal = match path.and_then(|path| files::fixed_goal(path)) {
-            _ if args.module && index + 1 == count => Goal::Module,
-            Some(goal) => goal,
-            None if is_test_host => Goal::Script,
-            None => Goal::ScriptOrModule,
+}
+
+impl RunArgs {
+    pub fn node(&self) -> Node {
+        node(self.files.last().map(PathBuf::as_path), &self.arguments)
+    }
+
+    pub fn start(&self, options: &Options, node: &Node) -> Result<(ManuallyDrop<Engine>, Program), Failure> {
+        self.engine.engine(options, node, &self.arguments)
+    }
+
+    /// Runs the files, and then the event loop.
+    pub fn run_to_end(&self, engine: &mut Engine, program: &Program, times: &mut Times) -> Result<u8, Failure> {
+        let count = self.files.len() + self.eval.iter().len();
+        let mut started = Ok(());
+        for index in 0..count {
+            let is_last = index + 1 == count;
+            let goal = self.goal_of_last().filter(|_| is_last);
+            let script = match self.files.get(index) {
+                Some(path) if path != "-" => times.parsing(|| self.compile_file(path, goal, count == 1)).map_err(failure_to_load)?,
+                stdin => {
+                    let (name, text) = match stdin {
+                        Some(_) => ("[stdin]", process::read_stdin()?),
+                        None => ("[eval]", self.eval.clone().unwrap_or_default()),
+                    };
+                    program.add_module_globals(engine, name)?;
+                    times.parsing(|| Script::compile(name, text, goal.unwrap_or(self.usual_goal()), Language::JavaScript))?
+                }
+            };
+            started = if is_last { program.start(engine, &script) } else { engine.run(&script) };
+            if started.is_err() {
+                break;
+            }
+        }
+        let mut exit = pollster::block_on(program.finish(engine, started));
+        if matches!(exit.error, Some(fanjet::Error::Stalled)) {
+            exit.code = 1;
+        }
+        outcome_of(exit)
+    }
+
+    fn goal_of_last(&self) -> Option<Goal> {
+        self.module.then_some(Goal::Module).or(self.common_js.then_some(Goal::CommonJs))
+    }
+
+    fn usual_goal(&self) -> Goal {
+        if self.engine.test_host { Goal::Script } else { Goal::ScriptOrModule }
+    }
+
+    /// A script keeps the name that it was given. A module takes its real path, by which imports know it.
+    fn compile_file(&self, path: &Path, chosen: Option<Goal>, is_alone: bool) -> Result<Script, LoadError> {
+        let mut loader = FileLoader::default();
+        // A pipe has no real path.
+        let real_path = path.canonicalize().or_else(|_| std::path::absolute(path));
+        let real_path = real_path.map_err(|error| files::unreadable(path, &error))?;
+        let stated = match chosen {
+            Some(goal) => Some(goal),
+            None if self.engine.test_host => files::fixed_goal(path),
+            // JSX imports its functions.
+            None if files::language(path).has_jsx() => loader.goal_of(&real_path)?.or(Some(Goal::CommonJsOrModule)),
+            None => files::fixed_goal(path).or(loader.goal_of(&real_path)?),
         };
-        let code = times.parsing(|| match path {
-            Some(path) if path == "-" => compile_text("[stdin]", process::read_stdin()?, goal),
-            Some(path) => compile_file(path, goal),
-            None => compile_text("[eval]", args.eval.clone().unwrap_or_default(), goal),
-        });
-        engine.run(&code?)?;
-    }
-    match pollster::block_on(engine.run_until_idle()) {
-        Err(fanjet::Error::Stalled) => {
-            Err("Error: A top-level await is waiting for a promise that nothing can settle".into())
+        let as_module = |goal| loader.compile(path, &real_path.to_string_lossy(), goal);
+        if let Some(goal) = stated {
+            return as_module(goal);
         }
-        result => Ok(result?),
+        let script = loader.compile(path, &path.to_string_lossy(), self.usual_goal())?;
+        if script.is_module() {
+            return as_module(Goal::Module);
+        }
+        // As a script it could only fail, unless an earlier one has defined these.
+        let needs_common_js = is_alone && COMMON_JS_NAMES.iter().any(|name| script.relies_on_global(name));
+        if needs_common_js { as_module(Goal::CommonJs) } else { Ok(script) }
     }
 }
 
-fn compile_text(name: &str, text: String, goal: Goal) -> Result<Script, Failure> {
-    Ok(Script::compile(name, text, goal, Language::JavaScript)?)
-}
-
-/// A script keeps the name that it was given. A module takes its real path, by which imports know it.
-pub fn compile_file(path: &Path, goal: Goal) -> Result<Script, Failure> {
-    let text = files::read_text(path)?;
-    let is_module = matches!(goal, Goal::Module | Goal::CommonJs);
-    let name = if is_module { path.canonicalize()? } else { path.into() };
-    let script = Script::compile(&name.to_string_lossy(), text, goal, files::language(path))?;
-    if script.is_module() && !is_module { compile_file(path, Goal::Module) } else { Ok(script) }
+pub fn run(args: &RunArgs) -> Result<u8, Failure> {
+    let mut times = Times::start();
+    let (mut engine, program) = args.start(&args.engine.options(), &args.node())?;
+    let result = args.run_to_end(&mut engine, &program, &mut times).map_err(|failure| args.engine.limits.explain(failure));
+    if args.stats { stats::with_report(&engine, &times, result) } else { result }
 }

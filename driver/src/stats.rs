@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use fanjet::Engine;
 
+use crate::run::{Failure, fault_of};
+
 /// The phases that the command itself times.
 pub struct Times {
     start: Instant,
@@ -27,7 +29,19 @@ fn time(phase: &str, spent: Duration) -> String {
     format!("time {phase}: {:.1} ms", spent.as_secs_f64() * 1000.0)
 }
 
-pub fn report(engine: &Engine, times: &Times) -> String {
+/// Prints the report, or adds it to the failure.
+pub fn with_report(engine: &Engine, times: &Times, result: Result<u8, Failure>) -> Result<u8, Failure> {
+    let report = report(engine, times);
+    match result {
+        Ok(_) => eprintln!("{report}"),
+        // An error's name stays on the first line.
+        Err(failure) if fault_of(&failure).is_none() => return Err(format!("{failure}\n{report}").into()),
+        Err(_) => {}
+    }
+    result
+}
+
+fn report(engine: &Engine, times: &Times) -> String {
     let heap = engine.heap_stats();
     let mut lines = vec![
         format!("collections: {} young, {} full", heap.minor_collections, heap.full_collections),

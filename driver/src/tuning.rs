@@ -3,6 +3,8 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fanjet::jit::{Backend, Budgets, InliningMode, JitMode, JitOptions};
 
+use crate::run::TESTING;
+
 /// A prime, so that it does not fall in step with a loop.
 const NEEDLESS_EXIT_PERIOD: u32 = 37;
 
@@ -47,22 +49,22 @@ pub struct Tuning {
     #[arg(long)]
     perf_map: bool,
     /// Compile after a few runs, wait for the compiler, and inline all that can be
-    #[arg(long, conflicts_with = "no_jit")]
+    #[arg(long, help_heading = TESTING, hide_short_help = true, conflicts_with = "no_jit")]
     jit_stress: bool,
     /// Compile every function at its first call
-    #[arg(long, conflicts_with_all = ["no_jit", "jit_stress"])]
+    #[arg(long, help_heading = TESTING, hide_short_help = true, conflicts_with_all = ["no_jit", "jit_stress"])]
     jit_always: bool,
     /// Take exits that need not be taken. Implies --jit-stress
-    #[arg(long, conflicts_with = "no_jit")]
+    #[arg(long, help_heading = TESTING, hide_short_help = true, conflicts_with = "no_jit")]
     deopt_stress: bool,
     /// Let the script run between the steps of each compilation. Implies --jit-stress
-    #[arg(long, conflicts_with_all = ["no_jit", "jit_always"])]
+    #[arg(long, help_heading = TESTING, hide_short_help = true, conflicts_with_all = ["no_jit", "jit_always"])]
     slice_stress: bool,
     /// With --jit-stress, do not verify graphs or audit calls, so that the compiler can be timed
-    #[arg(long, requires = "jit_stress")]
+    #[arg(long, help_heading = TESTING, hide_short_help = true, requires = "jit_stress")]
     no_verify: bool,
     /// Choose the calls to inline at random, from this seed
-    #[arg(long, value_name = "SEED", conflicts_with = "no_inline")]
+    #[arg(long, help_heading = TESTING, hide_short_help = true, value_name = "SEED", conflicts_with = "no_inline")]
     inline_seed: Option<u64>,
 }
 

@@ -54,24 +54,26 @@ impl Waiter {
     }
 
     /// The next event, with the call that it belongs to, or none if there will be no more.
+    pub fn poll_next(&mut self, vm: &mut Vm, context: &mut Context<'_>) -> Poll<Result<Option<(CallId, Event)>>> {
+        if has_work(vm) { self.poll_any(vm, context).map_ok(Some) } else { Poll::Ready(Ok(None)) }
+    }
+
+    /// The next event, however long that takes.
     ///
     /// When timers and futures are both ready they take turns, so that neither can starve the other.
-    pub fn poll_next(&mut self, vm: &mut Vm, context: &mut Context<'_>) -> Poll<Result<Option<(CallId, Event)>>> {
-        if !has_work(vm) {
-            return Poll::Ready(Ok(None));
-        }
+    pub fn poll_any(&mut self, vm: &mut Vm, context: &mut Context<'_>) -> Poll<Result<(CallId, Event)>> {
         let timer = timers::first(vm);
         let is_due = timer.is_some_and(|(turn, _)| turn.due <= Instant::now());
         let state = State::of(vm);
         if (std::mem::take(&mut state.tasks.timer_was_last) || !is_due)
             && let Poll::Ready(Some((call, complete))) = state.tasks.poll_next(context)
         {
-            return Poll::Ready(Ok(Some((call, Event::Completion(complete)))));
+            return Poll::Ready(Ok((call, Event::Completion(complete))));
         }
         let Some((turn, call)) = timer else { return Poll::Pending };
         if is_due {
             state.tasks.timer_was_last = true;
-            return Poll::Ready(Ok(Some((call, Event::Timer(turn)))));
+            return Poll::Ready(Ok((call, Event::Timer(turn))));
         }
         if self.alarm.as_ref().is_none_or(|alarm| alarm.deadline != turn.due) {
             let alarm = Alarm::waking(turn.due, state.cancellation.interrupter.clone());

@@ -55,7 +55,7 @@ pub use console::Level;
 pub use convert::{AsIs, Bytes, Callee, Coerced, FromJs, IntoArguments, IntoJs, Json, Kind, Latin1, Utf16};
 pub use engine::Engine;
 pub use error::{Error, Location, Report, Result};
-pub use fanjet_bytecode::{Goal, Language, Source, SyntaxError};
+pub use fanjet_bytecode::{Decorators, Goal, Jsx, Language, Source, SyntaxError, Translation};
 pub use fanjet_runtime::{Fault, HeapStats, ImportKind, LoadError, StackFrame, Termination};
 pub use host::{
     Argument, Callback, Class, Function, Instance, Invocation, Module, ModuleLoader, ModuleSource, Opaque, Template,
@@ -64,7 +64,7 @@ pub use host::{
 pub use inspect::{Inspector, Stage};
 pub use options::Options;
 pub use scope::Scope;
-pub use script::{Script, compile};
+pub use script::{Script, compile, compile_translated};
 pub use sealed::{Request, SealedEngine};
 pub use timers::TimerId;
 pub use value::Value;

@@ -4,15 +4,16 @@
 //! jobs and rejections behind, which the next call sees to.
 
 use std::future::poll_fn;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use fanjet_runtime::{JsResult, Promise, PromiseSlots, Throw, Vm};
+use fanjet_runtime::{CallId, JsResult, Promise, PromiseSlots, Throw, Vm};
 
 use crate::call::{self, Purpose};
-use crate::event_loop::{self, EVENTS_PER_POLL, Waiter};
+use crate::event_loop::{self, EVENTS_PER_POLL, Event, Waiter};
 use crate::state::State;
-use crate::{Engine, Error, IntoArguments, Result, Script, Value, handlers, rejections, tasks};
+use crate::{Engine, Error, IntoArguments, Result, Script, Value, handlers, limits, rejections, tasks};
 
 /// A call that runs a part of the program. Dropping it early ends the whole program.
 struct Run<'a> {
@@ -54,16 +55,28 @@ impl<'a> Run<'a> {
         result
     }
 
+    fn run_event(&mut self, call: CallId, event: Event) -> Result<()> {
+        tasks::leave_running(self.vm);
+        self.vm.set_current_call(call);
+        self.step(|vm| event.run(vm))
+    }
+
+    /// Runs the next event once there is one, with the clock started only then.
+    fn poll_untimed_turn(&mut self, context: &mut Context<'_>) -> Poll<Result<()>> {
+        limits::stop_clock(self.vm);
+        self.waiter.listen(self.vm, context);
+        self.enter(|_| Ok(()))?;
+        let (call, event) = std::task::ready!(self.waiter.poll_any(self.vm, context))?;
+        let limit = State::of(self.vm).time_limit;
+        Poll::Ready(limits::start_clock(self.vm, limit).and_then(|()| self.run_event(call, event)))
+    }
+
     /// Runs the next event. It is false if there will be none.
     fn poll_turn(&mut self, context: &mut Context<'_>) -> Poll<Result<bool>> {
         self.waiter.listen(self.vm, context);
         self.enter(finish_task)?;
         match std::task::ready!(self.waiter.poll_next(self.vm, context))? {
-            Some((call, event)) => {
-                tasks::leave_running(self.vm);
-                self.vm.set_current_call(call);
-                Poll::Ready(self.step(|vm| event.run(vm)).map(|()| true))
-            }
+            Some((call, event)) => Poll::Ready(self.run_event(call, event).map(|()| true)),
             None if State::of(self.vm).evaluations.is_empty() => Poll::Ready(Ok(false)),
             None => Poll::Ready(Err(Error::Stalled)),
         }
@@ -189,6 +202,18 @@ impl Engine {
     pub async fn run_turn(&mut self) -> Result<bool> {
         let mut run = Run::begin(&mut self.vm)?;
         let result = poll_fn(|context| run.poll_turn(context)).await;
+        run.end(result)
+    }
+
+    /// Like [`Self::run_turn`], but gives the result of `other` instead if that comes first, and drops no work then.
+    /// It waits even if the engine has nothing to wait for, and the time limit does not cover the wait.
+    pub async fn run_turn_or<T>(&mut self, other: &mut (impl Future<Output = T> + Unpin)) -> Result<Option<T>> {
+        let mut run = Run::begin(&mut self.vm)?;
+        let result = poll_fn(|context| match Pin::new(&mut *other).poll(context) {
+            Poll::Ready(result) => Poll::Ready(Ok(Some(result))),
+            Poll::Pending => run.poll_untimed_turn(context).map_ok(|()| None),
+        });
+        let result = result.await;
         run.end(result)
     }
 }

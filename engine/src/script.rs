@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fanjet_bytecode::{Compiled, FunctionCode, FunctionKind, Span};
 use fanjet_runtime::{JsResult, Value as Raw, Vm, panic_message};
 
-use crate::{Goal, Language, Result, Source, SyntaxError};
+use crate::{Goal, Language, Result, Source, SyntaxError, Translation};
 
 /// A script or module as bytecode. It is `Send + Sync`, cheap to clone, and loads into any number of engines.
 ///
@@ -20,7 +20,18 @@ pub struct Script(Compiled);
 
 /// Like [`Script::compile`], with an error that a [`ModuleLoader`](crate::ModuleLoader) can pass on.
 pub fn compile(source: &Arc<Source>, goal: Goal, language: Language) -> Result<Script, SyntaxError> {
-    match catch_unwind(AssertUnwindSafe(|| fanjet_bytecode::compile(source, goal, language))) {
+    compile_translated(source, goal, language, &Translation::default())
+}
+
+/// Like [`compile`], with a choice of how TypeScript and JSX are translated.
+pub fn compile_translated(
+    source: &Arc<Source>,
+    goal: Goal,
+    language: Language,
+    translation: &Translation,
+) -> Result<Script, SyntaxError> {
+    let compile = || fanjet_bytecode::compile_translated(source, goal, language, translation);
+    match catch_unwind(AssertUnwindSafe(compile)) {
         Ok(compiled) => compiled.map(Script),
         Err(panic) => Err(SyntaxError {
             message: format!("The source cannot be compiled because of a bug in Fanjet: {}", panic_message(&*panic)),

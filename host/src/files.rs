@@ -29,7 +29,12 @@ pub(crate) fn extension(path: &Path) -> &str {
 
 /// The language that the file's extension stands for.
 pub fn language(path: &Path) -> Language {
-    if matches!(extension(path), "ts" | "mts" | "cts") { Language::TypeScript } else { Language::JavaScript }
+    match extension(path) {
+        "ts" | "mts" | "cts" => Language::TypeScript,
+        "tsx" => Language::Tsx,
+        "jsx" => Language::Jsx,
+        _ => Language::JavaScript,
+    }
 }
 
 /// The goal that the file's extension demands, if it demands one.

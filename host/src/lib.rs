@@ -31,7 +31,7 @@ use fanjet::{Engine, Result};
 
 use self::library::{Catalog, Library};
 pub use self::loader::FileLoader;
-pub use self::node::{Access, Node, Program};
+pub use self::node::{Access, Exit, Node, Program};
 
 /// Something that an engine can be given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

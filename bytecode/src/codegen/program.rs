@@ -5,11 +5,12 @@ use std::sync::Arc;
 use oxc_ast::ast::{Function, Program};
 use rustc_hash::FxHashSet;
 
+use super::control::Exit;
 use super::function::{Naming, Signature};
 use super::{Arg, Generator};
 use crate::compile::Unit;
 use crate::scope::{COMMON_JS_PARAMETERS, Name, ScopeId, ScopeKind, VarHome, declared_function};
-use crate::{Constant, Declarations, FunctionCode, FunctionKind, Op, Reg, RuntimeFn, Text};
+use crate::{Constant, Declarations, Flavor, FunctionCode, FunctionKind, Reg, RuntimeFn, Text};
 
 impl<'a> Generator<'a> {
     pub fn program(&mut self, program: &Program<'a>, top: ScopeId, unit: Unit<'_>) -> Arc<FunctionCode> {
@@ -21,7 +22,8 @@ impl<'a> Generator<'a> {
         };
         let strict = inherits_strict || program.has_use_strict_directive();
         let signature = Signature::new(Text::default(), kind, Some(top), at!(program));
-        self.function_code(Signature { strict, parameter_count: parameters.len(), ..signature }, |g| {
+        let flavor = Flavor::new(matches!(unit, Unit::AsyncScript), false);
+        self.function_code(Signature { strict, flavor, parameter_count: parameters.len(), ..signature }, |g| {
             let result = g.b.variable();
             g.f.completion = (kind != FunctionKind::Normal).then_some(result);
             let mut incoming = g.receiver_bindings(top, kind);
@@ -42,8 +44,10 @@ impl<'a> Generator<'a> {
             {
                 g.load_text(directive.expression.value.as_str(), directive.expression.lone_surrogates, result);
             }
-            g.statements(&program.body);
-            g.b.emit(Op::Return { src: result });
+            g.with_epilogue(kind, |g| {
+                g.statements(&program.body);
+                g.leave(Exit::Return, result);
+            });
         })
     }
 

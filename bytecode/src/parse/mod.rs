@@ -37,7 +37,7 @@ pub(crate) use stack::with_stack;
 
 use crate::compile::Unit;
 use crate::error::Problem;
-use crate::{Language, Source, Span};
+use crate::{Language, Source, Span, Translation};
 
 const TOO_DEEP: &str = "The source is nested too deeply";
 
@@ -54,6 +54,9 @@ const PURE_STACK_PER_BYTE: usize = if cfg!(debug_assertions) { 256 } else { 24 }
 const BASE_STACK: usize = 256 << 10;
 /// The most stack that any pass needs for one level of the tree.
 const STACK_PER_LEVEL: usize = 4 << 10;
+
+/// How many times as deep a tree may become, as when each of some nested classes is decorated.
+const GROWTH_BY_TRANSLATION: usize = 5;
 
 /// A tree as the parser gave it.
 pub(crate) struct Tree<'a> {
@@ -159,11 +162,11 @@ fn parse_program<'a>(
 ) -> Result<Program<'a>, Refusal> {
     let context = Context::of(unit);
     let parse_as = |source_type: SourceType| {
-        let source_type = source_type.with_typescript(language == Language::TypeScript);
+        let source_type = source_type.with_typescript(language.has_types()).with_jsx(language.has_jsx());
         metered::parse(allocator, text, source_type, floor, Allowance::Full)
     };
     let mut parsed = parse_as(match unit {
-        Unit::Module => SourceType::mjs(),
+        Unit::Module | Unit::AsyncScript => SourceType::mjs(),
         Unit::CommonJs => SourceType::cjs(),
         _ => SourceType::script(),
     })?;
@@ -186,13 +189,22 @@ fn parse_program<'a>(
         }
     }
     first_problem(&parsed.diagnostics, context)?;
+    // It was read as a module only for its `await`. The later checks refuse what else a script may not have.
+    if matches!(unit, Unit::AsyncScript) {
+        parsed.program.source_type = parsed.program.source_type.with_script(true);
+    }
     Ok(parsed.program)
 }
 
 impl<'a> Tree<'a> {
     /// How many bytes of stack are enough for any pass over it.
     pub fn stack_needed(&self) -> usize {
-        BASE_STACK + self.shape.depth * STACK_PER_LEVEL
+        let growth = if self.needs_translation() { GROWTH_BY_TRANSLATION } else { 1 };
+        BASE_STACK + self.shape.depth * growth * STACK_PER_LEVEL
+    }
+
+    fn needs_translation(&self) -> bool {
+        self.program.source_type.is_typescript() || self.program.source_type.is_jsx()
     }
 
     /// The same for an outline's tree, during whose passes the bodies are checked. None if it is too deep for that.
@@ -200,14 +212,16 @@ impl<'a> Tree<'a> {
         (self.shape.depth <= alone::MAX_DEPTH).then_some(self.stack_needed() + alone::STACK)
     }
 
-    /// Finds the remaining early errors, and translates TypeScript. The tree of an `outline` gets the source's spans.
+    /// Finds the remaining early errors, and translates TypeScript and JSX. The tree of an `outline` gets the source's spans.
     pub fn check(
         self,
         allocator: &'a Allocator,
         source: &Source,
         unit: Unit<'_>,
+        translation: &Translation,
         outline: Option<&Outline>,
     ) -> Result<Parsed<'a>, Problem> {
+        let is_translated = self.needs_translation();
         let program = self.program;
         if matches!(unit, Unit::Eval(Some(scope)) if scope.strict) {
             program.directives.push(Directive::new_use_strict(&AstBuilder::new(allocator)));
@@ -215,12 +229,11 @@ impl<'a> Tree<'a> {
         if let Unit::SelfHosted(switches) = unit {
             switches::apply(allocator, program, switches);
         }
-        let is_typescript = program.source_type.is_typescript();
-        if is_typescript {
-            typescript::translate(allocator, source, program)?;
+        if is_translated {
+            typescript::translate(allocator, source, translation, program)?;
         }
         let checked =
-            SemanticBuilder::new().with_stats(self.shape.counts).with_check_syntax_error(!is_typescript).build(program);
+            SemanticBuilder::new().with_stats(self.shape.counts).with_check_syntax_error(!is_translated).build(program);
         first_problem(&checked.diagnostics, Context::of(unit))?;
         let node_count = checked.semantic.stats().nodes;
         drop(checked);

@@ -107,7 +107,7 @@ impl<'a> Collector<'a> {
             _ => {}
         }
         let kind = match unit {
-            Unit::Script | Unit::DynamicFunction { .. } | Unit::SelfHosted(_) => ScopeKind::Global,
+            Unit::Script | Unit::AsyncScript | Unit::DynamicFunction { .. } | Unit::SelfHosted(_) => ScopeKind::Global,
             Unit::Eval(_) if !strict => ScopeKind::SloppyEval,
             _ => ScopeKind::Function,
         };

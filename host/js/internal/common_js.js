@@ -55,7 +55,8 @@ function resolveFrom(request, referrer) {
     return native.resolve(request, referrer);
   } catch (error) {
     if (error.code !== "MODULE_NOT_FOUND") throw error;
-    for (const extension of Object.keys(Module._extensions)) {
+    // The loader knows the usual extensions, but not those that the program has added.
+    for (const extension of Object.keys(Module._extensions).slice(USUAL_EXTENSIONS.length)) {
       try {
         return native.resolve(request + extension, referrer);
       } catch {
@@ -179,6 +180,8 @@ Module._extensions[".node"] = (_module, filename) => {
   throw require("internal/errors").unsupported(`native add-ons, such as ${filename}`);
 };
 
+const USUAL_EXTENSIONS = Object.keys(Module._extensions);
+
 function makeRequire(module) {
   function require(request) {
     return module.require(request);
@@ -211,4 +214,15 @@ function runForImport(filename) {
   return loadResolved(filename, isMain ? null : undefined, isMain);
 }
 
-module.exports = { Module, main: () => mainModule, makeRequire, moduleAt, runForImport };
+let globals;
+
+/** What classic scripts get as `require`, `module` and `exports`, where they get those. */
+function globalsAt(filename) {
+  if (globals === undefined) {
+    const module = moduleAt(filename);
+    globals = { require: makeRequire(module), module, exports: module.exports };
+  }
+  return globals;
+}
+
+module.exports = { Module, globalsAt, main: () => mainModule, makeRequire, moduleAt, runForImport };

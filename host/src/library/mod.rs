@@ -15,8 +15,9 @@ pub(crate) use self::catalog::{Catalog, Global, Native, Text, texts};
 pub(crate) use self::exports::Exports;
 use crate::Node;
 
-/// Where the name of the main module is kept.
-const MAIN: &str = "module:main";
+/// The keys of what is kept beside the modules, to be rewound with them.
+const MAIN: &str = "program:main";
+const EXIT_CODE: &str = "program:exitCode";
 
 /// The modules of one engine.
 #[derive(Clone)]
@@ -54,6 +55,15 @@ impl Library {
 
     pub fn set_main(&self, scope: &mut Scope, name: &str) -> Result<()> {
         scope.define(&self.started, MAIN, name)
+    }
+
+    /// What a script has given `process.exit`.
+    pub fn exit_code(&self, scope: &mut Scope) -> Result<Option<u8>> {
+        scope.get(&self.started, EXIT_CODE)
+    }
+
+    pub fn set_exit_code(&self, scope: &mut Scope, code: u8) -> Result<()> {
+        scope.define(&self.started, EXIT_CODE, code)
     }
 
     pub fn has_started(&self, scope: &mut Scope, name: &str) -> Result<bool> {

@@ -2,6 +2,7 @@
 
 mod compute;
 mod inspect;
+mod program;
 mod system;
 
 use std::sync::Arc;
@@ -10,10 +11,11 @@ use std::time::Instant;
 use fanjet::{Engine, Result, Template};
 
 pub(crate) use self::inspect::CATALOG as INSPECTION;
+pub use self::program::{Exit, Program};
 use crate::library::{Catalog, Global, Library};
 use crate::{Part, common_js};
 
-static CATALOGS: &[&Catalog] = &[&common_js::CATALOG, &compute::CATALOG, &INSPECTION, &system::CATALOG];
+static CATALOGS: &[&Catalog] = &[&common_js::CATALOG, &compute::CATALOG, &INSPECTION, &system::CATALOG, &system::ABSENT];
 
 /// Something outside the engine that scripts may reach. Without it, a call throws an error whose `code` is
 /// `ERR_ACCESS_DENIED`.
@@ -25,7 +27,7 @@ pub enum Access {
     /// The environment's variables, the current folder, and what `os` tells of the machine and its user. Without it,
     /// `process.env` starts empty and `process.cwd()` is `/`.
     Environment,
-    /// The standard streams, signals, changing the folder and ending the process. Without it, `process.stdout` and
+    /// The standard streams, signals, and changing the folder. Without it, `process.stdout` and
     /// `process.stderr` write to the engine's console, and `process.stdin` is empty.
     Process,
 }
@@ -105,10 +107,4 @@ impl Node {
         engine.set_built_in_modules(move |scope, specifier| common_js::built_in(scope, &built_ins, specifier));
         Ok(Program { library })
     }
-}
-
-/// Runs a program as Node does, in the engine that the library was [installed](Node::install) in.
-#[derive(Clone)]
-pub struct Program {
-    library: Library,
 }

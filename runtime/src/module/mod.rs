@@ -41,7 +41,6 @@ pub enum ModuleSource {
 
 /// Why a loader could not give a module.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum LoadError {
     /// It does not compile.
     Syntax(SyntaxError),

@@ -1,0 +1,47 @@
+// `node:fs/promises`
+"use strict";
+
+const { dataOf, optionsOf } = require("internal/fs/arguments");
+const contents = require("internal/fs/contents");
+const { nextTurn, withPromise } = require("internal/fs/later");
+const paths = require("internal/fs/paths");
+
+const fileHandle = () => require("internal/fs/file_handle");
+
+/** A path, or the descriptor of a `FileHandle`. */
+const fileOf = (file) => (typeof file?.fd === "number" ? file.fd : file);
+
+/** `data` may also be an iterable of chunks, such as a stream. */
+async function writeWhole(file, data, options, flag) {
+  options = { flag, ...optionsOf(options) };
+  file = fileOf(file);
+  const isIterable = typeof data === "object" && data !== null && (Symbol.asyncIterator in data || Symbol.iterator in data);
+  if (!isIterable || ArrayBuffer.isView(data)) return withPromise(contents.writeFile)(file, data, options);
+  const fd = typeof file === "number" ? file : contents.open(file, options.flag ?? flag, options.mode);
+  try {
+    for await (const chunk of data) contents.writeFile(fd, dataOf(chunk, options.encoding), { signal: options.signal });
+    if (options.flush) contents.fsync(fd);
+  } finally {
+    if (fd !== file) contents.close(fd);
+  }
+  return nextTurn();
+}
+
+function lacking(name) {
+  return () => {
+    throw require("internal/errors").unsupported(`fs.promises.${name}`);
+  };
+}
+
+module.exports = {
+  ...Object.fromEntries(Object.entries(paths).map(([name, operation]) => [name, withPromise(operation)])),
+  appendFile: (file, data, options) => writeWhole(file, data, options, "a"),
+  constants: require("internal/fs/constants"),
+  cp: (from, to, options) => require("internal/fs/copy").copyAsync(from, to, options),
+  glob: lacking("glob"),
+  open: withPromise((path, flags, mode) => new (fileHandle())(contents.open(path, flags, mode))),
+  readFile: withPromise((file, options) => contents.readFile(fileOf(file), options)),
+  truncate: withPromise(contents.truncate),
+  watch: lacking("watch"),
+  writeFile: (file, data, options) => writeWhole(file, data, options, "w"),
+};

@@ -1,0 +1,28 @@
+// The global `navigator`.
+"use strict";
+
+const native = require("native/process");
+
+class Navigator {
+  get hardwareConcurrency() {
+    return native.hasEnvironment ? native.cores() : 1;
+  }
+
+  get language() {
+    return globalThis.Intl?.Collator().resolvedOptions().locale ?? "en-US";
+  }
+
+  get languages() {
+    return [this.language];
+  }
+
+  get platform() {
+    return `${native.platform} ${native.machine}`;
+  }
+
+  get userAgent() {
+    return `Fanjet/${native.version}`;
+  }
+}
+
+module.exports = { navigator: new Navigator() };

@@ -1,0 +1,45 @@
+// `node:module`
+"use strict";
+
+const { Module, makeRequire, moduleAt } = require("internal/common_js");
+const { invalidArgValue, unsupported } = require("internal/errors");
+const native = require("native/modules");
+
+function createRequire(filename) {
+  if (typeof filename === "object" || String(filename).startsWith("file:")) {
+    filename = require("url").fileURLToPath(filename);
+  } else if (typeof filename !== "string" || !filename.startsWith("/")) {
+    throw invalidArgValue("filename", filename, "must be a file URL object, file URL string, or absolute path string");
+  }
+  return makeRequire(moduleAt(filename.endsWith("/") ? `${filename}noop.js` : filename));
+}
+
+function lacking(what) {
+  return () => {
+    throw unsupported(what);
+  };
+}
+
+const compileCacheStatus = { FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 };
+const wrapper = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
+
+module.exports = Object.assign(Module, {
+  Module,
+  builtinModules: native.builtInNames.map((name) => (native.builtInName(name) === null ? `node:${name}` : name)).sort(),
+  constants: { compileCacheStatus },
+  createRequire,
+  // A failure to cache is one of this function's usual results.
+  enableCompileCache: () => ({ status: compileCacheStatus.FAILED, message: "Fanjet has no cache of compiled code" }),
+  findPackageJSON: lacking("module.findPackageJSON"),
+  findSourceMap: lacking("module.findSourceMap"),
+  flushCompileCache: () => {},
+  getCompileCacheDir: () => undefined,
+  globalPaths: [],
+  isBuiltin: (name) => typeof name === "string" && native.builtInName(name) !== null,
+  register: lacking("hooks for ES modules"),
+  registerHooks: lacking("hooks for ES modules"),
+  stripTypeScriptTypes: lacking("module.stripTypeScriptTypes"),
+  syncBuiltinESMExports: lacking("module.syncBuiltinESMExports"),
+  wrap: (text) => wrapper.join(text),
+  wrapper,
+});

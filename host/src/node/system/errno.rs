@@ -1,0 +1,119 @@
+//! Failures of system calls, as Node reports them.
+
+use std::io;
+use std::path::Path;
+
+use fanjet::{Error, Result, Scope};
+use rustix::io::Errno;
+use serde::Serialize;
+
+use crate::{Access, Node};
+
+/// Each number with its code, and the words that programs find in Node's messages.
+pub(super) const ERRORS: &[(Errno, &str, &str)] = &[
+    (Errno::TOOBIG, "E2BIG", "argument list too long"),
+    (Errno::ACCESS, "EACCES", "permission denied"),
+    (Errno::ADDRINUSE, "EADDRINUSE", "address already in use"),
+    (Errno::AGAIN, "EAGAIN", "resource temporarily unavailable"),
+    (Errno::BADF, "EBADF", "bad file descriptor"),
+    (Errno::BUSY, "EBUSY", "resource busy or locked"),
+    (Errno::CANCELED, "ECANCELED", "operation canceled"),
+    (Errno::CONNREFUSED, "ECONNREFUSED", "connection refused"),
+    (Errno::CONNRESET, "ECONNRESET", "connection reset by peer"),
+    (Errno::DQUOT, "EDQUOT", "disk quota exceeded"),
+    (Errno::EXIST, "EEXIST", "file already exists"),
+    (Errno::FAULT, "EFAULT", "bad address in system call argument"),
+    (Errno::FBIG, "EFBIG", "file too large"),
+    (Errno::INTR, "EINTR", "interrupted system call"),
+    (Errno::INVAL, "EINVAL", "invalid argument"),
+    (Errno::IO, "EIO", "i/o error"),
+    (Errno::ISDIR, "EISDIR", "illegal operation on a directory"),
+    (Errno::LOOP, "ELOOP", "too many symbolic links encountered"),
+    (Errno::MFILE, "EMFILE", "too many open files"),
+    (Errno::MLINK, "EMLINK", "too many links"),
+    (Errno::NAMETOOLONG, "ENAMETOOLONG", "name too long"),
+    (Errno::NFILE, "ENFILE", "file table overflow"),
+    (Errno::NODEV, "ENODEV", "no such device"),
+    (Errno::NOENT, "ENOENT", "no such file or directory"),
+    (Errno::NOMEM, "ENOMEM", "not enough memory"),
+    (Errno::NOSPC, "ENOSPC", "no space left on device"),
+    (Errno::NOSYS, "ENOSYS", "function not implemented"),
+    (Errno::NOTDIR, "ENOTDIR", "not a directory"),
+    (Errno::NOTEMPTY, "ENOTEMPTY", "directory not empty"),
+    (Errno::NOTSUP, "ENOTSUP", "operation not supported on socket"),
+    (Errno::NOTTY, "ENOTTY", "inappropriate ioctl for device"),
+    (Errno::NXIO, "ENXIO", "no such device or address"),
+    (Errno::OVERFLOW, "EOVERFLOW", "value too large for defined data type"),
+    (Errno::PERM, "EPERM", "operation not permitted"),
+    (Errno::PIPE, "EPIPE", "broken pipe"),
+    (Errno::RANGE, "ERANGE", "result too large"),
+    (Errno::ROFS, "EROFS", "read-only file system"),
+    (Errno::SPIPE, "ESPIPE", "invalid seek"),
+    (Errno::SRCH, "ESRCH", "no such process"),
+    (Errno::TIMEDOUT, "ETIMEDOUT", "connection timed out"),
+    (Errno::TXTBSY, "ETXTBSY", "text file is busy"),
+    (Errno::XDEV, "EXDEV", "cross-device link not permitted"),
+];
+
+/// What was being done, as the properties of an error.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt<'a> {
+    syscall: &'a str,
+    path: Option<&'a Path>,
+    dest: Option<&'a Path>,
+}
+
+#[derive(Serialize)]
+struct Properties<'a> {
+    errno: i32,
+    code: &'a str,
+    syscall: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dest: Option<String>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn of(syscall: &'a str) -> Self {
+        Self { syscall, path: None, dest: None }
+    }
+
+    pub fn on(self, path: &'a Path) -> Self {
+        Self { path: Some(path), ..self }
+    }
+
+    pub fn to(self, dest: &'a Path) -> Self {
+        Self { dest: Some(dest), ..self }
+    }
+
+    pub fn check<T>(self, scope: &mut Scope, result: Result<T, impl Into<io::Error>>) -> Result<T> {
+        result.map_err(|error| self.failure(scope, &error.into()))
+    }
+
+    fn failure(self, scope: &mut Scope, error: &io::Error) -> Error {
+        let errno = Errno::from_io_error(error).unwrap_or(Errno::INVAL);
+        let known = ERRORS.iter().find(|(number, ..)| *number == errno);
+        let (code, words) = known.map_or(("UNKNOWN", error.to_string()), |&(_, code, words)| (code, words.into()));
+        let path = self.path.map(|path| path.display().to_string());
+        let dest = self.dest.map(|dest| dest.display().to_string());
+        let mut message = format!("{code}: {words}, {}", self.syscall);
+        if let Some(path) = &path {
+            message += &format!(" '{path}'");
+        }
+        if let Some(dest) = &dest {
+            message += &format!(" -> '{dest}'");
+        }
+        let properties = Properties { errno: -errno.raw_os_error(), code, syscall: self.syscall, path, dest };
+        scope.error_with(Error::new(message), properties)
+    }
+}
+
+/// Fails unless the embedder has allowed `access`.
+pub(super) fn require(scope: &mut Scope, node: &Node, access: Access) -> Result<()> {
+    if node.allows(access) {
+        return Ok(());
+    }
+    let error = Error::new(format!("The host has not allowed Access::{access:?}"));
+    Err(scope.error_with(error, serde_json::json!({ "code": "ERR_ACCESS_DENIED" })))
+}
