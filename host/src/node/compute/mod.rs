@@ -1,5 +1,56 @@
 //! The modules that only compute.
 
-use crate::library::Catalog;
+mod buffer;
 
-pub(super) static CATALOG: Catalog = Catalog { texts: &[], natives: &[], globals: &[] };
+use crate::library::{Catalog, Global, Native, texts};
+
+pub(super) static CATALOG: Catalog = Catalog {
+    texts: texts![
+        "buffer",
+        "events",
+        "internal/abort",
+        "internal/blob",
+        "internal/buffer/bytes",
+        "internal/buffer/encodings",
+        "internal/buffer/methods",
+        "internal/buffer/numbers",
+        "internal/dom_exception",
+        "internal/events/async_resource",
+        "internal/events/target",
+        "internal/events/waiting",
+        "internal/queue",
+        "internal/streams/base",
+        "internal/streams/compose",
+        "internal/streams/duplex",
+        "internal/streams/errors",
+        "internal/streams/finished",
+        "internal/streams/iteration",
+        "internal/streams/lifecycle",
+        "internal/streams/operators",
+        "internal/streams/pipe",
+        "internal/streams/pipeline",
+        "internal/streams/readable",
+        "internal/streams/readable_state",
+        "internal/streams/status",
+        "internal/streams/transform",
+        "internal/streams/writable",
+        "internal/streams/writable_state",
+        "internal/web",
+        "stream",
+        "stream/consumers",
+        "stream/promises",
+        "string_decoder",
+    ],
+    natives: &[Native { name: "native/buffer", define: buffer::define }],
+    globals: &[
+        Global::export_of("buffer", "Buffer"),
+        Global::export_of("internal/abort", "AbortController"),
+        Global::export_of("internal/abort", "AbortSignal"),
+        Global::export_of("internal/blob", "Blob"),
+        Global::export_of("internal/blob", "File"),
+        Global::export_of("internal/dom_exception", "DOMException"),
+        Global::export_of("internal/events/target", "CustomEvent"),
+        Global::export_of("internal/events/target", "Event"),
+        Global::export_of("internal/events/target", "EventTarget"),
+    ],
+};
