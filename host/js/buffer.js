@@ -2,8 +2,16 @@
 "use strict";
 
 const native = require("native/buffer");
-const { MAX_LENGTH, RawBuffer, SHORT, bufferOver, isAnyArrayBuffer, isTypedArray, isUint8Array, validateUint8Array } =
-  require("internal/buffer/bytes");
+const {
+  MAX_LENGTH,
+  RawBuffer,
+  SHORT,
+  bufferOver,
+  isAnyArrayBuffer,
+  isTypedArray,
+  isUint8Array,
+  validateUint8Array,
+} = require("internal/buffer/bytes");
 const { UTF8, codecOf, findCodec } = require("internal/buffer/encodings");
 const { compareBytes, fromString, methods, settings, validateIndex } = require("internal/buffer/methods");
 const { defineNumberMethods, outOfBounds } = require("internal/buffer/numbers");

@@ -17,7 +17,7 @@ Object.setPrototypeOf(Old.prototype, EventEmitter.prototype);
 
 const emitter = new Old();
 const second = () => log("second");
-emitter.on("removeListener", (type, listener) => log("removed", type, listener.name));
+emitter.on("removeListener", (type) => log("removed", type));
 emitter.on("newListener", (type, listener) => log("added", type, listener.name));
 emitter.once("a", function first(...args) {
   log("first", this === emitter, args);

@@ -53,7 +53,8 @@ function search(bytes, value, offset, end, encoding, isForward) {
   if (offset < 0) offset += bytes.length;
 
   if (typeof value === "number") {
-    if (!isForward) return offset < 0 || end === 0 ? -1 : lastIndexOfByte.call(bytes, value & 255, Math.min(offset, end - 1));
+    if (!isForward)
+      return offset < 0 || end === 0 ? -1 : lastIndexOfByte.call(bytes, value & 255, Math.min(offset, end - 1));
     const found = indexOfByte.call(bytes, value & 255, Math.max(offset, 0));
     return found < end ? found : -1;
   }
@@ -178,7 +179,8 @@ const methods = {
     validateIndex(offset, "offset", this.length);
     if (length !== undefined) validateIndex(length, "length", this.length);
     const codec = codecOf(encoding || undefined);
-    if (typeof text !== "string") throw errors().codedError(TypeError, "ERR_INVALID_ARG_TYPE", "argument must be a string");
+    if (typeof text !== "string")
+      throw errors().codedError(TypeError, "ERR_INVALID_ARG_TYPE", "argument must be a string");
     return codec.write(text, this, offset, offset + (length ?? MAX_LENGTH));
   },
 

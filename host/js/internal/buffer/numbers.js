@@ -31,7 +31,8 @@ function checkSize(size) {
 
 function valueOutOfRange(value, size, isSigned) {
   const bits = size * 8 - (isSigned ? 1 : 0);
-  if (size <= 4) return errors().outOfRange("value", `>= ${isSigned ? -(2 ** bits) : 0} and <= ${2 ** bits - 1}`, value);
+  if (size <= 4)
+    return errors().outOfRange("value", `>= ${isSigned ? -(2 ** bits) : 0} and <= ${2 ** bits - 1}`, value);
   const n = typeof value === "bigint" ? "n" : "";
   const limit = `2${n} ** ${bits}${n}`;
   return errors().outOfRange("value", `>= ${isSigned ? `-(${limit})` : `0${n}`} and < ${limit}`, value);

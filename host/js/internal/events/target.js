@@ -84,7 +84,9 @@ class Event {
   }
 }
 
-for (const name of "type bubbles cancelable composed defaultPrevented isTrusted target currentTarget timeStamp".split(" ")) {
+for (const name of "type bubbles cancelable composed defaultPrevented isTrusted target currentTarget timeStamp".split(
+  " ",
+)) {
   Object.defineProperty(Event.prototype, name, {
     configurable: true,
     get() {
@@ -168,7 +170,8 @@ class Listeners {
       state.isInPassiveListener = entry.passive;
       try {
         const argument = entry.argumentOf === null ? event : entry.argumentOf(event);
-        const result = typeof callback === "function" ? callback.call(target, argument) : callback.handleEvent?.(argument);
+        const result =
+          typeof callback === "function" ? callback.call(target, argument) : callback.handleEvent?.(argument);
         if (typeof result?.then === "function") result.then(undefined, reportUncaught);
       } catch (error) {
         reportUncaught(error);

@@ -150,7 +150,8 @@ function addAbortListener(signal, listener) {
   validateAbortSignal(signal ?? null, "signal");
   validateFunction(listener, "listener");
   if (signal.aborted) queueMicrotask(() => listener());
-  else signal.addEventListener("abort", listener, { once: true, [require("internal/events/target").UNSTOPPABLE]: true });
+  else
+    signal.addEventListener("abort", listener, { once: true, [require("internal/events/target").UNSTOPPABLE]: true });
   return { __proto__: null, [Symbol.dispose]: () => signal.removeEventListener("abort", listener) };
 }
 

@@ -30,7 +30,9 @@ function join(input, output, completion) {
   const failOn = (error) => error && duplex.destroy(error);
   completion?.catch(failOn);
   if (input) {
-    const inputDone = new Promise((resolve) => finished(input, { readable: false }, (error) => failOn(error) || resolve()));
+    const inputDone = new Promise((resolve) =>
+      finished(input, { readable: false }, (error) => failOn(error) || resolve()),
+    );
     duplex._write = (chunk, encoding, callback) => {
       if (input.write(chunk, encoding)) callback();
       else input.once("drain", callback);
@@ -115,7 +117,11 @@ function compose(...parts) {
   const { promise, resolve, reject } = Promise.withResolvers();
   runPipeline(streams, (error) => (error ? reject(error) : resolve()));
   const duplex = join(input, output, promise);
-  if (!input && !output) promise.then(() => duplex.destroy(), () => {});
+  if (!input && !output)
+    promise.then(
+      () => duplex.destroy(),
+      () => {},
+    );
   return duplex;
 }
 

@@ -38,8 +38,10 @@ function watch(stream, options, subscriptions, report) {
   const close = () => {
     const error = errorOf(stream);
     const writing = stream._writableState;
-    const hasWrittenAll = isFinished || hasFinished(stream) || (writing?.ended && writing.length === 0 && writing.prefinished);
-    const isCutShort = (awaitsEnd && !isEnded && hasReadableSide(stream) && !hasEnded(stream)) || (awaitsFinish && !hasWrittenAll);
+    const hasWrittenAll =
+      isFinished || hasFinished(stream) || (writing?.ended && writing.length === 0 && writing.prefinished);
+    const isCutShort =
+      (awaitsEnd && !isEnded && hasReadableSide(stream) && !hasEnded(stream)) || (awaitsFinish && !hasWrittenAll);
     if (error && error !== true) report(error);
     else if (isCutShort) report(streamError("ERR_STREAM_PREMATURE_CLOSE"));
     else report();
@@ -92,7 +94,11 @@ function finished(stream, options, callback) {
     report(abortError(signal));
   };
 
-  if (isWeb(stream)) status.webStateOf(stream).closed.promise.then(() => nextTick(report), (error) => nextTick(report, error));
+  if (isWeb(stream))
+    status.webStateOf(stream).closed.promise.then(
+      () => nextTick(report),
+      (error) => nextTick(report, error),
+    );
   else watch(stream, options, subscriptions, report);
   if (signal?.aborted) nextTick(abort);
   else signal?.addEventListener("abort", abort);

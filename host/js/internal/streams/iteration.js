@@ -68,7 +68,7 @@ function from(Type, iterable, options) {
   async function pump() {
     isPumping = true;
     try {
-      for (let hasRoom = true; hasRoom; ) {
+      for (let hasRoom = true; hasRoom;) {
         const step = isAsync ? await iterator.next() : iterator.next();
         if (step.done) {
           stream.push(null);

@@ -165,7 +165,13 @@ const lifecycleMembers = {
   /** Makes the stream usable again. The standard streams cannot be closed. */
   _undestroy() {
     for (const state of sidesOf(this)) {
-      Object.assign(state, { destroyed: false, closed: false, closeEmitted: false, errored: null, errorEmitted: false });
+      Object.assign(state, {
+        destroyed: false,
+        closed: false,
+        closeEmitted: false,
+        errored: null,
+        errorEmitted: false,
+      });
       state.reopen();
     }
   },

@@ -96,7 +96,8 @@ class Pipeline {
       } else if (typeof stage === "function") {
         previous = isFirst ? stage(this.#context()) : stage(valuesOf(previous), this.#context());
         if (isLast) return this.#drain(previous);
-        if (isFirst && !isIterable(previous)) throw invalidReturn("Iterable, AsyncIterable or Stream", "source", previous);
+        if (isFirst && !isIterable(previous))
+          throw invalidReturn("Iterable, AsyncIterable or Stream", "source", previous);
         if (!isFirst && !previous?.[Symbol.asyncIterator]) {
           throw invalidReturn("AsyncIterable", `transform[${index - 1}]`, previous);
         }

@@ -245,7 +245,7 @@ class ReadableState extends SideState {
     this.length -= count;
     if (this.objectMode || this.#chunks.peek().length === count) return this.#chunks.shift();
     const pieces = [];
-    for (let missing = count; missing > 0; ) {
+    for (let missing = count; missing > 0;) {
       let piece = this.#chunks.shift();
       if (piece.length > missing) {
         this.#chunks.unshift(piece.slice(missing));
