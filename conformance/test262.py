@@ -25,7 +25,7 @@ DEFAULT_ENGINE = f"{shlex.quote(str(HERE.parent / 'target/release/fanjet'))} run
 DEFAULT_PATHS = ["annexB", "built-ins", "language"]
 
 # Standard features that Fanjet leaves out. Proposals are left out too.
-OMITTED_FEATURES = {"Atomics", "IsHTMLDDA", "SharedArrayBuffer", "Temporal", "tail-call-optimization"}
+OMITTED_FEATURES = {"Atomics", "IsHTMLDDA", "SharedArrayBuffer", "tail-call-optimization"}
 
 
 class Verdict(enum.Enum):

@@ -27,7 +27,7 @@ mod weak;
 use fanjet_runtime::Library;
 
 pub use self::collection::{Collection, Cursor, Key, Map, Set, Table};
-pub use self::date::iso_text;
+pub use self::date::{iso_text, system_zone_name};
 pub use self::json::{Records, parse_json, stringify_json};
 pub use self::regexp::RegExp;
 pub use self::support::{construct, option, options_object, receiver};

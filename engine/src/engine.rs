@@ -18,6 +18,8 @@ static LIBRARY: LazyLock<Vec<&[Definition]>> = LazyLock::new(|| {
         &[crate::console::DEFINITIONS],
         #[cfg(feature = "temporal")]
         fanjet_temporal::LIBRARY,
+        #[cfg(all(feature = "temporal", not(feature = "intl")))]
+        &[fanjet_temporal::WITHOUT_INTL],
         #[cfg(feature = "intl")]
         fanjet_intl::LIBRARY,
     ];
@@ -126,7 +128,10 @@ impl Engine {
     }
 
     /// Has `add` add to each `import.meta`, after the loader. It is given that object and the module's name.
-    pub fn set_import_meta_hook(&mut self, add: impl Fn(&mut Scope, &Value, &str) -> Result<()> + Send + Sync + 'static) {
+    pub fn set_import_meta_hook(
+        &mut self,
+        add: impl Fn(&mut Scope, &Value, &str) -> Result<()> + Send + Sync + 'static,
+    ) {
         State::of(&mut self.vm).modules.meta_hook = Some(Arc::new(add));
     }
 

@@ -140,7 +140,8 @@ fn set(
     let queue = queue(vm);
     let id = TimerId(queue.data(vm).count + 1);
     let call = vm.current_call();
-    let timer = Timer { id, call, callback, arguments, interval: repeats.then_some(delay), context: vm.async_context() };
+    let timer =
+        Timer { id, call, callback, arguments, interval: repeats.then_some(delay), context: vm.async_context() };
     schedule(vm, queue, timer, delay);
     State::of(vm).tasks.add_timer(call);
     Ok(id)

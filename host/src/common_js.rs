@@ -47,7 +47,8 @@ fn exports_for_import(scope: &mut Scope, library: &Library, module: &Module) -> 
         let source = module.source(scope)?;
         let text = source.as_ref().map_or("", |source| source.text());
         let mentioned: Vec<_> = expected.iter().filter(|name| text.contains(&format!("exports.{name}"))).collect();
-        let object = library.call(scope, "internal/imported_exports", "namedExports", (&exports, &expected, mentioned))?;
+        let object =
+            library.call(scope, "internal/imported_exports", "namedExports", (&exports, &expected, mentioned))?;
         for name in scope.property_names(&object)? {
             let value = scope.get(&object, &name)?;
             named.push((name, value));

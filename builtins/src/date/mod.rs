@@ -4,6 +4,7 @@ mod calendar;
 mod fields;
 mod format;
 mod parse;
+mod system;
 mod zone;
 
 use fanjet_runtime::abi::{Effects, runtime_call};
@@ -77,7 +78,12 @@ pub fn iso_text(date: Date) -> Option<String> {
 
 /// The system's time zone, read once for each realm that needs it.
 fn system_zone(vm: &mut Vm) -> &mut CachedZone {
-    vm.realm_cache(|_| CachedZone::new(TimeZone::system())).data_mut(vm)
+    vm.realm_cache(|_| CachedZone::new(system::zone())).data_mut(vm)
+}
+
+/// SystemTimeZoneIdentifier: the name of the zone that `Date` uses, such as `Europe/Paris`, `UTC` or `+09:00`.
+pub fn system_zone_name(vm: &mut Vm) -> String {
+    system_zone(vm).identifier().into()
 }
 
 fn now() -> i64 {

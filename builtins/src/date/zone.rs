@@ -62,6 +62,8 @@ pub struct CachedZone {
     #[trace(skip)]
     rules: TimeZone,
     #[trace(skip)]
+    identifier: Option<String>,
+    #[trace(skip)]
     latest: Span,
     #[trace(skip)]
     lines: [Span; LINES],
@@ -69,11 +71,15 @@ pub struct CachedZone {
 
 impl CachedZone {
     pub fn new(rules: TimeZone) -> Self {
-        Self { rules, latest: Span::default(), lines: std::array::from_fn(|_| Span::default()) }
+        Self { rules, identifier: None, latest: Span::default(), lines: std::array::from_fn(|_| Span::default()) }
     }
 
     pub fn rules(&self) -> &TimeZone {
         &self.rules
+    }
+
+    pub fn identifier(&mut self) -> &str {
+        self.identifier.get_or_insert_with(|| super::system::identifier(&self.rules))
     }
 
     /// As [`offset_at`].

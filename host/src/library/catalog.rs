@@ -39,7 +39,8 @@ impl Text {
         if let Some(script) = self.script.get() {
             return Ok(script.clone());
         }
-        let script = Script::compile(&format!("node:{}", self.name), self.source, Goal::CommonJs, Language::JavaScript)?;
+        let script =
+            Script::compile(&format!("node:{}", self.name), self.source, Goal::CommonJs, Language::JavaScript)?;
         Ok(self.script.get_or_init(|| script).clone())
     }
 }

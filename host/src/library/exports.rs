@@ -32,7 +32,11 @@ impl<'a> Exports<'a> {
     }
 
     /// See [`Function::new`].
-    pub fn function<M, R: IntoJs>(&mut self, name: &str, body: impl Callback<Scope, M, Output = Result<R>>) -> Result<()> {
+    pub fn function<M, R: IntoJs>(
+        &mut self,
+        name: &str,
+        body: impl Callback<Scope, M, Output = Result<R>>,
+    ) -> Result<()> {
         self.value(name, Function::new(name, body))
     }
 

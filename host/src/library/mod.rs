@@ -63,12 +63,19 @@ impl Library {
     /// The exports of the module `name`. In a cycle, they are what it has exported so far.
     pub fn require(&self, scope: &mut Scope, name: &str) -> Result<Value> {
         let key = key_of(name);
-        let module = if scope.has(&self.started, &key)? { scope.get(&self.started, &key)? } else { self.run(scope, name)? };
+        let module =
+            if scope.has(&self.started, &key)? { scope.get(&self.started, &key)? } else { self.run(scope, name)? };
         scope.get(&module, "exports")
     }
 
     /// Calls the function `export` of the module `name`.
-    pub fn call(&self, scope: &mut Scope, name: &str, export: &str, arguments: impl fanjet::IntoArguments) -> Result<Value> {
+    pub fn call(
+        &self,
+        scope: &mut Scope,
+        name: &str,
+        export: &str,
+        arguments: impl fanjet::IntoArguments,
+    ) -> Result<Value> {
         let exports = self.require(scope, name)?;
         scope.call_method::<AsIs>(&exports, export, arguments).map(|AsIs(result)| result)
     }

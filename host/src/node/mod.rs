@@ -51,7 +51,12 @@ pub struct Node {
 
 impl Default for Node {
     fn default() -> Self {
-        Self { allowed: Vec::new(), argv: vec!["fanjet".into()], writes_output_to_stderr: false, origin: Instant::now() }
+        Self {
+            allowed: Vec::new(),
+            argv: vec!["fanjet".into()],
+            writes_output_to_stderr: false,
+            origin: Instant::now(),
+        }
     }
 }
 

@@ -5,7 +5,11 @@ use fanjet_bytecode::{Declarations, Text};
 use crate::{JsResult, Object, PropertyDescriptor, PropertyFlags, PropertyKey, Throw, Value, ValueList, Vm};
 
 fn variable_flags(vm: &Vm, deletable: bool) -> PropertyFlags {
-    if deletable || vm.has_deletable_globals() { PropertyFlags::DEFAULT } else { PropertyFlags::WRITABLE | PropertyFlags::ENUMERABLE }
+    if deletable || vm.has_deletable_globals() {
+        PropertyFlags::DEFAULT
+    } else {
+        PropertyFlags::WRITABLE | PropertyFlags::ENUMERABLE
+    }
 }
 
 fn redeclared(vm: &mut Vm, name: &Text) -> Throw {

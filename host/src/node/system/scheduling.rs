@@ -32,7 +32,8 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
 
     exports.variadic("setTimer", set_timer)?;
     exports.function("clearTimer", |scope: &mut Scope, id: u64| scope.clear_timer(TimerId(id)))?;
-    exports.function("waitForTimer", |scope: &mut Scope, id: u64, waits: bool| scope.wait_for_timer(TimerId(id), waits))?;
+    exports
+        .function("waitForTimer", |scope: &mut Scope, id: u64, waits: bool| scope.wait_for_timer(TimerId(id), waits))?;
 
     exports.function("asyncContext", |scope: &mut Scope| scope.async_context())?;
     exports.function("setAsyncContext", |scope: &mut Scope, AsIs(context): AsIs| scope.set_async_context(context))?;

@@ -1,0 +1,121 @@
+//! The internal slots of the eight types, each of which is one value of temporal_rs.
+
+use fanjet_builtins::receiver;
+use fanjet_runtime::{Args, JsResult, Object, Standard, Trace, Value, Vm};
+use temporal_rs::options::{DisplayCalendar, ToStringRoundingOptions};
+use temporal_rs::{
+    Calendar, Duration, Instant, PlainDate, PlainDateTime, PlainMonthDay, PlainTime, PlainYearMonth, TemporalResult,
+    ZonedDateTime,
+};
+
+/// A type of temporal_rs that a `Temporal` object holds.
+pub trait Kind: Clone + Send + Sync + 'static {
+    /// Such as `Temporal.PlainDate`.
+    const TAG: &str;
+    /// The prototype of its objects.
+    const PROTOTYPE: Standard;
+}
+
+/// They never change. They are boxed because a cell is not aligned for the 128-bit integers in some of them.
+#[derive(Trace)]
+#[trace(external_size = Self::boxed_size)]
+struct Slots<T: Kind>(#[trace(skip)] Box<T>);
+
+impl<T: Kind> Slots<T> {
+    fn boxed_size(&self) -> usize {
+        size_of::<T>()
+    }
+}
+
+/// What `value` holds, if it is an object of that type.
+pub fn slots_of<T: Kind>(vm: &Vm, value: Value) -> Option<T> {
+    Some(T::clone(&value.as_data_object::<Slots<T>>()?.data(vm).0))
+}
+
+/// RequireInternalSlot: what the receiver holds.
+pub fn this_slots<T: Kind>(vm: &mut Vm, args: &Args) -> JsResult<T> {
+    Ok(T::clone(&receiver::<Slots<T>>(vm, args)?.data(vm).0))
+}
+
+/// An object that holds `slots`. With no `new_target`, it has the type's own prototype.
+pub(crate) fn new_object<T: Kind>(vm: &mut Vm, slots: T, new_target: Value) -> JsResult<Object> {
+    let prototype = vm.prototype_from_constructor(new_target, T::PROTOTYPE)?;
+    Ok(*vm.new_data_object(prototype, Slots(Box::new(slots))))
+}
+
+macro_rules! kinds {
+    ($($name:ident $prototype:ident,)*) => {
+        $(impl Kind for $name {
+            const TAG: &str = concat!("Temporal.", stringify!($name));
+            const PROTOTYPE: Standard = Standard::$prototype;
+        })*
+
+        /// What an object of any of the eight types holds.
+        #[derive(Clone, Debug)]
+        #[allow(missing_docs)]
+        pub enum TemporalValue {
+            $($name($name),)*
+        }
+
+        $(impl From<$name> for TemporalValue {
+            fn from(slots: $name) -> Self {
+                Self::$name(slots)
+            }
+        })*
+
+        impl TemporalValue {
+            /// What `value` holds, if it is a `Temporal` object.
+            pub fn of(vm: &Vm, value: Value) -> Option<Self> {
+                None$(.or_else(|| slots_of(vm, value).map(Self::$name)))*
+            }
+
+            /// Such as `Temporal.PlainDate`.
+            pub fn tag(&self) -> &'static str {
+                match self {
+                    $(Self::$name(_) => $name::TAG,)*
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    Duration DurationPrototype,
+    Instant InstantPrototype,
+    PlainDate PlainDatePrototype,
+    PlainDateTime PlainDateTimePrototype,
+    PlainMonthDay PlainMonthDayPrototype,
+    PlainTime PlainTimePrototype,
+    PlainYearMonth PlainYearMonthPrototype,
+    ZonedDateTime ZonedDateTimePrototype,
+}
+
+impl TemporalValue {
+    /// Its calendar, if its type has one.
+    pub fn calendar(&self) -> Option<&Calendar> {
+        match self {
+            Self::PlainDate(date) => Some(date.calendar()),
+            Self::PlainDateTime(date_time) => Some(date_time.calendar()),
+            Self::PlainMonthDay(month_day) => Some(month_day.calendar()),
+            Self::PlainYearMonth(year_month) => Some(year_month.calendar()),
+            Self::ZonedDateTime(zoned) => Some(zoned.calendar()),
+            Self::Duration(_) | Self::Instant(_) | Self::PlainTime(_) => None,
+        }
+    }
+
+    /// What `toJSON` returns.
+    pub fn text(&self) -> TemporalResult<String> {
+        let rounding = ToStringRoundingOptions::default();
+        let calendar = DisplayCalendar::Auto;
+        match self {
+            Self::Duration(duration) => duration.as_temporal_string(rounding),
+            Self::Instant(instant) => instant.to_ixdtf_string(None, rounding),
+            Self::PlainDate(date) => Ok(date.to_ixdtf_string(calendar)),
+            Self::PlainDateTime(date_time) => date_time.to_ixdtf_string(rounding, calendar),
+            Self::PlainMonthDay(month_day) => Ok(month_day.to_ixdtf_string(calendar)),
+            Self::PlainTime(time) => time.to_ixdtf_string(rounding),
+            Self::PlainYearMonth(year_month) => Ok(year_month.to_ixdtf_string(calendar)),
+            Self::ZonedDateTime(zoned) => zoned.to_ixdtf_string(<_>::default(), <_>::default(), calendar, rounding),
+        }
+    }
+}
