@@ -49,6 +49,7 @@ struct Queue {
     timers: BTreeMap<Turn, Timer>,
     turns: FxHashMap<TimerId, Turn>,
     /// Those that the event loop does not wait for.
+    #[trace(skip)]
     in_background: FxHashSet<TimerId>,
     /// How many turns have been given out.
     count: u64,

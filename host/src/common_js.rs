@@ -126,7 +126,7 @@ fn load(scope: &mut Scope, name: String) -> Result<Value> {
 
 /// What `require` gives for a module that is not CommonJS.
 fn evaluate(scope: &mut Scope, handle: Value) -> Result<Value> {
-    let module = scope.instance::<Module>(&handle)?.clone();
+    let module = scope.clone_instance::<Module>(&handle)?;
     let evaluated = if module.would_await(scope)? { None } else { module.evaluate(scope)? };
     let Some(exports) = evaluated else {
         let message = format!("'{}' has a top-level await, so it needs import(), not require()", module.name());
