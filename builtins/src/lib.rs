@@ -30,7 +30,7 @@ pub use self::collection::{Collection, Cursor, Key, Map, Set, Table};
 pub use self::date::{iso_text, system_zone_name};
 pub use self::json::{Records, parse_json, stringify_json};
 pub use self::regexp::RegExp;
-pub use self::support::{construct, option, options_object, receiver};
+pub use self::support::{construct, incompatible_receiver, option, options_object, receiver};
 pub use self::typed_array::{Decoded, LastChunk, from_base64, new_uint8_array};
 pub use self::weak::{WeakMap, WeakSet};
 

@@ -6,7 +6,7 @@ use temporal_rs::{
 };
 
 use crate::output::Output;
-use crate::{Kind, TemporalValue, this_slots};
+use crate::{Kind, this_slots};
 
 /// The methods `toLocaleString` of the eight types, which give the same text as `toString`.
 pub const WITHOUT_INTL: &[Definition] = &[
@@ -20,11 +20,11 @@ pub const WITHOUT_INTL: &[Definition] = &[
     definition::<ZonedDateTime>(),
 ];
 
-const fn definition<T: Kind + Into<TemporalValue>>() -> Definition {
+const fn definition<T: Kind>() -> Definition {
     Definition::extend(T::PROTOTYPE, const { &[Member::method("toLocaleString", 0, to_locale_string::<T>)] })
 }
 
-fn to_locale_string<T: Kind + Into<TemporalValue>>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+fn to_locale_string<T: Kind>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let this = this_slots::<T>(vm, args)?;
     if !args.get(0).is_undefined() || !args.get(1).is_undefined() {
         return Err(vm.type_error("toLocaleString takes no locale or options, because this build has no Intl"));

@@ -1,6 +1,6 @@
 //! The internal slots of the eight types, each of which is one value of temporal_rs.
 
-use fanjet_builtins::receiver;
+use fanjet_builtins::incompatible_receiver;
 use fanjet_runtime::{Args, JsResult, Object, Standard, Trace, Value, Vm};
 use temporal_rs::options::{DisplayCalendar, ToStringRoundingOptions};
 use temporal_rs::{
@@ -9,38 +9,41 @@ use temporal_rs::{
 };
 
 /// A type of temporal_rs that a `Temporal` object holds.
-pub trait Kind: Clone + Send + Sync + 'static {
+pub trait Kind: Into<TemporalValue> {
     /// Such as `Temporal.PlainDate`.
     const TAG: &str;
     /// The prototype of its objects.
     const PROTOTYPE: Standard;
+
+    /// The contents of `value`, if they are of this type.
+    fn exactly(value: TemporalValue) -> Option<Self>;
 }
 
 /// They never change. They are boxed because a cell is not aligned for the 128-bit integers in some of them.
 #[derive(Trace)]
 #[trace(external_size = Self::boxed_size)]
-struct Slots<T: Kind>(#[trace(skip)] Box<T>);
+struct Slots(#[trace(skip)] Box<TemporalValue>);
 
-impl<T: Kind> Slots<T> {
+impl Slots {
     fn boxed_size(&self) -> usize {
-        size_of::<T>()
+        size_of::<TemporalValue>()
     }
 }
 
 /// What `value` holds, if it is an object of that type.
 pub fn slots_of<T: Kind>(vm: &Vm, value: Value) -> Option<T> {
-    Some(T::clone(&value.as_data_object::<Slots<T>>()?.data(vm).0))
+    TemporalValue::of(vm, value).and_then(T::exactly)
 }
 
 /// RequireInternalSlot: what the receiver holds.
 pub fn this_slots<T: Kind>(vm: &mut Vm, args: &Args) -> JsResult<T> {
-    Ok(T::clone(&receiver::<Slots<T>>(vm, args)?.data(vm).0))
+    slots_of(vm, args.this).ok_or_else(|| incompatible_receiver(vm, args))
 }
 
 /// An object that holds `slots`. With no `new_target`, it has the type's own prototype.
 pub(crate) fn new_object<T: Kind>(vm: &mut Vm, slots: T, new_target: Value) -> JsResult<Object> {
     let prototype = vm.prototype_from_constructor(new_target, T::PROTOTYPE)?;
-    Ok(*vm.new_data_object(prototype, Slots(Box::new(slots))))
+    Ok(*vm.new_data_object(prototype, Slots(Box::new(slots.into()))))
 }
 
 macro_rules! kinds {
@@ -48,6 +51,10 @@ macro_rules! kinds {
         $(impl Kind for $name {
             const TAG: &str = concat!("Temporal.", stringify!($name));
             const PROTOTYPE: Standard = Standard::$prototype;
+
+            fn exactly(value: TemporalValue) -> Option<Self> {
+                if let TemporalValue::$name(slots) = value { Some(slots) } else { None }
+            }
         })*
 
         /// What an object of any of the eight types holds.
@@ -64,11 +71,6 @@ macro_rules! kinds {
         })*
 
         impl TemporalValue {
-            /// What `value` holds, if it is a `Temporal` object.
-            pub fn of(vm: &Vm, value: Value) -> Option<Self> {
-                None$(.or_else(|| slots_of(vm, value).map(Self::$name)))*
-            }
-
             /// Such as `Temporal.PlainDate`.
             pub fn tag(&self) -> &'static str {
                 match self {
@@ -91,6 +93,11 @@ kinds! {
 }
 
 impl TemporalValue {
+    /// What `value` holds, if it is a `Temporal` object.
+    pub fn of(vm: &Vm, value: Value) -> Option<Self> {
+        Some(Self::clone(&value.as_data_object::<Slots>()?.data(vm).0))
+    }
+
     /// Its calendar, if its type has one.
     pub fn calendar(&self) -> Option<&Calendar> {
         match self {

@@ -136,10 +136,6 @@ fn relative_to(vm: &mut Vm, options: Options) -> JsResult<Option<RelativeTo>> {
 
 /// ToTemporalDuration
 impl Convert for Duration {
-    fn from_temporal(value: TemporalValue) -> Option<Self> {
-        if let TemporalValue::Duration(duration) = value { Some(duration) } else { None }
-    }
-
     fn from_object(vm: &mut Vm, item: Object, _: Value) -> JsResult<Self> {
         from_amounts(read_amounts(vm, item, Amounts::default())?).or_throw(vm)
     }

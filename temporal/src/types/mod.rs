@@ -22,7 +22,9 @@ use crate::{Kind, OrThrow, TemporalValue};
 /// The three cases of ToTemporalDate and its likes. `options` are read after the item, and before the result is checked.
 pub trait Convert: Kind {
     /// The part of another `Temporal` object that is of this type.
-    fn from_temporal(value: TemporalValue) -> Option<Self>;
+    fn from_temporal(value: TemporalValue) -> Option<Self> {
+        Self::exactly(value)
+    }
 
     fn from_object(vm: &mut Vm, item: Object, options: Value) -> JsResult<Self>;
 

@@ -7,10 +7,10 @@ use temporal_rs::parsed_intermediates::ParsedDate;
 
 use super::plain_date::read_date;
 use super::{Convert, parse_and_build};
+use crate::OrThrow;
 use crate::arguments::{calendar_argument, part};
 use crate::fields::{Fields, Wanted};
 use crate::options::overflow;
-use crate::{OrThrow, TemporalValue};
 
 pub const DEFINITIONS: &[Definition] = &[
     constructor!(PlainMonthDay, 2, construct),
@@ -44,10 +44,6 @@ fn construct(vm: &mut Vm, args: &Args) -> JsResult<PlainMonthDay> {
 
 /// ToTemporalMonthDay
 impl Convert for PlainMonthDay {
-    fn from_temporal(value: TemporalValue) -> Option<Self> {
-        if let TemporalValue::PlainMonthDay(month_day) = value { Some(month_day) } else { None }
-    }
-
     fn from_object(vm: &mut Vm, item: Object, options: Value) -> JsResult<Self> {
         let partial = read_date(vm, item, Wanted::DATE)?;
         Self::from_partial(partial, Some(overflow(vm, options)?)).or_throw(vm)

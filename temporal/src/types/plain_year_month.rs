@@ -7,10 +7,10 @@ use temporal_rs::partial::PartialYearMonth;
 
 use super::plain_date::read_date;
 use super::{Convert, compare, parse_and_build};
+use crate::OrThrow;
 use crate::arguments::{calendar_argument, part};
 use crate::fields::{Fields, Wanted};
 use crate::options::overflow;
-use crate::{OrThrow, TemporalValue};
 
 pub const DEFINITIONS: &[Definition] = &[
     constructor!(PlainYearMonth, 2, construct, compare: |vm, args| compare(vm, args, PlainYearMonth::compare_iso)),
@@ -46,10 +46,6 @@ fn construct(vm: &mut Vm, args: &Args) -> JsResult<PlainYearMonth> {
 
 /// ToTemporalYearMonth
 impl Convert for PlainYearMonth {
-    fn from_temporal(value: TemporalValue) -> Option<Self> {
-        if let TemporalValue::PlainYearMonth(year_month) = value { Some(year_month) } else { None }
-    }
-
     fn from_object(vm: &mut Vm, item: Object, options: Value) -> JsResult<Self> {
         let date = read_date(vm, item, Wanted::YEAR_MONTH)?;
         let partial = PartialYearMonth { calendar_fields: date.calendar_fields.into(), calendar: date.calendar };

@@ -6,11 +6,11 @@ use temporal_rs::parsed_intermediates::ParsedZonedDateTime;
 use temporal_rs::{TimeZone, ZonedDateTime};
 
 use super::{Convert, compare, convert, convert_optional, parse_as};
+use crate::OrThrow;
 use crate::arguments::{calendar_argument, calendar_of, epoch_nanoseconds, parse, time_zone};
 use crate::fields::{Fields, Wanted};
 use crate::options::Options;
 use crate::output::Output;
-use crate::{OrThrow, TemporalValue};
 
 pub const DEFINITIONS: &[Definition] = &[
     constructor!(ZonedDateTime, 2, construct, compare: |vm, args| compare(vm, args, ZonedDateTime::compare_instant)),
@@ -94,10 +94,6 @@ fn to_string(vm: &mut Vm, zoned: &ZonedDateTime, options: Value) -> JsResult<Str
 
 /// ToTemporalZonedDateTime
 impl Convert for ZonedDateTime {
-    fn from_temporal(value: TemporalValue) -> Option<Self> {
-        if let TemporalValue::ZonedDateTime(zoned) = value { Some(zoned) } else { None }
-    }
-
     fn from_object(vm: &mut Vm, item: Object, options: Value) -> JsResult<Self> {
         let calendar = calendar_of(vm, item.into())?;
         let fields = Fields::read(vm, item, &calendar, Wanted::DATE_TIME | Wanted::OFFSET | Wanted::REQUIRED_ZONE)?;
