@@ -18,6 +18,8 @@ static LIBRARY: LazyLock<Vec<&[Definition]>> = LazyLock::new(|| {
         &[crate::console::DEFINITIONS],
         #[cfg(feature = "temporal")]
         fanjet_temporal::LIBRARY,
+        #[cfg(all(feature = "temporal", not(feature = "intl")))]
+        &[fanjet_temporal::WITHOUT_INTL],
         #[cfg(feature = "intl")]
         fanjet_intl::LIBRARY,
     ];
