@@ -10,7 +10,8 @@ use crate::parse::{Outline, Parsed};
 use crate::scope::LeftOut;
 use crate::self_hosted::Switches;
 use crate::{
-    Deferral, EvalScope, Flavor, FunctionCode, Language, ModuleCode, ScriptFunction, Source, SyntaxError, Translation, codegen, parse, scope,
+    Deferral, EvalScope, Flavor, FunctionCode, Language, ModuleCode, ScriptFunction, Source, SyntaxError, Translation,
+    codegen, parse, scope,
 };
 
 /// What a source is to be read as.

@@ -29,8 +29,8 @@ pub use code::{
     ObjectLayout, SourcePosition,
 };
 pub use compile::{
-    Compiled, Goal, compile, compile_eval, compile_function, compile_script, compile_self_hosted,
-    compile_translated, compile_with,
+    Compiled, Goal, compile, compile_eval, compile_function, compile_script, compile_self_hosted, compile_translated,
+    compile_with,
 };
 pub use deferred::{Deferral, OutOfMemory};
 pub use error::SyntaxError;

@@ -24,7 +24,8 @@ pub fn run(args: &ProgramArgs) -> Result<u8, Failure> {
     let times = Times::start();
     let file = Path::new(&args.command_line[0]);
     let arguments: Vec<_> = args.command_line[1..].iter().map(|it| it.to_string_lossy().into_owned()).collect();
-    let (mut engine, program) = args.engine.engine(&args.engine.options(), &crate::run::node(Some(file), &arguments), &arguments)?;
+    let (mut engine, program) =
+        args.engine.engine(&args.engine.options(), &crate::run::node(Some(file), &arguments), &arguments)?;
     let started = program.start_file(&mut engine, file);
     let result = outcome_of(pollster::block_on(program.finish(&mut engine, started)));
     let result = result.map_err(|failure| args.engine.limits.explain(failure));

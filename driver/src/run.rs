@@ -129,7 +129,9 @@ pub fn node(file: Option<&Path>, arguments: &[String]) -> Node {
 pub fn outcome_of(exit: Exit) -> Result<u8, Failure> {
     let failure = match exit.error {
         None => return Ok(exit.code),
-        Some(fanjet::Error::Stalled) => "Error: A top-level await is waiting for a promise that nothing can settle".into(),
+        Some(fanjet::Error::Stalled) => {
+            "Error: A top-level await is waiting for a promise that nothing can settle".into()
+        }
         Some(error) => error.into(),
     };
     Err(if exit.code == 1 { failure } else { Box::new(FailureWithCode { failure, code: exit.code }) })
@@ -159,14 +161,18 @@ impl RunArgs {
             let is_last = index + 1 == count;
             let goal = self.goal_of_last().filter(|_| is_last);
             let script = match self.files.get(index) {
-                Some(path) if path != "-" => times.parsing(|| self.compile_file(path, goal, count == 1)).map_err(failure_to_load)?,
+                Some(path) if path != "-" => {
+                    times.parsing(|| self.compile_file(path, goal, count == 1)).map_err(failure_to_load)?
+                }
                 stdin => {
                     let (name, text) = match stdin {
                         Some(_) => ("[stdin]", process::read_stdin()?),
                         None => ("[eval]", self.eval.clone().unwrap_or_default()),
                     };
                     program.add_module_globals(engine, name)?;
-                    times.parsing(|| Script::compile(name, text, goal.unwrap_or(self.usual_goal()), Language::JavaScript))?
+                    times.parsing(|| {
+                        Script::compile(name, text, goal.unwrap_or(self.usual_goal()), Language::JavaScript)
+                    })?
                 }
             };
             started = if is_last { program.start(engine, &script) } else { engine.run(&script) };
@@ -219,6 +225,7 @@ impl RunArgs {
 pub fn run(args: &RunArgs) -> Result<u8, Failure> {
     let mut times = Times::start();
     let (mut engine, program) = args.start(&args.engine.options(), &args.node())?;
-    let result = args.run_to_end(&mut engine, &program, &mut times).map_err(|failure| args.engine.limits.explain(failure));
+    let result =
+        args.run_to_end(&mut engine, &program, &mut times).map_err(|failure| args.engine.limits.explain(failure));
     if args.stats { stats::with_report(&engine, &times, result) } else { result }
 }

@@ -39,7 +39,8 @@ impl Editor {
     pub fn start(engine: &mut Engine) -> Result<Self, Failure> {
         let (orders, ordered) = mpsc::channel();
         let (sender, events) = unbounded();
-        let mut editor = rustyline::Editor::with_config(Config::builder().completion_type(CompletionType::List).build())?;
+        let mut editor =
+            rustyline::Editor::with_config(Config::builder().completion_type(CompletionType::List).build())?;
         editor.set_helper(Some(Completion(sender.clone())));
         if let Ok(mut printer) = editor.create_external_printer() {
             engine.set_console(move |level, line| {
@@ -63,7 +64,11 @@ impl Editor {
 }
 
 /// A session works without its history, so a file that is missing or read-only is no error.
-fn serve(mut editor: rustyline::Editor<Completion, DefaultHistory>, orders: &mpsc::Receiver<Order>, events: &UnboundedSender<Event>) {
+fn serve(
+    mut editor: rustyline::Editor<Completion, DefaultHistory>,
+    orders: &mpsc::Receiver<Order>,
+    events: &UnboundedSender<Event>,
+) {
     let history = history_file();
     if let Some(path) = &history {
         _ = editor.load_history(path);

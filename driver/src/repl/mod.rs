@@ -110,7 +110,9 @@ impl Session<'_> {
     fn survive<T>(&mut self, outcome: fanjet::Result<T>) -> fanjet::Result<Option<T>> {
         match outcome {
             Ok(value) => Ok(Some(value)),
-            Err(error) if matches!(error, Error::Fault(_)) || self.program.exit_code(self.engine).is_some() => Err(error),
+            Err(error) if matches!(error, Error::Fault(_)) || self.program.exit_code(self.engine).is_some() => {
+                Err(error)
+            }
             Err(error) => {
                 let message = self.args.engine.limits.explain(error.into()).to_string();
                 self.engine.log(Level::Error, &message).map(|()| None)

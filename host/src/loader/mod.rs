@@ -60,7 +60,11 @@ impl FileLoader {
         let language = files::language(path);
         let translation = match language {
             Language::JavaScript => Translation::default(),
-            _ => self.resolvers.tsconfig_of(path)?.map(|it| tsconfig::translation_of(&it.compiler_options)).unwrap_or_default(),
+            _ => self
+                .resolvers
+                .tsconfig_of(path)?
+                .map(|it| tsconfig::translation_of(&it.compiler_options))
+                .unwrap_or_default(),
         };
         Ok(fanjet::compile_translated(&source, goal, language, &translation)?)
     }
@@ -114,6 +118,9 @@ fn load_data(url: &Arc<str>) -> Result<ModuleSource, LoadError> {
         "text/javascript" | "application/javascript" => {
             Ok(fanjet::compile(&Source::new(Arc::clone(url), text), Goal::Module, Language::JavaScript)?.into())
         }
-        other => Err(LoadError::Coded { code: "ERR_UNKNOWN_MODULE_FORMAT", message: format!("Unknown module format: {other}") }),
+        other => Err(LoadError::Coded {
+            code: "ERR_UNKNOWN_MODULE_FORMAT",
+            message: format!("Unknown module format: {other}"),
+        }),
     }
 }

@@ -15,7 +15,8 @@ pub use self::program::{Exit, Program};
 use crate::library::{Catalog, Global, Library};
 use crate::{Part, common_js};
 
-static CATALOGS: &[&Catalog] = &[&common_js::CATALOG, &compute::CATALOG, &INSPECTION, &system::CATALOG, &system::ABSENT];
+static CATALOGS: &[&Catalog] =
+    &[&common_js::CATALOG, &compute::CATALOG, &INSPECTION, &system::CATALOG, &system::ABSENT];
 
 /// Something outside the engine that scripts may reach. Without it, a call throws an error whose `code` is
 /// `ERR_ACCESS_DENIED`.

@@ -65,7 +65,8 @@ impl Program {
                 scope.get(&globals, global)
             })?;
         }
-        let is_free = |name: &&str| !name.contains('/') && !matches!(*name, "console" | "crypto" | "module" | "process" | "test");
+        let is_free =
+            |name: &&str| !name.contains('/') && !matches!(*name, "console" | "crypto" | "module" | "process" | "test");
         for name in self.library.public_names().filter(is_free) {
             let library = self.library.clone();
             engine.define_computed_global(name, move |scope| library.require(scope, name))?;

@@ -66,7 +66,8 @@ pub(super) fn lower_decorated<'a>(
 
     let elements = Elements::lower(allocator, &mut class);
     let start = if elements.has_instance_methods { "#$start$ = $d$.start(this);" } else { "" };
-    let mut body = template.class_elements(&format!("static {{ {binding} = $d$.apply(this, '{name}'); }} {start}"), Vec::new());
+    let mut body =
+        template.class_elements(&format!("static {{ {binding} = $d$.apply(this, '{name}'); }} {start}"), Vec::new());
     body.extend(elements.output);
     class.body.body = body;
     class.r#type = ClassType::ClassExpression;
@@ -109,7 +110,8 @@ fn prefix(is_static: bool) -> &'static str {
 
 impl<'a> Elements<'a> {
     fn lower(allocator: &'a Allocator, class: &mut Class<'a>) -> Self {
-        let mut elements = Self { allocator, output: ArenaVec::new_in(&allocator), count: 0, has_instance_methods: false };
+        let mut elements =
+            Self { allocator, output: ArenaVec::new_in(&allocator), count: 0, has_instance_methods: false };
         for element in class.body.body.drain(..) {
             let template = Template { allocator, span: element.span() };
             let is_decorated = has_decorators(&element);
@@ -142,7 +144,9 @@ impl<'a> Elements<'a> {
         let mut holes = vec![list_of(template, decorators)];
         let rest = match key.private_name() {
             Some(name) => {
-                format!("'#{name}', {{ has: (o) => #{name} in o, get: (o) => o.#{name}, set: (o, v) => {{ o.#{name} = v; }} }}")
+                format!(
+                    "'#{name}', {{ has: (o) => #{name} in o, get: (o) => o.#{name}, set: (o, v) => {{ o.#{name} = v; }} }}"
+                )
             }
             None => {
                 holes.push(self.key_expression(key));
@@ -163,7 +167,8 @@ impl<'a> Elements<'a> {
         };
         let is_static = it.r#static;
         self.has_instance_methods |= !is_static;
-        let (index, key) = self.add(template, Head { kind, is_static, key: &mut it.key, decorators: &mut it.decorators });
+        let (index, key) =
+            self.add(template, Head { kind, is_static, key: &mut it.key, decorators: &mut it.decorators });
         it.key = key.into();
         it.computed = true;
         self.output.push(ClassElement::MethodDefinition(method));

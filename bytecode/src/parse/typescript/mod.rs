@@ -15,7 +15,9 @@ use std::path::Path;
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{Program, Statement};
 use oxc_semantic::SemanticBuilder;
-use oxc_transformer::{DecoratorOptions, HelperLoaderMode, JsxOptions, JsxRuntime, Module, TransformOptions, Transformer};
+use oxc_transformer::{
+    DecoratorOptions, HelperLoaderMode, JsxOptions, JsxRuntime, Module, TransformOptions, Transformer,
+};
 
 use super::{Context, first_problem, problem_of};
 use crate::error::Problem;

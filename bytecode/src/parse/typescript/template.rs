@@ -24,7 +24,9 @@ impl<'a> Template<'a> {
 
     pub fn expression(self, text: &str, holes: Vec<Expression<'a>>) -> Expression<'a> {
         match self.statements(&format!("({text})"), holes).pop() {
-            Some(Statement::ExpressionStatement(mut it)) => it.expression.without_parentheses_mut().take_in(&self.allocator),
+            Some(Statement::ExpressionStatement(mut it)) => {
+                it.expression.without_parentheses_mut().take_in(&self.allocator)
+            }
             _ => unreachable!("a text in parentheses is an expression"),
         }
     }

@@ -116,7 +116,8 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
 
     exports.variadic("isReadable", |call| Ok(is_ready(&descriptor(call, "read")?, PollFlags::IN, Some(&AT_ONCE))))?;
     exports.function("newWait", || Ok(Opaque(Wait(None))))?;
-    exports.function("cancelWait", |scope: &mut Scope, wait: Value| scope.instance::<Wait>(&wait).map(|it| it.0 = None))?;
+    exports
+        .function("cancelWait", |scope: &mut Scope, wait: Value| scope.instance::<Wait>(&wait).map(|it| it.0 = None))?;
     exports.value("whenReadable", Function::new_async("whenReadable", when_readable))?;
     exports.value("whenReadableInBackground", Function::new_background("whenReadable", when_readable))
 }

@@ -183,7 +183,9 @@ fn entries_of(path: &Path) -> Result<Vec<(String, u32)>, Errno> {
             continue;
         }
         let file_type = match entry.file_type() {
-            fs::FileType::Unknown => fs::FileType::from_raw_mode(fs::statat(&folder, name, AtFlags::SYMLINK_NOFOLLOW)?.st_mode),
+            fs::FileType::Unknown => {
+                fs::FileType::from_raw_mode(fs::statat(&folder, name, AtFlags::SYMLINK_NOFOLLOW)?.st_mode)
+            }
             known => known,
         };
         entries.push((name.to_bytes().iter().copied().map(char::from).collect(), file_type.as_raw_mode()));

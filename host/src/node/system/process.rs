@@ -49,7 +49,9 @@ fn define_environment(guarded: &mut Guarded<'_, '_>) -> Result<()> {
     guarded.function("variables", move |_| {
         Ok(std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect::<Vec<_>>())
     })?;
-    guarded.function("cwd", move |call| Attempt::of("uv_cwd").check(call, std::env::current_dir()).map(|it| text(it.into())))?;
+    guarded.function("cwd", move |call| {
+        Attempt::of("uv_cwd").check(call, std::env::current_dir()).map(|it| text(it.into()))
+    })?;
     guarded.function("home", move |_| Ok(std::env::home_dir().map(|home| text(home.into()))))?;
     guarded.function("pids", |_| Ok((std::process::id(), std::os::unix::process::parent_id())))?;
     guarded.function("ids", |_| {

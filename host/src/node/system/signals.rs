@@ -25,7 +25,9 @@ static WATCHED: Mutex<BTreeMap<i32, (usize, Arc<AtomicBool>)>> = Mutex::new(BTre
 pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
     let names: Vec<_> = (1..32).filter_map(|number| Some((signal_name(number)?, number))).collect();
     exports.value("numbers", names)?;
-    exports.function("stop", |scope: &mut Scope, watch: Value| scope.instance::<Option<Watch>>(&watch).map(|it| *it = None))?;
+    exports.function("stop", |scope: &mut Scope, watch: Value| {
+        scope.instance::<Option<Watch>>(&watch).map(|it| *it = None)
+    })?;
     let mut guarded = Guarded::new(exports, Access::Process);
     guarded.function("watch", watch)?;
     guarded.function("kill", |call| {
@@ -85,7 +87,9 @@ impl Watch {
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        if let Some((count, is_unwatched)) = WATCHED.lock().unwrap_or_else(PoisonError::into_inner).get_mut(&self.signal) {
+        if let Some((count, is_unwatched)) =
+            WATCHED.lock().unwrap_or_else(PoisonError::into_inner).get_mut(&self.signal)
+        {
             *count -= 1;
             is_unwatched.store(*count == 0, Ordering::SeqCst);
         }

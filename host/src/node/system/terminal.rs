@@ -14,7 +14,9 @@ static RAW: Mutex<Option<(Descriptor, Termios)>> = Mutex::new(None);
 
 pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
     exports.variadic("isTerminal", |call| descriptor(call, "ioctl").map(termios::isatty))?;
-    exports.variadic("size", |call| apply(call, "getWindowSize", termios::tcgetwinsize).map(|it| (it.ws_col, it.ws_row)))?;
+    exports.variadic("size", |call| {
+        apply(call, "getWindowSize", termios::tcgetwinsize).map(|it| (it.ws_col, it.ws_row))
+    })?;
     exports.variadic("setRawMode", |call| {
         let is_raw = call.argument(1)?;
         apply(call, "setRawMode", |terminal| if is_raw { enter_raw_mode(terminal) } else { leave_raw_mode() })
