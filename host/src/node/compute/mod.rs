@@ -1,6 +1,8 @@
 //! The modules that only compute.
 
 mod buffer;
+mod url;
+mod util;
 
 use crate::library::{Catalog, Global, Native, texts};
 
@@ -18,7 +20,14 @@ pub(super) static CATALOG: Catalog = Catalog {
         "internal/events/async_resource",
         "internal/events/target",
         "internal/events/waiting",
+        "internal/messaging",
+        "internal/performance/performance",
+        "internal/performance/timeline",
         "internal/queue",
+        "internal/readline/cursor",
+        "internal/readline/editor",
+        "internal/readline/interface",
+        "internal/readline/keys",
         "internal/streams/base",
         "internal/streams/compose",
         "internal/streams/duplex",
@@ -35,13 +44,27 @@ pub(super) static CATALOG: Catalog = Catalog {
         "internal/streams/transform",
         "internal/streams/writable",
         "internal/streams/writable_state",
+        "internal/url/legacy",
+        "internal/url/search_params",
+        "internal/url/url",
+        "internal/util/lacking",
+        "internal/util/text",
         "internal/web",
+        "perf_hooks",
+        "querystring",
+        "readline",
+        "readline/promises",
         "stream",
         "stream/consumers",
         "stream/promises",
         "string_decoder",
+        "url",
     ],
-    natives: &[Native { name: "native/buffer", define: buffer::define }],
+    natives: &[
+        Native { name: "native/buffer", define: buffer::define },
+        Native { name: "native/url", define: url::define },
+        Native { name: "native/util", define: util::define },
+    ],
     globals: &[
         Global::export_of("buffer", "Buffer"),
         Global::export_of("internal/abort", "AbortController"),
@@ -52,5 +75,17 @@ pub(super) static CATALOG: Catalog = Catalog {
         Global::export_of("internal/events/target", "CustomEvent"),
         Global::export_of("internal/events/target", "Event"),
         Global::export_of("internal/events/target", "EventTarget"),
+        Global::export_of("internal/messaging", "MessageChannel"),
+        Global::export_of("internal/messaging", "MessageEvent"),
+        Global::export_of("internal/messaging", "MessagePort"),
+        Global::export_of("internal/performance/performance", "Performance"),
+        Global::export_of("internal/performance/performance", "performance"),
+        Global::export_of("internal/performance/timeline", "PerformanceEntry"),
+        Global::export_of("internal/performance/timeline", "PerformanceMark"),
+        Global::export_of("internal/performance/timeline", "PerformanceMeasure"),
+        Global::export_of("internal/performance/timeline", "PerformanceObserver"),
+        Global::export_of("internal/performance/timeline", "PerformanceObserverEntryList"),
+        Global::export_of("internal/url/search_params", "URLSearchParams"),
+        Global::export_of("internal/url/url", "URL"),
     ],
 };
