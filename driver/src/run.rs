@@ -103,7 +103,8 @@ impl EngineArgs {
         arguments: &[String],
     ) -> Result<(ManuallyDrop<Engine>, Program), Failure> {
         let mut engine = Engine::new(options);
-        engine.set_module_loader(FileLoader::new(if self.test_host { Goal::Module } else { Goal::CommonJsOrModule }));
+        let default_goal = if self.test_host { Goal::Module } else { Goal::CommonJsOrModule };
+        engine.set_module_loader(FileLoader::new(default_goal).for_node());
         engine.set_console(output::write_line);
         fanjet_host::install(&mut engine, &[Part::Print])?;
         let program = node.install(&mut engine)?;

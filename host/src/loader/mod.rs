@@ -40,10 +40,10 @@ impl FileLoader {
         Self { resolvers: LazyLock::new(Resolvers::new), packages: Packages::default(), default_goal }
     }
 
-    /// Leaves out the condition `node` of packages' exports, for an engine that lacks Node's library.
+    /// Takes what packages export under the condition `node`, for an engine that has [Node's library](crate::Node).
     #[must_use]
-    pub fn without_node(self) -> Self {
-        Self { resolvers: LazyLock::new(Resolvers::without_node), ..self }
+    pub fn for_node(self) -> Self {
+        Self { resolvers: LazyLock::new(Resolvers::for_node), ..self }
     }
 
     /// The goal that the file's extension demands, or else the `type` of its package.

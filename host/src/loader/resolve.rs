@@ -18,7 +18,7 @@ pub(super) struct Resolvers {
 fn options(way: &str, conditions: &[&str]) -> ResolveOptions {
     let strings = |items: &[&str]| items.iter().map(ToString::to_string).collect::<Vec<_>>();
     // TypeScript files name each other by what they would be compiled to.
-    let aliases: [&[&str]; 4] = [&[".js", ".ts", ".tsx"], &[".jsx", ".tsx"], &[".mjs", ".mts"], &[".cjs", ".cts"]];
+    let aliases: [&[&str]; 4] = [&[".js", ".ts", ".tsx", ".jsx"], &[".jsx", ".tsx"], &[".mjs", ".mts"], &[".cjs", ".cts"]];
     ResolveOptions {
         condition_names: strings(&[conditions, &[way]].concat()),
         extensions: strings(&[".js", ".json", ".node", ".mjs", ".cjs", ".ts", ".tsx", ".jsx"]),
@@ -31,11 +31,11 @@ fn options(way: &str, conditions: &[&str]) -> ResolveOptions {
 
 impl Resolvers {
     pub fn new() -> Self {
-        Self::with_conditions(&["node", "module-sync"])
+        Self::with_conditions(&["module-sync"])
     }
 
-    pub fn without_node() -> Self {
-        Self::with_conditions(&["module-sync"])
+    pub fn for_node() -> Self {
+        Self::with_conditions(&["node", "module-sync"])
     }
 
     fn with_conditions(conditions: &[&str]) -> Self {

@@ -3,6 +3,7 @@
 mod common_js;
 mod event_loop;
 mod globals;
+mod node;
 
 use fanjet::{Engine, Options, Result, SealedEngine};
 use fanjet_host::Part;
