@@ -29,7 +29,7 @@ use fanjet_runtime::Library;
 pub use self::collection::{Collection, Cursor, Key, Map, Set, Table};
 pub use self::date::{iso_text, system_zone_name};
 pub use self::json::{Records, parse_json, stringify_json};
-pub use self::regexp::RegExp;
+pub use self::regexp::{RegExp, regexp_text};
 pub use self::support::{construct, incompatible_receiver, option, options_object, receiver};
 pub use self::typed_array::{Decoded, LastChunk, from_base64, new_uint8_array};
 pub use self::weak::{WeakMap, WeakSet};

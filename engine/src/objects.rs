@@ -54,6 +54,23 @@ impl Scope {
         self.access(|vm| value.into_js(vm).map(|value| vm.describe(value)))
     }
 
+    /// What an object is by its internal slots, whatever its prototype and tag say. A primitive has none.
+    ///
+    /// It is the name of a standard class, such as `Map`, `Error`, `Uint8Array`, `Number` or `AsyncFunction`; one of
+    /// `Arguments`, `Generator`, `AsyncGenerator`, `Map Iterator`, `Set Iterator`, `Module` and `Proxy`; or `Object`.
+    pub fn brand(&mut self, value: &Value) -> Result<Option<&'static str>> {
+        self.access(|vm| Ok(value.raw(vm)?.as_object().map(|object| console::brand(vm, object))))
+    }
+
+    /// An object with the functions `inspect`, `format` and `formatWithOptions` of Node's `util`. They are what
+    /// `console` uses, so it follows changes to `inspect.defaultOptions`.
+    pub fn formatters(&mut self) -> Result<Value> {
+        self.access(|vm| {
+            let functions = console::new_functions(vm).into();
+            Ok(Value::new(vm, functions))
+        })
+    }
+
     /// The report that `thrown` would give if no script caught it. This runs any getters of its name and message.
     pub fn report(&mut self, thrown: &Value) -> Result<Report> {
         self.access(|vm| thrown.raw(vm).and_then(|thrown| Report::new(vm, thrown)))

@@ -184,6 +184,12 @@ fn source(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     Ok(escape::escape_source(vm, source)?.into())
 }
 
+/// The literal that makes such a regular expression. It reads no property.
+pub fn regexp_text(vm: &mut Vm, regexp: RegExp) -> JsResult<String> {
+    let source = escape::escape_source(vm, regexp.source(vm))?;
+    Ok(format!("/{source}/{}", regexp.flags(vm)))
+}
+
 /// 22.2.6.17 RegExp.prototype.toString
 fn to_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let object = this_object(vm, args)?;

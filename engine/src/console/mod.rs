@@ -8,7 +8,8 @@ use std::time::Instant;
 
 use fanjet_runtime::{Args, Backup, Builtin, Definition, JsResult, Member, PropertyFlags, Standard, Trace, Value, Vm};
 
-use self::inspect::{DEFAULT_DEPTH, format_values, inspect};
+use self::inspect::{Options, format_values};
+pub(crate) use self::inspect::{brand, new_functions, properties_of_uncaught};
 use crate::host::guarded;
 
 pub const DEFINITIONS: &[Definition] = &[Definition::extend(Standard::Global, &[Member::computed("console", console)])];
@@ -54,7 +55,14 @@ pub(crate) type Sink = Box<dyn FnMut(Level, &str) + Send>;
 
 /// `value` as it is shown inside an array.
 pub(crate) fn describe(vm: &mut Vm, value: Value) -> JsResult<String> {
-    inspect(vm, value, DEFAULT_DEPTH)
+    let options = Options::current(vm)?;
+    inspect::inspect(vm, value, &options)
+}
+
+/// `values` as `console.log` shows them.
+fn format(vm: &mut Vm, values: &[Value]) -> JsResult<String> {
+    let options = Options::current(vm)?;
+    format_values(vm, values, &options)
 }
 
 /// The groups, counts and timers in `value`, if it is a console's state.
@@ -116,22 +124,18 @@ fn emit(vm: &mut Vm, level: Level, text: &str) -> JsResult<Value> {
 }
 
 fn log(vm: &mut Vm, level: Level, values: &[Value]) -> JsResult<Value> {
-    let text = format_values(vm, values)?;
+    let text = format(vm, values)?;
     emit(vm, level, &text)
 }
 
 /// `heading`, followed by `separator` and the formatted `values` if there are any.
 fn headed(vm: &mut Vm, heading: &str, separator: &str, values: &[Value]) -> JsResult<String> {
-    Ok(if values.is_empty() { heading.into() } else { format!("{heading}{separator}{}", format_values(vm, values)?) })
+    Ok(if values.is_empty() { heading.into() } else { format!("{heading}{separator}{}", format(vm, values)?) })
 }
 
 fn dir(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let depth = match args.get(1).as_object().map_or(Ok(Value::UNDEFINED), |options| options.get(vm, "depth"))? {
-        Value::UNDEFINED => DEFAULT_DEPTH,
-        Value::NULL => isize::MAX,
-        depth => depth.to_number(vm)? as isize,
-    };
-    let text = inspect(vm, args.get(0), depth)?;
+    let options = Options { custom_inspect: false, ..Options::current(vm)? }.with(vm, args.get(1))?;
+    let text = inspect::inspect(vm, args.get(0), &options)?;
     emit(vm, Level::Info, &text)
 }
 

@@ -1,12 +1,16 @@
-//! How values are shown.
+//! How values are shown, and what they really are.
 
-use fanjet::{Result, Scope, Value};
+use fanjet::{AsIs, Result, Scope};
 
 use crate::library::{Catalog, Exports, Native, texts};
 
-pub(crate) static CATALOG: Catalog =
-    Catalog { texts: texts!["internal/inspect"], natives: &[Native { name: "native/inspect", define }], globals: &[] };
+pub(crate) static CATALOG: Catalog = Catalog {
+    texts: texts!["internal/inspect", "internal/types"],
+    natives: &[Native { name: "native/inspect", define }],
+    globals: &[],
+};
 
 fn define(exports: &mut Exports<'_>) -> Result<()> {
-    exports.function("inspect", |scope: &mut Scope, value: Value| scope.inspect(&value))
+    exports.function("formatters", |scope: &mut Scope| scope.formatters())?;
+    exports.function("brand", |scope: &mut Scope, AsIs(value): AsIs| scope.brand(&value))
 }

@@ -6,7 +6,8 @@ use fanjet_typefeedback::ShapeId;
 
 use super::{CollectionKind, Entries, KeyedCollection};
 use crate::{
-    Array, CellKind, DataObject, JsResult, Object, Place, PropertyKey, Protector, Standard, Value, Vm, layout,
+    Array, CellKind, DataObject, JsResult, Object, Place, PropertyKey, Protector, Standard, Value, ValueList, Vm,
+    layout,
 };
 
 /// What an iterator gives for each entry. Array iterators have the same numbers.
@@ -133,6 +134,30 @@ impl CollectionIterator {
         let [collection, seen, ..] = self.places;
         self.object.store(vm, collection, Value::UNDEFINED);
         self.object.store(vm, seen, Value::UNDEFINED);
+    }
+
+    /// Whether its items are pairs of a key and a value.
+    pub fn gives_entries(self) -> bool {
+        self.object.slot(self.places[3]).get().as_int() == Some(Part::Entries as i32)
+    }
+
+    /// Appends the next `most` items to `items`, a pair as two values, and stays where it is. Gives how many remain.
+    pub fn look_ahead(self, vm: &mut Vm, most: usize, items: &mut ValueList) -> usize {
+        let (collection, seen, passed) = self.state();
+        let Some(table) = collection.and_then(|collection| collection.collection_table(vm)) else { return 0 };
+        let Some((entries, first)) = table.entries.zip(table.seek(seen, passed)) else { return 0 };
+        let rest = entries.used()[first..].iter().filter(|entry| !entry.is_removed());
+        for entry in rest.clone().take(most) {
+            let pair = [entry.key().value, entry.value()];
+            if self.gives_entries() {
+                items.push(vm, pair[0]);
+                items.push(vm, pair[1]);
+            } else {
+                let item = self.item(vm, pair);
+                items.push(vm, item);
+            }
+        }
+        rest.count()
     }
 
     /// Appends all the remaining items to `list`, which has fast elements.

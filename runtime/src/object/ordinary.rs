@@ -94,6 +94,19 @@ impl Object {
             vm.poll()?;
             keys.push(vm, PropertyKey::from_index(index));
         }
+        self.push_named_keys(vm, &mut keys);
+        Ok(keys)
+    }
+
+    /// The own keys that are no array indices. It runs no trap, so a proxy has none.
+    pub fn own_named_keys(self, vm: &mut Vm) -> KeyList {
+        self.materialize_function(vm);
+        let mut keys = KeyList::default();
+        self.push_named_keys(vm, &mut keys);
+        keys
+    }
+
+    fn push_named_keys(self, vm: &mut Vm, keys: &mut KeyList) {
         match self.kind() {
             CellKind::Array | CellKind::StringWrapper => keys.push(vm, vm.names.length),
             CellKind::Namespace => {
@@ -111,6 +124,5 @@ impl Object {
                 }
             }
         }
-        Ok(keys)
     }
 }

@@ -252,7 +252,7 @@ impl Vm {
     }
 
     /// As [`Self::realm_state`], but it allocates nothing.
-    pub(crate) fn realm_state_if_made<T: Trace + Send + 'static>(&self) -> Option<Gc<T>> {
+    pub fn realm_state_if_made<T: Trace + Send + 'static>(&self) -> Option<Gc<T>> {
         Gc::from_value(*self.realms.data(self.realm).states.get(&TypeId::of::<T>())?)
     }
 

@@ -59,6 +59,11 @@ unsafe impl<const IS_MAP: bool> Trace for Ephemerons<IS_MAP> {
 }
 
 impl<const IS_MAP: bool> Ephemerons<IS_MAP> {
+    /// Each key followed by its value, in no particular order. The caller must root them.
+    pub fn pairs(&self) -> Vec<Value> {
+        self.entries.iter().flat_map(|(&key, &value)| [key, value]).collect()
+    }
+
     /// The value of `key`.
     #[inline]
     pub fn get(&self, key: Value) -> Option<Value> {
