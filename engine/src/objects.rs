@@ -123,7 +123,7 @@ impl Scope {
     }
 
     /// The global object of a new realm, which has its own standard objects and
-    /// [defined globals](crate::Engine::define_global). It lasts as long as the engine, and isolates nothing.
+    /// [defined globals](crate::Engine::define_global). It isolates nothing.
     pub fn new_realm(&mut self) -> Result<Value> {
         self.access(|vm| {
             let realm = vm.new_realm();

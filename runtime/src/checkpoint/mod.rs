@@ -113,6 +113,7 @@ impl Vm {
     pub fn take_checkpoint(&mut self) {
         assert!(self.checkpoint.is_none() && self.stack_base != 0 && self.top_frame.is_null());
         self.checkpoint = Some(Box::default());
+        self.realms.make_permanent();
         self.forget_work();
         // A checkpoint saves bytes by their buffer.
         self.collect_with_all_buffers_made();
@@ -163,8 +164,11 @@ impl Vm {
 
     /// Adds a lasting value that the runtime has just made, and no script has seen, to the checkpoint if there is one.
     pub(crate) fn adopt(&mut self, value: Value) {
-        self.add_to_census(value);
-        self.save_new(value);
+        // A realm that a request has made goes with that request.
+        if self.realms.is_permanent(self.realm) {
+            self.add_to_census(value);
+            self.save_new(value);
+        }
     }
 
     fn save_new(&mut self, value: Value) {

@@ -379,6 +379,9 @@ impl FeedbackCell {
     pub(crate) fn trace_contents(self, vm: &Vm, tracer: &mut Tracer) {
         (self.family(), self.fields().function_shape).trace(tracer);
         self.fields().name_key.get().trace(tracer);
+        if self.realm() != Realm::FIRST {
+            tracer.realms_of_functions.insert(self.realm());
+        }
         if self.tier_data() != 0 {
             vm.tiering.trace_code(self.tier_data(), tracer);
         }

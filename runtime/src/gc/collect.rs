@@ -94,6 +94,9 @@ impl Vm {
         };
         self.trace_roots(&mut tracer);
         self.trace_to_fixpoint(&mut tracer);
+        if collection == Collection::Full {
+            self.trace_used_realms(&mut tracer);
+        }
         let job_count = self.jobs.len();
         self.sweep_weak(&tracer);
         if self.checkpoint.is_some() {

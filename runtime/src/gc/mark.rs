@@ -50,7 +50,7 @@ impl Worker for Helper {
 
 impl Vm {
     /// Marks all that the tracer's pending cells and shapes lead to.
-    pub(super) fn trace_to_fixpoint(&mut self, tracer: &mut Tracer) {
+    pub(crate) fn trace_to_fixpoint(&mut self, tracer: &mut Tracer) {
         let cells_alone = self.heap.cells_to_trace_alone(&tracer.marker);
         // Each waiting ephemeron is looked at after helpers have run, so as much other work must come between.
         while !self.trace_some(tracer, cells_alone + tracer.ephemerons.len()) {

@@ -4,11 +4,11 @@ use std::cell::Cell;
 
 use fanjet_heap::{CellPtr, Collection, Marker};
 use fanjet_typefeedback::{ShapeId, WeakVisitor, Word};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::vm::JobQueue;
-use crate::{Job, Trace, Value};
+use crate::{Job, Realm, Trace, Value};
 
 /// Keeps what it is shown alive.
 pub struct Tracer {
@@ -21,6 +21,8 @@ pub struct Tracer {
     /// The cell whose Rust data is being traced.
     pub(super) current: Option<CellPtr>,
     pub(super) to_sweep: Vec<CellPtr>,
+    /// The realms of the feedback cells that it has traced, but for the first.
+    pub(crate) realms_of_functions: FxHashSet<Realm>,
     /// Whether it is checking a collection that is over.
     pub(super) is_verifying: bool,
     /// Present if it only lists what it is shown. The collector's walk of objects, arrays and strings never tests this.
@@ -51,6 +53,7 @@ impl Tracer {
             ephemerons: FxHashMap::default(),
             current: None,
             to_sweep: Vec::new(),
+            realms_of_functions: FxHashSet::default(),
             is_verifying: false,
             recording: None,
         }

@@ -128,8 +128,7 @@ impl Vm {
 
     /// What the slot of a lazy property holds until its value is made from `source`.
     pub(super) fn new_ticket(&mut self, source: Source) -> usize {
-        self.realms.lazy.push(LazyProperty { realm: self.realm, source, value: Value::HOLE });
-        self.realms.lazy.len() - 1
+        self.realms.add_ticket(self.realm, LazyProperty { realm: self.realm, source, value: Value::HOLE })
     }
 
     /// The value of the lazy property whose slot holds `ticket`.
@@ -146,7 +145,7 @@ impl Vm {
                     make(vm)
                 }
             });
-            self.adopt(self.realms.lazy[index].value);
+            self.in_realm(realm, |vm| vm.adopt(vm.realms.lazy[index].value));
         }
         self.realms.lazy[index].value
     }

@@ -1,9 +1,10 @@
-//! Realms: a global object and a set of standard objects. A realm lives as long as its engine.
+//! Realms: a global object and a set of standard objects. The first lives as long as its engine.
 
 mod definition;
 mod globals;
 mod host_globals;
 mod instantiate;
+mod lifetime;
 mod standard;
 
 use std::any::TypeId;
@@ -15,6 +16,7 @@ pub use self::definition::{Definition, Library, Member};
 use self::host_globals::HostGlobal;
 pub use self::host_globals::{LazyGlobal, MakeGlobal};
 use self::instantiate::LazyProperty;
+use self::lifetime::Standing;
 pub use self::standard::Standard;
 use crate::generator::StandIn;
 use crate::{CellKind, FeedbackCell, Gc, Object, Trace, Value, Vm};
@@ -66,21 +68,51 @@ struct RealmData {
     states: FxHashMap<TypeId, Value>,
     /// The states whose contents no script can tell.
     caches: Vec<TypeId>,
+    /// Its places among the lazy properties.
+    #[trace(skip)]
+    tickets: Vec<usize>,
+    #[trace(skip)]
+    standing: Standing,
 }
 
-#[derive(Trace)]
+impl RealmData {
+    fn new(standing: Standing) -> Self {
+        Self {
+            standards: [None; Standard::COUNT],
+            shapes: RealmShapes {
+                object: ShapeId::NONE,
+                array: ShapeId::NONE,
+                iterator_result: ShapeId::NONE,
+                data_descriptor: ShapeId::NONE,
+                accessor_descriptor: ShapeId::NONE,
+            },
+            standard_shapes: [None; Standard::COUNT],
+            arguments: None,
+            stand_in: StandIn::default(),
+            lexicals: None,
+            has_deletable_globals: false,
+            shared_cells: FxHashMap::default(),
+            states: FxHashMap::default(),
+            caches: Vec::new(),
+            tickets: Vec::new(),
+            standing,
+        }
+    }
+}
+
 pub(crate) struct Realms {
-    #[trace(skip)]
     library: Library,
     all: Vec<RealmData>,
     lazy: Vec<LazyProperty>,
-    #[trace(skip)]
+    /// The places in `all` and in `lazy` that freed realms have left.
+    free_realms: Vec<Realm>,
+    free_tickets: Vec<usize>,
     host_globals: Vec<HostGlobal>,
 }
 
 impl Realms {
     pub(crate) fn new(library: Library) -> Self {
-        Self { library, all: Vec::new(), lazy: Vec::new(), host_globals: Vec::new() }
+        Self { library, all: Vec::new(), lazy: Vec::new(), free_realms: Vec::new(), free_tickets: Vec::new(), host_globals: Vec::new() }
     }
 
     #[inline(always)]
@@ -101,28 +133,10 @@ impl Realms {
 impl Vm {
     /// Adds a realm. The current one stays current.
     pub fn new_realm(&mut self) -> Realm {
-        let realm = Realm(self.realms.all.len() as u32);
+        let realm = self.realms.add();
         if realm != Realm::FIRST {
             self.break_protector(crate::Protector::OneRealm);
         }
-        self.realms.all.push(RealmData {
-            standards: [None; Standard::COUNT],
-            shapes: RealmShapes {
-                object: ShapeId::NONE,
-                array: ShapeId::NONE,
-                iterator_result: ShapeId::NONE,
-                data_descriptor: ShapeId::NONE,
-                accessor_descriptor: ShapeId::NONE,
-            },
-            standard_shapes: [None; Standard::COUNT],
-            arguments: None,
-            stand_in: StandIn::default(),
-            lexicals: None,
-            has_deletable_globals: false,
-            shared_cells: FxHashMap::default(),
-            states: FxHashMap::default(),
-            caches: Vec::new(),
-        });
         self.in_realm(realm, |vm| {
             let object = vm.standard(Standard::ObjectPrototype);
             vm.standard(Standard::FunctionPrototype);
