@@ -39,7 +39,7 @@ impl Inspector {
         options.create_data_property(vm, "stylize", stylize)?;
         self.options.write_to(vm, options)?;
         if let Some(given) = self.options.given {
-            given.for_each_enumerable(vm, |vm, key, value| match options.has_own_property(vm, key)? {
+            given.for_each_enumerable(vm, |_| true, |vm, key, value| match options.has_own_property(vm, key)? {
                 true => Ok(()),
                 false => options.create_data_property(vm, key, value),
             })?;

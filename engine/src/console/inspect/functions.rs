@@ -17,7 +17,7 @@ static GET_DEFAULTS: Builtin = Builtin::new("get", 0, |vm, _| Ok(Settings::of(vm
 static SET_DEFAULTS: Builtin = Builtin::new("set", 1, |vm, args| {
     let defaults = Settings::of(vm).defaults;
     let options = require_options(vm, args.get(0), "options")?;
-    options.for_each_enumerable(vm, |vm, key, value| defaults.set(vm, key, value))?;
+    options.for_each_enumerable(vm, |_| true, |vm, key, value| defaults.set(vm, key, value))?;
     Ok(Value::UNDEFINED)
 });
 

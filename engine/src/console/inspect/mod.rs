@@ -176,7 +176,7 @@ impl Inspector {
             let array = vm.new_array();
             for entry in &*entries {
                 let text = vm.new_string(entry);
-                array.push(vm, text.into())?;
+                array.push(vm, text)?;
             }
             Value::from(array).invoke(vm, "sort", &[comparison])?;
             for (index, entry) in entries.iter_mut().enumerate() {

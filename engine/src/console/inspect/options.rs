@@ -74,7 +74,7 @@ impl Options {
     pub fn with(mut self, vm: &mut Vm, options: Value) -> JsResult<Self> {
         let Some(options) = options.as_object() else { return Ok(self) };
         self.given = Some(options);
-        options.for_each_enumerable(vm, |vm, key, value| self.set(vm, &key.to_string(), value))?;
+        options.for_each_enumerable(vm, |_| true, |vm, key, value| self.set(vm, &key.to_string(), value))?;
         Ok(self)
     }
 
