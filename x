@@ -13,6 +13,7 @@ Usage: ./x COMMAND [ARG...]
   run FILE...      build, then run scripts
   test             run all tests
   test-cranelift   build with Cranelift alone, and run the cases and the tools' tests with that
+  packages         give each npm package of tests/packages its task, and compare with Node's output
   bench [SUITE...] measure beside the installed peers (node, jsc, qjs)
   stress [NAME...] run the workloads in the stress modes; --help lists the flags
   fuzz [FLAG...]   compare the tiers on generated programs; --help lists the flags
@@ -164,6 +165,7 @@ case $command in
   run) build && exec "$fanjet" run "$@" ;;
   test) setup && in_root run_tests "$@" ;;
   test-cranelift) in_root test_cranelift "$@" ;;
+  packages) build && "$root/tests/check.sh" "$root/tests/packages" "$fanjet" "$@" ;;
   bench) build && bench "$@" ;;
   stress) build && "$root/bench/stress.py" "$fanjet" "$@" ;;
   fuzz) setup && fuzz "$@" ;;
