@@ -4,6 +4,7 @@ use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{Args, BigInt, Builtin, Definition, Hint, Intrinsic, JsResult, Member, Standard, Value, Vm};
 
 use crate::support::incompatible_receiver;
+use crate::locale::refuse_locale;
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(
@@ -23,7 +24,6 @@ pub const DEFINITIONS: &[Definition] = &[
         Standard::BigIntPrototype,
         Standard::BigInt,
         &[
-            Member::method("toLocaleString", 0, |vm, args| to_string(vm, args, Value::UNDEFINED)),
             Member::method("toString", 0, |vm, args| to_string(vm, args, args.get(0))),
             Member::method("valueOf", 0, |vm, args| this_bigint(vm, args).map(Value::from)),
             Member::tag("BigInt"),
@@ -67,6 +67,14 @@ fn as_uint_n(vm: &mut Vm, _this: Value, bits: i32, bigint: BigInt) -> Option<Big
 }
 
 /// 21.2.3.4.1 ThisBigIntValue
+pub const WITHOUT_INTL: Definition = Definition::extend(
+    Standard::BigIntPrototype,
+    &[Member::method("toLocaleString", 0, |vm, args| {
+        refuse_locale(vm, args.rest(0))?;
+        to_string(vm, args, Value::UNDEFINED)
+    })],
+);
+
 fn this_bigint(vm: &mut Vm, args: &Args) -> JsResult<BigInt> {
     args.this.unwrapped().as_bigint().ok_or_else(|| incompatible_receiver(vm, args))
 }

@@ -22,6 +22,8 @@ static LIBRARY: LazyLock<Vec<&[Definition]>> = LazyLock::new(|| {
         &[fanjet_temporal::WITHOUT_INTL],
         #[cfg(feature = "intl")]
         fanjet_intl::LIBRARY,
+        #[cfg(not(feature = "intl"))]
+        &[fanjet_builtins::WITHOUT_INTL],
     ];
     families.concat()
 });

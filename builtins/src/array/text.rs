@@ -3,6 +3,7 @@
 use fanjet_runtime::{Args, Backup, JsResult, JsString, Object, Standard, StringBuilder, Trace, Value, Vm};
 
 use super::ArrayLike;
+use crate::locale::element_text;
 
 /// The objects being joined. One that contains itself reads as empty there, as in every other engine.
 #[derive(Trace)]
@@ -57,7 +58,7 @@ pub fn join(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn to_locale_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let this = ArrayLike::this(vm, args)?;
     let comma = vm.unit_string(b','.into());
-    join_with(vm, this, comma, |vm, element| element.invoke(vm, "toLocaleString", &[])?.to_string(vm))
+    join_with(vm, this, comma, |vm, element| element_text(vm, element, args))
 }
 
 /// 23.1.3.36

@@ -20,6 +20,7 @@ use self::calendar::part::YEAR;
 use self::calendar::{Parts, clip, full_year, join};
 use self::zone::CachedZone;
 use crate::support::{receiver, this_object};
+use crate::locale::refuse_locale;
 
 /// What the arguments of `Date` and `Date.UTC` are when they are left out.
 const DEFAULT_PARTS: Parts<f64> = [f64::NAN, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0];
@@ -49,9 +50,6 @@ const CONVERSIONS: &[Member] = &[
     Member::method("toDateString", 0, |vm, args| to_text(vm, args, format::date)),
     Member::method("toISOString", 0, to_iso_string).direct(const { &[&ISO_STRING] }),
     Member::method("toJSON", 1, to_json),
-    Member::method("toLocaleDateString", 0, |vm, args| to_text(vm, args, format::locale_date)),
-    Member::method("toLocaleString", 0, |vm, args| to_text(vm, args, format::locale_date_and_time)),
-    Member::method("toLocaleTimeString", 0, |vm, args| to_text(vm, args, format::locale_time)),
     Member::method("toString", 0, |vm, args| to_text(vm, args, format::date_and_time)),
     Member::method("toTimeString", 0, |vm, args| to_text(vm, args, format::time)),
     Member::method("toUTCString", 0, |vm, args| to_text(vm, args, |_, time| format::utc(time))),
@@ -189,6 +187,20 @@ fn date_parse(vm: &mut Vm, _this: Value, text: JsString) -> f64 {
 fn to_text(vm: &mut Vm, args: &Args, format: fn(&TimeZone, i64) -> String) -> JsResult<Value> {
     let text = this_date(vm, args)?.valid_time().map(|time| format(system_zone(vm).rules(), time));
     Ok(vm.new_string(text.as_deref().unwrap_or("Invalid Date")).into())
+}
+
+pub const WITHOUT_INTL: Definition = Definition::extend(
+    Standard::DatePrototype,
+    &[
+        Member::method("toLocaleDateString", 0, |vm, args| to_locale_text(vm, args, format::locale_date)),
+        Member::method("toLocaleString", 0, |vm, args| to_locale_text(vm, args, format::locale_date_and_time)),
+        Member::method("toLocaleTimeString", 0, |vm, args| to_locale_text(vm, args, format::locale_time)),
+    ],
+);
+
+fn to_locale_text(vm: &mut Vm, args: &Args, format: fn(&TimeZone, i64) -> String) -> JsResult<Value> {
+    refuse_locale(vm, args.rest(0))?;
+    to_text(vm, args, format)
 }
 
 /// 21.4.4.36 Date.prototype.toISOString

@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 
 use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::ops::string_to_number;
+use crate::locale::refuse_locale;
 use fanjet_runtime::{
     Args, Builtin, Definition, Intrinsic, JsResult, JsString, MAX_SAFE_INTEGER, Member, Standard, Value, Vm,
 };
@@ -56,9 +57,6 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::method("toPrecision", 1, to_precision).direct(const { &[&NUMBER_TO_PRECISION] }),
             Member::method("toString", 1, to_string).direct(const { &[&NUMBER_TO_RADIX] }),
             Member::method("valueOf", 0, |vm, args| this_number(vm, args).map(Value::from)),
-            Member::method("toLocaleString", 0, |vm, args| {
-                this_number(vm, args).map(|number| vm.number_to_string(number).into())
-            }),
         ],
     )
     .created_by(|vm, prototype| vm.new_wrapper(prototype, Value::int(0))),
@@ -90,6 +88,15 @@ fn test(args: &Args, passes: fn(f64) -> bool) -> JsResult<Value> {
 }
 
 /// ThisNumberValue (21.1.3.7.1)
+pub const WITHOUT_INTL: Definition = Definition::extend(
+    Standard::NumberPrototype,
+    &[Member::method("toLocaleString", 0, |vm, args| {
+        let number = this_number(vm, args)?;
+        refuse_locale(vm, args.rest(0))?;
+        Ok(vm.number_to_string(number).into())
+    })],
+);
+
 fn this_number(vm: &mut Vm, args: &Args) -> JsResult<f64> {
     args.this.unwrapped().as_number().ok_or_else(|| vm.value_error(args.this, "is not a number"))
 }

@@ -13,6 +13,7 @@ use fanjet_runtime::{
     Args, Builtin, Definition, Intrinsic, JsResult, JsString, Member, Protector, Standard, StringIntrinsic, Value, Vm,
 };
 
+pub use self::unicode::in_case;
 use crate::support::incompatible_receiver;
 
 /// A method of Annex B that wraps the string in an HTML element.
@@ -69,7 +70,6 @@ const PROTOTYPE: &[Member] = &[
     Member::method("isWellFormed", 0, unicode::is_well_formed),
     Member::method("lastIndexOf", 1, access::last_index_of)
         .direct(const { &[&access::STRING_LAST_INDEX_OF, &access::STRING_LAST_INDEX_OF_FROM] }),
-    Member::method("localeCompare", 1, unicode::locale_compare).direct(const { &[&unicode::STRING_LOCALE_COMPARE] }),
     inlined(Member::method("match", 1, pattern::match_), StringIntrinsic::Match),
     Member::method("matchAll", 1, pattern::match_all),
     Member::method("normalize", 0, unicode::normalize),
@@ -87,10 +87,6 @@ const PROTOTYPE: &[Member] = &[
         .direct(const { &[&access::STRING_STARTS_WITH, &access::STRING_STARTS_WITH_AT] }),
     inlined(Member::method("substr", 2, access::substr), StringIntrinsic::Substr),
     inlined(Member::method("substring", 2, access::substring), StringIntrinsic::Substring),
-    Member::method("toLocaleLowerCase", 0, unicode::change_case::<false>)
-        .direct(const { &[&unicode::STRING_TO_LOWER_CASE] }),
-    Member::method("toLocaleUpperCase", 0, unicode::change_case::<true>)
-        .direct(const { &[&unicode::STRING_TO_UPPER_CASE] }),
     Member::method("toLowerCase", 0, unicode::change_case::<false>).direct(const { &[&unicode::STRING_TO_LOWER_CASE] }),
     inlined(Member::method("toString", 0, value_of), StringIntrinsic::ValueOf),
     Member::method("toUpperCase", 0, unicode::change_case::<true>).direct(const { &[&unicode::STRING_TO_UPPER_CASE] }),
@@ -147,9 +143,18 @@ fn coercible_this(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if args.this.is_nullish() { Err(incompatible_receiver(vm, args)) } else { Ok(args.this) }
 }
 
+pub const WITHOUT_INTL: Definition = Definition::extend(
+    Standard::StringPrototype,
+    &[
+        Member::method("localeCompare", 1, unicode::locale_compare).direct(const { &[&unicode::STRING_LOCALE_COMPARE] }),
+        Member::method("toLocaleLowerCase", 0, unicode::change_locale_case::<false>),
+        Member::method("toLocaleUpperCase", 0, unicode::change_locale_case::<true>),
+    ],
+);
+
 /// The receiver, converted to a string.
 #[inline]
-fn this_string(vm: &mut Vm, args: &Args) -> JsResult<JsString> {
+pub fn this_string(vm: &mut Vm, args: &Args) -> JsResult<JsString> {
     args.this.as_string().map_or_else(|| coercible_this(vm, args)?.to_string(vm), Ok)
 }
 

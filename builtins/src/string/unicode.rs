@@ -11,6 +11,7 @@ use icu_properties::props::{CaseIgnorable, Cased, GeneralCategory};
 use icu_properties::{CodePointMapData, CodePointSetData};
 
 use super::this_string;
+use crate::locale::refuse_locale;
 
 /// Longer strings are not searched for what is not ASCII, since a comparison mostly ends within a few characters.
 const MAX_ASCII_COLLATION: usize = 256;
@@ -34,6 +35,12 @@ pub fn change_case<const UPPER: bool>(vm: &mut Vm, args: &Args) -> JsResult<Valu
     Ok(in_case::<UPPER>(vm, string)?.into())
 }
 
+/// 22.1.3.26 String.prototype.toLocaleLowerCase and 22.1.3.27 toLocaleUpperCase
+pub fn change_locale_case<const UPPER: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    refuse_locale(vm, args.rest(0))?;
+    change_case::<UPPER>(vm, args)
+}
+
 #[runtime_call(Effects::QUIET)]
 fn string_to_lower_case(vm: &mut Vm, string: JsString) -> JsResult<JsString> {
     in_case::<false>(vm, string)
@@ -49,8 +56,9 @@ fn ascii_in_case<const UPPER: bool>(byte: u8) -> u8 {
     if UPPER { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() }
 }
 
+/// `string` in upper or lower case, by the rules that all languages share.
 #[inline]
-fn in_case<const UPPER: bool>(vm: &mut Vm, string: JsString) -> JsResult<JsString> {
+pub fn in_case<const UPPER: bool>(vm: &mut Vm, string: JsString) -> JsResult<JsString> {
     let Chars::Latin1(bytes) = string.chars(vm) else { return unicode_in_case::<UPPER>(vm, string) };
     let mut all_bits = 0;
     let mut changed_bits = 0;
@@ -177,6 +185,7 @@ pub fn to_well_formed(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub fn locale_compare(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let left = this_string(vm, args)?;
     let right = args.get(0).to_string(vm)?;
+    refuse_locale(vm, args.rest(1))?;
     string_locale_compare(vm, left, right)
 }
 

@@ -5,6 +5,7 @@ use fanjet_runtime::{Args, JsResult, JsString, Object, StringBuilder, Value, Vm}
 
 use super::{as_valid_array, valid_this};
 use crate::support::{incompatible_receiver, relative_position};
+use crate::locale::element_text;
 
 #[runtime_call(Effects::ALLOCATES)]
 fn typed_array_buffer(vm: &mut Vm, this: Value) -> Option<Object> {
@@ -82,5 +83,5 @@ pub fn join(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 /// 23.2.3.31 %TypedArray%.prototype.toLocaleString
 pub fn to_locale_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    join_with(vm, args, Value::UNDEFINED, |vm, element| element.invoke(vm, "toLocaleString", &[])?.to_string(vm))
+    join_with(vm, args, Value::UNDEFINED, |vm, element| element_text(vm, element, args))
 }
