@@ -28,7 +28,7 @@ mod weak;
 use fanjet_runtime::Library;
 
 pub use self::collection::{Collection, Cursor, Key, Map, Set, Table};
-pub use self::date::{iso_text, system_zone_name};
+pub use self::date::{iso_text, system_zone_name, zone_timestamp};
 pub use self::json::{Records, parse_json, stringify_json};
 pub use self::locale::WITHOUT_INTL;
 pub use self::string::{in_case, this_string};

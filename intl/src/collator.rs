@@ -1,7 +1,7 @@
 //! `Intl.Collator` (10) and `localeCompare`.
 
 use std::cmp::Ordering;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use fanjet_builtins::this_string;
 use fanjet_runtime::abi::{Effects, Types, runtime_call};
@@ -11,6 +11,7 @@ use icu_collator::preferences::{CollationCaseFirst, CollationNumericOrdering};
 use icu_collator::{CollatorBorrowed, CollatorPreferences};
 use icu_locale::{LanguageIdentifier, Locale};
 
+use crate::cache;
 use crate::locale::tag::set_keyword;
 use crate::locale::{Resolved, locale_list};
 use crate::options::{Keyword, Options};
@@ -57,7 +58,7 @@ keywords! {
 }
 
 /// The options as a script gave them.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 struct Request {
     usage: Option<Usage>,
     collation: Option<String>,
@@ -84,7 +85,7 @@ impl Service for Collator {
     const PLAIN_CALL: PlainCall = PlainCall::Constructs;
 
     /// 10.1.1 Intl.Collator
-    fn new(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Self> {
+    fn create(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Arc<Self>> {
         let requested = locale_list(vm, locales)?;
         let options = Options::coerced(vm, options)?;
         let usage = options.keyword(vm, "usage")?;
@@ -97,7 +98,7 @@ impl Service for Collator {
             sensitivity: options.keyword(vm, "sensitivity")?,
             ignore_punctuation: options.boolean(vm, "ignorePunctuation")?,
         };
-        Ok(Self::from_request(&requested, request))
+        Ok(cache::by_request(vm, (requested, request), |(requested, request)| Self::from_request(requested, request)))
     }
 
     fn resolved_options(&self) -> Field {
@@ -115,7 +116,7 @@ impl Service for Collator {
 }
 
 impl Collator {
-    fn from_request(requested: &[Locale], request: Request) -> Self {
+    fn from_request(requested: &[Locale], request: &Request) -> Self {
         let mut locale = Resolved::new(requested);
         let id = locale.locale.id.clone();
         let usage = request.usage.unwrap_or(Usage::Sort);
@@ -225,12 +226,12 @@ fn locale_compare(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     if args.len() < 2 {
         return compare_by_default(vm, left, right);
     }
-    service::cached(vm, "localeCompare", [args.get(1), args.get(2)], Collator::new)?.compare(vm, left, right)
+    cache::by_arguments(vm, "localeCompare", [args.get(1), args.get(2)], Collator::create)?.compare(vm, left, right)
 }
 
 #[runtime_call(Effects::QUIET, gives = Types::INT32)]
 fn compare_by_default(vm: &mut Vm, left: JsString, right: JsString) -> JsResult<Value> {
-    static DEFAULT: LazyLock<Collator> = LazyLock::new(|| Collator::from_request(&[], Request::default()));
+    static DEFAULT: LazyLock<Collator> = LazyLock::new(|| Collator::from_request(&[], &Request::default()));
     DEFAULT.compare(vm, left, right)
 }
 
@@ -244,7 +245,7 @@ mod tests {
         let words = ["", "aA", "Aa", "aa", "ab", "a\0", "a b", "ch", "cz", "ll", "lz", "ij", "ik", "va", "wa", "vb"];
         texts.extend(words.map(Vec::from));
         for language in PLAIN_ASCII_LANGUAGES {
-            let collator = Collator::from_request(&[language.parse().unwrap()], Request::default());
+            let collator = Collator::from_request(&[language.parse().unwrap()], &Request::default());
             assert!(collator.has_plain_ascii);
             for (left, right) in texts.iter().flat_map(|left| texts.iter().map(move |right| (left, right))) {
                 if let Some(order) = compare_ascii(left, right) {

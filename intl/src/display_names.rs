@@ -1,5 +1,7 @@
 //! `Intl.DisplayNames` (12).
 
+use std::sync::Arc;
+
 use fanjet_runtime::{Args, Definition, JsResult, Member, Standard, Value, Vm};
 use icu_locale::LanguageIdentifier;
 use icu_locale::subtags::{Region, Script};
@@ -49,17 +51,17 @@ impl Service for DisplayNames {
     const LENGTH: u8 = 2;
 
     /// 12.1.1 Intl.DisplayNames
-    fn new(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Self> {
+    fn create(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Arc<Self>> {
         let locale = Resolved::new(&locale_list(vm, locales)?);
         let options = Options::strict(vm, options)?;
         options.matcher(vm)?;
-        Ok(Self {
+        Ok(Arc::new(Self {
             locale,
             style: options.keyword(vm, "style")?.unwrap_or(Width::Long),
             subject: options.keyword(vm, "type")?.ok_or_else(|| vm.type_error("The option type is required"))?,
             fallback: options.keyword(vm, "fallback")?.unwrap_or(Fallback::Code),
             language_display: options.keyword(vm, "languageDisplay")?.unwrap_or(LanguageDisplay::Dialect),
-        })
+        }))
     }
 
     fn resolved_options(&self) -> Field {

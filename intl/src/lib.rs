@@ -7,6 +7,7 @@
 #[macro_use]
 mod options;
 
+mod cache;
 mod case;
 mod collator;
 mod data;

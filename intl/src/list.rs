@@ -1,5 +1,7 @@
 //! `Intl.ListFormat` (14).
 
+use std::sync::Arc;
+
 use fanjet_runtime::{Args, Definition, IteratorRecord, JsResult, Member, Standard, StringBuilder, Value, ValueList, Vm};
 
 use crate::data::Bundle;
@@ -87,13 +89,13 @@ impl Service for ListFormat {
     const PROTOTYPE: Standard = Standard::ListFormatPrototype;
 
     /// 14.1.1 Intl.ListFormat
-    fn new(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Self> {
+    fn create(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Arc<Self>> {
         let locale = Resolved::new(&locale_list(vm, locales)?);
         let options = Options::strict(vm, options)?;
         options.matcher(vm)?;
         let list_type = options.keyword(vm, "type")?.unwrap_or(ListType::Conjunction);
         let style = options.keyword(vm, "style")?.unwrap_or(Width::Long);
-        Ok(Self { joiner: Joiner::new(locale.data, list_type, style), locale, list_type, style })
+        Ok(Arc::new(Self { joiner: Joiner::new(locale.data, list_type, style), locale, list_type, style }))
     }
 
     fn resolved_options(&self) -> Field {

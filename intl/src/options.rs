@@ -71,9 +71,13 @@ pub fn invalid(vm: &mut Vm, name: &str, text: &str) -> Throw {
 /// The keyword that `text` names, as a value of the option or argument `name`.
 pub fn to_keyword<K: Keyword>(vm: &mut Vm, name: &str, text: &str, allowed: impl Fn(K) -> bool) -> JsResult<K> {
     K::named(text).filter(|&keyword| allowed(keyword)).ok_or_else(|| {
-        let names: Vec<_> = K::ALL.iter().filter(|entry| allowed(entry.1)).map(|entry| entry.0).collect();
-        vm.range_error(format!("Value {text} is out of range for {name}, which is one of: {}", names.join(", ")))
+        not_among(vm, name, text, K::ALL.iter().filter(|entry| allowed(entry.1)).map(|entry| entry.0))
     })
+}
+
+pub fn not_among(vm: &mut Vm, name: &str, text: &str, values: impl Iterator<Item = &'static str>) -> Throw {
+    let values: Vec<_> = values.collect();
+    vm.range_error(format!("Value {text} is out of range for {name}, which is one of: {}", values.join(", ")))
 }
 
 /// DefaultNumberOption, with no default.

@@ -1,6 +1,7 @@
 //! `Intl.Segmenter` (19).
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use fanjet_builtins::receiver;
 use fanjet_runtime::{Args, Backup, Chars, DataObject, Definition, JsResult, JsString, Member, Standard, Trace, Value, Vm};
@@ -44,11 +45,11 @@ impl Service for Segmenter {
     const PROTOTYPE: Standard = Standard::SegmenterPrototype;
 
     /// 19.1.1 Intl.Segmenter
-    fn new(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Self> {
+    fn create(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Arc<Self>> {
         let locale = Resolved::new(&locale_list(vm, locales)?);
         let options = Options::strict(vm, options)?;
         options.matcher(vm)?;
-        Ok(Self { locale, granularity: options.keyword(vm, "granularity")?.unwrap_or(Granularity::Grapheme) })
+        Ok(Arc::new(Self { locale, granularity: options.keyword(vm, "granularity")?.unwrap_or(Granularity::Grapheme) }))
     }
 
     fn resolved_options(&self) -> Field {

@@ -28,7 +28,7 @@ pub trait Service: Sized + Send + Sync + 'static {
     const LENGTH: u8 = 0;
     const PLAIN_CALL: PlainCall = PlainCall::Throws;
 
-    fn new(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Self>;
+    fn create(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Arc<Self>>;
 
     fn resolved_options(&self) -> Field;
 }
@@ -74,7 +74,7 @@ fn construct<T: Service>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     }
     let new_target = args.new_target.defined().unwrap_or(args.callee.into());
     let prototype = vm.prototype_from_constructor(new_target, T::PROTOTYPE)?;
-    let service = Arc::new(T::new(vm, args.get(0), args.get(1))?);
+    let service = T::create(vm, args.get(0), args.get(1))?;
     let object = vm.new_data_object(prototype, Slots { service, bound: Value::UNDEFINED });
     match args.this.as_object() {
         Some(this) if is_chained::<T>(vm, args.this)? => {
@@ -139,42 +139,11 @@ pub fn bound<T: Service>(vm: &Vm, args: &Args) -> Arc<T> {
     Arc::clone(&object.data(vm).service)
 }
 
-/// The formatters that `toLocale…` methods have lately made for a locale with no options.
-#[derive(Trace)]
-#[trace(backup = Backup::needless)]
-struct Cache<T: Service>(#[trace(skip)] Vec<Cached<T>>);
-
-struct Cached<T> {
-    method: &'static str,
-    locale: Option<String>,
-    service: Arc<T>,
-}
-
-/// What `make` makes of the arguments of `method`. It is kept for the next call, if no script could tell.
-pub fn cached<T: Service>(
-    vm: &mut Vm,
-    method: &'static str,
-    [locales, options]: [Value; 2],
-    make: impl FnOnce(&mut Vm, Value, Value) -> JsResult<T>,
-) -> JsResult<Arc<T>> {
-    const CAPACITY: usize = 12;
-    if !options.is_undefined() || !(locales.is_undefined() || locales.is_string()) {
-        return make(vm, locales, options).map(Arc::new);
+/// The two arguments of a method for ranges.
+pub fn range_ends(vm: &mut Vm, args: &Args) -> JsResult<[Value; 2]> {
+    let ends = [args.get(0), args.get(1)];
+    if ends.iter().any(|end| end.is_undefined()) {
+        return Err(vm.type_error("A range needs a start and an end"));
     }
-    let cache = vm.realm_cache(|_| Cache::<T>(Vec::new()));
-    let string = locales.as_string();
-    let locale = string.as_ref().map(|string| string.chars(vm));
-    let is_match = |entry: &&Cached<T>| match (locale, &entry.locale) {
-        _ if entry.method != method => false,
-        (Some(locale), Some(known)) => locale == known.as_str(),
-        (locale, known) => locale.is_none() && known.is_none(),
-    };
-    if let Some(entry) = cache.data(vm).0.iter().find(is_match) {
-        return Ok(Arc::clone(&entry.service));
-    }
-    let service = Arc::new(make(vm, locales, options)?);
-    let entries = &mut cache.data_mut(vm).0;
-    entries.truncate(CAPACITY - 1);
-    entries.insert(0, Cached { method, locale: locale.map(|locale| locale.to_string()), service: Arc::clone(&service) });
-    Ok(service)
+    Ok(ends)
 }

@@ -19,6 +19,7 @@ use smallvec::SmallVec;
 use self::calendar::part::YEAR;
 use self::calendar::{Parts, clip, full_year, join};
 use self::zone::CachedZone;
+pub use self::zone::within_range as zone_timestamp;
 use crate::support::{receiver, this_object};
 use crate::locale::refuse_locale;
 

@@ -11,7 +11,7 @@ use super::calendar::{DAYS_PER_ERA, MAX_TIME, MS_PER_DAY, MS_PER_SECOND};
 const MS_PER_ERA: i64 = DAYS_PER_ERA * MS_PER_DAY;
 
 /// The same moment of the 400-year cycle, in a year that jiff can express and that no zone's history reaches.
-fn within_range(time: i64) -> Timestamp {
+pub fn within_range(time: i64) -> Timestamp {
     let eras_too_far = (time.abs() / MS_PER_ERA - 10).max(0);
     Timestamp::from_millisecond(time - time.signum() * eras_too_far * MS_PER_ERA).unwrap_or_default()
 }
