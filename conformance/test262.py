@@ -22,7 +22,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 KNOWN_FAILURES = HERE / "known-failures.txt"
 DEFAULT_ENGINE = f"{shlex.quote(str(HERE.parent / 'target/release/fanjet'))} run --test-host"
-DEFAULT_PATHS = ["annexB", "built-ins", "language"]
+DEFAULT_PATHS = ["annexB", "built-ins", "intl402", "language"]
 
 # Standard features that Fanjet leaves out. Proposals are left out too.
 OMITTED_FEATURES = {"Atomics", "IsHTMLDDA", "SharedArrayBuffer", "tail-call-optimization"}

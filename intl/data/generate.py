@@ -1,7 +1,12 @@
 #!/usr/bin/env python3
 """Writes `cldr.bin`: the patterns and names of CLDR that `Intl` needs, taken from the data library of ICU4C 78.
 
+To regenerate it, get that library from a package of ICU 78 (78.3 has CLDR 48), such as conda-forge's `icu=78.3`, or
+build it from https://github.com/unicode-org/icu. Then run this, with Python 3.11 or later:
+
     intl/data/generate.py /path/to/libicudata.so
+
+For a newer ICU, change `ICU_VERSION`. The data is Unicode, Inc.'s, under the licence in the file LICENSE beside this.
 
 The file is the length of an index, that index, and tables. The index and each table are compressed lines of the form
 `key<tab>value`, in order of their keys. A locale has one table for each first word of its keys, which holds what it
