@@ -9,7 +9,7 @@ const TYPED_ARRAYS = [
   "Float16Array", "Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array",
 ];
 
-// The brands that pass each test. The engine has no external values or shared buffers, and the host no keys.
+// The brands that pass each test. The engine has no external values or shared buffers, and the host no web keys.
 const BRANDS = {
   isAnyArrayBuffer: ["ArrayBuffer"],
   isArgumentsObject: ["Arguments"],
@@ -25,7 +25,6 @@ const BRANDS = {
   isExternal: [],
   isGeneratorFunction: ["GeneratorFunction", "AsyncGeneratorFunction"],
   isGeneratorObject: ["Generator", "AsyncGenerator"],
-  isKeyObject: [],
   isMap: ["Map"],
   isMapIterator: ["Map Iterator"],
   isModuleNamespaceObject: ["Module"],
@@ -49,3 +48,7 @@ for (const [name, brands] of Object.entries(BRANDS)) {
   const test = (value) => brands.includes(brand(value));
   exports[name] = Object.defineProperty(test, "name", { value: name });
 }
+
+exports.isKeyObject = function isKeyObject(value) {
+  return value?.[Symbol.toStringTag] === "KeyObject" && require("internal/crypto/keys").isKeyObject(value);
+};

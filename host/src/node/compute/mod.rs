@@ -1,21 +1,36 @@
 //! The modules that only compute.
 
 mod buffer;
+mod crypto;
 mod url;
 mod util;
+mod zlib;
 
 use crate::library::{Catalog, Global, Native, texts};
 
 pub(super) static CATALOG: Catalog = Catalog {
     texts: texts![
+        "assert",
+        "assert/strict",
         "buffer",
+        "console",
+        "crypto",
+        "diagnostics_channel",
         "events",
         "internal/abort",
+        "internal/assert/diff",
+        "internal/assert/error",
+        "internal/assert/throws",
         "internal/blob",
         "internal/buffer/bytes",
         "internal/buffer/encodings",
         "internal/buffer/methods",
         "internal/buffer/numbers",
+        "internal/crypto/digests",
+        "internal/crypto/hash",
+        "internal/crypto/keys",
+        "internal/crypto/random",
+        "internal/crypto/web",
         "internal/dom_exception",
         "internal/events/async_resource",
         "internal/events/target",
@@ -47,9 +62,17 @@ pub(super) static CATALOG: Catalog = Catalog {
         "internal/url/legacy",
         "internal/url/search_params",
         "internal/url/url",
+        "internal/util/deep_equal",
+        "internal/util/functions",
         "internal/util/lacking",
+        "internal/util/mime",
+        "internal/util/parse_args",
         "internal/util/text",
         "internal/web",
+        "internal/zlib/constants",
+        "internal/zlib/formats",
+        "internal/zlib/handle",
+        "internal/zlib/stream",
         "perf_hooks",
         "querystring",
         "readline",
@@ -59,11 +82,16 @@ pub(super) static CATALOG: Catalog = Catalog {
         "stream/promises",
         "string_decoder",
         "url",
+        "util",
+        "util/types",
+        "zlib",
     ],
     natives: &[
         Native { name: "native/buffer", define: buffer::define },
+        Native { name: "native/crypto", define: crypto::define },
         Native { name: "native/url", define: url::define },
         Native { name: "native/util", define: util::define },
+        Native { name: "native/zlib", define: zlib::define },
     ],
     globals: &[
         Global::export_of("buffer", "Buffer"),
@@ -71,6 +99,9 @@ pub(super) static CATALOG: Catalog = Catalog {
         Global::export_of("internal/abort", "AbortSignal"),
         Global::export_of("internal/blob", "Blob"),
         Global::export_of("internal/blob", "File"),
+        Global::export_of("internal/crypto/web", "Crypto"),
+        Global::export_of("internal/crypto/web", "SubtleCrypto"),
+        Global::export_of("internal/crypto/web", "crypto"),
         Global::export_of("internal/dom_exception", "DOMException"),
         Global::export_of("internal/events/target", "CustomEvent"),
         Global::export_of("internal/events/target", "Event"),

@@ -1,0 +1,71 @@
+// The numbers of the zlib and Brotli libraries.
+"use strict";
+
+/** The names that `prefix` makes of `names`, numbered from `first` by `step`. A dash skips a number. */
+function numbered(prefix, names, first = 0, step = 1) {
+  const entries = names.split(/\s+/).map((name, index) => [prefix + name, first + index * step]);
+  return Object.fromEntries(entries.filter(([name]) => !name.endsWith("-")));
+}
+
+const STATUSES = {
+  ...numbered("Z_", "OK STREAM_END NEED_DICT"),
+  ...numbered("Z_", "ERRNO STREAM_ERROR DATA_ERROR MEM_ERROR BUF_ERROR VERSION_ERROR", -1, -1),
+};
+
+const BROTLI_ERRORS = `FORMAT_EXUBERANT_NIBBLE FORMAT_RESERVED FORMAT_EXUBERANT_META_NIBBLE
+  FORMAT_SIMPLE_HUFFMAN_ALPHABET FORMAT_SIMPLE_HUFFMAN_SAME FORMAT_CL_SPACE FORMAT_HUFFMAN_SPACE
+  FORMAT_CONTEXT_MAP_REPEAT FORMAT_BLOCK_LENGTH_1 FORMAT_BLOCK_LENGTH_2 FORMAT_TRANSFORM FORMAT_DICTIONARY
+  FORMAT_WINDOW_BITS FORMAT_PADDING_1 FORMAT_PADDING_2 FORMAT_DISTANCE - - DICTIONARY_NOT_SET INVALID_ARGUMENTS
+  ALLOC_CONTEXT_MODES ALLOC_TREE_GROUPS - - ALLOC_CONTEXT_MAP ALLOC_RING_BUFFER_1 ALLOC_RING_BUFFER_2 - -
+  ALLOC_BLOCK_TYPE_TREES UNREACHABLE`;
+
+const constants = Object.freeze({
+  __proto__: null,
+  ...numbered("Z_", "NO_FLUSH PARTIAL_FLUSH SYNC_FLUSH FULL_FLUSH FINISH BLOCK"),
+  ...STATUSES,
+  ...numbered("Z_", "DEFAULT_COMPRESSION NO_COMPRESSION BEST_SPEED", -1),
+  Z_BEST_COMPRESSION: 9,
+  ...numbered("Z_", "DEFAULT_STRATEGY FILTERED HUFFMAN_ONLY RLE FIXED"),
+  ZLIB_VERNUM: 0x1300,
+  ...numbered("", "DEFLATE INFLATE GZIP GUNZIP DEFLATERAW INFLATERAW UNZIP BROTLI_DECODE BROTLI_ENCODE", 1),
+  Z_MIN_WINDOWBITS: 8,
+  Z_MAX_WINDOWBITS: 15,
+  Z_DEFAULT_WINDOWBITS: 15,
+  Z_MIN_CHUNK: 64,
+  Z_MAX_CHUNK: Infinity,
+  Z_DEFAULT_CHUNK: 16384,
+  Z_MIN_MEMLEVEL: 1,
+  Z_MAX_MEMLEVEL: 9,
+  Z_DEFAULT_MEMLEVEL: 8,
+  Z_MIN_LEVEL: -1,
+  Z_MAX_LEVEL: 9,
+  Z_DEFAULT_LEVEL: -1,
+  ...numbered("BROTLI_OPERATION_", "PROCESS FLUSH FINISH EMIT_METADATA"),
+  ...numbered("BROTLI_PARAM_", "MODE QUALITY LGWIN LGBLOCK DISABLE_LITERAL_CONTEXT_MODELING SIZE_HINT LARGE_WINDOW"),
+  ...numbered("BROTLI_PARAM_", "NPOSTFIX NDIRECT", 7),
+  ...numbered("BROTLI_MODE_", "GENERIC TEXT FONT"),
+  BROTLI_DEFAULT_MODE: 0,
+  BROTLI_MIN_QUALITY: 0,
+  BROTLI_MAX_QUALITY: 11,
+  BROTLI_DEFAULT_QUALITY: 11,
+  BROTLI_MIN_WINDOW_BITS: 10,
+  BROTLI_MAX_WINDOW_BITS: 24,
+  BROTLI_LARGE_MAX_WINDOW_BITS: 30,
+  BROTLI_DEFAULT_WINDOW: 22,
+  BROTLI_MIN_INPUT_BLOCK_BITS: 16,
+  BROTLI_MAX_INPUT_BLOCK_BITS: 24,
+  ...numbered("BROTLI_DECODER_RESULT_", "ERROR SUCCESS NEEDS_MORE_INPUT NEEDS_MORE_OUTPUT"),
+  ...numbered("BROTLI_DECODER_PARAM_", "DISABLE_RING_BUFFER_REALLOCATION LARGE_WINDOW"),
+  ...numbered("BROTLI_DECODER_", "NO_ERROR SUCCESS NEEDS_MORE_INPUT NEEDS_MORE_OUTPUT"),
+  ...numbered("BROTLI_DECODER_ERROR_", BROTLI_ERRORS, -1, -1),
+});
+
+/** From the name of a status to its number, and back. */
+const codes = Object.freeze({
+  ...STATUSES,
+  ...Object.fromEntries(Object.entries(STATUSES).map(([name, number]) => [number, name])),
+});
+
+const brotliCodeOf = (errno) => `ERR__ERROR_${BROTLI_ERRORS.split(/\s+/)[-errno - 1]}`;
+
+module.exports = { brotliCodeOf, codes, constants };
