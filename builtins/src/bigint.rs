@@ -3,8 +3,8 @@
 use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{Args, BigInt, Builtin, Definition, Hint, Intrinsic, JsResult, Member, Standard, Value, Vm};
 
-use crate::support::incompatible_receiver;
 use crate::locale::refuse_locale;
+use crate::support::incompatible_receiver;
 
 pub const DEFINITIONS: &[Definition] = &[
     Definition::constructor(

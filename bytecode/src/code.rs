@@ -17,6 +17,8 @@ use crate::{EvalScope, GeneratorLayout, Label, LineColumn, NameId, Op, OutOfMemo
 pub struct FunctionCode {
     /// The `name` property; empty if there is none.
     pub name: Text,
+    /// What stack traces call a method or an assigned function, such as `Shop.buy`. No property shows it.
+    pub label: Option<Text>,
     pub kind: FunctionKind,
     pub flavor: Flavor,
     pub strict: bool,

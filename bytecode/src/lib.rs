@@ -16,6 +16,7 @@ mod liveness;
 mod module;
 mod op;
 mod operand;
+mod origin;
 mod parse;
 mod runtime_fn;
 mod scope;
@@ -43,6 +44,7 @@ pub use operand::{
     ArgumentsKind, BinaryOp, ChildId, CompareOp, ConstantId, ErrorKind, Label, LayoutId, Literal, Mutability, NameId,
     Reg, Regs, TableId, Test, UnaryOp,
 };
+pub use origin::{OriginalPlace, SourceMap, SourceMapReader};
 pub use parse::{MAX_BIGINT_BITS, MAX_DEPTH, MAX_PARAMETERS, bigint_digits};
 pub use runtime_fn::{MethodKind, ResumeMode, RuntimeFn};
 pub use scope::EvalScope;

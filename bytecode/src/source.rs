@@ -3,7 +3,8 @@
 use std::fmt::{self, Write};
 use std::sync::{Arc, OnceLock};
 
-use crate::Text;
+use crate::origin::trailing_directive;
+use crate::{SourceMap, SourceMapReader, Text};
 
 /// A column further than this many bytes into its line is found through an index, since minified lines are long.
 const BLOCK_SIZE: usize = 512;
@@ -40,6 +41,8 @@ pub struct Source {
     line_starts: OnceLock<Box<[u32]>>,
     /// How many code units come before each block of bytes.
     units_before_blocks: OnceLock<Box<[u32]>>,
+    url: OnceLock<Option<Box<str>>>,
+    map: OnceLock<Option<Box<dyn SourceMap>>>,
 }
 
 /// UTF-8 cannot hold one, so the text has the escape that means the same in a string, template or pattern.
@@ -52,13 +55,7 @@ struct LoneSurrogate {
 impl Source {
     /// A source called `name`, such as a file's path.
     pub fn new(name: impl Into<Arc<str>>, text: impl Into<Box<str>>) -> Arc<Self> {
-        Arc::new(Self {
-            name: name.into(),
-            text: text.into(),
-            lone_surrogates: [].into(),
-            line_starts: OnceLock::new(),
-            units_before_blocks: OnceLock::new(),
-        })
+        Self::of_parts(name.into(), text.into(), [].into())
     }
 
     /// A source made of UTF-16 code units, such as a string that is passed to `eval`.
@@ -76,18 +73,35 @@ impl Source {
                 }
             }
         }
+        Self::of_parts(name, text.into(), lone_surrogates.into())
+    }
+
+    fn of_parts(name: Arc<str>, text: Box<str>, lone_surrogates: Box<[LoneSurrogate]>) -> Arc<Self> {
         Arc::new(Self {
             name,
-            text: text.into(),
-            lone_surrogates: lone_surrogates.into(),
+            text,
+            lone_surrogates,
             line_starts: OnceLock::new(),
             units_before_blocks: OnceLock::new(),
+            url: OnceLock::new(),
+            map: OnceLock::new(),
         })
     }
 
-    /// The name that errors and stack traces show, and against which imports resolve.
+    /// The name that it was given, against which imports resolve.
     pub fn name(&self) -> &Arc<str> {
         &self.name
+    }
+
+    /// The name that stack traces show: that of a `//# sourceURL` comment, if there is one.
+    pub fn shown_name(&self) -> &str {
+        let url = self.url.get_or_init(|| trailing_directive(&self.text, "sourceURL").map(Box::from));
+        url.as_deref().unwrap_or(&self.name)
+    }
+
+    /// The map that a `//# sourceMappingURL` comment names. Only the first call uses `read`.
+    pub fn source_map(&self, read: SourceMapReader) -> Option<&dyn SourceMap> {
+        self.map.get_or_init(|| read(self, trailing_directive(&self.text, "sourceMappingURL")?)).as_deref()
     }
 
     /// The whole text.

@@ -18,8 +18,8 @@ fn compile(source: &Arc<Source>, goal: Goal, deferral: Deferral) -> Result<Arc<F
 
 /// All of a function but its children, and the numbers of its nodes, which start anew in a deferred function.
 fn describe(code: &FunctionCode) -> String {
-    let FunctionCode { name, kind, flavor, strict, length, enclosing, span, .. } = code;
-    let mut text = format!("{:?}\n{code}", (name, kind, flavor, strict, length, enclosing, span));
+    let FunctionCode { name, label, kind, flavor, strict, length, enclosing, span, .. } = code;
+    let mut text = format!("{:?}\n{code}", (name, label, kind, flavor, strict, length, enclosing, span));
     // The scopes at an `eval` have names that are made from such numbers.
     let constants: Vec<_> = code.constants.iter().filter(|it| !matches!(it, Constant::EvalScope(_))).collect();
     let mut sites: Vec<_> = code.sites.sites().iter().map(|site| format!("{:?}", (site.kind, site.slot))).collect();

@@ -80,7 +80,11 @@ fn a_linked_script_runs_by_its_first_line() {
 fn the_exit_code_is_nodes() {
     let cases = [
         ("process.exitCode = 4", "", 4),
-        ("process.on('exit', code => console.log(code)); setTimeout(() => process.exit(256 + 5)); setTimeout(() => {}, 1e6)", "261\n", 5),
+        (
+            "process.on('exit', code => console.log(code)); setTimeout(() => process.exit(256 + 5)); setTimeout(() => {}, 1e6)",
+            "261\n",
+            5,
+        ),
         ("process.on('exit', code => console.log(code)); process.exitCode = 4; throw 1", "1\n", 1),
         ("process.on('exit', () => { process.exitCode = 6; setTimeout(console.log) })", "", 6),
         ("process.on('exit', () => process.exit(8)); Promise.reject(1)", "", 8),
@@ -200,4 +204,38 @@ fn help_keeps_the_flags_for_testing_apart() {
     let help = project.run(&["run", "--help"]).0;
     let (for_users, for_tests) = help.split_once("For testing Fanjet itself").unwrap();
     assert!(for_users.contains("--no-inline") && !for_users.contains("-stress") && for_tests.contains("--gc-stress"));
+}
+
+#[test]
+fn a_stack_follows_a_source_map_in_a_file_and_survives_a_broken_one() {
+    let code =
+        |map: &str| format!("function f() {{\r\nthrow new Error('x') }}\r\nf()\r\n//# sourceMappingURL={map}\r\n");
+    let map = r#"{ "version": 3, "sourceRoot": "../src", "sources": ["é.ts"], "names": [], "mappings": ";AAuCE" }"#;
+    let project = Project::new(&[
+        ("out/a.js", &code("maps/a%20b.map")),
+        ("out/maps/a b.map", &format!("\u{FEFF}{map}")),
+        ("broken.js", &code("broken.map")),
+        ("broken.map", r#"{ "version": 3, "sources": [], "names": [], "mappings": ";AC!" }"#),
+        ("missing.js", &code("missing.map")),
+        ("device.js", &code("/dev/zero")),
+    ]);
+    let (_, stderr, _) = project.run(&["out/a.js"]);
+    assert!(stderr.contains("/out/src/é.ts:40:3)") && stderr.contains("/out/a.js:3:1"), "{stderr}");
+    for file in ["broken.js", "missing.js", "device.js"] {
+        let (_, stderr, code) = project.run(&[file]);
+        assert!(code == Some(1) && stderr.contains(&format!("/{file}:2:7)")), "{stderr}");
+    }
+}
+
+#[test]
+fn an_uncaught_error_shows_the_users_line_its_properties_and_its_cause() {
+    let source = "try { require('fs').readFileSync('none') } catch (cause) {\n\
+        throw Object.assign(new Error('no settings', { cause }), { tries: [1, 2] }) }";
+    let project = Project::new(&[("a.js", source), ("b.js", "require('fs').readFileSync('none')")]);
+    let (_, stderr, _) = project.run(&["a.js"]);
+    for part in ["Error: no settings\n", "\n  tries: [ 1, 2 ]\n", "[cause]: Error: ENOENT", "syscall: 'open'"] {
+        assert!(stderr.contains(part), "{part} in {stderr}");
+    }
+    let (_, stderr, _) = project.run(&["b.js"]);
+    assert!(stderr.contains("1 | require('fs')") && stderr.contains("\n  code: 'ENOENT'"), "{stderr}");
 }

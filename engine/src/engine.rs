@@ -129,6 +129,11 @@ impl Engine {
         State::of(&mut self.vm).modules.built_ins = Some(Arc::new(find));
     }
 
+    /// Has stack traces show original places, for sources whose `//# sourceMappingURL` `read` can follow.
+    pub fn set_source_map_reader(&mut self, read: crate::SourceMapReader) {
+        self.vm.stack_traces.source_map_reader = Some(read);
+    }
+
     /// Has `add` add to each `import.meta`, after the loader. It is given that object and the module's name.
     pub fn set_import_meta_hook(
         &mut self,

@@ -8,6 +8,7 @@ use fanjet_runtime::{ErrorType, PropertyFlags, PropertyKey};
 use fanjet_runtime::{Fault, JsResult, StackFrame, Termination, Throw, Value as Raw, Vm};
 
 use crate::Value;
+use crate::console::properties_of_uncaught;
 use crate::state::State;
 
 /// The result of anything that a script can make fail.
@@ -50,7 +51,7 @@ pub enum Error {
     Fault(Fault),
 }
 
-/// An uncaught exception. It prints as its summary, an excerpt of its source, and its stack.
+/// An uncaught exception. It prints as its summary, an excerpt of its source, its stack and its properties.
 ///
 /// Inside a host function, the name and message come from data properties alone, since a script may yet catch the
 /// exception. [`Scope::report`](crate::Scope::report) also runs getters.
@@ -64,6 +65,8 @@ pub struct Report {
     pub location: Option<Location>,
     /// The functions that were running when the error was made, innermost first.
     pub stack: Vec<StackFrame>,
+    /// Its `cause` and its other properties, each as `name: value` in the manner of `console.log`.
+    pub properties: Vec<String>,
     /// What the script threw. A host function that passes the error on throws this again.
     pub value: Option<Value>,
 }
@@ -99,6 +102,7 @@ impl From<SyntaxError> for Error {
             message,
             location,
             stack: Vec::new(),
+            properties: Vec::new(),
             value: None,
         }))
     }
@@ -126,7 +130,14 @@ impl Error {
     pub fn named(name: &str, message: impl ToString) -> Self {
         let name = name.into();
         let message = message.to_string();
-        Self::Exception(Box::new(Report { name, message, location: None, stack: Vec::new(), value: None }))
+        Self::Exception(Box::new(Report {
+            name,
+            message,
+            location: None,
+            stack: Vec::new(),
+            properties: Vec::new(),
+            value: None,
+        }))
     }
 
     /// The name, message and stack, if this is an exception.
@@ -219,6 +230,9 @@ impl Report {
         }
         let message = text_property(vm, value, vm.names.message)?;
         report.describe(vm, value, name, message);
+        if let Some(thrown) = value.as_object() {
+            report.properties = vm.attempt(|vm| properties_of_uncaught(vm, thrown))?.unwrap_or_default();
+        }
         Ok(report)
     }
 
@@ -245,8 +259,17 @@ impl Report {
             stack.extend(vm.throw_site(value));
         }
         let location = vm.error_location(value).map(|(source, span)| Location { source, span });
-        let location = location.or_else(|| stack.first().map(Location::from));
-        Self { name: String::new(), message: String::new(), location, stack, value: Some(Value::new(vm, value)) }
+        // The user's own call says more than a line of the host's library.
+        let own = stack.iter().find(|frame| !frame.code.source.name().starts_with("node:"));
+        let location = location.or_else(|| own.map(Location::from));
+        Self {
+            name: String::new(),
+            message: String::new(),
+            location,
+            stack,
+            properties: Vec::new(),
+            value: Some(Value::new(vm, value)),
+        }
     }
 
     fn describe(&mut self, vm: &mut Vm, value: Raw, name: Option<String>, message: Option<String>) {
@@ -283,6 +306,9 @@ impl fmt::Display for Report {
         for frame in &self.stack {
             write!(f, "\n    at {frame}")?;
         }
+        for property in &self.properties {
+            write!(f, "\n  {property}")?;
+        }
         Ok(())
     }
 }
@@ -299,7 +325,7 @@ impl fmt::Display for Location {
         let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
         let marked = self.source.slice(self.span).chars().take(after.chars().count()).count().max(1);
         let margin = " ".repeat(place.line.to_string().len());
-        writeln!(f, "{margin}--> {}:{place}", self.source.name())?;
+        writeln!(f, "{margin}--> {}:{place}", self.source.shown_name())?;
         writeln!(f, "{} | {before}{after}", place.line)?;
         write!(f, "{margin} | {indent}{}", "^".repeat(marked))
     }

@@ -55,8 +55,11 @@ pub use console::Level;
 pub use convert::{AsIs, Bytes, Callee, Coerced, FromJs, IntoArguments, IntoJs, Json, Kind, Latin1, Utf16};
 pub use engine::Engine;
 pub use error::{Error, Location, Report, Result};
-pub use fanjet_bytecode::{Decorators, Goal, Jsx, Language, Source, SyntaxError, Translation};
-pub use fanjet_runtime::{Fault, HeapStats, ImportKind, LoadError, StackFrame, Termination};
+pub use fanjet_bytecode::{
+    Decorators, Goal, Jsx, Language, LineColumn, OriginalPlace, Source, SourceMap, SourceMapReader, SyntaxError,
+    Translation,
+};
+pub use fanjet_runtime::{Entrance, Fault, HeapStats, ImportKind, LoadError, StackFrame, Termination};
 pub use host::{
     Argument, Callback, Class, Function, Instance, Invocation, Module, ModuleLoader, ModuleSource, Opaque, Template,
 };

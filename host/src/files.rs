@@ -3,7 +3,9 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
+use base64::Engine as _;
 use fanjet::{Goal, Language};
+use percent_encoding::percent_decode_str;
 use url::Url;
 
 /// The text of a file, without its byte order mark, or a message that names the file.
@@ -13,6 +15,16 @@ pub fn read_text(path: &Path) -> Result<String, String> {
         text.remove(0);
     }
     Ok(text)
+}
+
+/// The media type and the text of a `data:` URL.
+pub(crate) fn read_data_url(url: &str) -> Option<(&str, String)> {
+    let (header, body) = url.strip_prefix("data:")?.split_once(',')?;
+    let mut bytes: Vec<u8> = percent_decode_str(body).collect();
+    if header.ends_with(";base64") {
+        bytes = base64::prelude::BASE64_STANDARD.decode(bytes).ok()?;
+    }
+    Some((header.split(';').next()?, String::from_utf8(bytes).ok()?))
 }
 
 /// The message for a failure to read `path`.

@@ -24,6 +24,7 @@ mod loader;
 mod node;
 mod performance;
 mod print;
+pub mod source_maps;
 mod structured_clone;
 mod timers;
 

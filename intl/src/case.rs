@@ -32,7 +32,11 @@ fn transform_case<const UPPER: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value
     let mut rest = char::decode_utf16(string.chars(vm).iter()).peekable();
     while rest.peek().is_some() {
         let text: String = std::iter::from_fn(|| rest.next_if(Result::is_ok)?.ok()).collect();
-        result.push_str(&if UPPER { mapper.uppercase_to_string(&text, id) } else { mapper.lowercase_to_string(&text, id) });
+        result.push_str(&if UPPER {
+            mapper.uppercase_to_string(&text, id)
+        } else {
+            mapper.lowercase_to_string(&text, id)
+        });
         if let Some(Err(lone)) = rest.next() {
             result.push_unit(lone.unpaired_surrogate());
         }

@@ -124,7 +124,8 @@ impl Collator {
         let collation = locale.keyword("co", request.collation.as_deref(), is_collation);
         let numeric = request.numeric.map(|numeric| if numeric { "" } else { "false" });
         let numeric = locale.keyword("kn", numeric, |value| matches!(value, "" | "false"));
-        let case_first = locale.keyword("kf", request.case_first.map(Keyword::name), |name| CaseFirst::named(name).is_some());
+        let case_first =
+            locale.keyword("kf", request.case_first.map(Keyword::name), |name| CaseFirst::named(name).is_some());
 
         // ICU4X has no orders for searching. That of German is the phone book's, and most others are the standard ones.
         let searches_german = usage == Usage::Search && id.language.as_str() == "de";

@@ -134,7 +134,8 @@ impl Bundle {
 
     /// All that is under `key`, with the rest of each key. A key may come again: the first value hides the others.
     pub fn entries(self, key: &str) -> Table {
-        let (section, prefix) = key.split_once('/').map_or((key, String::new()), |(head, rest)| (head, format!("{rest}/")));
+        let (section, prefix) =
+            key.split_once('/').map_or((key, String::new()), |(head, rest)| (head, format!("{rest}/")));
         let mut entries = Table::new();
         for bundle in self.lineage() {
             let table = bundle.table(section);

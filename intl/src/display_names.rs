@@ -132,10 +132,14 @@ impl DisplayNames {
         let region = id.region.as_ref().map(Region::as_str);
         let spellings = [(script, region), (script, None), (None, region), (None, None)];
         let skipped = if self.language_display == LanguageDisplay::Dialect { 0 } else { spellings.len() - 1 };
-        let (name, covered) = spellings[skipped..].iter().filter(|spelling| **spelling != (None, None)).chain([&(None, None)]).find_map(|&covered| {
-            let subtags: Vec<_> = [Some(id.language.as_str()), covered.0, covered.1].into_iter().flatten().collect();
-            Some((self.name("Languages", &subtags.join("_"))?, covered))
-        })?;
+        let (name, covered) =
+            spellings[skipped..].iter().filter(|spelling| **spelling != (None, None)).chain([&(None, None)]).find_map(
+                |&covered| {
+                    let subtags: Vec<_> =
+                        [Some(id.language.as_str()), covered.0, covered.1].into_iter().flatten().collect();
+                    Some((self.name("Languages", &subtags.join("_"))?, covered))
+                },
+            )?;
 
         let mut details = Vec::new();
         for (table, subtag, covered) in [("Scripts", script, covered.0), ("Countries", region, covered.1)] {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use fanjet_runtime::{Args, Definition, IteratorRecord, JsResult, Member, Standard, StringBuilder, Value, ValueList, Vm};
+use fanjet_runtime::{
+    Args, Definition, IteratorRecord, JsResult, Member, Standard, StringBuilder, Value, ValueList, Vm,
+};
 
 use crate::data::Bundle;
 use crate::locale::{Resolved, locale_list};

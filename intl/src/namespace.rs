@@ -43,7 +43,9 @@ fn supported_values_of(vm: &mut Vm, args: &Args) -> JsResult<Value> {
         "calendar" => Calendar::ALL.iter().map(|&(name, _)| name).collect(),
         "collation" => COLLATIONS.iter().map(|&(name, _)| name).collect(),
         // English has a name for each currency that any language has one for.
-        "currency" => keys(Bundle::closest("en").unwrap_or_else(root), "currencies").filter(|key| key.len() == 3).collect(),
+        "currency" => {
+            keys(Bundle::closest("en").unwrap_or_else(root), "currencies").filter(|key| key.len() == 3).collect()
+        }
         "numberingSystem" => keys(root(), "common/digits").collect(),
         "timeZone" => zones::primary_names().collect(),
         "unit" => simple_units().collect(),

@@ -70,9 +70,9 @@ pub fn invalid(vm: &mut Vm, name: &str, text: &str) -> Throw {
 
 /// The keyword that `text` names, as a value of the option or argument `name`.
 pub fn to_keyword<K: Keyword>(vm: &mut Vm, name: &str, text: &str, allowed: impl Fn(K) -> bool) -> JsResult<K> {
-    K::named(text).filter(|&keyword| allowed(keyword)).ok_or_else(|| {
-        not_among(vm, name, text, K::ALL.iter().filter(|entry| allowed(entry.1)).map(|entry| entry.0))
-    })
+    K::named(text)
+        .filter(|&keyword| allowed(keyword))
+        .ok_or_else(|| not_among(vm, name, text, K::ALL.iter().filter(|entry| allowed(entry.1)).map(|entry| entry.0)))
 }
 
 pub fn not_among(vm: &mut Vm, name: &str, text: &str, values: impl Iterator<Item = &'static str>) -> Throw {
@@ -132,7 +132,12 @@ impl Options {
         self.keyword_among(vm, name, |_| true)
     }
 
-    pub fn keyword_among<K: Keyword>(self, vm: &mut Vm, name: &str, allowed: impl Fn(K) -> bool) -> JsResult<Option<K>> {
+    pub fn keyword_among<K: Keyword>(
+        self,
+        vm: &mut Vm,
+        name: &str,
+        allowed: impl Fn(K) -> bool,
+    ) -> JsResult<Option<K>> {
         self.text(vm, name)?.map(|text| to_keyword(vm, name, &text, allowed)).transpose()
     }
 

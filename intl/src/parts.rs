@@ -35,7 +35,9 @@ impl Parts {
     fn push_part(&mut self, part: Part) {
         match self.0.last_mut() {
             _ if part.text.is_empty() => {}
-            Some(last) if [last.kind, part.kind] == [LITERAL; 2] && (last.unit, last.source) == (part.unit, part.source) => {
+            Some(last)
+                if [last.kind, part.kind] == [LITERAL; 2] && (last.unit, last.source) == (part.unit, part.source) =>
+            {
                 last.text.push_str(&part.text);
             }
             _ => self.0.push(part),
@@ -94,7 +96,8 @@ impl Parts {
         if !as_parts {
             return Ok(vm.new_string(&self.text()).into());
         }
-        let record = |part: Part| record! { "type": part.kind, "value": part.text, "unit": part.unit, "source": part.source };
+        let record =
+            |part: Part| record! { "type": part.kind, "value": part.text, "unit": part.unit, "source": part.source };
         Field::list(self.0.into_iter().map(record)).into_value(vm)
     }
 }

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fanjet_builtins::receiver;
-use fanjet_runtime::{Args, Backup, Chars, DataObject, Definition, JsResult, JsString, Member, Standard, Trace, Value, Vm};
+use fanjet_runtime::{
+    Args, Backup, Chars, DataObject, Definition, JsResult, JsString, Member, Standard, Trace, Value, Vm,
+};
 use icu_segmenter::{GraphemeClusterSegmenter, SentenceSegmenter, WordSegmenter};
 
 use crate::locale::{Resolved, locale_list};

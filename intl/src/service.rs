@@ -65,7 +65,9 @@ pub const fn prototype<T: Service>(members: &'static [Member]) -> Definition {
 }
 
 pub const fn resolved_options<T: Service>() -> Member {
-    Member::method("resolvedOptions", 0, |vm, args| unwrap::<T>(vm, args)?.data(vm).service.resolved_options().into_value(vm))
+    Member::method("resolvedOptions", 0, |vm, args| {
+        unwrap::<T>(vm, args)?.data(vm).service.resolved_options().into_value(vm)
+    })
 }
 
 fn construct<T: Service>(vm: &mut Vm, args: &Args) -> JsResult<Value> {

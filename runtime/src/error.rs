@@ -1,11 +1,6 @@
 //! Throwing, catching, and making error objects with their stack.
 
-use std::fmt;
-use std::sync::Arc;
-
-use fanjet_bytecode::FunctionCode;
-
-use crate::{CellKind, FeedbackCell, List, Object, PropertyFlags, Standard, Value, Vm};
+use crate::{CellKind, FeedbackCell, Object, PropertyFlags, Standard, Value, Vm};
 
 /// Room for the stack, the message and two more, such as `cause` or `code`.
 const ERROR_INLINE_SLOTS: u8 = 4;
@@ -52,27 +47,6 @@ impl ErrorType {
     }
 }
 
-/// One line of a stack trace.
-#[derive(Clone, Debug)]
-pub struct StackFrame {
-    /// The function.
-    pub code: Arc<FunctionCode>,
-    /// The index of its instruction.
-    pub pc: u32,
-}
-
-impl fmt::Display for StackFrame {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let file = self.code.source.name();
-        let place = self.code.line_column(self.pc);
-        if self.code.name.is_empty() {
-            write!(f, "{file}:{}:{}", place.line, place.column)
-        } else {
-            write!(f, "{} ({file}:{}:{})", self.code.name, place.line, place.column)
-        }
-    }
-}
-
 macro_rules! throwers {
     ($($name:ident $type:ident,)*) => {$(
         #[doc = concat!("Throws a new ", stringify!($type), "Error.")]
@@ -84,9 +58,6 @@ macro_rules! throwers {
 }
 
 impl Vm {
-    /// How many frames an error records, unless `Error.stackTraceLimit` says otherwise.
-    pub const DEFAULT_STACK_TRACE_LIMIT: usize = 10;
-
     /// Makes `value` the pending exception.
     #[inline]
     pub fn throw(&mut self, value: impl Into<Value>) -> Throw {
@@ -147,30 +118,6 @@ impl Vm {
         let error = self.new_object_with_shape(shape, &[]);
         self.capture_stack(error, below);
         error
-    }
-
-    /// Records the current stack in `object`, from the caller of `below` if that is running.
-    pub fn capture_stack(&mut self, object: Object, below: Option<FeedbackCell>) {
-        let limit = self.standard_if_made(Standard::Error).and_then(|error| error.peek(self, "stackTraceLimit"));
-        let limit = limit.map_or(Self::DEFAULT_STACK_TRACE_LIMIT, |limit| limit.as_number().unwrap_or(0.0) as usize);
-        let below = below.and_then(|below| {
-            self.frames().position(|(cell, _)| cell.family() == below.family() || cell.is_body_of(below))
-        });
-        let callers = self.frames().skip(below.map_or(0, |index| index + 1));
-        let visible = callers.filter(|(cell, _)| cell.is_user_code()).take(limit);
-        let frames: Vec<Value> = visible.flat_map(|(cell, pc)| [cell.into(), pc.into()]).collect();
-        let frames = self.with_root(&frames, |vm| vm.new_list(&frames));
-        object.insert(self, self.symbols.stack_frames, frames, PropertyFlags::HIDDEN);
-    }
-
-    /// The stack that was recorded in `object`, innermost frame first.
-    pub fn recorded_stack(&mut self, object: Object) -> Option<Vec<StackFrame>> {
-        let frames = List::from_value(object.named_property(self, self.symbols.stack_frames)?.value)?;
-        let frame = |pair: &[Value]| {
-            let code = Arc::clone(FeedbackCell::from_value(pair[0])?.code()?);
-            Some(StackFrame { code, pc: pair[1].as_int()? as u32 })
-        };
-        frames.values().chunks_exact(2).map(frame).collect()
     }
 
     /// A short description of `value` for an error message. It runs no script.

@@ -14,7 +14,7 @@ fn join_with(
     vm: &mut Vm,
     this: ArrayLike,
     separator: JsString,
-    text: fn(&mut Vm, Value) -> JsResult<JsString>,
+    text: impl Fn(&mut Vm, Value) -> JsResult<JsString>,
 ) -> JsResult<Value> {
     let joining = vm.realm_state(|_| Joining(Vec::new()));
     if joining.data(vm).0.contains(&this.object) {

@@ -20,8 +20,8 @@ use self::calendar::part::YEAR;
 use self::calendar::{Parts, clip, full_year, join};
 use self::zone::CachedZone;
 pub use self::zone::within_range as zone_timestamp;
-use crate::support::{receiver, this_object};
 use crate::locale::refuse_locale;
+use crate::support::{receiver, this_object};
 
 /// What the arguments of `Date` and `Date.UTC` are when they are left out.
 const DEFAULT_PARTS: Parts<f64> = [f64::NAN, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0];

@@ -8,9 +8,9 @@ mod sum;
 
 use std::ops::RangeInclusive;
 
+use crate::locale::refuse_locale;
 use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::ops::string_to_number;
-use crate::locale::refuse_locale;
 use fanjet_runtime::{
     Args, Builtin, Definition, Intrinsic, JsResult, JsString, MAX_SAFE_INTEGER, Member, Standard, Value, Vm,
 };

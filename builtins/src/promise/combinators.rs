@@ -111,10 +111,10 @@ impl Subscriber {
     #[inline]
     fn listen_to(&mut self, vm: &mut Vm, promise: Promise) -> JsResult<()> {
         let gathering = self.gathering;
-        let Gathering { combinator, results, .. } = *gathering.data(vm);
+        let Gathering { combinator, results, capability, .. } = *gathering.data(vm);
         let Some(outcome) = promise.outcome(vm).filter(|&outcome| combinator.gathers(outcome)) else {
             let index = self.expect_result(vm)?;
-            let listener = Listener { run: hear_outcome, state: gathering.into() };
+            let listener = Listener { run: hear_outcome, state: gathering.into(), settles: Some(capability.promise) };
             let listener = *self.listener.get_or_insert_with(|| vm.new_gc(listener));
             promise.listen(vm, listener, index.into());
             return Ok(());

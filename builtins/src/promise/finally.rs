@@ -20,7 +20,7 @@ pub(super) fn finally(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
         return then.call(vm, args.this, &[callback; 2]);
     }
     if is_plain && let Some(promise) = vm.promise_with_plain_then(args.this, then) {
-        return Ok(derive(vm, promise, Listener { run: hear_original, state: callback }));
+        return Ok(derive(vm, promise, Listener { run: hear_original, state: callback, settles: None }));
     }
     let captured = vm.new_list(&[callback, constructor]);
     let handlers = [&THEN_FINALLY, &CATCH_FINALLY].map(|builtin| vm.new_native_closure(builtin, captured).into());
@@ -61,7 +61,7 @@ fn run_callback(vm: &mut Vm, callback: Value, constructor: Value, original: Outc
     let (Ok(state) | Err(state)) = original;
     if let Some(promise) = vm.promise_with_plain_then(promise, then) {
         let run = if original.is_ok() { pass_value_on } else { pass_reason_on };
-        return Ok(derive(vm, promise, Listener { run, state }));
+        return Ok(derive(vm, promise, Listener { run, state, settles: None }));
     }
     let pass_on = vm.new_native_closure(if original.is_ok() { &RETURN_CAPTURED } else { &THROW_CAPTURED }, state);
     then.call(vm, promise, &[pass_on.into()])

@@ -146,7 +146,8 @@ fn coercible_this(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 pub const WITHOUT_INTL: Definition = Definition::extend(
     Standard::StringPrototype,
     &[
-        Member::method("localeCompare", 1, unicode::locale_compare).direct(const { &[&unicode::STRING_LOCALE_COMPARE] }),
+        Member::method("localeCompare", 1, unicode::locale_compare)
+            .direct(const { &[&unicode::STRING_LOCALE_COMPARE] }),
         Member::method("toLocaleLowerCase", 0, unicode::change_locale_case::<false>),
         Member::method("toLocaleUpperCase", 0, unicode::change_locale_case::<true>),
     ],

@@ -4,8 +4,8 @@ use fanjet_runtime::abi::{Effects, runtime_call};
 use fanjet_runtime::{Args, JsResult, JsString, Object, StringBuilder, Value, Vm};
 
 use super::{as_valid_array, valid_this};
-use crate::support::{incompatible_receiver, relative_position};
 use crate::locale::element_text;
+use crate::support::{incompatible_receiver, relative_position};
 
 #[runtime_call(Effects::ALLOCATES)]
 fn typed_array_buffer(vm: &mut Vm, this: Value) -> Option<Object> {

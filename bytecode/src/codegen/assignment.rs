@@ -3,10 +3,10 @@
 use oxc_ast::ast::{AssignmentExpression, Expression, SimpleAssignmentTarget, UpdateExpression, UpdateOperator};
 use oxc_span::GetSpan;
 
-use super::Generator;
 use super::expression::{arithmetic, short_circuit};
 use super::function::Naming;
 use super::reference::{Base, Key, Reference};
+use super::{Generator, labels};
 use crate::scope::BindingId;
 use crate::{Reg, UnaryOp};
 
@@ -25,6 +25,12 @@ impl<'a> Generator<'a> {
         let names = it.span.start == target.span().start;
         if it.operator.is_assign() {
             self.note_property_of_this(target, reference);
+            if let Some(label) = labels::of_assigned_function(it) {
+                let function = self.b.temp();
+                self.with_temps(|g| g.function_like(&it.right, &Naming::Labelled(label), function));
+                self.store_reference(reference, function);
+                return function;
+            }
             return self.assign_reference(reference, &it.right, names);
         }
         self.settle_key(&mut reference);

@@ -38,7 +38,7 @@ impl<'a> Generator<'a> {
         let own_name = it.id.as_ref().map(|id| self.intern(id.name));
         let name = own_name.map_or_else(|| naming.text(), |name| self.scopes.names.text(name));
         self.create_private_names(it);
-        let code = self.constructor(it, info, name);
+        let code = self.constructor(it, info, name.clone());
         self.create_closure(code, naming, class, at);
         let prototype = self.b.temp();
         let arguments: Vec<Arg> = std::iter::once(class).chain(heritage.map(|(reg, _)| reg)).map(Arg::Reg).collect();
@@ -49,7 +49,7 @@ impl<'a> Generator<'a> {
         for element in &it.body.body {
             self.with_temps(|g| match element {
                 ClassElement::MethodDefinition(method) if !method.kind.is_constructor() => {
-                    g.class_method(method, if method.r#static { class } else { prototype });
+                    g.class_method(method, &name, if method.r#static { class } else { prototype });
                 }
                 ClassElement::PropertyDefinition(field) if field.computed => {
                     if let Key::Value(key) = g.property_key(&field.key) {
@@ -125,7 +125,7 @@ impl<'a> Generator<'a> {
         })
     }
 
-    fn class_method(&mut self, it: &MethodDefinition<'a>, home: Reg) {
+    fn class_method(&mut self, it: &MethodDefinition<'a>, class: &Text, home: Reg) {
         let kind = match it.kind {
             MethodDefinitionKind::Get => MethodKind::Getter,
             MethodDefinitionKind::Set => MethodKind::Setter,
@@ -134,7 +134,7 @@ impl<'a> Generator<'a> {
         let private = it.key.private_name().map(|name| self.scopes.names.private(&name));
         let key = private.map_or_else(|| self.property_key(&it.key), Key::Name);
         let function = self.b.temp();
-        self.method(&it.value, key, kind, self.without_static(it), function);
+        self.method(&it.value, key, kind, class, self.without_static(it), function);
         match private {
             Some(name) => {
                 let binding = if kind == MethodKind::Setter { self.scopes.names.setter_of(name) } else { name };

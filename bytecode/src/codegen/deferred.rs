@@ -27,7 +27,7 @@ pub(crate) fn generate_deferred<'a>(
     generator.set_scope(outer);
     let at = At::new(function.node(), oxc_span::Span::new(code.span.start, code.span.end));
     let signature = Signature { fields: fields as usize, ..Signature::new(code.name.clone(), code.kind, None, at) };
-    let twin = generator.written_function(function, signature);
+    let twin = generator.written_function(function, signature.with_label(code.label.clone()));
     generator.problem.map_or(Ok(twin), Err)
 }
 

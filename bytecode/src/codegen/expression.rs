@@ -115,7 +115,7 @@ impl<'a> Generator<'a> {
         self.with_temps(|g| g.function_like(expression.without_parentheses(), &naming, dst));
     }
 
-    fn function_like(&mut self, expression: &Expression<'a>, naming: &Naming, dst: Reg) {
+    pub fn function_like(&mut self, expression: &Expression<'a>, naming: &Naming, dst: Reg) {
         match expression {
             Expression::FunctionExpression(it) => self.function_expression(it, naming, dst),
             Expression::ArrowFunctionExpression(it) => self.arrow_function(it, naming, dst),

@@ -9,7 +9,7 @@ use super::builder::{At, Builder};
 use super::control::Exit;
 use super::pattern::{Element, Pattern};
 use super::reference::Key;
-use super::{Arg, FunctionState, Generator};
+use super::{Arg, FunctionState, Generator, labels};
 use crate::code::Body;
 use crate::parse::{AnyFunction, Arity};
 use crate::scope::{Aliasing, BindingId, BindingKind, Name, ScopeId, ScopeKind, node};
@@ -21,6 +21,8 @@ use crate::{
 /// Where an anonymous function or class gets its name.
 pub(super) enum Naming {
     Static(Text),
+    /// It gets none, but has a [label](FunctionCode::label).
+    Labelled(Text),
     /// From the property key in a register.
     Computed(Reg, MethodKind),
 }
@@ -33,11 +35,16 @@ impl Naming {
     pub fn text(&self) -> Text {
         if let Self::Static(text) = self { text.clone() } else { Text::default() }
     }
+
+    fn label(&self) -> Option<Text> {
+        if let Self::Labelled(label) = self { Some(label.clone()) } else { None }
+    }
 }
 
 /// What is known of a function before its code is generated.
 pub(super) struct Signature {
     pub name: Text,
+    pub label: Option<Text>,
     pub kind: FunctionKind,
     pub flavor: Flavor,
     pub strict: bool,
@@ -53,7 +60,22 @@ pub(super) struct Signature {
 impl Signature {
     /// A strict function with no parameters.
     pub fn new(name: Text, kind: FunctionKind, scope: Option<ScopeId>, at: At) -> Self {
-        Self { name, kind, flavor: Flavor::Plain, strict: true, length: 0, parameter_count: 0, fields: 0, scope, at }
+        Self {
+            name,
+            label: None,
+            kind,
+            flavor: Flavor::Plain,
+            strict: true,
+            length: 0,
+            parameter_count: 0,
+            fields: 0,
+            scope,
+            at,
+        }
+    }
+
+    pub fn with_label(self, label: Option<Text>) -> Self {
+        Self { label, ..self }
     }
 
     pub fn with_arity(self, arity: Arity) -> Self {
@@ -76,6 +98,7 @@ impl<'a> Generator<'a> {
         let around = scope.map_or(Some(self.scope), |scope| self.scopes[scope].parent);
         let state =
             FunctionState::new(name, flavor, strict, around.map_or(0, |around| self.scopes[around].context_depth));
+        let state = FunctionState { label: signature.label.clone(), ..state };
         let outer_scope = self.scope;
         let outer_state = std::mem::replace(&mut self.f, state);
         let outer_builder = std::mem::replace(&mut self.b, Builder::new(parameter_count));
@@ -89,10 +112,11 @@ impl<'a> Generator<'a> {
     }
 
     pub fn code_with(&self, signature: Signature, body: Body) -> FunctionCode {
-        let Signature { name, kind, flavor, strict, length, scope, at, .. } = signature;
+        let Signature { name, label, kind, flavor, strict, length, scope, at, .. } = signature;
         let outer = scope.and_then(|scope| self.scopes[self.scopes[scope].function].parent);
         FunctionCode {
             name,
+            label,
             kind,
             flavor,
             strict,
@@ -149,12 +173,21 @@ impl<'a> Generator<'a> {
         let name = it.id.as_ref().map(|id| self.intern(id.name));
         let name = name.map_or_else(|| naming.text(), |name| self.scopes.names.text(name));
         let kind = if self.self_hosted { FunctionKind::Method } else { FunctionKind::Normal };
-        let code = self.written_function(AnyFunction::Full(it), Signature::new(name, kind, None, at!(it)));
+        let signature = Signature::new(name, kind, None, at!(it)).with_label(naming.label());
+        let code = self.written_function(AnyFunction::Full(it), signature);
         self.create_closure(code, naming, dst, at!(it));
     }
 
-    /// A method or accessor, whose source is `span`.
-    pub fn method(&mut self, it: &Function<'a>, key: Key, kind: MethodKind, span: oxc_span::Span, dst: Reg) {
+    /// A method or accessor, whose source is `span`. `class` is the name of its class, or empty.
+    pub fn method(
+        &mut self,
+        it: &Function<'a>,
+        key: Key,
+        kind: MethodKind,
+        class: &Text,
+        span: oxc_span::Span,
+        dst: Reg,
+    ) {
         let naming = match (key, kind) {
             (Key::Value(key), _) => Naming::Computed(key, kind),
             (Key::Name(_), MethodKind::Method) => self.naming(key),
@@ -164,8 +197,9 @@ impl<'a> Generator<'a> {
             }
         };
         let at = At::new(node!(it), span);
-        let code =
-            self.written_function(AnyFunction::Full(it), Signature::new(naming.text(), FunctionKind::Method, None, at));
+        let label = if kind == MethodKind::Method { labels::of_method(class, &naming.text()) } else { None };
+        let signature = Signature::new(naming.text(), FunctionKind::Method, None, at).with_label(label);
+        let code = self.written_function(AnyFunction::Full(it), signature);
         self.create_closure(code, &naming, dst, at);
     }
 
@@ -192,7 +226,7 @@ impl<'a> Generator<'a> {
     }
 
     pub fn arrow_function(&mut self, it: &ArrowFunctionExpression<'a>, naming: &Naming, dst: Reg) {
-        let signature = Signature::new(naming.text(), FunctionKind::Arrow, None, at!(it));
+        let signature = Signature::new(naming.text(), FunctionKind::Arrow, None, at!(it)).with_label(naming.label());
         let code = self.written_function(AnyFunction::Arrow(it), signature);
         self.create_closure(code, naming, dst, at!(it));
     }

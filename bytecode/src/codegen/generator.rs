@@ -110,6 +110,7 @@ impl<'a> Generator<'a> {
 
     fn body_code(&mut self, builder: Builder, at: At) -> FunctionCode {
         let signature = Signature::new(self.f.name.clone(), FunctionKind::Method, Some(self.scope), at);
+        let signature = signature.with_label(self.f.label.clone());
         let signature = Signature { strict: self.f.strict, parameter_count: BODY_PARAMETERS, ..signature };
         let mut bytecode = self.finish_bytecode(&signature, builder, 0);
         self.lay_out(&mut bytecode);

@@ -289,7 +289,7 @@ impl<'a> Generator<'a> {
     fn property_value(&mut self, property: &ObjectProperty<'a>, key: Key, dst: Reg) {
         match &property.value {
             Expression::FunctionExpression(function) if property.method || property.kind != PropertyKind::Init => {
-                self.method(function, key, method_kind(property.kind), property.span, dst);
+                self.method(function, key, method_kind(property.kind), &Text::default(), property.span, dst);
             }
             value => self.named_expression(value, |g| g.naming(key), dst),
         }

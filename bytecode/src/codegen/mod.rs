@@ -22,6 +22,7 @@ mod expression;
 mod function;
 mod generator;
 mod iteration;
+mod labels;
 mod literal;
 mod loops;
 mod module;
@@ -94,6 +95,7 @@ struct Generator<'a> {
 /// What is open in the function being generated.
 struct FunctionState {
     name: Text,
+    label: Option<Text>,
     flavor: Flavor,
     strict: bool,
     /// How many contexts are in the chain that the function closes over.
@@ -127,6 +129,7 @@ impl FunctionState {
     fn new(name: Text, flavor: Flavor, strict: bool, outer_contexts: u32) -> Self {
         Self {
             name,
+            label: None,
             flavor,
             strict,
             outer_contexts,

@@ -7,9 +7,7 @@ mod tsconfig;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use base64::Engine as _;
 use fanjet::{Goal, ImportKind, Language, LoadError, ModuleLoader, ModuleSource, Script, Source, Translation};
-use percent_encoding::percent_decode_str;
 
 use self::packages::Packages;
 use self::resolve::Resolvers;
@@ -107,13 +105,8 @@ impl ModuleLoader for FileLoader {
 
 fn load_data(url: &Arc<str>) -> Result<ModuleSource, LoadError> {
     let invalid = || LoadError::Coded { code: "ERR_INVALID_URL", message: format!("Cannot read the URL {url}") };
-    let (header, body) = url.split_once(',').ok_or_else(invalid)?;
-    let mut bytes: Vec<u8> = percent_decode_str(body).collect();
-    if header.ends_with(";base64") {
-        bytes = base64::prelude::BASE64_STANDARD.decode(bytes).map_err(|_| invalid())?;
-    }
-    let text = String::from_utf8(bytes).map_err(|_| invalid())?;
-    match header.trim_start_matches("data:").split(';').next().unwrap_or_default() {
+    let (media_type, text) = files::read_data_url(url).ok_or_else(invalid)?;
+    match media_type {
         "application/json" => Ok(ModuleSource::Json(text)),
         "text/javascript" | "application/javascript" => {
             Ok(fanjet::compile(&Source::new(Arc::clone(url), text), Goal::Module, Language::JavaScript)?.into())

@@ -18,7 +18,8 @@ pub(super) struct Resolvers {
 fn options(way: &str, conditions: &[&str]) -> ResolveOptions {
     let strings = |items: &[&str]| items.iter().map(ToString::to_string).collect::<Vec<_>>();
     // TypeScript files name each other by what they would be compiled to.
-    let aliases: [&[&str]; 4] = [&[".js", ".ts", ".tsx", ".jsx"], &[".jsx", ".tsx"], &[".mjs", ".mts"], &[".cjs", ".cts"]];
+    let aliases: [&[&str]; 4] =
+        [&[".js", ".ts", ".tsx", ".jsx"], &[".jsx", ".tsx"], &[".mjs", ".mts"], &[".cjs", ".cts"]];
     ResolveOptions {
         condition_names: strings(&[conditions, &[way]].concat()),
         extensions: strings(&[".js", ".json", ".node", ".mjs", ".cjs", ".ts", ".tsx", ".jsx"]),

@@ -13,7 +13,7 @@ use fanjet::{Engine, Result, Template};
 pub(crate) use self::inspect::CATALOG as INSPECTION;
 pub use self::program::{Exit, Program};
 use crate::library::{Catalog, Global, Library};
-use crate::{Part, common_js};
+use crate::{Part, common_js, source_maps};
 
 static CATALOGS: &[&Catalog] =
     &[&common_js::CATALOG, &compute::CATALOG, &INSPECTION, &system::CATALOG, &system::ABSENT];
@@ -93,6 +93,8 @@ impl Node {
         crate::install(engine, &[Part::Encoding, Part::StructuredClone])?;
         let library = Library::new(engine, CATALOGS, Some(Arc::new(self.clone())))?;
         common_js::install(engine, &library);
+        let may_read_files = self.allows(Access::Files);
+        engine.set_source_map_reader(if may_read_files { source_maps::inline_or_file } else { source_maps::inline });
         engine.define_global("global", Template::global_object())?;
         for &Global { name, module, export } in library.globals() {
             let library = library.clone();

@@ -51,7 +51,8 @@ fn each_access_allows_only_its_own_calls() {
             let expected = (allowed != Some(needed)).then_some("ERR_ACCESS_DENIED");
             assert_eq!(refusal(&mut engine, call).as_deref(), expected, "{call} with {allowed:?}");
         }
-        let sees_environment: bool = engine.eval("Object.keys(process.env).length > 0 || process.cwd() !== '/'").unwrap();
+        let sees_environment: bool =
+            engine.eval("Object.keys(process.env).length > 0 || process.cwd() !== '/'").unwrap();
         assert_eq!(sees_environment, allowed == Some(Access::Environment));
     }
 }
@@ -86,7 +87,9 @@ fn without_the_process_output_goes_to_the_console() {
     let mut engine = engine_with(&Node::default());
     let kept = Arc::clone(&lines);
     engine.set_console(move |level, line| kept.lock().unwrap().push(format!("{level:?} {line}")));
-    engine.eval::<()>("process.stdout.write('a'); process.stdout.write('b\\nc'); process.stderr.write('d\\n')").unwrap();
+    engine
+        .eval::<()>("process.stdout.write('a'); process.stdout.write('b\\nc'); process.stderr.write('d\\n')")
+        .unwrap();
     assert_eq!(*lines.lock().unwrap(), ["Info ab", "Error d", "Info c"]);
 }
 
@@ -106,7 +109,8 @@ fn the_timeout_of_vm_does_not_lift_the_engines_own() {
     engine.eval::<()>("var vm = load('vm')").unwrap();
     engine.set_time_limit(Some(Duration::from_millis(100)));
     for timeout in [1, 1_000_000] {
-        let source = format!("for (;;) try {{ vm.runInThisContext('for (;;);', {{ timeout: {timeout} }}) }} catch {{}}");
+        let source =
+            format!("for (;;) try {{ vm.runInThisContext('for (;;);', {{ timeout: {timeout} }}) }} catch {{}}");
         assert_eq!(engine.eval::<()>(&source).unwrap_err().termination(), Some(Termination::TimeLimit));
     }
 }

@@ -83,7 +83,8 @@ impl DateTimeFormat {
             Some(true) => HourCycle::H12,
             Some(false) => HourCycle::H23,
             None => {
-                let chosen = locale.keyword("hc", request.hour_cycle.map(Keyword::name), |name| HourCycle::named(name).is_some());
+                let chosen = locale
+                    .keyword("hc", request.hour_cycle.map(Keyword::name), |name| HourCycle::named(name).is_some());
                 chosen.as_deref().and_then(HourCycle::named).unwrap_or_else(|| preferences::hour_cycle(&locale.locale))
             }
         };
@@ -141,7 +142,8 @@ impl DateTimeFormat {
 
     /// How a `Date` or a number is shown.
     pub fn layout(&self) -> &Layout {
-        self.layout.get_or_init(|| self.style_pattern().unwrap_or_else(|| self.pattern_for(self.request.skeleton())).into())
+        self.layout
+            .get_or_init(|| self.style_pattern().unwrap_or_else(|| self.pattern_for(self.request.skeleton())).into())
     }
 
     /// 11.5.8 PartitionDateTimeRangePattern

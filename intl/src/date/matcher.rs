@@ -30,9 +30,9 @@ impl CalendarData {
 
     /// A date in `style`, at a time.
     pub fn join(&self, style: Style, date: &Pattern, time: &Pattern) -> Pattern {
-        let at_time = self.item("DateTimePatterns%atTime", style as usize).or_else(|| {
-            self.bundle.item("gregorian/DateTimePatterns%atTime", style as usize)
-        });
+        let at_time = self
+            .item("DateTimePatterns%atTime", style as usize)
+            .or_else(|| self.bundle.item("gregorian/DateTimePatterns%atTime", style as usize));
         Pattern::combine(at_time.unwrap_or_else(|| self.listed_pattern(JOINING_STYLES + style as usize)), &[time, date])
     }
 
@@ -78,12 +78,13 @@ fn position(field: Field) -> i32 {
 
 /// An unwanted field is worse than any that are missing, and a missing one is worse than any that differ.
 fn distance(wanted: &Skeleton, offered: &Skeleton) -> u32 {
-    let distances = Component::ALL.iter().map(|&(_, component)| match (wanted.get(component), offered.get(component)) {
-        (None, None) => 0,
-        (None, Some(_)) => 1 << 16,
-        (Some(_), None) => 1 << 12,
-        (Some(wanted), Some(offered)) => position(wanted).abs_diff(position(offered)),
-    });
+    let distances =
+        Component::ALL.iter().map(|&(_, component)| match (wanted.get(component), offered.get(component)) {
+            (None, None) => 0,
+            (None, Some(_)) => 1 << 16,
+            (Some(_), None) => 1 << 12,
+            (Some(wanted), Some(offered)) => position(wanted).abs_diff(position(offered)),
+        });
     distances.sum()
 }
 
@@ -172,9 +173,14 @@ impl<'a> Matcher<'a> {
         let (first, mut missing) = self.closest(wanted);
         let mut pattern = first.adjusted(wanted);
         loop {
-            let is_second = |token: &Token| matches!(token, Token::Field(field) if field.component == Component::Second);
-            if let (Some(fraction), Some(index)) = (missing.get(Component::Fraction), pattern.0.iter().position(is_second)) {
-                pattern.0.splice(index + 1..index + 1, [Token::Text(self.decimal_point.into()), Token::Field(fraction)]);
+            let is_second =
+                |token: &Token| matches!(token, Token::Field(field) if field.component == Component::Second);
+            if let (Some(fraction), Some(index)) =
+                (missing.get(Component::Fraction), pattern.0.iter().position(is_second))
+            {
+                pattern
+                    .0
+                    .splice(index + 1..index + 1, [Token::Text(self.decimal_point.into()), Token::Field(fraction)]);
                 missing = missing.only(|component| component != Component::Fraction);
             }
             let (next, rest) = self.closest(&missing);

@@ -133,7 +133,9 @@ impl Pattern {
         for piece in pieces(template) {
             match piece {
                 Piece::Text(text) => pattern.0.extend(Self::parse(text).0),
-                Piece::Argument(index) => pattern.0.extend(arguments.get(index).into_iter().flat_map(|more| more.0.clone())),
+                Piece::Argument(index) => {
+                    pattern.0.extend(arguments.get(index).into_iter().flat_map(|more| more.0.clone()))
+                }
             }
         }
         pattern

@@ -87,7 +87,9 @@ impl RangePattern {
 
         let mut pattern = Pattern::parse(text);
         for field in pattern.fields_mut() {
-            let (Some(request), Some(listed)) = (wanted.get(field.component), skeleton.get(field.component)) else { continue };
+            let (Some(request), Some(listed)) = (wanted.get(field.component), skeleton.get(field.component)) else {
+                continue;
+            };
             let is_paddable = field.is_numeric() && field.component != Component::Year;
             match field.component {
                 Component::Zone => *field = request,

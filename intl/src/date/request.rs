@@ -112,7 +112,12 @@ pub struct Request {
 
 impl Request {
     /// `own_zone` is that of a value which has one, and the options may not name another.
-    pub fn read(vm: &mut Vm, [locales, options]: [Value; 2], purpose: Purpose, own_zone: Option<String>) -> JsResult<Self> {
+    pub fn read(
+        vm: &mut Vm,
+        [locales, options]: [Value; 2],
+        purpose: Purpose,
+        own_zone: Option<String>,
+    ) -> JsResult<Self> {
         let locales = locale_list(vm, locales)?;
         let options = Options::coerced(vm, options)?;
         options.matcher(vm)?;
@@ -144,7 +149,18 @@ impl Request {
         if purpose == Purpose::Time && date_style.is_some() {
             return Err(vm.type_error("The option dateStyle cannot be used for a time alone"));
         }
-        Ok(Self { purpose, locales, calendar, numbering_system, hour12, hour_cycle, zone, components, date_style, time_style })
+        Ok(Self {
+            purpose,
+            locales,
+            calendar,
+            numbering_system,
+            hour12,
+            hour_cycle,
+            zone,
+            components,
+            date_style,
+            time_style,
+        })
     }
 
     /// The components asked for, with the fields of `usual` if none of them is `required`. Eras and zones do not count.

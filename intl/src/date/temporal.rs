@@ -21,7 +21,10 @@ pub const DEFINITIONS: &[Definition] = &[
     definition::<PlainMonthDay>(),
     definition::<PlainTime>(),
     definition::<PlainYearMonth>(),
-    Definition::extend(Standard::ZonedDateTimePrototype, &[Member::method("toLocaleString", 0, zoned_to_locale_string)]),
+    Definition::extend(
+        Standard::ZonedDateTimePrototype,
+        &[Member::method("toLocaleString", 0, zoned_to_locale_string)],
+    ),
 ];
 
 const fn definition<T: Kind>() -> Definition {

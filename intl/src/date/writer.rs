@@ -68,7 +68,9 @@ impl Writer {
         Some(match field.component {
             Component::Era => {
                 let era = fields.era?;
-                CalendarData { calendar: era.calendar, ..self.data }.get(&format!("eras/{}/{}", width(field), era.index))?.into()
+                CalendarData { calendar: era.calendar, ..self.data }
+                    .get(&format!("eras/{}/{}", width(field), era.index))?
+                    .into()
             }
             Component::Year => match field.letter {
                 'r' => number(fields.related_year),
@@ -78,11 +80,15 @@ impl Writer {
                 _ => number(fields.year),
             },
             Component::Month => self.month(field, fields)?,
-            Component::Weekday => self.data.item(&format!("dayNames/{}/{}", context(field), width(field)), fields.weekday)?.into(),
+            Component::Weekday => {
+                self.data.item(&format!("dayNames/{}/{}", context(field), width(field)), fields.weekday)?.into()
+            }
             Component::Day => number(fields.day),
             Component::DayPeriod => {
                 let flexible = if field.letter == 'B' { self.day_period(field, fields, pattern) } else { None };
-                flexible.or_else(|| self.data.bundle.item("gregorian/AmPmMarkersAbbr", (fields.hour >= 12).into()))?.into()
+                flexible
+                    .or_else(|| self.data.bundle.item("gregorian/AmPmMarkersAbbr", (fields.hour >= 12).into()))?
+                    .into()
             }
             Component::Hour => number(match field.letter {
                 'K' => fields.hour % 12,

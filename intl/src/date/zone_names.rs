@@ -117,7 +117,8 @@ impl Naming<'_> {
         }
         let metazone = self.metazone()?;
         let name = self.name(GENERIC);
-        let mut half_year_around = (-6..=6).filter_map(|month| self.time.checked_add(SignedDuration::from_hours(736 * month)).ok());
+        let mut half_year_around =
+            (-6..=6).filter_map(|month| self.time.checked_add(SignedDuration::from_hours(736 * month)).ok());
         if !half_year_around.any(|time| self.is_daylight_at(time))
             && let Some(standard) = self.name(STANDARD).filter(|&standard| Some(standard) != name)
         {

@@ -165,13 +165,15 @@ impl DurationFormat {
         if !self.has_fraction(index) {
             return duration.0[index].unsigned_abs().into();
         }
-        UnsignedDecimal::from(duration.nanoseconds_from(index)).multiplied_pow10(-(UNITS[index].nanoseconds.ilog10() as i16))
+        UnsignedDecimal::from(duration.nanoseconds_from(index))
+            .multiplied_pow10(-(UNITS[index].nanoseconds.ilog10() as i16))
     }
 
     /// 13.5.15 PartitionDurationFormatPattern
     fn partition(&self, duration: &Duration) -> Parts {
         let last = (0..UNITS.len()).find(|&index| self.has_fraction(index)).unwrap_or(UNITS.len() - 1);
-        let is_wanted = |index: usize| self.units[index].display == Display::Always || !self.count(duration, index).is_zero();
+        let is_wanted =
+            |index: usize| self.units[index].display == Display::Always || !self.count(duration, index).is_zero();
         let is_digits = |index: usize| self.units[index].style.width().is_none();
         // A clock with hours and seconds cannot skip its minutes.
         let bridges = |index| index == MINUTES && is_digits(HOURS) && is_wanted(HOURS) && is_wanted(SECONDS);
@@ -202,7 +204,8 @@ impl DurationFormat {
 
     /// 13.5.14 ListFormatParts
     fn join(&self, mut elements: Vec<Parts>) -> Parts {
-        let joiner = Joiner::new(self.locale.data, ListType::Unit, Width::named(self.style.name()).unwrap_or(Width::Short));
+        let joiner =
+            Joiner::new(self.locale.data, ListType::Unit, Width::named(self.style.name()).unwrap_or(Width::Short));
         let mut parts = Parts::default();
         for piece in joiner.layout(elements.len(), &elements.last().map(Parts::text).unwrap_or_default()) {
             match piece {

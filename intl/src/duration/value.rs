@@ -88,7 +88,8 @@ impl Duration {
     /// The limits of 13.5.5 IsValidDuration.
     fn is_in_range(&self) -> bool {
         let mut calendar_counts = self.0.iter().zip(&UNITS).filter(|(_, unit)| unit.nanoseconds == 0);
-        calendar_counts.all(|(count, _)| count.unsigned_abs() < 1 << 32) && self.nanoseconds_from(0) < (SECOND as u128) << 53
+        calendar_counts.all(|(count, _)| count.unsigned_abs() < 1 << 32)
+            && self.nanoseconds_from(0) < (SECOND as u128) << 53
     }
 
     /// The length of the unit at `index` and all smaller ones.

@@ -20,8 +20,13 @@ macro_rules! reading {
 }
 
 pub const DEFINITIONS: &[Definition] = &[
-    Definition::constructor(Standard::Locale, Builtin::constructor("Locale", 1, construct), Standard::LocalePrototype, &[])
-        .hidden(),
+    Definition::constructor(
+        Standard::Locale,
+        Builtin::constructor("Locale", 1, construct),
+        Standard::LocalePrototype,
+        &[],
+    )
+    .hidden(),
     Definition::prototype(
         Standard::LocalePrototype,
         Standard::Locale,
@@ -43,7 +48,11 @@ pub const DEFINITIONS: &[Definition] = &[
             Member::getter("numeric", reading!(|locale| keyword(locale, "kn").as_deref() == Some(""))),
             Member::method("getCalendars", 0, reading!(|locale| choices(locale, "ca", preferences::calendars(locale)))),
             Member::method("getCollations", 0, reading!(|locale| choices(locale, "co", collations(&locale.id)))),
-            Member::method("getHourCycles", 0, reading!(|locale| choices(locale, "hc", [preferences::hour_cycle(locale)]))),
+            Member::method(
+                "getHourCycles",
+                0,
+                reading!(|locale| choices(locale, "hc", [preferences::hour_cycle(locale)])),
+            ),
             Member::method("getNumberingSystems", 0, reading!(numbering_systems)),
             Member::method("getTextInfo", 0, reading!(text_info)),
             Member::method("getTimeZones", 0, reading!(time_zones)),

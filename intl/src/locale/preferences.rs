@@ -28,7 +28,10 @@ pub fn calendars(locale: &Locale) -> impl Iterator<Item = &'static str> + use<> 
 }
 
 pub fn hour_cycle(locale: &Locale) -> HourCycle {
-    custom("hours", locale).next().and_then(|letter| HourCycle::of_letter(letter.parse().ok()?)).unwrap_or(HourCycle::H23)
+    custom("hours", locale)
+        .next()
+        .and_then(|letter| HourCycle::of_letter(letter.parse().ok()?))
+        .unwrap_or(HourCycle::H23)
 }
 
 /// The first day of the week, and the first and last of the weekend. Monday is 1.

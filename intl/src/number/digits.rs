@@ -153,7 +153,9 @@ impl RoundingMode {
         match (self, is_negative) {
             (Self::Expand, _) | (Self::Ceil, false) | (Self::Floor, true) => UnsignedRoundingMode::Expand,
             (Self::Trunc | Self::Ceil | Self::Floor, _) => UnsignedRoundingMode::Trunc,
-            (Self::HalfExpand, _) | (Self::HalfCeil, false) | (Self::HalfFloor, true) => UnsignedRoundingMode::HalfExpand,
+            (Self::HalfExpand, _) | (Self::HalfCeil, false) | (Self::HalfFloor, true) => {
+                UnsignedRoundingMode::HalfExpand
+            }
             (Self::HalfTrunc | Self::HalfCeil | Self::HalfFloor, _) => UnsignedRoundingMode::HalfTrunc,
             (Self::HalfEven, _) => UnsignedRoundingMode::HalfEven,
         }

@@ -173,7 +173,8 @@ impl Formatter {
             None => digits.push("nan", self.numbering.symbol("nan")),
             Some(number) => {
                 if self.settings.notation == Notation::Compact {
-                    compact = self.scale.pattern(number, self.plurals.of(&number.significand).name()).map(Pattern::parse);
+                    compact =
+                        self.scale.pattern(number, self.plurals.of(&number.significand).name()).map(Pattern::parse);
                 }
                 if compact.is_none_or(|pattern| !pattern.positive.digits.is_empty()) {
                     self.write_digits(&mut digits, &number.significand);
@@ -240,14 +241,17 @@ impl Formatter {
             Sign::Plus => signs.push_trimmed("plusSign", self.symbols.plus),
         }
         let pattern = compact.unwrap_or(self.pattern);
-        let signed = pattern.negative.filter(|negative| sign == Sign::Minus || (negative.has_minus() && !signs.0.is_empty()));
+        let signed =
+            pattern.negative.filter(|negative| sign == Sign::Minus || (negative.has_minus() && !signs.0.is_empty()));
         let subpattern = signed.unwrap_or(pattern.positive);
         let percent_kind = if self.settings.style == Style::Percent { "percentSign" } else { "unit" };
         let mut affixes = [if signed.is_some() { Parts::default() } else { signs.clone() }, Parts::default()];
         for (parts, affix) in affixes.iter_mut().zip([subpattern.prefix, subpattern.suffix]) {
             for item in affix_items(affix) {
                 match item {
-                    AffixItem::Text(text) => parts.push_trimmed(if compact.is_some() { "compact" } else { LITERAL }, &text),
+                    AffixItem::Text(text) => {
+                        parts.push_trimmed(if compact.is_some() { "compact" } else { LITERAL }, &text)
+                    }
                     AffixItem::Sign => parts.append(signs.clone()),
                     AffixItem::Percent => parts.push_trimmed(percent_kind, self.symbols.percent),
                     AffixItem::Currency => parts.push_trimmed("currency", &self.currency_symbol),
@@ -259,7 +263,9 @@ impl Formatter {
 
     fn with_name(&self, number: Parts, category: PluralCategory) -> Parts {
         let data = self.numbering.data;
-        let with_unit = |number, unit, width| Parts::from_pattern(&unit_pattern(data, unit, width, category.name()), "unit", &[number]);
+        let with_unit = |number, unit, width| {
+            Parts::from_pattern(&unit_pattern(data, unit, width, category.name()), "unit", &[number])
+        };
         match &self.settings.style {
             _ if !self.settings.has_name() => number,
             Style::Currency { code, .. } => {
@@ -285,7 +291,8 @@ impl Layers {
 /// Keeps the letters of a currency from touching the digits: `CHF 5`, but `$5`.
 fn space_currency(prefix: &mut Parts, suffix: &mut Parts) {
     const SPACE: &str = "\u{a0}";
-    let needs_space = |edge| !GeneralCategoryGroup::Symbol.contains(CodePointMapData::<GeneralCategory>::new().get(edge));
+    let needs_space =
+        |edge| !GeneralCategoryGroup::Symbol.contains(CodePointMapData::<GeneralCategory>::new().get(edge));
     if prefix.0.last().is_some_and(|part| part.kind == "currency" && part.text.ends_with(needs_space)) {
         prefix.push(LITERAL, SPACE);
     }

@@ -45,7 +45,8 @@ impl Scale {
         }
         let length = if width == Width::Long { "Long" } else { "Short" };
         let places = [(system, length), ("latn", length), (system, "Short"), ("latn", "Short")];
-        let tables = places.iter().map(|(system, length)| data.entries(&format!("numbers/{system}/patterns{length}/{kind}")));
+        let tables =
+            places.iter().map(|(system, length)| data.entries(&format!("numbers/{system}/patterns{length}/{kind}")));
         let table = tables.into_iter().find(|table| !table.is_empty()).unwrap_or_default();
         let patterns = table.into_iter().filter_map(|(key, text)| {
             let (power, category) = key.split_once('/')?;
@@ -92,7 +93,8 @@ impl Scale {
     /// The compact pattern for a number whose significand is in `category`, if it is abbreviated at all.
     pub fn pattern(&self, number: &Scaled, category: &str) -> Option<&'static str> {
         let exact = (number.significand == UnsignedDecimal::from(1_u8)).then_some("1");
-        let pattern = exact.into_iter().chain([category, "other"]).find_map(|form| self.find(number.magnitude, form))?;
+        let pattern =
+            exact.into_iter().chain([category, "other"]).find_map(|form| self.find(number.magnitude, form))?;
         (pattern.text != "0").then_some(pattern.text)
     }
 }

@@ -37,6 +37,11 @@ impl Coroutine {
         Gc::from_value(self.slots().extra).expect("an async generator has a queue")
     }
 
+    /// The promise of the request that is being served, once it has one.
+    pub(super) fn promise_of_request(self, vm: &Vm) -> Option<Promise> {
+        self.queue().data(vm).promise
+    }
+
     /// AsyncGeneratorEnqueue, and the work that it starts. Gives a promise of an iterator result. A caller that has
     /// `awaited` it may get the result itself.
     #[inline]

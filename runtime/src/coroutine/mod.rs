@@ -12,7 +12,7 @@ pub(crate) use self::async_call::AsyncCall;
 pub use self::async_from_sync::AsyncFromSync;
 use crate::cell::handle;
 use crate::gc::DataCell;
-use crate::{CellKind, Function, Gc, JsResult, List, Standard, Trace, Value, Vm, interpreter};
+use crate::{CellKind, FeedbackCell, Function, Gc, JsResult, List, Promise, Standard, Trace, Value, Vm, interpreter};
 
 #[derive(Clone, Copy, PartialEq, Eq, Trace)]
 enum Phase {
@@ -133,6 +133,20 @@ impl Coroutine {
     #[inline]
     pub fn resumption(self) -> (Value, Value) {
         (self.slots().mode, self.slots().value)
+    }
+
+    /// Its function and the `await` where it is suspended, if it is.
+    pub(crate) fn awaiting_frame(self) -> Option<(FeedbackCell, u32)> {
+        let Slots { function, pc, phase: Phase::Awaiting, .. } = *self.slots() else { return None };
+        Some((function.cell(), pc.checked_sub(1)?))
+    }
+
+    /// The promise that it is working to settle.
+    pub(crate) fn promised(self, vm: &Vm) -> Option<Promise> {
+        match self.slots().flavor {
+            Flavor::AsyncGenerator => self.promise_of_request(vm),
+            _ => self.slots().extra.as_data_object(),
+        }
     }
 
     /// Runs until the next `Suspend` or the end. Afterwards the phase says which it was.

@@ -21,7 +21,7 @@ impl Vm {
     /// The `throw` statement that threw `value`, if it is the latest to have run.
     pub fn throw_site(&self, value: Value) -> Option<StackFrame> {
         let (_, cell) = self.interpreter.last_throw.filter(|&(thrown, cell)| thrown == value && cell.is_user_code())?;
-        Some(StackFrame { code: Arc::clone(cell.code()?), pc: self.interpreter.last_throw_pc })
+        self.stack_frame(cell, self.interpreter.last_throw_pc)
     }
 
     /// Throws a SyntaxError object that knows its place.

@@ -1,5 +1,6 @@
 //! Promises (27.2): their states, reactions and jobs. The `Promise` constructor and its methods build on this.
 
+mod awaiting;
 mod capability;
 mod reaction;
 mod rejections;
@@ -26,6 +27,8 @@ pub type Outcome = Result<Value, Value>;
 pub(crate) struct Promises {
     /// Those that had no handler when they were rejected.
     pub(crate) rejected: Vec<Promise>,
+    /// The first value of the running job. In a reaction, it is the coroutine that goes on or the promise to settle.
+    pub(crate) job_target: Value,
 }
 
 /// The internal slots of a promise. Most promises get one reaction, so that one needs no cell of its own.

@@ -54,6 +54,8 @@ pub struct Listener {
     pub run: fn(&mut Vm, [Value; 2], Outcome) -> JsResult<()>,
     /// What all its runs share.
     pub state: Value,
+    /// The promise that it may settle, unless that is its detail. Stack traces go on from there.
+    pub settles: Option<Object>,
 }
 
 impl PromiseSlots {
@@ -110,6 +112,22 @@ impl Promise {
                 vm.write_barrier(Object::from(self).0);
             }
             (None, _) => self.link(vm, kind, target, detail),
+        }
+    }
+
+    /// The coroutine or promise that waits for this one, if it is pending and has just one reaction.
+    pub(super) fn only_dependent(self, vm: &Vm) -> Option<Value> {
+        let mut reaction = self.data(vm).clone().take_reaction();
+        if reaction.kind == Kind::InContext {
+            reaction = *Gc::<Reaction>::from_value(reaction.target)?.data(vm);
+        }
+        match reaction.kind {
+            Kind::None | Kind::Several => None,
+            Kind::Listener => {
+                let listener = Gc::<Listener>::from_value(reaction.target)?;
+                Some(listener.data(vm).settles.map_or(reaction.detail, Value::from))
+            }
+            _ => Some(reaction.target),
         }
     }
 
@@ -201,7 +219,7 @@ fn run_either<const FULFILLED: bool>(vm: &mut Vm, target: Value, handlers: Value
 }
 
 fn run_listener<const FULFILLED: bool>(vm: &mut Vm, target: Value, detail: Value, result: Value) -> JsResult<()> {
-    let Listener { run, state } = *Gc::<Listener>::from_value(target).expect("a listener listens").data(vm);
+    let Listener { run, state, .. } = *Gc::<Listener>::from_value(target).expect("a listener listens").data(vm);
     run(vm, [state, detail], outcome::<FULFILLED>(result))
 }
 

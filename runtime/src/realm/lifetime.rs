@@ -78,7 +78,8 @@ impl Vm {
     /// Ends the marking of a full collection. Each realm that is kept may lead to more.
     pub(crate) fn trace_used_realms(&mut self, tracer: &mut Tracer) {
         let all = (0..self.realms.all.len() as u32).map(Realm);
-        let mut unused: Vec<_> = all.filter(|&realm| self.realms.data(realm).standing == Standing::Collectable).collect();
+        let mut unused: Vec<_> =
+            all.filter(|&realm| self.realms.data(realm).standing == Standing::Collectable).collect();
         loop {
             let used: Vec<_> = unused.extract_if(.., |realm| self.is_in_use(*realm, tracer)).collect();
             if used.is_empty() {
@@ -96,6 +97,8 @@ impl Vm {
 
     fn is_in_use(&self, realm: Realm, tracer: &Tracer) -> bool {
         let mut standards = self.realms.data(realm).standards.iter().flatten();
-        realm == self.realm || tracer.realms_of_functions.contains(&realm) || standards.any(|object| object.0.is_marked())
+        realm == self.realm
+            || tracer.realms_of_functions.contains(&realm)
+            || standards.any(|object| object.0.is_marked())
     }
 }

@@ -112,7 +112,14 @@ pub(crate) struct Realms {
 
 impl Realms {
     pub(crate) fn new(library: Library) -> Self {
-        Self { library, all: Vec::new(), lazy: Vec::new(), free_realms: Vec::new(), free_tickets: Vec::new(), host_globals: Vec::new() }
+        Self {
+            library,
+            all: Vec::new(),
+            lazy: Vec::new(),
+            free_realms: Vec::new(),
+            free_tickets: Vec::new(),
+            host_globals: Vec::new(),
+        }
     }
 
     #[inline(always)]

@@ -64,6 +64,7 @@ impl Vm {
     pub(crate) fn run_job_in_context(&mut self, job: Job, context: Value) -> JsResult<()> {
         self.set_async_context(context);
         let [first, second, third] = job.values;
+        self.promises.job_target = first;
         (job.run)(self, first, second, third)
     }
 }

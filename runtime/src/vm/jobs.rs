@@ -135,7 +135,7 @@ impl Vm {
     pub fn run_jobs(&mut self) -> JsResult<()> {
         while self.has_jobs() {
             while !self.ticks.is_empty() {
-                self.on_clean_stack(|vm| vm.run_some_of(|vm| &mut vm.ticks))?;
+                self.run_batch(|vm| &mut vm.ticks)?;
             }
             self.run_jobs_before_ticks()?;
         }
@@ -148,9 +148,16 @@ impl Vm {
     /// Runs only the jobs, as after code that counts as a job itself.
     pub fn run_jobs_before_ticks(&mut self) -> JsResult<()> {
         while !self.jobs.is_empty() {
-            self.on_clean_stack(|vm| vm.run_some_of(|vm| &mut vm.jobs))?;
+            self.run_batch(|vm| &mut vm.jobs)?;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn run_batch(&mut self, queue: impl Fn(&mut Self) -> &mut JobQueue) -> JsResult<()> {
+        let result = self.on_clean_stack(|vm| vm.run_some_of(queue));
+        self.promises.job_target = Value::UNDEFINED;
+        result
     }
 
     #[inline(always)]
@@ -160,6 +167,7 @@ impl Vm {
             let Some(&Job { run, values: [first, second, third] }) = queue(self).pop_front() else { break };
             self.check_stack()?;
             self.leave_async_context();
+            self.promises.job_target = first;
             run(self, first, second, third)?;
         }
         Ok(())

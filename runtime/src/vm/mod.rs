@@ -66,6 +66,8 @@ pub struct Vm {
     pub(crate) interpreter: interpreter::State,
     pub(crate) modules: Modules,
     pub(crate) promises: Promises,
+    /// How errors show their stacks.
+    pub stack_traces: crate::StackTraces,
     /// The keys of common property names.
     pub names: Names,
     /// The keys of the well-known symbols.
@@ -128,6 +130,7 @@ impl Vm {
             interpreter: interpreter::State::default(),
             modules: Modules::default(),
             promises: Promises::default(),
+            stack_traces: Default::default(),
             names: Names::UNSET,
             symbols: Symbols::UNSET,
             type_names: TypeNames::UNSET,

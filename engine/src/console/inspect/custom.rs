@@ -39,10 +39,14 @@ impl Inspector {
         options.create_data_property(vm, "stylize", stylize)?;
         self.options.write_to(vm, options)?;
         if let Some(given) = self.options.given {
-            given.for_each_enumerable(vm, |_| true, |vm, key, value| match options.has_own_property(vm, key)? {
-                true => Ok(()),
-                false => options.create_data_property(vm, key, value),
-            })?;
+            given.for_each_enumerable(
+                vm,
+                |_| true,
+                |vm, key, value| match options.has_own_property(vm, key)? {
+                    true => Ok(()),
+                    false => options.create_data_property(vm, key, value),
+                },
+            )?;
         }
         Ok(options)
     }

@@ -78,7 +78,8 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
     })?;
     exports.variadic("stretch", stretch)?;
 
-    exports.variadic("fillRandomly", |call| Ok(getrandom::fill(bytes_of(call, 0)).map_err(|error| error.to_string())?))?;
+    exports
+        .variadic("fillRandomly", |call| Ok(getrandom::fill(bytes_of(call, 0)).map_err(|error| error.to_string())?))?;
     // The time depends only on the length, which the caller has compared.
     exports.function("areEqual", |Bytes(first): Bytes, Bytes(second): Bytes| {
         Ok(first.iter().zip(second).fold(0, |difference, (a, b)| black_box(difference | (a ^ b))) == 0)

@@ -143,7 +143,9 @@ fn inflate(inflater: &mut Inflate, dictionary: &[u8], input: &[u8], output: &mut
         Err(InflateError::NeedDict { .. }) => {
             inflater.set_dictionary(dictionary).err().map(|_| (Z_NEED_DICT, "Bad dictionary"))
         }
-        Err(error @ InflateError::DataError) => Some((Z_DATA_ERROR, inflater.error_message().unwrap_or(error.as_str()))),
+        Err(error @ InflateError::DataError) => {
+            Some((Z_DATA_ERROR, inflater.error_message().unwrap_or(error.as_str())))
+        }
         Err(error) => Some((Z_STREAM_ERROR, error.as_str())),
     };
     Progress {

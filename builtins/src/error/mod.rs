@@ -1,10 +1,11 @@
-//! `Error` and its relatives (20.5), with the usual extensions for stack traces.
+//! `Error` and its relatives (20.5).
 
-use std::fmt::Write;
+mod call_site;
+mod stack;
 
 use fanjet_runtime::{
-    Args, Builtin, CellKind, Definition, ErrorType, Function, JsResult, JsString, Member, Object, PropertyDescriptor,
-    PropertyFlags, Standard, StringBuilder, Value, Vm,
+    Args, Builtin, CellKind, Definition, ErrorType, Function, JsResult, JsString, Member, Object, PropertyFlags,
+    Standard, Value, Vm,
 };
 
 macro_rules! definitions {
@@ -29,7 +30,7 @@ macro_rules! definitions {
 }
 
 pub const DEFINITIONS: &[Definition] = definitions!(
-    [CONSTRUCTOR, PROTOTYPE,]
+    [CONSTRUCTOR, PROTOTYPE, call_site::PROTOTYPE,]
     "AggregateError" AggregateError Aggregate 2,
     "EvalError" EvalError Eval 1,
     "RangeError" RangeError Range 1,
@@ -45,7 +46,7 @@ const CONSTRUCTOR: Definition = Definition::constructor(
     Builtin::constructor("Error", 1, |vm, args| construct(vm, args, ErrorType::Error)),
     Standard::ErrorPrototype,
     &[
-        Member::method("captureStackTrace", 2, capture_stack_trace),
+        Member::method("captureStackTrace", 2, stack::capture),
         Member::method("isError", 1, |_, args| Ok((args.get(0).cell_kind() == Some(CellKind::Error)).into())),
         Member::number("stackTraceLimit", Vm::DEFAULT_STACK_TRACE_LIMIT as f64).flags(PropertyFlags::DEFAULT),
     ],
@@ -61,7 +62,7 @@ const PROTOTYPE: Definition = Definition::prototype(
             let this = args.this.require_object(vm)?;
             headline(vm, this).map(Value::from)
         }),
-        Member::accessor("stack", get_stack, set_stack),
+        Member::accessor("stack", stack::get, stack::set),
     ],
 );
 
@@ -105,50 +106,4 @@ fn headline(vm: &mut Vm, error: Object) -> JsResult<JsString> {
     let message = part("message", "")?;
     let separator = vm.atom(if name.is_empty() || message.is_empty() { "" } else { ": " });
     name.concat(vm, separator)?.concat(vm, message)
-}
-
-/// The headline and the recorded frames of `object`, if it has any record.
-fn stack_text(vm: &mut Vm, object: Object) -> JsResult<Value> {
-    let Some(frames) = vm.recorded_stack(object) else { return Ok(Value::UNDEFINED) };
-    let mut text = StringBuilder::new();
-    let headline = headline(vm, object)?;
-    text.push_string(vm, headline)?;
-    for frame in frames {
-        _ = write!(text, "\n    at {frame}");
-    }
-    text.finish(vm).map(Value::from)
-}
-
-/// The text is made on the first read, from the nearest error on the prototype chain, and then kept.
-fn get_stack(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let this = args.this.require_object(vm)?;
-    let Some(error) = std::iter::successors(Some(this), |object| object.direct_prototype(vm))
-        .find(|object| object.kind() == CellKind::Error)
-    else {
-        return Ok(Value::UNDEFINED);
-    };
-    if let Some(known) = error.named_property(vm, vm.symbols.stack_text) {
-        return Ok(known.value);
-    }
-    let text = stack_text(vm, error)?;
-    error.insert(vm, vm.symbols.stack_text, text, PropertyFlags::HIDDEN);
-    Ok(text)
-}
-
-fn set_stack(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let this = args.this.require_object(vm)?;
-    let flags = if this.kind() == CellKind::Error { PropertyFlags::HIDDEN } else { PropertyFlags::DEFAULT };
-    if !vm.is_standard(this, Standard::ErrorPrototype) {
-        this.define_own_property(vm, vm.names.stack, PropertyDescriptor::data(args.get(0), flags))?;
-    }
-    Ok(Value::UNDEFINED)
-}
-
-/// `Error.captureStackTrace(object, below)`: gives any object a `stack` that starts at the caller of `below`.
-fn capture_stack_trace(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    let object = args.get(0).require_object(vm)?;
-    vm.capture_stack(object, args.get(1).as_function().map(Function::cell));
-    let text = stack_text(vm, object)?;
-    object.define_property(vm, vm.names.stack, PropertyDescriptor::data(text, PropertyFlags::HIDDEN))?;
-    Ok(Value::UNDEFINED)
 }
