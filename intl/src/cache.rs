@@ -1,32 +1,35 @@
 //! Formatters that were lately made, so that a loop over `toLocaleString` or `localeCompare` makes only one.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use fanjet_runtime::{Backup, JsResult, Trace, Value, Vm};
 
-/// The newest come first.
-#[derive(Trace)]
+/// Each entry is a key and a formatter, of any types. The newest come first.
+#[derive(Default, Trace)]
 #[trace(backup = Backup::needless)]
-struct Recent<E: Send + 'static>(#[trace(skip)] Vec<E>);
+struct Recent(#[trace(skip)] Vec<Box<dyn Any + Send + Sync>>);
 
-const CAPACITY: usize = 32;
+/// Enough for a report in several locales, and few enough to search one by one.
+const CAPACITY: usize = 64;
 
-fn find<K: Send + 'static, T: Send + Sync + 'static>(vm: &mut Vm, is_match: impl Fn(&K) -> bool) -> Option<Arc<T>> {
-    let recent = vm.realm_cache(|_| Recent::<(K, Arc<T>)>(Vec::new()));
-    recent.data(vm).0.iter().find(|(key, _)| is_match(key)).map(|(_, made)| Arc::clone(made))
+fn find<K: 'static, T: 'static>(vm: &mut Vm, is_match: impl Fn(&K) -> bool) -> Option<Arc<T>> {
+    let recent = vm.realm_cache(|_| Recent::default());
+    let mut entries = recent.data(vm).0.iter().filter_map(|entry| entry.downcast_ref::<(K, Arc<T>)>());
+    entries.find(|(key, _)| is_match(key)).map(|(_, made)| Arc::clone(made))
 }
 
-fn keep<K: Send + 'static, T: Send + Sync + 'static>(vm: &mut Vm, key: K, made: Arc<T>) -> Arc<T> {
-    let entries = &mut vm.realm_cache(|_| Recent::<(K, Arc<T>)>(Vec::new())).data_mut(vm).0;
+fn keep<K: Send + Sync + 'static, T: Send + Sync + 'static>(vm: &mut Vm, key: K, made: Arc<T>) -> Arc<T> {
+    let entries = &mut vm.realm_cache(|_| Recent::default()).data_mut(vm).0;
     entries.truncate(CAPACITY - 1);
-    entries.insert(0, (key, Arc::clone(&made)));
+    entries.insert(0, Box::new((key, Arc::clone(&made))));
     made
 }
 
 /// What `make` makes of `request`, which is all that a constructor has read from its arguments.
 pub fn by_request<K, T>(vm: &mut Vm, request: K, make: impl FnOnce(&K) -> T) -> Arc<T>
 where
-    K: PartialEq + Send + 'static,
+    K: PartialEq + Send + Sync + 'static,
     T: Send + Sync + 'static,
 {
     find(vm, |key: &K| *key == request).unwrap_or_else(|| {

@@ -1,8 +1,9 @@
 //! What the constructors of formatters have in common.
 
+use std::any::Any;
 use std::sync::Arc;
 
-use fanjet_builtins::{incompatible_receiver, receiver};
+use fanjet_builtins::incompatible_receiver;
 use fanjet_runtime::{
     Args, Backup, Builtin, DataObject, Definition, JsResult, Member, PropertyDescriptor, PropertyFlags, PropertyKey,
     Standard, Trace, Value, Vm,
@@ -35,14 +36,20 @@ pub trait Service: Sized + Send + Sync + 'static {
 
 #[derive(Trace)]
 #[trace(backup = Self::copy, external_size = Self::size)]
-struct Slots<T: Service> {
+struct Slots {
     #[trace(skip)]
-    service: Arc<T>,
+    service: Arc<dyn Any + Send + Sync>,
     /// Its `format` or `compare` function, once that has been asked for.
     bound: Value,
 }
 
-impl<T: Service> Slots<T> {
+impl Slots {
+    /// `value` and its formatter, if it has one of this type.
+    fn of<T: Service>(vm: &Vm, value: Value) -> Option<(DataObject<Self>, Arc<T>)> {
+        let object = value.as_data_object::<Self>()?;
+        Some((object, Arc::clone(&object.data(vm).service).downcast().ok()?))
+    }
+
     fn copy(&self) -> Backup<Self> {
         Backup::Copy(Self { service: Arc::clone(&self.service), bound: self.bound })
     }
@@ -50,7 +57,7 @@ impl<T: Service> Slots<T> {
     fn size(&self) -> usize {
         /// About what its strings and patterns take.
         const INDIRECT: usize = 512;
-        size_of::<T>() + INDIRECT
+        size_of_val(&*self.service) + INDIRECT
     }
 }
 
@@ -65,9 +72,7 @@ pub const fn prototype<T: Service>(members: &'static [Member]) -> Definition {
 }
 
 pub const fn resolved_options<T: Service>() -> Member {
-    Member::method("resolvedOptions", 0, |vm, args| {
-        unwrap::<T>(vm, args)?.data(vm).service.resolved_options().into_value(vm)
-    })
+    Member::method("resolvedOptions", 0, |vm, args| unwrap::<T>(vm, args)?.1.resolved_options().into_value(vm))
 }
 
 fn construct<T: Service>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
@@ -111,23 +116,23 @@ fn fallback_symbol(vm: &mut Vm) -> PropertyKey {
 }
 
 /// UnwrapNumberFormat and UnwrapDateTimeFormat. For the others, it is RequireInternalSlot.
-fn unwrap<T: Service>(vm: &mut Vm, args: &Args) -> JsResult<DataObject<Slots<T>>> {
+fn unwrap<T: Service>(vm: &mut Vm, args: &Args) -> JsResult<(DataObject<Slots>, Arc<T>)> {
     let mut this = args.this;
-    if this.as_data_object::<Slots<T>>().is_none() && is_chained::<T>(vm, this)? {
+    if Slots::of::<T>(vm, this).is_none() && is_chained::<T>(vm, this)? {
         let key = fallback_symbol(vm);
         this = this.get(vm, key)?;
     }
-    this.as_data_object().ok_or_else(|| incompatible_receiver(vm, args))
+    Slots::of(vm, this).ok_or_else(|| incompatible_receiver(vm, args))
 }
 
 /// The slots of the receiver.
 pub fn this<T: Service>(vm: &mut Vm, args: &Args) -> JsResult<Arc<T>> {
-    Ok(Arc::clone(&receiver::<Slots<T>>(vm, args)?.data(vm).service))
+    Ok(Slots::of(vm, args.this).ok_or_else(|| incompatible_receiver(vm, args))?.1)
 }
 
 /// The getter of `format` or `compare`: a closure of `builtin` over the receiver, which is made once.
 pub fn bind<T: Service>(vm: &mut Vm, args: &Args, builtin: &'static Builtin) -> JsResult<Value> {
-    let object = unwrap::<T>(vm, args)?;
+    let (object, _) = unwrap::<T>(vm, args)?;
     if object.data(vm).bound.is_undefined() {
         let function = vm.new_native_closure(builtin, object);
         object.data_mut(vm).bound = function.into();
@@ -137,8 +142,7 @@ pub fn bind<T: Service>(vm: &mut Vm, args: &Args, builtin: &'static Builtin) -> 
 
 /// The slots that the callee was [bound](bind) to.
 pub fn bound<T: Service>(vm: &Vm, args: &Args) -> Arc<T> {
-    let object = args.captured().as_data_object::<Slots<T>>().expect("the closure captures its formatter");
-    Arc::clone(&object.data(vm).service)
+    Slots::of(vm, args.captured()).expect("the closure captures its formatter").1
 }
 
 /// The two arguments of a method for ranges.

@@ -66,10 +66,6 @@ impl Amount {
         let exact = parse_decimal(text.trim_start_matches(['+', '-']));
         Ok(exact.map_or_else(|| nearest.into(), |exact| Self { is_negative: nearest < 0.0, size: Size::Finite(exact) }))
     }
-
-    pub fn is_zero(&self) -> bool {
-        matches!(&self.size, Size::Finite(decimal) if decimal.is_zero())
-    }
 }
 
 fn parse_decimal(text: &str) -> Option<UnsignedDecimal> {
