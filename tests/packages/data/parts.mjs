@@ -1,0 +1,2 @@
+export const used = (n) => n * 7;
+export const unused = () => "dropped";
