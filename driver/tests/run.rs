@@ -119,14 +119,14 @@ fn packages_resolve_and_common_js_loads() {
         ("node_modules/dual/m.mjs", b"export const kind = 'esm'"),
         ("node_modules/dual/c.cjs", b"exports.kind = 'cjs'"),
     ];
-    assert_prints(files, "4 cjs esm default,kind,twice\n");
+    assert_prints(files, "4 cjs esm default,kind,module.exports,twice\n");
 }
 
 #[test]
 fn faults_in_imports_name_their_place() {
     assert_fails(
-        &[("a.js", b"\nimport fs from 'fs'")],
-        "Error: Fanjet does not have Node's built-in module 'node:fs'",
+        &[("a.js", b"\nimport no from 'node:none'")],
+        "Error: This engine does not have the built-in module 'node:none'",
         "a.js:2:16",
     );
     assert_fails(&[("a.js", b"import './none.js'")], "Error: Cannot find module './none.js'", "a.js:1:8");

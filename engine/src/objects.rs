@@ -107,7 +107,7 @@ impl Scope {
     pub fn detach(&mut self, buffer: &Value) -> Result<Vec<u8>> {
         self.access(|vm| {
             let value = buffer.raw(vm)?;
-            let buffer = value.as_array_buffer().ok_or_else(|| vm.value_error(value, "is not an ArrayBuffer"))?;
+            let buffer = value.as_unshared_buffer(vm).ok_or_else(|| vm.value_error(value, "is not an ArrayBuffer"))?;
             Ok(buffer.detach(vm))
         })
     }

@@ -17,11 +17,11 @@ function outline(object) {
 }
 
 const globals = outline(globalThis);
-print(globals.slice(globals.indexOf("print/1:wc"), globals.indexOf("Fanjet:wec")).join(" "));
-for (const object of [setTimeout, TextEncoder, TextEncoder.prototype, TextDecoder.prototype, performance]) {
+print(globals.slice(globals.indexOf("print/1:wc"), globals.indexOf("global:wc")).join(" "));
+for (const object of [atob, TextEncoder, TextEncoder.prototype, TextDecoder.prototype]) {
   print(outline(object).join(" "));
 }
-print(setTimeout, TextDecoder, new TextDecoder());
+print(atob, TextDecoder, new TextDecoder());
 
 const encoder = new TextEncoder();
 const euro = encoder.encode("€");
@@ -56,5 +56,5 @@ attempt(() => setTimeout("code", { valueOf: () => print("not reached") }));
 attempt(() => setTimeout(print, 1n));
 attempt(() => queueMicrotask({}));
 attempt(() => print(Symbol()));
-clearTimeout(String(setTimeout(print, "2", "a string clears nothing")));
+clearTimeout(String(setTimeout(print, "2", "never, since a string clears it too")));
 print(setTimeout(print, -1, "all", "arguments"));

@@ -34,7 +34,7 @@ pub const PROTOTYPE: Definition = Definition::prototype(
 );
 
 fn this_buffer(vm: &mut Vm, args: &Args) -> JsResult<ArrayBuffer> {
-    args.this.as_array_buffer().ok_or_else(|| incompatible_receiver(vm, args))
+    args.this.as_unshared_buffer(vm).ok_or_else(|| incompatible_receiver(vm, args))
 }
 
 /// The length of `buffer`, which must not be detached.
@@ -48,13 +48,18 @@ fn check_length(vm: &mut Vm, length: usize, max: Option<usize>) -> JsResult<()> 
 
 /// 25.1.4.1 ArrayBuffer
 fn constructor(vm: &mut Vm, args: &Args) -> JsResult<Value> {
+    allocate(vm, args, Standard::ArrayBufferPrototype).map(Value::from)
+}
+
+/// The steps that both kinds of buffer are constructed by.
+pub(super) fn allocate(vm: &mut Vm, args: &Args, prototype: Standard) -> JsResult<ArrayBuffer> {
     args.require_new(vm)?;
     let length = args.get(0).to_index(vm)? as usize;
     let max = option(vm, args.get(1).as_object(), "maxByteLength")?;
     let max = optional_index(vm, max)?;
     check_length(vm, length, max)?;
-    let prototype = vm.prototype_from_constructor(args.new_target, Standard::ArrayBufferPrototype)?;
-    Ok(vm.new_array_buffer(prototype, length, max)?.into())
+    let prototype = vm.prototype_from_constructor(args.new_target, prototype)?;
+    vm.new_array_buffer(prototype, length, max)
 }
 
 #[runtime_call(Effects::ALLOCATES)]
@@ -71,7 +76,7 @@ fn is_view(_this: Value, value: Value) -> bool {
 
 #[runtime_call(Effects::READS)]
 fn array_buffer_byte_length(vm: &mut Vm, this: Value) -> Option<i32> {
-    Some(this.as_array_buffer()?.byte_length(vm) as i32)
+    Some(this.as_unshared_buffer(vm)?.byte_length(vm) as i32)
 }
 
 /// 25.1.6.4 get ArrayBuffer.prototype.maxByteLength
@@ -102,7 +107,7 @@ fn slice(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let count = relative_index(vm, args.get(1), length, length)?.saturating_sub(start);
     let constructor = buffer.species_constructor(vm, Standard::ArrayBuffer)?;
     let result = Value::from(constructor.construct(vm, &[count.into()], constructor)?);
-    let copy = result.as_array_buffer().ok_or_else(|| vm.value_error(result, "is not an ArrayBuffer"))?;
+    let copy = result.as_unshared_buffer(vm).ok_or_else(|| vm.value_error(result, "is not an ArrayBuffer"))?;
     if attached_length(vm, copy)? < count || copy == buffer {
         return Err(vm.type_error("The species constructor must give a new ArrayBuffer that is long enough"));
     }

@@ -1,5 +1,6 @@
-//! Typed arrays (23.2), with `ArrayBuffer` and `DataView`.
+//! Typed arrays (23.2), with their buffers, `DataView` and `Atomics`.
 
+mod atomics;
 mod buffer;
 mod callbacks;
 mod codec;
@@ -7,6 +8,7 @@ mod create;
 mod data_view;
 mod read;
 mod search;
+mod shared_buffer;
 mod sort;
 mod text;
 mod write;
@@ -50,6 +52,9 @@ pub const DEFINITIONS: &[Definition] = definitions!(
     [
         buffer::CONSTRUCTOR,
         buffer::PROTOTYPE,
+        shared_buffer::CONSTRUCTOR,
+        shared_buffer::PROTOTYPE,
+        atomics::ATOMICS,
         data_view::CONSTRUCTOR,
         data_view::PROTOTYPE,
         CONSTRUCTOR,

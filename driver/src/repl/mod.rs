@@ -96,10 +96,12 @@ impl Session<'_> {
     }
 
     fn evaluate(&mut self, input: &Input) -> fanjet::Result<()> {
-        let AsIs(mut value) = self.engine.load(&input.script)?;
-        if input.awaits {
-            value = pollster::block_on(self.engine.resolve::<Value>(&value))?;
-        }
+        let value = if input.awaits {
+            let promise: Value = self.engine.load(&input.script)?;
+            pollster::block_on(self.engine.resolve(&promise))?
+        } else {
+            self.engine.load::<AsIs>(&input.script)?.0
+        };
         write_line(Level::Info, &self.engine.inspect(&value)?);
         // The console has shown these.
         self.engine.take_rejections();

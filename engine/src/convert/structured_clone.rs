@@ -20,7 +20,7 @@ const ERROR_TYPES: [(&str, Standard); 6] = [
 
 pub(crate) fn structured_clone(vm: &mut Vm, value: Value, transferred: &[Value]) -> JsResult<Value> {
     for (index, &buffer) in transferred.iter().enumerate() {
-        if buffer.as_array_buffer().is_none_or(|buffer| buffer.is_detached(vm))
+        if buffer.as_unshared_buffer(vm).is_none_or(|buffer| buffer.is_detached(vm))
             || transferred[..index].contains(&buffer)
         {
             return Err(refuse(vm, buffer, "transferred"));
@@ -81,6 +81,9 @@ impl Cloner {
             Collection::<true>::create(vm).into()
         } else if object.as_data_object::<Collection<false>>().is_some() {
             Collection::<false>::create(vm).into()
+        } else if value.as_array_buffer().is_some_and(|buffer| buffer.is_shared(vm)) {
+            // Its copy must have the same memory.
+            object.into()
         } else if let Some(buffer) = value.as_array_buffer().filter(|buffer| !buffer.is_detached(vm)) {
             let prototype = vm.standard(Standard::ArrayBufferPrototype);
             let length = buffer.byte_length(vm);

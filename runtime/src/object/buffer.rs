@@ -19,6 +19,7 @@ struct BufferData {
     length: usize,
     max_byte_length: Option<usize>,
     detached: bool,
+    is_shared: bool,
 }
 
 /// The bytes of a buffer that is large or resizable, or was made from a vector.
@@ -52,7 +53,7 @@ unsafe impl Trace for OutsideBytes {
     }
 }
 
-/// An `ArrayBuffer`. It dereferences to [`Object`].
+/// An `ArrayBuffer` or a `SharedArrayBuffer`. It dereferences to [`Object`].
 #[derive(Clone, Copy, PartialEq, Eq, Trace)]
 #[repr(transparent)]
 pub struct ArrayBuffer(DataObject<BufferData>);
@@ -76,6 +77,12 @@ impl Value {
     #[inline]
     pub fn as_array_buffer(self) -> Option<ArrayBuffer> {
         self.as_data_object().map(ArrayBuffer)
+    }
+
+    /// The array buffer that this is, unless it is a `SharedArrayBuffer`.
+    #[inline]
+    pub fn as_unshared_buffer(self, vm: &Vm) -> Option<ArrayBuffer> {
+        self.as_array_buffer().filter(|buffer| !buffer.is_shared(vm))
     }
 }
 
@@ -104,7 +111,8 @@ impl ArrayBuffer {
         max_byte_length: Option<usize>,
     ) -> Self {
         let address = contents.cast::<u8>() as usize;
-        let data = BufferData { owner, address, length: contents.len(), max_byte_length, detached: false };
+        let data =
+            BufferData { owner, address, length: contents.len(), max_byte_length, detached: false, is_shared: false };
         Self(vm.new_data_object(prototype, data))
     }
 
@@ -158,7 +166,18 @@ impl ArrayBuffer {
         self.0.data(vm).detached
     }
 
-    /// DetachArrayBuffer (25.1.3.5). Gives the contents that it had.
+    /// IsSharedArrayBuffer (25.2.2.2). No other thread has its bytes even so.
+    #[inline]
+    pub fn is_shared(self, vm: &Vm) -> bool {
+        self.0.data(vm).is_shared
+    }
+
+    /// Makes a `SharedArrayBuffer` of a buffer that no script has seen yet.
+    pub fn mark_shared(self, vm: &mut Vm) {
+        self.0.plain_data_mut(vm).is_shared = true;
+    }
+
+    /// DetachArrayBuffer (25.1.3.5), for one that is not shared. Gives the contents that it had.
     pub fn detach(self, vm: &mut Vm) -> Vec<u8> {
         let bytes = match self.outside_bytes(vm) {
             Some(outside) => std::mem::take(&mut outside.plain_data_mut(vm).bytes),

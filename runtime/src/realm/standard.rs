@@ -33,6 +33,7 @@ standards! {
     FinalizationRegistry FinalizationRegistryPrototype
     DisposableStack DisposableStackPrototype AsyncDisposableStack AsyncDisposableStackPrototype
 
+    SharedArrayBuffer SharedArrayBufferPrototype Atomics
     ArrayBuffer ArrayBufferPrototype DataView DataViewPrototype TypedArray TypedArrayPrototype
     Int8Array Int8ArrayPrototype Uint8Array Uint8ArrayPrototype Uint8ClampedArray Uint8ClampedArrayPrototype
     Int16Array Int16ArrayPrototype Uint16Array Uint16ArrayPrototype Int32Array Int32ArrayPrototype
