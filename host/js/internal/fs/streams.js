@@ -155,7 +155,9 @@ inherit(WriteStream, Writable, {
   _writev(chunks, callback) {
     // Lines that are written one by one are encoded together.
     if (chunks.every(({ chunk, encoding }) => typeof chunk === "string" && isUtf8(encoding))) {
-      this._write(chunks.map(({ chunk }) => chunk).join(""), "utf8", callback);
+      let text = "";
+      for (const { chunk } of chunks) text += chunk;
+      this._write(text, "utf8", callback);
     } else {
       this._write(Buffer.concat(chunks.map(({ chunk, encoding }) => bytesOf(chunk, encoding))), "buffer", callback);
     }

@@ -89,17 +89,10 @@ class BaseInterface extends EventEmitter {
     if (text.includes("\r") || text.includes("\u2028") || text.includes("\u2029")) {
       text = text.replace(OTHER_LINE_ENDINGS, "\n");
     }
-    let start = continuesEnding ? 1 : 0;
-    let end = text.indexOf("\n", start);
-    if (end < 0) {
-      this.#partial += text.slice(start);
-      return;
-    }
-    const first = this.#partial + text.slice(start, end);
-    this.#partial = text.slice(text.lastIndexOf("\n") + 1);
-    this.#deliver(first);
-    for (start = end + 1; (end = text.indexOf("\n", start)) >= 0; start = end + 1)
-      this.#deliver(text.slice(start, end));
+    const lines = (continuesEnding ? text.slice(1) : text).split("\n");
+    lines[0] = this.#partial + lines[0];
+    this.#partial = lines.pop();
+    for (let i = 0; i < lines.length; i++) this.#deliver(lines[i]);
   }
 
   #deliver(line) {
