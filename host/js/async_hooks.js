@@ -2,7 +2,7 @@
 // its store. A map is never changed, since work that was queued earlier still has it.
 "use strict";
 
-const { unsupported } = require("internal/errors");
+const lacking = require("internal/util/lacking");
 const { validateFunction, validateString } = require("internal/validators");
 const { asyncContext, setAsyncContext } = require("native/scheduling");
 
@@ -59,6 +59,13 @@ class AsyncLocalStorage {
     setAsyncContext(contextWith(this, store));
   }
 
+  withScope(store) {
+    const outer = this.getStore();
+    this.enterWith(store);
+    const dispose = () => this.enterWith(outer);
+    return { dispose, [Symbol.dispose]: dispose };
+  }
+
   disable() {
     const context = new Map(asyncContext());
     context.delete(this);
@@ -103,15 +110,10 @@ class AsyncResource {
   }
 }
 
-function withoutHooks() {
-  throw unsupported("async hooks, only AsyncLocalStorage and AsyncResource");
-}
+Object.assign(AsyncResource.prototype, lacking("AsyncResource", "triggerAsyncId", "async hooks"));
 
 module.exports = {
   AsyncLocalStorage,
   AsyncResource,
-  createHook: withoutHooks,
-  executionAsyncId: withoutHooks,
-  executionAsyncResource: withoutHooks,
-  triggerAsyncId: withoutHooks,
+  ...lacking("async_hooks", "createHook executionAsyncId executionAsyncResource triggerAsyncId", "async hooks"),
 };

@@ -194,4 +194,5 @@ module.exports = {
   get File() {
     return require("internal/blob").File;
   },
+  ...require("internal/util/lacking")("buffer", "resolveObjectURL"),
 };

@@ -158,4 +158,8 @@ class Console {
 const ALIASES = { debug: "log", dirxml: "log", groupCollapsed: "group", info: "log", warn: "error" };
 for (const [alias, name] of Object.entries(ALIASES)) Console.prototype[alias] = Console.prototype[name];
 
-module.exports = Object.assign(console, { Console });
+// As in Node, these only tell an inspector, and there is none.
+for (const name of ["profile", "profileEnd", "timeStamp"]) console[name] ??= ignore;
+console.dirxml ??= console.log;
+
+module.exports = Object.assign(console, { Console }, require("internal/util/lacking")("console", "context"));

@@ -1,6 +1,6 @@
 // `node:constants`
 "use strict";
 
-const { errno, signals } = require("os").constants;
+const { dlopen, errno, priority, signals } = require("os").constants;
 
-module.exports = Object.freeze({ ...errno, ...signals, ...require("internal/fs/constants") });
+module.exports = Object.freeze({ ...dlopen, ...errno, ...priority, ...signals, ...require("internal/fs/constants") });

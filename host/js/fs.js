@@ -1,11 +1,12 @@
 // `node:fs`. Each operation is written once, synchronously, and gets its other forms here and in `fs/promises`.
 "use strict";
 
-const { bufferClass, pathOf } = require("internal/fs/arguments");
+const { bufferClass, pathOf, secondsOf } = require("internal/fs/arguments");
 const contents = require("internal/fs/contents");
 const { callBack, whenReadable, withCallback } = require("internal/fs/later");
 const paths = require("internal/fs/paths");
 const { Dirent, Stats } = require("internal/fs/stats");
+const lacking = require("internal/util/lacking");
 const { validateFunction } = require("internal/validators");
 const native = require("native/files");
 const { nextTick } = require("native/scheduling");
@@ -13,7 +14,7 @@ const { nextTick } = require("native/scheduling");
 const CUSTOM_PROMISIFY = Symbol.for("nodejs.util.promisify.custom");
 const DEFAULT_READ_SIZE = 16 << 10;
 
-const fs = { Dirent, Stats, constants: require("internal/fs/constants") };
+const fs = { Dirent, Stats, _toUnixTimestamp: (time) => secondsOf(time, "time"), constants: require("internal/fs/constants") };
 module.exports = fs;
 
 function define(name, operation) {
@@ -94,14 +95,14 @@ fs.realpathSync.native = paths.realpath;
 define("createReadStream", (path, options) => new fs.ReadStream(path, options));
 define("createWriteStream", (path, options) => new fs.WriteStream(path, options));
 
-for (const name of ["glob", "globSync", "openAsBlob", "unwatchFile", "watch", "watchFile"]) {
-  define(name, () => {
-    throw require("internal/errors").unsupported(`fs.${name}`);
-  });
-}
+define("mkdtempDisposableSync", (prefix, options) => require("internal/fs/temporary").makeSync(prefix, options));
+
+Object.assign(fs, lacking("fs", "Utf8Stream glob globSync openAsBlob openAsBlobSync unwatchFile watch watchFile"));
 
 const LAZY = {
   Dir: () => require("internal/fs/dir"),
+  FileReadStream: () => fs.ReadStream,
+  FileWriteStream: () => fs.WriteStream,
   ReadStream: () => require("internal/fs/streams").ReadStream,
   WriteStream: () => require("internal/fs/streams").WriteStream,
   promises: () => require("fs/promises"),

@@ -2,7 +2,8 @@
 "use strict";
 
 const { Module, makeRequire, moduleAt } = require("internal/common_js");
-const { invalidArgValue, unsupported } = require("internal/errors");
+const { invalidArgValue } = require("internal/errors");
+const lacking = require("internal/util/lacking");
 const native = require("native/modules");
 
 function createRequire(filename) {
@@ -14,11 +15,9 @@ function createRequire(filename) {
   return makeRequire(moduleAt(filename.endsWith("/") ? `${filename}noop.js` : filename));
 }
 
-function lacking(what) {
-  return () => {
-    throw unsupported(what);
-  };
-}
+const ABSENT = `
+  SourceMap _findPath _initPaths _preloadModules _resolveLookupPaths findPackageJSON findSourceMap
+  getSourceMapsSupport runMain setSourceMapsSupport stripTypeScriptTypes syncBuiltinESMExports`;
 
 const compileCacheStatus = { FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 };
 const wrapper = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
@@ -30,16 +29,12 @@ module.exports = Object.assign(Module, {
   createRequire,
   // A failure to cache is one of this function's usual results.
   enableCompileCache: () => ({ status: compileCacheStatus.FAILED, message: "Fanjet has no cache of compiled code" }),
-  findPackageJSON: lacking("module.findPackageJSON"),
-  findSourceMap: lacking("module.findSourceMap"),
   flushCompileCache: () => {},
   getCompileCacheDir: () => undefined,
   globalPaths: [],
   isBuiltin: (name) => typeof name === "string" && native.builtInName(name) !== null,
-  register: lacking("hooks for ES modules"),
-  registerHooks: lacking("hooks for ES modules"),
-  stripTypeScriptTypes: lacking("module.stripTypeScriptTypes"),
-  syncBuiltinESMExports: lacking("module.syncBuiltinESMExports"),
   wrap: (text) => wrapper.join(text),
   wrapper,
+  ...lacking("module", ABSENT),
+  ...lacking("module", "register registerHooks", "hooks for ES modules"),
 });

@@ -1,9 +1,10 @@
 // `node:os`
 "use strict";
 
-const { codedError, unsupported } = require("internal/errors");
+const { codedError } = require("internal/errors");
 const machine = require("internal/machine");
 const { numbers } = require("internal/signals");
+const lacking = require("internal/util/lacking");
 const native = require("native/process");
 const process = require("process");
 
@@ -23,37 +24,40 @@ function userInfo(options) {
   return user;
 }
 
-function lacking(name) {
-  return () => {
-    throw unsupported(`os.${name}`);
-  };
-}
+const errno = Object.fromEntries(native.errors().map(([number, code]) => [code, number]));
 
 module.exports = {
   EOL: "\n",
   arch: () => process.arch,
   availableParallelism: () => native.cores(),
   constants: {
-    errno: Object.fromEntries(native.errors().map(([number, code]) => [code, number])),
+    dlopen: { RTLD_LAZY: 1, RTLD_NOW: 2, RTLD_GLOBAL: 256, RTLD_LOCAL: 0, RTLD_DEEPBIND: 8 },
+    errno: { ...errno, EOPNOTSUPP: errno.ENOTSUP, EWOULDBLOCK: errno.EAGAIN },
+    priority: {
+      PRIORITY_LOW: 19,
+      PRIORITY_BELOW_NORMAL: 10,
+      PRIORITY_NORMAL: 0,
+      PRIORITY_ABOVE_NORMAL: -7,
+      PRIORITY_HIGH: -14,
+      PRIORITY_HIGHEST: -20,
+    },
     signals: numbers,
   },
   cpus: machine.processors,
   devNull: "/dev/null",
   endianness: () => "LE",
   freemem: () => machine.memoryBytes("MemAvailable"),
-  getPriority: lacking("getPriority"),
   homedir: () => process.env.HOME || native.home(),
   hostname: () => native.uname()[0],
   loadavg: machine.load,
   machine: () => native.machine,
-  networkInterfaces: lacking("networkInterfaces"),
   platform: () => process.platform,
   release: () => native.uname()[1],
-  setPriority: lacking("setPriority"),
   tmpdir,
   totalmem: () => machine.memoryBytes("MemTotal"),
   type: () => "Linux",
   uptime: machine.uptime,
   userInfo,
   version: () => native.uname()[2],
+  ...lacking("os", "getPriority networkInterfaces setPriority"),
 };

@@ -5,6 +5,10 @@ const { Performance, performance } = require("internal/performance/performance")
 const timeline = require("internal/performance/timeline");
 const lacking = require("internal/util/lacking");
 
+const ABSENT = `
+  PerformanceResourceTiming createHistogram createSlidingWindowHistogram eventLoopUtilization importHistogram
+  monitorEventLoopDelay`;
+
 module.exports = {
   Performance,
   PerformanceEntry: timeline.PerformanceEntry,
@@ -12,7 +16,8 @@ module.exports = {
   PerformanceMeasure: timeline.PerformanceMeasure,
   PerformanceObserver: timeline.PerformanceObserver,
   PerformanceObserverEntryList: timeline.PerformanceObserverEntryList,
+  constants: {},
   timerify: timeline.timerify,
   performance,
-  ...lacking("perf_hooks", "PerformanceResourceTiming createHistogram eventLoopUtilization monitorEventLoopDelay"),
+  ...lacking("perf_hooks", ABSENT),
 };

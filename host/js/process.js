@@ -3,6 +3,7 @@
 
 const EventEmitter = require("events");
 const exit = require("internal/exit");
+const lacking = require("internal/util/lacking");
 const native = require("native/process");
 const { nextTick, now } = require("native/scheduling");
 
@@ -10,6 +11,8 @@ const { nextTick, now } = require("native/scheduling");
 const NODE_VERSION = "24.0.0";
 const ARCHITECTURES = { x86_64: "x64", aarch64: "arm64" };
 const UNCAUGHT_EVENTS = ["uncaughtException", "uncaughtExceptionMonitor", "unhandledRejection"];
+/** What packages test for before they call it, such as `getActiveResourcesInfo` and `report`, is left undefined. */
+const ABSENT = "addUncaughtExceptionCaptureCallback binding execve initgroups setegid seteuid setgid setgroups setuid";
 
 const machine = () => require("internal/machine");
 const errors = () => require("internal/errors");
@@ -81,12 +84,6 @@ function getBuiltinModule(specifier) {
   return name === null ? undefined : require(name);
 }
 
-function lacking(what) {
-  return () => {
-    throw errors().unsupported(what);
-  };
-}
-
 const Process = function process() {};
 Object.setPrototypeOf(Process.prototype, EventEmitter.prototype);
 const process = new Process();
@@ -113,19 +110,20 @@ Object.assign(process, {
   features: { inspector: false, ipv6: false, require_module: true, tls: false, typescript: "transform" },
   allowedNodeEnvironmentFlags: new Set(),
   _exiting: false,
+  domain: null,
 
   abort: () => process.kill(pid, "SIGABRT"),
-  binding: lacking("process.binding"),
+  availableMemory: () => machine().memoryBytes("MemAvailable"),
   chdir: (folder) => native.chdir(require("internal/fs/arguments").pathOf(folder, "directory")),
   cpuUsage,
   cwd: () => (native.hasEnvironment ? native.cwd() : "/"),
-  dlopen: lacking("native add-ons"),
   emitWarning,
   exit: exit.exit,
   getBuiltinModule,
   getegid: () => native.ids()[1][1],
   geteuid: () => native.ids()[0][1],
   getgid: () => native.ids()[1][0],
+  getgroups: () => [...new Set([...native.groups(), process.getegid()])],
   getuid: () => native.ids()[0][0],
   hasUncaughtExceptionCaptureCallback: exit.hasCapture,
   hrtime,
@@ -133,10 +131,15 @@ Object.assign(process, {
   loadEnvFile,
   memoryUsage,
   nextTick,
+  openStdin: () => process.stdin.resume(),
   reallyExit: exit.reallyExit,
+  ref: (target) => void (target?.[Symbol.for("nodejs.ref")] ?? target?.ref)?.call(target),
   setUncaughtExceptionCaptureCallback: exit.setCapture,
   umask,
+  unref: (target) => void (target?.[Symbol.for("nodejs.unref")] ?? target?.unref)?.call(target),
   uptime: () => now() / 1000,
+  ...lacking("process", ABSENT),
+  ...lacking("process", "dlopen", "native add-ons"),
 });
 
 const accessor = (get, set) => ({ get, set, enumerable: true, configurable: true });

@@ -178,4 +178,5 @@ module.exports = {
   runInContext: (code, sandbox, options) => new Script(code, options).runInContext(sandbox, options),
   runInNewContext: (code, sandbox, options) => new Script(code, options).runInNewContext(sandbox, options),
   runInThisContext: (code, options) => new Script(code, options).runInThisContext(options),
+  ...require("internal/util/lacking")("vm", "measureMemory"),
 };

@@ -5,6 +5,7 @@ const { dataOf, optionsOf } = require("internal/fs/arguments");
 const contents = require("internal/fs/contents");
 const { nextTurn, withPromise } = require("internal/fs/later");
 const paths = require("internal/fs/paths");
+const lacking = require("internal/util/lacking");
 
 const fileHandle = () => require("internal/fs/file_handle");
 
@@ -27,21 +28,15 @@ async function writeWhole(file, data, options, flag) {
   return nextTurn();
 }
 
-function lacking(name) {
-  return () => {
-    throw require("internal/errors").unsupported(`fs.promises.${name}`);
-  };
-}
-
 module.exports = {
   ...Object.fromEntries(Object.entries(paths).map(([name, operation]) => [name, withPromise(operation)])),
   appendFile: (file, data, options) => writeWhole(file, data, options, "a"),
   constants: require("internal/fs/constants"),
   cp: (from, to, options) => require("internal/fs/copy").copyAsync(from, to, options),
-  glob: lacking("glob"),
+  mkdtempDisposable: (prefix, options) => require("internal/fs/temporary").make(prefix, options),
   open: withPromise((path, flags, mode) => new (fileHandle())(contents.open(path, flags, mode))),
   readFile: withPromise((file, options) => contents.readFile(fileOf(file), options)),
   truncate: withPromise(contents.truncate),
-  watch: lacking("watch"),
   writeFile: (file, data, options) => writeWhole(file, data, options, "w"),
+  ...lacking("fs.promises", "glob lchmod watch"),
 };

@@ -1,24 +1,65 @@
 // The modules for what Fanjet does not have. Packages import them without using them, so only a call throws.
-// A name with a capital is a class, which can be extended.
 "use strict";
 
 const EventEmitter = require("events");
-const { unsupported } = require("internal/errors");
+const lacking = require("internal/util/lacking");
 
-function lacking(what, module, names) {
-  const exports = {};
-  for (const name of names.split(" ")) {
-    const thrower = function () {
-      throw unsupported(`${what}, which ${module}.${name} needs`);
-    };
-    if (/^[A-Z]/.test(name)) Object.setPrototypeOf(thrower.prototype, EventEmitter.prototype);
-    exports[name] = Object.defineProperty(thrower, "name", { value: name });
-  }
-  return exports;
-}
+const DNS = `
+  Resolver getDefaultResultOrder getServers lookup lookupService resolve resolve4 resolve6 resolveAny resolveCaa
+  resolveCname resolveMx resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa resolveTxt reverse
+  setDefaultResultOrder setServers`;
+const INSPECTOR = ["an inspector", "Session close open waitForDebugger"];
 
-const HTTP_CLIENT = "Agent Server createServer get request";
-const DNS = "Resolver getServers lookup lookupService resolve resolve4 resolve6 resolveMx resolveSrv resolveTxt reverse";
+/** For each module, what it would need, and its functions. A name with a capital is a class, which can be extended. */
+const FUNCTIONS = {
+  child_process: ["child processes", "ChildProcess exec execFile execFileSync execSync fork spawn spawnSync"],
+  cluster: ["child processes", "Worker disconnect fork setupMaster setupPrimary"],
+  dgram: ["sockets", "Socket createSocket"],
+  dns: ["sockets", DNS],
+  "dns/promises": ["sockets", DNS],
+  domain: ["domains", "Domain create createDomain"],
+  http: [
+    "sockets",
+    `ClientRequest IncomingMessage OutgoingMessage Server ServerResponse WebSocket createServer get request
+     setGlobalProxyFromEnv setMaxIdleHTTPParsers`,
+  ],
+  http2: [
+    "sockets",
+    `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer getDefaultSettings
+     getPackedSettings getUnpackedSettings performServerHandshake`,
+  ],
+  https: ["sockets", "Server createServer get request"],
+  inspector: INSPECTOR,
+  "inspector/promises": INSPECTOR,
+  net: [
+    "sockets",
+    `BlockList BoundSocket Server Socket SocketAddress Stream connect createConnection createServer
+     getDefaultAutoSelectFamily getDefaultAutoSelectFamilyAttemptTimeout setDefaultAutoSelectFamily
+     setDefaultAutoSelectFamilyAttemptTimeout`,
+  ],
+  repl: ["a REPL for programs", "REPLServer Recoverable isValidSyntax start writer"],
+  sea: ["single executables", "getAsset getAssetAsBlob getAssetKeys getRawAsset"],
+  sqlite: ["SQLite", "DatabaseSync Session StatementSync backup"],
+  "test/reporters": ["a choice of reporters", "dot junit lcov spec tap"],
+  tls: [
+    "sockets",
+    `SecureContext Server TLSSocket checkServerIdentity connect convertALPNProtocols createSecureContext createServer
+     getCACertificates getCertificateCompressionAlgorithms getCiphers setDefaultCACertificates`,
+  ],
+  trace_events: ["trace events", "createTracing getEnabledCategories"],
+  v8: [
+    "V8",
+    `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag deserialize
+     getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics getHeapStatistics
+     isStringOneByteRepresentation queryObjects serialize setFlagsFromString setHeapProfileNearHeapLimit
+     setHeapSnapshotNearHeapLimit startCpuProfile startHeapProfile stopCoverage takeCoverage writeHeapSnapshot`,
+  ],
+  wasi: ["WebAssembly", "WASI"],
+  worker_threads: [
+    "workers",
+    "BroadcastChannel Worker getEnvironmentData moveMessagePortToContext postMessageToThread setEnvironmentData",
+  ],
+};
 
 const OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
 const isIPv4 = (text) => new RegExp(`^(${OCTET}\\.){3}${OCTET}$`).test(text);
@@ -28,59 +69,36 @@ function isIPv6(text) {
   return address !== undefined && require("url").URL.canParse(`http://[${address}]`);
 }
 
-/** Each makes the exports of one module, from its name. */
-const MODULES = {
-  child_process: (name) => lacking("child processes", name, "ChildProcess exec execFile execFileSync execSync fork spawn spawnSync"),
-  cluster: (name) => ({
-    ...lacking("child processes", name, "Worker disconnect fork setupPrimary"),
-    isMaster: true,
-    isPrimary: true,
-    isWorker: false,
-  }),
-  dgram: (name) => lacking("sockets", name, "Socket createSocket"),
-  dns: (name) => ({ ...lacking("sockets", name, DNS), promises: require("dns/promises") }),
-  "dns/promises": (name) => lacking("sockets", name, DNS),
-  domain: (name) => lacking("domains", name, "Domain create createDomain"),
-  http: (name) => ({
-    ...lacking("sockets", name, `${HTTP_CLIENT} ClientRequest IncomingMessage OutgoingMessage ServerResponse`),
-    ...require("internal/http_names"),
-  }),
-  http2: (name) => ({
-    ...lacking("sockets", name, "Http2ServerRequest Http2ServerResponse connect createSecureServer createServer"),
-    constants: {},
-  }),
-  https: (name) => lacking("sockets", name, HTTP_CLIENT),
-  inspector: (name) => ({ ...lacking("an inspector", name, "Session close open waitForDebugger"), url: () => undefined }),
-  "inspector/promises": () => require("inspector"),
-  net: (name) => ({
-    ...lacking("sockets", name, "BlockList Server Socket SocketAddress connect createConnection createServer"),
-    isIP: (text) => (isIPv4(text) ? 4 : isIPv6(text) ? 6 : 0),
-    isIPv4,
-    isIPv6,
-  }),
-  punycode: (name) => lacking("this deprecated module", name, "decode encode toASCII toUnicode"),
-  repl: (name) => lacking("a REPL for programs", name, "REPLServer Recoverable start"),
-  sea: (name) => ({ ...lacking("single executables", name, "getAsset getRawAsset"), isSea: () => false }),
-  sqlite: (name) => lacking("SQLite", name, "DatabaseSync StatementSync backup"),
-  tls: (name) => lacking("sockets", name, "Server TLSSocket checkServerIdentity connect createSecureContext createServer"),
-  trace_events: (name) => lacking("trace events", name, "createTracing getEnabledCategories"),
-  v8: (name) =>
-    lacking(
-      "V8",
-      name,
-      "Deserializer Serializer deserialize getHeapSnapshot getHeapStatistics serialize setFlagsFromString writeHeapSnapshot",
-    ),
-  wasi: (name) => lacking("WebAssembly", name, "WASI"),
-  worker_threads: (name) => ({
-    ...lacking("workers", name, "BroadcastChannel Worker getEnvironmentData receiveMessageOnPort setEnvironmentData"),
-    MessageChannel: require("internal/messaging").MessageChannel,
-    MessagePort: require("internal/messaging").MessagePort,
-    SHARE_ENV: Symbol.for("nodejs.worker_threads.SHARE_ENV"),
-    isMainThread: true,
-    parentPort: null,
-    threadId: 0,
-    workerData: null,
-  }),
+function threadExports() {
+  const { MessageEvent: _, ...messaging } = require("internal/messaging");
+  const SHARE_ENV = Symbol.for("nodejs.worker_threads.SHARE_ENV");
+  const thread = { isInternalThread: false, isMainThread: true, resourceLimits: {}, threadId: 0, threadName: "" };
+  return { ...messaging, ...thread, SHARE_ENV, parentPort: null, workerData: null };
+}
+
+/** Each makes those exports of a module that do work. */
+const WORKING = {
+  cluster: () => ({ isMaster: true, isPrimary: true, isWorker: false, settings: {}, workers: {} }),
+  dns: () => ({ promises: require("dns/promises") }),
+  domain: () => ({ active: null }),
+  http: () => ({ ...require("internal/http_agent")("http", 80), ...require("internal/http_names") }),
+  http2: () => ({ constants: {} }),
+  https: () => require("internal/http_agent")("https", 443),
+  inspector: () => ({ url: () => undefined }),
+  "inspector/promises": () => WORKING.inspector(),
+  net: () => ({ isIP: (text) => (isIPv4(text) ? 4 : isIPv6(text) ? 6 : 0), isIPv4, isIPv6 }),
+  sea: () => ({ isSea: () => false }),
+  v8: () => ({ startupSnapshot: { isBuildingSnapshot: () => false } }),
+  worker_threads: threadExports,
 };
 
-module.exports = (name) => MODULES[name](name);
+function exportsOf(module) {
+  const [need, names] = FUNCTIONS[module];
+  const throwers = lacking(module, names, need);
+  for (const [name, thrower] of Object.entries(throwers)) {
+    if (/^[A-Z]/.test(name)) Object.setPrototypeOf(thrower.prototype, EventEmitter.prototype);
+  }
+  return { ...throwers, ...WORKING[module]?.() };
+}
+
+module.exports = exportsOf;

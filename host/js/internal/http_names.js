@@ -1,5 +1,7 @@
-// The names of HTTP's methods and statuses, which packages read from `node:http` without opening a socket.
+// The names of HTTP's methods, statuses and headers: what packages take from `node:http` without opening a socket.
 "use strict";
+
+const { codedError } = require("internal/errors");
 
 const METHODS = [
   "ACL", "BIND", "CHECKOUT", "CONNECT", "COPY", "DELETE", "GET", "HEAD", "LINK", "LOCK", "M-SEARCH", "MERGE",
@@ -74,4 +76,18 @@ const STATUS_CODES = {
   511: "Network Authentication Required",
 };
 
-module.exports = { METHODS, STATUS_CODES };
+function validateHeaderName(name, label = "Header name") {
+  if (typeof name === "string" && /^[\w!#$%&'*+.^`|~-]+$/.test(name)) return;
+  throw codedError(TypeError, "ERR_INVALID_HTTP_TOKEN", `${label} must be a valid HTTP token ["${name}"]`);
+}
+
+function validateHeaderValue(name, value) {
+  if (value === undefined) {
+    throw codedError(TypeError, "ERR_HTTP_INVALID_HEADER_VALUE", `Invalid value "undefined" for header "${name}"`);
+  }
+  if (/[^\t -~\x80-\xff]/.test(value)) {
+    throw codedError(TypeError, "ERR_INVALID_CHAR", `Invalid character in header content ["${name}"]`);
+  }
+}
+
+module.exports = { METHODS, STATUS_CODES, maxHeaderSize: 16384, validateHeaderName, validateHeaderValue };

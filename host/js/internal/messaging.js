@@ -13,6 +13,11 @@ const errors = () => require("internal/errors");
 /** It follows the last message. */
 const CLOSE = Symbol("close");
 
+const uncloneable = new WeakSet();
+const untransferable = new WeakSet();
+
+const marker = (marked) => (value) => void (Object(value) === value && marked.add(value));
+
 let entangle;
 let receiveMessageOnPort;
 
@@ -73,6 +78,9 @@ class MessagePort extends EventTarget {
     requireArguments(arguments.length, "message");
     const transfer = [...(options?.[Symbol.iterator] ? options : (options?.transfer ?? []))];
     if (transfer.some((item) => item instanceof MessagePort)) throw errors().unsupported("the transfer of ports");
+    if (uncloneable.has(message) || transfer.some((item) => untransferable.has(item))) {
+      throw new (require("internal/dom_exception").DOMException)("The object could not be cloned", "DataCloneError");
+    }
     const copy = clone(message, transfer);
     this.#peer?.#receive(copy);
   }
@@ -177,4 +185,12 @@ defineEventHandler(MessagePort.prototype, "messageerror");
 defineInterface(MessageEvent);
 defineInterface(MessagePort);
 
-module.exports = { MessageChannel, MessageEvent, MessagePort, receiveMessageOnPort };
+module.exports = {
+  MessageChannel,
+  MessageEvent,
+  MessagePort,
+  isMarkedAsUntransferable: (value) => untransferable.has(value),
+  markAsUncloneable: marker(uncloneable),
+  markAsUntransferable: marker(untransferable),
+  receiveMessageOnPort,
+};

@@ -142,6 +142,7 @@ function pathFunctions(system) {
     join,
     relative,
     toNamespacedPath,
+    _makeLong: toNamespacedPath,
     dirname,
     basename,
     extname,

@@ -42,7 +42,11 @@ class Dir {
     return later(() => this.closeSync(), callback);
   }
 
-  async *[Symbol.asyncIterator]() {
+  [Symbol.asyncIterator]() {
+    return this.entries();
+  }
+
+  async *entries() {
     try {
       for (let entry = await this.read(); entry !== null; entry = this.readSync()) yield entry;
     } finally {

@@ -42,6 +42,10 @@ class FileHandle extends EventEmitter {
     return fs.createWriteStream(undefined, { ...options, fd: this });
   }
 
+  readableWebStream({ autoClose = false } = {}) {
+    return require("stream").Readable.toWeb(this.createReadStream({ autoClose }), { type: "bytes" });
+  }
+
   readLines(options) {
     return require("readline").createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }

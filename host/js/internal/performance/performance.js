@@ -3,7 +3,11 @@
 
 const { now, timeOrigin } = require("native/scheduling");
 const { EventTarget } = require("internal/events/target");
+const lacking = require("internal/util/lacking");
 const { INTERNAL, defineInterface, requireInternal } = require("internal/web");
+
+const ABSENT = "clearResourceTimings eventLoopUtilization markResourceTiming setResourceTimingBufferSize";
+const TIMELINE = "clearMarks clearMeasures getEntries getEntriesByName getEntriesByType mark measure timerify";
 
 class Performance extends EventTarget {
   constructor(key = undefined) {
@@ -18,16 +22,11 @@ class Performance extends EventTarget {
   toJSON() {
     return { timeOrigin };
   }
-
-  eventLoopUtilization() {
-    throw require("internal/errors").unsupported("statistics of the event loop");
-  }
 }
 
 Performance.prototype.now = now;
-for (const name of "clearMarks clearMeasures getEntries getEntriesByName getEntriesByType mark measure timerify".split(
-  " ",
-)) {
+Object.assign(Performance.prototype, lacking("performance", ABSENT));
+for (const name of TIMELINE.split(" ")) {
   Performance.prototype[name] = (...args) => require("internal/performance/timeline")[name](...args);
 }
 defineInterface(Performance, ["timeOrigin"]);

@@ -106,6 +106,7 @@ class URL {
   }
 }
 
+Object.assign(URL, require("internal/util/lacking")("URL", "createObjectURL revokeObjectURL"));
 defineInterface(URL, ["href", "origin", ...SETTABLE.slice(0, -1), "searchParams", "hash"]);
 
 module.exports = { URL, invalidUrl };

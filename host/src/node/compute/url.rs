@@ -32,6 +32,9 @@ impl Serialize for Parts {
 }
 
 pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
+    // These give null for what they cannot convert.
+    exports.function("toPunycode", |Coerced(text): Text| Ok(idna::punycode::encode_str(&text)))?;
+    exports.function("fromPunycode", |Coerced(text): Text| Ok(idna::punycode::decode_to_string(&text)))?;
     // These give null for what is not a URL.
     exports.function("parse", |Coerced(input): Text| Ok(Url::parse(&input).ok().map(Parts)))?;
     exports.function("resolve", |Coerced(input): Text, Coerced(base): Text| {

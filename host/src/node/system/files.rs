@@ -27,6 +27,8 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
         ("O_TRUNC", OFlags::TRUNC),
         ("O_APPEND", OFlags::APPEND),
         ("O_DIRECTORY", OFlags::DIRECTORY),
+        ("O_NOATIME", OFlags::NOATIME),
+        ("O_DIRECT", OFlags::DIRECT),
         ("O_NOFOLLOW", OFlags::NOFOLLOW),
         ("O_SYNC", OFlags::SYNC),
         ("O_DSYNC", OFlags::DSYNC),

@@ -58,6 +58,10 @@ fn define_environment(guarded: &mut Guarded<'_, '_>) -> Result<()> {
         let users = (process::getuid().as_raw(), process::geteuid().as_raw());
         Ok((users, (process::getgid().as_raw(), process::getegid().as_raw())))
     })?;
+    guarded.function("groups", |call| {
+        let groups = Attempt::of("getgroups").check(call, process::getgroups())?;
+        Ok(groups.into_iter().map(process::Gid::as_raw).collect::<Vec<_>>())
+    })?;
     guarded.function("uname", |_| {
         let it = rustix::system::uname();
         Ok([it.nodename(), it.release(), it.version()].map(|name| name.to_string_lossy().into_owned()))
