@@ -21,10 +21,15 @@ function failure(given, details) {
   return Object.assign(error, { generatedMessage: message === undefined || message === null });
 }
 
+function describeFalsy(ok) {
+  const call = require("internal/assert/source")(ok);
+  return call && `The expression evaluated to a falsy value:\n\n  ${call}\n`;
+}
+
 function newOk() {
   return function ok(...args) {
     if (args[0]) return;
-    const message = args.length === 0 ? "No value argument passed to `assert.ok()`" : undefined;
+    const message = args.length === 0 ? "No value argument passed to `assert.ok()`" : describeFalsy(ok);
     throw failure(args.slice(1), { actual: args[0], expected: true, operator: "==", message, stackStartFn: ok });
   };
 }

@@ -6,6 +6,8 @@ const { codedError, invalidArgValue } = require("internal/errors");
 const { formatWithOptions, inspect } = require("internal/inspect");
 const { validateInteger, validateObject } = require("internal/validators");
 
+const { console } = globalThis;
+
 function ignore() {}
 
 function formatDuration(milliseconds) {
@@ -16,7 +18,8 @@ function formatTable(data, columns) {
   const isObject = (value) => Object(value) === value;
   const cell = (value) => inspect(value, { depth: 0, maxArrayLength: 3, breakLength: Infinity });
   const isIterated = data instanceof Map || data instanceof Set;
-  const items = data instanceof Map ? [...data].map(([Key, Values]) => ({ Key, Values })) : isIterated ? [...data] : data;
+  const items =
+    data instanceof Map ? [...data].map(([Key, Values]) => ({ Key, Values })) : isIterated ? [...data] : data;
   const records = Object.entries(items);
   const keys = columns ?? [...new Set(records.flatMap(([, record]) => (isObject(record) ? Object.keys(record) : [])))];
   const hasPlainValues = records.some(([, record]) => !isObject(record));
@@ -28,7 +31,9 @@ function formatTable(data, columns) {
   const head = [isIterated ? "(iteration index)" : "(index)", ...keys, ...(hasPlainValues ? ["Values"] : [])];
 
   const { textWidth } = require("native/util");
-  const widths = head.map((title, i) => rows.reduce((most, row) => Math.max(most, textWidth(row[i])), textWidth(title)));
+  const widths = head.map((title, i) =>
+    rows.reduce((most, row) => Math.max(most, textWidth(row[i])), textWidth(title)),
+  );
   const line = (row) => `│ ${row.map((text, i) => text + " ".repeat(widths[i] - textWidth(text))).join(" │ ")} │`;
   const rule = ([left, middle, right]) => left + widths.map((width) => "─".repeat(width + 2)).join(middle) + right;
   return [rule("┌┬┐"), line(head), rule("├┼┤"), ...rows.map(line), rule("└┴┘")].join("\n");
@@ -47,10 +52,21 @@ class Console {
 
   constructor(first, second, third) {
     const options = typeof first?.write === "function" ? { stdout: first, stderr: second, ignoreErrors: third } : first;
-    const { stdout, stderr = stdout, ignoreErrors = true, colorMode = "auto", inspectOptions = {}, groupIndentation = 2 } = options ?? {};
+    const {
+      stdout,
+      stderr = stdout,
+      ignoreErrors = true,
+      colorMode = "auto",
+      inspectOptions = {},
+      groupIndentation = 2,
+    } = options ?? {};
     for (const [name, stream] of Object.entries({ stdout, stderr })) {
       if (typeof stream?.write === "function") continue;
-      throw codedError(TypeError, "ERR_CONSOLE_WRITABLE_STREAM", `Console expects a writable stream instance for ${name}`);
+      throw codedError(
+        TypeError,
+        "ERR_CONSOLE_WRITABLE_STREAM",
+        `Console expects a writable stream instance for ${name}`,
+      );
     }
     if (typeof colorMode !== "boolean" && colorMode !== "auto") throw invalidArgValue("colorMode", colorMode);
     validateObject(inspectOptions, "options.inspectOptions");
@@ -91,7 +107,9 @@ class Console {
   }
 
   dir(value, options) {
-    this.#print(this.#stdout, [inspect(value, { customInspect: false, ...this.#optionsFor(this.#stdout), ...options })]);
+    this.#print(this.#stdout, [
+      inspect(value, { customInspect: false, ...this.#optionsFor(this.#stdout), ...options }),
+    ]);
   }
 
   table(data, columns) {
@@ -130,7 +148,8 @@ class Console {
   }
 
   time(label = "default") {
-    if (this.#startTimes.has(`${label}`)) require("process").emitWarning(`Label '${label}' already exists for console.time()`);
+    if (this.#startTimes.has(`${label}`))
+      require("process").emitWarning(`Label '${label}' already exists for console.time()`);
     else this.#startTimes.set(`${label}`, now());
   }
 

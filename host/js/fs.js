@@ -14,7 +14,12 @@ const { nextTick } = require("native/scheduling");
 const CUSTOM_PROMISIFY = Symbol.for("nodejs.util.promisify.custom");
 const DEFAULT_READ_SIZE = 16 << 10;
 
-const fs = { Dirent, Stats, _toUnixTimestamp: (time) => secondsOf(time, "time"), constants: require("internal/fs/constants") };
+const fs = {
+  Dirent,
+  Stats,
+  _toUnixTimestamp: (time) => secondsOf(time, "time"),
+  constants: require("internal/fs/constants"),
+};
 module.exports = fs;
 
 function define(name, operation) {
@@ -31,11 +36,19 @@ function defineTransfer(name, countKey, dataKey, begin) {
   define(name, (fd, ...args) => {
     const callback = args.pop();
     validateFunction(callback, "cb");
-    begin(fd, args, () => callBack(callback, () => contents[name](fd, ...args), (count) => [count, args[0]]));
+    begin(fd, args, () =>
+      callBack(
+        callback,
+        () => contents[name](fd, ...args),
+        (count) => [count, args[0]],
+      ),
+    );
   });
   fs[name][CUSTOM_PROMISIFY] = (...args) =>
     new Promise((resolve, reject) => {
-      fs[name](...args, (error, count, data) => (error ? reject(error) : resolve({ [countKey]: count, [dataKey]: data })));
+      fs[name](...args, (error, count, data) =>
+        error ? reject(error) : resolve({ [countKey]: count, [dataKey]: data }),
+      );
     });
 }
 
@@ -46,7 +59,8 @@ function onceReadable(fd, _args, transfer) {
 }
 
 function withDefaultBuffer(fd, args, transfer) {
-  if (args.length < 2 && !ArrayBuffer.isView(args[0])) args.unshift(args[0]?.buffer ?? bufferClass().alloc(DEFAULT_READ_SIZE));
+  if (args.length < 2 && !ArrayBuffer.isView(args[0]))
+    args.unshift(args[0]?.buffer ?? bufferClass().alloc(DEFAULT_READ_SIZE));
   onceReadable(fd, args, transfer);
 }
 
@@ -75,7 +89,10 @@ function existsSync(path) {
 define("existsSync", existsSync);
 define("exists", (path, callback) => {
   validateFunction(callback, "cb");
-  callBack((_error, exists = false) => callback(exists), () => existsSync(path));
+  callBack(
+    (_error, exists = false) => callback(exists),
+    () => existsSync(path),
+  );
 });
 fs.exists[CUSTOM_PROMISIFY] = (path) => new Promise((resolve) => fs.exists(path, resolve));
 
@@ -97,7 +114,13 @@ define("createWriteStream", (path, options) => new fs.WriteStream(path, options)
 
 define("mkdtempDisposableSync", (prefix, options) => require("internal/fs/temporary").makeSync(prefix, options));
 
-Object.assign(fs, lacking("fs", "Utf8Stream glob globSync openAsBlob openAsBlobSync unwatchFile watch watchFile"));
+define("globSync", (patterns, options) => require("internal/fs/glob").globSync(patterns, options));
+define("glob", withCallback(fs.globSync));
+
+define("openAsBlobSync", (path, options) => new (require("internal/blob").Blob)([contents.readFile(path)], options));
+define("openAsBlob", async (path, options) => fs.openAsBlobSync(path, options));
+
+Object.assign(fs, lacking("fs", "Utf8Stream unwatchFile watch watchFile"));
 
 const LAZY = {
   Dir: () => require("internal/fs/dir"),

@@ -16,14 +16,26 @@ function createRequire(filename) {
 }
 
 const ABSENT = `
-  SourceMap _findPath _initPaths _preloadModules _resolveLookupPaths findPackageJSON findSourceMap
-  getSourceMapsSupport runMain setSourceMapsSupport stripTypeScriptTypes syncBuiltinESMExports`;
+  SourceMap _findPath _initPaths _resolveLookupPaths findPackageJSON findSourceMap getSourceMapsSupport
+  setSourceMapsSupport stripTypeScriptTypes syncBuiltinESMExports`;
+
+// Tools that add a language call these two, once their hooks are in place.
+
+function preloadModules(requests) {
+  const parent = moduleAt(require("path").resolve("[preload]"));
+  for (const request of requests ?? []) parent.require(request);
+}
+
+function runMain(file = require("process").argv[1]) {
+  Module._load(require("path").resolve(file), null, true);
+}
 
 const compileCacheStatus = { FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 };
 const wrapper = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
 
 module.exports = Object.assign(Module, {
   Module,
+  _preloadModules: preloadModules,
   builtinModules: native.builtInNames.map((name) => (native.builtInName(name) === null ? `node:${name}` : name)).sort(),
   constants: { compileCacheStatus },
   createRequire,
@@ -33,6 +45,7 @@ module.exports = Object.assign(Module, {
   getCompileCacheDir: () => undefined,
   globalPaths: [],
   isBuiltin: (name) => typeof name === "string" && native.builtInName(name) !== null,
+  runMain,
   wrap: (text) => wrapper.join(text),
   wrapper,
   ...lacking("module", ABSENT),

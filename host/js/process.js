@@ -9,6 +9,7 @@ const { nextTick, now } = require("native/scheduling");
 
 /** The release of Node whose library this one follows. Packages test it before they use newer parts. */
 const NODE_VERSION = "24.0.0";
+const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 const ARCHITECTURES = { x86_64: "x64", aarch64: "arm64" };
 const UNCAUGHT_EVENTS = ["uncaughtException", "uncaughtExceptionMonitor", "unhandledRejection"];
 /** What packages test for before they call it, such as `getActiveResourcesInfo` and `report`, is left undefined. */
@@ -19,6 +20,8 @@ const errors = () => require("internal/errors");
 
 function readEnvironment() {
   const variables = Object.fromEntries(native.hasEnvironment ? native.variables() : []);
+  // Otherwise `inspect` would tell of the proxy.
+  Object.defineProperty(variables, INSPECT, { value: () => ({ ...variables }), configurable: true });
   return new Proxy(variables, {
     set: (target, name, value) => Reflect.set(target, name, `${value}`),
   });

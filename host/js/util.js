@@ -4,7 +4,13 @@
 const { format, formatWithOptions, inspect } = require("internal/inspect");
 const { callbackify, debuglog, deprecate, promisify } = require("internal/util/functions");
 const lacking = require("internal/util/lacking");
-const { validateAbortSignal, validateInteger, validateNumber, validateObject, validateString } = require("internal/validators");
+const {
+  validateAbortSignal,
+  validateInteger,
+  validateNumber,
+  validateObject,
+  validateString,
+} = require("internal/validators");
 
 const ABSENT = `
   _errnoException _exceptionWithHostPort debounce setTraceSigInt throttle transferableAbortController
@@ -33,7 +39,11 @@ function inherits(child, parent) {
 }
 
 function getSystemErrorMap() {
-  return new Map(require("native/process").errors().map(([number, code, message]) => [-number, [code, message]]));
+  return new Map(
+    require("native/process")
+      .errors()
+      .map(([number, code, message]) => [-number, [code, message]]),
+  );
 }
 
 /** Gives the code and the message. */
@@ -48,12 +58,9 @@ function getCallSites(frameCount = 10, options = {}) {
   validateInteger(frameCount, "frameCount", 1, 200);
   validateObject(options, "options");
   if (options.sourceMap) throw errors().unsupported("the option 'sourceMap' of getCallSites");
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  const holder = {};
-  Object.assign(Error, { prepareStackTrace: (_, sites) => sites, stackTraceLimit: frameCount });
-  try {
-    Error.captureStackTrace(holder, getCallSites);
-    return holder.stack.map((site) => ({
+  return errors()
+    .callSitesAbove(getCallSites, frameCount)
+    .map((site) => ({
       __proto__: null,
       functionName: site.getFunctionName() ?? "",
       scriptName: site.getFileName() ?? "",
@@ -61,9 +68,6 @@ function getCallSites(frameCount = 10, options = {}) {
       columnNumber: site.getColumnNumber(),
       column: site.getColumnNumber(),
     }));
-  } finally {
-    Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  }
 }
 
 async function aborted(signal, resource) {
@@ -111,7 +115,9 @@ module.exports = {
   inspect,
   isArray: Array.isArray,
   isDeepStrictEqual(actual, expected, skipPrototype) {
-    return require("internal/util/deep_equal").deepEqual(actual, expected, { ignoresPrototypes: Boolean(skipPrototype) });
+    return require("internal/util/deep_equal").deepEqual(actual, expected, {
+      ignoresPrototypes: Boolean(skipPrototype),
+    });
   },
   markPromiseAsHandled: (promise) => void Promise.prototype.then.call(promise, undefined, () => {}),
   get MIMEParams() {

@@ -28,7 +28,11 @@ class Context {
     const inherited = new Proxy(Object.create(Object.getPrototypeOf(this.global)), {
       has: (target, key) => key in sandbox || key in target,
       get: (target, key, receiver) => (this.#isInSandbox(key) ? sandbox[key] : Reflect.get(target, key, receiver)),
-      set: (_target, key, value) => Reflect.set(sandbox, key, value),
+      set: (_target, key, value) => {
+        const isSet = Reflect.set(sandbox, key, value);
+        if (Object.hasOwn(sandbox, key)) this.#forward(key);
+        return isSet;
+      },
     });
     Object.setPrototypeOf(this.global, inherited);
   }
@@ -71,7 +75,9 @@ class Context {
     const sandbox = this.#sandbox;
     const isDefined = Reflect.defineProperty(this.global, key, {
       get: () => (sandbox[key] === sandbox ? this.global : sandbox[key]),
-      set: (value) => Reflect.set(sandbox, key, value),
+      set: (value) => {
+        Reflect.set(sandbox, key, value);
+      },
       enumerable: Object.prototype.propertyIsEnumerable.call(sandbox, key),
       configurable: true,
     });
@@ -163,7 +169,11 @@ function compileFunction(code, parameters = [], options = {}) {
   validateArray(parameters, "params");
   const { parsingContext, contextExtensions = [] } = optionsOf(options);
   const scopes = contextExtensions.map((_, index) => `with (this[${index}]) `).join("");
-  const script = compile(`${code}\n}})`, options, `(function () { ${scopes}return function (${parameters.join(", ")}) {`);
+  const script = compile(
+    `${code}\n}})`,
+    options,
+    `(function () { ${scopes}return function (${parameters.join(", ")}) {`,
+  );
   const make = parsingContext === undefined ? native.run(script) : contextOf(parsingContext).run(script);
   return make.call(contextExtensions);
 }

@@ -3,6 +3,7 @@
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 use fanjet::{Bytes, Class, Coerced, Engine, Error, Function, Invocation, Kind, Result, Utf16};
 use serde::Serialize;
+use serde_json::json;
 
 use crate::arguments::{mismatch, optional_string, options, type_error};
 
@@ -98,8 +99,10 @@ fn flag(call: &mut Invocation<'_>, name: &str) -> Result<bool> {
 
 fn new_decoder(call: &mut Invocation<'_>) -> Result<TextDecoder> {
     let encoding = match optional_string(call, 0)? {
-        Some(label) => Encoding::for_label_no_replacement(label.as_bytes())
-            .ok_or_else(|| Error::named("RangeError", format!("The \"{label}\" encoding is not supported")))?,
+        Some(label) => Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+            let error = Error::named("RangeError", format!("The \"{label}\" encoding is not supported"));
+            call.error_with(error, json!({ "code": "ERR_ENCODING_NOT_SUPPORTED" }))
+        })?,
         None => encoding_rs::UTF_8,
     };
     let fatal = flag(call, "fatal")?;
@@ -133,7 +136,8 @@ fn decode(call: &mut Invocation<'_>) -> Result<Utf16> {
     let written = if settings.fatal {
         let (result, _, written) = decoder.decode_to_utf16_without_replacement(bytes, &mut units, is_last);
         if result != DecoderResult::InputEmpty {
-            return Err(type_error(format!("The data is not valid {}", settings.encoding.name())));
+            let error = type_error(format!("The data is not valid {}", settings.encoding.name()));
+            return Err(call.error_with(error, json!({ "code": "ERR_ENCODING_INVALID_ENCODED_DATA" })));
         }
         written
     } else {

@@ -11,7 +11,10 @@ const all = (stream) => Array.fromAsync(stream);
 await show("globals", () => ["ReadableStream", "TextDecoderStream"].every((name) => web[name] === globalThis[name]));
 await show("pulls up to the mark", async () => {
   let pulls = 0;
-  const stream = new ReadableStream({ pull: (c) => c.enqueue(++pulls) }, new CountQueuingStrategy({ highWaterMark: 3 }));
+  const stream = new ReadableStream(
+    { pull: (c) => c.enqueue(++pulls) },
+    new CountQueuingStrategy({ highWaterMark: 3 }),
+  );
   await nextTurn();
   const before = pulls;
   const { value } = await stream.getReader().read();

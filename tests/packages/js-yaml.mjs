@@ -1,6 +1,8 @@
 import { dump, load } from "js-yaml";
 
-const settings = load("base: &base { retries: 0x10, ratio: .5 }\nsame: *base\ntext: >\n  folded\n  lines\nlist: [~, é]\n");
+const settings = load(
+  "base: &base { retries: 0x10, ratio: .5 }\nsame: *base\ntext: >\n  folded\n  lines\nlist: [~, é]\n",
+);
 console.log(settings, settings.base === settings.same);
 console.log(dump(settings, { sortKeys: true }));
 try {

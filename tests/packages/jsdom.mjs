@@ -1,7 +1,9 @@
 import { JSDOM } from "jsdom";
 
 const page = `<style>.on { color: red }</style><a href="../b?c=1">link</a><button>0</button>
-<script>document.querySelector("button").onclick = ({ target }) => { target.textContent++; target.className = "on" }</script>`;
+<script>
+document.querySelector("button").onclick = ({ target }) => { target.textContent++; target.className = "on" }
+</script>`;
 const { window } = new JSDOM(page, { runScripts: "dangerously", url: "https://example.test/a/a" });
 const button = window.document.querySelector("button");
 new window.MutationObserver((records) => console.log(records.map(({ type }) => type).join())).observe(button, {

@@ -16,7 +16,8 @@ const fileOf = (file) => (typeof file?.fd === "number" ? file.fd : file);
 async function writeWhole(file, data, options, flag) {
   options = { flag, ...optionsOf(options) };
   file = fileOf(file);
-  const isIterable = typeof data === "object" && data !== null && (Symbol.asyncIterator in data || Symbol.iterator in data);
+  const isIterable =
+    typeof data === "object" && data !== null && (Symbol.asyncIterator in data || Symbol.iterator in data);
   if (!isIterable || ArrayBuffer.isView(data)) return withPromise(contents.writeFile)(file, data, options);
   const fd = typeof file === "number" ? file : contents.open(file, options.flag ?? flag, options.mode);
   try {
@@ -33,10 +34,11 @@ module.exports = {
   appendFile: (file, data, options) => writeWhole(file, data, options, "a"),
   constants: require("internal/fs/constants"),
   cp: (from, to, options) => require("internal/fs/copy").copyAsync(from, to, options),
+  glob: (patterns, options) => require("internal/fs/glob").glob(patterns, options),
   mkdtempDisposable: (prefix, options) => require("internal/fs/temporary").make(prefix, options),
   open: withPromise((path, flags, mode) => new (fileHandle())(contents.open(path, flags, mode))),
   readFile: withPromise((file, options) => contents.readFile(fileOf(file), options)),
   truncate: withPromise(contents.truncate),
   writeFile: (file, data, options) => writeWhole(file, data, options, "w"),
-  ...lacking("fs.promises", "glob lchmod watch"),
+  ...lacking("fs.promises", "lchmod watch"),
 };

@@ -67,6 +67,19 @@ function outOfRange(name, range, value) {
   return codedError(RangeError, "ERR_OUT_OF_RANGE", message);
 }
 
+/** The call sites of up to `count` frames, starting with the one that has called `callee`. */
+function callSitesAbove(callee, count) {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const holder = {};
+  Object.assign(Error, { prepareStackTrace: (_, sites) => sites, stackTraceLimit: count });
+  try {
+    Error.captureStackTrace(holder, callee);
+    return holder.stack;
+  } finally {
+    Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  }
+}
+
 class AbortError extends Error {
   constructor(message = "The operation was aborted", options = undefined) {
     super(message, options);
@@ -75,4 +88,4 @@ class AbortError extends Error {
   }
 }
 
-module.exports = { AbortError, codedError, invalidArgType, invalidArgValue, outOfRange, unsupported };
+module.exports = { AbortError, callSitesAbove, codedError, invalidArgType, invalidArgValue, outOfRange, unsupported };

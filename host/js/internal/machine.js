@@ -36,7 +36,10 @@ module.exports = {
   load: () => report("load").split(" ", 3).map(Number),
   memoryBytes: (name) => parseInt(fact(report("memory"), name), 10) * 1024,
   processors,
-  processorTimes: () => ({ user: processField(14) * tickMicroseconds(), system: processField(15) * tickMicroseconds() }),
+  processorTimes: () => ({
+    user: processField(14) * tickMicroseconds(),
+    system: processField(15) * tickMicroseconds(),
+  }),
   residentBytes: () => processField(24) * pageSize(),
   umask: () => parseInt(fact(report("status"), "Umask"), 8),
   uptime: () => parseFloat(report("uptime")),

@@ -129,11 +129,15 @@ function pathFunctions(system) {
     return rootOf(path).isAbsolute;
   }
 
-  function matchesGlob() {
-    throw require("internal/errors").unsupported("path.matchesGlob");
+  function matchesGlob(path, pattern) {
+    validateString(path, "path");
+    validateString(pattern, "pattern");
+    const { compile, matches } = require("internal/glob");
+    return matches(system.split(normalize(path)), compile(pattern.replace(/^\.\//, "")));
   }
 
-  const toNamespacedPath = (path) => (typeof path === "string" && path !== "" ? system.namespaced(path, resolve) : path);
+  const toNamespacedPath = (path) =>
+    typeof path === "string" && path !== "" ? system.namespaced(path, resolve) : path;
 
   return {
     resolve,

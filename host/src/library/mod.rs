@@ -1,8 +1,8 @@
 //! Runs the modules that the host is written in, each when it is first needed.
 //!
 //! A module is CommonJS text from the folder `js`, or functions in Rust under a name that starts with `native/`. Only
-//! those that have neither that prefix nor `internal/` are for scripts. All their state is in the engine's heap, where a
-//! sealed engine rewinds it.
+//! those that have neither that prefix nor `internal/` are for scripts. All their state is in the engine's heap, where
+//! a sealed engine rewinds it.
 
 mod catalog;
 mod exports;

@@ -17,7 +17,8 @@ function commonLengths(first, second) {
   const common = (i, j) => table[i * width + j];
   for (let i = first.length - 1; i >= 0; i--) {
     for (let j = second.length - 1; j >= 0; j--) {
-      table[i * width + j] = first[i] === second[j] ? common(i + 1, j + 1) + 1 : Math.max(common(i + 1, j), common(i, j + 1));
+      table[i * width + j] =
+        first[i] === second[j] ? common(i + 1, j + 1) + 1 : Math.max(common(i + 1, j), common(i, j + 1));
     }
   }
   return common;
@@ -35,7 +36,7 @@ function edits(first, second) {
   const common = commonLengths(first.slice(head, firstEnd), second.slice(head, secondEnd));
 
   const found = [];
-  for (let i = 0, j = 0; i < first.length || j < second.length; ) {
+  for (let i = 0, j = 0; i < first.length || j < second.length;) {
     if (first[i] === second[j] && i < firstEnd === j < secondEnd) {
       found.push([0, i++, j++]);
     } else if (j >= secondEnd || (i < firstEnd && common(i + 1 - head, j - head) >= common(i - head, j + 1 - head))) {

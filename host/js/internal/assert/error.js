@@ -28,7 +28,16 @@ function withoutStack(value) {
 }
 
 function show(value) {
-  const options = { compact: false, customInspect: false, depth: 1000, maxArrayLength: Infinity, sorted: true, getters: true };
+  // Its parts are private, and would all look alike.
+  if (value?.[Symbol.toStringTag] === "URL") return value.href;
+  const options = {
+    compact: false,
+    customInspect: false,
+    depth: 1000,
+    maxArrayLength: Infinity,
+    sorted: true,
+    getters: true,
+  };
   return inspect(withoutStack(value), options);
 }
 
@@ -44,16 +53,20 @@ function describeInequality(actual, expected, operator, ownHeading) {
     return `${ownHeading ?? "Values have same structure but are not reference-equal:"}\n\n${shortened(first)}\n`;
   }
   const comparesReferences = operator === "strictEqual" && isObject(actual) && isObject(expected);
-  const heading = ownHeading ?? (comparesReferences ? 'Expected "actual" to be reference-equal to "expected":' : DIFFERENCE_HEADINGS[operator]);
+  const heading =
+    ownHeading ??
+    (comparesReferences ? 'Expected "actual" to be reference-equal to "expected":' : DIFFERENCE_HEADINGS[operator]);
   if (first.includes("\n") || second.includes("\n") || (isObject(actual) && isObject(expected))) {
     return `${heading}\n${require("internal/assert/diff").describeDifference(first, second)}`;
   }
 
   const stringCount = [actual, expected].filter((value) => typeof value === "string").length;
   const areZeros = actual === 0 && expected === 0;
-  if (first.length + second.length - 2 * stringCount <= SHORT && !areZeros) return `${heading}\n\n${first} !== ${second}\n`;
+  if (first.length + second.length - 2 * stringCount <= SHORT && !areZeros)
+    return `${heading}\n\n${first} !== ${second}\n`;
   const column = first.split("").findIndex((unit, index) => unit !== second[index]);
-  const marker = stringCount === 2 && column > 2 && first.length + second.length <= 80 ? `  ${" ".repeat(column)}^\n` : "";
+  const marker =
+    stringCount === 2 && column > 2 && first.length + second.length <= 80 ? `  ${" ".repeat(column)}^\n` : "";
   return `${heading}\n+ actual - expected\n\n+ ${first}\n- ${second}\n${marker}`;
 }
 
@@ -68,7 +81,8 @@ function describe(actual, expected, operator) {
   const [first, second] = [actual, expected].map((value) => shortened(show(value)));
   switch (operator) {
     case "notStrictEqual":
-      if (isObject(actual)) return describeEquality('Expected "actual" not to be reference-equal to "expected":', actual);
+      if (isObject(actual))
+        return describeEquality('Expected "actual" not to be reference-equal to "expected":', actual);
       return describeEquality('Expected "actual" to be strictly unequal to:', actual);
     case "notDeepStrictEqual":
       return describeEquality('Expected "actual" not to be strictly deep-equal to:', actual);
@@ -84,7 +98,9 @@ function describe(actual, expected, operator) {
 
 function messageOf({ message, actual, expected, operator }) {
   if (message === undefined || message === null) return describe(actual, expected, operator);
-  return operator in DIFFERENCE_HEADINGS ? describeInequality(actual, expected, operator, `${message}`) : String(message);
+  return operator in DIFFERENCE_HEADINGS
+    ? describeInequality(actual, expected, operator, `${message}`)
+    : String(message);
 }
 
 class AssertionError extends Error {
@@ -92,9 +108,20 @@ class AssertionError extends Error {
     validateObject(options, "options");
     super(messageOf(options));
     const { message, actual, expected, operator, stackStartFn } = options;
-    Object.assign(this, { generatedMessage: !message, code: "ERR_ASSERTION", actual, expected, operator, diff: "simple" });
+    Object.assign(this, {
+      generatedMessage: !message,
+      code: "ERR_ASSERTION",
+      actual,
+      expected,
+      operator,
+      diff: "simple",
+    });
     // The stack has the code beside the name.
-    Object.defineProperty(this, "name", { value: "AssertionError [ERR_ASSERTION]", writable: true, configurable: true });
+    Object.defineProperty(this, "name", {
+      value: "AssertionError [ERR_ASSERTION]",
+      writable: true,
+      configurable: true,
+    });
     Error.captureStackTrace(this, stackStartFn ?? new.target);
     void this.stack;
     this.name = "AssertionError";

@@ -17,8 +17,10 @@ function propertyMismatch(actual, expected) {
   if (keys.length === 0) throw invalidArgValue("error", expected, "may not be an empty object");
   if (Object(actual) !== actual) return describe(actual, expected, "deepStrictEqual");
 
-  const fitsPattern = (key) => typeof actual[key] === "string" && isRegExp(expected[key]) && expected[key].test(actual[key]);
-  if (keys.every((key) => fitsPattern(key) || (key in actual && deepEqual(actual[key], expected[key])))) return undefined;
+  const fitsPattern = (key) =>
+    typeof actual[key] === "string" && isRegExp(expected[key]) && expected[key].test(actual[key]);
+  if (keys.every((key) => fitsPattern(key) || (key in actual && deepEqual(actual[key], expected[key]))))
+    return undefined;
   const found = new Comparison();
   const wanted = new Comparison();
   for (const key of keys) {
@@ -33,7 +35,8 @@ function functionMismatch(actual, expected) {
   if (expected === Error || Object.prototype.isPrototypeOf.call(Error, expected)) {
     const start = `The error is expected to be an instance of "${expected.name}". Received`;
     if (!isError(actual)) return `${start} "${inspect(actual, { depth: -1 })}"`;
-    return `${start} "${actual.constructor?.name ?? actual.name}"${actual.message && `\n\nError message:\n\n${actual.message}`}`;
+    const detail = actual.message && `\n\nError message:\n\n${actual.message}`;
+    return `${start} "${actual.constructor?.name ?? actual.name}"${detail}`;
   }
   const verdict = expected.call({}, actual);
   if (verdict === true) return undefined;
@@ -68,7 +71,9 @@ function expectFailure(assertion, noun, outcome, expected, message) {
   const complaint = expected && mismatch(outcome.error, expected);
   if (!complaint) return;
   if (isError(message)) throw message;
-  throw Object.assign(new AssertionError({ ...details, message: message ?? complaint }), { generatedMessage: !message });
+  throw Object.assign(new AssertionError({ ...details, message: message ?? complaint }), {
+    generatedMessage: !message,
+  });
 }
 
 function expectSuccess(assertion, noun, outcome, expected, message) {
@@ -98,7 +103,8 @@ async function outcomeOfPromise(source) {
   const promise = typeof source === "function" ? source() : source;
   if (typeof promise?.then !== "function") {
     if (typeof source !== "function") throw invalidArgType("promiseFn", ["Function", "Promise"], source);
-    const message = `Expected instance of Promise to be returned from the "promiseFn" function but got ${inspect(promise)}.`;
+    const message =
+      'Expected instance of Promise to be returned from the "promiseFn" function ' + `but got ${inspect(promise)}.`;
     throw codedError(TypeError, "ERR_INVALID_RETURN_VALUE", message);
   }
   try {

@@ -4,16 +4,21 @@
 const native = require("native/crypto");
 const { Buffer } = require("buffer");
 const { bufferOver, isAnyArrayBuffer } = require("internal/buffer/bytes");
-const { codedError, invalidArgType } = require("internal/errors");
+const { codedError, invalidArgType, unsupported } = require("internal/errors");
 const { validateInteger, validateString } = require("internal/validators");
 
 /** Native code gets no more than this many bytes or rounds at once, so that a script can be stopped between. */
 const STEP = 65536;
 const MAX_SIZE = 2 ** 31 - 1;
+const OPENSSL_ONLY = /^(rsa-)?(blake2|ripemd|rmd160|shake|sm3)/i;
 
 /** OpenSSL takes several spellings: "RSA-SHA256", "sha-256" and "sha2-256" are "sha256". */
 function findAlgorithm(name) {
-  const plain = name.toLowerCase().replace(/^rsa-|withrsaencryption$/, "").replace(/^sha2?-/, "sha").replace("/", "-");
+  const plain = name
+    .toLowerCase()
+    .replace(/^rsa-|withrsaencryption$/, "")
+    .replace(/^sha2?-/, "sha")
+    .replace("/", "-");
   return native.algorithms.indexOf(plain);
 }
 
@@ -21,13 +26,16 @@ function findAlgorithm(name) {
 function start(name, key) {
   const algorithm = findAlgorithm(name);
   if (algorithm >= 0) return native.start(algorithm, key);
+  if (OPENSSL_ONLY.test(name)) throw unsupported(`the hash ${name}`);
   if (key === undefined) throw new Error("Digest method not supported");
   throw codedError(TypeError, "ERR_CRYPTO_INVALID_DIGEST", `Invalid digest: ${name}`);
 }
 
 function absorb(state, bytes) {
   if (bytes.length <= STEP) native.absorb(state, bytes);
-  else for (let offset = 0; offset < bytes.length; offset += STEP) native.absorb(state, bytes.subarray(offset, offset + STEP));
+  else
+    for (let offset = 0; offset < bytes.length; offset += STEP)
+      native.absorb(state, bytes.subarray(offset, offset + STEP));
 }
 
 /** The digest of all that `state` has had and then `parts`. It leaves `state` as it is. */
@@ -58,7 +66,8 @@ function preparePbkdf2(password, salt, iterations, length, digest) {
       blockNumber.writeUInt32BE(number);
       let link = digestOf(hmac, saltBytes, blockNumber);
       const sum = Buffer.from(link);
-      for (let left = iterations - 1; left > 0; left -= STEP) link = native.stretch(hmac, link, sum, Math.min(left, STEP));
+      for (let left = iterations - 1; left > 0; left -= STEP)
+        link = native.stretch(hmac, link, sum, Math.min(left, STEP));
       offset += sum.copy(key, offset);
     }
     return key;

@@ -20,7 +20,8 @@ class KeyObject {
 
   static {
     isKeyObject = (value) => #bytes in Object(value);
-    keyBytesOf = (key, name, encoding) => (key instanceof KeyObject ? key.#bytes : bytesOf(key, name, encoding, ["KeyObject", "CryptoKey"]));
+    keyBytesOf = (key, name, encoding) =>
+      key instanceof KeyObject ? key.#bytes : bytesOf(key, name, encoding, ["KeyObject", "CryptoKey"]);
   }
 
   get type() {

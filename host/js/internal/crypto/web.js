@@ -6,7 +6,8 @@ const { bufferOver, isAnyArrayBuffer, isTypedArray } = require("internal/buffer/
 const { INTERNAL, defineInterface, requireInternal } = require("internal/web");
 
 const MAX_RANDOM_BYTES = 65536;
-const ABSENT_OPERATIONS = "decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey";
+const ABSENT_OPERATIONS =
+  "decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey";
 
 const errors = () => require("internal/errors");
 const domException = (message, name) => new (require("internal/dom_exception").DOMException)(message, name);
@@ -21,7 +22,8 @@ class SubtleCrypto {
     if (!ArrayBuffer.isView(data) && !isAnyArrayBuffer(data)) {
       throw errors().invalidArgType("data", ["ArrayBuffer", "Buffer", "TypedArray", "DataView"], data);
     }
-    if (!/^SHA(-1|3?-(256|384|512))$/i.test(name)) throw domException("Unrecognized algorithm name", "NotSupportedError");
+    if (!/^SHA(-1|3?-(256|384|512))$/i.test(name))
+      throw domException("Unrecognized algorithm name", "NotSupportedError");
     const { digestOf, start } = require("internal/crypto/digests");
     return digestOf(start(name), bufferOver(data)).buffer;
   }
@@ -46,7 +48,8 @@ class Crypto {
     if (!isTypedArray(array) || array[Symbol.toStringTag].startsWith("Float")) {
       throw domException("The data argument must be an integer-type TypedArray", "TypeMismatchError");
     }
-    if (array.byteLength > MAX_RANDOM_BYTES) throw domException("The requested length exceeds 65,536 bytes", "QuotaExceededError");
+    if (array.byteLength > MAX_RANDOM_BYTES)
+      throw domException("The requested length exceeds 65,536 bytes", "QuotaExceededError");
     fillRandomly(array);
     return array;
   }

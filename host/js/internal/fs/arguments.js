@@ -88,7 +88,8 @@ function secondsOf(time, name) {
 /** A view, or a string that is to be written as UTF-8. */
 function dataOf(data, encoding, name = "data") {
   if (ArrayBuffer.isView(data)) return data;
-  if (typeof data !== "string") throw errors().invalidArgType(name, ["string", "Buffer", "TypedArray", "DataView"], data);
+  if (typeof data !== "string")
+    throw errors().invalidArgType(name, ["string", "Buffer", "TypedArray", "DataView"], data);
   return !encoding || isUtf8(encoding) ? data : bufferClass().from(data, encoding);
 }
 

@@ -8,7 +8,8 @@ const { validateArray, validateInteger } = require("internal/validators");
 const native = require("native/descriptors");
 const files = require("native/files");
 
-const openHandle = (path, flags, mode) => files.open(read.pathOf(path), read.flagsOf(flags), read.modeOf(mode ?? 0o666));
+const openHandle = (path, flags, mode) =>
+  files.open(read.pathOf(path), read.flagsOf(flags), read.modeOf(mode ?? 0o666));
 
 /** `file` is a path, or a descriptor, which stays open. */
 function withHandle(file, flags, mode, use) {
@@ -95,7 +96,8 @@ module.exports = {
   fstat: (fd, options) => statsOf(native.stat(handleOf(fd)), options),
   fsync: (fd) => native.sync(handleOf(fd)),
   ftruncate: truncate,
-  futimes: (fd, atime, mtime) => native.utimes(handleOf(fd), read.secondsOf(atime, "atime"), read.secondsOf(mtime, "mtime")),
+  futimes: (fd, atime, mtime) =>
+    native.utimes(handleOf(fd), read.secondsOf(atime, "atime"), read.secondsOf(mtime, "mtime")),
   open: (path, flags, mode) => add(openHandle(path, flags ?? "r", mode)),
   read: (fd, view, ...range) => transfer(native.read, fd, view, range),
   readFile,

@@ -4,7 +4,8 @@
 const { codedError } = require("internal/errors");
 const { withCallback, withPromise } = require("internal/fs/later");
 
-const later = (operation, callback) => (callback === undefined ? withPromise(operation)() : withCallback(operation)(callback));
+const later = (operation, callback) =>
+  callback === undefined ? withPromise(operation)() : withCallback(operation)(callback);
 
 class Dir {
   #path;

@@ -2,7 +2,7 @@
 "use strict";
 
 const { decodeName, modeOf, optionsOf, pathOf, pathText, secondsOf, validateOwner } = require("internal/fs/arguments");
-const { COPYFILE_EXCL, COPYFILE_FICLONE_FORCE, S_IFDIR } = require("internal/fs/constants");
+const { COPYFILE_EXCL, COPYFILE_FICLONE_FORCE, S_IFDIR, S_IFLNK } = require("internal/fs/constants");
 const { Dirent, statsOf } = require("internal/fs/stats");
 const { validateInteger } = require("internal/validators");
 const native = require("native/files");
@@ -30,8 +30,10 @@ function readdir(path, options) {
     for (const [name, type] of native.readdir(folder.path)) {
       if (withFileTypes) results.push(new Dirent(decodeName(name, encoding), type, folder.path));
       else results.push(decodeName(folder.prefix + name, encoding));
-      if (recursive && type === S_IFDIR) {
-        const inner = require("path").join(pathText(folder.path), decodeName(name));
+      if (!recursive || (type !== S_IFDIR && type !== S_IFLNK)) continue;
+      const inner = require("path").join(pathText(folder.path), decodeName(name));
+      // As in Node, a listing of names follows links. A loop ends where the system stops resolving it.
+      if (type === S_IFDIR || (!withFileTypes && native.exists(`${inner}/`))) {
         folders.push({ path: inner, prefix: `${folder.prefix}${name}/` });
       }
     }
@@ -109,10 +111,12 @@ module.exports = {
   lutimes: (path, atime, mtime) => utimes(path, atime, mtime, false),
   mkdir,
   mkdtemp: (prefix, options) => decodeName(native.mkdtemp(pathOf(prefix, "prefix")), optionsOf(options).encoding),
-  opendir: (path, options) => new (require("internal/fs/dir"))(path, readdir(path, { ...options, withFileTypes: true })),
+  opendir: (path, options) =>
+    new (require("internal/fs/dir"))(path, readdir(path, { ...options, withFileTypes: true })),
   readdir,
   readlink: (path, options) => decodeName(native.readlink(pathOf(path)), optionsOf(options).encoding),
-  realpath: (path, options) => decodeName(native.realpath(pathOf(path === "" ? "." : path)), optionsOf(options).encoding),
+  realpath: (path, options) =>
+    decodeName(native.realpath(pathOf(path === "" ? "." : path)), optionsOf(options).encoding),
   rename: (from, to) => native.rename(pathOf(from, "oldPath"), pathOf(to, "newPath")),
   rm,
   rmdir,

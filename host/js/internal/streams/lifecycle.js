@@ -209,7 +209,7 @@ const lifecycleMembers = {
   },
 };
 
-/** Accessors for the fields of the state that a stream has at `key`. `fields` maps their names to those of the fields. */
+/** Accessors for the fields of the state that a stream has at `key`. `fields` maps each name to its field. */
 function defineStateGetters(prototype, key, fields) {
   for (const [name, field] of Object.entries(fields)) {
     Object.defineProperty(prototype, name, {

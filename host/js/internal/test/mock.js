@@ -87,7 +87,10 @@ function findDescriptor(object, key) {
 }
 
 /** The functions among `args`, and the options after them. */
-const split = (args) => [args.filter((it) => typeof it === "function"), args.find((it) => typeof it === "object") ?? {}];
+const split = (args) => [
+  args.filter((it) => typeof it === "function"),
+  args.find((it) => typeof it === "object") ?? {},
+];
 
 class MockTracker {
   #contexts = [];

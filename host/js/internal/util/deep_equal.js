@@ -129,7 +129,8 @@ class Comparison {
   keys = (actual, expected) => actual.equals(expected);
   opaque = () => false;
   sets = (actual, expected) => this.#collections(actual, expected, () => true);
-  maps = (actual, expected) => this.#collections(actual, expected, (a, b) => this.equal(actual.get(a), expected.get(b)));
+  maps = (actual, expected) =>
+    this.#collections(actual, expected, (a, b) => this.equal(actual.get(a), expected.get(b)));
 
   /** Pairs each key of `expected` with a different one of `actual`. `agree` compares the values of two keys. */
   #collections(actual, expected, agree) {

@@ -27,7 +27,9 @@ promisify.custom = CUSTOM;
 /** A callback could not tell a falsy reason from success. */
 function falsyRejection(reason) {
   const { codedError } = require("internal/errors");
-  return Object.assign(codedError(Error, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value"), { reason });
+  return Object.assign(codedError(Error, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value"), {
+    reason,
+  });
 }
 
 function callbackify(original) {
@@ -68,7 +70,9 @@ function deprecate(fn, message, code, { modifyPrototype = true } = {}) {
 /** `NODE_DEBUG` lists sections, with `*` for any text. */
 function isDebugged(section) {
   const patterns = (require("process").env.NODE_DEBUG ?? "").split(",").filter(Boolean);
-  return patterns.some((pattern) => new RegExp(`^${pattern.split("*").map(RegExp.escape).join(".*")}$`, "i").test(section));
+  return patterns.some((pattern) =>
+    new RegExp(`^${pattern.split("*").map(RegExp.escape).join(".*")}$`, "i").test(section),
+  );
 }
 
 function debuglog(section, onFirstUse) {

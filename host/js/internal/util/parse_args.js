@@ -36,7 +36,8 @@ function tokenize(args, options) {
   function addOption(name, rawName, inline) {
     const token = { kind: "option", name, rawName, index, value: inline, inlineValue: undefined };
     if (inline !== undefined) token.inlineValue = true;
-    else if (takesValue(name) && index + 1 < args.length) Object.assign(token, { value: args[++index], inlineValue: false });
+    else if (takesValue(name) && index + 1 < args.length)
+      Object.assign(token, { value: args[++index], inlineValue: false });
     tokens.push(token);
   }
 
@@ -68,7 +69,9 @@ function tokenize(args, options) {
 
 function checkUse({ name, rawName, value, inlineValue }, option, allowsPositionals) {
   if (option === undefined) {
-    const advice = `. To specify a positional argument starting with a '-', place it at the end of the command after '--', as in '-- ${JSON.stringify(rawName)}`;
+    const advice =
+      ". To specify a positional argument starting with a '-', place it at the end of the command after '--', " +
+      `as in '-- ${JSON.stringify(rawName)}`;
     throw refusal("UNKNOWN_OPTION", `Unknown option '${rawName}'${allowsPositionals ? advice : ""}`);
   }
   const invalid = (message) => refusal("INVALID_OPTION_VALUE", message);
@@ -90,7 +93,12 @@ function parseArgs(config = {}) {
   const allowPositionals = config.allowPositionals ?? !strict;
   const allowNegative = config.allowNegative ?? false;
   validateArray(args, "args");
-  for (const [name, flag] of Object.entries({ strict, allowPositionals, allowNegative, tokens: config.tokens ?? false })) {
+  for (const [name, flag] of Object.entries({
+    strict,
+    allowPositionals,
+    allowNegative,
+    tokens: config.tokens ?? false,
+  })) {
     validateBoolean(flag, name);
   }
   validateObject(config.options ?? {}, "options");

@@ -59,7 +59,7 @@ function styleText(format, text, options = {}) {
   for (const [on, off] of styles) {
     const open = `\x1b[${on}m`;
     const close = `\x1b[${off}m`;
-    // Where styled text inside ends, this style goes on. Bold and dim add up, so the inner one must be turned off first.
+    // Where styled text inside ends, this style goes on. Bold and dim add up, so the inner one is turned off first.
     const resume = (_, index) => (index + close.length < text.length ? (off === 22 ? close : "") + open : close);
     text = text.replaceAll(close, resume);
     opening += open;

@@ -50,7 +50,8 @@ function deflating(container) {
     const memLevel = numberOption(options, "memLevel", 1, 9, 8);
     const strategy = numberOption(options, "strategy", 0, 4, 0);
     const dictionary = dictionaryOf(options);
-    if (dictionary && container === "gzip") throw unsupported("the option 'dictionary' for gzip, which has no use for one");
+    if (dictionary && container === "gzip")
+      throw unsupported("the option 'dictionary' for gzip, which has no use for one");
     // zlib widens the smallest window too.
     return () => native.deflater(WINDOW_CODES[container](Math.max(bits, 9)), dictionary, level, memLevel, strategy);
   }

@@ -50,7 +50,7 @@ function handleOf(stream) {
 /** Yields the output for `input`. It returns whether there was input after the end of the compressed data. */
 function* convert(stream, input, flush) {
   let unread = input.length;
-  for (let room = 0; room === 0; ) {
+  for (let room = 0; room === 0;) {
     const { _outBuffer: output, _outOffset: start } = stream;
     handleOf(stream).writeSync(flush, input, input.length - unread, unread, output, start, output.length - start);
     stream.bytesWritten += unread - stream._writeState[1];
@@ -153,7 +153,9 @@ defineMembers(ZlibBase.prototype, {
   flush(kind, callback) {
     if (typeof kind === "function") [kind, callback] = [undefined, kind];
     const { fullFlush, lastFlush } = this[FORMAT];
-    const request = Object.assign(Buffer.alloc(0), { [FLUSH]: numberOption({ kind }, "kind", 0, lastFlush, fullFlush) });
+    const request = Object.assign(Buffer.alloc(0), {
+      [FLUSH]: numberOption({ kind }, "kind", 0, lastFlush, fullFlush),
+    });
     if (!this.writableEnded) this.write(request, callback);
     else if (callback && this.writableFinished) nextTick(callback);
     else if (callback) this.once("end", callback);

@@ -20,6 +20,7 @@ pub(super) static CATALOG: Catalog = Catalog {
         "internal/abort",
         "internal/assert/diff",
         "internal/assert/error",
+        "internal/assert/source",
         "internal/assert/throws",
         "internal/blob",
         "internal/buffer/bytes",
