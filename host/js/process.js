@@ -3,19 +3,25 @@
 
 const EventEmitter = require("events");
 const exit = require("internal/exit");
+const lacking = require("internal/util/lacking");
 const native = require("native/process");
 const { nextTick, now } = require("native/scheduling");
 
 /** The release of Node whose library this one follows. Packages test it before they use newer parts. */
 const NODE_VERSION = "24.0.0";
+const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 const ARCHITECTURES = { x86_64: "x64", aarch64: "arm64" };
 const UNCAUGHT_EVENTS = ["uncaughtException", "uncaughtExceptionMonitor", "unhandledRejection"];
+/** What packages test for before they call it, such as `getActiveResourcesInfo` and `report`, is left undefined. */
+const ABSENT = "addUncaughtExceptionCaptureCallback binding execve initgroups setegid seteuid setgid setgroups setuid";
 
 const machine = () => require("internal/machine");
 const errors = () => require("internal/errors");
 
 function readEnvironment() {
   const variables = Object.fromEntries(native.hasEnvironment ? native.variables() : []);
+  // Otherwise `inspect` would tell of the proxy.
+  Object.defineProperty(variables, INSPECT, { value: () => ({ ...variables }), configurable: true });
   return new Proxy(variables, {
     set: (target, name, value) => Reflect.set(target, name, `${value}`),
   });
@@ -81,12 +87,6 @@ function getBuiltinModule(specifier) {
   return name === null ? undefined : require(name);
 }
 
-function lacking(what) {
-  return () => {
-    throw errors().unsupported(what);
-  };
-}
-
 const Process = function process() {};
 Object.setPrototypeOf(Process.prototype, EventEmitter.prototype);
 const process = new Process();
@@ -113,19 +113,20 @@ Object.assign(process, {
   features: { inspector: false, ipv6: false, require_module: true, tls: false, typescript: "transform" },
   allowedNodeEnvironmentFlags: new Set(),
   _exiting: false,
+  domain: null,
 
   abort: () => process.kill(pid, "SIGABRT"),
-  binding: lacking("process.binding"),
+  availableMemory: () => machine().memoryBytes("MemAvailable"),
   chdir: (folder) => native.chdir(require("internal/fs/arguments").pathOf(folder, "directory")),
   cpuUsage,
   cwd: () => (native.hasEnvironment ? native.cwd() : "/"),
-  dlopen: lacking("native add-ons"),
   emitWarning,
   exit: exit.exit,
   getBuiltinModule,
   getegid: () => native.ids()[1][1],
   geteuid: () => native.ids()[0][1],
   getgid: () => native.ids()[1][0],
+  getgroups: () => [...new Set([...native.groups(), process.getegid()])],
   getuid: () => native.ids()[0][0],
   hasUncaughtExceptionCaptureCallback: exit.hasCapture,
   hrtime,
@@ -133,10 +134,15 @@ Object.assign(process, {
   loadEnvFile,
   memoryUsage,
   nextTick,
+  openStdin: () => process.stdin.resume(),
   reallyExit: exit.reallyExit,
+  ref: (target) => void (target?.[Symbol.for("nodejs.ref")] ?? target?.ref)?.call(target),
   setUncaughtExceptionCaptureCallback: exit.setCapture,
   umask,
+  unref: (target) => void (target?.[Symbol.for("nodejs.unref")] ?? target?.unref)?.call(target),
   uptime: () => now() / 1000,
+  ...lacking("process", ABSENT),
+  ...lacking("process", "dlopen", "native add-ons"),
 });
 
 const accessor = (get, set) => ({ get, set, enumerable: true, configurable: true });

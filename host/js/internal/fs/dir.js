@@ -4,7 +4,8 @@
 const { codedError } = require("internal/errors");
 const { withCallback, withPromise } = require("internal/fs/later");
 
-const later = (operation, callback) => (callback === undefined ? withPromise(operation)() : withCallback(operation)(callback));
+const later = (operation, callback) =>
+  callback === undefined ? withPromise(operation)() : withCallback(operation)(callback);
 
 class Dir {
   #path;
@@ -42,7 +43,11 @@ class Dir {
     return later(() => this.closeSync(), callback);
   }
 
-  async *[Symbol.asyncIterator]() {
+  [Symbol.asyncIterator]() {
+    return this.entries();
+  }
+
+  async *entries() {
     try {
       for (let entry = await this.read(); entry !== null; entry = this.readSync()) yield entry;
     } finally {
