@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes `cldr.bin`: the patterns and names of CLDR that `Intl` needs, taken from the data library of ICU4C 78.
+"""Writes `cldr.bin`: the patterns, names and rules of CLDR that `Intl` needs, from the data library of ICU4C 78.
 
 To regenerate it, get that library from a package of ICU 78 (78.3 has CLDR 48), such as conda-forge's `icu=78.3`, or
 build it from https://github.com/unicode-org/icu. Then run this, with Python 3.11 or later:
@@ -21,6 +21,7 @@ import zlib
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from resources import Alias, Library
 
@@ -36,7 +37,7 @@ PLURAL = "(?:zero|one|two|few|many|other)"
 CALENDAR_DATA = (
     r"(?:AmPmMarkersAbbr|DateTimePatterns(?:%atTime)?|(?:dayNames|dayPeriod|monthNames|monthPatterns)(?:/.*)?"
     r"|eras(?:/(?:abbreviated|narrow|wide)(?:/(?:\d|23\d))?)?|cyclicNameSets(?:/years/format/abbreviated)?"
-    r"|appendItems(?:/.*)?|(?:availableFormats|intervalFormats)(?:/[^QwW%]*)?)"
+    r"|appendItems(?:/.*)?|(?:availableFormats|intervalFormats)(?:/[^QwWZ%]*)?)"
 )
 
 # For each folder of bundles: the keys to keep, and what each is called here.
@@ -76,7 +77,7 @@ def renamed(folder: str, key: str) -> str | None:
     return next((match.expand(name) for match, name in matches if match), None)
 
 
-def leaves(tree: dict, prefix: str = "") -> Iterator[tuple[str, object]]:
+def leaves(tree: dict, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in tree.items():
         yield from leaves(value, f"{prefix}{key}/") if isinstance(value, dict) else [(prefix + key, value)]
 
@@ -90,8 +91,9 @@ def locale_entries(icu: Library, locale: str) -> Entries:
         for key, value in leaves(icu.read(locale, folder)):
             name = renamed(folder, key)
             if name and isinstance(value, Alias):
-                assert locale == "root", f"{locale} has an alias at {key}"
-                yield name, "→" + renamed(folder, value.target.removeprefix("/LOCALE/"))
+                target = renamed(folder, value.target.removeprefix("/LOCALE/"))
+                assert locale == "root" and target, f"{locale} has an alias at {key} that cannot be followed"
+                yield name, "→" + target
             elif name:
                 yield name, text(value)
 
@@ -129,6 +131,19 @@ def day_period_entries(icu: Library) -> Entries:
         yield f"dayPeriods/{locale.replace('_', '-')}", text(["noon" if "noon" in rules else "", *hours])
 
 
+def plural_entries(icu: Library) -> Entries:
+    """The condition of each category but `other`, without its samples, and the categories of ranges."""
+    plurals, ranges = icu.read("plurals"), icu.read("pluralRanges")
+    for kind, table in ("cardinal", "locales"), ("ordinal", "locales_ordinals"):
+        for locale, rule_set in plurals[table].items():
+            rules = plurals["rules"][rule_set].items()
+            conditions = [[name, rule.partition("@")[0].strip()] for name, rule in rules if name != "other"]
+            yield f"plurals/{kind}/{locale.replace('_', '-')}", text(conditions)
+    for locale, rule_set in ranges["locales"].items():
+        for start, end, category in ranges["rules"][rule_set]:
+            yield f"plurals/ranges/{locale}/{start}/{end}", category
+
+
 def keyword_entries(icu: Library) -> Entries:
     """The deprecated values of the keywords in a language tag."""
     data = icu.read("keyTypeData")
@@ -136,7 +151,8 @@ def keyword_entries(icu: Library) -> Entries:
         key = key or long_key
         source = icu.read("timezoneTypes") if key == "tz" else data
         values = source["typeMap"].get(long_key, {})
-        aliases = {old: values.get(new) or new for old, new in source["typeAlias"].get(long_key, {}).items()}
+        names = source["typeAlias"].get(long_key, {})
+        aliases = {old: values.get(new.replace("/", ":")) or new for old, new in names.items()}
         for old, new in (values | aliases | source["bcpTypeAlias"].get(key, {})).items():
             if new and old.lower() != new and re.fullmatch(r"[a-z0-9]{3,8}(-[a-z0-9]{3,8})*", old.lower()):
                 yield f"keywords/{key}/{old.lower()}", new
@@ -180,7 +196,7 @@ def main() -> None:
     for locale in ["root", *listed["InstalledLocales"], *listed["AliasLocales"]]:
         entries = dict(locale_entries(icu, locale))
         if locale == "root":
-            for more in region_entries, common_entries, day_period_entries, keyword_entries, zone_entries:
+            for more in region_entries, common_entries, day_period_entries, plural_entries, keyword_entries, zone_entries:
                 entries.update(more(icu))
         fields = ["" if locale == "root" else parent(icu, locale).replace("_", "-")]
         for section, group in itertools.groupby(sorted(entries.items()), lambda entry: entry[0].partition("/")[0]):

@@ -50,7 +50,7 @@ class Bundle:
         self.keys = self.start + 4 + 4 * (sizes & 0xFF)
         self.units = self.start + 4 * keys_end
         self.own_key_limit = 4 * keys_end if self.units > self.keys else 0
-        self.pool = pool if attributes & USES_POOL else None
+        self.pool: Bundle = pool if pool and attributes & USES_POOL else self
         self.pool_limit = sizes >> 8 | (attributes & 0xF000) << 12
         self.pool_limit16 = attributes >> 16
 
@@ -111,5 +111,5 @@ class Library:
         if address is None:
             return {}
         pool = self.files.get(f"{folder}pool.res")
-        bundle = Bundle(address, pool and Bundle(pool, None))
+        bundle = Bundle(address, Bundle(pool, None) if pool else None)
         return bundle.value(bundle.root)

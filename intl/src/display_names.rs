@@ -6,7 +6,7 @@ use fanjet_runtime::{Args, Definition, JsResult, Member, Standard, Value, Vm};
 use icu_locale::LanguageIdentifier;
 use icu_locale::subtags::{Region, Script};
 
-use crate::locale::tag::{canonical_value, canonicalize};
+use crate::locale::tag::{Tag, canonical_value};
 use crate::locale::{Resolved, locale_list};
 use crate::number::is_currency_code;
 use crate::options::{Keyword, Options, Width, invalid, is_keyword_value, to_text};
@@ -81,8 +81,8 @@ impl DisplayNames {
         let data = self.locale.data;
         let (code, name) = match self.subject {
             Subject::Language => {
-                let id = canonicalize(code.parse::<LanguageIdentifier>().ok()?.into()).id;
-                return Some((id.to_string(), self.language(&id)));
+                let tag = Tag::parse(code).filter(|tag| tag.locale.extensions.is_empty())?.canonical();
+                return Some((tag.base_name(), self.language(&tag.locale.id)));
             }
             Subject::Region => {
                 let region = code.parse::<Region>().ok()?;
@@ -94,12 +94,8 @@ impl DisplayNames {
             }
             Subject::Currency if is_currency_code(code) => {
                 let code = code.to_ascii_uppercase();
-                let key = format!("currencies/{code}");
-                let name = match self.style {
-                    Width::Long => data.item(&key, 1),
-                    Width::Short => data.item(&key, 0),
-                    Width::Narrow => data.get(&format!("{key}/narrow")).or_else(|| data.item(&key, 0)),
-                };
+                // CLDR has one name for all widths.
+                let name = data.item(&format!("currencies/{code}"), 1);
                 (code, name)
             }
             Subject::Calendar if is_keyword_value(code) => {
@@ -130,16 +126,14 @@ impl DisplayNames {
     fn language(&self, id: &LanguageIdentifier) -> Option<String> {
         let script = id.script.as_ref().map(Script::as_str);
         let region = id.region.as_ref().map(Region::as_str);
-        let spellings = [(script, region), (script, None), (None, region), (None, None)];
-        let skipped = if self.language_display == LanguageDisplay::Dialect { 0 } else { spellings.len() - 1 };
-        let (name, covered) =
-            spellings[skipped..].iter().filter(|spelling| **spelling != (None, None)).chain([&(None, None)]).find_map(
-                |&covered| {
-                    let subtags: Vec<_> =
-                        [Some(id.language.as_str()), covered.0, covered.1].into_iter().flatten().collect();
-                    Some((self.name("Languages", &subtags.join("_"))?, covered))
-                },
-            )?;
+        // A dialect has a name that covers its script or region. The language's own name covers neither.
+        let dialects = [(script, region), (script, None), (None, region)];
+        let is_dialect = self.language_display == LanguageDisplay::Dialect;
+        let dialects = dialects.into_iter().filter(|&covered| is_dialect && covered != (None, None));
+        let (name, covered) = dialects.chain([(None, None)]).find_map(|covered| {
+            let subtags: Vec<_> = [Some(id.language.as_str()), covered.0, covered.1].into_iter().flatten().collect();
+            Some((self.name("Languages", &subtags.join("_"))?, covered))
+        })?;
 
         let mut details = Vec::new();
         for (table, subtag, covered) in [("Scripts", script, covered.0), ("Countries", region, covered.1)] {

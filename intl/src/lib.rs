@@ -1,7 +1,7 @@
 //! `Intl` (ECMA-402).
 //!
-//! ICU4X has the algorithms: language tags, collation, segmentation, plural rules, calendars and case. Patterns and
-//! names come from the module `data` instead, since ICU4X lacks many that ECMA-402 needs, such as most units.
+//! ICU4X has the algorithms: language tags, collation, segmentation, calendars and case. Patterns, names and plural
+//! rules come from the module `data` instead, since ICU4X lacks many that ECMA-402 needs, such as most units.
 #![forbid(unsafe_code)]
 
 #[macro_use]

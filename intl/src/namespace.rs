@@ -1,12 +1,11 @@
 //! The object `Intl` (8).
 
 use fanjet_runtime::{Args, Definition, JsResult, Member, Standard, Value, Vm};
-use icu_locale::Locale;
 
 use crate::collator::COLLATIONS;
 use crate::data::{Bundle, root};
 use crate::date::{Calendar, zones};
-use crate::locale::locale_list;
+use crate::locale::tag::{Tag, tag_list};
 use crate::number::simple_units;
 use crate::options::{Keyword, invalid, to_text};
 use crate::record::Field;
@@ -33,7 +32,7 @@ pub const DEFINITIONS: &[Definition] = &[Definition::object(
 
 /// 8.3.1 Intl.getCanonicalLocales
 fn get_canonical_locales(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    Field::list(locale_list(vm, args.get(0))?.iter().map(Locale::to_string)).into_value(vm)
+    Field::list(tag_list(vm, args.get(0))?.iter().map(Tag::text)).into_value(vm)
 }
 
 /// 8.3.2 Intl.supportedValuesOf

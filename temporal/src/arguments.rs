@@ -4,6 +4,7 @@ use fanjet_runtime::{Args, Hint, JsResult, Throw, Value, Vm};
 use num_traits::ToPrimitive;
 use temporal_rs::{Calendar, PlainTime, TemporalResult, TimeZone, ZonedDateTime};
 
+use crate::zones::zones;
 use crate::{TemporalValue, slots_of};
 
 /// Throws a `RangeError` that says "`value` is not a valid `what`".
@@ -78,7 +79,7 @@ pub fn calendar_argument(vm: &mut Vm, value: Value) -> JsResult<Calendar> {
 pub fn time_zone(vm: &mut Vm, value: Value) -> JsResult<TimeZone> {
     match slots_of::<ZonedDateTime>(vm, value) {
         Some(zoned) => Ok(*zoned.time_zone()),
-        None => parse(vm, value, "time zone", TimeZone::try_from_str),
+        None => parse(vm, value, "time zone", |text| TimeZone::try_from_str_with_provider(text, zones())),
     }
 }
 

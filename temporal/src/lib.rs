@@ -15,6 +15,7 @@ mod options;
 mod output;
 mod slots;
 mod types;
+mod zones;
 
 use fanjet_runtime::{Definition, Library, Member, Standard};
 
@@ -24,6 +25,7 @@ pub use self::slots::{Kind, TemporalValue, slots_of, this_slots};
 use self::types::{
     duration, instant, plain_date, plain_date_time, plain_month_day, plain_time, plain_year_month, zoned_date_time,
 };
+pub use self::zones::zones;
 
 /// The objects of `Temporal`, but for the methods `toLocaleString`: `Intl` adds those, or else [`WITHOUT_INTL`].
 pub const LIBRARY: Library = &[

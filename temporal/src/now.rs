@@ -9,11 +9,12 @@ use temporal_rs::{Instant, TimeZone, ZonedDateTime};
 use crate::OrThrow;
 use crate::arguments::time_zone;
 use crate::output::Output;
+use crate::zones::zones;
 
 pub const DEFINITION: Definition = Definition::object(
     Standard::TemporalNow,
     &[
-        Member::method("timeZoneId", 0, |vm, _| system_zone(vm)?.identifier().into_value(vm)),
+        Member::method("timeZoneId", 0, |vm, _| system_zone(vm)?.identifier_with_provider(zones()).into_value(vm)),
         Member::method("instant", 0, |vm, _| Instant::try_new(nanoseconds()).into_value(vm)),
         Member::method("zonedDateTimeISO", 0, |vm, args| zoned(vm, args)?.into_value(vm)),
         Member::method("plainDateTimeISO", 0, |vm, args| zoned(vm, args)?.to_plain_date_time().into_value(vm)),
@@ -34,10 +35,10 @@ fn nanoseconds() -> i128 {
 
 /// SystemTimeZoneIdentifier
 fn system_zone(vm: &mut Vm) -> JsResult<TimeZone> {
-    TimeZone::try_from_identifier_str(&system_zone_name(vm)).or_throw(vm)
+    TimeZone::try_from_identifier_str_with_provider(&system_zone_name(vm), zones()).or_throw(vm)
 }
 
 fn zoned(vm: &mut Vm, args: &Args) -> JsResult<ZonedDateTime> {
     let zone = if args.get(0).is_undefined() { system_zone(vm)? } else { time_zone(vm, args.get(0))? };
-    ZonedDateTime::try_new_iso(nanoseconds(), zone).or_throw(vm)
+    ZonedDateTime::try_new_iso_with_provider(nanoseconds(), zone, zones()).or_throw(vm)
 }

@@ -8,6 +8,8 @@ use temporal_rs::{
     ZonedDateTime,
 };
 
+use crate::zones::zones;
+
 /// A type of temporal_rs that a `Temporal` object holds.
 pub trait Kind: Into<TemporalValue> {
     /// Such as `Temporal.PlainDate`.
@@ -116,13 +118,15 @@ impl TemporalValue {
         let calendar = DisplayCalendar::Auto;
         match self {
             Self::Duration(duration) => duration.as_temporal_string(rounding),
-            Self::Instant(instant) => instant.to_ixdtf_string(None, rounding),
+            Self::Instant(instant) => instant.to_ixdtf_string_with_provider(None, rounding, zones()),
             Self::PlainDate(date) => Ok(date.to_ixdtf_string(calendar)),
             Self::PlainDateTime(date_time) => date_time.to_ixdtf_string(rounding, calendar),
             Self::PlainMonthDay(month_day) => Ok(month_day.to_ixdtf_string(calendar)),
             Self::PlainTime(time) => time.to_ixdtf_string(rounding),
             Self::PlainYearMonth(year_month) => Ok(year_month.to_ixdtf_string(calendar)),
-            Self::ZonedDateTime(zoned) => zoned.to_ixdtf_string(<_>::default(), <_>::default(), calendar, rounding),
+            Self::ZonedDateTime(zoned) => {
+                zoned.to_ixdtf_string_with_provider(<_>::default(), <_>::default(), calendar, rounding, zones())
+            }
         }
     }
 }

@@ -89,9 +89,10 @@ impl DateTimeFormat {
             }
         };
         let data = CalendarData { bundle: locale.data, calendar };
+        let numerals = request.date_style.map_or("", |style| data.date_numerals(style));
         Self {
             request: request.clone(),
-            writer: Writer { locale, numbering, data, zone: Zone::new(request.zone.clone()) },
+            writer: Writer { locale, numbering, data, zone: Zone::new(request.zone.clone()), numerals },
             cycle,
             layout: OnceLock::new(),
             #[cfg(feature = "temporal")]

@@ -28,6 +28,11 @@ impl CalendarData {
         Pattern::parse(self.listed_pattern(DATE_STYLES + style as usize))
     }
 
+    /// The note that follows a date style's pattern, such as `hebr`.
+    pub fn date_numerals(&self, style: Style) -> &'static str {
+        self.listed_pattern(DATE_STYLES + style as usize).split_once('|').map_or("", |(_, note)| note)
+    }
+
     /// A date in `style`, at a time.
     pub fn join(&self, style: Style, date: &Pattern, time: &Pattern) -> Pattern {
         let at_time = self

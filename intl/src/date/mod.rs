@@ -3,6 +3,7 @@
 mod calendar;
 mod format;
 mod matcher;
+mod numerals;
 mod pattern;
 mod range;
 mod request;

@@ -108,8 +108,6 @@ impl Pattern {
                     let length = 1 + std::iter::from_fn(|| characters.next_if_eq(&character)).count();
                     pattern.0.extend(Field::parse(character, length).map(Token::Field));
                 }
-                // Programs expect an ordinary space before "PM", and other engines give them one.
-                '\u{202f}' => pattern.push_text(" "),
                 _ => pattern.push_text(character.encode_utf8(&mut [0; 4])),
             }
         }

@@ -93,6 +93,8 @@ impl RangePattern {
             let is_paddable = field.is_numeric() && field.component != Component::Year;
             match field.component {
                 Component::Zone => *field = request,
+                // The bare number of a year in a cycle would tell little.
+                Component::Year if field.letter == 'y' && request.letter == 'r' => *field = request,
                 Component::Hour => field.letter = request.letter,
                 _ if field.length == listed.length && !is_paddable => field.length = field.length.max(request.length),
                 _ => {}

@@ -21,7 +21,7 @@ struct ComponentOption(&'static str, &'static [(&'static str, char, usize)]);
 /// In the order in which they are read. The hour gets its letter from the hour cycle later.
 const COMPONENT_OPTIONS: [ComponentOption; 11] = [
     ComponentOption("weekday", &[("narrow", 'E', 5), ("short", 'E', 1), ("long", 'E', 4)]),
-    ComponentOption("era", &[("narrow", 'G', 5), ("short", 'G', 1), ("long", 'G', 4)]),
+    ComponentOption("era", &[("narrow", 'G', 5), ("short", 'G', 3), ("long", 'G', 4)]),
     ComponentOption("year", &[("2-digit", 'y', 2), ("numeric", 'y', 1)]),
     ComponentOption(
         "month",
@@ -69,14 +69,16 @@ impl ComponentOption {
             return Some((shown.get(Component::Fraction)?.length as i16).into());
         }
         let field = shown.get(Field::new(values[0].1, 1).component)?;
-        let length = match field.component {
-            Component::Month => field.length,
+        let length = |field: Field| match field.component {
             Component::Year if field.length != 2 => 1,
-            _ if !field.is_numeric() && field.length <= 3 => 1,
+            // Up to three letters all stand for the short form of a name.
+            _ if !field.is_numeric() => field.length.max(3),
             _ => field.length,
         };
         let letter_counts = matches!(field.component, Component::DayPeriod | Component::Zone);
-        let value = values.iter().find(|value| value.2 == length && (value.1 == field.letter || !letter_counts))?;
+        let value = values.iter().find(|&&(_, letter, count)| {
+            length(Field::new(letter, count)) == length(field) && (letter == field.letter || !letter_counts)
+        })?;
         Some(value.0.into())
     }
 }

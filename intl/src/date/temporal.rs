@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use fanjet_runtime::{Args, Definition, JsResult, Member, Standard, Value, Vm};
-use fanjet_temporal::{Kind, OrThrow, TemporalValue, this_slots};
+use fanjet_temporal::{Kind, OrThrow, TemporalValue, this_slots, zones};
 use temporal_rs::{Instant, PlainDate, PlainDateTime, PlainMonthDay, PlainTime, PlainYearMonth, ZonedDateTime};
 
 use super::Subject;
@@ -139,7 +139,7 @@ fn to_locale_string<T: Kind>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 
 fn zoned_to_locale_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let zoned = this_slots::<ZonedDateTime>(vm, args)?;
-    let zone = zoned.time_zone().identifier().or_throw(vm)?;
+    let zone = zoned.time_zone().identifier_with_provider(zones()).or_throw(vm)?;
     let request = Request::read(vm, [args.get(0), args.get(1)], Purpose::ZonedDateTime, Some(zone))?;
     let format = cache::by_request(vm, request, DateTimeFormat::new);
     let moment = moment(zoned.epoch_nanoseconds().as_i128(), true);

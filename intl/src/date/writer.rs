@@ -1,6 +1,7 @@
 //! Filling a pattern with the fields of a moment (11.5.5).
 
 use super::calendar::{Calendar, CalendarData, Fields};
+use super::numerals::numeral;
 use super::pattern::{Component, Field, Pattern, Token};
 use super::zone_names::Zone;
 use crate::data::{prefixes, root};
@@ -8,6 +9,8 @@ use crate::locale::Resolved;
 use crate::number::Numbering;
 use crate::options::Keyword;
 use crate::parts::{LITERAL, Parts, fill};
+
+const NARROW_SPACE: char = '\u{202f}';
 
 /// A time in milliseconds since 1970.
 #[derive(Clone, Copy)]
@@ -22,6 +25,8 @@ pub struct Writer {
     pub numbering: Numbering,
     pub data: CalendarData,
     pub zone: Zone,
+    /// CLDR's note on the numerals of the date style, if there is one.
+    pub numerals: &'static str,
 }
 
 /// CLDR's name for the width of a textual field.
@@ -60,11 +65,15 @@ impl Writer {
                 }
             }
         }
+        // Programs expect an ordinary space before "PM", and other engines give them one.
+        for part in parts.0.iter_mut().filter(|part| part.text.contains(NARROW_SPACE)) {
+            part.text = part.text.replace(NARROW_SPACE, " ");
+        }
         parts
     }
 
     fn text(&self, field: Field, fields: &Fields, pattern: &Pattern, moment: Moment) -> Option<String> {
-        let number = |number| self.numbering.integer(number, field.length);
+        let number = |number| self.number(field, number);
         Some(match field.component {
             Component::Era => {
                 let era = fields.era?;
@@ -103,6 +112,10 @@ impl Writer {
         })
     }
 
+    fn number(&self, field: Field, number: i32) -> String {
+        numeral(self.numerals, field, number).unwrap_or_else(|| self.numbering.integer(number, field.length))
+    }
+
     /// Japanese has a word for the first year of an era.
     fn names_first_year(&self, pattern: &Pattern) -> bool {
         self.data.calendar == Calendar::Japanese
@@ -112,7 +125,7 @@ impl Writer {
 
     fn month(&self, field: Field, fields: &Fields) -> Option<String> {
         let (text, form) = if field.is_numeric() {
-            (self.numbering.integer(fields.month, field.length), "numeric/all".into())
+            (self.number(field, fields.month), "numeric/all".into())
         } else {
             let form = format!("{}/{}", context(field), width(field));
             (self.data.item(&format!("monthNames/{form}"), fields.month_name)?.into(), form)
@@ -127,7 +140,8 @@ impl Writer {
     fn day_period(&self, field: Field, fields: &Fields, pattern: &Pattern) -> Option<&'static str> {
         let rules = prefixes(self.data.bundle.name()).find_map(|name| root().get(&format!("dayPeriods/{name}")))?;
         let (noon, hours) = rules.split_once('\t')?;
-        let name = |period| self.data.bundle.get(&format!("gregorian/dayPeriod/format/{}/{period}", width(field)));
+        let name_in = |width, period| self.data.bundle.get(&format!("gregorian/dayPeriod/format/{width}/{period}"));
+        let name = |period| name_in(width(field), period).or_else(|| name_in("abbreviated", period));
         let shown = pattern.skeleton();
         let looks_like_noon = fields.hour == 12
             && (fields.minute == 0 || !shown.has(Component::Minute))

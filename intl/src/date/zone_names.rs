@@ -62,7 +62,11 @@ fn offset_name(offset: i32, is_long: bool, numbering: &Numbering) -> String {
             }
             Token::Field(_) if seconds != 0 => &[minutes, seconds],
             Token::Field(_) if is_long || minutes != 0 => &[minutes],
-            Token::Field(_) => &[],
+            // The short form of a whole hour ends with the hour.
+            Token::Field(_) => {
+                pending.clear();
+                break;
+            }
         };
         let separator = std::mem::take(&mut pending);
         text.extend(numbers.iter().map(|&number| format!("{separator}{}", numbering.integer(number, 2))));

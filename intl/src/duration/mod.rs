@@ -8,6 +8,7 @@ use fanjet_runtime::{Args, Definition, JsResult, Member, Standard, Value, Vm};
 use fixed_decimal::UnsignedDecimal;
 
 use self::value::{Duration, HOURS, MINUTES, SECONDS, UNITS};
+use crate::cache;
 use crate::list::{Joiner, ListType};
 use crate::locale::{Resolved, locale_list};
 use crate::number::{self, Amount, Formatter, Limits, Numbering, RoundingMode, Settings, Size};
@@ -56,10 +57,10 @@ impl UnitStyle {
     }
 }
 
+#[derive(Clone, PartialEq)]
 struct UnitFormat {
     style: UnitStyle,
     display: Display,
-    numbers: OnceLock<Formatter>,
 }
 
 impl UnitFormat {
@@ -92,7 +93,7 @@ impl UnitFormat {
         if follows_digits && is_on_clock {
             style = UnitStyle::TwoDigit;
         }
-        Ok(Self { style, display, numbers: OnceLock::new() })
+        Ok(Self { style, display })
     }
 }
 
@@ -102,6 +103,7 @@ struct DurationFormat {
     style: Style,
     units: Vec<UnitFormat>,
     fractional_digits: Option<i16>,
+    numbers: [OnceLock<Box<Formatter>>; UNITS.len()],
 }
 
 impl Service for DurationFormat {
@@ -111,10 +113,10 @@ impl Service for DurationFormat {
 
     /// 13.1.1 Intl.DurationFormat
     fn create(vm: &mut Vm, locales: Value, options: Value) -> JsResult<Arc<Self>> {
-        let mut locale = Resolved::new(&locale_list(vm, locales)?);
+        let requested = locale_list(vm, locales)?;
         let options = Options::strict(vm, options)?;
         options.matcher(vm)?;
-        let numbering = Numbering::resolve(&mut locale, options.keyword_value(vm, "numberingSystem")?.as_deref());
+        let system = options.keyword_value(vm, "numberingSystem")?;
         let style = options.keyword(vm, "style")?.unwrap_or(Style::Short);
         let mut units: Vec<UnitFormat> = Vec::new();
         for index in 0..UNITS.len() {
@@ -122,7 +124,12 @@ impl Service for DurationFormat {
             units.push(UnitFormat::read(vm, options, index, style, follows_digits)?);
         }
         let fractional_digits = options.number(vm, "fractionalDigits", 0..=9)?;
-        Ok(Arc::new(Self { locale, numbering, style, units, fractional_digits }))
+        let request = (requested, system, units, style, fractional_digits);
+        Ok(cache::by_request(vm, request, |(requested, system, units, ..)| {
+            let mut locale = Resolved::new(requested);
+            let numbering = Numbering::resolve(&mut locale, system.as_deref());
+            Self { locale, numbering, style, units: units.clone(), fractional_digits, numbers: Default::default() }
+        }))
     }
 
     fn resolved_options(&self) -> Field {
@@ -143,7 +150,7 @@ impl DurationFormat {
 
     fn numbers(&self, index: usize) -> &Formatter {
         let unit = &self.units[index];
-        unit.numbers.get_or_init(|| {
+        self.numbers[index].get_or_init(|| {
             let mut settings = Settings::DEFAULT;
             match unit.style.width() {
                 Some(display) => settings.style = number::Style::Unit { unit: UNITS[index].singular.into(), display },
@@ -157,7 +164,7 @@ impl DurationFormat {
                 settings.digits.fraction = Some(Limits { min: digits.unwrap_or(0), max: digits.unwrap_or(9) });
                 settings.digits.mode = RoundingMode::Trunc;
             }
-            Formatter::new(&self.locale, self.numbering.clone(), settings)
+            Box::new(Formatter::new(&self.locale, self.numbering.clone(), settings))
         })
     }
 
@@ -227,6 +234,6 @@ fn format<const AS_PARTS: bool>(vm: &mut Vm, args: &Args) -> JsResult<Value> {
 #[cfg(feature = "temporal")]
 fn to_locale_string(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let duration = fanjet_temporal::this_slots::<temporal_rs::Duration>(vm, args)?;
-    let format = crate::cache::by_arguments(vm, "toLocaleString", [args.get(0), args.get(1)], DurationFormat::create)?;
+    let format = cache::by_arguments(vm, "toLocaleString", [args.get(0), args.get(1)], DurationFormat::create)?;
     format.partition(&duration.into()).into_value(vm, false)
 }

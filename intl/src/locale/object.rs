@@ -5,7 +5,7 @@ use fanjet_runtime::{Args, Builtin, Definition, JsResult, Member, Object, Standa
 use icu_locale::subtags::{Variant, Variants};
 use icu_locale::{LanguageIdentifier, Locale, LocaleDirectionality, LocaleExpander};
 
-use super::tag::{canonicalize, keyword, maximized, set_keyword, to_locale};
+use super::tag::{Tag, keyword, maximized, set_keyword, to_tag};
 use super::{bundle_for, preferences};
 use crate::collator::{CaseFirst, collations};
 use crate::date::{HourCycle, zones};
@@ -31,11 +31,11 @@ pub const DEFINITIONS: &[Definition] = &[
         Standard::LocalePrototype,
         Standard::Locale,
         &[
-            Member::method("toString", 0, reading!(Locale::to_string)),
+            Member::method("toString", 0, |vm, args| read_tag(vm, args, Tag::text)),
             Member::method("maximize", 0, |vm, args| with_subtags(vm, args, maximized)),
             Member::method("minimize", 0, |vm, args| with_subtags(vm, args, minimized)),
-            Member::getter("baseName", reading!(|locale| locale.id.to_string())),
-            Member::getter("language", reading!(|locale| locale.id.language.to_string())),
+            Member::getter("baseName", |vm, args| read_tag(vm, args, Tag::base_name)),
+            Member::getter("language", |vm, args| read_tag(vm, args, |tag| tag.language().to_owned())),
             Member::getter("script", reading!(|locale| locale.id.script.map(|script| script.to_string()))),
             Member::getter("region", reading!(|locale| locale.id.region.map(|region| region.to_string()))),
             Member::getter("variants", reading!(variants)),
@@ -66,25 +66,27 @@ pub const DEFINITIONS: &[Definition] = &[
 const DAYS: [&str; 8] = ["sun", "mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
 #[derive(Trace)]
-struct Slots(#[trace(skip)] Locale);
+struct Slots(#[trace(skip)] Tag);
 
 /// What `value` holds, if it is an `Intl.Locale`.
-pub fn locale_of(vm: &Vm, value: Value) -> Option<Locale> {
+pub fn tag_of(vm: &Vm, value: Value) -> Option<Tag> {
     Some(value.as_data_object::<Slots>()?.data(vm).0.clone())
 }
 
-fn new_object(vm: &mut Vm, prototype: Object, locale: Locale) -> Value {
-    vm.new_data_object(prototype, Slots(canonicalize(locale))).into()
+fn new_object(vm: &mut Vm, prototype: Object, tag: Tag) -> Value {
+    vm.new_data_object(prototype, Slots(tag.canonical())).into()
 }
 
 /// 15.1.1 Intl.Locale
 fn construct(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     args.require_new(vm)?;
     let prototype = vm.prototype_from_constructor(args.new_target, Standard::LocalePrototype)?;
-    let mut locale = canonicalize(to_locale(vm, args.get(0))?);
+    let mut tag = to_tag(vm, args.get(0))?.canonical();
     let options = Options::coerced(vm, args.get(1))?;
-    let id = &mut locale.id;
-    id.language = subtag(vm, options, "language", |text| text.parse().ok())?.unwrap_or(id.language);
+    if let Some(language) = subtag(vm, options, "language", parse_language)? {
+        tag.set_language(language);
+    }
+    let id = &mut tag.locale.id;
     id.script = subtag(vm, options, "script", |text| text.parse().ok())?.or(id.script);
     id.region = subtag(vm, options, "region", |text| text.parse().ok())?.or(id.region);
     if let Some(variants) = subtag(vm, options, "variants", parse_variants)? {
@@ -101,14 +103,18 @@ fn construct(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     ];
     for (key, value) in keywords {
         if let Some(value) = value {
-            set_keyword(&mut locale, key, &value);
+            set_keyword(&mut tag.locale, key, &value);
         }
     }
-    Ok(new_object(vm, prototype, locale))
+    Ok(new_object(vm, prototype, tag))
 }
 
 fn subtag<T>(vm: &mut Vm, options: Options, name: &str, parse: impl Fn(&str) -> Option<T>) -> JsResult<Option<T>> {
     options.text(vm, name)?.map(|text| parse(&text).ok_or_else(|| invalid(vm, name, &text))).transpose()
+}
+
+fn parse_language(text: &str) -> Option<Tag> {
+    if text.contains('-') { None } else { Tag::parse(text) }
 }
 
 fn parse_variants(text: &str) -> Option<Variants> {
@@ -125,14 +131,18 @@ fn parse_day(text: &str) -> Option<String> {
 }
 
 fn read<T: Into<Field>>(vm: &mut Vm, args: &Args, read: impl Fn(&Locale) -> T) -> JsResult<Value> {
+    read_tag(vm, args, |tag| read(&tag.locale))
+}
+
+fn read_tag<T: Into<Field>>(vm: &mut Vm, args: &Args, read: impl Fn(&Tag) -> T) -> JsResult<Value> {
     read(&receiver::<Slots>(vm, args)?.data(vm).0).into().into_value(vm)
 }
 
 fn with_subtags(vm: &mut Vm, args: &Args, change: fn(&LanguageIdentifier) -> LanguageIdentifier) -> JsResult<Value> {
-    let mut locale = receiver::<Slots>(vm, args)?.data(vm).0.clone();
-    locale.id = change(&locale.id);
+    let mut tag = receiver::<Slots>(vm, args)?.data(vm).0.clone();
+    tag.locale.id = change(&tag.locale.id);
     let prototype = vm.standard(Standard::LocalePrototype);
-    Ok(new_object(vm, prototype, locale))
+    Ok(new_object(vm, prototype, tag))
 }
 
 fn minimized(id: &LanguageIdentifier) -> LanguageIdentifier {

@@ -1,7 +1,6 @@
 //! Writing a number (16.5.4). It has three layers: the digits, the affixes of a pattern, and the name of a unit.
 
 use fixed_decimal::UnsignedDecimal;
-use icu_plurals::PluralCategory;
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 
@@ -14,7 +13,7 @@ use super::unit::{currency_name, unit_pattern};
 use crate::locale::Resolved;
 use crate::options::{Keyword, Width};
 use crate::parts::{LITERAL, Parts, Source};
-use crate::plural::Plurals;
+use crate::plural::{Category, Plurals, RuleType};
 
 pub struct Formatter {
     pub settings: Settings,
@@ -42,7 +41,7 @@ struct Layers {
     prefix: Parts,
     digits: Parts,
     suffix: Parts,
-    category: PluralCategory,
+    category: Category,
 }
 
 impl Settings {
@@ -96,7 +95,7 @@ impl Formatter {
         let pattern = Pattern::parse(pattern);
         let customary = data.get("numbers/minimumGroupingDigits").and_then(|count| count.parse().ok()).unwrap_or(1);
         Self {
-            plurals: Plurals::cardinal(locale),
+            plurals: Plurals::new(data, RuleType::Cardinal),
             symbols,
             pattern,
             scale: Scale::new(settings.notation, data, &numbering.name, settings.compact_display, compact_kind),
@@ -119,8 +118,8 @@ impl Formatter {
     }
 
     /// The plural category of `amount` as it is shown.
-    pub fn category(&self, amount: &Amount) -> PluralCategory {
-        self.scaled(amount).map_or(PluralCategory::Other, |number| self.plurals.of_scaled(&number))
+    pub fn category(&self, amount: &Amount) -> Category {
+        self.scaled(amount).map_or(Category::Other, |number| self.plurals.of_scaled(&number))
     }
 
     /// 16.5.19 PartitionNumberRangePattern
@@ -132,9 +131,7 @@ impl Formatter {
         let category = self.plurals.of_range(first.category, second.category);
         // Affixes that both ends have are written once, but a single character is repeated: `$3 – $5`.
         let affix_length = first.prefix.text().chars().count() + first.suffix.text().chars().count();
-        let shares_affixes = affix_length > 1
-            && (&first.prefix, &first.suffix) == (&second.prefix, &second.suffix)
-            && self.settings.notation != Notation::Compact;
+        let shares_affixes = affix_length > 1 && (&first.prefix, &first.suffix) == (&second.prefix, &second.suffix);
         let has_exponent = matches!(self.settings.notation, Notation::Scientific | Notation::Engineering);
 
         let mut pattern = self.numbering.get("miscPatterns/range").unwrap_or("{0}–{1}").to_owned();
@@ -167,7 +164,7 @@ impl Formatter {
         let number = self.scaled(amount);
         let mut digits = Parts::default();
         let mut compact = None;
-        let mut category = PluralCategory::Other;
+        let mut category = Category::Other;
         match &number {
             None if amount.size == Size::Infinite => digits.push("infinity", self.numbering.symbol("infinity")),
             None => digits.push("nan", self.numbering.symbol("nan")),
@@ -261,7 +258,7 @@ impl Formatter {
         affixes
     }
 
-    fn with_name(&self, number: Parts, category: PluralCategory) -> Parts {
+    fn with_name(&self, number: Parts, category: Category) -> Parts {
         let data = self.numbering.data;
         let with_unit = |number, unit, width| {
             Parts::from_pattern(&unit_pattern(data, unit, width, category.name()), "unit", &[number])

@@ -10,6 +10,7 @@ use crate::arguments::{calendar_of, integral, string};
 use crate::fields::{Fields, Wanted};
 use crate::options::Options;
 use crate::output::Output;
+use crate::zones::zones;
 use crate::{OrThrow, TemporalValue, slots_of};
 
 pub const DEFINITIONS: &[Definition] = &[
@@ -37,12 +38,12 @@ pub const DEFINITIONS: &[Definition] = &[
                 let start = relative_to(vm, options)?;
                 let mut rounding = options.rounding(vm)?;
                 rounding.largest_unit = largest_unit;
-                this.round(rounding, start)
+                this.round_with_provider(rounding, start, zones())
             }),
             method!("total", 1, |this: Duration, vm, args| {
                 let options = Options::or_shorthand(vm, args.get(0), "unit")?;
                 let start = relative_to(vm, options)?;
-                this.total(options.required_word(vm, "unit")?, start)
+                this.total_with_provider(options.required_word(vm, "unit")?, start, zones())
             }),
             method!("toString", 0, |this: Duration, vm, args| {
                 this.as_temporal_string(Options::new(vm, args.get(0))?.text_rounding(vm)?)
@@ -109,7 +110,7 @@ fn compare(vm: &mut Vm, args: &Args) -> JsResult<Value> {
     let first: Duration = convert(vm, args.get(0))?;
     let second = convert(vm, args.get(1))?;
     let options = Options::new(vm, args.get(2))?;
-    first.compare(&second, relative_to(vm, options)?).into_value(vm)
+    first.compare_with_provider(&second, relative_to(vm, options)?, zones()).into_value(vm)
 }
 
 /// GetTemporalRelativeToOption
@@ -122,12 +123,13 @@ fn relative_to(vm: &mut Vm, options: Options) -> JsResult<Option<RelativeTo>> {
         return Ok(Some(date.into()));
     }
     let Some(item) = value.as_object() else {
-        return RelativeTo::try_from_str(&string(vm, value)?).map(Some).or_throw(vm);
+        return RelativeTo::try_from_str_with_provider(&string(vm, value)?, zones()).map(Some).or_throw(vm);
     };
     let calendar = calendar_of(vm, value)?;
     let fields = Fields::read(vm, item, &calendar, Wanted::DATE_TIME | Wanted::OFFSET | Wanted::ZONE)?;
     let start = if fields.time_zone.is_some() {
-        ZonedDateTime::from_partial(fields.zoned(calendar, Overflow::Constrain), None, None, None).map(Into::into)
+        let partial = fields.zoned(calendar, Overflow::Constrain);
+        ZonedDateTime::from_partial_with_provider(partial, None, None, None, zones()).map(Into::into)
     } else {
         PlainDate::from_partial(PartialDate { calendar_fields: fields.date, calendar }, None).map(Into::into)
     };

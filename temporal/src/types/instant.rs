@@ -9,6 +9,7 @@ use super::{Convert, compare, parse_as};
 use crate::arguments::{epoch_nanoseconds, integral, invalid, time_zone};
 use crate::options::Options;
 use crate::output::Output;
+use crate::zones::zones;
 use crate::{OrThrow, TemporalValue};
 
 pub const DEFINITIONS: &[Definition] = &[
@@ -34,7 +35,7 @@ pub const DEFINITIONS: &[Definition] = &[
             round!(Instant),
             method!("toString", 0, |this: Instant, vm, args| to_string(vm, this, args.get(0))?),
             method!("toZonedDateTimeISO", 1, |this: Instant, vm, args| {
-                this.to_zoned_date_time_iso(time_zone(vm, args.get(0))?)
+                this.to_zoned_date_time_iso_with_provider(time_zone(vm, args.get(0))?, zones())
             }),
         ]
     ),
@@ -61,7 +62,7 @@ fn to_string(vm: &mut Vm, instant: Instant, options: Value) -> JsResult<String> 
         return Err(invalid(vm, unit, "smallestUnit"));
     }
     let zone = zone.map(|zone| time_zone(vm, zone)).transpose()?;
-    instant.to_ixdtf_string(zone, rounding).or_throw(vm)
+    instant.to_ixdtf_string_with_provider(zone, rounding, zones()).or_throw(vm)
 }
 
 /// ToTemporalInstant

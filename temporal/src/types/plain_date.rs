@@ -9,6 +9,7 @@ use super::{Convert, compare, convert_optional, parse_and_build};
 use crate::arguments::{calendar_argument, calendar_of, part, time_zone};
 use crate::fields::{Fields, Wanted};
 use crate::options::overflow;
+use crate::zones::zones;
 use crate::{OrThrow, TemporalValue};
 
 pub const DEFINITIONS: &[Definition] = &[
@@ -36,7 +37,7 @@ pub const DEFINITIONS: &[Definition] = &[
             }),
             method!("toZonedDateTime", 1, |this: PlainDate, vm, args| {
                 let (zone, time) = zone_and_time(vm, args.get(0))?;
-                this.to_zoned_date_time(zone, time)
+                this.to_zoned_date_time_with_provider(zone, time, zones())
             }),
         ]
     ),

@@ -9,6 +9,7 @@ use super::{Convert, compare, convert_optional, parse_and_build};
 use crate::arguments::{calendar_argument, calendar_of, part, time_arguments, time_zone};
 use crate::fields::{Fields, Wanted};
 use crate::options::{Options, overflow};
+use crate::zones::zones;
 use crate::{OrThrow, TemporalValue, slots_of};
 
 pub const DEFINITIONS: &[Definition] = &[
@@ -44,7 +45,7 @@ pub const DEFINITIONS: &[Definition] = &[
             method!("toZonedDateTime", 1, |this: PlainDateTime, vm, args| {
                 let zone = time_zone(vm, args.get(0))?;
                 let disambiguation = Options::new(vm, args.get(1))?.word(vm, "disambiguation")?;
-                this.to_zoned_date_time(zone, disambiguation.unwrap_or_default())
+                this.to_zoned_date_time_with_provider(zone, disambiguation.unwrap_or_default(), zones())
             }),
         ]
     ),

@@ -1,11 +1,12 @@
-//! Plural categories, and `Intl.PluralRules` (17).
+//! `Intl.PluralRules` (17).
+
+mod rules;
 
 use std::sync::Arc;
 
 use fanjet_runtime::{Args, Definition, JsResult, Member, Standard, Value, Vm};
-use fixed_decimal::{CompactDecimal, Decimal, Sign, UnsignedDecimal};
-use icu_plurals::{PluralCategory, PluralRuleType, PluralRulesPreferences, PluralRulesWithRanges};
 
+pub use self::rules::{Category, Plurals, RuleType};
 use crate::locale::{Resolved, locale_list};
 use crate::number::{Amount, Digits, Notation, Scale, Scaled, Size, compact_display, range_arguments};
 use crate::options::{Keyword, Options, Width};
@@ -22,60 +23,9 @@ pub const DEFINITIONS: &[Definition] = &[
     ]),
 ];
 
-impl Keyword for PluralCategory {
-    const ALL: &[(&str, Self)] = &[
-        ("zero", Self::Zero),
-        ("one", Self::One),
-        ("two", Self::Two),
-        ("few", Self::Few),
-        ("many", Self::Many),
-        ("other", Self::Other),
-    ];
-}
-
-impl Keyword for PluralRuleType {
-    const ALL: &[(&str, Self)] = &[("cardinal", Self::Cardinal), ("ordinal", Self::Ordinal)];
-}
-
-/// The rules of a locale. They are looked up at each use, because ICU4X's handle to them is not `Send`.
-pub struct Plurals {
-    locale: PluralRulesPreferences,
-    kind: PluralRuleType,
-}
-
-const HAS_FALLBACK: &str = "a locale with no plural rules gets the root's";
-
-impl Plurals {
-    pub fn cardinal(locale: &Resolved) -> Self {
-        Self { locale: (&locale.locale).into(), kind: PluralRuleType::Cardinal }
-    }
-
-    fn rules(&self) -> icu_plurals::PluralRules {
-        icu_plurals::PluralRules::try_new(self.locale, self.kind.into()).expect(HAS_FALLBACK)
-    }
-
-    pub fn of(&self, decimal: &UnsignedDecimal) -> PluralCategory {
-        self.rules().category_for(decimal)
-    }
-
-    pub fn of_scaled(&self, number: &Scaled) -> PluralCategory {
-        let significand = number.significand.clone();
-        match u8::try_from(number.exponent) {
-            Ok(exponent) => {
-                let significand = Decimal::new(Sign::None, significand);
-                self.rules().category_for(&CompactDecimal::from_significand_and_exponent(significand, exponent))
-            }
-            Err(_) => self.of(&significand.multiplied_pow10(number.exponent)),
-        }
-    }
-
-    pub fn of_range(&self, start: PluralCategory, end: PluralCategory) -> PluralCategory {
-        PluralRulesWithRanges::try_new(self.locale, self.kind.into()).expect(HAS_FALLBACK).resolve_range(start, end)
-    }
-}
-
 struct PluralRules {
     locale: Resolved,
+    rule_type: RuleType,
     plurals: Plurals,
     notation: Notation,
     compact_display: Width,
@@ -93,12 +43,13 @@ impl Service for PluralRules {
         let locale = Resolved::new(&locale_list(vm, locales)?);
         let options = Options::coerced(vm, options)?;
         options.matcher(vm)?;
-        let kind = options.keyword(vm, "type")?.unwrap_or(PluralRuleType::Cardinal);
+        let rule_type = options.keyword(vm, "type")?.unwrap_or(RuleType::Cardinal);
         let notation = options.keyword(vm, "notation")?.unwrap_or(Notation::Standard);
         let compact_display = compact_display(vm, options)?;
         Ok(Arc::new(Self {
             digits: Digits::read(vm, options, Digits::DEFAULT_FRACTION, notation == Notation::Compact)?,
-            plurals: Plurals { kind, ..Plurals::cardinal(&locale) },
+            plurals: Plurals::new(locale.data, rule_type),
+            rule_type,
             scale: Scale::new(notation, locale.data, "latn", compact_display, "decimalFormat"),
             notation,
             compact_display,
@@ -107,24 +58,22 @@ impl Service for PluralRules {
     }
 
     fn resolved_options(&self) -> Field {
-        let rules = self.plurals.rules();
-        let categories = PluralCategory::ALL.iter().filter(|entry| rules.categories().any(|used| used == entry.1));
         let head = record! {
             "locale": self.locale.tag(),
-            "type": self.plurals.kind,
+            "type": self.rule_type,
             "notation": self.notation,
             "compactDisplay": (self.notation == Notation::Compact).then_some(self.compact_display),
         };
         head.and(self.digits.resolved_limits())
-            .and(record! { "pluralCategories": Field::list(categories.map(|entry| entry.0)) })
+            .and(record! { "pluralCategories": Field::list(self.plurals.categories()) })
             .and(self.digits.resolved_rounding())
     }
 }
 
 impl PluralRules {
     /// 17.5.2 ResolvePlural: the number as it would be shown, and its category.
-    fn resolve(&self, amount: &Amount) -> (Option<Scaled>, PluralCategory) {
-        let Size::Finite(decimal) = &amount.size else { return (None, PluralCategory::Other) };
+    fn resolve(&self, amount: &Amount) -> (Option<Scaled>, Category) {
+        let Size::Finite(decimal) = &amount.size else { return (None, Category::Other) };
         let number = self.scale.apply(decimal, amount.is_negative, &self.digits);
         let category = self.plurals.of_scaled(&number);
         (Some(number), category)
