@@ -164,6 +164,7 @@ impl Collator {
 
     /// 10.3.3.2 CompareStrings
     fn compare(&self, vm: &mut Vm, left: JsString, right: JsString) -> JsResult<Value> {
+        ensure_room_to_compare(vm, left, right)?;
         let order = match (left.chars(vm), right.chars(vm)) {
             (Chars::Latin1(left), Chars::Latin1(right)) => {
                 let quick = if self.has_plain_ascii { compare_ascii(left, right) } else { None };
@@ -176,6 +177,18 @@ impl Collator {
         vm.poll()?;
         Ok(Value::int(order as i32))
     }
+}
+
+/// Past their common start, ICU4X keeps a weight for each character of two texts until their letters differ.
+fn ensure_room_to_compare(vm: &mut Vm, left: JsString, right: JsString) -> JsResult<()> {
+    const NEGLIGIBLE_LENGTH: usize = 1 << 16;
+    const WEIGHT_SIZE: usize = 8;
+    let length = left.len().min(right.len());
+    if length <= NEGLIGIBLE_LENGTH {
+        return Ok(());
+    }
+    let common = left.chars(vm).iter().zip(right.chars(vm).iter()).take_while(|(left, right)| left == right).count();
+    vm.ensure_room(2 * WEIGHT_SIZE * (length - common))
 }
 
 /// Common languages that order ASCII as the root locale does.
