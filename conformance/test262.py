@@ -25,7 +25,7 @@ DEFAULT_ENGINE = f"{shlex.quote(str(HERE.parent / 'target/release/fanjet'))} run
 DEFAULT_PATHS = ["annexB", "built-ins", "intl402", "language"]
 
 # Standard features that Fanjet leaves out. Proposals are left out too.
-OMITTED_FEATURES = {"Atomics", "IsHTMLDDA", "SharedArrayBuffer", "tail-call-optimization"}
+OMITTED_FEATURES = {"Atomics.waitAsync", "IsHTMLDDA", "tail-call-optimization"}
 
 
 class Verdict(enum.Enum):
@@ -60,6 +60,10 @@ class Test:
         negative = words.get("negative")
         error = negative[negative.index("type") + 1] if negative else None
         return Test(path, words.get("flags", []), words.get("features", []), words.get("includes", []), error)
+
+    def needs_other_agents(self) -> bool:
+        """Whether it starts other threads, or is for a thread that may not sleep."""
+        return "atomicsHelper.js" in self.includes or "CanBlockIsFalse" in self.flags
 
     def harness(self) -> list[str]:
         if "raw" in self.flags:
@@ -121,7 +125,10 @@ def find_tests(checkout: Path, paths: list[str]) -> Iterator[Test]:
     omitted = OMITTED_FEATURES | proposed_features(checkout)
     for path in (checkout / "test" / path for path in paths):
         for file in [path] if path.is_file() else sorted(path.rglob("*.js")):
-            if "_FIXTURE" not in file.name and omitted.isdisjoint((test := Test.read(file)).features):
+            if "_FIXTURE" in file.name:
+                continue
+            test = Test.read(file)
+            if omitted.isdisjoint(test.features) and not test.needs_other_agents():
                 yield test
 
 

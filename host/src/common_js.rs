@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use fanjet::{Coerced, Engine, Function, Goal, ImportKind, Module, Opaque, Result, Scope, Script, Value};
+use fanjet::{AsIs, Coerced, Engine, Function, Goal, ImportKind, Module, Opaque, Result, Scope, Script, Value};
 
 use crate::files;
 use crate::library::{Catalog, Exports, Library, Native, texts};
@@ -39,7 +39,8 @@ pub(crate) fn built_in(scope: &mut Scope, library: &Library, specifier: &str) ->
 
 /// Runs the module unless it has run.
 fn exports_for_import(scope: &mut Scope, library: &Library, module: &Module) -> Result<Vec<(String, Value)>> {
-    let exports = library.call(scope, LOADER, "runForImport", (&**module.name(),))?;
+    let has_been_given = module.data(scope)?.is_some();
+    let exports = library.call(scope, LOADER, "runForImport", (&**module.name(), has_been_given))?;
     let expected = module.expected_exports(scope)?;
     let mut named = Vec::new();
     // The main module has no importer, and should not pay for one.
@@ -94,11 +95,21 @@ fn define(exports: &mut Exports<'_>) -> Result<()> {
         scope.resolve_module(&specifier, &referrer, ImportKind::Require).map(|name| name.to_string())
     })?;
     exports.function("load", load)?;
+    exports.function("loadOrForget", load_or_forget)?;
     exports.function("evaluate", evaluate)?;
     exports.function("compile", |scope: &mut Scope, Coerced(text): Coerced<String>, name: String| {
         let language = files::language(Path::new(&name));
         scope.common_js_function(&Script::compile(&name, text, Goal::CommonJs, language)?)
     })
+}
+
+/// A module that fails is run again when it is next required. No `finally` could see to that after a limit.
+fn load_or_forget(scope: &mut Scope, AsIs(module): AsIs, name: String, AsIs(cache): AsIs) -> Result<()> {
+    let loaded = scope.call_method::<AsIs>(&module, "load", (&name,));
+    if loaded.is_err() {
+        scope.delete(&cache, &name)?;
+    }
+    loaded.map(drop)
 }
 
 /// Gives `{ code }` for CommonJS, and else `{ handle }`. A module that has been given before is read again.

@@ -9,6 +9,9 @@ const NO_REFERRER = "";
 
 let mainModule;
 
+/** The modules whose code came from the engine, and not from a tool or a mock. */
+const givenByEngine = new WeakSet();
+
 function folderOf(filename) {
   const slash = filename.lastIndexOf("/");
   return slash < 0 ? "" : filename.slice(0, Math.max(slash, 1));
@@ -114,13 +117,9 @@ function loadResolved(filename, parent, isMain) {
   }
   Module._cache[filename] = module;
   try {
-    module.load(filename);
+    native.loadOrForget(module, filename, Module._cache);
   } finally {
-    // A module that throws is run again when it is next required.
-    if (!module.loaded) {
-      delete Module._cache[filename];
-      if (parent?.children?.at(-1) === module) parent.children.pop();
-    }
+    if (!module.loaded && parent?.children?.at(-1) === module) parent.children.pop();
   }
   return module.exports;
 }
@@ -168,6 +167,7 @@ function loadFile(module, filename) {
     return;
   }
   const { code, handle } = native.load(filename);
+  givenByEngine.add(module);
   if (code === undefined) module.exports = native.evaluate(handle);
   else run(module, code, filename);
 }
@@ -209,7 +209,9 @@ function moduleAt(filename) {
 }
 
 /** Runs a module that the engine has loaded for an `import`, or as the main one. */
-function runForImport(filename) {
+function runForImport(filename, hasBeenGiven) {
+  // The host has loaded other text under the name.
+  if (!hasBeenGiven && givenByEngine.has(Module._cache[filename])) delete Module._cache[filename];
   const isMain = filename === native.mainName();
   return loadResolved(filename, isMain ? null : undefined, isMain);
 }

@@ -9,9 +9,9 @@ const TYPED_ARRAYS = [
   "Float16Array", "Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array",
 ];
 
-// The brands that pass each test. The engine has no external values or shared buffers, and the host no web keys.
+// The brands that pass each test. The engine has no external values, and the host no web keys.
 const BRANDS = {
-  isAnyArrayBuffer: ["ArrayBuffer"],
+  isAnyArrayBuffer: ["ArrayBuffer", "SharedArrayBuffer"],
   isArgumentsObject: ["Arguments"],
   isArrayBuffer: ["ArrayBuffer"],
   isArrayBufferView: [...TYPED_ARRAYS, "DataView"],
@@ -35,7 +35,7 @@ const BRANDS = {
   isRegExp: ["RegExp"],
   isSet: ["Set"],
   isSetIterator: ["Set Iterator"],
-  isSharedArrayBuffer: [],
+  isSharedArrayBuffer: ["SharedArrayBuffer"],
   isStringObject: ["String"],
   isSymbolObject: ["Symbol"],
   isTypedArray: TYPED_ARRAYS,

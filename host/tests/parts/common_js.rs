@@ -46,7 +46,7 @@ fn require_takes_every_kind_of_module() {
         require.resolve('./a').endsWith('/a.js'), this === exports, __filename === __dirname + '/main'].join()";
     assert_eq!(project.run(&mut engine, Goal::CommonJs, main).unwrap(), "early,c,d,e,true,true,true");
     assert_throws(project.run(&mut engine, Goal::CommonJs, "require('./waits')"), "TypeError", "top-level await");
-    assert_throws(project.run(&mut engine, Goal::CommonJs, "require(1)"), "TypeError", "1 is not a module's name");
+    assert_throws(project.run(&mut engine, Goal::CommonJs, "require(1)"), "TypeError", "must be a string");
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn an_importer_gets_the_properties_of_the_exports() {
     let mut engine = with_files(engine());
     let main = "import a, { method } from './a.js'; import * as all from './a.js';
         export default [all.default === a, method.name, Object.keys(all)].join()";
-    assert_eq!(project.run(&mut engine, Goal::Module, main).unwrap(), "true,method,default,method,own");
+    assert_eq!(project.run(&mut engine, Goal::Module, main).unwrap(), "true,method,default,method,module.exports,own");
     let absent = "import { absent } from './a.js'";
     assert_throws(project.run(&mut with_files(crate::engine()), Goal::Module, absent), "SyntaxError", "'absent'");
 }

@@ -3,10 +3,10 @@
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use fanjet::{Coerced, Invocation, Latin1, Result};
+use fanjet_platform::system::OsStrExt;
 use rustix::fs::{self, AtFlags, CWD, Dir, Mode, OFlags, Stat, Timespec, Timestamps};
 use rustix::io::Errno;
 

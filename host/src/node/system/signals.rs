@@ -1,8 +1,7 @@
-//! Sends signals, and turns those that arrive into bytes on a socket, for which the event loop can wait.
+//! Sends signals, and turns those that arrive into bytes in a pipe, for which the event loop can wait.
 
 use std::collections::BTreeMap;
-use std::io;
-use std::os::unix::net::UnixStream;
+use std::io::{self, PipeReader};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -66,7 +65,7 @@ struct Watch {
 }
 
 impl Watch {
-    fn start(signal: i32) -> io::Result<(Self, UnixStream)> {
+    fn start(signal: i32) -> io::Result<(Self, PipeReader)> {
         if signal_hook::consts::FORBIDDEN.contains(&signal) {
             return Err(Errno::INVAL.into());
         }
@@ -77,7 +76,7 @@ impl Watch {
         if is_new && signal != signal_hook::consts::SIGPIPE {
             signal_hook::flag::register_conditional_default(signal, Arc::clone(is_unwatched))?;
         }
-        let (reader, writer) = UnixStream::pair()?;
+        let (reader, writer) = io::pipe()?;
         let id = pipe::register(signal, writer)?;
         *count += 1;
         is_unwatched.store(false, Ordering::SeqCst);
