@@ -119,7 +119,8 @@ fn the_timeout_of_vm_does_not_lift_the_engines_own() {
 const REQUEST: &str = "(async () => {
     const { AsyncLocalStorage } = await import('node:async_hooks');
     const storage = (globalThis.kept ?? new AsyncLocalStorage());
-    const before = [process.env.MARK, Buffer.mark, URL.mark, load('path').mark, storage.getStore(), process.listenerCount('x')];
+    const marks = [process.env.MARK, Buffer.mark, URL.mark, load('path').mark];
+    const before = [...marks, storage.getStore(), process.listenerCount('x')];
     process.env.MARK = Buffer.mark = URL.mark = load('path').mark = 1;
     storage.enterWith(1);
     process.on('x', () => {}).on('uncaughtException', () => {});
