@@ -196,7 +196,8 @@ def main() -> None:
     for locale in ["root", *listed["InstalledLocales"], *listed["AliasLocales"]]:
         entries = dict(locale_entries(icu, locale))
         if locale == "root":
-            for more in region_entries, common_entries, day_period_entries, plural_entries, keyword_entries, zone_entries:
+            shared = region_entries, common_entries, day_period_entries, plural_entries, keyword_entries, zone_entries
+            for more in shared:
                 entries.update(more(icu))
         fields = ["" if locale == "root" else parent(icu, locale).replace("_", "-")]
         for section, group in itertools.groupby(sorted(entries.items()), lambda entry: entry[0].partition("/")[0]):

@@ -56,7 +56,8 @@ class Bundle:
 
     def key(self, offset: int) -> str:
         is_own = offset < self.own_key_limit
-        return ctypes.string_at(self.start + offset if is_own else self.pool.keys + offset - self.own_key_limit).decode()
+        address = self.start + offset if is_own else self.pool.keys + offset - self.own_key_limit
+        return ctypes.string_at(address).decode()
 
     def string(self, offset: int) -> str:
         is_own = offset >= self.pool_limit
@@ -93,7 +94,8 @@ class Bundle:
                 return dict(zip(keys, self.strings16(address + 2 + 2 * count, count)))
             return dict(zip(keys, self.values(address + 4 * (count // 2 + 1), count)))
         if kind == TABLE32:
-            return dict(zip(map(self.key, unpack("i", address + 4, count)), self.values(address + 4 + 4 * count, count)))
+            keys = map(self.key, unpack("i", address + 4, count))
+            return dict(zip(keys, self.values(address + 4 + 4 * count, count)))
         return None
 
 

@@ -165,7 +165,8 @@ fn numbering_systems(locale: &Locale) -> Field {
 }
 
 fn text_info(locale: &Locale) -> Field {
-    record! { "direction": if LocaleDirectionality::new_extended().is_right_to_left(&locale.id) { "rtl" } else { "ltr" } }
+    let is_right_to_left = LocaleDirectionality::new_extended().is_right_to_left(&locale.id);
+    record! { "direction": if is_right_to_left { "rtl" } else { "ltr" } }
 }
 
 fn time_zones(locale: &Locale) -> Option<Field> {

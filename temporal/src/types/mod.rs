@@ -19,7 +19,7 @@ use crate::options::overflow;
 use crate::output::Output;
 use crate::{Kind, OrThrow, TemporalValue};
 
-/// The three cases of ToTemporalDate and its likes. `options` are read after the item, and before the result is checked.
+/// The three cases of ToTemporalDate and its likes. `options` are read after the item, before the result is checked.
 pub trait Convert: Kind {
     /// The part of another `Temporal` object that is of this type.
     fn from_temporal(value: TemporalValue) -> Option<Self> {
