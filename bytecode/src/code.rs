@@ -112,7 +112,7 @@ impl Deref for FunctionCode {
 impl Bytecode {
     /// Whether it reads the global `name`, and neither declares it, assigns to it nor tests it with `typeof`.
     pub fn relies_on_global(&self, name: &str) -> bool {
-        let is_it = |text: &Text| text.to_string() == name;
+        let is_it = |text: &Text| *text == *name;
         let mut is_read = false;
         for op in &self.ops {
             match *op {

@@ -73,8 +73,8 @@ fn with_separators(text: String) -> String {
     let mut separated = String::from(&text[..text.len() - digits.len()]);
     for (index, digit) in digits.char_indices() {
         let starts_group = match index.checked_sub(point + 1) {
-            Some(place) => place > 0 && place % 3 == 0,
-            None => index > 0 && index < point && (point - index) % 3 == 0,
+            Some(place) => place > 0 && place.is_multiple_of(3),
+            None => index > 0 && index < point && (point - index).is_multiple_of(3),
         };
         if starts_group {
             separated.push('_');

@@ -62,13 +62,30 @@ function mkdir(path, options) {
   return recursive ? makeWithParents(pathText(path), modeOf(mode)) : native.mkdir(pathOf(path), modeOf(mode));
 }
 
-function rm(path, { force, recursive } = {}) {
+/** Failures that another process can cause for a moment. */
+const PASSING_FAILURES = ["EBUSY", "EMFILE", "ENFILE", "ENOTEMPTY", "EPERM"];
+
+/** Each retry waits one `retryDelay` longer than the last. */
+function removeTree(path, { maxRetries = 0, retryDelay = 100 }) {
+  validateInteger(maxRetries, "options.maxRetries", 0);
+  validateInteger(retryDelay, "options.retryDelay", 0);
+  for (let retry = 1; ; retry++) {
+    try {
+      return native.removeTree(pathOf(path));
+    } catch (error) {
+      if (retry > maxRetries || !PASSING_FAILURES.includes(error.code)) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, retry * retryDelay);
+    }
+  }
+}
+
+function rm(path, { force, recursive, ...retries } = {}) {
   const stats = stat(path, { throwIfNoEntry: !force }, false);
   if (stats === undefined) return;
   if (!stats.isDirectory()) {
     native.unlink(pathOf(path));
   } else if (recursive) {
-    native.removeTree(pathOf(path));
+    removeTree(path, retries);
   } else {
     const message = `Path is a directory: rm returned EISDIR (is a directory) ${path}`;
     throw Object.assign(errors().codedError(Error, "ERR_FS_EISDIR", message), { syscall: "rm", path });
@@ -76,7 +93,7 @@ function rm(path, { force, recursive } = {}) {
 }
 
 function rmdir(path, options) {
-  if (options?.recursive && stat(path, undefined, false).isDirectory()) native.removeTree(pathOf(path));
+  if (options?.recursive && stat(path, undefined, false).isDirectory()) removeTree(path, options);
   else native.rmdir(pathOf(path));
 }
 
