@@ -1,11 +1,16 @@
 //! A borrowed run of code units of either width.
 
 use std::cmp::Ordering;
-use std::fmt::{self, Write};
+use std::fmt;
 use std::ops::Range;
+
+use encoding_rs::mem;
 
 use crate::PropertyKey;
 use crate::hash::hash_words;
+
+/// Wide text is written as UTF-8 in pieces of this many bytes.
+const UTF8_PIECE: usize = 1024;
 
 /// The code units of a flat string. Comparisons ignore the width.
 #[derive(Clone, Copy, Debug)]
@@ -241,10 +246,17 @@ impl PartialOrd for Chars<'_> {
 /// Writes the text, with U+FFFD for each lone surrogate.
 impl fmt::Display for Chars<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Latin1(bytes) if bytes.is_ascii() => f.write_str(&String::from_utf8_lossy(bytes)),
-            _ => char::decode_utf16(self.iter())
-                .try_for_each(|decoded| f.write_char(decoded.unwrap_or(char::REPLACEMENT_CHARACTER))),
+        let mut units = match *self {
+            Self::Latin1(bytes) => return f.write_str(&mem::decode_latin1(bytes)),
+            Self::Utf16(units) => units,
+        };
+        let mut buffer = [0; UTF8_PIECE];
+        let piece = str::from_utf8_mut(&mut buffer).expect("zeros are UTF-8");
+        while !units.is_empty() {
+            let (read, written) = mem::convert_utf16_to_str_partial(units, piece);
+            f.write_str(&piece[..written])?;
+            units = &units[read..];
         }
+        Ok(())
     }
 }

@@ -295,7 +295,9 @@ impl Vm {
         if text.is_ascii() {
             return self.string_from_latin1(text.as_bytes());
         }
-        self.string_from_utf16(&text.encode_utf16().collect::<Vec<_>>())
+        let mut units = vec![0; text.len()];
+        let length = encoding_rs::mem::convert_str_to_utf16(text, &mut units);
+        self.string_from_utf16(&units[..length])
     }
 
     /// A string of Latin-1 `bytes`.
