@@ -28,7 +28,14 @@ fn main() {
         add_argument(&order);
     }
 
-    // The loader reads 30 kB of relocations in place of 2.6 MB. Only a run shows whether it knows the packed form.
+    // Relocating the tables of LLVM and ICU4X copies 500 pages, which is nearly half of the start.
+    let fixed_address = "-no-pie";
+    let has_chosen = variable("CARGO_ENCODED_RUSTFLAGS").contains("relocation-model");
+    if !has_chosen && is_native() && link_trial(&scratch, fixed_address).is_some_and(|it| succeeds(Command::new(it))) {
+        add_argument(fixed_address);
+    }
+
+    // Without that, the loader reads 30 kB of relocations in place of 2.6 MB. Only a run shows whether it knows the packed form.
     let pack = "-Wl,-z,pack-relative-relocs";
     if is_native() && link_trial(&scratch, pack).is_some_and(|it| succeeds(Command::new(it))) {
         add_argument(pack);
