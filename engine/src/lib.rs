@@ -72,6 +72,11 @@ pub use sealed::{Request, SealedEngine};
 pub use timers::TimerId;
 pub use value::Value;
 
+/// What a host's library needs that differs between systems.
+pub mod system {
+    pub use fanjet_platform::system::{ARCHITECTURE, OsStrExt, parent_id, report_path};
+}
+
 /// Ends the process without waiting for compilations, and without flushing or destroying anything.
 pub fn exit_now(status: u8) -> ! {
     fanjet_platform::system::exit_now(status)

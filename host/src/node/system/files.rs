@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use fanjet::system::OsStrExt;
 use fanjet::{Coerced, Invocation, Latin1, Result};
-use fanjet_platform::system::OsStrExt;
 use rustix::fs::{self, AtFlags, CWD, Dir, Mode, OFlags, Stat, Timespec, Timestamps};
 use rustix::io::Errno;
 

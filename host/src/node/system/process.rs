@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use fanjet::{Error, Level, Result, Scope, Termination, Value};
-use fanjet_platform::system;
+use fanjet::{Error, Level, Result, Scope, Termination, Value, system};
 use rustix::fs::Mode;
 use rustix::process;
 
