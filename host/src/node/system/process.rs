@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use fanjet::{Error, Level, Result, Scope, Termination, Value, system};
+use fanjet::system::{ARCHITECTURE, parent_id, report_path};
+use fanjet::{Error, Level, Result, Scope, Termination, Value};
 use rustix::fs::Mode;
 use rustix::process;
 
@@ -17,7 +18,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
     exports.value("argv", &node.argv)?;
     exports.value("version", env!("CARGO_PKG_VERSION"))?;
     exports.value("platform", std::env::consts::OS)?;
-    exports.value("machine", system::ARCHITECTURE)?;
+    exports.value("machine", ARCHITECTURE)?;
     exports.value("hasEnvironment", node.allows(Access::Environment))?;
     exports.value("hasProcess", node.allows(Access::Process))?;
     exports.function("errors", || {
@@ -53,7 +54,7 @@ fn define_environment(guarded: &mut Guarded<'_, '_>) -> Result<()> {
         Attempt::of("uv_cwd").check(call, std::env::current_dir()).map(|it| text(it.into()))
     })?;
     guarded.function("home", move |_| Ok(std::env::home_dir().map(|home| text(home.into()))))?;
-    guarded.function("pids", |_| Ok((std::process::id(), system::parent_id())))?;
+    guarded.function("pids", |_| Ok((std::process::id(), parent_id())))?;
     guarded.function("ids", |_| {
         let users = (process::getuid().as_raw(), process::geteuid().as_raw());
         Ok((users, (process::getgid().as_raw(), process::getegid().as_raw())))
@@ -72,7 +73,7 @@ fn define_environment(guarded: &mut Guarded<'_, '_>) -> Result<()> {
         Ok(Duration::from_secs(1).as_micros() as u64 / rustix::param::clock_ticks_per_second())
     })?;
     guarded.function("report", |call| {
-        let path = system::report_path(&call.argument::<String>(0)?).ok_or("The system has no such report")?;
+        let path = report_path(&call.argument::<String>(0)?).ok_or("The system has no such report")?;
         Attempt::of("open").on(path.as_ref()).check(call, std::fs::read_to_string(path))
     })
 }
