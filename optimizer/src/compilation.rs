@@ -67,6 +67,8 @@ pub struct Compilation<'c> {
     pub is_lean: bool,
     pub realm: Realm,
     pub audits_calls: bool,
+    /// Whether the engine is to be sealed, and so must hear of stores before they happen.
+    pub announces_stores: bool,
     failures: &'c Failures,
     arena: &'c Arena<FunctionData>,
     functions: RefCell<FxHashMap<FeedbackCell, &'c FunctionData>>,
@@ -103,12 +105,15 @@ pub struct Compilation<'c> {
 
 impl<'c> Compilation<'c> {
     pub fn new(heap: &'c Heap, request: &'c Request, arena: &'c Arena<FunctionData>) -> Self {
+        let audits_calls = heap.vm().audits_calls();
+        let announces_stores = heap.vm().expects_checkpoint();
         Self {
             options: request.options,
             heap,
             is_lean: request.is_lean,
             realm: request.cell.realm(),
-            audits_calls: heap.vm().audits_calls(),
+            audits_calls,
+            announces_stores,
             failures: &request.failures,
             arena,
             functions: RefCell::default(),

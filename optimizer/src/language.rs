@@ -70,6 +70,8 @@ impl Compilation<'_> {
                 Context::from_value(object)?.try_get(index as usize).filter(|value| !value.is_hole())?.bits()
             }
             Lasting::TypedLength => object.view_window()?.1 as u64,
+            // A store is announced for the view that its address was loaded from.
+            Lasting::TypedData if self.announces_stores => return None,
             Lasting::TypedData => {
                 let address = object.view_window()?.0 as u64;
                 self.keep_value(object);

@@ -112,7 +112,7 @@ impl Task {
 
     fn poll(&mut self) -> Outcome {
         let poll = || self.passes.as_mut().poll(&mut Context::from_waker(Waker::noop()));
-        catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(STACK, STACK, poll)))
+        catch_unwind(AssertUnwindSafe(|| fanjet_platform::stack::with_room(STACK, STACK, poll)))
     }
 
     fn progress(self, outcome: Outcome) -> Progress {

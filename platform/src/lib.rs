@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 pub mod code;
+pub mod fiber;
 pub mod fork;
 pub mod landing;
 pub mod memory;

@@ -40,7 +40,7 @@ mod weak;
 pub use abi::layout;
 pub use bigint::BigInt;
 pub use cell::CellKind;
-pub use checkpoint::{Backup, Irreversible, PlainState};
+pub use checkpoint::{Backup, Irreversible, PlainState, Premise};
 pub use collection::{CollectionIterator, CollectionKind, Cursor, Key, KeyedCollection, Part, Table};
 pub use coroutine::{AsyncFromSync, Coroutine};
 pub use error::{ErrorType, JsResult, Throw};
@@ -51,7 +51,9 @@ pub use function::{
     Args, ArrayMethod, BoundList, Builtin, ClosureCount, CollectionMethod, CommonContext, Context, Entry, FeedbackCell,
     Function, Intrinsic, Linked, MAX_ARGUMENTS, NativeBody, OwnKeys, StringIntrinsic, Traversal,
 };
-pub use gc::{DataObject, Gc, NoCollection, Root, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive};
+pub use gc::{
+    DataObject, FindOwnedRoots, Gc, NoCollection, Root, RootId, Rooted, RootedVec, Sweeper, Trace, Tracer, keep_alive,
+};
 pub use generator::{Generator, GeneratorState, GeneratorTemplate};
 pub use hash::hash_word;
 pub use key::{IntoKey, PropertyKey};

@@ -8,9 +8,10 @@ use std::fmt;
 use fanjet_typefeedback::ShapeId;
 use rustc_hash::FxHashMap;
 
+use crate::checkpoint::{Change, Finding, Premise};
 use crate::{FeedbackCell, Object, PropertyKey, Sweeper, Vm};
 
-/// An engine-wide fact that holds until a script does something unusual, and then never again.
+/// An engine-wide fact that holds until a script does something unusual. Only a rewind makes it hold again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Protector {
     /// `Array.prototype[Symbol.iterator]` and the array iterator's `next` are untouched, and it has no `return`.
@@ -44,7 +45,7 @@ pub enum Protector {
 
 impl Protector {
     #[inline]
-    const fn bit(self) -> u16 {
+    pub(crate) const fn bit(self) -> u16 {
         1 << self as u16
     }
 }
@@ -56,6 +57,8 @@ pub enum Assumption {
     Value(Object, PropertyKey),
     /// A property of a watched object keeps its place and attributes, or stays absent.
     Layout(Object, PropertyKey),
+    /// A property of a watched object is no constant, so a store to it need not be reported.
+    Mutable(Object, PropertyKey),
     /// A watched object keeps its prototype.
     Prototype(Object),
     /// No object leaves the shape.
@@ -75,6 +78,7 @@ impl fmt::Display for Assumption {
         match self {
             Self::Value(_, key) => write!(f, "`{key}` keeps its value"),
             Self::Layout(_, key) => write!(f, "`{key}` is not added, removed or redefined"),
+            Self::Mutable(_, key) => write!(f, "`{key}` is assigned again and again"),
             Self::Prototype(_) => f.write_str("a prototype chain stays as it is"),
             Self::StableShape(_) => f.write_str("no object leaves a shape"),
             Self::SlotType(..) => f.write_str("a field holds only the kinds of number that it has held"),
@@ -98,6 +102,8 @@ impl fmt::Display for Watchpoint {
 struct Watched {
     assumption: Assumption,
     depended_on: bool,
+    /// Only an engine that expects a checkpoint has a use for it.
+    finding: Option<Finding>,
 }
 
 #[derive(Default)]
@@ -113,13 +119,20 @@ pub(crate) struct Watchpoints {
 }
 
 impl Watchpoints {
+    /// One bit for each.
+    pub(crate) fn broken_protectors(&self) -> u16 {
+        self.broken_protectors
+    }
+
     pub(crate) fn sweep(&mut self, sweeper: &Sweeper<'_>) {
+        self.guards.retain(|&(object, _), _| sweeper.is_live(object));
         // What is dead cannot change, so code that depends on it stays right.
         self.ids.retain(|assumption, id| {
             let live = match *assumption {
-                Assumption::Value(object, _) | Assumption::Layout(object, _) | Assumption::Prototype(object) => {
-                    sweeper.is_live(object)
-                }
+                Assumption::Value(object, _)
+                | Assumption::Layout(object, _)
+                | Assumption::Mutable(object, _)
+                | Assumption::Prototype(object) => sweeper.is_live(object),
                 Assumption::StableShape(shape) | Assumption::SlotType(shape, _) => sweeper.keeps_shape(shape),
                 Assumption::OneClosure(cell) | Assumption::CommonContext(cell) => sweeper.is_live(cell),
                 Assumption::Protector(_) => true,
@@ -151,12 +164,23 @@ impl Vm {
         self.watchpoints.broken_protectors & protector.bit() == 0
     }
 
-    /// Ends `protector` for good.
+    /// Ends `protector`.
     pub fn break_protector(&mut self, protector: Protector) {
+        self.note_change(Change::Protector(protector));
         if self.holds(protector) {
             self.watchpoints.broken_protectors |= protector.bit();
             self.fire(Assumption::Protector(protector));
         }
+    }
+
+    /// Lets `protector` hold again, after a rewind has undone whatever broke it.
+    pub(crate) fn mend_protector(&mut self, protector: Protector) {
+        let guards = self.watchpoints.guards.iter().filter(|(_, protectors)| protectors.contains(&protector));
+        let guarded: Vec<_> = guards.filter_map(|(&(object, key), _)| Some((object, key?))).collect();
+        for (object, key) in guarded {
+            object.make_constant_again(self, key);
+        }
+        self.watchpoints.broken_protectors &= !protector.bit();
     }
 
     /// Makes any change to `object`'s own `key`, or to its prototype, break `protector`.
@@ -185,10 +209,11 @@ impl Vm {
             Assumption::OneClosure(cell) | Assumption::CommonContext(cell) => self.tenure(cell),
             _ => {}
         }
+        let finding = if self.expects_checkpoint { Finding::of(self, assumption) } else { None };
         let Watchpoints { ids, intact, next, .. } = &mut self.watchpoints;
         *ids.entry(assumption).or_insert_with(|| {
             *next += 1;
-            intact.insert(Watchpoint(*next), Watched { assumption, depended_on: false });
+            intact.insert(Watchpoint(*next), Watched { assumption, depended_on: false, finding });
             Watchpoint(*next)
         })
     }
@@ -196,6 +221,12 @@ impl Vm {
     /// What `watchpoint` stands for, while it is intact.
     pub fn assumption(&self, watchpoint: Watchpoint) -> Option<Assumption> {
         self.watchpoints.intact.get(&watchpoint).map(|watched| watched.assumption)
+    }
+
+    /// What `watchpoint` has found, if a rewind can make that true again. It can be asked while the watchpoint fires.
+    pub fn premise(&self, watchpoint: Watchpoint) -> Option<Premise> {
+        let watched = self.watchpoints.intact.get(&watchpoint)?;
+        Premise::new(watched.assumption, watched.finding?)
     }
 
     /// Whether the assumption still holds.
@@ -227,9 +258,24 @@ impl Vm {
 
     /// A watched object's `key` is added, removed, moved or redefined.
     pub(crate) fn layout_changed(&mut self, object: Object, key: PropertyKey) {
-        self.value_changed(object, key);
-        self.flush_caches_on(object, summary_bit(key));
+        self.note_change(Change::Layout(object, key));
+        self.break_guards(object, Some(key));
+        if !self.is_restless(object, key) {
+            self.stop_relying_on(object, key);
+        }
+    }
+
+    /// Ends all that caches and code assume of a watched object's `key`.
+    pub(crate) fn stop_relying_on(&mut self, object: Object, key: PropertyKey) {
+        self.fire(Assumption::Value(object, key));
+        self.end_unseen_stores(object, key);
         self.fire(Assumption::Layout(object, key));
+    }
+
+    /// Ends the caches and the code that store to the global variable `key` of `object` and report nothing.
+    pub(crate) fn end_unseen_stores(&mut self, object: Object, key: PropertyKey) {
+        self.flush_caches_on(object, summary_bit(key));
+        self.fire(Assumption::Mutable(object, key));
     }
 
     /// A watched object gets another prototype.
@@ -239,8 +285,8 @@ impl Vm {
         self.fire(Assumption::Prototype(object));
     }
 
-    fn break_guards(&mut self, object: Object, key: Option<PropertyKey>) {
-        for protector in self.watchpoints.guards.remove(&(object, key)).into_iter().flatten() {
+    pub(crate) fn break_guards(&mut self, object: Object, key: Option<PropertyKey>) {
+        for protector in self.watchpoints.guards.get(&(object, key)).cloned().into_iter().flatten() {
             self.break_protector(protector);
         }
     }

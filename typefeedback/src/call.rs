@@ -85,6 +85,10 @@ impl CallSlot {
         if let ListLength::Always(length) = self.list { Some(length.into()) } else { None }
     }
 
+    pub(crate) fn return_to(&mut self, earlier: &Self) {
+        *self = Self { companion: self.companion, count: self.count, ..earlier.clone() };
+    }
+
     /// How often the site ran.
     pub fn count(&self) -> u32 {
         self.count

@@ -64,6 +64,25 @@ impl FeedbackVector {
         }
     }
 
+    /// Has each site that had run in `earlier`, a copy of this vector, forget what it has seen since. Counts stay.
+    pub fn return_to(&mut self, earlier: &Self) {
+        for (slot, earlier) in self.properties.iter_mut().zip(&earlier.properties) {
+            if !earlier.observed.is_empty() {
+                slot.clone_from(earlier);
+            }
+        }
+        for (slot, earlier) in self.calls.iter_mut().zip(&earlier.calls) {
+            if earlier.count() > 0 {
+                slot.return_to(earlier);
+            }
+        }
+        for (slot, earlier) in self.operands.iter_mut().zip(&earlier.operands) {
+            if *earlier != OperandSlot::default() {
+                *slot = OperandSlot { jumps: slot.jumps, ..*earlier };
+            }
+        }
+    }
+
     /// The words that the collector must keep.
     pub fn strong_words(&self) -> impl Iterator<Item = Word> {
         self.words.iter().copied().chain(self.calls.iter().map(|call| call.companion)).filter(|word| !word.is_none())

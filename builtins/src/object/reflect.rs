@@ -134,9 +134,9 @@ fn new_proxy(vm: &mut Vm, args: &Args) -> JsResult<Proxy> {
 
 /// 28.2.2.1
 fn revocable(vm: &mut Vm, args: &Args) -> JsResult<Value> {
-    static REVOKE: Builtin = Builtin::new("", 0, |_, args| {
+    static REVOKE: Builtin = Builtin::new("", 0, |vm, args| {
         if let Some(proxy) = args.captured().as_object().and_then(Object::as_proxy) {
-            proxy.revoke();
+            proxy.revoke(vm);
         }
         Ok(Value::UNDEFINED)
     });

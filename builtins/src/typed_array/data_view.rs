@@ -134,6 +134,6 @@ fn set(vm: &mut Vm, args: &Args, element: ElementType) -> JsResult<Value> {
     let size = element.size();
     let raw = in_order(element.encode(vm, args.get(1))?, size, args.get(2));
     let range = locate(vm, args, index as usize, size)?;
-    view.buffer().bytes_mut(vm)[range].copy_from_slice(&raw.to_le_bytes()[..size]);
+    view.buffer().bytes_mut(vm, range).copy_from_slice(&raw.to_le_bytes()[..size]);
     Ok(Value::UNDEFINED)
 }

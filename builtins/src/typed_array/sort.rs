@@ -41,7 +41,7 @@ fn sort_numerically(vm: &mut Vm, array: TypedArray) -> JsResult<()> {
     let infinity = if is_float { Some(element.encode(vm, f64::INFINITY.into())?) } else { None };
     let mut unsorted = Vec::from_iter(std::iter::once(0..array.len()));
     while let Some(range) = unsorted.pop() {
-        with_elements!(vm, array, |elements| {
+        with_elements!(vm, array, 0..array.len(), |elements| {
             let elements = &mut elements[range.clone()];
             let middle = range.len() / 2;
             if range.len() <= UNINTERRUPTED_LENGTH {

@@ -88,7 +88,7 @@ fn overwrite(vm: &mut Vm, args: &Args, read: Reader) -> JsResult<Value> {
     let array = this_bytes(vm, args)?;
     let input = read(vm, args)?;
     let decoded = input.decode(in_bounds(vm, array)?.len());
-    array.bytes_mut(vm)[..decoded.bytes.len()].copy_from_slice(&decoded.bytes);
+    array.bytes_mut(vm, 0..decoded.bytes.len()).copy_from_slice(&decoded.bytes);
     input.check(vm, &decoded)?;
     let result = vm.new_object();
     result.create_data_property(vm, "read", decoded.read)?;

@@ -11,15 +11,15 @@ use crate::support::relative_index;
 
 const WRITES_BYTES: Effects = Effects::READS.writing(Memory::BUFFERS);
 
-/// Evaluates `$body` with `$elements` as a slice of byte arrays, one for each element of `$array`.
+/// Evaluates `$body` with `$elements` as a slice of byte arrays, one for each element of `$array` in `$range`.
 macro_rules! with_elements {
-    ($vm:expr, $array:expr, |$elements:ident| $body:expr) => {
-        with_elements!($vm, $array, |$elements| $body, 1 2 4 8)
+    ($vm:expr, $array:expr, $range:expr, |$elements:ident| $body:expr) => {
+        with_elements!($vm, $array, $range, |$elements| $body, 1 2 4 8)
     };
-    ($vm:expr, $array:expr, |$elements:ident| $body:expr, $($size:literal)*) => {
+    ($vm:expr, $array:expr, $range:expr, |$elements:ident| $body:expr, $($size:literal)*) => {
         match $array.element_type().size() {
             $($size => {
-                let $elements = $array.bytes_mut($vm).as_chunks_mut::<$size>().0;
+                let $elements = $array.bytes_mut($vm, $range).as_chunks_mut::<$size>().0;
                 $body
             })*
             _ => unreachable!("elements have one of these sizes"),
@@ -67,7 +67,8 @@ pub fn copy_elements(
     for start in range.clone().step_by(BLOCK) {
         let numbers = &mut block[..(range.end - start).min(BLOCK)];
         read_floats(from, &source.bytes(vm)[start * from.size()..], numbers);
-        write_floats(to, &mut target.bytes_mut(vm)[(at + start - range.start) * to.size()..], numbers);
+        let first = at + start - range.start;
+        write_floats(to, target.bytes_mut(vm, first..first + numbers.len()), numbers);
         vm.poll()?;
     }
     Ok(())
@@ -237,14 +238,14 @@ fn fill_range(vm: &mut Vm, array: TypedArray, raw: u64, range: Range<usize>) {
     let bytes = raw.to_le_bytes();
     let size = array.element_type().size();
     if bytes[..size].iter().all(|&byte| byte == bytes[0]) {
-        return array.bytes_mut(vm)[range.start * size..range.end * size].fill(bytes[0]);
+        return array.bytes_mut(vm, range).fill(bytes[0]);
     }
-    with_elements!(vm, array, |elements| elements[range].fill(std::array::from_fn(|index| bytes[index])));
+    with_elements!(vm, array, range, |elements| elements.fill(std::array::from_fn(|index| bytes[index])));
 }
 
 /// 23.2.3.25 %TypedArray%.prototype.reverse
 pub fn reverse(vm: &mut Vm, array: TypedArray) -> Value {
-    with_elements!(vm, array, |elements| elements.reverse());
+    with_elements!(vm, array, 0..array.len(), |elements| elements.reverse());
     array.into()
 }
 

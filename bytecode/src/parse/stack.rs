@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use fanjet_platform::memory::Mapping;
+use fanjet_platform::stack::{self, Room};
 
 use crate::Span;
 use crate::error::Problem;
@@ -36,7 +37,7 @@ fn stack_pointer() -> usize {
 
 /// How many bytes the thread's stack has left.
 pub(super) fn room() -> usize {
-    stacker::remaining_stack().unwrap_or(0)
+    if let Room::Bytes(left) = stack::room() { left } else { 0 }
 }
 
 /// Runs `pass` with at least `bytes` of stack. It must not ask for another stack itself.

@@ -1,6 +1,6 @@
 //! One compilation's code, from its installation until no frame runs it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::time::Instant;
 
 use fanjet_backend::NativeCode;
@@ -11,6 +11,7 @@ use fanjet_runtime::interpreter::RebuiltFrame;
 use fanjet_runtime::{Entry, FeedbackCell, Trace, Tracer, Value, Vm};
 
 use super::pending::{Compilation, Summary};
+use super::reserve::Service;
 use super::tier::Tier;
 use super::{Backend, CompilationId};
 
@@ -38,6 +39,7 @@ pub(super) struct Code {
     pub exits: Cell<i64>,
     /// Whether the last collection found a return address into it on the stack.
     pub is_running: Cell<bool>,
+    pub service: RefCell<Service>,
 }
 
 /// How often the interpreter has been called for a function.
@@ -64,6 +66,7 @@ impl Code {
             promotion: Cell::new(None),
             exits: Cell::new(0),
             is_running: Cell::new(false),
+            service: RefCell::default(),
         }
     }
 
@@ -80,6 +83,16 @@ impl Code {
     pub fn refuel(&self, fuel: i32) {
         self.fuel_given.set(self.work() + i64::from(fuel));
         self.status.fuel.set(fuel);
+    }
+
+    /// Has its function enter it from now on.
+    pub fn put_to_use(&self) {
+        match self.entry {
+            // Another entry's compilation is waiting for the sample, whose end will put this code to use.
+            _ if self.cell.is_sampling() => {}
+            EntryPoint::Call => self.take_calls(),
+            EntryPoint::Middle(_) => self.cell.set_budget(0),
+        }
     }
 
     /// Sends its function's calls to this code, if it was compiled for them.
@@ -127,6 +140,7 @@ impl Code {
         let Self {
             cell,
             tables,
+            service,
             id: _,
             entry: _,
             status: _,
@@ -144,5 +158,6 @@ impl Code {
         cell.trace(tracer);
         tables.constants.trace(tracer);
         tables.shapes.trace(tracer);
+        service.borrow().trace(tracer);
     }
 }

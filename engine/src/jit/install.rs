@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use fanjet_optimizer::{EntryPoint, function_name};
+use fanjet_optimizer::function_name;
 use fanjet_runtime::{FeedbackCell, Vm};
 
 use super::code::Code;
@@ -36,7 +36,9 @@ impl Jit {
         }
         state.by_address.insert(code.native.entry(), Rc::clone(code));
         state.by_status.insert(code.status.address(), Rc::clone(code));
+        code.service.borrow_mut().since = state.request;
         if let Some(replaced) = state.code(code.cell, code.entry).cloned() {
+            code.service.borrow_mut().since = replaced.service.borrow().since;
             state.retire(&replaced);
         }
         state.function(vm, code.cell).codes.push(Rc::clone(code));
@@ -44,12 +46,7 @@ impl Jit {
         drop(state);
         // This is the write barrier for the code's constants.
         vm.trace_again(code.cell.into());
-        match code.entry {
-            // Another entry's compilation is waiting for the sample, whose end will put this code to use.
-            _ if code.cell.is_sampling() => {}
-            EntryPoint::Call => code.take_calls(),
-            EntryPoint::Middle(_) => code.cell.set_budget(0),
-        }
+        code.put_to_use();
         self.observe(|observer| observer.installed(code.id));
         self.specialize_callees(vm, code);
     }

@@ -12,6 +12,7 @@ impl Jit {
         if state.stats.live_code_bytes <= limit {
             return;
         }
+        state.empty_reserves();
         let mut in_use: Vec<_> = state.functions.values().flat_map(|function| function.codes.clone()).collect();
         in_use.sort_unstable_by_key(|code| code.id);
         let mut bytes: usize = in_use.iter().map(|code| code.bytes()).sum();

@@ -16,6 +16,7 @@ mod policy;
 mod pool;
 mod promotion;
 mod request;
+mod reserve;
 mod retire;
 mod sampling;
 mod share;
@@ -117,6 +118,9 @@ impl Jit {
             if mode != JitMode::Always {
                 return cell.set_budget(self.warm_up(cell, 0));
             }
+        }
+        if self.call_up_substitutes(vm, cell) {
+            return;
         }
         let failure_count =
             self.state.borrow().functions.get(&cell.tier_data()).map_or(0, |function| function.failure_count.get());

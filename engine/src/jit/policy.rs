@@ -81,6 +81,16 @@ pub(super) const FAILURES_OF_A_REFUSAL: u32 = 64 * MAX_FAILURES;
 const HARMLESS_EXITS: i64 = 100;
 /// It earns one more with this much work, which takes about a hundred times as long as the exit.
 const WORK_PER_HARMLESS_EXIT: i64 = 500_000;
+/// In a sealed engine, code that has served this many requests is kept when one costs it. So is code that has come back.
+pub(super) const REQUESTS_TO_PROVE: u64 = 16;
+/// Code that has come back may take only this many exits, besides those that it earns.
+pub(super) const EXITS_ON_TRIAL: i64 = 16;
+/// One exit in so many notes its request, which shows over how long a spell the last of them have come.
+pub(super) const EXITS_PER_MARK: i64 = 8;
+/// Code waits this many times as long as that spell before it comes back.
+pub(super) const WAIT_PER_SPELL: u64 = 4;
+/// How many pieces of code that have waited are looked at after each request.
+pub(super) const REVIEWS_PER_REQUEST: usize = 4;
 /// How many closures of one function may get code of their own.
 pub(super) const MAX_SPECIALIZED_CLOSURES: u32 = 8;
 

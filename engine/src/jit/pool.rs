@@ -61,7 +61,8 @@ pub(super) fn submit<T: Send + 'static>(backend: Backend, work: impl FnOnce() ->
 
 /// Runs a step of a compilation with a stack that is large enough, also on a script's thread. A panic is its error.
 pub(super) fn contain<T>(step: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-    let outcome = catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(THREAD_STACK / 4, THREAD_STACK, step)));
+    let outcome =
+        catch_unwind(AssertUnwindSafe(|| fanjet_platform::stack::with_room(THREAD_STACK / 4, THREAD_STACK, step)));
     outcome.unwrap_or_else(|panic| Err(fanjet_runtime::panic_message(&*panic).into()))
 }
 

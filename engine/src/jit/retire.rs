@@ -25,6 +25,7 @@ impl Jit {
         if is_tolerated && leaves_its_loop {
             return;
         }
+        state.note_upset(vm, code);
         let body = code.tables.inlined[speculation.origin.inlining as usize].cell;
         let is_in_twin = body.is_twin(vm);
         let function = state.function(vm, code.cell);
@@ -35,10 +36,11 @@ impl Jit {
         let is_news = function.failures.record(speculation);
         let budget = self.warm_up(code.cell, function.failure_count.get() + 1);
         let is_thrown_away = !is_tolerated && state.throw_away(code);
-        drop(state);
         if is_thrown_away {
             code.cell.set_budget(budget);
+            state.set_aside(code);
         }
+        drop(state);
         if is_thrown_away || (is_tolerated && is_news) {
             let frames_there =
                 code.frames_at(speculation.origin).map(|(cell, pc)| format!("{} {pc}", function_name(cell)));
@@ -53,9 +55,11 @@ impl Jit {
         let dependents = self.state.borrow_mut().dependents.remove(&watchpoint).unwrap_or_default();
         for code in dependents.iter().filter_map(Weak::upgrade) {
             code.status.invalidated.set(true);
+            self.state.borrow_mut().note_broken(vm, &code, watchpoint);
             let was_in_use = self.state.borrow_mut().throw_away(&code);
             if was_in_use && let Some(assumption) = vm.assumption(watchpoint) {
                 code.cell.set_budget(self.warm_up(code.cell, 0));
+                self.state.borrow_mut().set_aside(&code);
                 log::debug!(target: "tier", "compilation {} assumed that {assumption}", code.id);
                 self.observe(|observer| observer.invalidated(vm, code.id, assumption));
             }

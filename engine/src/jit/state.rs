@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::code::Code;
 use super::failure_count::FailureCount;
 use super::pending::Pending;
+use super::reserve::Reserve;
 use super::tier::Tier;
 use super::{Backend, CompilationId, JitStats, policy};
 
@@ -20,6 +21,7 @@ pub(super) struct FunctionState {
     pub failures: Failures,
     pub failure_count: FailureCount,
     pub codes: Vec<Rc<Code>>,
+    pub reserves: Vec<Reserve>,
     /// How many of its closures were given cells of their own.
     pub specialized_closures: u32,
     /// How often it had been called when its budget last ran out.
@@ -33,6 +35,11 @@ pub(super) struct FunctionState {
 }
 
 impl FunctionState {
+    /// Its code, in use or in reserve.
+    pub fn all_codes(&self) -> impl Iterator<Item = &Rc<Code>> {
+        self.codes.iter().chain(self.reserves.iter().flat_map(Reserve::codes))
+    }
+
     /// Notes a compilation that has come to nothing. Code that was granted a tier for it must ask again.
     pub fn fail(&mut self, failures: u32) {
         self.failure_count.add(failures);
@@ -61,6 +68,11 @@ pub(super) struct State {
     pub by_address: BTreeMap<usize, Rc<Code>>,
     pub by_status: FxHashMap<usize, Rc<Code>>,
     pub dependents: FxHashMap<Watchpoint, Vec<Weak<Code>>>,
+    /// The number of a sealed engine's request. Zero in any other, and in the set-up.
+    pub request: u64,
+    /// The keys and entries of the functions whose proven code is away, and how many of them have been looked at.
+    pub waiting_reserves: Vec<(u32, EntryPoint)>,
+    pub reviewed_reserves: usize,
     pub is_full_collection: bool,
     pub stats: JitStats,
 }
@@ -79,6 +91,7 @@ impl State {
             failures: Failures::default(),
             failure_count: FailureCount::default(),
             codes: Vec::new(),
+            reserves: Vec::new(),
             specialized_closures: 0,
             invocations: 0,
             is_sampled: false,
@@ -158,11 +171,9 @@ impl State {
     pub fn sweep(&mut self, is_live: impl Fn(FeedbackCell) -> bool) {
         let mut dead: Vec<Rc<Code>> = self.retired.extract_if(.., |code| !code.is_running.get()).collect();
         if self.is_full_collection {
-            dead.extend(
-                self.functions
-                    .extract_if(|_, function| !is_live(function.cell))
-                    .flat_map(|(_, function)| function.codes),
-            );
+            for (_, function) in self.functions.extract_if(|_, function| !is_live(function.cell)) {
+                dead.extend(function.all_codes().cloned());
+            }
         }
         for code in dead {
             self.by_status.remove(&code.status.address());

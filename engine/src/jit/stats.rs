@@ -36,6 +36,8 @@ pub struct JitStats {
     pub exits: u64,
     /// Code thrown away because a guess failed or an assumption broke.
     pub deoptimizations: u32,
+    /// Code that a sealed engine has put to use again, after a request had cost it.
+    pub revivals: u32,
     /// Spent building graphs and installing code, on the engine's thread.
     pub graph_time: Duration,
     /// The longest that this has held up a script at once.

@@ -85,7 +85,7 @@ unsafe impl Tiering for Hooks {
 
     fn trace_code(&self, tier_data: u32, tracer: &mut Tracer) {
         if let Some(function) = self.0.state.borrow().functions.get(&tier_data) {
-            for code in &function.codes {
+            for code in function.all_codes() {
                 code.trace(tracer);
             }
         }
@@ -96,6 +96,9 @@ unsafe impl Tiering for Hooks {
         state.sweep(|cell| sweeper.is_live(cell));
         if sweeper.is_full() {
             state.drop_abandoned_compilations();
+            for code in state.by_address.values() {
+                code.service.borrow_mut().sweep(sweeper);
+            }
         }
     }
 

@@ -198,7 +198,7 @@ impl Site<'_, '_, '_> {
         } else {
             let mut by_runtime = Label::default();
             self.b.goto_unless(is_there, BranchHint::None, &mut by_runtime, &[]);
-            // Entries that a checkpoint keeps are copied first.
+            // Entries that a checkpoint keeps are left to the runtime.
             let entries = collection.load(self.b, fields::COLLECTION_ENTRIES);
             let marks = self.b.load(fields::MARKS, entries);
             let is_free = self.b.is(marks, 0);

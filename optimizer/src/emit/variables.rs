@@ -2,8 +2,8 @@
 
 use fanjet_bytecode::Mutability;
 use fanjet_graph::{BranchHint, Field, FieldFlags, Label, NodeId, Op, likely_field, likely_value};
-use fanjet_runtime::ic::GlobalPlan;
-use fanjet_runtime::{Context, PropertyKey, Protector, Value};
+use fanjet_runtime::ic::{GlobalPlan, Plan};
+use fanjet_runtime::{Context, PropertyKey, Protector, Realm, Value, Vm};
 use fanjet_typefeedback::Slot;
 
 use super::Site;
@@ -101,16 +101,16 @@ impl Site<'_, '_, '_> {
         self.b.bind(done);
     }
 
-    fn plan_global(&mut self, key: PropertyKey, slot: Slot) -> Option<GlobalPlan> {
+    fn plan_global<T>(&mut self, slot: Slot, plan: impl FnOnce(&mut Vm, Realm) -> Option<Plan<T>>) -> Option<T> {
         self.receivers(slot, None);
         let realm = self.unit.function.cell.realm();
-        self.b.is_reachable().then(|| self.cx.plan(|vm| vm.plan_global(realm, key)))?
+        self.b.is_reachable().then(|| self.cx.plan(|vm| plan(vm, realm)))?
     }
 
     pub fn load_global(&mut self, key: PropertyKey, for_typeof: bool, slot: Slot) -> NodeId {
-        match self.plan_global(key, slot) {
+        match self.plan_global(slot, |vm, realm| vm.plan_global_load(realm, key)) {
             Some(GlobalPlan::Constant(value)) => self.b.value(value),
-            Some(GlobalPlan::Slot { holder, place, .. }) => {
+            Some(GlobalPlan::Slot(holder, place)) => {
                 let holder = self.holder(holder);
                 self.load_slot(holder, place, key)
             }
@@ -122,7 +122,7 @@ impl Site<'_, '_, '_> {
     }
 
     pub fn store_global(&mut self, key: PropertyKey, value: NodeId, strict: bool, slot: Slot) {
-        if let Some(GlobalPlan::Slot { holder, place, writable: true }) = self.plan_global(key, slot) {
+        if let Some((holder, place)) = self.plan_global(slot, |vm, realm| vm.plan_global_store(realm, key)) {
             let holder = self.holder(holder);
             return self.store_slot(holder, place, key, value);
         }

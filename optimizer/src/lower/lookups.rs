@@ -5,6 +5,7 @@ use fanjet_runtime::abi::calls::Store;
 use fanjet_runtime::ic::{Action, LineHash, Question};
 use fanjet_runtime::{Value, layout};
 
+use super::announcements;
 use super::memory::{Slot, remember_slot_if_old};
 use crate::compilation::Compilation;
 use crate::emit::{LOOK_UP_NAME, slot_base};
@@ -187,6 +188,10 @@ pub fn try_store(cx: &Compilation, b: &mut Builder, node: NodeId) -> NodeId {
     let mut done = Label::default();
     let hit = Hit::find(b, cache, [receiver, key], wanted, &mut miss);
     let (base, index) = hit.slot(b, receiver);
+    if cx.announces_stores {
+        let is_unsaved = announcements::has_mark(b, receiver, layout::UNSAVED);
+        b.goto_if(is_unsaved, BranchHint::Unlikely, &mut miss, &[]);
+    }
     b.store_element(fields::ANY_SLOT, base, index, value);
     let adds = hit.has_any(b, Action::ABSENT);
     let target = b.load(LINE_TARGET, hit.line);

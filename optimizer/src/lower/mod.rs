@@ -1,5 +1,6 @@
 //! Replaces every operator that a back end does not know with machine operations.
 
+mod announcements;
 mod calls;
 mod heat;
 mod lookups;
@@ -35,6 +36,9 @@ pub fn lower(cx: &Compilation, b: &mut Builder, request: &Request) -> Lowered {
         select(b.graph, |graph, node| *graph.op(node) == Op::Barrier && memory::is_needless_barrier(graph, node))
     {
         b.graph.remove(barrier);
+    }
+    if cx.announces_stores {
+        announcements::announce_stores(cx, b);
     }
     let entry_weight = cx.options.spends_fuel.then(|| heat::charge_loops(cx, b, request));
     if let Some(period) = cx.options.needless_exit_period {

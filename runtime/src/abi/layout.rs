@@ -7,6 +7,7 @@ pub use fanjet_heap::{MAX_SMALL_SIZE, NEEDS_BARRIER, SizeClass};
 use fanjet_typefeedback::ShapeId;
 
 use crate::bigint::BigIntCell;
+pub use crate::checkpoint::{UNSAVED, UNSAVED_BYTES};
 use crate::collection::{EntriesCell, Entry};
 pub use crate::function::{BASE_CONSTRUCTOR, CONSTRUCTOR};
 use crate::function::{CellFields, ContextCell, FunctionCell};
@@ -35,7 +36,7 @@ offsets! {
     HEADER_FLAGS = offset_of!(Header, flags);
     /// A cell's barrier state (u8); see [`NEEDS_BARRIER`].
     HEADER_GC = offset_of!(Header, gc);
-    /// A cell's marks (u8), which are 0 unless a checkpoint keeps it.
+    /// A cell's marks (u8), which are 0 unless a checkpoint keeps it or its bytes; see [`UNSAVED`].
     HEADER_MARKS = offset_of!(Header, marks);
 
     /// An object's pointer to its out-of-line slots, or null.

@@ -111,7 +111,7 @@ impl Entries {
         self.used().len() == self.capacity()
     }
 
-    /// Whether a checkpoint keeps the cell, which must then stay as it is.
+    /// Whether a checkpoint keeps the cell, which must then be told of each change.
     #[inline(always)]
     pub(super) fn is_kept(self) -> bool {
         self.0.header().marks.get() != 0
@@ -159,16 +159,23 @@ impl Entries {
         vm.store_in(self.0, &self.used()[index].pair[1], value);
     }
 
+    /// The link that leads to the entry at `index`, which is there.
+    #[inline]
+    fn link_to<'a>(self, index: usize) -> &'a Link {
+        let entries = self.used();
+        let mut link = self.bucket(entries[index].hash.get());
+        while link.get() as usize != index + 1 {
+            link = &entries[link.get() as usize - 1].next;
+        }
+        link
+    }
+
     /// Removes the entry at `index`, which is there.
     #[inline]
     pub(super) fn remove(self, index: usize) {
         let entries = self.used();
         let entry = &entries[index];
-        let mut link = self.bucket(entry.hash.get());
-        while link.get() as usize != index + 1 {
-            link = &entries[link.get() as usize - 1].next;
-        }
-        link.set(entry.next.get());
+        self.link_to(index).set(entry.next.get());
         entry.pair[0].set(Value::HOLE);
         entry.pair[1].set(Value::HOLE);
         let first_live = self.next_live(0).unwrap_or(entries.len());
@@ -195,6 +202,34 @@ impl Entries {
     pub(crate) fn trace_contents(self, tracer: &mut Tracer) {
         for entry in self.used() {
             tracer.slots(&entry.pair);
+        }
+    }
+}
+
+/// What a checkpoint needs in order to undo each change to a cell that it keeps.
+impl Entries {
+    pub(super) fn save_value(self, vm: &mut Vm, index: usize) {
+        assert!(self.is_kept());
+        // SAFETY: the cell is kept, and the field is a plain word of it.
+        unsafe { vm.save_field(&self.used()[index].pair[1]) };
+    }
+
+    /// What lies beyond the used entries is never read, so the new one can stay.
+    pub(super) fn save_for_adding(self, vm: &mut Vm, key: Key) {
+        assert!(self.is_kept());
+        for field in [&self.fields().used, self.bucket(key.hash)] {
+            // SAFETY: as in `save_value`.
+            unsafe { vm.save_field(field) };
+        }
+    }
+
+    pub(super) fn save_for_removing(self, vm: &mut Vm, index: usize) {
+        assert!(self.is_kept());
+        // SAFETY: as in `save_value`.
+        unsafe {
+            vm.save_field(self.link_to(index));
+            vm.save_field(&self.used()[index].pair);
+            vm.save_field(&self.fields().first_live);
         }
     }
 }

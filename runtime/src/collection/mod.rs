@@ -1,7 +1,7 @@
 //! What a `Map` or a `Set` holds.
 //!
 //! A checkpoint keeps the entries that a table had. The first change after it goes to a copy, so a rewind has only to
-//! put the old pointer back.
+//! put the old pointer back. A few changes to a large table are made in place instead, and the journal saves the fields.
 
 mod entries;
 mod iterator;
@@ -19,6 +19,8 @@ use crate::{Backup, CellKind, DataObject, JsResult, Object, Shape, Standard, Tra
 
 /// The most entries that room is made for before they come, since they may all be the same.
 const MAX_RESERVED: usize = 4096;
+/// A checkpoint's table with no more entries than this is copied at its first change.
+const MAX_COPIED_AT_ONCE: usize = 16;
 
 /// Which of the two a collection is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -131,7 +133,8 @@ impl<const IS_MAP: bool> KeyedCollection<IS_MAP> {
     ) -> Option<()> {
         if let Some(index) = index {
             if IS_MAP {
-                Self::writable_entries(vm, collection).set_value(vm, index, value);
+                Self::writable_entries(vm, collection, |entries, vm| entries.save_value(vm, index))
+                    .set_value(vm, index, value);
             }
             return Some(());
         }
@@ -141,8 +144,8 @@ impl<const IS_MAP: bool> KeyedCollection<IS_MAP> {
             }
             Self::rebuild(vm, collection, collection, capacity);
         }
+        let entries = Self::writable_entries(vm, collection, |entries, vm| entries.save_for_adding(vm, key));
         let table = &mut collection.plain_data_mut(vm).0;
-        let entries = table.entries.expect("the table has room");
         entries.append(key, if IS_MAP { value } else { key.value }, table.next_serial);
         table.next_serial += 1;
         table.len += 1;
@@ -153,11 +156,24 @@ impl<const IS_MAP: bool> KeyedCollection<IS_MAP> {
         Some(())
     }
 
-    /// The entries of a collection that has some, copied first if a checkpoint keeps them.
+    /// The entries of a collection that has some. If a checkpoint keeps them, they are copied, or else `save` tells the
+    /// journal of the fields that are about to change.
     #[inline(always)]
-    fn writable_entries(vm: &mut Vm, collection: DataObject<Self>) -> Entries {
-        let entries = collection.data(vm).0.entries.expect("an entry has been found");
-        if !entries.is_kept() {
+    fn writable_entries(vm: &mut Vm, collection: DataObject<Self>, save: impl FnOnce(Entries, &mut Vm)) -> Entries {
+        let entries = collection.data(vm).0.entries.expect("the table has entries or room for one");
+        if entries.is_kept() { Self::prepare_kept_entries(vm, collection, entries, save) } else { entries }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn prepare_kept_entries(
+        vm: &mut Vm,
+        collection: DataObject<Self>,
+        entries: Entries,
+        save: impl FnOnce(Entries, &mut Vm),
+    ) -> Entries {
+        if entries.used().len() > MAX_COPIED_AT_ONCE.max(vm.saved_piece_count()) {
+            save(entries, vm);
             return entries;
         }
         let copy = entries.duplicate(vm);
@@ -215,7 +231,7 @@ impl<const IS_MAP: bool> KeyedCollection<IS_MAP> {
     pub fn remove(vm: &mut Vm, collection: DataObject<Self>, key: Value) -> bool {
         let key = Key::new(vm, key);
         let Some(index) = collection.data(vm).0.find(key) else { return false };
-        Self::writable_entries(vm, collection).remove(index);
+        Self::writable_entries(vm, collection, |entries, vm| entries.save_for_removing(vm, index)).remove(index);
         let table = &mut collection.plain_data_mut(vm).0;
         table.len -= 1;
         table.version = table.version.wrapping_add(1);

@@ -88,7 +88,7 @@ impl Table {
     /// The capacity of the cell that the next addition needs, unless the present one will do.
     #[inline(always)]
     pub(super) fn capacity_for_adding(&self) -> Option<usize> {
-        self.entries.is_none_or(|entries| entries.is_full() || entries.is_kept()).then(|| self.fitting_capacity())
+        self.entries.is_none_or(Entries::is_full).then(|| self.fitting_capacity())
     }
 
     /// The capacity of the cell that should replace one which is mostly holes.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use fanjet_bytecode::FunctionCode;
 use fanjet_heap::Header;
-use fanjet_typefeedback::ShapeId;
+use fanjet_typefeedback::{FeedbackVector, ShapeId};
 
 use super::{Builtin, CommonContext, Entry, Function, Linked};
 use crate::cell::handle;
@@ -341,6 +341,14 @@ impl FeedbackCell {
         self.write_barrier(vm);
         // SAFETY: the `Vm` is borrowed exclusively.
         unsafe { linked.as_mut() }
+    }
+
+    /// See [`FeedbackVector::return_to`].
+    ///
+    /// # Safety
+    /// `earlier` is a copy of this cell's vector, from which each full collection since has cleared the dead.
+    pub unsafe fn return_to_feedback(self, vm: &mut Vm, earlier: &FeedbackVector) {
+        self.linked_mut(vm).vector.return_to(earlier);
     }
 
     /// Makes the feedback vector and constants of a cell with code unless it has them, and first any deferred bytecode.

@@ -56,11 +56,12 @@ impl Context {
     /// Stores into slot `index`.
     #[inline]
     pub(crate) fn set(self, vm: &mut Vm, index: usize, value: Value) {
+        vm.will_change(self.0);
         trailing_values(self.0, size_of::<Header>())[index].set(value);
         vm.write_barrier_for(self.0, value);
     }
 
-    /// Slot `index`. A store into it needs the write barrier on [`Self::cell`].
+    /// Slot `index`. A store into it needs [`Vm::will_change`] and the write barrier, on [`Self::cell`].
     ///
     /// # Safety
     /// The context was made with more than `index` slots.

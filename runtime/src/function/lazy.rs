@@ -51,6 +51,7 @@ impl Function {
 
     #[cold]
     fn materialize(self, vm: &mut Vm) {
+        vm.will_change(self.0.0);
         if vm.shapes[self.shape()].slot_count() == 0 {
             self.change_shape(vm, Transition::Clear(ShapeFlags::LAZY_FUNCTION));
             return self.add_first_properties(vm);

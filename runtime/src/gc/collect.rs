@@ -81,8 +81,10 @@ impl Vm {
     #[inline(always)]
     fn mark_and_sweep(&mut self, collection: Collection) {
         let start = std::time::Instant::now();
+        let mut owned_roots = Vec::new();
         if collection == Collection::Full {
             self.tidy_frames();
+            owned_roots = self.find_owned_roots();
         }
         // SAFETY: `enter` is one of the callers, on this stack, and `stack_base` is in its frame.
         let mut tracer = unsafe {
@@ -92,11 +94,13 @@ impl Vm {
                 tracer
             })
         };
+        let owned_values = self.hand_roots_to_owners(&owned_roots, &mut tracer);
         self.trace_roots(&mut tracer);
         self.trace_to_fixpoint(&mut tracer);
         if collection == Collection::Full {
             self.trace_used_realms(&mut tracer);
         }
+        self.refill_owned_roots(owned_values);
         let job_count = self.jobs.len();
         self.sweep_weak(&tracer);
         if self.checkpoint.is_some() {

@@ -1,5 +1,7 @@
 //! Roots that are not on the stack.
 
+use fanjet_heap::CellPtr;
+
 use super::rooted::AllRooted;
 use crate::{Trace, Tracer, Value, Vm};
 
@@ -7,8 +9,23 @@ use crate::{Trace, Tracer, Value, Vm};
 #[derive(Debug, PartialEq, Eq)]
 pub struct Root(usize);
 
+/// Names a [`Root`] for as long as that lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RootId(usize);
+
+impl Root {
+    /// Its name.
+    pub fn id(&self) -> RootId {
+        RootId(self.0)
+    }
+}
+
+/// Lists the roots that only some cells' Rust data holds, once for each such cell.
+pub type FindOwnedRoots = fn(&Vm) -> Vec<(RootId, Value)>;
+
 #[derive(Default)]
 pub(crate) struct Roots {
+    find_owned: Option<FindOwnedRoots>,
     persistent: Vec<Value>,
     vacant: Vec<usize>,
     scoped: Vec<*const dyn Trace>,
@@ -19,7 +36,7 @@ pub(crate) struct Roots {
 
 impl Roots {
     pub(crate) fn trace(&self, tracer: &mut Tracer) {
-        let Self { persistent, vacant: _, scoped, rooted, kept_for_job } = self;
+        let Self { find_owned: _, persistent, vacant: _, scoped, rooted, kept_for_job } = self;
         persistent.trace(tracer);
         for value in kept_for_job {
             value.trace(tracer);
@@ -44,7 +61,44 @@ impl Vm {
         Root(index)
     }
 
-    /// The value that `root` keeps.
+    /// Has each full collection ask `find` for the roots that are to keep their values only while an owner lives.
+    pub fn set_owned_roots(&mut self, find: FindOwnedRoots) {
+        self.roots.find_owned = Some(find);
+    }
+
+    /// Empties the owned roots, and has their owners keep the values instead. Gives what to put back afterwards.
+    pub(super) fn hand_roots_to_owners(
+        &mut self,
+        owned: &[(RootId, Value)],
+        tracer: &mut Tracer,
+    ) -> Vec<(RootId, Value)> {
+        let persistent = &mut self.roots.persistent;
+        let contents: Vec<_> = owned.iter().map(|&(root, _)| (root, persistent[root.0])).collect();
+        for (&(root, owner), &(_, value)) in owned.iter().zip(&contents) {
+            tracer.ephemeron(owner, value);
+            persistent[root.0] = Value::HOLE;
+        }
+        contents
+    }
+
+    pub(super) fn find_owned_roots(&mut self) -> Vec<(RootId, Value)> {
+        let Some(find) = self.roots.find_owned else { return Vec::new() };
+        let owned = find(self);
+        // It has left the addresses of dead owners where the collector's next frames will be.
+        self.on_clean_stack(|_| owned)
+    }
+
+    /// Gives the owned roots those of their `contents` that have been marked.
+    pub(super) fn refill_owned_roots(&mut self, contents: Vec<(RootId, Value)>) {
+        for (root, value) in contents {
+            if value.as_cell().is_none_or(CellPtr::is_marked) {
+                self.roots.persistent[root.0] = value;
+            }
+        }
+    }
+
+    /// The value that `root` keeps. It is the hole if the root has outlived the cells that [owned](Self::set_owned_roots)
+    /// it, and the value with them.
     pub fn rooted(&self, root: &Root) -> Value {
         self.roots.persistent[root.0]
     }
@@ -65,6 +119,11 @@ impl Vm {
         }
         self.roots.scoped.push(data);
         run(Scope(self).0)
+    }
+
+    /// ClearKeptObjects (9.10), for a host that has no script running.
+    pub fn clear_kept_objects(&mut self) {
+        self.roots.kept_for_job.clear();
     }
 
     /// AddToKeptObjects (9.11): keeps `value` alive until the job queue is next empty.

@@ -40,11 +40,13 @@ impl Generator {
 
     fn set_link(self, vm: &mut Vm, link: Option<Self>) {
         let link = link.map_or(Value::UNDEFINED, Value::from);
+        vm.will_change(self.0.0);
         self.slots()[GeneratorLayout::LINK_SLOT as usize].set(link);
         vm.write_barrier_for(self.0.0, link);
     }
 
-    fn set_depth(self, depth: u32) {
+    fn set_depth(self, vm: &mut Vm, depth: u32) {
+        vm.will_change(self.0.0);
         self.set_state(self.state().with_depth(depth));
     }
 
@@ -76,7 +78,7 @@ impl Generator {
             self.set_link(vm, last.link());
         }
         last.set_link(vm, None);
-        last.set_depth(GeneratorState::DEEP);
+        last.set_depth(vm, GeneratorState::DEEP);
         last
     }
 
@@ -94,7 +96,7 @@ impl Generator {
     }
 
     fn enter_at_point(self, vm: &mut Vm, value: Value, mode: i32) -> JsResult<Value> {
-        self.set_depth(0);
+        self.set_depth(vm, 0);
         self.enter(vm, value, mode)
     }
 
@@ -108,13 +110,13 @@ impl Generator {
             }
             self.set_link(vm, Some(delegate.last_member()));
             delegate.set_link(vm, Some(last));
-            delegate.set_depth(HELD);
+            delegate.set_depth(vm, HELD);
         }
     }
 
     /// `next(value)` for the head of a chain.
     fn drive(self, vm: &mut Vm, value: Value) -> JsResult<Value> {
-        self.set_depth(DRIVEN);
+        self.set_depth(vm, DRIVEN);
         let leaf = self.extend_chain(vm);
         let mut outcome = self.with_chain_on_stack(vm, |vm| leaf.resume(vm, value));
         loop {
@@ -124,7 +126,7 @@ impl Generator {
                 Err(_) => vm.catch().ok().map(|error| (error, GeneratorLayout::DELEGATE_THREW)),
             };
             let Some((value, mode)) = delivery else {
-                self.set_depth(GeneratorState::DEEP);
+                self.set_depth(vm, GeneratorState::DEEP);
                 return outcome;
             };
             let last = self.remove_last(vm);

@@ -112,7 +112,7 @@ impl Vm {
         };
         self.stand_in().retirements += 1;
         let proxy = self.new_proxy(stand_in, stand_in);
-        proxy.revoke();
+        proxy.revoke(self);
         stand_in.replace_prototype(self, Some(*proxy));
     }
 

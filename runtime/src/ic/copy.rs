@@ -203,6 +203,7 @@ impl Vm {
         };
         // On the stack, the shape outlasts a collection.
         let result = std::hint::black_box(moves.result);
+        self.will_change(target.0);
         if let Some(last) = self.shapes[result].slot_count().checked_sub(1) {
             target.reserve(self, self.shapes[result].place(last));
         }

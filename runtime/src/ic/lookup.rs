@@ -92,7 +92,8 @@ impl<'a> Lookup<'a> {
 
     /// The own property of `holder`, which is watched from now on.
     pub(super) fn in_watched(&mut self, holder: Object) -> Option<Option<Found>> {
-        if !holder.stores_plainly(self.vm, self.key) || holder.kind() == CellKind::Namespace {
+        let is_exotic = !holder.stores_plainly(self.vm, self.key) || holder.kind() == CellKind::Namespace;
+        if is_exotic || self.vm.is_restless(holder, self.key) {
             return None;
         }
         if self.is_quiet {

@@ -60,17 +60,10 @@ pub enum StorePlan {
 /// What a global name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GlobalPlan {
-    /// It has this value. A store must stay generic.
+    /// It has this value.
     Constant(Value),
-    /// It is an initialized slot of `holder`, which takes the write barrier.
-    Slot {
-        /// The global object, or the holder of the lexical bindings.
-        holder: Object,
-        /// Where the value is.
-        place: Place,
-        /// Whether a store may write the slot.
-        writable: bool,
-    },
+    /// It is an initialized slot of the global object, or of the holder of the lexical bindings.
+    Slot(Object, Place),
 }
 
 impl Lookup<'_> {
@@ -172,15 +165,25 @@ impl Vm {
         Some(target)
     }
 
-    /// Plans an access to the global `key` of `realm`.
-    pub fn plan_global(&mut self, realm: Realm, key: PropertyKey) -> Option<Plan<GlobalPlan>> {
+    /// Plans a load of the global `key` of `realm`.
+    pub fn plan_global_load(&mut self, realm: Realm, key: PropertyKey) -> Option<Plan<GlobalPlan>> {
         self.in_realm(realm, |vm| {
             vm.plan(key, |lookup| {
                 let found = lookup.global()?;
-                let holder = found.holder?;
-                let writable = found.flags.contains(PropertyFlags::WRITABLE);
-                let slot = GlobalPlan::Slot { holder, place: found.place, writable };
+                let slot = GlobalPlan::Slot(found.holder?, found.place);
                 Some(lookup.constant(found).map_or(slot, GlobalPlan::Constant))
+            })
+        })
+    }
+
+    /// The holder and the place that a store to the global `key` of `realm` may write. A constant has none.
+    pub fn plan_global_store(&mut self, realm: Realm, key: PropertyKey) -> Option<Plan<(Object, Place)>> {
+        self.in_realm(realm, |vm| {
+            vm.plan(key, |lookup| {
+                let needed = PropertyFlags::WRITABLE | PropertyFlags::MUTABLE;
+                let found = lookup.global().filter(|found| found.flags.contains(needed))?;
+                lookup.assume(Assumption::Mutable(found.holder?, key));
+                Some((found.holder?, found.place))
             })
         })
     }

@@ -272,6 +272,7 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 Op::StoreContext { src, context, depth, index, .. } => {
                     let context = ancestor(r.get(context), depth);
                     let value = r.get(src);
+                    vm.will_change(context.cell());
                     // SAFETY: as above.
                     unsafe { context.slot_unchecked(index as usize) }.set(value);
                     vm.write_barrier_for(context.cell(), value);
@@ -342,7 +343,7 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 }
                 Op::GeneratorBody { dst, src } => r.set(dst, attempt!(r.get(src).require_generator(vm)).body()),
                 Op::Resume { slot, .. } => {
-                    let point = generators::resume(frame);
+                    let point = generators::resume(vm, frame);
                     site!(slot).jumps(point.is_some());
                     if let Some(pc) = point {
                         jump!(pc)

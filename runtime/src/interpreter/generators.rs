@@ -25,9 +25,10 @@ pub(super) fn create(vm: &mut Vm, frame: &Frame, callee: Reg, values: Regs, slot
 
 /// Gives the instruction to go on at, if the generator is at a resume point.
 #[inline(never)]
-pub(super) fn resume(frame: &Frame) -> Option<u32> {
+pub(super) fn resume(vm: &mut Vm, frame: &Frame) -> Option<u32> {
     let r = frame.cursor();
     let generator = generator(r.get(Reg::THIS));
+    vm.will_change(generator.0.0);
     let layout = layout(frame);
     let point = layout.points.get((generator.state().0 & GeneratorState::COMPARED) as usize)?;
     let value = r.get(Reg::FIRST_PARAMETER);

@@ -185,6 +185,22 @@ impl Vm {
         }
     }
 
+    /// The namespace of the module called `name` or, if there is none, of the one that the host would import by it.
+    pub fn namespace_for_host(&mut self, name: &str) -> JsResult<Value> {
+        let module = match registered(self, name) {
+            Some(module) => module,
+            None if self.modules.loader.is_some() => load(self, name, "", ImportKind::Import)?,
+            None => return Err(self.reference_error(format!("No module called '{name}' has been loaded"))),
+        };
+        // Asking a finished module to evaluate would be a change that a sealed engine has to undo.
+        let record = module.data(self);
+        if record.status == Status::Evaluated && !record.evaluation.has_failed() && record.value.is_none() {
+            return link::namespace(self, module);
+        }
+        let unfinished = || format!("The module '{name}' is still at a top-level await");
+        module.evaluate_now(self)?.ok_or_else(|| self.type_error(unfinished()))
+    }
+
     /// The module that `specifier` means in the source called `referrer`. It is loaded if need be, but not evaluated.
     pub fn find_module(&mut self, specifier: &str, referrer: &str, kind: ImportKind) -> JsResult<Module> {
         load(self, specifier, referrer, kind)

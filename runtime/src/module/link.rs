@@ -229,8 +229,10 @@ impl Linker {
     }
 
     fn namespace_box(&mut self, vm: &mut Vm, module: Module) -> Context {
-        let namespace = module.data(vm).namespace_box.unwrap_or_else(|| new_box(vm));
-        module.data_mut(vm).namespace_box = Some(namespace);
+        let namespace = module.data(vm).namespace_box.unwrap_or_else(|| {
+            let namespace = new_box(vm);
+            *module.data_mut(vm).namespace_box.insert(namespace)
+        });
         if is_empty_box(namespace) && !hosted::has_not_run(vm, module) {
             self.wanted_namespaces.push(vm, module);
         }

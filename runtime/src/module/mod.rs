@@ -61,6 +61,24 @@ impl From<String> for LoadError {
     }
 }
 
+impl From<&str> for LoadError {
+    fn from(message: &str) -> Self {
+        Self::Message(message.into())
+    }
+}
+
+impl From<std::io::Error> for LoadError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Message(error.to_string())
+    }
+}
+
+impl From<Box<dyn std::error::Error + Send + Sync>> for LoadError {
+    fn from(error: Box<dyn std::error::Error + Send + Sync>) -> Self {
+        Self::Message(error.to_string())
+    }
+}
+
 impl From<SyntaxError> for LoadError {
     fn from(error: SyntaxError) -> Self {
         Self::Syntax(error)

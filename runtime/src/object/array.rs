@@ -72,7 +72,8 @@ impl Array {
     /// The dense elements, for reordering, which [`Self::note_moves`] must follow. Storing a new value needs
     /// [`Self::set_dense`].
     #[inline]
-    pub(crate) fn reorder(self, _vm: &mut Vm) -> &mut [Value] {
+    pub(crate) fn reorder(self, vm: &mut Vm) -> &mut [Value] {
+        vm.will_change(self.0.0);
         let dense = self.fields().indexed.dense();
         // SAFETY: the values are in `Cell`s, and nothing else can reach them while the `Vm` is borrowed exclusively.
         unsafe { std::slice::from_raw_parts_mut(dense.as_ptr() as *mut Value, dense.len()) }
@@ -112,10 +113,10 @@ impl Array {
 
     /// Stores `value` throughout `range` of an array with fast elements.
     pub fn fill(self, vm: &mut Vm, range: Range<usize>, value: Value) {
+        self.reorder(vm)[range.clone()].fill(value);
         if range.len() == self.len() as usize {
             self.set_flags(self.flags() & !HOLEY);
         }
-        self.reorder(vm)[range.clone()].fill(value);
         self.note_kinds(kind_flags(value));
         if value.is_cell() {
             vm.write_barrier_at(self.0.0, &self.fields().indexed.dense()[range]);
@@ -142,8 +143,9 @@ impl Array {
 
     /// Removes the last value or hole of an array with fast elements.
     #[inline]
-    pub fn pop(self, _vm: &mut Vm) -> Option<Value> {
+    pub fn pop(self, vm: &mut Vm) -> Option<Value> {
         let last = self.fields().indexed.dense().last()?;
+        vm.will_store(*self, last);
         self.fields().indexed.length.set(self.len() - 1);
         Some(last.replace(Value::HOLE))
     }
@@ -160,6 +162,10 @@ impl Array {
     pub fn splice_in_place(self, vm: &mut Vm, range: Range<usize>, values: &[Value]) {
         let indexed = &self.fields().indexed;
         let old = self.len() as usize;
+        if range.start == old {
+            return self.push_in_place(vm, values);
+        }
+        vm.will_change(self.0.0);
         if range == (0..1) && values.is_empty() && old > super::elements::MAX_MOVED_BY_SHIFT {
             return indexed.drop_first();
         }
@@ -178,6 +184,17 @@ impl Array {
         }
     }
 
+    #[inline]
+    fn push_in_place(self, vm: &mut Vm, values: &[Value]) {
+        assert!(self.has_fast_elements());
+        let indexed = &self.fields().indexed;
+        let start = self.len() as usize;
+        for (slot, &value) in indexed.buffer()[start..start + values.len()].iter().zip(values) {
+            self.store_dense(vm, slot, value);
+            indexed.length.update(|length| length + 1);
+        }
+    }
+
     /// Appends `range` of `source`, holes included. Both arrays have fast elements.
     pub fn append_from(self, vm: &mut Vm, source: Self, range: Range<usize>) -> JsResult<()> {
         self.reserve_elements(vm, self.len() as usize + range.len())?;
@@ -188,6 +205,7 @@ impl Array {
     /// Appends `range` of the dense elements of `source` to an array that has room for them.
     #[inline(always)]
     pub(crate) fn append_in_place(self, vm: &mut Vm, source: Self, range: Range<usize>) {
+        vm.will_change(self.0.0);
         let indexed = &self.fields().indexed;
         let start = self.len() as usize;
         let values = &source.fields().indexed.dense()[range];
@@ -239,6 +257,7 @@ impl Array {
     pub fn resize(self, vm: &mut Vm, length: u32) -> JsResult<bool> {
         let indexed = &self.fields().indexed;
         if length > self.len() {
+            vm.will_change(self.0.0);
             self.note_kinds(HOLEY);
             if length > MAX_DENSE_LENGTH || length.saturating_sub(indexed.capacity.get()) > MAX_PREALLOCATED {
                 self.make_sparse(vm, indexed)?;
@@ -253,6 +272,7 @@ impl Array {
 
     /// [`Self::resize`], to a `length` that is no greater.
     pub(super) fn truncate(self, vm: &mut Vm, length: u32) -> bool {
+        vm.will_change(self.0.0);
         let indexed = &self.fields().indexed;
         let is_permanent = |vm: &Vm, index| self.element(vm, index).is_some_and(|element| !element.is_configurable());
         let kept = match indexed.sparse() {

@@ -97,6 +97,7 @@ impl Array {
             return None;
         }
         self.try_reserve(vm, length as usize)?;
+        vm.will_change(self.0.0);
         self.note_kinds(HOLEY);
         self.fields().indexed.length.set(length);
         Some(())

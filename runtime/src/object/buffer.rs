@@ -1,14 +1,15 @@
 //! Array buffers (25.1). A small one has its bytes in the heap, and so needs neither `malloc` nor a finalizer.
 
 use std::alloc::{Layout, alloc_zeroed};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use fanjet_heap::{Header, MAX_SMALL_SIZE};
 
 use super::{Object, ViewCell};
+use crate::checkpoint::Damage;
 use crate::{Backup, CellKind, DataObject, Gc, JsResult, Protector, Trace, Tracer, Value, Vm};
 
-/// A checkpoint compares the bytes itself, and hears of a change of size.
+/// A checkpoint hears of each write to the bytes, and of a change of size.
 #[derive(Trace)]
 #[trace(backup = Backup::needless)]
 struct BufferData {
@@ -135,15 +136,18 @@ impl ArrayBuffer {
         unsafe { &*self.raw_bytes(vm) }
     }
 
-    /// The contents, for changing.
+    /// `range` of the contents, for changing.
     #[inline]
-    pub fn bytes_mut(self, vm: &mut Vm) -> &mut [u8] {
+    pub fn bytes_mut(self, vm: &mut Vm, range: Range<usize>) -> &mut [u8] {
+        vm.will_write(*self, self.raw_bytes(vm), range.clone());
         // SAFETY: as in `bytes`, and every other borrow of them would hold the `Vm` too.
-        unsafe { &mut *self.raw_bytes(vm) }
+        let bytes = unsafe { &mut *self.raw_bytes(vm) };
+        &mut bytes[range]
     }
 
     /// Copies the bytes in `range` to offset `at` of `target`, which may be this buffer. Both must be in bounds.
-    pub fn copy_to(self, vm: &mut Vm, range: std::ops::Range<usize>, target: Self, at: usize) {
+    pub fn copy_to(self, vm: &mut Vm, range: Range<usize>, target: Self, at: usize) {
+        vm.will_write(*target, target.raw_bytes(vm), at..at + range.len());
         // SAFETY: both are the contents of a buffer, and no slice of either exists while the `Vm` is borrowed.
         unsafe { copy_between(self.raw_bytes(vm), range, target.raw_bytes(vm), at) }
     }
@@ -213,7 +217,7 @@ impl ArrayBuffer {
         let contents = self.contents(vm);
         vm.views.refresh(self, contents);
         vm.break_protector(Protector::FixedBuffers);
-        vm.note_irreversible(*self);
+        vm.note_irreversible(*self, Damage::Resized);
     }
 }
 
@@ -222,7 +226,7 @@ impl ArrayBuffer {
 /// # Safety
 /// Both are valid, and not borrowed.
 #[inline]
-pub(super) unsafe fn copy_between(source: *mut [u8], range: std::ops::Range<usize>, target: *mut [u8], at: usize) {
+pub(super) unsafe fn copy_between(source: *mut [u8], range: Range<usize>, target: *mut [u8], at: usize) {
     assert!(range.start <= range.end && range.end <= source.len());
     assert!(at <= target.len() && range.len() <= target.len() - at);
     // SAFETY: the caller's promise, and both ranges are in bounds.

@@ -9,7 +9,7 @@ use super::sparse::{SPARSE_ENTRY_BYTES, Sparse};
 use super::{ABANDONED, Array, IntegrityLevel, Object, Property, PropertyFlags};
 use crate::cell::trailing_values;
 use crate::shape::{ShapeFlags, Transition};
-use crate::{CellKind, Gc, Irreversible, JsResult, Protector, Tracer, Value, Vm, layout};
+use crate::{CellKind, Gc, JsResult, Protector, Tracer, Value, Vm, layout};
 
 /// An array may hold numbers in the floating-point encoding.
 pub const MAY_HOLD_DOUBLES: u8 = 1;
@@ -20,9 +20,9 @@ pub const HOLEY: u8 = 4;
 /// The object is a realm's `Array.prototype` or `Object.prototype`.
 const BASE_PROTOTYPE: u8 = 8;
 /// The dense elements are not configurable.
-const SEALED: u8 = 0x10;
+pub(super) const SEALED: u8 = 0x10;
 /// The dense elements are not writable.
-const FROZEN: u8 = 0x20;
+pub(super) const FROZEN: u8 = 0x20;
 /// An array's `length` is not writable.
 pub(super) const FIXED_LENGTH: u8 = 0x40;
 /// Elements cannot be stored, added or removed without checks. The object's shape says so too.
@@ -31,7 +31,7 @@ pub const SLOW_ELEMENTS: u8 = 0x80;
 /// A longer array gives up the room of its first element instead, so that a queue takes linear time.
 pub(super) const MAX_MOVED_BY_SHIFT: usize = 64;
 /// A buffer may grow to this many slots, however few are in use. Small tables are often filled out of order.
-const SMALL_BUFFER: u32 = 1024;
+pub(super) const SMALL_BUFFER: u32 = 1024;
 /// A larger buffer does not grow if less than one slot in this many would be in use.
 const SPARSE_FRACTION: usize = 16;
 /// Sparse elements become dense again when one index in this many is in use.
@@ -212,6 +212,7 @@ impl Object {
 
     /// Sets [`SLOW_ELEMENTS`] and the header flags in `reason`.
     pub(super) fn slow_down_elements(self, vm: &mut Vm, reason: u8) {
+        vm.will_change(self.0);
         if self.flags() & SLOW_ELEMENTS == 0 {
             self.change_shape(vm, Transition::Set(ShapeFlags::SLOW_ELEMENTS));
         }
@@ -235,7 +236,7 @@ impl Object {
         }
     }
 
-    fn leading_holes(self, indexed: &Indexed) -> Option<LeadingHoles> {
+    pub(super) fn leading_holes(self, indexed: &Indexed) -> Option<LeadingHoles> {
         let has_count = !self.kind().has_array_layout() && indexed.capacity.get() != 0;
         if has_count { indexed.elements.get().map(LeadingHoles::of) } else { None }
     }
@@ -273,6 +274,7 @@ impl Object {
     /// Stores into `slot` of this object's dense buffer.
     #[inline(always)]
     pub(crate) fn store_dense(self, vm: &mut Vm, slot: &Cell<Value>, value: Value) {
+        vm.will_store(self, slot);
         if value.is_int() {
             return slot.set(value);
         }
@@ -305,8 +307,8 @@ impl Object {
         let indexed = self.indexed_for_adding(vm);
         if indexed.sparse().is_none() && property.flags == self.dense_flags() && indexed.stays_dense(index) {
             self.reserve_elements(vm, index as usize + 1)?;
-            self.note_kinds(if index > indexed.length.get() { HOLEY } else { 0 });
             self.store_dense(vm, &indexed.buffer()[index as usize], property.value);
+            self.note_kinds(if index > indexed.length.get() { HOLEY } else { 0 });
             if let Some(holes) = self.leading_holes(indexed) {
                 holes.set(holes.get().min(index));
             }
@@ -324,6 +326,7 @@ impl Object {
     fn add_sparse(self, vm: &mut Vm, indexed: &Indexed, index: u32, property: Property) -> JsResult<()> {
         let sparse = indexed.sparse().expect("the elements are sparse");
         vm.charge(SPARSE_ENTRY_BYTES)?;
+        vm.will_change(self.0);
         indexed.length.set(indexed.length.get().max(index + 1));
         sparse.data_mut(vm).add(index, property);
         // Trying only at powers of two keeps the cost of a failed attempt amortized.
@@ -385,6 +388,7 @@ impl Object {
             return Ok(sparse);
         }
         vm.ensure_room(indexed.count_dense() * SPARSE_ENTRY_BYTES)?;
+        vm.will_change(self.0);
         let mut sparse = Sparse::default();
         for (index, property) in self.stored_elements(vm) {
             sparse.add(index, property);
@@ -426,48 +430,6 @@ impl Object {
             (_, Some(slot)) => self.store_dense(vm, slot, Value::HOLE),
             _ => {}
         }
-    }
-
-    /// Gives the object back the `length` and the dense `elements` that it had when its header had `flags`.
-    pub(crate) fn restore_elements(
-        self,
-        vm: &mut Vm,
-        flags: u8,
-        length: u32,
-        elements: &[Value],
-    ) -> Result<(), Irreversible> {
-        let restrictions = |flags: u8| flags & (SEALED | FROZEN | FIXED_LENGTH);
-        if restrictions(flags) != restrictions(self.flags()) {
-            return Err(Irreversible);
-        }
-        let Some(indexed) = self.indexed() else { return Ok(()) };
-        let is_same =
-            indexed.length.get() == length && indexed.dense().iter().map(Cell::get).eq(elements.iter().copied());
-        if flags & SLOW_ELEMENTS != 0 {
-            return if is_same { Ok(()) } else { Err(Irreversible) };
-        }
-        if self.flags() & SLOW_ELEMENTS != 0 {
-            self.set_flags(self.flags() & !SLOW_ELEMENTS);
-            self.change_shape(vm, Transition::Clear(ShapeFlags::SLOW_ELEMENTS));
-        } else if is_same && indexed.buffer().len() <= elements.len() * 2 + SMALL_BUFFER as usize {
-            return Ok(());
-        }
-        for slot in indexed.dense().iter() {
-            slot.set(Value::HOLE);
-        }
-        indexed.length.set(0);
-        let fitting = elements.len()..=elements.len() * 2 + SMALL_BUFFER as usize;
-        if indexed.sparse().is_some() || !fitting.contains(&indexed.buffer().len()) {
-            self.reallocate_elements(vm, indexed, elements.len());
-        }
-        if let Some(holes) = self.leading_holes(indexed) {
-            holes.set(0);
-        }
-        for (slot, &value) in indexed.buffer().iter().zip(elements) {
-            self.store_dense(vm, slot, value);
-        }
-        indexed.length.set(length);
-        Ok(())
     }
 
     /// Whether the header shows that all elements are at least at `level`.

@@ -16,6 +16,7 @@ mod namespace;
 mod operations;
 mod ordinary;
 mod proxy;
+mod restore_elements;
 mod sparse;
 mod typed_array;
 mod view;
@@ -149,7 +150,14 @@ impl Object {
     /// Stores a value that is known to have the slot's type.
     #[inline(always)]
     pub(crate) fn store_fitting(self, vm: &mut Vm, place: Place, value: Value) {
-        vm.store_in(self.0, self.slot(place), value);
+        let slot = self.slot(place);
+        vm.will_store(self, slot);
+        vm.store_in(self.0, slot, value);
+    }
+
+    /// The slots in its storage, in use or not.
+    pub(crate) fn out_of_line_slots<'a>(self) -> &'a [Cell<Value>] {
+        self.fields().storage.get().map_or(&[], Storage::slots)
     }
 
     /// Makes sure that the slot at `place` exists.
@@ -263,8 +271,7 @@ impl Vm {
         }
         if !rest.is_empty() {
             object.grow_storage(self, storage_capacity_for(rest.len()));
-            let slots = object.fields().storage.get().map_or(&[][..], Storage::slots);
-            for (slot, &value) in slots.iter().zip(rest) {
+            for (slot, &value) in object.out_of_line_slots().iter().zip(rest) {
                 slot.set(value);
             }
         }

@@ -1,6 +1,7 @@
 //! The storage of named properties, below the checks of the internal methods.
 
 use super::{Object, Property, PropertyFlags};
+use crate::checkpoint::Change;
 use crate::shape::Transition;
 use crate::{IntoKey, PropertyKey, ShapeId, Value, Vm};
 
@@ -21,9 +22,9 @@ impl Object {
     #[cold]
     fn make_lazy_property(self, vm: &mut Vm, index: usize, flags: PropertyFlags) {
         let place = vm.shapes[self.shape()].place(index);
-        self.note_reshaping();
         let value = vm.lazy_value(self.slot(place).get());
-        self.store(vm, place, value);
+        // No script can tell, so a checkpoint is not told either.
+        vm.store_in(self.0, self.slot(place), value);
         vm.shapes[self.shape()].set_hidden_flags(index, flags.difference(PropertyFlags::LAZY));
     }
 
@@ -107,6 +108,7 @@ impl Object {
             vm.value_changed(self, key);
             if !initializes {
                 vm.shapes[self.shape()].set_hidden_flags(index, flags | PropertyFlags::MUTABLE);
+                vm.note_change(Change::Value(self, key));
             }
         }
         self.store(vm, place, value);

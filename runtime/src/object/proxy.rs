@@ -6,6 +6,7 @@ use hashbrown::HashSet;
 
 use super::{Object, ObjectCell, Property, PropertyDescriptor};
 use crate::cell::object_handle;
+use crate::checkpoint::Damage;
 use crate::function::{CONSTRUCTOR, native_entry};
 use crate::{Args, CellKind, FeedbackCell, JsResult, KeyList, PropertyKey, Value, ValueList, Vm};
 
@@ -84,7 +85,10 @@ impl Proxy {
     }
 
     /// Makes every further operation throw.
-    pub fn revoke(self) {
+    pub fn revoke(self, vm: &mut Vm) {
+        if self.target_and_handler().is_some() {
+            vm.note_irreversible(*self, Damage::Revoked);
+        }
         self.fields().target.set(None);
         self.fields().handler.set(None);
     }

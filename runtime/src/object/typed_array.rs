@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use fanjet_heap::Collection;
-
 use super::buffer::copy_between;
 use super::view::View;
 use super::{ArrayBuffer, ElementType, Object, PropertyDescriptor, ViewCell};
@@ -101,18 +99,23 @@ impl TypedArray {
         unsafe { &*self.raw_bytes() }
     }
 
-    /// The bytes of its elements, for changing.
+    /// The bytes of the elements in `range`, for changing.
     #[inline]
-    pub fn bytes_mut(self, _vm: &mut Vm) -> &mut [u8] {
+    pub fn bytes_mut(self, vm: &mut Vm, range: Range<usize>) -> &mut [u8] {
+        let size = self.element_type().size();
+        let range = range.start * size..range.end * size;
+        vm.will_write(*self, self.raw_bytes(), range.clone());
         // SAFETY: as in `bytes`, and every other borrow of them would hold the `Vm` too.
-        unsafe { &mut *self.raw_bytes() }
+        let bytes = unsafe { &mut *self.raw_bytes() };
+        &mut bytes[range]
     }
 
     /// Copies the bytes of the elements in `range` to index `at` of `target`, whose elements have the same size. Both
     /// must be in bounds.
     #[inline]
-    pub fn copy_to(self, _vm: &mut Vm, range: Range<usize>, target: Self, at: usize) {
+    pub fn copy_to(self, vm: &mut Vm, range: Range<usize>, target: Self, at: usize) {
         let size = self.element_type().size();
+        vm.will_write(*target, target.raw_bytes(), at * size..(at + range.len()) * size);
         // SAFETY: as in `bytes_mut`.
         unsafe { copy_between(self.raw_bytes(), range.start * size..range.end * size, target.raw_bytes(), at * size) }
     }
@@ -184,12 +187,14 @@ impl TypedArray {
 
     /// Stores the low bytes of `raw` in element `index`, if there is one.
     #[inline(always)]
-    pub fn set_raw_at(self, _vm: &mut Vm, index: usize, raw: u64) {
+    pub fn set_raw_at(self, vm: &mut Vm, index: usize, raw: u64) {
         let data = self.fields().data.get();
         if index < self.len() {
+            let size = self.element_type().size();
+            vm.will_write(*self, self.raw_bytes(), index * size..(index + 1) * size);
             // SAFETY: as in `raw_at`. No slice of the buffer exists, since the `Vm` is borrowed exclusively.
             unsafe {
-                match self.element_type().size() {
+                match size {
                     1 => data.add(index).write(raw as u8),
                     2 => data.cast::<u16>().add(index).write_unaligned(raw as u16),
                     4 => data.cast::<u32>().add(index).write_unaligned(raw as u32),
@@ -283,21 +288,5 @@ impl Vm {
         let root = |vm: &mut Self, prototype| vm.root_shape(Some(prototype), element_type.kind(), 0);
         let standard = element_type.prototype();
         if self.is_standard(prototype, standard) { self.standard_shape(standard, root) } else { root(self, prototype) }
-    }
-
-    /// A full collection, after which each typed array has its buffer.
-    pub(crate) fn collect_with_all_buffers_made(&mut self) {
-        self.collect(Collection::Full);
-        let arrays = self.heap.marked_cells().filter_map(|cell| Value::from_cell(cell).as_typed_array());
-        let lacking: Vec<TypedArray> = arrays.filter(|array| array.made_buffer().is_none()).collect();
-        if lacking.is_empty() {
-            return;
-        }
-        self.without_collection(|vm| {
-            for array in lacking {
-                array.make_buffer(vm);
-            }
-        });
-        self.collect(Collection::Full);
     }
 }

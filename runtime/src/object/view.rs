@@ -46,6 +46,7 @@ impl View {
         // What is cut to this size is still out of bounds.
         let narrow = |size: usize| size.min(ArrayBuffer::MAX_BYTE_LENGTH + 1) as u32;
         let view = Self(vm.allocate_object(size_of::<ViewCell>(), kind, shape, 0));
+        view.share_marks_of(*buffer);
         view.fields().buffer.set(*buffer);
         view.fields().byte_offset.set(narrow(byte_offset));
         view.fields().fixed_length.set(length.map_or(TRACKS_LENGTH, narrow));
@@ -165,6 +166,13 @@ impl Value {
     pub fn view_window(self) -> Option<(usize, usize)> {
         let view = self.as_object().filter(|object| object.kind().is_view()).map(View)?;
         Some((view.fields().data.get() as usize, view.fields().length.get()))
+    }
+
+    /// All the bytes of the typed array or data view that this is.
+    pub(crate) fn view_bytes(self) -> Option<*const [u8]> {
+        let (start, length) = self.view_window()?;
+        let size = ElementType::of_kind(self.cell_kind()?).map_or(1, ElementType::size);
+        Some(std::ptr::slice_from_raw_parts(start as *const u8, length * size))
     }
 
     /// The data view that this is.

@@ -7,6 +7,7 @@
 //! Only full collections free shapes. Whatever a shape refers to is tenured, so minor ones need not look at them.
 
 mod instances;
+mod rewinding;
 mod slot_types;
 mod table;
 mod transitions;
@@ -316,14 +317,6 @@ impl Shape {
         }
         let table = self.table.borrow();
         table.find(key).filter(|&index| index < self.slot_count()).map(|index| (index, table.entries()[index].flags))
-    }
-
-    /// Frees the slots at the end whose properties were deleted, so that adding and deleting one never moves others.
-    pub(crate) fn drop_trailing_gaps(&mut self) {
-        while self.entries().last().is_some_and(|entry| entry.key == PropertyKey::NONE) {
-            self.table.borrow_mut().pop_gap();
-            self.count -= 1;
-        }
     }
 
     /// Changes flags that scripts cannot see, in a unique shape.

@@ -235,6 +235,10 @@ impl Vm {
 impl Object {
     /// Applies `transition` to this object's shape. For an addition, the slot must exist already.
     pub(crate) fn change_shape(self, vm: &mut Vm, transition: Transition) {
+        match transition {
+            Transition::Add(..) => vm.will_add(self),
+            _ => vm.will_change(self.0),
+        }
         let shape = &vm.shapes[self.shape()];
         if !shape.is_unique() {
             let undone = shape.origin.filter(|&(_, last)| {

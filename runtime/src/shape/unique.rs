@@ -74,7 +74,7 @@ impl Object {
     }
 
     /// Prepares a unique shape for a change that ends facts of this kind.
-    fn renew_shape(self, vm: &mut Vm, ending: Fact) {
+    pub(super) fn renew_shape(self, vm: &mut Vm, ending: Fact) {
         let old = self.shape();
         let both = ShapeFlags::ABSENCE_CACHED | ShapeFlags::PRESENCE_CACHED;
         let flags = vm.shapes[old].flags;
@@ -92,7 +92,6 @@ impl Object {
     }
 
     pub(super) fn change_unique_shape(self, vm: &mut Vm, transition: Transition) {
-        self.note_reshaping();
         self.make_unique(vm);
         self.renew_shape(vm, if transition.added_key().is_some() { Fact::Absence } else { Fact::Presence });
         let shape = &mut vm.shapes[self.shape()];
@@ -125,7 +124,7 @@ impl Object {
 
     /// Removes the named property in slot number `index`.
     pub(crate) fn remove_property(self, vm: &mut Vm, key: PropertyKey, index: usize) {
-        self.note_reshaping();
+        vm.will_change(self.0);
         let shape = &vm.shapes[self.shape()];
         self.slot(shape.place(index)).set(Value::HOLE);
         // The parent's layout may say that there is no storage, and native code may rely on that.

@@ -6,6 +6,8 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU8, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use fanjet_platform::stack::{self, Room};
+
 use crate::{JsResult, Throw, Value, Vm};
 
 /// Room for about ten thousand interpreted calls, which programs written for other engines expect.
@@ -15,6 +17,7 @@ const STACK_RESERVE: usize = 128 << 10;
 /// A limit that no stack pointer is within, and that is not the sign of a request.
 const NO_STACK: usize = usize::MAX - 1;
 const SERVICE_REQUEST: u8 = 1 << 7;
+const ATTENTION_REQUEST: u8 = 1 << 6;
 
 /// Why a script was ended. No `catch` or `finally` sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +92,11 @@ impl InterruptHandle {
         self.request(SERVICE_REQUEST);
     }
 
+    /// Has the hook of [`Vm::set_attention_hook`] called at the next poll.
+    pub fn request_attention(&self) {
+        self.request(ATTENTION_REQUEST);
+    }
+
     fn request(&self, bits: u8) {
         let address = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the engine does not move, and clears the address under this lock before it is freed.
@@ -102,17 +110,6 @@ impl InterruptHandle {
 fn stack_pointer() -> usize {
     let marker = 0_u8;
     (&raw const marker) as usize
-}
-
-/// Whether this is a stack of unknown size, such as a fiber's. `stacker` knows the thread's stack and those that it has
-/// made. On any other, what it says is `remaining` is the distance to the end of the thread's.
-#[inline]
-fn is_on_unknown_stack(remaining: usize) -> bool {
-    /// More than lies between two frames that are next to each other.
-    const SLACK: usize = 4096;
-    let here = stack_pointer();
-    let Some(thread) = fanjet_platform::stack::thread_stack() else { return false };
-    !thread.contains(&here) && (remaining == 0 || here.saturating_sub(remaining).abs_diff(thread.start) < SLACK)
 }
 
 impl Vm {
@@ -136,17 +133,44 @@ impl Vm {
         if self.stack_base != 0 {
             return run(self);
         }
-        let remaining = stacker::remaining_stack();
-        let available = remaining.map_or(self.max_stack, |size| size.saturating_sub(STACK_RESERVE));
         self.stack_base = stack_pointer() & !(size_of::<usize>() - 1);
-        let limit = self.stack_base.saturating_sub(available.min(self.max_stack));
-        self.interrupts.set_limit(if remaining.is_some_and(is_on_unknown_stack) { NO_STACK } else { limit });
+        self.interrupts.set_limit(match stack::room() {
+            Room::Bytes(left) => self.stack_base.saturating_sub(left.saturating_sub(STACK_RESERVE).min(self.max_stack)),
+            Room::Untold => self.stack_base.saturating_sub(self.max_stack),
+            Room::Foreign => NO_STACK,
+        });
         below(Entered(self).0, run)
     }
 
     /// Sets the most stack that scripts may use. They get less if the thread has less.
     pub fn set_stack_limit(&mut self, bytes: usize) {
         self.max_stack = bytes;
+    }
+
+    /// The most stack that scripts may use.
+    pub fn stack_limit(&self) -> usize {
+        self.max_stack
+    }
+
+    /// Sets what a poll calls after [`InterruptHandle::request_attention`]. It may end the script, but must not allocate
+    /// a cell or run a script.
+    pub fn set_attention_hook(&mut self, hook: fn(&mut Self) -> JsResult<()>) {
+        self.attention_hook = hook;
+    }
+
+    /// Runs `run`, whose frames may hold what belongs to this thread. A panic leaves the engine pinned.
+    #[inline(always)]
+    pub fn pinned<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.pins += 1;
+        let result = run(self);
+        self.pins -= 1;
+        result
+    }
+
+    /// Whether the running script could stop here and go on on another thread: only the runtime's frames and native
+    /// code lie between here and [`Self::enter`].
+    pub fn can_change_threads(&self) -> bool {
+        self.pins == 0 && !self.collection_paused && self.is_on_own_stack()
     }
 
     /// A handle for other threads.
@@ -241,7 +265,12 @@ impl Vm {
         }
         let reasons = [Termination::HeapLimit, Termination::TimeLimit, Termination::Interrupted];
         match reasons.into_iter().find(|&reason| requests & reason as u8 != 0) {
-            Some(reason) => Err(self.terminate(reason)),
+            Some(reason) => {
+                // The script may be let go on, and its host must hear of that.
+                self.interrupts.request(requests & ATTENTION_REQUEST);
+                Err(self.terminate(reason))
+            }
+            None if requests & ATTENTION_REQUEST != 0 => (self.attention_hook)(self),
             None => Ok(()),
         }
     }
@@ -292,7 +321,7 @@ impl Vm {
 
     /// Why the script was ended, if it was. Drops requests to end it, so the engine can run again.
     pub fn take_termination(&mut self) -> Option<Termination> {
-        self.interrupts.requests.fetch_and(SERVICE_REQUEST, SeqCst);
+        self.interrupts.requests.fetch_and(SERVICE_REQUEST | ATTENTION_REQUEST, SeqCst);
         self.termination.take()
     }
 }

@@ -41,7 +41,7 @@ use crate::realm::Realms;
 use crate::shape::Shapes;
 use crate::string::Atoms;
 use crate::watch::Watchpoints;
-use crate::{Chars, JsString, Library, Realm, Symbol, Trace, Tracer, Value, interpreter};
+use crate::{Chars, JsResult, JsString, Library, Realm, Symbol, Trace, Tracer, Value, interpreter};
 
 /// As much as a 64-bit Node allows itself on a large machine.
 const DEFAULT_HEAP_LIMIT: usize = 4 << 30;
@@ -94,8 +94,12 @@ pub struct Vm {
     /// Zero outside [`Self::enter`].
     pub(crate) stack_base: usize,
     pub(crate) max_stack: usize,
+    attention_hook: fn(&mut Self) -> JsResult<()>,
+    /// How many calls of [`Self::pinned`] are running.
+    pins: u32,
     pub(crate) collection_paused: bool,
     pub(crate) audits_calls: bool,
+    pub(crate) expects_checkpoint: bool,
     pub(crate) checkpoint: Option<Box<Checkpoint>>,
     pub(crate) census: Option<Box<Census>>,
     /// Whatever the host wants its native functions to reach.
@@ -151,9 +155,12 @@ impl Vm {
             fault: None,
             landing: None,
             stack_base: 0,
+            attention_hook: |_| Ok(()),
+            pins: 0,
             collection_paused: false,
             max_stack: interrupt::DEFAULT_MAX_STACK,
             audits_calls: false,
+            expects_checkpoint: false,
             checkpoint: None,
             census: None,
             embedder: Box::new(()),

@@ -30,6 +30,26 @@ fn remember_slot(vm: &mut Vm, owner: CellPtr, part: usize, word: u32) {
     vm.write_barrier_at(owner, std::slice::from_ref(slot));
 }
 
+/// Precedes a store to the field at `address` of `owner`, which is unsaved, or of its storage or elements. With an
+/// address that is in none of them, it precedes any stores there.
+#[runtime_call(Effects::BOOKKEEPING)]
+fn will_store(vm: &mut Vm, owner: usize, address: usize) {
+    // SAFETY: native code has just read that cell's marks.
+    vm.save_for_store(unsafe { CellPtr::from_address(owner) }, address);
+}
+
+/// Likewise for the element at the byte `offset` of a view with unsaved bytes. With an offset past the end, it precedes
+/// any stores into the view.
+#[runtime_call(Effects::BOOKKEEPING)]
+fn will_write(vm: &mut Vm, view: usize, offset: usize) {
+    // SAFETY: as above.
+    let view = Object(unsafe { CellPtr::from_address(view) });
+    let bytes = Value::from(view).view_bytes().expect("only a view's bytes are written by native code");
+    let widest = size_of::<u64>();
+    let range = if offset < bytes.len() { offset..offset + widest } else { 0..bytes.len() };
+    vm.will_write(view, bytes, range);
+}
+
 #[runtime_call(Effects::ACTS.writing(Memory::STORAGES))]
 fn grow_storage(vm: &mut Vm, object: Object, capacity: usize) {
     object.grow_storage(vm, capacity);

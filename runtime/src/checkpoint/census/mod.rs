@@ -10,12 +10,14 @@
 //! announce is missing from the census, which is a difference too.
 
 mod description;
+mod search;
 
 use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::description::{Description, Part, named_properties, templates};
+pub(super) use self::search::find;
 use crate::{Accessor, FeedbackCell, Object, Trace, Tracer, Value, Vm};
 
 /// Gives as text what a cell's Rust data holds besides the values that it traces, if it knows the type.
