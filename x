@@ -15,6 +15,7 @@ Usage: ./x COMMAND [ARG...]
   test-cranelift   build with Cranelift alone, and run the cases and the tools' tests with that
   packages         give each npm package of tests/packages its task, and compare with Node's output
   bench [SUITE...] measure beside the installed peers (node, jsc, qjs)
+  embedding [NAME] measure the embedding API, or check rewinds with real libraries; --help lists the names
   stress [NAME...] run the workloads in the stress modes; --help lists the flags
   fuzz [FLAG...]   compare the tiers on generated programs; --help lists the flags
   fuzz-graphs      hold the passes and back ends to the graph interpreter; --help lists the flags
@@ -64,9 +65,17 @@ fanjet=${CARGO_TARGET_DIR:-$root/target}/release/fanjet
 
 run_tests() {
   cargo test --workspace --locked "$@"
-  (($#)) || for example in engine/examples/*.rs; do
-    "${CARGO_TARGET_DIR:-target}/debug/examples/$(basename "$example" .rs)"
+  (($#)) && return
+  local examples=${CARGO_TARGET_DIR:-target}/debug/examples example
+  for example in engine/examples/*.rs; do
+    "$examples/$(basename "$example" .rs)"
   done
+  if command -v npm >/dev/null; then
+    npm install --silent --ignore-scripts --prefix engine/examples/server_rendering
+    "$examples/server_rendering" | grep -F '<h1>Hello, &lt;script&gt;</h1>'
+  else
+    echo "skipped the example server_rendering: npm is not on the PATH" >&2
+  fi
 }
 
 # The rest of the workspace is selected too, so that each dependency has the features that `./x test` built it with.
@@ -167,6 +176,7 @@ case $command in
   test-cranelift) in_root test_cranelift "$@" ;;
   packages) build && "$root/tests/check.sh" "$root/tests/packages" "$fanjet" "$@" ;;
   bench) build && bench "$@" ;;
+  embedding) setup && in_root cp Cargo.lock bench/embedding && "$root/bench/embedding/run.py" "$@" ;;
   stress) build && "$root/bench/stress.py" "$fanjet" "$@" ;;
   fuzz) setup && fuzz "$@" ;;
   coverage) setup && in_root coverage "$@" ;;

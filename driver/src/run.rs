@@ -87,6 +87,10 @@ impl EngineArgs {
         Options {
             heap_limit: self.limits.heap_bytes(),
             time_limit: None,
+            processor_time_limit: None,
+            // The program has its thread to itself.
+            time_slice: None,
+            max_pending_calls: usize::MAX,
             gc_stress: self.gc_stress,
             verify_rewinds: false,
             stack_limit: Some(SCRIPT_STACK),

@@ -7,7 +7,7 @@ use fanjet_platform::fork;
 use fanjet_runtime::{CallId, JsResult, Termination, Throw, Vm};
 
 use crate::state::State;
-use crate::{Error, Result, limits, rejections, tasks};
+use crate::{Error, Result, limits, meter, rejections, tasks};
 
 pub(crate) const OFF_THE_STACK: &str =
     "The engine cannot run on another stack than the one its call began on, beyond the end of that, or on a fiber's";
@@ -29,7 +29,7 @@ pub(crate) fn call<T>(vm: &mut Vm, purpose: Purpose, run: impl FnOnce(&mut Vm) -
     }
     begin(vm, purpose)?;
     let result = stretch(vm, run);
-    end(vm, result)
+    end(vm, purpose, result)
 }
 
 /// A whole call that reads or writes a value. It is kept apart, so that a host function's own accesses stay small.
@@ -64,6 +64,7 @@ pub(crate) fn bare_call<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>
     begin(vm, Purpose::Access)?;
     let result = enter(vm, |vm| run(vm).map_err(|Throw| Error::pending(vm)));
     limits::stop_clock(vm);
+    meter::end(vm);
     result
 }
 
@@ -89,15 +90,29 @@ pub(crate) fn begin(vm: &mut Vm, purpose: Purpose) -> Result<()> {
         state.cancellation.begin_run();
     }
     state.cancellation.begin_call();
-    let limit = state.time_limit;
+    let limit = state.limits.time;
     vm.set_current_call(id);
-    limits::start_clock(vm, limit)
+    limits::start_clock(vm, limit)?;
+    meter::begin(vm)
+}
+
+/// Starts a call that runs code and can wait.
+pub(crate) fn begin_waiting(vm: &mut Vm) -> Result<()> {
+    if vm.is_entered() {
+        return Err(Error::new("The engine is still in a call whose future was forgotten"));
+    }
+    begin(vm, Purpose::Run)?;
+    meter::begin_waiting_call(vm)
 }
 
 /// Stops the clock, and notes what the call's unfinished work may use.
 #[inline]
-pub(crate) fn close(vm: &mut Vm) {
+pub(crate) fn close(vm: &mut Vm, purpose: Purpose) {
     limits::stop_clock(vm);
+    let used = meter::end(vm);
+    if purpose == Purpose::Run {
+        State::of(vm).meter.latest_run = used;
+    }
     vm.leave_async_context();
     State::of(vm).cancellation.end_call();
     tasks::leave_running(vm);
@@ -105,8 +120,8 @@ pub(crate) fn close(vm: &mut Vm) {
 
 /// Closes the call, and reports its unhandled rejections.
 #[inline]
-pub(crate) fn end<T>(vm: &mut Vm, result: Result<T>) -> Result<T> {
-    close(vm);
+pub(crate) fn end<T>(vm: &mut Vm, purpose: Purpose, result: Result<T>) -> Result<T> {
+    close(vm, purpose);
     if vm.has_rejections() {
         let reported = rejections::report_unhandled(vm);
         return result.and_then(|value| reported.map(|()| value));

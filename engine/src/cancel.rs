@@ -21,6 +21,11 @@ impl Interrupter {
         self.wake();
     }
 
+    /// Has the running script call [`crate::meter::attend`].
+    pub fn ask_for_attention(&self) {
+        self.interrupt.request_attention();
+    }
+
     pub fn wake(&self) {
         self.waker.wake();
     }

@@ -76,6 +76,11 @@ impl Alarm {
         Self::new(deadline, call, Interrupter::wake)
     }
 
+    /// Has `call` look at its processor time and its slice.
+    pub fn for_attention(deadline: Instant, call: Interrupter) -> std::io::Result<Self> {
+        Self::new(deadline, call, Interrupter::ask_for_attention)
+    }
+
     /// Fails if the thread is not running yet, and cannot be started.
     fn new(deadline: Instant, call: Interrupter, ring: Ring) -> std::io::Result<Self> {
         static PROTECTED: Once = Once::new();

@@ -9,8 +9,9 @@ use fanjet_runtime::{Definition, JsResult, Library, Vm};
 use crate::host::{GuardedLoader, MODULE_HOOKS};
 #[cfg(feature = "optimizer")]
 use crate::jit::{Jit, JitObserver, JitStats};
+use crate::limits::Limits;
 use crate::state::State;
-use crate::{CancelHandle, Class, Level, Module, ModuleLoader, Options, Result, Scope, Template, Value};
+use crate::{CancelHandle, Class, Level, Module, ModuleLoader, Options, Result, Scope, Template, Value, meter};
 
 static LIBRARY: LazyLock<Vec<&[Definition]>> = LazyLock::new(|| {
     let families: &[Library] = &[
@@ -69,7 +70,8 @@ impl Engine {
     pub fn new(options: &Options) -> Self {
         // SAFETY: the box is never opened, and a host holds values only as roots, which know their engine.
         let mut vm = unsafe { Vm::new(&LIBRARY) };
-        vm.embedder = Box::new(State::new(&vm, options.time_limit));
+        vm.embedder = Box::new(State::new(&vm, Limits::of(options)));
+        vm.set_attention_hook(meter::attend);
         vm.set_gc_stress(options.gc_stress);
         vm.set_heap_limit(options.heap_limit);
         vm.set_module_hooks(MODULE_HOOKS);
@@ -85,7 +87,30 @@ impl Engine {
 
     /// Changes [`Options::time_limit`] for later calls.
     pub fn set_time_limit(&mut self, limit: Option<Duration>) {
-        State::of(&mut self.vm).time_limit = limit;
+        State::of(&mut self.vm).limits.time = limit;
+    }
+
+    /// Changes [`Options::processor_time_limit`] for later calls.
+    pub fn set_processor_time_limit(&mut self, limit: Option<Duration>) {
+        State::of(&mut self.vm).limits.processor_time = limit;
+    }
+
+    /// Changes [`Options::heap_limit`] for later calls.
+    pub fn set_heap_limit(&mut self, bytes: usize) {
+        self.vm.set_heap_limit(bytes);
+    }
+
+    /// Changes [`Options::max_pending_calls`] for later calls.
+    pub fn set_max_pending_calls(&mut self, count: usize) {
+        State::of(&mut self.vm).limits.pending_calls = count;
+    }
+
+    /// The processor time of the latest call that ran code, to within a tenth of a millisecond.
+    ///
+    /// Measuring would double the cost of a short call. So there is none for a call that was not async and had no
+    /// [limit](Options::processor_time_limit). A limit of `Duration::MAX` only measures.
+    pub fn processor_time(&self) -> Option<Duration> {
+        State::of_shared(&self.vm).meter.latest_run
     }
 
     /// A handle that cancels whichever call is in progress, as often as it is used. Between calls it does nothing.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fanjet_bytecode::{LineColumn, Source, Span, SyntaxError};
 use fanjet_runtime::{ErrorType, PropertyFlags, PropertyKey};
-use fanjet_runtime::{Fault, JsResult, StackFrame, Termination, Throw, Value as Raw, Vm};
+use fanjet_runtime::{Fault, JsResult, LoadError, StackFrame, Termination, Throw, Value as Raw, Vm};
 
 use crate::Value;
 use crate::console::properties_of_uncaught;
@@ -117,6 +117,75 @@ impl From<String> for Error {
 impl From<&str> for Error {
     fn from(message: &str) -> Self {
         Self::new(message)
+    }
+}
+
+/// The script gets an `Error` with its text, unless it is an error of Fanjet's.
+impl From<Box<dyn std::error::Error + Send + Sync>> for Error {
+    fn from(error: Box<dyn std::error::Error + Send + Sync>) -> Self {
+        Self::from(error as Box<dyn std::error::Error>)
+    }
+}
+
+impl From<Box<dyn std::error::Error>> for Error {
+    fn from(error: Box<dyn std::error::Error>) -> Self {
+        error.downcast().map_or_else(Self::new, |own| *own)
+    }
+}
+
+/// Lets `?` take these. No more can be added by a rule for all errors, since this type is one itself.
+macro_rules! from_errors {
+    ($($error:ty),* $(,)?) => {$(
+        impl From<$error> for Error {
+            fn from(error: $error) -> Self {
+                Self::new(error)
+            }
+        }
+    )*};
+}
+
+from_errors!(
+    serde_json::Error,
+    std::array::TryFromSliceError,
+    std::cell::BorrowError,
+    std::cell::BorrowMutError,
+    std::char::CharTryFromError,
+    std::char::ParseCharError,
+    std::collections::TryReserveError,
+    std::env::VarError,
+    std::ffi::NulError,
+    std::fmt::Error,
+    std::io::Error,
+    std::net::AddrParseError,
+    std::num::ParseFloatError,
+    std::num::ParseIntError,
+    std::num::TryFromIntError,
+    std::path::StripPrefixError,
+    std::str::ParseBoolError,
+    std::str::Utf8Error,
+    std::string::FromUtf8Error,
+    std::string::FromUtf16Error,
+    std::sync::mpsc::RecvError,
+    std::time::SystemTimeError,
+    std::time::TryFromFloatSecsError,
+);
+
+impl<T> From<std::sync::PoisonError<T>> for Error {
+    fn from(error: std::sync::PoisonError<T>) -> Self {
+        Self::new(error)
+    }
+}
+
+/// Lets a loader use `?` on [`Script::module`](crate::Script::module) and the like.
+impl From<Error> for LoadError {
+    fn from(error: Error) -> Self {
+        let Error::Exception(report) = error else { return Self::Message(error.to_string()) };
+        match *report {
+            Report { name, message, location: Some(Location { source, span }), .. } if name == "SyntaxError" => {
+                Self::Syntax(SyntaxError { message, source_text: source, span })
+            }
+            report => Self::Message(report.message),
+        }
     }
 }
 

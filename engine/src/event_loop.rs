@@ -3,6 +3,7 @@
 //! No executor is assumed. Whoever awaits the engine polls the host functions' futures, and the clock's thread wakes it
 //! for a timer. What an event's failure means is up to the caller: see `awaiting` and `program`.
 
+use std::future::poll_fn;
 use std::task::{Context, Poll};
 use std::time::Instant;
 
@@ -12,10 +13,10 @@ use crate::clock::Alarm;
 use crate::state::State;
 use crate::tasks::Completion;
 use crate::timers::{self, Turn};
-use crate::{Error, Result};
+use crate::{Error, Result, meter};
 
 /// After this many events, a call lets the executor run others, and drop it if it wants to.
-pub(crate) const EVENTS_PER_POLL: usize = 64;
+const EVENTS_PER_POLL: usize = 64;
 
 /// Work that is ready to run.
 pub(crate) enum Event {
@@ -40,28 +41,51 @@ pub(crate) fn has_work(vm: &mut Vm) -> bool {
     timers::is_any_awaited(vm) || State::of(vm).tasks.is_any_function_awaited()
 }
 
+/// Why a wait has ended.
+pub(crate) enum Wakeup {
+    /// With the call that it belongs to.
+    Event(CallId, Event),
+    /// The engine has to be entered, and may then end the call.
+    Interrupt,
+    /// There will be no more events.
+    Idle,
+}
+
 /// One call's wait for events.
 #[derive(Default)]
 pub(crate) struct Waiter {
     /// Wakes the call for the first timer.
     alarm: Option<Alarm>,
+    /// How many events have come since the call was last pending.
+    in_a_row: usize,
 }
 
 impl Waiter {
-    /// Has a limit, a cancellation or a timer wake the task of `context`. Each poll starts with this.
-    pub fn listen(&self, vm: &mut Vm, context: &Context<'_>) {
+    /// Waits for the next event, unless there is none to wait for.
+    pub async fn next(&mut self, vm: &mut Vm) -> Result<Wakeup> {
+        poll_fn(|context| if has_work(vm) { self.poll(vm, context) } else { Poll::Ready(Ok(Wakeup::Idle)) }).await
+    }
+
+    /// The next event or interrupt, however long that takes. The call uses no processor time while this is pending.
+    pub fn poll(&mut self, vm: &mut Vm, context: &mut Context<'_>) -> Poll<Result<Wakeup>> {
+        meter::resume(vm);
         State::of(vm).cancellation.interrupter.wake_on_interrupt(context.waker());
+        if vm.is_interrupted() {
+            return Poll::Ready(Ok(Wakeup::Interrupt));
+        }
+        self.in_a_row += 1;
+        if self.in_a_row > EVENTS_PER_POLL {
+            context.waker().wake_by_ref();
+        } else if let Poll::Ready(next) = self.poll_event(vm, context) {
+            return Poll::Ready(next.map(|(call, event)| Wakeup::Event(call, event)));
+        }
+        self.in_a_row = 0;
+        meter::pause(vm);
+        Poll::Pending
     }
 
-    /// The next event, with the call that it belongs to, or none if there will be no more.
-    pub fn poll_next(&mut self, vm: &mut Vm, context: &mut Context<'_>) -> Poll<Result<Option<(CallId, Event)>>> {
-        if has_work(vm) { self.poll_any(vm, context).map_ok(Some) } else { Poll::Ready(Ok(None)) }
-    }
-
-    /// The next event, however long that takes.
-    ///
     /// When timers and futures are both ready they take turns, so that neither can starve the other.
-    pub fn poll_any(&mut self, vm: &mut Vm, context: &mut Context<'_>) -> Poll<Result<(CallId, Event)>> {
+    fn poll_event(&mut self, vm: &mut Vm, context: &mut Context<'_>) -> Poll<Result<(CallId, Event)>> {
         let timer = timers::first(vm);
         let is_due = timer.is_some_and(|(turn, _)| turn.due <= Instant::now());
         let state = State::of(vm);

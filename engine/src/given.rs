@@ -31,6 +31,8 @@ pub(crate) struct Given {
     /// In the order of their stamps. A later one hides an earlier one of its type.
     owned: Vec<Owned>,
     console: Option<(Stamp, Sink)>,
+    /// It hides the other until its request ends.
+    console_of_request: Option<Sink>,
     latest: Stamp,
     hidden_after: Option<Stamp>,
 }
@@ -58,10 +60,15 @@ impl Given {
         self.console = Some((self.latest, write));
     }
 
+    pub fn set_console_of_request(&mut self, write: Sink) {
+        self.console_of_request = Some(write);
+    }
+
     pub fn console(&mut self) -> Option<&mut Sink> {
         let newest_visible = self.newest_visible();
-        match &mut self.console {
-            Some((stamp, write)) if *stamp <= newest_visible => Some(write),
+        match (&mut self.console_of_request, &mut self.console) {
+            (Some(write), _) => Some(write),
+            (None, Some((stamp, write))) if *stamp <= newest_visible => Some(write),
             _ => None,
         }
     }
@@ -86,8 +93,9 @@ impl Given {
         lent.or_else(|| self.owned[..visible_count].iter_mut().rev().find_map(|owned| owned.value.downcast_mut()))
     }
 
-    /// Drops the state that requests have given.
+    /// Drops the state and the console that requests have given.
     pub fn end_request(&mut self) {
+        self.console_of_request = None;
         self.owned.retain(|owned| owned.request == 0);
     }
 }

@@ -11,7 +11,7 @@
 //! - A [`Script`] is compiled once, for any number of engines.
 //! - Data crosses through serde, or as [`Json`], [`Bytes`] or a [`Value`] handle.
 //! - A [`Function`] or a [`Class`] makes Rust code callable.
-//! - A [`SealedEngine`] forgets each request's changes, and keeps its native code.
+//! - A [`SealedEngine`] forgets each request's changes, and keeps its native code. A [`SealedPool`] has several.
 //! - Timers, encodings, CommonJS and a loader for files are in the `fanjet-host` crate, which uses only this API.
 #![warn(missing_docs)]
 
@@ -38,6 +38,7 @@ mod inspect;
 pub mod jit;
 mod jobs;
 mod limits;
+mod meter;
 mod objects;
 mod options;
 mod program;
@@ -45,6 +46,7 @@ mod rejections;
 mod scope;
 mod script;
 mod sealed;
+mod slices;
 mod state;
 mod tasks;
 mod timers;
@@ -52,7 +54,9 @@ mod value;
 
 pub use cancel::CancelHandle;
 pub use console::Level;
-pub use convert::{AsIs, Bytes, Callee, Coerced, FromJs, IntoArguments, IntoJs, Json, Kind, Latin1, Utf16};
+pub use convert::{
+    AsIs, Bytes, Callable, Callee, Coerced, Export, FromJs, IntoArguments, IntoJs, Json, Kind, Latin1, Utf16,
+};
 pub use engine::Engine;
 pub use error::{Error, Location, Report, Result};
 pub use fanjet_bytecode::{
@@ -61,14 +65,15 @@ pub use fanjet_bytecode::{
 };
 pub use fanjet_runtime::{Entrance, Fault, HeapStats, ImportKind, LoadError, StackFrame, Termination};
 pub use host::{
-    Argument, Callback, Class, Function, Instance, Invocation, Module, ModuleLoader, ModuleSource, Opaque, Template,
+    AnyError, Argument, Borrowed, Callback, Class, Function, Handle, Handles, Instance, Invocation, Module,
+    ModuleLoader, ModuleSource, NewInstance, Opaque, Owned, Parameter, Template,
 };
 #[cfg(feature = "optimizer")]
 pub use inspect::{Inspector, Stage};
 pub use options::Options;
 pub use scope::Scope;
 pub use script::{Script, compile, compile_translated};
-pub use sealed::{Request, SealedEngine};
+pub use sealed::{AsyncSetUp, PooledEngine, RebuildReason, Request, SealedEngine, SealedPool, Usage};
 pub use timers::TimerId;
 pub use value::Value;
 

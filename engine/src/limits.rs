@@ -6,7 +6,27 @@ use fanjet_runtime::{Collection, Termination, Vm};
 
 use crate::clock::Alarm;
 use crate::state::State;
-use crate::{Error, Result, Scope};
+use crate::{Error, Options, Result, Scope, meter};
+
+/// Those of the [`Options`] that the runtime does not keep itself.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub time: Option<Duration>,
+    pub processor_time: Option<Duration>,
+    pub slice: Option<Duration>,
+    pub pending_calls: usize,
+}
+
+impl Limits {
+    pub fn of(options: &Options) -> Self {
+        Self {
+            time: options.time_limit,
+            processor_time: options.processor_time_limit,
+            slice: options.time_slice,
+            pending_calls: options.max_pending_calls,
+        }
+    }
+}
 
 /// Has whatever is running ended after `limit`, unless the clock is stopped first.
 #[inline]
@@ -41,6 +61,10 @@ impl Scope {
         stop_clock(&mut self.vm);
         // The clock may also have gone off after the script's last look at it.
         self.vm.withdraw_time_limit();
+        if meter::is_used_up(&mut self.vm) {
+            _ = self.vm.terminate(Termination::TimeLimit);
+            return Err(Error::Terminated(Termination::TimeLimit));
+        }
         start_clock(&mut self.vm, outer_deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())))?;
         match result {
             Err(Error::Terminated(Termination::TimeLimit)) => Ok(None),
@@ -54,6 +78,9 @@ impl Scope {
 pub(crate) fn reclaim(vm: &mut Vm) {
     State::of(vm).heap_was_full = false;
     crate::value::release_dropped(vm);
+    if !vm.is_entered() && !vm.has_jobs() {
+        vm.clear_kept_objects();
+    }
     collect(vm, Collection::Full);
 }
 

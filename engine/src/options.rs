@@ -8,6 +8,11 @@ use crate::jit::{JitMode, JitOptions};
 /// Room for large libraries and their data, yet a few runaway scripts at once do not exhaust a small server.
 const DEFAULT_HEAP_LIMIT: usize = 256 << 20;
 
+/// More than any fan-out needs. Their memory counts towards the heap limit, but what they ask of other services does not.
+const DEFAULT_MAX_PENDING_CALLS: usize = 100_000;
+/// Short beside a request over a network, and long enough that stopping costs a script a few percent.
+const DEFAULT_TIME_SLICE: Duration = Duration::from_millis(2);
+
 /// How to set an engine up. Name the fields that matter, and end with `..Options::default()`.
 #[derive(Clone)]
 pub struct Options {
@@ -17,6 +22,15 @@ pub struct Options {
     pub stack_limit: Option<usize>,
     /// How long each call into the engine may take by the clock. The default is no limit.
     pub time_limit: Option<Duration>,
+    /// How much processor time each call may use, with that of its host functions. Waiting does not count, and neither
+    /// do other threads and tasks. The default is no limit.
+    pub processor_time_limit: Option<Duration>,
+    /// How long an async call runs before it lets the executor run other tasks. The default is 2 ms. With none, a script
+    /// keeps its thread until it awaits the host.
+    pub time_slice: Option<Duration>,
+    /// How many calls of async host functions may be unfinished. One more is rejected with a `RangeError`. The default
+    /// is 100,000.
+    pub max_pending_calls: usize,
     /// When and how to compile to native code.
     #[cfg(feature = "optimizer")]
     pub jit: JitOptions,
@@ -33,6 +47,9 @@ impl Default for Options {
             heap_limit: DEFAULT_HEAP_LIMIT,
             stack_limit: None,
             time_limit: None,
+            processor_time_limit: None,
+            time_slice: Some(DEFAULT_TIME_SLICE),
+            max_pending_calls: DEFAULT_MAX_PENDING_CALLS,
             #[cfg(feature = "optimizer")]
             jit: JitOptions::default(),
             gc_stress: false,

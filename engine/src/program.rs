@@ -6,12 +6,14 @@
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::Poll;
 
 use fanjet_runtime::{CallId, JsResult, Promise, PromiseSlots, Throw, Vm};
+use futures_util::future::Either;
 
 use crate::call::{self, Purpose};
-use crate::event_loop::{self, EVENTS_PER_POLL, Event, Waiter};
+use crate::event_loop::{self, Event, Waiter, Wakeup};
+use crate::slices::{self, IfDropped};
 use crate::state::State;
 use crate::{Engine, Error, IntoArguments, Result, Script, Value, handlers, limits, rejections, tasks};
 
@@ -28,7 +30,7 @@ impl Drop for Run<'_> {
             tasks::drop_all(self.vm);
             State::of(self.vm).evaluations.clear();
         }
-        call::close(self.vm);
+        call::close(self.vm, Purpose::Run);
     }
 }
 
@@ -38,59 +40,72 @@ impl<'a> Run<'a> {
         Ok(Self { vm, waiter: Waiter::default(), has_ended: false })
     }
 
+    fn begin_waiting(vm: &'a mut Vm) -> Result<Self> {
+        call::begin_waiting(vm)?;
+        Ok(Self { vm, waiter: Waiter::default(), has_ended: false })
+    }
+
     fn end<T>(mut self, result: Result<T>) -> Result<T> {
         self.has_ended = !matches!(result, Err(Error::Terminated(_) | Error::Panic(_) | Error::Fault(_)));
         result
     }
 
-    fn enter(&mut self, run: impl FnOnce(&mut Vm) -> JsResult<()>) -> Result<()> {
-        call::enter(self.vm, |vm| vm.poll().and_then(|()| run(vm)).map_err(|Throw| Error::pending(vm)))
-    }
-
-    /// Runs `task` for the current call, and then the jobs that it has queued.
-    fn step(&mut self, task: impl FnOnce(&mut Vm) -> JsResult<()>) -> Result<()> {
-        let task = |vm: &mut Vm| task(vm).or_else(|Throw| handlers::offer_exception(vm));
-        let result = self.enter(task).and_then(|()| self.enter(finish_task));
-        tasks::leave_running(self.vm);
-        result
-    }
-
-    fn run_event(&mut self, call: CallId, event: Event) -> Result<()> {
+    async fn run_event(&mut self, call: CallId, event: Event) -> Result<()> {
         tasks::leave_running(self.vm);
         self.vm.set_current_call(call);
-        self.step(|vm| event.run(vm))
+        slices::run(self.vm, IfDropped::Cancel, |vm| step(vm, |vm| event.run(vm))).await
     }
 
-    /// Runs the next event once there is one, with the clock started only then.
-    fn poll_untimed_turn(&mut self, context: &mut Context<'_>) -> Poll<Result<()>> {
+    /// Runs the next event once there is one, with the clock started only then, unless `other` ends first.
+    async fn untimed_turn_or<T>(&mut self, other: &mut (impl Future<Output = T> + Unpin)) -> Result<Option<T>> {
         limits::stop_clock(self.vm);
-        self.waiter.listen(self.vm, context);
-        self.enter(|_| Ok(()))?;
-        let (call, event) = std::task::ready!(self.waiter.poll_any(self.vm, context))?;
-        let limit = State::of(self.vm).time_limit;
-        Poll::Ready(limits::start_clock(self.vm, limit).and_then(|()| self.run_event(call, event)))
+        let (call, event) = loop {
+            let first = poll_fn(|context| match Pin::new(&mut *other).poll(context) {
+                Poll::Ready(result) => Poll::Ready(Either::Left(result)),
+                Poll::Pending => self.waiter.poll(self.vm, context).map(Either::Right),
+            });
+            match first.await {
+                Either::Left(result) => return Ok(Some(result)),
+                Either::Right(wakeup) => match wakeup? {
+                    Wakeup::Event(call, event) => break (call, event),
+                    Wakeup::Interrupt | Wakeup::Idle => enter(self.vm, |_| Ok(()))?,
+                },
+            }
+        };
+        let limit = State::of(self.vm).limits.time;
+        limits::start_clock(self.vm, limit)?;
+        self.run_event(call, event).await.map(|()| None)
     }
 
     /// Runs the next event. It is false if there will be none.
-    fn poll_turn(&mut self, context: &mut Context<'_>) -> Poll<Result<bool>> {
-        self.waiter.listen(self.vm, context);
-        self.enter(finish_task)?;
-        match std::task::ready!(self.waiter.poll_next(self.vm, context))? {
-            Some((call, event)) => Poll::Ready(self.run_event(call, event).map(|()| true)),
-            None if State::of(self.vm).evaluations.is_empty() => Poll::Ready(Ok(false)),
-            None => Poll::Ready(Err(Error::Stalled)),
+    async fn turn(&mut self) -> Result<bool> {
+        loop {
+            slices::run(self.vm, IfDropped::Cancel, |vm| enter(vm, finish_task)).await?;
+            match self.waiter.next(self.vm).await? {
+                Wakeup::Event(call, event) => return self.run_event(call, event).await.map(|()| true),
+                Wakeup::Interrupt => {}
+                Wakeup::Idle if State::of(self.vm).evaluations.is_empty() => return Ok(false),
+                Wakeup::Idle => return Err(Error::Stalled),
+            }
         }
     }
 
-    fn poll_until_idle(&mut self, context: &mut Context<'_>) -> Poll<Result<()>> {
-        for _ in 0..EVENTS_PER_POLL {
-            if !std::task::ready!(self.poll_turn(context))? {
-                return Poll::Ready(Ok(()));
-            }
-        }
-        context.waker().wake_by_ref();
-        Poll::Pending
+    async fn until_idle(&mut self) -> Result<()> {
+        while self.turn().await? {}
+        Ok(())
     }
+}
+
+fn enter(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<()>) -> Result<()> {
+    call::enter(vm, |vm| vm.poll().and_then(|()| run(vm)).map_err(|Throw| Error::pending(vm)))
+}
+
+/// Runs `task` for the current call, and then the jobs that it has queued.
+fn step(vm: &mut Vm, task: impl FnOnce(&mut Vm) -> JsResult<()>) -> Result<()> {
+    let task = |vm: &mut Vm| task(vm).or_else(|Throw| handlers::offer_exception(vm));
+    let result = enter(vm, task).and_then(|()| enter(vm, finish_task));
+    tasks::leave_running(vm);
+    result
 }
 
 fn start(vm: &mut Vm, script: &Script) -> JsResult<()> {
@@ -159,16 +174,16 @@ impl Engine {
     /// order of their timers, scripts that are run one after another are one task.
     pub fn run(&mut self, script: &Script) -> Result<()> {
         let task_time = State::of(&mut self.vm).tasks.task_time;
-        let mut run = Run::begin(&mut self.vm)?;
+        let run = Run::begin(&mut self.vm)?;
         State::of(run.vm).tasks.task_time = task_time;
-        let result = run.step(|vm| start(vm, script));
+        let result = step(run.vm, |vm| start(vm, script));
         run.end(result)
     }
 
     /// Like [`Self::run`], for the module that the loader calls `name`.
     pub fn run_module(&mut self, name: &str) -> Result<()> {
-        let mut run = Run::begin(&mut self.vm)?;
-        let result = run.step(|vm| start_module(vm, name));
+        let run = Run::begin(&mut self.vm)?;
+        let result = step(run.vm, |vm| start_module(vm, name));
         run.end(result)
     }
 
@@ -179,8 +194,9 @@ impl Engine {
 
     /// Like [`Self::run`], for a function that is called with `arguments`.
     pub fn run_function(&mut self, function: &Value, arguments: impl IntoArguments) -> Result<()> {
-        let mut run = Run::begin(&mut self.vm)?;
-        let result = run.step(|vm| arguments.apply(function.raw(vm)?, fanjet_runtime::Value::UNDEFINED, vm).map(drop));
+        let run = Run::begin(&mut self.vm)?;
+        let result =
+            step(run.vm, |vm| arguments.apply(function.raw(vm)?, fanjet_runtime::Value::UNDEFINED, vm).map(drop));
         run.end(result)
     }
 
@@ -192,28 +208,24 @@ impl Engine {
     /// The first uncaught error or unhandled rejection is the result, and the rest of the work stays. It is
     /// [`Error::Stalled`] if a module that was [run](Self::run) can never finish.
     pub async fn run_until_idle(&mut self) -> Result<()> {
-        let mut run = Run::begin(&mut self.vm)?;
-        let result = poll_fn(|context| run.poll_until_idle(context)).await;
+        let mut run = Run::begin_waiting(&mut self.vm)?;
+        let result = run.until_idle().await;
         run.end(result)
     }
 
     /// One turn of [`Self::run_until_idle`], with a time limit of its own: waits for the next timer or async host
     /// function, and runs it and its jobs. It is false if there was none.
     pub async fn run_turn(&mut self) -> Result<bool> {
-        let mut run = Run::begin(&mut self.vm)?;
-        let result = poll_fn(|context| run.poll_turn(context)).await;
+        let mut run = Run::begin_waiting(&mut self.vm)?;
+        let result = run.turn().await;
         run.end(result)
     }
 
     /// Like [`Self::run_turn`], but gives the result of `other` instead if that comes first, and drops no work then.
     /// It waits even if the engine has nothing to wait for, and the time limit does not cover the wait.
     pub async fn run_turn_or<T>(&mut self, other: &mut (impl Future<Output = T> + Unpin)) -> Result<Option<T>> {
-        let mut run = Run::begin(&mut self.vm)?;
-        let result = poll_fn(|context| match Pin::new(&mut *other).poll(context) {
-            Poll::Ready(result) => Poll::Ready(Ok(Some(result))),
-            Poll::Pending => run.poll_untimed_turn(context).map_ok(|()| None),
-        });
-        let result = result.await;
+        let mut run = Run::begin_waiting(&mut self.vm)?;
+        let result = run.untimed_turn_or(other).await;
         run.end(result)
     }
 }

@@ -10,7 +10,7 @@ use crate::call::{self, Purpose};
 use crate::given::Loan;
 use crate::state::State;
 use crate::{
-    Callback, Callee, Error, FromJs, Function, IntoArguments, IntoJs, Result, Script, Value, host, limits, rejections,
+    Callback, Callee, Error, FromJs, Function, IntoArguments, IntoJs, Result, Script, Value, limits, rejections,
 };
 
 /// Access to an engine. An [`Engine`](crate::Engine) and a [`Request`](crate::Request) dereference to it, and a host
@@ -56,12 +56,12 @@ impl Scope {
             if is_outermost {
                 vm.run_jobs()?;
             }
-            let settled = if R::UNWRAPS_PROMISE { outcome(vm, value, R::IS_HANDLE)? } else { Some(value) };
+            let settled = if R::UNWRAPS_PROMISE { outcome(vm, value, R::is_handle())? } else { Some(value) };
             Ok((R::from_js(vm, settled.unwrap_or(value))?, settled.is_none()))
         };
         call::call(&mut self.vm, Purpose::Run, |vm| {
             let (result, is_pending) = convert(vm).map_err(|Throw| Error::of_call(vm, is_outermost))?;
-            if is_pending && is_outermost && !R::IS_HANDLE {
+            if is_pending && is_outermost && !R::is_handle() {
                 check_discarded(vm, code)?;
             }
             Ok(result)
@@ -86,7 +86,8 @@ impl Scope {
         self.complete(Code::Module, |vm| vm.import_module(specifier).map(Raw::from))
     }
 
-    /// Calls a function, given as a global's name or as a [`Value`], with a tuple of arguments.
+    /// Calls a function, given as a global's name, a [`Value`] or an [`Export`](crate::Export), with a tuple or a list of
+    /// arguments.
     #[inline]
     pub fn call<R: FromJs>(&mut self, function: impl Callee, arguments: impl IntoArguments) -> Result<R> {
         self.complete(Code::Other, |vm| arguments.apply(function.find(vm)?, Raw::UNDEFINED, vm))
@@ -161,19 +162,7 @@ impl Scope {
         // No job may run between finding the bytes and lending them, since it could detach the buffer.
         let find = |vm: &mut Vm| array.raw(vm).and_then(|array| crate::convert::byte_range(vm, array));
         let (buffer, range) = call::bare_call(&mut self.vm, find)?;
-        Ok(&mut buffer.bytes_mut(&mut self.vm)[range])
-    }
-
-    /// The Rust value inside an instance of a [`Class`](crate::Class).
-    pub fn instance<T: Send + 'static>(&mut self, object: &Value) -> Result<&mut T> {
-        let instance = self.access(|vm| object.raw(vm).and_then(|object| host::instance_of::<T>(vm, object)))?;
-        Ok(host::contents(&mut self.vm, instance))
-    }
-
-    /// A copy of what [`Self::instance`] gives. A sealed engine does not count this as a change.
-    pub fn clone_instance<T: Clone + Send + 'static>(&mut self, object: &Value) -> Result<T> {
-        let instance = self.access(|vm| object.raw(vm).and_then(|object| host::instance_of::<T>(vm, object)))?;
-        Ok(host::shared_contents(&self.vm, instance).clone())
+        Ok(buffer.bytes_mut(&mut self.vm, range))
     }
 
     /// Makes `function` the global `name`. See [`Function::new`].

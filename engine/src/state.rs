@@ -1,19 +1,19 @@
 //! The embedding's part of an engine. The runtime holds it, so that host functions can reach it.
 
-use std::any::TypeId;
 use std::sync::Arc;
-use std::time::Duration;
 
 use fanjet_platform::fork;
-use fanjet_runtime::{LazyGlobal, Vm};
-use rustc_hash::FxHashMap;
+use fanjet_runtime::Vm;
 
 use crate::Value;
 use crate::cancel::Cancellation;
 use crate::clock::Alarm;
 use crate::given::Given;
-use crate::host::HostModules;
+use crate::host::{Classes, HostModules};
+use crate::limits::Limits;
+use crate::meter::Meter;
 use crate::rejections::Rejections;
+use crate::slices::Slices;
 use crate::tasks::Tasks;
 use crate::value::{Newest, Owner};
 
@@ -27,15 +27,18 @@ pub(crate) struct State {
     /// What [`fork::count`] was when the engine last ran.
     pub forks: u64,
     pub cancellation: Cancellation,
-    pub time_limit: Option<Duration>,
+    pub limits: Limits,
+    pub meter: Meter,
+    pub slices: Slices,
     /// Ends the current call when its time is up.
     pub alarm: Option<Alarm>,
     /// The message of the host function whose panic is ending the current call.
     pub panic: Option<String>,
     /// Whether a call has passed the heap limit, and its garbage may still be there.
     pub heap_was_full: bool,
-    /// The class of each Rust type's instances.
-    pub classes: FxHashMap<TypeId, LazyGlobal>,
+    /// About how many bytes have been copied out of the heap for the host. It wraps.
+    pub bytes_copied_out: usize,
+    pub classes: Classes,
     pub modules: HostModules,
     /// The promises of the modules that were [run](crate::Engine::run) and have not ended.
     pub evaluations: Vec<Value>,
@@ -46,7 +49,7 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub fn new(vm: &Vm, time_limit: Option<Duration>) -> Self {
+    pub fn new(vm: &Vm, limits: Limits) -> Self {
         Self {
             owner: Arc::default(),
             newest_handle: Newest::default(),
@@ -54,11 +57,14 @@ impl State {
             calls: 0,
             forks: fork::start_counting(),
             cancellation: Cancellation::new(vm.interrupt_handle()),
-            time_limit,
+            limits,
+            meter: Meter::default(),
+            slices: Slices::default(),
             alarm: None,
             panic: None,
             heap_was_full: false,
-            classes: FxHashMap::default(),
+            bytes_copied_out: 0,
+            classes: Classes::default(),
             modules: HostModules::default(),
             evaluations: Vec::new(),
             tasks: Tasks::default(),
@@ -71,5 +77,9 @@ impl State {
     #[inline]
     pub fn of(vm: &mut Vm) -> &mut Self {
         vm.embedder.downcast_mut().expect("an engine gives its runtime a state")
+    }
+
+    pub fn of_shared(vm: &Vm) -> &Self {
+        vm.embedder.downcast_ref().expect("an engine gives its runtime a state")
     }
 }

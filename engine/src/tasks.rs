@@ -7,7 +7,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
-use fanjet_runtime::{CallId, JsResult, PromiseSlots, Value as Raw, Vm};
+use fanjet_runtime::{CallId, JsResult, PromiseSlots, Trace, Value as Raw, Vm};
 use futures_util::future::BoxFuture;
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
@@ -17,6 +17,9 @@ use crate::given::Stamp;
 use crate::host::panicked;
 use crate::state::State;
 use crate::{IntoJs, Result, Value, timers};
+
+/// What an unfinished function takes besides its future and its arguments: its place in the list, and two handles.
+const BYTES_PER_TASK: usize = 320;
 
 /// Settles the promise of an async host function that has ended.
 pub(crate) type Completion = Box<dyn FnOnce(&mut Vm) -> JsResult<()> + Send>;
@@ -49,6 +52,8 @@ pub(crate) struct Allowance {
     pub given_by: Stamp,
     /// How long it may still run. With none, it gets the engine's time limit, if there is one when it next runs.
     pub time: Option<Duration>,
+    /// It may use the engine's limit on processor time once more.
+    pub processor_time_used: Duration,
 }
 
 #[derive(Default)]
@@ -158,16 +163,46 @@ fn discard(task: Task) {
     _ = catch_unwind(AssertUnwindSafe(|| drop(task)));
 }
 
-/// A promise for the result of `future`, which runs while the host awaits the engine.
-pub(crate) fn spawn<R: IntoJs + Send + 'static>(
+/// Stands in the heap for the memory of an unfinished function, so that this counts towards the limit.
+#[derive(Trace)]
+#[trace(external_size = |weight: &Self| weight.0)]
+struct Weight(usize);
+
+/// The collector counts only what it has to drop.
+impl Drop for Weight {
+    fn drop(&mut self) {}
+}
+
+/// Calls the async host function `name`: `start` converts its arguments and makes its future, which runs while the host
+/// awaits the engine. Gives a promise, which is rejected if `start` throws.
+pub(crate) fn spawn<R: IntoJs + Send + 'static, F: Future<Output = Result<R>> + Send + 'static>(
     vm: &mut Vm,
+    name: &str,
     standing: Standing,
-    future: impl Future<Output = Result<R>> + Send + 'static,
-) -> Raw {
+    start: impl FnOnce(&mut Vm) -> JsResult<F>,
+) -> JsResult<Raw> {
+    let copied_before = State::of(vm).bytes_copied_out;
+    let future = vm.attempt(|vm| {
+        let State { tasks, limits, .. } = State::of(vm);
+        let limit = limits.pending_calls;
+        if tasks.running.as_ref().map_or(0, FuturesUnordered::len) >= limit {
+            return Err(vm.range_error(format!("Cannot call {name}: {limit} calls of the host are unfinished")));
+        }
+        start(vm)
+    });
+    let future = match future? {
+        Ok(future) => future,
+        Err(error) => return vm.settled_promise(Err(error)).map(Raw::from),
+    };
+    let bytes = BYTES_PER_TASK + size_of::<F>() + State::of(vm).bytes_copied_out.wrapping_sub(copied_before);
+    vm.ensure_room(bytes)?;
+    let weight = vm.new_gc(Weight(bytes)).into();
+    let weight = Value::new(vm, weight);
     let promise = vm.new_promise().into();
     let handle = Value::new(vm, promise);
     let task = AssertUnwindSafe(future).catch_unwind().map(move |result| -> Completion {
         Box::new(move |vm| {
+            drop(weight);
             let result = result.map_err(|payload| panicked(vm, payload))?;
             let outcome = vm.attempt(|vm| result.map_err(|error| error.throw(vm))?.into_js(vm))?;
             let Some(promise) = handle.raw(vm)?.as_data_object::<PromiseSlots>() else { return Ok(()) };
@@ -176,7 +211,7 @@ pub(crate) fn spawn<R: IntoJs + Send + 'static>(
     });
     let call = vm.current_call();
     State::of(vm).tasks.add(call, standing, task.boxed());
-    promise
+    Ok(promise)
 }
 
 /// Lets the current call's work go on after it, with what the host has given so far and a time limit of their own.
@@ -185,7 +220,8 @@ pub(crate) fn leave_running(vm: &mut Vm) {
     let call = vm.current_call();
     let state = State::of(vm);
     if !state.tasks.by_call.is_empty() {
-        state.tasks.set_allowance(call, Allowance { given_by: state.given.latest(), time: state.time_limit });
+        let allowance = Allowance { given_by: state.given.latest(), time: state.limits.time, ..Allowance::default() };
+        state.tasks.set_allowance(call, allowance);
     }
 }
 

@@ -10,7 +10,8 @@ use fanjet_runtime::{
 };
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 
-use super::{Bytes, Failure, FromJs, check_depth, lossy_text, refuse_promise};
+use super::{Callable, Failure, check_depth, find_bytes, is_one_of, lossy_text, note_copied, opaque, refuse_promise};
+use crate::Value;
 use crate::call::OFF_THE_STACK;
 
 type Result<T> = std::result::Result<T, Failure>;
@@ -32,22 +33,45 @@ enum Role {
     Plain,
     /// It is a property's name, which may spell a number or a boolean.
     Name,
+    /// It is a property's value, or what the `toJSON` of that has given.
+    Property,
     /// Through any `toJSON`, which gets this index, or the empty name for the whole value.
     Unprepared(Option<u64>),
 }
 
 /// The keys and values of a `Map`, or an object's enumerable properties.
 struct Members {
-    /// Keys and values in turn.
+    /// The three values of each [`Member`] in turn.
     list: ValueList,
     key_role: Role,
-    /// The names of the properties that count as absent, as they do in JSON.
-    absent: ValueList,
+}
+
+/// A key, its value after any `toJSON` if it is a property, and that value as it is.
+type Member = [Raw; 3];
+
+impl Members {
+    fn all(&self) -> &[Member] {
+        self.list.as_chunks().0
+    }
+
+    /// As in JSON, a property counts as absent if it is `undefined` or a function.
+    fn is_absent(&self, &[_, value, _]: &Member) -> bool {
+        self.key_role == Role::Name && (value.is_undefined() || value.is_callable())
+    }
+}
+
+/// Whether a `T` is a handle that any function fits.
+fn holds_functions<T>() -> bool {
+    is_one_of::<T, Value, Callable>() || is_one_of::<T, Option<Value>, Option<Callable>>()
 }
 
 #[inline]
 pub(super) fn convert<T: DeserializeOwned>(vm: &mut Vm, value: Raw) -> Result<T> {
-    Reader { budget: vm.heap_limit(), vm, depth: 0 }.read(value, Role::Unprepared(None), std::marker::PhantomData)
+    let budget = vm.heap_limit();
+    let mut reader = Reader { budget, vm, depth: 0 };
+    let result = reader.read(value, Role::Unprepared(None), std::marker::PhantomData);
+    note_copied(reader.vm, budget - reader.budget);
+    result
 }
 
 /// What `value` stands for in JSON: the result of its `toJSON`, and then the primitive in a wrapper. Bytes stay bytes.
@@ -69,11 +93,23 @@ fn holds_bytes(value: Raw) -> bool {
 impl<'a> Reader<'a> {
     #[inline]
     fn read<'de, S: DeserializeSeed<'de>>(&mut self, value: Raw, role: Role, seed: S) -> Result<S::Value> {
+        self.read_prepared(value, value, role, seed)
+    }
+
+    #[inline]
+    fn read_prepared<'de, S: DeserializeSeed<'de>>(
+        &mut self,
+        value: Raw,
+        original: Raw,
+        role: Role,
+        seed: S,
+    ) -> Result<S::Value> {
         self.spend(BYTES_PER_VALUE)?;
         let kept = Cell::new(value);
-        let result = seed.deserialize(Input { reader: self, value: &kept, role });
-        // This frame keeps the value alive, wherever the host's `Deserialize` code may move the input.
+        let result = seed.deserialize(Input { reader: self, value: &kept, original, role });
+        // This frame keeps the values alive, wherever the host's `Deserialize` code may move the input.
         keep_alive(kept.get());
+        keep_alive(original);
         result
     }
 
@@ -111,33 +147,37 @@ impl<'a> Reader<'a> {
 
     fn members(&mut self, object: Object) -> Result<Members> {
         refuse_promise(object.into())?;
-        let mut absent = ValueList::new();
         if let Some(map) = object.as_data_object::<Map>() {
-            let list = self.table_contents(|vm| &map.data(vm).0, true);
-            return Ok(Members { list, key_role: Role::Plain, absent });
+            let list = self.table_contents(|vm| &map.data(vm).0, |key, value| [key, value, value]);
+            return Ok(Members { list, key_role: Role::Plain });
         }
         let mut list = ValueList::new();
         let add = |vm: &mut Vm, key: PropertyKey, value: Raw| {
             let key = key.to_value(vm);
-            let value = prepare(vm, value, |_| Ok(key))?;
-            if value.is_undefined() || value.is_callable() {
-                absent.push(vm, key);
-            } else {
-                list.extend(vm, &[key, value]);
-            }
+            let prepared = prepare(vm, value, |_| Ok(key))?;
+            list.extend(vm, &[key, prepared, value]);
             vm.poll()
         };
         self.in_engine(|vm| object.for_each_enumerable(vm, |key| !key.is_symbol(), add))?;
-        Ok(Members { list, key_role: Role::Name, absent })
+        Ok(Members { list, key_role: Role::Name })
     }
 
-    fn table_contents(&mut self, table: impl Fn(&Vm) -> &Table, with_keys: bool) -> ValueList {
+    fn table_contents<const N: usize>(
+        &mut self,
+        table: impl Fn(&Vm) -> &Table,
+        parts: impl Fn(Raw, Raw) -> [Raw; N],
+    ) -> ValueList {
         let mut contents = ValueList::new();
         let mut cursor = Cursor::default();
         while let Some((key, value)) = table(self.vm).next(&mut cursor) {
-            contents.extend(self.vm, &[key, value][usize::from(!with_keys)..]);
+            contents.extend(self.vm, &parts(key, value));
         }
         contents
+    }
+
+    fn spend_on_bytes(&mut self, value: Raw) -> Result<()> {
+        let length = find_bytes(self.vm, value).map_or(0, |(_, range)| range.len());
+        self.spend(length)
     }
 
     fn sequence<'de, V: Visitor<'de>>(&mut self, list: Object, visitor: V) -> Result<V::Value> {
@@ -159,6 +199,8 @@ impl<'a> Reader<'a> {
 struct Input<'r, 'a> {
     reader: &'r mut Reader<'a>,
     value: &'r Cell<Raw>,
+    /// What a handle gets: the value with no `toJSON` applied.
+    original: Raw,
     role: Role,
 }
 
@@ -193,17 +235,18 @@ impl Input<'_, '_> {
         name.parse().ok().filter(|parsed: &T| parsed.to_string() == name)
     }
 
-    fn object<'de, V: Visitor<'de>>(self, object: Object, visitor: V) -> Result<V::Value> {
+    /// `fields` are those of the struct that is wanted, if one is.
+    fn object<'de, V: Visitor<'de>>(self, object: Object, fields: &[&str], visitor: V) -> Result<V::Value> {
         let reader = self.reader;
         if Raw::from(object).is_array(reader.vm)? || object.as_typed_array().is_some() {
             reader.sequence(object, visitor)
         } else if let Some(set) = object.as_data_object::<Set>() {
-            let members = reader.table_contents(|vm| &set.data(vm).0, false);
+            let members = reader.table_contents(|vm| &set.data(vm).0, |_, member| [member]);
             let members = reader.vm.new_array_from(&members);
             reader.sequence(*members, visitor)
         } else {
-            let Members { list, key_role, .. } = reader.members(object)?;
-            reader.nested(|reader| visitor.visit_map(Entries { reader, rest: &list, key_role }))
+            let members = &reader.members(object)?;
+            reader.nested(|reader| visitor.visit_map(Entries { reader, members, rest: members.all(), fields }))
         }
     }
 }
@@ -249,7 +292,7 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
         } else if let Some(object) = value.as_object()
             && !value.is_callable()
         {
-            self.object(object, visitor)
+            self.object(object, &[], visitor)
         } else {
             Err(de::Error::invalid_type(de::Unexpected::Other(&self.reader.vm.describe(value)), &visitor))
         }
@@ -279,12 +322,11 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
 
     fn deserialize_bytes<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
         let value = self.prepared()?;
-        if !holds_bytes(value) {
+        let Some((buffer, range)) = find_bytes(self.reader.vm, value).filter(|_| holds_bytes(value)) else {
             return self.deserialize_any(visitor);
-        }
-        let Bytes(bytes) = Bytes::from_js(self.reader.vm, value)?;
-        self.reader.spend(bytes.len())?;
-        visitor.visit_byte_buf(bytes)
+        };
+        self.reader.spend(range.len())?;
+        visitor.visit_byte_buf(buffer.bytes(self.reader.vm)[range].to_vec())
     }
 
     fn deserialize_byte_buf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -292,7 +334,13 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
-        if self.prepared()?.is_nullish() { visitor.visit_none() } else { visitor.visit_some(self) }
+        let is_none = if holds_functions::<V::Value>() {
+            self.original.is_nullish()
+        } else {
+            let value = self.prepared()?;
+            value.is_nullish() || (self.role == Role::Property && value.is_callable())
+        };
+        if is_none { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -303,8 +351,23 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
         visitor.visit_unit()
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self)
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
+        match name {
+            opaque::HANDLE => {}
+            opaque::BYTES => self.reader.spend_on_bytes(self.original)?,
+            _ => return visitor.visit_newtype_struct(self),
+        }
+        opaque::read(self.reader.vm, self.original)?;
+        visitor.visit_unit()
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(mut self, _: &str, fields: &[&str], visitor: V) -> Result<V::Value> {
+        let value = self.prepared()?;
+        match value.as_object().filter(|_| !value.is_callable()) {
+            Some(object) => self.object(object, fields, visitor),
+            None => self.deserialize_any(visitor),
+        }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(mut self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
@@ -313,18 +376,20 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
         if let Some(name) = value.as_string() {
             return visitor.visit_enum(self.reader.text(name)?.into_deserializer());
         }
-        let Members { list, key_role, absent } = self.reader.members(value.as_object().ok_or_else(mismatch)?)?;
-        let entry = match (&*list, &*absent) {
-            (&[name, contents], _) => [name, contents],
-            (&[], &[name]) => [name, Raw::UNDEFINED],
+        let members = &self.reader.members(value.as_object().ok_or_else(mismatch)?)?;
+        let mut present = members.all().iter().filter(|member| !members.is_absent(member));
+        let variant = match (present.next(), present.next(), members.all()) {
+            (Some(&variant), None, _) => variant,
+            (None, _, &[[name, _, original]]) => [name, Raw::UNDEFINED, original],
             _ => return Err(mismatch()),
         };
         self.reader.nested(|reader| {
-            visitor.visit_enum(de::value::MapAccessDeserializer::new(Entries { reader, rest: &entry, key_role }))
+            let entries = Entries { reader, members, rest: &[variant], fields: &[] };
+            visitor.visit_enum(de::value::MapAccessDeserializer::new(Variant(entries)))
         })
     }
 
-    serde::forward_to_deserialize_any!(char str string unit_struct seq tuple tuple_struct map struct identifier);
+    serde::forward_to_deserialize_any!(char str string unit_struct seq tuple tuple_struct map identifier);
 }
 
 struct Elements<'r, 'a> {
@@ -359,28 +424,74 @@ impl<'de> de::SeqAccess<'de> for Elements<'_, '_> {
 
 struct Entries<'r, 'a> {
     reader: &'r mut Reader<'a>,
-    /// The keys and values that have not been read, in turn.
-    rest: &'r [Raw],
-    key_role: Role,
+    members: &'r Members,
+    /// Those that have not been read.
+    rest: &'r [Member],
+    fields: &'r [&'r str],
+}
+
+impl Entries<'_, '_> {
+    /// Passes the absent members. A function is not absent if `wants_functions`, or if it is for one of the fields.
+    fn skip_absent(&mut self, wants_functions: bool) {
+        while let Some(&[key, value, _]) = self.rest.first().filter(|member| self.members.is_absent(member)) {
+            let is_field = || key.as_string().is_some_and(|name| self.fields.contains(&&*name.to_string()));
+            if value.is_callable() && (wants_functions || is_field()) {
+                return;
+            }
+            self.rest = &self.rest[1..];
+        }
+    }
+
+    fn key<'de, S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        self.rest.first().map(|&[key, ..]| self.reader.read(key, self.members.key_role, seed)).transpose()
+    }
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
     type Error = Failure;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        self.rest.first().map(|&key| self.reader.read(key, self.key_role, seed)).transpose()
+        self.skip_absent(false);
+        self.key(seed)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let Some(&[key, value]) = self.rest.split_off(..2) else { return Err(Failure::mismatch("no value is left")) };
+        let Some(&[key, value, original]) = self.rest.split_off_first() else {
+            return Err(Failure::mismatch("no value is left"));
+        };
         self.reader.vm.poll()?;
         let name = || key.as_string().map_or_else(|| format!("[{key:?}]"), |name| format!(".{name}"));
         // A property's value has been prepared, to see whether it is absent.
-        let role = if self.key_role == Role::Name { Role::Plain } else { Role::Unprepared(None) };
-        self.reader.read(value, role, seed).map_err(|failure| failure.inside(name()))
+        let role = if self.members.key_role == Role::Name { Role::Property } else { Role::Unprepared(None) };
+        self.reader.read_prepared(value, original, role, seed).map_err(|failure| failure.inside(name()))
+    }
+
+    fn next_entry_seed<K: DeserializeSeed<'de>, V: DeserializeSeed<'de>>(
+        &mut self,
+        key: K,
+        value: V,
+    ) -> Result<Option<(K::Value, V::Value)>> {
+        self.skip_absent(holds_functions::<V::Value>());
+        let Some(key) = self.key(key)? else { return Ok(None) };
+        Ok(Some((key, self.next_value_seed(value)?)))
     }
 
     fn size_hint(&self) -> Option<usize> {
-        Some(self.rest.len() / 2)
+        Some(self.rest.len())
+    }
+}
+
+/// The one member of an object that stands for an enum. It counts even if its value is absent.
+struct Variant<'r, 'a>(Entries<'r, 'a>);
+
+impl<'de> de::MapAccess<'de> for Variant<'_, '_> {
+    type Error = Failure;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        self.0.key(seed)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        self.0.next_value_seed(seed)
     }
 }

@@ -4,7 +4,7 @@ use fanjet_builtins::Records;
 use fanjet_runtime::{KeyList, MAX_SAFE_INTEGER, Value as Raw, ValueList, Vm};
 use serde::ser::{self, Serialize};
 
-use super::{Bytes, Failure, IntoJs, check_depth, new_string};
+use super::{Bytes, Failure, IntoJs, check_depth, new_string, opaque};
 
 type Result<T = Raw> = std::result::Result<T, Failure>;
 
@@ -181,8 +181,9 @@ impl<'w, 'a> ser::Serializer for &'w mut Writer<'a> {
         Ok(self.vm.atom(variant).into())
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Result {
-        value.serialize(self)
+    #[inline]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Result {
+        if name == opaque::HANDLE { opaque::make(self.vm) } else { value.serialize(self) }
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(

@@ -1,9 +1,16 @@
 //! Conversions that follow JavaScript's own rules, for functions that must behave as built-ins do.
 
-use fanjet_runtime::{Chars, ElementType, JsResult, PromiseSlots, Value as Raw, Vm};
+use fanjet_runtime::{Chars, ElementType, JsResult, JsString, PromiseSlots, Value as Raw, Vm};
 
-use super::{FromJs, IntoJs, lossy_text};
+use super::{FromJs, IntoJs, lossy_text, note_copied};
 use crate::Value;
+
+/// `value` as a string, whose copy is counted.
+fn text_to_copy(vm: &mut Vm, value: Raw) -> JsResult<JsString> {
+    let text = value.to_string(vm)?;
+    note_copied(vm, text.len());
+    Ok(text)
+}
 
 /// A `String`, `f64` or `bool` that any value is converted to, as by `` `${value}` ``, `+value` and `!!value`.
 ///
@@ -13,7 +20,7 @@ pub struct Coerced<T>(pub T);
 
 impl FromJs for Coerced<String> {
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
-        Ok(Self(lossy_text(value.to_string(vm)?.chars(vm))))
+        Ok(Self(lossy_text(text_to_copy(vm, value)?.chars(vm))))
     }
 }
 
@@ -54,7 +61,7 @@ impl IntoJs for Utf16 {
 
 impl FromJs for Utf16 {
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
-        Ok(Self(value.to_string(vm)?.chars(vm).iter().collect()))
+        Ok(Self(text_to_copy(vm, value)?.chars(vm).iter().collect()))
     }
 }
 
@@ -71,7 +78,7 @@ impl IntoJs for Latin1 {
 
 impl FromJs for Latin1 {
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
-        Ok(Self(match value.to_string(vm)?.chars(vm) {
+        Ok(Self(match text_to_copy(vm, value)?.chars(vm) {
             Chars::Latin1(bytes) => bytes.to_vec(),
             units => units.iter().map(|unit| unit as u8).collect(),
         }))
@@ -83,8 +90,11 @@ impl FromJs for Latin1 {
 pub struct AsIs(pub Value);
 
 impl FromJs for AsIs {
-    const IS_HANDLE: bool = true;
     const UNWRAPS_PROMISE: bool = false;
+
+    fn is_handle() -> bool {
+        true
+    }
 
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
         Ok(Self(Value::new(vm, value)))
@@ -124,7 +134,7 @@ impl Kind {
     }
 
     #[inline]
-    fn of(value: Raw) -> Self {
+    pub(crate) fn of(value: Raw) -> Self {
         let Some(object) = value.as_object() else { return Self::of_primitive(value) };
         match object.as_typed_array() {
             Some(array) if array.element_type() == ElementType::Uint8 => Self::Uint8Array,

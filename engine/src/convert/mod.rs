@@ -1,28 +1,36 @@
 //! How Rust values become JavaScript values, and back.
 
+mod calls;
 mod from_js;
 mod into_js;
 mod loose;
+pub(crate) mod opaque;
 pub(crate) mod sealed;
 mod structured_clone;
 
+use std::any::TypeId;
 use std::fmt::Display;
 use std::ops::Range;
 
 use fanjet_runtime::{ArrayBuffer, Chars, JsResult, Throw, Value as Raw, ValueList, Vm};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Expected, Unexpected};
+use serde::{Deserialize, Deserializer, Serialize};
 
+pub(crate) use self::calls::for_each_arity;
+pub use self::calls::{Callable, Callee, Export, IntoArguments};
 pub use self::loose::{AsIs, Coerced, Kind, Latin1, Utf16};
 pub(crate) use self::structured_clone::structured_clone;
 use crate::Value;
 use crate::host::guarded;
+use crate::state::State;
 
 /// How deeply converted data may nest. It stops cycles, and data that would overflow the stack when Rust drops it.
 const MAX_DEPTH: usize = 256;
+/// A number, or a short string.
+const MAX_UNCOUNTED_COPY: usize = 64;
 
-/// What can be given to a script: all that implements [`Serialize`], and [`Value`], `&Value`, [`Json`], [`Bytes`],
-/// [`Utf16`], [`Argument`](crate::Argument), [`Function`](crate::Function) and [`Instance`](crate::Instance).
+/// What can be given to a script: all that implements [`Serialize`], as [`Value`] and [`Function`](crate::Function) do,
+/// and [`Json`], [`Bytes`], [`Utf16`], [`Argument`](crate::Argument) and [`Instance`](crate::Instance).
 ///
 /// Data takes the form that `serde_json` would give it, but a lone `()` is `undefined`, bytes are a `Uint8Array`, and
 /// an integer that a number cannot hold exactly is a `BigInt`.
@@ -31,21 +39,32 @@ pub trait IntoJs: sealed::IntoJs {
     fn into_js(self, vm: &mut Vm) -> JsResult<Raw>;
 }
 
-/// What can be taken from a script: all that implements [`DeserializeOwned`], and [`Value`], [`Json`], [`Bytes`],
-/// [`Coerced`], [`Kind`] and [`AsIs`].
+/// What can be taken from a script: all that implements [`DeserializeOwned`], as [`Value`] and [`Bytes`] do, and
+/// [`Json`], [`Coerced`], [`Kind`] and [`AsIs`].
 ///
 /// Serde coerces nothing: a value of another type is a `TypeError` that names its place. So is a string with a lone
 /// surrogate. `()` accepts any value. As in JSON, an object with a `toJSON` method stands for the result of that.
 pub trait FromJs: sealed::FromJs + Sized {
-    /// Whether it can hold a promise that is still pending.
-    #[doc(hidden)]
-    const IS_HANDLE: bool = false;
     /// Whether the outcome of a settled promise takes its place.
     #[doc(hidden)]
     const UNWRAPS_PROMISE: bool = true;
 
     #[doc(hidden)]
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self>;
+
+    /// Likewise, with an error that names the argument.
+    #[doc(hidden)]
+    #[inline]
+    fn from_argument(vm: &mut Vm, value: Raw, _place: ArgumentPlace<'_>) -> JsResult<Self> {
+        Self::from_js(vm, value)
+    }
+
+    /// Whether it can hold a promise that is still pending.
+    #[doc(hidden)]
+    #[inline]
+    fn is_handle() -> bool {
+        false
+    }
 
     /// The conversion, if it needs nothing of the engine and so none of a call's guards.
     #[doc(hidden)]
@@ -67,28 +86,21 @@ impl<T: DeserializeOwned> FromJs for T {
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
         guarded(vm, |vm| Ok(from_js::convert(vm, value)))?.map_err(|failure| failure.throw(vm))
     }
-}
 
-impl IntoJs for &Value {
     #[inline]
-    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
-        self.raw(vm)
+    fn from_argument(vm: &mut Vm, value: Raw, place: ArgumentPlace<'_>) -> JsResult<Self> {
+        guarded(vm, |vm| Ok(from_js::convert(vm, value)))?.map_err(|failure| failure.in_argument(place).throw(vm))
     }
-}
 
-impl IntoJs for Value {
     #[inline]
-    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
-        self.raw(vm)
+    fn is_handle() -> bool {
+        is_one_of::<T, Value, Option<Value>>()
     }
 }
 
-impl FromJs for Value {
-    const IS_HANDLE: bool = true;
-
-    fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
-        Ok(Self::new(vm, value))
-    }
+#[inline]
+fn is_one_of<T, A: 'static, B: 'static>() -> bool {
+    [TypeId::of::<A>(), TypeId::of::<B>()].contains(&typeid::of::<T>())
 }
 
 /// JSON text, which scripts see as the value that it spells. It saves a pass through Rust types.
@@ -106,6 +118,7 @@ impl FromJs for Json {
     fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
         refuse_promise(value).map_err(|failure| failure.throw(vm))?;
         let text = fanjet_builtins::stringify_json(vm, value)?.as_string();
+        note_copied(vm, text.map_or(0, |text| text.len()));
         Ok(Self(text.map_or_else(|| "null".into(), |text| text.to_string())))
     }
 }
@@ -125,11 +138,18 @@ impl IntoJs for Bytes {
     }
 }
 
-impl FromJs for Bytes {
-    fn from_js(vm: &mut Vm, value: Raw) -> JsResult<Self> {
-        byte_range(vm, value).map(|(buffer, range)| Self(buffer.bytes(vm)[range].to_vec()))
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        opaque::take_as(opaque::BYTES, deserializer, |vm, value| {
+            let Some((buffer, range)) = find_bytes(vm, value) else {
+                return Err(Failure::mismatch(format!("{} {NO_BYTES}", vm.describe(value))));
+            };
+            Ok(Self(buffer.bytes(vm)[range].to_vec()))
+        })
     }
 }
+
+const NO_BYTES: &str = "is not a typed array or an ArrayBuffer";
 
 /// Where the bytes of an `ArrayBuffer` or a view of one are. A view that is out of bounds has an empty range.
 #[inline]
@@ -147,7 +167,7 @@ pub(crate) fn find_bytes(vm: &mut Vm, value: Raw) -> Option<(ArrayBuffer, Range<
 
 /// [`find_bytes`], or a `TypeError`.
 pub(crate) fn byte_range(vm: &mut Vm, value: Raw) -> JsResult<(ArrayBuffer, Range<usize>)> {
-    find_bytes(vm, value).ok_or_else(|| vm.value_error(value, "is not a typed array or an ArrayBuffer"))
+    find_bytes(vm, value).ok_or_else(|| vm.value_error(value, NO_BYTES))
 }
 
 /// Converts `values` onto the end of `list`.
@@ -184,68 +204,22 @@ fn refuse_promise(value: Raw) -> Result<(), Failure> {
     }
 }
 
-/// The function to call: a global's name, or a [`Value`].
-pub trait Callee: sealed::Callee {
-    #[doc(hidden)]
-    fn find(self, vm: &mut Vm) -> JsResult<Raw>;
-}
-
-impl Callee for &str {
-    fn find(self, vm: &mut Vm) -> JsResult<Raw> {
-        let key = vm.key(self);
-        vm.load_global(key, false)
+/// Notes that `bytes` have been copied out of the heap, which an async host function may keep for long.
+#[inline]
+fn note_copied(vm: &mut Vm, bytes: usize) {
+    if bytes > MAX_UNCOUNTED_COPY {
+        let copied = &mut State::of(vm).bytes_copied_out;
+        *copied = copied.wrapping_add(bytes);
     }
 }
 
-impl Callee for &Value {
-    #[inline]
-    fn find(self, vm: &mut Vm) -> JsResult<Raw> {
-        self.raw(vm)
-    }
-}
-
-/// The arguments of a call: a tuple of up to eight [`IntoJs`] values, such as `()`, `(a,)` or `(a, b)`.
-pub trait IntoArguments: sealed::IntoArguments {
-    #[doc(hidden)]
-    fn apply(self, function: Raw, this: Raw, vm: &mut Vm) -> JsResult<Raw>;
-}
-
-/// Applies `$each` to every list of type parameters that arguments may have.
-macro_rules! for_each_arity {
-    ($each:ident) => {
-        $each!();
-        $each!(A 0);
-        $each!(A 0 B 1);
-        $each!(A 0 B 1 C 2);
-        $each!(A 0 B 1 C 2 D 3);
-        $each!(A 0 B 1 C 2 D 3 E 4);
-        $each!(A 0 B 1 C 2 D 3 E 4 F 5);
-        $each!(A 0 B 1 C 2 D 3 E 4 F 5 G 6);
-        $each!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7);
-    };
-}
-
-pub(crate) use for_each_arity;
-
-macro_rules! into_arguments {
-    ($($type:ident $index:tt)*) => {
-        impl<$($type: IntoJs),*> sealed::IntoArguments for ($($type,)*) {}
-
-        impl<$($type: IntoJs),*> IntoArguments for ($($type,)*) {
-            #[inline]
-            fn apply(self, function: Raw, this: Raw, vm: &mut Vm) -> JsResult<Raw> {
-                let arguments = [$(self.$index.into_js(vm)?),*];
-                function.call(vm, this, &arguments)
-            }
-        }
-    };
-}
-
-for_each_arity!(into_arguments);
+/// A host function's name, and the index of one of its arguments.
+#[derive(Clone, Copy)]
+pub struct ArgumentPlace<'a>(pub &'a str, pub usize);
 
 /// Why a conversion failed.
 #[derive(Debug, thiserror::Error)]
-enum Failure {
+pub(crate) enum Failure {
     #[error("an exception was thrown")]
     Thrown,
     /// What is wrong, and the path to the place.
@@ -255,7 +229,7 @@ enum Failure {
 
 impl Failure {
     #[cold]
-    fn mismatch(message: impl Display) -> Self {
+    pub fn mismatch(message: impl Display) -> Self {
         Self::Mismatch(Box::new((message.to_string(), String::new())))
     }
 
@@ -268,7 +242,16 @@ impl Failure {
     }
 
     #[cold]
-    fn throw(self, vm: &mut Vm) -> Throw {
+    fn in_argument(mut self, ArgumentPlace(function, index): ArgumentPlace<'_>) -> Self {
+        if let Self::Mismatch(mismatch) = &mut self {
+            let function = if function.is_empty() { "a host function" } else { function };
+            mismatch.0.insert_str(0, &format!("Argument {} of {function}: ", index + 1));
+        }
+        self
+    }
+
+    #[cold]
+    pub fn throw(self, vm: &mut Vm) -> Throw {
         let Self::Mismatch(mismatch) = self else { return Throw };
         match *mismatch {
             (message, path) if path.is_empty() => vm.type_error(message),
@@ -300,5 +283,16 @@ impl serde::ser::Error for Failure {
 impl serde::de::Error for Failure {
     fn custom<T: Display>(message: T) -> Self {
         Self::mismatch(message)
+    }
+
+    /// In a script's words, where serde has its own.
+    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        let found = match found {
+            Unexpected::Unit => Unexpected::Other("undefined or null"),
+            Unexpected::Seq => Unexpected::Other("array"),
+            Unexpected::Map => Unexpected::Other("object"),
+            other => other,
+        };
+        Self::mismatch(format!("invalid type: {found}, expected {expected}"))
     }
 }

@@ -15,14 +15,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{AsIs, Bytes, Coerced, Json, Kind, Latin1, Utf16};
-use crate::Value;
 
 pub trait IntoJs {}
 
 impl<T: Serialize> IntoJs for T {}
 impl<T: AsRef<str>> IntoJs for Json<T> {}
-impl IntoJs for &Value {}
-impl IntoJs for Value {}
 impl IntoJs for Bytes {}
 impl IntoJs for Utf16 {}
 impl IntoJs for Latin1 {}
@@ -30,9 +27,7 @@ impl IntoJs for Latin1 {}
 pub trait FromJs {}
 
 impl<T: DeserializeOwned> FromJs for T {}
-impl FromJs for Value {}
 impl FromJs for Json {}
-impl FromJs for Bytes {}
 impl FromJs for Coerced<String> {}
 impl FromJs for Coerced<f64> {}
 impl FromJs for Coerced<bool> {}
@@ -42,9 +37,6 @@ impl FromJs for Utf16 {}
 impl FromJs for Latin1 {}
 
 pub trait Callee {}
-
-impl Callee for &str {}
-impl Callee for &Value {}
 
 pub trait IntoArguments {}
 

@@ -1,53 +1,16 @@
 //! Rust types as JavaScript classes.
 
-use std::any::{TypeId, type_name};
-use std::cell::{Ref, RefCell};
-use std::marker::PhantomData;
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use fanjet_runtime::{
-    Args, DataObject, JsResult, Object, PropertyDescriptor, PropertyFlags, Standard, Trace, Tracer, Value as Raw, Vm,
-};
+use fanjet_runtime::{Args, JsResult, PropertyDescriptor, PropertyFlags, Standard, Value as Raw, Vm};
 
-use super::{Callback, Collected, Function, Invocation, run_body, run_function};
-use crate::convert::sealed;
+use super::callback::{Lent, Passed};
+use super::instance::{Nature, borrow, borrow_mut, instance_of, measure, new_instance};
+use super::{Callback, Function, Handles, Invocation, guarded, holders, run_body, run_function};
 use crate::state::State;
+use crate::tasks::{self, Standing};
 use crate::{IntoJs, Result, Scope};
-
-/// The internal slot of an instance. The box gives any type its alignment.
-pub(crate) struct Slot<T>(Collected<Box<RefCell<T>>>);
-
-// SAFETY: the embedding API gives a host no raw handle to put in its value.
-unsafe impl<T> Trace for Slot<T> {
-    fn trace(&self, _: &mut Tracer) {}
-
-    fn may_hold_handles() -> bool {
-        false
-    }
-
-    fn external_size(&self) -> usize {
-        size_of::<T>()
-    }
-}
-
-fn new_instance<T: Send + 'static>(vm: &mut Vm, prototype: Object, value: T) -> Raw {
-    vm.new_data_object(prototype, Slot(Collected::new(Box::new(RefCell::new(value))))).into()
-}
-
-pub(crate) fn instance_of<T: 'static>(vm: &mut Vm, value: Raw) -> JsResult<DataObject<Slot<T>>> {
-    let name = || type_name::<T>().split('<').next().and_then(|path| path.rsplit(':').next()).unwrap_or_default();
-    value.as_data_object().ok_or_else(|| vm.value_error(value, &format!("is not an instance of {}", name())))
-}
-
-/// The Rust value, for changing. A sealed engine cannot undo that.
-pub(crate) fn contents<T: 'static>(vm: &mut Vm, instance: DataObject<Slot<T>>) -> &mut T {
-    instance.data_mut(vm).0.0.get_mut()
-}
-
-#[inline]
-pub(crate) fn shared_contents<T: 'static>(vm: &Vm, instance: DataObject<Slot<T>>) -> Ref<'_, T> {
-    instance.data(vm).0.0.borrow()
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -112,7 +75,7 @@ impl Blueprint {
 /// ```
 pub struct Class<T> {
     blueprint: Blueprint,
-    instances: PhantomData<fn(T) -> T>,
+    nature: Nature<T>,
 }
 
 impl<T: Send + 'static> Class<T> {
@@ -121,15 +84,16 @@ impl<T: Send + 'static> Class<T> {
         let refusal = format!("{name} has no constructor");
         let constructor = Function::from_body(name, move |vm, _| Err(vm.type_error(&refusal)));
         let blueprint = Blueprint { constructor, members: Vec::new(), is_web_interface: false };
-        Self { blueprint, instances: PhantomData }
+        Self { blueprint, nature: Nature { handles: None, outside_size: None, copy: None } }
     }
 
     /// Lets scripts make instances with `new`.
     #[must_use]
     pub fn constructor<M, F: Callback<Scope, M, Output = Result<T>>>(self, body: F) -> Self {
+        let name = format!("new {}", self.blueprint.constructor.name());
         self.constructed_by(move |vm, args| {
-            let arguments = F::arguments(vm, args)?;
-            run_body(vm, |vm| body.invoke(Scope::of(vm), arguments))
+            let arguments = F::arguments(vm, Passed::new(&name, args))?;
+            run_body(vm, |vm| body.invoke(Lent::to_function(vm), arguments))
         })
     }
 
@@ -148,7 +112,7 @@ impl<T: Send + 'static> Class<T> {
             }
             let prototype = vm.prototype_from_constructor(args.new_target, Standard::ObjectPrototype)?;
             let value = make(vm, args)?;
-            Ok(new_instance(vm, prototype, value))
+            new_instance(vm, prototype, value)
         });
         self
     }
@@ -160,10 +124,106 @@ impl<T: Send + 'static> Class<T> {
         self
     }
 
-    /// Adds a method. The first parameter of `body` is `&T` or `&mut T`.
+    /// Has each instance report the handles that its value holds, so that a cycle through them can be collected.
+    ///
+    /// `list` adds each clone that the value owns, once, and none that other Rust code can reach too. It runs during a
+    /// collection, so it must not wait for a lock that a host function may hold.
+    ///
+    /// ```
+    /// use fanjet::{Callable, Class};
+    ///
+    /// struct Document {
+    ///     listeners: Vec<Callable>,
+    /// }
+    ///
+    /// let class = Class::new("Document").handles(|document: &Document, handles| {
+    ///     for listener in &document.listeners {
+    ///         handles.add(listener);
+    ///     }
+    /// });
+    /// ```
+    #[must_use]
+    pub fn handles(mut self, list: impl Fn(&T, &mut Handles<'_>) + Send + Sync + 'static) -> Self {
+        self.nature.handles = Some(Arc::new(list));
+        self
+    }
+
+    /// Counts the bytes that a value owns beyond its own size towards the heap, so that dead instances are collected in
+    /// time and live ones keep to the limit. `size` is asked for a new instance, and after each method that
+    /// can change it.
+    #[must_use]
+    pub fn outside_size(mut self, size: impl Fn(&T) -> usize + Send + Sync + 'static) -> Self {
+        self.nature.outside_size = Some(Arc::new(size));
+        self
+    }
+
+    /// Lets a sealed engine undo a request's changes to an instance of its set-up, by a clone that it takes first.
+    #[must_use]
+    pub fn rewindable(mut self) -> Self
+    where
+        T: Clone,
+    {
+        self.nature.copy = Some(T::clone);
+        self
+    }
+
+    /// Adds a method that returns a promise, as [`Function::new_async`] does. Its future cannot borrow the instance, so
+    /// `body` first takes what that needs.
+    #[must_use]
+    pub fn async_method<M, R, F>(self, name: &str, body: F) -> Self
+    where
+        R: IntoJs + Send + 'static,
+        F: Callback<T, M, Output: Future<Output = Result<R>> + Send + 'static>,
+    {
+        let full_name = self.full_name(name);
+        let function = Function::from_body(name, move |vm, args| {
+            tasks::spawn(vm, &full_name, Standing::Awaited, |vm| call_member(vm, args, &full_name, &body))
+        });
+        self.with(Role::Method, function)
+    }
+
+    /// Adds a method. The first parameter of `body` is `&T` or `&mut T`, and `&mut Scope` may follow.
+    ///
+    /// While a method calls back into the script, the instance stays borrowed as in Rust: another method that it
+    /// conflicts with throws a `TypeError`. A [reentrant](Self::reentrant_method) one has no such limit.
     #[must_use]
     pub fn method<M, R: IntoJs>(self, name: &str, body: impl Callback<T, M, Output = Result<R>>) -> Self {
         self.member(Role::Method, name, body)
+    }
+
+    /// Adds a method that borrows its instance only when it asks to, so that the scripts which it calls can use that.
+    ///
+    /// `body` is a host function whose first argument is `this`, usually as a [`Handle`](crate::Handle).
+    ///
+    /// ```
+    /// use fanjet::{Callable, Class, Handle, Scope};
+    ///
+    /// struct Document {
+    ///     lines: Vec<String>,
+    ///     listeners: Vec<Callable>,
+    /// }
+    ///
+    /// let push = |scope: &mut Scope, this: Handle<Document>, line: String| {
+    ///     let document = this.get_mut(scope)?;
+    ///     document.lines.push(line);
+    ///     document.listeners.clone().iter().try_for_each(|listener| scope.call::<()>(listener, ()))
+    /// };
+    /// let class = Class::<Document>::new("Document").reentrant_method("push", push);
+    /// ```
+    #[must_use]
+    pub fn reentrant_method<M, R: IntoJs, F: Callback<Scope, M, Output = Result<R>>>(
+        self,
+        name: &str,
+        body: F,
+    ) -> Self {
+        let full_name = self.full_name(name);
+        let function = Function::from_body(name, move |vm, args| {
+            let instance = instance_of::<T>(vm, args.this)?;
+            let arguments = F::arguments(vm, Passed::new(&full_name, args).after_this())?;
+            let result = run_function(vm, |vm| body.invoke(Lent::to_function(vm), arguments))?;
+            measure(vm, instance).map(|()| result)
+        });
+        self.with(Role::Method, function)
     }
 
     /// Adds a property that `body` reads.
@@ -201,17 +261,16 @@ impl<T: Send + 'static> Class<T> {
         self
     }
 
+    /// Such as `Document.save`.
+    fn full_name(&self, member: &str) -> String {
+        format!("{}.{member}", self.blueprint.constructor.name())
+    }
+
     fn member<M, R: IntoJs, F: Callback<T, M, Output = Result<R>>>(self, role: Role, name: &str, body: F) -> Self {
+        let full_name = self.full_name(name);
         let function = Function::from_body(name, move |vm, args| {
-            let instance = instance_of::<T>(vm, args.this)?;
-            let arguments = F::arguments(vm, args)?;
-            run_function(vm, |vm| {
-                if F::CHANGES_RECEIVER {
-                    body.invoke(contents(vm, instance), arguments)
-                } else {
-                    body.invoke(&mut instance.data(vm).0.0.borrow_mut(), arguments)
-                }
-            })
+            let result = call_member(vm, args, &full_name, &body)?;
+            result.map_err(|error| error.throw(vm))?.into_js(vm)
         });
         self.with(role, function)
     }
@@ -223,39 +282,34 @@ impl<T: Send + 'static> Class<T> {
         }
         let name = self.blueprint.constructor.name();
         let class = vm.define_lazy_global(name, Arc::new(move |vm| blueprint.instantiate(vm)))?;
-        State::of(vm).classes.insert(TypeId::of::<T>(), class);
+        let Nature { handles, outside_size, copy } = &self.nature;
+        if handles.is_some() {
+            holders::prepare(vm);
+        }
+        let has_nature = handles.is_some() || outside_size.is_some() || copy.is_some();
+        let nature = has_nature.then(|| Arc::new(self.nature.clone()) as Arc<dyn Any + Send + Sync>);
+        State::of(vm).classes.by_type.insert(TypeId::of::<T>(), (class, nature));
         Ok(())
     }
 }
 
-/// A Rust value that becomes an instance of the [`Class`] that the engine has for its type.
-#[derive(Debug)]
-pub struct Instance<T>(pub T);
-
-impl<T: Send + 'static> sealed::IntoJs for Instance<T> {}
-
-impl<T: Send + 'static> IntoJs for Instance<T> {
-    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
-        let Some(&class) = State::of(vm).classes.get(&TypeId::of::<T>()) else {
-            return Err(vm.type_error(format!("No class is registered for {}", type_name::<T>())));
-        };
-        // The property is read-only and permanent, so no script runs.
-        let prototype = vm.lazy_global(class).get(vm, vm.names.prototype)?.require_object(vm)?;
-        Ok(new_instance(vm, prototype, self.0))
+/// Converts the arguments of a method, and runs it on `this`.
+#[inline]
+fn call_member<T: 'static, M, F: Callback<T, M>>(
+    vm: &mut Vm,
+    args: &Args<'_>,
+    name: &str,
+    body: &F,
+) -> JsResult<F::Output> {
+    let instance = instance_of::<T>(vm, args.this)?;
+    let arguments = F::arguments(vm, Passed::new(name, args))?;
+    if !F::CHANGES_RECEIVER {
+        let value = borrow(vm, instance)?;
+        return guarded(vm, |vm| Ok(body.invoke(Lent::to_reading_method(&value, vm), arguments)));
     }
-}
-
-/// A Rust value that becomes an object with no members, which a script can only keep and pass back.
-///
-/// It needs no [`Class`]. [`Scope::instance`] reaches the value, which is dropped when the object is collected.
-#[derive(Debug)]
-pub struct Opaque<T>(pub T);
-
-impl<T: Send + 'static> sealed::IntoJs for Opaque<T> {}
-
-impl<T: Send + 'static> IntoJs for Opaque<T> {
-    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
-        let prototype = vm.standard(Standard::ObjectPrototype);
-        Ok(new_instance(vm, prototype, self.0))
-    }
+    let mut value = borrow_mut(vm, instance)?;
+    let output = guarded(vm, |vm| Ok(body.invoke(Lent::to_changing_method(&mut value, vm), arguments)))?;
+    drop(value);
+    measure(vm, instance)?;
+    Ok(output)
 }

@@ -3,67 +3,13 @@
 use std::sync::Arc;
 
 use fanjet_runtime::{Args, Builtin, Gc, JsResult, PropertyFlags, Trace, Tracer, Value as Raw, Vm};
+use serde::{Serialize, Serializer};
 
-use super::{Collected, Invocation, guarded, run_function};
-use crate::convert::{for_each_arity, sealed};
+use super::callback::{Lent, Passed};
+use super::{Callback, Collected, Invocation, guarded, run_function};
+use crate::convert::opaque;
 use crate::tasks::Standing;
-use crate::{FromJs, IntoJs, Result, Scope, tasks, value};
-
-/// A closure with up to eight [`FromJs`] parameters, which may follow one of type `&mut Receiver` or `&Receiver`.
-///
-/// The receiver is a [`Scope`] for a function, and the Rust value for a method. `Form` is inferred. A missing argument
-/// is `undefined`, so an `Option` makes one optional.
-pub trait Callback<Receiver: ?Sized, Form>: sealed::Callback<Receiver, Form> + Send + Sync + 'static {
-    /// What the closure returns.
-    type Output;
-    #[doc(hidden)]
-    type Arguments;
-    #[doc(hidden)]
-    const CHANGES_RECEIVER: bool;
-
-    #[doc(hidden)]
-    fn arguments(vm: &mut Vm, args: &Args<'_>) -> JsResult<Self::Arguments>;
-    #[doc(hidden)]
-    fn invoke(&self, receiver: &mut Receiver, arguments: Self::Arguments) -> Self::Output;
-}
-
-macro_rules! callback {
-    ($form:ty, $changes:literal, $receiver:pat => [$($first:expr)?] $($first_type:ty)?; $($type:ident $index:tt)*) => {
-        impl<Receiver: ?Sized, Body, Output, $($type),*> sealed::Callback<Receiver, ($form, ($($type,)*))> for Body
-        where
-            Body: Fn($($first_type,)? $($type),*) -> Output + Send + Sync + 'static,
-            $($type: FromJs,)*
-        {
-        }
-
-        impl<Receiver: ?Sized, Body, Output, $($type: FromJs),*> Callback<Receiver, ($form, ($($type,)*))> for Body
-        where
-            Body: Fn($($first_type,)? $($type),*) -> Output + Send + Sync + 'static,
-        {
-            type Output = Output;
-            type Arguments = ($($type,)*);
-            const CHANGES_RECEIVER: bool = $changes;
-
-            fn arguments(_vm: &mut Vm, _args: &Args<'_>) -> JsResult<Self::Arguments> {
-                Ok(($($type::from_js(_vm, _args.get($index))?,)*))
-            }
-
-            fn invoke(&self, $receiver: &mut Receiver, _arguments: Self::Arguments) -> Output {
-                self($($first,)? $(_arguments.$index),*)
-            }
-        }
-    };
-}
-
-macro_rules! callbacks {
-    ($($parameters:tt)*) => {
-        callback!((), false, _ => []; $($parameters)*);
-        callback!(&'static (), false, receiver => [receiver] &Receiver; $($parameters)*);
-        callback!(&'static mut (), true, receiver => [receiver] &mut Receiver; $($parameters)*);
-    };
-}
-
-for_each_arity!(callbacks);
+use crate::{IntoJs, Result, Scope, tasks, value};
 
 type Body = Arc<dyn Fn(&mut Vm, &Args<'_>) -> JsResult<Raw> + Send + Sync>;
 
@@ -82,7 +28,9 @@ fn run(vm: &mut Vm, args: &Args<'_>) -> JsResult<Raw> {
     let body = Arc::as_ptr(&captured.data(vm).0.0);
     // SAFETY: the callee owns the body, and never changes it. `args` lies on the stack until the call returns, so the
     // collector keeps the callee.
-    let result = unsafe { (*body)(vm, args) };
+    let body = unsafe { &*body };
+    // The converted arguments are the host's too.
+    let result = vm.pinned(|vm| body(vm, args));
     // The script may run for long before the next handle is made, and needs the room.
     value::release_dropped(vm);
     result
@@ -111,9 +59,10 @@ impl Function {
     /// });
     /// ```
     pub fn new<M, R: IntoJs, F: Callback<Scope, M, Output = Result<R>>>(name: &str, body: F) -> Self {
+        let own_name = Box::<str>::from(name);
         Self::from_body(name, move |vm, args| {
-            let arguments = F::arguments(vm, args)?;
-            run_function(vm, |vm| body.invoke(Scope::of(vm), arguments))
+            let arguments = F::arguments(vm, Passed::new(&own_name, args))?;
+            run_function(vm, |vm| body.invoke(Lent::to_function(vm), arguments))
         })
     }
 
@@ -143,12 +92,12 @@ impl Function {
         R: IntoJs + Send + 'static,
         F: Callback<Scope, M, Output: Future<Output = Result<R>> + Send + 'static>,
     {
-        Self::from_body(name, move |vm, args| match vm.attempt(|vm| F::arguments(vm, args))? {
-            Ok(arguments) => {
-                let future = guarded(vm, |vm| Ok(body.invoke(Scope::of(vm), arguments)))?;
-                Ok(tasks::spawn(vm, standing, future))
-            }
-            Err(error) => vm.settled_promise(Err(error)).map(Raw::from),
+        let own_name = Box::<str>::from(name);
+        Self::from_body(name, move |vm, args| {
+            tasks::spawn(vm, &own_name, standing, |vm| {
+                let arguments = F::arguments(vm, Passed::new(&own_name, args))?;
+                guarded(vm, |vm| Ok(body.invoke(Lent::to_function(vm), arguments)))
+            })
         })
     }
 
@@ -202,10 +151,8 @@ impl Function {
     }
 }
 
-impl sealed::IntoJs for Function {}
-
-impl IntoJs for Function {
-    fn into_js(self, vm: &mut Vm) -> JsResult<Raw> {
-        Ok(self.instantiate(vm, false).into())
+impl Serialize for Function {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        opaque::give(serializer, |vm| Ok(self.instantiate(vm, false).into()))
     }
 }

@@ -1,12 +1,13 @@
 //! One call of a host function that reads its own arguments.
 
+use std::cell::Ref;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use fanjet_runtime::{Args, DataObject, JsResult, Value as Raw, Vm};
 
-use super::class::{Slot, contents, shared_contents};
-use crate::convert::{find_bytes, sealed};
+use super::instance::{Slot, borrow, borrow_mut};
+use crate::convert::{ArgumentPlace, find_bytes, sealed};
 use crate::value::ANOTHER_ENGINES;
 use crate::{Error, FromJs, IntoJs, Result, Scope, call};
 
@@ -41,7 +42,10 @@ impl<'a> Invocation<'a> {
         let value = self.args.get(index);
         match T::at_a_glance(value) {
             Some(converted) => Ok(converted),
-            None => self.read(|vm| T::from_js(vm, value)),
+            None => {
+                let place = ArgumentPlace(self.name, index);
+                self.read(|vm| T::from_argument(vm, value, place))
+            }
         }
     }
 
@@ -55,20 +59,22 @@ impl<'a> Invocation<'a> {
     #[inline]
     pub fn argument_bytes(&mut self, index: usize) -> Option<&mut [u8]> {
         let (buffer, range) = find_bytes(&mut self.scope.vm, self.args.get(index))?;
-        Some(&mut buffer.bytes_mut(&mut self.scope.vm)[range])
+        Some(buffer.bytes_mut(&mut self.scope.vm, range))
     }
 
     /// The Rust value inside `this`, which must be an instance of its [`Class`](crate::Class).
     #[inline]
-    pub fn receiver<T: Send + 'static>(&mut self) -> Result<impl Deref<Target = T>> {
+    pub fn receiver<T: Send + 'static>(&mut self) -> Result<Ref<'_, T>> {
         let instance = self.instance_in_this::<T>()?;
-        Ok(shared_contents(&self.scope.vm, instance))
+        self.read(|vm| borrow(vm, instance))
     }
 
-    /// Like [`Self::receiver`], for changing. A sealed engine cannot undo that for an instance of its set-up.
+    /// Like [`Self::receiver`], for changing. See [`Scope::instance`] for a sealed engine.
     pub fn receiver_mut<T: Send + 'static>(&mut self) -> Result<&mut T> {
         let instance = self.instance_in_this::<T>()?;
-        Ok(contents(&mut self.scope.vm, instance))
+        let value = self.read(|vm| Ok(std::ptr::from_mut::<T>(&mut *borrow_mut(vm, instance)?)))?;
+        // SAFETY: nothing else has borrowed it, and nothing runs or is collected while this is borrowed.
+        Ok(unsafe { &mut *value })
     }
 
     #[inline]

@@ -1,8 +1,12 @@
 //! Rust code that scripts call. None of its panics gets past this module, where it would count as the engine's.
 
+mod borrowed;
+mod callback;
 mod class;
 mod computed_global;
 mod function;
+mod holders;
+mod instance;
 mod invocation;
 mod loader;
 mod module;
@@ -14,9 +18,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fanjet_runtime::{JsResult, Termination, Throw, Value as Raw, Vm, panic_message};
 
-pub use self::class::{Class, Instance, Opaque};
-pub(crate) use self::class::{contents, instance_of, shared_contents};
-pub use self::function::{Callback, Function};
+pub use self::borrowed::{Borrowed, Owned, Parameter};
+pub use self::callback::{AnyError, Callback};
+pub use self::class::Class;
+pub use self::function::Function;
+pub use self::holders::Handles;
+pub(crate) use self::instance::Classes;
+pub use self::instance::{Handle, Instance, NewInstance, Opaque};
 pub use self::invocation::{Argument, Invocation};
 pub(crate) use self::loader::GuardedLoader;
 pub use self::loader::{ModuleLoader, ModuleSource};
@@ -38,7 +46,7 @@ pub(crate) fn panicked(vm: &mut Vm, panic: Box<dyn Any + Send>) -> Throw {
 /// The engine runs again afterwards, so any of its own code inside `run` must catch its faults itself.
 #[inline(always)]
 pub(crate) fn guarded<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> JsResult<T> {
-    match catch_unwind(AssertUnwindSafe(|| run(vm))) {
+    match vm.pinned(|vm| catch_unwind(AssertUnwindSafe(|| run(vm)))) {
         Ok(_) if vm.is_terminating() => Err(Throw),
         Ok(result) => result,
         Err(panic) => Err(panicked(vm, panic)),

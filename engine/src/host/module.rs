@@ -168,7 +168,8 @@ impl Scope {
         self.access(|vm| Ok(vm.is_defined_module(name)))
     }
 
-    /// Has the module called `name` loaded again when it is next asked for. What has imported it keeps the old one.
+    /// Unloads the module called `name`: it is loaded again when it is next asked for, and the old one is freed once
+    /// nothing uses it. What has imported it keeps the old one.
     pub fn forget_module(&mut self, name: &str) -> Result<()> {
         self.access(|vm| {
             vm.forget_module(name);

@@ -4,20 +4,26 @@ mod awaiting;
 mod cancelling;
 #[cfg(feature = "optimizer")]
 mod compiling;
+mod fairness;
 mod faults;
 mod forking;
 mod host;
 mod limits;
 mod modules;
+#[cfg(feature = "optimizer")]
+mod odd_requests;
 mod ownership;
+mod plugins;
 mod rejections;
 mod rewinds;
 mod sealed;
 mod serde_forms;
+mod services;
 mod stacks;
 #[cfg(feature = "optimizer")]
 mod tiering;
 mod values;
+mod writes;
 
 use std::sync::{Arc, Mutex};
 
@@ -67,5 +73,13 @@ fn types_cross_threads() {
     fn send<T: Send>() {}
     fn share<T: Send + Sync>() {}
     send::<(Engine, fanjet::SealedEngine, fanjet::Request<'_>)>();
-    share::<(fanjet::Script, fanjet::Value, fanjet::Error, fanjet::CancelHandle, fanjet::Class<u8>, Options)>();
+    share::<(
+        fanjet::SealedPool,
+        fanjet::Script,
+        fanjet::Value,
+        fanjet::Error,
+        fanjet::CancelHandle,
+        fanjet::Class<u8>,
+        Options,
+    )>();
 }
