@@ -56,12 +56,16 @@ fn each_back_end_builds_without_the_other() {
 #[cfg(feature = "llvm")]
 #[test]
 fn the_example_toolchain_builds_outside_the_workspace_and_runs() {
-    let curry = |arguments: &[&str]| {
+    let run = |arguments: &[&str]| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(repository().join("examples/toolchain"));
         cargo.env("CARGO_TARGET_DIR", std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(".."));
-        output(cargo.args(["run", "--quiet", "--", "score.curry"]).args(arguments)).0
+        output(cargo.args(["run", "--quiet"]).args(arguments)).0
     };
+    assert_eq!(run(&["--example", "first_graph"]), "50\n");
+    assert_eq!(run(&["--example", "loop_and_store"]), "loads of fields in the loop: 1, then 0\n[3.0, 6.0, 9.0, 8.0]\n");
+
+    let curry = |arguments: &[&str]| run(&[&["--", "score.curry"], arguments].concat());
     let report = curry(&["42", "3", "6000"]);
     for expected in [
         "cap(limit)(x), frequency 1.00, inlined",
@@ -74,4 +78,18 @@ fn the_example_toolchain_builds_outside_the_workspace_and_runs() {
     }
     assert!(curry(&["--ir"]).contains("define i64 @program(i64"));
     assert!(curry(&["--object"]).starts_with("\x7fELF"));
+}
+
+#[test]
+fn the_guide_shows_the_examples_as_they_are() {
+    let read = |path: &str| std::fs::read_to_string(repository().join(path)).unwrap();
+    let examples =
+        ["first_graph", "loop_and_store"].map(|name| read(&format!("examples/toolchain/examples/{name}.rs")));
+    let guide = read("docs/reuse.md");
+    let (start, _) = guide.split_once("## A whole language").unwrap();
+    let blocks: Vec<&str> = start.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert_eq!(blocks.len(), 3);
+    for block in blocks {
+        assert!(examples.iter().any(|example| example.contains(block)), "{block}");
+    }
 }

@@ -1,11 +1,12 @@
 //! Times a rules service on Fanjet and on rquickjs, taking turns so that both meet the same load on the machine.
 //!
-//! `cargo run --release --manifest-path bench/embedding/Cargo.toml -- [TENANTS] [WARM_UP_ROUNDS]`
+//! Its arguments, both optional, are the number of tenants and of rounds to warm them up.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use fanjet::{Engine, Json, Options, Script, SealedEngine};
+use fanjet_embedding_bench::resident_kb;
 use rquickjs::{Context, Function, Runtime};
 use serde_json::json;
 
@@ -72,10 +73,6 @@ fn compare(what: &str, times: [Vec<Duration>; 2], calls_per_sample: i32) {
     });
     let [ours_text, theirs_text] = [ours, theirs].map(|[median, p99]| format!("{median:9.3} {p99:9.3}"));
     println!("{what:28} {ours_text}   {theirs_text}   {:5.2}", ours[0] / theirs[0]);
-}
-
-fn resident_kb() -> usize {
-    memory_stats::memory_stats().unwrap().physical_mem >> 10
 }
 
 /// The tenants after their first calls, and the memory that each has taken.
