@@ -22,7 +22,7 @@ pub(crate) enum Purpose {
 }
 
 /// A whole call that does not wait, or a part of the one that is running a host function.
-#[inline]
+#[inline(always)]
 pub(crate) fn call<T>(vm: &mut Vm, purpose: Purpose, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
     if vm.is_entered() {
         return contained(vm, run);
@@ -119,23 +119,30 @@ pub(crate) fn close(vm: &mut Vm, purpose: Purpose) {
 }
 
 /// Closes the call, and reports its unhandled rejections.
-#[inline]
+#[inline(always)]
 pub(crate) fn end<T>(vm: &mut Vm, purpose: Purpose, result: Result<T>) -> Result<T> {
     close(vm, purpose);
-    if vm.has_rejections() {
-        let reported = rejections::report_unhandled(vm);
-        return result.and_then(|value| reported.map(|()| value));
+    match result {
+        Ok(value) if !vm.has_rejections() => Ok(value),
+        result => end_with_rejections(vm, result),
     }
-    result
+}
+
+#[cold]
+fn end_with_rejections<T>(vm: &mut Vm, result: Result<T>) -> Result<T> {
+    let reported = if vm.has_rejections() { rejections::report_unhandled(vm) } else { Ok(()) };
+    result.and_then(|value| reported.map(|()| value))
 }
 
 /// Runs `run`, and then the jobs that it has queued, even if it failed.
-#[inline]
+#[inline(always)]
 pub(crate) fn stretch<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
     enter(vm, |vm| {
         vm.poll().map_err(|Throw| Error::pending(vm))?;
-        let result = run(vm);
-        if vm.has_jobs() || result.is_err() { finish_jobs(vm, result) } else { result }
+        match run(vm) {
+            Ok(value) if !vm.has_jobs() => Ok(value),
+            result => finish_jobs(vm, result),
+        }
     })
 }
 
@@ -153,10 +160,39 @@ fn finish_jobs<T>(vm: &mut Vm, mut result: Result<T>) -> Result<T> {
 }
 
 /// Runs `run` inside the engine. If it is ended, the current call's work goes, and the engine is ready for the next.
-#[inline]
+#[inline(always)]
 pub(crate) fn enter<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
-    let result = vm.enter(|vm| contained(vm, run));
-    if vm.is_terminating() { Err(clear_termination(vm)) } else { result }
+    // A whole `Result` that is handed up through each frame stalls the processor at each copy.
+    let mut run = Some(run);
+    let mut value = None;
+    let mut error = None;
+    let mut attempt = |vm: &mut Vm| match run.take().map(|run| run(vm)) {
+        Some(Ok(result)) => value = Some(result),
+        Some(Err(failure)) => error = Some(failure),
+        None => {}
+    };
+    let refusal = enter_contained(vm, &mut attempt);
+    if vm.is_terminating() {
+        return Err(clear_termination(vm));
+    }
+    match (value, refusal) {
+        (Some(value), None) => Ok(value),
+        (_, refusal) => Err(refusal.map(|error| *error).or(error).expect("what gives no value has failed")),
+    }
+}
+
+/// Says why `run` was not started, or did not return.
+fn enter_contained(vm: &mut Vm, run: &mut dyn FnMut(&mut Vm)) -> Option<Box<Error>> {
+    vm.enter(|vm| {
+        if let Err(error) = check_usable(vm) {
+            return Some(Box::new(error));
+        }
+        let result = vm.contain(|vm| {
+            run(vm);
+            Ok(())
+        });
+        result.err().map(|Throw| Box::new(Error::ending(vm)))
+    })
 }
 
 /// A part of a call that is running, for the host's own code.

@@ -17,8 +17,13 @@ pub(crate) struct Interrupter {
 
 impl Interrupter {
     pub fn terminate(&self, reason: Termination) {
-        self.interrupt.terminate(reason);
+        self.terminate_unwoken(reason);
         self.wake();
+    }
+
+    /// [`Self::wake`] must follow.
+    pub fn terminate_unwoken(&self, reason: Termination) {
+        self.interrupt.terminate(reason);
     }
 
     /// Has the running script call [`crate::meter::attend`].

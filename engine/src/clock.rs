@@ -10,7 +10,12 @@ use fanjet_runtime::Termination;
 use crate::cancel::Interrupter;
 
 /// What an alarm does to its call.
-type Ring = fn(&Interrupter);
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ring {
+    End,
+    Wake,
+    AskForAttention,
+}
 
 struct Alarms {
     pending: BTreeMap<(Instant, u64), (Interrupter, Ring)>,
@@ -43,10 +48,23 @@ fn keep_time() {
     let mut alarms = alarms();
     loop {
         let now = Instant::now();
+        let mut to_wake = Vec::new();
         // The lock is held, so an alarm that has been dropped cannot end a later call.
         while let Some(due) = alarms.pending.first_entry().filter(|alarm| alarm.key().0 <= now) {
             let (call, ring) = due.remove();
-            ring(&call);
+            match ring {
+                Ring::End => call.terminate_unwoken(Termination::TimeLimit),
+                Ring::Wake => {}
+                Ring::AskForAttention => call.ask_for_attention(),
+            }
+            to_wake.extend((ring != Ring::AskForAttention).then_some(call));
+        }
+        // An executor may poll or drop a task as it is woken, and the task's alarms need the lock.
+        if !to_wake.is_empty() {
+            drop(alarms);
+            to_wake.into_iter().for_each(|call| call.wake());
+            alarms = self::alarms();
+            continue;
         }
         let next_alarm = alarms.pending.keys().next().map(|&(deadline, _)| deadline);
         alarms.next_look = next_alarm.or(alarms.next_look.filter(|&look| look > now));
@@ -68,17 +86,17 @@ pub(crate) struct Alarm {
 impl Alarm {
     /// Ends `call` for passing its time limit.
     pub fn set(deadline: Instant, call: Interrupter) -> std::io::Result<Self> {
-        Self::new(deadline, call, |call| call.terminate(Termination::TimeLimit))
+        Self::new(deadline, call, Ring::End)
     }
 
     /// Only wakes `call`.
     pub fn waking(deadline: Instant, call: Interrupter) -> std::io::Result<Self> {
-        Self::new(deadline, call, Interrupter::wake)
+        Self::new(deadline, call, Ring::Wake)
     }
 
     /// Has `call` look at its processor time and its slice.
     pub fn for_attention(deadline: Instant, call: Interrupter) -> std::io::Result<Self> {
-        Self::new(deadline, call, Interrupter::ask_for_attention)
+        Self::new(deadline, call, Ring::AskForAttention)
     }
 
     /// Fails if the thread is not running yet, and cannot be started.

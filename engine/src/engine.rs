@@ -70,7 +70,7 @@ impl Engine {
     pub fn new(options: &Options) -> Self {
         // SAFETY: the box is never opened, and a host holds values only as roots, which know their engine.
         let mut vm = unsafe { Vm::new(&LIBRARY) };
-        vm.embedder = Box::new(State::new(&vm, Limits::of(options)));
+        vm.embedder = fanjet_runtime::Embedder::new(State::new(&vm, Limits::of(options)));
         vm.set_attention_hook(meter::attend);
         vm.set_gc_stress(options.gc_stress);
         vm.set_heap_limit(options.heap_limit);

@@ -17,10 +17,20 @@ use crate::{Error, Result, slices};
 /// have kept running, which is also the most that a reading is off by.
 const ESTIMATED_FOR: Duration = Duration::from_micros(100);
 
-/// The processor time of this thread. It is never inlined, since a script can change threads between two readings.
+thread_local! {
+    /// Only functions that are never inlined use it, since a script can change threads between two readings.
+    static ANSWER: Cell<Option<(Instant, Duration)>> = const { Cell::new(None) };
+}
+
+/// The thread may have slept, so the next reading is no estimate. The errors of many short waits would add up.
+#[inline(never)]
+fn forget_answer() {
+    ANSWER.set(None);
+}
+
+/// The processor time of this thread.
 #[inline(never)]
 fn thread_time(now: Instant) -> Duration {
-    thread_local!(static ANSWER: Cell<Option<(Instant, Duration)>> = const { Cell::new(None) });
     match ANSWER.get() {
         Some((asked, time)) if now - asked < ESTIMATED_FOR => time + (now - asked),
         _ => {
@@ -35,6 +45,8 @@ fn thread_time(now: Instant) -> Duration {
 struct Stint {
     thread_time_at_start: Duration,
     slice_end: Option<Instant>,
+    /// A slice has ended where the call could not stop. It stops as soon as it can.
+    is_overdue: bool,
     /// Calls for [`attend`] at the limit or the end of the slice.
     alarm: Option<Alarm>,
 }
@@ -93,7 +105,10 @@ pub(crate) fn pause(vm: &mut Vm) {
 
 /// The call has a thread again, and a new slice. The clock's thread was started when the call began.
 pub(crate) fn resume(vm: &mut Vm) {
-    _ = try_to_resume(vm);
+    if State::of(vm).meter.stint.is_none() {
+        forget_answer();
+        _ = try_to_resume(vm);
+    }
 }
 
 fn try_to_resume(vm: &mut Vm) -> std::io::Result<()> {
@@ -104,7 +119,7 @@ fn try_to_resume(vm: &mut Vm) -> std::io::Result<()> {
     let now = Instant::now();
     let slice_end = limits.slice.filter(|_| meter.is_sliced).and_then(|slice| now.checked_add(slice));
     let thread_time = thread_time(now);
-    meter.stint = Some(Stint { thread_time_at_start: thread_time, slice_end, alarm: None });
+    meter.stint = Some(Stint { thread_time_at_start: thread_time, slice_end, is_overdue: false, alarm: None });
     set_alarm(vm, now, thread_time)
 }
 
@@ -137,12 +152,14 @@ fn set_alarm(vm: &mut Vm, now: Instant, thread_time: Duration) -> std::io::Resul
 pub(crate) fn on_account_of(vm: &mut Vm, used: Duration, run: impl FnOnce(&mut Vm)) -> Duration {
     // The slice goes on, or a stream of such work would never end one.
     let switch = |vm: &mut Vm, used| {
-        let slice_end = State::of(vm).meter.stint.as_ref().and_then(|stint| stint.slice_end);
+        let stint = State::of(vm).meter.stint.as_ref();
+        let (slice_end, is_overdue) = stint.map_or((None, false), |stint| (stint.slice_end, stint.is_overdue));
         pause(vm);
         let before = std::mem::replace(&mut State::of(vm).meter.used, used);
         let now = Instant::now();
         let thread_time = thread_time(now);
-        State::of(vm).meter.stint = Some(Stint { thread_time_at_start: thread_time, slice_end, alarm: None });
+        State::of(vm).meter.stint =
+            Some(Stint { thread_time_at_start: thread_time, slice_end, is_overdue, alarm: None });
         _ = set_alarm(vm, now, thread_time);
         before
     };
@@ -156,7 +173,7 @@ pub(crate) fn attend(vm: &mut Vm) -> JsResult<()> {
     let now = Instant::now();
     let thread_time = thread_time(now);
     let Some(stint) = &State::of(vm).meter.stint else { return Ok(()) };
-    let is_slice_over = stint.slice_end.is_some_and(|end| end <= now);
+    let is_slice_over = stint.is_overdue || stint.slice_end.is_some_and(|end| end <= now);
     if time_left(vm, thread_time) == Some(Duration::ZERO) {
         return Err(vm.terminate(Termination::TimeLimit));
     }
@@ -164,8 +181,10 @@ pub(crate) fn attend(vm: &mut Vm) -> JsResult<()> {
         if slices::can_stop(vm) {
             return slices::stop(vm);
         }
+        vm.attend_once_unpinned();
         let State { meter, limits, .. } = State::of(vm);
         if let Some(stint) = &mut meter.stint {
+            stint.is_overdue = true;
             stint.slice_end = limits.slice.and_then(|slice| now.checked_add(slice));
         }
     }

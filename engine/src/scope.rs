@@ -59,13 +59,18 @@ impl Scope {
             let settled = if R::UNWRAPS_PROMISE { outcome(vm, value, R::is_handle())? } else { Some(value) };
             Ok((R::from_js(vm, settled.unwrap_or(value))?, settled.is_none()))
         };
-        call::call(&mut self.vm, Purpose::Run, |vm| {
-            let (result, is_pending) = convert(vm).map_err(|Throw| Error::of_call(vm, is_outermost))?;
-            if is_pending && is_outermost && !R::is_handle() {
-                check_discarded(vm, code)?;
-            }
-            Ok(result)
-        })
+        call::call(
+            &mut self.vm,
+            Purpose::Run,
+            #[inline(always)]
+            |vm| {
+                let (result, is_pending) = convert(vm).map_err(|Throw| Error::of_call(vm, is_outermost))?;
+                if is_pending && is_outermost && !R::is_handle() {
+                    check_discarded(vm, code)?;
+                }
+                Ok(result)
+            },
+        )
     }
 
     /// Runs `text` as a classic script, and gives its completion value.

@@ -7,7 +7,7 @@
 use std::marker::PhantomData;
 use std::pin::Pin;
 use std::task::{Context, Poll};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fanjet_platform::fiber::{Fiber, Stack, Suspender};
 use fanjet_runtime::{JsResult, Termination, Vm};
@@ -20,6 +20,10 @@ use crate::state::State;
 const HOSTS_STACK: usize = 2 << 20;
 /// Whatever their limit, scripts get no more stack than this on a fiber.
 const MOST_STACK: usize = 256 << 20;
+/// How long a task is left pending between two slices. An executor that has nothing else to do parks by then.
+const REST: Duration = Duration::from_micros(30);
+/// How long a future's destructor lets another call's stretch go on.
+const TIME_TO_FINISH: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub(crate) struct Slices {
@@ -33,7 +37,7 @@ pub(crate) struct Slices {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum IfDropped {
     Cancel,
-    /// It runs to its end there and then, because it is another call's.
+    /// It gets [`TIME_TO_FINISH`] there and then, because it is another call's.
     Finish,
 }
 
@@ -120,7 +124,7 @@ impl<T, F> Future for Stretch<'_, T, F> {
         // sockets. So the clock's thread wakes it, a moment later.
         let interrupter = self.state().cancellation.interrupter.clone();
         interrupter.wake_on_interrupt(context.waker());
-        self.wake_up = Alarm::waking(Instant::now(), interrupter).ok();
+        self.wake_up = Alarm::waking(Instant::now() + REST, interrupter).ok();
         if self.wake_up.is_none() {
             context.waker().wake_by_ref();
         }
@@ -133,6 +137,8 @@ impl<T, F> Drop for Stretch<'_, T, F> {
         self.state().slices.suspender = None;
         if self.has_stopped && self.fiber.is_unfinished() {
             self.state().slices.ending = Some(self.if_dropped);
+            let interrupter = self.state().cancellation.interrupter.clone();
+            let _limit = Alarm::set(Instant::now() + TIME_TO_FINISH, interrupter);
             self.fiber.resume();
         }
     }

@@ -76,10 +76,10 @@ impl State {
 
     #[inline]
     pub fn of(vm: &mut Vm) -> &mut Self {
-        vm.embedder.downcast_mut().expect("an engine gives its runtime a state")
+        vm.embedder.get_mut().expect("an engine gives its runtime a state")
     }
 
     pub fn of_shared(vm: &Vm) -> &Self {
-        vm.embedder.downcast_ref().expect("an engine gives its runtime a state")
+        vm.embedder.get().expect("an engine gives its runtime a state")
     }
 }

@@ -1,6 +1,7 @@
 //! The mapped memory that blocks are cut from.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use fanjet_platform::memory::{self, Mapping};
 
@@ -8,6 +9,11 @@ use crate::block::{BLOCK_SIZE, Block, CHUNK_SIZE, FIRST_BLOCK};
 
 /// Pages cost nothing until they are touched, so a small heap stays small. Past this many chunks, huge pages save more.
 const SMALL_CHUNKS: usize = 2;
+/// A heap that has touched no more than this leaves its chunk to the next, which then has no pages to fault in.
+const MAX_SPARE_BYTES: usize = 512 << 10;
+
+/// Nothing waits for the lock, so a `fork` may copy it in any state.
+static SPARE_CHUNK: Mutex<Option<Mapping>> = Mutex::new(None);
 
 #[derive(Default)]
 pub(crate) struct Arena {
@@ -49,7 +55,9 @@ impl Arena {
     }
 
     fn map_chunk(&mut self) -> Option<usize> {
-        let chunk = Mapping::aligned(CHUNK_SIZE).ok()?;
+        let spare =
+            if self.chunks.is_empty() { SPARE_CHUNK.try_lock().ok().and_then(|mut it| it.take()) } else { None };
+        let chunk = spare.or_else(|| Mapping::aligned(CHUNK_SIZE).ok())?;
         if self.chunks.len() >= SMALL_CHUNKS {
             chunk.prefer_huge_pages();
         }
@@ -89,5 +97,22 @@ impl Arena {
     pub(crate) fn find_block(&self, address: usize) -> Option<Block> {
         let index = self.chunks.partition_point(|chunk| chunk.start() <= address).checked_sub(1)?;
         blocks_of(self.chunks[index].start()).contains(&address).then(|| Block::containing(address))
+    }
+}
+
+impl Drop for Arena {
+    fn drop(&mut self) {
+        let [chunk] = &self.chunks[..] else { return };
+        let touched = blocks_of(chunk.start()).start..self.untouched.start;
+        if touched.len() <= MAX_SPARE_BYTES
+            && let Ok(mut spare) = SPARE_CHUNK.try_lock()
+        {
+            for block in touched.step_by(BLOCK_SIZE).map(Block::containing) {
+                block.clear_marks();
+                block.assign(None);
+                block.set_allocated_end(block.address());
+            }
+            *spare = self.chunks.pop();
+        }
     }
 }

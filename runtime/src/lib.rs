@@ -72,8 +72,8 @@ pub use string::{Chars, JsString, StringBuilder, is_whitespace};
 pub use symbol::Symbol;
 pub use value::Value;
 pub use vm::{
-    Awaited, CallId, Fault, FrameRecord, IDLE_BUDGET, InterruptHandle, Job, Names, Symbols, Termination, Tiering,
-    TypeNames, Vm, panic_message,
+    Awaited, CallId, Embedder, Fault, FrameRecord, IDLE_BUDGET, InterruptHandle, Job, Names, Symbols, Termination,
+    Tiering, TypeNames, Vm, panic_message,
 };
 pub use watch::{Assumption, Protector, Watchpoint};
 pub use weak::{Ephemerons, Registrations, WeakValue};

@@ -218,6 +218,13 @@ impl Vm {
         })
     }
 
+    /// Like [`Self::watch`], where `assumption` stands for a fact that no rewind makes true again.
+    pub(crate) fn watch_for_good(&mut self, assumption: Assumption) -> Watchpoint {
+        let watchpoint = self.watch(assumption);
+        self.watchpoints.intact.entry(watchpoint).and_modify(|watched| watched.finding = None);
+        watchpoint
+    }
+
     /// What `watchpoint` stands for, while it is intact.
     pub fn assumption(&self, watchpoint: Watchpoint) -> Option<Assumption> {
         self.watchpoints.intact.get(&watchpoint).map(|watched| watched.assumption)

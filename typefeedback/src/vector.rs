@@ -83,6 +83,18 @@ impl FeedbackVector {
         }
     }
 
+    /// Forgets all that the sites have seen. The words that the runtime keeps in them stay.
+    pub fn forget(&mut self) {
+        self.invocations = 0;
+        self.properties.fill_with(PropertySlot::default);
+        self.operands.fill_with(OperandSlot::default);
+        for slot in &mut self.calls {
+            let companion = slot.companion;
+            *slot = CallSlot::default();
+            slot.companion = companion;
+        }
+    }
+
     /// The words that the collector must keep.
     pub fn strong_words(&self) -> impl Iterator<Item = Word> {
         self.words.iter().copied().chain(self.calls.iter().map(|call| call.companion)).filter(|word| !word.is_none())

@@ -175,11 +175,6 @@ impl<'a> Reader<'a> {
         contents
     }
 
-    fn spend_on_bytes(&mut self, value: Raw) -> Result<()> {
-        let length = find_bytes(self.vm, value).map_or(0, |(_, range)| range.len());
-        self.spend(length)
-    }
-
     fn sequence<'de, V: Visitor<'de>>(&mut self, list: Object, visitor: V) -> Result<V::Value> {
         let length = match list.as_typed_array() {
             Some(array) => array.len() as u64,
@@ -353,12 +348,11 @@ impl<'de> de::Deserializer<'de> for Input<'_, '_> {
 
     #[inline]
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
-        match name {
-            opaque::HANDLE => {}
-            opaque::BYTES => self.reader.spend_on_bytes(self.original)?,
-            _ => return visitor.visit_newtype_struct(self),
+        if name != opaque::HANDLE {
+            return visitor.visit_newtype_struct(self);
         }
-        opaque::read(self.reader.vm, self.original)?;
+        let copied = opaque::read(self.reader.vm, self.original)?;
+        self.reader.spend(copied)?;
         visitor.visit_unit()
     }
 

@@ -140,11 +140,11 @@ impl IntoJs for Bytes {
 
 impl<'de> Deserialize<'de> for Bytes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        opaque::take_as(opaque::BYTES, deserializer, |vm, value| {
+        opaque::take_copy(deserializer, |vm, value| {
             let Some((buffer, range)) = find_bytes(vm, value) else {
                 return Err(Failure::mismatch(format!("{} {NO_BYTES}", vm.describe(value))));
             };
-            Ok(Self(buffer.bytes(vm)[range].to_vec()))
+            Ok((Self(buffer.bytes(vm)[range.clone()].to_vec()), range.len()))
         })
     }
 }

@@ -14,16 +14,24 @@ use serde::{Deserializer, Serialize, Serializer, de, ser};
 use super::Failure;
 
 pub(super) const HANDLE: &str = "$fanjet::Handle";
-/// Likewise, for a type that copies a buffer.
-pub(super) const BYTES: &str = "$fanjet::Bytes";
 const ELSEWHERE: &str = "a handle passes only straight to or from an engine, and not within `flatten` or `untagged`";
 
 type Make<'a> = dyn FnMut(&mut Vm) -> JsResult<Raw> + 'a;
-type Read<'a> = dyn FnMut(&mut Vm, Raw) -> Result<(), Failure> + 'a;
+/// Gives the number of bytes that it has copied.
+type Read<'a> = dyn FnMut(&mut Vm, Raw) -> Result<usize, Failure> + 'a;
 
 thread_local! {
     static MAKE: Cell<Option<NonNull<Make<'static>>>> = const { Cell::new(None) };
     static READ: Cell<Option<NonNull<Read<'static>>>> = const { Cell::new(None) };
+}
+
+/// It is never inlined, since a script can change threads between two handles.
+#[inline(never)]
+fn exchange<E: ?Sized>(
+    variable: &'static LocalKey<Cell<Option<NonNull<E>>>>,
+    errand: Option<NonNull<E>>,
+) -> Option<NonNull<E>> {
+    variable.replace(errand)
 }
 
 /// Offers `errand` in `variable` while `run` runs.
@@ -36,10 +44,10 @@ fn offering<E: ?Sized, T>(
     struct Offer<E: ?Sized + 'static>(&'static LocalKey<Cell<Option<NonNull<E>>>>);
     impl<E: ?Sized> Drop for Offer<E> {
         fn drop(&mut self) {
-            self.0.set(None);
+            exchange(self.0, None);
         }
     }
-    variable.set(Some(errand));
+    exchange(variable, Some(errand));
     let _offer = Offer(variable);
     run()
 }
@@ -59,37 +67,41 @@ pub(crate) fn give<S: Serializer>(
 #[inline]
 pub(crate) fn take<'de, D: Deserializer<'de>, T>(
     deserializer: D,
-    read: impl FnMut(&mut Vm, Raw) -> Result<T, Failure>,
-) -> Result<T, D::Error> {
-    take_as(HANDLE, deserializer, read)
-}
-
-#[inline]
-pub(super) fn take_as<'de, D: Deserializer<'de>, T>(
-    name: &'static str,
-    deserializer: D,
     mut read: impl FnMut(&mut Vm, Raw) -> Result<T, Failure>,
 ) -> Result<T, D::Error> {
+    take_copy(deserializer, |vm, value| Ok((read(vm, value)?, 0)))
+}
+
+/// Like [`take`], for a `read` that also says how many bytes it has copied. They count towards the conversion's limit.
+#[inline]
+pub(crate) fn take_copy<'de, D: Deserializer<'de>, T>(
+    deserializer: D,
+    mut read: impl FnMut(&mut Vm, Raw) -> Result<(T, usize), Failure>,
+) -> Result<T, D::Error> {
     let mut result = None;
-    let mut read = |vm: &mut Vm, value| read(vm, value).map(|value| result = Some(value));
+    let mut read = |vm: &mut Vm, value| {
+        let (value, size) = read(vm, value)?;
+        result = Some(value);
+        Ok(size)
+    };
     // SAFETY: as in `give`.
     let read = unsafe { std::mem::transmute::<NonNull<Read<'_>>, NonNull<Read<'static>>>(NonNull::from(&mut read)) };
-    offering(&READ, read, || deserializer.deserialize_newtype_struct(name, Elsewhere))?;
+    offering(&READ, read, || deserializer.deserialize_newtype_struct(HANDLE, Elsewhere))?;
     result.ok_or_else(|| de::Error::custom(ELSEWHERE))
 }
 
 /// The serializer's side of [`give`].
 #[inline]
 pub(super) fn make(vm: &mut Vm) -> Result<Raw, Failure> {
-    let mut make = MAKE.take().ok_or_else(|| Failure::mismatch(ELSEWHERE))?;
+    let mut make = exchange(&MAKE, None).ok_or_else(|| Failure::mismatch(ELSEWHERE))?;
     // SAFETY: the offer has not ended, and is taken once.
     Ok(vm.catch_fault(unsafe { make.as_mut() })?)
 }
 
 /// The deserializer's side of [`take`].
 #[inline]
-pub(super) fn read(vm: &mut Vm, value: Raw) -> Result<(), Failure> {
-    let mut read = READ.take().ok_or_else(|| Failure::mismatch(ELSEWHERE))?;
+pub(super) fn read(vm: &mut Vm, value: Raw) -> Result<usize, Failure> {
+    let mut read = exchange(&READ, None).ok_or_else(|| Failure::mismatch(ELSEWHERE))?;
     // SAFETY: as in `make`.
     let read = unsafe { read.as_mut() };
     read(vm, value)

@@ -172,6 +172,7 @@ macro_rules! callback {
 
             fn invoke(&self, $lent: Lent<'_, Receiver>, mut _arguments: Self::Arguments) -> Output {
                 // Here only one of the two bounds is in sight.
+                #[allow(clippy::extra_unused_type_parameters, reason = "only some forms name the receiver")]
                 fn one_signature<Receiver: $($bound)*, Output, $($type),*>(
                     body: &impl Fn($($first_type,)* $($type),*) -> Output,
                 ) -> &impl Fn($($first_type,)* $($type),*) -> Output {

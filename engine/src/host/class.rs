@@ -149,8 +149,8 @@ impl<T: Send + 'static> Class<T> {
     }
 
     /// Counts the bytes that a value owns beyond its own size towards the heap, so that dead instances are collected in
-    /// time and live ones keep to the limit. `size` is asked for a new instance, and after each method that
-    /// can change it.
+    /// time and live ones keep to the limit. `size` is asked for a new instance, and after each method or other
+    /// host function that has borrowed it for changing.
     #[must_use]
     pub fn outside_size(mut self, size: impl Fn(&T) -> usize + Send + Sync + 'static) -> Self {
         self.nature.outside_size = Some(Arc::new(size));
@@ -218,10 +218,9 @@ impl<T: Send + 'static> Class<T> {
     ) -> Self {
         let full_name = self.full_name(name);
         let function = Function::from_body(name, move |vm, args| {
-            let instance = instance_of::<T>(vm, args.this)?;
+            instance_of::<T>(vm, args.this)?;
             let arguments = F::arguments(vm, Passed::new(&full_name, args).after_this())?;
-            let result = run_function(vm, |vm| body.invoke(Lent::to_function(vm), arguments))?;
-            measure(vm, instance).map(|()| result)
+            run_function(vm, |vm| body.invoke(Lent::to_function(vm), arguments))
         });
         self.with(Role::Method, function)
     }

@@ -31,6 +31,7 @@ fn run(vm: &mut Vm, args: &Args<'_>) -> JsResult<Raw> {
     let body = unsafe { &*body };
     // The converted arguments are the host's too.
     let result = vm.pinned(|vm| body(vm, args));
+    super::instance::measure_lent(vm)?;
     // The script may run for long before the next handle is made, and needs the room.
     value::release_dropped(vm);
     result

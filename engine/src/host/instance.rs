@@ -20,11 +20,12 @@ use crate::state::State;
 use crate::{IntoJs, Result, Scope, Value};
 
 type ListHandles<T> = dyn Fn(&T, &mut Handles<'_>) + Send + Sync;
+type OutsideSize<T> = dyn Fn(&T) -> usize + Send + Sync;
 
 /// What a [`Class`](crate::Class) has told of its Rust values.
 pub(super) struct Nature<T> {
     pub handles: Option<Arc<ListHandles<T>>>,
-    pub outside_size: Option<Arc<dyn Fn(&T) -> usize + Send + Sync>>,
+    pub outside_size: Option<Arc<OutsideSize<T>>>,
     pub copy: Option<fn(&T) -> T>,
 }
 
@@ -41,7 +42,11 @@ pub(crate) struct Classes {
     pub(super) by_type: FxHashMap<TypeId, (LazyGlobal, Option<Arc<dyn Any + Send + Sync>>)>,
     /// The list of the instances that report their handles, once a class does.
     pub(super) holders: Option<Root>,
+    /// The instance that the running host function has last been lent for changing, with the way to [`measure`] it.
+    lent: Option<(Value, Measure)>,
 }
+
+type Measure = fn(&mut Vm, Raw) -> JsResult<()>;
 
 struct Contents<T> {
     /// A method that takes a scope keeps its borrow while scripts run.
@@ -160,6 +165,29 @@ pub(crate) fn borrow_mut<'a, T: 'static>(vm: &mut Vm, instance: DataObject<Slot<
     contents(vm, instance).value.try_borrow_mut().map_err(|_| in_use::<T>(vm))
 }
 
+/// Like [`borrow_mut`], for a borrow that ends when the host next uses the engine.
+#[inline]
+pub(crate) fn lend<T: 'static>(vm: &mut Vm, instance: DataObject<Slot<T>>) -> JsResult<*mut T> {
+    let has_outside_size = contents(vm, instance).nature.as_ref().is_some_and(|nature| nature.outside_size.is_some());
+    if has_outside_size && vm.is_pinned() {
+        measure_lent(vm)?;
+        let measure: Measure = |vm, instance| instance_of::<T>(vm, instance).and_then(|it| measure(vm, it));
+        State::of(vm).classes.lent = Some((Value::new(vm, instance.into()), measure));
+    }
+    Ok(std::ptr::from_mut::<T>(&mut *borrow_mut(vm, instance)?))
+}
+
+/// Must follow each host function.
+#[inline]
+pub(super) fn measure_lent(vm: &mut Vm) -> JsResult<()> {
+    #[cold]
+    fn measure_it(vm: &mut Vm) -> JsResult<()> {
+        let Some((instance, measure)) = State::of(vm).classes.lent.take() else { return Ok(()) };
+        instance.raw(vm).and_then(|instance| measure(vm, instance))
+    }
+    if State::of(vm).classes.lent.is_some() { measure_it(vm) } else { Ok(()) }
+}
+
 /// Reaching the Rust values of instances.
 impl Scope {
     /// The Rust value inside an instance of a [`Class`](crate::Class), for reading.
@@ -172,8 +200,7 @@ impl Scope {
     /// The Rust value inside an instance, for changing. For an instance of its set-up, a sealed engine then has to be
     /// built again, unless the class is [rewindable](crate::Class::rewindable).
     pub fn instance<T: Send + 'static>(&mut self, object: &Value) -> Result<&mut T> {
-        let value =
-            self.find_value(object, |vm, instance| Ok(std::ptr::from_mut::<T>(&mut *borrow_mut(vm, instance)?)))?;
+        let value = self.find_value(object, lend::<T>)?;
         // SAFETY: nothing else has borrowed it, and nothing runs or is collected while the scope is borrowed.
         Ok(unsafe { &mut *value })
     }
@@ -216,9 +243,9 @@ impl<T: Send + 'static> IntoJs for Instance<T> {
 
 impl<'de, T: Clone + 'static> Deserialize<'de> for Instance<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        opaque::take(deserializer, |vm, value| {
+        opaque::take_copy(deserializer, |vm, value| {
             let instance = try_instance_of::<T>(vm, value)?;
-            Ok(Self(borrow(vm, instance)?.clone()))
+            Ok((Self(borrow(vm, instance)?.clone()), instance.data(vm).external_size()))
         })
     }
 }

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 
 use fanjet_runtime::{Args, DataObject, JsResult, Value as Raw, Vm};
 
-use super::instance::{Slot, borrow, borrow_mut};
+use super::instance::{Slot, borrow, lend};
 use crate::convert::{ArgumentPlace, find_bytes, sealed};
 use crate::value::ANOTHER_ENGINES;
 use crate::{Error, FromJs, IntoJs, Result, Scope, call};
@@ -72,7 +72,7 @@ impl<'a> Invocation<'a> {
     /// Like [`Self::receiver`], for changing. See [`Scope::instance`] for a sealed engine.
     pub fn receiver_mut<T: Send + 'static>(&mut self) -> Result<&mut T> {
         let instance = self.instance_in_this::<T>()?;
-        let value = self.read(|vm| Ok(std::ptr::from_mut::<T>(&mut *borrow_mut(vm, instance)?)))?;
+        let value = self.read(|vm| lend(vm, instance))?;
         // SAFETY: nothing else has borrowed it, and nothing runs or is collected while this is borrowed.
         Ok(unsafe { &mut *value })
     }

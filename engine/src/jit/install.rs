@@ -59,6 +59,7 @@ impl Jit {
         let function = state.function(vm, compilation.cell);
         function.fail(1);
         compilation.cell.set_budget(self.warm_up(compilation.cell, function.failure_count.get()));
+        state.note_failure(compilation.cell);
     }
 
     /// The optimizer or a back end has failed. The function keeps the tier that it has, for a long while.

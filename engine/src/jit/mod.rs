@@ -5,6 +5,7 @@ mod closures;
 mod code;
 mod deoptimize;
 mod failure_count;
+mod fresh_start;
 mod install;
 mod limit;
 mod observer;

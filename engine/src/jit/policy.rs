@@ -91,6 +91,11 @@ pub(super) const EXITS_PER_MARK: i64 = 8;
 pub(super) const WAIT_PER_SPELL: u64 = 4;
 /// How many pieces of code that have waited are looked at after each request.
 pub(super) const REVIEWS_PER_REQUEST: usize = 4;
+/// Misled functions start afresh after this many requests that were not odd.
+pub(super) const QUIET_REQUESTS: u64 = 64;
+/// If the trouble is back within so many times that patience, it is a part of the usual requests. The patience then grows.
+pub(super) const PATIENCES_TO_RELAPSE: u64 = 256;
+pub(super) const PATIENCE_PER_RELAPSE: u64 = 8;
 /// How many closures of one function may get code of their own.
 pub(super) const MAX_SPECIALIZED_CLOSURES: u32 = 8;
 

@@ -71,7 +71,22 @@ impl Service {
     }
 }
 
+impl Code {
+    pub(super) fn is_proven_by(&self, request: u64) -> bool {
+        request >= self.service.borrow().since + policy::REQUESTS_TO_PROVE
+    }
+
+    /// The cells whose feedback it was made from.
+    pub(super) fn sources(&self) -> impl Iterator<Item = FeedbackCell> {
+        self.tables.inlined.iter().flat_map(|inlined| [inlined.cell, inlined.cell.family()]).chain([self.cell])
+    }
+}
+
 impl Reserve {
+    pub fn is_waiting(&self) -> bool {
+        self.proven.is_some()
+    }
+
     pub fn codes(&self) -> impl Iterator<Item = &Rc<Code>> {
         self.proven.iter().chain(self.substitute.iter().map(|(code, _)| code))
     }
@@ -79,7 +94,7 @@ impl Reserve {
 
 impl State {
     fn is_proven(&self, code: &Code) -> bool {
-        self.request >= code.service.borrow().since + policy::REQUESTS_TO_PROVE
+        code.is_proven_by(self.request)
     }
 
     fn reserve(&mut self, cell: FeedbackCell, entry: EntryPoint) -> &mut Reserve {
@@ -98,8 +113,7 @@ impl State {
         };
         let service = &mut *code.service.borrow_mut();
         if service.lessons.is_none() {
-            let inlined = code.tables.inlined.iter().flat_map(|inlined| [inlined.cell, inlined.cell.family()]);
-            let cells: FxHashSet<FeedbackCell> = inlined.chain([code.cell]).collect();
+            let cells: FxHashSet<FeedbackCell> = code.sources().collect();
             let copy = |cell: FeedbackCell| Some((cell, cell.linked(vm)?.vector.clone()));
             service.lessons = Some(Box::new(Lessons {
                 feedback: cells.into_iter().filter_map(copy).collect(),
@@ -196,11 +210,6 @@ impl State {
         };
         let Some(code) = reserve.proven.take_if(is_ready) else { return false };
         reserve.back_after = request;
-        if !code.service.borrow().can_ever_hold() {
-            let substitute = reserve.substitute.take().map(|(code, _)| code);
-            self.let_go([code].into_iter().chain(substitute));
-            return true;
-        }
         if let Some(current) = self.code(cell, entry).cloned() {
             self.retire(&current);
             self.retired.pop();
@@ -214,6 +223,15 @@ impl State {
             let function = self.function(vm, cell);
             function.failures = lessons.failures;
             function.failure_count = lessons.failure_count;
+        }
+        self.disturbances.note_recovered(key);
+        // Its feedback alone comes back, and new code is made from that.
+        if !code.service.borrow().can_ever_hold() {
+            let substitute = self.reserve(cell, entry).substitute.take().map(|(code, _)| code);
+            self.let_go([code].into_iter().chain(substitute));
+            self.pending.retain(|other| other.compilation.cell != cell);
+            self.function(vm, cell).fail(0);
+            return true;
         }
         code.exits.set(policy::harmless_exits(&code) - policy::EXITS_ON_TRIAL);
         cell.stop_sampling();
@@ -234,6 +252,7 @@ impl Jit {
 
     /// Must follow each rewind.
     pub(crate) fn end_request(&self, vm: &mut Vm) {
+        self.start_afresh_if_due(vm);
         let state = &mut *self.state.borrow_mut();
         // All that is new is looked at once, and the others in turn, so that a request pays for few.
         let mut index = state.reviewed_reserves.saturating_sub(policy::REVIEWS_PER_REQUEST);

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::code::Code;
 use super::failure_count::FailureCount;
+use super::fresh_start::Disturbances;
 use super::pending::Pending;
 use super::reserve::Reserve;
 use super::tier::Tier;
@@ -38,6 +39,10 @@ impl FunctionState {
     /// Its code, in use or in reserve.
     pub fn all_codes(&self) -> impl Iterator<Item = &Rc<Code>> {
         self.codes.iter().chain(self.reserves.iter().flat_map(Reserve::codes))
+    }
+
+    pub fn has_proven_code_away(&self) -> bool {
+        self.reserves.iter().any(Reserve::is_waiting)
     }
 
     /// Notes a compilation that has come to nothing. Code that was granted a tier for it must ask again.
@@ -73,6 +78,7 @@ pub(super) struct State {
     /// The keys and entries of the functions whose proven code is away, and how many of them have been looked at.
     pub waiting_reserves: Vec<(u32, EntryPoint)>,
     pub reviewed_reserves: usize,
+    pub disturbances: Disturbances,
     pub is_full_collection: bool,
     pub stats: JitStats,
 }
@@ -141,9 +147,18 @@ impl State {
             function.failure_count.add(1);
             function.is_sampled = false;
         }
+        self.note_failure(code.cell);
         // What was to replace it makes the same guesses.
         self.pending.retain(|other| (other.compilation.cell, other.compilation.entry) != (code.cell, code.entry));
         true
+    }
+
+    /// Must follow a rise of the failure count of `cell`.
+    pub fn note_failure(&mut self, cell: FeedbackCell) {
+        let Some(function) = self.functions.get(&cell.tier_data()).filter(|_| self.request > 0) else { return };
+        if function.failure_count.get() >= policy::CAUTIOUS_AFTER {
+            self.disturbances.note_failing(cell.tier_data(), self.request);
+        }
     }
 
     /// Stops `code` from being entered. Returns false if that was done before.

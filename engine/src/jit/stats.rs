@@ -38,6 +38,8 @@ pub struct JitStats {
     pub deoptimizations: u32,
     /// Code that a sealed engine has put to use again, after a request had cost it.
     pub revivals: u32,
+    /// How often a sealed engine has cleared the feedback of functions that odd requests may have misled.
+    pub fresh_starts: u32,
     /// Spent building graphs and installing code, on the engine's thread.
     pub graph_time: Duration,
     /// The longest that this has held up a script at once.

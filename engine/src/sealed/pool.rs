@@ -79,16 +79,19 @@ impl SealedPool {
     pub async fn engine(&self) -> Result<PooledEngine> {
         let permit = self.0.permits.acquire_arc().await;
         let idle = self.stock().idle.pop();
-        let engine = match idle {
-            Some(engine) => engine,
-            None => SealedEngine::of(self.0.recipe.follow_aside().await?, self.0.recipe.clone()),
-        };
-        Ok(PooledEngine {
-            rebuilds_before: engine.rebuilds(),
-            engine: Some(engine),
-            pool: self.clone(),
-            _permit: permit,
-        })
+        if let Some(engine) = idle {
+            return Ok(self.lend(engine, permit));
+        }
+        // If the caller gives up, the new engine still counts towards the size, and goes into the stock.
+        let pool = self.clone();
+        self.0
+            .recipe
+            .follow_aside(move |engine| pool.lend(SealedEngine::of(engine, pool.0.recipe.clone()), permit))
+            .await
+    }
+
+    fn lend(&self, engine: SealedEngine, permit: SemaphoreGuardArc) -> PooledEngine {
+        PooledEngine { rebuilds_before: engine.rebuilds(), engine: Some(engine), pool: self.clone(), _permit: permit }
     }
 
     /// A request that is one [`Engine::call_async`]. Its time limit starts once it has an engine.

@@ -74,14 +74,15 @@ impl Recipe {
         self.seal(engine)
     }
 
-    /// Like [`Self::follow_async`], but a set-up that blocks gets a thread of its own.
-    pub async fn follow_aside(&self) -> Result<Engine> {
+    /// Like [`Self::follow_async`], but a set-up that blocks gets a thread of its own. That gives the engine to `wrap`
+    /// even if this future has been dropped.
+    pub async fn follow_aside<T: Send + 'static>(&self, wrap: impl FnOnce(Engine) -> T + Send + 'static) -> Result<T> {
         if let SetUp::Awaiting(_) = self.set_up {
-            return self.follow_async().await;
+            return self.follow_async().await.map(wrap);
         }
         let recipe = self.clone();
         let (sender, receiver) = futures_channel::oneshot::channel();
-        let follow = move || _ = sender.send(catch_unwind(AssertUnwindSafe(|| recipe.follow())));
+        let follow = move || _ = sender.send(catch_unwind(AssertUnwindSafe(|| recipe.follow().map(wrap))));
         let thread = std::thread::Builder::new().name("fanjet set-up".into()).stack_size(SET_UP_STACK);
         thread.spawn(follow).map_err(|error| Error::new(format!("No thread can run the set-up: {error}")))?;
         receiver.await.expect("the thread always sends").unwrap_or_else(|panic| resume_unwind(panic))

@@ -42,8 +42,16 @@ fn the_limit_on_processor_time_ends_any_spin() {
 #[tokio::test]
 async fn waiting_uses_no_processor_time() {
     let mut engine = Engine::new(&limited());
-    engine.register("block", || Ok(std::thread::sleep(3 * LIMIT))).unwrap();
-    engine.register_async("wait", || async { Ok(tokio::time::sleep(3 * LIMIT).await) }).unwrap();
+    let block = || {
+        std::thread::sleep(3 * LIMIT);
+        Ok(())
+    };
+    engine.register("block", block).unwrap();
+    let wait = || async {
+        tokio::time::sleep(3 * LIMIT).await;
+        Ok(())
+    };
+    engine.register_async("wait", wait).unwrap();
     engine.register_async("soon", || async { Ok(()) }).unwrap();
     engine.eval::<()>("const idle = async () => { block(); await wait(); for (let i = 0; i < 99; i++); }").unwrap();
     engine.call_async::<()>("idle", ()).await.unwrap();
@@ -198,4 +206,54 @@ fn limits_and_a_console_end_with_their_request() {
     sealed.request().unwrap().eval::<()>("console.log('second'); for (let i = 0; i < 9; i++) hog()").unwrap();
     assert_eq!(*own.lock().unwrap(), ["first"]);
     assert_eq!(*usual.lock().unwrap().take().unwrap().lock().unwrap(), ["second"]);
+}
+
+#[test]
+fn a_slice_that_ends_in_a_host_function_stops_after_it() {
+    let mut engine = Engine::new(&Options { time_slice: Some(Duration::from_micros(200)), ..Options::default() });
+    let calls = Arc::new(AtomicUsize::new(0));
+    let count = Arc::clone(&calls);
+    let rows = move || {
+        count.fetch_add(1, Ordering::Relaxed);
+        std::thread::sleep(Duration::from_millis(20));
+        Ok(vec![1])
+    };
+    engine.register("rows", rows).unwrap();
+    engine.eval::<()>("const poll = () => { for (let i = 0; i < 50; i++) rows() }").unwrap();
+    let call = pin!(engine.call_async::<()>("poll", ()));
+    assert!(call.poll(&mut Context::from_waker(Waker::noop())).is_pending());
+    assert!(calls.load(Ordering::Relaxed) < 50);
+}
+
+#[tokio::test]
+async fn dropping_a_call_ends_even_the_endless_work_of_an_earlier_one() {
+    let mut engine = Engine::default();
+    let console = capture_console(&mut engine);
+    engine.register_async("soon", || async { Ok(()) }).unwrap();
+    engine.register_async("never", std::future::pending::<fanjet::Result<()>>).unwrap();
+    engine.eval::<()>("void soon().then(() => { for (;;); })").unwrap();
+    assert!(tokio::time::timeout(LIMIT, engine.call_async::<()>("never", ())).await.is_err());
+    assert!(console.lock().unwrap().concat().contains("time limit"));
+    assert_eq!(engine.eval::<u8>("1").unwrap(), 1);
+}
+
+#[tokio::test]
+async fn callers_who_give_up_still_leave_their_pool_an_engine() {
+    let (gate, set_ups) = (Arc::new(Mutex::new(())), Arc::new(AtomicUsize::new(0)));
+    let (passage, count) = (Arc::clone(&gate), Arc::clone(&set_ups));
+    let set_up = move |_: &mut Engine| {
+        count.fetch_add(1, Ordering::Relaxed);
+        drop(passage.lock());
+        Ok(())
+    };
+    let pool = fanjet::SealedPool::new(2, &Options::default(), set_up).unwrap();
+    let _busy = pool.engine().await.unwrap();
+    {
+        let _closed = gate.lock().unwrap();
+        for _ in 0..5 {
+            assert!(pin!(pool.engine()).poll(&mut Context::from_waker(Waker::noop())).is_pending());
+        }
+    }
+    pool.engine().await.unwrap();
+    assert_eq!(set_ups.load(Ordering::Relaxed), 2);
 }

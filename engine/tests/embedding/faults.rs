@@ -193,6 +193,9 @@ fn refused_memory_ends_the_call() {
                 limit_address_space(None);
             }
         }
+        // This one takes any memory that a dropped engine has left for the next.
+        let mut other = Engine::default();
+        other.object().unwrap();
         limit_address_space(Some(1 << 20));
         let result = Engine::default().object();
         limit_address_space(None);

@@ -7,7 +7,9 @@ use crate::verified;
 
 const SET_UP: &str = "
 var factor = 1;
-const pairs = [[1, 2], [3, 4]], bytes = Uint8Array.of(5), config = { bonus: 0 }, first = function (a) { return a };
+const pairs = [[1, 2], [3, 4]], bytes = Uint8Array.of(5), config = { bonus: 0 };
+// No rewind makes a shape stable again, and code that has relied on that is compiled anew.
+({ bonus: 0 }).a = 0;
 class Rule { weight() { return 1 } }
 function usual(start) {
   let sum = start;
@@ -115,4 +117,55 @@ fn a_global_that_each_request_adds_costs_no_code() {
     };
     assert_eq!(serve(&mut sealed), serve(&mut sealed));
     crate::assert_throws(sealed.call::<u32>("read", ()), "ReferenceError", "context");
+}
+
+#[test]
+fn odd_requests_that_come_first_are_forgotten_too() {
+    let wrapped = "const values = Array.prototype.values;
+        Array.prototype[Symbol.iterator] = function () { return values.call(this) }; often(0)";
+    let options = Options { jit: JitOptions::new(JitMode::Stress), ..verified() };
+    let mut sealed = SealedEngine::new(&options, |engine| engine.eval(SET_UP)).unwrap();
+    odd_request(&mut sealed, (wrapped, "22"));
+    let before = usual_requests(&mut sealed, 50);
+    let after = usual_requests(&mut sealed, 100);
+    assert!((before.fresh_starts, after.fresh_starts) == (0, 1) && after.compilations > before.compilations);
+    // Only code that has forgotten the wrapper is upset by it.
+    odd_request(&mut sealed, (wrapped, "22"));
+    assert!(sealed.jit_stats().deoptimizations > after.deoptimizations);
+}
+
+#[test]
+fn a_function_that_the_first_requests_have_worn_out_is_compiled_again() {
+    let set_up = "for (let i = 0; i < 50; i++) globalThis['g' + i] = 1;
+        const sum = Function(`return ${Array.from({ length: 50 }, (_, i) => 'g' + i).join('+')}`);
+        const often = () => { let result; for (let i = 0; i < 40; i++) result = sum(); return result }";
+    let options = Options { jit: JitOptions::new(JitMode::Stress), ..verified() };
+    let mut sealed = SealedEngine::new(&options, |engine| engine.eval(set_up)).unwrap();
+    for i in 0..50 {
+        assert_eq!(sealed.request().unwrap().eval::<u8>(&format!("g{i} = 2; often()")).unwrap(), 51);
+    }
+    let mut serve = |count| {
+        (0..count).for_each(|_| assert_eq!(sealed.call::<u8>("often", ()).unwrap(), 50));
+        sealed.jit_stats()
+    };
+    let (before, after) = (serve(10), serve(100));
+    assert!(after.fresh_starts == 1 && after.compilations > before.compilations, "{after:?}");
+}
+
+#[test]
+fn code_stays_away_if_what_it_rests_on_cannot_come_back() {
+    let set_up = "function* g() { yield 1 } const make = () => g(), read = odd => odd ? late : 0;
+        const often = (f, x) => { let result; for (let i = 0; i < 400; i++) result = f(x); return result };
+        often(make); often(read)";
+    let options = Options { jit: JitOptions::new(JitMode::Stress), ..verified() };
+    let mut sealed = SealedEngine::new(&options, |engine| engine.eval(set_up)).unwrap();
+    let mut run = |source: &str| sealed.request().unwrap().eval::<String>(source).unwrap();
+    run("typeof g.prototype");
+    assert_eq!(run("g.prototype.tag = 'own'; String(make().tag)"), "own");
+    for _ in 0..3 {
+        assert_eq!(run("let late = 'a'; late = 'b'; often(read, true)"), "b");
+        let early = "let caught = 0; for (let i = 0; i < 400; i++) try { read(true) } catch { caught++ }
+            let late = 'a'; late = 'b'; String(caught)";
+        assert_eq!(run(early), "400");
+    }
 }

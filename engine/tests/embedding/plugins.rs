@@ -25,7 +25,10 @@ fn doc_class(alive: &Arc<()>) -> Class<Doc> {
     Class::new("Doc")
         .constructor(move || Ok(Doc { _alive: alive.upgrade().unwrap_or_default(), ..Doc::default() }))
         .getter("length", |doc: &Doc| Ok(doc.lines.len()))
-        .method("onChange", |doc: &mut Doc, listener: Callable| Ok(doc.listeners.push(listener)))
+        .method("onChange", |doc: &mut Doc, listener: Callable| {
+            doc.listeners.push(listener);
+            Ok(())
+        })
         .method("each", |doc: &Doc, scope: &mut Scope, visit: Callable| {
             doc.lines.iter().try_for_each(|line| scope.call::<()>(&visit, (line,)))
         })
@@ -247,4 +250,27 @@ fn a_module_that_is_unloaded_is_freed() {
     }
     engine.collect_garbage();
     assert_eq!(Arc::strong_count(&alive), 1 + 1);
+}
+
+#[test]
+fn clones_and_growth_of_an_instance_keep_to_the_heap_limit() {
+    #[derive(Clone)]
+    struct Blob(Vec<u8>);
+
+    let grow = |blob: &mut Blob| blob.0.resize(blob.0.len() + (1 << 20), 0);
+    let append = fanjet::Function::variadic("append", move |call| call.receiver_mut().map(grow));
+    let class = Class::new("Blob").constructor(|| Ok(Blob(vec![0; 1 << 20]))).method_function(append);
+    let class = class.outside_size(|blob: &Blob| blob.0.len());
+    for source in [
+        "count(Array(200).fill(b))",
+        "for (let i = 0; i < 200; i++) b.append()",
+        "for (let i = 0; i < 200; i++) pad(b)",
+    ] {
+        let mut engine = Engine::new(&Options { heap_limit: 16 << 20, ..Options::default() });
+        engine.register_class(&class).unwrap();
+        engine.register("count", |all: Vec<fanjet::Instance<Blob>>| Ok(all.len())).unwrap();
+        engine.register("pad", move |scope: &mut Scope, blob: Handle<Blob>| blob.get_mut(scope).map(grow)).unwrap();
+        let result = engine.eval::<()>(&format!("const b = new Blob; {source}"));
+        assert!(matches!(result, Err(Error::Terminated(fanjet::Termination::HeapLimit))), "{source}");
+    }
 }

@@ -69,3 +69,50 @@ fn a_request_changes_only_what_it_writes_to() {
         assert_eq!(sealed.usage().changed, count);
     }
 }
+
+#[test]
+fn an_entry_that_a_request_has_added_leaves_no_dead_value_behind() {
+    let set_up = "const map = new Map(Array.from({ length: 1000 }, (_, i) => [i, i]))";
+    let mut sealed = SealedEngine::new(&verified(), |engine| engine.eval(set_up)).unwrap();
+    for _ in 0..3 {
+        let mut request = sealed.request().unwrap();
+        request.eval::<()>("map.set('k', new Array(5000).fill({})); map.set('k', {})").unwrap();
+        request.collect_garbage();
+        request.eval::<()>("map.set('k', {})").unwrap();
+        drop(request);
+        sealed.request().unwrap().eval::<()>("for (let i = 0; i < 2e3; i++) new Array(1000).fill(i)").unwrap();
+    }
+    assert_eq!(sealed.rebuilds(), 0);
+}
+
+#[test]
+fn a_buffer_is_saved_once_through_any_number_of_views() {
+    let set_up = "const bytes = new Uint8Array(1 << 20), sum = () => bytes.reduce((a, b) => a + b)";
+    let mut sealed = SealedEngine::new(&verified(), |engine| engine.eval(set_up)).unwrap();
+    for view in ["new Uint8Array(bytes.buffer)", "bytes.subarray(i, 700 * i)", "bytes.subarray(900 * i, 900 * i + 9)"] {
+        sealed.request().unwrap().eval::<()>(&format!("for (let i = 0; i < 1000; i++) {view}.fill(i)")).unwrap();
+        assert!(sealed.usage().changed < 5, "{view}");
+        assert_eq!(sealed.call::<u32>("sum", ()).unwrap(), 0, "{view}");
+    }
+}
+
+#[test]
+fn the_names_that_requests_make_do_not_pile_up() {
+    let set_up = "function add(n, count, length) {
+          for (let i = 0; i < count; i++) { const name = `${n} ${i}`.padEnd(length); globalThis[name] = 1; globalThis[name] = 2 }
+        }";
+    let options = Options { heap_limit: 8 << 20, ..verified() };
+    let mut sealed = SealedEngine::new(&options, |engine| engine.eval(set_up)).unwrap();
+    for n in 0..40 {
+        sealed.call::<()>("add", (n, 5000, 60)).unwrap();
+        sealed.call::<()>("add", (n, 4, 200_000)).unwrap();
+    }
+}
+
+#[test]
+fn a_parameter_stays_tied_to_a_kept_arguments_object() {
+    let set_up = "var args, read; (function (a) { args = arguments; read = () => a })(1)";
+    let mut sealed = SealedEngine::new(&verified(), |engine| engine.eval(set_up)).unwrap();
+    sealed.request().unwrap().eval::<()>("delete args[0]; args[0] = 1").unwrap();
+    assert_eq!(sealed.request().unwrap().eval::<u8>("args[0] = 5; read()").unwrap(), 5);
+}

@@ -1,7 +1,7 @@
 //! Saved memory that goes back byte for byte: the contents of buffers, and the entries of large maps and sets.
 //!
-//! None of it moves while the checkpoint can be rewound. Views overlap, so a piece may be saved more than once, and the
-//! pieces go back newest first.
+//! None of it moves while the checkpoint can be rewound. A piece of a buffer is saved once, through whichever view. A
+//! field may be saved many times, so all goes back newest first.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use fanjet_heap::CellPtr;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{UNSAVED_BYTES, marks};
-use crate::{Object, Tracer, Vm};
+use crate::{Object, Value, Vm};
 
 /// A buffer is saved in pieces of this size.
 const PIECE: usize = 512;
@@ -23,26 +23,38 @@ pub(super) struct SavedBytes {
     places: Vec<Range<usize>>,
     /// What those held, one after another.
     contents: Vec<u8>,
-    views: FxHashMap<CellPtr, Writes>,
-}
-
-/// What has been written through one buffer or view.
-#[derive(Default)]
-struct Writes {
-    count: usize,
-    saved_pieces: FxHashSet<usize>,
+    /// The numbers of each buffer's saved pieces.
+    pieces: FxHashMap<Object, FxHashSet<usize>>,
+    /// How often each buffer or view has been written through. One that has died only makes another be saved sooner.
+    write_counts: FxHashMap<Object, usize>,
+    /// The kept buffers and views that have lost their mark.
+    unmarked: Vec<CellPtr>,
 }
 
 impl SavedBytes {
-    /// A view that is newer than the checkpoint must not make way for another at its address.
-    pub(super) fn trace(&self, tracer: &mut Tracer) {
-        for &view in self.views.keys() {
-            tracer.cell(view);
+    pub(super) fn buffer_count(&self) -> usize {
+        self.pieces.len()
+    }
+
+    fn unmark(&mut self, owner: Object) {
+        marks(owner.0).update(|marks| marks & !UNSAVED_BYTES);
+        if Value::from(owner).outlasts_rewinds() {
+            self.unmarked.push(owner.0);
         }
     }
 
-    pub(super) fn view_count(&self) -> usize {
-        self.views.len()
+    /// Saves `range` of `bytes`, which are all those of the kept `buffer`.
+    fn save_pieces(&mut self, buffer: Object, bytes: *const [u8], range: Range<usize>) {
+        let mut pieces = self.pieces.remove(&buffer).unwrap_or_default();
+        for piece in (range.start / PIECE..range.end.div_ceil(PIECE)).filter(|&piece| pieces.insert(piece)) {
+            let start = piece * PIECE;
+            // SAFETY: the piece is cut to the bytes, and there is no rewind once the buffer is resized or detached.
+            unsafe { self.save(bytes.cast::<u8>().add(start), PIECE.min(bytes.len() - start)) };
+        }
+        if pieces.len() * PIECE >= bytes.len() {
+            self.unmark(buffer);
+        }
+        self.pieces.insert(buffer, pieces);
     }
 
     /// # Safety
@@ -64,8 +76,10 @@ impl SavedBytes {
         }
         self.places.shrink_to(MAX_IDLE_BYTES / size_of::<Range<usize>>());
         self.contents.shrink_to(MAX_IDLE_BYTES);
-        for view in std::mem::take(&mut self.views).into_keys() {
-            marks(view).update(|marks| marks | UNSAVED_BYTES);
+        self.pieces = FxHashMap::default();
+        self.write_counts = FxHashMap::default();
+        for owner in std::mem::take(&mut self.unmarked) {
+            marks(owner).update(|marks| marks | UNSAVED_BYTES);
         }
     }
 }
@@ -90,25 +104,23 @@ impl Vm {
     #[cold]
     #[inline(never)]
     fn save_bytes(&mut self, owner: Object, bytes: *const [u8], range: Range<usize>) {
-        self.tenure(owner);
+        let buffer = owner.viewed_buffer().or_else(|| Value::from(owner).as_array_buffer());
+        let buffer = buffer.expect("what has kept bytes has its buffer");
+        let all_bytes = buffer.raw_bytes(self);
         let saved = &mut self.journal().bytes;
-        let mut writes = saved.views.remove(&owner.0).unwrap_or_default();
-        writes.count += 1;
-        let end = range.end.min(bytes.len());
-        if writes.count * COST_OF_A_WRITE + range.len() >= bytes.len() {
-            marks(owner.0).update(|marks| marks & !UNSAVED_BYTES);
-            // SAFETY: the checkpoint keeps the buffer, and cannot be rewound once that is resized or detached.
-            unsafe { saved.save(bytes.cast(), bytes.len()) };
-        } else {
-            for piece in range.start / PIECE..end.div_ceil(PIECE) {
-                if writes.saved_pieces.insert(piece) {
-                    let start = piece * PIECE;
-                    // SAFETY: as above, and the piece is cut to the bytes.
-                    unsafe { saved.save(bytes.cast::<u8>().add(start), PIECE.min(bytes.len() - start)) };
-                }
-            }
+        let count = saved.write_counts.entry(owner).or_default();
+        *count += 1;
+        let is_buffer_saved = marks(buffer.0).get() & UNSAVED_BYTES == 0;
+        let saves_all = is_buffer_saved || *count * COST_OF_A_WRITE + range.len() >= bytes.len();
+        let range = if saves_all { 0..bytes.len() } else { range.start..range.end.min(bytes.len()) };
+        if !is_buffer_saved && !range.is_empty() {
+            let offset = bytes.addr() - all_bytes.addr();
+            saved.save_pieces(*buffer, all_bytes, offset + range.start..offset + range.end);
         }
-        saved.views.insert(owner.0, writes);
+        if saves_all {
+            saved.write_counts.remove(&owner);
+            saved.unmark(owner);
+        }
     }
 
     /// How many pieces of memory the journal has.

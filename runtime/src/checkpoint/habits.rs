@@ -4,12 +4,16 @@
 //! but a rewind makes both facts true again. So it mends them, unless the change has become a habit: then mending would
 //! only throw code away in each request. A habit ends once enough requests have gone by without it.
 
+use fanjet_heap::Collection;
 use rustc_hash::FxHashMap;
 
-use crate::{Object, PropertyKey, Protector, Trace, Tracer, Value, Vm};
+use crate::shape::Shapes;
+use crate::{FeedbackCell, Object, PropertyKey, Protector, Trace, Tracer, Value, Vm};
 
 /// Any more changes are forgotten, so that a request which adds a million globals leaves no list of them.
 const MAX_CHANGES: usize = 4096;
+/// Nor is a longer name kept alive, if a request has made it.
+const MAX_NAME_LENGTH: usize = 64;
 /// How often the changes that have not come again are looked at.
 const REQUESTS_PER_REVIEW: u64 = 16;
 
@@ -61,6 +65,7 @@ pub(super) struct Habits {
     recent: Vec<Change>,
     /// The protectors that the checkpoint itself has broken, as bits.
     lost_protectors: u16,
+    protector_breaks: u64,
 }
 
 impl Habits {
@@ -79,6 +84,7 @@ impl Habits {
 
     fn note(&mut self, change: Change) {
         let rule = change.rule();
+        self.protector_breaks += u64::from(matches!(change, Change::Protector(_)));
         if self.records.len() >= MAX_CHANGES
             && matches!(change, Change::Layout(..))
             && !self.records.contains_key(&change)
@@ -96,10 +102,15 @@ impl Habits {
     }
 
     /// The changes that have just become habits, and those that are to be taken back.
-    fn end_request(&mut self) -> (Vec<Change>, Vec<Change>) {
+    fn end_request(&mut self, shapes: &Shapes) -> (Vec<Change>, Vec<Change>) {
         let mut begun = Vec::new();
         let mut ended = Vec::new();
-        for change in self.recent.drain(..) {
+        for change in std::mem::take(&mut self.recent) {
+            // The property was the request's own.
+            if matches!(change, Change::Value(object, key) if shapes[object.shape()].find(key).is_none()) {
+                self.records.remove(&change);
+                continue;
+            }
             let record = self.records.get_mut(&change).expect("a recent change has a record");
             if record.is_habit {
                 continue;
@@ -138,7 +149,8 @@ impl Vm {
         let is_mendable = match change {
             Change::Value(object, key) | Change::Layout(object, key) => {
                 self.tenure(key.0);
-                Value::from(object).outlasts_rewinds()
+                let is_short = key.0.as_string().is_some_and(|name| name.len() <= MAX_NAME_LENGTH);
+                Value::from(object).outlasts_rewinds() && (is_short || key.0.outlasts_rewinds())
             }
             Change::Protector(protector) => self.checkpoint().habits.lost_protectors & protector.bit() == 0,
         };
@@ -156,6 +168,18 @@ impl Vm {
         }
     }
 
+    /// Grows with each request that breaks a protector which the checkpoint had.
+    pub fn protector_breaks(&self) -> u64 {
+        self.checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.habits.protector_breaks)
+    }
+
+    /// The cells of all functions that have run. This collects garbage, and takes time for each cell of the heap.
+    pub fn cells_with_feedback(&mut self) -> Vec<FeedbackCell> {
+        self.collect(Collection::Minor);
+        let cells = self.heap.marked_cells().filter_map(|cell| FeedbackCell::from_value(Value::from_cell(cell)));
+        cells.filter(|cell| cell.is_linked()).collect()
+    }
+
     /// Whether requests keep adding or removing this property, so that no cache and no code may rely on it.
     #[inline]
     pub(crate) fn is_restless(&self, object: Object, key: PropertyKey) -> bool {
@@ -167,7 +191,8 @@ impl Vm {
 
     /// Ends a rewind.
     pub(super) fn settle_habits(&mut self) {
-        let (begun, ended) = self.checkpoint().habits.end_request();
+        let checkpoint = self.checkpoint.as_mut().expect("a checkpoint has been taken");
+        let (begun, ended) = checkpoint.habits.end_request(&self.shapes);
         for change in begun {
             if let Change::Layout(object, key) = change {
                 self.stop_relying_on(object, key);

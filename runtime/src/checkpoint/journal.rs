@@ -45,7 +45,6 @@ impl Journal {
         }
         if tracer.is_full() {
             self.objects.trace(tracer);
-            self.bytes.trace(tracer);
         }
     }
 }
@@ -89,10 +88,14 @@ impl Vm {
         }
     }
 
-    /// The slow path of [`Self::will_store`], for any field of a cell that is [`UNSAVED`].
+    /// The slow path of [`Self::will_store`], for any field of a cell.
     #[cold]
     #[inline(never)]
     pub(crate) fn save_for_store(&mut self, cell: CellPtr, address: usize) {
+        // Native code may go by marks that it has read before an earlier store.
+        if !is_unsaved(cell) {
+            return;
+        }
         match Value::from_cell(cell).as_object() {
             Some(object) => self.patch_or_save(object, |vm, patches| patches.add_store(vm, object, address)),
             None => self.save_whole(cell),
@@ -158,7 +161,7 @@ impl Vm {
     /// Puts back all that the journal has saved, and says for how many cells.
     pub(super) fn undo_journal(&mut self) -> Result<usize, (CellPtr, Damage)> {
         let journal = self.journal();
-        let mut count = journal.backups.len() + journal.contexts.len() + journal.bytes.view_count();
+        let mut count = journal.backups.len() + journal.contexts.len() + journal.bytes.buffer_count();
         journal.bytes.undo();
         self.undo_data();
         self.undo_contexts()?;

@@ -24,9 +24,11 @@ impl Finding {
                 (!is_mutable(flags)).then(|| Self::Constant(object.value_at(vm, index)))
             }
             Assumption::Layout(object, key) if vm.is_restless(object, key) => None,
-            Assumption::Layout(object, key) => {
-                Some(Self::Layout(find(object, key).map(|(index, flags)| (index, flags - PropertyFlags::MUTABLE))))
-            }
+            Assumption::Layout(object, key) => match find(object, key) {
+                // Code that reads a global `let` in its place does not test that it has a value.
+                Some((index, _)) if object.slot(vm.shapes[object.shape()].place(index)).get().is_hole() => None,
+                found => Some(Self::Layout(found.map(|(index, flags)| (index, flags - PropertyFlags::MUTABLE)))),
+            },
             Assumption::Mutable(object, key) => is_mutable(find(object, key)?.1).then_some(Self::Holds),
             Assumption::Prototype(object) => Some(Self::Prototype(object.direct_prototype(vm))),
             Assumption::Protector(protector) => vm.holds(protector).then_some(Self::Holds),

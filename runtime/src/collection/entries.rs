@@ -214,12 +214,16 @@ impl Entries {
         unsafe { vm.save_field(&self.used()[index].pair[1]) };
     }
 
-    /// What lies beyond the used entries is never read, so the new one can stay.
+    /// The new entry goes back to holes, since the collector may have its slots remembered.
     pub(super) fn save_for_adding(self, vm: &mut Vm, key: Key) {
-        assert!(self.is_kept());
-        for field in [&self.fields().used, self.bucket(key.hash)] {
-            // SAFETY: as in `save_value`.
-            unsafe { vm.save_field(field) };
+        assert!(self.is_kept() && !self.is_full());
+        // SAFETY: there is room for that entry. The rest is as in `save_value`.
+        unsafe {
+            let pair = &raw const (*self.start().add(self.used().len())).pair;
+            pair.cast_mut().write([Value::HOLE; 2].map(Cell::new));
+            vm.save_field(&*pair);
+            vm.save_field(&self.fields().used);
+            vm.save_field(self.bucket(key.hash));
         }
     }
 

@@ -351,6 +351,13 @@ impl FeedbackCell {
         self.linked_mut(vm).vector.return_to(earlier);
     }
 
+    /// Forgets all that the function and its twins have seen. No script may be running.
+    pub fn forget_feedback(self, vm: &mut Vm) {
+        self.stop_sampling();
+        self.prune_twins(vm, |_| false);
+        self.linked_mut(vm).vector.forget();
+    }
+
     /// Makes the feedback vector and constants of a cell with code unless it has them, and first any deferred bytecode.
     #[inline]
     pub(crate) fn link(self, vm: &mut Vm) -> NonNull<Linked> {

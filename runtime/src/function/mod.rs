@@ -11,6 +11,7 @@ mod lazy;
 mod linked;
 mod list_intrinsics;
 mod native;
+mod self_hosted;
 mod spread;
 
 use std::cell::Cell;

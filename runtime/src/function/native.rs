@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fanjet_bytecode::{FunctionCode, ScriptFunction, compile_self_hosted};
+use fanjet_bytecode::{FunctionCode, ScriptFunction};
 
 use super::cell::CellSource;
 use super::{CONSTRUCTOR, Entry, Function, Intrinsic};
@@ -122,8 +122,8 @@ impl Builtin {
         Self { flags: CONSTRUCTOR, ..Self::new(name, length, body) }
     }
 
-    /// A function written in JavaScript. `$name` in it is one of the instructions that [`compile_self_hosted`] lists,
-    /// or else the member `name` of [`Standard::Helpers`](crate::Standard::Helpers).
+    /// A function written in JavaScript. `$name` in it is one of the instructions that [`fanjet_bytecode::compile_self_hosted`]
+    /// lists, or else the member `name` of [`Standard::Helpers`](crate::Standard::Helpers).
     pub const fn script(name: &'static str, length: u8, function: &'static ScriptFunction) -> Self {
         Self::with_body(name, length, Body::Script(function))
     }
@@ -147,14 +147,13 @@ impl Builtin {
         Self { construct_forms, ..self }
     }
 
-    /// Makes its bytecode, if it is written in JavaScript.
+    /// Its bytecode, if it is written in JavaScript.
     ///
     /// # Panics
     /// If that has a syntax error.
     pub fn compile(&self) -> Option<Arc<FunctionCode>> {
         let Body::Script(function) = self.body else { return None };
-        let name = self.name;
-        Some(compile_self_hosted(name, function).unwrap_or_else(|error| panic!("{error}, in the built-in {name}")))
+        Some(super::self_hosted::bytecode(self.name, function))
     }
 }
 

@@ -54,7 +54,8 @@ impl Vm {
         let mut watchpoint = None;
         if template.has_stand_in {
             let stand_in = self.shapes[template.shape].prototype?;
-            watchpoint = Some(self.watch(Assumption::Prototype(stand_in)));
+            // A rewind gives a retired stand-in its prototype back, but does not unmake the function's own.
+            watchpoint = Some(self.watch_for_good(Assumption::Prototype(stand_in)));
         }
         Some((template, watchpoint))
     }

@@ -47,8 +47,27 @@ pub(crate) fn load_global(
     if is_cached(vm, &slot) {
         return Ok(entry::holder(&slot.first).slot(entry::place(&slot.first)).get());
     }
+    load_uncached(vm, slot, key, for_typeof)
+}
+
+fn load_uncached(vm: &mut Vm, mut slot: SlotPtr<PropertySlot>, key: PropertyKey, for_typeof: bool) -> JsResult<Value> {
+    if let Some(value) = restless_value(vm, key) {
+        slot.observed |= Observed::RAN;
+        return Ok(value);
+    }
     learn(vm, slot, key, PropertyFlags::empty());
     vm.load_global(key, for_typeof)
+}
+
+/// The value of a plain property of the global object that nothing may cache, because each request adds it.
+fn restless_value(vm: &mut Vm, key: PropertyKey) -> Option<Value> {
+    let global = vm.global_object();
+    let lexicals = vm.global_lexicals();
+    if !vm.is_restless(global, key) || vm.shapes[lexicals.shape()].find(key).is_some() {
+        return None;
+    }
+    let (index, flags) = vm.shapes[global.shape()].find(key)?;
+    (flags - PropertyFlags::MUTABLE == PropertyFlags::DEFAULT).then(|| global.value_at(vm, index))
 }
 
 /// Assigns to the global `key`.

@@ -69,10 +69,14 @@ pub enum GlobalPlan {
 impl Lookup<'_> {
     /// The value of a watched object's property, unless it has been overwritten.
     fn constant(&mut self, found: Found) -> Option<Value> {
+        let holder = found.holder?;
         if found.flags.contains(PropertyFlags::MUTABLE) {
+            // A rewind may make it a constant again, and the code should then be made anew.
+            if self.vm.checkpoint.is_some() {
+                self.assume(Assumption::Mutable(holder, self.key));
+            }
             return None;
         }
-        let holder = found.holder?;
         self.assume(Assumption::Value(holder, self.key));
         Some(holder.slot(found.place).get())
     }

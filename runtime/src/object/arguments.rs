@@ -15,6 +15,7 @@ use fanjet_bytecode::ArgumentsKind;
 use fanjet_typefeedback::ShapeId;
 
 use super::{Array, Object, Property, PropertyDescriptor, PropertyFlags};
+use crate::checkpoint::Damage;
 use crate::shape::{ShapeFlags, Transition};
 use crate::{CellKind, Context, JsResult, List, Place, Protector, Standard, Value, Vm, layout};
 
@@ -151,6 +152,7 @@ impl Object {
             context.set(vm, slot, property.value);
         }
         if !is_present || !property.is_writable() {
+            vm.note_irreversible(self, Damage::SlowElements);
             let length = mirror.values().len();
             let longer = vm.list_with_room(mirror.values(), length + 1);
             longer.set(vm, length, position);

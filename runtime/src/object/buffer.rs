@@ -118,7 +118,7 @@ impl ArrayBuffer {
     }
 
     #[inline]
-    fn raw_bytes(self, vm: &Vm) -> *mut [u8] {
+    pub(crate) fn raw_bytes(self, vm: &Vm) -> *mut [u8] {
         let data = self.0.data(vm);
         std::ptr::slice_from_raw_parts_mut(data.address as *mut u8, data.length)
     }

@@ -160,6 +160,13 @@ impl DataView {
     }
 }
 
+impl Object {
+    /// The buffer of the typed array or data view that this is, unless that has yet to be made.
+    pub(crate) fn viewed_buffer(self) -> Option<ArrayBuffer> {
+        self.kind().is_view().then(|| View(self).made_buffer())?
+    }
+}
+
 impl Value {
     /// The address of the first element and the length, if this is a typed array or a data view. They stay the same
     /// while [`Protector::FixedBuffers`](crate::Protector) holds.

@@ -18,6 +18,8 @@ const STACK_RESERVE: usize = 128 << 10;
 const NO_STACK: usize = usize::MAX - 1;
 const SERVICE_REQUEST: u8 = 1 << 7;
 const ATTENTION_REQUEST: u8 = 1 << 6;
+/// Added to the count of pins while a request for attention waits for that to reach zero.
+const ATTENTION_PUT_OFF: u32 = 1 << 31;
 
 /// Why a script was ended. No `catch` or `finally` sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,7 +166,28 @@ impl Vm {
         self.pins += 1;
         let result = run(self);
         self.pins -= 1;
+        if self.pins == ATTENTION_PUT_OFF {
+            self.request_put_off_attention();
+        }
         result
+    }
+
+    /// Whether this is inside [`Self::pinned`].
+    pub fn is_pinned(&self) -> bool {
+        self.pins != 0
+    }
+
+    /// If the engine is [pinned](Self::pinned), has attention requested as soon as it no longer is.
+    pub fn attend_once_unpinned(&mut self) {
+        if self.is_pinned() {
+            self.pins |= ATTENTION_PUT_OFF;
+        }
+    }
+
+    #[cold]
+    fn request_put_off_attention(&mut self) {
+        self.pins = 0;
+        self.interrupts.request(ATTENTION_REQUEST);
     }
 
     /// Whether the running script could stop here and go on on another thread: only the runtime's frames and native

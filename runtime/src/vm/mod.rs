@@ -2,6 +2,7 @@
 
 mod async_context;
 mod calls;
+mod embedder;
 mod fault;
 mod frames;
 mod interrupt;
@@ -12,7 +13,6 @@ mod run_ahead;
 mod tiering;
 mod type_names;
 
-use std::any::Any;
 use std::marker::PhantomPinned;
 use std::rc::Rc;
 
@@ -20,6 +20,7 @@ use fanjet_heap::Heap;
 use rustc_hash::FxHashMap;
 
 pub use self::calls::CallId;
+pub use self::embedder::Embedder;
 pub use self::fault::{Fault, panic_message};
 pub use self::frames::FrameRecord;
 pub(crate) use self::interrupt::Interrupts;
@@ -103,7 +104,7 @@ pub struct Vm {
     pub(crate) checkpoint: Option<Box<Checkpoint>>,
     pub(crate) census: Option<Box<Census>>,
     /// Whatever the host wants its native functions to reach.
-    pub embedder: Box<dyn Any + Send>,
+    pub embedder: Embedder,
     _pinned: PhantomPinned,
 }
 
@@ -163,7 +164,7 @@ impl Vm {
             expects_checkpoint: false,
             checkpoint: None,
             census: None,
-            embedder: Box::new(()),
+            embedder: Embedder::new(()),
             _pinned: PhantomPinned,
         });
         vm.heap.set_limit(DEFAULT_HEAP_LIMIT);
