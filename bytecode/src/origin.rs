@@ -17,6 +17,11 @@ pub struct OriginalPlace {
 pub trait SourceMap: Send + Sync {
     /// Where the code at `place` came from, if the map says.
     fn original(&self, place: LineColumn) -> Option<OriginalPlace>;
+
+    /// The text of a `file` that [`Self::original`] has named, if that can be had.
+    fn text_of(&self, _file: &str) -> Option<String> {
+        None
+    }
 }
 
 /// Reads the map that a source names with `url`. One that is missing or broken is none.

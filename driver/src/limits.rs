@@ -25,6 +25,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Limits {
+    /// For a command that keeps the time itself.
+    #[cfg(feature = "optimizer")]
+    pub fn without_timeout(self) -> Self {
+        Self { timeout: None, ..self }
+    }
+
     pub fn heap_bytes(self) -> usize {
         self.max_heap as usize * MB
     }

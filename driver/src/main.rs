@@ -5,12 +5,16 @@ mod allocator;
 #[cfg(feature = "optimizer")]
 mod dump;
 #[cfg(feature = "optimizer")]
+mod early_end;
+#[cfg(feature = "optimizer")]
 mod explain;
 mod limits;
 mod output;
 mod process;
 mod program;
 mod repl;
+#[cfg(feature = "optimizer")]
+mod report;
 mod run;
 mod stats;
 mod test262;
@@ -54,6 +58,9 @@ enum Command {
     /// Runs files, then says where the time went, what the compiler decided, and what to change.
     #[cfg(feature = "optimizer")]
     Explain(explain::ExplainArgs),
+    /// Shows a saved record of explain, or compares it with an earlier one.
+    #[cfg(feature = "optimizer")]
+    Report(report::ReportArgs),
     /// Runs files, then prints one function at a stage of the compiler.
     #[cfg(feature = "optimizer")]
     Dump(dump::DumpArgs),
@@ -83,7 +90,9 @@ impl Command {
             Self::Run(args) => Some(args.engine.limits),
             Self::Repl(_) => None,
             #[cfg(feature = "optimizer")]
-            Self::Explain(args) => Some(args.run.engine.limits),
+            Self::Explain(args) => Some(args.run.engine.limits.without_timeout()),
+            #[cfg(feature = "optimizer")]
+            Self::Report(_) => None,
             #[cfg(feature = "optimizer")]
             Self::Dump(args) => Some(args.run.engine.limits),
         }
@@ -97,6 +106,8 @@ impl Command {
             Self::Repl(args) => repl::repl(args),
             #[cfg(feature = "optimizer")]
             Self::Explain(args) => explain::explain(args),
+            #[cfg(feature = "optimizer")]
+            Self::Report(args) => report::report(args),
             #[cfg(feature = "optimizer")]
             Self::Dump(args) => dump::dump(args),
         }
@@ -112,17 +123,23 @@ fn main() {
     let (sender, receiver) = channel();
     let thread = std::thread::Builder::new().stack_size(THREAD_STACK).spawn(move || _ = sender.send(command.execute()));
     let timeout = limits.and_then(|limits| limits.timeout).unwrap_or(Duration::MAX);
-    let failure = match thread.map(|_| receiver.recv_timeout(timeout)) {
-        // Output is written line by line, so there is nothing to flush, and no reason to wait for the compiler.
-        Ok(Ok(Ok(code))) => fanjet::exit_now(code),
-        Ok(Ok(Err(failure))) => failure,
-        Ok(Err(RecvTimeoutError::Timeout)) => fanjet::Error::Terminated(Termination::TimeLimit).into(),
-        Ok(Err(RecvTimeoutError::Disconnected)) => fanjet::exit_now(PANIC_STATUS),
-        Err(error) => format!("Cannot start a thread: {error}").into(),
+    let outcome = match thread.map(|_| receiver.recv_timeout(timeout)) {
+        Ok(Ok(outcome)) => outcome,
+        Ok(Err(RecvTimeoutError::Timeout)) => Err(fanjet::Error::Terminated(Termination::TimeLimit).into()),
+        Ok(Err(RecvTimeoutError::Disconnected)) => Ok(PANIC_STATUS),
+        Err(error) => Err(format!("Cannot start a thread: {error}").into()),
     };
-    let failure = match limits {
-        Some(limits) => limits.explain(failure),
-        None => failure,
+    exit_with(match limits {
+        Some(limits) => outcome.map_err(|failure| limits.explain(failure)),
+        None => outcome,
+    })
+}
+
+/// Output is written line by line, so there is nothing to flush, and no reason to wait for the compiler.
+fn exit_with(outcome: Result<u8, run::Failure>) -> ! {
+    let failure = match outcome {
+        Ok(code) => fanjet::exit_now(code),
+        Err(failure) => failure,
     };
     _ = writeln!(std::io::stderr(), "{failure}");
     let is_panic = matches!(run::fault_of(&failure), Some(Fault::Panic(_)));

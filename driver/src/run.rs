@@ -25,7 +25,7 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 #[derive(Debug, thiserror::Error)]
 #[error("{failure}")]
 pub struct FailureWithCode {
-    failure: Failure,
+    pub failure: Failure,
     pub code: u8,
 }
 
@@ -54,7 +54,7 @@ pub struct RunArgs {
     common_js: bool,
     /// At the end, print counts of compilations, exits and collections, and the time by phase
     #[arg(long)]
-    stats: bool,
+    pub stats: bool,
     /// What the script finds in Fanjet.args, and at the end of process.argv
     #[arg(last = true, value_name = "ARG")]
     arguments: Vec<String>,

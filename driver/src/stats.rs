@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use fanjet::Engine;
 
-use crate::run::{Failure, fault_of};
+use crate::run::{Failure, FailureWithCode, fault_of};
 
 /// The phases that the command itself times.
 pub struct Times {
@@ -35,7 +35,10 @@ pub fn with_report(engine: &Engine, times: &Times, result: Result<u8, Failure>) 
     match result {
         Ok(_) => eprintln!("{report}"),
         // An error's name stays on the first line.
-        Err(failure) if fault_of(&failure).is_none() => return Err(format!("{failure}\n{report}").into()),
+        Err(failure) if fault_of(&failure).is_none() => {
+            let code = failure.downcast_ref::<FailureWithCode>().map_or(1, |failure| failure.code);
+            return Err(Box::new(FailureWithCode { failure: format!("{failure}\n{report}").into(), code }));
+        }
         Err(_) => {}
     }
     result

@@ -1,11 +1,11 @@
 //! The decisions of one compilation.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Place;
 
 /// One function, compiled once.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Compilation {
     /// Compilations count from 0.
     pub id: u32,
@@ -18,6 +18,7 @@ pub struct Compilation {
     /// `Cranelift`, or `LLVM` for code that stayed hot.
     pub backend: String,
     /// Whether it had lean budgets, and is replaced by code that inlines more if it stays hot.
+    #[serde(default)]
     pub provisional: bool,
     /// When it began, by the wall clock, since recording began.
     pub started_ms: f64,
@@ -30,6 +31,7 @@ pub struct Compilation {
     /// The property accesses that stay generic.
     pub megamorphic: Vec<MegamorphicSite>,
     /// What became of its chains of array methods, and of its `await`s.
+    #[serde(default)]
     pub choices: Vec<Choice>,
     /// Its graphs and code, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,7 +39,7 @@ pub struct Compilation {
 }
 
 /// What became of a call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// The callee's work is done in place.
@@ -47,7 +49,7 @@ pub enum Verdict {
 }
 
 /// The refusals that a report treats apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Obstacle {
     /// The callee is too large.
@@ -61,7 +63,7 @@ pub enum Obstacle {
 }
 
 /// One call site, on one inlining path.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
     /// The function that makes the call.
     pub caller: String,
@@ -83,7 +85,7 @@ pub struct Call {
 }
 
 /// Why an object has to exist.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum EscapeKind {
     /// It is passed to a call that was not inlined.
@@ -111,7 +113,7 @@ impl EscapeKind {
 }
 
 /// One place where an object escapes.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Escape {
     /// How.
     pub kind: EscapeKind,
@@ -121,7 +123,7 @@ pub struct Escape {
 }
 
 /// One place that makes objects, on one inlining path.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Allocation {
     /// What it makes, such as `closure`, `context`, `object` or `array`.
     pub what: String,
@@ -135,7 +137,7 @@ pub struct Allocation {
 }
 
 /// A property access that has seen too many shapes to specialize.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MegamorphicSite {
     /// The access in words, such as "load of `x`".
     pub access: String,
@@ -147,7 +149,7 @@ pub struct MegamorphicSite {
 }
 
 /// What became of a chain of array methods, or of an `await`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ChoiceKind {
     /// The chain that starts here is one loop.
@@ -172,7 +174,7 @@ impl ChoiceKind {
 }
 
 /// One decision about a chain or an `await`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice {
     /// What was decided.
     pub kind: ChoiceKind,
@@ -184,24 +186,27 @@ pub struct Choice {
 }
 
 /// A compilation at each of its stages.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Listings {
     /// The places that the lines come from.
     pub places: Vec<Place>,
     /// The graph after each pass.
     pub passes: Vec<Pass>,
-    /// The LLVM IR.
+    /// The LLVM IR, if LLVM made the code.
     pub llvm: Vec<ListedLine>,
-    /// The assembly.
+    /// Cranelift's IR, if that did.
+    #[serde(default)]
+    pub cranelift: Vec<ListedLine>,
+    /// The assembly of the same back end.
     pub assembly: Vec<ListedLine>,
 }
 
 /// A line of a listing, and the index in [`Listings::places`] of the source that it comes from.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ListedLine(pub String, pub Option<u32>);
 
 /// The graph after one pass.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pass {
     /// The pass.
     pub name: String,
@@ -210,7 +215,7 @@ pub struct Pass {
 }
 
 /// A basic block.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Block {
     /// Its name and kind.
     pub heading: String,

@@ -1,14 +1,14 @@
 //! One run: where its time went, what was compiled, and what was thrown away.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{Compilation, Finding, Place, SourceFile};
+use crate::{Compilation, Finding, Package, Place, Site, SourceFile, Stack, Work};
 
 /// The version of the JSON form. It changes when a field goes or changes its meaning, not when one is added.
 pub const VERSION: u32 = 1;
 
 /// All that is known of one run. Times are in milliseconds of processor time on the script's thread.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Record {
     /// [`VERSION`].
     pub version: u32,
@@ -18,6 +18,9 @@ pub struct Record {
     pub time_ms: f64,
     /// The time that building graphs took besides.
     pub compile_ms: f64,
+    /// The length of the run by the wall clock.
+    #[serde(default)]
+    pub wall_ms: f64,
     /// How many samples `time_ms` is made of.
     pub samples: u32,
     /// The bytes allocated.
@@ -32,13 +35,28 @@ pub struct Record {
     pub compilations: Vec<Compilation>,
     /// Each time that code was thrown away, in order.
     pub deopts: Vec<Deopt>,
+    /// The packages that took time, costliest first.
+    #[serde(default)]
+    pub packages: Vec<Package>,
+    /// The frames of [`Self::stacks`].
+    #[serde(default)]
+    pub sites: Vec<Site>,
+    /// The stacks that were sampled, and those of their callers.
+    #[serde(default)]
+    pub stacks: Vec<Stack>,
+    /// What the places that were sampled have worked on.
+    #[serde(default)]
+    pub work: Vec<Work>,
+    /// The index in [`Self::stacks`] and the time of each sample, in order. The JSON form leaves it out.
+    #[serde(skip)]
+    pub sequence: Vec<(u32, f64)>,
     /// The program's text, which the JSON form leaves out.
     #[serde(skip)]
     pub sources: Vec<SourceFile>,
 }
 
 /// How code is run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tier {
     /// By the interpreter.
@@ -50,11 +68,11 @@ pub enum Tier {
 }
 
 /// One function of the source, with all its closures.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Function {
     /// What the record's `function_id` fields call it.
     pub id: u32,
-    /// Its name, or else `<anonymous LINE:COLUMN>`.
+    /// Its name, what it was assigned to, or else `<anonymous LINE:COLUMN>`.
     pub name: String,
     /// Where it starts.
     #[serde(flatten)]
@@ -71,12 +89,15 @@ pub struct Function {
     pub interpreted_ms: f64,
     /// The time in the copies of it that are inlined into other functions.
     pub inlined_ms: f64,
+    /// The time while it was on the stack, with all that it called.
+    #[serde(default)]
+    pub total_ms: f64,
     /// The bytes that its own frames allocated.
     pub allocated_bytes: u64,
 }
 
 /// One function on a [`Path`].
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Frame {
     /// Its name.
     pub function: String,
@@ -90,7 +111,7 @@ pub struct Frame {
 }
 
 /// A place, the inlined calls that lead to it, and the nearest real callers. Built-ins count as their callers.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Path {
     /// Innermost first, and never empty.
     pub frames: Vec<Frame>,
@@ -108,7 +129,7 @@ impl Path {
 }
 
 /// Why code was thrown away.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum DeoptKind {
     /// Code that had never run was reached.
@@ -130,7 +151,7 @@ pub enum DeoptKind {
 }
 
 /// One time that code was thrown away.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Deopt {
     /// The function whose code it was.
     pub function: String,

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A minified line is cut to this many characters around the place.
 const EXCERPT_WIDTH: usize = 100;
 
 /// A place in a source. Lines and columns count from 1.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Place {
     /// The source's name.
     pub file: String,
@@ -18,6 +18,18 @@ pub struct Place {
     pub column: u32,
 }
 
+impl Place {
+    /// The package of `node_modules` that the file is in, or `node` for Node's own library.
+    pub fn package(&self) -> Option<&str> {
+        if self.file.starts_with("node:") {
+            return Some("node");
+        }
+        let (_, inside) = self.file.rsplit_once("node_modules/")?;
+        let folders = if inside.starts_with('@') { 2 } else { 1 };
+        inside.match_indices('/').nth(folders - 1).map(|(end, _)| &inside[..end])
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}", self.file, self.line, self.column)
@@ -25,7 +37,7 @@ impl fmt::Display for Place {
 }
 
 /// The text of one of the program's scripts or modules.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceFile {
     /// The name that places give.
     pub name: String,

@@ -3,12 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Write};
 
-use crate::{Call, ChoiceKind, Compilation, Finding, Function, Obstacle, Path, Place, Record, Tier, Verdict, source};
+use crate::{
+    Call, ChoiceKind, Compilation, Finding, Function, Obstacle, Path, Place, Record, SiteKind, Tier, Verdict, source,
+};
 
 /// What the short report shows: this many findings, functions, and lines of each kind under a function.
-const FINDINGS: usize = 3;
+const FINDINGS: usize = 5;
 const FUNCTIONS: usize = 5;
 const LINES: usize = 3;
+const DETAILS: usize = 5;
 /// With fewer samples, percentages mean little.
 const MIN_SAMPLES: u32 = 50;
 
@@ -29,12 +32,17 @@ pub(crate) fn size(bytes: u64) -> String {
     if bytes < 1_000_000 { format!("{} kB", bytes / 1000) } else { format!("{:.1} MB", bytes as f64 / 1e6) }
 }
 
+/// Such as `1,250,000`.
+pub(crate) fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
 fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Writes one line. Names and excerpts come from the program, and must not steer the terminal.
-fn line(f: &mut fmt::Formatter<'_>, indent: usize, text: impl fmt::Display) -> fmt::Result {
+pub(crate) fn line(f: &mut fmt::Formatter<'_>, indent: usize, text: impl fmt::Display) -> fmt::Result {
     write!(f, "{:indent$}", "")?;
     for c in text.to_string().chars() {
         f.write_char(if c.is_control() { ' ' } else { c })?;
@@ -66,6 +74,7 @@ impl fmt::Display for Report<'_> {
         if record.samples < MIN_SAMPLES {
             writeln!(f, "The run was short ({}), so the shares are rough.", count(record.samples as usize, "sample"))?;
         }
+        self.kinds_of_work(f)?;
         let is_shown = |function: &&Function| {
             self.only.map_or(record.percent(function.time_ms) >= 1.0, |name| name == function.name)
         };
@@ -81,9 +90,15 @@ impl fmt::Display for Report<'_> {
             self.only.is_none() || functions.iter().any(holds) || record.paths.iter().any(is_inlined_here)
         };
         let findings: Vec<_> = record.findings.iter().filter(is_inside).take(self.limit(FINDINGS)).collect();
-        writeln!(f, "\n{}", if findings.is_empty() { "No finding costs 1% of the time." } else { "Findings" })?;
+        writeln!(f, "\n{}", if findings.is_empty() { "No line stands out." } else { "Findings" })?;
         for (finding, rank) in findings.into_iter().zip(1..) {
             self.finding(f, rank, finding)?;
+        }
+        if self.only.is_none() {
+            if record.findings.len() > FINDINGS {
+                writeln!(f, "\nFor {} more, add --html OUT or --json.", record.findings.len() - FINDINGS)?;
+            }
+            self.packages(f)?;
         }
         if !functions.is_empty() {
             writeln!(f, "\nFunctions")?;
@@ -103,6 +118,51 @@ impl Report<'_> {
         if self.only.is_some() { usize::MAX } else { short }
     }
 
+    /// Such as "Script 60%, built-ins 30%, collector 10%."
+    fn kinds_of_work(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let record = self.record;
+        let kinds = [
+            (SiteKind::Script, "the program's code"),
+            (SiteKind::BuiltIn, "built-ins"),
+            (SiteKind::Operation, "slow operations"),
+            (SiteKind::RegularExpression, "regular expressions"),
+            (SiteKind::Collector, "the collector"),
+        ];
+        let mut times: BTreeMap<SiteKind, f64> = BTreeMap::new();
+        for (index, stack) in record.stacks.iter().enumerate() {
+            let kind = record.site_of(index).kind;
+            if kind == SiteKind::Compiler || record.scripts_on(index).next().is_some() {
+                *times.entry(kind).or_default() += stack.time_ms;
+            }
+        }
+        let percent = |kind| record.percent(times.get(&kind).copied().unwrap_or_default());
+        let shown = kinds.into_iter().filter(|&(kind, _)| percent(kind) >= 0.5);
+        let parts: Vec<String> = shown.map(|(kind, name)| format!("{:.0}% in {name}", percent(kind))).collect();
+        if !parts.is_empty() {
+            write!(f, "{}. ", parts.join(", "))?;
+        }
+        writeln!(f, "Compiling took {:.0} ms more.", times.get(&SiteKind::Compiler).unwrap_or(&record.compile_ms))
+    }
+
+    fn packages(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let record = self.record;
+        let shown = record.packages.iter().filter(|package| record.percent(package.time_ms) >= 1.0);
+        for (index, package) in shown.take(FUNCTIONS).enumerate() {
+            if index == 0 {
+                writeln!(f, "\nPackages\n")?;
+            }
+            line(f, 0, format_args!("{:5.1}%  {}", record.percent(package.time_ms), package.name))?;
+            for entry in package.entries.iter().take(LINES) {
+                line(
+                    f,
+                    8,
+                    format_args!("{:5.1}% from {} at {}", record.percent(entry.time_ms), entry.function, entry.place),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     fn finding(&self, f: &mut fmt::Formatter<'_>, rank: usize, finding: &Finding) -> fmt::Result {
         let Finding { place, title, advice, cost_ms, .. } = finding;
         writeln!(f)?;
@@ -110,11 +170,13 @@ impl Report<'_> {
         if let Some((excerpt, before)) = source::excerpt(&self.record.sources, place) {
             line(f, 3, format_args!("{:>5} | {excerpt}", place.line))?;
             line(f, 3, format_args!("{:width$} | {:before$}^", "", "", width = place.line.to_string().len().max(5)))?;
+        } else if !finding.excerpt.is_empty() {
+            line(f, 3, format_args!("{:>5} | {}", place.line, finding.excerpt))?;
         }
-        for detail in finding.details.iter().take(self.limit(LINES)) {
+        for detail in finding.details.iter().take(self.limit(DETAILS)) {
             line(f, 3, detail)?;
         }
-        line(f, 3, format_args!("Change: {advice}"))
+        if advice.is_empty() { Ok(()) } else { line(f, 3, format_args!("Change: {advice}")) }
     }
 
     fn function(&self, f: &mut fmt::Formatter<'_>, function: &Function) -> fmt::Result {
@@ -135,6 +197,14 @@ impl Report<'_> {
         let bytes = size(function.allocated_bytes);
         writeln!(f)?;
         line(f, 0, format_args!("{share:5.1}%  {}  {}  {tier}, {bytes}", function.name, function.place))?;
+        for caller in record.callers_of(function.id).into_iter().take(self.limit(2)) {
+            let percent = record.percent(caller.time_ms);
+            line(
+                f,
+                8,
+                format_args!("{percent:5.1}% called from {} at {}", caller.function, near(function, &caller.place)),
+            )?;
+        }
         self.paths(f, function)?;
         let own = || record.compilations.iter().filter(|compilation| compilation.function_id == function.id);
         if self.only.is_some() {

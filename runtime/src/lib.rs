@@ -25,6 +25,7 @@ mod list;
 mod module;
 mod object;
 pub mod ops;
+pub mod profile;
 mod promise;
 mod realm;
 pub mod regexp;

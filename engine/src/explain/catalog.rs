@@ -1,9 +1,10 @@
 //! Numbers the program's functions, and turns their instructions into places in the source.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use fanjet_bytecode::{FunctionCode, FunctionKind, Source};
+use fanjet_bytecode::{FunctionCode, FunctionKind, OriginalPlace, Source, SourceMapReader};
 use fanjet_explain::{Function, Place, SourceFile, Tier};
 use fanjet_optimizer::function_name;
 use fanjet_runtime::FeedbackCell;
@@ -25,21 +26,35 @@ pub struct Catalog {
     files: FxHashMap<usize, String>,
     name_counts: HashMap<Arc<str>, u32>,
     sources: Vec<(String, Arc<Source>)>,
+    read_source_map: Option<SourceMapReader>,
+    /// The files that source maps have led to, each with a source that has its map.
+    originals: RefCell<BTreeMap<Arc<str>, Arc<Source>>>,
 }
 
 /// The name by which a report knows a function.
 pub fn name(cell: FeedbackCell) -> String {
-    match cell.code().map(|code| code.kind) {
-        Some(FunctionKind::Script | FunctionKind::Module) => "<top level>".into(),
+    let Some(code) = cell.code().filter(|_| cell.is_user_code()) else { return function_name(cell) };
+    match &code.label {
+        _ if matches!(code.kind, FunctionKind::Script | FunctionKind::Module) => "<top level>".into(),
+        Some(label) if code.name.is_empty() => label.to_string(),
         _ => function_name(cell),
     }
 }
 
 impl Catalog {
+    pub fn new(read_source_map: Option<SourceMapReader>) -> Self {
+        Self { read_source_map, ..Self::default() }
+    }
+
+    /// The id of `code`, if it has one.
+    pub fn known_id(&self, code: &Arc<FunctionCode>) -> Option<FunctionId> {
+        self.ids.get(&Arc::as_ptr(code).addr()).copied()
+    }
+
     /// The id of a function that has run or been compiled.
     pub fn id(&mut self, cell: FeedbackCell) -> FunctionId {
         let code = cell.code().expect("only bytecode runs in frames");
-        if let Some(&id) = self.ids.get(&Arc::as_ptr(code).addr()) {
+        if let Some(id) = self.known_id(code) {
             return id;
         }
         let id = self.functions.len() as FunctionId;
@@ -49,16 +64,20 @@ impl Catalog {
             self.add_source(&code.source);
         }
         let too_wide = has_too_many_registers(code).then(|| "it has too many variables".into());
+        let place = self.place_of_offset(id, code.span.start);
+        let end = self.place_of_offset(id, code.span.end.saturating_sub(1));
+        let last_line = if end.file == place.file { end.line.max(place.line) } else { place.line };
         self.functions.push(Function {
             id,
             name: name(cell),
-            place: self.place_of_offset(id, code.span.start),
-            last_line: code.source.line_column(code.span.end).line,
+            place,
+            last_line,
             tier: Tier::Interpreted,
             not_optimizable: code.not_optimizable.map(|reason| reason.to_string()).or(too_wide),
             time_ms: 0.0,
             interpreted_ms: 0.0,
             inlined_ms: 0.0,
+            total_ms: 0.0,
             allocated_bytes: 0,
         });
         id
@@ -93,19 +112,34 @@ impl Catalog {
 
     fn place_of_offset(&self, id: FunctionId, offset: u32) -> Place {
         let source = &self.code(id).source;
-        let file = self.files.get(&Arc::as_ptr(source).addr()).map_or("<built-in>", String::as_str).into();
         let place = source.line_column(offset);
+        let map = self.read_source_map.and_then(|read| source.source_map(read));
+        if let Some(OriginalPlace { file, place }) = map.and_then(|map| map.original(place)) {
+            self.originals.borrow_mut().entry(Arc::clone(&file)).or_insert_with(|| Arc::clone(source));
+            return Place { file: file.to_string(), line: place.line, column: place.column };
+        }
+        let file = self.files.get(&Arc::as_ptr(source).addr()).map_or("<built-in>", String::as_str).into();
         Place { file, line: place.line, column: place.column }
     }
 
+    /// The text of each file that a place has named so far.
     pub fn sources(&self) -> Vec<SourceFile> {
-        let file = |(name, source): &(String, Arc<Source>)| {
-            let last = source.line_column(source.text().len() as u32).line;
-            SourceFile {
-                name: name.clone(),
-                lines: (1..=last).map(|line| source.slice(source.line_span(line)).into()).collect(),
-            }
+        let original = |(file, generated): (&Arc<str>, &Arc<Source>)| {
+            let text = generated.source_map(self.read_source_map?)?.text_of(file)?;
+            Some(source_file(file, &Source::new(Arc::clone(file), text)))
         };
-        self.sources.iter().map(file).collect()
+        let mut files: Vec<SourceFile> = self.originals.borrow().iter().filter_map(original).collect();
+        // A map can name the very file that it is for, as one for TypeScript does.
+        let generated = self.sources.iter().filter(|(name, _)| files.iter().all(|file| file.name != *name));
+        files.extend(generated.map(|(name, source)| source_file(name, source)).collect::<Vec<_>>());
+        files
+    }
+}
+
+fn source_file(name: &str, source: &Source) -> SourceFile {
+    let last = source.line_column(source.text().len() as u32).line;
+    SourceFile {
+        name: name.into(),
+        lines: (1..=last).map(|line| source.slice(source.line_span(line)).into()).collect(),
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps a compilation's graphs during the run, and adds its LLVM IR and assembly afterwards.
+//! Keeps a compilation's graphs during the run, and adds the IR and assembly of its back end afterwards.
 
 use fanjet_backend::{Hints, Listing};
 use fanjet_explain::{Block, ListedLine, Listings, Pass};
@@ -17,7 +17,7 @@ pub struct Stages {
     origins: Vec<Origin>,
     indices: FxHashMap<Origin, u32>,
     /// The graph that an ordinary run would have given the back end.
-    finished: Option<(Graph, Hints)>,
+    finished: Option<(Graph, Hints, Backend)>,
 }
 
 impl Stages {
@@ -49,30 +49,25 @@ impl Stages {
         lines
     }
 
-    pub fn add_result(&mut self, optimized: &Optimized) {
-        self.finished = Some((optimized.graph.clone(), Hints { vectorize: optimized.has_vector_loop }));
+    pub fn add_result(&mut self, optimized: &Optimized, backend: Backend) {
+        self.finished = Some((optimized.graph.clone(), Hints { vectorize: optimized.has_vector_loop }, backend));
     }
 
     pub fn into_listings(mut self, catalog: &Catalog, bodies: &Bodies) -> Listings {
-        let code = match self.finished.take() {
-            Some((graph, hints)) => code_listing(&graph, hints),
-            None => Listing::default(),
-        };
-        let llvm = code.ir.into_iter().map(|(text, origin)| self.line(text, origin)).collect();
+        let finished = self.finished.take();
+        let is_llvm =
+            finished.as_ref().is_some_and(|&(.., backend)| "llvm".parse::<Backend>().is_ok_and(|llvm| llvm == backend));
+        let code = finished.map(|(graph, hints, backend)| code_listing(&graph, hints, backend)).unwrap_or_default();
+        let ir = code.ir.into_iter().map(|(text, origin)| self.line(text, origin)).collect();
+        let (llvm, cranelift) = if is_llvm { (ir, Vec::new()) } else { (Vec::new(), ir) };
         let assembly = code.assembly.into_iter().map(|(text, origin)| self.line(text, origin)).collect();
         let places = self.origins.iter().map(|&origin| bodies.place(catalog, origin)).collect();
-        Listings { places, passes: self.passes, llvm, assembly }
+        Listings { places, passes: self.passes, llvm, cranelift, assembly }
     }
 }
 
-/// The top tier's code. Where there is no LLVM IR to show, the reason takes its place.
-fn code_listing(graph: &Graph, hints: Hints) -> Listing {
-    let mut listing = match Backend::TOP_TIER.generator().listing(graph, hints) {
-        Ok(listing) => listing,
-        Err(error) => Listing { ir: vec![(error.to_string(), None)], assembly: Vec::new() },
-    };
-    if let Err(missing) = "llvm".parse::<Backend>() {
-        listing.ir = vec![(missing.to_string(), None)];
-    }
-    listing
+/// If there is no IR to show, the reason takes its place.
+fn code_listing(graph: &Graph, hints: Hints, backend: Backend) -> Listing {
+    let failure = |error: fanjet_backend::Error| Listing { ir: vec![(error.to_string(), None)], assembly: Vec::new() };
+    backend.generator().listing(graph, hints).unwrap_or_else(failure)
 }

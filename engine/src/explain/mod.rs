@@ -15,6 +15,7 @@ mod calls;
 mod catalog;
 mod decisions;
 mod deopts;
+mod frames;
 mod listings;
 mod profile;
 mod recorder;

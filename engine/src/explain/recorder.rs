@@ -6,15 +6,16 @@ use std::time::Instant;
 
 use fanjet_bytecode::FunctionKind;
 use fanjet_explain::{Compilation, Deopt, DeoptKind, Place, Record, Tier, VERSION};
-use fanjet_graph::Printer;
+use fanjet_graph::{NodeId, Printer};
 use fanjet_optimizer::{CodeStatus, EntryPoint, Optimized, Speculation};
+use fanjet_runtime::profile::TallySite;
 use fanjet_runtime::{Assumption, FeedbackCell, Value, Vm};
 use rustc_hash::FxHashMap;
 
 use super::catalog::{self, Catalog, FunctionId};
 use super::decisions::{self, Bodies};
 use super::listings::Stages;
-use super::profile::{Profile, Step};
+use super::profile::Profile;
 use super::{ListingsOf, calls, deopts, sample_points};
 use crate::jit::{Backend, CompilationId, JitObserver};
 
@@ -37,6 +38,8 @@ pub struct Recorder {
     listings_of: ListingsOf,
     listed_lines: usize,
     stages: FxHashMap<CompilationId, Stages>,
+    /// For the graph that is about to be instrumented.
+    tally_sites: Vec<(NodeId, TallySite)>,
 }
 
 // SAFETY: its cells are read only in the observer's hooks, on the thread that then runs the engine.
@@ -47,7 +50,7 @@ impl Recorder {
         Self {
             start: Instant::now(),
             record: Record::default(),
-            catalog: Catalog::default(),
+            catalog: Catalog::new(vm.stack_traces.source_map_reader),
             profile: Profile::new(vm, is_due),
             compilations: FxHashMap::default(),
             without_code: FxHashMap::default(),
@@ -55,6 +58,7 @@ impl Recorder {
             listings_of,
             listed_lines: 0,
             stages: FxHashMap::default(),
+            tally_sites: Vec::new(),
         }
     }
 
@@ -73,7 +77,16 @@ impl Recorder {
         let bodies = Bodies::new(&mut self.catalog, optimized);
         let catalog = &self.catalog;
         let function_id = bodies.0[0].function;
-        let graph_ms = self.profile.resume();
+        let graph_ms = self.profile.charge_compiler("building optimized code");
+        let tally_site = |call| {
+            let origin = optimized.graph.origin(call);
+            let code = catalog.code(bodies.of(origin).function);
+            match code.self_hosted {
+                true => (call, TallySite::of_builtin(bodies.instruction(catalog, origin))),
+                false => (call, vm.tally_site(code, origin.position)),
+            }
+        };
+        self.tally_sites = sample_points::engine_calls(&optimized.graph).into_iter().map(tally_site).collect();
         self.record.compile_ms += graph_ms;
         if let Some(&deopt) = self.without_code.get(&function_id) {
             self.record.deopts[deopt].lost_ms += graph_ms;
@@ -85,7 +98,7 @@ impl Recorder {
             failure.explain(vm, &mut all[index]);
         }
         if let Some(stages) = self.stages.get_mut(&id) {
-            stages.add_result(optimized);
+            stages.add_result(optimized, backend);
         }
         self.record.compilations.push(Compilation {
             id,
@@ -125,29 +138,42 @@ impl Recorder {
 
     /// Lets go of the engine.
     pub fn stop(&mut self, vm: &mut Vm) {
-        vm.request_service_at(None);
+        self.record.wall_ms = self.now_ms();
+        self.profile.stop(vm);
         for (index, failure) in self.unexplained.drain(..) {
             failure.explain(vm, &mut self.record.deopts[index]);
         }
     }
 
     pub fn finish(&mut self, policy: String) -> Record {
-        let mut record =
-            Record { version: VERSION, policy, sources: self.catalog.sources(), ..std::mem::take(&mut self.record) };
-        self.profile.report(&mut self.catalog, &mut record);
-        let time = |compilation: &Compilation| self.catalog.functions[compilation.function_id as usize].time_ms;
-        let mut listed: Vec<_> =
-            record.compilations.iter_mut().rev().filter(|it| self.stages.contains_key(&it.id)).collect();
-        listed.sort_by(|a, b| time(b).total_cmp(&time(a)));
-        for compilation in listed.into_iter().take(MAX_LISTINGS) {
+        let mut record = Record { version: VERSION, policy, ..std::mem::take(&mut self.record) };
+        self.profile.report(&self.catalog, &mut record);
+        record.functions = self.catalog.functions.clone();
+        record.sources = self.catalog.sources();
+        record.summarize();
+        self.add_listings(&mut record);
+        record
+    }
+
+    /// Gives them to the latest code of the hottest functions, and only then to earlier code.
+    fn add_listings(&mut self, record: &mut Record) {
+        let ranks: FxHashMap<FunctionId, usize> =
+            record.functions.iter().map(|function| function.id).zip(0..).collect();
+        let mut later: FxHashMap<FunctionId, usize> = FxHashMap::default();
+        let mut listed = Vec::new();
+        for compilation in record.compilations.iter_mut().rev().filter(|it| self.stages.contains_key(&it.id)) {
+            let is_unused = compilation.installed_ms.is_none();
+            let age = later.entry(compilation.function_id).or_default();
+            let order = (is_unused, ranks[&compilation.function_id] + *age * MAX_LISTINGS / 2);
+            *age += usize::from(!is_unused);
+            listed.push((order, compilation));
+        }
+        listed.sort_by_key(|&(order, _)| order);
+        for (_, compilation) in listed.into_iter().take(MAX_LISTINGS) {
             let stages = self.stages.remove(&compilation.id);
             let (_, bodies) = &self.compilations[&compilation.id];
             compilation.listings = stages.map(|stages| stages.into_listings(&self.catalog, bodies));
         }
-        record.functions = std::mem::take(&mut self.catalog.functions);
-        record.functions.sort_by(|a, b| b.time_ms.total_cmp(&a.time_ms).then(b.inlined_ms.total_cmp(&a.inlined_ms)));
-        record.rank_findings();
-        record
     }
 }
 
@@ -171,7 +197,7 @@ impl JitObserver for SharedRecorder {
             let mut recorder = self.lock();
             recorder.catalog.id(cell);
             // Reading and parsing the file are not the time of its first statement.
-            recorder.profile.resume();
+            recorder.profile.charge_compiler("parsing");
         }
     }
 
@@ -205,8 +231,9 @@ impl JitObserver for SharedRecorder {
     }
 
     fn instrument(&mut self, vm: &Vm, optimized: &mut Optimized, status: &CodeStatus) {
-        sample_points::add(optimized, status, vm);
-        self.lock().profile.resume();
+        let mut recorder = self.lock();
+        sample_points::add(optimized, status, vm, std::mem::take(&mut recorder.tally_sites));
+        recorder.profile.resume();
     }
 
     fn installed(&mut self, id: CompilationId) {
@@ -221,7 +248,7 @@ impl JitObserver for SharedRecorder {
 
     fn service(&mut self, vm: &mut Vm) {
         let Recorder { profile, catalog, without_code, record, .. } = &mut *self.lock();
-        if let Some((Step { function, tier: Tier::Interpreted, .. }, time)) = profile.sample(vm, catalog)
+        if let Some((function, time)) = profile.sample(vm, catalog)
             && let Some(&deopt) = without_code.get(&function)
         {
             record.deopts[deopt].lost_ms += time;

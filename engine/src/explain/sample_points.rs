@@ -8,11 +8,14 @@ use fanjet_graph::{
 };
 use fanjet_optimizer::{CodeStatus, CodeTables, Optimized, call_operator};
 use fanjet_runtime::abi::calls::SERVE;
+use fanjet_runtime::profile::TallySite;
 use fanjet_runtime::{FrameRecord, Value, Vm, layout};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const STACK_LIMIT: Field =
     Field::new("stack limit", layout::VM_STACK_LIMIT, Storage::Word, Region(0)).with(FieldFlags::VOLATILE);
+const TALLY_SITE: Field =
+    Field::new("tally site", layout::VM_TALLY_SITE, Storage::Int32, Region(0)).with(FieldFlags::VOLATILE);
 /// A site that stands for no frame, so that the caller's call is charged.
 const CALLER: u32 = u32::MAX;
 
@@ -22,7 +25,15 @@ pub fn calling_origins(graph: &Graph) -> FxHashSet<Origin> {
     graph.nodes().filter(is_call).map(|node| graph.origin(node)).collect()
 }
 
-pub fn add(optimized: &mut Optimized, status: &CodeStatus, vm: &Vm) {
+/// The calls that are given the engine, and so may be profiled.
+pub fn engine_calls(graph: &Graph) -> Vec<NodeId> {
+    let takes_engine =
+        |graph: &Graph, node| graph.inputs(node).iter().any(|&input| *graph.op(input) == Op::Parameter(0));
+    graph.nodes().filter(|&node| matches!(graph.op(node), Op::CallNative(_)) && takes_engine(graph, node)).collect()
+}
+
+/// `tally_sites` are those of the [`engine_calls`].
+pub fn add(optimized: &mut Optimized, status: &CodeStatus, vm: &Vm, tally_sites: Vec<(NodeId, TallySite)>) {
     let serve = SERVE.address(vm.audits_calls());
     let Optimized { graph, tables: CodeTables { call_sites, .. }, has_vector_loop, .. } = optimized;
     let ends = stretch_ends(graph, *has_vector_loop);
@@ -54,6 +65,13 @@ pub fn add(optimized: &mut Optimized, status: &CodeStatus, vm: &Vm) {
     };
     for (node, site) in ends {
         b.insert(node, |b| _ = point(b, site, false));
+    }
+    for (call, site) in tally_sites {
+        b.insert(call, |b| {
+            let vm = b.parameter(0);
+            let site = b.int32(site.0 as i32);
+            b.store(TALLY_SITE, vm, site);
+        });
     }
     // A poll sees the limit only once the sample is taken, so it exits for other requests alone.
     for poll in polls {

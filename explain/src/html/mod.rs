@@ -2,6 +2,18 @@
 
 use crate::Record;
 
+/// They share one scope, and each uses only earlier ones while it loads.
+const SCRIPTS: [&str; 8] = [
+    include_str!("elements.js"),
+    include_str!("measures.js"),
+    include_str!("overview.js"),
+    include_str!("flame.js"),
+    include_str!("compiler.js"),
+    include_str!("listings.js"),
+    include_str!("source.js"),
+    include_str!("page.js"),
+];
+
 impl Record {
     /// The page. The record is in it as data, and the page's script only ever shows that as text.
     pub fn html(&self) -> String {
@@ -10,7 +22,7 @@ impl Record {
         let data = data.replace('<', "\\u003c");
         let style = include_str!("page.css");
         let body = include_str!("body.html");
-        let script = concat!(include_str!("listings.js"), include_str!("page.js"));
+        let script = SCRIPTS.concat();
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width\">\n<title>fanjet explain</title>\n\

@@ -114,12 +114,19 @@ fn sample_object(vm: &Vm, object: Object, add: &mut impl FnMut(Memory, u64)) {
 }
 
 impl RuntimeCall {
-    /// The audited entry, for [`runtime_call`](super::runtime_call).
+    /// The entry for an engine that is audited or profiled, for [`runtime_call`](super::runtime_call).
     ///
     /// # Safety
     /// `vm` is the running engine, `operands` are what native code has passed, and `run` calls the plain entry.
     #[doc(hidden)]
     pub unsafe fn audit<R: Machine>(&self, vm: *mut Vm, operands: &[u64], run: impl Fn() -> R) -> R {
+        // SAFETY: the caller's promise.
+        unsafe { if (*vm).audits_calls { self.check(vm, operands, run) } else { self.profile(vm, operands, run) } }
+    }
+
+    /// # Safety
+    /// As for [`Self::audit`].
+    unsafe fn check<R: Machine>(&self, vm: *mut Vm, operands: &[u64], run: impl Fn() -> R) -> R {
         // SAFETY: the caller's promise. No borrow of the engine lasts across `run`.
         let vm = || unsafe { &mut *vm };
         // SAFETY: the caller's promise.
@@ -176,8 +183,8 @@ impl Vm {
         self.audits_calls = audits_calls;
     }
 
-    /// Whether [`Self::set_audit`] has switched that on.
+    /// Whether the engine must hear of each runtime call, for [`Self::set_audit`] or for a profile.
     pub fn audits_calls(&self) -> bool {
-        self.audits_calls
+        self.audits_calls || self.is_profiled()
     }
 }

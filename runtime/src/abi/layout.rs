@@ -136,6 +136,8 @@ offsets! {
 
     /// The lowest allowed stack pointer, or all ones when an interrupt waits.
     VM_STACK_LIMIT = offset_of!(Vm, interrupts) + offset_of!(Interrupts, stack_limit);
+    /// The [`TallySite`](crate::profile::TallySite) that profiled code is calling out from.
+    VM_TALLY_SITE = offset_of!(Vm, tally_site);
     /// The innermost [`FrameRecord`].
     VM_TOP_FRAME = offset_of!(Vm, top_frame);
     /// The pending exception.

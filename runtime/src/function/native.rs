@@ -223,6 +223,38 @@ fn audit_builtin(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     if result == Value::EXCEPTION { Err(Throw) } else { Ok(result) }
 }
 
+/// # Safety
+/// The arguments follow the calling convention, and `callee` is a native built-in.
+unsafe extern "C" fn enter_profiled(
+    vm: *mut Vm,
+    callee: Value,
+    this: Value,
+    new_target: Value,
+    count: usize,
+    values: *const Value,
+) -> Value {
+    // SAFETY: the caller's promise.
+    let (vm, function, list) = unsafe { (&mut *vm, callee.as_function().unwrap_unchecked(), spilled(count, values)) };
+    let args = Args { callee: function, this, new_target, values: list };
+    vm.or_exception(|vm| {
+        let Some(Body::Native(entry)) = function.cell().builtin().map(|builtin| builtin.body) else {
+            unreachable!("only native built-ins have this entry")
+        };
+        // SAFETY: these are the arguments that this entry was given.
+        vm.profile_builtin(&args, |vm| unsafe { entry(vm, callee, this, new_target, count, values) })
+    })
+}
+
+impl FeedbackCell {
+    /// Has a profile hear of each call, if this is a built-in that is written in Rust.
+    pub(crate) fn enter_through_profile(self) {
+        if self.builtin().is_some_and(|builtin| matches!(builtin.body, Body::Native(_))) {
+            // SAFETY: it runs that built-in.
+            unsafe { self.set_entry(enter_profiled) };
+        }
+    }
+}
+
 impl Vm {
     /// A function for `builtin` in the current realm.
     pub fn new_builtin(&mut self, builtin: &'static Builtin) -> Function {
@@ -246,6 +278,7 @@ impl Vm {
             Body::Native(_) if self.audits_calls && builtin.effects != Effects::ANYTHING => {
                 (CellKind::Native, native_entry!(audit_builtin))
             }
+            Body::Native(_) if self.is_profiled() => (CellKind::Native, enter_profiled as Entry),
             Body::Native(entry) => (CellKind::Native, entry),
         };
         let function_shape = self.lazy_function_shape(crate::Standard::FunctionPrototype, kind);

@@ -157,6 +157,9 @@ impl Vm {
         }
         self.atoms.sweep(tracer.marker.collection());
         self.views.sweep(sweeper);
+        if let Some(profile) = &mut self.profile {
+            profile.sweep();
+        }
         self.tiering.sweep(sweeper);
         if tracer.is_full() {
             self.symbol_registry.retain(|_, symbol| sweeper.is_live(*symbol));

@@ -50,6 +50,7 @@ impl Vm {
         };
         let Some(cell) = cell else { self.abandon(Fault::OutOfMemory) };
         self.note_allocation();
+        self.note_sampled_cell(cell);
         cell
     }
 

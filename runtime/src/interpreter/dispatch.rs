@@ -8,6 +8,7 @@ use super::deoptimize::{Next, loop_is_hot, unwind};
 use super::generators::generator;
 use super::operations::coroutine;
 use super::{Frame, calls, generators, rare};
+use crate::profile::slow_path;
 use crate::{Context, Throw, Value, Vm, ic};
 
 /// The context that is `depth` parents above `context`.
@@ -99,7 +100,7 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                         Some(result) => result,
                         None => {
                             std::hint::cold_path();
-                            attempt!(arithmetic::$general(vm, $($operand),+, site))
+                            attempt!(slow_path(vm, frame, move |vm| arithmetic::$general(vm, $($operand),+, site)))
                         }
                     }
                 }};
@@ -334,9 +335,17 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                     r.set(dst, check!(calls::construct(vm, frame, function, r.get(new_target), r.slice(args))));
                 }
                 Op::Runtime { function, dst, args } => {
-                    r.set(dst, attempt!(super::operation(function)(vm, r.slice(args))))
+                    r.set(dst, attempt!(slow_path(vm, frame, move |vm| super::operation(function)(vm, r.slice(args)))))
                 }
-                Op::Return { src } => return r.get(src),
+                Op::Return { src } => {
+                    // A function that has no call and no loop would else never be sampled.
+                    if vm.is_interrupted() {
+                        std::hint::cold_path();
+                        save_pc!();
+                        vm.serve_sampler();
+                    }
+                    return r.get(src);
+                }
                 Op::CreateGenerator { dst, callee, values, slot } => {
                     save_pc!();
                     r.set(dst, generators::create(vm, frame, callee, values, slot));
@@ -393,7 +402,7 @@ fn run_stretch(vm: &mut Vm, frame: &Frame, pc: u32) -> Value {
                 | Op::Await { .. }
                 | Op::Throw { .. }
                 | Op::ThrowError { .. }
-                | Op::Catch { .. } => attempt!(rare::run(vm, frame)),
+                | Op::Catch { .. } => attempt!(slow_path(vm, frame, |vm| rare::run(vm, frame))),
             }
             ip = ip.wrapping_add(1);
             continue 'next;

@@ -5,6 +5,7 @@ mod globals;
 mod host_globals;
 mod instantiate;
 mod lifetime;
+mod method_names;
 mod standard;
 
 use std::any::TypeId;

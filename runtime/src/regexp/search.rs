@@ -109,6 +109,14 @@ impl Gc<Pattern> {
     }
 
     fn finds(self, vm: &mut Vm, subject: JsString, from: usize) -> JsResult<bool> {
+        if vm.is_profiled() {
+            return vm.profile_search(self, move |vm| self.finds_unobserved(vm, subject, from));
+        }
+        self.finds_unobserved(vm, subject, from)
+    }
+
+    #[inline(always)]
+    fn finds_unobserved(self, vm: &mut Vm, subject: JsString, from: usize) -> JsResult<bool> {
         let mut outcome = search_unless_interrupted(vm, self, subject, from);
         if outcome == Err(MatchError::Interrupted) {
             outcome = search_further(vm, self, subject, from, |vm| vm.poll().is_err());

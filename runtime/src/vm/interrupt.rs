@@ -274,6 +274,15 @@ impl Vm {
         if stack_pointer() - bytes < self.interrupts.real_limit { Err(self.stack_overflow()) } else { Ok(()) }
     }
 
+    /// Serves a request for service, and leaves any other to the next poll.
+    #[inline]
+    pub(crate) fn serve_sampler(&mut self) {
+        if self.is_interrupted() && self.interrupts.requests.load(SeqCst) & SERVICE_REQUEST != 0 {
+            self.interrupts.drop_service_request();
+            self.tiering.clone().service(self);
+        }
+    }
+
     /// Throws the RangeError for a full stack.
     pub fn stack_overflow(&mut self) -> Throw {
         self.range_error("Maximum call stack size exceeded")

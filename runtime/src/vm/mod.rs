@@ -100,6 +100,9 @@ pub struct Vm {
     pins: u32,
     pub(crate) collection_paused: bool,
     pub(crate) audits_calls: bool,
+    pub(crate) profile: Option<Box<crate::profile::Profile>>,
+    /// In a profiled engine, where native code has last called out.
+    pub(crate) tally_site: crate::profile::TallySite,
     pub(crate) expects_checkpoint: bool,
     pub(crate) checkpoint: Option<Box<Checkpoint>>,
     pub(crate) census: Option<Box<Census>>,
@@ -161,6 +164,8 @@ impl Vm {
             collection_paused: false,
             max_stack: interrupt::DEFAULT_MAX_STACK,
             audits_calls: false,
+            profile: None,
+            tally_site: Default::default(),
             expects_checkpoint: false,
             checkpoint: None,
             census: None,

@@ -1,0 +1,9 @@
+// sort-in-loop.js, after the change that the report advises.
+const scores = [];
+const byPoints = (a, b) => b.points - a.points;
+
+for (let player = 0; player < 6000; player++) {
+  scores.push({ player, points: (player * 7919) % 10007 });
+}
+scores.sort(byPoints);
+console.log(scores[0]);

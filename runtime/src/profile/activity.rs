@@ -1,0 +1,171 @@
+//! The work that has no frame record.
+
+use std::sync::Arc;
+
+use super::TallySite;
+use super::tally::Size;
+use crate::abi::{Effects, RuntimeCall};
+use crate::interpreter::Frame;
+use crate::regexp::Pattern;
+use crate::{Args, FeedbackCell, FrameRecord, Function, Gc, JsResult, Value, Vm};
+
+/// A longer pattern is cut.
+const SHOWN_PATTERN: usize = 120;
+
+/// What the engine does on behalf of the innermost frame outside it.
+#[derive(Clone, Debug)]
+pub enum Activity {
+    /// It runs a built-in or a host's function that is written in Rust.
+    Builtin(Function),
+    /// It searches with this pattern.
+    Pattern(Arc<str>),
+    /// It is on the slow path of that frame's instruction.
+    Instruction,
+}
+
+/// One step of [`Vm::profiled_stack`].
+pub enum Level {
+    /// Work that has no frame.
+    Activity(Activity),
+    /// One of [`Vm::activations`].
+    Activation {
+        /// Whether it is native code.
+        is_native: bool,
+        /// Its functions, innermost first, each with its current instruction.
+        frames: Vec<(FeedbackCell, u32)>,
+    },
+}
+
+fn describe(vm: &Vm, pattern: Gc<Pattern>) -> Activity {
+    let text = pattern.data(vm).source.to_string();
+    let more = if text.chars().nth(SHOWN_PATTERN).is_some() { "…" } else { "" };
+    Activity::Pattern(format!("/{}{more}/", String::from_iter(text.chars().take(SHOWN_PATTERN))).into())
+}
+
+impl Vm {
+    /// All that is running, innermost first. It is empty unless the engine is profiled.
+    pub fn profiled_stack(&self) -> impl Iterator<Item = Level> {
+        // SAFETY: as in `activations`.
+        let previous = |&record: &*const FrameRecord| unsafe { record.as_ref() }.map(|record| record.previous);
+        let records = std::iter::successors(Some(self.top_frame), previous);
+        let mut running = self.profile.iter().flat_map(|profile| profile.running.iter().rev()).peekable();
+        let mut activations = self.activations();
+        records.flat_map(move |record| {
+            let above = std::iter::from_fn(|| running.next_if(|(frame, _)| *frame == record));
+            let mut levels: Vec<Level> = above.map(|(_, activity)| Level::Activity(activity.clone())).collect();
+            let activation = activations.next();
+            levels.extend(
+                activation.map(|(is_native, frames)| Level::Activation { is_native, frames: frames.collect() }),
+            );
+            levels
+        })
+    }
+
+    /// What native code was doing at its site when the request came, if that was a runtime call.
+    pub fn take_finished_activity(&mut self) -> Option<(TallySite, Activity)> {
+        self.profile.as_mut()?.finished.take()
+    }
+
+    /// Runs `run` as `activity`. A request for service that comes meanwhile is served before it ends.
+    fn as_activity<T>(&mut self, activity: Activity, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.serve_sampler();
+        let frame = self.top_frame;
+        let Some(profile) = &mut self.profile else { return run(self) };
+        profile.running.push((frame, activity));
+        let result = run(self);
+        self.serve_sampler();
+        if let Some(profile) = &mut self.profile {
+            profile.running.pop();
+        }
+        result
+    }
+
+    /// Whether a built-in is running that the top frame has called.
+    fn is_in_builtin(&self) -> bool {
+        let latest = self.profile.as_ref().and_then(|profile| profile.running.last());
+        latest.is_some_and(|(frame, activity)| *frame == self.top_frame && matches!(activity, Activity::Builtin(_)))
+    }
+
+    pub(crate) fn profile_builtin(&mut self, args: &Args<'_>, run: impl FnOnce(&mut Self) -> Value) -> Value {
+        let site = if self.is_in_builtin() { TallySite::NONE } else { self.calling_site() };
+        let size = Size::of(self, [args.this, args.get(0), args.get(1)]);
+        let result = self.as_activity(Activity::Builtin(args.callee), run);
+        let kind = args.callee.cell().builtin().map_or(0, |builtin| std::ptr::from_ref(builtin).addr());
+        self.tally(site, kind, size.or_result(self, result));
+        result
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn profile_search<T>(&mut self, pattern: Gc<Pattern>, run: impl FnOnce(&mut Self) -> T) -> T {
+        let Some(profile) = &self.profile else { return run(self) };
+        let known =
+            profile.tallies.latest_pattern.as_ref().filter(|(regex, _)| Arc::ptr_eq(regex, &pattern.data(self).regex));
+        let activity = known.map_or_else(|| describe(self, pattern), |(_, activity)| activity.clone());
+        if known.is_none() {
+            let regex = Arc::clone(&pattern.data(self).regex);
+            if let Some(profile) = &mut self.profile {
+                profile.tallies.latest_pattern = Some((regex, activity.clone()));
+            }
+        }
+        self.as_activity(activity, run)
+    }
+
+    /// Runs the slow path of the current instruction of `frame`, which is on top.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn profile_instruction<T>(&mut self, frame: &Frame, run: impl FnOnce(&mut Self) -> T) -> T {
+        let instruction = frame.code().ops[frame.pc() as usize];
+        let mut operands = [Value::UNDEFINED; 3];
+        let mut free = operands.iter_mut();
+        instruction.for_each_read(|reg| {
+            if let Some(operand) = free.next() {
+                *operand = frame.registers()[reg.index()];
+            }
+        });
+        let site = match frame.cell().is_user_code() {
+            true => self.calling_site(),
+            false => TallySite::of_builtin(instruction),
+        };
+        self.tally(site, 0, Size::of(self, operands));
+        self.as_activity(Activity::Instruction, run)
+    }
+}
+
+impl RuntimeCall {
+    /// Runs this call for native code, which may have no record linked. So it only notes that a request has come.
+    ///
+    /// # Safety
+    /// As for [`Self::audit`].
+    pub(crate) unsafe fn profile<R>(&self, vm: *mut Vm, operands: &[u64], run: impl FnOnce() -> R) -> R {
+        // SAFETY: the caller's promise. No borrow of the engine lasts across `run`.
+        let vm = || unsafe { &mut *vm };
+        let site = vm().tally_site;
+        if self.effects == Effects::BOOKKEEPING || site == TallySite::NONE {
+            return run();
+        }
+        let words = self.parameters.iter().zip(operands);
+        let values = words.filter(|(parameter, _)| matches!(parameter, crate::abi::Operand::Value(_)));
+        // SAFETY: the caller's promise.
+        let mut values = values.map(|(_, &bits)| unsafe { Value::from_bits(bits) });
+        let values: [Value; 3] = std::array::from_fn(|_| values.next().unwrap_or_default());
+        vm().or_escape(|vm| vm.tally(site, std::ptr::from_ref(self).addr(), Size::of(vm, values)));
+        let was_requested = vm().is_interrupted();
+        let result = run();
+        if !was_requested && vm().is_interrupted() {
+            let pattern =
+                Gc::<Pattern>::from_value(values[0]).filter(|_| std::ptr::eq(self, &crate::abi::calls::RUN_PATTERN));
+            let activity = vm().or_escape(|vm| pattern.map_or(Activity::Instruction, |pattern| describe(vm, pattern)));
+            if let Some(profile) = &mut vm().profile {
+                profile.finished = Some((site, activity));
+            }
+        }
+        result
+    }
+}
+
+/// Runs `run`, the slow path of the current instruction of `frame`.
+#[inline(always)]
+pub(crate) fn slow_path<T>(vm: &mut Vm, frame: &Frame, run: impl FnOnce(&mut Vm) -> JsResult<T>) -> JsResult<T> {
+    if vm.is_profiled() { vm.profile_instruction(frame, run) } else { run(vm) }
+}

@@ -1,0 +1,182 @@
+//! How often each place of the program has started an activity, and on how much data.
+
+use std::sync::Arc;
+
+use fanjet_bytecode::{FunctionCode, Op};
+use fanjet_regexp::Regex;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Activity;
+use crate::{FrameRecord, Value, Vm};
+
+/// Names one instruction of the program's own code. Native code stores it in the engine before it calls out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct TallySite(pub u32);
+
+impl TallySite {
+    /// Nothing is counted.
+    pub const NONE: Self = Self(0);
+    /// The nearest frame of the program's own.
+    const CALLER: Self = Self(u32::MAX);
+
+    /// The site for an instruction of a built-in that is written in JavaScript. Few do all of its work at once.
+    pub fn of_builtin(instruction: Op) -> Self {
+        let does_all = matches!(instruction, Op::ListProperties { .. } | Op::CopyProperties { .. });
+        if does_all { Self::CALLER } else { Self::NONE }
+    }
+}
+
+/// The runs of one activity. A size is the largest length, or number of entries or properties, among its operands.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    /// How many there were.
+    pub runs: u64,
+    /// The sum of their sizes.
+    pub total_size: u64,
+    /// The size in the first.
+    pub first_size: u32,
+    /// The largest size.
+    pub largest_size: u32,
+    /// How many had a string that was still in the pieces that it was joined from.
+    pub unjoined_strings: u64,
+}
+
+impl Tally {
+    fn add(&mut self, later: Self) {
+        if self.runs == 0 {
+            self.first_size = later.first_size;
+        }
+        self.runs += later.runs;
+        self.total_size += later.total_size;
+        self.largest_size = self.largest_size.max(later.largest_size);
+        self.unjoined_strings += later.unjoined_strings;
+    }
+}
+
+/// What one instruction has worked on.
+pub struct SiteTally {
+    /// Its function.
+    pub code: Arc<FunctionCode>,
+    /// Its index.
+    pub pc: u32,
+    /// Its main activity in the interpreter, and that in native code, together.
+    pub tally: Tally,
+}
+
+struct Site {
+    code: Arc<FunctionCode>,
+    pc: u32,
+    /// By whether the tier is native, and by what was called. One run of the instruction may start several.
+    activities: SmallVec<[(bool, usize, Tally); 2]>,
+}
+
+#[derive(Default)]
+pub(super) struct Tallies {
+    sites: Vec<Site>,
+    /// By the address of the code.
+    ids: FxHashMap<(usize, u32), TallySite>,
+    /// Its description is kept, since most searches use the pattern of the one before.
+    pub latest_pattern: Option<(Arc<Regex>, Activity)>,
+}
+
+impl Tallies {
+    pub fn into_sites(self) -> Vec<SiteTally> {
+        let sum_up = |Site { code, pc, activities }| {
+            let mut tally = Tally::default();
+            for tier in [false, true] {
+                let own = activities.iter().filter(|&&(is_native, ..)| is_native == tier).map(|&(.., tally)| tally);
+                tally.add(own.max_by_key(|tally| (tally.total_size, tally.runs)).unwrap_or_default());
+            }
+            SiteTally { code, pc, tally }
+        };
+        self.sites.into_iter().map(sum_up).filter(|site| site.tally.runs > 0).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    length: u32,
+    is_unjoined: bool,
+}
+
+fn length_of(vm: &Vm, value: Value) -> usize {
+    if let Some(string) = value.as_string() {
+        return string.len();
+    }
+    let Some(object) = value.as_object().filter(|_| !value.is_callable()) else { return 0 };
+    match (value.as_array(), value.view_window(), object.collection_table(vm)) {
+        (Some(array), ..) => array.len() as usize,
+        (_, Some((_, length)), _) => length,
+        (.., Some(table)) => table.len(),
+        _ => vm.shapes[object.shape()].slot_count() + object.indexed().map_or(0, |indexed| indexed.dense().len()),
+    }
+}
+
+impl Size {
+    pub fn of(vm: &Vm, operands: [Value; 3]) -> Self {
+        let length = operands.into_iter().map(|operand| length_of(vm, operand)).max().unwrap_or(0);
+        let is_unjoined = |operand: &Value| operand.as_string().is_some_and(|text| text.flat_chars().is_none());
+        Self { length: length as u32, is_unjoined: operands.iter().any(is_unjoined) }
+    }
+
+    pub fn or_result(self, vm: &Vm, result: Value) -> Self {
+        let length = if result == Value::EXCEPTION { 0 } else { length_of(vm, result) };
+        Self { length: self.length.max(length as u32), ..self }
+    }
+}
+
+impl Vm {
+    /// The site of instruction `pc` in `code`, if the engine is profiled.
+    pub fn tally_site(&mut self, code: &Arc<FunctionCode>, pc: u32) -> TallySite {
+        let Some(profile) = &mut self.profile else { return TallySite::NONE };
+        let Tallies { sites, ids, .. } = &mut profile.tallies;
+        *ids.entry((Arc::as_ptr(code).addr(), pc)).or_insert_with(|| {
+            sites.push(Site { code: Arc::clone(code), pc, activities: SmallVec::new() });
+            TallySite(sites.len() as u32)
+        })
+    }
+
+    fn is_in_native_code(&self) -> bool {
+        // SAFETY: the top record is valid, as in `activations`.
+        unsafe { self.top_frame.as_ref() }.is_some_and(|record| record.code & FrameRecord::NATIVE_TAG != 0)
+    }
+
+    /// The site of the top frame, whose record is linked.
+    pub(super) fn calling_site(&mut self) -> TallySite {
+        if self.is_in_native_code() {
+            return self.tally_site;
+        }
+        let frame = self.frames().next().filter(|(cell, _)| cell.is_user_code());
+        frame.and_then(|(cell, pc)| Some(self.tally_site(cell.code()?, pc))).unwrap_or_default()
+    }
+
+    /// Counts one run of the activity that `kind` stands for. Only the interpreter's instructions have the kind 0.
+    pub(super) fn tally(&mut self, mut site: TallySite, kind: usize, size: Size) {
+        let is_native = kind != 0 && (site == self.tally_site || self.is_in_native_code());
+        if site == TallySite::CALLER {
+            let frame = self.frames().find(|(cell, _)| cell.is_user_code());
+            site = frame.and_then(|(cell, pc)| Some(self.tally_site(cell.code()?, pc))).unwrap_or_default();
+        }
+        // Code that was compiled for an earlier profile has that one's sites.
+        let index = (site.0 as usize).wrapping_sub(1);
+        let Some(site) = self.profile.as_mut().and_then(|profile| profile.tallies.sites.get_mut(index)) else { return };
+        let activities = &mut site.activities;
+        let known = activities.iter().position(|&(tier, other, _)| (tier, other) == (is_native, kind));
+        let index = known.unwrap_or_else(|| {
+            activities.push((is_native, kind, Tally::default()));
+            activities.len() - 1
+        });
+        let Size { length, is_unjoined } = size;
+        let total_size = length.into();
+        let run = Tally {
+            runs: 1,
+            total_size,
+            first_size: length,
+            largest_size: length,
+            unjoined_strings: is_unjoined.into(),
+        };
+        activities[index].2.add(run);
+    }
+}
