@@ -13,6 +13,7 @@ Usage: ./x COMMAND [ARG...]
   run FILE...      build, then run scripts
   test             run all tests
   test-cranelift   build with Cranelift alone, and run the cases and the tools' tests with that
+  test-page        use the page of explain in Chromium, which is installed if it is missing
   packages         give each npm package of tests/packages its task, and compare with Node's output
   bench [SUITE...] measure beside the installed peers (node, jsc, qjs)
   embedding [NAME] measure the embedding API, or check rewinds with real libraries; --help lists the names
@@ -37,12 +38,13 @@ find_llvm() {
   export RUSTFLAGS="${RUSTFLAGS:-} -L$conda_llvm/lib -Clink-arg=-Wl,-rpath,$conda_llvm/lib"
 }
 
+# The first argument says what the packages are.
 install_from_debian() {
   local sudo=()
   ((EUID == 0)) || sudo=(sudo)
   command -v apt-get >/dev/null && command -v "${sudo[0]:-true}" >/dev/null || return 1
-  echo "LLVM 22 is missing. Installing with apt-get: ${packages[*]}"
-  "${sudo[@]}" apt-get update -qq && "${sudo[@]}" apt-get install -y -qq --no-install-recommends "${packages[@]}"
+  echo "$1 is missing. Installing with apt-get: ${*:2}"
+  "${sudo[@]}" apt-get update -qq && "${sudo[@]}" apt-get install -y -qq --no-install-recommends "${@:2}"
 }
 
 install_from_conda() {
@@ -52,7 +54,7 @@ install_from_conda() {
 }
 
 setup() {
-  find_llvm || { { install_from_debian || install_from_conda; } >&2 && find_llvm; } || {
+  find_llvm || { { install_from_debian "LLVM 22" "${packages[@]}" || install_from_conda; } >&2 && find_llvm; } || {
     echo "Fanjet needs LLVM 22. On Debian, run: sudo apt-get install ${packages[*]}" >&2
     echo "Elsewhere, install it and set LLVM_SYS_221_PREFIX to its folder." >&2
     exit 1
@@ -96,6 +98,16 @@ test_cranelift() {
     echo "The command that was tested has LLVM in it." >&2
     exit 1
   fi
+}
+
+test_page() {
+  command -v chromium >/dev/null || install_from_debian Chromium chromium fonts-dejavu-core >&2 || {
+    echo "The page's tests need chromium on the PATH." >&2
+    exit 1
+  }
+  cargo build --workspace --bins --locked
+  npm install --silent --ignore-scripts --no-package-lock --prefix explain/browser
+  FANJET=${fanjet%/release/fanjet}/debug/fanjet node --test "$@" explain/browser/page.test.js
 }
 
 bench() {
@@ -174,6 +186,7 @@ case $command in
   run) build && exec "$fanjet" run "$@" ;;
   test) setup && in_root run_tests "$@" ;;
   test-cranelift) in_root test_cranelift "$@" ;;
+  test-page) setup && in_root test_page "$@" ;;
   packages) build && "$root/tests/check.sh" "$root/tests/packages" "$fanjet" "$@" ;;
   bench) build && bench "$@" ;;
   embedding) setup && in_root cp Cargo.lock bench/embedding && "$root/bench/embedding/run.py" "$@" ;;

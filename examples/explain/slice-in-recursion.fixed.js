@@ -7,5 +7,5 @@ function total(list, start) {
 }
 
 let result = 0;
-for (let round = 0; round < 60; round++) result += total(tokens, 0);
+for (let round = 0; round < 25; round++) result += total(tokens, 0);
 console.log(result);

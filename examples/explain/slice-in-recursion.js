@@ -7,5 +7,5 @@ function total(list) {
 }
 
 let result = 0;
-for (let round = 0; round < 60; round++) result += total(tokens);
+for (let round = 0; round < 25; round++) result += total(tokens);
 console.log(result);

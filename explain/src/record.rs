@@ -25,7 +25,7 @@ pub struct Record {
     pub samples: u32,
     /// The bytes allocated.
     pub allocated_bytes: u64,
-    /// What to change, costliest first.
+    /// What costs time. The costliest come first, but one with advice goes before one without that costs twice as much.
     pub findings: Vec<Finding>,
     /// The functions that were sampled or compiled, hottest first.
     pub functions: Vec<Function>,

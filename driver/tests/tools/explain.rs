@@ -2,50 +2,10 @@
 
 use serde_json::Value;
 
-use crate::{fanjet, output, repository};
-
-fn record(source: &str, flags: &[&str]) -> Value {
-    serde_json::from_str(&output(fanjet(source).0.args(["explain", "--json", "main.js"]).args(flags)).0).unwrap()
-}
-
-fn list<'a>(value: &'a Value, key: &str) -> impl DoubleEndedIterator<Item = &'a Value> {
-    value[key].as_array().unwrap().iter()
-}
+use crate::{fanjet, list, output, record};
 
 fn last_compilation<'a>(record: &'a Value, name: &str) -> &'a Value {
     list(record, "compilations").rfind(|compilation| compilation["function"] == name).unwrap()
-}
-
-#[track_caller]
-fn assert_top_finding(example: &str, kind: &str, evidence: &str) {
-    let read =
-        |suffix| std::fs::read_to_string(repository().join(format!("examples/explain/{example}{suffix}"))).unwrap();
-    let source = read(".js");
-    let line = source.lines().position(|line| line.ends_with("// the problem")).unwrap() + 1;
-    let top = &record(&source, &[])["findings"][0];
-    assert!(top["kind"] == kind && top["line"] == line && top["details"].to_string().contains(evidence), "{top}");
-    let fixed = record(&read(".fixed.js"), &[]);
-    assert!(!list(&fixed, "findings").any(|finding| finding["details"].to_string().contains(evidence)));
-}
-
-#[test]
-fn a_megamorphic_load_is_the_top_finding() {
-    assert_top_finding("megamorphic", "megamorphic", "{source");
-}
-
-#[test]
-fn a_deoptimization_is_the_top_finding() {
-    assert_top_finding("deoptimization", "deoptimization", "expected int32, got string");
-}
-
-#[test]
-fn an_escaping_closure_is_the_top_finding() {
-    assert_top_finding("escaping-closure", "escape", "is stored in the heap");
-}
-
-#[test]
-fn a_large_callee_is_the_top_finding() {
-    assert_top_finding("large-callee", "not-inlined", "too large");
 }
 
 #[test]

@@ -2,11 +2,15 @@
 #![cfg(feature = "optimizer")]
 
 mod explain;
+mod findings;
 mod page;
+mod records;
 mod reuse;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use serde_json::Value;
 
 fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
@@ -28,4 +32,13 @@ fn fanjet(source: &str) -> (Command, tempfile::TempDir) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_fanjet"));
     command.current_dir(folder.path());
     (command, folder)
+}
+
+/// The record of `explain` for `source`.
+fn record(source: &str, flags: &[&str]) -> Value {
+    serde_json::from_str(&output(fanjet(source).0.args(["explain", "--json", "main.js"]).args(flags)).0).unwrap()
+}
+
+fn list<'a>(value: &'a Value, key: &str) -> impl DoubleEndedIterator<Item = &'a Value> {
+    value[key].as_array().unwrap().iter()
 }

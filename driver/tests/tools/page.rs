@@ -1,4 +1,4 @@
-//! The web page, and that the program's text stays text in every form.
+//! What the web page holds, and that the program's text stays text in every form.
 
 use crate::{fanjet, output};
 
@@ -26,49 +26,23 @@ fn markup_stays_text_in_dot() {
     }
 }
 
-#[cfg(feature = "llvm")]
 #[test]
-fn the_page_shows_every_stage_and_markup_stays_text() {
-    use std::os::unix::fs::MetadataExt;
-    use std::process::Command;
-
-    let (mut command, folder) = fanjet(PROGRAM);
-    output(command.args(["explain", "--jit-stress", "--function", "work", "--html", "page.html", "main.js"]));
-    let page = folder.path().join("page.html");
-    let html = std::fs::read_to_string(&page).unwrap();
-    assert!(html.matches("</script>").count() == 2 && !html.contains("<img") && !html.contains("<!--"));
-
-    if Command::new("chromium").arg("--version").output().is_err() {
-        return eprintln!("skipped the browser: chromium is not on the PATH");
-    }
-    let is_root = page.metadata().unwrap().uid() == 0;
-    let mut browser = Command::new("chromium");
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-    ]);
-    browser
-        .args(["--disable-component-update", "--disable-sync", "--dump-dom"])
-        .args(is_root.then_some("--no-sandbox"));
-    let (document, _) =
-        output(browser.arg(format!("--user-data-dir={}", folder.path().join("profile").display())).arg(&page));
-    let shown = document.split("<script id=\"data\"").next().unwrap();
-    assert!(shown.contains("<b class=\"good\">&lt;/script&gt;&lt;img src=x&gt;\" inlined</b>"), "{shown}");
-    for (pane, text) in [("source", "function work(x)"), ("graph", "Return"), ("llvm", "ret i64"), ("assembly", "retq")]
-    {
-        let pane = shown.split(&format!("id=\"{pane}\"")).nth(1).unwrap().split("</section>").next().unwrap();
-        assert!(pane.contains(text) && pane.contains("data-line=\"3 main.js\""), "{pane}");
-    }
-}
-
-#[cfg(not(feature = "llvm"))]
-#[test]
-fn without_llvm_the_page_says_why_it_has_no_ir() {
+fn markup_stays_text_in_the_page() {
     let (mut command, folder) = fanjet(PROGRAM);
     output(command.args(["explain", "--jit-stress", "--function", "work", "--html", "page.html", "main.js"]));
     let html = std::fs::read_to_string(folder.path().join("page.html")).unwrap();
-    assert!(html.contains("This build has no back end `llvm`") && html.contains("retq"), "{html}");
+    assert!(html.matches("</script>").count() == 2 && !html.contains("<img") && !html.contains("<!--"));
+}
+
+#[test]
+fn each_compilation_lists_the_code_of_its_own_back_end() {
+    let arguments = ["explain", "--jit-stress", "--json", "--function", "work", "--html", "page.html", "main.js"];
+    let record: serde_json::Value = serde_json::from_str(&output(fanjet(PROGRAM).0.args(arguments)).0).unwrap();
+    let listed: Vec<_> = crate::list(&record, "compilations").filter(|it| it["function"] == "work").collect();
+    assert!(!listed.is_empty());
+    for compilation in listed {
+        let (own, other) = if compilation["backend"] == "LLVM" { ("llvm", "cranelift") } else { ("cranelift", "llvm") };
+        let lengths = [own, "assembly", other].map(|part| crate::list(&compilation["listings"], part).count());
+        assert!(lengths[0] > 9 && lengths[1] > 9 && lengths[2] == 0, "{lengths:?}");
+    }
 }

@@ -81,10 +81,13 @@ impl Recorder {
         let tally_site = |call| {
             let origin = optimized.graph.origin(call);
             let code = catalog.code(bodies.of(origin).function);
-            match code.self_hosted {
-                true => (call, TallySite::of_builtin(bodies.instruction(catalog, origin))),
-                false => (call, vm.tally_site(code, origin.position)),
-            }
+            let instruction = bodies.instruction(catalog, origin);
+            let site = match code.self_hosted {
+                true => TallySite::of_builtin(instruction),
+                false if TallySite::is_worth_counting(instruction) => vm.tally_site(code, origin.position),
+                false => TallySite::NONE,
+            };
+            (call, site)
         };
         self.tally_sites = sample_points::engine_calls(&optimized.graph).into_iter().map(tally_site).collect();
         self.record.compile_ms += graph_ms;

@@ -119,9 +119,9 @@ impl<'a> Decisions<'a> {
             .collect();
         let percent = self.record.percent(others.iter().sum());
         let company = (percent >= super::MIN_PERCENT)
-            .then(|| format!("for the same reason, {} more allocations take {percent:.0}%", others.len()));
+            .then(|| format!("allocations on other lines take {percent:.0}% more, for the same reason"));
         let title = format!("a new {what} has to be allocated each time");
-        let details = [why, format!("it allocated {}", size(spot.bytes))];
+        let details = [why, format!("that came to {}", size(spot.bytes))];
         Some(Finding::new(FindingKind::Escape, place, spot.native_ms, title).seen(details).seen(company).advise(advice))
     }
 }

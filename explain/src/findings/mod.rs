@@ -20,6 +20,9 @@ const MIN_PERCENT_UNEXPLAINED: f64 = 3.0;
 /// The part of a line's time that a cause must have to name its finding, and to be mentioned at all.
 const LEADING_PART: f64 = 0.4;
 const MENTIONED_PART: f64 = 0.1;
+const MOST: f64 = 0.8;
+/// A finding with no advice ranks as if it cost this part.
+const WEIGHT_WITHOUT_ADVICE: f64 = 0.5;
 
 /// What kind of problem a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -136,7 +139,12 @@ impl Record {
             let covers = |call: &Finding| {
                 call.scope == Scope::Call && line.has(&call.place) && call.cost_ms >= LEADING_PART * line.time_ms
             };
-            if !findings.iter().any(covers) {
+            let caller = line.callers.ranked().into_iter().find(|caller| caller.time_ms >= MOST * line.time_ms);
+            let is_callback_of = |call: &Finding| {
+                call.scope == Scope::Call && caller.as_ref().is_some_and(|caller| caller.place == call.place)
+            };
+            let is_only_a_callback = finding.kind == FindingKind::HotLine && findings.iter().any(is_callback_of);
+            if !is_only_a_callback && !findings.iter().any(covers) {
                 findings.push(finding);
             }
         }
@@ -150,7 +158,9 @@ impl Record {
             let place = finding.place.clone();
             blame(finding, lines.at(&place));
         }
-        findings.sort_by(|a, b| b.cost_ms.total_cmp(&a.cost_ms).then_with(|| a.place.cmp(&b.place)));
+        let weight =
+            |finding: &Finding| finding.cost_ms * if finding.advice.is_empty() { WEIGHT_WITHOUT_ADVICE } else { 1.0 };
+        findings.sort_by(|a, b| weight(b).total_cmp(&weight(a)).then_with(|| a.place.cmp(&b.place)));
         self.findings = findings;
     }
 
@@ -166,7 +176,9 @@ impl Record {
                 Finding::new(FindingKind::HotLine, line.hottest_place(), 0.0, "the time is in this line's own code")
             }
         };
-        causes.retain(|cause| cause.place != finding.place);
+        causes.retain(|cause| {
+            cause.place != finding.place && (cause.kind != FindingKind::BuiltIn || finding.advice.is_empty())
+        });
         causes.dedup_by(|a, b| a.title == b.title);
         let aside = |cause: &Finding| format!("also: {} ({:.0}%)", cause.title, self.percent(cause.cost_ms));
         finding.details.extend(causes.iter().take(2).map(aside));

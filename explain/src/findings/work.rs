@@ -20,6 +20,8 @@ const SLOW_SEARCH_NS: f64 = 20_000.0;
 const MIN_BYTES_PER_MS: f64 = 500_000.0;
 /// Data counts as surviving from this part on. The collector does nothing for the rest.
 const SURVIVING_PART: f64 = 0.25;
+/// If collections take this part of such a line, so does the rest of it: new memory is in no cache.
+const COLLECTOR_PART: f64 = 0.2;
 
 /// What is known to be slow when it is repeated.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,19 +90,15 @@ impl Work {
     }
 
     fn times(&self) -> String {
-        let bound = if self.is_partial { "at least " } else { "" };
-        if self.runs == 1 {
-            format!("it ran {bound}once")
-        } else {
-            format!("it ran {bound}{} times", grouped(self.runs))
-        }
+        let when = if self.is_partial { "while it was interpreted, " } else { "" };
+        if self.runs == 1 { format!("{when}it ran once") } else { format!("{when}it ran {} times", grouped(self.runs)) }
     }
 
     /// Such as "it ran 900 times, on 40 elements on average and 80 at most".
     fn describe(&self, unit: &str) -> String {
         let mean = grouped(self.mean_size());
         match self.is_partial {
-            true => format!("{}, and took {mean} steps in each on average", self.times()),
+            true => format!("{}, with {mean} steps in each on average", self.times()),
             false if self.mean_size() == self.largest_size => format!("{}, on {mean} {unit}", self.times()),
             false => {
                 format!("{}, on {mean} {unit} on average and {} at most", self.times(), grouped(self.largest_size))
@@ -122,7 +120,8 @@ fn linear(habit: Habit, name: &str, work: &Work, cost_ms: f64) -> Option<Finding
         Habit::Move => passes("moves the elements of a long array").advise(
             "Add and remove at the end, with `push` and `pop`. Reverse the array once, or drop many elements with one `filter`.",
         ),
-        Habit::Sort => passes("sorts a long array")
+        // Its steps are those of one of its loops, which says little.
+Habit::Sort => Finding { details: vec![work.times()], ..passes("sorts a long array") }
             .advise("Sort once, after all is added. If you need only the least or greatest element, keep track of that."),
         Habit::List => new(FindingKind::LinearWork, format!("`{name}` lists a large object, again and again"), "properties")
             .advise("List it once, outside the loop. If it changes meanwhile, use a Map, which knows its `size`."),
@@ -284,8 +283,8 @@ impl<'a> WorkAt<'a> {
             "that is {} ns for each character, where a plain search takes under 30",
             grouped(per_character as u64)
         );
-        let advice = "Let the pattern match each text in one way only: `(\\w+\\s?)+` can be `\\w+(\\s\\w+)*\\s?`. \
-                      If it starts with a repetition, as `\\s+$` does, anchor it or use a string method.";
+        let advice = "Let the pattern match each text in one way only. Nested repetitions are the usual cause: \
+                      `(\\w+\\s?)+` can be `\\w+(\\s\\w+)*\\s?`.";
         let finding = Finding::new(
             FindingKind::Backtracking,
             place,
@@ -309,7 +308,7 @@ impl<'a> WorkAt<'a> {
 
     fn survival(&self, line: &Line<'_>) -> Option<Finding> {
         let part = line.surviving_bytes as f64 / line.bytes.max(1) as f64;
-        if part < SURVIVING_PART {
+        if part < SURVIVING_PART || line.collector_ms < COLLECTOR_PART * line.time_ms {
             return None;
         }
         let title = "what this line allocates stays alive, and the collector has to go through it";
@@ -324,9 +323,7 @@ impl<'a> WorkAt<'a> {
         let advice = "Keep fewer of these objects alive at once: shrink the cache or list that holds them, \
                       reuse the old ones, or keep their numbers in a typed array.";
         Some(
-            Finding::new(FindingKind::Survival, line.hottest_place(), line.collector_ms, title)
-                .seen(details)
-                .advise(advice),
+            Finding::new(FindingKind::Survival, line.hottest_place(), line.time_ms, title).seen(details).advise(advice),
         )
     }
 }

@@ -58,7 +58,9 @@ function addStacks() {
     const line = lines.get(lineKey(script));
     line.ms += stack.time_ms;
     line.bytes += stack.allocated_bytes;
-    if (script !== site) addTo(line.work, routine, stack.time_ms);
+    if (script === site) return;
+    addTo(line.work, routine, stack.time_ms);
+    addTo(routineOfFunction(script.function_id).sites, script, stack.time_ms);
   });
   for (const node of nodes.toReversed()) node.parent.totalMs += node.totalMs;
 }
@@ -91,7 +93,7 @@ function addCalls() {
 addStacks();
 addCalls();
 
-// Where most of a routine's own time was, or else where it starts.
+// Where most of a routine's time was, with the built-ins there, or else where it starts.
 const hottestPlace = (routine) => ranked(routine.sites)[0]?.[0] ?? routine.entry;
 
 function functionAt(place) {

@@ -119,13 +119,15 @@ impl RuntimeCall {
     /// # Safety
     /// `vm` is the running engine, `operands` are what native code has passed, and `run` calls the plain entry.
     #[doc(hidden)]
+    #[inline]
     pub unsafe fn audit<R: Machine>(&self, vm: *mut Vm, operands: &[u64], run: impl Fn() -> R) -> R {
         // SAFETY: the caller's promise.
-        unsafe { if (*vm).audits_calls { self.check(vm, operands, run) } else { self.profile(vm, operands, run) } }
+        unsafe { self.profile(vm, operands, || if (*vm).audits_calls { self.check(vm, operands, run) } else { run() }) }
     }
 
     /// # Safety
     /// As for [`Self::audit`].
+    #[inline(never)]
     unsafe fn check<R: Machine>(&self, vm: *mut Vm, operands: &[u64], run: impl Fn() -> R) -> R {
         // SAFETY: the caller's promise. No borrow of the engine lasts across `run`.
         let vm = || unsafe { &mut *vm };

@@ -275,10 +275,10 @@ impl Vm {
         let code = builtin.compile();
         let (kind, entry) = match builtin.body {
             Body::Script(_) => (CellKind::Closure, interpreter::entry as Entry),
+            Body::Native(_) if self.is_profiled() => (CellKind::Native, enter_profiled as Entry),
             Body::Native(_) if self.audits_calls && builtin.effects != Effects::ANYTHING => {
                 (CellKind::Native, native_entry!(audit_builtin))
             }
-            Body::Native(_) if self.is_profiled() => (CellKind::Native, enter_profiled as Entry),
             Body::Native(entry) => (CellKind::Native, entry),
         };
         let function_shape = self.lazy_function_shape(crate::Standard::FunctionPrototype, kind);

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::TallySite;
 use super::tally::Size;
-use crate::abi::{Effects, RuntimeCall};
+use crate::abi::calls::RUN_PATTERN;
+use crate::abi::{Can, Effects, Operand, RuntimeCall};
 use crate::interpreter::Frame;
 use crate::regexp::Pattern;
 use crate::{Args, FeedbackCell, FrameRecord, Function, Gc, JsResult, Value, Vm};
@@ -69,15 +70,25 @@ impl Vm {
     /// Runs `run` as `activity`. A request for service that comes meanwhile is served before it ends.
     fn as_activity<T>(&mut self, activity: Activity, run: impl FnOnce(&mut Self) -> T) -> T {
         self.serve_sampler();
-        let frame = self.top_frame;
-        let Some(profile) = &mut self.profile else { return run(self) };
-        profile.running.push((frame, activity));
+        self.begin_activity(activity);
         let result = run(self);
         self.serve_sampler();
+        self.end_activity();
+        result
+    }
+
+    #[inline]
+    fn begin_activity(&mut self, activity: Activity) {
+        if let Some(profile) = &mut self.profile {
+            profile.running.push((self.top_frame, activity));
+        }
+    }
+
+    #[inline]
+    fn end_activity(&mut self) {
         if let Some(profile) = &mut self.profile {
             profile.running.pop();
         }
-        result
     }
 
     /// Whether a built-in is running that the top frame has called.
@@ -88,10 +99,13 @@ impl Vm {
 
     pub(crate) fn profile_builtin(&mut self, args: &Args<'_>, run: impl FnOnce(&mut Self) -> Value) -> Value {
         let site = if self.is_in_builtin() { TallySite::NONE } else { self.calling_site() };
-        let size = Size::of(self, [args.this, args.get(0), args.get(1)]);
-        let result = self.as_activity(Activity::Builtin(args.callee), run);
         let kind = args.callee.cell().builtin().map_or(0, |builtin| std::ptr::from_ref(builtin).addr());
-        self.tally(site, kind, size.or_result(self, result));
+        let counted = self.count_run(site, self.is_in_native_code(), kind);
+        let measured = counted.map(|counted| (counted, Size::of(self, [args.this, args.get(0), args.get(1)])));
+        let result = self.as_activity(Activity::Builtin(args.callee), run);
+        if let Some((counted, size)) = measured {
+            self.note_size(counted, size.or_result(self, result));
+        }
         result
     }
 
@@ -116,18 +130,20 @@ impl Vm {
     #[inline(never)]
     pub(crate) fn profile_instruction<T>(&mut self, frame: &Frame, run: impl FnOnce(&mut Self) -> T) -> T {
         let instruction = frame.code().ops[frame.pc() as usize];
-        let mut operands = [Value::UNDEFINED; 3];
-        let mut free = operands.iter_mut();
-        instruction.for_each_read(|reg| {
-            if let Some(operand) = free.next() {
-                *operand = frame.registers()[reg.index()];
-            }
-        });
         let site = match frame.cell().is_user_code() {
             true => self.calling_site(),
             false => TallySite::of_builtin(instruction),
         };
-        self.tally(site, 0, Size::of(self, operands));
+        if let Some(counted) = self.count_run(site, false, 0) {
+            let mut operands = [Value::UNDEFINED; 3];
+            let mut free = operands.iter_mut();
+            instruction.for_each_read(|reg| {
+                if let Some(operand) = free.next() {
+                    *operand = frame.registers()[reg.index()];
+                }
+            });
+            self.note_size(counted, Size::of(self, operands));
+        }
         self.as_activity(Activity::Instruction, run)
     }
 }
@@ -137,30 +153,52 @@ impl RuntimeCall {
     ///
     /// # Safety
     /// As for [`Self::audit`].
+    #[inline(always)]
     pub(crate) unsafe fn profile<R>(&self, vm: *mut Vm, operands: &[u64], run: impl FnOnce() -> R) -> R {
         // SAFETY: the caller's promise. No borrow of the engine lasts across `run`.
         let vm = || unsafe { &mut *vm };
         let site = vm().tally_site;
-        if self.effects == Effects::BOOKKEEPING || site == TallySite::NONE {
+        if site == TallySite::NONE || self.effects == Effects::BOOKKEEPING || !vm().is_profiled() {
             return run();
         }
-        let words = self.parameters.iter().zip(operands);
-        let values = words.filter(|(parameter, _)| matches!(parameter, crate::abi::Operand::Value(_)));
         // SAFETY: the caller's promise.
-        let mut values = values.map(|(_, &bits)| unsafe { Value::from_bits(bits) });
-        let values: [Value; 3] = std::array::from_fn(|_| values.next().unwrap_or_default());
-        vm().or_escape(|vm| vm.tally(site, std::ptr::from_ref(self).addr(), Size::of(vm, values)));
-        let was_requested = vm().is_interrupted();
-        let result = run();
-        if !was_requested && vm().is_interrupted() {
-            let pattern =
-                Gc::<Pattern>::from_value(values[0]).filter(|_| std::ptr::eq(self, &crate::abi::calls::RUN_PATTERN));
-            let activity = vm().or_escape(|vm| pattern.map_or(Activity::Instruction, |pattern| describe(vm, pattern)));
-            if let Some(profile) = &mut vm().profile {
-                profile.finished = Some((site, activity));
+        let values = || unsafe { self.first_values(operands) };
+        vm().or_escape(|vm| {
+            if let Some(counted) = vm.count_run(site, true, std::ptr::from_ref(self).addr()) {
+                vm.note_size(counted, Size::of(vm, values()));
             }
+        });
+        let was_requested = vm().is_interrupted();
+        // A call that can throw has its caller's record linked, and may serve a request itself.
+        let polls = self.effects.can(Can::THROW);
+        if polls {
+            vm().begin_activity(Activity::Instruction);
+        }
+        let result = run();
+        if polls {
+            vm().end_activity();
+        }
+        if !was_requested && vm().is_interrupted() {
+            vm().or_escape(|vm| {
+                let pattern =
+                    std::ptr::eq(self, &RUN_PATTERN).then(|| Gc::<Pattern>::from_value(values()[0])).flatten();
+                let activity = pattern.map_or(Activity::Instruction, |pattern| describe(vm, pattern));
+                if let Some(profile) = &mut vm.profile {
+                    profile.finished = Some((site, activity));
+                }
+            });
         }
         result
+    }
+
+    /// # Safety
+    /// `operands` are what native code has passed to this call.
+    unsafe fn first_values(&self, operands: &[u64]) -> [Value; 3] {
+        let words = self.parameters.iter().zip(operands);
+        let values = words.filter(|(parameter, _)| matches!(parameter, Operand::Value(_)));
+        // SAFETY: the caller's promise.
+        let mut values = values.map(|(_, &bits)| unsafe { Value::from_bits(bits) });
+        std::array::from_fn(|_| values.next().unwrap_or_default())
     }
 }
 

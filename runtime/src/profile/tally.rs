@@ -4,11 +4,18 @@ use std::sync::Arc;
 
 use fanjet_bytecode::{FunctionCode, Op};
 use fanjet_regexp::Regex;
+use fanjet_typefeedback::SlotFamily;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Activity;
 use crate::{FrameRecord, Value, Vm};
+
+/// Measuring takes longer than many runs do. So later ones are mostly taken to be as large as the one before.
+const RUNS_MEASURED_IN_FULL: u64 = 1024;
+const RUNS_PER_MEASUREMENT: u64 = 31;
+/// From this size on, a run is likely to take longer than that.
+const ALWAYS_MEASURED: u32 = 256;
 
 /// Names one instruction of the program's own code. Native code stores it in the engine before it calls out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +27,12 @@ impl TallySite {
     pub const NONE: Self = Self(0);
     /// The nearest frame of the program's own.
     const CALLER: Self = Self(u32::MAX);
+
+    /// Whether native code is to count the runs of this instruction of the program's. The others are too quick for that.
+    pub fn is_worth_counting(instruction: Op) -> bool {
+        let is_call = instruction.feedback_site().is_some_and(|(family, _)| family == SlotFamily::Call);
+        is_call || matches!(instruction, Op::CopyObject { .. } | Op::CopyProperties { .. } | Op::Runtime { .. })
+    }
 
     /// The site for an instruction of a built-in that is written in JavaScript. Few do all of its work at once.
     pub fn of_builtin(instruction: Op) -> Self {
@@ -44,6 +57,16 @@ pub struct Tally {
 }
 
 impl Tally {
+    #[inline]
+    fn add_size(&mut self, Size { length, is_unjoined }: Size) {
+        if self.runs == 1 {
+            self.first_size = length;
+        }
+        self.total_size += u64::from(length);
+        self.largest_size = self.largest_size.max(length);
+        self.unjoined_strings += u64::from(is_unjoined);
+    }
+
     fn add(&mut self, later: Self) {
         if self.runs == 0 {
             self.first_size = later.first_size;
@@ -68,8 +91,22 @@ pub struct SiteTally {
 struct Site {
     code: Arc<FunctionCode>,
     pc: u32,
-    /// By whether the tier is native, and by what was called. One run of the instruction may start several.
-    activities: SmallVec<[(bool, usize, Tally); 2]>,
+    /// One run of the instruction may start several.
+    activities: SmallVec<[Counted; 2]>,
+}
+
+struct Counted {
+    is_native: bool,
+    /// The address of what was called, or 0 for the interpreter's instruction itself.
+    kind: usize,
+    tally: Tally,
+    latest: Size,
+}
+
+/// A run whose size is to be noted.
+pub(super) struct Run {
+    site: usize,
+    activity: usize,
 }
 
 #[derive(Default)]
@@ -86,7 +123,7 @@ impl Tallies {
         let sum_up = |Site { code, pc, activities }| {
             let mut tally = Tally::default();
             for tier in [false, true] {
-                let own = activities.iter().filter(|&&(is_native, ..)| is_native == tier).map(|&(.., tally)| tally);
+                let own = activities.iter().filter(|counted| counted.is_native == tier).map(|counted| counted.tally);
                 tally.add(own.max_by_key(|tally| (tally.total_size, tally.runs)).unwrap_or_default());
             }
             SiteTally { code, pc, tally }
@@ -95,7 +132,7 @@ impl Tallies {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Size {
     length: u32,
     is_unjoined: bool,
@@ -138,7 +175,7 @@ impl Vm {
         })
     }
 
-    fn is_in_native_code(&self) -> bool {
+    pub(super) fn is_in_native_code(&self) -> bool {
         // SAFETY: the top record is valid, as in `activations`.
         unsafe { self.top_frame.as_ref() }.is_some_and(|record| record.code & FrameRecord::NATIVE_TAG != 0)
     }
@@ -152,31 +189,43 @@ impl Vm {
         frame.and_then(|(cell, pc)| Some(self.tally_site(cell.code()?, pc))).unwrap_or_default()
     }
 
-    /// Counts one run of the activity that `kind` stands for. Only the interpreter's instructions have the kind 0.
-    pub(super) fn tally(&mut self, mut site: TallySite, kind: usize, size: Size) {
-        let is_native = kind != 0 && (site == self.tally_site || self.is_in_native_code());
+    /// Counts one run of the activity that `kind` stands for, and says where its size is wanted, if it is.
+    #[inline]
+    pub(super) fn count_run(&mut self, mut site: TallySite, is_native: bool, kind: usize) -> Option<Run> {
         if site == TallySite::CALLER {
-            let frame = self.frames().find(|(cell, _)| cell.is_user_code());
-            site = frame.and_then(|(cell, pc)| Some(self.tally_site(cell.code()?, pc))).unwrap_or_default();
+            site = self.nearest_own_site();
         }
         // Code that was compiled for an earlier profile has that one's sites.
-        let index = (site.0 as usize).wrapping_sub(1);
-        let Some(site) = self.profile.as_mut().and_then(|profile| profile.tallies.sites.get_mut(index)) else { return };
-        let activities = &mut site.activities;
-        let known = activities.iter().position(|&(tier, other, _)| (tier, other) == (is_native, kind));
-        let index = known.unwrap_or_else(|| {
-            activities.push((is_native, kind, Tally::default()));
+        let site = (site.0 as usize).wrapping_sub(1);
+        let activities = &mut self.profile.as_mut()?.tallies.sites.get_mut(site)?.activities;
+        let known = activities.iter().position(|other| (other.is_native, other.kind) == (is_native, kind));
+        let activity = known.unwrap_or_else(|| {
+            activities.push(Counted { is_native, kind, tally: Tally::default(), latest: Size::default() });
             activities.len() - 1
         });
-        let Size { length, is_unjoined } = size;
-        let total_size = length.into();
-        let run = Tally {
-            runs: 1,
-            total_size,
-            first_size: length,
-            largest_size: length,
-            unjoined_strings: is_unjoined.into(),
-        };
-        activities[index].2.add(run);
+        let Counted { tally, latest, .. } = &mut activities[activity];
+        tally.runs += 1;
+        if tally.runs <= RUNS_MEASURED_IN_FULL
+            || latest.length >= ALWAYS_MEASURED
+            || tally.runs.is_multiple_of(RUNS_PER_MEASUREMENT)
+        {
+            return Some(Run { site, activity });
+        }
+        tally.add_size(*latest);
+        None
+    }
+
+    #[cold]
+    fn nearest_own_site(&mut self) -> TallySite {
+        let frame = self.frames().find(|(cell, _)| cell.is_user_code());
+        frame.and_then(|(cell, pc)| Some(self.tally_site(cell.code()?, pc))).unwrap_or_default()
+    }
+
+    pub(super) fn note_size(&mut self, Run { site, activity }: Run, size: Size) {
+        if let Some(site) = self.profile.as_mut().and_then(|profile| profile.tallies.sites.get_mut(site)) {
+            let counted = &mut site.activities[activity];
+            counted.latest = size;
+            counted.tally.add_size(size);
+        }
     }
 }

@@ -1,0 +1,126 @@
+//! What `explain` finds in slow programs, and whom it charges.
+
+use serde_json::Value;
+
+use crate::{fanjet, list, output, record, repository};
+
+fn time_at_line(record: &Value, line: &Value) -> f64 {
+    let there = list(record, "paths").filter(|path| path["frames"][0]["line"] == *line);
+    there.map(|path| path["time_ms"].as_f64().unwrap()).sum()
+}
+
+#[track_caller]
+fn assert_top_finding(example: &str, kind: &str, evidence: &str) {
+    let run = |suffix| {
+        let source = std::fs::read_to_string(repository().join(format!("examples/explain/{example}{suffix}"))).unwrap();
+        let (json, printed) = output(fanjet(&source).0.args(["explain", "--json", "main.js"]));
+        (serde_json::from_str::<Value>(&json).unwrap(), printed, source)
+    };
+    let (slow, printed, source) = run(".js");
+    let line = source.lines().position(|line| line.ends_with("// the problem")).unwrap() + 1;
+    let top = &slow["findings"][0];
+    let has_evidence = |finding: &Value| format!("{} {}", finding["title"], finding["details"]).contains(evidence);
+    assert!(top["kind"] == kind && top["line"] == line && has_evidence(top) && top["advice"] != "", "{top}");
+    for finding in list(&slow, "findings").filter(|finding| finding["scope"] == "line") {
+        assert!(
+            (finding["cost_ms"].as_f64().unwrap() - time_at_line(&slow, &finding["line"])).abs() < 1e-6,
+            "{finding}"
+        );
+    }
+    let (fixed, printed_when_fixed, _) = run(".fixed.js");
+    assert_eq!(printed, printed_when_fixed);
+    assert!(!list(&fixed, "findings").any(|finding| finding["kind"] == kind && has_evidence(finding)));
+}
+
+macro_rules! examples {
+    ($($name:ident: $kind:literal, $evidence:literal;)*) => {$(
+        #[test]
+        fn $name() {
+            assert_top_finding(&stringify!($name).replace('_', "-"), $kind, $evidence);
+        }
+    )*};
+}
+
+examples! {
+    concat_in_loop: "copying", "it ran 9,000 times";
+    deoptimization: "deoptimization", "expected int32, got string";
+    errors_as_results: "remaking", "it ran 350,000 times";
+    escaping_closure: "escape", "is stored in the heap";
+    function_in_loop: "remaking", "compiled from text";
+    join_by_find: "linear-work", "`find` searches";
+    kept_snapshots: "survival", "survived a collection";
+    keys_in_loop: "linear-work", "it ran 5,000 times";
+    large_callee: "not-inlined", "too large";
+    locale_in_loop: "remaking", "Intl.NumberFormat";
+    megamorphic: "megamorphic", "{source";
+    nested_repetition: "backtracking", "/^([a-z]+";
+    pattern_in_loop: "remaking", "a regular expression is built";
+    settings_in_loop: "remaking", "on 4,512 characters";
+    slice_in_recursion: "copying", "3,000 at most";
+    sort_in_loop: "linear-work", "`sort` sorts";
+    splice_in_loop: "linear-work", "120,000 at most";
+}
+
+const SEARCH: &str = "const seen = Array.from({ length: 20000 }, (_, i) => 'n' + i);
+    for (let i = 0; i < 5000; i++) seen.includes('m');";
+const SPREAD: &str = "let all = {};
+    for (let i = 0; i < 1500; i++) all = { ...all, ['k' + i]: i };";
+const JSON_COPY: &str = "let state = Array.from({ length: 2000 }, (_, id) => ({ id }));
+    for (let i = 0; i < 400; i++) state = JSON.parse(JSON.stringify(state));";
+
+#[test]
+fn a_cause_is_found_in_any_tier() {
+    for (source, evidence) in
+        [(SEARCH, "5,000 times, on 20,000 elements"), (SPREAD, "1,500 times"), (JSON_COPY, "400 times")]
+    {
+        for flags in [&["--no-jit"][..], &[], &["--jit-stress"]] {
+            let top = &record(source, flags)["findings"][0];
+            assert!(
+                top["line"] == 2 && top["advice"] != "" && top["details"].to_string().contains(evidence),
+                "{flags:?}: {top}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_line_with_no_known_cause_gets_no_advice() {
+    let source =
+        "function mix(x) {\n  return (x * 31 + 7) % 1009 + x / 3 - x * x;\n}\nfor (let i = 0; i < 3e6; i++) mix(i);";
+    let record = record(source, &["--no-jit"]);
+    let finding = list(&record, "findings").find(|finding| finding["line"] == 2).unwrap();
+    assert!(finding["kind"] == "hot-line" && finding["advice"] == "", "{finding}");
+}
+
+#[test]
+fn a_cost_in_a_package_leads_to_the_programs_own_line() {
+    let (mut command, folder) = fanjet(
+        "const { has } = require('@shop/lists');\nconst all = Array(30000).fill('a');\n\nfor (let i = 0; i < 3000; i++) has(all, 'b');",
+    );
+    let package = folder.path().join("node_modules/@shop/lists");
+    std::fs::create_dir_all(&package).unwrap();
+    std::fs::write(package.join("index.js"), "exports.has = function (list, x) { return list.includes(x) }").unwrap();
+    let record: Value = serde_json::from_str(&output(command.args(["explain", "--json", "main.js"])).0).unwrap();
+    let top = &record["findings"][0];
+    assert!(
+        top["file"].as_str().unwrap().ends_with("index.js") && top["reached_from"]["line"] == 4 && top["advice"] == "",
+        "{top}"
+    );
+    let package = &record["packages"][0];
+    assert!(package["name"] == "@shop/lists" && package["entries"][0]["line"] == 4, "{package}");
+    assert!(list(&record, "functions").any(|function| function["name"] == "exports.has"));
+}
+
+#[test]
+fn places_follow_a_source_map() {
+    let (mut command, folder) = fanjet(&format!("{SEARCH}\n//# sourceMappingURL=main.js.map"));
+    // The second line is the fourth of the original.
+    let map = r#"{"version":3,"sources":["app.ts"],"sourcesContent":["one\ntwo\nthree\nsearch(all)"],"names":[],"mappings":"AAAA;AAGA"}"#;
+    std::fs::write(folder.path().join("main.js.map"), map).unwrap();
+    let record: Value = serde_json::from_str(&output(command.args(["explain", "--json", "main.js"])).0).unwrap();
+    let top = &record["findings"][0];
+    assert!(
+        top["file"].as_str().unwrap().ends_with("app.ts") && top["line"] == 4 && top["excerpt"] == "search(all)",
+        "{top}"
+    );
+}
