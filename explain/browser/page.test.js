@@ -73,7 +73,10 @@ function clippedText(page) {
     const isClipped = (each) => each.clientWidth > 0 && each.scrollWidth > each.clientWidth + 1;
     const clipped = shown.filter((each) => isClipped(each) && !each.closest("#flame, #timeline, select"));
     const isTooWide = document.documentElement.scrollWidth > innerWidth;
-    return [...clipped.map((each) => `${each.id || each.className}: ${each.textContent.slice(0, 60)}`), ...(isTooWide ? ["page"] : [])];
+    return [
+      ...clipped.map((each) => `${each.id || each.className}: ${each.textContent.slice(0, 60)}`),
+      ...(isTooWide ? ["page"] : []),
+    ];
   });
 }
 
@@ -90,7 +93,8 @@ for (const [name, url] of Object.entries({ "a small program": small, "a large bu
         });
         for (const row of ["#findings .item", "#source .chosen", "#function .item"]) {
           await page.locator(row).first().click();
-          for (const key of ["Tab", "Shift+Tab", "Control+c", "Control+f", "F5", "Alt+ArrowLeft"]) await page.keyboard.press(key);
+          for (const key of ["Tab", "Shift+Tab", "Control+c", "Control+f", "F5", "Alt+ArrowLeft"])
+            await page.keyboard.press(key);
         }
         assert.deepEqual(await page.evaluate(() => window.cancelled), []);
       }));
@@ -181,7 +185,10 @@ test("a box of the flame graph gives callers and callees, and can be zoomed into
   open(`${large}#view=flame`, async (page) => {
     const box = page.locator(".box", { hasText: /^long / });
     await box.click();
-    assert.match(await page.locator("#function").innerText(), /Callers\s+[\d.]+%\s+<top level>[^]*Callees\s+[\d.]+%\s+Array.prototype.indexOf/);
+    assert.match(
+      await page.locator("#function").innerText(),
+      /Callers\s+[\d.]+%\s+<top level>[^]*Callees\s+[\d.]+%\s+Array.prototype.indexOf/,
+    );
     await page.getByRole("button", { name: "Zoom into" }).click();
     await page.reload();
     assert.equal((await box.boundingBox()).width, (await page.locator("#flame").boundingBox()).width);

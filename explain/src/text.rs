@@ -215,7 +215,9 @@ impl Report<'_> {
         } else if let Some(last) = own().rfind(|compilation| compilation.installed_ms.is_some()) {
             self.compilation(f, function, last)?;
         }
+        let mut seen = HashSet::new();
         let deopts = record.deopts.iter().filter(|deopt| deopt.function_id == function.id);
+        let deopts = deopts.filter(|deopt| seen.insert((deopt.compilation, &deopt.place, &deopt.reason)));
         for deopt in deopts.take(self.limit(LINES)) {
             let place = near(function, &deopt.place);
             line(f, 8, format_args!("compilation {} was deoptimized at {place}: {}", deopt.compilation, deopt.reason))?;

@@ -84,6 +84,18 @@ fn a_cause_is_found_in_any_tier() {
 }
 
 #[test]
+fn time_is_not_left_to_the_loop_around_it() {
+    let inner_loop =
+        "const a = Array.from({ length: 20000 }, (_, i) => i); let n = 0; for (let i = 0; i < a.length; i++)
+        for (let j = 0; j < i; j++) if (a[i] === a[j]) n++;";
+    assert_eq!(record(inner_loop, &[])["findings"][0]["line"], 2);
+    let joining = "let log = '', n = 0; for (let i = 0; i < 15000; i++) { log = 'line' + i + log;
+        n += log.charCodeAt(9) }";
+    let top = &record(joining, &[])["findings"][0];
+    assert!(top["line"] == 2 && top["kind"] == "copying", "{top}");
+}
+
+#[test]
 fn a_line_with_no_known_cause_gets_no_advice() {
     let source =
         "function mix(x) {\n  return (x * 31 + 7) % 1009 + x / 3 - x * x;\n}\nfor (let i = 0; i < 3e6; i++) mix(i);";

@@ -34,8 +34,11 @@ pub struct Catalog {
 /// The name by which a report knows a function.
 pub fn name(cell: FeedbackCell) -> String {
     let Some(code) = cell.code().filter(|_| cell.is_user_code()) else { return function_name(cell) };
+    // A CommonJS module is a function.
+    let is_whole_file =
+        code.name.is_empty() && code.span.start == 0 && code.span.end as usize == code.source.text().len();
     match &code.label {
-        _ if matches!(code.kind, FunctionKind::Script | FunctionKind::Module) => "<top level>".into(),
+        _ if is_whole_file || matches!(code.kind, FunctionKind::Script | FunctionKind::Module) => "<top level>".into(),
         Some(label) if code.name.is_empty() => label.to_string(),
         _ => function_name(cell),
     }

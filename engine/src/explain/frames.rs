@@ -6,7 +6,7 @@ use fanjet_bytecode::{Op as Instruction, RuntimeFn};
 use fanjet_explain::{SiteKind, Tier};
 use fanjet_runtime::profile::{Activity, Level};
 use fanjet_runtime::{FeedbackCell, Vm};
-use fanjet_typefeedback::CallTargets;
+use fanjet_typefeedback::{CallSlot, CallTargets};
 use rustc_hash::FxHashMap;
 
 use super::calls::{cell_of, is_call};
@@ -57,7 +57,7 @@ fn operation_name(instruction: Instruction) -> Option<&'static str> {
     })
 }
 
-fn call_slot(vm: &Vm, cell: FeedbackCell, pc: u32) -> Option<&fanjet_typefeedback::CallSlot> {
+fn call_slot(vm: &Vm, cell: FeedbackCell, pc: u32) -> Option<&CallSlot> {
     let instruction = cell.code()?.ops[pc as usize];
     let slot = instruction.slot().filter(|_| is_call(instruction))?;
     Some(&cell.linked(vm)?.vector.calls[slot.index()])
@@ -79,10 +79,16 @@ impl Frames {
 
     /// What the engine does for instruction `pc` of `cell`. Native code calls many built-ins in forms of their own.
     fn work_for(&self, vm: &Vm, cell: FeedbackCell, pc: u32) -> Option<Step> {
-        let callee = call_slot(vm, cell, pc).and_then(|slot| match slot.targets() {
+        let only_target = |slot: &CallSlot| match slot.targets() {
             CallTargets::Closures(words) | CallTargets::Cells(words) if words.len() == 1 => cell_of(words[0]),
             _ => None,
-        });
+        };
+        // In `f.call(..)` and `f.apply(..)`, the instruction before has noted `f`.
+        let slot = match cell.code()?.ops[pc.saturating_sub(1) as usize] {
+            Instruction::NoteCallee { slot, .. } => Some(&cell.linked(vm)?.vector.calls[slot.index()]),
+            _ => call_slot(vm, cell, pc),
+        };
+        let callee = slot.and_then(only_target);
         match callee.and_then(|callee| self.builtin_name(callee)) {
             Some(name) => Some(Step::Work(SiteKind::BuiltIn, name)),
             None => Some(Step::Work(SiteKind::Operation, operation_name(cell.code()?.ops[pc as usize])?.into())),

@@ -1,10 +1,12 @@
 //! Lets native code say where it stands without leaving for the interpreter.
 //!
 //! The points go into the finished graph, so they change no decision. Each tests the word that a request raises, and
-//! charges the stretch of code that has just ended. A stretch is an inlined body, or one instruction that calls out.
+//! charges the stretch of code that has just ended. A stretch is an inlined body, one instruction that calls out,
+//! or a loop that has no poll.
 
 use fanjet_graph::{
-    BranchHint, Builder, Cfg, Field, FieldFlags, Graph, NodeId, Op, Origin, PlainLanguage, Region, Rep, Storage,
+    BranchHint, Builder, Cfg, Field, FieldFlags, Graph, NodeId, Op, Operator, Origin, PlainLanguage, Region, Rep,
+    Storage, Traits,
 };
 use fanjet_optimizer::{CodeStatus, CodeTables, Optimized, call_operator};
 use fanjet_runtime::abi::calls::SERVE;
@@ -21,7 +23,8 @@ const CALLER: u32 = u32::MAX;
 
 /// The origins of the instructions that call another function, or the runtime for more than a write barrier.
 pub fn calling_origins(graph: &Graph) -> FxHashSet<Origin> {
-    let is_call = |&node: &NodeId| matches!(graph.op(node), Op::CallNative(callee) if callee.rep != Rep::None);
+    let does_work = |callee: &Operator| callee.rep != Rep::None || callee.traits.contains(Traits::COLLECTS);
+    let is_call = |&node: &NodeId| matches!(graph.op(node), Op::CallNative(callee) if does_work(callee));
     graph.nodes().filter(is_call).map(|node| graph.origin(node)).collect()
 }
 
@@ -105,16 +108,24 @@ fn stretch_ends(graph: &Graph, has_vector_loop: bool) -> Vec<(NodeId, Origin)> {
     let calling = calling_origins(graph);
     let stretch = |origin: Origin| (origin.inlining, calling.contains(&origin).then_some(origin.position));
     let nodes = |block| cfg.fixed_nodes(graph, block);
-    // A point would keep the vectorizer from a loop that has no poll.
-    let spared: FxHashSet<_> = cfg
-        .loops()
-        .iter()
-        .filter(|body| {
-            has_vector_loop && !body.blocks.iter().flat_map(|&block| nodes(block)).any(|node| is_poll(graph, node))
-        })
-        .flat_map(|body| body.blocks.iter().copied())
-        .collect();
+    let has_poll = |block| nodes(block).iter().any(|&node| is_poll(graph, node));
+    let unpolled: Vec<_> = cfg.loops().iter().filter(|body| !body.blocks.iter().copied().any(has_poll)).collect();
+    // A point would keep the vectorizer from such a loop.
+    let spared: FxHashSet<_> =
+        unpolled.iter().filter(|_| has_vector_loop).flat_map(|body| body.blocks.iter().copied()).collect();
     let mut ends = Vec::new();
+    for body in unpolled {
+        let inside: FxHashSet<_> = body.blocks.iter().copied().collect();
+        for next in body.blocks.iter().flat_map(|&block| &cfg[block].successors) {
+            if let [start, first, ..] = nodes(*next)[..]
+                && !inside.contains(next)
+                && !spared.contains(next)
+                && *graph.op(first) != Op::Exit
+            {
+                ends.push((first, graph.origin(start)));
+            }
+        }
+    }
     for block in cfg.ids().filter(|block| !spared.contains(block)) {
         for pair in nodes(block).windows(2).filter(|pair| pair[0] != Graph::START || *graph.op(pair[1]) == Op::Return) {
             let last = graph.origin(pair[0]);

@@ -45,8 +45,10 @@ impl<'a> Decisions<'a> {
                 kept.entry(place).and_modify(|old| *old = (*old).min((rank, escape))).or_insert((rank, escape));
             }
         }
+        // With no odd value to show, the place's time may well be what it always was.
         let stays_slower = |deopt: &&Deopt| {
             !matches!(deopt.kind, DeoptKind::NewCode | DeoptKind::SecondClosure | DeoptKind::Invalidated)
+                && deopt.reason.contains(", got ")
         };
         Self {
             record,
@@ -82,7 +84,7 @@ impl<'a> Decisions<'a> {
 
     fn escape(&self, place: &Place, spot: &Spot<'_>, lines: &Lines<'_>) -> Option<Finding> {
         let &(rank, escape) = self.kept.get(place).filter(|_| spot.bytes > 0)?;
-        let what = WRITTEN[rank].1;
+        let (kind, what) = WRITTEN[rank];
         let line = escape.place.line;
         let holder = self.kept.get(&escape.place).map(|&(rank, _)| WRITTEN[rank].0);
         let refusal = self.refused.get(&escape.place).filter(|_| escape.kind == EscapeKind::Passed);
@@ -101,10 +103,11 @@ impl<'a> Decisions<'a> {
                 );
                 format!("Give {name} named parameters in place of `arguments`.")
             }
-            (EscapeKind::Stored, _) => {
-                format!("Store plain values at line {line}, or store the {what} only when it is needed.")
+            // Data that is stored is mostly meant to be.
+            (EscapeKind::Stored, _) if matches!(kind, "closure" | "context") => {
+                format!("Store plain values at line {line}, or store the function only when it is needed.")
             }
-            (EscapeKind::Passed, _) if WRITTEN[rank].0 == "closure" => {
+            (EscapeKind::Passed, _) if kind == "closure" => {
                 "Make the function once, and pass it what varies as arguments.".into()
             }
             _ => String::new(),

@@ -43,6 +43,11 @@ impl<'a> Line<'a> {
         hottest.expect("a line is made for a place").0
     }
 
+    /// The time in built-ins and operations.
+    pub fn work_ms(&self) -> f64 {
+        self.spots.values().flat_map(|spot| spot.work_ms.values()).sum()
+    }
+
     pub fn has(&self, place: &Place) -> bool {
         let own = self.hottest_place();
         if self.is_minified { own == place } else { is_on_same_line(own, place) }

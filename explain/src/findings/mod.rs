@@ -10,7 +10,6 @@ mod work;
 use serde::{Deserialize, Serialize};
 
 use self::lines::{Line, Lines};
-use crate::text::size;
 use crate::{Place, Record, source};
 
 /// Below this percentage of the run, a cost is within the noise of sampling.
@@ -171,22 +170,26 @@ impl Record {
         let is_leading = |cause: &Finding| cause.cost_ms >= LEADING_PART * line.time_ms;
         let helpful = causes.iter().position(|cause| is_leading(cause) && !cause.advice.is_empty());
         let mut finding = match helpful.or_else(|| causes.iter().position(is_leading)) {
-            Some(index) => causes.remove(index),
+            Some(index) => {
+                let leader = causes.remove(index);
+                let is_part_of_it = |cause: &Finding| cause.kind == FindingKind::BuiltIn && !leader.advice.is_empty();
+                causes.retain(|cause| cause.place != leader.place && !is_part_of_it(cause));
+                leader
+            }
+            None if line.work_ms() >= LEADING_PART * line.time_ms => {
+                Finding::new(FindingKind::BuiltIn, line.hottest_place(), 0.0, "the time is in several built-ins")
+            }
             None => {
                 Finding::new(FindingKind::HotLine, line.hottest_place(), 0.0, "the time is in this line's own code")
             }
         };
-        causes.retain(|cause| {
-            cause.place != finding.place && (cause.kind != FindingKind::BuiltIn || finding.advice.is_empty())
-        });
         causes.dedup_by(|a, b| a.title == b.title);
         let aside = |cause: &Finding| format!("also: {} ({:.0}%)", cause.title, self.percent(cause.cost_ms));
-        finding.details.extend(causes.iter().take(2).map(aside));
-        if finding.kind != FindingKind::Survival && line.collector_ms >= MENTIONED_PART * line.time_ms {
-            let percent = self.percent(line.collector_ms);
-            finding
-                .details
-                .push(format!("it allocated {}, and collections that began here took {percent:.0}%", size(line.bytes)));
+        finding.details.extend(causes.iter().take(3).map(aside));
+        let percent = self.percent(line.collector_ms);
+        let has_collected = percent >= MIN_PERCENT && line.collector_ms >= MENTIONED_PART * line.time_ms;
+        if has_collected && finding.kind != FindingKind::Survival {
+            finding.details.push(format!("collections that began here took {percent:.0}%"));
         }
         if line.interpreted_ms >= LEADING_PART * line.time_ms {
             finding

@@ -18,7 +18,11 @@ const wallMs =
   );
 
 function compilationLabel({ id, backend, provisional, entry_line, installed_ms }) {
-  const notes = [provisional && "lean", entry_line && `entered at line ${entry_line}`, installed_ms === null && "never used"];
+  const notes = [
+    provisional && "lean",
+    entry_line && `entered at line ${entry_line}`,
+    installed_ms === null && "never used",
+  ];
   return [`compilation ${id} by ${backend}`, ...notes.filter(Boolean)].join(", ");
 }
 
@@ -74,7 +78,7 @@ function decisionsOf({ calls, allocations, megamorphic, choices }) {
       place: call,
       style: callStyle(call),
       words: `${call.callee} ${call.verdict === "inlined" ? "inlined" : "not inlined"}`,
-      reason: `${call.reason} (${frequency(call)})`,
+      reason: call.reason.includes("frequency") ? call.reason : `${call.reason} (${frequency(call)})`,
     })),
     Allocations: allocations.map((made) => ({
       place: made,
@@ -144,12 +148,15 @@ function compilationChoice({ routine, compilation }) {
   if (!routine?.entry) return [dim("Pick a function of the program.")];
   const name = element("b", "", routine.name);
   if (!compilation) return [name, dim(`has no code of its own: it was ${routine.entry.tier}.`)];
-  const options = compilationsOf.get(routine.entry.id).map((each) => new Option(compilationLabel(each), each.id));
+  const options = compilationsOf
+    .get(compilation.function_id)
+    .map((each) => new Option(compilationLabel(each), each.id));
   const choice = element("select", "", ...options);
   choice.ariaLabel = choice.dataset.name = "Compilation";
   choice.value = compilation.id;
   choice.addEventListener("change", () => go({ compilation: choice.value, mark: undefined }));
-  return [name, choice];
+  const owner = compilation.function_id === routine.entry.id ? [] : [dim(`is inlined into ${compilation.function}:`)];
+  return [name, ...owner, choice];
 }
 
 function showCompiler(selection) {

@@ -1,5 +1,4 @@
 // Making elements, and lists that work by keyboard.
-"use strict";
 
 const byId = (id) => document.getElementById(id);
 

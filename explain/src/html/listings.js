@@ -75,17 +75,18 @@ function otherListings() {
   return listed.length ? [heading("The page has the code of"), ...listed.map(row)] : [];
 }
 
-function whyNoListings({ routine, compilation }) {
+function whyNoListings(compilation) {
   if (!compilation) return "";
-  if (compilationsOf.get(routine.entry.id).some((other) => other.listings)) return "This compilation's code was not kept.";
-  return `For this function's code, run again with --html and --function '${routine.name}'.`;
+  if (compilationsOf.get(compilation.function_id).some((other) => other.listings))
+    return "This compilation's code was not kept.";
+  return `For this function's code, run again with --html and --function '${compilation.function}'.`;
 }
 
 function showCode(selection) {
   const { routine, compilation, place } = selection;
   fill("listing-choice", [routine?.key, compilation?.id], () => compilationChoice(selection));
   if (!compilation?.listings) {
-    byId("listing-note").textContent = whyNoListings(selection);
+    byId("listing-note").textContent = whyNoListings(compilation);
     fill("stages", [], () => []);
     fill("listing", [], otherListings);
     return;
@@ -101,7 +102,9 @@ function showCode(selection) {
     ? `The graph after the pass "${name}".`
     : `${name}, without the points at which samples were taken.${hasPlaces ? "" : " Its lines have no places in the source."}`;
   const isNew = fill("listing", [compilation.id, index], () =>
-    blocks ? graphBoxes(compilation.listings, blocks) : text.map((line, at) => listedLine(compilation.listings, line, at)),
+    blocks
+      ? graphBoxes(compilation.listings, blocks)
+      : text.map((line, at) => listedLine(compilation.listings, line, at)),
   );
   if (isNew && blocks) drawEdges(blocks);
   const first = mark("listing", ({ line }) => !!place && line === lineKey(place));

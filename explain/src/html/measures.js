@@ -2,7 +2,6 @@
 
 const [record, sourceFiles] = JSON.parse(byId("data").textContent);
 const sources = new Map(sourceFiles.map((source) => [source.name, source.lines]));
-const functions = new Map(record.functions.map((entry) => [entry.id, entry]));
 const compilationsOf = Map.groupBy(record.compilations, (compilation) => compilation.function_id);
 
 const share = (ms) => (100 * ms) / (record.time_ms || 1);

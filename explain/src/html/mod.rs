@@ -27,7 +27,7 @@ impl Record {
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width\">\n<title>fanjet explain</title>\n\
              <style>\n{style}</style>\n{body}<script id=\"data\" type=\"application/json\">{data}</script>\n\
-             <script>\n{script}</script>\n</html>\n"
+             <script type=\"module\">\n{script}</script>\n</html>\n"
         )
     }
 }

@@ -34,7 +34,9 @@ function packageRows({ name, time_ms, entries }) {
 }
 
 function showFindings({ place }) {
-  fill("findings", [], () => (record.findings.length ? record.findings.map(findingCard) : [note("No line stands out.")]));
+  fill("findings", [], () =>
+    record.findings.length ? record.findings.map(findingCard) : [note("No line stands out.")],
+  );
   fill("packages", [], () =>
     record.packages.length ? [element("h2", "", "Packages"), ...record.packages.flatMap(packageRows)] : [],
   );

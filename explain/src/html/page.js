@@ -22,7 +22,8 @@ function go(changes, { replaces = false } = {}) {
 
 // In a narrow window the selection lies below the view, and may be out of sight.
 function bringSelectionIntoView() {
-  if (byId("selection").getBoundingClientRect().bottom > innerHeight) byId("selection").scrollIntoView({ block: "end" });
+  if (byId("selection").getBoundingClientRect().bottom > innerHeight)
+    byId("selection").scrollIntoView({ block: "end" });
 }
 
 function pickRoutine(routine, changes = {}, place = routine && hottestPlace(routine)) {
@@ -45,11 +46,21 @@ function firstSelection() {
   return { place, routine: place && functionAt(place) };
 }
 
+// A function's compilations, or else those of the one that it has mostly run in.
+function codeOf({ id }) {
+  const hottest = record.paths.find(({ frames }) => frames[0].function_id === id);
+  const owner = hottest?.frames.find((frame) => frame.tier !== "inlined");
+  return compilationsOf.get(id) ?? compilationsOf.get(owner?.function_id) ?? [];
+}
+
 function currentSelection() {
   const { function: key, file, line, column, compilation: id } = state();
-  const named = { routine: routines.get(key), place: file && { file, line: Number(line) || 1, column: Number(column) || 1 } };
+  const named = {
+    routine: routines.get(key),
+    place: file && { file, line: Number(line) || 1, column: Number(column) || 1 },
+  };
   const { routine, place } = named.routine || named.place ? named : firstSelection();
-  const own = compilationsOf.get(routine?.entry?.id) ?? [];
+  const own = routine?.entry ? codeOf(routine.entry) : [];
   const listed = own.filter((each) => each.listings);
   const usual = latestInUse(state().view === "code" && listed.length ? listed : own);
   const compilation = own.find((each) => String(each.id) === id) ?? usual;
@@ -58,7 +69,9 @@ function currentSelection() {
 
 function render() {
   const view = VIEWS.has(state().view) ? state().view : "findings";
-  fill("views", [view], () => [...VIEWS].map(([name, { label }]) => toggle(label, name === view, () => go({ view: name }))));
+  fill("views", [view], () =>
+    [...VIEWS].map(([name, { label }]) => toggle(label, name === view, () => go({ view: name }))),
+  );
   for (const name of VIEWS.keys()) byId(`${name}-view`).hidden = name !== view;
   const selection = currentSelection();
   VIEWS.get(view).show(selection);
@@ -73,7 +86,18 @@ byId("summary").textContent = [
   count(record.deopts.length, "deoptimization"),
   `policy: ${record.policy}`,
 ].join(" · ");
-for (const id of ["findings", "packages", "functions", "timeline", "decisions", "listing", "source", "line", "function"]) listen(id);
+for (const id of [
+  "findings",
+  "packages",
+  "functions",
+  "timeline",
+  "decisions",
+  "listing",
+  "source",
+  "line",
+  "function",
+])
+  listen(id);
 listen("flame", neighbourInFlame);
 byId("filter").addEventListener("input", ({ target }) => go({ filter: target.value || undefined }, { replaces: true }));
 addEventListener("popstate", render);

@@ -4,17 +4,41 @@
 const LINES_AT_ONCE = 400;
 const MAX_COLUMNS = 300;
 const TERMS = [
-  ["megamorphic", /megamorphic/, "The access has met so many shapes of object that it looks the property up each time."],
+  [
+    "megamorphic",
+    /megamorphic/,
+    "The access has met so many shapes of object that it looks the property up each time.",
+  ],
   ["shape", /\bshapes?\b/, "An object's prototype, and the names of its properties in the order that they were added."],
-  ["inlined", /inlined/, "The callee's code is copied into its caller, which saves the call and lets both be optimized as one."],
+  [
+    "inlined",
+    /inlined/,
+    "The callee's code is copied into its caller, which saves the call and lets both be optimized as one.",
+  ],
   ["frequency", /frequency/, "How often a call runs for each run of the compiled function."],
   ["budget", /budget|too large/, "How much code may be inlined into one function, in bytes of bytecode."],
-  ["escapes", /escapes|has to be allocated/, "Code that the compiler cannot see into may reach the object, so it has to be made."],
+  [
+    "escapes",
+    /escapes|has to be allocated/,
+    "Code that the compiler cannot see into may reach the object, so it has to be made.",
+  ],
   ["context", /context (removed|escapes)/, "The variables that a function shares with the closures which it makes."],
-  ["thrown away", /thrown away/, "Optimized code guessed wrong, so the function was interpreted until it was compiled again."],
+  [
+    "thrown away",
+    /thrown away/,
+    "Optimized code guessed wrong, so the function was interpreted until it was compiled again.",
+  ],
   ["backtracks", /backtracks/, "The pattern can match a text in many ways, and tries them all before it fails."],
-  ["collection", /collect(or|ion)/, "Freeing memory. Dead objects cost nothing then, but each live one has to be visited."],
-  ["interpreter", /interpreter/, "What runs a function until it is hot enough to be compiled. It is several times slower."],
+  [
+    "collection",
+    /collect(or|ion)/,
+    "Freeing memory. Dead objects cost nothing then, but each live one has to be visited.",
+  ],
+  [
+    "interpreter",
+    /interpreter/,
+    "What runs a function until it is hot enough to be compiled. It is several times slower.",
+  ],
 ];
 
 const isMinified = (place) => sources.get(place.file)?.[place.line - 1]?.length > MAX_COLUMNS;
@@ -30,7 +54,8 @@ function sourceRow(file, line, text, selected) {
   const totalMs = lineTotals.get(lineKey(here)) ?? 0;
   const isSelected = line === selected.line;
   const start = isSelected && selected.column > MAX_COLUMNS / 2 && isMinified(here) ? selected.column - 21 : 0;
-  const shown = (start ? "…" : "") + text.slice(start, start + MAX_COLUMNS) + (text.length > start + MAX_COLUMNS ? "…" : "");
+  const shown =
+    (start ? "…" : "") + text.slice(start, start + MAX_COLUMNS) + (text.length > start + MAX_COLUMNS ? "…" : "");
   const row = element(
     "div",
     "line",
@@ -46,9 +71,12 @@ function sourceRow(file, line, text, selected) {
 function sourceRows(place, first) {
   const all = sources.get(place.file);
   if (!all) return [note("The page does not have this file's text.")];
-  const rows = all.slice(first - 1, first - 1 + LINES_AT_ONCE).map((text, at) => sourceRow(place.file, first + at, text, place));
+  const rows = all
+    .slice(first - 1, first - 1 + LINES_AT_ONCE)
+    .map((text, at) => sourceRow(place.file, first + at, text, place));
   const later = all.length - (first - 1) - rows.length;
-  const turn = (number, word, step) => button(`${count(number, `${word} line`)}…`, () => go({ from: first + step }), word);
+  const turn = (number, word, step) =>
+    button(`${count(number, `${word} line`)}…`, () => go({ from: first + step }), word);
   if (first > 1) rows.unshift(turn(first - 1, "earlier", -LINES_AT_ONCE / 2));
   if (later > 0) rows.push(turn(later, "later", LINES_AT_ONCE / 2));
   return rows;
@@ -93,9 +121,17 @@ function causesAt(place) {
   const isHere = (other) => isAt(place, lineKey(other), other.column);
   const findings = record.findings.filter(isHere).map(({ title, details, advice }) => {
     const change = advice ? [element("b", "", " Change: "), advice] : [];
-    return element("p", "cause", element("b", "", title), dim(details.map((detail) => ` · ${detail}`).join("")), ...change);
+    return element(
+      "p",
+      "cause",
+      element("b", "", title),
+      dim(details.map((detail) => ` · ${detail}`).join("")),
+      ...change,
+    );
   });
-  const decided = (decisionsByLine.get(lineKey(place)) ?? []).filter((each) => each.style !== "dim" && isHere(each.place));
+  const decided = (decisionsByLine.get(lineKey(place)) ?? []).filter(
+    (each) => each.style !== "dim" && isHere(each.place),
+  );
   // A function that is inlined in many places has the same decision in each.
   const distinct = new Map(decided.map((decision) => [`${decision.place.column} ${decision.words}`, decision]));
   const decisions = [...distinct.values()].map(({ style, words, reason }) =>
@@ -110,7 +146,12 @@ function aboutLine(place) {
   const text = causes.map((cause) => cause.textContent).join(" ");
   const terms = TERMS.filter(([, pattern]) => pattern.test(text));
   return [
-    element("h2", "", `Line ${place.line}`, element("small", "", `${percent(ms)} of the time, ${size(bytes)} allocated`)),
+    element(
+      "h2",
+      "",
+      `Line ${place.line}`,
+      element("small", "", `${percent(ms)} of the time, ${size(bytes)} allocated`),
+    ),
     ...causes,
     ...ranked(work).map(([routine, time]) => routineRow(routine, time)),
     ...terms.map(([term, , meaning]) => element("p", "cause term dim", element("i", "", term), `: ${meaning}`)),

@@ -104,7 +104,7 @@ impl Vm {
         let measured = counted.map(|counted| (counted, Size::of(self, [args.this, args.get(0), args.get(1)])));
         let result = self.as_activity(Activity::Builtin(args.callee), run);
         if let Some((counted, size)) = measured {
-            self.note_size(counted, size.or_result(self, result));
+            self.note_size(counted, size.or_result(self, result).at_least(args.len()));
         }
         result
     }

@@ -160,6 +160,10 @@ impl Size {
 
     pub fn or_result(self, vm: &Vm, result: Value) -> Self {
         let length = if result == Value::EXCEPTION { 0 } else { length_of(vm, result) };
+        self.at_least(length)
+    }
+
+    pub fn at_least(self, length: usize) -> Self {
         Self { length: self.length.max(length as u32), ..self }
     }
 }
