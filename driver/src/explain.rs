@@ -4,7 +4,7 @@ use fanjet::Level;
 use fanjet::explain::{Explainer, ListingsOf};
 
 use crate::early_end::EarlyEnd;
-use crate::output::write_line;
+use crate::output::{write_line, write_report};
 use crate::report::Forms;
 use crate::run::{Failure, RunArgs};
 use crate::stats::{self, Times};
@@ -42,7 +42,7 @@ pub fn explain(args: &ExplainArgs) -> Result<u8, Failure> {
     }
     let text = if args.json { Ok(record.json()) } else { args.forms.text(&record) };
     if let Ok(text) = &text {
-        write_line(Level::Info, text.trim_end());
+        write_report(text)?;
     }
     args.forms.write_files(&record)?;
     let outcome = outcome.and_then(|code| text.map(|_| code));

@@ -17,3 +17,12 @@ pub fn write_line(level: Level, line: &str) {
         }
     }
 }
+
+/// Writes the command's own report. A reader that has had enough does not change the exit code.
+#[cfg(feature = "optimizer")]
+pub fn write_report(text: &str) -> Result<(), String> {
+    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("Cannot write the output: {error}")),
+        _ => Ok(()),
+    }
+}

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use fanjet::Level;
 use fanjet::explain::Record;
 use fanjet_host::files;
 
-use crate::output::write_line;
+use crate::output::write_report;
 use crate::run::Failure;
 
 /// The forms in which a record can be had.
@@ -72,11 +71,11 @@ pub fn report(args: &ReportArgs) -> Result<u8, Failure> {
     let baseline = args.baseline.as_deref().map(open).transpose()?;
     args.forms.write_files(&record)?;
     let Some(baseline) = &baseline else {
-        write_line(Level::Info, args.forms.text(&record)?.trim_end());
+        write_report(&args.forms.text(&record)?)?;
         return Ok(0);
     };
     let comparison = record.compared_with(baseline);
-    write_line(Level::Info, comparison.to_string().trim_end());
+    write_report(&comparison.to_string())?;
     let slowdown = comparison.slowdown_percent();
     if slowdown > args.threshold {
         return Err(

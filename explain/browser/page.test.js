@@ -208,8 +208,8 @@ test("a long function opens at its hottest line, and says what is not shown", ()
   }));
 
 const named = `const named = { ${JSON.stringify(MARKUP)}(x) { return x + "</script>"; } };
-function work(x) { if (!x) missing(); return named[${JSON.stringify(MARKUP)}](x).length; }
-for (let i = 0; i < 20000; i++) work("a" + i);`;
+function work(x) { if (!x) missing(); let n = 0; for (let i = 0; i < 99; i++) n += named[${JSON.stringify(MARKUP)}](x).length; return n; }
+for (let i = 0; i < 200; i++) Reflect.apply(work, null, ["a" + i]);`;
 
 test("each compilation shows the code of its own back end, and markup stays text", () =>
   open(`${report("named", named, "--jit-stress", "--function", "work")}#view=code`, async (page) => {

@@ -194,8 +194,8 @@ impl Record {
     /// Fills in the totals, the paths, the functions' costs, the packages and the findings from [`Self::stacks`].
     pub fn summarize(&mut self) {
         self.paths = self.paths_of_stacks();
-        self.time_ms = self.paths.iter().fold(0.0, |sum, path| sum + path.time_ms);
-        self.allocated_bytes = self.paths.iter().map(|path| path.allocated_bytes).sum();
+        self.time_ms = self.costly_stacks().fold(0.0, |sum, (_, stack)| sum + stack.time_ms);
+        self.allocated_bytes = self.costly_stacks().map(|(_, stack)| stack.allocated_bytes).sum();
         self.charge_functions();
         self.packages = self.packages_of_stacks();
         self.rank_findings();

@@ -12,6 +12,8 @@ const FINDINGS: usize = 5;
 const FUNCTIONS: usize = 5;
 const LINES: usize = 3;
 const DETAILS: usize = 5;
+/// Deeper calls are indented no further.
+const MAX_INDENTS: u32 = 100;
 /// With fewer samples, percentages mean little.
 const MIN_SAMPLES: u32 = 50;
 
@@ -66,11 +68,8 @@ impl fmt::Display for Report<'_> {
         let bytes = size(record.allocated_bytes);
         let compilations = count(record.compilations.len(), "compilation");
         let deopts = count(record.deopts.len(), "deoptimization");
-        writeln!(
-            f,
-            "{:.0} ms, {bytes} allocated, {compilations}, {deopts}. Policy: {}.",
-            record.time_ms, record.policy
-        )?;
+        let Record { time_ms, policy, .. } = record;
+        line(f, 0, format_args!("{time_ms:.0} ms, {bytes} allocated, {compilations}, {deopts}. Policy: {policy}."))?;
         if record.samples < MIN_SAMPLES {
             writeln!(f, "The run was short ({}), so the shares are rough.", count(record.samples as usize, "sample"))?;
         }
@@ -130,10 +129,7 @@ impl Report<'_> {
         ];
         let mut times: BTreeMap<SiteKind, f64> = BTreeMap::new();
         for (index, stack) in record.stacks.iter().enumerate() {
-            let kind = record.site_of(index).kind;
-            if kind == SiteKind::Compiler || record.scripts_on(index).next().is_some() {
-                *times.entry(kind).or_default() += stack.time_ms;
-            }
+            *times.entry(record.site_of(index).kind).or_default() += stack.time_ms;
         }
         let percent = |kind| record.percent(times.get(&kind).copied().unwrap_or_default());
         let shown = kinds.into_iter().filter(|&(kind, _)| percent(kind) >= 0.5);
@@ -272,7 +268,11 @@ impl Report<'_> {
             shown.retain(|call| places.insert(&call.place));
         }
         for call in shown.into_iter().take(self.limit(LINES)) {
-            line(f, 10 + if is_deep { 2 * call.depth as usize } else { 0 }, call_line(function, call))?;
+            line(
+                f,
+                10 + if is_deep { 2 * call.depth.min(MAX_INDENTS) as usize } else { 0 },
+                call_line(function, call),
+            )?;
         }
         for allocation in allocations.iter().filter(|made| is_deep || !made.removed).take(self.limit(LINES)) {
             let escapes = allocation.escapes.iter().take(self.limit(1));

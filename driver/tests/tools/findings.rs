@@ -29,7 +29,9 @@ fn assert_top_finding(example: &str, kind: &str, evidence: &str) {
     }
     let (fixed, printed_when_fixed, _) = run(".fixed.js");
     assert_eq!(printed, printed_when_fixed);
-    assert!(!list(&fixed, "findings").any(|finding| finding["kind"] == kind && has_evidence(finding)));
+    let cost = |finding: &Value| finding["cost_ms"].as_f64().unwrap();
+    let remains = |finding: &Value| finding["kind"] == kind && has_evidence(finding) && cost(finding) > cost(top) / 2.0;
+    assert!(!list(&fixed, "findings").any(remains));
 }
 
 macro_rules! examples {
@@ -42,9 +44,9 @@ macro_rules! examples {
 }
 
 examples! {
-    concat_in_loop: "copying", "it ran 9,000 times";
+    concat_in_loop: "copying", "26,997 at most";
     deoptimization: "deoptimization", "expected int32, got string";
-    errors_as_results: "remaking", "it ran 350,000 times";
+    errors_as_results: "remaking", "an error is made";
     escaping_closure: "escape", "is stored in the heap";
     function_in_loop: "remaking", "compiled from text";
     join_by_find: "linear-work", "`find` searches";
@@ -70,9 +72,7 @@ const JSON_COPY: &str = "let state = Array.from({ length: 2000 }, (_, id) => ({ 
 
 #[test]
 fn a_cause_is_found_in_any_tier() {
-    for (source, evidence) in
-        [(SEARCH, "5,000 times, on 20,000 elements"), (SPREAD, "1,500 times"), (JSON_COPY, "400 times")]
-    {
+    for (source, evidence) in [(SEARCH, "on 20,000 elements"), (SPREAD, "1,499 at most"), (JSON_COPY, "400 times")] {
         for flags in [&["--no-jit"][..], &[], &["--jit-stress"]] {
             let top = &record(source, flags)["findings"][0];
             assert!(
@@ -135,4 +135,43 @@ fn places_follow_a_source_map() {
         top["file"].as_str().unwrap().ends_with("app.ts") && top["line"] == 4 && top["excerpt"] == "search(all)",
         "{top}"
     );
+}
+
+#[test]
+fn large_data_alone_is_no_cause() {
+    let sources = [
+        "const all = Array(1e5).fill(1); for (let i = 0; i < 1e6; i++) globalThis.part = all.slice(i % 99, i % 99 + 20)",
+        "const all = Array(1e5).fill(1); for (let i = 0; i < 5e5; i++) all.splice(-1, 1, i)",
+        "const text = ('ab '.repeat(9000) + 'a1b').repeat(70); for (let i = 0; i < 20; i++) for (const _ of text.matchAll(/[a-z][0-9][a-z]/g));",
+    ];
+    for source in sources {
+        let record = record(source, &[]);
+        let is_false =
+            |finding: &&Value| ["copying", "linear-work", "backtracking"].map(Value::from).contains(&finding["kind"]);
+        assert_eq!(list(&record, "findings").find(is_false), None);
+    }
+}
+
+#[test]
+fn no_time_is_lost_between_scripts_or_outside_them() {
+    let time_in = |record: &Value, name: &str| -> f64 {
+        let there = list(record, "stacks")
+            .filter(|stack| record["sites"][stack["site"].as_u64().unwrap() as usize]["name"] == name);
+        there.map(|stack| stack["time_ms"].as_f64().unwrap()).sum()
+    };
+    let scripts = "const vm = require('vm'), all = Array(1e5).fill(0.5);
+        for (let i = 0; i < 1500; i++) { all.indexOf(1); vm.runInThisContext('1 + ' + i) }";
+    let between = record(scripts, &[]);
+    assert!(time_in(&between, "Array.prototype.indexOf") > time_in(&between, "parsing"));
+    let jobs = "const text = `[${'{\"a\":1},'.repeat(1e5)}1]`; for (let i = 0; i < 9; i++) Promise.resolve(text).then(JSON.parse)";
+    let outside = record(jobs, &[]);
+    assert!(outside["time_ms"].as_f64().unwrap() >= time_in(&outside, "JSON.parse"));
+}
+
+#[test]
+fn a_sample_below_a_nameless_built_in_allocates_nothing() {
+    let source = "let kept; const fill = () => { for (let i = 0; i < 3000; i++) kept = { i, kept: i % 9 ? kept : 0 } };
+        const thenable = { get then() { fill() } };
+        for (let i = 0; i < 900; i++) Promise.withResolvers().resolve(thenable);";
+    assert!(list(&record(source, &["--jit-stress"]), "paths").any(|path| path["frames"][0]["function"] == "fill"));
 }

@@ -122,3 +122,12 @@ fn what_is_no_record_gets_a_message() {
         assert!(!is_ok && text.starts_with("Cannot open bad: ") && text.contains(message), "{text}");
     }
 }
+
+#[test]
+fn a_closed_pipe_loses_neither_the_page_nor_the_exit_code() {
+    let (mut command, folder) = fanjet("Fanjet.exit(3)");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = command.args(["explain", "--html", "page.html", "main.js"]).stdout(writer).status().unwrap();
+    assert!(status.code() == Some(3) && folder.path().join("page.html").exists());
+}

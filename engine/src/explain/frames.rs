@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fanjet_bytecode::{Op as Instruction, RuntimeFn};
 use fanjet_explain::{SiteKind, Tier};
 use fanjet_runtime::profile::{Activity, Level};
-use fanjet_runtime::{FeedbackCell, Vm};
+use fanjet_runtime::{FeedbackCell, Function, Vm};
 use fanjet_typefeedback::{CallSlot, CallTargets};
 use rustc_hash::FxHashMap;
 
@@ -61,6 +61,14 @@ fn call_slot(vm: &Vm, cell: FeedbackCell, pc: u32) -> Option<&CallSlot> {
     let instruction = cell.code()?.ops[pc as usize];
     let slot = instruction.slot().filter(|_| is_call(instruction))?;
     Some(&cell.linked(vm)?.vector.calls[slot.index()])
+}
+
+/// The name of a host's function. A sample must not allocate, so one that is made on first use stays unknown.
+fn name_in_property(vm: &Vm, function: Function) -> Option<Arc<str>> {
+    let shape = vm.shape(function.shape());
+    let is_name = |&index: &usize| shape.property_at(index).is_some_and(|(key, _)| key == vm.names.name);
+    let index = (0..shape.slot_count()).find(is_name)?;
+    Some(function.value_at(vm, index).as_string()?.to_string().into())
 }
 
 impl Frames {
@@ -124,7 +132,7 @@ impl Frames {
         (reading.steps, is_cut)
     }
 
-    fn add_activity(&self, vm: &mut Vm, reading: &mut Reading, activity: Activity) {
+    fn add_activity(&self, vm: &Vm, reading: &mut Reading, activity: Activity) {
         match activity {
             Activity::Pattern(pattern) => reading.steps.push(Step::Work(SiteKind::RegularExpression, pattern)),
             // One that has called something is only the way there.
@@ -133,10 +141,7 @@ impl Frames {
                     reading.steps.iter().all(|step| matches!(step, Step::Work(SiteKind::RegularExpression, _)));
             }
             Activity::Builtin(function) => {
-                // A host's function has its name only as a property, which is made on first use.
-                let own_name = |vm: &mut Vm| Some(function.peek(vm, vm.names.name)?.as_string()?.to_string());
-                let name =
-                    self.builtin_name(function.cell()).or_else(|| vm.without_collection(own_name).map(Arc::from));
+                let name = self.builtin_name(function.cell()).or_else(|| name_in_property(vm, function));
                 reading.add_builtin(name.filter(|name| !name.is_empty()), self.method_name(function.cell()).is_some());
             }
         }

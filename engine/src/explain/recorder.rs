@@ -195,12 +195,15 @@ impl SharedRecorder {
 }
 
 impl JitObserver for SharedRecorder {
-    fn first_call(&mut self, _: &mut Vm, cell: FeedbackCell) {
+    fn first_call(&mut self, vm: &mut Vm, cell: FeedbackCell) {
         if cell.code().is_some_and(|code| matches!(code.kind, FunctionKind::Script | FunctionKind::Module)) {
             let mut recorder = self.lock();
             recorder.catalog.id(cell);
-            // Reading and parsing the file are not the time of its first statement.
-            recorder.profile.charge_compiler("parsing");
+            // Reading and parsing a file are not the time of its first statement. One that a script has asked for is
+            // sampled in the built-in that loads it.
+            if vm.top_frame().is_null() {
+                recorder.profile.charge_compiler("parsing");
+            }
         }
     }
 

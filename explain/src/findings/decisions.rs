@@ -104,7 +104,7 @@ impl<'a> Decisions<'a> {
                 format!("Give {name} named parameters in place of `arguments`.")
             }
             // Data that is stored is mostly meant to be.
-            (EscapeKind::Stored, _) if matches!(kind, "closure" | "context") => {
+            (EscapeKind::Stored, _) if kind == "closure" => {
                 format!("Store plain values at line {line}, or store the function only when it is needed.")
             }
             (EscapeKind::Passed, _) if kind == "closure" => {

@@ -10,6 +10,9 @@ use crate::{Place, Record, SiteKind, Work};
 /// Work counts as repeated from this many runs on, and its data as large from this mean size on.
 const MANY_RUNS: u64 = 20;
 const LARGE: u64 = 50;
+/// Going through large data takes at least this long.
+const LEAST_NS_PER_RUN: f64 = 80.0;
+const LEAST_NS_PER_ELEMENT: f64 = 0.01;
 /// Data counts as growing if it has become this many times as large.
 const GROWTH: u64 = 4;
 /// A search that does not go back takes under 30 ns for each character.
@@ -21,7 +24,7 @@ const MIN_BYTES_PER_MS: f64 = 500_000.0;
 /// Data counts as surviving from this part on. The collector does nothing for the rest.
 const SURVIVING_PART: f64 = 0.25;
 /// If collections take this part of such a line, so does the rest of it: new memory is in no cache.
-const COLLECTOR_PART: f64 = 0.2;
+const COLLECTOR_PART: f64 = 0.1;
 
 /// What is known to be slow when it is repeated.
 #[derive(Clone, Copy, PartialEq)]
@@ -197,11 +200,15 @@ impl<'a> WorkAt<'a> {
         }
     }
 
-    fn recognize(&self, place: &Place, name: &str, cost_ms: f64) -> Option<Finding> {
+    fn recognize(&self, place: &Place, name: &str, cost_ms: f64, bytes: u64) -> Option<Finding> {
         let work = self.work.get(place).filter(|work| work.is_repeated())?;
         let habit = habit_of(name)?;
-        remade(habit, name, work, cost_ms)
-            .or_else(|| linear(habit, name, work, cost_ms).filter(|_| work.mean_size() >= LARGE))
+        // A short slice of a long array, or a `splice` at its end, goes through little of it.
+        let nanoseconds = cost_ms * 1e6 / work.runs as f64;
+        let goes_through = nanoseconds >= LEAST_NS_PER_RUN.max(LEAST_NS_PER_ELEMENT * work.mean_size() as f64);
+        let has_copied = !matches!(habit, Habit::CopyArray | Habit::CopyObject) || bytes >= 2 * work.total_size;
+        let is_linear = work.mean_size() >= LARGE && goes_through && has_copied;
+        remade(habit, name, work, cost_ms).or_else(|| linear(habit, name, work, cost_ms).filter(|_| is_linear))
     }
 
     /// Repeated searches and sorts whose time is mostly in their callbacks, which may be on other lines.
@@ -217,7 +224,7 @@ impl<'a> WorkAt<'a> {
         let finding = |((place, name), time_ms): ((&Place, &str), f64)| {
             let own_ms = lines.spot(place).and_then(|spot| spot.work_ms.get(name)).copied().unwrap_or_default();
             let has_callbacks = time_ms > 1.1 * own_ms;
-            self.recognize(place, name, time_ms).filter(|_| has_callbacks).map(|finding| finding.within(Scope::Call))
+            self.recognize(place, name, time_ms, 0).filter(|_| has_callbacks).map(|finding| finding.within(Scope::Call))
         };
         times.into_iter().filter_map(finding).collect()
     }
@@ -230,7 +237,8 @@ impl<'a> WorkAt<'a> {
             causes.extend(self.reading_while_joining(place, spot));
             for (&name, &time_ms) in &spot.work_ms {
                 causes.push(
-                    self.recognize(place, name, time_ms).unwrap_or_else(|| self.measured(place, spot, name, time_ms)),
+                    self.recognize(place, name, time_ms, spot.bytes)
+                        .unwrap_or_else(|| self.measured(place, spot, name, time_ms)),
                 );
             }
         }
@@ -274,7 +282,7 @@ impl<'a> WorkAt<'a> {
 
     fn backtracking(&self, place: &Place, spot: &Spot<'_>) -> Option<Finding> {
         let (pattern, &time_ms) = spot.pattern_ms.iter().max_by(|a, b| a.1.total_cmp(b.1))?;
-        let work = self.work.get(place)?;
+        let work = self.work.get(place).filter(|work| !work.is_partial)?;
         let per_character = time_ms * 1e6 / work.total_size.max(1) as f64;
         if per_character < BACKTRACKING_NS || time_ms * 1e6 / (work.runs as f64) < SLOW_SEARCH_NS {
             return None;

@@ -237,9 +237,8 @@ unsafe extern "C" fn enter_profiled(
     let (vm, function, list) = unsafe { (&mut *vm, callee.as_function().unwrap_unchecked(), spilled(count, values)) };
     let args = Args { callee: function, this, new_target, values: list };
     vm.or_exception(|vm| {
-        let Some(Body::Native(entry)) = function.cell().builtin().map(|builtin| builtin.body) else {
-            unreachable!("only native built-ins have this entry")
-        };
+        let builtin = function.cell().builtin().expect("only built-ins have this entry");
+        let entry = vm.native_entry_of(builtin).expect("only native built-ins have this entry");
         // SAFETY: these are the arguments that this entry was given.
         vm.profile_builtin(&args, |vm| unsafe { entry(vm, callee, this, new_target, count, values) })
     })
@@ -271,15 +270,18 @@ impl Vm {
         self.new_closure(cell, captured)
     }
 
+    fn native_entry_of(&self, builtin: &Builtin) -> Option<Entry> {
+        let Body::Native(entry) = builtin.body else { return None };
+        let is_audited = self.audits_calls && builtin.effects != Effects::ANYTHING;
+        Some(if is_audited { native_entry!(audit_builtin) } else { entry })
+    }
+
     fn builtin_cell(&mut self, builtin: &'static Builtin) -> FeedbackCell {
         let code = builtin.compile();
-        let (kind, entry) = match builtin.body {
-            Body::Script(_) => (CellKind::Closure, interpreter::entry as Entry),
-            Body::Native(_) if self.is_profiled() => (CellKind::Native, enter_profiled as Entry),
-            Body::Native(_) if self.audits_calls && builtin.effects != Effects::ANYTHING => {
-                (CellKind::Native, native_entry!(audit_builtin))
-            }
-            Body::Native(entry) => (CellKind::Native, entry),
+        let (kind, entry) = match self.native_entry_of(builtin) {
+            None => (CellKind::Closure, interpreter::entry as Entry),
+            Some(_) if self.is_profiled() => (CellKind::Native, enter_profiled as Entry),
+            Some(entry) => (CellKind::Native, entry),
         };
         let function_shape = self.lazy_function_shape(crate::Standard::FunctionPrototype, kind);
         let realm = self.realm;

@@ -103,24 +103,29 @@ impl Vm {
         let counted = self.count_run(site, self.is_in_native_code(), kind);
         let measured = counted.map(|counted| (counted, Size::of(self, [args.this, args.get(0), args.get(1)])));
         let result = self.as_activity(Activity::Builtin(args.callee), run);
+        crate::keep_alive(Value::from(args.callee));
+        let searched = self.profile.as_mut().map_or(0, |profile| std::mem::take(&mut profile.searched_length));
         if let Some((counted, size)) = measured {
-            self.note_size(counted, size.or_result(self, result).at_least(args.len()));
+            self.note_size(counted, size.or_result(self, result).at_least(args.len().max(searched)));
         }
         result
     }
 
     #[cold]
     #[inline(never)]
-    pub(crate) fn profile_search<T>(&mut self, pattern: Gc<Pattern>, run: impl FnOnce(&mut Self) -> T) -> T {
-        let Some(profile) = &self.profile else { return run(self) };
-        let known =
-            profile.tallies.latest_pattern.as_ref().filter(|(regex, _)| Arc::ptr_eq(regex, &pattern.data(self).regex));
-        let activity = known.map_or_else(|| describe(self, pattern), |(_, activity)| activity.clone());
-        if known.is_none() {
-            let regex = Arc::clone(&pattern.data(self).regex);
-            if let Some(profile) = &mut self.profile {
-                profile.tallies.latest_pattern = Some((regex, activity.clone()));
-            }
+    pub(crate) fn profile_search<T>(
+        &mut self,
+        pattern: Gc<Pattern>,
+        length: usize,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let regex = Arc::clone(&pattern.data(self).regex);
+        let known = self.profile.as_mut().and_then(|profile| profile.latest_pattern.take());
+        let known = known.filter(|(other, _)| Arc::ptr_eq(other, &regex));
+        let activity = known.map_or_else(|| describe(self, pattern), |(_, activity)| activity);
+        if let Some(profile) = &mut self.profile {
+            profile.latest_pattern = Some((regex, activity.clone()));
+            profile.searched_length = length;
         }
         self.as_activity(activity, run)
     }

@@ -8,7 +8,10 @@
 mod activity;
 mod tally;
 
+use std::sync::Arc;
+
 use fanjet_heap::{CellPtr, Collection};
+use fanjet_regexp::Regex;
 
 pub(crate) use self::activity::slow_path;
 pub use self::activity::{Activity, Level};
@@ -22,6 +25,10 @@ pub(crate) struct Profile {
     /// A runtime call that has ended with a request waiting. The sample point after it serves that.
     finished: Option<(TallySite, Activity)>,
     tallies: tally::Tallies,
+    /// Its description is kept, since most searches use the pattern of the one before.
+    latest_pattern: Option<(Arc<Regex>, Activity)>,
+    /// The length of the text that the running built-in has last searched, which need not be among its operands.
+    searched_length: usize,
     /// The cell at which the latest sample of allocation was requested.
     sampled_cell: Option<CellPtr>,
     followed_cells: Vec<(CellPtr, u32)>,
@@ -31,7 +38,9 @@ pub(crate) struct Profile {
 impl Vm {
     /// Starts to note activities. It collects garbage, inside [`Self::enter`]. Native code that exists has none.
     pub fn start_profile(&mut self) {
-        self.profile = Some(Box::default());
+        self.stop_profile();
+        let tallies = tally::Tallies::after(self.earlier_tally_sites);
+        self.profile = Some(Box::new(Profile { tallies, ..Profile::default() }));
         self.collect(Collection::Minor);
         let cells = self.heap.marked_cells().filter_map(|cell| FeedbackCell::from_value(Value::from_cell(cell)));
         cells.for_each(FeedbackCell::enter_through_profile);
@@ -39,7 +48,9 @@ impl Vm {
 
     /// Stops that, and gives what each site has worked on.
     pub fn stop_profile(&mut self) -> Vec<SiteTally> {
-        self.profile.take().map(|profile| profile.tallies.into_sites()).unwrap_or_default()
+        let Some(profile) = self.profile.take() else { return Vec::new() };
+        self.earlier_tally_sites = profile.tallies.sites_so_far();
+        profile.tallies.into_sites()
     }
 
     /// Whether a profile has been started.

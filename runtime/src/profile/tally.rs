@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use fanjet_bytecode::{FunctionCode, Op};
-use fanjet_regexp::Regex;
 use fanjet_typefeedback::SlotFamily;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Activity;
 use crate::{FrameRecord, Value, Vm};
 
 /// Measuring takes longer than many runs do. So later ones are mostly taken to be as large as the one before.
@@ -114,11 +112,19 @@ pub(super) struct Tallies {
     sites: Vec<Site>,
     /// By the address of the code.
     ids: FxHashMap<(usize, u32), TallySite>,
-    /// Its description is kept, since most searches use the pattern of the one before.
-    pub latest_pattern: Option<(Arc<Regex>, Activity)>,
+    /// How many sites earlier profiles have had. Their code may still run.
+    earlier_sites: u32,
 }
 
 impl Tallies {
+    pub fn after(earlier_sites: u32) -> Self {
+        Self { earlier_sites, ..Self::default() }
+    }
+
+    pub fn sites_so_far(&self) -> u32 {
+        self.earlier_sites + self.sites.len() as u32
+    }
+
     pub fn into_sites(self) -> Vec<SiteTally> {
         let sum_up = |Site { code, pc, activities }| {
             let mut tally = Tally::default();
@@ -172,10 +178,10 @@ impl Vm {
     /// The site of instruction `pc` in `code`, if the engine is profiled.
     pub fn tally_site(&mut self, code: &Arc<FunctionCode>, pc: u32) -> TallySite {
         let Some(profile) = &mut self.profile else { return TallySite::NONE };
-        let Tallies { sites, ids, .. } = &mut profile.tallies;
+        let Tallies { sites, ids, earlier_sites } = &mut profile.tallies;
         *ids.entry((Arc::as_ptr(code).addr(), pc)).or_insert_with(|| {
             sites.push(Site { code: Arc::clone(code), pc, activities: SmallVec::new() });
-            TallySite(sites.len() as u32)
+            TallySite(*earlier_sites + sites.len() as u32)
         })
     }
 
@@ -199,9 +205,9 @@ impl Vm {
         if site == TallySite::CALLER {
             site = self.nearest_own_site();
         }
-        // Code that was compiled for an earlier profile has that one's sites.
-        let site = (site.0 as usize).wrapping_sub(1);
-        let activities = &mut self.profile.as_mut()?.tallies.sites.get_mut(site)?.activities;
+        let tallies = &mut self.profile.as_mut()?.tallies;
+        let site = site.0.checked_sub(tallies.earlier_sites + 1)? as usize;
+        let activities = &mut tallies.sites.get_mut(site)?.activities;
         let known = activities.iter().position(|other| (other.is_native, other.kind) == (is_native, kind));
         let activity = known.unwrap_or_else(|| {
             activities.push(Counted { is_native, kind, tally: Tally::default(), latest: Size::default() });

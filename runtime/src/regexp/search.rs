@@ -110,7 +110,7 @@ impl Gc<Pattern> {
 
     fn finds(self, vm: &mut Vm, subject: JsString, from: usize) -> JsResult<bool> {
         if vm.is_profiled() {
-            return vm.profile_search(self, move |vm| self.finds_unobserved(vm, subject, from));
+            return vm.profile_search(self, subject.len(), move |vm| self.finds_unobserved(vm, subject, from));
         }
         self.finds_unobserved(vm, subject, from)
     }

@@ -103,6 +103,7 @@ pub struct Vm {
     pub(crate) profile: Option<Box<crate::profile::Profile>>,
     /// In a profiled engine, where native code has last called out.
     pub(crate) tally_site: crate::profile::TallySite,
+    pub(crate) earlier_tally_sites: u32,
     pub(crate) expects_checkpoint: bool,
     pub(crate) checkpoint: Option<Box<Checkpoint>>,
     pub(crate) census: Option<Box<Census>>,
@@ -166,6 +167,7 @@ impl Vm {
             audits_calls: false,
             profile: None,
             tally_site: Default::default(),
+            earlier_tally_sites: 0,
             expects_checkpoint: false,
             checkpoint: None,
             census: None,
