@@ -116,3 +116,17 @@ fn a_parameter_stays_tied_to_a_kept_arguments_object() {
     sealed.request().unwrap().eval::<()>("delete args[0]; args[0] = 1").unwrap();
     assert_eq!(sealed.request().unwrap().eval::<u8>("args[0] = 5; read()").unwrap(), 5);
 }
+
+#[test]
+fn a_warm_up_may_leave_a_template_object_that_no_closure_leads_to() {
+    let set_up = "class Stamp extends class { constructor(object) { return object } } { #mark }
+        const strings = () => (() => (strings => strings)`a`)(), stamp = () => void new Stamp(strings())";
+    let mut sealed = SealedEngine::new(&verified(), |engine| {
+        engine.eval::<()>(set_up)?;
+        engine.warm_up("strings", ())
+    })
+    .unwrap();
+    for _ in 0..3 {
+        sealed.call::<()>("stamp", ()).unwrap();
+    }
+}

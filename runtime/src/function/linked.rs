@@ -48,13 +48,14 @@ impl Linked {
         for (call, original) in vector.calls.iter_mut().zip(&self.vector.calls) {
             call.companion = original.companion;
         }
-        Self {
-            vector,
-            names: self.names.clone(),
-            constants: self.constants.clone(),
-            shapes: self.shapes.clone(),
-            tree: None,
+        // Only the family has template objects, so that a rewind can drop them.
+        let mut constants = self.constants.clone();
+        for (value, constant) in constants.iter_mut().zip(&code.constants) {
+            if matches!(constant, Constant::Template { .. }) {
+                *value = Value::HOLE;
+            }
         }
+        Self { vector, names: self.names.clone(), constants, shapes: self.shapes.clone(), tree: None }
     }
 }
 

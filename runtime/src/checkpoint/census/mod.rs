@@ -41,6 +41,11 @@ pub(crate) struct Census {
     plain_state: PlainState,
 }
 
+fn inner_cells(vm: &Vm, cell: FeedbackCell) -> Vec<FeedbackCell> {
+    let words = cell.linked(vm).into_iter().flat_map(|linked| linked.vector.strong_words());
+    words.filter_map(|word| FeedbackCell::from_value(Value::from_word(word))).collect()
+}
+
 impl Census {
     /// Keeps the described cells, so that no address comes to mean another.
     pub(crate) fn keep_cells(&self, tracer: &mut Tracer) {
@@ -82,6 +87,10 @@ impl Census {
             let description = description::of(vm, cell, self.plain_state);
             self.enlist_parts(index, &description);
             self.records[index].description = description;
+            // A function's inner ones may have template objects, even if no closure of theirs is alive.
+            for inner in FeedbackCell::from_value(cell).into_iter().flat_map(|cell| inner_cells(vm, cell)) {
+                self.enlist(inner.into(), None);
+            }
             index += 1;
         }
     }
@@ -127,10 +136,7 @@ impl Census {
         let mut pending: Vec<_> = self.records.iter().filter_map(|it| FeedbackCell::from_value(it.cell)).collect();
         let mut seen = FxHashSet::default();
         while let Some(cell) = pending.pop() {
-            let Some(linked) = cell.linked(vm) else { continue };
-            for inner in
-                linked.vector.strong_words().filter_map(|word| FeedbackCell::from_value(Value::from_word(word)))
-            {
+            for inner in inner_cells(vm, cell) {
                 if self.indices.contains_key(&inner.into()) || !seen.insert(inner) {
                     continue;
                 }
