@@ -14,6 +14,8 @@ Usage: ./x COMMAND [ARG...]
   test             run all tests
   test-cranelift   build with Cranelift alone, and run the cases and the tools' tests with that
   test-page        use the page of explain in Chromium, which is installed if it is missing
+  test-aarch64     cross-build for AArch64 Linux, and run the tests under QEMU, also with large pages
+  check-macos      type-check the interpreter and Cranelift for macOS on Apple silicon
   packages         give each npm package of tests/packages its task, and compare with Node's output
   bench [SUITE...] measure beside the installed peers (node, jsc, qjs)
   embedding [NAME] measure the embedding API, or check rewinds with real libraries; --help lists the names
@@ -187,6 +189,8 @@ case $command in
   test) setup && in_root run_tests "$@" ;;
   test-cranelift) in_root test_cranelift "$@" ;;
   test-page) setup && in_root test_page "$@" ;;
+  test-aarch64) in_root platform/cross/aarch64.sh platform/cross/tests.sh "$@" ;;
+  check-macos) in_root platform/cross/macos.sh "$@" ;;
   packages) build && "$root/tests/check.sh" "$root/tests/packages" "$fanjet" "$@" ;;
   bench) build && bench "$@" ;;
   embedding) setup && in_root cp Cargo.lock bench/embedding && "$root/bench/embedding/run.py" "$@" ;;

@@ -75,7 +75,7 @@ pub fn compile(graph: &Graph, handler: ExitHandler) -> Result<NativeCode, Error>
     let bytes = generate(&mut context)?.code_buffer();
     let mut pages = WritablePages::staggered(bytes.len())?;
     let entry = pages.start() as usize;
-    pages.bytes()[..bytes.len()].copy_from_slice(bytes);
+    pages.write(|room| room[..bytes.len()].copy_from_slice(bytes));
     let code = NativeCode::new(entry, bytes.len(), vec![pages.seal()?], exits);
     if context.func.dfg.num_insts() <= MAX_KEPT_INSTRUCTIONS {
         context.clear();

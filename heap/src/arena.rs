@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use fanjet_platform::memory::{self, Mapping};
+use fanjet_platform::system::page_size;
 
 use crate::block::{BLOCK_SIZE, Block, CHUNK_SIZE, FIRST_BLOCK};
 
@@ -78,12 +79,18 @@ impl Arena {
     pub(crate) fn trim(&mut self, spare_bytes: usize) {
         let keep = self.free.len().min((spare_bytes / BLOCK_SIZE).max(self.free.len() - self.unneeded));
         self.free.sort_unstable_by_key(|block| block.address());
-        for neighbours in self.free[keep..].chunk_by(|a, b| a.address() + BLOCK_SIZE == b.address()) {
+        let mut unneeded = self.free.split_off(keep);
+        // A page can hold several blocks, and goes back with the last of them.
+        if page_size() > BLOCK_SIZE && !unneeded.is_empty() {
+            unneeded.append(&mut self.released);
+            unneeded.sort_unstable_by_key(|block| block.address());
+        }
+        for neighbours in unneeded.chunk_by(|a, b| a.address() + BLOCK_SIZE == b.address()) {
             let start = neighbours[0].address();
             // SAFETY: the blocks are mapped and hold no cell.
             unsafe { memory::release(start..start + neighbours.len() * BLOCK_SIZE) };
         }
-        self.released.extend(self.free.drain(keep..));
+        self.released.append(&mut unneeded);
         self.unneeded = keep;
     }
 
@@ -114,5 +121,39 @@ impl Drop for Arena {
             }
             *spare = self.chunks.pop();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bytes<'a>(block: Block) -> &'a mut [u8] {
+        // SAFETY: the test's arena outlives the slice, and only one is made at a time.
+        unsafe { std::slice::from_raw_parts_mut(block.address() as *mut u8, BLOCK_SIZE) }
+    }
+
+    fn release(arena: &mut Arena, blocks: &[Block]) {
+        blocks.iter().for_each(|&block| arena.give_back(block));
+        // The first finds that they are not needed.
+        arena.trim(0);
+        arena.trim(0);
+    }
+
+    /// `./x test-aarch64` also runs this with pages of 16 and 64 KB.
+    #[test]
+    fn pages_go_back_with_their_last_block_and_no_sooner() {
+        if let Ok(emulated) = std::env::var("QEMU_PAGESIZE") {
+            assert_eq!(page_size().to_string(), emulated);
+        }
+        let mut arena = Arena::default();
+        let all = std::iter::repeat_with(|| arena.take().unwrap());
+        let blocks: Vec<_> = all.skip_while(|block| !block.address().is_multiple_of(page_size())).take(32).collect();
+        blocks.iter().for_each(|&block| bytes(block).fill(1));
+        let (live, dead): (Vec<_>, Vec<_>) = blocks.iter().partition(|block| block.address() / BLOCK_SIZE % 7 == 3);
+        release(&mut arena, &dead);
+        assert!(live.iter().all(|&block| bytes(block).iter().all(|&byte| byte == 1)));
+        release(&mut arena, &live);
+        assert!(blocks.iter().all(|&block| bytes(block).iter().all(|&byte| byte == 0)));
     }
 }

@@ -20,6 +20,7 @@ pub use fanjet_backend::{Error, Listing};
 use fanjet_graph::{ExitHandler, Graph};
 pub use listing::listing;
 pub use session::{Cpu, Format, Options, compile, emit};
+use translate::Purpose;
 
 /// What the function is called where its client gives it no name.
 const FUNCTION_NAME: &str = "compiled";
@@ -58,7 +59,7 @@ impl Backend for Llvm {
             Form::Ir => (Cpu::Generic, Format::Ir),
             Form::Assembly => (Cpu::Host, Format::Assembly),
         };
-        let text = emit(graph, FUNCTION_NAME, options(cpu, hints), format)?;
+        let text = session::write(graph, FUNCTION_NAME, options(cpu, hints), format, Purpose::Running)?;
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 

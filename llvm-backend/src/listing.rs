@@ -2,6 +2,7 @@
 
 use fanjet_backend::{Error, Listing};
 use fanjet_graph::{Graph, NodeId, Origin};
+use fanjet_platform::processor::llvm::ASSEMBLY_COMMENT;
 use inkwell::builder::Builder;
 use inkwell::context::Context;
 use inkwell::debug_info::{
@@ -12,12 +13,13 @@ use inkwell::module::{FlagBehavior, Module};
 use inkwell::values::FunctionValue;
 use rustc_hash::FxHashMap;
 
+use crate::translate::Purpose;
 use crate::{FUNCTION_NAME, Format, Options, session};
 
 /// Compiles `graph` for a tool that shows code beside its source.
 pub fn listing(graph: &Graph, options: Options) -> Result<Listing, Error> {
     let text = |format| {
-        session::write(graph, FUNCTION_NAME, options, format, true)
+        session::write(graph, FUNCTION_NAME, options, format, Purpose::Listing)
             .map(|text| String::from_utf8_lossy(&text).into_owned())
     };
     let origins: FxHashMap<String, Origin> =
@@ -54,7 +56,9 @@ fn assembly_lines(text: &str, origins: &FxHashMap<String, Origin>) -> Vec<(Strin
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [".loc", _, number, ..] => origin = origins.get(number).copied(),
             [label] if label.starts_with(".LBB") => lines.push((line.to_owned(), None)),
-            [first, ..] if !first.starts_with(['.', '#']) => lines.push((line.to_owned(), origin)),
+            [first, ..] if !first.starts_with('.') && !first.starts_with(ASSEMBLY_COMMENT) => {
+                lines.push((line.to_owned(), origin))
+            }
             _ => {}
         }
     }

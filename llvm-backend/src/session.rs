@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use fanjet_backend::{Error, ExitTable, Location, NativeCode};
 use fanjet_graph::{ExitHandler, Graph, float_remainder, wrap_to_int32};
+use fanjet_platform::code::while_writing;
 use fanjet_platform::processor::llvm::PATCH_POINT_BYTES;
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
@@ -21,7 +22,7 @@ use llvm_sys::prelude::LLVMDiagnosticInfoRef;
 use crate::failure::Failure;
 use crate::machines::Machine;
 use crate::memory::{Manager, Sections};
-use crate::translate::{self, symbol};
+use crate::translate::{self, Purpose, symbol};
 use crate::{FUNCTION_NAME, stack_map};
 
 /// The graph is already optimized, and LLVM's longer lists cost far more time than they gain.
@@ -62,7 +63,7 @@ pub enum Format {
 /// Compiles `graph` for this process. A failed guard calls `handler`.
 pub fn compile(graph: &Graph, options: Options, handler: ExitHandler) -> Result<NativeCode, Error> {
     let exits = ExitTable::new(handler);
-    let code = with_module(graph, FUNCTION_NAME, options, false, exits, |module, _, mut exits| {
+    let code = with_module(graph, FUNCTION_NAME, options, Purpose::Running, exits, |module, _, mut exits| {
         let sections = Rc::new(RefCell::new(Sections::default()));
         let manager = Manager(Rc::clone(&sections));
         let engine = module.create_mcjit_execution_engine_with_memory_manager(
@@ -85,7 +86,7 @@ pub fn compile(graph: &Graph, options: Options, handler: ExitHandler) -> Result<
         if let Some(table) = module.get_global(symbol::EXIT_TABLE) {
             engine.add_global_mapping(&table, exits.address());
         }
-        let entry = engine.get_function_address(FUNCTION_NAME).map_err(Failure::refused)?;
+        let entry = while_writing(|| engine.get_function_address(FUNCTION_NAME)).map_err(Failure::refused)?;
         drop(engine);
         let sections = sections.take();
         exits.locate(exit_places(entry, &sections.stack_map())?);
@@ -111,18 +112,17 @@ fn exit_places(entry: usize, stack_map: &[u8]) -> Result<Vec<(usize, Vec<Locatio
 
 /// Compiles `graph` to a function called `name`, for reading or for linking elsewhere.
 pub fn emit(graph: &Graph, name: &str, options: Options, format: Format) -> Result<Vec<u8>, Error> {
-    write(graph, name, options, format, false)
+    write(graph, name, options, format, Purpose::Linking)
 }
 
-/// With `numbered`, each instruction has the index of its node, plus 1, as its line in the debug information.
 pub(crate) fn write(
     graph: &Graph,
     name: &str,
     options: Options,
     format: Format,
-    numbered: bool,
+    purpose: Purpose,
 ) -> Result<Vec<u8>, Error> {
-    let bytes = with_module(graph, name, options, numbered, ExitTable::unused(), |module, machine, _| {
+    let bytes = with_module(graph, name, options, purpose, ExitTable::unused(), |module, machine, _| {
         let file_type = match format {
             Format::Ir => return Ok(module.to_string().into_bytes()),
             Format::Assembly => FileType::Assembly,
@@ -137,7 +137,7 @@ fn with_module<T>(
     graph: &Graph,
     name: &str,
     options: Options,
-    numbered: bool,
+    purpose: Purpose,
     mut exits: Box<ExitTable>,
     finish: impl FnOnce(&Module, &TargetMachine, Box<ExitTable>) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
@@ -152,7 +152,7 @@ fn with_module<T>(
     module.set_triple(&machine.get_triple());
     module.set_data_layout(&machine.get_target_data().get_data_layout());
     let function = translate::declare(&context, &module, &machine, graph, name);
-    translate::define(&context, &module, function, graph, &mut exits, options.vectorize, numbered)?;
+    translate::define(&context, &module, function, graph, &mut exits, options.vectorize, purpose)?;
     if cfg!(debug_assertions) {
         module.verify()?;
     }

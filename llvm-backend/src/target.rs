@@ -15,7 +15,11 @@ use crate::{Cpu, Options};
 fn initialize() {
     run_deferred_constructors();
     // LLVM's call for "the native target" shares an object file with the one for all targets, and would link them all.
-    Target::initialize_x86(&InitializationConfig::default());
+    let parts = InitializationConfig::default();
+    cfg_select! {
+        target_arch = "x86_64" => { Target::initialize_x86(&parts) }
+        target_arch = "aarch64" => { Target::initialize_aarch64(&parts) }
+    }
 }
 
 /// Each use of LLVM must begin with this, since its globals may not be constructed yet.

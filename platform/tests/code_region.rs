@@ -15,8 +15,8 @@ fn turn() -> MutexGuard<'static, ()> {
 
 fn code(size: usize, byte: u8) -> ExecutablePages {
     let mut pages = WritablePages::new(size).unwrap();
-    assert!(pages.bytes().iter().all(|&byte| byte == 0));
-    pages.bytes().fill(byte);
+    assert!(pages.write(|bytes| bytes.iter().all(|&byte| byte == 0)));
+    pages.write(|bytes| bytes.fill(byte));
     pages.seal().unwrap()
 }
 

@@ -75,6 +75,11 @@ impl Code {
         self.native.size().next_multiple_of(fanjet_platform::system::page_size())
     }
 
+    /// The same on a machine with the usual pages.
+    pub fn usual_bytes(&self) -> usize {
+        self.native.size().next_multiple_of(super::policy::USUAL_PAGE)
+    }
+
     /// About how many nodes it has run.
     pub fn work(&self) -> i64 {
         self.fuel_given.get() - i64::from(self.status.fuel.get())

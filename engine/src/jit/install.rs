@@ -29,7 +29,7 @@ impl Jit {
         sampling::prune(vm, compilation.cell, &tables);
         let code = &Rc::new(Code::new(vm, compilation, tables, summary, native));
         let mut state = self.state.borrow_mut();
-        code.refuel(policy::fuel(self.options.mode, code, state.stats.live_code_bytes));
+        code.refuel(policy::fuel(self.options.mode, code, state.usual_code_bytes));
         for &watchpoint in &code.tables.watchpoints {
             vm.depend_on(watchpoint);
             state.dependents.entry(watchpoint).or_default().push(Rc::downgrade(code));
@@ -43,6 +43,7 @@ impl Jit {
         }
         state.function(vm, code.cell).codes.push(Rc::clone(code));
         state.stats.count(code);
+        state.usual_code_bytes += code.usual_bytes();
         drop(state);
         // This is the write barrier for the code's constants.
         vm.trace_again(code.cell.into());

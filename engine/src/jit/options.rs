@@ -57,7 +57,7 @@ impl JitOptions {
             backend: None,
             optimizer,
             perf_map: false,
-            max_code_bytes: policy::MAX_CODE_BYTES,
+            max_code_bytes: policy::max_code_bytes(),
             interleaves: false,
         }
     }

@@ -66,8 +66,12 @@ const LARGE_FUNCTION: i64 = 1_500;
 pub(super) const HOT_PATTERN: u32 = 10_000;
 /// A native frame is made before the stack is tested, so it must fit well within the reserve below the limit.
 const MAX_REGISTERS: u16 = 2_048;
-/// Over ten times what TypeScript's compiler needs.
-pub(super) const MAX_CODE_BYTES: usize = 128 << 20;
+/// Over ten times what TypeScript's compiler needs. Most pieces of code take one page, whatever its size.
+const MAX_CODE_PAGES: usize = 32 << 10;
+/// A quarter of the process's region.
+const MAX_CODE_BYTES: usize = 512 << 20;
+/// The thresholds count code as if pages had this size, so that they mean the same on every machine.
+pub(super) const USUAL_PAGE: usize = 4096;
 
 /// After this many recent failures, code that never ran is compiled generic.
 pub(super) const CAUTIOUS_AFTER: u32 = 12;
@@ -164,7 +168,7 @@ fn cost(code: &Code) -> i64 {
     code.summary.nodes as i64 + FIXED_COST
 }
 
-/// The work that new code does before it asks for the next tier, in an engine that has `code_bytes` of live code.
+/// The work that new code does before it asks for the next tier, in an engine whose live code has `code_bytes` in [`USUAL_PAGE`]s.
 pub(super) fn fuel(mode: JitMode, code: &Code, code_bytes: usize) -> i32 {
     if mode == JitMode::Stress && code_bytes < STRESS_CODE {
         return budget(code.summary.nodes as i64 * STRESS_WORK);
@@ -174,6 +178,10 @@ pub(super) fn fuel(mode: JitMode, code: &Code, code_bytes: usize) -> i32 {
         _ => TOP_WORK,
     };
     budget(cost(code) * work * patience())
+}
+
+pub(super) fn max_code_bytes() -> usize {
+    MAX_CODE_BYTES.min(MAX_CODE_PAGES * fanjet_platform::system::page_size())
 }
 
 pub(super) fn waiting_fuel(options: &JitOptions, code: &Code) -> i32 {

@@ -28,7 +28,7 @@ impl Jit {
         if is_done {
             // The calls have their code. A frame that is still in this loop after as much work again gets its own.
             code.calls_before.set(interpreted_calls(vm, code.cell));
-            return code.refuel(policy::fuel(self.options.mode, code, self.stats().live_code_bytes));
+            return code.refuel(policy::fuel(self.options.mode, code, self.state.borrow().usual_code_bytes));
         }
         // The fuel stays spent, so that the sample's end leads here again.
         if self.start_sampling(vm, code.cell, tier) {

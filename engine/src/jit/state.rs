@@ -81,6 +81,8 @@ pub(super) struct State {
     pub disturbances: Disturbances,
     pub is_full_collection: bool,
     pub stats: JitStats,
+    /// The [usual bytes](Code::usual_bytes) of all live code.
+    pub usual_code_bytes: usize,
 }
 
 impl State {
@@ -194,6 +196,7 @@ impl State {
             self.by_status.remove(&code.status.address());
             self.by_address.remove(&code.native.entry());
             self.stats.live_code_bytes -= code.bytes();
+            self.usual_code_bytes -= code.usual_bytes();
         }
         if self.is_full_collection {
             self.dependents.retain(|_, codes| {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use fanjet_optimizer::EntryPoint;
+use fanjet_platform::processor::return_address_in;
 use fanjet_regexp::{Regex, Width};
 use fanjet_runtime::interpreter::{Frame, OsrEntry, Resumption};
 use fanjet_runtime::{FeedbackCell, FrameRecord, Function, Sweeper, Tiering, Tracer, Vm, Watchpoint};
@@ -67,7 +68,7 @@ unsafe impl Tiering for Hooks {
             code.is_running.set(false);
         }
         let Some((&lowest, _)) = state.by_address.first_key_value() else { return };
-        for &word in stack.iter().filter(|&&word| word >= lowest) {
+        for word in stack.iter().copied().map(return_address_in).filter(|&word| word >= lowest) {
             let inside = |(start, code): &(&usize, &Rc<super::Code>)| word <= *start + code.native.size();
             if let Some((_, code)) = state.by_address.range(..=word).next_back().filter(inside) {
                 code.is_running.set(true);

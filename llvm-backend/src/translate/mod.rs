@@ -31,6 +31,17 @@ pub(crate) mod symbol {
     pub const REMAINDER: &str = "fanjet_remainder";
 }
 
+/// What the code is made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// To run in this process.
+    Running,
+    /// To show that code. Each instruction has the index of its node, plus 1, as its line in the debug information.
+    Listing,
+    /// To be linked elsewhere, so it holds no address of the back end's own.
+    Linking,
+}
+
 /// Adds a function with the parameters of `graph` to `module`.
 pub(crate) fn declare<'c>(
     context: &'c Context,
@@ -59,7 +70,7 @@ pub(crate) fn define<'c>(
     graph: &Graph,
     table: &mut ExitTable,
     vectorize: bool,
-    numbered: bool,
+    purpose: Purpose,
 ) -> Result<(), Failure> {
     let schedule = Schedule::new(graph);
     let starts: Vec<_> =
@@ -72,7 +83,8 @@ pub(crate) fn define<'c>(
         graph,
         schedule: &schedule,
         vectorize,
-        numbering: if numbered { Some(Numbering::new(context, module, function)) } else { None },
+        purpose,
+        numbering: if purpose == Purpose::Listing { Some(Numbering::new(context, module, function)) } else { None },
         values: vec![None; graph.id_count()],
         ends: starts.clone(),
         starts,
@@ -117,6 +129,7 @@ struct Translator<'c, 'a> {
     graph: &'a Graph,
     schedule: &'a Schedule,
     vectorize: bool,
+    purpose: Purpose,
     numbering: Option<Numbering<'c>>,
     values: Vec<Option<BasicValueEnum<'c>>>,
     /// Guards split a block of the graph into several of LLVM's. These are the first and the last.

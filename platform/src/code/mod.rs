@@ -2,7 +2,6 @@
 //!
 //! Each piece of code has pages of its own. They are writable, then executable, and never both, so writing one piece
 //! does not disturb a thread that runs its neighbour. The pages are private, so a child of `fork` has its own copy.
-//! A piece costs two system calls to make and one to free.
 
 mod free_ranges;
 
@@ -12,8 +11,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use self::free_ranges::FreeRanges;
-use crate::system::{page_size, pages};
-use crate::{fork, processor};
+use crate::fork;
+use crate::system::{self, page_size, pages};
 
 /// Any two addresses of the region are within reach of a 32-bit offset. Addresses that are not used cost nothing.
 const CAPACITY: usize = 2 << 30;
@@ -77,7 +76,7 @@ fn reserve() -> io::Result<Range<usize>> {
     let share = pages::address_space_limit().unwrap_or(usize::MAX) / SHARE_OF_ADDRESSES;
     let mut size = 1 << share.clamp(MIN_CAPACITY, CAPACITY).ilog2();
     loop {
-        match pages::reserve_for_code(size) {
+        match system::code::reserve(size) {
             Ok(start) => return Ok(start..start + size),
             Err(_) if size > MIN_CAPACITY => size /= 2,
             Err(error) => return Err(error),
@@ -102,7 +101,7 @@ struct Pages(Range<usize>);
 impl Drop for Pages {
     fn drop(&mut self) {
         // SAFETY: the pages are this value's, and whoever runs them must not outlive it.
-        let discarded = unsafe { pages::discard_code(self.0.clone()) };
+        let discarded = unsafe { system::code::discard(self.0.clone()) };
         // After a failure it is not known what is there, so the pages are lost.
         if discarded.is_ok() {
             let mut region = region();
@@ -110,6 +109,12 @@ impl Drop for Pages {
             region.free.insert(self.0.clone());
         }
     }
+}
+
+/// Runs `write`, which may store into [`WritablePages`] by address, and must run no code of the region. On macOS a thread
+/// can do only one or the other.
+pub fn while_writing<T>(write: impl FnOnce() -> T) -> T {
+    system::code::while_writing(write)
 }
 
 /// Zeroed pages for one piece of code, which cannot run yet.
@@ -136,7 +141,7 @@ impl WritablePages {
         let size = size.max(1).checked_next_multiple_of(page_size()).ok_or(io::ErrorKind::OutOfMemory)?;
         let taken = Pages(region().take(size)?);
         // SAFETY: the pages were free.
-        unsafe { pages::begin_writing_code(taken.0.clone())? };
+        unsafe { system::code::begin_writing(taken.0.clone())? };
         Ok(Self { pages: taken, offset: 0 })
     }
 
@@ -151,23 +156,22 @@ impl WritablePages {
         self.pages.0.len() - self.offset
     }
 
-    /// The address of its first byte, where the code will run. It can be written until the pages are sealed.
+    /// The address of its first byte, where the code will run. It can be written [`while_writing`].
     pub fn start(&mut self) -> *mut u8 {
         (self.pages.0.start + self.offset) as *mut u8
     }
 
-    /// All its bytes.
-    pub fn bytes(&mut self) -> &mut [u8] {
-        // SAFETY: the pages are writable, and only this value hands them out.
-        unsafe { std::slice::from_raw_parts_mut(self.start(), self.size()) }
+    /// Lets `write` change its bytes. That must run no code of the region.
+    pub fn write<T>(&mut self, write: impl FnOnce(&mut [u8]) -> T) -> T {
+        // SAFETY: the pages are writable meanwhile, and only this value hands them out.
+        while_writing(|| write(unsafe { std::slice::from_raw_parts_mut(self.start(), self.size()) }))
     }
 
     /// Makes the pages read-only, and lets any thread run them.
     pub fn seal(self) -> io::Result<ExecutablePages> {
         let written = self.pages;
         // SAFETY: the pages are this value's, and no borrow of them is left.
-        unsafe { pages::finish_writing_code(written.0.clone())? };
-        processor::flush_instruction_cache(written.0.clone());
+        unsafe { system::code::finish_writing(written.0.clone())? };
         Ok(ExecutablePages(written))
     }
 }

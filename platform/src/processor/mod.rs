@@ -5,8 +5,12 @@ cfg_select! {
         mod x86_64;
         pub use x86_64::*;
     }
+    all(target_arch = "aarch64", target_endian = "little", target_pointer_width = "64") => {
+        mod aarch64;
+        pub use aarch64::*;
+    }
     _ => {
-        compile_error!("Fanjet runs only on x86-64");
+        compile_error!("Fanjet runs only on x86-64 and AArch64");
     }
 }
 

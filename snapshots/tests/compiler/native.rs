@@ -10,11 +10,14 @@ fn guards_with_one_state_share_one_patch_point() {
     let ir = Subject::new("function f(a, b) { return a + b; } f(1, 2);").show(Stage::Llvm);
     let body = ir.lines().skip_while(|line| !line.starts_with("define")).take_while(|line| *line != "}");
     // The address of the missing argument differs from run to run.
-    let is_address = |word: &str| word.parse::<u64>().is_ok_and(|number| (1 << 32..1 << 47).contains(&number));
+    let is_address = |word: &str| word.parse::<u64>().is_ok_and(|number| (1 << 32..1 << 48).contains(&number));
     let tidy = |line: &str| {
         line.split(' ').map(|word| if is_address(word) { "<address>" } else { word }).collect::<Vec<_>>().join(" ")
     };
-    assert_snapshot!(body.map(tidy).collect::<Vec<_>>().join("\n"));
+    // A patch point's length, and whether its target has a name, depend on the processor.
+    let text = body.map(tidy).collect::<Vec<_>>().join("\n");
+    let text = text.replace("i32 13, ptr @fanjet_exit,", "<length>, <exit>,");
+    assert_snapshot!(text.replace("i32 16, ptr inttoptr (i64 <address> to ptr),", "<length>, <exit>,"));
 }
 
 /// The bytes that `turns` turns of a loop over `body` allocate once it is compiled.

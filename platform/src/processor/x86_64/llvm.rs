@@ -2,6 +2,8 @@
 
 /// The length of a patch point's `movabs r11, target; call r11`.
 pub const PATCH_POINT_BYTES: u32 = 13;
+/// Whether a patch point can call a symbol, and not only a number.
+pub const PATCH_POINT_TAKES_SYMBOL: bool = true;
 
 /// The intrinsic that rounds a float toward zero to a word, and is defined for every float.
 pub const TRUNCATE_FLOAT: &str = "llvm.x86.sse2.cvttsd2si64";
@@ -9,6 +11,9 @@ pub const TRUNCATE_FLOAT: &str = "llvm.x86.sse2.cvttsd2si64";
 pub const TRUNCATE_FLOAT_LANES: Option<u32> = Some(2);
 /// What it can give for a float that does not fit.
 pub const TRUNCATE_FLOAT_OVERFLOWS: &[i64] = &[i64::MIN];
+
+/// What starts a comment in its assembly text.
+pub const ASSEMBLY_COMMENT: &str = "#";
 
 /// The features of the `host`, without those that add registers which an exit does not save.
 ///

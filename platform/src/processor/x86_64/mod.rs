@@ -35,5 +35,17 @@ pub fn zero_stack_below<const BYTES: usize>() {
     }
 }
 
-/// Lets every core see the instructions that were just written. Here the hardware sees to that.
-pub(crate) fn flush_instruction_cache(_code: Range<usize>) {}
+/// The address in `word`, if that is a return address. Here they are saved as they are.
+#[inline(always)]
+pub fn return_address_in(word: usize) -> usize {
+    word
+}
+
+/// Whether a core runs new code at an old address as it is now, without first being interrupted.
+pub const SEES_NEW_CODE: bool = true;
+
+/// Lets every core's cache see the instructions that were just written. Here the hardware sees to that.
+///
+/// # Safety
+/// The range is mapped and readable.
+pub unsafe fn flush_instruction_cache(_code: Range<usize>) {}

@@ -1,8 +1,5 @@
 //! What the system tells programs of their machine.
 
-/// The processor's name, as Rust's targets spell it.
-pub const ARCHITECTURE: &str = std::env::consts::ARCH;
-
 /// The file of text in which the system reports on `subject`, if it has one.
 pub fn report_path(subject: &str) -> Option<&'static str> {
     Some(match subject {

@@ -1,7 +1,6 @@
-//! The calling thread: its stack, priority and clock.
+//! The calling thread: its stack and priority.
 
 use std::ops::Range;
-use std::time::Duration;
 
 /// Against a thread of normal priority on the same core, this gets about a seventh of the time.
 const NICENESS: i32 = 8;
@@ -27,12 +26,4 @@ pub(crate) fn stack_of_thread() -> Option<Range<usize>> {
 pub fn lower_thread_priority() {
     // SAFETY: it takes no pointer.
     unsafe { libc::nice(NICENESS) };
-}
-
-/// How long this thread has run on a core.
-pub fn thread_processor_time() -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the pointer is to a local variable.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &raw mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }

@@ -1,5 +1,6 @@
 //! The process: its forks, its end, and where profilers look for it.
 
+pub use std::os::unix::process::parent_id;
 use std::path::PathBuf;
 
 /// Has each later `fork` call these. Those for before it run newest first, and the others oldest first.
