@@ -5,11 +5,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use crate::modes::{MODES, Mode};
+use crate::modes::{MODES, Mode, Setting};
 use crate::{Program, generate};
 
 /// A value can double at each turn of a loop. The few programs that pass these limits in the interpreter are left out.
 const INTERPRETER: &[&str] = &["--no-jit", "--timeout", "2", "--max-heap", "64"];
+/// A few more than reach the last odd request of `prelude.js`.
+const REQUESTS: &str = "--requests=96";
 /// Generated programs take milliseconds, so one that takes this many seconds hangs.
 const TIME_LIMIT: &str = "60";
 /// What `timeout` exits with.
@@ -35,6 +37,10 @@ pub struct Tally {
     pub reached_native_code: u32,
     pub inlined_a_closure: u32,
     pub deoptimized: u32,
+    /// Those that ran in a sealed engine. The next two count among these.
+    pub sealed: u32,
+    pub revived_code: u32,
+    pub started_afresh: u32,
     /// Not compared, because they took the interpreter too long or too much memory.
     pub too_heavy: u32,
     pub differences: u32,
@@ -46,6 +52,9 @@ impl std::ops::AddAssign for Tally {
         self.reached_native_code += other.reached_native_code;
         self.inlined_a_closure += other.inlined_a_closure;
         self.deoptimized += other.deoptimized;
+        self.sealed += other.sealed;
+        self.revived_code += other.revived_code;
+        self.started_afresh += other.started_afresh;
         self.too_heavy += other.too_heavy;
         self.differences += other.differences;
     }
@@ -56,7 +65,17 @@ impl fmt::Display for Tally {
         let percent = |count: u32| 100 * count / self.programs.max(1);
         write!(f, "{} programs, {} differences, {} too heavy; ", self.programs, self.differences, self.too_heavy)?;
         write!(f, "{}% reached native code, ", percent(self.reached_native_code))?;
-        write!(f, "{}% inlined a closure, {}% deoptimized", percent(self.inlined_a_closure), percent(self.deoptimized))
+        write!(
+            f,
+            "{}% inlined a closure, {}% deoptimized; ",
+            percent(self.inlined_a_closure),
+            percent(self.deoptimized)
+        )?;
+        write!(
+            f,
+            "of {} sealed, {} revived code and {} started afresh",
+            self.sealed, self.revived_code, self.started_afresh
+        )
     }
 }
 
@@ -103,10 +122,10 @@ impl Outcome {
         Ok(Self { stderr: String::from_utf8_lossy(&done.stderr).into_owned(), done })
     }
 
-    /// 1 if the line of `--stats` that has `label` counts any.
+    /// 1 if a line of `--stats` that has `label` counts any.
     fn has_any(&self, label: &str) -> u32 {
-        let count = self.stderr.lines().find_map(|line| line.strip_prefix(label)?.split_whitespace().next());
-        count.is_some_and(|count| count != "0").into()
+        let mut counts = self.stderr.lines().filter_map(|line| line.strip_prefix(label)?.split_whitespace().next());
+        counts.any(|count| count != "0").into()
     }
 
     fn passed_a_limit(&self) -> bool {
@@ -126,8 +145,12 @@ impl Outcome {
         }
     }
 
-    fn difference_from(&self, expected: &Self) -> Option<Symptom> {
-        self.failure().or((self.done.stdout != expected.done.stdout).then_some(Symptom::WrongOutput))
+    fn difference_from(&self, expected: &Self, setting: Setting) -> Option<Symptom> {
+        let is_same = match setting {
+            Setting::Explained => self.done.stdout.starts_with(&expected.done.stdout),
+            Setting::Plain | Setting::Sealed => self.done.stdout == expected.done.stdout,
+        };
+        self.failure().or((!is_same).then_some(Symptom::WrongOutput))
     }
 }
 
@@ -152,31 +175,37 @@ impl Engines {
         node: Option<&Path>,
         tally: &mut Tally,
     ) -> io::Result<Option<Finding>> {
-        let program = Program { heat: mode.heat, ..generate(seed) };
+        let setting = mode.setting;
+        let program = Program { heat: mode.heat, setting, ..generate(seed) };
         let file = save(&program)?;
         let found = |command, symptom| Ok(Some(Finding { seed, command, symptom, program }));
 
-        let expected = Outcome::of(&self.interpreter(), file.path())?;
+        let expected = Outcome::of(&self.interpreter(setting), file.path())?;
         if expected.passed_a_limit() {
             tally.too_heavy += 1;
             return Ok(None);
         }
         if let Some(symptom) = expected.failure() {
-            return found(self.interpreter(), symptom);
+            return found(self.interpreter(setting), symptom);
         }
 
-        let command = self.fanjet_with(mode.flags(seed).into_iter().chain(["--stats".into()]));
+        let command = self.fanjet_with(setting, mode.flags(seed).into_iter().chain(["--stats".into()]));
         let compiled = Outcome::of(&command, file.path())?;
         tally.reached_native_code += compiled.has_any("compilations:");
         tally.inlined_a_closure += compiled.has_any("inlined closures:");
         tally.deoptimized += compiled.has_any("deoptimizations:");
-        if let Some(symptom) = compiled.difference_from(&expected) {
+        tally.sealed += u32::from(setting == Setting::Sealed);
+        tally.revived_code += compiled.has_any("revivals:");
+        tally.started_afresh += compiled.has_any("fresh starts:");
+        if let Some(symptom) = compiled.difference_from(&expected, setting) {
             return found(command, symptom);
         }
 
-        if let Some(node) = node {
+        if let Some(node) = node
+            && setting != Setting::Sealed
+        {
             let command = vec![node.display().to_string(), "-e".into(), NODE_AS_SCRIPT.into()];
-            if let Some(symptom) = Outcome::of(&command, file.path())?.difference_from(&expected) {
+            if let Some(symptom) = Outcome::of(&command, file.path())?.difference_from(&expected, setting) {
                 return found(command, symptom);
             }
         }
@@ -191,23 +220,31 @@ impl Engines {
 
     fn shows(&self, finding: &Finding, program: &Program) -> io::Result<bool> {
         let file = save(program)?;
-        let expected = Outcome::of(&self.interpreter(), file.path())?;
-        let symptom = if finding.command == self.interpreter() && !expected.passed_a_limit() {
+        let setting = program.setting;
+        let expected = Outcome::of(&self.interpreter(setting), file.path())?;
+        let symptom = if finding.command == self.interpreter(setting) && !expected.passed_a_limit() {
             expected.failure()
         } else if expected.failure().is_none() {
-            Outcome::of(&finding.command, file.path())?.difference_from(&expected)
+            Outcome::of(&finding.command, file.path())?.difference_from(&expected, setting)
         } else {
             None
         };
         Ok(symptom.as_ref() == Some(&finding.symptom))
     }
 
-    fn interpreter(&self) -> Vec<String> {
-        self.fanjet_with(INTERPRETER.iter().map(|&flag| flag.into()))
+    fn interpreter(&self, setting: Setting) -> Vec<String> {
+        let setting = if setting == Setting::Explained { Setting::Plain } else { setting };
+        self.fanjet_with(setting, INTERPRETER.iter().map(|&flag| flag.into()))
     }
 
-    fn fanjet_with(&self, flags: impl Iterator<Item = String>) -> Vec<String> {
-        [self.fanjet.display().to_string(), "run".into()].into_iter().chain(flags).collect()
+    fn fanjet_with(&self, setting: Setting, flags: impl Iterator<Item = String>) -> Vec<String> {
+        let command: &[&str] = match setting {
+            Setting::Plain => &["run"],
+            Setting::Sealed => &["run", REQUESTS],
+            Setting::Explained => &["explain"],
+        };
+        let command = command.iter().map(|&word| word.into());
+        std::iter::once(self.fanjet.display().to_string()).chain(command).chain(flags).collect()
     }
 }
 

@@ -86,9 +86,9 @@ function run(routine, i) {
   mix(total), mix(counter), mix(ratio), mix(lexical), mix(out.a), mix(out.b);
   total = out.a = out.b = 0;
 }
-async function play(heat) {
+async function play(heat, count = steps.length) {
   with (none);
-  for (let step = 0; step < steps.length; step++) {
+  for (let step = 0; step < count; step++) {
     const { action, runs, endsLate } = steps[step];
     if (runs === 0) {
       try { action(); } catch {}
@@ -103,6 +103,15 @@ async function play(heat) {
     console.log(asText(hash));
     odd = { __proto__: usual };
   }
+}
+// In a sealed engine, the usual request ends after the first phase of `main`, which alone has 8 runs. An odd one goes
+// on. They come once code is proven, again at once, and then so late that a fresh start lies between.
+const ODD_REQUESTS = { __proto__: null, 20: true, 23: true, 24: true, 92: true };
+function serve(number, heat) {
+  with (none);
+  let count = 0;
+  while (count < steps.length && (steps[count++].runs !== 8 || ODD_REQUESTS[number]));
+  play(heat, count);
 }
 
 // What programs build on.

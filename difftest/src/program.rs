@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::grammar::RuleId;
+use crate::modes::Setting;
 
 /// What every program starts with.
 const PRELUDE: &str = include_str!("prelude.js");
@@ -64,11 +65,12 @@ pub struct Program {
     pub(crate) root: Node,
     /// How many times each phase repeats its runs. Only the default thresholds need more than one.
     pub(crate) heat: u32,
+    pub(crate) setting: Setting,
 }
 
 impl Program {
     pub(crate) fn new(root: Node) -> Self {
-        Self { root, heat: 1 }
+        Self { root, heat: 1, setting: Setting::Plain }
     }
 
     /// The program without the prelude that all share.
@@ -80,7 +82,10 @@ impl Program {
                 writeln!(f, "{:indent$}{line}", "")?;
                 depth = (depth + line.matches('{').count()).saturating_sub(line.matches('}').count());
             }
-            writeln!(f, "play({});", self.heat)
+            match self.setting {
+                Setting::Sealed => writeln!(f, "var request = (number) => serve(number, {});", self.heat),
+                Setting::Plain | Setting::Explained => writeln!(f, "play({});", self.heat),
+            }
         })
     }
 }

@@ -8,7 +8,7 @@ use fanjet_host::{Access, Exit, FileLoader, Node, Part, Program, files};
 
 use crate::limits::Limits;
 use crate::stats::{self, Times};
-use crate::{output, process, test262};
+use crate::{output, process, requests, test262};
 
 /// How much of the thread's stack scripts may use: enough for over 20,000 interpreted calls.
 const SCRIPT_STACK: usize = 16 << 20;
@@ -42,7 +42,7 @@ pub struct RunArgs {
     /// JavaScript or TypeScript files, or - for standard input. One is a classic script, unless its extension, its
     /// package or its code needs a module
     #[arg(required_unless_present = "eval", value_name = "FILE")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Run this code, after any files
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
     eval: Option<String>,
@@ -142,7 +142,7 @@ pub fn outcome_of(exit: Exit) -> Result<u8, Failure> {
     Err(if exit.code == 1 { failure } else { Box::new(FailureWithCode { failure, code: exit.code }) })
 }
 
-fn failure_to_load(error: LoadError) -> Failure {
+pub fn failure_to_load(error: LoadError) -> Failure {
     match error {
         LoadError::Syntax(error) => fanjet::Error::from(error).into(),
         LoadError::Message(message) | LoadError::Coded { message, .. } => message.into(),
@@ -227,7 +227,20 @@ impl RunArgs {
     }
 }
 
-pub fn run(args: &RunArgs) -> Result<u8, Failure> {
+#[derive(clap::Args)]
+pub struct RunCommand {
+    #[command(flatten)]
+    pub run: RunArgs,
+    /// Seal the engine after the files, and then call their function `request` with each number below N
+    #[arg(long, help_heading = TESTING, hide_short_help = true, value_name = "N")]
+    #[arg(conflicts_with_all = ["eval", "module", "common_js", "test_host"])]
+    requests: Option<u32>,
+}
+
+pub fn run(RunCommand { run: args, requests }: &RunCommand) -> Result<u8, Failure> {
+    if let Some(count) = *requests {
+        return requests::serve(args, count);
+    }
     let mut times = Times::start();
     let (mut engine, program) = args.start(&args.engine.options(), &args.node())?;
     let result =

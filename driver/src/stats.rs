@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use fanjet::Engine;
+use fanjet::{Engine, SealedEngine};
 
 use crate::run::{Failure, FailureWithCode, fault_of};
 
@@ -46,6 +46,7 @@ pub fn with_report(engine: &Engine, times: &Times, result: Result<u8, Failure>) 
 
 fn report(engine: &Engine, times: &Times) -> String {
     let heap = engine.heap_stats();
+    #[cfg_attr(not(feature = "optimizer"), expect(unused_mut))]
     let mut lines = vec![
         format!("collections: {} young, {} full", heap.minor_collections, heap.full_collections),
         format!("bytes allocated: {}", heap.bytes_allocated),
@@ -53,13 +54,27 @@ fn report(engine: &Engine, times: &Times) -> String {
         time("parsing", times.parsing),
         time("collecting", heap.collection_time),
     ];
-    lines.extend(compiler_lines(engine));
+    #[cfg(feature = "optimizer")]
+    lines.extend(compiler_lines(engine.jit_stats()));
+    lines.join("\n")
+}
+
+/// The report of the engine that `sealed` has now.
+pub fn of_sealed(sealed: &SealedEngine) -> String {
+    #[cfg_attr(not(feature = "optimizer"), expect(unused_mut))]
+    let mut lines = vec![format!("rebuilds: {}", sealed.rebuilds())];
+    #[cfg(feature = "optimizer")]
+    {
+        let jit = sealed.jit_stats();
+        lines.extend(compiler_lines(jit));
+        lines.push(format!("revivals: {}", jit.revivals));
+        lines.push(format!("fresh starts: {}", jit.fresh_starts));
+    }
     lines.join("\n")
 }
 
 #[cfg(feature = "optimizer")]
-fn compiler_lines(engine: &Engine) -> Vec<String> {
-    let jit = engine.jit_stats();
+fn compiler_lines(jit: fanjet::jit::JitStats) -> Vec<String> {
     vec![
         time("optimizing", jit.graph_time),
         time("of the longest pause for that", jit.longest_pause),
@@ -79,9 +94,4 @@ fn compiler_lines(engine: &Engine) -> Vec<String> {
         format!("exits: {}", jit.exits),
         format!("deoptimizations: {}", jit.deoptimizations),
     ]
-}
-
-#[cfg(not(feature = "optimizer"))]
-fn compiler_lines(_: &Engine) -> Vec<String> {
-    Vec::new()
 }

@@ -213,5 +213,6 @@ fn generated_programs() {
         }
     }
     assert!(tally.reached_native_code >= 108 && tally.inlined_a_closure >= 24 && tally.deoptimized >= 72, "{tally}");
+    assert!(tally.revived_code >= 4 && tally.started_afresh >= 1, "{tally}");
     assert!(tally.too_heavy <= 2, "{tally}");
 }
