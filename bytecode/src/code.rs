@@ -123,11 +123,18 @@ impl Bytecode {
                 _ => {}
             }
         }
-        let declares_it = |constant: &Constant| {
-            let Constant::Declarations(all) = constant else { return false };
+        let declares_it = |all: &Declarations| {
             [&all.variables, &all.functions, &all.hoisted, &all.lets, &all.constants].into_iter().flatten().any(is_it)
         };
-        is_read && !self.constants.iter().any(declares_it)
+        is_read && !self.declarations().any(declares_it)
+    }
+
+    /// The globals that this script declares.
+    pub fn declarations(&self) -> impl Iterator<Item = &Declarations> {
+        self.constants.iter().filter_map(|constant| match constant {
+            Constant::Declarations(all) => Some(&**all),
+            _ => None,
+        })
     }
 
     /// The handler for an exception thrown by the instruction at `pc`.
@@ -226,7 +233,7 @@ impl FunctionCode {
 
     /// The line and column that a stack trace shows for the instruction at `pc`.
     pub fn line_column(&self, pc: u32) -> LineColumn {
-        self.source.line_column(self.position(pc).focus)
+        self.source.shown_place(self.position(pc).focus)
     }
 
     /// Whether `new` may be applied to the function.

@@ -38,6 +38,8 @@ pub struct Source {
     name: Arc<str>,
     text: Box<str>,
     lone_surrogates: Box<[LoneSurrogate]>,
+    /// What is added to each line that is shown, and to the columns of the first.
+    shift: (i32, i32),
     line_starts: OnceLock<Box<[u32]>>,
     /// How many code units come before each block of bytes.
     units_before_blocks: OnceLock<Box<[u32]>>,
@@ -55,7 +57,13 @@ struct LoneSurrogate {
 impl Source {
     /// A source called `name`, such as a file's path.
     pub fn new(name: impl Into<Arc<str>>, text: impl Into<Box<str>>) -> Arc<Self> {
-        Self::of_parts(name.into(), text.into(), [].into())
+        Self::shifted(name, text, 0, 0)
+    }
+
+    /// A source whose places are shown so many `lines` further on, and in its first line so many `columns`. It has been
+    /// cut from a larger text, or has had something put before it.
+    pub fn shifted(name: impl Into<Arc<str>>, text: impl Into<Box<str>>, lines: i32, columns: i32) -> Arc<Self> {
+        Self::of_parts(name.into(), text.into(), [].into(), (lines, columns))
     }
 
     /// A source made of UTF-16 code units, such as a string that is passed to `eval`.
@@ -73,14 +81,15 @@ impl Source {
                 }
             }
         }
-        Self::of_parts(name, text.into(), lone_surrogates.into())
+        Self::of_parts(name, text.into(), lone_surrogates.into(), (0, 0))
     }
 
-    fn of_parts(name: Arc<str>, text: Box<str>, lone_surrogates: Box<[LoneSurrogate]>) -> Arc<Self> {
+    fn of_parts(name: Arc<str>, text: Box<str>, lone_surrogates: Box<[LoneSurrogate]>, shift: (i32, i32)) -> Arc<Self> {
         Arc::new(Self {
             name,
             text,
             lone_surrogates,
+            shift,
             line_starts: OnceLock::new(),
             units_before_blocks: OnceLock::new(),
             url: OnceLock::new(),
@@ -142,6 +151,14 @@ impl Source {
             self.units_before(end) - self.units_before(start)
         };
         LineColumn { line: line as u32, column: units + 1 }
+    }
+
+    /// The same as errors show it, which differs only in a [shifted](Self::shifted) source.
+    pub fn shown_place(&self, offset: u32) -> LineColumn {
+        let LineColumn { line, column } = self.line_column(offset);
+        let (lines, columns) = self.shift;
+        let column = if line == 1 { column.saturating_add_signed(columns) } else { column };
+        LineColumn { line: line.saturating_add_signed(lines), column }
     }
 
     fn units_before(&self, offset: usize) -> u32 {

@@ -15,6 +15,7 @@ mod program;
 mod repl;
 #[cfg(feature = "optimizer")]
 mod report;
+mod requests;
 mod run;
 mod stats;
 mod test262;
@@ -52,7 +53,7 @@ enum Command {
     #[command(skip)]
     Program(program::ProgramArgs),
     /// Runs scripts and modules, in order, in one realm.
-    Run(run::RunArgs),
+    Run(run::RunCommand),
     /// Reads statements, runs them and prints their values. --timeout applies to each.
     Repl(repl::ReplArgs),
     /// Runs files, then says where the time went, what the compiler decided, and what to change.
@@ -71,14 +72,19 @@ fn is_command(word: &str) -> bool {
 }
 
 impl Command {
-    /// With no arguments the command is `repl`, and `-e` or `-` implies `run`. Anything else starts a program.
+    /// With no arguments the command is `repl`, and `-e` or `-` in the place of a file implies `run`. Anything else starts
+    /// a program.
     fn from_arguments() -> Self {
         let mut arguments: Vec<_> = std::env::args_os().collect();
+        let has_code = arguments.iter().any(|word| word == "-e" || word == "--eval" || word == "-");
         match arguments.get(1) {
             None => arguments.push("repl".into()),
-            Some(first) if first == "-e" || first == "--eval" || first == "-" => arguments.insert(1, "run".into()),
             Some(first) if first.to_str().is_some_and(is_command) => {}
-            Some(_) => return Self::Program(program::ProgramArgs::parse_from(arguments)),
+            Some(_) => match program::ProgramArgs::try_parse_from(&arguments) {
+                Ok(args) if args.has_file() => return Self::Program(args),
+                Err(error) if !has_code => error.exit(),
+                _ => arguments.insert(1, "run".into()),
+            },
         }
         Self::parse_from(arguments)
     }
@@ -87,7 +93,7 @@ impl Command {
     fn limits(&self) -> Option<limits::Limits> {
         match self {
             Self::Program(args) => Some(args.engine.limits),
-            Self::Run(args) => Some(args.engine.limits),
+            Self::Run(args) => Some(args.run.engine.limits),
             Self::Repl(_) => None,
             #[cfg(feature = "optimizer")]
             Self::Explain(args) => Some(args.run.engine.limits.without_timeout()),

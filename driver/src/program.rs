@@ -20,6 +20,12 @@ pub struct ProgramArgs {
     pub engine: EngineArgs,
 }
 
+impl ProgramArgs {
+    pub fn has_file(&self) -> bool {
+        self.command_line[0] != "-"
+    }
+}
+
 pub fn run(args: &ProgramArgs) -> Result<u8, Failure> {
     let times = Times::start();
     let file = Path::new(&args.command_line[0]);

@@ -239,3 +239,18 @@ fn an_uncaught_error_shows_the_users_line_its_properties_and_its_cause() {
     let (_, stderr, _) = project.run(&["b.js"]);
     assert!(stderr.contains("1 | require('fs')") && stderr.contains("\n  code: 'ENOENT'"), "{stderr}");
 }
+
+#[test]
+fn a_program_can_be_at_both_ends_of_a_named_pipe() {
+    let project = Project::new(&[("a.js", include_str!("both-ends-of-a-pipe.js"))]);
+    let mut command = project.command(&["--timeout", "60", "a.js"]);
+    assert!(Command::new("mkfifo").arg(command.get_current_dir().unwrap().join("pipe")).status().unwrap().success());
+    assert_eq!(results(command.output().unwrap()), printed("40\n"));
+}
+
+#[test]
+fn flags_may_come_before_code() {
+    let project = Project::new(&[("a.js", "console.log(process.argv.slice(2).join())")]);
+    assert_eq!(project.run(&["--timeout", "60", "-e", "print(1)"]), printed("1\n"));
+    assert_eq!(project.run(&["--timeout", "60", "a.js", "-e", "-"]), printed("-e,-\n"));
+}

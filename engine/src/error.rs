@@ -83,7 +83,7 @@ pub struct Location {
 impl Location {
     /// The line and column.
     pub fn line_column(&self) -> LineColumn {
-        self.source.line_column(self.span.start)
+        self.source.shown_place(self.span.start)
     }
 }
 
@@ -386,7 +386,7 @@ impl fmt::Display for Report {
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = self.line_column();
-        let line = self.source.line_span(place.line);
+        let line = self.source.line_span(self.source.line_column(self.span.start).line);
         let before = self.source.slice(Span { end: self.span.start, ..line });
         let before = &before[before.char_indices().nth_back(EXCERPT_REACH).map_or(0, |(index, _)| index)..];
         let after: String =

@@ -79,7 +79,7 @@ pub use value::Value;
 
 /// What a host's library needs that differs between systems.
 pub mod system {
-    pub use fanjet_platform::system::{ARCHITECTURE, OsStrExt, parent_id, report_path};
+    pub use fanjet_platform::system::{ARCHITECTURE, NAME, OWN_OPEN_FLAGS, OsStrExt, parent_id, report_path};
 }
 
 /// Ends the process without waiting for compilations, and without flushing or destroying anything.

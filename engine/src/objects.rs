@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use fanjet_runtime::{Standard, ValueList};
+use fanjet_runtime::{Standard, TimeZoneSetting, ValueList};
 
 use crate::convert::{push_all, structured_clone};
 use crate::{Error, IntoJs, Level, Report, Result, Scope, Script, Value, console};
@@ -94,12 +94,33 @@ impl Scope {
 
     /// A deep copy of `value`, by the rules of HTML's `structuredClone`. The buffers in `transfer` are then detached.
     pub fn structured_clone(&mut self, value: impl IntoJs, transfer: Vec<Value>) -> Result<Value> {
+        self.structured_clone_with(value, transfer, ())
+    }
+
+    /// Like [`Self::structured_clone`], for a host that has classes in JavaScript. `copier` is first called with each
+    /// ordinary object and error. It gives the copy, or `undefined` to leave that to the engine.
+    pub fn structured_clone_with(
+        &mut self,
+        value: impl IntoJs,
+        transfer: Vec<Value>,
+        copier: impl IntoJs,
+    ) -> Result<Value> {
         self.access(|vm| {
             let value = value.into_js(vm)?;
+            let copier = copier.into_js(vm)?;
             let mut buffers = ValueList::new();
             push_all(vm, &mut buffers, transfer)?;
-            let copy = structured_clone(vm, value, &buffers)?;
+            let copy = structured_clone(vm, value, &buffers, copier)?;
             Ok(Value::new(vm, copy))
+        })
+    }
+
+    /// Sets the zone of local times, as the variable `TZ` would, or with `None` to the system's own. Dates that exist
+    /// follow it. A change takes time for each object of the heap, and a request that makes one forces a rebuild.
+    pub fn set_time_zone(&mut self, zone: Option<&str>) -> Result<()> {
+        self.access(|vm| {
+            vm.set_time_zone(zone.map_or(TimeZoneSetting::System, |zone| TimeZoneSetting::Given(zone.into())));
+            Ok(())
         })
     }
 

@@ -81,6 +81,13 @@ impl Script {
         self.as_classic().is_some_and(|script| script.relies_on_global(name))
     }
 
+    /// The properties of the global object that this classic script declares with `var` or `function`.
+    pub fn declared_globals(&self) -> Vec<String> {
+        let declarations = self.as_classic().into_iter().flat_map(|script| script.declarations());
+        let names = declarations.flat_map(|all| [&all.variables, &all.functions, &all.hoisted]).flatten();
+        names.map(ToString::to_string).collect()
+    }
+
     pub(crate) fn as_common_js(&self) -> Option<&Arc<FunctionCode>> {
         match &self.0 {
             Compiled::Function(function) if function.kind != FunctionKind::Script => Some(function),

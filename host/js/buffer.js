@@ -177,8 +177,12 @@ module.exports = {
   isAscii: (input) => native.isAscii(checkedInput(input)),
   kMaxLength: MAX_LENGTH,
   kStringMaxLength: MAX_STRING_LENGTH,
-  btoa: globalThis.btoa,
-  atob: globalThis.atob,
+  get btoa() {
+    return require("internal/base64").btoa;
+  },
+  get atob() {
+    return require("internal/base64").atob;
+  },
   constants: Object.freeze({ MAX_LENGTH, MAX_STRING_LENGTH }),
   get INSPECT_MAX_BYTES() {
     return settings.inspectMaxBytes;

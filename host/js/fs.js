@@ -3,8 +3,9 @@
 
 const { bufferClass, pathOf, secondsOf } = require("internal/fs/arguments");
 const contents = require("internal/fs/contents");
-const { callBack, whenReadable, withCallback } = require("internal/fs/later");
+const { callBack, callBackAfter, whenReadable, withCallback } = require("internal/fs/later");
 const paths = require("internal/fs/paths");
+const pipes = require("internal/fs/pipes");
 const { Dirent, Stats } = require("internal/fs/stats");
 const lacking = require("internal/util/lacking");
 const { validateFunction } = require("internal/validators");
@@ -28,7 +29,7 @@ function define(name, operation) {
 
 for (const [name, operation] of Object.entries({ ...contents, ...paths })) {
   define(`${name}Sync`, (...args) => operation(...args));
-  define(name, withCallback(operation));
+  define(name, withCallback(operation, pipes[name]));
 }
 
 /** An operation whose callback is given a count and the data. Its promise has them under these keys. */
@@ -36,13 +37,10 @@ function defineTransfer(name, countKey, dataKey, begin) {
   define(name, (fd, ...args) => {
     const callback = args.pop();
     validateFunction(callback, "cb");
-    begin(fd, args, () =>
-      callBack(
-        callback,
-        () => contents[name](fd, ...args),
-        (count) => [count, args[0]],
-      ),
-    );
+    const resultsOf = (count) => [count, args[0]];
+    const waiting = pipes[name]?.(fd, ...args);
+    if (waiting === undefined) begin(fd, args, () => callBack(callback, () => contents[name](fd, ...args), resultsOf));
+    else callBackAfter(callback, waiting, resultsOf);
   });
   fs[name][CUSTOM_PROMISIFY] = (...args) =>
     new Promise((resolve, reject) => {

@@ -8,6 +8,8 @@ const lacking = require("internal/util/lacking");
 const native = require("native/process");
 const process = require("process");
 
+const TYPES = { linux: "Linux", macos: "Darwin" };
+
 function tmpdir() {
   const { TMPDIR, TMP, TEMP } = process.env;
   return (TMPDIR || TMP || TEMP || "/tmp").replace(/(?<=.)\/$/, "");
@@ -50,12 +52,12 @@ module.exports = {
   homedir: () => process.env.HOME || native.home(),
   hostname: () => native.uname()[0],
   loadavg: machine.load,
-  machine: () => native.machine,
+  machine: () => (native.system === "macos" ? process.arch : native.machine),
   platform: () => process.platform,
   release: () => native.uname()[1],
   tmpdir,
   totalmem: () => machine.memoryBytes("MemTotal"),
-  type: () => "Linux",
+  type: () => TYPES[native.system],
   uptime: machine.uptime,
   userInfo,
   version: () => native.uname()[2],

@@ -11,6 +11,7 @@ const { nextTick, now } = require("native/scheduling");
 const NODE_VERSION = "24.0.0";
 const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 const ARCHITECTURES = { x86_64: "x64", aarch64: "arm64" };
+const PLATFORMS = { linux: "linux", macos: "darwin" };
 const UNCAUGHT_EVENTS = ["uncaughtException", "uncaughtExceptionMonitor", "unhandledRejection"];
 /** What packages test for before they call it, such as `getActiveResourcesInfo` and `report`, is left undefined. */
 const ABSENT = "addUncaughtExceptionCaptureCallback binding execve initgroups setegid seteuid setgid setgroups setuid";
@@ -22,8 +23,13 @@ function readEnvironment() {
   const variables = Object.fromEntries(native.hasEnvironment ? native.variables() : []);
   // Otherwise `inspect` would tell of the proxy.
   Object.defineProperty(variables, INSPECT, { value: () => ({ ...variables }), configurable: true });
+  const changed = (name, isDone) => {
+    if (name === "TZ") native.setTimeZone(variables.TZ);
+    return isDone;
+  };
   return new Proxy(variables, {
-    set: (target, name, value) => Reflect.set(target, name, `${value}`),
+    set: (target, name, value) => changed(name, Reflect.set(target, name, `${value}`)),
+    deleteProperty: (target, name) => !(name in target) || changed(name, Reflect.deleteProperty(target, name)),
   });
 }
 
@@ -101,7 +107,7 @@ Object.assign(process, {
   versions: { node: NODE_VERSION, fanjet: native.version },
   release: { name: "node" },
   arch: ARCHITECTURES[native.machine],
-  platform: native.platform,
+  platform: PLATFORMS[native.system],
   argv: native.argv,
   argv0: native.argv[0],
   execArgv: [],

@@ -2,6 +2,7 @@
 "use strict";
 
 const { invalidArgType, unsupported } = require("internal/errors");
+const { isProxy } = require("util/types");
 const { validateArray, validateInteger, validateObject, validateString } = require("internal/validators");
 const native = require("native/scripts");
 
@@ -10,8 +11,7 @@ const constants = Object.freeze({
   USE_MAIN_CONTEXT_DEFAULT_LOADER: Symbol("vm_dynamic_import_main_context_default"),
 });
 
-/** A larger offset would take its size in memory. */
-const MAX_OFFSET = 1 << 24;
+const MAX_OFFSET = 2 ** 30;
 
 class Context {
   global = native.newRealm();
@@ -19,6 +19,8 @@ class Context {
   /** The realm's own globals, which the sandbox does not get. */
   #standard = new Set(Reflect.ownKeys(this.global));
   #forwarded = new Set();
+  /** The declarations of the scripts that are running. */
+  #lent = new Set();
 
   /** With no sandbox, the global object stands alone. */
   constructor(sandbox) {
@@ -26,9 +28,10 @@ class Context {
     if (sandbox === undefined) return;
     // Keys that come later than the start of a run are found by way of the prototype.
     const inherited = new Proxy(Object.create(Object.getPrototypeOf(this.global)), {
-      has: (target, key) => key in sandbox || key in target,
+      has: (target, key) => (key in sandbox && !this.#lent.has(key)) || key in target,
       get: (target, key, receiver) => (this.#isInSandbox(key) ? sandbox[key] : Reflect.get(target, key, receiver)),
-      set: (_target, key, value) => {
+      set: (target, key, value, receiver) => {
+        if (this.#lent.has(key)) return Reflect.set(target, key, value, receiver);
         const isSet = Reflect.set(sandbox, key, value);
         if (Object.hasOwn(sandbox, key)) this.#forward(key);
         return isSet;
@@ -38,16 +41,55 @@ class Context {
   }
 
   #isInSandbox(key) {
+    if (this.#lent.has(key)) return false;
     return Object.hasOwn(this.#sandbox, key) || (key in this.#sandbox && !(key in Object.prototype));
   }
 
   run(script, timeout) {
     this.#synchronize();
+    const lent = this.#lend(native.declaredGlobals(script));
     try {
       return native.run(script, this.global, timeout);
     } finally {
+      for (const key of lent) this.#takeBack(key);
       this.#synchronize();
     }
+  }
+
+  /**
+   * A declaration makes a data property of the global object, which forwards nothing. So while the script runs, it is the
+   * sandbox that forwards those names. Gives the ones for which it does.
+   */
+  #lend(names) {
+    const { global } = this;
+    const sandbox = this.#sandbox;
+    const lent = [];
+    for (const key of sandbox === undefined ? [] : names) {
+      const known = Object.getOwnPropertyDescriptor(sandbox, key);
+      const canLend = known === undefined ? !this.#standard.has(key) && !(key in sandbox) : known.writable;
+      if (!canLend || isProxy(sandbox)) continue;
+      const { value, enumerable = true } = known ?? {};
+      const get = () => (global[key] === global ? sandbox : global[key]);
+      const set = (next) => void Reflect.set(global, key, next);
+      if (!Reflect.defineProperty(sandbox, key, { get, set, enumerable, configurable: true })) continue;
+      const held = value === sandbox ? global : value;
+      Reflect.defineProperty(global, key, { value: held, writable: true, enumerable, configurable: true });
+      this.#forwarded.delete(key);
+      this.#lent.add(key);
+      lent.push(key);
+    }
+    return lent;
+  }
+
+  #takeBack(key) {
+    const sandbox = this.#sandbox;
+    const property = Object.getOwnPropertyDescriptor(this.global, key);
+    this.#lent.delete(key);
+    // If either side has deleted it, it is gone.
+    if (property === undefined) Reflect.deleteProperty(sandbox, key);
+    else if (!Object.hasOwn(sandbox, key)) Reflect.deleteProperty(this.global, key);
+    else Reflect.defineProperty(sandbox, key, property);
+    if (Object.hasOwn(sandbox, key)) this.#forward(key);
   }
 
   #synchronize() {
@@ -60,6 +102,7 @@ class Context {
     }
     // What a script has declared moves to the sandbox.
     for (const key of Reflect.ownKeys(this.global)) {
+      if (this.#lent.has(key)) continue;
       if (this.#standard.has(key) && !this.#forwarded.has(key)) continue;
       const property = Object.getOwnPropertyDescriptor(this.global, key);
       if (this.#forwarded.has(key) && !("value" in property)) continue;
@@ -67,7 +110,7 @@ class Context {
       this.#forwarded.delete(key);
     }
     for (const key of Reflect.ownKeys(this.#sandbox)) {
-      if (!this.#forwarded.has(key)) this.#forward(key);
+      if (!this.#forwarded.has(key) && !this.#lent.has(key)) this.#forward(key);
     }
   }
 
@@ -117,15 +160,14 @@ function optionsOf(options = {}) {
   return options;
 }
 
-/** `prefix` takes no room in the positions of `code`, as far as the offsets allow. */
+/** `prefix` takes no room in the positions of `code`. */
 function compile(code, options, prefix = "") {
   const { filename = "evalmachine.<anonymous>", lineOffset = 0, columnOffset = 0 } = options;
   validateString(filename, "options.filename");
   validateInteger(lineOffset, "options.lineOffset", -MAX_OFFSET, MAX_OFFSET);
   validateInteger(columnOffset, "options.columnOffset", -MAX_OFFSET, MAX_OFFSET);
   if (typeof options.importModuleDynamically === "function") throw unsupported("the option importModuleDynamically");
-  const padding = "\n".repeat(Math.max(lineOffset, 0)) + " ".repeat(Math.max(columnOffset - prefix.length, 0));
-  return native.compile(prefix + padding + code, filename);
+  return native.compile(prefix + code, filename, lineOffset, columnOffset - prefix.length);
 }
 
 function timeoutOf(options) {
@@ -169,13 +211,14 @@ function compileFunction(code, parameters = [], options = {}) {
   validateArray(parameters, "params");
   const { parsingContext, contextExtensions = [] } = optionsOf(options);
   const scopes = contextExtensions.map((_, index) => `with (this[${index}]) `).join("");
-  const script = compile(
-    `${code}\n}})`,
-    options,
-    `(function () { ${scopes}return function (${parameters.join(", ")}) {`,
-  );
+  const head = `function (${parameters.join(", ")}) {`;
+  const body = `${code}\n}`;
+  const script = compile(`${body}})`, options, `(function () { ${scopes}return ${head}`);
   const make = parsingContext === undefined ? native.run(script) : contextOf(parsingContext).run(script);
-  return make.call(contextExtensions);
+  const made = make.call(contextExtensions);
+  const isWhole = typeof made === "function" && Function.prototype.toString.call(made).length === (head + body).length;
+  if (!isWhole) throw new SyntaxError("The code closes its function");
+  return made;
 }
 
 module.exports = {

@@ -35,7 +35,7 @@ fn binary_string(call: &mut Invocation<'_>) -> Result<Vec<u8>> {
 }
 
 /// The Infra standard's "forgiving-base64 decode".
-fn atob(call: &mut Invocation<'_>) -> Result<Utf16> {
+pub(crate) fn atob(call: &mut Invocation<'_>) -> Result<Utf16> {
     let mut text = binary_string(call)?;
     text.retain(|byte| !byte.is_ascii_whitespace());
     let mut digits = text.as_slice();
@@ -48,6 +48,6 @@ fn atob(call: &mut Invocation<'_>) -> Result<Utf16> {
     }
 }
 
-fn btoa(call: &mut Invocation<'_>) -> Result<String> {
+pub(crate) fn btoa(call: &mut Invocation<'_>) -> Result<String> {
     Ok(BASE64_STANDARD.encode(binary_string(call)?))
 }

@@ -74,7 +74,7 @@ pub use symbol::Symbol;
 pub use value::Value;
 pub use vm::{
     Awaited, CallId, Embedder, Fault, FrameRecord, IDLE_BUDGET, InterruptHandle, Job, Names, Symbols, Termination,
-    Tiering, TypeNames, Vm, panic_message,
+    Tiering, TimeZoneSetting, TypeNames, Vm, panic_message,
 };
 pub use watch::{Assumption, Protector, Watchpoint};
 pub use weak::{Ephemerons, Registrations, WeakValue};

@@ -77,7 +77,7 @@ pub fn iso_text(date: Date) -> Option<String> {
 
 /// The system's time zone, read once for each realm that needs it.
 fn system_zone(vm: &mut Vm) -> &mut CachedZone {
-    vm.realm_cache(|_| CachedZone::new(system::zone())).data_mut(vm)
+    vm.realm_cache(|vm| CachedZone::new(system::zone(vm.time_zone()))).data_mut(vm)
 }
 
 /// SystemTimeZoneIdentifier: the name of the zone that `Date` uses, such as `Europe/Paris`, `UTC` or `+09:00`.

@@ -1,18 +1,34 @@
 //! Which time zone the system is in. A zone with a name gets its rules from the data in the binary, which `Temporal`
 //! and `Intl` use too. So all three agree, and need no files.
 
+use fanjet_runtime::TimeZoneSetting;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 
-/// The zone that `TZ` gives, or else the system's.
-pub fn zone() -> TimeZone {
-    let setting = std::env::var_os("TZ").or_else(|| Some(std::fs::read_link("/etc/localtime").ok()?.into()));
-    let named =
-        setting.and_then(|setting| bundled(setting.to_str()?.trim_start_matches(':').rsplit("zoneinfo/").next()?));
-    named.unwrap_or_else(|| {
-        let system = TimeZone::system();
-        system.iana_name().and_then(bundled).unwrap_or(system)
-    })
+const LOCAL_ZONE: &str = "/etc/localtime";
+
+/// The zone that `setting` stands for.
+pub fn zone(setting: &TimeZoneSetting) -> TimeZone {
+    let linked = || of_path(std::fs::read_link(LOCAL_ZONE).ok()?.to_str()?);
+    match setting {
+        TimeZoneSetting::Environment => {
+            let named = std::env::var("TZ").map_or_else(|_| linked(), |text| of_path(&text));
+            named.unwrap_or_else(|| {
+                let system = TimeZone::system();
+                system.iana_name().and_then(bundled).unwrap_or(system)
+            })
+        }
+        TimeZoneSetting::System => {
+            linked().or_else(|| TimeZone::tzif("", &std::fs::read(LOCAL_ZONE).ok()?).ok()).unwrap_or(TimeZone::UTC)
+        }
+        // A script chooses this text, so it names no file to read.
+        TimeZoneSetting::Given(text) => of_path(text).or_else(|| TimeZone::posix(text).ok()).unwrap_or(TimeZone::UTC),
+    }
+}
+
+/// The zone of a name, or of a path that ends in one.
+fn of_path(path: &str) -> Option<TimeZone> {
+    bundled(path.trim_start_matches(':').rsplit("zoneinfo/").next()?)
 }
 
 fn bundled(name: &str) -> Option<TimeZone> {

@@ -73,7 +73,7 @@ fn owner_and_method(frame: &StackFrame) -> Option<(String, String)> {
 }
 
 fn start_of_function(frame: &StackFrame) -> LineColumn {
-    frame.code.source.line_column(frame.code.span.start)
+    frame.code.source.shown_place(frame.code.span.start)
 }
 
 fn is_eval(frame: &StackFrame) -> bool {

@@ -18,7 +18,8 @@ const ERROR_TYPES: [(&str, Standard); 6] = [
     ("URIError", Standard::UriErrorPrototype),
 ];
 
-pub(crate) fn structured_clone(vm: &mut Vm, value: Value, transferred: &[Value]) -> JsResult<Value> {
+/// `copier` is undefined, or the host's function that copies the objects of its own classes.
+pub(crate) fn structured_clone(vm: &mut Vm, value: Value, transferred: &[Value], copier: Value) -> JsResult<Value> {
     for (index, &buffer) in transferred.iter().enumerate() {
         if buffer.as_unshared_buffer(vm).is_none_or(|buffer| buffer.is_detached(vm))
             || transferred[..index].contains(&buffer)
@@ -26,7 +27,7 @@ pub(crate) fn structured_clone(vm: &mut Vm, value: Value, transferred: &[Value])
             return Err(refuse(vm, buffer, "transferred"));
         }
     }
-    let copy = Cloner { copies: Map::create(vm) }.value(vm, value)?;
+    let copy = Cloner { copies: Map::create(vm), copier }.value(vm, value)?;
     for buffer in transferred.iter().filter_map(|buffer| buffer.as_array_buffer()) {
         buffer.detach(vm);
     }
@@ -42,6 +43,7 @@ fn refuse(vm: &mut Vm, value: Value, verb: &str) -> Throw {
 struct Cloner {
     /// From each object that was met to its copy.
     copies: DataObject<Map>,
+    copier: Value,
 }
 
 impl Cloner {
@@ -53,6 +55,13 @@ impl Cloner {
         let key = Key::new(vm, value);
         if let Some(copy) = self.copies.data(vm).0.get(key) {
             return Ok(copy);
+        }
+        if self.copier.is_callable() && matches!(object.kind(), CellKind::Object | CellKind::Error) {
+            let copy = self.copier.call(vm, Value::UNDEFINED, &[value])?;
+            if !copy.is_undefined() {
+                Map::insert(vm, self.copies, value, copy)?;
+                return Ok(copy);
+            }
         }
         let copy = self.shell(vm, object)?.ok_or_else(|| refuse(vm, value, "cloned"))?;
         Map::insert(vm, self.copies, value, copy)?;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use fanjet_explain::{Record, Site, SiteKind, Stack, Tier, Work};
 use fanjet_runtime::Vm;
-use fanjet_runtime::profile::SiteTally;
+use fanjet_runtime::profile::{AllocationSample, SiteTally};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::{Catalog, FunctionId};
@@ -87,8 +87,6 @@ pub struct Profile {
     charged_bytes: u64,
     charged_collections: Duration,
     allocation_samples: u64,
-    /// The stack and bytes of each sample of allocation whose cell is being followed, by its tag.
-    followed: FxHashMap<u32, (u32, u64)>,
     frames: Frames,
     tree: Tree,
     tallies: Vec<SiteTally>,
@@ -104,7 +102,6 @@ impl Profile {
             charged_bytes: vm.heap_stats().bytes_allocated,
             charged_collections: vm.heap_stats().collection_time,
             allocation_samples: 0,
-            followed: FxHashMap::default(),
             frames: Frames::new(vm),
             tree: Tree { sequence: Some(Vec::new()), ..Tree::default() },
             tallies: Vec::new(),
@@ -189,18 +186,15 @@ impl Profile {
         let bytes = allocated - std::mem::replace(&mut self.charged_bytes, allocated);
         self.tree.stacks[stack as usize].allocated_bytes += bytes;
         self.allocation_samples += 1;
-        let tag = self.allocation_samples as u32;
-        self.followed.insert(tag, (stack, bytes));
-        vm.follow_sampled_cell(tag);
+        vm.follow_sampled_cell(AllocationSample { stack, bytes });
         vm.request_service_at(Some(self.next_allocation_sample()));
     }
 
     /// Must follow a collection, which has settled the fate of each cell that was being followed.
     fn charge_survivors(&mut self, vm: &mut Vm) {
-        for (stack, bytes) in vm.take_survivors().into_iter().filter_map(|tag| self.followed.get(&tag)) {
-            self.tree.stacks[*stack as usize].surviving_bytes += bytes;
+        for AllocationSample { stack, bytes } in vm.take_survivors() {
+            self.tree.stacks[stack as usize].surviving_bytes += bytes;
         }
-        self.followed.clear();
     }
 
     /// Lets go of the engine.

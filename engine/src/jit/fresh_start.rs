@@ -54,15 +54,9 @@ impl Disturbances {
 }
 
 impl State {
-    /// The cells that are to forget, and have had time to be misled.
-    fn misled_cells(&mut self, all: Vec<FeedbackCell>) -> FxHashSet<FeedbackCell> {
-        let mut misled = FxHashSet::from_iter(all);
-        if let Some(request) = self.disturbances.first_break.take() {
-            let codes = self.functions.values().flat_map(|function| function.all_codes());
-            for cell in codes.filter(|code| code.is_proven_by(request)).flat_map(|code| code.sources()) {
-                misled.remove(&cell);
-            }
-        }
+    /// The cells behind the functions that have failed often, and have no proven code to go back to.
+    fn misled_by_failures(&mut self) -> Vec<FeedbackCell> {
+        let mut misled = Vec::new();
         for function in self.disturbances.failing.drain().filter_map(|key| self.functions.get(&key)) {
             if !function.has_proven_code_away() {
                 misled.extend(function.all_codes().flat_map(|code| code.sources()).chain([function.cell]));
@@ -99,25 +93,36 @@ impl Jit {
             return;
         }
         disturbances.latest = None;
-        let concerns_all = disturbances.first_break.is_some();
-        if concerns_all || !disturbances.failing.is_empty() {
+        let first_break = disturbances.first_break.take();
+        if first_break.is_some() || !disturbances.failing.is_empty() {
             disturbances.latest_fresh_start = request;
             drop(state);
             _ = crate::call::enter(vm, |vm| {
-                self.start_afresh(vm, concerns_all);
+                self.start_afresh(vm, first_break);
                 Ok(())
             });
         }
     }
 
-    fn start_afresh(&self, vm: &mut Vm, concerns_all: bool) {
-        let all = if concerns_all { vm.cells_with_feedback() } else { Vec::new() };
+    /// All cells but those whose code was proven before `request` broke a protector.
+    fn misled_by_break(&self, vm: &mut Vm, request: u64) -> FxHashSet<FeedbackCell> {
+        let mut misled = FxHashSet::from_iter(vm.cells_with_feedback());
+        let state = self.state.borrow();
+        let codes = state.functions.values().flat_map(|function| function.all_codes());
+        for cell in codes.filter(|code| code.is_proven_by(request)).flat_map(|code| code.sources()) {
+            misled.remove(&cell);
+        }
+        misled
+    }
+
+    fn start_afresh(&self, vm: &mut Vm, first_break: Option<u64>) {
+        let mut misled = first_break.map(|request| self.misled_by_break(vm, request)).unwrap_or_default();
         let mut state = self.state.borrow_mut();
         // A graph that is half built must not see its feedback go.
         state.pending.clear();
         state.functions.values_mut().for_each(|function| function.fail(0));
         state.stats.fresh_starts += 1;
-        let misled = state.misled_cells(all);
+        misled.extend(state.misled_by_failures());
         log::debug!(target: "tier", "{} functions start afresh", misled.len());
         for cell in misled {
             if !cell.is_twin(vm) {

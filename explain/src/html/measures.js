@@ -64,29 +64,33 @@ function addStacks() {
   for (const node of nodes.toReversed()) node.parent.totalMs += node.totalMs;
 }
 
-// A routine that is on a stack twice has its time once, and so has a call.
-function addCalls() {
+// Calls `visit` with each node below `roots`, unless one of its ancestors has the same key. So what is on a stack twice
+// has its time once. It keeps a list, since stacks can be deeper than the browser's.
+function visitOutermost(roots, childrenOf, keyOf, visit) {
   const depths = new Map();
-  const enter = (key) => addTo(depths, key, 1).get(key) === 1;
-  const pending = [...root.children.values()].map((node) => ({ node }));
+  const pending = [...roots].map((node) => ({ node }));
   while (pending.length) {
     const { node, isLeaving } = pending.pop();
-    const { routine, totalMs } = node;
-    const caller = node.parent.routine;
-    const call = `${caller?.key}\n${routine.key}`;
-    if (isLeaving) {
-      addTo(depths, routine, -1);
-      addTo(depths, call, -1);
-      continue;
-    }
-    if (enter(routine)) routine.totalMs += totalMs;
-    if (enter(call) && caller) {
-      addTo(routine.callers, caller, totalMs);
-      addTo(caller.callees, routine, totalMs);
-    }
+    const key = keyOf(node);
+    addTo(depths, key, isLeaving ? -1 : 1);
+    if (isLeaving) continue;
+    if (depths.get(key) === 1) visit(node, key);
     pending.push({ node, isLeaving: true });
-    for (const child of node.children.values()) pending.push({ node: child });
+    for (const child of childrenOf(node)) pending.push({ node: child });
   }
+}
+
+function addCalls() {
+  const childrenOf = (node) => node.children.values();
+  const callOf = (node) => `${node.parent.routine?.key}\n${node.routine.key}`;
+  visitOutermost(childrenOf(root), childrenOf, (node) => node.routine, ({ routine, totalMs }) => {
+    routine.totalMs += totalMs;
+  });
+  visitOutermost(childrenOf(root), childrenOf, callOf, ({ parent, routine, totalMs }) => {
+    if (!parent.routine) return;
+    addTo(routine.callers, parent.routine, totalMs);
+    addTo(parent.routine.callees, routine, totalMs);
+  });
 }
 
 addStacks();
@@ -108,24 +112,18 @@ function functionAt(place) {
 function timesThroughLines() {
   const totals = record.stacks.map((stack) => stack.time_ms);
   const children = record.stacks.map(() => []);
-  const pending = [];
+  const roots = [];
   for (let index = totals.length - 1; index >= 0; index--) {
     const { parent } = record.stacks[index];
     if (parent !== null) totals[parent] += totals[index];
-    (children[parent] ?? pending).push({ index });
+    (children[parent] ?? roots).push(index);
   }
-  const times = new Map();
-  const depths = new Map();
-  while (pending.length) {
-    const { index, isLeaving } = pending.pop();
+  const keyOf = (index) => {
     const site = record.sites[record.stacks[index].site];
-    const key = site.kind === "script" ? lineKey(site) : "";
-    addTo(depths, key, isLeaving ? -1 : 1);
-    if (isLeaving) continue;
-    if (depths.get(key) === 1) addTo(times, key, totals[index]);
-    pending.push({ index, isLeaving: true });
-    for (const child of children[index]) pending.push(child);
-  }
+    return site.kind === "script" ? lineKey(site) : "";
+  };
+  const times = new Map();
+  visitOutermost(roots, (index) => children[index], keyOf, (index, key) => addTo(times, key, totals[index]));
   return times;
 }
 

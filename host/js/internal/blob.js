@@ -2,6 +2,7 @@
 "use strict";
 
 const { Buffer } = require("buffer");
+const { defineCopier } = require("internal/clone");
 const { bufferOver, isAnyArrayBuffer } = require("internal/buffer/bytes");
 const { codedError, invalidArgValue } = require("internal/errors");
 const { validateObject } = require("internal/validators");
@@ -83,5 +84,7 @@ class File extends Blob {
 
 defineInterface(Blob, ["size", "type"]);
 defineInterface(File, ["size", "type", "name", "lastModified"]);
+defineCopier(Blob, (blob) => new Blob([blob], { type: blob.type }));
+defineCopier(File, (file) => new File([file], file.name, { type: file.type, lastModified: file.lastModified }));
 
 module.exports = { Blob, File };

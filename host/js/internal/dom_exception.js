@@ -1,6 +1,7 @@
 // `DOMException` (Web IDL).
 "use strict";
 
+const { defineCopier } = require("internal/clone");
 const { defineInterface } = require("internal/web");
 
 /** The constant for each legacy code from 1 on, and the name that has that code. */
@@ -59,6 +60,7 @@ class DOMException extends Error {
 }
 
 defineInterface(DOMException);
+defineCopier(DOMException, ({ message, name, stack }) => Object.assign(new DOMException(message, name), { stack }));
 for (const [index, [constant]] of LEGACY_CODES.entries()) {
   for (const holder of [DOMException, DOMException.prototype]) {
     Object.defineProperty(holder, constant, { value: index + 1, enumerable: true });

@@ -4,6 +4,9 @@
 /** A getter that only reads a variable or a property, as transpilers write for a re-export. */
 const PLAIN_GETTER = /^[\w$\s]*\(\)\s*(=>\s*)?(\{\s*return\s+)?[\w$]+(\.[\w$]+|\[[^\]()]+\])*[\s;}]*$/;
 
+/** What a function or an array has without anyone exporting it. */
+const INNATE = ["arguments", "caller", "length", "name", "prototype"];
+
 const isPlain = (getter) => PLAIN_GETTER.test(Function.prototype.toString.call(getter));
 
 /** In a cycle, a plain getter may read a variable too early. */
@@ -23,8 +26,9 @@ function namedExports(exports, expected, mentioned) {
   const named = Object.create(null);
   for (const name of mentioned) named[name] = undefined;
   if (Object(exports) === exports) {
-    for (const name of Object.keys(exports)) {
-      const { get } = Object.getOwnPropertyDescriptor(exports, name);
+    for (const name of Object.getOwnPropertyNames(exports)) {
+      const { get, enumerable } = Object.getOwnPropertyDescriptor(exports, name);
+      if (!enumerable && (typeof exports === "function" || Array.isArray(exports)) && INNATE.includes(name)) continue;
       if (get === undefined || isPlain(get)) named[name] = readOrUndefined(exports, name);
     }
     if (exports.__esModule === true) named.__esModule = true;

@@ -3,7 +3,7 @@
 "use strict";
 
 const { setTimer, waitForTimer } = require("native/scheduling");
-const { clone } = require("native/util");
+const { clone, defineCopier, isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable } = require("internal/clone");
 const { Event, EventTarget, defineEventHandler, fire, listenersOf } = require("internal/events/target");
 const Queue = require("internal/queue");
 const { INTERNAL, defineInterface, requireArguments } = require("internal/web");
@@ -12,11 +12,6 @@ const errors = () => require("internal/errors");
 
 /** It follows the last message. */
 const CLOSE = Symbol("close");
-
-const uncloneable = new WeakSet();
-const untransferable = new WeakSet();
-
-const marker = (marked) => (value) => void (Object(value) === value && marked.add(value));
 
 let entangle;
 let receiveMessageOnPort;
@@ -78,9 +73,6 @@ class MessagePort extends EventTarget {
     requireArguments(arguments.length, "message");
     const transfer = [...(options?.[Symbol.iterator] ? options : (options?.transfer ?? []))];
     if (transfer.some((item) => item instanceof MessagePort)) throw errors().unsupported("the transfer of ports");
-    if (uncloneable.has(message) || transfer.some((item) => untransferable.has(item))) {
-      throw new (require("internal/dom_exception").DOMException)("The object could not be cloned", "DataCloneError");
-    }
     const copy = clone(message, transfer);
     this.#peer?.#receive(copy);
   }
@@ -184,13 +176,15 @@ defineEventHandler(MessagePort.prototype, "message");
 defineEventHandler(MessagePort.prototype, "messageerror");
 defineInterface(MessageEvent);
 defineInterface(MessagePort);
+defineCopier(MessageEvent);
+defineCopier(MessagePort);
 
 module.exports = {
   MessageChannel,
   MessageEvent,
   MessagePort,
-  isMarkedAsUntransferable: (value) => untransferable.has(value),
-  markAsUncloneable: marker(uncloneable),
-  markAsUntransferable: marker(untransferable),
+  isMarkedAsUntransferable,
+  markAsUncloneable,
+  markAsUntransferable,
   receiveMessageOnPort,
 };

@@ -17,7 +17,7 @@ class Navigator {
   }
 
   get platform() {
-    return `${native.platform} ${native.machine}`;
+    return native.system === "macos" ? "MacIntel" : `${native.system} ${native.machine}`;
   }
 
   get userAgent() {

@@ -90,7 +90,7 @@ impl Node {
     /// Gives the library to `engine`, with CommonJS, encodings and `structuredClone`. For a sealed engine, call this in
     /// the set-up. Modules other than the built-in ones still need a loader.
     pub fn install(&self, engine: &mut Engine) -> Result<Program> {
-        crate::install(engine, &[Part::Encoding, Part::StructuredClone])?;
+        crate::install(engine, &[Part::Encoding])?;
         let library = Library::new(engine, CATALOGS, Some(Arc::new(self.clone())))?;
         common_js::install(engine, &library);
         let may_read_files = self.allows(Access::Files);

@@ -4,11 +4,10 @@
 //! but a rewind makes both facts true again. So it mends them, unless the change has become a habit: then mending would
 //! only throw code away in each request. A habit ends once enough requests have gone by without it.
 
-use fanjet_heap::Collection;
 use rustc_hash::FxHashMap;
 
 use crate::shape::Shapes;
-use crate::{FeedbackCell, Object, PropertyKey, Protector, Trace, Tracer, Value, Vm};
+use crate::{Object, PropertyKey, Protector, Trace, Tracer, Value, Vm};
 
 /// Any more changes are forgotten, so that a request which adds a million globals leaves no list of them.
 const MAX_CHANGES: usize = 4096;
@@ -171,13 +170,6 @@ impl Vm {
     /// Grows with each request that breaks a protector which the checkpoint had.
     pub fn protector_breaks(&self) -> u64 {
         self.checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.habits.protector_breaks)
-    }
-
-    /// The cells of all functions that have run. This collects garbage, and takes time for each cell of the heap.
-    pub fn cells_with_feedback(&mut self) -> Vec<FeedbackCell> {
-        self.collect(Collection::Minor);
-        let cells = self.heap.marked_cells().filter_map(|cell| FeedbackCell::from_value(Value::from_cell(cell)));
-        cells.filter(|cell| cell.is_linked()).collect()
     }
 
     /// Whether requests keep adding or removing this property, so that no cache and no code may rely on it.

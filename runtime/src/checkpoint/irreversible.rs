@@ -21,6 +21,8 @@ pub(crate) enum Damage {
     Initialized,
     /// Its traced data has no backup.
     InnerState,
+    /// This concerns no cell in particular.
+    TimeZone,
 }
 
 /// Says what a script has changed for good, such as "`config` was frozen, sealed or made non-extensible".
@@ -48,6 +50,7 @@ impl Irreversible {
             Damage::SlowElements => format!("an element of {subject} was changed"),
             Damage::Initialized => "a `let`, `const` or `class` that had no value yet was initialized".into(),
             Damage::InnerState => format!("the inner state of {subject} was changed"),
+            Damage::TimeZone => "the time zone was changed".into(),
         })
     }
 }
@@ -65,7 +68,7 @@ fn subject(vm: &mut Vm, cell: CellPtr) -> String {
 }
 
 impl Vm {
-    pub(super) fn note_damage(&mut self, cell: CellPtr, damage: Damage) {
+    pub(crate) fn note_damage(&mut self, cell: CellPtr, damage: Damage) {
         self.checkpoint().damage.get_or_insert((cell, damage));
     }
 

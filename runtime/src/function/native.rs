@@ -62,6 +62,14 @@ impl<'a> Args<'a> {
         self.callee.context()
     }
 
+    /// Makes the same call of `entry`, which is the callee's own.
+    fn pass_to(&self, vm: &mut Vm, entry: Entry) -> JsResult<Value> {
+        // SAFETY: these are the arguments that another entry of the callee was given.
+        let result =
+            unsafe { entry(vm, self.callee.into(), self.this, self.new_target, self.len(), self.values.as_ptr()) };
+        if result == Value::EXCEPTION { Err(Throw) } else { Ok(result) }
+    }
+
     /// Throws unless the function was called with `new`.
     pub fn require_new(&self, vm: &mut Vm) -> JsResult<()> {
         if self.new_target.is_undefined() {
@@ -217,39 +225,25 @@ fn audit_builtin(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
     let Body::Native(entry) = builtin.body else { unreachable!("only native built-ins have this entry") };
     let operands = std::iter::once(args.this).chain(args.values.iter().copied());
     let audit = Audit::begin(vm, builtin.name, builtin.effects, operands);
-    // SAFETY: these are the arguments that this entry was given.
-    let result = unsafe { entry(vm, args.callee.into(), args.this, args.new_target, args.len(), args.values.as_ptr()) };
+    let result = args.pass_to(vm, entry);
     audit.end(vm);
-    if result == Value::EXCEPTION { Err(Throw) } else { Ok(result) }
+    result
 }
 
-/// # Safety
-/// The arguments follow the calling convention, and `callee` is a native built-in.
-unsafe extern "C" fn enter_profiled(
-    vm: *mut Vm,
-    callee: Value,
-    this: Value,
-    new_target: Value,
-    count: usize,
-    values: *const Value,
-) -> Value {
-    // SAFETY: the caller's promise.
-    let (vm, function, list) = unsafe { (&mut *vm, callee.as_function().unwrap_unchecked(), spilled(count, values)) };
-    let args = Args { callee: function, this, new_target, values: list };
-    vm.or_exception(|vm| {
-        let builtin = function.cell().builtin().expect("only built-ins have this entry");
-        let entry = vm.native_entry_of(builtin).expect("only native built-ins have this entry");
-        // SAFETY: these are the arguments that this entry was given.
-        vm.profile_builtin(&args, |vm| unsafe { entry(vm, callee, this, new_target, count, values) })
-    })
+fn profile_builtin(vm: &mut Vm, args: &Args<'_>) -> JsResult<Value> {
+    let builtin = args.callee.cell().builtin().expect("only built-ins have this entry");
+    let entry = vm.native_entry_of(builtin).expect("only native built-ins have this entry");
+    vm.profile_builtin(args, |vm| args.pass_to(vm, entry))
 }
+
+const PROFILED_ENTRY: Entry = native_entry!(profile_builtin);
 
 impl FeedbackCell {
     /// Has a profile hear of each call, if this is a built-in that is written in Rust.
     pub(crate) fn enter_through_profile(self) {
         if self.builtin().is_some_and(|builtin| matches!(builtin.body, Body::Native(_))) {
             // SAFETY: it runs that built-in.
-            unsafe { self.set_entry(enter_profiled) };
+            unsafe { self.set_entry(PROFILED_ENTRY) };
         }
     }
 }
@@ -280,7 +274,7 @@ impl Vm {
         let code = builtin.compile();
         let (kind, entry) = match self.native_entry_of(builtin) {
             None => (CellKind::Closure, interpreter::entry as Entry),
-            Some(_) if self.is_profiled() => (CellKind::Native, enter_profiled as Entry),
+            Some(_) if self.is_profiled() => (CellKind::Native, PROFILED_ENTRY),
             Some(entry) => (CellKind::Native, entry),
         };
         let function_shape = self.lazy_function_shape(crate::Standard::FunctionPrototype, kind);

@@ -188,3 +188,16 @@ impl Vm {
         }
     }
 }
+
+impl Vm {
+    /// Every cell of the heap. This collects garbage first, since only marked cells can be listed.
+    pub(crate) fn all_cells(&mut self) -> impl Iterator<Item = Value> {
+        self.collect(Collection::Minor);
+        self.heap.marked_cells().map(Value::from_cell)
+    }
+
+    /// The cells of all functions that have run. This collects garbage, and takes time for each cell of the heap.
+    pub fn cells_with_feedback(&mut self) -> Vec<FeedbackCell> {
+        self.all_cells().filter_map(FeedbackCell::from_value).filter(|cell| cell.is_linked()).collect()
+    }
+}

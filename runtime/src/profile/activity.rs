@@ -97,7 +97,11 @@ impl Vm {
         latest.is_some_and(|(frame, activity)| *frame == self.top_frame && matches!(activity, Activity::Builtin(_)))
     }
 
-    pub(crate) fn profile_builtin(&mut self, args: &Args<'_>, run: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub(crate) fn profile_builtin(
+        &mut self,
+        args: &Args<'_>,
+        run: impl FnOnce(&mut Self) -> JsResult<Value>,
+    ) -> JsResult<Value> {
         let site = if self.is_in_builtin() { TallySite::NONE } else { self.calling_site() };
         let kind = args.callee.cell().builtin().map_or(0, |builtin| std::ptr::from_ref(builtin).addr());
         let counted = self.count_run(site, self.is_in_native_code(), kind);
@@ -106,7 +110,10 @@ impl Vm {
         crate::keep_alive(Value::from(args.callee));
         let searched = self.profile.as_mut().map_or(0, |profile| std::mem::take(&mut profile.searched_length));
         if let Some((counted, size)) = measured {
-            self.note_size(counted, size.or_result(self, result).at_least(args.len().max(searched)));
+            self.note_size(
+                counted,
+                size.or_result(self, result.unwrap_or_default()).at_least(args.len().max(searched)),
+            );
         }
         result
     }

@@ -10,13 +10,13 @@ mod tally;
 
 use std::sync::Arc;
 
-use fanjet_heap::{CellPtr, Collection};
+use fanjet_heap::CellPtr;
 use fanjet_regexp::Regex;
 
 pub(crate) use self::activity::slow_path;
 pub use self::activity::{Activity, Level};
 pub use self::tally::{SiteTally, Tally, TallySite};
-use crate::{FeedbackCell, FrameRecord, Value, Vm};
+use crate::{FeedbackCell, FrameRecord, Vm};
 
 #[derive(Default)]
 pub(crate) struct Profile {
@@ -31,8 +31,17 @@ pub(crate) struct Profile {
     searched_length: usize,
     /// The cell at which the latest sample of allocation was requested.
     sampled_cell: Option<CellPtr>,
-    followed_cells: Vec<(CellPtr, u32)>,
-    survivors: Vec<u32>,
+    followed_cells: Vec<(CellPtr, AllocationSample)>,
+    survivors: Vec<AllocationSample>,
+}
+
+/// What a profiler has charged for one sampled cell.
+#[derive(Clone, Copy, Debug)]
+pub struct AllocationSample {
+    /// The profiler's own number for the stack.
+    pub stack: u32,
+    /// All that was allocated since the sample before.
+    pub bytes: u64,
 }
 
 impl Vm {
@@ -41,9 +50,7 @@ impl Vm {
         self.stop_profile();
         let tallies = tally::Tallies::after(self.earlier_tally_sites);
         self.profile = Some(Box::new(Profile { tallies, ..Profile::default() }));
-        self.collect(Collection::Minor);
-        let cells = self.heap.marked_cells().filter_map(|cell| FeedbackCell::from_value(Value::from_cell(cell)));
-        cells.for_each(FeedbackCell::enter_through_profile);
+        self.all_cells().filter_map(FeedbackCell::from_value).for_each(FeedbackCell::enter_through_profile);
     }
 
     /// Stops that, and gives what each site has worked on.
@@ -69,15 +76,15 @@ impl Vm {
         }
     }
 
-    /// Has [`Self::take_survivors`] give `tag` if the cell that this sample of allocation is for survives a collection.
-    pub fn follow_sampled_cell(&mut self, tag: u32) {
+    /// Has [`Self::take_survivors`] give `sample` if the cell that it was taken at survives a collection.
+    pub fn follow_sampled_cell(&mut self, sample: AllocationSample) {
         if let Some(profile) = &mut self.profile {
-            profile.followed_cells.extend(profile.sampled_cell.take().map(|cell| (cell, tag)));
+            profile.followed_cells.extend(profile.sampled_cell.take().map(|cell| (cell, sample)));
         }
     }
 
-    /// The tags of the followed cells that have survived since this was last called.
-    pub fn take_survivors(&mut self) -> Vec<u32> {
+    /// The samples of the followed cells that have survived since this was last called.
+    pub fn take_survivors(&mut self) -> Vec<AllocationSample> {
         self.profile.as_mut().map(|profile| std::mem::take(&mut profile.survivors)).unwrap_or_default()
     }
 }
@@ -87,6 +94,6 @@ impl Profile {
     pub(crate) fn sweep(&mut self) {
         self.sampled_cell.take_if(|cell| !cell.is_marked());
         let survivors = self.followed_cells.drain(..).filter(|(cell, _)| cell.is_marked());
-        self.survivors.extend(survivors.map(|(_, tag)| tag));
+        self.survivors.extend(survivors.map(|(_, sample)| sample));
     }
 }

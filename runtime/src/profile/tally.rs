@@ -7,7 +7,7 @@ use fanjet_typefeedback::SlotFamily;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{FrameRecord, Value, Vm};
+use crate::{FeedbackCell, FrameRecord, Value, Vm};
 
 /// Measuring takes longer than many runs do. So later ones are mostly taken to be as large as the one before.
 const RUNS_MEASURED_IN_FULL: u64 = 1024;
@@ -196,7 +196,7 @@ impl Vm {
             return self.tally_site;
         }
         let frame = self.frames().next().filter(|(cell, _)| cell.is_user_code());
-        frame.and_then(|(cell, pc)| Some(self.tally_site(cell.code()?, pc))).unwrap_or_default()
+        self.site_of(frame)
     }
 
     /// Counts one run of the activity that `kind` stands for, and says where its size is wanted, if it is.
@@ -228,6 +228,10 @@ impl Vm {
     #[cold]
     fn nearest_own_site(&mut self) -> TallySite {
         let frame = self.frames().find(|(cell, _)| cell.is_user_code());
+        self.site_of(frame)
+    }
+
+    fn site_of(&mut self, frame: Option<(FeedbackCell, u32)>) -> TallySite {
         frame.and_then(|(cell, pc)| Some(self.tally_site(cell.code()?, pc))).unwrap_or_default()
     }
 

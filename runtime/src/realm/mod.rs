@@ -128,6 +128,15 @@ impl Realms {
         &self.all[realm.0 as usize]
     }
 
+    /// Has each of [`Self::caches`] made again at its next use.
+    pub(crate) fn drop_caches(&mut self) {
+        for realm in &mut self.all {
+            for id in realm.caches.drain(..) {
+                realm.states.remove(&id);
+            }
+        }
+    }
+
     /// What [`Vm::realm_cache`] has made in any realm.
     pub(crate) fn caches(&self) -> impl Iterator<Item = Value> {
         self.all.iter().flat_map(|realm| realm.caches.iter().filter_map(|id| realm.states.get(id).copied()))

@@ -11,6 +11,7 @@ mod names;
 mod random;
 mod run_ahead;
 mod tiering;
+mod time_zone;
 mod type_names;
 
 use std::marker::PhantomPinned;
@@ -31,6 +32,7 @@ pub use self::names::{Names, Symbols};
 pub use self::run_ahead::Awaited;
 pub(crate) use self::run_ahead::RunAhead;
 pub use self::tiering::{IDLE_BUDGET, Tiering};
+pub use self::time_zone::TimeZoneSetting;
 pub use self::type_names::TypeNames;
 use crate::checkpoint::{Census, Checkpoint};
 use crate::gc::{Finalizers, Roots};
@@ -83,6 +85,7 @@ pub struct Vm {
     pub(crate) symbol_registry: FxHashMap<JsString, Symbol>,
     pub(crate) random: fastrand::Rng,
     seeds: fastrand::Rng,
+    time_zone: TimeZoneSetting,
     pub(crate) roots: Roots,
     pub(crate) jobs: JobQueue,
     ticks: JobQueue,
@@ -151,6 +154,7 @@ impl Vm {
             symbol_registry: FxHashMap::default(),
             random: seeds.fork(),
             seeds,
+            time_zone: TimeZoneSetting::default(),
             roots: Roots::default(),
             jobs: JobQueue::default(),
             ticks: JobQueue::default(),

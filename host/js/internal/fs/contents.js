@@ -4,6 +4,7 @@
 const read = require("internal/fs/arguments");
 const { add, close, handleOf } = require("internal/fs/descriptors");
 const { statsOf } = require("internal/fs/stats");
+const { transfer } = require("internal/fs/transfer");
 const { validateArray, validateInteger } = require("internal/validators");
 const native = require("native/descriptors");
 const files = require("native/files");
@@ -20,25 +21,6 @@ function withHandle(file, flags, mode, use) {
   } finally {
     native.close(handle);
   }
-}
-
-function positionOf(position) {
-  if (position === undefined || position === null || Number(position) === -1) return null;
-  validateInteger(typeof position === "bigint" ? Number(position) : position, "position", -1);
-  return position;
-}
-
-/** `range` is an offset, a length and a position, each optional, or one object with those. */
-function transfer(operation, fd, view, range) {
-  const handle = handleOf(fd);
-  if (!ArrayBuffer.isView(view)) {
-    throw require("internal/errors").invalidArgType("buffer", ["Buffer", "TypedArray", "DataView"], view);
-  }
-  const isObject = typeof range[0] === "object" && range[0] !== null;
-  let [offset, length, position] = isObject ? [range[0].offset, range[0].length, range[0].position] : range;
-  validateInteger((offset ??= 0), "offset", 0, view.byteLength);
-  validateInteger((length ??= view.byteLength - offset), "length", 0, view.byteLength - offset);
-  return operation(handle, view, offset, length, positionOf(position));
 }
 
 /** Stops after the first view that is not filled, or not written whole. */

@@ -58,7 +58,7 @@ const OPERATIONS = {
   chown: withPromise(contents.fchown),
   datasync: withPromise(contents.fdatasync),
   read: fs.read[CUSTOM_PROMISIFY],
-  readFile: withPromise(contents.readFile),
+  readFile: (fd, options) => fs.promises.readFile({ fd }, options),
   readv: fs.readv[CUSTOM_PROMISIFY],
   stat: withPromise(contents.fstat),
   sync: withPromise(contents.fsync),

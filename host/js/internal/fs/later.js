@@ -4,13 +4,15 @@
 const { handleOf } = require("internal/fs/descriptors");
 const { validateFunction } = require("internal/validators");
 const native = require("native/descriptors");
-const { setTimer } = require("native/scheduling");
+const { nextTick, setTimer } = require("native/scheduling");
 
 /** A wrong argument is thrown at the caller. Any other failure goes to the callback. */
 const isMistake = (error) => error instanceof TypeError || error instanceof RangeError;
 
+const asArguments = (result) => (result === undefined ? [] : [result]);
+
 /** `resultsOf` makes the callback's arguments after the error, from the result. */
-function callBack(callback, operation, resultsOf = (result) => (result === undefined ? [] : [result])) {
+function callBack(callback, operation, resultsOf = asArguments) {
   validateFunction(callback, "cb");
   let outcome;
   try {
@@ -22,14 +24,31 @@ function callBack(callback, operation, resultsOf = (result) => (result === undef
   setTimer(0, () => callback(...outcome));
 }
 
-function withCallback(operation) {
-  return (...args) => callBack(args.pop(), () => operation(...args));
+/** Like `callBack`, for an operation that is under way. */
+function callBackAfter(callback, waiting, resultsOf = asArguments) {
+  waiting.then(
+    (result) => nextTick(callback, null, ...resultsOf(result)),
+    (error) => nextTick(callback, error),
+  );
+}
+
+/** `ofPipe` is the operation's form in `internal/fs/pipes`, if it has one. */
+function withCallback(operation, ofPipe) {
+  return (...args) => {
+    const callback = args.pop();
+    validateFunction(callback, "cb");
+    const waiting = ofPipe?.(...args);
+    if (waiting === undefined) callBack(callback, () => operation(...args));
+    else callBackAfter(callback, waiting);
+  };
 }
 
 const nextTurn = () => new Promise((resolve) => setTimer(0, resolve));
 
-function withPromise(operation) {
+function withPromise(operation, ofPipe) {
   return async (...args) => {
+    const waiting = ofPipe?.(...args);
+    if (waiting !== undefined) return waiting;
     try {
       return operation(...args);
     } finally {
@@ -48,4 +67,4 @@ function whenReadable(fd) {
   }
 }
 
-module.exports = { callBack, nextTurn, whenReadable, withCallback, withPromise };
+module.exports = { callBack, callBackAfter, nextTurn, whenReadable, withCallback, withPromise };

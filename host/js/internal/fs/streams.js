@@ -6,6 +6,7 @@ const { outOfRange } = require("internal/errors");
 const { dataOf, isUtf8, optionsOf, pathOf } = require("internal/fs/arguments");
 const { handleOf } = require("internal/fs/descriptors");
 const { callBack } = require("internal/fs/later");
+const { isPipe } = require("internal/fs/pipes");
 const Readable = require("internal/streams/readable");
 const Writable = require("internal/streams/writable");
 const { validateInteger } = require("internal/validators");
@@ -147,7 +148,8 @@ const bytesOf = (chunk, encoding) => (typeof chunk === "string" ? Buffer.from(ch
 
 inherit(WriteStream, Writable, {
   _write(chunk, encoding, callback) {
-    if (this.pos !== undefined || this[FILE].isCustom) return writeBytes(this, bytesOf(chunk, encoding), callback);
+    const isPlain = this.pos === undefined && !this[FILE].isCustom && !(this[FILE].isPipe ??= isPipe(this.fd));
+    if (!isPlain) return writeBytes(this, bytesOf(chunk, encoding), callback);
     const write = () => void (this.bytesWritten += writeAll(handleOf(this.fd), dataOf(chunk, encoding)));
     callBack(callback, write);
   },

@@ -1,6 +1,7 @@
 // `URLSearchParams` (the URL standard).
 "use strict";
 
+const { defineCopier } = require("internal/clone");
 const { INSPECT, defineHidden, defineInterface, requireArguments } = require("internal/web");
 
 const errors = () => require("internal/errors");
@@ -171,6 +172,7 @@ class ParamsIterator extends Iterator {
 }
 
 defineInterface(URLSearchParams);
+defineCopier(URLSearchParams);
 defineHidden(URLSearchParams.prototype, Symbol.iterator, URLSearchParams.prototype.entries);
 defineHidden(ParamsIterator.prototype, Symbol.toStringTag, "URLSearchParams Iterator");
 

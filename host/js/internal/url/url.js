@@ -2,6 +2,7 @@
 "use strict";
 
 const native = require("native/url");
+const { defineCopier } = require("internal/clone");
 const { defineInterface, requireArguments } = require("internal/web");
 
 const searchParams = () => require("internal/url/search_params");
@@ -108,5 +109,6 @@ class URL {
 
 Object.assign(URL, require("internal/util/lacking")("URL", "createObjectURL revokeObjectURL"));
 defineInterface(URL, ["href", "origin", ...SETTABLE.slice(0, -1), "searchParams", "hash"]);
+defineCopier(URL);
 
 module.exports = { URL, invalidUrl };

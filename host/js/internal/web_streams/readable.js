@@ -1,6 +1,7 @@
 // `ReadableStream` (the Streams standard).
 "use strict";
 
+const { defineCopier } = require("internal/clone");
 const { codedError, invalidArgValue } = require("internal/errors");
 const { validateAbortSignal, validateInteger, validateObject } = require("internal/validators");
 const { INTERNAL, defineHidden, defineInterface } = require("internal/web");
@@ -152,5 +153,6 @@ function tee(source) {
 
 defineHidden(ReadableStream.prototype, Symbol.asyncIterator, ReadableStream.prototype.values);
 defineInterface(ReadableStream, ["locked"]);
+defineCopier(ReadableStream);
 
 module.exports = { ReadableStream, ...readers };

@@ -1,6 +1,7 @@
 // `TransformStream` (the Streams standard): a writable side that is held back while the readable side is full.
 "use strict";
 
+const { defineCopier } = require("internal/clone");
 const { validateObject } = require("internal/validators");
 const { INTERNAL, defineInterface, requireInternal } = require("internal/web");
 const { ReadableStream } = require("internal/web_streams/readable");
@@ -137,6 +138,7 @@ class TransformStreamDefaultController {
 }
 
 defineInterface(TransformStream, ["readable", "writable"]);
+defineCopier(TransformStream);
 defineInterface(TransformStreamDefaultController);
 
 module.exports = { TransformStream, TransformStreamDefaultController };

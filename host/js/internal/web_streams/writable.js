@@ -1,6 +1,7 @@
 // `WritableStream` (the Streams standard), with its writer and its controller.
 "use strict";
 
+const { defineCopier } = require("internal/clone");
 const { validateObject } = require("internal/validators");
 const { INTERNAL, defineInterface, requireInternal } = require("internal/web");
 const { controlFor, controls, invalidState, outOfBounds, strategyOf } = require("internal/web_streams/shared");
@@ -95,6 +96,7 @@ class WritableStreamDefaultController {
 }
 
 defineInterface(WritableStream, ["locked"]);
+defineCopier(WritableStream);
 defineInterface(WritableStreamDefaultWriter);
 defineInterface(WritableStreamDefaultController);
 

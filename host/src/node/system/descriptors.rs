@@ -17,6 +17,7 @@ use rustix::io::{Errno, retry_on_intr};
 use super::errno::Attempt;
 use super::files::{fields_of, timestamps};
 use super::guarded::Guarded;
+use super::pipes;
 use crate::Access;
 use crate::library::Exports;
 
@@ -96,7 +97,10 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
 
     exports.variadic("stat", |call| apply(call, "fstat", rustix::fs::fstat).map(|stat| fields_of(&stat)))?;
     exports.variadic("sync", |call| apply(call, "fsync", rustix::fs::fsync))?;
-    exports.variadic("syncData", |call| apply(call, "fdatasync", rustix::fs::fdatasync))?;
+    exports.variadic("syncData", |call| {
+        let copy = descriptor(call, "fdatasync")?.as_fd().try_clone_to_owned();
+        Attempt::of("fdatasync").check(call, copy.and_then(|fd| File::from(fd).sync_data()))
+    })?;
     exports.variadic("truncate", |call| {
         let length = call.argument(1)?;
         apply(call, "ftruncate", |fd| rustix::fs::ftruncate(fd, length))
@@ -114,10 +118,15 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
         apply(call, "futime", |fd| rustix::fs::futimens(fd, &times))
     })?;
 
-    exports.variadic("isReadable", |call| Ok(is_ready(&descriptor(call, "read")?, PollFlags::IN, Some(&AT_ONCE))))?;
+    exports.variadic("isReadable", |call| Ok(is_ready_now(&descriptor(call, "read")?, PollFlags::IN)))?;
+    exports.variadic("isPipe", |call| apply(call, "fstat", rustix::fs::fstat).map(|stat| pipes::is_pipe(&stat)))?;
+    exports.variadic("writeWhatFits", pipes::write_what_fits)?;
     exports.function("newWait", || Ok(Opaque(Wait(None))))?;
     exports
         .function("cancelWait", |scope: &mut Scope, wait: Value| scope.instance::<Wait>(&wait).map(|it| it.0 = None))?;
+    let when_readable = |scope: &mut Scope, handle, wait| when_ready(scope, handle, wait, PollFlags::IN);
+    let when_writable = |scope: &mut Scope, handle, wait| when_ready(scope, handle, wait, PollFlags::OUT);
+    exports.value("whenWritable", Function::new_async("whenWritable", when_writable))?;
     exports.value("whenReadable", Function::new_async("whenReadable", when_readable))?;
     exports.value("whenReadableInBackground", Function::new_background("whenReadable", when_readable))
 }
@@ -129,7 +138,7 @@ pub(super) fn owner(call: &mut Invocation<'_>) -> Result<(Option<Uid>, Option<Gi
 }
 
 /// For `(handle, view, offset, length, position)`: gives `transfer` those bytes, and any position.
-fn with_range(
+pub(super) fn with_range(
     call: &mut Invocation<'_>,
     syscall: &str,
     transfer: impl Fn(&Descriptor, &mut [u8], Option<u64>) -> Result<usize, Errno>,
@@ -174,7 +183,9 @@ fn write_all(call: &mut Invocation<'_>) -> Result<usize> {
     Attempt::of("write").check(call, count)
 }
 
-const AT_ONCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 0 };
+pub(super) fn is_ready_now(descriptor: &Descriptor, events: PollFlags) -> bool {
+    is_ready(descriptor, events, Some(&Timespec { tv_sec: 0, tv_nsec: 0 }))
+}
 
 /// An error counts as ready, since the transfer then reports it.
 fn is_ready(descriptor: &Descriptor, events: PollFlags, timeout: Option<&Timespec>) -> bool {
@@ -220,7 +231,12 @@ fn read_to_end(call: &mut Invocation<'_>) -> Result<Vec<u8>> {
 struct Wait(Option<oneshot::Sender<()>>);
 
 /// Gives false if the wait was cancelled.
-fn when_readable(scope: &mut Scope, handle: Value, wait: Value) -> impl Future<Output = Result<bool>> + use<> {
+fn when_ready(
+    scope: &mut Scope,
+    handle: Value,
+    wait: Value,
+    event: PollFlags,
+) -> impl Future<Output = Result<bool>> + use<> {
     let (sender, cancelled) = oneshot::channel();
     let descriptor = descriptor_of(scope, &handle, "read");
     let registered = scope.instance::<Wait>(&wait).map(|wait| wait.0 = Some(sender));
@@ -230,6 +246,8 @@ fn when_readable(scope: &mut Scope, handle: Value, wait: Value) -> impl Future<O
         let copy = descriptor?.as_fd().try_clone_to_owned().map_err(Error::new)?;
         // What cannot be waited for, such as a regular file, is always ready.
         let Ok(source) = Async::new_nonblocking(copy) else { return Ok(true) };
-        Ok(matches!(select(cancelled, source.readable()).await, Either::Right(_)))
+        let ready =
+            if event == PollFlags::IN { Either::Left(source.readable()) } else { Either::Right(source.writable()) };
+        Ok(matches!(select(cancelled, ready).await, Either::Right(_)))
     }
 }

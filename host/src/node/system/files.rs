@@ -6,13 +6,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use fanjet::system::OsStrExt;
-use fanjet::{Coerced, Invocation, Latin1, Result};
+use fanjet::{Coerced, Function, Invocation, Latin1, Result};
 use rustix::fs::{self, AtFlags, CWD, Dir, Mode, OFlags, Stat, Timespec, Timestamps};
 use rustix::io::Errno;
 
 use super::descriptors::{handle_of, owner};
 use super::errno::Attempt;
 use super::guarded::Guarded;
+use super::pipes;
 use crate::Access;
 use crate::library::Exports;
 
@@ -27,16 +28,18 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
         ("O_TRUNC", OFlags::TRUNC),
         ("O_APPEND", OFlags::APPEND),
         ("O_DIRECTORY", OFlags::DIRECTORY),
-        ("O_NOATIME", OFlags::NOATIME),
-        ("O_DIRECT", OFlags::DIRECT),
         ("O_NOFOLLOW", OFlags::NOFOLLOW),
         ("O_SYNC", OFlags::SYNC),
         ("O_DSYNC", OFlags::DSYNC),
         ("O_NONBLOCK", OFlags::NONBLOCK),
     ];
-    exports.value("openFlags", flags.map(|(name, flag)| (name, flag.bits())))?;
+    let flags = flags.map(|(name, flag)| (name, flag.bits().cast_signed()));
+    exports.value("openFlags", [&flags, fanjet::system::OWN_OPEN_FLAGS].concat())?;
+    exports.value("whenOpened", Function::new_async("whenOpened", pipes::when_opened))?;
 
     let mut files = Guarded::new(exports, Access::Files);
+    files.function("isPipe", |call| Ok(fs::stat(path(call, 0)?).is_ok_and(|stat| pipes::is_pipe(&stat))))?;
+    files.function("beginOpening", pipes::begin_opening)?;
     files.function("open", |call| {
         let flags = OFlags::from_bits_retain(call.argument(1)?) | OFlags::CLOEXEC;
         let mode = mode(call, 2)?;
@@ -104,7 +107,7 @@ fn name_of(path: PathBuf) -> Latin1 {
     Latin1(path.into_os_string().into_encoded_bytes())
 }
 
-fn mode(call: &mut Invocation<'_>, index: usize) -> Result<Mode> {
+pub(super) fn mode(call: &mut Invocation<'_>, index: usize) -> Result<Mode> {
     call.argument(index).map(Mode::from_raw_mode)
 }
 
@@ -175,7 +178,7 @@ fn stat(call: &mut Invocation<'_>) -> Result<Option<[i128; 16]>> {
 }
 
 /// Each name as [`name_of`] has it, with the type bits of its mode, in the order of their bytes.
-fn entries_of(path: &Path) -> Result<Vec<(String, u32)>, Errno> {
+fn entries_of(path: &Path) -> Result<Vec<(String, fs::RawMode)>, Errno> {
     let folder = fs::open(path, OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
     let mut entries = Vec::new();
     for entry in Dir::read_from(&folder)? {

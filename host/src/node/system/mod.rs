@@ -4,6 +4,7 @@ mod descriptors;
 mod errno;
 mod files;
 mod guarded;
+mod pipes;
 mod process;
 mod scheduling;
 mod scripts;
@@ -42,9 +43,11 @@ pub(super) static CATALOG: Catalog = Catalog {
         "internal/fs/glob",
         "internal/fs/later",
         "internal/fs/paths",
+        "internal/fs/pipes",
         "internal/fs/stats",
         "internal/fs/streams",
         "internal/fs/temporary",
+        "internal/fs/transfer",
         "internal/glob",
         "internal/http_agent",
         "internal/http_names",

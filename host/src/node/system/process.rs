@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fanjet::system::{ARCHITECTURE, parent_id, report_path};
+use fanjet::system::{self, parent_id, report_path};
 use fanjet::{Error, Level, Result, Scope, Termination, Value};
 use rustix::fs::Mode;
 use rustix::process;
@@ -17,14 +17,15 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
     let node = exports.node();
     exports.value("argv", &node.argv)?;
     exports.value("version", env!("CARGO_PKG_VERSION"))?;
-    exports.value("platform", std::env::consts::OS)?;
-    exports.value("machine", ARCHITECTURE)?;
+    exports.value("system", system::NAME)?;
+    exports.value("machine", system::ARCHITECTURE)?;
     exports.value("hasEnvironment", node.allows(Access::Environment))?;
     exports.value("hasProcess", node.allows(Access::Process))?;
     exports.function("errors", || {
         Ok(ERRORS.iter().map(|(errno, code, words)| (errno.raw_os_error(), *code, *words)).collect::<Vec<_>>())
     })?;
     exports.function("heapBytes", |scope: &mut Scope| Ok(scope.heap_stats().bytes_in_use))?;
+    exports.function("setTimeZone", |scope: &mut Scope, zone: Option<String>| scope.set_time_zone(zone.as_deref()))?;
     exports.function("redirectConsole", |scope: &mut Scope, write: Value| scope.redirect_console(write))?;
     exports.function("log", |scope: &mut Scope, fanjet::Coerced::<String>(message), is_error: bool| {
         scope.log(if is_error { Level::Error } else { Level::Info }, &message)

@@ -1,0 +1,40 @@
+// Each way to read the named pipe `pipe` meets a way to write it. The first of the two must not keep the other waiting.
+const fs = require("fs");
+const { text } = require("stream/consumers");
+const { finished } = require("stream/promises");
+const { setTimeout: sleep } = require("timers/promises");
+const { promisify } = require("util");
+
+// More than a pipe holds.
+const DATA = "\xe9x".repeat(100_000);
+
+async function withHandle(flags, use) {
+  const handle = await fs.promises.open("pipe", flags);
+  return use(handle).finally(() => handle.close());
+}
+
+const readers = [
+  () => promisify(fs.readFile)("pipe", "utf8"),
+  () => fs.promises.readFile("pipe").then(String),
+  () => text(fs.createReadStream("pipe")),
+  () => withHandle("r", (handle) => handle.readFile("utf8")),
+];
+const writers = [
+  () => promisify(fs.writeFile)("pipe", DATA),
+  () => fs.promises.appendFile("pipe", [DATA]),
+  () => finished(fs.createWriteStream("pipe").end(DATA)),
+  () => withHandle("w", (handle) => handle.write(DATA)),
+  () => withHandle("w", (handle) => handle.writev([Buffer.from(DATA)])),
+];
+
+(async () => {
+  let count = 0;
+  for (const read of readers) {
+    for (const write of writers) {
+      const [first] = await Promise.all([read(), sleep(1).then(write)]);
+      const [second] = await Promise.all([sleep(1).then(read), write()]);
+      count += (first === DATA) + (second === DATA);
+    }
+  }
+  console.log(count);
+})();

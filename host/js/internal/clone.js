@@ -1,0 +1,58 @@
+// `structuredClone`, for the library's own classes too. To the engine their instances are plain objects.
+"use strict";
+
+const native = require("native/util");
+const { requireArguments, withDomException } = require("internal/web");
+
+/** Each class that is not cloned as a plain object, with the function that copies one. Subclasses come first. */
+const copiers = [];
+const uncloneable = new WeakSet();
+const untransferable = new WeakSet();
+/** Until there is any such object, the engine need not ask about each. */
+let hasSpecialObjects = false;
+
+function refuse() {
+  throw new (require("internal/dom_exception").DOMException)("The object could not be cloned", "DataCloneError");
+}
+
+/** With no `copy`, the class cannot be cloned. */
+function defineCopier(Class, copy = refuse) {
+  copiers.unshift({ Class, copy });
+  hasSpecialObjects = true;
+}
+
+const marker = (marked) => (value) => {
+  if (Object(value) === value) marked.add(value);
+  hasSpecialObjects = true;
+};
+
+/** Gives `undefined` for an object that the engine is to copy. */
+function copySpecial(object) {
+  if (uncloneable.has(object)) refuse();
+  return copiers.find(({ Class }) => object instanceof Class)?.copy(object);
+}
+
+function clone(value, transfer) {
+  if (transfer.some((item) => untransferable.has(item))) refuse();
+  return withDomException("DataCloneError", () =>
+    native.clone(value, transfer, hasSpecialObjects ? copySpecial : undefined),
+  );
+}
+
+function structuredClone(value, options = undefined) {
+  requireArguments(arguments.length, "value");
+  if (options !== undefined && options !== null && Object(options) !== options) {
+    throw require("internal/errors").invalidArgType("options", "object", options);
+  }
+  const { transfer = [] } = options ?? {};
+  return clone(value, [...transfer]);
+}
+
+module.exports = {
+  clone,
+  defineCopier,
+  isMarkedAsUntransferable: (value) => untransferable.has(value),
+  markAsUncloneable: marker(uncloneable),
+  markAsUntransferable: marker(untransferable),
+  structuredClone,
+};

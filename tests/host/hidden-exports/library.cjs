@@ -1,0 +1,2 @@
+Object.defineProperty(exports, "hidden", { value: 2 });
+exports.shown = 1;
