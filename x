@@ -176,7 +176,7 @@ dist() {
   rm -rf "${folder:?}/$name"
   mkdir -p "$folder/$name"
   strip -o "$folder/$name/fanjet" "$fanjet"
-  cp -R "$root"/{LICENSE,docs} "$root/README.md" "$folder/$name"
+  cp -R "$root"/{LICENSE,docs} "$root"/{README,CHANGELOG}.md "$folder/$name"
   tar -C "$folder" -czf "$folder/$name.tar.gz" "$name"
   echo "$folder/$name.tar.gz"
 }
