@@ -177,12 +177,8 @@ module.exports = {
   isAscii: (input) => native.isAscii(checkedInput(input)),
   kMaxLength: MAX_LENGTH,
   kStringMaxLength: MAX_STRING_LENGTH,
-  get btoa() {
-    return require("internal/base64").btoa;
-  },
-  get atob() {
-    return require("internal/base64").atob;
-  },
+  btoa: globalThis.btoa,
+  atob: globalThis.atob,
   constants: Object.freeze({ MAX_LENGTH, MAX_STRING_LENGTH }),
   get INSPECT_MAX_BYTES() {
     return settings.inspectMaxBytes;

@@ -15,7 +15,7 @@ fn structured_clone(call: &mut Invocation<'_>) -> Result<Value> {
     call.structured_clone(value, transfer)
 }
 
-fn transfer_list(call: &mut Invocation<'_>) -> Result<Vec<Value>> {
+pub(crate) fn transfer_list(call: &mut Invocation<'_>) -> Result<Vec<Value>> {
     let Some(options) = options(call, 1)? else { return Ok(Vec::new()) };
     let list: Value = call.get(&options, "transfer")?;
     if call.convert::<Kind>(&list)? == Kind::Undefined { Ok(Vec::new()) } else { call.spread(&list) }

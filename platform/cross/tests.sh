@@ -4,7 +4,10 @@ set -euo pipefail
 (($#)) && exec cargo test --workspace --locked "$@"
 built=${CARGO_TARGET_DIR:-target}/$CARGO_BUILD_TARGET/debug
 
-cargo test --workspace --locked --no-fail-fast
+# QEMU ignores a program's limit on its addresses, and aborts if the child of a fork starts a thread.
+beyond_qemu=(refused_memory_ends_the_call memory_that_the_system_refuses_is_an_error)
+beyond_qemu+=(children_mark_with_helpers_of_their_own forking::time_limits_fire)
+cargo test --workspace --locked --no-fail-fast -- "${beyond_qemu[@]/#/--skip=}"
 
 for backend in cranelift llvm; do
   for stress in "" "--jit-stress --gc-stress"; do

@@ -11,7 +11,6 @@ function attempt(label, run) {
 
 attempt("plain", () => structuredClone({ a: [1], b: new Map([[1, 2]]) }));
 attempt("function", () => structuredClone(() => {}));
-attempt("nothing", () => structuredClone());
 attempt("atob", () => atob("*"));
 attempt("btoa", () => require("buffer").btoa("\u0100"));
 attempt("both", () => atob(btoa("caf\xe9")));

@@ -1,8 +1,7 @@
-// `structuredClone`, for the library's own classes too. To the engine their instances are plain objects.
+// Structured cloning, for the library's own classes too. To the engine their instances are plain objects.
 "use strict";
 
 const native = require("native/util");
-const { requireArguments, withDomException } = require("internal/web");
 
 /** Each class that is not cloned as a plain object, with the function that copies one. Subclasses come first. */
 const copiers = [];
@@ -12,7 +11,7 @@ const untransferable = new WeakSet();
 let hasSpecialObjects = false;
 
 function refuse() {
-  throw new (require("internal/dom_exception").DOMException)("The object could not be cloned", "DataCloneError");
+  require("internal/dom_exception").throwException("The object could not be cloned", "DataCloneError");
 }
 
 /** With no `copy`, the class cannot be cloned. */
@@ -34,18 +33,7 @@ function copySpecial(object) {
 
 function clone(value, transfer) {
   if (transfer.some((item) => untransferable.has(item))) refuse();
-  return withDomException("DataCloneError", () =>
-    native.clone(value, transfer, hasSpecialObjects ? copySpecial : undefined),
-  );
-}
-
-function structuredClone(value, options = undefined) {
-  requireArguments(arguments.length, "value");
-  if (options !== undefined && options !== null && Object(options) !== options) {
-    throw require("internal/errors").invalidArgType("options", "object", options);
-  }
-  const { transfer = [] } = options ?? {};
-  return clone(value, [...transfer]);
+  return native.clone(value, transfer, hasSpecialObjects ? copySpecial : undefined);
 }
 
 module.exports = {
@@ -54,5 +42,4 @@ module.exports = {
   isMarkedAsUntransferable: (value) => untransferable.has(value),
   markAsUncloneable: marker(uncloneable),
   markAsUntransferable: marker(untransferable),
-  structuredClone,
 };

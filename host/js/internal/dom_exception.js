@@ -67,4 +67,8 @@ for (const [index, [constant]] of LEGACY_CODES.entries()) {
   }
 }
 
-module.exports = { DOMException };
+function throwException(message, name) {
+  throw new DOMException(message, name);
+}
+
+module.exports = { DOMException, throwException };

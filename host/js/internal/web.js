@@ -41,16 +41,6 @@ function requireInternal(key) {
   if (key !== INTERNAL) throw errors().codedError(TypeError, "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor");
 }
 
-/** Runs native code, whose errors have a `DOMException`'s name but not its class. */
-function withDomException(name, run) {
-  try {
-    return run();
-  } catch (error) {
-    const { DOMException } = require("internal/dom_exception");
-    throw error?.name === name && !(error instanceof DOMException) ? new DOMException(error.message, name) : error;
-  }
-}
-
 module.exports = {
   INSPECT,
   INTERNAL,
@@ -59,5 +49,4 @@ module.exports = {
   missingArguments,
   requireArguments,
   requireInternal,
-  withDomException,
 };

@@ -4,6 +4,7 @@ mod compute;
 mod inspect;
 mod program;
 mod system;
+mod web_functions;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -92,6 +93,7 @@ impl Node {
     pub fn install(&self, engine: &mut Engine) -> Result<Program> {
         crate::install(engine, &[Part::Encoding])?;
         let library = Library::new(engine, CATALOGS, Some(Arc::new(self.clone())))?;
+        web_functions::install(engine, &library)?;
         common_js::install(engine, &library);
         let may_read_files = self.allows(Access::Files);
         engine.set_source_map_reader(if may_read_files { source_maps::inline_or_file } else { source_maps::inline });
