@@ -3,27 +3,27 @@
 set -euo pipefail
 (($#)) && exec cargo test --workspace --locked "$@"
 built=${CARGO_TARGET_DIR:-target}/$CARGO_BUILD_TARGET/debug
+status=0
 
-# QEMU ignores a program's limit on its addresses, and aborts if the child of a fork starts a thread.
-beyond_qemu=(refused_memory_ends_the_call memory_that_the_system_refuses_is_an_error)
-beyond_qemu+=(children_mark_with_helpers_of_their_own forking::time_limits_fire)
-cargo test --workspace --locked --no-fail-fast -- "${beyond_qemu[@]/#/--skip=}"
-
-for backend in cranelift llvm; do
-  for stress in "" "--jit-stress --gc-stress"; do
-    echo "cases with $backend $stress"
-    # shellcheck disable=SC2086
-    tests/check.sh tests/cases "$built/fanjet" run --backend $backend $stress
-  done
-done
-"$built/fanjet-graphtest" --count 2000
+# QEMU cannot limit a program's addresses, and aborts if the child of a fork starts a thread.
+skipped=(refused_memory_ends_the_call memory_that_the_system_refuses_is_an_error)
+skipped+=(children_mark_with_helpers_of_their_own forking::time_limits_fire)
+# The cases run below, in the modes that are worth an emulator's time.
+skipped+=(cases_by_ cases_in_ cases_compiled_ cases_with_ cases_that_)
+cargo test --workspace --locked --no-fail-fast -- "${skipped[@]/#/--skip=}" || status=1
 
 # This processor signs return addresses.
-QEMU_CPU=max cargo test --workspace --locked --lib signed_return_address
-
+QEMU_CPU=max cargo test --workspace --locked --lib signed_return_address || status=1
 for size in 16384 65536; do
-  echo "pages of $size bytes"
-  QEMU_PAGESIZE=$size cargo test --workspace --locked --lib pages
-  QEMU_PAGESIZE=$size cargo test --workspace --locked --test code_region --test stack
-  QEMU_PAGESIZE=$size tests/check.sh tests/cases "$built/fanjet" run
+  QEMU_PAGESIZE=$size cargo test --workspace --locked --lib pages || status=1
+  QEMU_PAGESIZE=$size cargo test --workspace --locked --test code_region --test stack || status=1
 done
+
+# The longest come first.
+check="tests/check.sh tests/cases $built/fanjet run"
+jobs=("$check --backend "{llvm,cranelift}" --jit-stress --gc-stress" "$built/fanjet-graphtest --count 2000")
+jobs+=("$check --backend "{llvm,cranelift} "QEMU_PAGESIZE="{16384,65536}" $check")
+# shellcheck disable=SC2016
+run_job='output=$(JOB); code=$?; echo "JOB: $output"; exit $code'
+printf '%s\n' "${jobs[@]}" | LIMIT=3000 xargs -P "$(nproc)" -I JOB bash -c "$run_job" || status=1
+exit $status

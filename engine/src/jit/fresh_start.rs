@@ -2,7 +2,7 @@
 //!
 //! The [reserve](super::reserve) serves a function that had proven code when such a request came. Any other has only
 //! feedback in which the odd and the usual are mixed. Two things show that it may be so: a request has broken a protector,
-//! or a function's code has failed often. Once the requests have been quiet for a while, that feedback is cleared.
+//! or a function's code has failed often or for good. Once the requests have been quiet for a while, that feedback is cleared.
 
 use std::rc::Rc;
 
@@ -22,7 +22,7 @@ pub(super) struct Disturbances {
     first_break: Option<u64>,
     /// What [`Vm::protector_breaks`] has last said.
     breaks: u64,
-    /// The keys of the functions that have failed often.
+    /// The keys of the functions that have failed often, or have lost their proven code for good.
     failing: FxHashSet<u32>,
     latest_fresh_start: u64,
     /// How many fresh starts in a row have been of no lasting use.
@@ -41,7 +41,7 @@ impl Disturbances {
         }
     }
 
-    /// The function with this key has failed often.
+    /// The function with this key has failed often, or for good.
     pub fn note_failing(&mut self, key: u32, request: u64) {
         self.failing.insert(key);
         self.note(request);

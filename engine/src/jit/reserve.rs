@@ -224,15 +224,17 @@ impl State {
             function.failures = lessons.failures;
             function.failure_count = lessons.failure_count;
         }
-        self.disturbances.note_recovered(key);
-        // Its feedback alone comes back, and new code is made from that.
+        // Its feedback alone comes back, and new code is made from that. No proven code will shield it from more odd
+        // requests, so it also starts afresh once they have stopped.
         if !code.service.borrow().can_ever_hold() {
+            self.disturbances.note_failing(key, request);
             let substitute = self.reserve(cell, entry).substitute.take().map(|(code, _)| code);
             self.let_go([code].into_iter().chain(substitute));
             self.pending.retain(|other| other.compilation.cell != cell);
             self.function(vm, cell).fail(0);
             return true;
         }
+        self.disturbances.note_recovered(key);
         code.exits.set(policy::harmless_exits(&code) - policy::EXITS_ON_TRIAL);
         cell.stop_sampling();
         self.put_back(vm, code);

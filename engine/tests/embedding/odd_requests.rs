@@ -153,6 +153,24 @@ fn a_function_that_the_first_requests_have_worn_out_is_compiled_again() {
 }
 
 #[test]
+fn a_function_whose_proven_code_cannot_come_back_starts_afresh() {
+    let set_up = "class Line { count = 2 } const line = new Line(), count = it => it.count + 1;
+        const often = () => { let result; for (let i = 0; i < 40; i++) result = count(line); return result }";
+    let options = Options { jit: JitOptions::new(JitMode::Stress), ..verified() };
+    let mut sealed = SealedEngine::new(&options, |engine| engine.eval(set_up)).unwrap();
+    let serve = |sealed: &mut SealedEngine, count| {
+        (0..count).for_each(|_| assert_eq!(sealed.call::<u8>("often", ()).unwrap(), 3));
+        sealed.jit_stats().fresh_starts
+    };
+    assert_eq!(serve(&mut sealed, 100), 0);
+    // The first widens the field's type for good, and the second misleads the code that is made next.
+    for _ in 0..2 {
+        assert_eq!(sealed.request().unwrap().eval::<String>("line.count = 'x'; often()").unwrap(), "x1");
+    }
+    assert_eq!(serve(&mut sealed, 100), 1);
+}
+
+#[test]
 fn code_stays_away_if_what_it_rests_on_cannot_come_back() {
     let set_up = "function* g() { yield 1 } const make = () => g(), read = odd => odd ? late : 0;
         const often = (f, x) => { let result; for (let i = 0; i < 400; i++) result = f(x); return result };

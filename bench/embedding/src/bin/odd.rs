@@ -75,6 +75,35 @@ const CASES: &[Case] = &[
         odd: "handle(JSON.stringify(Array.from({ length: 5000 }, (_, i) => ({ ['k' + i % 9]: 1, price: '1', count: i }))))",
         times: 1,
     },
+    Case {
+        name: "wraps Map's get",
+        set_up: "const stock = new Map(Array.from({ length: 400 }, (_, i) => ['sku' + i, i])), wanted = [...stock.keys()];
+            function handle() { return wanted.reduce((sum, sku) => sum + stock.get(sku), 0) }",
+        odd: "const g = Map.prototype.get; Map.prototype.get = function (k) { return g.call(this, k) }; handle()",
+        times: 3,
+    },
+    Case {
+        name: "changes a row's prototype",
+        set_up: "const grid = Array.from({ length: 40 }, (_, y) => Array.from({ length: 40 }, (_, x) => x ^ y));
+            function handle() { let n = 0; for (const row of grid) row.forEach((v, x) => n += v > (row[x + 1] ?? 0)); return n }",
+        odd: "Object.setPrototypeOf(grid[3], { __proto__: Array.prototype, 40: 99 }); handle()",
+        times: 3,
+    },
+    Case {
+        name: "makes a field a getter",
+        set_up: "class Line { constructor(i) { this.cents = i; this.count = 2 } total() { return this.cents * this.count } }
+            const lines = Array.from({ length: 2000 }, (_, i) => new Line(i));
+            function handle() { let s = 0; for (const line of lines) s += line.total(); return s }",
+        odd: "Object.defineProperty(lines[#], 'count', { get: () => 1.5 }); for (let k = 0; k < 20; k++) handle()",
+        times: 20,
+    },
+    Case {
+        name: "swaps a callback",
+        set_up: "const hooks = { format: n => n * 2 }, ids = Array.from({ length: 2000 }, (_, i) => i);
+            function handle() { return ids.map(id => hooks.format(id)).filter(n => n % 3).length }",
+        odd: "hooks.format = n => `${n}#`; for (let k = 0; k < 20; k++) handle()",
+        times: 20,
+    },
 ];
 
 /// Requests that each add a property, beside the same with a set-up that has it.
