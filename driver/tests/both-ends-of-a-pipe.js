@@ -37,4 +37,15 @@ const writers = [
     }
   }
   console.log(count);
+
+  // Writes keep their order, and outlast a close.
+  const reading = fs.promises.readFile("pipe", "utf8");
+  const fd = await promisify(fs.open)("pipe", "w");
+  for (const letter of "abc") fs.write(fd, letter.repeat(100_000), () => {});
+  fs.closeSync(fd);
+  console.log((await reading).replace(/(.)\1{99999}/g, "$1"));
+
+  const idle = fs.openSync("pipe", fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  console.log((await promisify(fs.readFile)(idle)).length);
+  fs.readFile("pipe", { signal: AbortSignal.abort() }, (error) => console.log(error.name));
 })();

@@ -154,7 +154,8 @@ impl Scope {
     }
 
     /// Runs a classic script in the [realm](Self::new_realm) of `global`, and gives its completion value. From then on,
-    /// the variables and functions that scripts declare there can be deleted.
+    /// the variables and functions that scripts declare there can be deleted, and a function whose name has a setter is
+    /// given to that.
     pub fn load_in_realm(&mut self, global: &Value, script: &Script) -> Result<Value> {
         self.access(|vm| {
             let global = global.raw(vm)?;

@@ -27,10 +27,13 @@ function readEnvironment() {
     if (name === "TZ") native.setTimeZone(variables.TZ);
     return isDone;
   };
-  return new Proxy(variables, {
-    set: (target, name, value) => changed(name, Reflect.set(target, name, `${value}`)),
+  const environment = new Proxy(variables, {
+    defineProperty: (target, name, property) => changed(name, Reflect.defineProperty(target, name, property)),
     deleteProperty: (target, name) => !(name in target) || changed(name, Reflect.deleteProperty(target, name)),
+    set: (target, name, value, receiver) =>
+      Reflect.set(target, name, receiver === environment ? `${value}` : value, receiver),
   });
+  return environment;
 }
 
 function hrtime(earlier) {

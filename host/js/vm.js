@@ -2,7 +2,6 @@
 "use strict";
 
 const { invalidArgType, unsupported } = require("internal/errors");
-const { isProxy } = require("util/types");
 const { validateArray, validateInteger, validateObject, validateString } = require("internal/validators");
 const native = require("native/scripts");
 
@@ -13,14 +12,17 @@ const constants = Object.freeze({
 
 const MAX_OFFSET = 2 ** 30;
 
+/** The names that each compiled script declares. */
+const declarations = new WeakMap();
+
 class Context {
   global = native.newRealm();
   #sandbox;
   /** The realm's own globals, which the sandbox does not get. */
   #standard = new Set(Reflect.ownKeys(this.global));
   #forwarded = new Set();
-  /** The declarations of the scripts that are running. */
-  #lent = new Set();
+  /** Forwarded names that a script has declared, and that the sandbox does not have yet. */
+  #unassigned = new Set();
 
   /** With no sandbox, the global object stands alone. */
   constructor(sandbox) {
@@ -28,10 +30,9 @@ class Context {
     if (sandbox === undefined) return;
     // Keys that come later than the start of a run are found by way of the prototype.
     const inherited = new Proxy(Object.create(Object.getPrototypeOf(this.global)), {
-      has: (target, key) => (key in sandbox && !this.#lent.has(key)) || key in target,
+      has: (target, key) => key in sandbox || key in target,
       get: (target, key, receiver) => (this.#isInSandbox(key) ? sandbox[key] : Reflect.get(target, key, receiver)),
-      set: (target, key, value, receiver) => {
-        if (this.#lent.has(key)) return Reflect.set(target, key, value, receiver);
+      set: (_target, key, value) => {
         const isSet = Reflect.set(sandbox, key, value);
         if (Object.hasOwn(sandbox, key)) this.#forward(key);
         return isSet;
@@ -41,68 +42,42 @@ class Context {
   }
 
   #isInSandbox(key) {
-    if (this.#lent.has(key)) return false;
     return Object.hasOwn(this.#sandbox, key) || (key in this.#sandbox && !(key in Object.prototype));
   }
 
   run(script, timeout) {
     this.#synchronize();
-    const lent = this.#lend(native.declaredGlobals(script));
+    this.#forwardDeclarations(script);
     try {
       return native.run(script, this.global, timeout);
     } finally {
-      for (const key of lent) this.#takeBack(key);
       this.#synchronize();
     }
   }
 
-  /**
-   * A declaration makes a data property of the global object, which forwards nothing. So while the script runs, it is the
-   * sandbox that forwards those names. Gives the ones for which it does.
-   */
-  #lend(names) {
-    const { global } = this;
-    const sandbox = this.#sandbox;
-    const lent = [];
-    for (const key of sandbox === undefined ? [] : names) {
-      const known = Object.getOwnPropertyDescriptor(sandbox, key);
-      const canLend = known === undefined ? !this.#standard.has(key) && !(key in sandbox) : known.writable;
-      if (!canLend || isProxy(sandbox)) continue;
-      const { value, enumerable = true } = known ?? {};
-      const get = () => (global[key] === global ? sandbox : global[key]);
-      const set = (next) => void Reflect.set(global, key, next);
-      if (!Reflect.defineProperty(sandbox, key, { get, set, enumerable, configurable: true })) continue;
-      const held = value === sandbox ? global : value;
-      Reflect.defineProperty(global, key, { value: held, writable: true, enumerable, configurable: true });
-      this.#forwarded.delete(key);
-      this.#lent.add(key);
-      lent.push(key);
+  /** A declaration leaves an accessor in place, so the sandbox has each value at once. */
+  #forwardDeclarations(script) {
+    if (this.#sandbox === undefined || !Object.isExtensible(this.#sandbox)) return;
+    for (const key of declarations.getOrInsertComputed(script, native.declaredGlobals)) {
+      if (this.#forwarded.has(key) || this.#standard.has(key)) continue;
+      this.#unassigned.add(key);
+      this.#forward(key);
     }
-    return lent;
-  }
-
-  #takeBack(key) {
-    const sandbox = this.#sandbox;
-    const property = Object.getOwnPropertyDescriptor(this.global, key);
-    this.#lent.delete(key);
-    // If either side has deleted it, it is gone.
-    if (property === undefined) Reflect.deleteProperty(sandbox, key);
-    else if (!Object.hasOwn(sandbox, key)) Reflect.deleteProperty(this.global, key);
-    else Reflect.defineProperty(sandbox, key, property);
-    if (Object.hasOwn(sandbox, key)) this.#forward(key);
   }
 
   #synchronize() {
     if (this.#sandbox === undefined) return;
+    for (const key of this.#unassigned) {
+      if (Object.hasOwn(this.#sandbox, key) || !Object.hasOwn(this.global, key)) this.#unassigned.delete(key);
+    }
     for (const key of this.#forwarded) {
       if (!Object.hasOwn(this.global, key)) Reflect.deleteProperty(this.#sandbox, key);
-      if (Object.hasOwn(this.#sandbox, key)) continue;
+      if (Object.hasOwn(this.#sandbox, key) || this.#unassigned.has(key)) continue;
       Reflect.deleteProperty(this.global, key);
       this.#forwarded.delete(key);
     }
     // What a script has declared moves to the sandbox.
     for (const key of Reflect.ownKeys(this.global)) {
-      if (this.#lent.has(key)) continue;
       if (this.#standard.has(key) && !this.#forwarded.has(key)) continue;
       const property = Object.getOwnPropertyDescriptor(this.global, key);
       if (this.#forwarded.has(key) && !("value" in property)) continue;
@@ -110,7 +85,7 @@ class Context {
       this.#forwarded.delete(key);
     }
     for (const key of Reflect.ownKeys(this.#sandbox)) {
-      if (!this.#forwarded.has(key) && !this.#lent.has(key)) this.#forward(key);
+      if (!this.#forwarded.has(key)) this.#forward(key);
     }
   }
 
@@ -121,7 +96,7 @@ class Context {
       set: (value) => {
         Reflect.set(sandbox, key, value);
       },
-      enumerable: Object.prototype.propertyIsEnumerable.call(sandbox, key),
+      enumerable: this.#unassigned.has(key) || Object.prototype.propertyIsEnumerable.call(sandbox, key),
       configurable: true,
     });
     if (isDefined) this.#forwarded.add(key);
@@ -216,8 +191,9 @@ function compileFunction(code, parameters = [], options = {}) {
   const script = compile(`${body}})`, options, `(function () { ${scopes}return ${head}`);
   const make = parsingContext === undefined ? native.run(script) : contextOf(parsingContext).run(script);
   const made = make.call(contextExtensions);
-  const isWhole = typeof made === "function" && Function.prototype.toString.call(made).length === (head + body).length;
-  if (!isWhole) throw new SyntaxError("The code closes its function");
+  const text = typeof made === "function" ? Function.prototype.toString.call(made) : "";
+  const whole = head + body;
+  if (text.length < whole.length && whole.includes(text)) throw new SyntaxError("The code closes its function");
   return made;
 }
 

@@ -27,3 +27,6 @@ for (let i = 0; i < 60000; i++) {
   sum += old.getHours();
 }
 console.log(sum);
+
+Object.create(process.env).TZ = "UTC";
+console.log(process.env.TZ, old.getHours());

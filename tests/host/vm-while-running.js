@@ -38,3 +38,20 @@ try {
 } catch (error) {
   console.log(error.name);
 }
+
+const circular = {};
+circular.window = circular;
+vm.runInNewContext("var window, unassigned", circular);
+console.log(circular.window === circular, vm.runInContext("unassigned", circular));
+
+const sealing = { seal: () => Object.seal(sealing) };
+vm.runInNewContext("var a = 1; seal(); a++", sealing);
+console.log(sealing.a);
+
+const refused = vm.createContext({});
+vm.runInContext("let a = 1", refused);
+try {
+  vm.runInContext("var a, b", refused);
+} catch (error) {
+  console.log(error.name, Object.keys(refused));
+}

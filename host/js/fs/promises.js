@@ -26,7 +26,7 @@ async function writeWhole(file, data, options, flag) {
   if (!isIterable || ArrayBuffer.isView(data)) return writeFile(file, data, options);
   const fd = typeof file === "number" ? file : await open(file, options.flag ?? flag, options.mode);
   try {
-    const write = pipes.isPipe(fd) ? pipes.writeFile : contents.writeFile;
+    const write = pipes.isPipe(fd, true) ? pipes.writeFile : contents.writeFile;
     for await (const chunk of data) await write(fd, dataOf(chunk, options.encoding), { signal: options.signal });
     if (options.flush) contents.fsync(fd);
   } finally {

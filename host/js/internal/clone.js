@@ -28,6 +28,7 @@ const marker = (marked) => (value) => {
 /** Gives `undefined` for an object that the engine is to copy. */
 function copySpecial(object) {
   if (uncloneable.has(object)) refuse();
+  if (Object.getPrototypeOf(object) === Object.prototype) return undefined;
   return copiers.find(({ Class }) => object instanceof Class)?.copy(object);
 }
 

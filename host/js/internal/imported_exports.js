@@ -4,9 +4,6 @@
 /** A getter that only reads a variable or a property, as transpilers write for a re-export. */
 const PLAIN_GETTER = /^[\w$\s]*\(\)\s*(=>\s*)?(\{\s*return\s+)?[\w$]+(\.[\w$]+|\[[^\]()]+\])*[\s;}]*$/;
 
-/** What a function or an array has without anyone exporting it. */
-const INNATE = ["arguments", "caller", "length", "name", "prototype"];
-
 const isPlain = (getter) => PLAIN_GETTER.test(Function.prototype.toString.call(getter));
 
 /** In a cycle, a plain getter may read a variable too early. */
@@ -26,9 +23,12 @@ function namedExports(exports, expected, mentioned) {
   const named = Object.create(null);
   for (const name of mentioned) named[name] = undefined;
   if (Object(exports) === exports) {
+    // What a class or an array hides is its own members. A hidden `then` would make a promise of the namespace.
+    const isPlainObject = typeof exports === "object" && !Array.isArray(exports);
     for (const name of Object.getOwnPropertyNames(exports)) {
-      const { get, enumerable } = Object.getOwnPropertyDescriptor(exports, name);
-      if (!enumerable && (typeof exports === "function" || Array.isArray(exports)) && INNATE.includes(name)) continue;
+      const property = Object.getOwnPropertyDescriptor(exports, name);
+      if (property === undefined || !(property.enumerable || (isPlainObject && name !== "then"))) continue;
+      const { get } = property;
       if (get === undefined || isPlain(get)) named[name] = readOrUndefined(exports, name);
     }
     if (exports.__esModule === true) named.__esModule = true;

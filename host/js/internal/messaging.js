@@ -3,7 +3,7 @@
 "use strict";
 
 const { setTimer, waitForTimer } = require("native/scheduling");
-const { clone, defineCopier, isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable } = require("internal/clone");
+const { clone, defineCopier, ...marks } = require("internal/clone");
 const { Event, EventTarget, defineEventHandler, fire, listenersOf } = require("internal/events/target");
 const Queue = require("internal/queue");
 const { INTERNAL, defineInterface, requireArguments } = require("internal/web");
@@ -183,8 +183,6 @@ module.exports = {
   MessageChannel,
   MessageEvent,
   MessagePort,
-  isMarkedAsUntransferable,
-  markAsUncloneable,
-  markAsUntransferable,
+  ...marks,
   receiveMessageOnPort,
 };

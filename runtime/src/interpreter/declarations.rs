@@ -83,6 +83,8 @@ pub(super) fn declare_global_function(vm: &mut Vm, key: PropertyKey, function: V
     let global = vm.global_object();
     let descriptor = match global.get_own_property(vm, key)? {
         Some(old) if !old.is_configurable() => PropertyDescriptor::of_value(function),
+        // The host of such a realm forwards the name to an object of its own.
+        Some(old) if old.accessor().is_some() && vm.has_deletable_globals() => return global.set(vm, key, function),
         _ => PropertyDescriptor::data(function, variable_flags(vm, deletable)),
     };
     global.define_property(vm, key, descriptor)

@@ -1,2 +1,6 @@
-module.exports = function () {};
+module.exports = class {
+  static then(settle) {
+    settle("not the namespace");
+  }
+};
 module.exports.extra = 3;

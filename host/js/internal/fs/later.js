@@ -67,4 +67,4 @@ function whenReadable(fd) {
   }
 }
 
-module.exports = { callBack, callBackAfter, nextTurn, whenReadable, withCallback, withPromise };
+module.exports = { callBack, callBackAfter, isMistake, nextTurn, whenReadable, withCallback, withPromise };

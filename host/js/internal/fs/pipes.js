@@ -5,6 +5,7 @@
 const read = require("internal/fs/arguments");
 const contents = require("internal/fs/contents");
 const { add, handleOf } = require("internal/fs/descriptors");
+const { isMistake } = require("internal/fs/later");
 const { transfer } = require("internal/fs/transfer");
 const { validateArray } = require("internal/validators");
 const native = require("native/descriptors");
@@ -12,31 +13,29 @@ const files = require("native/files");
 
 const CHUNK_SIZE = 64 << 10;
 
+/** For each handle, the latest write that has not ended. */
+const latestWrites = new WeakMap();
+
 /** `file` is a path or a descriptor. Standard output and error are written synchronously, to keep their order. */
-function isPipe(file) {
+function isPipe(file, isWritten) {
   try {
     if (typeof file !== "number") return files.isPipe(read.pathOf(file));
-    return file !== 1 && file !== 2 && native.isPipe(handleOf(file));
+    return file !== 1 && file !== 2 && native.isBlockingPipe(handleOf(file), isWritten);
   } catch {
     // The plain operation reports what is wrong.
     return false;
   }
 }
 
-async function openPipe(path, flags, mode) {
+function openPipe(path, flags, mode) {
   const opening = files.beginOpening(read.pathOf(path), read.flagsOf(flags ?? "r"), read.modeOf(mode ?? 0o666));
   // What has failed does so again at once, and then with the system's error.
   return files.whenOpened(opening).then(add, () => contents.open(path, flags, mode));
 }
 
-async function withPipe(file, flags, mode, use) {
+function withPipe(file, flags, mode, use) {
   if (typeof file === "number") return use(file);
-  const fd = await openPipe(file, flags, mode);
-  try {
-    return await use(fd);
-  } finally {
-    contents.close(fd);
-  }
+  return openPipe(file, flags, mode).then((fd) => use(fd).finally(() => contents.close(fd)));
 }
 
 async function readToEnd(fd, options) {
@@ -56,7 +55,20 @@ async function readToEnd(fd, options) {
   }
 }
 
-async function writeRange(handle, view, offset, length) {
+/** Writes keep their order, and each has a handle of its own, so that closing the file cuts none short. */
+function writeRange(handle, view, offset, length) {
+  const own = native.duplicate(handle);
+  const earlier = latestWrites.get(handle);
+  const start = () => writeWaiting(own, view, offset, length);
+  const writing = (earlier === undefined ? start() : earlier.then(start, start)).finally(() => {
+    native.close(own);
+    if (latestWrites.get(handle) === writing) latestWrites.delete(handle);
+  });
+  latestWrites.set(handle, writing);
+  return writing;
+}
+
+async function writeWaiting(handle, view, offset, length) {
   let count = native.writeWhatFits(handle, view, offset, length, null);
   while (count < length) {
     await native.whenWritable(handle, native.newWait());
@@ -70,11 +82,10 @@ function write(fd, data, ...rest) {
   return transfer(writeRange, fd, data, rest);
 }
 
-async function writev(fd, views) {
+function writev(fd, views) {
   validateArray(views, "buffers");
-  let total = 0;
-  for (const view of views) total += await write(fd, view);
-  return total;
+  const writes = views.map((view) => transfer(writeRange, fd, view, []));
+  return Promise.all(writes).then((counts) => counts.reduce((total, count) => total + count, 0));
 }
 
 function writeWhole(file, data, options, usualFlag) {
@@ -94,5 +105,12 @@ const OPERATIONS = {
 
 module.exports = { __proto__: null, isPipe };
 for (const [name, operation] of Object.entries(OPERATIONS)) {
-  module.exports[name] = (file, ...args) => (isPipe(file) ? operation(file, ...args) : undefined);
+  module.exports[name] = (file, ...args) => {
+    try {
+      return isPipe(file, name !== "readFile") ? operation(file, ...args) : undefined;
+    } catch (error) {
+      if (isMistake(error)) throw error;
+      return Promise.reject(error);
+    }
+  };
 }

@@ -148,7 +148,7 @@ const bytesOf = (chunk, encoding) => (typeof chunk === "string" ? Buffer.from(ch
 
 inherit(WriteStream, Writable, {
   _write(chunk, encoding, callback) {
-    const isPlain = this.pos === undefined && !this[FILE].isCustom && !(this[FILE].isPipe ??= isPipe(this.fd));
+    const isPlain = this.pos === undefined && !this[FILE].isCustom && !(this[FILE].isPipe ??= isPipe(this.fd, true));
     if (!isPlain) return writeBytes(this, bytesOf(chunk, encoding), callback);
     const write = () => void (this.bytesWritten += writeAll(handleOf(this.fd), dataOf(chunk, encoding)));
     callBack(callback, write);

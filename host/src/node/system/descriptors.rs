@@ -119,7 +119,8 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
     })?;
 
     exports.variadic("isReadable", |call| Ok(is_ready_now(&descriptor(call, "read")?, PollFlags::IN)))?;
-    exports.variadic("isPipe", |call| apply(call, "fstat", rustix::fs::fstat).map(|stat| pipes::is_pipe(&stat)))?;
+    exports.variadic("duplicate", |call| Ok(Opaque(Handle(Some(descriptor(call, "write")?)))))?;
+    exports.variadic("isBlockingPipe", pipes::is_blocking_pipe)?;
     exports.variadic("writeWhatFits", pipes::write_what_fits)?;
     exports.function("newWait", || Ok(Opaque(Wait(None))))?;
     exports

@@ -9,11 +9,23 @@ use rustix::fs::{FileType, OFlags, Stat};
 use rustix::io::retry_on_intr;
 use rustix::pipe::PIPE_BUF;
 
-use super::descriptors::{Handle, handle_of, is_ready_now, with_range};
+use super::descriptors::{Handle, apply, handle_of, is_ready_now, with_range};
 use super::files::{mode, path};
 
 pub(super) fn is_pipe(stat: &Stat) -> bool {
     matches!(FileType::from_raw_mode(stat.st_mode), FileType::Fifo | FileType::Socket)
+}
+
+/// `isBlockingPipe(handle, isWritten)`. A transfer in the wrong direction fails at once, and so does not block.
+pub(super) fn is_blocking_pipe(call: &mut Invocation<'_>) -> Result<bool> {
+    let wrong_direction = if call.argument(1)? { OFlags::RDONLY } else { OFlags::WRONLY };
+    apply(call, "fstat", |fd| {
+        if !is_pipe(&rustix::fs::fstat(&fd)?) {
+            return Ok(false);
+        }
+        let flags = rustix::fs::fcntl_getfl(&fd)?;
+        Ok(!flags.contains(OFlags::NONBLOCK) && flags & OFlags::RWMODE != wrong_direction)
+    })
 }
 
 /// A named pipe that is being opened, until something waits for that.
