@@ -20,7 +20,8 @@ class Context {
   #sandbox;
   /** The realm's own globals, which the sandbox does not get. */
   #standard = new Set(Reflect.ownKeys(this.global));
-  #forwarded = new Set();
+  /** The getter of each name that the global object forwards. */
+  #forwarded = new Map();
   /** Forwarded names that a script has declared, and that the sandbox does not have yet. */
   #unassigned = new Set();
 
@@ -70,7 +71,7 @@ class Context {
     for (const key of this.#unassigned) {
       if (Object.hasOwn(this.#sandbox, key) || !Object.hasOwn(this.global, key)) this.#unassigned.delete(key);
     }
-    for (const key of this.#forwarded) {
+    for (const key of this.#forwarded.keys()) {
       if (!Object.hasOwn(this.global, key)) Reflect.deleteProperty(this.#sandbox, key);
       if (Object.hasOwn(this.#sandbox, key) || this.#unassigned.has(key)) continue;
       Reflect.deleteProperty(this.global, key);
@@ -80,7 +81,7 @@ class Context {
     for (const key of Reflect.ownKeys(this.global)) {
       if (this.#standard.has(key) && !this.#forwarded.has(key)) continue;
       const property = Object.getOwnPropertyDescriptor(this.global, key);
-      if (this.#forwarded.has(key) && !("value" in property)) continue;
+      if (this.#forwarded.has(key) && property.get === this.#forwarded.get(key)) continue;
       Reflect.defineProperty(this.#sandbox, key, property);
       this.#forwarded.delete(key);
     }
@@ -91,15 +92,16 @@ class Context {
 
   #forward(key) {
     const sandbox = this.#sandbox;
+    const get = () => (sandbox[key] === sandbox ? this.global : sandbox[key]);
     const isDefined = Reflect.defineProperty(this.global, key, {
-      get: () => (sandbox[key] === sandbox ? this.global : sandbox[key]),
+      get,
       set: (value) => {
         Reflect.set(sandbox, key, value);
       },
       enumerable: this.#unassigned.has(key) || Object.prototype.propertyIsEnumerable.call(sandbox, key),
       configurable: true,
     });
-    if (isDefined) this.#forwarded.add(key);
+    if (isDefined) this.#forwarded.set(key, get);
     this.#standard.delete(key);
   }
 }

@@ -55,3 +55,7 @@ try {
 } catch (error) {
   console.log(error.name, Object.keys(refused));
 }
+
+const redefined = {};
+vm.runInNewContext("var a = 1; Object.defineProperty(this, 'a', { get: () => 7 })", redefined);
+console.log(redefined.a);
