@@ -140,7 +140,7 @@ mod tests {
         arena.trim(0);
     }
 
-    /// `./x test-aarch64` also runs this with pages of 16 and 64 KB.
+    /// The emulated tests also run this with pages of 16 and 64 KB.
     #[test]
     fn pages_go_back_with_their_last_block_and_no_sooner() {
         if let Ok(emulated) = std::env::var("QEMU_PAGESIZE") {

@@ -106,7 +106,12 @@ fn an_inlined_closure_runs_natively_and_exits_with_its_frames() {
 fn the_same_graph_can_be_text_or_an_object_file() {
     let output = |format| emit(&optimized(), "add", Options::default(), format).unwrap();
     assert!(String::from_utf8(output(Format::Ir)).unwrap().contains("@llvm.sadd.with.overflow.i32"));
-    assert!(output(Format::Object).starts_with(b"\x7fELF"));
+    let object = output(Format::Object);
+    assert!(object.starts_with(b"\x7fELF"));
+    // The exit is left to the linker, on every processor.
+    for name in ["fanjet_exit\0", ".llvm_stackmaps\0"] {
+        assert!(String::from_utf8_lossy(&object).contains(name), "{name}");
+    }
 }
 
 #[test]

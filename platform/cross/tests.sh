@@ -8,6 +8,8 @@ status=0
 # QEMU cannot limit a program's addresses, and aborts if the child of a fork starts a thread.
 skipped=(refused_memory_ends_the_call memory_that_the_system_refuses_is_an_error)
 skipped+=(children_mark_with_helpers_of_their_own forking::time_limits_fire)
+# These judge by measured time, which an emulator distorts.
+skipped+=(findings::)
 # The cases run below, in the modes that are worth an emulator's time.
 skipped+=(cases_by_ cases_in_ cases_compiled_ cases_with_ cases_that_)
 cargo test --workspace --locked --no-fail-fast -- "${skipped[@]/#/--skip=}" || status=1

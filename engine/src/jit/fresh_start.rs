@@ -2,7 +2,8 @@
 //!
 //! The [reserve](super::reserve) serves a function that had proven code when such a request came. Any other has only
 //! feedback in which the odd and the usual are mixed. Two things show that it may be so: a request has broken a protector,
-//! or a function's code has failed often or for good. Once the requests have been quiet for a while, that feedback is cleared.
+//! or a function's code has failed often or for good. Once the requests have been quiet for a while, that feedback is
+//! cleared.
 
 use std::rc::Rc;
 

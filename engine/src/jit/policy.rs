@@ -168,7 +168,8 @@ fn cost(code: &Code) -> i64 {
     code.summary.nodes as i64 + FIXED_COST
 }
 
-/// The work that new code does before it asks for the next tier, in an engine whose live code has `code_bytes` in [`USUAL_PAGE`]s.
+/// The work that new code does before it asks for the next tier, in an engine whose live code has `code_bytes` in
+/// [`USUAL_PAGE`]s.
 pub(super) fn fuel(mode: JitMode, code: &Code, code_bytes: usize) -> i32 {
     if mode == JitMode::Stress && code_bytes < STRESS_CODE {
         return budget(code.summary.nodes as i64 * STRESS_WORK);

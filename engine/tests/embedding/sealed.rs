@@ -178,6 +178,21 @@ fn other_changes_rebuild_the_engine() {
 }
 
 #[test]
+fn a_request_takes_its_time_zone_with_it() {
+    let mut sealed = SealedEngine::new(&verified(), |engine| {
+        engine.set_time_zone(Some("Asia/Tokyo"))?;
+        engine.eval("const start = new Date(0), hours = () => start.getHours(); hours()")
+    })
+    .unwrap();
+    let mut request = sealed.request().unwrap();
+    request.set_time_zone(Some("Europe/Paris")).unwrap();
+    assert_eq!(request.call::<u8>("hours", ()).unwrap(), 1);
+    drop(request);
+    assert_eq!(sealed.call::<u8>("hours", ()).unwrap(), 9);
+    assert!(sealed.rebuild_reason().unwrap().to_string().ends_with("the time zone was changed"));
+}
+
+#[test]
 fn the_elements_of_a_global_that_is_made_in_a_request_are_undone() {
     let set_up = |engine: &mut fanjet::Engine| {
         engine.define_global("dense", Template::object([("0", Template::object([]))]))?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fanjet::system::{self, parent_id, report_path};
+use fanjet::system::{self, ARCHITECTURE, parent_id, report_path};
 use fanjet::{Error, Level, Result, Scope, Termination, Value};
 use rustix::fs::Mode;
 use rustix::process;
@@ -18,7 +18,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> Result<()> {
     exports.value("argv", &node.argv)?;
     exports.value("version", env!("CARGO_PKG_VERSION"))?;
     exports.value("system", system::NAME)?;
-    exports.value("machine", system::ARCHITECTURE)?;
+    exports.value("machine", ARCHITECTURE)?;
     exports.value("hasEnvironment", node.allows(Access::Environment))?;
     exports.value("hasProcess", node.allows(Access::Process))?;
     exports.function("errors", || {
