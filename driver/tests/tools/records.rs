@@ -47,7 +47,10 @@ fn there_is_a_report_after_ctrl_c() {
 
 #[test]
 fn the_cpuprofile_has_the_records_time_in_one_tree() {
-    let (mut command, folder) = fanjet(WORK);
+    // Nearly all the time is in one built-in, which has a frame in every tier, so samples cannot miss it.
+    let source = "function spin(text) { for (let i = 0; i < 40; i++) JSON.parse(text); }
+        spin(`[${'{\"a\":1},'.repeat(5e4)}1]`);";
+    let (mut command, folder) = fanjet(source);
     let (json, _) = output(command.args(["explain", "--json", "--cpuprofile", "run.cpuprofile", "main.js"]));
     let record: Value = serde_json::from_str(&json).unwrap();
     let profile: Value = serde_json::from_slice(&std::fs::read(folder.path().join("run.cpuprofile")).unwrap()).unwrap();
@@ -62,7 +65,7 @@ fn the_cpuprofile_has_the_records_time_in_one_tree() {
 
     let spin = nodes.values().find(|node| node["callFrame"]["functionName"] == "spin").unwrap();
     assert_eq!((&spin["callFrame"]["url"], &spin["callFrame"]["lineNumber"]), (&"main.js".into(), &0.into()));
-    assert!(list(spin, "children").any(|id| nodes[&id.as_u64().unwrap()]["callFrame"]["functionName"] == "Date.now"));
+    assert!(list(spin, "children").any(|id| nodes[&id.as_u64().unwrap()]["callFrame"]["functionName"] == "JSON.parse"));
     let all_ms: f64 = list(&record, "stacks").map(|stack| stack["time_ms"].as_f64().unwrap()).sum();
     assert!((profile["endTime"].as_f64().unwrap() / 1e3 - all_ms).abs() < 0.01);
 }
