@@ -14,7 +14,7 @@ use fanjet::{Engine, Result, Template};
 pub(crate) use self::inspect::CATALOG as INSPECTION;
 pub use self::program::{Exit, Program};
 use crate::library::{Catalog, Global, Library};
-use crate::{Part, common_js, source_maps};
+use crate::{common_js, encoding, source_maps};
 
 static CATALOGS: &[&Catalog] =
     &[&common_js::CATALOG, &compute::CATALOG, &INSPECTION, &system::CATALOG, &system::ABSENT];
@@ -91,7 +91,7 @@ impl Node {
     /// Gives the library to `engine`, with CommonJS, encodings and `structuredClone`. For a sealed engine, call this in
     /// the set-up. Modules other than the built-in ones still need a loader.
     pub fn install(&self, engine: &mut Engine) -> Result<Program> {
-        crate::install(engine, &[Part::Encoding])?;
+        encoding::install(engine)?;
         let library = Library::new(engine, CATALOGS, Some(Arc::new(self.clone())))?;
         web_functions::install(engine, &library)?;
         common_js::install(engine, &library);

@@ -57,6 +57,9 @@ function flagsOf(flags) {
   return bits;
 }
 
+/** The arguments of the system's `open`. */
+const openingOf = (path, flags, mode) => [pathOf(path), flagsOf(flags ?? "r"), modeOf(mode ?? 0o666)];
+
 /** A string stands for the encoding. This throws if the signal has been aborted. */
 function optionsOf(options) {
   if (options === undefined || options === null || typeof options === "function") return {};
@@ -70,6 +73,8 @@ function optionsOf(options) {
   if (signal?.aborted) throw new (errors().AbortError)(undefined, { cause: signal.reason });
   return options;
 }
+
+const decodeContents = (bytes, encoding) => (encoding && encoding !== "buffer" ? bytes.toString(encoding) : bytes);
 
 /** The system gives each name with one character for each byte. */
 function decodeName(name, encoding) {
@@ -101,10 +106,12 @@ function validateOwner(uid, gid) {
 module.exports = {
   bufferClass,
   dataOf,
+  decodeContents,
   decodeName,
   flagsOf,
   isUtf8,
   modeOf,
+  openingOf,
   optionsOf,
   pathOf,
   pathText,

@@ -9,8 +9,7 @@ const { validateArray, validateInteger } = require("internal/validators");
 const native = require("native/descriptors");
 const files = require("native/files");
 
-const openHandle = (path, flags, mode) =>
-  files.open(read.pathOf(path), read.flagsOf(flags), read.modeOf(mode ?? 0o666));
+const openHandle = (path, flags, mode) => files.open(...read.openingOf(path, flags, mode));
 
 /** `file` is a path, or a descriptor, which stays open. */
 function withHandle(file, flags, mode, use) {
@@ -44,11 +43,10 @@ function write(fd, data, ...rest) {
 
 function readFile(file, options) {
   const { encoding, flag } = read.optionsOf(options);
-  return withHandle(file, flag ?? "r", undefined, (handle) => {
+  return withHandle(file, flag, undefined, (handle) => {
     if (read.isUtf8(encoding)) return native.readText(handle);
     const { buffer, byteOffset, length } = native.readBytes(handle);
-    const bytes = read.bufferClass().from(buffer, byteOffset, length);
-    return encoding && encoding !== "buffer" ? bytes.toString(encoding) : bytes;
+    return read.decodeContents(read.bufferClass().from(buffer, byteOffset, length), encoding);
   });
 }
 
@@ -80,7 +78,7 @@ module.exports = {
   ftruncate: truncate,
   futimes: (fd, atime, mtime) =>
     native.utimes(handleOf(fd), read.secondsOf(atime, "atime"), read.secondsOf(mtime, "mtime")),
-  open: (path, flags, mode) => add(openHandle(path, flags ?? "r", mode)),
+  open: (path, flags, mode) => add(openHandle(path, flags, mode)),
   read: (fd, view, ...range) => transfer(native.read, fd, view, range),
   readFile,
   readv: (fd, views, position) => transferEach(native.read, fd, views, position),

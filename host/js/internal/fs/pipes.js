@@ -28,7 +28,7 @@ function isPipe(file, isWritten) {
 }
 
 function openPipe(path, flags, mode) {
-  const opening = files.beginOpening(read.pathOf(path), read.flagsOf(flags ?? "r"), read.modeOf(mode ?? 0o666));
+  const opening = files.beginOpening(...read.openingOf(path, flags, mode));
   // What has failed does so again at once, and then with the system's error.
   return files.whenOpened(opening).then(add, () => contents.open(path, flags, mode));
 }
@@ -44,14 +44,11 @@ async function readToEnd(fd, options) {
   const chunks = [];
   for (;;) {
     await native.whenReadable(handleOf(fd), native.newWait());
+    // This throws if the signal was aborted during the wait.
     const { encoding } = read.optionsOf(options);
     const count = contents.read(fd, room);
-    if (count > 0) {
-      chunks.push(Buffer.from(room.subarray(0, count)));
-      continue;
-    }
-    const bytes = Buffer.concat(chunks);
-    return encoding && encoding !== "buffer" ? bytes.toString(encoding) : bytes;
+    if (count === 0) return read.decodeContents(Buffer.concat(chunks), encoding);
+    chunks.push(Buffer.from(room.subarray(0, count)));
   }
 }
 
