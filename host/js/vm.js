@@ -188,15 +188,12 @@ function compileFunction(code, parameters = [], options = {}) {
   validateArray(parameters, "params");
   const { parsingContext, contextExtensions = [] } = optionsOf(options);
   const scopes = contextExtensions.map((_, index) => `with (this[${index}]) `).join("");
-  const head = `function (${parameters.join(", ")}) {`;
-  const body = `${code}\n}`;
-  const script = compile(`${body}})`, options, `(function () { ${scopes}return ${head}`);
+  const head = `(function () { ${scopes}return function (${parameters.join(", ")}) {`;
+  const script = compile(`${code}\n}})`, options, head);
+  // This parses the body alone, and so refuses one that closes its function before any of it runs.
+  Function(...parameters, code);
   const make = parsingContext === undefined ? native.run(script) : contextOf(parsingContext).run(script);
-  const made = make.call(contextExtensions);
-  const text = typeof made === "function" ? Function.prototype.toString.call(made) : "";
-  const whole = head + body;
-  if (text.length < whole.length && whole.includes(text)) throw new SyntaxError("The code closes its function");
-  return made;
+  return make.call(contextExtensions);
 }
 
 module.exports = {

@@ -33,10 +33,12 @@ for (const offsets of [{ lineOffset: -1 }, { lineOffset: 5, columnOffset: 3 }, {
   console.log(placeOf(() => vm.runInThisContext(`${lines}      throw new Error`, options)));
   console.log(placeOf(vm.compileFunction(`${lines}      throw new Error`, ["a"], options)));
 }
-try {
-  vm.compileFunction("}; {");
-} catch (error) {
-  console.log(error.name);
+for (const code of ["}; {", "}, console.log('escaped'), function () {"]) {
+  try {
+    vm.compileFunction(code);
+  } catch (error) {
+    console.log(error.name);
+  }
 }
 
 const circular = {};
