@@ -17,6 +17,9 @@ attempt("both", () => atob(btoa("caf\xe9")));
 for (const value of [new URL("http://a/"), new URLSearchParams(), new ReadableStream(), new WritableStream()]) {
   attempt(value.constructor.name, () => structuredClone({ value }));
 }
+for (const { name, prototype } of [URL, Blob, File, ReadableStream, MessagePort]) {
+  attempt(`heir of ${name}`, () => structuredClone(Object.create(prototype)));
+}
 attempt("event", () => structuredClone(new Event("a")));
 attempt("exception", () => {
   const copy = structuredClone(new DOMException("gone", "NotFoundError"));

@@ -31,6 +31,11 @@ class Blob {
     this.#type = normalizeType(type);
   }
 
+  static {
+    const copy = (blob) => new Blob([blob], { type: blob.type });
+    defineCopier((object) => #bytes in object, copy);
+  }
+
   get size() {
     return this.#bytes.length;
   }
@@ -73,6 +78,11 @@ class File extends Blob {
     this.#lastModified = options?.lastModified === undefined ? Date.now() : +options.lastModified || 0;
   }
 
+  static {
+    const copy = (file) => new File([file], file.name, { type: file.type, lastModified: file.lastModified });
+    defineCopier((object) => #name in object, copy);
+  }
+
   get name() {
     return this.#name;
   }
@@ -84,7 +94,5 @@ class File extends Blob {
 
 defineInterface(Blob, ["size", "type"]);
 defineInterface(File, ["size", "type", "name", "lastModified"]);
-defineCopier(Blob, (blob) => new Blob([blob], { type: blob.type }));
-defineCopier(File, (file) => new File([file], file.name, { type: file.type, lastModified: file.lastModified }));
 
 module.exports = { Blob, File };

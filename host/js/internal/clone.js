@@ -3,38 +3,34 @@
 
 const native = require("native/util");
 
-/** Each class that is not cloned as a plain object, with the function that copies one. Subclasses come first. */
+/** For each class that is not cloned as a plain object, how to know an instance and copy it. Subclasses come first. */
 const copiers = [];
 const uncloneable = new WeakSet();
 const untransferable = new WeakSet();
-/** Until there is any such object, the engine need not ask about each. */
-let hasSpecialObjects = false;
 
 function refuse() {
   require("internal/dom_exception").throwException("The object could not be cloned", "DataCloneError");
 }
 
-/** With no `copy`, the class cannot be cloned. */
-function defineCopier(Class, copy = refuse) {
-  copiers.unshift({ Class, copy });
-  hasSpecialObjects = true;
+/** `isInstance` tests a private field, since any object can inherit. With no `copy`, the class cannot be cloned. */
+function defineCopier(isInstance, copy = refuse) {
+  copiers.unshift({ isInstance, copy });
 }
 
 const marker = (marked) => (value) => {
   if (Object(value) === value) marked.add(value);
-  hasSpecialObjects = true;
 };
 
 /** Gives `undefined` for an object that the engine is to copy. */
 function copySpecial(object) {
   if (uncloneable.has(object)) refuse();
   if (Object.getPrototypeOf(object) === Object.prototype) return undefined;
-  return copiers.find(({ Class }) => object instanceof Class)?.copy(object);
+  return copiers.find(({ isInstance }) => isInstance(object))?.copy(object);
 }
 
 function clone(value, transfer) {
   if (transfer.some((item) => untransferable.has(item))) refuse();
-  return native.clone(value, transfer, hasSpecialObjects ? copySpecial : undefined);
+  return native.clone(value, transfer, copySpecial);
 }
 
 module.exports = {

@@ -46,6 +46,11 @@ class DOMException extends Error {
     Error.captureStackTrace(this, new.target);
   }
 
+  static {
+    const copy = ({ message, name, stack }) => Object.assign(new DOMException(message, name), { stack });
+    defineCopier((object) => #name in object, copy);
+  }
+
   get name() {
     return #name in this ? this.#name : "Error";
   }
@@ -60,7 +65,6 @@ class DOMException extends Error {
 }
 
 defineInterface(DOMException);
-defineCopier(DOMException, ({ message, name, stack }) => Object.assign(new DOMException(message, name), { stack }));
 for (const [index, [constant]] of LEGACY_CODES.entries()) {
   for (const holder of [DOMException, DOMException.prototype]) {
     Object.defineProperty(holder, constant, { value: index + 1, enumerable: true });

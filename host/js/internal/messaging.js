@@ -26,6 +26,7 @@ class MessageEvent extends Event {
   }
 
   static {
+    defineCopier((object) => #fields in object);
     for (const name of ["data", "origin", "lastEventId", "source", "ports"]) {
       Object.defineProperty(this.prototype, name, {
         configurable: true,
@@ -59,6 +60,7 @@ class MessagePort extends EventTarget {
   }
 
   static {
+    defineCopier((object) => #peer in object);
     entangle = (first, second) => {
       first.#peer = second;
       second.#peer = first;
@@ -176,8 +178,6 @@ defineEventHandler(MessagePort.prototype, "message");
 defineEventHandler(MessagePort.prototype, "messageerror");
 defineInterface(MessageEvent);
 defineInterface(MessagePort);
-defineCopier(MessageEvent);
-defineCopier(MessagePort);
 
 module.exports = {
   MessageChannel,

@@ -56,6 +56,7 @@ class URLSearchParams {
   }
 
   static {
+    defineCopier((object) => #pairs in object);
     pairsOf = (params) => params.#pairs;
     bindToQuery = (params, query, onChange) => {
       params.#pairs = parseQuery(query);
@@ -172,7 +173,6 @@ class ParamsIterator extends Iterator {
 }
 
 defineInterface(URLSearchParams);
-defineCopier(URLSearchParams);
 defineHidden(URLSearchParams.prototype, Symbol.iterator, URLSearchParams.prototype.entries);
 defineHidden(ParamsIterator.prototype, Symbol.toStringTag, "URLSearchParams Iterator");
 

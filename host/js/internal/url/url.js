@@ -76,6 +76,7 @@ class URL {
   }
 
   static {
+    defineCopier((object) => #parts in object);
     for (const part of SETTABLE) {
       Object.defineProperty(this.prototype, part, {
         configurable: true,
@@ -109,6 +110,5 @@ class URL {
 
 Object.assign(URL, require("internal/util/lacking")("URL", "createObjectURL revokeObjectURL"));
 defineInterface(URL, ["href", "origin", ...SETTABLE.slice(0, -1), "searchParams", "hash"]);
-defineCopier(URL);
 
 module.exports = { URL, invalidUrl };

@@ -34,6 +34,10 @@ class ReadableStream {
     control.start(source, strategyOf(strategy, 0), new readers.ReadableByteStreamController(INTERNAL, control));
   }
 
+  static {
+    defineCopier((object) => #control in object);
+  }
+
   static from(iterable) {
     const isAsync = typeof iterable?.[Symbol.asyncIterator] === "function";
     const iterator = iterable?.[isAsync ? Symbol.asyncIterator : Symbol.iterator]?.();
@@ -153,6 +157,5 @@ function tee(source) {
 
 defineHidden(ReadableStream.prototype, Symbol.asyncIterator, ReadableStream.prototype.values);
 defineInterface(ReadableStream, ["locked"]);
-defineCopier(ReadableStream);
 
 module.exports = { ReadableStream, ...readers };

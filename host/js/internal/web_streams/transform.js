@@ -103,6 +103,10 @@ class TransformStream {
     this.#control = new TransformControl(transformer, writableStrategy, readableStrategy);
   }
 
+  static {
+    defineCopier((object) => #control in object);
+  }
+
   get readable() {
     return this.#control.readable;
   }
@@ -138,7 +142,6 @@ class TransformStreamDefaultController {
 }
 
 defineInterface(TransformStream, ["readable", "writable"]);
-defineCopier(TransformStream);
 defineInterface(TransformStreamDefaultController);
 
 module.exports = { TransformStream, TransformStreamDefaultController };

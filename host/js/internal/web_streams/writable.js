@@ -20,6 +20,10 @@ class WritableStream {
     this.#control.start(sink, strategyOf(strategy, 1), new WritableStreamDefaultController(INTERNAL, this.#control));
   }
 
+  static {
+    defineCopier((object) => #control in object);
+  }
+
   get locked() {
     return this.#control.lock !== null;
   }
@@ -96,7 +100,6 @@ class WritableStreamDefaultController {
 }
 
 defineInterface(WritableStream, ["locked"]);
-defineCopier(WritableStream);
 defineInterface(WritableStreamDefaultWriter);
 defineInterface(WritableStreamDefaultController);
 
