@@ -190,7 +190,8 @@ impl<'a> Translator<'a> {
             Op::Guard => self.guard(node),
             Op::Store(field) | Op::StoreElement(field) => self.store(node, field),
             Op::CallNative(callee) => {
-                let operands = self.operands(node);
+                let mut operands = self.operands(node);
+                self.widen_booleans(&mut operands[1..]);
                 let result = if callee.rep == Rep::None { None } else { Some(type_of(callee.rep)) };
                 let result = self.call(operands[0], &operands[1..], result);
                 self.use_owners(node);
@@ -349,6 +350,20 @@ impl<'a> Translator<'a> {
             std::cmp::Ordering::Greater => self.ir.ins().ireduce(ty, value),
             std::cmp::Ordering::Less if signed => self.ir.ins().sextend(ty, value),
             std::cmp::Ordering::Less => self.ir.ins().uextend(ty, value),
+        }
+    }
+
+    /// A Rust function relies on all 32 bits of a `bool` in a register, and not every convention of Cranelift's honours
+    /// `uext`. Later arguments keep their size, since a convention may pack them on the stack.
+    fn widen_booleans(&mut self, arguments: &mut [Value]) {
+        const MOST_INTEGER_REGISTERS: usize = 8;
+        let mut integers = 0;
+        for argument in arguments {
+            let ty = self.ir.func.dfg.value_type(*argument);
+            integers += usize::from(ty.is_int());
+            if ty == I8 && integers <= MOST_INTEGER_REGISTERS {
+                *argument = self.resize(*argument, I32, false);
+            }
         }
     }
 
