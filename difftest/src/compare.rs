@@ -205,7 +205,7 @@ impl Engines {
             && setting != Setting::Sealed
         {
             let command = vec![node.display().to_string(), "-e".into(), NODE_AS_SCRIPT.into()];
-            if let Some(symptom) = Outcome::of(&command, file.path())?.difference_from(&expected, setting) {
+            if let Some(symptom) = Outcome::of(&command, file.path())?.difference_from(&expected, Setting::Plain) {
                 return found(command, symptom);
             }
         }
