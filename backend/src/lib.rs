@@ -86,7 +86,7 @@ pub enum Error {
         /// What it said.
         message: String,
     },
-    /// The region for code is at its limit, or the system gave no memory.
-    #[error("no memory for code: {0}")]
+    /// The region for code is at its limit, or the system refused to give or publish its pages.
+    #[error("no pages for code: {0}")]
     Memory(#[from] std::io::Error),
 }

@@ -44,7 +44,8 @@ register_emulator() {
 
 # The rule holds only in a namespace of this run's own, and leaves the machine's as they are.
 if [[ -z ${FANJET_EMULATED:-} ]]; then
-  { install_packages && unpack_llvm; } >&2
+  install_packages >&2
+  unpack_llvm >&2
   FANJET_EMULATED=1 exec unshare --user --map-root-user --mount "$0" "$@"
 fi
 register_emulator

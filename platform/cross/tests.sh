@@ -17,7 +17,7 @@ cargo test --workspace --locked --no-fail-fast -- "${skipped[@]/#/--skip=}" || s
 # This processor signs return addresses.
 QEMU_CPU=max cargo test --workspace --locked --lib signed_return_address || status=1
 for size in 16384 65536; do
-  QEMU_PAGESIZE=$size cargo test --workspace --locked --lib pages || status=1
+  QEMU_PAGESIZE=$size cargo test --workspace --locked --lib page || status=1
   QEMU_PAGESIZE=$size cargo test --workspace --locked --test code_region --test stack || status=1
 done
 

@@ -55,11 +55,14 @@ mod tests {
     #[test]
     fn a_signed_return_address_is_recognized() {
         let address = prefetch as *const () as usize;
-        for modifier in 0..16_usize {
+        let sign = |modifier: usize| {
             let mut signed = address;
             // SAFETY: this is `pacia1716`, which changes only x17.
             unsafe { asm!("hint 8", inout("x17") signed, in("x16") modifier, options(nomem, nostack)) };
-            assert_eq!(return_address_in(signed), address);
-        }
+            signed
+        };
+        let signed: Vec<usize> = (0..16).map(sign).collect();
+        assert_eq!(signed.iter().any(|&word| word != address), std::arch::is_aarch64_feature_detected!("paca"));
+        assert!(signed.into_iter().all(|word| return_address_in(word) == address));
     }
 }
