@@ -68,7 +68,7 @@ mod tests {
         }";
 
     fn gets_scalable_vectors(features: &str) -> bool {
-        let machine = machine_for("neoverse-v2", features).ok().unwrap();
+        let machine = machine_for("neoverse-v1", features).ok().unwrap();
         let context = Context::create();
         let text = MemoryBuffer::create_from_memory_range_copy(DIVIDING_LOOP, "loop");
         let module = context.create_module_from_ir(text).unwrap();
