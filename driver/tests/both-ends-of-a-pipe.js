@@ -45,6 +45,22 @@ const writers = [
   fs.closeSync(fd);
   console.log((await reading).replace(/(.)\1{99999}/g, "$1"));
 
+  // One write wakes all that wait, and those that come too late must wait again.
+  const [source, sink] = await Promise.all(["r", "w"].map((flags) => promisify(fs.open)("pipe", flags)));
+  const readByte = async () => {
+    const { buffer, bytesRead } = await promisify(fs.read)(source, Buffer.alloc(1), 0, 1, null);
+    return buffer.subarray(0, bytesRead);
+  };
+  const readAll = () => promisify(fs.readFile)(source);
+  const waiting = Promise.all([readByte(), readByte(), readAll(), readAll()]);
+  for (const letter of "defg") {
+    await sleep(5);
+    fs.writeSync(sink, letter);
+  }
+  fs.closeSync(sink);
+  console.log([...(await waiting).join("")].sort().join(""));
+  fs.closeSync(source);
+
   const idle = fs.openSync("pipe", fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   console.log((await promisify(fs.readFile)(idle)).length);
   fs.readFile("pipe", { signal: AbortSignal.abort() }, (error) => console.log(error.name));

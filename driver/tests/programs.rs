@@ -245,7 +245,7 @@ fn a_program_can_be_at_both_ends_of_a_named_pipe() {
     let project = Project::new(&[("a.js", include_str!("both-ends-of-a-pipe.js"))]);
     let mut command = project.command(&["--timeout", "60", "a.js"]);
     assert!(Command::new("mkfifo").arg(command.get_current_dir().unwrap().join("pipe")).status().unwrap().success());
-    assert_eq!(results(command.output().unwrap()), printed("40\nabc\n0\nAbortError\n"));
+    assert_eq!(results(command.output().unwrap()), printed("40\nabc\ndefg\n0\nAbortError\n"));
 }
 
 #[test]

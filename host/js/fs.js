@@ -3,7 +3,7 @@
 
 const { bufferClass, pathOf, secondsOf } = require("internal/fs/arguments");
 const contents = require("internal/fs/contents");
-const { callBack, callBackAfter, whenReadable, withCallback } = require("internal/fs/later");
+const { callBack, callBackAfter, onceReadable, withCallback } = require("internal/fs/later");
 const paths = require("internal/fs/paths");
 const pipes = require("internal/fs/pipes");
 const { Dirent, Stats } = require("internal/fs/stats");
@@ -50,22 +50,18 @@ function defineTransfer(name, countKey, dataKey, begin) {
     });
 }
 
-function onceReadable(fd, _args, transfer) {
-  const readable = whenReadable(fd);
-  if (readable === undefined) transfer();
-  else readable.then(() => nextTick(transfer));
-}
+const afterWaiting = (fd, _args, transfer) => onceReadable(fd, transfer);
 
 function withDefaultBuffer(fd, args, transfer) {
   if (args.length < 2 && !ArrayBuffer.isView(args[0]))
     args.unshift(args[0]?.buffer ?? bufferClass().alloc(DEFAULT_READ_SIZE));
-  onceReadable(fd, args, transfer);
+  onceReadable(fd, transfer);
 }
 
 const atOnce = (_fd, _args, transfer) => transfer();
 
 defineTransfer("read", "bytesRead", "buffer", withDefaultBuffer);
-defineTransfer("readv", "bytesRead", "buffers", onceReadable);
+defineTransfer("readv", "bytesRead", "buffers", afterWaiting);
 defineTransfer("write", "bytesWritten", "buffer", atOnce);
 defineTransfer("writev", "bytesWritten", "buffers", atOnce);
 

@@ -52,7 +52,10 @@ class Reader {
     if (!this.#mayRead()) return;
     let count;
     try {
-      count = native.read(handleOf(this.#stream.fd), this.#scratch, 0, CHUNK_SIZE, null);
+      const handle = handleOf(this.#stream.fd);
+      // Another read may have taken the data since.
+      if (!native.isReadable(handle)) return this.update();
+      count = native.read(handle, this.#scratch, 0, CHUNK_SIZE, null);
     } catch (error) {
       this.#stream.destroy(error);
       return;

@@ -57,14 +57,22 @@ function withPromise(operation, ofPipe) {
   };
 }
 
-/** A promise for the moment at which reading `fd` will not block, or nothing if that is now or the read will fail. */
-function whenReadable(fd) {
+function wouldBlock(fd) {
   try {
-    const handle = handleOf(fd);
-    return native.isReadable(handle) ? undefined : native.whenReadable(handle, native.newWait()).catch(() => {});
+    return !native.isReadable(handleOf(fd));
   } catch {
-    return undefined;
+    // The read reports what is wrong.
+    return false;
   }
 }
 
-module.exports = { callBack, callBackAfter, isMistake, nextTurn, whenReadable, withCallback, withPromise };
+/** Calls `read` when reading `fd` will not block. It asks again after a wait, since another read may have been first. */
+function onceReadable(fd, read) {
+  if (!wouldBlock(fd)) return read();
+  native.whenReadable(handleOf(fd), native.newWait()).then(
+    () => nextTick(onceReadable, fd, read),
+    () => nextTick(read),
+  );
+}
+
+module.exports = { callBack, callBackAfter, isMistake, nextTurn, onceReadable, withCallback, withPromise };

@@ -46,6 +46,7 @@ async function readToEnd(fd, options) {
     await native.whenReadable(handleOf(fd), native.newWait());
     // This throws if the signal was aborted during the wait.
     const { encoding } = read.optionsOf(options);
+    if (!native.isReadable(handleOf(fd))) continue;
     const count = contents.read(fd, room);
     if (count === 0) return read.decodeContents(Buffer.concat(chunks), encoding);
     chunks.push(Buffer.from(room.subarray(0, count)));

@@ -184,12 +184,12 @@ fn write_all(call: &mut Invocation<'_>) -> Result<usize> {
     Attempt::of("write").check(call, count)
 }
 
-pub(super) fn is_ready_now(descriptor: &Descriptor, events: PollFlags) -> bool {
+pub(super) fn is_ready_now(descriptor: &impl AsFd, events: PollFlags) -> bool {
     is_ready(descriptor, events, Some(&Timespec { tv_sec: 0, tv_nsec: 0 }))
 }
 
 /// An error counts as ready, since the transfer then reports it.
-fn is_ready(descriptor: &Descriptor, events: PollFlags, timeout: Option<&Timespec>) -> bool {
+fn is_ready(descriptor: &impl AsFd, events: PollFlags, timeout: Option<&Timespec>) -> bool {
     retry_on_intr(|| poll(&mut [PollFd::new(descriptor, events)], timeout)) != Ok(0)
 }
 
@@ -238,7 +238,7 @@ fn when_ready(
     wait: Value,
     event: PollFlags,
 ) -> impl Future<Output = Result<bool>> + use<> {
-    let (sender, cancelled) = oneshot::channel();
+    let (sender, mut cancelled) = oneshot::channel();
     let descriptor = descriptor_of(scope, &handle, "read");
     let registered = scope.instance::<Wait>(&wait).map(|wait| wait.0 = Some(sender));
     async move {
@@ -247,8 +247,15 @@ fn when_ready(
         let copy = descriptor?.as_fd().try_clone_to_owned().map_err(Error::new)?;
         // What cannot be waited for, such as a regular file, is always ready.
         let Ok(source) = Async::new_nonblocking(copy) else { return Ok(true) };
-        let ready =
-            if event == PollFlags::IN { Either::Left(source.readable()) } else { Either::Right(source.writable()) };
-        Ok(matches!(select(cancelled, ready).await, Either::Right(_)))
+        loop {
+            let woken =
+                if event == PollFlags::IN { Either::Left(source.readable()) } else { Either::Right(source.writable()) };
+            match select(&mut cancelled, woken).await {
+                Either::Left(_) => return Ok(false),
+                // The reactor can pass on an event that was meant for an earlier wait, and the transfer would block.
+                Either::Right((Ok(()), _)) if !is_ready_now(&source, event) => {}
+                Either::Right(_) => return Ok(true),
+            }
+        }
     }
 }
