@@ -243,10 +243,15 @@ fn when_ready(
     let registered = scope.instance::<Wait>(&wait).map(|wait| wait.0 = Some(sender));
     async move {
         registered?;
+        let descriptor = descriptor?;
         // The reactor takes each number only once, and two reads may wait together.
-        let copy = descriptor?.as_fd().try_clone_to_owned().map_err(Error::new)?;
-        // What cannot be waited for, such as a regular file, is always ready.
-        let Ok(source) = Async::new_nonblocking(copy) else { return Ok(true) };
+        let copy = descriptor.as_fd().try_clone_to_owned().map_err(Error::new)?;
+        let source = match Async::new_nonblocking(copy) {
+            Ok(source) => source,
+            // The reactor refuses what is always ready, such as a regular file.
+            Err(_) if is_ready_now(&descriptor, event) => return Ok(true),
+            Err(error) => return Err(Error::new(error)),
+        };
         loop {
             let woken =
                 if event == PollFlags::IN { Either::Left(source.readable()) } else { Either::Right(source.writable()) };
