@@ -141,7 +141,7 @@ fn places_follow_a_source_map() {
 fn large_data_alone_is_no_cause() {
     let sources = [
         "const all = Array(1e5).fill(1); for (let i = 0; i < 1e6; i++) globalThis.part = all.slice(i % 99, i % 99 + 20)",
-        "const all = Array(1e5).fill(1); for (let i = 0; i < 5e5; i++) all.splice(-1, 1, i)",
+        "const all = Array(1e6).fill(1); for (let i = 0; i < 5e5; i++) all.splice(-1, 1, i)",
         "const text = ('ab '.repeat(9000) + 'a1b').repeat(70); for (let i = 0; i < 20; i++) for (const _ of text.matchAll(/[a-z][0-9][a-z]/g));",
     ];
     for source in sources {
@@ -159,7 +159,7 @@ fn no_time_is_lost_between_scripts_or_outside_them() {
             .filter(|stack| record["sites"][stack["site"].as_u64().unwrap() as usize]["name"] == name);
         there.map(|stack| stack["time_ms"].as_f64().unwrap()).sum()
     };
-    let scripts = "const vm = require('vm'), all = Array(1e5).fill(0.5);
+    let scripts = "const vm = require('vm'), all = Array(4e5).fill(0.5);
         for (let i = 0; i < 1500; i++) { all.indexOf(1); vm.runInThisContext('1 + ' + i) }";
     let between = record(scripts, &[]);
     assert!(time_in(&between, "Array.prototype.indexOf") > time_in(&between, "parsing"));

@@ -10,7 +10,8 @@ use crate::{fanjet, list, output, record};
 
 /// It has only the fields that the first release wrote.
 const FIRST_RECORD: &str = include_str!("first-record.json");
-const WORK: &str = "function spin() { const end = Date.now() + 60; while (Date.now() < end); }\nspin();";
+/// It is an amount of work and not of time, so it gets its samples on a busy machine too.
+const WORK: &str = "function spin() { for (let i = 0; i < 1e6; i++) Date.now(); }\nspin();";
 
 #[track_caller]
 fn assert_reported(outcome: &Output, code: i32, message: &str) {
