@@ -15,8 +15,8 @@ use oxc_syntax::node::NodeId;
 use super::excerpt::{self, Shift};
 use super::stack::Floor;
 use super::{
-    Allowance, BASE_STACK, Context, PURE_STACK_PER_BYTE, Refusal, STACK_PER_LEVEL, Tree, first_problem, metered, scan,
-    shape, with_parser_stack, with_stack,
+    Allowance, BASE_STACK, Context, PURE_STACK_PER_BYTE, Refusal, STACK_PER_LEVEL, Tree, first_early_error,
+    first_problem, metered, scan, shape, with_parser_stack, with_stack,
 };
 use crate::error::Problem;
 use crate::scope::node;
@@ -180,7 +180,7 @@ impl FunctionText {
             program.directives.push(Directive::new_use_strict(&AstBuilder::new(allocator)));
         }
         let checked = SemanticBuilder::new().with_stats(shape.counts).with_check_syntax_error(true).build(program);
-        first_problem(&checked.diagnostics, Context::Unknown).ok()?;
+        first_early_error(program, &checked.diagnostics, Context::Unknown).ok()?;
         let function = only_function(program)?;
         let found = function.block()?.span;
         let by = self.shift().by;

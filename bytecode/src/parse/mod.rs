@@ -10,6 +10,7 @@ mod jumps;
 #[expect(unsafe_code, reason = "it stands between the parser and its lexer")]
 mod metered;
 mod numbers;
+mod reads;
 mod scan;
 mod shape;
 #[expect(unsafe_code, reason = "it switches stacks")]
@@ -29,6 +30,7 @@ pub(crate) use alone::{AnyFunction, Arity, FunctionText};
 pub(crate) use excerpt::Outline;
 use metered::{Bound, Stopped};
 pub use numbers::{MAX_BIGINT_BITS, bigint_digits};
+use reads::Reads;
 pub(crate) use scan::{Cut, find_cuts};
 use shape::Shape;
 pub use shape::{MAX_DEPTH, MAX_PARAMETERS};
@@ -234,7 +236,7 @@ impl<'a> Tree<'a> {
         }
         let checked =
             SemanticBuilder::new().with_stats(self.shape.counts).with_check_syntax_error(!is_translated).build(program);
-        first_problem(&checked.diagnostics, Context::of(unit))?;
+        first_early_error(program, &checked.diagnostics, Context::of(unit))?;
         let node_count = checked.semantic.stats().nodes;
         drop(checked);
         if let Some(outline) = outline {
@@ -245,7 +247,20 @@ impl<'a> Tree<'a> {
 }
 
 fn first_problem(diagnostics: &Diagnostics, context: Context) -> Result<(), Problem> {
-    match diagnostics.errors().find(|error| context == Context::Known || !depends_on_caller(error)) {
+    first_of(diagnostics.errors(), context)
+}
+
+/// For what the semantic check has found in `program`.
+fn first_early_error(program: &Program<'_>, diagnostics: &Diagnostics, context: Context) -> Result<(), Problem> {
+    if !diagnostics.has_errors() {
+        return Ok(());
+    }
+    let reads = Reads::of(program);
+    first_of(diagnostics.errors().filter(|error| !reads.is_taken_for_assignment_by(error)), context)
+}
+
+fn first_of<'a>(mut errors: impl Iterator<Item = &'a OxcDiagnostic>, context: Context) -> Result<(), Problem> {
+    match errors.find(|error| context == Context::Known || !depends_on_caller(error)) {
         Some(error) => Err(problem_of(error)),
         None => Ok(()),
     }
