@@ -1,6 +1,6 @@
 //! Calls into the runtime. Their operators follow from the runtime's own declarations.
 
-use fanjet_graph::{Builder, NodeId, Operator, Regions, Rep, Traits};
+use fanjet_graph::{Builder, NodeId, Op, Operator, Regions, Rep, Traits};
 pub use fanjet_runtime::abi::calls::*;
 use fanjet_runtime::abi::{Can, Effects, Operand, RuntimeCall};
 
@@ -54,6 +54,11 @@ fn rep(operand: Operand) -> Rep {
         Operand::Int32 | Operand::Bool => Rep::Int32,
         Operand::Float64 => Rep::Float64,
     }
+}
+
+/// Whether `op` gives a new buffer with a copy of some arguments or elements.
+pub fn copies_to_buffer(op: &Op) -> bool {
+    [&COPY_ARGUMENTS, &COPY_ELEMENTS].into_iter().any(|native| *op == Op::CallNative(operator(native)))
 }
 
 /// The operator of a call of `native`. If that can throw, its last input is the waiting state.

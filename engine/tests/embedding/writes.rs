@@ -52,6 +52,27 @@ fn in_native_code() {
     }
 }
 
+#[cfg(feature = "optimizer")]
+#[test]
+fn a_store_to_a_copy_of_the_arguments_needs_no_owner() {
+    use fanjet::jit::{JitMode, JitOptions};
+
+    let set_up = "function rest(first, ...others) { others[first & 1] = first; return others[0] }
+        function sliced(first) { const others = [].slice.call(arguments, 1); others[first & 1] = first; return others[0] }
+        function total(name) {
+            with ({});
+            let sum = 0;
+            for (let i = 0; i < 20; i++) sum += Reflect.apply(globalThis[name], null, i & 1 ? [] : [i, 2, 3]) ?? 0;
+            return sum;
+        }";
+    let options = Options { jit: JitOptions::new(JitMode::Stress), ..verified() };
+    let mut sealed = SealedEngine::new(&options, |engine| engine.eval(set_up)).unwrap();
+    for name in ["rest", "sliced"].repeat(20) {
+        assert_eq!(sealed.call::<u32>("total", (name,)).unwrap(), 90);
+    }
+    assert!(sealed.jit_stats().compilations >= 2 && sealed.rebuilds() == 0);
+}
+
 #[test]
 fn a_request_changes_only_what_it_writes_to() {
     let set_up = "const records = Array.from({ length: 20000 }, (_, id) => ({ id, tags: [id] }));

@@ -4,7 +4,7 @@
 //! [`read_arguments_in_place`](crate::passes::read_arguments_in_place) can remove the second.
 
 use fanjet_bytecode::ArgumentsKind;
-use fanjet_graph::{Condition, Conversion, Graph, IntOp, NodeId, Op, Rep, likely_field, likely_value};
+use fanjet_graph::{Condition, Conversion, Graph, IntOp, NodeId, Rep, likely_field, likely_value};
 use fanjet_runtime::{Protector, Value, layout};
 
 use super::Site;
@@ -72,9 +72,8 @@ impl Site<'_, '_, '_> {
     /// Whether `list` is one of those two objects, or a slice of one.
     pub(super) fn holds_copy(&self, list: NodeId) -> bool {
         let graph = &*self.b.graph;
-        let copies =
-            [&natives::COPY_ARGUMENTS, &natives::COPY_ELEMENTS].map(|it| Op::CallNative(natives::operator(it)));
-        likely_field(graph, list, &fields::ARRAY_ELEMENTS).is_some_and(|buffer| copies.contains(graph.op(buffer)))
+        likely_field(graph, list, &fields::ARRAY_ELEMENTS)
+            .is_some_and(|buffer| natives::copies_to_buffer(graph.op(buffer)))
     }
 
     /// Guards that a list which this graph makes is dense, and that nothing shows through its holes.

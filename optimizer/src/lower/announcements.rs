@@ -77,7 +77,9 @@ fn stores_to_announce(graph: &Graph) -> Vec<Store> {
             }
             let is_in_part = matches!(field.region, fields::BUFFERS | fields::ELEMENTS);
             let has_owner = |&source: &NodeId| is_new(graph, source) || loaded_from(graph, source).is_some();
-            assert!(!is_in_part || sources.iter().all(has_owner), "a store to `{}` has no known owner", field.name);
+            if is_in_part && let Some(&orphan) = sources.iter().find(|source| !has_owner(source)) {
+                panic!("a store to `{}` of {:?} has no known owner", field.name, graph.op(orphan));
+            }
             if field.region == fields::VARIABLES && !saved_contexts.insert(base) {
                 continue;
             }
@@ -141,6 +143,7 @@ fn is_new(graph: &Graph, node: NodeId) -> bool {
         Op::Int(IntOp::Add) | Op::Convert(Conversion::Reinterpret) => is_new(graph, graph.input(node, 0)),
         op => {
             op.allocates().is_some()
+                || natives::copies_to_buffer(op)
                 || makers.into_iter().any(|maker| graph.is_op(node, maker))
                 || (graph.constant(node).is_some() && (graph.constant(node) == Some(0) || is_primitive()))
         }
