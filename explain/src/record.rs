@@ -83,6 +83,9 @@ pub struct Function {
     pub tier: Tier,
     /// Why it can never be optimized, if that is so.
     pub not_optimizable: Option<String>,
+    /// Whether it is known to have no loop, so that each of its lines runs at most once in a call.
+    #[serde(default)]
+    pub is_loop_free: bool,
     /// The time in its own frames, which includes all that is inlined into them.
     pub time_ms: f64,
     /// The part of that time in the interpreter.

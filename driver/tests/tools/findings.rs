@@ -1,5 +1,8 @@
 //! What `explain` finds in slow programs, and whom it charges.
 
+use std::collections::HashMap;
+
+use fanjet::explain::{FindingKind, Record};
 use serde_json::Value;
 
 use crate::{fanjet, list, output, record, repository};
@@ -9,10 +12,14 @@ fn time_at_line(record: &Value, line: &Value) -> f64 {
     there.map(|path| path["time_ms"].as_f64().unwrap()).sum()
 }
 
+fn source_of(example: &str) -> String {
+    std::fs::read_to_string(repository().join("examples/explain").join(example)).unwrap()
+}
+
 #[track_caller]
 fn assert_top_finding(example: &str, kind: &str, evidence: &str) {
     let run = |suffix| {
-        let source = std::fs::read_to_string(repository().join(format!("examples/explain/{example}{suffix}"))).unwrap();
+        let source = source_of(&format!("{example}{suffix}"));
         let (json, printed) = output(fanjet(&source).0.args(["explain", "--json", "main.js"]));
         (serde_json::from_str::<Value>(&json).unwrap(), printed, source)
     };
@@ -61,6 +68,41 @@ examples! {
     slice_in_recursion: "copying", "3,000 at most";
     sort_in_loop: "linear-work", "`sort` sorts";
     splice_in_loop: "linear-work", "120,000 at most";
+}
+
+/// The record of `example`, as if `line` had got twenty times the samples of each other line.
+fn skewed(example: &str, line: u32) -> Record {
+    let mut record = Record::from_json(&record(&source_of(example), &[]).to_string()).unwrap();
+    let mut lines: Vec<u32> = Vec::new();
+    for stack in &record.stacks {
+        let own = record.sites[stack.site as usize].place.as_ref().map(|place| place.line);
+        lines.push(own.or(stack.parent.map(|parent| lines[parent as usize])).unwrap_or_default());
+    }
+    let mut measured: HashMap<u32, f64> = HashMap::new();
+    for (stack, at) in record.stacks.iter().zip(&lines) {
+        *measured.entry(*at).or_default() += stack.time_ms;
+    }
+    for (stack, at) in record.stacks.iter_mut().zip(lines).filter(|(stack, _)| stack.time_ms > 0.0) {
+        stack.time_ms *= if at == line { 100.0 } else { 5.0 } / measured[&at];
+    }
+    record
+}
+
+fn top_of(mut record: Record) -> (FindingKind, u32) {
+    record.summarize();
+    (record.findings[0].kind, record.findings[0].place.line)
+}
+
+#[test]
+fn a_cause_ranks_before_what_follows_from_it_wherever_samples_fall() {
+    assert_eq!(top_of(skewed("escaping-closure.js", 4)), (FindingKind::Escape, 5));
+    let mut record = skewed("large-callee.js", 3);
+    assert_eq!(top_of(record.clone()), (FindingKind::NotInlined, 25));
+
+    // In a callee with a loop, the line's time may be that of the loop.
+    assert!(record.functions.iter().any(|function| function.name == "revenue" && !function.is_loop_free));
+    record.functions.iter_mut().for_each(|function| function.is_loop_free = false);
+    assert_eq!(top_of(record), (FindingKind::HotLine, 3));
 }
 
 const SEARCH: &str = "const seen = Array.from({ length: 20000 }, (_, i) => 'n' + i);

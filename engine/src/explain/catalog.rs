@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use fanjet_bytecode::{FunctionCode, FunctionKind, OriginalPlace, Source, SourceMapReader};
+use fanjet_bytecode::{FunctionCode, FunctionKind, Op, OriginalPlace, Source, SourceMapReader};
 use fanjet_explain::{Function, Place, SourceFile, Tier};
 use fanjet_optimizer::function_name;
 use fanjet_runtime::FeedbackCell;
@@ -77,6 +77,7 @@ impl Catalog {
             last_line,
             tier: Tier::Interpreted,
             not_optimizable: code.not_optimizable.map(|reason| reason.to_string()).or(too_wide),
+            is_loop_free: !code.ops.iter().any(|op| matches!(op, Op::Loop { .. })),
             time_ms: 0.0,
             interpreted_ms: 0.0,
             inlined_ms: 0.0,

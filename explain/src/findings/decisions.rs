@@ -82,6 +82,22 @@ impl<'a> Decisions<'a> {
         causes
     }
 
+    /// Whether the time of `finding` has the cause that `other` names.
+    pub fn follows_from(&self, finding: &Finding, other: &Finding, lines: &Lines<'_>) -> bool {
+        match (finding.kind, other.kind) {
+            // A callee's lines pay for its frame and for checking its arguments.
+            (FindingKind::HotLine, FindingKind::NotInlined) => {
+                let caller = lines.at(&finding.place).filter(|line| !line.may_repeat).and_then(Line::main_caller);
+                caller.zip(lines.at(&other.place)).is_some_and(|(caller, line)| line.has(&caller.place))
+            }
+            (FindingKind::Escape, FindingKind::Escape) => {
+                let escape_of = |finding: &Finding| self.kept.get(&finding.place).map(|&(_, escape)| escape);
+                escape_of(finding) == escape_of(other)
+            }
+            _ => false,
+        }
+    }
+
     fn escape(&self, place: &Place, spot: &Spot<'_>, lines: &Lines<'_>) -> Option<Finding> {
         let &(rank, escape) = self.kept.get(place).filter(|_| spot.bytes > 0)?;
         let (kind, what) = WRITTEN[rank];

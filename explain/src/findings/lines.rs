@@ -1,12 +1,14 @@
 //! What was measured at each line of the program.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::stacks::Shares;
-use crate::{Place, Record, Site, SiteKind, SourceFile, Tier};
+use crate::{Place, Record, Share, Site, SiteKind, SourceFile, Tier};
 
 /// A longer line is minified, and each place in it counts as a line.
 const MAX_LINE_BYTES: usize = 300;
+/// The part of a line's time that must come through one caller for that to be its main one.
+const MOST: f64 = 0.8;
 
 /// The cost of one place.
 #[derive(Default)]
@@ -31,6 +33,8 @@ pub struct Line<'a> {
     pub collector_ms: f64,
     pub bytes: u64,
     pub surviving_bytes: u64,
+    /// Whether it was seen in a function that may have a loop.
+    pub may_repeat: bool,
     /// The nearest other lines on its stacks, and the nearest that are in no package.
     pub callers: Shares<'a>,
     pub own_callers: Shares<'a>,
@@ -48,6 +52,10 @@ impl<'a> Line<'a> {
         self.spots.values().flat_map(|spot| spot.work_ms.values()).sum()
     }
 
+    pub fn main_caller(&self) -> Option<Share> {
+        self.callers.ranked().into_iter().find(|caller| caller.time_ms >= MOST * self.time_ms)
+    }
+
     pub fn has(&self, place: &Place) -> bool {
         let own = self.hottest_place();
         if self.is_minified { own == place } else { is_on_same_line(own, place) }
@@ -60,6 +68,8 @@ fn is_on_same_line(a: &Place, b: &Place) -> bool {
 
 pub struct Lines<'a> {
     sources: HashMap<&'a str, &'a SourceFile>,
+    /// The ids of the functions that have no loop.
+    loop_free: HashSet<u32>,
     /// The column is 0 unless the line is minified.
     lines: BTreeMap<(&'a str, u32, u32), Line<'a>>,
 }
@@ -67,7 +77,8 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn of(record: &'a Record) -> Self {
         let sources = record.sources.iter().map(|source| (&*source.name, source)).collect();
-        let mut lines = Self { sources, lines: BTreeMap::new() };
+        let loop_free = record.functions.iter().filter(|it| it.is_loop_free).map(|it| it.id).collect();
+        let mut lines = Self { sources, loop_free, lines: BTreeMap::new() };
         for (index, _) in record.costly_stacks() {
             lines.add(record, index);
         }
@@ -91,6 +102,7 @@ impl<'a> Lines<'a> {
         let column = self.column_of(place);
         let line = self.lines.entry((&place.file, place.line, column)).or_default();
         line.is_minified = column != 0;
+        line.may_repeat |= !script.function_id.is_some_and(|id| self.loop_free.contains(&id));
         line.time_ms += time;
         line.bytes += stack.allocated_bytes;
         line.surviving_bytes += stack.surviving_bytes;

@@ -5,6 +5,7 @@
 
 mod decisions;
 mod lines;
+mod ranking;
 mod work;
 
 use serde::{Deserialize, Serialize};
@@ -19,9 +20,6 @@ const MIN_PERCENT_UNEXPLAINED: f64 = 3.0;
 /// The part of a line's time that a cause must have to name its finding, and to be mentioned at all.
 const LEADING_PART: f64 = 0.4;
 const MENTIONED_PART: f64 = 0.1;
-const MOST: f64 = 0.8;
-/// A finding with no advice ranks as if it cost this part.
-const WEIGHT_WITHOUT_ADVICE: f64 = 0.5;
 
 /// What kind of problem a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -138,7 +136,7 @@ impl Record {
             let covers = |call: &Finding| {
                 call.scope == Scope::Call && line.has(&call.place) && call.cost_ms >= LEADING_PART * line.time_ms
             };
-            let caller = line.callers.ranked().into_iter().find(|caller| caller.time_ms >= MOST * line.time_ms);
+            let caller = line.main_caller();
             let is_callback_of = |call: &Finding| {
                 call.scope == Scope::Call && caller.as_ref().is_some_and(|caller| caller.place == call.place)
             };
@@ -157,10 +155,7 @@ impl Record {
             let place = finding.place.clone();
             blame(finding, lines.at(&place));
         }
-        let weight =
-            |finding: &Finding| finding.cost_ms * if finding.advice.is_empty() { WEIGHT_WITHOUT_ADVICE } else { 1.0 };
-        findings.sort_by(|a, b| weight(b).total_cmp(&weight(a)).then_with(|| a.place.cmp(&b.place)));
-        self.findings = findings;
+        self.findings = ranking::ranked(findings, |finding, other| decisions.follows_from(finding, other, &lines));
     }
 
     /// Of equal causes, the earlier leads.
