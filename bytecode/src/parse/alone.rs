@@ -15,7 +15,7 @@ use oxc_syntax::node::NodeId;
 use super::excerpt::{self, Shift};
 use super::stack::Floor;
 use super::{
-    Allowance, BASE_STACK, Context, PURE_STACK_PER_BYTE, Refusal, STACK_PER_LEVEL, Tree, first_early_error,
+    Allowance, BASE_STACK, Context, PURE_STACK_PER_BYTE, Refusal, STACK_PER_LEVEL, Tree, checked_semantics,
     first_problem, metered, scan, shape, with_parser_stack, with_stack,
 };
 use crate::error::Problem;
@@ -179,8 +179,8 @@ impl FunctionText {
         if strict {
             program.directives.push(Directive::new_use_strict(&AstBuilder::new(allocator)));
         }
-        let checked = SemanticBuilder::new().with_stats(shape.counts).with_check_syntax_error(true).build(program);
-        first_early_error(program, &checked.diagnostics, Context::Unknown).ok()?;
+        let builder = SemanticBuilder::new().with_stats(shape.counts).with_check_syntax_error(true);
+        checked_semantics(builder, program, Context::Unknown).ok()?;
         let function = only_function(program)?;
         let found = function.block()?.span;
         let by = self.shift().by;

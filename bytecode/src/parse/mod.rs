@@ -23,7 +23,7 @@ use oxc_ast::ast::{Directive, Program, Statement};
 use oxc_ast::builder::AstBuilder;
 use oxc_diagnostics::{Diagnostics, OxcDiagnostic};
 use oxc_parser::ParserReturn;
-use oxc_semantic::SemanticBuilder;
+use oxc_semantic::{Semantic, SemanticBuilder};
 use oxc_span::SourceType;
 
 pub(crate) use alone::{AnyFunction, Arity, FunctionText};
@@ -89,6 +89,11 @@ enum Context {
 impl Context {
     fn of(unit: Unit<'_>) -> Self {
         if matches!(unit, Unit::Eval(Some(_))) { Self::Unknown } else { Self::Known }
+    }
+
+    /// Whether enough is known to say that `error` is one.
+    fn decides(self, error: &OxcDiagnostic) -> bool {
+        self == Self::Known || !depends_on_caller(error)
     }
 }
 
@@ -234,11 +239,8 @@ impl<'a> Tree<'a> {
         if is_translated {
             typescript::translate(allocator, source, translation, program)?;
         }
-        let checked =
-            SemanticBuilder::new().with_stats(self.shape.counts).with_check_syntax_error(!is_translated).build(program);
-        first_early_error(program, &checked.diagnostics, Context::of(unit))?;
-        let node_count = checked.semantic.stats().nodes;
-        drop(checked);
+        let builder = SemanticBuilder::new().with_stats(self.shape.counts).with_check_syntax_error(!is_translated);
+        let node_count = checked_semantics(builder, program, Context::of(unit))?.stats().nodes;
         if let Some(outline) = outline {
             excerpt::restore_spans(program, &outline.shifts);
         }
@@ -247,22 +249,21 @@ impl<'a> Tree<'a> {
 }
 
 fn first_problem(diagnostics: &Diagnostics, context: Context) -> Result<(), Problem> {
-    first_of(diagnostics.errors(), context)
+    diagnostics.errors().find(|error| context.decides(error)).map_or(Ok(()), |error| Err(problem_of(error)))
 }
 
-/// For what the semantic check has found in `program`.
-fn first_early_error(program: &Program<'_>, diagnostics: &Diagnostics, context: Context) -> Result<(), Problem> {
-    if !diagnostics.has_errors() {
-        return Ok(());
-    }
+/// Builds the semantics of `program`, and fails with the first early error that `builder` finds.
+fn checked_semantics<'a>(
+    builder: SemanticBuilder<'a>,
+    program: &'a Program<'a>,
+    context: Context,
+) -> Result<Semantic<'a>, Problem> {
+    let checked = builder.build(program);
     let reads = Reads::of(program);
-    first_of(diagnostics.errors().filter(|error| !reads.is_taken_for_assignment_by(error)), context)
-}
-
-fn first_of<'a>(mut errors: impl Iterator<Item = &'a OxcDiagnostic>, context: Context) -> Result<(), Problem> {
-    match errors.find(|error| context == Context::Known || !depends_on_caller(error)) {
+    match checked.diagnostics.errors().find(|error| context.decides(error) && !reads.is_taken_for_assignment_by(error))
+    {
         Some(error) => Err(problem_of(error)),
-        None => Ok(()),
+        None => Ok(checked.semantic),
     }
 }
 

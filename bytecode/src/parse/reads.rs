@@ -1,29 +1,44 @@
 //! Clears the reads of `arguments` and `eval` that oxc takes for assignments. It blames each one inside a pattern, as in
 //! `[a = f(arguments)] = b`.
 
+use std::cell::OnceCell;
+
 use oxc_ast::ast::{Expression, Program};
 use oxc_ast_visit::{Visit, walk};
 use oxc_diagnostics::OxcDiagnostic;
 use rustc_hash::FxHashSet;
 
-/// Where each read starts.
-#[derive(Default)]
-pub(super) struct Reads(FxHashSet<u32>);
+/// The tree is walked only once an error needs it.
+pub(super) struct Reads<'a> {
+    program: &'a Program<'a>,
+    starts: OnceCell<Starts>,
+}
 
-impl Reads {
-    pub fn of(program: &Program<'_>) -> Self {
-        let mut reads = Self::default();
-        reads.visit_program(program);
-        reads
+impl<'a> Reads<'a> {
+    pub fn of(program: &'a Program<'a>) -> Self {
+        Self { program, starts: OnceCell::new() }
     }
 
     pub fn is_taken_for_assignment_by(&self, error: &OxcDiagnostic) -> bool {
+        let starts = || self.starts.get_or_init(|| Starts::of(self.program));
         error.message.starts_with("Cannot assign to '")
-            && error.labels.iter().any(|label| self.0.contains(&label.offset()))
+            && error.labels.iter().any(|label| starts().0.contains(&label.offset()))
     }
 }
 
-impl<'a> Visit<'a> for Reads {
+/// Where each read starts.
+#[derive(Default)]
+struct Starts(FxHashSet<u32>);
+
+impl Starts {
+    fn of(program: &Program<'_>) -> Self {
+        let mut starts = Self::default();
+        starts.visit_program(program);
+        starts
+    }
+}
+
+impl<'a> Visit<'a> for Starts {
     /// What is assigned to is a target, and no expression.
     fn visit_expression(&mut self, it: &Expression<'a>) {
         if let Expression::Identifier(name) = it

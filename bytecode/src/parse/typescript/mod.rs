@@ -19,7 +19,7 @@ use oxc_transformer::{
     DecoratorOptions, HelperLoaderMode, JsxOptions, JsxRuntime, Module, TransformOptions, Transformer,
 };
 
-use super::{Context, first_early_error, problem_of};
+use super::{Context, checked_semantics, problem_of};
 use crate::error::Problem;
 use crate::{Decorators, Jsx, Source, Translation};
 
@@ -29,9 +29,8 @@ pub(super) fn translate<'a>(
     translation: &Translation,
     program: &mut Program<'a>,
 ) -> Result<(), Problem> {
-    let checked = SemanticBuilder::new().with_check_syntax_error(true).build(program);
-    first_early_error(program, &checked.diagnostics, Context::Known)?;
-    let mut scoping = checked.semantic.into_scoping();
+    let builder = SemanticBuilder::new().with_check_syntax_error(true);
+    let mut scoping = checked_semantics(builder, program, Context::Known)?.into_scoping();
     if lower::namespaces_and_enums(allocator, &scoping, program)? {
         scoping = SemanticBuilder::new().build(program).semantic.into_scoping();
     }
