@@ -16,8 +16,10 @@ const REQUESTS: &str = "--requests=96";
 const TIME_LIMIT: &str = "60";
 /// What `timeout` exits with.
 const TIMED_OUT: i32 = 124;
-/// Node would make a module of a file.
-const NODE_AS_SCRIPT: &str = "require('vm').runInThisContext(require('fs').readFileSync(process.argv[1], 'utf8'))";
+/// Node would make a module of a file. The script gets a realm of its own, because it patches built-ins that Node's
+/// event loop calls.
+const NODE_AS_SCRIPT: &str = "const realm = vm.createContext(vm.constants.DONT_CONTEXTIFY); realm.console = console; \
+                              vm.runInContext(fs.readFileSync(process.argv[1], 'utf8'), realm)";
 
 /// What to compare.
 #[derive(Clone, Debug)]
@@ -204,7 +206,7 @@ impl Engines {
         if let Some(node) = node
             && setting != Setting::Sealed
         {
-            let command = vec![node.display().to_string(), "-e".into(), NODE_AS_SCRIPT.into()];
+            let command = node_command(node);
             if let Some(symptom) = Outcome::of(&command, file.path())?.difference_from(&expected, Setting::Plain) {
                 return found(command, symptom);
             }
@@ -248,8 +250,33 @@ impl Engines {
     }
 }
 
+fn node_command(node: &Path) -> Vec<String> {
+    vec![node.display().to_string(), "-e".into(), NODE_AS_SCRIPT.into()]
+}
+
 fn save(program: &Program) -> io::Result<tempfile::NamedTempFile> {
     let mut file = tempfile::NamedTempFile::with_suffix(".js")?;
     file.write_all(program.to_string().as_bytes())?;
     Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn node_does_not_call_what_a_program_patches() {
+        if Command::new("node").arg("--version").output().is_err() {
+            eprintln!("skipped: node is not on the PATH");
+            return;
+        }
+        let file = tempfile::NamedTempFile::with_suffix(".js").unwrap();
+        let script = "var declared = 'global';
+            Array.prototype.push = Array.prototype.pop = Function.prototype.call = () => { throw 'patched'; };
+            console.log(globalThis.declared);";
+        std::fs::write(&file, script).unwrap();
+        let outcome = Outcome::of(&node_command(Path::new("node")), file.path()).unwrap();
+        assert_eq!(outcome.failure(), None, "{}", outcome.stderr);
+        assert_eq!(outcome.done.stdout, b"global\n");
+    }
 }
