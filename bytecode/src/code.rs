@@ -325,6 +325,8 @@ pub enum Constant {
     IteratorSymbol,
     /// The native function that self-hosted code calls `$name`.
     Helper(Text),
+    /// What the global of this name was defined with; see [`Source::with_original_globals`].
+    OriginalGlobal(Text),
     /// The elements of an array literal, each a `Number` or a `String`.
     Array(Box<[Constant]>),
     RegExp {

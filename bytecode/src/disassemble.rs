@@ -75,6 +75,7 @@ impl Display for Constant {
             Self::BigInt(digits) => write!(f, "{digits}n"),
             Self::IteratorSymbol => f.write_str("Symbol.iterator"),
             Self::Helper(name) => write!(f, "${name}"),
+            Self::OriginalGlobal(name) => write!(f, "%{name}%"),
             Self::Array(elements) => write!(f, "[{}]", joined(elements.iter())),
             Self::RegExp { pattern, flags } => write!(f, "/{pattern}/{flags}"),
             Self::Template { .. } => f.write_str("<template>"),

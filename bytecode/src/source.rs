@@ -40,6 +40,7 @@ pub struct Source {
     lone_surrogates: Box<[LoneSurrogate]>,
     /// What is added to each line that is shown, and to the columns of the first.
     shift: (i32, i32),
+    reads_original_globals: bool,
     line_starts: OnceLock<Box<[u32]>>,
     /// How many code units come before each block of bytes.
     units_before_blocks: OnceLock<Box<[u32]>>,
@@ -63,7 +64,15 @@ impl Source {
     /// A source whose places are shown so many `lines` further on, and in its first line so many `columns`. It has been
     /// cut from a larger text, or has had something put before it.
     pub fn shifted(name: impl Into<Arc<str>>, text: impl Into<Box<str>>, lines: i32, columns: i32) -> Arc<Self> {
-        Self::of_parts(name.into(), text.into(), [].into(), (lines, columns))
+        Arc::new(Self { shift: (lines, columns), ..Self::plain(name.into(), text.into()) })
+    }
+
+    /// A source of a host's own library, which must work whatever scripts do with the names of globals.
+    ///
+    /// Reading a name that it does not declare gives the value that the standard or the host defined that global with,
+    /// even if a script has since replaced or deleted it, or declared its own. Any other such name is `undefined`.
+    pub fn with_original_globals(name: impl Into<Arc<str>>, text: impl Into<Box<str>>) -> Arc<Self> {
+        Arc::new(Self { reads_original_globals: true, ..Self::plain(name.into(), text.into()) })
     }
 
     /// A source made of UTF-16 code units, such as a string that is passed to `eval`.
@@ -81,20 +90,25 @@ impl Source {
                 }
             }
         }
-        Self::of_parts(name, text.into(), lone_surrogates.into(), (0, 0))
+        Arc::new(Self { lone_surrogates: lone_surrogates.into(), ..Self::plain(name, text.into()) })
     }
 
-    fn of_parts(name: Arc<str>, text: Box<str>, lone_surrogates: Box<[LoneSurrogate]>, shift: (i32, i32)) -> Arc<Self> {
-        Arc::new(Self {
+    fn plain(name: Arc<str>, text: Box<str>) -> Self {
+        Self {
             name,
             text,
-            lone_surrogates,
-            shift,
+            lone_surrogates: [].into(),
+            shift: (0, 0),
+            reads_original_globals: false,
             line_starts: OnceLock::new(),
             units_before_blocks: OnceLock::new(),
             url: OnceLock::new(),
             map: OnceLock::new(),
-        })
+        }
+    }
+
+    pub(crate) fn reads_original_globals(&self) -> bool {
+        self.reads_original_globals
     }
 
     /// The name that it was given, against which imports resolve.

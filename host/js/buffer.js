@@ -177,8 +177,8 @@ module.exports = {
   isAscii: (input) => native.isAscii(checkedInput(input)),
   kMaxLength: MAX_LENGTH,
   kStringMaxLength: MAX_STRING_LENGTH,
-  btoa: globalThis.btoa,
-  atob: globalThis.atob,
+  btoa,
+  atob,
   constants: Object.freeze({ MAX_LENGTH, MAX_STRING_LENGTH }),
   get INSPECT_MAX_BYTES() {
     return settings.inspectMaxBytes;

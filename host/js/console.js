@@ -6,8 +6,6 @@ const { codedError, invalidArgValue } = require("internal/errors");
 const { formatWithOptions, inspect } = require("internal/inspect");
 const { validateInteger, validateObject } = require("internal/validators");
 
-const { console } = globalThis;
-
 function ignore() {}
 
 function formatDuration(milliseconds) {

@@ -359,6 +359,9 @@ impl<'a> Generator<'a> {
             {
                 self.load_constant(Constant::Helper(helper.into()), dst);
             }
+            _ if self.source.reads_original_globals() => {
+                self.load_constant(Constant::OriginalGlobal(self.scopes.names.spelling(name).into()), dst);
+            }
             _ => {
                 let name = self.name_id(name);
                 let slot = self.site(at, SiteKind::Load);

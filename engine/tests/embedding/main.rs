@@ -12,6 +12,7 @@ mod limits;
 mod modules;
 #[cfg(feature = "optimizer")]
 mod odd_requests;
+mod original_globals;
 mod ownership;
 mod plugins;
 mod rejections;

@@ -9,7 +9,7 @@ class Navigator {
   }
 
   get language() {
-    return globalThis.Intl?.Collator().resolvedOptions().locale ?? "en-US";
+    return Intl?.Collator().resolvedOptions().locale ?? "en-US";
   }
 
   get languages() {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use fanjet::{Goal, Language, Result, Script};
+use fanjet::{Goal, Language, Result, Script, Source};
 
 use super::Exports;
 
@@ -39,8 +39,8 @@ impl Text {
         if let Some(script) = self.script.get() {
             return Ok(script.clone());
         }
-        let script =
-            Script::compile(&format!("node:{}", self.name), self.source, Goal::CommonJs, Language::JavaScript)?;
+        let source = Source::with_original_globals(format!("node:{}", self.name), self.source);
+        let script = fanjet::compile(&source, Goal::CommonJs, Language::JavaScript)?;
         Ok(self.script.get_or_init(|| script).clone())
     }
 }

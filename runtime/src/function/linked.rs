@@ -13,7 +13,7 @@ pub struct Linked {
     pub vector: FeedbackVector,
     /// The keys for the names.
     pub names: Box<[PropertyKey]>,
-    /// Numbers, atoms, big integers, symbols and helpers as values, and an array literal's elements as a
+    /// Numbers, atoms, big integers, symbols, helpers and globals as values, and an array literal's elements as a
     /// [`List`](crate::List). The others start as holes, and their users keep what they like in the family's.
     pub constants: Box<[Value]>,
     /// The shapes of the object literals.
@@ -77,6 +77,7 @@ fn link_constants(vm: &mut Vm, constants: &[Constant]) -> ValueList {
                 let name = vm.key_from_chars(name.into());
                 helpers.peek(vm, name).unwrap_or_else(|| panic!("the library defines no helper `{name}`"))
             }
+            Constant::OriginalGlobal(name) => vm.original_global(&name.to_string()).unwrap_or(Value::UNDEFINED),
             Constant::Array(elements) => {
                 let elements = link_constants(vm, elements);
                 vm.new_list(&elements).into()

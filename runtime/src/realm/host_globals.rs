@@ -10,7 +10,7 @@ use crate::{JsResult, PropertyDescriptor, PropertyFlags, Value, Vm};
 pub type MakeGlobal = Arc<dyn Fn(&mut Vm) -> Value + Send + Sync>;
 
 pub(super) struct HostGlobal {
-    name: Arc<str>,
+    pub(super) name: Arc<str>,
     pub(super) make: MakeGlobal,
 }
 

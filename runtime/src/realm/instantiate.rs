@@ -14,7 +14,7 @@ pub(super) struct LazyProperty {
     #[trace(skip)]
     realm: Realm,
     #[trace(skip)]
-    source: Source,
+    pub(super) source: Source,
     /// A hole until it is made. It is kept, because an alias must get the same value.
     pub(super) value: Value,
 }
@@ -28,7 +28,7 @@ pub(super) enum Source {
 }
 
 impl Vm {
-    fn definitions(&self) -> impl Iterator<Item = &'static Definition> + Clone + use<> {
+    pub(super) fn definitions(&self) -> impl Iterator<Item = &'static Definition> + Clone + use<> {
         self.realms.library.iter().flat_map(|family| family.iter())
     }
 

@@ -6,6 +6,7 @@ mod host_globals;
 mod instantiate;
 mod lifetime;
 mod method_names;
+mod original_globals;
 mod standard;
 
 use std::any::TypeId;

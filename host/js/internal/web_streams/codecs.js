@@ -5,8 +5,6 @@ const { invalidArgValue } = require("internal/errors");
 const { defineInterface } = require("internal/web");
 const { TransformStream } = require("internal/web_streams/transform");
 
-const { TextDecoder, TextEncoder } = globalThis;
-
 /** The classes of `zlib` that compress and decompress each format. */
 const FORMATS = {
   __proto__: null,

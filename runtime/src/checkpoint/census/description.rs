@@ -203,7 +203,7 @@ fn describe_data(vm: &Vm, value: Value, description: &mut Description) {
     }
 }
 
-/// Template objects are the only constants of a function that scripts get hold of and can change.
+/// Template objects are the only constants that scripts can change and that belong to a function, not to its realm.
 pub(super) fn templates(vm: &Vm, cell: FeedbackCell) -> Description {
     let mut templates = Description::new();
     let (Some(code), Some(linked)) = (cell.code(), cell.linked(vm)) else { return templates };
